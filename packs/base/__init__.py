@@ -1,0 +1,1 @@
+"""What every other layer stands on: findings, units, fixed point and the JSON reader."""

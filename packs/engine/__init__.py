@@ -1,0 +1,1 @@
+"""The engine profile: the vocabulary that documents are written in, as data."""

@@ -1,0 +1,3 @@
+from packs.engine.behaviours.slots import Behaviour
+
+BEHAVIOURS: tuple[Behaviour, ...] = ()

@@ -1,0 +1,1 @@
+"""Compiled values: the document, its formulas and its logic graph."""

@@ -1,0 +1,97 @@
+"""A pack opened against a profile: what the simulation, the gate, previews and review work from."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from packs.engine.profile import Profile
+from packs.engine.specs import BlockSpec, GoreLevel
+from packs.model.document import Document
+
+AssetKind = Literal["sound", "image", "font", "take"]
+# Stands for every platform, where an asset has one file for all.
+ANY_PLATFORM = "*"
+
+
+class PackSource(Protocol):
+    """Where pinned packs and their assets come from: a folder, the registry over HTTP, or the database."""
+
+    def pack(self, hash: str) -> bytes | None: ...
+
+    def asset(self, hash: str) -> bytes | None: ...
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Asset:
+    """`type` is what decoding found, as a media type: "image/png", "audio/ogg"."""
+
+    hash: str
+    type: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Bound:
+    """One behaviour of a part. Every slot has a value; `ports` holds the signals that the block exposes."""
+
+    name: str
+    slots: Mapping[str, Any]
+    ports: Mapping[str, str]
+    # The parameter behind each slot that has one, so that a finding can point at it.
+    params: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Part:
+    """A block or node with its mode's spec, its defaults filled in at every depth, and behaviours bound."""
+
+    id: str
+    # The JSON Pointer to it in the source: "/blocks/3" or "/logic/nodes/0".
+    path: str
+    spec: BlockSpec
+    p: Mapping[str, Any]
+    behaviours: tuple[Bound, ...]
+    gore: tuple[GoreLevel, ...] = ()
+
+    def behaviour(self, name: str) -> Bound | None:
+        return next((bound for bound in self.behaviours if bound.name == name), None)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Content:
+    hash: str
+    pack: bytes
+    api: int
+    profile: Profile
+    document: Document
+    parts: tuple[Part, ...]
+    nodes: tuple[Part, ...]
+    # Name, then platform or `ANY_PLATFORM`.
+    assets: Mapping[str, Mapping[str, Asset]]
+    # The packs that this one pins, by item.
+    deps: Mapping[str, "Content"]
+
+    @property
+    def item(self) -> str:
+        return self.document.item
+
+    def having(self, behaviour: str) -> Iterator[tuple[Part, Bound]]:
+        return ((part, bound) for part in self.parts for bound in part.behaviours if bound.name == behaviour)
+
+    def asset(self, name: str) -> Asset:
+        """One file of an asset, for uses to which the platform makes no difference."""
+        files = self.assets[name]
+        return files[min(files)]
+
+    def closure(self) -> list["Content"]:
+        """This pack and all that it pins at any depth, each once, dependencies first."""
+        found: dict[str, Content] = {}
+
+        def visit(content: Content) -> None:
+            if content.hash not in found:
+                for dep in content.deps.values():
+                    visit(dep)
+                found[content.hash] = content
+
+        visit(self)
+        return list(found.values())

@@ -1,0 +1,61 @@
+"""The content folder's `studio.toml`. A lone file needs none."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from packs.base.findings import Finding, Refusal, nearest
+
+FILE_NAME = "studio.toml"
+_KEYS = {
+    "registry": (str, 'an address, such as "https://packhouse.example.com"'),
+    "profile": (str, 'a folder, relative to this file, such as "profile"'),
+    "runner": (list, 'a command as a list of words, such as ["./run-in-game", "--headless"]'),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    # The content folder: where `studio.toml` is, or without one the folder that the search began in.
+    root: Path
+    registry: str | None = None
+    profile: Path | None = None
+    runner: tuple[str, ...] = ()
+
+
+def find_settings(start: Path) -> Settings:
+    """The settings that govern a file or folder: those of the nearest `studio.toml` at or above it."""
+    folder = start.resolve() if start.is_dir() else start.absolute().parent.resolve()
+    for candidate in (folder, *folder.parents):
+        if (candidate / FILE_NAME).is_file():
+            return _read(candidate / FILE_NAME)
+    return Settings(root=folder)
+
+
+def _read(file: Path) -> Settings:
+    import tomllib
+
+    def refuse(found: str, hint: str) -> Refusal:
+        return Refusal(Finding(rule="bad-settings", file=str(file), found=found, hint=hint))
+
+    raw = file.read_bytes()
+    try:
+        values = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+    except UnicodeDecodeError:
+        raise refuse("The file is not UTF-8", "Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise refuse(str(error), 'Write each setting as key = "value", with straight quotes.') from None
+    for key, value in values.items():
+        if key not in _KEYS:
+            meant = nearest(key, _KEYS)
+            raise refuse(
+                f"Unknown key {key!r}", f"Rename it to {meant}." if meant else f"Use {', '.join(_KEYS)}."
+            )
+        expected, description = _KEYS[key]
+        if not isinstance(value, expected) or not all(isinstance(word, str) for word in value):  # type: ignore[attr-defined]
+            raise refuse(f"{key} = {value!r}", f"Set {key} to {description}.")
+    return Settings(
+        root=file.parent,
+        registry=values.get("registry"),
+        profile=file.parent / values["profile"] if "profile" in values else None,
+        runner=tuple(values.get("runner", ())),
+    )
