@@ -1,0 +1,1 @@
+"""The gate's checks for films, skins and taunts."""
