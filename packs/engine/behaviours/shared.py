@@ -1,3 +1,16 @@
-from packs.engine.behaviours.slots import Behaviour
+"""Behaviours that blocks of every kind may bind."""
 
-BEHAVIOURS: tuple[Behaviour, ...] = ()
+from packs.engine.behaviours.slots import Behaviour, Slot
+
+BEHAVIOURS: tuple[Behaviour, ...] = (
+    Behaviour(
+        "detail",
+        "A `look` block that a phone may leave out to stay within its budget.",
+        {"droppable": Slot("bool", default=True)},
+    ),
+    Behaviour(
+        "lettering",
+        "Shows text, in a font from the pack or else in the game's own.",
+        {"text": Slot("text", required=True), "font": Slot("asset")},
+    ),
+)

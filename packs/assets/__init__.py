@@ -1,0 +1,1 @@
+"""Assets are recognised by decoding them, never by their names."""

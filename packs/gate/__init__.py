@@ -1,0 +1,1 @@
+"""The checks that a pack must pass before it is released, and their report."""

@@ -1,0 +1,1 @@
+"""Formulas, logic and behaviours over time, in integers."""
