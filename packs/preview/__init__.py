@@ -1,0 +1,1 @@
+"""Pictures of content: each kind builds scenes, and one painter draws them."""

@@ -1,0 +1,158 @@
+"""What the painter draws: shapes in metres with y up, angles in turns anticlockwise, back to front."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from packs.preview.colours import Colour
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Gradient:
+    """Evenly spaced colours across a shape's bounds: from the top, from the left or from the centre."""
+
+    colours: tuple[Colour, ...]
+    direction: Literal["down", "right", "out"] = "down"
+
+
+Paint = Colour | Gradient
+
+
+@dataclass(frozen=True, slots=True)
+class Glow:
+    """A soft halo behind a shape, reaching about `radius` beyond it."""
+
+    colour: Colour
+    radius: float
+
+
+@dataclass(frozen=True, slots=True)
+class Polygon:
+    points: tuple[Point, ...]
+    fill: Paint
+    glow: Glow | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Capsule:
+    """A line with round ends. It tapers if `end_radius` is given."""
+
+    start: Point
+    end: Point
+    radius: float
+    fill: Paint
+    end_radius: float | None = None
+    glow: Glow | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Ellipse:
+    centre: Point
+    radii: Point
+    fill: Paint
+    angle: float = 0
+    glow: Glow | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stroke:
+    """A line through points, with round joins and ends. It does not darken where it crosses itself."""
+
+    points: tuple[Point, ...]
+    width: float
+    fill: Paint
+    closed: bool = False
+    glow: Glow | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """`size` is the height of an em; `at` is halfway up. `font` is the bytes of a TTF or OTF file."""
+
+    text: str
+    at: Point
+    size: float
+    fill: Colour
+    align: Literal["left", "centre", "right"] = "centre"
+    angle: float = 0
+    outline: Colour | None = None
+    font: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sprite:
+    """The bytes of a PNG or JPEG file, stretched to `size`. Its colours are multiplied by `tint`."""
+
+    data: bytes
+    centre: Point
+    size: Point
+    angle: float = 0
+    tint: Colour | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Shapes mirrored left to right, scaled, turned and then moved to `at`.
+
+    `opacity` fades them as one, and `clip`, in the shapes' own coordinates, hides what lies outside it.
+    """
+
+    shapes: tuple["Shape", ...]
+    at: Point = (0, 0)
+    angle: float = 0
+    scale: float = 1
+    mirrored: bool = False
+    opacity: float = 1
+    clip: "Outlined | None" = None
+
+
+Outlined = Polygon | Capsule | Ellipse | Stroke
+Shape = Outlined | Text | Sprite | Group
+
+
+@dataclass(frozen=True, slots=True)
+class Camera:
+    """Shows `height` metres from bottom to top. The picture's shape decides how wide it sees."""
+
+    centre: Point
+    height: float
+    angle: float = 0
+
+    @classmethod
+    def fitting(cls, x0: float, y0: float, x1: float, y1: float, *, aspect: float) -> Self:
+        return cls(((x0 + x1) / 2, (y0 + y1) / 2), max(y1 - y0, (x1 - x0) / aspect))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Grade:
+    """Colour correction of the world, under the overlay. The alpha of `tint` is its strength."""
+
+    saturation: float = 1
+    contrast: float = 1
+    brightness: float = 1
+    tint: Colour | None = None
+    vignette: float = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Scene:
+    """`overlay` is in screen space: (0, 0) is the centre, y runs from -0.5 to 0.5, x from -aspect / 2."""
+
+    camera: Camera
+    background: Paint
+    shapes: tuple[Shape, ...]
+    overlay: tuple[Shape, ...] = ()
+    grade: Grade = Grade()
+
+
+def corners(x0: float, y0: float, x1: float, y1: float) -> tuple[Point, ...]:
+    return (x0, y0), (x1, y0), (x1, y1), (x0, y1)
+
+
+def box(x0: float, y0: float, x1: float, y1: float, fill: Paint, glow: Glow | None = None) -> Polygon:
+    return Polygon(corners(x0, y0, x1, y1), fill, glow)
+
+
+def circle(centre: Point, radius: float, fill: Paint, glow: Glow | None = None) -> Ellipse:
+    return Ellipse(centre, (radius, radius), fill, glow=glow)
