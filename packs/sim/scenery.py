@@ -1,0 +1,94 @@
+"""A map's setting, and what lies behind its solids: shared by the previews and the gate's contrast check."""
+
+from dataclasses import dataclass, fields
+
+from packs.base.fixed import ONE
+from packs.model.content import Content
+from packs.sim.values import Env, blend, resolve
+
+FULL = 10_000
+_EDGES = ("x0", "y0", "x1", "y1")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Setting:
+    """The slots of the behaviour `setting`. The defaults are the look of a map that has none."""
+
+    sky: str = "#5a78ccff"
+    horizon: str = "#ffc58fff"
+    ground: str = "#26233fff"
+    trim: str = "#ffb070ff"
+    skyline: str = "mountains"
+    skyline_colour: str = "#8a68a8ff"
+    sun: str = "#fff1c4ff"
+    sun_across: int = 7_200
+    sun_height: int = 5_600
+    stars: int = 0
+    clouds: int = 4_000
+    vignette: int = 2_500
+    saturation: int = FULL
+
+
+@dataclass(frozen=True, slots=True)
+class Behind:
+    """An opaque colour, and the JSON Pointer to the block that sets it, if any does."""
+
+    colour: str
+    path: str | None
+
+
+def setting_of(content: Content, env: Env) -> Setting:
+    names = {field.name.replace("_", ""): field.name for field in fields(Setting)}
+    chosen = {
+        names[slot.lower()]: resolve(value, env)
+        for _, bound in reversed(list(content.having("setting")))
+        for slot, value in bound.slots.items()
+        if value is not None
+    }
+    return Setting(**chosen)
+
+
+def ground_colour(content: Content) -> str:
+    """The colour of a solid that has none of its own."""
+    return setting_of(content, Env()).ground
+
+
+def colours_behind(content: Content, x: int, y: int) -> list[Behind]:
+    """What a solid at this point may be seen against. Images are not looked into."""
+    setting = setting_of(content, Env())
+    path = next((part.path for part, _ in content.having("setting")), None)
+    _, frame = next(content.having("frame"))
+    _, bottom, _, top = (frame.slots[edge] for edge in _EDGES)
+    height = min(max(y - bottom, 0) * ONE // (top - bottom), ONE)
+    sky = _over("#000000ff", blend(setting.horizon, setting.sky, height), FULL)
+    behind = [Behind(sky, path)]
+    # Distant scenery fills the lower half of the frame, and a cave's also hangs from the top.
+    if setting.skyline == "cave" or (setting.skyline != "none" and height < ONE // 2):
+        behind.append(Behind(_over(sky, setting.skyline_colour, FULL), path))
+    for part, bound in content.having("panel"):
+        decor, panel = part.behaviour("decor"), resolve(bound.slots, Env())
+        placed = resolve(decor.slots, Env()) if decor else {"layer": "back", "opacity": FULL}
+        if placed["layer"] == "back" and _contains(panel["points"], x, y):
+            fill = _panel_colour(panel["points"], panel["colour"], panel["bottomColour"], y)
+            seen = (Behind(_over(each.colour, fill, placed["opacity"]), part.path) for each in behind)
+            behind = list(dict.fromkeys(seen))
+    return behind
+
+
+def _panel_colour(points: tuple[tuple[int, int], ...], colour: str, bottom_colour: str | None, y: int) -> str:
+    bottom, top = min(point[1] for point in points), max(point[1] for point in points)
+    return str(blend(bottom_colour or colour, colour, (y - bottom) * ONE // (top - bottom)))
+
+
+def _over(under: str, colour: str, opacity: int) -> str:
+    share = int(colour[7:], 16) * opacity * ONE // (255 * FULL)
+    return str(blend(under, colour[:7] + "ff", share))
+
+
+def _contains(points: tuple[tuple[int, int], ...], x: int, y: int) -> bool:
+    crossings = sum(
+        ((x - ax) * (by - ay) < (y - ay) * (bx - ax)) == (by > ay)
+        for (ax, ay), (bx, by) in zip(points, points[1:] + points[:1], strict=True)
+        if (ay > y) != (by > y)
+    )
+    return crossings % 2 == 1
