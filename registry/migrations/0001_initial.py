@@ -241,8 +241,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("keyid", models.CharField(max_length=64, unique=True)),
-                ("public", models.CharField(max_length=64)),
+                ("public", models.CharField(max_length=64, unique=True)),
                 ("enrolled", models.DateTimeField(default=django.utils.timezone.now)),
                 ("revoked", models.DateTimeField(blank=True, null=True)),
                 (
