@@ -1,0 +1,51 @@
+"""Author keys. A token is bound to the first that it enrols, so a stolen token alone signs nothing."""
+
+from django.utils import timezone
+
+from packs.base.findings import Finding
+from registry.audit import record
+from registry.errors import Forbidden
+from registry.locks import release_lock
+from registry.models import AuthorKey, Token
+from registry.policy import Action, Principal, require
+
+
+def enrol_key(token: Token, public: str) -> AuthorKey:
+    principal = Principal.of_token(token)
+    with release_lock():
+        token.refresh_from_db()
+        if token.key and token.key.public != public:
+            found = f"This token is bound to the key {token.key}, and you hold {public[:12]}"
+            hint = (
+                "Set STUDIO_KEY to the file of the key that first used it, or ask an admin for a new token."
+            )
+            raise Forbidden(Finding(rule="wrong-key", found=found, hint=hint))
+        key, _ = AuthorKey.objects.get_or_create(public=public, defaults={"author": token.author})
+        if key.author != token.author:
+            hint = "Use a key of your own: set STUDIO_KEY or STUDIO_HOME to a new place, and one is made."
+            raise Forbidden(
+                Finding(rule="wrong-key", found=f"The key {key} is that of {key.author}", hint=hint)
+            )
+        require_unrevoked(key)
+        if token.key is None:
+            token.key = key
+            token.save(update_fields=["key"])
+            record(principal, "key-enrolled", f"bound the token {token} to the key {key}")
+    return key
+
+
+def require_unrevoked(key: AuthorKey) -> None:
+    if key.revoked:
+        found = f"The key {key} was revoked on {key.revoked:%Y-%m-%d}"
+        hint = "Delete the key's file (`studio whoami` names it), and log in with a new token from an admin."
+        raise Forbidden(Finding(rule="key-revoked", found=found, hint=hint))
+
+
+def revoke_key(principal: Principal, key: AuthorKey) -> None:
+    """Its tokens end with it. What it has signed stays where it is, for an approver to pull back or kill."""
+    require(principal, Action.ADMINISTER)
+    with release_lock():
+        now = timezone.now()
+        if AuthorKey.objects.filter(pk=key.pk, revoked=None).update(revoked=now):
+            key.tokens.filter(revoked=None).update(revoked=now)
+            record(principal, "key-revoked", f"revoked the key {key} of {key.author}, and its tokens")

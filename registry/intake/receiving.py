@@ -1,0 +1,115 @@
+"""The upload request: sizes, hashes and the author's signature. The slow checks are left to a job."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.utils import timezone
+
+from packs.base.findings import Finding, Refusal
+from packs.wire import submission as wire
+from packs.wire.errors import WireError
+from packs.wire.fields import sha256
+from packs.wire.pack import Pack
+from registry.access.keys import require_unrevoked
+from registry.errors import Conflict, Forbidden
+from registry.jobs import Job, nudge
+from registry.models import Blob, Revision, Submission, Token
+from registry.policy import Action, Principal, require
+from registry.releases.kills import refuse_killed
+from registry.sources import blob_bytes
+
+# No file can be larger than a whole pack with its assets may be, and a document is smaller still.
+MAX_BLOB_BYTES = 5_000_000
+
+
+def missing_blobs(principal: Principal, hashes: Collection[str]) -> list[str]:
+    require(principal, Action.UPLOAD)
+    held = Blob.objects.filter(hash__in=hashes)
+    held.update(touched=timezone.now())
+    return sorted(set(hashes) - set(held.values_list("hash", flat=True)))
+
+
+def store_blob(principal: Principal, hash: str, data: bytes) -> None:
+    require(principal, Action.UPLOAD)
+    if (actual := sha256(data)) != hash:
+        found = f"The bytes sent as {hash} hash to {actual}"
+        raise Refusal(
+            Finding(rule="hash-mismatch", found=found, hint="They changed on the way. Publish again.")
+        )
+    Blob.objects.bulk_create([Blob(hash=hash, size=len(data), data=data)], ignore_conflicts=True)
+
+
+def submit(token: Token, signed: bytes) -> Submission:
+    """The same bytes again change nothing, except that a refused submission is checked anew."""
+    if token.key is None:
+        hint = "Run `studio login`, which enrols one."
+        raise Forbidden(Finding(rule="wrong-key", found="This token has enrolled no key", hint=hint))
+    require_unrevoked(token.key)
+    try:
+        claim = wire.Submission.verify(signed, token.key.public)
+    except WireError as error:
+        hint = f"Sign it with the key that this token enrolled ({token.key}), and send it unchanged."
+        raise Refusal(
+            Finding(rule="bad-signature", found=f"The submission is refused: {error}", hint=hint)
+        ) from None
+    require(Principal.of_token(token), Action.UPLOAD, claim.item)
+    _require_whole(claim)
+    with transaction.atomic():
+        submission, _ = Submission.objects.get_or_create(
+            hash=sha256(signed),
+            defaults={
+                "signed": signed,
+                "item": claim.item,
+                "pack": claim.pack,
+                "source": claim.source,
+                "key": token.key,
+            },
+        )
+        if submission.state == Submission.State.REFUSED:
+            submission.state, submission.findings, submission.attempts = Submission.State.QUEUED, [], 0
+            submission.save()
+        nudge(Job.INTAKE)
+    return submission
+
+
+def _require_whole(claim: wire.Submission) -> None:
+    pack = read_pack(claim.pack)
+    if pack.item != claim.item:
+        found = f"The submission names {claim.item}, and its pack is {pack.item}"
+        raise Refusal(Finding(rule="pack-mismatch", found=found, hint="Publish it with `studio publish`."))
+    refuse_killed([claim.pack, *pack.deps.values()])
+    wanted = {claim.source, *pack.asset_files()}
+    if absent := wanted - set(Blob.objects.filter(hash__in=wanted).values_list("hash", flat=True)):
+        raise _not_uploaded(min(absent))
+    known = set(Revision.objects.filter(hash__in=pack.deps.values()).values_list("item__name", "hash"))
+    if unknown := sorted(set(pack.deps.items()) - known):
+        raise Conflict(
+            *(
+                Finding(
+                    rule="dependency-unpublished",
+                    found=f"{claim.item} pins {item} at {hash[:12]}, which the registry does not have",
+                    hint=f"Publish {item} first, or both in one command.",
+                )
+                for item, hash in unknown
+            )
+        )
+
+
+def read_pack(hash: str) -> Pack:
+    data = blob_bytes(hash)
+    if data is None:
+        raise _not_uploaded(hash)
+    try:
+        return Pack.from_bytes(data)
+    except WireError as error:
+        hint = "Publish it with `studio publish`."
+        raise Refusal(
+            Finding(rule="pack-mismatch", found=f"{hash[:12]} is not a pack: {error}", hint=hint)
+        ) from None
+
+
+def _not_uploaded(hash: str) -> Conflict:
+    hint = "Upload the pack, its source and its assets before the submission, as `studio publish` does."
+    return Conflict(
+        Finding(rule="not-uploaded", found=f"The registry does not have the file {hash}", hint=hint)
+    )

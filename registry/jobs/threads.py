@@ -1,0 +1,47 @@
+"""The embedded registry's jobs: a thread for each."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+from registry.jobs import Job, listeners
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def running_jobs() -> Iterator[None]:
+    stopping = threading.Event()
+    wanted = {job: threading.Event() for job in Job}
+
+    def lane(job: Job) -> None:
+        while not stopping.is_set():
+            wanted[job].clear()
+            try:
+                job.run()
+            except Exception:
+                logger.exception("The %s job failed, and will run again", job.name.lower())
+            finally:
+                connection.close()
+            wanted[job].wait(job.every_seconds)
+
+    def wake(job: Job) -> None:
+        wanted[job].set()
+
+    threads = [threading.Thread(target=lane, args=[job], name=job.name, daemon=True) for job in Job]
+    listeners.append(wake)
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        listeners.remove(wake)
+        stopping.set()
+        for job in Job:
+            wake(job)
+        # A job that is cut off is found again at the next start, so a long gate need not be waited for.
+        for thread in threads:
+            thread.join(timeout=1)

@@ -1,0 +1,67 @@
+import signal
+import socket
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+from django.core.wsgi import get_wsgi_application
+from filelock import FileLock, Timeout
+
+from registry import embedded
+from registry.intake.receiving import MAX_BLOB_BYTES
+from registry.jobs import Job
+from registry.jobs.threads import running_jobs
+
+
+class Command(BaseCommand):
+    help = "Run the embedded registry on loopback: the dashboard at /, the API at /api/v1/, the CDN at /cdn/."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--data", metavar="DIR", help="where it keeps everything (default: ./packhouse-data)"
+        )
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
+
+    def handle(self, *, port: int, **options: Any) -> None:
+        if settings.PACKHOUSE_PRODUCTION:
+            raise CommandError("`up` is the embedded registry. Unset PACKHOUSE_DATABASE_URL to run it.")
+        data = settings.PACKHOUSE_DATA
+        data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            only_one = FileLock(data / "locks" / "up").acquire(blocking=False)
+        except Timeout:
+            raise CommandError(f"A registry is running on {data}. Stop it, or give another --data.") from None
+        with only_one, _listen(port) as listener:
+            settings.PACKHOUSE_URL = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            settings.PACKHOUSE_CDN_URL = f"{settings.PACKHOUSE_URL}/cdn"
+            embedded.prepare()
+            # So that a phone finds a head as soon as /healthz answers.
+            Job.SWEEP.run()
+            Job.PUBLISH.run()
+            self._serve(listener)
+
+    def _serve(self, listener: socket.socket) -> None:
+        server = waitress.create_server(
+            get_wsgi_application(),
+            sockets=[listener],
+            threads=8,
+            # The API refuses a smaller excess itself, with a finding.
+            max_request_body_size=4 * MAX_BLOB_BYTES,
+        )
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        with running_jobs():
+            self.stdout.write(f"Packhouse is at {settings.PACKHOUSE_URL}/")
+            if (first_run := settings.PACKHOUSE_DATA / embedded.FIRST_RUN).exists():
+                self.stdout.write(f"The first sign-in and an agent's token are in {first_run}")
+            self.stdout.flush()
+            server.run()
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on port {port}: {error}. Give another with --port.") from None

@@ -1,0 +1,1 @@
+"""The registry's private keys, and the making of roots."""

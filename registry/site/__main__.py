@@ -1,0 +1,3 @@
+from registry.site.main import main
+
+main()

@@ -1,0 +1,43 @@
+"""The `packhouse` command: Django's, with `--data DIR` on every command and hyphens in their names."""
+
+import argparse
+import os
+import sys
+from importlib.metadata import version
+
+_HELP = """usage: packhouse COMMAND [--data DIR] ...
+
+  demo        show the whole job on a throw-away registry
+  up          run the embedded registry
+  keys        make keys, and draft, sign and install roots
+  add-person  add someone who signs in to the dashboard
+  verify-cdn  check the CDN against the database, or rebuild it
+  collect     remove files that nothing refers to
+  check       check the settings; --deploy for production
+  migrate     bring the database up to date
+
+`packhouse COMMAND --help` says more. `packhouse help` lists Django's own commands too."""
+
+
+def main() -> None:
+    # The settings need the data folder, and Django reads them before it parses a command's flags.
+    early = argparse.ArgumentParser(prog="packhouse", add_help=False, allow_abbrev=False)
+    early.add_argument("--data")
+    known, words = early.parse_known_args()
+    if known.data:
+        os.environ["PACKHOUSE_DATA"] = known.data
+    if words in ([], ["--help"], ["-h"]):
+        print(_HELP)
+        return
+    if words == ["--version"]:
+        print(version("packhouse"))
+        return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "registry.site.settings"
+    from django.core.management import execute_from_command_line
+
+    from packs.base.findings import Problem
+
+    try:
+        execute_from_command_line(["packhouse", words[0].replace("-", "_"), *words[1:]])
+    except (Problem, OSError) as error:
+        sys.exit(f"packhouse: {error}")
