@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test lint drills bench install requirements clean
+
+demo: $(INSTALLED)
+	$(BIN)/packhouse demo $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	data=$$(mktemp -d) && $(BIN)/packhouse makemigrations --check --dry-run --data $$data && rm -r $$data
+
+drills: $(INSTALLED)
+	$(BIN)/python -m drills $(ARGS)
+
+bench: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[bench]'
+	$(BIN)/python -m benchmarks $(ARGS)
+
+install: $(INSTALLED)
+
+$(INSTALLED): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Packhouse needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	touch $@
+
+# After a change to the dependencies in pyproject.toml. Needs uv.
+requirements:
+	uv pip compile --quiet pyproject.toml --extra production --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.txt
+
+clean:
+	rm -rf .venv build dist .mypy_cache .pytest_cache .ruff_cache .import_linter_cache .hypothesis
