@@ -7,8 +7,8 @@ from bisect import bisect_left
 from functools import cache
 
 from packs.base.fixed import ONE, to_nearest
+from packs.base.units import TURN as TURN
 
-TURN = 1 << 16
 HALF_TURN, QUARTER_TURN, EIGHTH_TURN = TURN // 2, TURN // 4, TURN // 8
 
 _BITS = 60

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 from packs.base import fixed
+from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND, TURN
 from packs.model.document import ByGore
 
 _T = TypeVar("_T")
 
 # How many stored units make a metre, a second, a turn or 1. A "count" is a whole number, stored as itself.
-_STORED_PER_ONE = {"length": 1000, "time": 60, "angle": 65536, "plain": 10_000, "count": 1}
+STORED_PER_ONE = {"length": 1000, "time": TICKS_PER_SECOND, "angle": TURN, "plain": PLAIN_ONE, "count": 1}
 OPERATIONS: Mapping[str, tuple[int, Callable[..., int]]] = {
     "add": (2, fixed.add),
     "sub": (2, fixed.sub),
@@ -26,11 +27,11 @@ OPERATIONS: Mapping[str, tuple[int, Callable[..., int]]] = {
 
 
 def to_fixed(stored: int, unit: str) -> int:
-    return fixed.saturate(fixed.to_nearest(stored * fixed.ONE, _STORED_PER_ONE[unit.partition("/")[0]]))
+    return fixed.saturate(fixed.to_nearest(stored * fixed.ONE, STORED_PER_ONE[unit.partition("/")[0]]))
 
 
 def to_stored(value: int, unit: str) -> int:
-    return fixed.to_nearest(value * _STORED_PER_ONE[unit.partition("/")[0]], fixed.ONE)
+    return fixed.to_nearest(value * STORED_PER_ONE[unit.partition("/")[0]], fixed.ONE)
 
 
 @dataclass(frozen=True, slots=True)

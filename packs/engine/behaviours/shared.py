@@ -1,8 +1,10 @@
 """Behaviours that blocks of every kind may bind."""
 
+from packs.engine.behaviours import nodes
 from packs.engine.behaviours.slots import Behaviour, Slot
 
 BEHAVIOURS: tuple[Behaviour, ...] = (
+    *nodes.BEHAVIOURS,
     Behaviour(
         "detail",
         "A `look` block that a phone may leave out to stay within its budget.",

@@ -1,0 +1,28 @@
+"""Says what an asset is by decoding all of it. A file's name plays no part."""
+
+from packs.assets import takes
+from packs.assets.errors import unknown_type
+from packs.model.content import AssetKind
+
+
+def identify(data: bytes) -> tuple[AssetKind, str]:
+    """The kind of asset and its media type. Raises `Refusal` for anything else, and for a damaged file."""
+    # Each decoder is imported only when its format turns up: a document with no assets pays for none.
+    if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        from packs.assets.images import check_image
+
+        return "image", check_image(data)
+    if data.startswith((b"\x00\x01\x00\x00", b"OTTO", b"true")):
+        from packs.assets.fonts import check_font
+
+        return "font", check_font(data)
+    if data.startswith(
+        (b"OggS", b"ID3", b"\xff\xe2", b"\xff\xe3", b"\xff\xf2", b"\xff\xf3", b"\xff\xfa", b"\xff\xfb")
+    ) or (data.startswith(b"RIFF") and data[8:12] == b"WAVE"):
+        from packs.assets.sounds import check_sound
+
+        return "sound", check_sound(data)
+    if takes.is_take(data):
+        takes.read_take(data)
+        return "take", takes.MEDIA_TYPE
+    raise unknown_type(data)

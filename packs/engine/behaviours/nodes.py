@@ -1,0 +1,132 @@
+"""The behaviours of logic nodes. A node binds one of them; `packs.sim.nodes` runs it."""
+
+from packs.engine.behaviours.slots import Behaviour, Slot
+
+COUNTER_LOW, COUNTER_HIGH = -32_768, 32_767
+# What a node that remembers takes up in the state that players in a room keep in step.
+STATE_BYTES = {
+    "edge": 1,
+    "toggle": 1,
+    "latch": 1,
+    "delay": 2,
+    "lag": 2,
+    "timer": 2,
+    "counter": 2,
+    "machine": 3,
+}
+# Their outputs depend on earlier ticks alone, so they may close a loop. An edge answers within the tick.
+STATE_NODES = frozenset(STATE_BYTES) - {"edge"}
+
+
+def _gate(name: str, help: str) -> Behaviour:
+    return Behaviour(name, help, {}, inputs={"in": "level"}, outputs={"out": "level"})
+
+
+_DURATION = Slot("quantity", "time", required=True)
+_OFF = Slot("bool", default=False)
+
+BEHAVIOURS: tuple[Behaviour, ...] = (
+    Behaviour("start", "Pulses on the first tick.", {}, outputs={"out": "pulse"}),
+    Behaviour(
+        "tick",
+        "Pulses at `after`, and again `every` so long, at most `times` times.",
+        {"every": _DURATION, "after": Slot("quantity", "time"), "times": Slot("integer")},
+        outputs={"out": "pulse"},
+    ),
+    Behaviour(
+        "match",
+        "The numbers of the match.",
+        {},
+        outputs={"alive": "number", "score": "number", "phase": "number"},
+    ),
+    Behaviour(
+        "chance",
+        "Sends a pulse on to `yes` with the given `odds`, and otherwise to `no`.",
+        {"odds": Slot("quantity", "plain", required=True)},
+        inputs={"in": "pulse"},
+        outputs={"yes": "pulse", "no": "pulse"},
+    ),
+    Behaviour(
+        "pick",
+        "Sends a pulse on to one of the first `among` outputs, each as likely as the next.",
+        {"among": Slot("integer", default=2)},
+        inputs={"in": "pulse"},
+        outputs=dict.fromkeys("abcdefgh", "pulse"),
+    ),
+    _gate("and", "On while every wire into it is on."),
+    _gate("or", "On while any wire into it is on."),
+    _gate("xor", "On while an odd number of the wires into it are on."),
+    _gate("not", "On while no wire into it is on."),
+    Behaviour(
+        "compare",
+        "On while `a` stands in the relation `is` to `b`, or to `to` where `b` has no wire.",
+        {"is": Slot("enum", required=True), "to": Slot("integer", default=0)},
+        inputs={"a": "number", "b": "number"},
+        outputs={"out": "level"},
+    ),
+    Behaviour(
+        "edge",
+        "Pulses when a level turns on, and when it turns off.",
+        {},
+        inputs={"in": "level"},
+        outputs={"rose": "pulse", "fell": "pulse"},
+    ),
+    Behaviour(
+        "gate",
+        "Lets pulses through while it is open.",
+        {},
+        inputs={"in": "pulse", "open": "level"},
+        outputs={"out": "pulse"},
+    ),
+    Behaviour(
+        "toggle",
+        "Changes between on and off with each pulse.",
+        {"startOn": _OFF},
+        inputs={"flip": "pulse", "reset": "pulse"},
+        outputs={"on": "level", "off": "level"},
+    ),
+    Behaviour(
+        "latch",
+        "Stays on from one pulse until another.",
+        {"startOn": _OFF},
+        inputs={"set": "pulse", "reset": "pulse"},
+        outputs={"on": "level", "off": "level"},
+    ),
+    Behaviour(
+        "delay", "Repeats a pulse later.", {"by": _DURATION}, inputs={"in": "pulse"}, outputs={"out": "pulse"}
+    ),
+    Behaviour(
+        "lag",
+        "Follows a level once it has held for a while.",
+        {"by": _DURATION},
+        inputs={"in": "level"},
+        outputs={"out": "level"},
+    ),
+    Behaviour(
+        "timer",
+        "Runs for a while from a pulse.",
+        {"duration": _DURATION, "repeat": _OFF, "autostart": _OFF},
+        inputs={"start": "pulse", "stop": "pulse"},
+        outputs={"running": "level", "done": "pulse", "finished": "level"},
+    ),
+    Behaviour(
+        "counter",
+        "Counts pulses, and stops at its bounds.",
+        {
+            "start": Slot("integer", default=0),
+            "min": Slot("integer", default=COUNTER_LOW),
+            "max": Slot("integer", default=COUNTER_HIGH),
+            "target": Slot("integer", default=1),
+        },
+        inputs={"up": "pulse", "down": "pulse", "reset": "pulse"},
+        outputs={"value": "number", "reached": "level"},
+    ),
+    Behaviour(
+        "machine",
+        "Is in one of its `states`, and moves by `transitions` ({from, to, on, after}). Each state is also a "
+        "level output, and each `on` a pulse input.",
+        {"states": Slot("list", required=True), "transitions": Slot("list", required=True)},
+        inputs={"reset": "pulse"},
+        outputs={"state": "number"},
+    ),
+)
