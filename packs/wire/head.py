@@ -1,0 +1,75 @@
+"""A channel's head: the one file that changes. It names the current lists by hash."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from typing import Self
+
+from packs.wire.channels import CHANNELS, Channel
+from packs.wire.dsse import Signed
+from packs.wire.fields import HASH, Fields, decode, encode, sha256
+from packs.wire.keys import Signer
+from packs.wire.lists import MAX_LIST_BYTES
+
+HEAD_TYPE = "application/vnd.packhouse.head+json"
+LIFETIME_SECONDS = 30 * 24 * 3600
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ListRef:
+    hash: str
+    size: int
+    # For people and the registry. Phones order heads, never lists.
+    version: int
+
+    @classmethod
+    def of(cls, data: bytes, version: int) -> Self:
+        return cls(hash=sha256(data), size=len(data), version=version)
+
+    @classmethod
+    def from_json(cls, fields: Fields) -> Self:
+        return cls(
+            hash=fields.text("hash", HASH),
+            size=fields.integer("size", 0, MAX_LIST_BYTES),
+            version=fields.integer("version"),
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Head:
+    channel: Channel
+    root: int
+    seq: int
+    # Unix seconds.
+    issued: int
+    expires: int
+    content: ListRef
+    kills: ListRef
+    formulas: bool
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """The root number comes first, so a new root recovers from a stolen key that ran `seq` ahead."""
+        return self.root, self.seq
+
+    def sign(self, signer: Signer) -> bytes:
+        return Signed(HEAD_TYPE, encode(asdict(self))).signed_by(signer).to_bytes()
+
+    @classmethod
+    def verify(cls, data: bytes, keys: Collection[str]) -> Self:
+        """`keys` are a root's head keys. The caller still has to check the channel, root and order."""
+        signed = Signed.from_bytes(data)
+        signed.verify(HEAD_TYPE, keys)
+        return cls.from_json(decode(signed.payload, "the head"))
+
+    @classmethod
+    def from_json(cls, fields: Fields) -> Self:
+        return cls(
+            channel=fields.choice("channel", CHANNELS),
+            root=fields.integer("root", 1),
+            seq=fields.integer("seq"),
+            issued=fields.integer("issued"),
+            expires=fields.integer("expires"),
+            content=ListRef.from_json(fields.child("content")),
+            kills=ListRef.from_json(fields.child("kills")),
+            formulas=fields.flag("formulas"),
+        )

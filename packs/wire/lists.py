@@ -1,0 +1,73 @@
+"""The content list with its pages, and the kill list. None is signed: a head names them by hash."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass
+
+from packs.wire.errors import Malformed
+from packs.wire.fields import HASH, ITEM, decode, encode, sha256
+from packs.wire.offers import Entry
+
+# An item keeps its page for life, so one change costs a phone one page.
+PAGE_ITEMS = 128
+# No list, page or kill list may claim to be larger: a phone holds each in memory. It is 250,000 kills.
+MAX_LIST_BYTES = 16 * 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PageRef:
+    hash: str
+    size: int
+
+
+def write_page(entries: Iterable[Entry]) -> bytes:
+    items = {entry.item: entry.to_json() for entry in entries}
+    if len(items) > PAGE_ITEMS:
+        raise Malformed(f"a page holds at most {PAGE_ITEMS} items, and this one has {len(items)}")
+    return encode({"items": items})
+
+
+class Page(Mapping[str, Entry]):
+    """A page's entries by item. Each is read when it is asked for: a phone needs few of a large list's."""
+
+    def __init__(self, data: bytes) -> None:
+        self._items = decode(data, "a page of the content list").child("items")
+        if len(self) > PAGE_ITEMS:
+            raise Malformed(f"a page holds at most {PAGE_ITEMS} items, and this one has {len(self)}")
+
+    def __getitem__(self, item: str) -> Entry:
+        if item not in self._items.raw:
+            raise KeyError(item)
+        if not ITEM.fullmatch(item):
+            self._items.refuse("each name", "an item")
+        return Entry.from_json(item, self._items.child(item))
+
+    def __contains__(self, item: object) -> bool:
+        return item in self._items.raw
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items.raw)
+
+    def required(self) -> list[str]:
+        return [item for item in self if self._items.child(item).flag("required")]
+
+
+def write_content_list(pages: Iterable[bytes]) -> bytes:
+    return encode({"pages": [asdict(PageRef(hash=sha256(page), size=len(page))) for page in pages]})
+
+
+def read_content_list(data: bytes) -> list[PageRef]:
+    return [
+        PageRef(hash=page.text("hash", HASH), size=page.integer("size", 0, MAX_LIST_BYTES))
+        for page in decode(data, "the content list").children("pages")
+    ]
+
+
+def write_kill_list(packs: Iterable[str]) -> bytes:
+    return encode({"killed": sorted(set(packs))})
+
+
+def read_kill_list(data: bytes) -> frozenset[str]:
+    return frozenset(decode(data, "the kill list").texts("killed", HASH))
