@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from packs.engine.specs import BlockSpec
+from packs.engine.declarations import Specs
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -13,10 +13,12 @@ class Profile:
     api: int
     sim_version: int
     platforms: tuple[str, ...]
-    blocks: Mapping[str, BlockSpec]
-    nodes: Mapping[str, BlockSpec]
+    blocks: Specs
+    nodes: Specs
     # Group ("weapon") to the names that `builtin:NAME` may use.
     builtins: Mapping[str, tuple[str, ...]]
+    # The `since` of later built-ins, by group and name.
+    builtins_since: Mapping[str, Mapping[str, int]]
     # The folder's files merged into one object: what the registry stores, and what identifies the profile.
     source: Mapping[str, Any]
 
@@ -24,3 +26,10 @@ class Profile:
         """`limits`, `budgets`, `fighter`, `rig` or `inputs`. Their numbers are integers in stored units."""
         section: Mapping[str, Any] = self.source[name]
         return section
+
+    def limit(self, name: str) -> int:
+        return int(self.source["limits"][name])
+
+    @property
+    def joints(self) -> list[str]:
+        return [joint["name"] for joint in self.source["rig"]["joints"]]

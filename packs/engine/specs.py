@@ -11,6 +11,8 @@ TIERS: tuple[Tier, ...] = ("low", "medium", "high")
 GoreLevel = Literal["low", "medium", "extreme"]
 GORE_LEVELS: tuple[GoreLevel, ...] = ("low", "medium", "extreme")
 
+EASES = ("linear", "step", "in", "out", "inOut")
+
 Effect = Literal["sim", "look"]
 Signal = Literal["level", "pulse", "number"]
 ParamType = Literal[
@@ -40,7 +42,7 @@ class Variant:
     since: int = 1
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Param:
     """A parameter. `default`, `min`, `max` and `grid` are written as an author would write them."""
 
@@ -62,17 +64,25 @@ class Param:
     inputs: tuple[str, ...] = ()
     since: int = 1
     values: tuple[str, ...] = ()
+    # The `since` of an enum's later values, which a profile writes as {"name": "lava", "since": 2}.
+    values_since: Mapping[str, int] = field(default_factory=dict)
     # A list's items, or the value of a track's keys.
     of: "Param | None" = None
+    # A record's fields, or a keyframe's: `at`, `value` and `ease`.
     fields: Mapping[str, "Param"] = field(default_factory=dict)
     relations: tuple[tuple[str, str, str], ...] = ()
     tag: str = "kind"
     variants: Mapping[str, Variant] = field(default_factory=dict)
-    # What a reference may name: "builtin:GROUP", "item:KIND", "block" or "block:TYPE", "joint".
+    # What a reference may name: "builtin:GROUP", "item:KIND", "block" or "block:TYPE", "node" or
+    # "node:TYPE", "joint".
     # What an asset may be: "sound", "image", "font" or "take".
     to: tuple[str, ...] = ()
     # False for a parameter that only the game reads: neither the simulation nor a preview shows it.
     modelled: bool = True
+
+    @property
+    def required(self) -> bool:
+        return self.default is None and not self.optional
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -98,7 +108,7 @@ class Binding:
     ports: Mapping[str, str]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class BlockSpec:
     """A type of block, or of logic node.
 
@@ -110,6 +120,8 @@ class BlockSpec:
     kinds: tuple[Kind, ...]
     help: str
     example: Mapping[str, Any]
+    # What the example refers to: `blocks`, `assets` (name to kind) and `deps` (items).
+    example_with: Mapping[str, Any] = field(default_factory=dict)
     effect: Effect
     status: Literal["simulated", "drawn", "checked-only"]
     params: Mapping[str, Param]

@@ -1,0 +1,1 @@
+"""A compiled document and its assets, to a pack and back."""

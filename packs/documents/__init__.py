@@ -1,0 +1,1 @@
+"""Source text to compiled documents, and edits to source text."""

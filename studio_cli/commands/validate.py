@@ -1,0 +1,23 @@
+"""Find every mistake in documents.
+
+Each finding has its line and a hint. Advice on matters of taste is `studio lint`'s.
+"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from studio_cli.batches import each_document
+from studio_cli.context import Context
+from studio_cli.result import Result
+from studio_cli.workspace import Named
+
+
+def run(ctx: Context, docs: Annotated[list[Path], "Documents, or folders of them."]) -> Result:
+    valid, errors = each_document(ctx, docs, "Validating", _validate)
+    text = "\n".join(f"{each['file']}: {each['item']} is valid" for each in valid)
+    return Result(data={"documents": valid}, errors=errors, text=text)
+
+
+def _validate(file: Named) -> dict[str, Any] | None:
+    loaded = file.load()
+    return loaded and {"file": str(file.path), "item": loaded.built.document.item}

@@ -1,0 +1,208 @@
+"""Documents on disk, built against their content folder: its settings, profile, assets and other documents."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from packs.base.findings import Finding, Refusal
+from packs.base.source import Source
+from packs.build.building import Built, build_source
+from packs.documents.compiling import read_document
+from packs.engine.loading import builtin_profile, load_profile
+from packs.engine.profile import Profile
+from packs.model.content import Content
+from studio_cli.context import Context
+from studio_cli.folders import is_document, json_files, may_be_document, read_bounded
+from studio_cli.settings import FILE_NAME, Settings, find_settings
+
+if TYPE_CHECKING:
+    from packs.model.scenario import Scenario
+    from studio_cli.pinned import Pinned
+
+# Deeper than any chain of pins that would build, and well within Python's stack.
+_DEEPEST = 32
+
+
+class Loaded(NamedTuple):
+    """A document with no mistake in it."""
+
+    path: Path
+    source: bytes
+    settings: Settings
+    built: Built
+
+    @property
+    def content(self) -> Content:
+        return self.built.content
+
+    @property
+    def scenarios(self) -> "tuple[Scenario, ...]":
+        return self.built.scenarios
+
+    def locate(self, finding: Finding) -> Finding:
+        return replace(self.built.locate(finding), file=finding.file or str(self.path))
+
+
+class Workspace:
+    """One content folder, for the length of one command."""
+
+    def __init__(self, ctx: Context, settings: Settings) -> None:
+        self.ctx = ctx
+        self.settings = settings
+        self._loaded: dict[Path, Loaded] = {}
+        self._building: list[Path] = []
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile_of(self.settings)
+
+    @cached_property
+    def pinned(self) -> "Pinned":
+        from studio_cli.pinned import Pinned
+
+        return Pinned(self.ctx, self.settings, lambda path: self.load(path).content)
+
+    def pack(self, hash: str) -> bytes | None:
+        return self.pinned.pack(hash)
+
+    def asset(self, hash: str) -> bytes | None:
+        return self.pinned.asset(hash)
+
+    def read(self, path: Path) -> tuple[bytes, Source]:
+        data = read_bounded(path, self.profile.limit("sourceBytes"))
+        return data, self.parse(path, data)
+
+    def parse(self, path: Path, data: bytes) -> Source:
+        profile = self.profile
+        try:
+            return read_document(data, profile)
+        except Refusal as refusal:
+            raise in_file(path, refusal) from None
+
+    def load(self, path: Path, read: tuple[bytes, Source] | None = None) -> Loaded:
+        key = path.resolve()
+        if key not in self._loaded:
+            self._loaded[key] = self.build(path, *(read or self.read(path)))
+        return self._loaded[key]._replace(path=path)
+
+    def build(self, path: Path, data: bytes, source: Source) -> Loaded:
+        """Build these bytes as if they were the file's, which they need not be yet."""
+        has_pins = self._gather_pins(path, source)
+
+        def read_asset(_name: str, _platform: str, file: str) -> bytes:
+            from studio_cli.asset_files import read_asset_file
+
+            beside, most = path.absolute().parent.resolve(), self.profile.limit("packBytes")
+            return read_asset_file(file, beside=beside, root=self.settings.root, most_bytes=most)
+
+        try:
+            built = build_source(source, profile=self.profile, read_asset=read_asset, packs=self)
+        except Refusal as refusal:
+            explained = Refusal(*map(self.pinned.explain, refusal.findings)) if has_pins else refusal
+            raise in_file(path, explained) from None
+        return Loaded(path, data, self.settings, built)
+
+    def _gather_pins(self, path: Path, source: Source) -> bool:
+        deps = source.find("/deps")
+        if deps is None or not isinstance(deps.value, dict) or not deps.value:
+            return False
+        if path.resolve() in self._building or len(self._building) > _DEEPEST:
+            found, hint = "The pins lead in a circle", 'Remove one of them from "deps".'
+            raise Refusal(
+                Finding(rule="dependency-cycle", file=str(path), path="/deps", found=found, hint=hint)
+            )
+        self._building.append(path.resolve())
+        try:
+            for item in deps.value:
+                self.pinned.gather(item)
+        finally:
+            self._building.pop()
+        return True
+
+
+class Named(NamedTuple):
+    """A file to work on. One that a folder turned up may prove to be something other than a document."""
+
+    path: Path
+    workspace: Workspace
+    from_folder: bool
+
+    def read(self) -> tuple[bytes, Source] | None:
+        """None if it came from a folder and is not a document. A file that may be a broken one is refused."""
+        data = read_bounded(self.path, self.workspace.profile.limit("sourceBytes"))
+        try:
+            source = self.workspace.parse(self.path, data)
+        except Refusal:
+            if self.from_folder and not may_be_document(data):
+                return None
+            raise
+        return None if self.from_folder and not is_document(source.root.value) else (data, source)
+
+    def load(self) -> Loaded | None:
+        read = self.read()
+        return read and self.workspace.load(self.path, read)
+
+
+def workspace_of(ctx: Context, path: Path) -> Workspace:
+    return Workspace(ctx, find_settings(path))
+
+
+def profile_of(settings: Settings) -> Profile:
+    return builtin_profile() if settings.profile is None else load_profile(settings.profile)
+
+
+def in_file(path: Path, refusal: Refusal) -> Refusal:
+    return Refusal(*(replace(finding, file=finding.file or str(path)) for finding in refusal.findings))
+
+
+def name_files(ctx: Context, paths: Sequence[Path]) -> list[Named]:
+    """The files among the paths and under those that are folders, each once."""
+    workspaces: dict[Path, Workspace] = {}
+    named: dict[Path, Named] = {}
+    for path in paths:
+        given, is_folder = find_settings(path), path.is_dir()
+        for file in json_files(path, profile=given.profile) if is_folder else (path,):
+            settings = find_settings(file) if is_folder else given
+            # With no studio.toml, a folder that was named is the content folder of everything under it.
+            settings = settings if (settings.root / FILE_NAME).is_file() else given
+            workspace = workspaces.setdefault(settings.root, Workspace(ctx, settings))
+            named.setdefault(file.resolve(), Named(file, workspace, is_folder))
+    return list(named.values())
+
+
+def load_documents(ctx: Context, paths: Sequence[Path]) -> tuple[list[Loaded], list[Finding]]:
+    """The documents that build, dependencies first, and the mistakes of those that do not."""
+    from studio_cli.batches import each_document
+
+    loaded, findings = each_document(ctx, paths, "Reading", Named.load)
+    # A pack's closure is larger than that of anything which it pins.
+    loaded.sort(key=lambda each: len(each.content.closure()) if each.built.document.deps else 1)
+    return loaded, findings
+
+
+def load_document(ctx: Context, path: Path) -> Loaded:
+    return workspace_of(ctx, path).load(path)
+
+
+def load_side(ctx: Context, text: str) -> Content:
+    """A file, a pack hash or ITEM@CHANNEL."""
+    if Path(text).exists() or not re.fullmatch(r"[0-9a-f]{64}|[a-z]+/[^@/]+@[a-z]+", text):
+        return load_document(ctx, Path(text)).content
+    from packs.build.opening import open_pack
+    from studio_cli.client import connect
+
+    workspace = workspace_of(ctx, Path.cwd())
+    item, _, channel = text.partition("@")
+    hash = connect(ctx, workspace.settings).offered(item, channel) if channel else text
+    if hash is None:
+        hint = f"`studio status {item}` shows where its revisions are."
+        raise Refusal(
+            Finding(rule="missing-pack", found=f"{channel} offers no revision of {item}", hint=hint)
+        )
+    if not channel and (workspace.settings.root / FILE_NAME).is_file():
+        for each in workspace.pinned.documents:
+            workspace.pinned.gather(each)
+    return open_pack(hash, profile=workspace.profile, packs=workspace)
