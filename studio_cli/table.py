@@ -99,7 +99,7 @@ def execute(command: Command, ctx: Context, arguments: Mapping[str, Any]) -> Res
     except Problem as problem:
         return Result(errors=problem.findings, tool_failed=isinstance(problem, Failure))
     except OSError as error:
-        return _file_error(error)
+        return file_error(error)
     except KeyboardInterrupt:
         stopped = Finding(rule="interrupted", found="The command was stopped", hint="Run it again.")
         return Result(errors=[stopped], tool_failed=True)
@@ -113,7 +113,7 @@ def execute(command: Command, ctx: Context, arguments: Mapping[str, Any]) -> Res
         return Result(errors=[bug], tool_failed=True)
 
 
-def _file_error(error: OSError) -> Result:
+def file_error(error: OSError) -> Result:
     file = None if error.filename is None else str(error.filename)
     if error.errno == errno.ENOENT:
         hint = "Check the path's spelling. A relative path starts at the current folder."

@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 
 from django.db.models import F, Max
-from packs.build.building import COMPILER_VERSION
-from packs.build.identity import profile_hash
 
 from packs.base.findings import Finding, Refusal
+from packs.build.building import COMPILER_VERSION
+from packs.build.identity import profile_hash
 from packs.wire import submission as wire
 from packs.wire.fields import sha256
 from registry.access.keys import require_unrevoked
@@ -19,7 +19,7 @@ from registry.jobs import Job, nudge
 from registry.locks import exclusive, release_lock
 from registry.models import AuthorKey, Blob, Item, Revision, Submission
 from registry.policy import Action, Principal, require
-from registry.releases.kills import refuse_killed
+from registry.releases.guards import refuse_killed
 
 MOST_ATTEMPTS = 3
 

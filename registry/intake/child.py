@@ -7,9 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from packs.engine.loading import profile_from_json
-
 from packs.base.findings import Finding, Refusal
+from packs.engine.loading import profile_from_json
 from packs.engine.profile import Profile
 
 
@@ -23,7 +22,6 @@ class _Blobs:
 def examine(profile: Profile, *, pack: str, source: str) -> dict[str, Any]:
     """Compile the source to the pack that was sent, and gate it."""
     from packs.build.building import build
-
     from packs.gate.running import run_gate
     from packs.wire.pack import Pack
 
