@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
+from typing import Self
 
 from packs.wire.errors import Malformed
 from packs.wire.fields import HASH, ITEM, decode, encode, sha256
@@ -11,6 +12,7 @@ from packs.wire.offers import Entry
 PAGE_ITEMS = 128
 # No list, page or kill list may claim to be larger: a phone holds each in memory. It is 250,000 kills.
 MAX_LIST_BYTES = 16 * 1024 * 1024
+_PAGE = "a page of the content list"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,21 +20,39 @@ class PageRef:
     hash: str
     size: int
 
+    @classmethod
+    def of(cls, page: bytes) -> Self:
+        return cls(hash=sha256(page), size=len(page))
+
 
 def write_page(entries: Iterable[Entry]) -> bytes:
-    items = {entry.item: entry.to_json() for entry in entries}
+    return _encode_page({entry.item: entry.to_json() for entry in entries})
+
+
+def patch_page(page: bytes | None, changes: Mapping[str, Entry | None]) -> bytes | None:
+    """A page with some entries replaced, or removed by None. An empty page is None, in and out."""
+    items = decode(page, _PAGE).child("items").raw if page else {}
+    items |= {item: entry and entry.to_json() for item, entry in changes.items()}
+    kept = {item: entry for item, entry in items.items() if entry}
+    return _encode_page(kept) if kept else None
+
+
+def _encode_page(items: Mapping[str, object]) -> bytes:
+    _check_length(items)
+    return encode({"items": items})
+
+
+def _check_length(items: Mapping[str, object]) -> None:
     if len(items) > PAGE_ITEMS:
         raise Malformed(f"a page holds at most {PAGE_ITEMS} items, and this one has {len(items)}")
-    return encode({"items": items})
 
 
 class Page(Mapping[str, Entry]):
     """A page's entries by item. Each is read when it is asked for: a phone needs few of a large list's."""
 
     def __init__(self, data: bytes) -> None:
-        self._items = decode(data, "a page of the content list").child("items")
-        if len(self) > PAGE_ITEMS:
-            raise Malformed(f"a page holds at most {PAGE_ITEMS} items, and this one has {len(self)}")
+        self._items = decode(data, _PAGE).child("items")
+        _check_length(self._items.raw)
 
     def __getitem__(self, item: str) -> Entry:
         if item not in self._items.raw:
@@ -53,9 +73,14 @@ class Page(Mapping[str, Entry]):
     def required(self) -> list[str]:
         return [item for item in self if self._items.child(item).flag("required")]
 
+    def check(self) -> None:
+        """Raise now if any entry is malformed."""
+        for item in self:
+            self[item]
 
-def write_content_list(pages: Iterable[bytes]) -> bytes:
-    return encode({"pages": [asdict(PageRef(hash=sha256(page), size=len(page))) for page in pages]})
+
+def write_content_list(pages: Iterable[PageRef]) -> bytes:
+    return encode({"pages": [asdict(page) for page in pages]})
 
 
 def read_content_list(data: bytes) -> list[PageRef]:
