@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from packs.base.findings import Finding, Refusal
 from studio_cli.context import Context
-from studio_cli.table import _file_error as file_error
+from studio_cli.table import file_error
 from studio_cli.workspace import Named, name_files
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from packs.base.findings import Finding, Refusal
 from packs.base.source import Source
 from packs.build.building import Built, build_source
 from packs.documents.compiling import read_document
-from packs.engine.loading import builtin_profile, load_profile
+from packs.engine.loading import builtin_profile
 from packs.engine.profile import Profile
 from packs.model.content import Content
 from studio_cli.context import Context
@@ -151,7 +151,11 @@ def workspace_of(ctx: Context, path: Path) -> Workspace:
 
 
 def profile_of(settings: Settings) -> Profile:
-    return builtin_profile() if settings.profile is None else load_profile(settings.profile)
+    if settings.profile is None:
+        return builtin_profile()
+    from studio_cli.own_profile import own_profile
+
+    return own_profile(settings.profile, settings.root)
 
 
 def in_file(path: Path, refusal: Refusal) -> Refusal:

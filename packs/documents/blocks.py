@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from packs.base.source import BROKEN
 from packs.base.wording import listed, meant, quoted
-from packs.documents.scope import Scope
+from packs.documents.scope import Declared, Scope
 from packs.documents.values import compile_fields, compile_tag
 from packs.engine.declarations import Specs
 from packs.engine.specs import GORE_LEVELS, BlockSpec
@@ -18,15 +18,6 @@ ID = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 _IS_ID = re.compile(ID).fullmatch
 _REQUIRED = {"id": '"floor"', "type": '"map.solid"'}
 _KEYS = frozenset((*_REQUIRED, "p", "gore"))
-
-
-class Declared(NamedTuple):
-    """A block before its parameters are compiled. `id` and `spec` are None where they were wrong."""
-
-    id: str | None
-    spec: BlockSpec | None
-    given: Mapping[str, Any]
-    path: str
 
 
 def declare(scope: Scope, raw: Any, path: str, specs: Specs) -> Declared:

@@ -10,7 +10,7 @@ from packs.base.reader import read_json
 from packs.base.source import BROKEN, Source
 from packs.base.wording import quoted
 from packs.documents import scalars
-from packs.documents.blocks import Declared, check_counts, compile_block, declare, slug
+from packs.documents.blocks import check_counts, compile_block, declare, slug
 from packs.documents.listings import (
     DOCUMENT_ID,
     DOCUMENT_ID_IN_WORDS,
@@ -18,7 +18,7 @@ from packs.documents.listings import (
     compile_assets,
     compile_deps,
 )
-from packs.documents.scope import AssetUse, Scope
+from packs.documents.scope import AssetUse, Declared, Scope
 from packs.engine.profile import Profile
 from packs.engine.specs import KINDS, Param
 from packs.model.document import Block, Document, Endpoint, Wire
@@ -118,6 +118,7 @@ def _body(
         declare(scope, raw, f"/logic/nodes/{index}", profile.nodes)
         for index, raw in enumerate(scope.items(raw_nodes, "/logic/nodes", example))
     ]
+    scope.blocks = blocks
     if isinstance(raw_blocks, list):
         check_counts(scope, blocks)
     sound_blocks, sound_nodes = _compile_each(scope, blocks), _compile_each(scope, nodes)

@@ -1,6 +1,6 @@
 """What the compiler knows while it works through one document, and the findings so far."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,6 +11,15 @@ from packs.base.source import BROKEN
 from packs.base.wording import choose, listed, meant, quoted
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec, Kind, Param
+
+
+class Declared(NamedTuple):
+    """A block before its parameters are compiled. `id` and `spec` are None where they were wrong."""
+
+    id: str | None
+    spec: BlockSpec | None
+    given: Mapping[str, Any]
+    path: str
 
 
 class AssetUse(NamedTuple):
@@ -32,6 +41,9 @@ class Scope:
         # Blocks and nodes by id. A spec is None when the type is unknown.
         self.specs: dict[str, BlockSpec | None] = {}
         self.every_id_is_known = False
+        self.blocks: Sequence[Declared] = ()
+        # The compiled parameters of blocks that others take values from, by id. None if they have a mistake.
+        self.shared: dict[str, Mapping[str, Any] | None] = {}
         self.asset_uses: list[AssetUse] = []
         self.formulas: list[str] = []
         self._misspelt: dict[str, str] = {}

@@ -99,6 +99,10 @@ def compile_value(scope: Scope, param: Param, raw: Any, path: str, effect: Effec
             )
         if "expr" in raw or (param.expr and raw):
             return _formula(scope, param, raw, path, effect)
+        if "use" in raw and param.type in ("colour", "text", "list"):
+            from packs.documents.sharing import used
+
+            raw = used(scope, param, raw, path)
     if simple := _SIMPLE.get(param.type):
         return simple(scope, param, raw, path)
     if not isinstance(raw, dict if param.type in ("record", "union") else list):

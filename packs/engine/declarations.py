@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from packs.base.findings import pointer
 from packs.engine.specs import EASES, Binding, BlockSpec, Param, Port, Variant
 
 Json = Mapping[str, Any]
@@ -108,12 +109,17 @@ def _frozen(value: Any) -> Any:
 
 
 def _params(declared: Iterable[Json]) -> dict[str, Param]:
-    return {each["name"]: _param(each, each["name"]) for each in declared}
+    return {each["name"]: param_from_json(each) for each in declared}
 
 
-def _param(declared: Json, name: str) -> Param:
-    type = declared["type"]
-    of = _param(declared["of"], "value" if type == "keyframes" else name) if "of" in declared else None
+def param_from_json(declared: Json, name: str = "value") -> Param:
+    """`name` is for a list's items and a track's values, which have none of their own."""
+    type, name = declared["type"], declared.get("name", name)
+    of = (
+        param_from_json(declared["of"], "value" if type == "keyframes" else name)
+        if "of" in declared
+        else None
+    )
     fields = _params(declared.get("fields", ()))
     if type == "keyframes" and of is not None:
         fields = {"at": _AT, "value": of, "ease": _EASE}
@@ -150,3 +156,18 @@ def _variants(declared: Json) -> dict[str, Variant]:
         )
         for case, each in variants.items()
     }
+
+
+def declared_params(owner: Json, path: str) -> Iterator[tuple[Json, str]]:
+    """Every parameter under a block's declaration, at any depth, with its path in the profile."""
+    inner = [
+        (each, f"{path}/{key}/{n}")
+        for key in ("params", "fields")
+        for n, each in enumerate(owner.get(key, ()))
+    ]
+    for each, at in [*inner, (owner["of"], f"{path}/of")] if "of" in owner else inner:
+        yield each, at
+        yield from declared_params(each, at)
+    for key in ("modes", "variants"):
+        for name, each in owner.get(key, {}).items():
+            yield from declared_params(each, path + pointer(key, name))

@@ -25,13 +25,6 @@ def builtin_profile() -> Profile:
     return profile_from_json(merged)
 
 
-def load_profile(folder: Path) -> Profile:
-    """A game's own profile. Raises Refusal with findings that name its files and lines."""
-    from packs.engine.folders import read_folder
-
-    return profile_from_json(read_folder(folder).checked())
-
-
 def profile_from_json(merged: Mapping[str, Any]) -> Profile:
     builtins = merged.get("builtins", {})
     return Profile(
@@ -62,3 +55,24 @@ def merge_into(merged: dict[str, Any], part: Mapping[str, Any]) -> None:
             merged[key].extend(value)
         elif merged.setdefault(key, value) != value:
             raise Clash(key)
+
+
+def over_builtin(own: Mapping[str, Any]) -> dict[str, Any]:
+    """A profile that says `"extends": "builtin"`, made whole. Its blocks replace those of the same type."""
+    ours = builtin_profile().source
+    merged: dict[str, Any] = _over(ours, {key: value for key, value in own.items() if key != "extends"})
+    for key in ("blocks", "nodes"):
+        replaced = {each["type"] for each in own.get(key, ())}
+        merged[key] = [*own.get(key, ()), *(each for each in ours[key] if each["type"] not in replaced)]
+    for group, names in ours["builtins"].items():
+        merged["builtins"][group] = [
+            *names,
+            *(each for each in merged["builtins"][group] if each not in names),
+        ]
+    return merged
+
+
+def _over(ours: Any, own: Any) -> Any:
+    if not (isinstance(ours, dict) and isinstance(own, dict)):
+        return own
+    return {key: _over(ours.get(key, {}), own[key] if key in own else ours[key]) for key in {**ours, **own}}

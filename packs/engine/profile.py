@@ -1,10 +1,12 @@
 """A loaded engine profile."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from packs.base.findings import pointer
 from packs.engine.declarations import Specs
+from packs.engine.specs import BlockSpec
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -33,3 +35,11 @@ class Profile:
     @property
     def joints(self) -> list[str]:
         return [joint["name"] for joint in self.source["rig"]["joints"]]
+
+    def every_spec(self) -> Iterator[tuple[BlockSpec, str]]:
+        """Each block and node, or each of its modes, with the path of its declaration in `source`."""
+        for key, specs in (("blocks", self.blocks), ("nodes", self.nodes)):
+            for index, spec in enumerate(specs.values()):
+                if not spec.modes:
+                    yield spec, pointer(key, index)
+                yield from ((mode, pointer(key, index, "modes", name)) for name, mode in spec.modes.items())
