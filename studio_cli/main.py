@@ -33,11 +33,11 @@ def run(words: Sequence[str]) -> int:
         return 0
     as_text = invocation.text or os.environ.get("STUDIO_FORMAT") == "text"
     result, ctx = _execute(invocation, as_text=as_text)
-    if as_text:
+    if as_text and not result.silent:
         from studio_cli.text import show
 
         show(result)
-    else:
+    elif not result.silent:
         ms = round((time.perf_counter() - started) * 1000)
         print(json.dumps(result.to_json(cmd=invocation.name, ms=ms), ensure_ascii=False), flush=True)
     for rest in ctx.afterwards:

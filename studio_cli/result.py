@@ -20,6 +20,8 @@ class Result:
     # `data` in words, for `--text`.
     text: str = ""
     tool_failed: bool = False
+    # Only `mcp` is: its stdout carries another protocol.
+    silent: bool = False
 
     @property
     def exit_code(self) -> int:

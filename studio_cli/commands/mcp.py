@@ -1,0 +1,25 @@
+"""Offer the commands as MCP tools, over stdio.
+
+Previews come back as images, and no path may leave the content folder.
+"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from studio_cli.context import Context
+from studio_cli.result import Result
+from studio_cli.settings import find_settings
+
+
+def run(
+    ctx: Context,
+    folder: Annotated[
+        Path | None, "The content folder. Default: the one that holds the current folder."
+    ] = None,
+) -> Result:
+    from studio_cli.mcp.server import serve
+
+    os.chdir(folder or find_settings(Path.cwd()).root)
+    ctx.afterwards.append(lambda: serve(Context(env=ctx.env, fence=Path.cwd().resolve())))
+    return Result(silent=True)
