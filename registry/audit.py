@@ -1,9 +1,14 @@
 """The audit log. A rule records its event in the transaction that makes its change."""
 
+import logging
 from typing import Any
+
+from django.db import transaction
 
 from registry.models import Event
 from registry.policy import Principal
+
+logger = logging.getLogger(__name__)
 
 
 def record(
@@ -17,7 +22,7 @@ def record(
     release: int | None = None,
     **details: Any,
 ) -> Event:
-    return Event.objects.create(
+    event = Event.objects.create(
         actor=principal.name,
         via=principal.via,
         action=action,
@@ -28,3 +33,6 @@ def record(
         release=release,
         details=details,
     )
+    fields = {"event": event.id, "action": action, "actor": principal.name, "item": item, "pack": pack}
+    transaction.on_commit(lambda: logger.info("%s", event, extra={"fields": fields}))
+    return event

@@ -1,5 +1,9 @@
 """The chain of roots. The publisher follows the newest: it re-signs what that root revokes, then names it."""
 
+from collections.abc import Iterable
+
+from django.conf import settings
+
 from packs.base.findings import Failure, Finding, Refusal
 from packs.wire.errors import WireError
 from packs.wire.root import Root
@@ -9,7 +13,7 @@ from registry.jobs import Job, nudge
 from registry.locks import release_lock
 from registry.policy import SYSTEM, Action, Principal, require
 from registry.signing.drafts import sound
-from registry.signing.keyring import signer
+from registry.signing.keyring import held_keys, signer
 
 
 def newest_root_file() -> bytes:
@@ -47,7 +51,19 @@ def install_root(principal: Principal, data: bytes) -> Root:
         if principal != SYSTEM:
             for role in ("head", "live", "test"):
                 signer(role, root)
+        if settings.PACKHOUSE_PRODUCTION and (held := root_keys_held([root])):
+            raise Refusal(held[0])
         models.Root.objects.create(number=root.number, data=data)
         record(principal, "root-installed", f"installed root {root.number}", keys=dict(root.keys))
         nudge(Job.PUBLISH)
     return root
+
+
+def root_keys_held(roots: Iterable[Root]) -> list[Finding]:
+    """Whoever breaks into a server that holds a root key can lock its owners out of every phone."""
+    held = held_keys().keys() & {key for root in roots for key in root.keys["root"]}
+    hint = f"Take its file out of {settings.PACKHOUSE_KEYS}, and keep it offline."
+    return [
+        Finding(rule="bad-root", found=f"The root key {key} is on this server", hint=hint)
+        for key in sorted(held)
+    ]

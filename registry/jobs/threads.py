@@ -12,6 +12,15 @@ from registry.jobs import Job, listeners
 logger = logging.getLogger(__name__)
 
 
+def run_logged(job: Job) -> None:
+    try:
+        job.run()
+    except Exception:
+        logger.exception("The %s job failed, and will run again", job.name.lower())
+    finally:
+        connection.close()
+
+
 @contextmanager
 def running_jobs() -> Iterator[None]:
     stopping = threading.Event()
@@ -20,12 +29,7 @@ def running_jobs() -> Iterator[None]:
     def lane(job: Job) -> None:
         while not stopping.is_set():
             wanted[job].clear()
-            try:
-                job.run()
-            except Exception:
-                logger.exception("The %s job failed, and will run again", job.name.lower())
-            finally:
-                connection.close()
+            run_logged(job)
             wanted[job].wait(job.every_seconds)
 
     def wake(job: Job) -> None:

@@ -1,14 +1,17 @@
 """The keys that this server holds. A key has no role of its own: the root gives it one."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 
 from django.conf import settings
 
-from packs.base.findings import Failure, Finding, Refusal
+from packs.base.findings import Failure, Finding, Problem, Refusal
 from packs.wire.keys import PrivateKey, Signer
 from packs.wire.root import Role, Root
 from registry.files import write_atomically
+
+logger = logging.getLogger(__name__)
 
 
 def make_key(file: Path) -> PrivateKey:
@@ -21,6 +24,11 @@ def make_key(file: Path) -> PrivateKey:
 
 
 def open_key(file: Path) -> Signer:
+    """A `.kms` file holds the ARN of a key in AWS KMS. Any other is a private key in PEM form."""
+    if file.suffix == ".kms":
+        from registry.signing.kms import kms_key  # boto3 is in the `production` extra.
+
+        return kms_key(file.read_text(encoding="utf-8-sig", errors="replace").strip())
     try:
         return PrivateKey.from_pem(file.read_bytes())
     except ValueError as error:
@@ -32,8 +40,16 @@ def open_key(file: Path) -> Signer:
 
 def held_keys() -> Mapping[str, Signer]:
     """By public key. The folder is read each time, so a new key needs no restart."""
-    keys = map(open_key, sorted(Path(settings.PACKHOUSE_KEYS).glob("*.pem")))
-    return {key.public_key: key for key in keys}
+    held = {}
+    for file in sorted(Path(settings.PACKHOUSE_KEYS).glob("[!.]*")):
+        try:
+            if file.suffix in (".pem", ".kms"):
+                key = open_key(file)
+                held[key.public_key] = key
+        except (Problem, OSError) as error:
+            # A retired key that KMS has disabled must not keep the others from signing a kill.
+            logger.error("The key %s cannot be used: %s", file, error)
+    return held
 
 
 def signer(role: Role, root: Root) -> Signer:

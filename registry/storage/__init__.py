@@ -15,4 +15,9 @@ def cdn_storage() -> Storage:
 
 @cache
 def _open(location: str) -> Storage:
-    return FolderStorage(Path(location))
+    if not location.startswith("s3://"):
+        return FolderStorage(Path(location))
+    from registry.storage.s3 import S3Storage  # boto3 is in the `production` extra.
+
+    bucket, _, prefix = location.removeprefix("s3://").strip("/").partition("/")
+    return S3Storage(bucket, prefix and prefix + "/", **settings.PACKHOUSE_S3)

@@ -20,13 +20,28 @@ _EMBEDDED_DATABASE = {
 DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url("DATABASE_URL") if PRODUCTION else _EMBEDDED_DATABASE
 }
+if PRODUCTION:
+    DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# A folder, which some web server offers to phones at PACKHOUSE_CDN_URL.
-PACKHOUSE_STORAGE: str = env.str("STORAGE", str(DATA / "cdn"))
+# A folder or `s3://BUCKET/PREFIX`, which something offers to phones at PACKHOUSE_CDN_URL.
+PACKHOUSE_STORAGE: str = env.str("STORAGE", "" if PRODUCTION else str(DATA / "cdn"))
+# Apart from boto3's own variables, so that the bucket can be at R2 while the keys are at AWS.
+PACKHOUSE_S3: dict[str, str | None] = {
+    "endpoint_url": env.str("S3_ENDPOINT", "") or None,
+    "region_name": env.str("S3_REGION", "") or None,
+    "aws_access_key_id": env.str("S3_ACCESS_KEY_ID", "") or None,
+    "aws_secret_access_key": env.str("S3_SECRET_ACCESS_KEY", "") or None,
+}
+PACKHOUSE_CLOUDFLARE_ZONE: str = env.str("CLOUDFLARE_ZONE", "")
+PACKHOUSE_CLOUDFLARE_TOKEN: str = env.str("CLOUDFLARE_TOKEN", "")
+PACKHOUSE_CLOUDFLARE_API: str = env.str("CLOUDFLARE_API", "https://api.cloudflare.com/client/v4")
+
 # A folder of private keys. Which of them signs in which role is for the newest root to say.
 PACKHOUSE_KEYS: str = env.str("KEYS", str(DATA / "keys"))
 
+PACKHOUSE_BROKER_URL: str = env.str("BROKER_URL", "")
 # What one check of an upload may use.
 PACKHOUSE_GATE_SECONDS: int = env.int("GATE_SECONDS", 120)
 PACKHOUSE_GATE_MEGABYTES: int = env.int("GATE_MEGABYTES", 2048)

@@ -13,11 +13,14 @@ def _embedded_secret() -> str:
     return file.read_text(encoding="ascii") if file.is_file() else secrets.token_urlsafe(50)
 
 
-SECRET_KEY: str = env.str("SECRET_KEY", "") if PRODUCTION else _embedded_secret()
+# Django cannot even read an empty SECRET_KEY, so the check that explains its absence reads this one.
+PACKHOUSE_SECRET_KEY: str = env.str("SECRET_KEY", "") if PRODUCTION else _embedded_secret()
+SECRET_KEY = PACKHOUSE_SECRET_KEY or secrets.token_urlsafe(50)
+PACKHOUSE_SECOND_FACTOR: bool = env.bool("SECOND_FACTOR", PRODUCTION)
 DEBUG: bool = env.bool("DEBUG", False)
 
 PACKHOUSE_URL: str = env.str("URL", "http://127.0.0.1:8000").rstrip("/")
-PACKHOUSE_CDN_URL: str = env.str("CDN_URL", f"{PACKHOUSE_URL}/cdn").rstrip("/")
+PACKHOUSE_CDN_URL: str = env.str("CDN_URL", "" if PRODUCTION else f"{PACKHOUSE_URL}/cdn").rstrip("/")
 ALLOWED_HOSTS = [urlsplit(PACKHOUSE_URL).hostname or "", "127.0.0.1", "localhost"]
 
 INSTALLED_APPS = [
@@ -29,9 +32,12 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "registry",
+    "registry.site",
     *DASHBOARD_APPS,
 ]
 MIDDLEWARE = [
+    "registry.site.middleware.client_address",
+    "registry.site.middleware.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -57,7 +63,6 @@ TEMPLATES = [
     }
 ]
 ROOT_URLCONF = "registry.site.urls"
-WSGI_APPLICATION = "registry.site.wsgi.application"
 AUTH_USER_MODEL = "registry.Person"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
@@ -72,11 +77,30 @@ WHITENOISE_USE_FINDERS = True
 TIME_ZONE = "UTC"
 USE_I18N = False
 
+# How many proxies stand in front, each adding to X-Forwarded-For. Lock-outs and rate limits go by the address.
+PACKHOUSE_PROXIES: int = env.int("PROXIES", 1 if PRODUCTION else 0)
+if PRODUCTION:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    # A supervisor asks the process itself, not the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"},
+        "json": {"()": "registry.site.logs.JsonLines"},
+    },
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "json" if PRODUCTION else "plain"}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "registry": {"level": env.str("LOG_LEVEL", "INFO" if PRODUCTION else "WARNING").upper()},
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -1,0 +1,17 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.conf import settings
+from django.core import checks
+
+
+class SiteConfig(AppConfig):
+    name = "registry.site"
+
+    def ready(self) -> None:
+        from registry.site.safety import check_deployment
+
+        checks.register(check_deployment, checks.Tags.security, deploy=True)
+        if settings.PACKHOUSE_BROKER_URL and settings.PACKHOUSE_PRODUCTION:
+            # From here on, a nudge is a message to the workers.
+            import_module("registry.site.celery")
