@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                 ("data", models.BinaryField(null=True)),
                 ("key", models.CharField(blank=True, max_length=64)),
                 ("stored", models.BooleanField(default=False)),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("used", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -264,10 +264,16 @@ class Migration(migrations.Migration):
                 ("channel", models.CharField(max_length=10)),
                 ("hash", models.CharField(max_length=64, unique=True)),
                 ("data", models.BinaryField()),
+                ("root", models.BigIntegerField()),
+                ("seq", models.BigIntegerField()),
                 ("recorded", models.DateTimeField(default=django.utils.timezone.now)),
+                ("replaced", models.DateTimeField(blank=True, null=True)),
             ],
             options={
-                "indexes": [models.Index(fields=["channel", "id"], name="registry_he_channel_0a0982_idx")],
+                "indexes": [
+                    models.Index(fields=["channel", "seq"], name="registry_he_channel_573db4_idx"),
+                    models.Index(fields=["channel", "replaced"], name="registry_he_channel_5592a4_idx"),
+                ],
             },
         ),
         migrations.CreateModel(
