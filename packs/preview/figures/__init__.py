@@ -1,0 +1,1 @@
+"""Scenes of films, skins and taunts."""

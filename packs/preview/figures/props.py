@@ -1,0 +1,73 @@
+"""Weapons, props and art."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from packs.base.trig import TURN
+from packs.model.content import Content
+from packs.preview.colours import Colour
+from packs.preview.figures.bodies import INK, RIM, banded, metres
+from packs.preview.geometry import arc
+from packs.preview.scene import Group, Polygon, Shape, Sprite, Stroke, circle
+from packs.sim.figures.coats import Finish
+from packs.sim.figures.props import Prop
+from packs.sim.figures.skeleton import WHOLE
+
+Outline = Mapping[str, Any]
+
+
+def prop_shape(content: Content, prop: Prop, finish: Finish, silhouette: Colour | None = None) -> Shape:
+    slots, place = prop.cue.slots, prop.place
+    shapes: list[Shape] = []
+    if slots["image"]:
+        shapes.append(
+            Sprite(content.asset(slots["image"]).data, (0, 0), metres(slots["size"]), tint=silhouette)
+        )
+    if silhouette:
+        shapes += [_plain(shape, silhouette) for shape in prop.shapes]
+    else:
+        shapes += model_shapes(prop.shapes, prop.colour, finish)
+    return Group(
+        tuple(shapes),
+        metres(place.point),
+        place.facing * place.angle / TURN,
+        prop.scale / WHOLE,
+        mirrored=place.facing < 0,
+        opacity=prop.opacity * finish.opacity / WHOLE**2,
+    )
+
+
+def model_shapes(shapes: Sequence[Outline], colour: Colour, finish: Finish) -> Iterator[Shape]:
+    """Materials cover the shapes that have no colour of their own."""
+    for shape in shapes:
+        # A rim would show through a see-through shape, and darken it.
+        if (shape.get("colour") or colour).endswith("ff"):
+            yield _rim(shape, finish.outline or INK)
+    coat = partial(finish.colour, colour)
+    for shape in shapes:
+        if shape.get("colour") or not finish.coats:
+            yield _plain(shape, shape.get("colour") or colour)
+        elif shape["kind"] == "line":
+            yield _plain(shape, coat(sum(x for x, _ in shape["points"]) // len(shape["points"])))
+        elif shape["kind"] == "circle":
+            yield from banded(list(arc(metres(shape["at"]), shape["radius"] / 1000, 0, 1)), coat)
+        else:
+            yield from banded([metres(point) for point in shape["points"]], coat)
+
+
+def _plain(shape: Outline, colour: Colour) -> Shape:
+    if shape["kind"] == "circle":
+        return circle(metres(shape["at"]), shape["radius"] / 1000, colour)
+    points = tuple(map(metres, shape["points"]))
+    return (
+        Stroke(points, shape["width"] / 1000, colour) if shape["kind"] == "line" else Polygon(points, colour)
+    )
+
+
+def _rim(shape: Outline, colour: Colour) -> Shape:
+    rim = 0.75 * RIM
+    if shape["kind"] == "circle":
+        return circle(metres(shape["at"]), shape["radius"] / 1000 + rim, colour)
+    width = shape.get("width", 0) / 1000 + 2 * rim
+    return Stroke(tuple(map(metres, shape["points"])), width, colour, closed=shape["kind"] == "polygon")

@@ -1,0 +1,111 @@
+"""A film's camera: the shot that holds, and the zooms, pans, following and shakes over it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from packs.base.streams import Stream
+from packs.base.trig import TURN, rotate
+from packs.sim.figures.cast import Cast
+from packs.sim.figures.cues import Cue
+from packs.sim.figures.props import Props
+from packs.sim.figures.rig import Point
+from packs.sim.figures.showing import Showing
+from packs.sim.figures.skeleton import WHOLE, between, scaled
+from packs.sim.values import sample
+
+# Shots are composed for this screen. A wider phone sees more to each side.
+_ASPECT = (16, 9)
+# In mm: the room left around the cast by a shot that the film does not set.
+_MARGIN = 900
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    centre: Point
+    width: int
+    roll: int = 0
+
+    @property
+    def height(self) -> int:
+        return self.width * _ASPECT[1] // _ASPECT[0]
+
+    def outside(self, point: Point, bars: int) -> int:
+        """How many mm beyond the picture's edge a point is, with bars of this share above and below."""
+        x, y = rotate(point[0] - self.centre[0], point[1] - self.centre[1], -self.roll)
+        return max(0, abs(x) - self.width // 2, abs(y) - self.height // 2 + scaled(self.height, bars))
+
+
+@dataclass(frozen=True, slots=True)
+class Extent:
+    left: int
+    right: int
+    top: int
+
+
+class Camera:
+    def __init__(self, showing: Showing, cast: Cast, props: Props) -> None:
+        self._showing, self._cast, self._props = showing, cast, props
+
+    @cached_property
+    def extent(self) -> Extent:
+        """The room that the cast takes up over the whole showing."""
+        ticks = (*range(0, self._showing.length, 3), self._showing.length)
+        bodies = (self._cast.body(actor, tick) for actor in self._cast.actors for tick in ticks)
+        bones = [bone for body in bodies for bone in body.bones if not bone.severed]
+        return Extent(
+            min((bone.end[0] - bone.joint.radius for bone in bones), default=0),
+            max((bone.end[0] + bone.joint.radius for bone in bones), default=0),
+            max((bone.end[1] + bone.joint.radius for bone in bones), default=0),
+        )
+
+    @property
+    def whole(self) -> View:
+        """A shot of all that the cast does."""
+        extent = self.extent
+        width = max(
+            extent.right - extent.left + 2 * _MARGIN, (extent.top + 2 * _MARGIN) * _ASPECT[0] // _ASPECT[1]
+        )
+        return View(((extent.left + extent.right) // 2, extent.top // 2 + _MARGIN // 4), width)
+
+    def shot(self, tick: int) -> Cue | None:
+        shots = [cue for cue, _, _ in self._showing.acting("shot", tick)]
+        return max(reversed(shots), key=lambda cue: cue.window.start, default=None)
+
+    def bars(self, tick: int) -> int:
+        screens = self._showing.acting("screen", tick)
+        return max((scaled(slots["bars"], strength) for _, slots, strength in screens), default=0)
+
+    def view(self, tick: int) -> View:
+        shot = self.shot(tick)
+        view = View(*(shot.at(tick)[slot] for slot in ("centre", "width", "roll"))) if shot else self.whole
+        centre, width, moves = view.centre, view.width, list(self._showing.acting("shot-move", tick))
+        for cue, slots, strength in moves:
+            if slots["follow"] and (subject := self._subject(cue, tick, slots["lag"])):
+                centre = between(centre, subject, scaled(slots["follow"], strength))
+        x, y = centre
+        for cue, slots, strength in moves:
+            since = tick - cue.window.start
+            if slots["zoom"]:
+                width = (
+                    width * WHOLE // max(1, WHOLE + scaled(sample(slots["zoom"], since) - WHOLE, strength))
+                )
+            pan = sample(slots["pan"], since) if slots["pan"] else (0, 0)
+            jolt = self._jolt(cue, scaled(slots["shake"], WHOLE - cue.window.progress(tick)), since)
+            x, y = x + scaled(pan[0], strength) + jolt[0], y + scaled(pan[1], strength) + jolt[1]
+        return View((x, y), width, view.roll)
+
+    def _subject(self, cue: Cue, tick: int, lag: int) -> Point | None:
+        """The mean of where the anchor has been, which trails it by about the lag and smooths its path."""
+        ticks = [max(0, tick - lag * step // 3) for step in range(7)]
+        places = [place for past in ticks for place in self._props.places(cue.anchor, past)]
+        if not places:
+            return None
+        return sum(place.x for place in places) // len(places), sum(place.y for place in places) // len(
+            places
+        )
+
+    def _jolt(self, cue: Cue, size: int, since: int) -> Point:
+        if not size:
+            return 0, 0
+        stream = Stream.named(self._showing.conditions.seed, cue.id, since // max(cue.slots["period"], 1))
+        return rotate(size, 0, stream.below(TURN))

@@ -1,0 +1,112 @@
+"""A skin's materials: the colour at each distance along a limb, a weapon or a piece of art."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from packs.base.fixed import ONE
+from packs.base.streams import fnv1a
+from packs.sim.figures.cues import Cue, Slots
+from packs.sim.figures.effects import pulse
+from packs.sim.figures.showing import Showing
+from packs.sim.figures.skeleton import WHOLE, scaled
+from packs.sim.values import blend
+
+_HUES = ("#ff4d4dff", "#ffd23fff", "#3ddc84ff", "#3fd0ffff", "#6a6affff", "#ff5de1ff", "#ff4d4dff")
+# In mm: how far a sweep travels in a cycle, and how far its band reaches to each side.
+_SWEEP_RANGE, _SWEEP_BAND = 1600, 200
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    """The coats on one thing at one tick, each with its strength."""
+
+    coats: tuple[tuple[Slots, int], ...] = ()
+    tick: int = 0
+
+    @property
+    def outline(self) -> str | None:
+        return next((slots["outline"] for slots, _ in reversed(self.coats) if slots["outline"]), None)
+
+    @property
+    def opacity(self) -> int:
+        opacity = WHOLE
+        for slots, _ in self.coats:
+            opacity = scaled(opacity, slots["opacity"])
+        return opacity
+
+    def colour(self, base: str, along: int, joint: str | None = None) -> str:
+        colour = base
+        for slots, strength in self.coats:
+            for layer in slots["layers"]:
+                if _covers(layer, joint):
+                    mixed = _mixed(colour, layer["colour"], layer["blend"])
+                    colour = _over(colour, mixed, scaled(layer["amount"], strength))
+            if slots["colour"] and _covers(slots, joint):
+                paint = (
+                    _hue(along, self.tick, slots["period"]) if slots["wave"] == "rainbow" else slots["colour"]
+                )
+                cover = scaled(_pattern(slots, along), wave(slots, along, self.tick))
+                colour = _over(colour, paint, scaled(scaled(slots["amount"], strength), cover))
+        return colour
+
+
+def target_of(showing: Showing, cue: Cue) -> str | None:
+    """The attachment that a coat colours, or None for the fighter."""
+    weapon = next((item.id for item in showing.cues("wearable") if item.slots["weapon"]), None)
+    target: str | None = cue.slots["target"] or weapon
+    return target
+
+
+def finish_of(showing: Showing, target: str | None, tick: int) -> Finish:
+    acting = showing.acting("coat", tick)
+    return Finish(
+        tuple((slots, strength) for cue, slots, strength in acting if target_of(showing, cue) == target), tick
+    )
+
+
+def wave(slots: Slots, along: int, tick: int) -> int:
+    period = max(slots["period"], 1)
+    if slots["wave"] == "pulse":
+        return pulse(tick, period)
+    if slots["wave"] == "sweep":
+        centre = tick % period * _SWEEP_RANGE // period - _SWEEP_BAND
+        return max(0, WHOLE - abs(along - centre) * WHOLE // _SWEEP_BAND)
+    return WHOLE
+
+
+def _covers(slots: Slots, joint: str | None) -> bool:
+    return joint is None or not slots["joints"] or joint in slots["joints"]
+
+
+def _pattern(slots: Slots, along: int) -> int:
+    spacing, share = max(slots["spacing"], 2), max(slots["share"], 1)
+    if slots["pattern"] == "stripes":
+        return WHOLE if along % spacing * WHOLE < share * spacing else 0
+    if slots["pattern"] == "speckle":
+        return WHOLE if fnv1a(f"{2 * along // spacing}:speckle".encode()) % WHOLE < share else 0
+    if slots["pattern"] == "gradient":
+        return min(WHOLE, max(0, (along * WHOLE // spacing - WHOLE + share) * WHOLE // share))
+    return WHOLE
+
+
+def _hue(along: int, tick: int, period: int) -> str:
+    steps = list(pairwise(_HUES))
+    phase = (tick * ONE // max(period, 1) - along * ONE // _SWEEP_RANGE) % ONE
+    step, share = divmod(phase * len(steps), ONE)
+    colour: str = blend(*steps[step], share)
+    return colour
+
+
+def _mixed(under: str, over: str, mode: str) -> str:
+    pairs = zip(bytes.fromhex(under[1:7]), bytes.fromhex(over[1:7]), strict=True)
+    mixed = (
+        a * b // 255 if mode == "multiply" else min(255, a + b) if mode == "add" else b for a, b in pairs
+    )
+    return f"#{bytes(mixed).hex()}{over[7:]}"
+
+
+def _over(under: str, over: str, amount: int) -> str:
+    """A colour's alpha thins the coat. It never makes what is under it see-through."""
+    share = amount * int(over[7:], 16) * ONE // (WHOLE * 255)
+    colour: str = blend(under, over[:7] + under[7:], share) if share else under
+    return colour

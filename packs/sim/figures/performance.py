@@ -1,0 +1,27 @@
+"""A film, skin or taunt ready to be asked about any tick: what the gate and the previews both read."""
+
+from packs.model.content import Content
+from packs.sim.figures.camera import Camera
+from packs.sim.figures.cast import Cast
+from packs.sim.figures.cues import Cue
+from packs.sim.figures.effects import Effects
+from packs.sim.figures.props import Props
+from packs.sim.figures.showing import Conditions, Showing
+from packs.sim.figures.skeleton import WHOLE, scaled
+
+
+class Performance:
+    def __init__(self, content: Content, conditions: Conditions) -> None:
+        self.showing = Showing(content, conditions)
+        self.cast = Cast(self.showing)
+        self.props = Props(self.showing, self.cast)
+        self.effects = Effects(self.showing, self.cast, self.props)
+        self.camera = Camera(self.showing, self.cast, self.props)
+
+    def volume(self, cue: Cue, tick: int) -> int:
+        """How loud a sound is. Music is lowered by every duck."""
+        volume = scaled(cue.at(tick)["volume"], cue.window.strength(tick))
+        for _, slots, strength in self.showing.acting("audio", tick):
+            if cue.slots["music"] and slots["duck"] is not None:
+                volume = scaled(volume, WHOLE - scaled(WHOLE - slots["duck"], strength))
+        return volume
