@@ -1,0 +1,17 @@
+"""What can go wrong on a phone, beside a file that fails its checks (`packs.wire.errors`)."""
+
+
+class NotPlayable(LookupError):
+    """The phone has no pack that it may hand out for this. Use built-in content, or hide the item."""
+
+
+class Unavailable(Exception):
+    """The CDN gave no usable answer. Asking again may help."""
+
+
+class Missing(Unavailable):
+    """The CDN says that it has no such file."""
+
+
+class StoreFull(Exception):
+    """The store has no room, and nothing that may be evicted would make enough."""

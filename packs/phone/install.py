@@ -1,0 +1,107 @@
+"""The second half of a check: fetching offers, and registering each once all of it is whole and verified."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from packs.phone.app import App
+from packs.phone.downloads import Downloads
+from packs.phone.errors import StoreFull, Unavailable
+from packs.phone.meter import Meter
+from packs.phone.shelf import Shelf
+from packs.phone.state import Registration
+from packs.phone.store import Store
+from packs.phone.sweep import Sweeper
+from packs.phone.threads import side_by_side
+from packs.phone.trust import check_envelope, check_packs
+from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
+from packs.wire.errors import WireError
+from packs.wire.offers import Offer
+from packs.wire.pack import for_platform
+from packs.wire.paths import asset_path, envelope_path, pack_path
+
+# What can stop a download or a write. Anything else is a bug.
+SETBACKS = (WireError, Unavailable, StoreFull, OSError)
+# Registrations are written in batches. One that a crash loses is made again from its files.
+_SAVE_EVERY_SECONDS = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    item: str
+    offer: Offer
+
+
+class Installer:
+    def __init__(self, store: Store, app: App, downloads: Downloads, sweeper: Sweeper, meter: Meter) -> None:
+        self._store, self._app = store, app
+        self._downloads, self._sweeper, self._meter = downloads, sweeper, meter
+        self._saved_at = time.monotonic()
+        # By pack. One pack's setback does not hold up the others.
+        self.setbacks: dict[str, Exception] = {}
+
+    def install(self, targets: Sequence[Target], shelf: Shelf) -> None:
+        self._meter.expect(self._bytes_to_fetch(targets, shelf))
+        side_by_side(lambda target: self._try(target, shelf), targets, self._app.limits.connections)
+        # Each pack that arrived has unpinned the revision before it, so one at a time may now fit.
+        for target in targets:
+            if isinstance(self.setbacks.get(target.offer.pack), StoreFull):
+                self._try(target, shelf)
+
+    def _bytes_to_fetch(self, targets: Sequence[Target], shelf: Shelf) -> dict[str, int]:
+        lacking = [target.offer for target in targets if not shelf.held(target.item, target.offer)]
+        pins_held = {
+            pack for registration in shelf.state.registered.values() for pack in registration.closure
+        }
+        sizes = {pin.pack: pin.bytes for offer in lacking for pin in offer.pins if pin.pack not in pins_held}
+        sizes |= {offer.pack: offer.bytes for offer in lacking}
+        return {pack: for_platform(by, self._app.device.platform) or 0 for pack, by in sizes.items()}
+
+    def _try(self, target: Target, shelf: Shelf) -> None:
+        try:
+            self._install(target.item, target.offer, shelf)
+        except SETBACKS as error:
+            self.setbacks[target.offer.pack] = error
+        else:
+            self.setbacks.pop(target.offer.pack, None)
+
+    def _install(self, item: str, offer: Offer, shelf: Shelf) -> None:
+        sealed = envelope_path(offer.envelope)
+        packs = {pack_path(offer.pack): offer.size} | {pack_path(pin.pack): pin.size for pin in offer.pins}
+        for pack in offer.closure:
+            self._meter.include(pack, [pack_path(pack)])
+        with self._sweeper.claim({sealed: MAX_SIGNED_FILE_BYTES, **packs}):
+            files = self._keep({sealed: None, **packs})
+            envelope = check_envelope(
+                files[sealed], item, offer, shelf.state.trust.root, self._app.config.channel
+            )
+            needs = check_packs(
+                {pack: files[pack_path(pack)] for pack in offer.closure}, item, offer, self._app.device
+            )
+            for pack, own in needs.items():
+                self._meter.include(pack, (asset_path(asset.hash) for asset in own))
+            assets = {asset.hash: asset.size for own in needs.values() for asset in own}
+            sizes = {asset_path(hash): size for hash, size in assets.items()}
+            with self._sweeper.claim(sizes):
+                self._keep(sizes)
+                self._register(
+                    Registration(
+                        item=item,
+                        closure=offer.closure,
+                        assets=tuple(assets),
+                        envelope=offer.envelope,
+                        channel=envelope.channel,
+                        basis=shelf.basis,
+                    )
+                )
+
+    def _keep(self, sizes: Mapping[str, int | None]) -> dict[str, bytes]:
+        paths, width = list(sizes), self._app.limits.connections
+        files = side_by_side(lambda path: self._downloads.keep(path, sizes[path]), paths, width)
+        return dict(zip(paths, files, strict=True))
+
+    def _register(self, registration: Registration) -> None:
+        self._store.stage(lambda state: state.with_registration(registration))
+        if time.monotonic() - self._saved_at > _SAVE_EVERY_SECONDS:
+            self._saved_at = time.monotonic()
+            self._store.save()

@@ -1,0 +1,45 @@
+"""Run one splash on the reference phone.
+
+It ends within 15 s whatever the CDN does, and counts no load. `items` is what the store can play.
+"""
+
+from pathlib import Path
+from typing import Annotated
+
+from packs.phone import Phone, Progress
+from studio_cli import phones
+from studio_cli.context import Context
+from studio_cli.result import Result
+
+
+def run(
+    ctx: Context,
+    *,
+    config: phones.ConfigFlag,
+    store: Annotated[Path, "The phone's own folder. It is made if need be."],
+    device: Annotated[str, "The device id, which decides its place in rollouts."],
+    platform: phones.PlatformFlag = "android",
+    api: phones.ApiFlag = None,
+    owned: Annotated[list[str] | None, "An item that the player owns: fetched, and never evicted."] = None,
+    want: Annotated[list[str] | None, "An on-demand item to fetch."] = None,
+    shipped: Annotated[Path | None, "A store that `studio phone fill` made, as if inside the app."] = None,
+) -> Result:
+    phones.check_folder("--store", store)
+    if shipped and not shipped.is_dir():
+        raise phones.wrong_flag("--shipped", str(shipped), "the folder that `studio phone fill` wrote")
+    owned, want = phones.check_items("--owned", owned), phones.check_items("--want", want)
+    settings, identity = phones.read_config(config), phones.device_from(device, platform, api)
+
+    def show(progress: Progress) -> None:
+        ctx.progress(progress.text, progress.done, progress.total)
+
+    with Phone(settings, store, identity, owned=owned, shipped=shipped) as phone:
+        outcome = phone.splash(want=want, progress=show)
+    data = {
+        "status": outcome.status.value,
+        "items": outcome.items,
+        "formulas": outcome.formulas,
+        "note": outcome.note,
+        "lacking": sorted({*owned, *want} - outcome.items.keys()),
+    }
+    return Result(data=data, warnings=phones.findings_of(outcome), text=phones.in_words(outcome))
