@@ -13,6 +13,7 @@ from packs.model.document import Endpoint, Wire
 from packs.model.graph import feeders, over_caps, ports_of
 
 _PORT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+_RENAME = "Choose another name, of letters, digits, - and _: it becomes the name of a port."
 # The behaviour of the node that turns one signal into another, with its input and output.
 _CONVERTERS: Mapping[tuple[Signal, Signal], tuple[str, str, str]] = {
     ("level", "pulse"): ("edge", "in", "rose"),
@@ -40,6 +41,10 @@ def check_graph(
     for node in nodes:
         if (machine := node.behaviour("machine")) and (findings := list(_check_machine(node, machine))):
             unsound.add(node.id)
+            yield from findings
+    for part in parts:
+        if findings := list(_check_cues(part)):
+            unsound.add(part.id)
             yield from findings
     ports = {part.id: ports_of(part) for part in (*parts, *nodes) if part.id not in unsound}
     sound: dict[Wire, int] = {}
@@ -178,10 +183,9 @@ def _check_machine(node: Part, machine: Bound) -> Iterator[Finding]:
         return Finding(rule="state-machine", path=path, found=found, hint=hint)
 
     states = machine.slots["states"]
-    rename = "Choose another name, of letters, digits, - and _: it becomes one of the node's ports."
     for index, state in enumerate(states):
         if not _PORT_NAME.fullmatch(state) or state in (*states[:index], *node.spec.ports):
-            yield mistake("states", index, found=f"The name {state!r} is taken, or is no name", hint=rename)
+            yield mistake("states", index, found=f"The name {state!r} is taken, or is no name", hint=_RENAME)
     for index, transition in enumerate(machine.slots["transitions"]):
         for key in ("from", "to"):
             if (state := transition.get(key)) is not None and state not in states:
@@ -200,5 +204,32 @@ def _check_machine(node: Part, machine: Bound) -> Iterator[Finding]:
             not _PORT_NAME.fullmatch(trigger) or trigger in (*states, *node.spec.ports)
         ):
             yield mistake(
-                "transitions", index, "on", found=f"The name {trigger!r} is taken, or is no name", hint=rename
+                "transitions",
+                index,
+                "on",
+                found=f"The name {trigger!r} is taken, or is no name",
+                hint=_RENAME,
             )
+
+
+def _check_cues(part: Part) -> Iterator[Finding]:
+    for bound in part.behaviours:
+        held: dict[str, bool] = {}
+        for index, cue in enumerate(bound.slots.get("cues") or ()):
+            name, path = (
+                cue.get("name"),
+                part.path + pointer("p", bound.params.get("cues", "cues"), index, "name"),
+            )
+            if not name:
+                continue
+            if not _PORT_NAME.fullmatch(name) or name in part.spec.ports:
+                yield Finding(
+                    rule="cue-name",
+                    path=path,
+                    found=f"The name {name!r} is taken, or is no name",
+                    hint=_RENAME,
+                )
+            elif held.setdefault(name, bool(cue.get("for"))) != bool(cue.get("for")):
+                found = f"The cue {name} is a level in one place and a pulse in another"
+                hint = 'Give "for" to every cue of this name or to none, or rename this one.'
+                yield Finding(rule="cue-name", path=path, found=found, hint=hint)

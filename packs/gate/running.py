@@ -1,24 +1,113 @@
 """Runs every check that applies to a pack."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from packs.gate.report import Check, Report
+from packs.gate.caps import check_formulas, check_logic, has_formulas
+from packs.gate.cost import check_cost
+from packs.gate.files import check_assets, check_dependencies, check_glyphs
+from packs.gate.report import Check, Report, Status
+from packs.gate.shared import check_shared
 from packs.gate.size import check_size
 from packs.model.content import Content
 from packs.model.scenario import Scenario
+from packs.sim.shared import Extreme, with_draws
 
 # Raised whenever a change to the gate can change a report.
 GATE_VERSION = 1
+NEED_THE_GAME = (
+    Check("frame-time", "not checked", "Frame times on a reference phone need the real game."),
+    Check(
+        "builtin-match", "not checked", "An exact match with the game's built-in content needs the real game."
+    ),
+)
+_EXTREMES: tuple[tuple[Extreme, str], ...] = (("low", "lowest"), ("high", "highest"))
 
 
 def run_gate(content: Content, scenarios: Sequence[Scenario] = ()) -> Report:
-    checks = (check_size(content), *_checks_of_kind(content, scenarios, formulas=True))
-    return Report(item=content.item, pack=content.hash, gate_version=GATE_VERSION, checks=checks)
-
-
-def _checks_of_kind(content: Content, scenarios: Sequence[Scenario], *, formulas: bool) -> Iterable[Check]:
-    if content.document.kind == "map":
-        from packs.gate.maps.checks import checks
+    assets = check_assets(content)
+    checks = [
+        check_size(content),
+        assets,
+        check_dependencies(content),
+        check_cost(content),
+        check_logic(content),
+        check_formulas(content),
+        *check_shared(content),
+    ]
+    if assets.findings:
+        checks.append(
+            Check(content.document.kind, "not checked", "The other checks need assets that decode.")
+        )
     else:
-        from packs.gate.figures.checks import checks
-    return checks(content, scenarios, formulas=formulas)
+        checks += (check_glyphs(content), *_played_every_way(content, scenarios))
+    return Report(
+        item=content.item,
+        pack=content.hash,
+        gate_version=GATE_VERSION,
+        checks=(*checks, *NEED_THE_GAME),
+        not_modelled=tuple(_not_modelled(content)),
+    )
+
+
+def _played_every_way(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Check]:
+    """The checks of the content's kind: as written, with formulas off, and with random draws at their ends."""
+    drawn = with_draws(content)
+    usual = _checks_of_kind(drawn, scenarios, formulas=True)
+    yield from usual
+    if has_formulas(content):
+        runs = [("With formulas off", _checks_of_kind(drawn, scenarios, formulas=False))]
+        yield _again("formulas-off", "with every formula at its `else`", usual, runs)
+    else:
+        yield Check.of("formulas-off", "There are no formulas to switch off.")
+    if any(content.having("noise")) or any(content.having("variance")):
+        # A scenario expects what one seed gives, so it has no say here.
+        runs = [
+            (
+                f"With every random draw at its {words}",
+                _checks_of_kind(with_draws(content, extreme=end), (), formulas=True),
+            )
+            for end, words in _EXTREMES
+        ]
+        yield _again(
+            "random-extremes", "with every random draw at its lowest, and at its highest", usual, runs
+        )
+
+
+def _checks_of_kind(content: Content, scenarios: Sequence[Scenario], *, formulas: bool) -> list[Check]:
+    if content.document.kind == "map":
+        from packs.gate.maps.checks import checks as of_map
+
+        return list(of_map(content, scenarios, formulas=formulas))
+    from packs.gate.figures.checks import checks as of_figures
+
+    return list(of_figures(content, scenarios, formulas=formulas))
+
+
+def _again(name: str, how: str, usual: Iterable[Check], runs: Iterable[tuple[str, list[Check]]]) -> Check:
+    """Further runs as one check. What the usual run found too is not said twice."""
+    known = {(finding.rule, finding.path) for check in usual for finding in check.findings}
+    findings, rows = [], []
+    for when, checks in runs:
+        for check in checks:
+            rows.append({"run": when, "check": check.name, "status": check.status})
+            fresh = [finding for finding in check.findings if (finding.rule, finding.path) not in known]
+            findings += (
+                replace(finding, found=f"{when}: {finding.found or check.summary}") for finding in fresh
+            )
+            known |= {(finding.rule, finding.path) for finding in fresh}
+    status: Status = "fail" if any(row["status"] == "fail" for row in rows) else "pass"
+    return Check(name, status, f"The checks above, again {how}.", tuple(findings), tuple(rows))
+
+
+def _not_modelled(content: Content) -> Iterator[str]:
+    written = {block.id: block.p for block in (*content.document.blocks, *content.document.nodes)}
+    for part in (*content.parts, *content.nodes):
+        if part.spec.status == "checked-only":
+            yield part.id
+        else:
+            yield from (
+                f"{part.id}.{name}"
+                for name in sorted(written[part.id])
+                if not part.spec.params[name].modelled
+            )

@@ -58,7 +58,7 @@ def _too_big(content: Content, platform: str, size: int, limit: int) -> Finding:
     largest = sorted(assets, key=lambda name: (-len(assets[name].data), name))[:_NAMED]
     named = ", ".join(f"{name} ({len(assets[name].data):,})" for name in largest)
     return Finding(
-        rule="pack-too-big",
+        rule="pack-too-large",
         path=pointer("assets", largest[0]) if largest else pointer("blocks"),
         found=f"{size:,} bytes on {platform}",
         allowed=f"at most {limit:,} bytes",

@@ -40,16 +40,22 @@ class Span:
 
 
 def possible_signals(
-    content: Content, free: Collection[str], once: Collection[str] = ()
+    content: Content, free: Collection[str], once: Collection[str] = (), held: Mapping[str, int] | None = None
 ) -> Mapping[str, Span]:
-    """Block outputs in `free` can take any value, those in `once` turn on at most once, and others stay 0."""
+    """Block outputs in `free` can take any value, and those in `once` turn on at most once.
+
+    The rest keep their value in `held`, or 0.
+    """
     circuit = trace(content)
     spans = {name: Span() for node in circuit.nodes for name in node.outputs}
     for name in circuit.sources:
         if name in free and circuit.kinds[name] == "number":
             spans[name] = Span(0, COUNTER_HIGH)
+        elif name in free or name in once:
+            spans[name] = _pulses(1 if name in once else MANY)
         else:
-            spans[name] = _pulses(1 if name in once else MANY if name in free else 0)
+            value = (held or {}).get(name, 0)
+            spans[name] = Span(value, value, int(value != 0))
     patience = 2 + sum(node.behaviour in STATE_NODES for node in circuit.nodes)
     levels = _Levels(spans)
     while grown := _grow(circuit, spans, levels):

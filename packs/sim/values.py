@@ -21,6 +21,13 @@ class Env:
     tier: Tier = "high"
 
 
+@dataclass(frozen=True, slots=True)
+class TimedInput(Input):
+    """An input that follows from the time alone, such as a curve. `packs.sim.shared` puts them in."""
+
+    at: Callable[[int], int]
+
+
 def resolve(value: Any, env: Env) -> Any:
     """A compiled value with no formula or choice by gore left in it, at any depth."""
     if isinstance(value, int | str):
@@ -44,6 +51,8 @@ def evaluate(formula: Formula, env: Env) -> int:
     def leaf(node: Constant | Input) -> int:
         if isinstance(node, Constant):
             return node.value
+        if isinstance(node, TimedInput):
+            return to_fixed(node.at(env.inputs["time"]), node.unit)
         return to_fixed(TIERS.index(env.tier) if node.key == "tier" else env.inputs[node.key], node.unit)
 
     try:

@@ -1,7 +1,10 @@
 """Behaviours that blocks of every kind may bind."""
 
+from packs.base.units import PLAIN_ONE
 from packs.engine.behaviours import nodes
 from packs.engine.behaviours.slots import Behaviour, Slot
+
+_LIST = Slot("list", required=True)
 
 BEHAVIOURS: tuple[Behaviour, ...] = (
     *nodes.BEHAVIOURS,
@@ -15,4 +18,52 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "Shows text, in a font from the pack or else in the game's own.",
         {"text": Slot("text", required=True), "font": Slot("asset")},
     ),
+    Behaviour(
+        "curve",
+        "A plain number over time, for formulas. After its last key it will `hold`, `loop` or go `back-and-forth`.",
+        {"keys": Slot("keyframes", required=True), "repeat": Slot("enum", default="hold")},
+    ),
+    Behaviour(
+        "noise",
+        "A seeded plain number from `low` to `high`, for formulas, drawn once or `every` so often.",
+        {
+            "low": Slot("quantity", "plain", default=0),
+            "high": Slot("quantity", "plain", default=PLAIN_ONE),
+            "every": Slot("quantity", "time"),
+            "smooth": Slot("bool", default=False),
+        },
+    ),
+    Behaviour(
+        "condition",
+        "Chooses between two sets of `look` blocks, by the phone's tier and by seeded chance.",
+        {
+            "show": _LIST,
+            "otherwise": Slot("list", default=()),
+            "fromTier": Slot("enum", default="low"),
+            "odds": Slot("quantity", "plain", default=PLAIN_ONE),
+        },
+    ),
+    Behaviour(
+        "variance",
+        "Scales a `look` parameter of other blocks by a seeded factor, within `by` of 1.",
+        {
+            "blocks": _LIST,
+            "parameter": Slot("text", required=True),
+            "by": Slot("quantity", "plain", required=True),
+        },
+    ),
+    Behaviour(
+        "route",
+        "Points that other blocks may use, with their corners cut `rounding` times.",
+        {"points": _LIST, "rounding": Slot("integer", default=0)},
+    ),
+    Behaviour("outlines", "Lists of points ({name, points}) that other blocks may use.", {"shapes": _LIST}),
+    Behaviour("palette", "Colours ({name, colour}) that other blocks may use.", {"colours": _LIST}),
+    Behaviour("phrases", "Texts ({name, text, translations}) that other blocks may use.", {"entries": _LIST}),
 )
+# For those that hold named values: the slot that lists them, and each one's field for its value.
+LIBRARIES = {
+    "outlines": ("shapes", "points"),
+    "palette": ("colours", "colour"),
+    "phrases": ("entries", "text"),
+}

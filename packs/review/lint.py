@@ -1,0 +1,168 @@
+"""What is valid but probably wrong. The rules about wiring are in `lint_logic`."""
+
+from collections.abc import Iterator, Mapping
+
+from packs.base.findings import Finding, pointer
+from packs.base.units import format_quantity
+from packs.engine.behaviours.shared import LIBRARIES
+from packs.model.content import Content
+from packs.model.formula import Formula
+from packs.model.walking import Visit, walk
+from packs.review.explain import asset_users
+from packs.review.lint_logic import lint_logic
+from packs.review.words import formula_text, value_in_words
+from packs.sim.maps.geometry import Box
+from packs.sim.maps.layout import Layout
+from packs.sim.ranges import formula_range
+
+
+def lint(content: Content) -> list[Finding]:
+    visits = [visit for part in content.parts for visit in walk(part.spec.params, part.p, f"{part.path}/p")]
+    read = {
+        id for _, value, _ in visits if isinstance(value, Formula) for each in value.inputs for id in each.ids
+    }
+    return [
+        *_unused_files(content, visits),
+        *_constant_formulas(content, visits),
+        *_unread_numbers(content, read),
+        *_libraries(content, visits),
+        *_duplicates(content),
+        *_outside_frame(content),
+        *_after_the_end(content),
+        *lint_logic(content, read),
+    ]
+
+
+def _unused_files(content: Content, visits: list[Visit]) -> Iterator[Finding]:
+    for name, users in sorted(asset_users(content).items()):
+        if not users:
+            size = len(content.asset(name).data)
+            yield Finding(
+                rule="unused-asset",
+                path=pointer("assets", name),
+                found=f"No block uses {name}, and every player would download its {size:,} bytes",
+                hint='Remove it from "assets", or name it in a block.',
+            )
+    named = {value for param, value, _ in visits if param.type == "reference"}
+    for item in sorted(content.deps.keys() - named):
+        found = f"No block refers to {item}, and every player would download it"
+        hint = 'Remove it from "deps", or name it in a block.'
+        yield Finding(rule="unused-pin", path=pointer("deps", item), found=found, hint=hint)
+
+
+def _constant_formulas(content: Content, visits: list[Visit]) -> Iterator[Finding]:
+    inputs = content.profile.section("inputs").get(content.document.kind, {})
+    for param, value, path in visits:
+        if isinstance(value, Formula) and len(ends := set(formula_range(value, inputs))) == 1:
+            always = value_in_words(param, ends.pop())
+            yield Finding(
+                rule="constant-formula",
+                path=f"{path}/expr",
+                found=f"{formula_text(value)} always gives {always}",
+                hint=f"Write {always} in its place, or make it read an input and stay within the parameter's bounds.",
+            )
+
+
+def _unread_numbers(content: Content, read: set[str]) -> Iterator[Finding]:
+    for behaviour, input in (("curve", "curve"), ("noise", "random")):
+        for part, _ in content.having(behaviour):
+            if part.id not in read:
+                hint = f"Read it in a formula, as {input}({part.id}), or remove it."
+                yield Finding(
+                    rule="unused-shared", path=part.path, found=f"No formula reads {part.id}", hint=hint
+                )
+
+
+def _libraries(content: Content, visits: list[Visit]) -> Iterator[Finding]:
+    """A `use` leaves only its value behind, so an entry counts as used if any other block has that value."""
+    holders = [(part, bound) for name in LIBRARIES for part, bound in content.having(name)]
+    inside = tuple(f"{part.path}/" for part, _ in holders)
+    values = {value for _, value, path in visits if isinstance(value, str) and not path.startswith(inside)}
+    for part, bound in holders:
+        slot, field = LIBRARIES[bound.name]
+        names = set()
+        for index, entry in enumerate(bound.slots[slot] if isinstance(bound.slots[slot], tuple) else ()):
+            name, path = (
+                f"{part.id}.{entry['name']}",
+                part.path + pointer("p", bound.params.get(slot, slot), index),
+            )
+            if name in names:
+                found = f"{name} is named twice, and only the first counts"
+                yield Finding(
+                    rule="repeated-name", path=f"{path}/name", found=found, hint="Rename or remove this one."
+                )
+            elif isinstance(entry[field], str) and entry[field] not in values:
+                hint = f'Write {{"use": "{name}"}} where it belongs, or remove it.'
+                yield Finding(rule="unused-shared", path=path, found=f"No block uses {name}", hint=hint)
+            names.add(name)
+
+
+def _duplicates(content: Content) -> Iterator[Finding]:
+    # Twins that are wired or named apart, or that draw their own random numbers, do different things.
+    apart = {end.owner for wire in content.document.wires for end in (wire.source, wire.target)}
+    apart |= {
+        v for part in content.parts for p, v, _ in walk(part.spec.params, part.p, "") if p.type == "reference"
+    }
+    first: dict[str, str] = {}
+    for part in content.parts:
+        if part.id not in apart and not part.behaviour("noise"):
+            twin = first.setdefault(repr((part.spec.type, part.gore, part.p)), part.id)
+            if twin != part.id:
+                found = f"{part.id} is the same as {twin} in everything but its id"
+                yield Finding(
+                    rule="duplicate-block", path=part.path, found=found, hint="Change it, or remove it."
+                )
+
+
+def _outside_frame(content: Content) -> Iterator[Finding]:
+    if not any(content.having("frame")):
+        return
+    layout = Layout(content)
+    frame = layout.frame
+    for fixture in layout.fixtures:
+        # A part that moves may be waiting in the wings.
+        if fixture.form and not fixture.motion:
+            box = fixture.form.bounds
+            if box.x1 < frame.x0 or box.x0 > frame.x1 or box.y1 < frame.y0 or box.y0 > frame.y1:
+                yield Finding(
+                    rule="outside-frame",
+                    path=fixture.part.path,
+                    found=f"{fixture.id} lies wholly outside the frame, at {_extent(box)}",
+                    allowed=_extent(frame),
+                    hint="Move it inside, enlarge the frame, or remove it. Check its units and signs: y is up.",
+                )
+
+
+def _extent(box: Box) -> str:
+    x0, x1, y0, y1 = (format_quantity(each, "length") for each in (box.x0, box.x1, box.y0, box.y1))
+    return f"x {x0} to {x1}, y {y0} to {y1}"
+
+
+def _after_the_end(content: Content) -> Iterator[Finding]:
+    marks: Mapping[str, int] = {part.id: bound.slots["at"] for part, bound in content.having("mark")}
+    for _, clock in content.having("running-time"):
+        for part, window in content.having("window"):
+            at, after = window.slots["at"], window.slots["after"]
+            if (
+                isinstance(at, int)
+                and (start := at + (marks[after] if after in list(marks) else 0)) >= clock.slots["length"]
+            ):
+                yield _too_late(part.path, f"{part.id} starts", start, clock.slots["length"], "the end")
+    for part, schedule in content.having("schedule"):
+        for index, cue in enumerate(schedule.slots["cues"]):
+            if schedule.slots["repeat"] and cue["at"] >= schedule.slots["repeat"]:
+                path = part.path + pointer("p", schedule.params.get("cues", "cues"), index, "at")
+                yield _too_late(
+                    path, f"The cue {cue['name']} is", cue["at"], schedule.slots["repeat"], "the repeat"
+                )
+
+
+def _too_late(path: str, what: str, start: int, end: int, limit: str) -> Finding:
+    at, last = format_quantity(start, "time"), format_quantity(end, "time")
+    return Finding(
+        rule="after-the-end",
+        path=path,
+        found=f"{what} at {at}, and {limit} comes at {last}",
+        allowed=f"before {last}",
+        hint=f"Make it earlier, make {limit} later, or remove it.",
+    )

@@ -1,0 +1,83 @@
+"""One sentence for a block, a node or a wire."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from packs.engine.behaviours import BEHAVIOURS
+from packs.engine.specs import Param
+from packs.model.content import Bound, Content, Part
+from packs.model.document import Wire
+from packs.model.graph import ports_of
+from packs.review.phrases import PHRASES
+from packs.review.words import fields_in_words, joined, sort_of, value_in_words
+
+_SLOT = re.compile(r"\{(\w+)([!?]?)(?:=(\w*))?\}")
+
+
+class Speaker:
+    def __init__(self, content: Content) -> None:
+        document = content.document
+        self._parts = {part.id: part for part in (*content.parts, *content.nodes)}
+        self._written = {block.id: block.p for block in (*document.blocks, *document.nodes)}
+        self._wired = {(wire.target.owner, wire.target.port) for wire in document.wires}
+
+    def part(self, part: Part) -> str:
+        """What its behaviours do, and then every other parameter that its author set."""
+        clauses: list[str] = []
+        said = {part.spec.tag}
+        for bound in part.behaviours:
+            for phrase in self._phrases(part, bound):
+                if clause := _clause(phrase, part, bound):
+                    clauses.append(clause)
+                    said.update(bound.params.get(match[1], "") for match in _SLOT.finditer(phrase))
+        if part.gore:
+            clauses.append(f"shows only at {joined(part.gore)} gore")
+        rest = fields_in_words(
+            part.spec.params, {n: part.p[n] for n in self._written[part.id] if n not in said}
+        )
+        does = f" {joined(dict.fromkeys(clauses))}." if clauses else f": {part.spec.help}"
+        return f"{part.id} ({sort_of(part)}){does}" + (f" Set: {rest}." if rest else "")
+
+    def _phrases(self, part: Part, bound: Bound) -> tuple[str, ...]:
+        if bound.name == "compare" and (part.id, bound.ports.get("b")) in self._wired:
+            return ("compares a with b by {is}",)
+        return PHRASES.get(bound.name, ())
+
+    def wire(self, wire: Wire) -> str:
+        signal = ports_of(self._parts[wire.source.owner])[wire.source.port].signal
+        return {
+            "level": f"While {wire.source} is on, so is {wire.target}.",
+            "pulse": f"When {wire.source} fires, it triggers {wire.target}.",
+            "number": f"The number {wire.source} goes to {wire.target}.",
+        }[signal]
+
+
+def _clause(phrase: str, part: Part, bound: Bound) -> str | None:
+    if not all(
+        _holds(bound.slots[slot], mark, wanted)
+        for slot, mark, wanted in map(re.Match.groups, _SLOT.finditer(phrase))
+    ):
+        return None
+
+    def fill(match: re.Match[str]) -> str:
+        slot, mark, wanted = match.groups()
+        return "" if mark == "?" or wanted is not None else slot_in_words(part, bound, slot)
+
+    return _SLOT.sub(fill, phrase)
+
+
+def _holds(value: Any, mark: str, wanted: str | None) -> bool:
+    if wanted is not None:
+        return str(value) == (wanted or "None")
+    return value is not None if mark == "!" else bool(value)
+
+
+def slot_in_words(part: Part, bound: Bound, slot: str) -> str:
+    if slot in bound.params:
+        return value_in_words(part.spec.params[bound.params[slot]], bound.slots[slot])
+    declared, value = BEHAVIOURS[bound.name].slots[slot], bound.slots[slot]
+    # A profile's constant list or record comes with no declaration to read it by.
+    if declared.type != "point" and isinstance(value, tuple | Mapping):
+        return "the game's own"
+    return value_in_words(Param(name=slot, type=declared.type, unit=declared.unit), value)

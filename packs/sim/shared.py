@@ -1,0 +1,183 @@
+"""Applies the shared blocks that act on others each time content plays: curves, streams, conditions and variance.
+
+The simulation, the gate and previews start from the result, so none of them needs to know of those blocks.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Literal
+
+from packs.base.fixed import ONE, clamp, to_nearest
+from packs.base.streams import Stream
+from packs.base.units import LARGEST, PLAIN_ONE, parse_quantity
+from packs.engine.specs import TIERS, Param, Tier
+from packs.model.content import Bound, Content, Part
+from packs.model.document import ByGore
+from packs.model.formula import Formula, Input
+from packs.sim.values import EASES, TimedInput, blend, sample
+
+# For the gate, which tries every draw at its lowest and at its highest.
+Extreme = Literal["low", "high"]
+
+
+def as_played(content: Content, *, seed: int = 0, tier: Tier = "high") -> Content:
+    """The content as one phone shows it in one match."""
+    content = with_draws(content, seed=seed)
+    hidden = hidden_blocks(content, tier, lambda part, odds: _stream(content, seed, part.id).chance(odds))
+    return (
+        replace(content, parts=tuple(p for p in content.parts if p.id not in hidden)) if hidden else content
+    )
+
+
+def with_draws(content: Content, *, seed: int = 0, extreme: Extreme | None = None) -> Content:
+    """Curves and streams joined to the formulas that read them, and variance applied. No block is hidden."""
+    timed = {part.id: _curve(bound) for part, bound in content.having("curve")}
+    timed |= {part.id: _noise(content, part, bound, seed, extreme) for part, bound in content.having("noise")}
+    factors: dict[str, dict[str, int]] = {}
+    for part, bound in content.having("variance"):
+        by = bound.slots["by"]
+        for target in bound.slots["blocks"]:
+            drawn = _draw(_stream(content, seed, part.id, target), -by, by, extreme)
+            factors.setdefault(target, {})[bound.slots["parameter"]] = PLAIN_ONE + drawn
+    if not (timed or factors):
+        return content
+    return replace(
+        content, parts=tuple(_changed(part, timed, factors.get(part.id, {})) for part in content.parts)
+    )
+
+
+def hidden_blocks(content: Content, tier: Tier, toss: Callable[[Part, int], bool]) -> set[str]:
+    """The `look` blocks that conditions leave out, with those that hang on them."""
+    hidden: set[str] = set()
+    for part, bound in content.having("condition"):
+        holds = TIERS.index(tier) >= TIERS.index(bound.slots["fromTier"]) and toss(part, bound.slots["odds"])
+        hidden.update(bound.slots["otherwise" if holds else "show"])
+    if not hidden:
+        return hidden
+    hangers: dict[str, list[str]] = {}
+    for part in content.parts:
+        for id in hangs_on(part):
+            hangers.setdefault(id, []).append(part.id)
+    pending = list(hidden)
+    while pending:
+        found = set(hangers.get(pending.pop(), ())) - hidden
+        hidden |= found
+        pending += found
+    return hidden & {part.id for part in content.parts if part.spec.effect == "look"}
+
+
+def hangs_on(part: Part) -> Iterator[str]:
+    """The blocks that it names singly, such as its anchor. A list of blocks still works with one of them gone."""
+    for name, param in part.spec.params.items():
+        if param.type == "reference" and any(target.startswith("block") for target in param.to):
+            value = part.p[name]
+            yield from filter(None, value.levels.values() if isinstance(value, ByGore) else [value])
+
+
+def can_vary(part: Part, name: str) -> bool:
+    param = part.spec.params.get(name)
+    if param is None or (param.effect or part.spec.effect) != "look":
+        return False
+    return param.type in ("quantity", "integer", "colour")
+
+
+def _stream(content: Content, seed: int, *ids: str | int) -> Stream:
+    return Stream.named(seed, content.item, *ids)
+
+
+def _draw(stream: Stream, low: int, high: int, extreme: Extreme | None) -> int:
+    return stream.between(low, high) if extreme is None else low if extreme == "low" else high
+
+
+def _curve(bound: Bound) -> Callable[[int], int]:
+    keys, repeat = bound.slots["keys"], bound.slots["repeat"]
+    length = keys[-1]["at"]
+
+    def at(tick: int) -> int:
+        if length and repeat == "loop":
+            tick %= length
+        elif length and repeat == "back-and-forth":
+            tick = length - abs(tick % (2 * length) - length)
+        return int(sample(keys, tick))
+
+    return at
+
+
+def _noise(
+    content: Content, part: Part, bound: Bound, seed: int, extreme: Extreme | None
+) -> Callable[[int], int]:
+    every = bound.slots["every"]
+
+    # Each draw has a stream of its own, so that any moment can be shown without playing up to it.
+    @lru_cache(maxsize=4)
+    def draw(number: int) -> int:
+        return _draw(
+            _stream(content, seed, part.id, number), bound.slots["low"], bound.slots["high"], extreme
+        )
+
+    def at(tick: int) -> int:
+        number, since = divmod(tick, every) if every else (0, 0)
+        if not (since and bound.slots["smooth"]):
+            return draw(number)
+        return int(blend(draw(number), draw(number + 1), EASES["inOut"](to_nearest(since * ONE, every))))
+
+    return at
+
+
+def _changed(part: Part, timed: Mapping[str, Callable[[int], int]], factors: Mapping[str, int]) -> Part:
+    def joined(value: Any) -> Any:
+        if not isinstance(value, Formula):
+            return value
+        nodes = (
+            TimedInput(node.key, node.unit, timed[node.ids[0]])
+            if type(node) is Input and len(node.ids) == 1 and node.ids[0] in timed and node.unit == "plain"
+            else node
+            for node in value.nodes
+        )
+        return replace(value, nodes=tuple(nodes))
+
+    p = _mapped(part.p, joined)
+    for name, factor in factors.items():
+        if can_vary(part, name):
+            p[name] = _varied(p[name], part.spec.params[name], factor)
+    behaviours = (
+        replace(
+            bound,
+            slots={**bound.slots, **{s: p[name] for s, name in bound.params.items() if p[name] is not None}},
+        )
+        for bound in part.behaviours
+        # Gone once applied, so that applying the shared blocks twice changes nothing.
+        if bound.name != "variance"
+    )
+    return replace(part, p=p, behaviours=tuple(behaviours))
+
+
+def _varied(value: Any, param: Param, factor: int) -> Any:
+    def scaled(each: Any) -> Any:
+        if isinstance(each, str):
+            *channels, alpha = bytes.fromhex(each[1:])
+            return (
+                "#" + bytes([*(min(to_nearest(c * factor, PLAIN_ONE), 255) for c in channels), alpha]).hex()
+            )
+        if not isinstance(each, int):
+            return each
+        result = to_nearest(each * factor, PLAIN_ONE)
+        return clamp(result, _stored(param.min, param, -LARGEST), _stored(param.max, param, LARGEST))
+
+    return _mapped(value, scaled)
+
+
+def _stored(bound: Any, param: Param, otherwise: int) -> int:
+    if bound is None:
+        return otherwise
+    return int(bound) if param.type == "integer" else parse_quantity(str(bound), param.unit or "plain")
+
+
+def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """The same shape, with `change` applied to all that is not a container."""
+    if isinstance(value, ByGore):
+        return ByGore(_mapped(value.levels, change))
+    if isinstance(value, Mapping):
+        return {key: _mapped(each, change) for key, each in value.items()}
+    return tuple(_mapped(each, change) for each in value) if isinstance(value, tuple) else change(value)
