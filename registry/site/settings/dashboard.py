@@ -1,5 +1,38 @@
 """Sign-in, and what the dashboard adds to the site."""
 
-DASHBOARD_APPS: list[str] = []
-DASHBOARD_MIDDLEWARE: list[str] = []
+from datetime import timedelta
+
+DASHBOARD_APPS = [
+    "dashboard",
+    "axes",
+    "django_otp",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
+]
+DASHBOARD_MIDDLEWARE = [
+    "dashboard.middleware.content_security_policy",
+    "django_otp.middleware.OTPMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
 DASHBOARD_CONTEXT: list[str] = []
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+LOGIN_URL = "dashboard:login"
+CSRF_FAILURE_VIEW = "dashboard.views.errors.csrf_failure"
+CSRF_COOKIE_HTTPONLY = True
+# Long enough that an approver on call is still signed in when the night's message comes.
+SESSION_COOKIE_AGE = int(timedelta(days=7).total_seconds())
+
+# By name and address together, so that a stranger's guesses do not shut an approver out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_CALLABLE = "dashboard.views.errors.locked_out"
+# It stores the form of each failed attempt, but for these fields.
+AXES_SENSITIVE_PARAMETERS = ["password", "new_password", "again"]
+AXES_DISABLE_ACCESS_LOG = True
+AXES_VERBOSE = False
+
+OTP_TOTP_ISSUER = "Packhouse"

@@ -1,0 +1,57 @@
+"""A pack's page: what it is, where it is offered, and the two ways to stop it."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from dashboard import forms
+from dashboard.guards import Visit, form_on, page
+from dashboard.inspection import inspect
+from registry.models import Event, Offer, Release, Revision
+from registry.queries import statuses
+from registry.releases import kills, pulling
+
+_MOST_LISTED = 20
+
+
+@page
+def pack(request: Visit, hash: str) -> HttpResponse:
+    revision = _revision(hash)
+    previous = revision.item.revisions.filter(number__lt=revision.number).order_by("number").last()
+    [status] = statuses([revision])
+    offered = revision.offers.filter(state__in=(*Offer.OPEN, Offer.State.FULL)).values_list(
+        "channel", flat=True
+    )
+    context = {
+        "revision": revision,
+        "inspection": inspect([(revision, previous)])[0],
+        "status": status,
+        "kill": status.kill,
+        "killing": None if status.kill else kills.preview_kill(revision),
+        "pull_backs": [
+            (channel, pulling.preview_pull_back(revision, channel))
+            for channel in ("live", "test", "internal")
+            if channel in offered
+        ],
+        "releases": Release.objects.filter(members__revision=revision).order_by("-id")[:_MOST_LISTED],
+        "pinned_by": revision.pinned_by.select_related("item").order_by("-id")[:_MOST_LISTED],
+        "events": Event.objects.filter(item=revision.item.name, pack=hash)[:10],
+    }
+    return render(request, "dashboard/pack/pack.html", context)
+
+
+@form_on(pack)
+def pull(request: Visit, hash: str) -> str:
+    values = forms.read(forms.PullBack, request)
+    channel = values["channel"] or "live"
+    pulling.pull_back(request.principal, _revision(hash), channel, values["reason"])
+    return f"Pulled back from {channel}. Each phone drops it the next time that it checks."
+
+
+@form_on(pack)
+def kill(request: Visit, hash: str) -> str:
+    kills.kill(request.principal, _revision(hash), **forms.read(forms.Kill, request))
+    return "Killed, for good and on every channel. Each phone drops it the next time that it checks."
+
+
+def _revision(hash: str) -> Revision:
+    return get_object_or_404(Revision.objects.select_related("item", "author", "key"), hash=hash)
