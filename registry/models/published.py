@@ -1,0 +1,172 @@
+"""What the publisher has to do, and what it has put on the CDN."""
+
+import secrets
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import cast
+
+from django.db import models
+from django.utils import timezone
+
+from packs.wire import channels, head
+from packs.wire.dsse import Signed
+from packs.wire.fields import decode
+from registry.models.content import Item
+
+
+class Channel(models.Model):
+    """A change raises `wanted`. `listed` and `published` are the values that a list and a head have met."""
+
+    name = models.CharField(max_length=10, primary_key=True)
+    # NAME in `h/NAME.json`.
+    head_name = models.CharField(max_length=64)
+    wanted = models.BigIntegerField(default=1)
+    listed = models.BigIntegerField(default=0)
+    published = models.BigIntegerField(default=0)
+    # The newest head that is known to have reached the CDN.
+    head = models.ForeignKey("Head", null=True, blank=True, on_delete=models.PROTECT, related_name="+")
+    # How many items have been given a page.
+    placed = models.PositiveIntegerField(default=0)
+
+    behind_since = models.DateTimeField(null=True, blank=True)
+    # Why the last attempt failed, until one succeeds.
+    error = models.TextField(blank=True)
+    reported_stuck = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def named(cls, name: str) -> "Channel":
+        head_name = name if name == "live" else f"{name}-{secrets.token_hex(16)}"
+        return cls.objects.select_related("head").get_or_create(name=name, defaults={"head_name": head_name})[
+            0
+        ]
+
+    @property
+    def wire_name(self) -> channels.Channel:
+        return cast(channels.Channel, self.name)
+
+    @property
+    def is_published(self) -> bool:
+        return self.published >= self.wanted and not self.error
+
+
+class Slot(models.Model):
+    """An item's place in a channel's list. Its entry is out of date while `wanted` is above `listed`."""
+
+    channel = models.CharField(max_length=10)
+    item = models.ForeignKey(Item, on_delete=models.PROTECT, related_name="+")
+    wanted = models.BigIntegerField()
+    page = models.PositiveIntegerField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["channel", "item"], name="one_slot_an_item")]
+        indexes = [models.Index(fields=["channel", "wanted"])]
+
+    def __str__(self) -> str:
+        return f"{self.item} on {self.channel}"
+
+
+class CdnFile(models.Model):
+    """An immutable file of the CDN. It is recorded before it is uploaded, so that a crash loses track of none."""
+
+    path = models.CharField(max_length=80, primary_key=True)
+    size = models.PositiveIntegerField()
+    # Null for packs and assets, whose bytes are a `Blob`.
+    data = models.BinaryField(null=True)
+    # The public key that signed an envelope.
+    key = models.CharField(max_length=64, blank=True)
+    stored = models.BooleanField(default=False)
+    # When the publisher last needed it for a new list or head. Collection's grace period runs from then.
+    used = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class Page(models.Model):
+    """A page of a channel's newest list."""
+
+    channel = models.CharField(max_length=10)
+    number = models.PositiveIntegerField()
+    hash = models.CharField(max_length=64)
+    size = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["channel", "number"], name="one_page_a_number")]
+
+    def __str__(self) -> str:
+        return f"page {self.number} of {self.channel}"
+
+
+class ListVersion(models.Model):
+    """A content list, all of whose files reached the CDN."""
+
+    channel = models.CharField(max_length=10)
+    version = models.BigIntegerField()
+    hash = models.CharField(max_length=64)
+    size = models.PositiveIntegerField()
+    # The channel's `wanted` that it was made from.
+    wanted = models.BigIntegerField()
+    # The first few items that changed, and how many did.
+    changed = models.JSONField(default=list)
+    changes = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-version"]
+        constraints = [models.UniqueConstraint(fields=["channel", "version"], name="one_list_a_version")]
+
+    def __str__(self) -> str:
+        return f"{self.channel} list {self.version}"
+
+    @property
+    def ref(self) -> head.ListRef:
+        return head.ListRef(hash=self.hash, size=self.size, version=self.version)
+
+
+class Head(models.Model):
+    """A signed head. It is recorded before it is uploaded, so one that is not here was not made here."""
+
+    channel = models.CharField(max_length=10)
+    hash = models.CharField(max_length=64, unique=True)
+    data = models.BinaryField()
+    root = models.BigIntegerField()
+    seq = models.BigIntegerField()
+    recorded = models.DateTimeField(default=timezone.now)
+    # When a later head was known to have taken its place on the CDN.
+    replaced = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["channel", "seq"]), models.Index(fields=["channel", "replaced"])]
+
+    def __str__(self) -> str:
+        return f"{self.channel} head {self.seq}"
+
+    @cached_property
+    def says(self) -> head.Head:
+        return head.Head.from_json(decode(Signed.from_bytes(bytes(self.data)).payload, "the head"))
+
+    @property
+    def expires(self) -> datetime:
+        return datetime.fromtimestamp(self.says.expires, UTC)
+
+
+class Recovery(models.Model):
+    """The CDN turned out to be ahead of the database. Releases are frozen until an admin reconciles."""
+
+    # The head that showed it.
+    head = models.ForeignKey(Head, on_delete=models.PROTECT, related_name="+")
+    found = models.DateTimeField(default=timezone.now)
+    reconciled = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "recoveries"
+
+    def __str__(self) -> str:
+        return f"recovery of {self.found:%Y-%m-%d}"
+
+    @classmethod
+    def pending(cls) -> "Recovery | None":
+        return cls.objects.filter(reconciled=None).first()

@@ -1,0 +1,189 @@
+"""What has been asked for, approved, offered and killed."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from packs.wire.offers import BUCKETS
+from registry.models.access import Author, Person
+from registry.models.content import Item, Revision
+from registry.models.published import CdnFile, Recovery
+
+
+class Release(models.Model):
+    """One or many packs on their way to live, with one review, one salt and one clock."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        REJECTED = "rejected"
+        # A request that can no longer be approved: a pack was killed, or a later request overtook it.
+        CLOSED = "closed"
+        SCHEDULED = "scheduled"
+        ROLLING = "rolling"
+        HELD = "held"
+        FULL = "full"
+        SUPERSEDED = "superseded"
+        WITHDRAWN = "withdrawn"
+
+    name = models.CharField(max_length=120)
+    state = models.CharField(max_length=12, choices=State, default=State.WAITING, db_index=True)
+    # Why it was rejected, closed, held or withdrawn.
+    reason = models.TextField(blank=True)
+    requested_by = models.ForeignKey(Author, on_delete=models.PROTECT, related_name="releases")
+    requested = models.DateTimeField(default=timezone.now)
+    starts = models.DateTimeField(null=True, blank=True)
+    approved = models.DateTimeField(null=True, blank=True)
+    # How often it has been approved. After a pull-back it may be approved again.
+    round = models.PositiveIntegerField(default=0)
+
+    # See `registry.releases.plans.Plan`.
+    plan = models.JSONField()
+    salt = models.CharField(max_length=32, blank=True)
+    share = models.PositiveIntegerField(default=0)
+    # The live channel's `wanted` when the share last changed: the stage counts once that is published.
+    since = models.BigIntegerField(default=0)
+    # The stage's clock: the time that it has counted, and since when it has been counting on.
+    counted = models.DurationField(default=timedelta)
+    counting = models.DateTimeField(null=True, blank=True)
+    resumes = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Member(models.Model):
+    """A pack of a release."""
+
+    release = models.ForeignKey(Release, on_delete=models.CASCADE, related_name="members")
+    revision = models.ForeignKey(Revision, on_delete=models.PROTECT, related_name="memberships")
+    required = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["release", "revision"], name="one_member_a_revision")]
+
+    def __str__(self) -> str:
+        return f"{self.revision} in {self.release}"
+
+
+class Approval(models.Model):
+    """One person's yes. It counts only while the review still has this fingerprint."""
+
+    release = models.ForeignKey(Release, on_delete=models.CASCADE, related_name="approvals")
+    person = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="approvals")
+    fingerprint = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["release", "person"], name="one_approval_a_person")]
+
+    def __str__(self) -> str:
+        return f"{self.release} by {self.person}"
+
+
+class Step(models.Model):
+    """A rollout's share from some moment on, so that a list rollback can return to it."""
+
+    release = models.ForeignKey(Release, on_delete=models.CASCADE, related_name="steps")
+    share = models.PositiveIntegerField()
+    since = models.BigIntegerField(db_index=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.release} at {self.share}"
+
+
+class Offer(models.Model):
+    """A revision on a channel. Ids rise in the order of release, and an offer that has ended stays ended."""
+
+    class State(models.TextChoices):
+        SCHEDULED = "scheduled"
+        ROLLING = "rolling"
+        HELD = "held"
+        FULL = "full"
+        SUPERSEDED = "superseded"
+        WITHDRAWN = "withdrawn"
+
+    ROLLOUT = (State.ROLLING, State.HELD)
+    # Those from which lists are made. An old full offer stands unlisted, and returns if newer ones go.
+    STANDING = (*ROLLOUT, State.FULL)
+    # Those that a fix supersedes.
+    OPEN = (State.SCHEDULED, *ROLLOUT)
+
+    channel = models.CharField(max_length=10)
+    revision = models.ForeignKey(Revision, on_delete=models.PROTECT, related_name="offers")
+    # Both are the revision's, repeated so that lists can be worked out from this table alone.
+    item = models.ForeignKey(Item, on_delete=models.PROTECT, related_name="offers")
+    api = models.PositiveIntegerField()
+    required = models.BooleanField()
+    state = models.CharField(max_length=12, choices=State)
+    share = models.PositiveIntegerField(default=BUCKETS)
+    # Its channel's `wanted` when it was first offered; null while it is scheduled.
+    since = models.BigIntegerField(null=True, blank=True)
+    created = models.DateTimeField(default=timezone.now)
+    envelope = models.ForeignKey(CdnFile, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+
+    # These three are for live offers alone. `tested` is the id of the test offer that the approval rested on.
+    release = models.ForeignKey(
+        Release, null=True, blank=True, on_delete=models.PROTECT, related_name="offers"
+    )
+    tested = models.BigIntegerField(default=0)
+    superseded_by = models.ForeignKey(
+        Release, null=True, blank=True, on_delete=models.PROTECT, related_name="supersedes"
+    )
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=~models.Q(channel="live") | models.Q(release__isnull=False),
+                name="live_has_a_release",
+            ),
+            models.UniqueConstraint(
+                fields=["item", "api"],
+                condition=models.Q(state__in=["rolling", "held"]),
+                name="one_rollout_an_item_and_api",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.revision} on {self.channel}"
+
+
+class Kill(models.Model):
+    hash = models.CharField(max_length=64, unique=True)
+    # Null for a pack that a restored database knows only from the CDN's kill list.
+    revision = models.OneToOneField(
+        Revision, null=True, blank=True, on_delete=models.PROTECT, related_name="kill"
+    )
+    by = models.CharField(max_length=150)
+    reason = models.TextField(blank=True)
+    at = models.DateTimeField(default=timezone.now)
+    # Set if the kill was learnt from the CDN.
+    recovery = models.ForeignKey(
+        Recovery, null=True, blank=True, on_delete=models.PROTECT, related_name="kills"
+    )
+    # Whether its files have left the CDN.
+    cleared = models.BooleanField(default=False, db_index=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.hash
+
+
+class Controls(models.Model):
+    """The one row of what every channel's head says alike."""
+
+    formulas = models.BooleanField(default=True)
+    kills_version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "controls"
+
+    def __str__(self) -> str:
+        return f"formulas {'on' if self.formulas else 'off'}, kill list {self.kills_version}"
+
+    @classmethod
+    def current(cls) -> "Controls":
+        return cls.objects.get_or_create(pk=1)[0]

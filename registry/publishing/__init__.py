@@ -1,0 +1,1 @@
+"""The publisher's parts. They derive the CDN from the database, and run under the publisher's lock."""

@@ -1,0 +1,140 @@
+"""Making a head: its kill list and roots are uploaded, then it is recorded, then swapped in."""
+
+import logging
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from packs.base.findings import Failure, Finding
+from packs.wire import head as wire
+from packs.wire.fields import MAX_INTEGER, sha256
+from packs.wire.lists import write_kill_list
+from packs.wire.paths import head_path, list_path, root_path
+from packs.wire.root import Root
+from registry import models
+from registry.models import CdnFile, Channel, Controls, Head, Kill
+from registry.publishing.files import list_file, purge, upload
+from registry.signing.keyring import signer
+from registry.storage.interface import Storage, SwapLost
+
+logger = logging.getLogger(__name__)
+
+RESIGN_SECONDS = 24 * 3600
+# No clock gives such a `seq`. It is the work of a stolen key, and a new root leaves it behind.
+RUNAWAY_SEQ = 2**52
+
+
+@dataclass(slots=True)
+class Post:
+    """A channel, and its head's file as the publisher found it."""
+
+    channel: Channel
+    # The store's version of the file, for compare-and-swap. None if there is no file.
+    version: str | None
+    # Whether the file is `channel.head`. If not, the CDN has lost what was published.
+    intact: bool
+    # What this run of the publisher has put there, if anything.
+    written: bytes | None = None
+
+    @property
+    def path(self) -> str:
+        return head_path(self.channel.head_name)
+
+    def lags(self, controls: Controls) -> bool:
+        """Whether a kill or the formulas switch has yet to go out here."""
+        says = self.channel.head.says if self.channel.head else None
+        return says is None or (says.kills.version, says.formulas) != (
+            controls.kills_version,
+            controls.formulas,
+        )
+
+
+def update_head(storage: Storage, post: Post, root: Root, content: wire.ListRef) -> None:
+    """Unless it says so already, have the head name this list, this root and the kills of this moment."""
+    channel, controls, now = post.channel, Controls.current(), int(timezone.now().timestamp())
+    if post.intact and channel.head and not post.lags(controls):
+        says = channel.head.says
+        same = (says.root, says.content) == (root.number, content)
+        if same and now < says.issued + RESIGN_SECONDS and not _lacks_files(says):
+            return
+    roots = models.Root.objects.filter(number__lte=root.number).order_by("number")
+    upload(storage, (CdnFile(path=root_path(r.number), size=len(r.data), data=r.data) for r in roots))
+    draft = wire.Head(
+        channel=channel.wire_name,
+        root=root.number,
+        seq=now,
+        issued=now,
+        expires=now + wire.LIFETIME_SECONDS,
+        content=content,
+        kills=_kill_list(storage, post, controls),
+        formulas=controls.formulas,
+    )
+    head = _sign_and_record(channel, draft, root)
+    _swap(storage, post, head)
+    try:
+        purge([post.path])
+    except Exception:
+        logger.exception("Purging the %s head failed; caches drop it within its max-age anyway", channel)
+
+
+def record_head(data: bytes, says: wire.Head) -> Head:
+    return Head.objects.create(
+        channel=says.channel, hash=sha256(data), data=data, root=says.root, seq=says.seq
+    )
+
+
+def confirm(channel: Channel, head: Head) -> None:
+    """This head is the one on the CDN."""
+    with transaction.atomic():
+        earlier = Head.objects.filter(channel=channel.name, replaced=None, id__lt=head.id)
+        earlier.update(replaced=timezone.now())
+        channel.head = head
+        channel.save(update_fields=["head"])
+
+
+def _lacks_files(says: wire.Head) -> bool:
+    paths = [list_path(says.kills.hash), *map(root_path, range(1, says.root + 1))]
+    return CdnFile.objects.filter(path__in=paths, stored=False).exists()
+
+
+def _swap(storage: Storage, post: Post, head: Head) -> None:
+    if post.written:
+        # A swap does not say which version it made.
+        stored = storage.read(post.path)
+        if stored is None or stored.data != post.written:
+            raise SwapLost(f"{post.path} changed since it was written")
+        post.version = stored.version
+    storage.swap(post.path, bytes(head.data), version=post.version)
+    post.written, post.intact = bytes(head.data), True
+    confirm(post.channel, head)
+
+
+def _kill_list(storage: Storage, post: Post, controls: Controls) -> wire.ListRef:
+    last = post.channel.head.says.kills if post.channel.head else None
+    unchanged = last and last.version == controls.kills_version
+    if last and unchanged and CdnFile.objects.filter(path=list_path(last.hash), stored=True).exists():
+        return last
+    # The version was read first, so the list holds at least the kills that its version stands for.
+    data = write_kill_list(Kill.objects.values_list("hash", flat=True))
+    upload(storage, [list_file(data)])
+    return wire.ListRef.of(data, controls.kills_version)
+
+
+def _sign_and_record(channel: Channel, draft: wire.Head, root: Root) -> Head:
+    heads = Head.objects.filter(channel=channel.name).exclude(root__lt=root.number, seq__gte=RUNAWAY_SEQ)
+    last = heads.order_by("-seq").first()
+    if last is None:
+        return record_head(draft.sign(signer("head", root)), draft)
+    says = last.says
+    same = says == replace(draft, seq=says.seq, issued=says.issued, expires=says.expires)
+    # A store that stays down would otherwise cost a signature and a row at every attempt.
+    if same and last.id > (channel.head_id or 0) and draft.issued < says.issued + RESIGN_SECONDS:
+        return last
+    if last.seq >= MAX_INTEGER:
+        found = f"the {channel} head's seq has been run up to its limit, which takes a stolen head key"
+        raise Failure(
+            Finding(rule="seq-exhausted", found=found, hint="Install a root that revokes that key.")
+        )
+    draft = replace(draft, seq=max(last.seq + 1, draft.seq))
+    return record_head(draft.sign(signer("head", root)), draft)

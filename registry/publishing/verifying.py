@@ -1,0 +1,135 @@
+"""Checking the CDN against the database, byte for byte, and mending it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from packs.base.findings import Finding
+from packs.wire.channels import INCLUDES
+from packs.wire.fields import sha256
+from packs.wire.lists import read_kill_list
+from packs.wire.offers import BUCKETS
+from packs.wire.paths import hash_in, head_path, list_path, pack_path, root_path
+from registry import queries
+from registry.listing import is_required, listed
+from registry.models import CdnFile, Channel, Controls, Head, Kill, Offer, Recovery, Root
+from registry.publisher import publish_pending
+from registry.publishing.files import batches, publisher_lock, purge, recorded_list, upload
+from registry.publishing.reach import files_of_lists
+from registry.publishing.survey import upload_again
+from registry.releases.guards import FROZEN
+from registry.releases.offers import by_item, with_revisions
+from registry.storage import cdn_storage
+from registry.storage.interface import Storage
+
+_REBUILD = "Run `packhouse verify-cdn --rebuild`."
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verification:
+    files: int
+    # A finding about one file has its path as `file`.
+    findings: list[Finding]
+
+
+def verify() -> Verification:
+    """It changes nothing, and holds no lock while it reads the files, so kills go out meanwhile."""
+    storage = cdn_storage()
+    with publisher_lock():
+        channels = queries.channels()
+        findings = [finding for channel in channels for finding in _head_findings(storage, channel)]
+        heads = [channel.head.says for channel in channels if channel.head]
+    paths = files_of_lists({head.content.hash for head in heads})
+    paths |= {list_path(head.kills.hash) for head in heads}
+    paths |= {root_path(number) for head in heads for number in range(1, head.root + 1)}
+    paths |= set(CdnFile.objects.filter(stored=True).values_list("path", flat=True))
+    findings += _file_findings(storage, paths)
+    for hash in Kill.objects.filter(cleared=True).values_list("hash", flat=True):
+        if storage.exists(pack_path(hash)):
+            findings.append(_differs(f"{pack_path(hash)} is a killed pack", pack_path(hash)))
+    if Recovery.pending():
+        findings.append(FROZEN)
+    else:
+        findings += [finding for channel in channels for finding in _list_findings(channel)]
+    return Verification(files=len(paths) + len(heads), findings=findings)
+
+
+def rebuild(found: Verification) -> None:
+    """Upload again what was found missing or damaged, and make every list afresh from the database."""
+    storage = cdn_storage()
+    bad = [finding.file for finding in found.findings if finding.file and finding.rule == "cdn-damaged"]
+    with publisher_lock():
+        upload_again(bad)
+        Kill.objects.update(cleared=False)
+    publish_pending()
+    # What is left is in no current list, but a phone with an older one may still ask for it.
+    for batch in batches(bad, 20):
+        with publisher_lock():
+            upload(storage, CdnFile.objects.filter(path__in=batch, stored=False))
+    purge(bad)
+
+
+def _head_findings(storage: Storage, channel: Channel) -> Iterator[Finding]:
+    path = head_path(channel.head_name)
+    stored = storage.read(path)
+    if stored is None:
+        yield _differs(f"the {channel} head is missing", path)
+    elif not Head.objects.filter(hash=sha256(stored.data)).exists():
+        hint = f"{_REBUILD} If the head is validly signed, that freezes releases until an admin reconciles."
+        yield Finding(
+            rule="cdn-differs", file=path, found=f"the database never recorded the {channel} head", hint=hint
+        )
+    elif channel.head is None or sha256(stored.data) != channel.head.hash:
+        yield _differs(f"the {channel} head is not the last that was published", path)
+    elif channel.head.expires < timezone.now():
+        yield _differs(f"the {channel} head expired on {channel.head.expires:%Y-%m-%d}", path)
+
+
+def _file_findings(storage: Storage, paths: set[str]) -> Iterator[Finding]:
+    roots = {root_path(root.number): sha256(bytes(root.data)) for root in Root.objects.all()}
+    for path in sorted(paths):
+        stored = storage.read(path)
+        if stored is None or sha256(stored.data) != (hash_in(path) or roots.get(path)):
+            found = f"{path} is {'missing' if stored is None else 'damaged'}"
+            yield Finding(rule="cdn-damaged", file=path, found=found, hint=_REBUILD)
+
+
+def _list_findings(channel: Channel) -> Iterator[Finding]:
+    if channel.head is None or not channel.is_published:
+        yield _differs(
+            f"{channel} has changes that are not published" + (f": {channel.error}" if channel.error else "")
+        )
+        return
+    says = channel.head.says
+    ours, theirs = _entries_wanted(channel), _entries_published(channel)
+    differing = [
+        f"the entry of {item}" for item in sorted({*ours, *theirs}) if ours.get(item) != theirs.get(item)
+    ]
+    if read_kill_list(recorded_list(says.kills.hash)) != queries.killed_packs():
+        differing.append("the kill list")
+    if says.formulas != Controls.current().formulas:
+        differing.append("the formulas switch")
+    # A change that came during the check explains a difference.
+    if queries.channel(channel.name).wanted == channel.wanted:
+        yield from (_differs(f"on {channel}, {what} is not the database's") for what in differing)
+
+
+def _entries_wanted(channel: Channel) -> dict[str, object]:
+    standing = Offer.objects.filter(channel__in=INCLUDES[channel.wire_name], state__in=Offer.STANDING)
+    lists = [listed(channel.wire_name, offers) for offers in by_item(with_revisions(standing)).values()]
+    return {
+        offers[0].revision.item.name: (is_required(offers), [(o.revision.hash, o.share) for o in offers])
+        for offers in lists
+    }
+
+
+def _entries_published(channel: Channel) -> dict[str, object]:
+    return {
+        entry.item: (entry.required, [(offer.pack, offer.share or BUCKETS) for offer in entry.offers])
+        for entry in queries.catalogue(channel.name)
+    }
+
+
+def _differs(found: str, path: str | None = None) -> Finding:
+    return Finding(rule="cdn-differs", file=path, found=found, hint=_REBUILD)
