@@ -1,26 +1,38 @@
 """The same work on each of many documents. A mistake in one does not stop the others."""
 
-from collections.abc import Callable, Sequence
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import TypeVar
 
 from packs.base.findings import Finding, Refusal
 from studio_cli.context import Context
+from studio_cli.settings import Settings
 from studio_cli.table import file_error
-from studio_cli.workspace import Named, name_files
+from studio_cli.workspace import Named, Workspace, name_files
 
 T = TypeVar("T")
+Outcome = tuple[T | None, Sequence[Finding]]
+
+# Starting workers takes a few tenths of a second, so they are started only for work that has proved longer.
+PATIENCE_SECONDS = 0.5
+_CHUNKS_A_WORKER = 4
 
 
 def each_document(
-    ctx: Context, paths: Sequence[Path], doing: str, work: Callable[[Named], T | None]
+    ctx: Context, paths: Sequence[Path], doing: str, work: Callable[[Named], T | None], *, here: bool = False
 ) -> tuple[list[T], list[Finding]]:
-    """`work` answers None for a file that is not a document."""
+    """`work` answers None for a file that is not a document.
+
+    Unless it must run `here`, long work moves to other processes, so `work` and its results must pickle.
+    """
     files = name_files(ctx, paths)
     results: list[T] = []
     findings: dict[Finding, None] = {}
-    for done, file in enumerate(files, 1):
-        result, mistakes = _attempt(work, file)
+    outcomes = (_attempt(work, file) for file in files) if here else _outcomes(ctx, work, files)
+    for done, (result, mistakes) in enumerate(outcomes, 1):
         results += [] if result is None else [result]
         findings |= dict.fromkeys(mistakes)  # A mistake in the profile comes up once for every document.
         ctx.progress(doing, done, len(files))
@@ -32,7 +44,49 @@ def each_document(
     return results, list(findings)
 
 
-def _attempt(work: Callable[[Named], T | None], file: Named) -> tuple[T | None, Sequence[Finding]]:
+def _outcomes(
+    ctx: Context, work: Callable[[Named], T | None], files: Sequence[Named]
+) -> Iterator[Outcome[T]]:
+    started = time.monotonic()
+    for done, file in enumerate(files):
+        workers = min(os.cpu_count() or 1, len(files) - done)
+        if workers > 1 and done and len(files) >= 3 * done and time.monotonic() - started > PATIENCE_SECONDS:
+            yield from _in_workers(ctx, work, files[done:], workers)
+            return
+        yield _attempt(work, file)
+
+
+def _in_workers(
+    ctx: Context, work: Callable[[Named], T | None], files: Sequence[Named], workers: int
+) -> Iterator[Outcome[T]]:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    jobs = [(file.path, file.workspace.settings, file.from_folder) for file in files]
+    size = -(-len(jobs) // (workers * _CHUNKS_A_WORKER))
+    chunks = [jobs[start : start + size] for start in range(0, len(jobs), size)]
+    # Not fork: the progress bar and the MCP server have threads.
+    pool = ProcessPoolExecutor(workers, mp_context=get_context("spawn"))
+    try:
+        for outcomes in pool.map(_work_on, chunks, repeat(work), repeat(dict(ctx.env)), repeat(ctx.fence)):
+            yield from outcomes
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _work_on(
+    jobs: Sequence[tuple[Path, Settings, bool]],
+    work: Callable[[Named], T | None],
+    env: Mapping[str, str],
+    fence: Path | None,
+) -> list[Outcome[T]]:
+    workspaces = {settings: Workspace(Context(env=env, fence=fence), settings) for _, settings, _ in jobs}
+    return [
+        _attempt(work, Named(path, workspaces[settings], from_folder)) for path, settings, from_folder in jobs
+    ]
+
+
+def _attempt(work: Callable[[Named], T | None], file: Named) -> Outcome[T]:
     try:
         return work(file), ()
     except Refusal as refusal:

@@ -1,5 +1,6 @@
 """Documents on disk, built against their content folder: its settings, profile, assets and other documents."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -72,7 +73,7 @@ class Workspace:
         return self.pinned.asset(hash)
 
     def read(self, path: Path) -> tuple[bytes, Source]:
-        data = read_bounded(path, self.profile.limit("sourceBytes"))
+        data = read_bounded(self.ctx.fenced(path), self.profile.limit("sourceBytes"))
         return data, self.parse(path, data)
 
     def parse(self, path: Path, data: bytes) -> Source:
@@ -96,6 +97,7 @@ class Workspace:
             from studio_cli.asset_files import read_asset_file
 
             beside, most = path.absolute().parent.resolve(), self.profile.limit("packBytes")
+            self.ctx.fenced(beside / file)
             return read_asset_file(file, beside=beside, root=self.settings.root, most_bytes=most)
 
         try:
@@ -132,7 +134,7 @@ class Named(NamedTuple):
 
     def read(self) -> tuple[bytes, Source] | None:
         """None if it came from a folder and is not a document. A file that may be a broken one is refused."""
-        data = read_bounded(self.path, self.workspace.profile.limit("sourceBytes"))
+        data = read_bounded(self.workspace.ctx.fenced(self.path), self.workspace.profile.limit("sourceBytes"))
         try:
             source = self.workspace.parse(self.path, data)
         except Refusal:
@@ -181,10 +183,28 @@ def load_documents(ctx: Context, paths: Sequence[Path]) -> tuple[list[Loaded], l
     """The documents that build, dependencies first, and the mistakes of those that do not."""
     from studio_cli.batches import each_document
 
-    loaded, findings = each_document(ctx, paths, "Reading", Named.load)
+    loaded, findings = each_document(ctx, paths, "Reading", Named.load, here=True)
     # A pack's closure is larger than that of anything which it pins.
     loaded.sort(key=lambda each: len(each.content.closure()) if each.built.document.deps else 1)
-    return loaded, findings
+    return loaded, findings + duplicates(
+        paths, [(each.built.document.item, str(each.path)) for each in loaded]
+    )
+
+
+def duplicates(paths: Sequence[Path], files: Sequence[tuple[str, str]]) -> list[Finding]:
+    """Of (item, file) pairs, those that a folder holds a second time. Files named one by one may be drafts."""
+    first: dict[str, str] = {}
+    return [
+        Finding(
+            rule="duplicate-item",
+            file=file,
+            path="/id",
+            found=f"{first[item]} is {item} too",
+            hint="Give one of the two another id, or move it out of the folder.",
+        )
+        for item, file in files
+        if Path(file) not in paths and first.setdefault(item, file) != file
+    ]
 
 
 def load_document(ctx: Context, path: Path) -> Loaded:
@@ -193,8 +213,8 @@ def load_document(ctx: Context, path: Path) -> Loaded:
 
 def load_side(ctx: Context, text: str) -> Content:
     """A file, a pack hash or ITEM@CHANNEL."""
-    if Path(text).exists() or not re.fullmatch(r"[0-9a-f]{64}|[a-z]+/[^@/]+@[a-z]+", text):
-        return load_document(ctx, Path(text)).content
+    if os.path.lexists(text) or not re.fullmatch(r"[0-9a-f]{64}|[a-z]+/[^@/]+@[a-z]+", text):
+        return load_document(ctx, ctx.fenced(Path(text))).content
     from packs.build.opening import open_pack
     from studio_cli.client import connect
 

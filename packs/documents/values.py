@@ -105,19 +105,19 @@ def compile_value(scope: Scope, param: Param, raw: Any, path: str, effect: Effec
             raw = used(scope, param, raw, path)
     if simple := _SIMPLE.get(param.type):
         return simple(scope, param, raw, path)
-    if not isinstance(raw, dict if param.type in ("record", "union") else list):
-        return wrong_type(scope, param, raw, path)
-    match param.type:
-        case "point":
-            return _point(scope, param, raw, path)
-        case "record":
+    match param.type, raw:
+        case "point", [_, _]:
+            return _whole([scalars.quantity(scope, param, raw[axis], f"{path}/{axis}") for axis in (0, 1)])
+        case "record", dict():
             return compile_fields(scope, param.fields, param.relations, raw, path, effect)
-        case "union":
+        case "union", dict():
             return _union(scope, param, raw, path, effect)
-        case "list":
+        case "list", list():
             return _list(scope, param, raw, path, effect)
-        case _:
+        case "keyframes", list():
             return _keyframes(scope, param, raw, path, effect)
+        case _:
+            return wrong_type(scope, param, raw, path)
 
 
 def _compile_named(scope: Scope, param: Param, raw: Any, path: str, effect: Effect) -> Any:
@@ -125,7 +125,7 @@ def _compile_named(scope: Scope, param: Param, raw: Any, path: str, effect: Effe
         return scope.report(path, "wrong-type", "null", "Leave the key out instead.", describe(param))
     if not (isinstance(raw, dict) and "gore" in raw):
         return compile_value(scope, param, raw, path, effect)
-    if effect != "look" or _changes_play(param):
+    if effect != "look" or changes_play(param):
         found = f"{param.name} changes play, so it must be the same at every gore level"
         return scope.report(
             path, "gore-not-allowed", found, "Write one value for all levels.", describe(param)
@@ -141,12 +141,12 @@ def _compile_named(scope: Scope, param: Param, raw: Any, path: str, effect: Effe
     return BROKEN if BROKEN in levels.values() else ByGore(levels)
 
 
-def _changes_play(param: Param) -> bool:
+def changes_play(param: Param) -> bool:
     inner = [
         *param.fields.values(),
         *(each for case in param.variants.values() for each in case.params.values()),
     ]
-    return param.effect == "sim" or any(map(_changes_play, [*inner, param.of] if param.of else inner))
+    return param.effect == "sim" or any(map(changes_play, [*inner, param.of] if param.of else inner))
 
 
 def _formula(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effect: Effect) -> Any:
@@ -175,12 +175,6 @@ def _formula(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effe
     except Refusal as refusal:
         return scope.refused(f"{path}/expr", refusal)
     return BROKEN if fallback is BROKEN else formula
-
-
-def _point(scope: Scope, param: Param, raw: list[Any], path: str) -> Any:
-    if len(raw) != 2:
-        return wrong_type(scope, param, raw, path)
-    return _whole([scalars.quantity(scope, param, each, f"{path}/{index}") for index, each in enumerate(raw)])
 
 
 def _union(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effect: Effect) -> Any:

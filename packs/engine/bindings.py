@@ -106,7 +106,7 @@ def _check_port(spec: BlockSpec, behaviour: Behaviour, signal: str, name: str) -
 @cache
 def _builtin_params() -> Mapping[tuple[str, str], list[Param]]:
     """By behaviour and slot."""
-    bound = defaultdict(list)
+    bound: dict[tuple[str, str], list[Param]] = defaultdict(list)
     for spec, _ in builtin_profile().every_spec():
         for binding in spec.behaviours:
             for slot, name in binding.params.items():

@@ -124,6 +124,8 @@ def param_from_json(declared: Json, name: str = "value") -> Param:
     if type == "keyframes" and of is not None:
         fields = {"at": _AT, "value": of, "ease": _EASE}
     written = {key: declared[key] for key in _AS_WRITTEN if key in declared}
+    if type == "point":
+        written.setdefault("unit", "length")
     return Param(
         name=name,
         type=type,
@@ -136,7 +138,7 @@ def param_from_json(declared: Json, name: str = "value") -> Param:
         variants=_variants(declared),
         to=tuple(declared.get("to", ())),
         modelled=declared.get("modelled", True),
-        **({"unit": "length"} if type == "point" else {}) | written,
+        **written,
     )
 
 

@@ -9,11 +9,12 @@ from typing import Annotated, Any
 from studio_cli.batches import each_document
 from studio_cli.context import Context
 from studio_cli.result import Result
-from studio_cli.workspace import Named
+from studio_cli.workspace import Named, duplicates
 
 
 def run(ctx: Context, docs: Annotated[list[Path], "Documents, or folders of them."]) -> Result:
     valid, errors = each_document(ctx, docs, "Validating", _validate)
+    errors += duplicates(docs, [(each["item"], each["file"]) for each in valid])
     text = "\n".join(f"{each['file']}: {each['item']} is valid" for each in valid)
     return Result(data={"documents": valid}, errors=errors, text=text)
 

@@ -1,0 +1,143 @@
+"""Edit a document by a transaction: all of it, or if the result is not valid, none of it.
+
+\b
+{"format": 1, "baseHash": HASH_FROM_OBSERVE, "commands": [
+  {"op": "set", "block": "ladder", "param": "y1", "value": "3.5m"},
+  {"op": "set", "key": "title", "value": "Lava Pit"},
+  {"op": "add", "block": {"id": "ledge", "type": "map.solid", "p": {...}}},
+  {"op": "remove", "block": "ledge"},
+  {"op": "rename", "block": "ladder", "to": "stairs"},
+  {"op": "wire", "from": "plate.pressed", "to": "door.open"},
+  {"op": "unwire", "from": "plate.pressed", "to": "door.open"}]}
+
+`block` also names a logic node. A `value` of null goes back to the default.
+"""
+
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from packs.base.findings import Finding, Refusal
+from packs.base.reader import MOST_BYTES, read_json
+from packs.base.source import Source, steps_of
+from packs.base.wording import listed, quoted
+from packs.documents.applying import apply_commands, things_named
+from packs.documents.changes import Thing, changes_between, describe_thing, overlapping
+from packs.documents.transactions import Transaction, read_transaction
+from studio_cli.context import Context
+from studio_cli.edits import changes_json, changes_text, read_editable
+from studio_cli.folders import read_bounded
+from studio_cli.history import History, source_hash
+from studio_cli.result import Result
+from studio_cli.workspace import Workspace, workspace_of
+
+_AGAIN = "Run `studio observe`, check that your edit still makes sense, and use the new hash."
+
+
+def run(
+    ctx: Context,
+    doc: Annotated[Path, "The document."],
+    tx: Annotated[str, "The transaction: its file, its JSON itself, or - to read it from stdin."],
+    *,
+    check: Annotated[bool, "Say what would change, and change nothing."] = False,
+    merge: Annotated[bool, "Accept a stale baseHash if the edits since then touched other things."] = False,
+) -> Result:
+    written, tx_file = _read(ctx, tx)
+    tx_source = None
+    try:
+        tx_source = read_json(written)
+        workspace = workspace_of(ctx, doc)
+        return _apply(
+            workspace, doc, read_transaction(tx_source, workspace.profile), check=check, merge=merge
+        )
+    except Refusal as refusal:
+        # What names no file yet is about the transaction.
+        located = (
+            tx_source.locate(each) if tx_source and not each.file else each for each in refusal.findings
+        )
+        raise Refusal(*(replace(each, file=each.file or tx_file) for each in located)) from None
+
+
+def _read(ctx: Context, tx: str) -> tuple[bytes, str | None]:
+    if tx.lstrip().startswith("{"):
+        return tx.encode(errors="surrogatepass"), None
+    # Under MCP, stdin carries the protocol.
+    if tx == "-" and ctx.fence is None:
+        return sys.stdin.buffer.read(MOST_BYTES + 1), None
+    return read_bounded(ctx.fenced(Path(tx))), tx
+
+
+def _apply(workspace: Workspace, doc: Path, transaction: Transaction, *, check: bool, merge: bool) -> Result:
+    doc.stat()  # A wrong path is refused before a lock is made for it.
+    history = History(doc)
+    with nullcontext() if check else history.locked():
+        before, source = read_editable(workspace, doc)
+        is_stale = source_hash(before) != transaction.base_hash
+        theirs = _changed_since(workspace, history, transaction, source, merge=merge) if is_stale else []
+        _require_apart([thing for command in transaction.commands for thing in things_named(command)], theirs)
+        after = apply_commands(source, transaction.commands, workspace.profile)
+        edited = workspace.parse(doc, after)
+        changes = changes_between(source.root.value, edited.root.value)
+        _require_apart([change.thing for change in changes], theirs)
+        try:
+            loaded = workspace.build(doc, after, edited)
+        except Refusal as refusal:
+            raise Refusal(*(_in_saved(each, source, edited, doc) for each in refusal.findings)) from None
+        writes = after != before and not check
+        if writes:
+            history.save(before, after)
+    hash = source_hash(before if check else after)
+    return Result(
+        data={
+            "hash": hash,
+            "item": loaded.built.document.item,
+            "applied": not check,
+            "merged": is_stale,
+            "changes": changes_json(changes),
+        },
+        outputs=[str(doc)] if writes else [],
+        text=f"{'Would change' if check else 'Changed'} {doc}:\n{changes_text(changes)}\nhash {hash}",
+    )
+
+
+def _changed_since(
+    workspace: Workspace, history: History, transaction: Transaction, current: Source, *, merge: bool
+) -> list[Thing]:
+    base = history.version(transaction.base_hash)
+    if base is None:
+        raise _conflict("The document is not at this hash, and no version with it was observed here", _AGAIN)
+    changed = [
+        each.thing
+        for each in changes_between(workspace.parse(history.path, base).root.value, current.root.value)
+    ]
+    if not merge:
+        what = listed(map(describe_thing, changed), most=10) if changed else "comments or layout"
+        raise _conflict(f"The document has changed since this hash: {what}", f"{_AGAIN} Or add --merge.")
+    return changed
+
+
+def _require_apart(ours: Sequence[Thing], theirs: Sequence[Thing]) -> None:
+    if both := overlapping(ours, theirs):
+        what = listed(map(describe_thing, both), most=10)
+        raise _conflict(f"Another edit since this hash also touched: {what}", _AGAIN)
+
+
+def _conflict(found: str, hint: str) -> Refusal:
+    return Refusal(Finding(rule="conflict", path="/baseHash", found=found, hint=hint))
+
+
+def _in_saved(finding: Finding, saved: Source, edited: Source, doc: Path) -> Finding:
+    """The edited text is never written, so a line is given only where the saved file has the same thing."""
+    if finding.file != str(doc) or not finding.path:
+        return finding
+    steps = steps_of(finding.path)
+    holder = "/" + "/".join(steps[: 3 if steps[0] == "logic" else 2])
+    was, now = (each.find(f"{holder}/id") or each.find(holder) for each in (saved, edited))
+    unplaced = replace(finding, line=None, column=None)
+    if now is None or not edited.find(f"{holder}/id"):
+        return saved.locate(unplaced) if was and now and was.value == now.value else unplaced
+    named = replace(unplaced, found=f"In {quoted(now.value)} after the edit: {finding.found}")
+    return saved.locate(named) if was and was.value == now.value else named

@@ -1,0 +1,76 @@
+"""Rewrite documents in the one canonical layout. Comments stay, and the pack hash does not change."""
+
+from itertools import zip_longest
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from packs.base.findings import Finding, Refusal
+from packs.documents.formatting import format_document
+from studio_cli.batches import each_document
+from studio_cli.context import Context
+from studio_cli.edits import require_editable
+from studio_cli.history import rewrite
+from studio_cli.result import Result
+from studio_cli.workspace import Named
+
+
+class _Outcome(NamedTuple):
+    file: str
+    # The first line that differs, or None if the file is as it should be.
+    line: int | None
+
+
+def run(
+    ctx: Context,
+    docs: Annotated[list[Path], "Documents, or folders of them."],
+    *,
+    check: Annotated[bool, "Change nothing, and fail if a document is not in the layout."] = False,
+) -> Result:
+    outcomes, errors = each_document(ctx, docs, "Formatting", _check if check else _format)
+    changed = [each for each in outcomes if each.line is not None]
+    files = [each.file for each in changed]
+    if check:
+        errors += (
+            Finding(
+                rule="not-formatted",
+                file=file,
+                line=line,
+                column=1,
+                path="",
+                found="From this line on, the file is not in the canonical layout",
+                hint=f"Run `studio fmt {file}`.",
+            )
+            for file, line in changed
+        )
+    lines = [] if check else [f"Formatted {file}" for file in files]
+    return Result(
+        data={"changed": files, "unchanged": [each.file for each in outcomes if each.line is None]},
+        errors=errors,
+        outputs=[] if check else files,
+        text="\n".join(
+            [*lines, f"Already in the layout: {len(outcomes) - len(changed)} of {len(outcomes)}."]
+        ),
+    )
+
+
+def _check(file: Named) -> _Outcome | None:
+    return _format(file, write=False)
+
+
+def _format(file: Named, *, write: bool = True) -> _Outcome | None:
+    read = file.read()
+    if read is None:
+        return None
+    before, source = read
+    require_editable(file.path, source)
+    after = format_document(source, file.workspace.profile).encode()
+    if len(after) > (most := file.workspace.profile.limit("sourceBytes")):
+        found, hint = (
+            f"Laid out, the file would be over {most:,} bytes",
+            "Leave it as it is, or make it smaller.",
+        )
+        raise Refusal(Finding(rule="file-too-large", file=str(file.path), found=found, hint=hint))
+    if write and after != before:
+        rewrite(file.path, before, after)
+    pairs = enumerate(zip_longest(before.split(b"\n"), after.split(b"\n")), 1)
+    return _Outcome(str(file.path), next((number for number, (was, now) in pairs if was != now), None))

@@ -1,0 +1,75 @@
+"""Show a document as data, with the hash that a transaction for `studio apply` is based on.
+
+A document with mistakes can be observed and edited: they are listed under `mistakes`.
+"""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+from packs.base.findings import Finding, Refusal
+from packs.base.source import Lines, Source
+from packs.base.wording import choose, quoted
+from studio_cli.context import Context
+from studio_cli.edits import printable, read_editable
+from studio_cli.history import History, source_hash
+from studio_cli.result import Result
+from studio_cli.workspace import workspace_of
+
+
+def run(
+    ctx: Context,
+    doc: Annotated[Path, "The document."],
+    *,
+    block: Annotated[list[str] | None, "Show only this block or node. May be repeated."] = None,
+) -> Result:
+    workspace, history = workspace_of(ctx, doc), History(doc)
+    data, source = read_editable(workspace, doc)
+    # In a folder that cannot be written to, only merging is lost.
+    with suppress(OSError), history.locked():
+        history.remember(data)
+    try:
+        workspace.build(doc, data, source)
+        mistakes = []
+    except Refusal as refusal:
+        mistakes = [finding.to_json() for finding in refusal.findings]
+    blocks, nodes = _listed(source, "/blocks"), _listed(source, "/logic/nodes")
+    ids = [str(each.get("id")) for each in blocks + nodes]
+    for id in set(block or ()) - set(ids):
+        found = f"No block or node is called {quoted(id)}"
+        raise Refusal(Finding(rule="unknown-reference", file=str(doc), found=found, hint=choose(id, ids)))
+    document, wires = source.root.value, source.find("/logic/wires")
+    observed = {
+        "hash": source_hash(data),
+        "item": f"{document.get('kind')}/{document.get('id')}",
+        "title": document.get("title"),
+        "blocks": [each for each in blocks if not block or each.get("id") in block],
+        "nodes": [each for each in nodes if not block or each.get("id") in block],
+        "wires": wires.value if wires else [],
+        **{key: document.get(key, empty) for key, empty in (("assets", {}), ("deps", {}), ("tests", []))},
+        "valid": not mistakes,
+        "mistakes": mistakes,
+        "undoable": history.undoable(data),
+    }
+    return Result(data=printable(observed), text=_text(observed))
+
+
+def _listed(source: Source, path: str) -> list[dict[str, Any]]:
+    listing, lines = source.find(path), Lines(source.text)
+    members = listing.members() if listing else []
+    return [
+        {**each.value, "line": lines.position(each.start)[0]}
+        for each in members
+        if isinstance(each.value, dict)
+    ]
+
+
+def _text(observed: dict[str, Any]) -> str:
+    state = "valid" if observed["valid"] else f"{len(observed['mistakes'])} to mend: see `studio validate`"
+    lines = [f"{observed['item']} ({state})", f"hash {observed['hash']}"]
+    for each in observed["blocks"] + observed["nodes"]:
+        p = json.dumps(each.get("p", {}), ensure_ascii=False)
+        lines.append(f"{each['line']:>5}  {each.get('id')}  {each.get('type')}  {p}")
+    wires = observed["wires"] if isinstance(observed["wires"], list) else []
+    return "\n".join(lines + [f"       {json.dumps(wire, ensure_ascii=False)}" for wire in wires])

@@ -1,0 +1,138 @@
+"""Pin another item's pack in a document's `deps`, so that its blocks can refer to it.
+
+The pack is that of the item's document in the content folder. Without one, it is the newest that the registry
+offers on test, or else on internal. ITEM@CHANNEL asks the registry even so.
+"""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from packs.base.findings import Finding, Refusal
+from packs.base.source import Source
+from packs.base.wording import listed, meant, quoted
+from packs.build.pins import cycle, open_pins
+from packs.documents.editing import Editor
+from packs.documents.listings import ITEM
+from packs.documents.tree import Tree
+from studio_cli.client import connect
+from studio_cli.context import Context
+from studio_cli.edits import read_editable, require_editable
+from studio_cli.history import rewrite
+from studio_cli.result import Result
+from studio_cli.workspace import Named, Workspace, in_file, name_files, workspace_of
+
+
+class _Pin(NamedTuple):
+    file: str
+    item: str
+    hash: str
+    was: str | None
+
+
+def run(
+    ctx: Context,
+    doc: Annotated[Path, "The document. With --update it may be a folder."],
+    item: Annotated[str | None, "What to pin, such as film/last-word or film/last-word@live."] = None,
+    *,
+    update: Annotated[bool, "Move every pin to its item's current pack."] = False,
+) -> Result:
+    if item is not None:
+        name, _, channel = item.partition("@")
+        if not re.fullmatch(ITEM, name) or channel not in ("", "internal", "test", "live"):
+            hint = (
+                "Write the kind and the id, such as film/last-word, and optionally @live, @test or @internal."
+            )
+            raise Refusal(Finding(rule="usage", found=f"{quoted(item)} is not an item", hint=hint))
+        workspace = workspace_of(ctx, doc)
+        pins = _pin(workspace, doc, read_editable(workspace, doc), {name: channel})
+    elif update:
+        pins = _update(ctx, doc)
+    else:
+        hint = "Run `studio pin DOC ITEM` to add a pin, or `studio pin --update DOC` to move them all."
+        raise Refusal(Finding(rule="usage", found="No item is named", hint=hint))
+    moved = [pin for pin in pins if pin.hash != pin.was]
+    return Result(
+        data={"pins": [pin._asdict() for pin in pins]},
+        outputs=list(dict.fromkeys(pin.file for pin in moved)),
+        text="\n".join(f"{pin.file}: pinned {pin.item} at {pin.hash}" for pin in moved)
+        or "Every pin is current.",
+    )
+
+
+def _update(ctx: Context, path: Path) -> list[_Pin]:
+    """Moving a pin changes its document's own pack, so those that are pinned go first."""
+    waiting = [(file, read) for file in name_files(ctx, [path]) if (read := file.read())]
+    for file, (_, source) in waiting:
+        require_editable(file.path, source)
+    pins: list[_Pin] = []
+    while waiting:
+        items = {_item_of(source) for _, (_, source) in waiting}
+        ready = [each for each in waiting if not items & _deps_of(each[1][1]).keys()] or waiting[:1]
+        waiting = [each for each in waiting if each not in ready]
+        pins += (pin for file, read in ready for pin in _update_one(file, read))
+    return pins
+
+
+def _update_one(file: Named, read: tuple[bytes, Source]) -> list[_Pin]:
+    # A workspace remembers what it has built, and the files have changed since.
+    workspace = Workspace(file.workspace.ctx, file.workspace.settings)
+    return _pin(workspace, file.path, read, dict.fromkeys(_deps_of(read[1]), ""))
+
+
+def _pin(
+    workspace: Workspace, doc: Path, read: tuple[bytes, Source], channels: Mapping[str, str]
+) -> list[_Pin]:
+    before, source = read
+    own, old = _item_of(source), _deps_of(source)
+    try:
+        if own in channels:
+            raise Refusal(cycle(own, own))
+        hashes = {item: _current(workspace, item, channel) for item, channel in channels.items()}
+        if mistakes := open_pins(own, hashes, workspace.profile, workspace)[1]:
+            raise Refusal(*map(source.locate, mistakes))
+    except Refusal as refusal:
+        raise in_file(doc, refusal) from None
+    editor = Editor(source)
+    if hashes and not old and editor.root.member("deps"):
+        editor.put(editor.root, ["deps"], Tree.holding({}))
+    for item, hash in hashes.items():
+        editor.put(editor.root, ["deps", item], Tree.holding(hash))
+    if (after := editor.to_bytes()) != before:
+        rewrite(doc, before, after)
+    return [_Pin(str(doc), item, hash, old.get(item)) for item, hash in hashes.items()]
+
+
+def _current(workspace: Workspace, item: str, channel: str) -> str:
+    local = [] if channel else workspace.pinned.gather(item)
+    if len(local) > 1:
+        found = f"More than one file is {item}: {listed(str(path) for path, _ in local)}"
+        raise Refusal(
+            Finding(rule="duplicate-item", found=found, hint="Give all but one of them another id.")
+        )
+    for _, outcome in local:
+        if isinstance(outcome, Refusal):
+            raise outcome
+        return outcome.hash
+    registry = connect(workspace.ctx, workspace.settings) if channel else workspace.pinned.registry
+    for each in [channel] if channel else ["test", "internal"]:
+        if registry and (hash := registry.offered(item, each)):
+            return hash
+    guess = None if channel else meant(item, workspace.pinned.documents)
+    hint = f"Put its document in {workspace.settings.root}, or publish it and log in to that registry."
+    found = (
+        f"{channel} offers no {item}" if channel else f"{item} is neither in the content folder nor published"
+    )
+    raise Refusal(
+        Finding(rule="missing-pack", found=found, hint=f"Did you mean {guess}? {hint}" if guess else hint)
+    )
+
+
+def _item_of(source: Source) -> str:
+    return f"{source.root.value.get('kind')}/{source.root.value.get('id')}"
+
+
+def _deps_of(source: Source) -> dict[str, str]:
+    deps = source.root.value.get("deps")
+    return {item: str(hash) for item, hash in deps.items()} if isinstance(deps, dict) else {}

@@ -1,0 +1,27 @@
+"""The JSON Schema (draft 2020-12) of a kind of document, for editors and other tools."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from packs.documents.schema import document_schema
+from packs.engine.specs import Kind
+from studio_cli.context import Context
+from studio_cli.files import write_whole
+from studio_cli.result import Result
+from studio_cli.workspace import workspace_of
+
+
+def run(
+    ctx: Context,
+    kind: Annotated[Kind, "The kind of document."],
+    *,
+    out: Annotated[Path | None, "A file to write the schema to as well."] = None,
+) -> Result:
+    schema = document_schema(kind, workspace_of(ctx, Path.cwd()).profile)
+    text = json.dumps(schema, indent=1, ensure_ascii=False)
+    if out is None:
+        return Result(data={"schema": schema}, text=text)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(out, f"{text}\n".encode())
+    return Result(data={"schema": schema}, outputs=[str(out)], text=f"Wrote {out}.")
