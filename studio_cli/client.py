@@ -35,8 +35,7 @@ class Client:
 
         self.registry = registry
         self.token = token
-        # Every request of this API is safe to repeat. A redirect is not followed: it would carry the token off.
-        retries = urllib3.Retry(
+        self._retries = urllib3.Retry(
             total=4,
             backoff_factor=0.15,
             allowed_methods=None,
@@ -44,14 +43,17 @@ class Client:
             raise_on_status=False,
             retry_after_max=5,
         )
-        self._pool = urllib3.PoolManager(retries=retries, timeout=urllib3.Timeout(connect=5, read=30))
+        self._pool = urllib3.PoolManager(timeout=urllib3.Timeout(connect=5, read=30))
 
     def get(self, path: str, **query: str | int | None) -> Any:
         return self._json(self._request("GET", path, query=query))
 
-    def send(self, method: str, path: str, value: Mapping[str, Any] | bytes | None = None) -> Any:
+    def send(
+        self, method: str, path: str, value: Mapping[str, Any] | bytes | None = None, *, once: bool = False
+    ) -> Any:
+        """A request that gets no answer is sent again, unless `once`."""
         body = value if isinstance(value, bytes | None) else json.dumps(value).encode()
-        return self._json(self._request(method, path, body=body, content_type="application/json"))
+        return self._json(self._request(method, path, body=body, content_type="application/json", once=once))
 
     def pages(self, path: str, **query: str | int | None) -> Iterator[Any]:
         """Every row of a paged list."""
@@ -95,6 +97,7 @@ class Client:
         query: Mapping[str, str | int | None] | None = None,
         body: bytes | None = None,
         content_type: str | None = None,
+        once: bool = False,
     ) -> "BaseHTTPResponse":
         from urllib.parse import quote, urlencode
 
@@ -106,7 +109,10 @@ class Client:
             {"Content-Type": content_type} if content_type else {}
         )
         try:
-            response = self._pool.request(method, url, body=body, headers=headers, redirect=False)
+            # A redirect is not followed: it would carry the token off.
+            response = self._pool.request(
+                method, url, body=body, headers=headers, redirect=False, retries=0 if once else self._retries
+            )
         except HTTPError as error:
             cause = getattr(error, "reason", error)
             raise self._unreachable(f"is out of reach ({cause.__cause__ or cause})") from None
@@ -129,7 +135,7 @@ class Client:
             raise self._unreachable("did not answer in JSON") from None
 
     def _unreachable(self, how: str) -> Failure:
-        hint = "Check the address, and that the registry is running. The command is safe to run again."
+        hint = "Check the address, and that the registry is running. Then run the command again."
         return Failure(Finding(rule="registry-unreachable", found=f"{self.registry} {how}", hint=hint))
 
 
@@ -171,3 +177,15 @@ def item_name(text: str) -> str:
         hint = "Write the kind, a slash and the id, in lower case: map/tiny-arena. `studio status` lists the items."
         raise Refusal(Finding(rule="usage", found=f"{text!r} is not an item", allowed="KIND/ID", hint=hint))
     return text
+
+
+def require_authors_channel(channel: str, *, live: str) -> None:
+    """`live` is what to do instead of naming live, which no token may change."""
+    if channel == "live":
+        found = "Only a person on the dashboard can change live"
+        raise Refusal(Finding(rule="not-allowed", found=found, allowed="internal, test", hint=live))
+    if channel not in ("internal", "test"):
+        hint = "Give --channel internal or --channel test."
+        raise Refusal(
+            Finding(rule="usage", found=f"{channel!r} is not a channel", allowed="internal, test", hint=hint)
+        )

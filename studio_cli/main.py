@@ -5,7 +5,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from studio_cli import table
 from studio_cli.arguments import Invocation, parse
@@ -49,10 +49,22 @@ def _execute(invocation: Invocation, *, as_text: bool) -> tuple[Result, Context]
     if invocation.command is None:
         return Result(errors=invocation.errors, data=invocation.data, text=invocation.says), Context()
     if not (as_text and sys.stderr.isatty()):
-        ctx = Context()
+        ctx = Context(progress=_progress_as_lines())
         return table.execute(invocation.command, ctx, invocation.arguments), ctx
     from studio_cli.text import progress_bar
 
     with progress_bar() as progress:
         ctx = Context(progress=progress)
         return table.execute(invocation.command, ctx, invocation.arguments), ctx
+
+
+def _progress_as_lines() -> Callable[[str, int, int], None]:
+    """A line on stderr for each new thing being done. Work that is over by its first report gets none."""
+    said = ""
+
+    def progress(doing: str, done: int, total: int) -> None:
+        nonlocal said
+        if doing != said and (said or done < total):
+            print(said := doing, file=sys.stderr, flush=True)
+
+    return progress

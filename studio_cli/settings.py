@@ -51,7 +51,7 @@ def _read(file: Path) -> Settings:
                 f"Unknown key {key!r}", f"Rename it to {meant}." if meant else f"Use {', '.join(_KEYS)}."
             )
         expected, description = _KEYS[key]
-        if not isinstance(value, expected) or not all(isinstance(word, str) for word in value):  # type: ignore[attr-defined]
+        if not isinstance(value, expected) or not all(isinstance(word, str) for word in value):
             raise refuse(f"{key} = {value!r}", f"Set {key} to {description}.")
     return Settings(
         root=file.parent,

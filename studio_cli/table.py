@@ -96,21 +96,25 @@ def execute(command: Command, ctx: Context, arguments: Mapping[str, Any]) -> Res
     """Run a command so that whatever happens is a result."""
     try:
         return command.run(ctx, **arguments)
-    except Problem as problem:
-        return Result(errors=problem.findings, tool_failed=isinstance(problem, Failure))
-    except OSError as error:
-        return file_error(error)
     except KeyboardInterrupt:
         stopped = Finding(rule="interrupted", found="The command was stopped", hint="Run it again.")
         return Result(errors=[stopped], tool_failed=True)
     except Exception as error:
-        sys.excepthook(type(error), error, error.__traceback__)
-        bug = Finding(
-            rule="internal-error",
-            found=f"{type(error).__name__}: {error}",
-            hint="This is a fault in Packhouse. Report it with the traceback on stderr and the input.",
-        )
-        return Result(errors=[bug], tool_failed=True)
+        return failed(error)
+
+
+def failed(error: Exception) -> Result:
+    if isinstance(error, Problem):
+        return Result(errors=error.findings, tool_failed=isinstance(error, Failure))
+    if isinstance(error, OSError):
+        return file_error(error)
+    sys.excepthook(type(error), error, error.__traceback__)
+    bug = Finding(
+        rule="internal-error",
+        found=f"{type(error).__name__}: {error}",
+        hint="This is a fault in Packhouse. Report it with the traceback on stderr and the input.",
+    )
+    return Result(errors=[bug], tool_failed=True)
 
 
 def file_error(error: OSError) -> Result:

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from packs.base.findings import Refusal
 from packs.build.identity import profile_hash
-from packs.engine.checking import check_profile
+from packs.documents.profiles import check_profile
 from packs.engine.evolution import removals
 from packs.engine.loading import builtin_profile, profile_from_json
-
-from packs.base.findings import Refusal
 from packs.engine.profile import Profile
 from registry.audit import record
 from registry.locks import release_lock

@@ -19,7 +19,7 @@ from registry.jobs import Job, nudge
 from registry.locks import exclusive, release_lock
 from registry.models import AuthorKey, Blob, Item, Revision, Submission
 from registry.policy import Action, Principal, require
-from registry.releases.guards import refuse_killed
+from registry.releases.kills import refuse_killed
 
 MOST_ATTEMPTS = 3
 
@@ -95,7 +95,7 @@ def _accept(claim: wire.Submission, key: AuthorKey, *, title: str, report: str) 
     revision.evidence = claim.evidence or ""
     revision.save()
     deps = list(Revision.objects.filter(hash__in=pack.deps.values()))
-    revision.assets.set(pack.asset_files())
+    revision.assets.set(Blob.objects.filter(hash__in=pack.asset_files()).only("hash"))
     revision.deps.set(deps)
     revision.closure.set({*deps, *Revision.objects.filter(dependents__in=deps)})
     verdict = "passed" if revision.passed else "failed"

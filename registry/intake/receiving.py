@@ -15,7 +15,7 @@ from registry.errors import Conflict, Forbidden
 from registry.jobs import Job, nudge
 from registry.models import Blob, Revision, Submission, Token
 from registry.policy import Action, Principal, require
-from registry.releases.guards import refuse_killed
+from registry.releases.kills import refuse_killed
 from registry.sources import blob_bytes
 
 # No file can be larger than a whole pack with its assets may be, and a document is smaller still.

@@ -28,7 +28,7 @@ class S3Storage:
         self.bucket = bucket
         self.prefix = prefix
         self._client = boto3.Session().client("s3", config=QUICK.merge(_COMPATIBLE), **connection)
-        self._client.meta.events.register_first("needs-retry.s3", _pause_if_told_to)
+        self._client.meta.events.register_first("needs-retry.s3", _pause_if_told_to)  # type: ignore[arg-type]
 
     def read(self, path: str) -> Stored | None:
         with _as_storage_error(path, unless=(404,)):

@@ -4,11 +4,11 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.core.wsgi import get_wsgi_application
 from filelock import FileLock, Timeout
+from waitress.server import create_server
 
 from registry import embedded
 from registry.intake.receiving import MAX_BLOB_BYTES
@@ -44,7 +44,7 @@ class Command(BaseCommand):
             self._serve(listener)
 
     def _serve(self, listener: socket.socket) -> None:
-        server = waitress.create_server(
+        server = create_server(
             get_wsgi_application(),
             sockets=[listener],
             threads=8,

@@ -1,0 +1,98 @@
+"""The JSON that several routes answer with. These classes write it, and describe it in the schema."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+from rest_framework import serializers as s
+
+from registry import models
+from registry.queries import Stand, statuses
+from registry.releases.plans import Plan
+
+
+class Shape(s.Serializer[Any]):
+    pass
+
+
+def hash_field() -> s.RegexField:
+    return s.RegexField(r"^[0-9a-f]{64}$", max_length=64, trim_whitespace=False)
+
+
+class Finding(Shape):
+    file = s.CharField(allow_null=True)
+    line = s.IntegerField(allow_null=True)
+    column = s.IntegerField(allow_null=True)
+    path = s.CharField(allow_null=True)
+    rule = s.CharField()
+    found = s.CharField(allow_null=True)
+    allowed = s.CharField(allow_null=True)
+    hint = s.CharField()
+
+
+class Errors(Shape):
+    errors = Finding(many=True)  # type: ignore[assignment]
+
+
+class Revision(Shape):
+    item = s.CharField(source="item.name")
+    revision = s.IntegerField(source="number")
+    hash = s.CharField()
+    title = s.CharField()
+    api = s.IntegerField()
+    bytes = s.IntegerField(source="size", help_text="Of the pack alone, without its assets.")
+    passed = s.BooleanField(help_text="The registry's own gate.")
+    created = s.DateTimeField()
+    url = s.SerializerMethodField(help_text="Its page on the dashboard.")
+
+    def get_url(self, revision: models.Revision) -> str:
+        return f"{settings.PACKHOUSE_URL}/packs/{revision.hash}/"
+
+
+class Release(Shape):
+    id = s.IntegerField()
+    name = s.CharField()
+    state = s.ChoiceField(models.Release.State.values)
+    reason = s.CharField(help_text="Why it was rejected, closed, held or pulled back.")
+    share = s.IntegerField(help_text="Of 10,000.")
+    plan = s.SerializerMethodField()
+    starts = s.DateTimeField(allow_null=True)
+    review_url = s.SerializerMethodField()
+
+    def get_plan(self, release: models.Release) -> str:
+        return str(Plan.from_json(release.plan))
+
+    def get_review_url(self, release: models.Release) -> str:
+        return f"{settings.PACKHOUSE_URL}/releases/{release.id}/"
+
+
+class Offer(Shape):
+    state = s.CharField()
+    share = s.IntegerField(help_text="Of 10,000.")
+    required = s.BooleanField()  # type: ignore[assignment]
+
+
+class Kill(Shape):
+    by = s.CharField()
+    reason = s.CharField()
+    at = s.DateTimeField()
+
+
+class Status(Revision):
+    """A revision, and where it stands."""
+
+    status = s.ChoiceField([stand.value for stand in Stand])
+    channels = s.DictField(child=Offer())
+    release = Release(
+        source="last_request", allow_null=True, help_text="The last request for live that held it."
+    )
+    kill = Kill(source="killed", allow_null=True)
+
+
+def with_status(revisions: Sequence[models.Revision]) -> list[models.Revision]:
+    """Gives each revision the attributes that `Status` reads, in a fixed number of queries."""
+    for each in statuses(revisions):
+        vars(each.revision).update(
+            status=each.stand, channels=each.offers, last_request=each.release, killed=each.kill
+        )
+    return list(revisions)

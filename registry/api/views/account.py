@@ -1,0 +1,65 @@
+from importlib.metadata import version
+
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from packs.build.identity import profile_hash
+from registry.access.keys import enrol_key
+from registry.access.profiles import current_profile
+from registry.api.base import View, route
+from registry.api.shapes import Shape, hash_field
+from registry.models import Token
+
+
+class Identity(Shape):
+    author = s.CharField(source="author.name")
+    person = s.CharField(source="author.person.username", allow_null=True, help_text="Null for an agent.")
+    namespaces = s.ListField(source="author.namespaces.all", child=s.CharField())
+    expires = s.DateTimeField()
+    key = s.CharField(source="key.public", allow_null=True, help_text="The key that the token is bound to.")
+    version = s.SerializerMethodField(help_text="Of the registry.")
+
+    def get_version(self, token: Token) -> str:
+        return version("packhouse")
+
+
+class Enrolment(Shape):
+    public = hash_field()
+
+
+class EngineProfile(Shape):
+    name = s.CharField()
+    api = s.IntegerField()
+    hash = s.CharField()
+    profile = s.DictField()
+
+
+class WhoAmI(View):
+    @route("whoami", Identity)
+    def get(self, request: Request) -> Response:
+        """Whom the token speaks for."""
+        return Response(Identity(self.token).data)
+
+
+class Keys(View):
+    @route("enrol_key", Identity, takes=Enrolment)
+    def post(self, request: Request) -> Response:
+        """Bind the token to an Ed25519 public key, in hex. It can never be bound to another."""
+        enrol_key(self.token, self.sent(Enrolment)["public"])
+        return Response(Identity(self.token).data)
+
+
+class Profile(View):
+    @route("profile", EngineProfile)
+    def get(self, request: Request) -> Response:
+        """The engine profile in force."""
+        profile = current_profile()
+        return Response(
+            {
+                "name": profile.name,
+                "api": profile.api,
+                "hash": profile_hash(profile),
+                "profile": profile.source,
+            }
+        )

@@ -1,0 +1,72 @@
+from drf_spectacular.types import OpenApiTypes
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from packs.base.findings import Finding, Refusal
+from packs.wire.errors import WireError
+from packs.wire.report import LoadReport
+from registry import models
+from registry.api.base import NumberedPaging, View, page_of, route
+from registry.api.lookups import absent, packs_named, revisions
+from registry.api.shapes import Release, Revision, Shape, hash_field
+from registry.releases.guards import MAX_PACKS
+from registry.releases.health import take_report
+from registry.releases.requesting import request_live
+
+_MAX_REPORT_BYTES = 2048
+
+
+class LiveRequest(Shape):
+    packs = s.ListField(child=hash_field(), max_length=MAX_PACKS)
+    name = s.CharField(default="", allow_blank=True)
+    starts = s.DateTimeField(default=None, allow_null=True, help_text="Null starts it on approval.")
+
+
+class WholeRelease(Release):
+    packs = Revision(many=True)
+
+
+def _whole(release: models.Release) -> Response:
+    vars(release)["packs"] = revisions().filter(memberships__release=release).order_by("item__name")
+    return Response(WholeRelease(release).data)
+
+
+class Releases(View):
+    @route("releases", page_of(Release), query=NumberedPaging)
+    def get(self, request: Request) -> Response:
+        """Every request for live and what became of it, newest first."""
+        return self.page(models.Release.objects.all(), Release)
+
+    @route("request_live", WholeRelease, takes=LiveRequest)
+    def post(self, request: Request) -> Response:
+        """Ask people to approve packs as one release. Asking again for the same gives the same release."""
+        sent = self.sent(LiveRequest)
+        return _whole(
+            request_live(self.principal, packs_named(sent["packs"]), name=sent["name"], starts=sent["starts"])
+        )
+
+
+class OneRelease(View):
+    @route("release", WholeRelease)
+    def get(self, request: Request, id: int) -> Response:
+        """A release, with its packs."""
+        release = models.Release.objects.filter(id=id).first()
+        if release is None:
+            raise absent(f"release {id}")
+        return _whole(release)
+
+
+class Reports(View):
+    authentication_classes = ()
+
+    @route("report_load", None, status=204, takes=OpenApiTypes.OBJECT)
+    def post(self, request: Request) -> Response:
+        """A phone's anonymous word that a pack loaded or failed. It can hold a rollout, and nothing else."""
+        try:
+            report = LoadReport.from_bytes(self.body(_MAX_REPORT_BYTES))
+        except WireError as error:
+            hint = "Send a load report as the protocol gives it."
+            raise Refusal(Finding(rule="bad-request", found=str(error), hint=hint)) from None
+        take_report(report, address=request.META.get("REMOTE_ADDR", ""))
+        return Response(status=204)

@@ -1,0 +1,25 @@
+"""Let another author publish an item that you own, or stop them."""
+
+from typing import Annotated
+
+from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name
+from studio_cli.context import Context
+from studio_cli.result import Result
+
+
+def run(
+    ctx: Context,
+    item: Annotated[str, "Such as map/tiny-arena."],
+    author: Annotated[str, "The other author's name, as `studio whoami` shows it to them."],
+    *,
+    revoke: Annotated[bool, "End the grant."] = False,
+    registry: RegistryFlag = None,
+    token: TokenFlag = None,
+) -> Result:
+    client = connect(ctx, registry=registry, token=token)
+    access = client.send(
+        "POST", f"items/{item_name(item)}/grants/", {"author": author, "granted": not revoke}
+    )
+    return Result(
+        data=access, text=f"{item} may be published by {', '.join([access['owner'], *access['grants']])}."
+    )

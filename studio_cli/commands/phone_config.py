@@ -1,0 +1,29 @@
+"""Write what a build of the app embeds: the CDN, the channel, the root and the floor."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from packs.wire.channels import Channel
+from studio_cli.client import RegistryFlag, TokenFlag, connect
+from studio_cli.context import Context
+from studio_cli.files import write_whole
+from studio_cli.result import Result
+
+
+def run(
+    ctx: Context,
+    *,
+    channel: Annotated[Channel, "The channel that this build reads."],
+    out: Annotated[Path, "The file to write."],
+    registry: RegistryFlag = None,
+    token: TokenFlag = None,
+) -> Result:
+    config = connect(ctx, registry=registry, token=token).get(f"channels/{channel}/config/")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(out, json.dumps(config, indent=2).encode() + b"\n")
+    return Result(
+        data={name: config[name] for name in ("channel", "cdn", "floor")},
+        outputs=[str(out)],
+        text=f"Wrote {out}: {channel}, from {config['cdn']}.",
+    )

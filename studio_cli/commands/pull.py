@@ -1,0 +1,33 @@
+"""Pull an item's newest revision back from internal or test, with all that depends on it there."""
+
+from typing import Annotated
+
+from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name, require_authors_channel
+from studio_cli.context import Context
+from studio_cli.result import Result
+from studio_cli.waiting import DEFAULT_SECONDS, wait_until_published
+
+
+def run(
+    ctx: Context,
+    item: Annotated[str, "Such as map/tiny-arena."],
+    *,
+    channel: Annotated[str, "internal or test."],
+    reason: Annotated[str | None, "Why, for the audit log."] = None,
+    registry: RegistryFlag = None,
+    token: TokenFlag = None,
+) -> Result:
+    require_authors_channel(
+        channel, live="Ask an approver to pull it back. `studio status ITEM` links to its page."
+    )
+    client = connect(ctx, registry=registry, token=token)
+    request = {"item": item_name(item), "reason": reason or ""}
+    # Sent twice, it would take the revision before too.
+    pulled = client.send("POST", f"channels/{channel}/pull-backs/", request, once=True)
+    wait_until_published(ctx, client, channel, DEFAULT_SECONDS)
+    lines = (
+        f"Pulled {each['item']} r{each['revision']} back from {each['channel']}. "
+        + (f"Phones get r{each['fallback']}." if each["fallback"] else "Phones drop the item.")
+        for each in pulled["withdrawn"]
+    )
+    return Result(data=pulled, text="\n".join(lines))

@@ -1,0 +1,54 @@
+"""Ask people to approve these documents' packs for live, as one release.
+
+Each must be on test as it now stands. `studio status ITEM` shows the answer, and the reason for a rejection.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+from packs.base.findings import Finding, Refusal
+from studio_cli.client import RegistryFlag, TokenFlag, connect
+from studio_cli.context import Context
+from studio_cli.result import Result
+from studio_cli.workspace import load_documents
+
+
+def run(
+    ctx: Context,
+    docs: Annotated[list[Path], "Documents, or folders of them."],
+    *,
+    name: Annotated[str | None, "What reviewers see the release as, such as 'Winter season'."] = None,
+    at: Annotated[str | None, "When it starts, with a zone: 2031-03-01T09:00Z. Default: on approval."] = None,
+    registry: RegistryFlag = None,
+    token: TokenFlag = None,
+) -> Result:
+    starts = _moment(at).isoformat() if at else None
+    loaded, errors = load_documents(ctx, docs)
+    if errors:
+        return Result(errors=errors)
+    client = connect(ctx, loaded[0].settings, registry=registry, token=token)
+    by_hash = {each.content.hash: each for each in loaded}
+    try:
+        release = client.send(
+            "POST", "releases/", {"packs": list(by_hash), "name": name or "", "starts": starts}
+        )
+    except Refusal as refusal:
+        files = {f"/packs/{index}": str(each.path) for index, each in enumerate(by_hash.values())}
+        return Result(
+            errors=[replace(each, file=files.get(each.path or ""), path=None) for each in refusal.findings]
+        )
+    return Result(data=release, text=f"“{release['name']}” is {release['state']}: {release['review_url']}")
+
+
+def _moment(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        moment = None
+    if moment is None or moment.tzinfo is None:
+        found = f"{text!r} has no time zone" if moment else f"{text!r} is not a time"
+        hint = "Write it as 2031-03-01T09:00Z for UTC, or with an offset: 2031-03-01T18:00+09:00."
+        raise Refusal(Finding(rule="bad-start", found=found, allowed="ISO 8601, with a zone", hint=hint))
+    return moment
