@@ -37,4 +37,4 @@ def darken(colour: Colour, share: float) -> Colour:
 
 def is_light(colour: Colour) -> bool:
     red, green, blue, _ = channels(colour)
-    return 0.299 * red + 0.587 * green + 0.114 * blue > 140
+    return 0.299 * red + 0.587 * green + 0.114 * blue > 115

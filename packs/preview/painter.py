@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter
 
+from packs.base.findings import Finding, Refusal
 from packs.preview.colours import BLACK, channels, fade
 from packs.preview.geometry import Transform, bounds, cut_to, outline
 from packs.preview.lettering import lettering
@@ -33,6 +34,8 @@ Outlines = list[list[Point]]
 
 # Bounds the memory of the oversized canvas. Large pictures need less oversampling to look smooth.
 _MAX_CANVAS_PIXELS = 17_000_000
+# How many times over the shapes of one picture may cover it. Ordinary scenes come to about ten.
+_MOST_COATS = 400
 _PIXELS = Transform(1, 0, 0, 1, 0, 0)
 
 
@@ -78,8 +81,10 @@ def _graded(image: Image.Image, grade: Grade) -> Image.Image:
 
 
 class _Canvas:
-    def __init__(self, image: Image.Image) -> None:
+    def __init__(self, image: Image.Image, under: "_Canvas | None" = None) -> None:
         self.image = image
+        self._whole: _Canvas = under._whole if under else self
+        self._pixels_left = _MOST_COATS * image.width * image.height
         self._pen = ImageDraw.Draw(image, "RGBA")
 
     def draw_all(self, shapes: Iterable[Shape], transform: Transform) -> None:
@@ -112,7 +117,7 @@ class _Canvas:
             self.image.paste(channels(fill)[:3], region, _mask(outlines, region, channels(fill)[3]))
 
     def _region(self, outlines: Outlines, margin: float = 0) -> Region | None:
-        """The pixels of the canvas that the outlines may touch."""
+        """The pixels of the canvas that the outlines may touch, which count against the picture's work."""
         if not outlines:
             return None
         x0, y0, x1, y1 = bounds(point for points in outlines for point in points)
@@ -121,7 +126,17 @@ class _Canvas:
             int(min(self.image.width, x1 + margin + 1)),
             int(min(self.image.height, y1 + margin + 1)),
         )
-        return (left, top, right, bottom) if left < right and top < bottom else None
+        if left >= right or top >= bottom:
+            return None
+        self._whole._spend((right - left) * (bottom - top))
+        return left, top, right, bottom
+
+    def _spend(self, pixels: int) -> None:
+        self._pixels_left -= pixels
+        if self._pixels_left < 0:
+            found = f"The shapes cover the picture more than {_MOST_COATS} times over"
+            hint = "Remove large art or effects that lie on top of one another."
+            raise Refusal(Finding(rule="too-much-to-draw", path="/blocks", found=found, hint=hint))
 
     def _shade(self, outlines: Outlines, gradient: Gradient, region: Region) -> None:
         x0, y0, x1, y1 = bounds(point for points in outlines for point in points)
@@ -167,7 +182,7 @@ class _Canvas:
         region = self._region(outlines)
         if region is None or group.opacity <= 0:
             return
-        layer = _Canvas(self.image.crop(region))
+        layer = _Canvas(self.image.crop(region), self)
         layer.draw_all(group.shapes, inner.shifted(-region[0], -region[1]))
         self.image.paste(layer.image, region, _mask(outlines, region, round(255 * min(1, group.opacity))))
 

@@ -1,13 +1,12 @@
 """How a kind of content supplies its scenes: `reel(content, options) -> Reel`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from packs.engine.specs import GoreLevel, Tier
 from packs.preview.scene import Scene
 
-TICKS_PER_SECOND = 60
 CameraMode = Literal["fit", "follow"]
 
 
@@ -22,6 +21,8 @@ class Options:
     cam: CameraMode | None = None
     # The picture's width over its height.
     aspect: float = 16 / 9
+    # Maps: how many bots play. With none, and at the start, a figure stands at each spawn.
+    bots: int = 4
     # Maps: draw the navigation graph, and mark the blocks at these JSON Pointers as failing.
     nav: bool = False
     failing: tuple[str, ...] = ()
@@ -38,3 +39,5 @@ class Reel:
     scene: Callable[[int], Scene]
     # A map goes on past `length`; the other kinds end there.
     endless: bool = False
+    # The logic graph's signals at a tick, by "owner.port".
+    signals: Callable[[int], Mapping[str, int]] = lambda _tick: {}

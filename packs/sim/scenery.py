@@ -1,6 +1,7 @@
 """A map's setting, and what lies behind its solids: shared by the previews and the gate's contrast check."""
 
 from dataclasses import dataclass, fields
+from typing import Any
 
 from packs.base.fixed import ONE
 from packs.model.content import Content
@@ -14,18 +15,18 @@ _EDGES = ("x0", "y0", "x1", "y1")
 class Setting:
     """The slots of the behaviour `setting`. The defaults are the look of a map that has none."""
 
-    sky: str = "#5a78ccff"
-    horizon: str = "#ffc58fff"
+    sky: str = "#5563d2ff"
+    horizon: str = "#ffb48aff"
     ground: str = "#26233fff"
     trim: str = "#ffb070ff"
     skyline: str = "mountains"
-    skyline_colour: str = "#8a68a8ff"
+    skyline_colour: str = "#8458a4ff"
     sun: str = "#fff1c4ff"
     sun_across: int = 7_200
     sun_height: int = 5_600
     stars: int = 0
     clouds: int = 4_000
-    vignette: int = 2_500
+    vignette: int = 1_800
     saturation: int = FULL
 
 
@@ -67,7 +68,7 @@ def colours_behind(content: Content, x: int, y: int) -> list[Behind]:
         behind.append(Behind(_over(sky, setting.skyline_colour, FULL), path))
     for part, bound in content.having("panel"):
         decor, panel = part.behaviour("decor"), resolve(bound.slots, Env())
-        placed = resolve(decor.slots, Env()) if decor else {"layer": "back", "opacity": FULL}
+        placed: dict[str, Any] = resolve(decor.slots, Env()) if decor else {"layer": "back", "opacity": FULL}
         if placed["layer"] == "back" and _contains(panel["points"], x, y):
             fill = _panel_colour(panel["points"], panel["colour"], panel["bottomColour"], y)
             seen = (Behind(_over(each.colour, fill, placed["opacity"]), part.path) for each in behind)

@@ -1,0 +1,1 @@
+"""Scenes of a map, from its simulation."""

@@ -1,0 +1,31 @@
+"""From stored units to a scene's, and repeatable irregularity."""
+
+import math
+
+from packs.base.trig import TURN
+from packs.preview.scene import Point
+
+
+def metres(length: float) -> float:
+    return length / 1000
+
+
+def place(point: tuple[int, int]) -> Point:
+    return point[0] / 1000, point[1] / 1000
+
+
+def turns(angle: int) -> float:
+    return angle / TURN
+
+
+def share(plain: int) -> float:
+    return plain / 10_000
+
+
+def noise(index: float, salt: float = 0) -> float:
+    """From 0 up to 1, with no pattern to the eye. Unlike a stream, it can be asked in any order."""
+    return math.sin(index * 12.9898 + salt * 78.233 + 1) * 43758.5453 % 1
+
+
+def wave(turns: float) -> float:
+    return math.sin(turns * math.tau)

@@ -1,0 +1,147 @@
+"""Draws each part of a map by its style, with the marks that say how it moves, warns or breaks."""
+
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from itertools import pairwise
+
+from packs.preview.colours import BLACK, WHITE, Colour, fade
+from packs.preview.maps import dangers, devices
+from packs.preview.maps.ground import Ground
+from packs.preview.maps.measures import metres, noise, place, turns
+from packs.preview.maps.subject import CAUTION, DANGER, IRON, STEEL, Style, Subject, divided
+from packs.preview.scene import Capsule, Group, Polygon, Shape, Stroke, Text, circle
+from packs.sim.maps.actor import Actor
+from packs.sim.maps.geometry import REST
+
+
+class Depth(IntEnum):
+    """From back to front."""
+
+    MOUNTS = auto()
+    SUNK = auto()
+    GROUND = auto()
+    STANDING = auto()
+    FIGHTERS = auto()
+    OVER = auto()
+    WARNINGS = auto()
+
+
+_STYLES: dict[str, tuple[Style, Colour, Depth]] = {
+    "water": (dangers.liquid, "#2f9be8", Depth.OVER),
+    "acid": (dangers.liquid, "#7fd02a", Depth.OVER),
+    "lava": (dangers.liquid, "#ff5a14", Depth.OVER),
+    "kill": (dangers.kill_zone, DANGER, Depth.OVER),
+    "fire": (dangers.fire, "#ff6a1f", Depth.OVER),
+    "laser": (dangers.laser, DANGER, Depth.OVER),
+    "spikes": (dangers.spikes, "#e4e9f2", Depth.STANDING),
+    "saw": (dangers.saw, STEEL, Depth.SUNK),
+    "ball": (dangers.ball, "#474d63", Depth.OVER),
+    "boulder": (dangers.boulder, "#a39a92", Depth.OVER),
+    "crusher": (dangers.crusher, "#6b7388", Depth.OVER),
+    "field": (dangers.field, "#a98bff", Depth.MOUNTS),
+    "wind": (dangers.field, "#dff4ff", Depth.MOUNTS),
+    "magnet": (dangers.magnet, "#e8467c", Depth.MOUNTS),
+    "ladder": (devices.ladder, "#9a5f30", Depth.STANDING),
+    "rope": (devices.rope, "#c79a58", Depth.SUNK),
+    "net": (devices.net, "#b08a50", Depth.SUNK),
+    "zipline": (devices.zipline, "#8b93a8", Depth.SUNK),
+    "belt": (devices.belt, CAUTION, Depth.STANDING),
+    "bumper": (devices.bumper, "#ff5fb0", Depth.STANDING),
+    "portal": (devices.portal, "#9a5cff", Depth.SUNK),
+    "spawner": (devices.spawner, "#ffd95e", Depth.STANDING),
+    "zone": (devices.zone, WHITE, Depth.MOUNTS),
+    "plate": (devices.plate, CAUTION, Depth.STANDING),
+    "switch": (devices.switch, "#ff5a4d", Depth.STANDING),
+    "crate": (devices.crate, "#c08a4a", Depth.STANDING),
+    "barrel": (devices.barrel, "#c2452f", Depth.STANDING),
+    "rock": (devices.rock, "#9a9caa", Depth.STANDING),
+}
+_TRACK = fade("#9aa3b8", 0.6)
+
+
+def part_shapes(actor: Actor, ground: Ground, seconds: float) -> Iterator[tuple[Depth, Shape]]:
+    """A style that is not known here, as a game's own profile may have, is drawn as ground."""
+    fixture = actor.fixture
+    shape = fixture.slots["shape"]
+    draw, colour, depth = _STYLES.get(shape["style"], (None, WHITE, Depth.GROUND))
+    it = Subject(actor, ground, shape["colour"] or colour, seconds, *map(metres, fixture.form.bounds))
+    yield from ((Depth.MOUNTS, mount) for mount in _mounts(it))
+    if not actor.present:
+        if "body" in fixture.slots:
+            yield depth, _posed(actor, tuple(_ghost(it)))
+        return
+    shapes = tuple(draw(it)) if draw else ground.shapes(fixture)
+    if shape["style"] == "door":
+        depth, shapes = Depth.SUNK, (*shapes, *devices.door_markings(it))
+    if not draw and "break" in fixture.slots:
+        shapes += tuple(_cracks(it))
+    yield depth, _posed(actor, shapes)
+    if fixture.motion in ("spin", "tilt") and "body" in fixture.slots:
+        yield (
+            Depth.STANDING,
+            Group((circle((0, 0), 0.2, STEEL), circle((0, 0), 0.09, IRON)), place(fixture.pivot)),
+        )
+    if actor.warning:
+        yield Depth.WARNINGS, _warning_sign(it)
+
+
+def _posed(actor: Actor, shapes: tuple[Shape, ...]) -> Group:
+    if actor.pose == REST:
+        return Group(shapes)
+    x, y = place(actor.fixture.pivot)
+    at = x + metres(actor.pose.dx), y + metres(actor.pose.dy)
+    return Group((Group(shapes, (-x, -y)),), at, turns(actor.pose.angle))
+
+
+def _mounts(it: Subject) -> Iterator[Shape]:
+    """What holds a part, or shows where it goes."""
+    actor, fixture = it.actor, it.actor.fixture
+    style, pivot, now = fixture.slots["shape"]["style"], place(fixture.pivot), place(actor.form.bounds.middle)
+    if fixture.motion == "path":
+        path = actor.slots("path")
+        stops = [it.middle, *((it.middle[0] + x, it.middle[1] + y) for x, y in map(place, path["path"]))]
+        yield Stroke(tuple(stops), 0.06, _TRACK, closed=path["repeat"] == "loop")
+        yield from (circle(stop, 0.1, _TRACK) for stop in stops)
+    elif fixture.motion == "swing":
+        yield Capsule(pivot, now, 0.02, IRON)
+        yield from dangers.dashes(pivot, now, 0.055, "#7d8496")
+        yield circle(pivot, 0.16, IRON)
+    elif fixture.motion == "spin" and "body" in fixture.slots and pivot != it.middle:
+        yield Capsule(pivot, now, 0.06, _TRACK)
+    elif fixture.motion == "tilt":
+        yield Polygon((pivot, (pivot[0] - 0.45, pivot[1] - 0.8), (pivot[0] + 0.45, pivot[1] - 0.8)), IRON)
+    elif fixture.motion == "drop":
+        yield Capsule((it.x0, it.y1 + 0.08), (it.x1, it.y1 + 0.08), 0.1, IRON)
+    elif style == "crusher":
+        yield Capsule((it.middle[0], it.y1 + 0.3), now, min(0.16, it.width / 4), "#8b93a8")
+    if style == "portal" and "teleport" in fixture.slots:
+        yield from devices.portal_exit(it)
+
+
+def _ghost(it: Subject) -> Iterator[Shape]:
+    for outline in it.actor.fixture.form.outlines:
+        for start, end in pairwise(map(place, (*outline, outline[0]))):
+            yield from dangers.dashes(start, end, 0.018, fade(WHITE, 0.5))
+
+
+def _cracks(it: Subject) -> Iterator[Shape]:
+    wide = it.width > it.height
+    for n, (start, end) in enumerate(divided(0, max(it.width, it.height), 0.8)):
+        zigzag = ((start + (end - start) * (0.3 + 0.4 * noise(n, bend)), bend / 3) for bend in range(4))
+        points = (
+            (it.x0 + a, it.y0 + b * it.height) if wide else (it.x0 + b * it.width, it.y0 + a)
+            for a, b in zigzag
+        )
+        yield Stroke(tuple(points), 0.035, CAUTION if it.actor.warning else fade(WHITE, 0.45))
+
+
+def _warning_sign(it: Subject) -> Group:
+    box = it.actor.form.bounds
+    at = metres(box.middle[0]), metres(box.y1) + 0.55
+    triangle = (-0.3, -0.22), (0.3, -0.22), (0, 0.3)
+    shapes = (
+        Stroke(triangle, 0.12, BLACK, closed=True),
+        Polygon(triangle, CAUTION),
+        Text("!", (0, -0.03), 0.4, BLACK),
+    )
+    return Group(shapes, at, scale=0.6 + 0.6 * it.pulse)

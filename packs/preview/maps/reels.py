@@ -1,0 +1,51 @@
+"""A map over time: one match, played as far as it is asked for."""
+
+from packs.base.units import TICKS_PER_SECOND
+from packs.model.content import Content
+from packs.preview.maps.cameras import Step
+from packs.preview.maps.scenes import MapScenes
+from packs.preview.reel import Options, Reel
+from packs.preview.scene import Scene
+from packs.sim.maps.play import Match
+
+_LENGTH = 8 * TICKS_PER_SECOND
+
+
+def reel(content: Content, options: Options) -> Reel:
+    playback = _Playback(content, options)
+    return Reel(length=_LENGTH, poster=0, scene=playback.scene, endless=True, signals=playback.signals)
+
+
+class _Playback:
+    def __init__(self, content: Content, options: Options) -> None:
+        self._content, self._options = content, options
+        self._scenes = MapScenes(content, options)
+        self._match: Match | None = None
+        self._trail: list[Step] = []
+
+    def scene(self, tick: int) -> Scene:
+        match = self._at(tick)
+        return self._scenes.scene(match, self._trail if self._options.cam == "follow" else ())
+
+    def signals(self, tick: int) -> dict[str, int]:
+        return self._at(tick).world.logic.signals()
+
+    def _at(self, tick: int) -> Match:
+        # A match only runs forward. Bots need the navigation graph, which the opening still can do without.
+        if self._match is None or tick < self._match.world.tick or (tick > 0 and not self._match.world.tick):
+            self._match = Match(
+                self._content, seed=self._options.seed, bots=self._options.bots if tick else 0
+            )
+            self._trail = [_followed(self._match)]
+        while self._match.world.tick < tick:
+            self._match.step()
+            self._trail.append(_followed(self._match))
+        return self._match
+
+
+def _followed(match: Match) -> Step:
+    if match.bots:
+        return Step(match.bots[0].x, match.bots[0].y, match.bots[0].facing)
+    layout = match.world.layout
+    x, y = (layout.spawns[0].x, layout.spawns[0].y) if layout.spawns else layout.frame.middle
+    return Step(x, y, 1 if x <= layout.frame.middle[0] else -1)
