@@ -18,7 +18,7 @@ class Limits:
     # An answer is dropped after this much silence, or once it is this far behind 1,000 bytes a second.
     stall_seconds: float = 8.0
     store_bytes: int = 150_000_000
-    connections: int = 16
+    connections: int = 24
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -45,11 +45,12 @@ class Cdn:
         with self._request(
             "GET", self._base + path, resuming if offset else {"Accept-Encoding": "gzip"}
         ) as response:
-            if response.status == 416 and offset:
-                yield Answer(0, iter(()))
-                return
             start = _start(response, path, offset)
-            yield Answer(start, self._chunks(response, path, cap - start))
+            yield (
+                Answer(0, iter(()))
+                if start is None
+                else Answer(start, self._chunks(response, path, cap - start))
+            )
 
     def post(self, url: str, body: bytes) -> int:
         """The status of the answer."""
@@ -107,12 +108,15 @@ class Cdn:
             raise Unavailable(f"{path} broke off: {error}") from None
 
 
-def _start(response: urllib3.BaseHTTPResponse, path: str, asked: int) -> int:
+def _start(response: urllib3.BaseHTTPResponse, path: str, asked: int) -> int | None:
+    """The offset of the answer's first byte. None when the range came to nothing: then start over."""
     if response.status == 200:
         return 0
     stated = _CONTENT_RANGE.match(response.headers.get("Content-Range", ""))
     if response.status == 206 and stated and int(stated[1]) <= asked:
         return int(stated[1])
+    if response.status in (206, 416) and asked:
+        return None
     # S3 answers 403 for a missing file when listing is not allowed.
     kind = Missing if response.status in (403, 404, 410) else Unavailable
     raise kind(f"{path}: the CDN answered {response.status}")

@@ -89,10 +89,10 @@ class Check:
 
     def _fetch(self, wants: Wants) -> None:
         shelf = Shelf(self._store, self._app)
-        targets: dict[str, Target] = {}
+        targets: dict[tuple[str, str], Target] = {}
         for target in wants(shelf):
-            targets.setdefault(target.offer.pack, target)
+            targets.setdefault(target.key, target)
         lacking = [target for target in targets.values() if not shelf.up_to_date(target.item, target.offer)]
         if lacking:
-            with self._store.lease(targets):
+            with self._store.lease([pack for _, pack in targets]):
                 self._installer.install(lacking, shelf)

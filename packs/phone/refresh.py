@@ -1,6 +1,7 @@
 """The first half of a check: the head, then the kills, then the list. Each is recorded as it is done."""
 
 from contextlib import suppress
+from typing import Any
 
 from packs.phone.app import App
 from packs.phone.downloads import Downloads
@@ -52,26 +53,28 @@ class Refresh:
         before, catalogue = self._store.snapshot()
         if catalogue.adopted and catalogue.adopted.hash == head.content.hash and catalogue.whole:
             return
-        pages = read_content_list(self._downloads.fetch(list_path(head.content.hash), head.content.size))
-        lacking = [page for page in pages if page.hash not in catalogue.pages]
-        with self._sweeper.protect({list_path(page.hash): page.size for page in pages}):
-            fetched = side_by_side(self._fetch_page, lacking, self._app.limits.connections)
-            kept = [catalogue.pages[page.hash] for page in pages if page.hash in catalogue.pages]
-            items = [item for page in fetched + kept for item in page]
-            if len(set(items)) < len(items):
-                raise Malformed("the content list has an item on two pages")
+        refs = read_content_list(self._downloads.fetch(list_path(head.content.hash), head.content.size))
+        checked = _page_hashes(before)
+
+        def fetch_page(ref: PageRef) -> Page:
+            page = Page(self._downloads.keep(list_path(ref.hash), ref.size))
+            if ref.hash not in checked:
+                page.check()
+            return page
+
+        with self._sweeper.protect({list_path(ref.hash): ref.size for ref in refs}):
+            pages = side_by_side(fetch_page, refs, self._app.limits.connections)
             adopted = AdoptedList(
-                channel=head.channel, order=head.order, hash=head.content.hash, pages=tuple(pages)
+                channel=head.channel,
+                order=head.order,
+                hash=head.content.hash,
+                pages=tuple(refs),
+                excerpt=_excerpt(pages, before),
             )
             saved = self._store.update(lambda state: state.with_list(adopted))
         if saved:
-            for hash in _page_hashes(before) - _page_hashes(self._store.state):
+            for hash in checked - _page_hashes(self._store.state):
                 self._store.files.remove(list_path(hash))
-
-    def _fetch_page(self, ref: PageRef) -> Page:
-        page = Page(self._downloads.keep(list_path(ref.hash), ref.size))
-        page.check()
-        return page
 
     def _take_new_roots(self) -> None:
         """To the last, even if an earlier one would do for the head: a later one may retire its key."""
@@ -92,3 +95,12 @@ class Refresh:
 
 def _page_hashes(state: State) -> set[str]:
     return {page.hash for page in state.adopted.pages} if state.adopted else set()
+
+
+def _excerpt(pages: list[Page], state: State) -> dict[str, dict[str, Any]]:
+    page_of = {item: page for page in pages for item in page}
+    if len(page_of) < sum(map(len, pages)):
+        raise Malformed("the content list has an item on two pages")
+    held = page_of.keys() & {registration.item for registration in state.registered.values()}
+    required = [item for page in pages for item in page.required()]
+    return {item: page_of[item][item].to_json() for item in (*required, *sorted(held))}

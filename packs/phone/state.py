@@ -10,6 +10,7 @@ from packs.wire.channels import Channel
 from packs.wire.fields import Fields, sha256
 from packs.wire.head import Head
 from packs.wire.lists import PageRef
+from packs.wire.offers import Entry
 from packs.wire.paths import asset_path, envelope_path, pack_path
 from packs.wire.report import Outcome
 from packs.wire.root import Root
@@ -27,6 +28,8 @@ class AdoptedList:
     order: tuple[int, int]
     hash: str
     pages: tuple[PageRef, ...]
+    # A copy of the entries that every launch needs, as JSON by item: all required items, and held ones.
+    excerpt: Mapping[str, Mapping[str, Any]] = field(compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -101,6 +104,12 @@ class State:
         own = self.adopted
         older = own and own.channel == adopted.channel and adopted.order < own.order
         return self if older else replace(self, adopted=adopted)
+
+    def with_excerpt(self, source: AdoptedList | None, entry: Entry) -> Self:
+        if self.adopted is None or self.adopted != source or entry.item in self.adopted.excerpt:
+            return self
+        excerpt = {**self.adopted.excerpt, entry.item: entry.to_json()}
+        return replace(self, adopted=replace(self.adopted, excerpt=excerpt))
 
     def with_registration(self, registration: Registration) -> Self:
         pack = registration.closure[0]

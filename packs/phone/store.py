@@ -61,6 +61,10 @@ class Store:
                 self._read, self._state = data, state
             return self._state
 
+    @property
+    def state_bytes(self) -> int:
+        return len(_STATE_FILES) * len(self._read or b"")
+
     def snapshot(self) -> tuple[State, Catalogue]:
         """The state with its adopted list. A list of another channel counts as none."""
         with self._mutex:
@@ -68,7 +72,7 @@ class Store:
                 state = self.state
                 adopted = state.adopted if state.adopted and state.adopted.channel == self._channel else None
                 if self._catalogue.adopted != adopted or not self._catalogue.whole:
-                    self._catalogue = Catalogue(adopted, self.files, self._catalogue)
+                    self._catalogue = Catalogue(adopted, self.files)
                 # Pages are also missing when another process has just moved on to a newer list.
                 if self._catalogue.whole or self.state.adopted == state.adopted:
                     return state, self._catalogue
@@ -77,7 +81,10 @@ class Store:
         """Take nothing on disk for granted: each file is hashed again when it is next needed."""
         with self._mutex:
             self.files.doubt()
-            self._catalogue = Catalogue(self._catalogue.adopted, self.files, self._catalogue)
+            if len({disk.read(self._folder / name) for name in _STATE_FILES}) > 1:
+                # A change of nothing, so that both copies are written again.
+                self._queued.append(lambda state: state)
+            self._catalogue = Catalogue(None, self.files)
 
     def stage(self, change: Change) -> None:
         """Apply a change, and leave writing it to the next `save`."""
@@ -171,12 +178,10 @@ def _first_state(folder: Path) -> State | None:
 
 def _with_shipped(state: State, filled: State, channel: Channel) -> State:
     """Take over the store inside the app, by the rules for anything else: only what is newer counts."""
-    shipped, own = filled.adopted, state.adopted
-    if (
-        not shipped
-        or shipped.channel != channel
-        or (own and own.channel == channel and own.order >= shipped.order)
-    ):
+    shipped, own, seen = filled.adopted, state.adopted, state.trust.heads.get(channel)
+    if not shipped or shipped.channel != channel:
+        return state
+    if own and own.channel == channel and seen and seen.order >= shipped.order:
         return state
     for root in filled.trust.roots:
         state = state.with_root(root)

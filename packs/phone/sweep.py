@@ -9,7 +9,7 @@ from packs.phone.app import App
 from packs.phone.errors import StoreFull
 from packs.phone.files import PARTIAL
 from packs.phone.shelf import Shelf
-from packs.phone.state import Registration, State, write_state
+from packs.phone.state import Registration, State
 from packs.phone.store import Store
 from packs.wire.channels import INCLUDES
 from packs.wire.paths import envelope_path, list_path
@@ -129,7 +129,8 @@ class Sweeper:
 
     def _remove(self, packs: Collection[str], strays: Collection[str] = ()) -> bool:
         """Files go only once the state on disk has stopped relying on them."""
-        paths = [path for pack in packs for path in self._store.state.registered[pack].paths]
+        registered = self._store.state.registered
+        paths = [path for pack in registered.keys() & packs for path in registered[pack].paths]
         if not self._store.update(lambda state: state.without(packs=packs)):
             return False
         users = self._users(self._store.state)
@@ -149,8 +150,7 @@ class Sweeper:
 
     def _measure(self) -> None:
         self._sizes = self._store.files.sizes()
-        state_bytes = 2 * len(write_state(self._store.state))
-        self._room = self._app.limits.store_bytes - sum(self._sizes.values()) - state_bytes
+        self._room = self._app.limits.store_bytes - sum(self._sizes.values()) - self._store.state_bytes
         for claim in self._claims:
             self._count(claim)
 

@@ -9,7 +9,7 @@ from packs.wire.lists import PAGE_ITEMS
 from packs.wire.paths import asset_path, pack_path
 from tests.phone import server as faults
 from tests.phone.publisher import noise
-from tests.phone.world import device_in
+from tests.phone.world import device_in, eventually
 
 
 def test_a_new_phone_gets_a_pack_with_its_assets_and_pins(world, publisher):
@@ -174,8 +174,10 @@ def test_what_misses_the_deadline_arrives_in_the_background(world, publisher, se
     slow, quick = publisher.release("map/slow", assets={"music": b"music"}), publisher.release("map/quick")
     later = threading.Event()
     server.faults["b/"] = faults.waits_for(later)
-    with world.phone(splash_seconds=1.5) as phone:
-        outcome = phone.splash()
+    with world.phone(splash_seconds=0.1) as phone:
+        assert phone.splash().items["map/slow"] == old
+        eventually(lambda: "map/quick" in phone.items())
+        outcome = phone.wait(timeout=0)
         assert (outcome.status, outcome.note) == ("waiting", "new content waiting")
         assert outcome.items == world.offline_items() == {"map/slow": old, "map/quick": quick}
         later.set()
@@ -188,11 +190,12 @@ def test_a_kill_applies_on_resume_while_a_download_is_stuck(world, publisher, se
     world.sync()
     publisher.release("map/slow", assets={"music": b"music"})
     server.faults["b/"] = faults.stalls
-    with world.phone(splash_seconds=0.5) as phone:
+    with world.phone(splash_seconds=0.1, stall_seconds=60) as phone:
         assert "map/bad" in phone.splash().items
+        eventually(lambda: server.requests[-1].startswith("b/"))
         publisher.kill(bad)
         phone.resume()
-        assert phone.wait(timeout=1).items == {}
+        eventually(lambda: phone.items() == {})
 
 
 def test_kills_apply_before_anything_else_is_downloaded(world, publisher, server):

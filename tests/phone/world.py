@@ -1,5 +1,6 @@
 """A publisher, its CDN, and one phone's folder."""
 
+import time
 from dataclasses import replace
 
 from packs.phone import Device, Limits, Phone
@@ -13,6 +14,13 @@ QUICK = Limits(splash_seconds=30, retry_waits=(0, 0, 0), stall_seconds=10)
 def device_in(share, *, inside=True):
     """The id of a device that a rollout with the publisher's default salt includes, or leaves out."""
     return next(id for number in range(10_000) if (bucket("salt", id := f"phone-{number}") < share) == inside)
+
+
+def eventually(holds):
+    deadline = time.monotonic() + 30
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 class World:

@@ -1,0 +1,191 @@
+"""The phone beside python-tuf's ngclient, on one catalogue of 10,000 items and one server that compresses.
+
+Both start as a newly launched app does, and both check by hash the packs that they already hold.
+"""
+
+import gzip
+import multiprocessing
+import shutil
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from securesystemslib.signer import CryptoSigner
+from tuf.api.metadata import Metadata, MetaFile, Root, Snapshot, TargetFile, Targets, Timestamp
+from tuf.api.serialization.json import JSONSerializer
+from tuf.ngclient import Updater
+
+from benchmarks.measure import Row, ms
+from packs.phone import Device, Phone
+from packs.wire.fields import sha256
+from packs.wire.offers import Entry
+from packs.wire.paths import pack_path
+from tests.phone.publisher import Publisher, noise
+from tests.phone.server import Server
+
+ITEMS, WANTED, PACK_BYTES, DELAY = 10_000, 100, 50_000, 0.08
+# Spread over every page of the list, which is the worst case for the phone.
+WANTED_ITEMS = [f"map/m{number}" for number in range(0, ITEMS, ITEMS // WANTED)]
+Files = dict[str, bytes]
+
+
+class TufRepository:
+    """The same packs as targets, under the four top-level roles, with consistent snapshots."""
+
+    def __init__(self) -> None:
+        self.files: Files = {}
+        self._signer = CryptoSigner.generate_ed25519()
+        self._expires = datetime.now(UTC) + timedelta(days=30)
+        self._targets = Targets(expires=self._expires)
+        root = Root(expires=self._expires)
+        for role in root.roles:
+            root.add_key(self._signer.public_key, role)
+        self.root = self.files["meta/1.root.json"] = self._signed(root)
+
+    def publish(self, packs: Files) -> None:
+        for item, data in packs.items():
+            self._targets.targets[item] = TargetFile.from_data(item, data)
+            self.files["targets/" + item.replace("/", f"/{sha256(data)}.")] = data
+        version = self._targets.version = self._targets.version + 1
+        snapshot = Snapshot(version, expires=self._expires, meta={"targets.json": MetaFile(version)})
+        timestamp = Timestamp(version, expires=self._expires, snapshot_meta=MetaFile(version))
+        self.files[f"meta/{version}.targets.json"] = self._signed(self._targets)
+        self.files[f"meta/{version}.snapshot.json"] = self._signed(snapshot)
+        self.files["meta/timestamp.json"] = self._signed(timestamp)
+
+    def _signed(self, role: Any) -> bytes:
+        metadata = Metadata(role)
+        metadata.sign(self._signer)
+        return metadata.to_bytes(JSONSerializer(compact=True))
+
+
+def publish_versions() -> tuple[Publisher, TufRepository, Files]:
+    """Three CDNs by path prefix: a catalogue, then with 100 packs of 50 KB, then with one item changed."""
+    ours, theirs, served = Publisher(now=int(time.time())), TufRepository(), {}
+
+    def publish(prefix: str, items: list[str], size: int) -> None:
+        packs = {}
+        for item in items:
+            pack = ours.pack(item, text=noise(size // 2, prefix + item).hex())
+            ours.offer(pack, required=item in WANTED_ITEMS and size > 0)
+            packs[item] = ours.files[pack_path(pack)]
+        ours.publish(["live"])
+        theirs.publish(packs)
+        served.update({f"{prefix}/{path}": data for path, data in (ours.files | theirs.files).items()})
+
+    publish("catalogue", [f"map/m{number}" for number in range(ITEMS)], 0)
+    for item in WANTED_ITEMS:
+        ours.entries["live"][item] = Entry(item=item, required=True, offers=())
+    publish("packs", WANTED_ITEMS, PACK_BYTES)
+    publish("change", WANTED_ITEMS[:1], 2_000)
+    return ours, theirs, served
+
+
+class Cdn:
+    """In a process of its own, so that it does not share an interpreter lock with the client."""
+
+    def __init__(self, files: Files) -> None:
+        context = multiprocessing.get_context("fork")
+        self.delay, self.requests, self.sent = context.Value("d"), context.Value("q"), context.Value("q")
+        ours, theirs = context.Pipe()
+        self.process = context.Process(target=self._serve, args=(files, theirs), daemon=True)
+        self.process.start()
+        self.url = ours.recv()
+
+    def _serve(self, files: Files, pipe: Any) -> None:
+        compressed = cache(gzip.compress)
+
+        def answer(handler: Any, data: bytes | None) -> None:
+            time.sleep(self.delay.value)
+            body = compressed(data) if data else b""
+            with self.requests.get_lock():
+                self.requests.value += 1
+                self.sent.value += len(body)
+            handler.answer(200, body, Content_Encoding="gzip") if data else handler.answer(404, b"")
+
+        server = Server(files)
+        server.faults[""] = answer
+        pipe.send(server.url)
+        server.stopped.wait()
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    requests: int
+    sent: int
+
+
+Launch = Callable[[str, Path, list[str]], None]
+
+
+def cost(cdn: Cdn, launch: Launch, before: str | None, version: str, delay: float, runs: int) -> Cost:
+    """Of one launch against `version`, by a client that last saw `before`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        start, times = Path(scratch, "start"), []
+        start.mkdir()
+        cdn.delay.value = 0
+        if before:
+            launch(f"{cdn.url}/{before}", start, [] if before == "catalogue" else WANTED_ITEMS)
+        # The first run has no delay and is not timed: it fills the server's cache.
+        for run in range(1 + runs):
+            folder = shutil.copytree(start, Path(scratch, str(run)), symlinks=True)
+            cdn.requests.value = cdn.sent.value = 0
+            started = time.perf_counter()
+            launch(f"{cdn.url}/{version}", folder, WANTED_ITEMS)
+            times.append(time.perf_counter() - started)
+            cdn.delay.value = delay
+    return Cost(statistics.median(times[1:]), cdn.requests.value, cdn.sent.value)
+
+
+def run() -> Iterator[Row]:
+    publisher, repository, files = publish_versions()
+    cdn = Cdn(files)
+    config, tuf_root = publisher.config(cdn.url), repository.root
+    # Neither client should pay for the garbage collector's walks over the publishers.
+    del publisher, repository, files
+
+    def phone(url: str, folder: Path, wanted: list[str]) -> None:
+        with Phone(replace(config, cdn=url), folder, Device(id="a", platform="android", api=1)) as client:
+            outcome = client.splash()
+        assert (outcome.status, set(outcome.items)) == ("current", set(wanted)), outcome.problems
+
+    def tuf(url: str, folder: Path, wanted: list[str]) -> None:
+        client = Updater(str(folder), f"{url}/meta/", str(folder), f"{url}/targets/", bootstrap=tuf_root)
+        client.refresh()
+        for item in wanted:
+            target = client.get_targetinfo(item)
+            assert target
+            client.find_cached_target(target) or client.download_target(target)
+
+    def both(before: str | None, version: str, delay: float, runs: int) -> tuple[Cost, Cost]:
+        return cost(cdn, phone, before, version, delay, runs), cost(cdn, tuf, before, version, delay, runs)
+
+    ours, theirs = both("packs", "packs", 0, 9)
+    yield Row("No change: requests", f"{ours.requests} against {theirs.requests}", "1", ours.requests == 1)
+    yield timed("No change", ours, theirs, 5)
+    yield timed("No change, 80 ms a request", *both("packs", "packs", DELAY, 3))
+    ours, theirs = both("packs", "change", 0, 3)
+    figure = f"{ours.sent:,} against {theirs.sent:,} (1/{theirs.sent / ours.sent:.1f})"
+    yield Row(
+        "One changed item of 2 KB: compressed bytes", figure, "at most 1/10", ours.sent * 10 <= theirs.sent
+    )
+    yield timed("One changed item", ours, theirs)
+    yield timed("One changed item, 80 ms a request", *both("packs", "change", DELAY, 3))
+    yield timed("100 packs of 50 KB", *both("catalogue", "packs", 0, 3))
+    yield timed("100 packs of 50 KB, 80 ms a request", *both("catalogue", "packs", DELAY, 1), 4)
+    yield timed("The same at a first launch", *both(None, "packs", DELAY, 1), 4)
+    cdn.process.terminate()
+
+
+def timed(what: str, ours: Cost, theirs: Cost, factor: int | None = None) -> Row:
+    figure = f"{ms(ours.seconds)} against {ms(theirs.seconds)} (1/{theirs.seconds / ours.seconds:.1f})"
+    if factor is None:
+        return Row(what, figure)
+    return Row(what, figure, f"at most 1/{factor}", ours.seconds * factor <= theirs.seconds)
