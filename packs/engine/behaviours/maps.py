@@ -33,7 +33,7 @@ _ANGLE = Slot("quantity", "angle", 0)
 _PLACES = (
     Behaviour(
         "frame",
-        "The edges of the map. A fighter who leaves by the sides or the bottom dies.",
+        "The edges of the map. A fighter who leaves it dies.",
         {**dict.fromkeys(_EDGES, _length(required=True)), "size": _choice(None)},
     ),
     Behaviour(
@@ -164,8 +164,8 @@ _EFFECTS = (
     ),
     Behaviour(
         "climb",
-        "Fighters inside it move up and down at `speed`, and can jump out.",
-        {"speed": _speed(3000), "swim": _flag()},
+        "Fighters inside it move at `speed`, and can jump out. It leads through floors up to `hatch` thick.",
+        {"speed": _speed(3000), "swim": _flag(), "hatch": _length(0)},
     ),
     Behaviour(
         "hazard",

@@ -1,0 +1,102 @@
+"""No spawn is much worse off than another, and most of the ground is in play."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from packs.base.findings import Finding
+from packs.base.units import PLAIN_ONE
+from packs.base.wording import listed
+from packs.gate.maps.wording import first_of, metres, percent, seconds, spawn_at
+from packs.gate.report import Check, Row
+from packs.sim.maps.fixture import Fixture
+from packs.sim.maps.layout import Layout, Spawn
+from packs.sim.maps.navigation import Graph
+from packs.sim.maps.spans import Span, merged
+from packs.sim.maps.terrain import Surface
+
+
+def check_fairness(graph: Graph, spawns: Sequence[Spawn]) -> Check:
+    supplies = graph.layout.having("supply")
+    weapons = [spot for fixture in supplies if (spot := graph.spot_to_touch(fixture))]
+    to_rival: dict[Spawn, int] = {}
+    to_weapon: dict[Spawn, int] = {}
+    for spawn in spawns:
+        rivals = [(graph.starts[other], other.x) for other in spawns if other is not spawn]
+        to_rival[spawn] = graph.ticks_to_nearest((graph.starts[spawn], spawn.x), rivals) or 0
+        if (ticks := graph.ticks_to_nearest((graph.starts[spawn], spawn.x), weapons)) is not None:
+            to_weapon[spawn] = ticks
+    rows: list[Row] = [
+        {"spawn": spawn.name, "toNearestSpawn": seconds(to_rival[spawn])}
+        | ({"toNearestWeapon": seconds(to_weapon[spawn])} if spawn in to_weapon else {})
+        for spawn in spawns
+    ]
+    findings = (
+        *_unfair(to_rival, "another spawn", graph.layout),
+        *_unfair(to_weapon, "a weapon", graph.layout),
+    )
+    summary = f"The nearest other spawn is {seconds(min(to_rival.values()))} to {seconds(max(to_rival.values()))} away."
+    return Check.of("fairness", summary, first_of(findings), rows)
+
+
+def _unfair(times: Mapping[Spawn, int], goal: str, layout: Layout) -> Iterator[Finding]:
+    if not times:
+        return
+    best = min(times, key=times.__getitem__)
+    limits = layout.limits
+    most = max(times[best] * limits["fairnessRatio"] // PLAIN_ONE, times[best] + limits["fairnessSlackTicks"])
+    for spawn, ticks in times.items():
+        if ticks > most:
+            yield Finding(
+                rule="spawns-unfair",
+                path=spawn.path,
+                found=f"{spawn_at(spawn)} is {seconds(ticks)} from {goal}, and {best.name} only {seconds(times[best])}",
+                allowed=f"at most {seconds(most)}",
+                hint=f"Move it closer to {goal}, give it a short cut, or put {goal} near it.",
+            )
+
+
+def check_ground(graph: Graph) -> Check:
+    layout = graph.layout
+    headroom = layout.frame.y1 - layout.fighter.height
+    ground = [each for each in graph.surfaces if each.firm and each.y <= headroom]
+    lost = [each for each in ground if each not in graph.reachable and not _is_roof(each.fixture, layout)]
+    reached = _length([each for each in ground if each in graph.reachable])
+    share = reached * PLAIN_ONE // max(reached + _length(lost), 1)
+    summary = f"Fighters can reach {percent(share)} of the ground: {metres(reached)} of it."
+    least = layout.limits["reachableShare"]
+    if share >= least:
+        return Check.of("reachable-ground", summary)
+    lengths: Counter[Fixture] = Counter()
+    for surface in lost:
+        lengths[surface.fixture] += surface.x1 - surface.x0
+    largest = [fixture for fixture, _ in lengths.most_common(5)]
+    finding = Finding(
+        rule="ground-unreachable",
+        path=largest[0].part.path,
+        found=f"Fighters can reach only {percent(share)} of the ground. The most that they cannot is on "
+        f"{listed(fixture.id for fixture in largest)}",
+        allowed=f"at least {percent(least)}",
+        hint=f"Add a way to {largest[0].id}, such as a ladder or a ledge, remove it, or draw it as scenery.",
+    )
+    return Check.of("reachable-ground", summary, [finding])
+
+
+def _length(surfaces: Sequence[Surface]) -> int:
+    """Where solids lie side by side, their surfaces overlap."""
+    by_height: dict[int, list[Span]] = {}
+    for surface in surfaces:
+        by_height.setdefault(surface.y, []).append((surface.x0, surface.x1))
+    return sum(high - low for spans in by_height.values() for low, high in merged(spans))
+
+
+def _is_roof(fixture: Fixture, layout: Layout) -> bool:
+    """A solid that closes the map in from wall to wall was never meant to be stood on."""
+    bounds, xs = fixture.form.bounds, [spawn.x for spawn in layout.spawns]
+    layout.budget.spend(len(xs))
+    if not (fixture.blocks and bounds.x0 < min(xs) and max(xs) < bounds.x1):
+        return False
+    # A room drawn as one polygon or grid has walls of its own.
+    walls = [slab for body in layout.bodies.within(bounds) if body.blocks for slab in body.form.slabs]
+    lowest = min(spawn.y for spawn in layout.spawns) + layout.fighter.height
+    tall = [slab for slab in walls if min(slab.bottom0, slab.bottom1) < lowest < max(slab.top0, slab.top1)]
+    return any(slab.x1 <= min(xs) for slab in tall) and any(slab.x0 >= max(xs) for slab in tall)

@@ -1,0 +1,98 @@
+"""Every check on a map, in the order in which an author would mend them."""
+
+from collections.abc import Iterator, Sequence
+
+from packs.base.findings import Finding, Refusal, pointer
+from packs.base.wording import quoted
+from packs.gate.maps.balance import check_fairness, check_ground
+from packs.gate.maps.contrast import check_contrast
+from packs.gate.maps.hazards import check_warnings
+from packs.gate.maps.reach import check_pits, check_reach, check_reach_without_hazards
+from packs.gate.maps.spawns import check_spawns
+from packs.gate.maps.wording import counted, first_of, seconds
+from packs.gate.report import Check
+from packs.gate.scenarios import check_scenarios
+from packs.model.content import Content
+from packs.model.scenario import Scenario
+from packs.sim.maps.director import MapTheatre
+from packs.sim.maps.forms import TILE_CHARACTERS
+from packs.sim.maps.layout import Layout, Spawn
+from packs.sim.maps.navigation import Graph, navigate
+from packs.sim.maps.play import Match
+
+_REHEARSAL = 180
+
+
+def checks(content: Content, scenarios: Sequence[Scenario], *, formulas: bool) -> Iterator[Check]:
+    try:
+        layout = Layout(content, formulas=formulas)
+        yield _check_shapes(layout)
+        graph = navigate(layout)
+        check, spawns = check_spawns(graph.terrain)
+        yield check
+        yield from _check_ways(graph, spawns)
+        yield check_warnings(graph.terrain)
+        yield check_contrast(layout)
+        yield _check_determinism(graph)
+    except Refusal as refusal:
+        yield Check.of(
+            "model", "The map cannot be modelled, so its other checks did not run.", refusal.findings
+        )
+        return
+    # A scenario may be about what a formula does, so it is run only with them on.
+    if formulas:
+        yield check_scenarios(MapTheatre(content), scenarios)
+
+
+def _check_shapes(layout: Layout) -> Check:
+    findings = (
+        Finding(
+            rule="unknown-tile",
+            path=fixture.pointer("shape", "rows") + pointer(number),
+            found=f"Row {number} of {fixture.id} holds {quoted(unknown[0])}, which is no tile",
+            allowed="# = / \\ . and space",
+            hint='Write "#" for a solid tile, "=" for a one-way ledge, "/" or "\\\\" for a ramp, and "." for none.',
+        )
+        for fixture in layout.having("shape")
+        for number, row in enumerate(fixture.slots["shape"]["rows"] or ())
+        if (unknown := row.lstrip(TILE_CHARACTERS))
+    )
+    summary = (
+        f"A {layout.size} map, with {counted(len(layout.having('shape')), 'part')} that fighters can meet."
+    )
+    return Check.of("shapes", summary, first_of(findings))
+
+
+def _check_ways(graph: Graph, spawns: Sequence[Spawn]) -> Iterator[Check]:
+    """A check that would only repeat an earlier failure is not made."""
+    layout = graph.layout
+    if len(spawns) < 2:
+        for name in ("reachability", "hazards-off", "pits", "fairness", "reachable-ground"):
+            yield Check(name, "not checked", "It needs two sound spawns.")
+        return
+    yield (reach := check_reach(graph, spawns))
+    if reach.findings:
+        for name in ("hazards-off", "fairness", "reachable-ground"):
+            yield Check(name, "not checked", "It needs spawns that reach each other.")
+    else:
+        hazardous = any("hazard" in each.slots or each.only_a_hazard for each in layout.fixtures)
+        yield check_reach_without_hazards(navigate(layout, hazards=False) if hazardous else graph, spawns)
+        yield check_fairness(graph, spawns)
+        yield check_ground(graph)
+    yield check_pits(graph)
+
+
+def _check_determinism(graph: Graph) -> Check:
+    digests = []
+    for _ in range(2):
+        match = Match(graph.layout.content, graph=graph)
+        graph.layout.budget.spend(_REHEARSAL * len(match.world.running))
+        match.run_to(_REHEARSAL)
+        digests.append(match.digest)
+    differs = Finding(
+        rule="not-deterministic",
+        found="Two runs with one seed gave different digests",
+        hint="This is a fault in Packhouse. Report it with the map.",
+    )
+    summary = f"Two runs of {seconds(_REHEARSAL)} with one seed end in the digest {digests[0][:16]}."
+    return Check.of("determinism", summary, [differs] if digests[0] != digests[1] else [])

@@ -1,0 +1,115 @@
+"""Every spawn reaches every other, and nowhere that a fighter can get to holds it for ever."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from packs.base.findings import Finding
+from packs.base.wording import listed
+from packs.gate.maps.causes import cause
+from packs.gate.maps.wording import counted, first_of, metres, point
+from packs.gate.report import Check
+from packs.sim.maps.geometry import Box
+from packs.sim.maps.layout import Spawn
+from packs.sim.maps.navigation import Graph
+from packs.sim.maps.terrain import Surface
+
+
+def check_reach(graph: Graph, spawns: Sequence[Spawn]) -> Check:
+    findings = first_of(_unreachable(graph, spawns, "spawn-unreachable", ""))
+    summary = (
+        f"{'Not every' if findings else 'Every'} spawn reaches every other, "
+        f"over {counted(len(graph.reachable), 'surface')} and {counted(len(graph.links), 'link')}."
+    )
+    return Check.of("reachability", summary, findings)
+
+
+def check_reach_without_hazards(graph: Graph, spawns: Sequence[Spawn]) -> Check:
+    findings = first_of(_unreachable(graph, spawns, "needs-hazards", "With hazards off, "))
+    summary = f"With hazards off, {'not every' if findings else 'every'} spawn reaches every other."
+    return Check.of("hazards-off", summary, findings)
+
+
+def _unreachable(graph: Graph, spawns: Sequence[Spawn], rule: str, when: str) -> Iterator[Finding]:
+    """One finding for each group of spawns that is cut off from the main one."""
+    groups: list[tuple[list[Spawn], dict[Surface, None], dict[Surface, None]]] = []
+    for spawn in spawns:
+        start = graph.starts[spawn]
+        group = next((names for names, out, back in groups if start in out and start in back), None)
+        if group is None:
+            groups.append(([spawn], graph.reached_from([start]), graph.leading_to([start])))
+        else:
+            group.append(spawn)
+
+    def weight(number: int) -> tuple[int, int]:
+        _, out, back = groups[number]
+        return sum(graph.starts[spawn] in back for spawn in spawns), sum(each.x1 - each.x0 for each in out)
+
+    main, from_main, to_main = groups.pop(max(range(len(groups)), key=weight))
+    for group, from_group, to_group in groups:
+        start, names = graph.starts[group[0]], listed((spawn.name for spawn in group), most=4)
+        place = f"{names} on {start.fixture.id}"
+        if start not in from_main:
+            why = cause(graph.terrain, from_main, to_group)
+            sealed = " and cannot reach it" if start not in to_main else ""
+            found = f"{place} cannot be reached from {main[0].name}{sealed}"
+        else:
+            why = cause(graph.terrain, from_group, to_main)
+            found = f"{place} cannot reach {main[0].name}"
+        yield Finding(rule=rule, path=why.path, found=f"{when}{found}: {why.found}", hint=why.hint)
+
+
+def check_pits(graph: Graph) -> Check:
+    findings = first_of(chain(_blocked_exits(graph), _pits(graph)))
+    return Check.of(
+        "pits", f"{'Not every' if findings else 'Every'} place lets a fighter out, or kills it.", findings
+    )
+
+
+def _pits(graph: Graph) -> Iterator[Finding]:
+    fatal = (
+        surface
+        for surface, ways in graph.ways.items()
+        if ways.leaves_frame
+        or any(graph.terrain.is_harmful(graph.terrain.travels[each]) for each in ways.touches)
+    )
+    free = graph.leading_to((*graph.starts.values(), *fatal))
+    told: dict[Surface, None] = {}
+    traps = sorted(
+        (each for each in graph.reachable if each not in free),
+        key=lambda each: (each.footing == "hold", each.y),
+    )
+    for bottom in traps:
+        if bottom in told:
+            continue
+        pit = graph.reached_from([bottom])
+        told |= graph.leading_to(pit)
+        why = cause(graph.terrain, pit, free)
+        yield Finding(
+            rule="pit-traps",
+            path=bottom.fixture.part.path,
+            found=f"A fighter who ends up on {bottom.fixture.id} at ({metres((bottom.x0 + bottom.x1) // 2)}, "
+            f"{metres(bottom.y)}) can neither get out nor die: {why.found}",
+            hint=f"{why.hint} Or fill the pit, open its bottom, or put a kill zone in it.",
+        )
+
+
+def _blocked_exits(graph: Graph) -> Iterator[Finding]:
+    terrain = graph.terrain
+    for fixture in graph.layout.having("teleport"):
+        x, y = fixture.slots["teleport"]["to"]
+        if terrain.arrival(fixture) is None:
+            inside = next((each.fixture.id for each in terrain.in_the_way(Box(x, y, x, y))), None)
+            where = f"inside {inside}" if inside else "outside the frame"
+            yield Finding(
+                rule="exit-blocked",
+                path=fixture.pointer("teleport", "to"),
+                found=f"{fixture.id} sends a fighter to {point(x, y)}, {where}",
+                hint="Move the exit to open space inside the frame, with room for a fighter to stand.",
+            )
+        elif solid := terrain.cuts_cable(fixture):
+            yield Finding(
+                rule="exit-blocked",
+                path=fixture.part.path,
+                found=f"{fixture.id} runs through {solid.id}",
+                hint=f"Move its ends so that the cable is clear of {solid.id}.",
+            )

@@ -1,0 +1,176 @@
+"""Enough spawns, each on ground, inside the frame, out of every solid and clear of hazards."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from packs.base.findings import Finding
+from packs.base.units import TICKS_PER_SECOND
+from packs.gate.maps.wording import counted, first_of, metres, point, spawn_at
+from packs.gate.report import Check
+from packs.sim.maps.forms import Form
+from packs.sim.maps.geometry import Box, Pose, clamp, distance
+from packs.sim.maps.layout import Layout, Spawn
+from packs.sim.maps.terrain import Surface, Terrain
+from packs.sim.maps.travel import Travel
+
+# How far a spawn may hover, and how far it may be sunk by rounding a slope's height.
+_HOVER, _SUNK = 100, 20
+
+
+def check_spawns(terrain: Terrain) -> tuple[Check, list[Spawn]]:
+    """Also gives the spawns that are sound, so that later checks say nothing more of the others."""
+    layout = terrain.layout
+    hazards = [travel for travel in terrain.travels.values() if terrain.is_harmful(travel)]
+    sound: list[Spawn] = []
+    findings = list(_too_few(layout))
+    for spawn in layout.spawns:
+        layout.budget.spend(len(hazards) + len(sound))
+        fault = (
+            _outside(spawn, layout)
+            or _buried(spawn, terrain)
+            or _endangered(spawn, hazards, layout)
+            or _unsupported(spawn, terrain)
+            or _crowded(spawn, sound, layout)
+        )
+        findings += [fault] if fault else []
+        sound += [] if fault else [spawn]
+    summary = f"{len(sound)} of {counted(len(layout.spawns), 'spawn')} are on ground, in the frame and safe."
+    return Check.of("spawns", summary, first_of(findings)), sound
+
+
+def _too_few(layout: Layout) -> Iterator[Finding]:
+    fewest, blocks = layout.limits["fewestSpawns"], layout.having("spawn")
+    if len(layout.spawns) < fewest:
+        types = (
+            s.type
+            for s in layout.content.profile.blocks.values()
+            if any(b.use == "spawn" for b in s.behaviours)
+        )
+        yield Finding(
+            rule="too-few-spawns",
+            path=blocks[0].pointer("spawn", "points") if blocks else "/blocks",
+            found=f"The map has {counted(len(layout.spawns), 'spawn')}",
+            allowed=f"at least {fewest}",
+            hint=f"Add a point on the top of some ground to {blocks[0].id}."
+            if blocks
+            else f"Add a {next(types, 'spawns')} block with {fewest} points or more, each on the top of some ground.",
+        )
+
+
+def _outside(spawn: Spawn, layout: Layout) -> Finding | None:
+    frame, fighter = layout.frame, layout.fighter
+    room = Box(
+        frame.x0 + fighter.half_width, frame.y0, frame.x1 - fighter.half_width, frame.y1 - fighter.height
+    )
+    if room.contains(spawn.x, spawn.y):
+        return None
+    return Finding(
+        rule="spawn-outside-frame",
+        path=spawn.path,
+        found=f"A fighter at {spawn_at(spawn)} is not wholly inside the frame",
+        allowed=f"x from {metres(room.x0)} to {metres(room.x1)}, y from {metres(room.y0)} to {metres(room.y1)}",
+        hint="Move the spawn onto ground inside the frame, or make the frame larger.",
+    )
+
+
+def _buried(spawn: Spawn, terrain: Terrain) -> Finding | None:
+    layout = terrain.layout
+    body = layout.fighter.above_knees(spawn.x, spawn.y)
+    feet = Box(spawn.x - 1, spawn.y + _SUNK, spawn.x + 1, body.y0 + 1)
+    for fixture in layout.bodies.within(layout.fighter.box(spawn.x, spawn.y)):
+        travel = terrain.travels.get(fixture)
+        form = travel.core if travel and travel.fixed else fixture.form
+        if fixture.blocks and (form.overlaps(body) or form.overlaps(feet)):
+            return Finding(
+                rule="spawn-in-solid",
+                path=spawn.path,
+                found=f"A fighter at {spawn_at(spawn)} is inside {fixture.id}",
+                allowed=f"clear space {metres(body.x1 - body.x0)} wide and {metres(layout.fighter.height)} tall",
+                hint=f"{_move(spawn, terrain)}, or move {fixture.id} away.",
+            )
+    return None
+
+
+def _endangered(spawn: Spawn, hazards: list[Travel], layout: Layout) -> Finding | None:
+    body = layout.fighter.box(spawn.x, spawn.y)
+    for travel in hazards:
+        fixture = travel.fixture
+        rises = fixture.motion == "rise"
+        if _early_level(travel, layout).overlaps(body) if rises else travel.sweeps(body, layout.budget):
+            reach = travel.bounds
+            return Finding(
+                rule="spawn-in-hazard",
+                path=spawn.path,
+                found=f"{fixture.id} hurts a fighter who stands at {spawn_at(spawn)}",
+                hint=f"Move the spawn out of its reach, which is x {metres(reach.x0)} to {metres(reach.x1)} and "
+                f"y {metres(reach.y0)} to {metres(reach.y1)}, or "
+                + (f"make {fixture.id} rise later." if rises else f"move {fixture.id}."),
+            )
+    return None
+
+
+def _early_level(travel: Travel, layout: Layout) -> Form:
+    """Rising lava may cover a spawn in the end, but not while the match is opening."""
+    slots = travel.fixture.slots["rise"]
+    ticks = layout.limits["graceTicks"] - max(slots["delay"], slots["warn"])
+    rise = clamp(slots["speed"] * ticks // TICKS_PER_SECOND, 0, travel.stops[-1].rise)
+    return travel.fixture.at(Pose(rise=0 if travel.prospect.unpowered else rise))
+
+
+def _unsupported(spawn: Spawn, terrain: Terrain) -> Finding | None:
+    layout, step = terrain.layout, terrain.fighter.step
+    # Beside a kerb, or low on a slope, the surface at the fighter's middle is not the one that its feet are on.
+    near = Box(
+        spawn.x - layout.fighter.half_width,
+        spawn.y - 2 * step,
+        spawn.x + layout.fighter.half_width,
+        spawn.y + 2 * step,
+    )
+    gaps = (spawn.y - each.height(spawn.x) for each in terrain.footholds.within(near) if _lasts(each))
+    if any(-_SUNK <= gap <= _HOVER for gap in gaps) and terrain.ground_at(spawn.x, spawn.y):
+        return None
+    passing = [
+        each.id
+        for each in layout.bodies.within(Box(spawn.x, spawn.y - _HOVER, spawn.x, spawn.y))
+        if each.changes
+    ]
+    why = (
+        f" stands on {passing[0]}, which does not stay there" if passing else " has no ground under its feet"
+    )
+    return Finding(
+        rule="spawn-not-on-ground",
+        path=spawn.path,
+        found=spawn_at(spawn) + why,
+        allowed=f"on fixed ground that is level enough to stand on, or up to {metres(_HOVER)} above it",
+        hint=f"{_move(spawn, terrain)}, or put a solid under it with its top at {metres(spawn.y)}.",
+    )
+
+
+def _lasts(surface: Surface) -> bool:
+    slots = surface.fixture.slots
+    return surface.firm and "launch" not in slots and not slots.get("break", {}).get("after")
+
+
+def _crowded(spawn: Spawn, others: list[Spawn], layout: Layout) -> Finding | None:
+    box = layout.fighter.box
+    if other := next((each for each in others if box(each.x, each.y).overlaps(box(spawn.x, spawn.y))), None):
+        return Finding(
+            rule="spawns-overlap",
+            path=spawn.path,
+            found=f"Fighters at {spawn_at(spawn)} and {spawn_at(other)} would stand inside each other",
+            allowed=f"at least {metres(2 * layout.fighter.half_width)} apart",
+            hint="Move one of them to another part of the map.",
+        )
+    return None
+
+
+def _move(spawn: Spawn, terrain: Terrain) -> str:
+    """Names the nearest spot where a spawn can stand."""
+    terrain.layout.budget.spend(len(terrain.surfaces))
+    spots = []
+    for surface in filter(_lasts, terrain.surfaces):
+        margin = min(2 * terrain.fighter.half_width, (surface.x1 - surface.x0) // 2)
+        x = clamp(spawn.x, surface.x0 + margin, surface.x1 - margin)
+        spots.append((x, surface.height(x)))
+    spot = min(spots, key=partial(distance, (spawn.x, spawn.y)), default=None)
+    return f"Move the spawn to {point(*spot)}" if spot else "Move the spawn onto the top of some ground"

@@ -1,0 +1,178 @@
+"""The ways to leave one surface."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
+from packs.sim.maps.fixture import Fixture
+from packs.sim.maps.flight import Flight, Path, Takeoff
+from packs.sim.maps.geometry import Box, Point, clamp, distance
+from packs.sim.maps.spans import Span, within, without
+from packs.sim.maps.terrain import Surface, Terrain
+from packs.sim.maps.timetable import Timetable
+
+Move = Literal["walk", "jump", "drop", "climb", "swim", "float", "ride", "bounce", "portal", "zip"]
+# What a ride is reckoned to take for each stop, waiting included.
+_RIDE_TICKS = 45
+# How far the top of a turning part may move between two stops and still carry a fighter.
+_SWAY = 2000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Link:
+    source: Surface
+    target: Surface
+    move: Move
+    path: Path
+
+    @property
+    def start(self) -> int:
+        return self.path[0][1]
+
+    @property
+    def end(self) -> int:
+        return self.path[-1][1]
+
+    @property
+    def ticks(self) -> int:
+        return self.path[-1][0]
+
+
+@dataclass(frozen=True, slots=True)
+class Ways:
+    """`touches` holds what a fighter on the surface, or in the air from it, can touch."""
+
+    links: tuple[Link, ...]
+    touches: tuple[Fixture, ...]
+    leaves_frame: bool
+
+
+class Linker:
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain, self.fighter = terrain, terrain.fighter
+        self.timetable = Timetable(terrain.layout)
+        self._passages: dict[Surface, list[Surface]] = {}
+        for source, target in terrain.passages:
+            self._passages.setdefault(source, []).append(target)
+
+    def ways_from(self, source: Surface) -> Ways:
+        flight = Flight(self.terrain)
+        links: dict[Surface, Link] = {}
+        for link in (
+            *self._through(source),
+            *self._rides(source),
+            *self._walks(source),
+            *self._flights(source, flight),
+        ):
+            target = link.target
+            another_stop = target.travel is source.travel and target.stop != source.stop
+            if target is source or target in links or (another_stop and link.move != "ride"):
+                continue
+            if self.timetable.meet(source, target, link.ticks):
+                links[target] = link
+        standing = (
+            fixture for box, fixture in self.terrain.touchable.within(source.box) if box.y0 < source.y
+        )
+        touches = dict.fromkeys(standing) | flight.touched
+        return Ways(tuple(links.values()), tuple(touches), flight.leaves_frame)
+
+    def _through(self, source: Surface) -> Iterator[Link]:
+        slots = source.fixture.slots
+        for target in self._passages.get(source, ()):
+            move: Move = "climb" if "climb" in slots else "zip" if slots["teleport"]["speed"] else "portal"
+            speed = slots["climb" if move == "climb" else "teleport"]["speed"]
+            start = (source.x0 + source.x1) // 2, source.y
+            yield Link(source, target, move, _straight(start, (target.x0, target.y), speed))
+
+    def _rides(self, source: Surface) -> Iterator[Link]:
+        travel = source.travel
+        self.terrain.layout.budget.spend(len(travel.rides) // 8)
+        for here, stop in travel.rides if source.footing == "ground" else ():
+            if here != source.stop:
+                continue
+            now, then = travel.stops[here], travel.stops[stop]
+            dx, y, sway = then.dx - now.dx, source.y + then.dy - now.dy, _SWAY * (now.angle != then.angle)
+            for target in self.terrain.footholds.within(
+                Box(source.x0 + dx, y - sway, source.x1 + dx, y + sway)
+            ):
+                if target.travel is travel and target.stop == stop:
+                    x = (max(source.x0, target.x0 - dx) + min(source.x1, target.x1 - dx)) // 2
+                    swept = Box(
+                        min(x, x + dx), min(source.y, target.y), max(x, x + dx), max(source.y, target.y)
+                    )
+                    if all(each.fixture is travel.fixture for each in self.terrain.in_the_way(swept)):
+                        yield Link(
+                            source, target, "ride", ((0, x, source.y), (_RIDE_TICKS, x + dx, target.y))
+                        )
+
+    def _walks(self, source: Surface) -> Iterator[Link]:
+        if "launch" in source.fixture.slots:
+            return
+        step = self.fighter.step
+        for target in self.terrain.footholds.within(
+            Box(source.x0, source.y - step, source.x1, source.y + step)
+        ):
+            if target.y <= source.y or "steep" not in (source.footing, target.footing):
+                x = (max(source.x0, target.x0) + min(source.x1, target.x1)) // 2
+                yield Link(source, target, "walk", ((0, x, source.y), (0, x, target.y)))
+
+    def _flights(self, source: Surface, flight: Flight) -> Iterator[Link]:
+        for move, takeoff in self._takeoffs(source):
+            for target, path in flight.landings(takeoff):
+                yield _by_hand(source, target, path) or Link(source, target, move, path)
+
+    def _takeoffs(self, source: Surface) -> Iterator[tuple[Move, Takeoff]]:
+        slots, whole = source.fixture.slots, [(source.x0, source.x1)]
+        if "launch" in slots:
+            yield "bounce", Takeoff(whole, source.y, slots["launch"]["height"], slots["launch"]["pushX"])
+            return
+        crumbles = "break" in slots and slots["break"]["after"] is not None
+        yield "drop", Takeoff(whole, source.y, through=source.fixture if crumbles else None)
+        if source.jump:
+            yield from (("jump", takeoff) for takeoff in self._jumps(source, whole))
+
+    def _jumps(self, source: Surface, usual: list[Span]) -> Iterator[Takeoff]:
+        for travel in self.terrain.forces.within(source.box):
+            field, gravity = travel.forms[0].bounds, travel.fixture.slots["force"]["gravity"]
+            spans = within([(source.x0, source.x1)], field.x0, field.x1)
+            if gravity < PLAIN_ONE:
+                yield Takeoff(
+                    spans, source.y, _rise_in(field.y1 - source.y, gravity, source.jump), inside=field
+                )
+            elif gravity > PLAIN_ONE and travel.steady:
+                yield Takeoff(spans, source.y, _rise_in(field.y1 - source.y, gravity, source.jump))
+                usual = without(usual, [(field.x0 - 1, field.x1 + 1)])
+        if usual:
+            yield Takeoff(usual, source.y, source.jump)
+
+
+def _rise_in(depth: int, gravity: int, usual: int) -> int:
+    """How high a jump goes that begins under so much of a field."""
+    used = depth * gravity // PLAIN_ONE
+    return usual * PLAIN_ONE // max(gravity, 1) if used >= usual else depth + usual - used
+
+
+def _by_hand(source: Surface, target: Surface, path: Path) -> Link | None:
+    """A flight that goes straight up or down inside something that can be held is made as a climb."""
+    x = path[0][1]
+    for hold in (source, target):
+        if hold.footing != "hold" or "teleport" in hold.fixture.slots or any(point[1] != x for point in path):
+            continue
+        slots, bounds = hold.fixture.slots, hold.travel.forms[-1].bounds
+        if all(clamp(y, bounds.y0, bounds.y1) == y for y in (source.y, target.y)):
+            if "climb" in slots:
+                move: Move = "swim" if slots["climb"]["swim"] else "climb"
+                return Link(
+                    source, target, move, _straight((x, source.y), (x, target.y), slots["climb"]["speed"])
+                )
+            if target.y > source.y:
+                return Link(
+                    source, target, "float", _straight((x, source.y), (x, target.y), slots["force"]["pushY"])
+                )
+    return None
+
+
+def _straight(start: Point, end: Point, speed: int | None) -> Path:
+    ticks = distance(start, end) * TICKS_PER_SECOND // speed if speed else 0
+    return (0, *start), (max(ticks, 1), *end)

@@ -1,0 +1,125 @@
+"""The navigation graph: every surface that a fighter can get to from a spawn, and the links between them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from heapq import heappop, heappush
+from itertools import count
+
+from packs.base.units import TICKS_PER_SECOND
+from packs.sim.maps.fixture import Fixture
+from packs.sim.maps.layout import Layout, Spawn
+from packs.sim.maps.links import Link, Linker, Ways
+from packs.sim.maps.prospects import prospects
+from packs.sim.maps.terrain import Surface, Terrain
+
+# A surface, and an x on it.
+Spot = tuple[Surface, int]
+
+
+class Graph:
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain, self.layout = terrain, terrain.layout
+        self.surfaces = terrain.surfaces
+        grounds = ((spawn, terrain.ground_at(spawn.x, spawn.y)) for spawn in self.layout.spawns)
+        # The spawns that have ground under them.
+        self.starts: Mapping[Spawn, Surface] = {spawn: ground for spawn, ground in grounds if ground}
+        # For each reachable surface, in the order in which they were found.
+        self.ways: dict[Surface, Ways] = {}
+        linker, waiting = Linker(terrain), list(self.starts.values())
+        for surface in waiting:
+            if surface not in self.ways:
+                self.ways[surface] = ways = linker.ways_from(surface)
+                waiting += (link.target for link in ways.links if link.target not in self.ways)
+        self.reachable = self.ways.keys()
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return [link for ways in self.ways.values() for link in ways.links]
+
+    @cached_property
+    def arrivals(self) -> Mapping[Surface, list[Link]]:
+        arrivals: dict[Surface, list[Link]] = {surface: [] for surface in self.ways}
+        for link in self.links:
+            arrivals[link.target].append(link)
+        return arrivals
+
+    @cached_property
+    def touched(self) -> frozenset[Fixture]:
+        return frozenset(fixture for ways in self.ways.values() for fixture in ways.touches)
+
+    def reached_from(self, starts: Iterable[Surface]) -> dict[Surface, None]:
+        return self._closure(starts, lambda surface: (link.target for link in self.ways[surface].links))
+
+    def leading_to(self, goals: Iterable[Surface]) -> dict[Surface, None]:
+        """The surfaces from which one of these can be reached."""
+        return self._closure(goals, lambda surface: (link.source for link in self.arrivals[surface]))
+
+    def _closure(
+        self, seeds: Iterable[Surface], beyond: Callable[[Surface], Iterable[Surface]]
+    ) -> dict[Surface, None]:
+        found = dict.fromkeys(seeds)
+        waiting = list(found)
+        for surface in waiting:
+            fresh = [each for each in beyond(surface) if each not in found]
+            found |= dict.fromkeys(fresh)
+            waiting += fresh
+        self.layout.budget.spend(5 * len(found))
+        return found
+
+    def spot_to_touch(self, fixture: Fixture) -> Spot | None:
+        """Where a fighter can stand and touch a part."""
+        bounds = fixture.form.bounds
+        near = self.terrain.footholds.within(self.layout.fighter.contact(bounds))
+        return next(((each, bounds.middle[0]) for each in near if each in self.ways), None)
+
+    def ticks_to_nearest(self, start: Spot, goals: Sequence[Spot]) -> int | None:
+        """Each surface is entered only by the quickest way to it, so this can be a little over the true time."""
+        seen: set[Surface] = set()
+        order = count(1)
+        queue: list[tuple[int, int, int, Surface | None]] = [(0, 0, start[1], start[0])]
+        while queue and goals:
+            ticks, _, x, surface = heappop(queue)
+            if surface is None:
+                return ticks
+            if surface in seen:
+                continue
+            seen.add(surface)
+            links = self.ways[surface].links
+            self.layout.budget.spend(2 * len(links) + len(goals) // 8)
+            for there in (there for goal, there in goals if goal is surface):
+                heappush(queue, (ticks + self.ticks_to_run(x, there), next(order), there, None))
+            for link in links:
+                arrival = ticks + self.ticks_to_run(x, link.start) + link.ticks
+                heappush(queue, (arrival, next(order), link.end, link.target))
+        return None
+
+    def routes_to(self, goal: Surface) -> dict[Surface, Link | None]:
+        """For each surface that leads to the goal, the link to take next."""
+        routes: dict[Surface, Link | None] = {}
+        order = count(1)
+        queue: list[tuple[int, int, Surface, Link | None]] = [(0, 0, goal, None)]
+        while queue:
+            ticks, _, surface, onward = heappop(queue)
+            if surface not in routes:
+                routes[surface] = onward
+                for link in self.arrivals[surface]:
+                    if link.source not in routes:
+                        across = self.ticks_to_run(link.end, onward.start) if onward else 0
+                        heappush(queue, (ticks + across + link.ticks + 1, next(order), link.source, link))
+        return routes
+
+    def ticks_to_run(self, start: int, end: int) -> int:
+        return abs(end - start) * TICKS_PER_SECOND // self.layout.fighter.run_speed
+
+
+def navigate(layout: Layout, *, hazards: bool = True) -> Graph:
+    """A door counts as a way through once a fighter from any spawn can get to something that opens it."""
+    touched: frozenset[Fixture] = frozenset()
+    outlook = prospects(layout, touched)
+    while True:
+        graph = Graph(Terrain(layout, outlook, hazards=hazards))
+        if graph.touched <= touched:
+            return graph
+        touched |= graph.touched
+        if outlook == (outlook := prospects(layout, touched)):
+            return graph

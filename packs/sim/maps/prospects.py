@@ -1,0 +1,94 @@
+"""What each part can ever do, given the parts that fighters can get to. This decides which doors can open."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from packs.sim.maps.fixture import Fixture, Jack
+from packs.sim.maps.layout import Layout
+from packs.sim.possible import Span, possible_signals
+
+_WORKED_BY_FIGHTERS = ("sensor", "hazard", "launch", "teleport", "supply")
+
+
+@dataclass(frozen=True, slots=True)
+class Prospect:
+    """Whether a part can have power, can be without it, and can be broken or set off by the logic."""
+
+    powered: bool = True
+    unpowered: bool = False
+    told_to_break: bool = False
+    triggered: bool = False
+
+
+def prospects(layout: Layout, touched: Collection[Fixture]) -> dict[Fixture, Prospect]:
+    found = {fixture: _prospect(fixture, {}) for fixture in layout.fixtures}
+    owners = {end.owner for wire in layout.content.document.wires for end in (wire.source, wire.target)}
+    wired = [fixture for fixture in layout.fixtures if fixture.id in owners]
+    free: set[str] = set()
+    # One part's output can drive the next, so this goes on until no more of them come to life.
+    while wired:
+        layout.budget.spend(100 * len(layout.content.document.wires))
+        once = {port for fixture in wired for port in _fires_once(fixture)} & free
+        spans = possible_signals(layout.content, free - once, once, _stuck_on(wired, free))
+        found |= {fixture: _prospect(fixture, spans) for fixture in wired}
+        live = {
+            f"{fixture.id}.{port}"
+            for fixture in wired
+            for port, jack in fixture.jacks.items()
+            if jack.direction == "out"
+            and _can_change(fixture, jack, found[fixture], fixture in touched, layout)
+        }
+        if live <= free:
+            break
+        free |= live
+    return found
+
+
+def _prospect(fixture: Fixture, spans: Mapping[str, Span]) -> Prospect:
+    def driven(behaviour: str, signal: str) -> Span | None:
+        return spans.get(fixture.port(behaviour, signal) or "")
+
+    def fires(behaviour: str, signal: str) -> bool:
+        span = driven(behaviour, signal)
+        return span is not None and span.can_be_on
+
+    on = fixture.slots["power"]["startsOn"] if "power" in fixture.slots else True
+    wire = driven("power", "on") or Span(on, on)
+    flips = fires("power", "flip")
+    return Prospect(
+        powered=wire.can_be_on or flips,
+        unpowered=wire.can_be_off or flips,
+        told_to_break=fires("break", "break"),
+        triggered=fires("occasion", "trigger"),
+    )
+
+
+def _can_change(fixture: Fixture, jack: Jack, prospect: Prospect, touched: bool, layout: Layout) -> bool:
+    slots = fixture.slots[jack.behaviour]
+    if jack.behaviour == "sensor":
+        return touched and (jack.name == "count" or slots["needs"] <= len(layout.spawns))
+    if jack.behaviour in _WORKED_BY_FIGHTERS:
+        return prospect.powered and (touched or jack.name == "ready")
+    if jack.behaviour == "break":
+        return prospect.told_to_break or (touched and (slots["health"] or slots["after"]) is not None)
+    if jack.behaviour == "occasion":
+        return slots["chance"] > 0 and (prospect.triggered or slots["at"] is not None or bool(slots["every"]))
+    if jack.behaviour == "schedule":
+        end = slots["repeat"]
+        return prospect.powered and any(
+            c["name"] == jack.name and c["at"] < (end or c["at"] + 1) for c in slots["cues"]
+        )
+    return prospect.powered
+
+
+def _fires_once(fixture: Fixture) -> list[str]:
+    sensor = fixture.slots.get("sensor")
+    ports = (fixture.port("sensor", name) for name in ("on", "began"))
+    return [port for port in ports if port] if sensor and sensor["mode"] == "once" else []
+
+
+def _stuck_on(wired: list[Fixture], free: set[str]) -> dict[str, int]:
+    """The outputs that are on from the start, and that nothing has been found to change."""
+    ports = [fixture.port("slide", "home") for fixture in wired]
+    ports += [f.port("sensor", "on") for f in wired if "sensor" in f.slots and f.slots["sensor"]["startsOn"]]
+    return {port: 1 for port in ports if port and port not in free}

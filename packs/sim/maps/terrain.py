@@ -1,0 +1,254 @@
+"""The map as a fighter's feet meet it.
+
+Each solid is grown by the fighter's size, so that the fighter is a point. Each slope is cut into treads no taller
+than its step. What is left is only boxes to keep out of, and flat surfaces to stand on or hold.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from packs.base.units import PLAIN_ONE
+from packs.sim.maps.fighter import Fighter
+from packs.sim.maps.fixture import Fixture
+from packs.sim.maps.geometry import Box, Point, Slab, between, distance
+from packs.sim.maps.index import Index
+from packs.sim.maps.layout import Layout
+from packs.sim.maps.prospects import Prospect
+from packs.sim.maps.spans import merged, without
+from packs.sim.maps.travel import Travel, travel_of
+
+Footing = Literal["ground", "steep", "hold"]
+# An updraft weaker than this only slows a fall.
+_LIFTING = 1000
+# A hazard that takes all of a fighter's health this many times a second cannot be crossed.
+_AS_GOOD_AS_DEADLY = 5
+_TOUCHABLE = ("sensor", "supply", "break", "launch", "teleport")
+
+
+class Obstacle(NamedTuple):
+    """Open at its edges."""
+
+    x0: int
+    y0: int
+    x1: int
+    y1: int
+    fixture: Fixture
+    deadly: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Surface:
+    """Where feet can rest. A "hold" is a rung of something to climb or swim in, or the mouth of a portal.
+
+    `jump` is how high a fighter can jump from it, and `stop` is the stop of its part's travel that it is at.
+    """
+
+    x0: int
+    x1: int
+    y: int
+    footing: Footing
+    travel: Travel
+    jump: int
+    stop: int = 0
+    # The true ground under a tread.
+    slab: Slab | None = None
+
+    @property
+    def fixture(self) -> Fixture:
+        return self.travel.fixture
+
+    @property
+    def firm(self) -> bool:
+        """Ground that is always there."""
+        return self.footing == "ground" and self.travel.fixed
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x0, self.y, self.x1, self.y)
+
+    def height(self, x: int) -> int:
+        return self.slab.top(x) if self.slab else self.y
+
+
+def treads(slab: Slab, rise: int) -> Iterator[Box]:
+    """A slab as a staircase whose first and last treads are exactly at the heights of its ends."""
+    x0, x1, bottom0, bottom1, top0, top1 = slab
+    count = -(-max(abs(top1 - top0), abs(bottom1 - bottom0)) // max(rise, 50))
+    if not count:
+        yield Box(x0, bottom0, x1, top0)
+        return
+    edges = (x0 + (x1 - x0) * (2 * n + 1) // (2 * count) for n in range(count))
+    for n, (left, right) in enumerate(pairwise((x0, *edges, x1))):
+        yield Box(left, bottom0 + (bottom1 - bottom0) * n // count, right, top0 + (top1 - top0) * n // count)
+
+
+class Terrain:
+    def __init__(self, layout: Layout, prospects: Mapping[Fixture, Prospect], *, hazards: bool) -> None:
+        self.layout, self.hazards = layout, hazards
+        self.fighter: Fighter = layout.fighter
+        self.rung = min(1500, self.fighter.jump_height)
+        self.travels = {
+            fixture: travel_of(fixture, prospects[fixture], layout)
+            for fixture in layout.fixtures
+            if fixture.form and (hazards or not fixture.only_a_hazard)
+        }
+        every = self.travels.values()
+        obstacles = [obstacle for travel in every for obstacle in self._obstacles(travel)]
+        self.obstacles = Index(((Box(*obstacle[:4]), obstacle) for obstacle in obstacles), layout.budget)
+        self.touchable = Index((entry for travel in every for entry in self._contacts(travel)), layout.budget)
+        self.forces = Index(((t.forms[0].bounds, t) for t in every if _exerts_force(t)), layout.budget)
+        # Pairs of surfaces that only their own part joins: through a hatch or a portal.
+        self.passages: list[tuple[Surface, Surface]] = []
+        self.surfaces = [surface for travel in every for surface in self._surfaces(travel)]
+
+    @cached_property
+    def footholds(self) -> Index[Surface]:
+        return Index(((surface.box, surface) for surface in self.surfaces), self.layout.budget)
+
+    @cached_property
+    def by_stop(self) -> Mapping[tuple[Travel, int], list[Surface]]:
+        found: dict[tuple[Travel, int], list[Surface]] = {}
+        for surface in self.surfaces:
+            if surface.footing == "ground":
+                found.setdefault((surface.travel, surface.stop), []).append(surface)
+        return found
+
+    def ground_at(self, x: int, y: int) -> Surface | None:
+        """The firm ground that a fighter at this point stands on."""
+        near = self.footholds.within(Box(x, y - 2 * self.fighter.step, x, y + 2 * self.fighter.step))
+        return min((each for each in near if each.firm), key=lambda each: abs(each.y - y), default=None)
+
+    def in_the_way(self, box: Box) -> list[Obstacle]:
+        return [each for each in self.obstacles.within(box) if box.overlaps(Box(*each[:4]))]
+
+    def is_harmful(self, travel: Travel) -> bool:
+        fixture = travel.fixture
+        return (
+            self.hazards
+            and "hazard" in fixture.slots
+            and (travel.prospect.powered or fixture.motion == "rise")
+        )
+
+    def _obstacles(self, travel: Travel) -> Iterator[Obstacle]:
+        fixture = travel.fixture
+        deadly = self.is_harmful(travel) and (travel.steady or fixture.motion == "rise")
+        if deadly and (damage := fixture.slots["hazard"]["damage"]):
+            deadly = damage >= _AS_GOOD_AS_DEADLY * self.fighter.health
+        for slab in travel.core.slabs if deadly or fixture.blocks else ():
+            for tread in treads(slab, self.fighter.step):
+                self.layout.budget.spend(10)
+                yield Obstacle(*self.fighter.contact(tread), fixture, deadly)
+
+    def _contacts(self, travel: Travel) -> Iterator[tuple[Box, tuple[Box, Fixture]]]:
+        harmful = self.is_harmful(travel)
+        if harmful or any(name in travel.fixture.slots for name in _TOUCHABLE):
+            for form in travel.forms:
+                box = self.fighter.contact(form.bounds)
+                # To stand level with the top of a hazard is not to touch it.
+                box = box._replace(y1=box.y1 - harmful)
+                yield box, (box, travel.fixture)
+
+    def _surfaces(self, travel: Travel) -> Iterator[Surface]:
+        slots, bounds = travel.fixture.slots, travel.forms[-1].bounds
+        if "body" in slots:
+            yield from self._ground(travel)
+        if "climb" in slots:
+            top = (
+                max(bounds.y1 - self.fighter.height // 2, bounds.y0) if slots["climb"]["swim"] else bounds.y1
+            )
+            yield from self._rungs(travel, bounds._replace(y1=top), self.fighter.jump_height)
+            yield from self._hatches(travel)
+        if "force" in slots and slots["force"]["pushY"] >= _LIFTING and travel.prospect.powered:
+            # Each rung's jump reaches the next, and the last one's the top of the draught.
+            top = max(bounds.y1 - self.rung, bounds.y0)
+            yield from self._rungs(travel, bounds._replace(y1=top), min(self.rung, bounds.y1 - top))
+        if "teleport" in slots and travel.prospect.powered:
+            yield from self._portal(travel)
+
+    def _ground(self, travel: Travel) -> Iterator[Surface]:
+        fighter = self.fighter
+        # A turning part has many stops, and need not be walked along at each.
+        rise = fighter.step if travel.fixed else 3 * fighter.step
+        for stop, form in enumerate(travel.forms):
+            for slab in form.slabs + form.ledge_slabs:
+                steep = abs(slab.top1 - slab.top0) * PLAIN_ONE > fighter.steepest_slope * (slab.x1 - slab.x0)
+                if steep and not travel.fixed:
+                    continue
+                footing: Footing = "steep" if steep else "ground"
+                level = slab.top0 == slab.top1
+                for tread in [Box(slab.x0, 0, slab.x1, slab.top0)] if level else treads(slab, rise):
+                    for x0, x1 in self._free(fighter.contact(tread), tread.y1):
+                        jump = 0 if steep else fighter.jump_height
+                        yield Surface(x0, x1, tread.y1, footing, travel, jump, stop, None if level else slab)
+
+    def _rungs(self, travel: Travel, box: Box, jump: int) -> Iterator[Surface]:
+        count = -(-(box.y1 - box.y0) // self.rung)
+        for n in range(count + 1):
+            y = box.y0 + (box.y1 - box.y0) * n // max(count, 1)
+            for x0, x1 in self._free(self.fighter.contact(box), y):
+                yield Surface(x0, x1, y, "hold", travel, jump)
+
+    def _hatches(self, travel: Travel) -> Iterator[Surface]:
+        thickest, bounds = travel.fixture.slots["climb"]["hatch"], travel.forms[0].bounds
+        x = bounds.middle[0]
+        across = self.in_the_way(Box(x, bounds.y0, x, bounds.y1)) if thickest else []
+        for under, over in merged((each.y0, each.y1) for each in across):
+            thin = over - under - self.fighter.height <= thickest
+            safe = not any(each.deadly and under <= each.y0 < over for each in across)
+            if thin and safe and bounds.y0 <= under and over <= min(bounds.y1, self.layout.frame.y1 - 1):
+                below, above = (
+                    Surface(x, x, y, "hold", travel, self.fighter.jump_height) for y in (under, over)
+                )
+                self.passages += [(below, above), (above, below)]
+                yield from (below, above)
+
+    def _portal(self, travel: Travel) -> Iterator[Surface]:
+        fixture, mouth = travel.fixture, travel.forms[0].bounds
+        if start := fixture.slots["shape"]["start"]:
+            mouth = Box(start[0], start[1] - self.fighter.height, *start)
+        if (arrival := self.arrival(fixture)) and not self.cuts_cable(fixture):
+            way_out = Surface(arrival[0], arrival[0], arrival[1], "hold", travel, 0)
+            ways_in = list(self._rungs(travel, mouth, 0))
+            self.passages += [(way_in, way_out) for way_in in ways_in]
+            yield from (*ways_in, way_out)
+
+    def arrival(self, portal: Fixture) -> Point | None:
+        """Where the feet of a fighter who comes out are, if there is room for it."""
+        (x, y), height = portal.slots["teleport"]["to"], self.fighter.height
+        # A cable is held by the hands, or lower down the body where the ground is near.
+        hanging = (y - height, y - height // 2) if portal.slots["shape"]["start"] else ()
+        for feet in (*hanging, y, y + self.fighter.step):
+            if self.layout.frame.contains(x, feet) and not self.in_the_way(Box(x, feet, x, feet)):
+                return x, feet
+        return None
+
+    def cuts_cable(self, cable: Fixture) -> Fixture | None:
+        """A solid that a cable runs through. Its very ends may be fixed to one."""
+        start, end = cable.slots["shape"]["start"], cable.slots["teleport"]["to"]
+        count = distance(start, end) // self.fighter.half_width if start else 0
+        for n in range(1, count):
+            point = between(start, end, n, count)
+            spot = Box(*point, *point).grown(self.fighter.half_width // 2)
+            for body in self.layout.bodies.within(spot):
+                if body.blocks and body in self.travels and self.travels[body].core.overlaps(spot):
+                    return body
+        return None
+
+    def _free(self, across: Box, y: int) -> list[tuple[int, int]]:
+        """The stretches of a level line that are in the frame and have room for a fighter."""
+        frame = self.layout.frame
+        x0, x1 = max(across.x0, frame.x0), min(across.x1, frame.x1)
+        if x0 >= x1 or not frame.y0 <= y < frame.y1:
+            return []
+        cuts = [
+            (each.x0, each.x1) for each in self.obstacles.within(Box(x0, y, x1, y)) if each.y0 < y < each.y1
+        ]
+        self.layout.budget.spend(20 + len(cuts) ** 2 // 8)
+        return [(low, high) for low, high in without([(x0, x1)], cuts) if low < high]
+
+
+def _exerts_force(travel: Travel) -> bool:
+    return "force" in travel.fixture.slots and travel.prospect.powered

@@ -1,0 +1,157 @@
+"""Everywhere that a part can be over a match, as a row of stops."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
+
+from packs.base.trig import HALF_TURN, TURN
+from packs.sim.maps.actor import Actor
+from packs.sim.maps.budget import Budget
+from packs.sim.maps.fixture import Fixture
+from packs.sim.maps.forms import Form
+from packs.sim.maps.geometry import REST, Box, Pose, bounds_of, distance
+from packs.sim.maps.layout import Layout
+from packs.sim.maps.motions import fall_of, slid, waypoints
+from packs.sim.maps.prospects import Prospect
+
+_STRIDE = 1500
+_STOPS_A_TURN = 12
+_FINE_STEPS = 16
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Travel:
+    """`rides` holds (from, to) for stops that follow each other. One that is not `constant` comes and goes."""
+
+    fixture: Fixture
+    prospect: Prospect
+    stops: Sequence[Pose]
+    rides: Sequence[tuple[int, int]]
+    constant: bool
+
+    @property
+    def fixed(self) -> bool:
+        return self.constant and len(self.stops) == 1
+
+    @property
+    def steady(self) -> bool:
+        """Whether it is on from start to end."""
+        return not (self.prospect.unpowered or self.fixture.cycles)
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        return [self.fixture.at(pose) for pose in self.stops]
+
+    @cached_property
+    def core(self) -> Form:
+        """The space that it never leaves."""
+        if not self.constant or not self.stops:
+            return Form()
+        if self.fixed or self.fixture.motion == "rise":
+            return self.forms[0]
+        x0s, y0s, x1s, y1s = zip(*(form.bounds for form in self.forms), strict=True)
+        box = Box(max(x0s), max(y0s), min(x1s), min(y1s))
+        boxes = all(form.outlines == (form.bounds.outline,) for form in self.forms)
+        return Form((box.outline,)) if boxes and box.x0 < box.x1 and box.y0 < box.y1 else Form()
+
+    @cached_property
+    def bounds(self) -> Box:
+        """Of all its stops."""
+        return bounds_of(form.bounds.outline for form in self.forms)
+
+    @cached_property
+    def reach(self) -> Box:
+        """Something that turns bulges out of its bounds between stops."""
+        bounds, turns = self.bounds, self.fixture.motion == "tilt" or any(pose.angle for pose in self.stops)
+        return bounds.grown(max(bounds.x1 - bounds.x0, bounds.y1 - bounds.y0) // 2 * turns)
+
+    def sweeps(self, box: Box, budget: Budget) -> bool:
+        """Whether it ever overlaps a box, at a stop or on the way between two."""
+        if not self.reach.overlaps(box):
+            return False
+        budget.spend(len(self.rides) * _FINE_STEPS * 20)
+        stops = self.stops
+        poses = (
+            _part_way(stops[start], _turned_near(stops[end], stops[start]), n, _FINE_STEPS)
+            for start, end in self.rides
+            for n in range(1, _FINE_STEPS)
+        )
+        return any(self.fixture.at(pose).overlaps(box) for pose in chain(stops, poses))
+
+    def nearest(self, pose: Pose) -> int:
+        """The stop that a pose is closest to."""
+
+        def gap(stop: int) -> int:
+            dx, dy, angle, rise = self.stops[stop]
+            turned = (pose.angle - angle + HALF_TURN) % TURN - HALF_TURN
+            return abs(pose.dx - dx) + abs(pose.dy - dy) + abs(turned) + abs(pose.rise - rise)
+
+        return min(range(len(self.stops)), key=gap) if len(self.stops) > 1 else 0
+
+
+def travel_of(fixture: Fixture, prospect: Prospect, layout: Layout) -> Travel:
+    stops, both_ways = _stops(fixture, prospect, layout)
+    layout.budget.spend(len(stops) * 20)
+    rides = list(pairwise(range(len(stops))))
+    if both_ways:
+        rides += [(to, start) for start, to in rides]
+    elif len(stops) > 1 and _same_place(stops[0], stops[-1]):
+        stops, rides = stops[:-1], [(start, to % (len(stops) - 1)) for start, to in rides]
+    smashes = "break" in fixture.slots and (fixture.slots["break"]["health"] or prospect.told_to_break)
+    fades = fixture.vanishes and prospect.powered
+    constant = not (smashes or fades or fixture.motion == "drop")
+    return Travel(fixture=fixture, prospect=prospect, stops=stops, rides=rides, constant=constant)
+
+
+def _stops(fixture: Fixture, prospect: Prospect, layout: Layout) -> tuple[list[Pose], bool]:
+    """The stops in order, and whether it also passes them backwards."""
+    motion = fixture.motion
+    if motion in (None, "tilt"):
+        return [REST], False
+    slots = fixture.slots[motion]
+    if not prospect.powered:
+        return [Actor(fixture, layout).pose if motion in ("spin", "swing") else REST], False
+    if motion == "path":
+        corners = [Pose(*point) for point in waypoints(slots)]
+        if slots["repeat"] == "once" and not prospect.unpowered and "body" in fixture.slots:
+            # It sets off as the match opens, so only where it ends up can be relied on.
+            return corners[-1:], False
+        corners += [REST] if slots["repeat"] == "loop" and corners[-1] != REST else []
+        return _filled(corners), slots["repeat"] == "back-and-forth"
+    if motion == "spin":
+        whole = TURN * ((slots["speed"] > 0) - (slots["speed"] < 0))
+        return _filled([Pose(), Pose(angle=whole)] if whole else [Pose(angle=slots["angle"])]), False
+    if motion == "swing":
+        return _filled([Pose(angle=-slots["arc"]), REST, Pose(angle=slots["arc"])]), True
+    if motion == "slide":
+        comes_back = prospect.unpowered or fixture.cycles
+        return _filled([REST, slid(fixture)] if comes_back else [slid(fixture)]), True
+    if motion == "rise":
+        return [REST, Pose(rise=max(slots["to"] - fixture.form.bounds.y1, 0))], True
+    return _filled([REST, Pose(dy=-fall_of(fixture, layout))]), False
+
+
+def _filled(corners: Sequence[Pose]) -> list[Pose]:
+    """With stops put in between, so that none is far from the next."""
+    stops = [corners[0]]
+    for start, end in pairwise(corners):
+        count = max(
+            -(-distance(start[:2], end[:2]) // _STRIDE),
+            -(-abs(end.angle - start.angle) * _STOPS_A_TURN // TURN),
+        )
+        stops += (_part_way(start, end, n, count) for n in range(1, count + 1))
+    return stops
+
+
+def _part_way(start: Pose, end: Pose, part: int, whole: int) -> Pose:
+    return Pose(*(a + (b - a) * part // whole for a, b in zip(start, end, strict=True)))
+
+
+def _turned_near(pose: Pose, other: Pose) -> Pose:
+    """The same pose, with its angle within half a turn of the other's."""
+    return pose._replace(angle=other.angle + (pose.angle - other.angle + HALF_TURN) % TURN - HALF_TURN)
+
+
+def _same_place(a: Pose, b: Pose) -> bool:
+    return a[:2] == b[:2] and (a.angle - b.angle) % TURN == 0

@@ -1,0 +1,174 @@
+"""Run maps with seeded bots and no screen, and report a digest of every tick and metrics.
+
+A script is TIME:ACTION[:ARGS] joined by ";". Its actions are press:BLOCK, release:BLOCK, hit:BLOCK,
+set:BLOCK.PORT:VALUE, get:BLOCK.VALUE, screenshot:FILE and quit.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from packs.base.findings import Finding, Refusal
+from packs.base.units import TICKS_PER_SECOND, format_quantity
+from packs.base.wording import listed, quoted
+from packs.sim.maps.director import ACTIONS, Director
+from packs.sim.maps.layout import FIGHTERS
+from packs.sim.maps.plans import Pace
+from packs.sim.maps.play import Match
+from packs.sim.script import Command, mistake, parse_script, parse_time
+from studio_cli.context import Context
+from studio_cli.result import Result
+from studio_cli.workspace import Loaded, load_documents
+
+_LENGTH = 60 * TICKS_PER_SECOND
+_MOST_BOTS = 16
+_SCREENSHOT = (1280, 720)
+_NO_BOTS = Finding(
+    rule="no-bots",
+    path="/blocks",
+    found="No spawn is on ground, so the map ran with no bots",
+    hint="Run `studio gate` to see what is wrong with the spawns.",
+)
+
+
+def run(
+    ctx: Context,
+    docs: Annotated[list[Path], "Maps, or folders of them."],
+    *,
+    seed: Annotated[int, "Decides what bots and chance do."] = 0,
+    commands: Annotated[str, "A script, such as 0.5s:press:switch-a;2s:get:wheel-a.angle;3s:quit."] = "",
+    length: Annotated[
+        str | None, "How long to run. By default 60s, or until a script's last command."
+    ] = None,
+    bots: Annotated[
+        int | None, "How many bots play. By default 4, or none if a script acts on the map."
+    ] = None,
+    pace: Annotated[Pace, "How fast and how carelessly the bots move."] = "normal",
+    hazards: Annotated[Literal["on", "off"], "Whether hazards are in play."] = "on",
+    formulas: Annotated[Literal["on", "off"], "With off, every formula is worth its `else`."] = "on",
+) -> Result:
+    script = parse_script(commands, ACTIONS)
+    end = _end(script, length)
+    bots = _bots(bots, script)
+    maps, errors = _load_maps(ctx, docs)
+    if len(maps) > 1 and any(command.action == "screenshot" for command in script):
+        raise mistake(f"{len(maps)} maps would write the same screenshot", "Play one map at a time.")
+    runs: list[dict[str, Any]] = []
+    warnings: list[Finding] = []
+    outputs: list[str] = []
+    for each in maps:
+        try:
+            match = Match(
+                each.content,
+                seed=seed,
+                bots=bots,
+                pace=pace,
+                hazards=hazards == "on",
+                formulas=formulas == "on",
+            )
+            runs.append(_play(ctx, match, script, end, seed, outputs))
+        except Refusal as refusal:
+            errors += map(each.locate, refusal.findings)
+            continue
+        warnings += [each.locate(_NO_BOTS)] if bots and not match.bots else []
+    # Most calls name one map, so the first run's results are also at the top.
+    data = {**(runs[0] if runs else {}), "runs": runs}
+    text = "\n".join(map(_in_words, runs))
+    return Result(data=data, errors=errors, warnings=warnings, outputs=outputs, seed=seed, text=text)
+
+
+def _load_maps(ctx: Context, paths: Sequence[Path]) -> tuple[list[Loaded], list[Finding]]:
+    """Other kinds of document are passed over, unless there is nothing else."""
+    loaded, errors = load_documents(ctx, paths)
+    maps = [each for each in loaded if each.content.document.kind == "map"]
+    if loaded and not maps:
+        finding = Finding(
+            rule="not-a-map",
+            path="/kind",
+            found=f"{loaded[0].content.item} is not a map",
+            hint="Give a map. To see this move, use `studio preview --animate`; to check it, `studio gate`.",
+        )
+        errors.append(loaded[0].locate(finding))
+    return maps, errors
+
+
+def _end(script: Sequence[Command], length: str | None) -> int:
+    last = parse_time(length) if length is not None else script[-1].tick if script else _LENGTH
+    end = min([last, *(command.tick for command in script if command.action == "quit")])
+    if late := next((command for command in script if command.tick > end and command.action != "quit"), None):
+        raise mistake(f"{late.text} comes after the run has ended", "Move it earlier, or end the run later.")
+    return end
+
+
+def _bots(asked: int | None, script: Sequence[Command]) -> int:
+    if asked is None:
+        return 0 if any(command.acts for command in script) else FIGHTERS
+    if not 0 <= asked <= _MOST_BOTS:
+        hint, allowed = "Give --bots a number in that range.", f"from 0 to {_MOST_BOTS}"
+        raise Refusal(Finding(rule="usage", found=f"--bots {asked}", allowed=allowed, hint=hint))
+    return asked
+
+
+def _play(
+    ctx: Context, match: Match, script: Sequence[Command], end: int, seed: int, outputs: list[str]
+) -> dict[str, Any]:
+    director, values = Director(match), []
+    for command in script:
+        director.run_to(min(command.tick, end))
+        if command.acts:
+            director.act(command)
+        elif command.action == "get":
+            value = director.read(command.arguments[0]).written
+            values.append(
+                {"at": format_quantity(command.tick, "time"), "get": command.arguments[0], "value": value}
+            )
+        elif command.action == "screenshot":
+            outputs.append(_screenshot(ctx, match, Path(command.arguments[0]), seed))
+    director.run_to(end)
+    return {
+        "item": match.world.layout.content.item,
+        "ticks": end,
+        "bots": len(match.bots),
+        "digest": match.digest,
+        "metrics": match.metrics.to_json(),
+        "values": values,
+    }
+
+
+def _screenshot(ctx: Context, match: Match, file: Path, seed: int) -> str:
+    from packs.preview.maps.scenes import MapScenes
+    from packs.preview.output import encode
+    from packs.preview.painter import paint
+    from packs.preview.reel import Options
+    from packs.sim.shared import as_played
+    from studio_cli.files import write_whole
+    from studio_cli.picture_flags import FORMATS
+
+    if file.suffix.lower() not in FORMATS or not str(file).isprintable():
+        raise mistake(
+            f"{quoted(str(file))} is not the name of a picture", f"End it in one of: {listed(FORMATS)}."
+        )
+    ctx.fenced(file)
+    content = as_played(match.world.layout.content, seed=seed, tier="high")
+    scene = MapScenes(content, Options(seed=seed, aspect=_SCREENSHOT[0] / _SCREENSHOT[1])).scene(match)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(file, encode(paint(scene, _SCREENSHOT), FORMATS[file.suffix.lower()]))
+    return str(file)
+
+
+def _in_words(run: dict[str, Any]) -> str:
+    metrics = run["metrics"]
+    lines = [f"{run['item']}: {run['ticks']} ticks with {run['bots']} bots, digest {run['digest']}"]
+    if run["bots"]:
+        deaths = (f"{count} by {cause}" for cause, count in metrics["deathsByHazard"].items())
+        meetings = (
+            f"{spawn} {'never' if at is None else f'{at}s'}"
+            for spawn, at in metrics["firstMeetingBySpawn"].items()
+        )
+        lines += [
+            f"  coverage {metrics['coverage']:.0%}, stuck for {metrics['timeStuck']}s, peak cost {metrics['peakCost']}",
+            f"  deaths: {listed(deaths)}",
+            f"  first meeting: {listed(meetings)}",
+        ]
+    lines += (f"  {value['at']}: {value['get']} is {quoted(value['value'])}" for value in run["values"])
+    return "\n".join(lines)

@@ -1,0 +1,45 @@
+"""Run the scenarios in documents' own `tests`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from packs.base.findings import Finding
+from packs.gate.scenarios import check_scenarios
+from packs.model.content import Content
+from packs.sim.scenarios import Theatre
+from studio_cli.context import Context
+from studio_cli.result import Result
+from studio_cli.workspace import load_documents
+
+_NO_SCENARIOS = Finding(
+    rule="no-scenarios",
+    found="There are no scenarios, so nothing was tested",
+    hint='Add "tests": [{"name": "the door opens", "commands": "0s:press:switch-a", '
+    '"expect": [{"at": "1s", "get": "door-a.opened", "equals": true}]}].',
+)
+
+
+def run(ctx: Context, docs: Annotated[list[Path], "Documents, or folders of them."]) -> Result:
+    loaded, errors = load_documents(ctx, docs)
+    rows = []
+    for each in (each for each in loaded if each.scenarios):
+        check = check_scenarios(_theatre(each.content), each.scenarios)
+        rows += [
+            {"item": each.content.item, "name": row["scenario"], "passed": row["passed"]}
+            for row in check.rows
+        ]
+        errors += map(each.locate, check.findings)
+    passed = sum(bool(row["passed"]) for row in rows)
+    lines = [f"{'pass' if row['passed'] else 'FAIL'}  {row['item']}: {row['name']}" for row in rows]
+    return Result(
+        data={"scenarios": rows, "passed": passed, "failed": len(rows) - passed},
+        errors=errors,
+        warnings=[loaded[0].locate(_NO_SCENARIOS)] if loaded and not rows else [],
+        text="\n".join([*lines, f"{passed} of {len(rows)} passed"]),
+    )
+
+
+def _theatre(content: Content) -> Theatre:
+    from packs.sim.maps.director import MapTheatre
+
+    return MapTheatre(content)
