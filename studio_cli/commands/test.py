@@ -40,6 +40,10 @@ def run(ctx: Context, docs: Annotated[list[Path], "Documents, or folders of them
 
 
 def _theatre(content: Content) -> Theatre:
-    from packs.sim.maps.director import MapTheatre
+    if content.document.kind == "map":
+        from packs.sim.maps.director import MapTheatre
 
-    return MapTheatre(content)
+        return MapTheatre(content)
+    from packs.sim.figures.director import FigureTheatre
+
+    return FigureTheatre(content)
