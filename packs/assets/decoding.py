@@ -12,7 +12,7 @@ def identify(data: bytes) -> tuple[AssetKind, str]:
         from packs.assets.images import check_image
 
         return "image", check_image(data)
-    if data.startswith((b"\x00\x01\x00\x00", b"OTTO", b"true")):
+    if data.startswith((b"\x00\x01\x00\x00", b"OTTO", b"true\x00")):
         from packs.assets.fonts import check_font
 
         return "font", check_font(data)

@@ -6,7 +6,6 @@ from typing import Self, TypeVar
 _T = TypeVar("_T")
 _MASK = (1 << 64) - 1
 _FNV_OFFSET, _FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
-_WARM_UP = 8
 CERTAIN = 10_000
 
 
@@ -16,6 +15,10 @@ def fnv1a(data: bytes) -> int:
     for byte in data:
         value = (value ^ byte) * _FNV_PRIME & _MASK
     return value
+
+
+def _rehash(value: int) -> int:
+    return fnv1a(value.to_bytes(8, "big"))
 
 
 class Stream:
@@ -29,13 +32,10 @@ class Stream:
     @classmethod
     def named(cls, *ids: str | int) -> Self:
         """The stream for, say, (match seed, item, block id)."""
-        name = ":".join(map(str, ids))
+        # Hashed again, since names that differ in their last letter have first hashes that differ in few bits.
+        first = _rehash(fnv1a(":".join(map(str, ids)).encode()))
         # An odd word keeps the state from being all zeros, which would draw zeros for ever.
-        stream = cls(fnv1a(f"0:{name}".encode()), fnv1a(f"1:{name}".encode()) | 1)
-        # Names that differ in their last letter have hashes that differ in few bits.
-        for _ in range(_WARM_UP):
-            stream.draw()
-        return stream
+        return cls(first, _rehash(first) | 1)
 
     def draw(self) -> int:
         """The next 64 bits."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from packs.base.findings import Finding
 from packs.gate.caps import check_formulas, check_logic, has_formulas
 from packs.gate.cost import check_cost
 from packs.gate.files import check_assets, check_dependencies, check_glyphs
@@ -11,7 +12,7 @@ from packs.gate.shared import check_shared
 from packs.gate.size import check_size
 from packs.model.content import Content
 from packs.model.scenario import Scenario
-from packs.sim.shared import Extreme, with_draws
+from packs.sim.shared import Extreme, at_extreme, with_draws
 
 # Raised whenever a change to the gate can change a report.
 GATE_VERSION = 1
@@ -21,7 +22,10 @@ NEED_THE_GAME = (
         "builtin-match", "not checked", "An exact match with the game's built-in content needs the real game."
     ),
 )
-_EXTREMES: tuple[tuple[Extreme, str], ...] = (("low", "lowest"), ("high", "highest"))
+_EXTREMES: tuple[tuple[Extreme, str], ...] = (
+    ("low", "On the low tier, with every random draw at its lowest"),
+    ("high", "On the high tier, with every random draw at its highest"),
+)
 
 
 def run_gate(content: Content, scenarios: Sequence[Scenario] = ()) -> Report:
@@ -60,17 +64,13 @@ def _played_every_way(content: Content, scenarios: Sequence[Scenario]) -> Iterat
         yield _again("formulas-off", "with every formula at its `else`", usual, runs)
     else:
         yield Check.of("formulas-off", "There are no formulas to switch off.")
-    if any(content.having("noise")) or any(content.having("variance")):
+    if any(any(content.having(varying)) for varying in ("noise", "variance", "condition")):
         # A scenario expects what one seed gives, so it has no say here.
         runs = [
-            (
-                f"With every random draw at its {words}",
-                _checks_of_kind(with_draws(content, extreme=end), (), formulas=True),
-            )
-            for end, words in _EXTREMES
+            (when, _checks_of_kind(at_extreme(content, end), (), formulas=True)) for end, when in _EXTREMES
         ]
         yield _again(
-            "random-extremes", "with every random draw at its lowest, and at its highest", usual, runs
+            "variations", "on the weakest phone and the best, with every draw at an extreme", usual, runs
         )
 
 
@@ -87,7 +87,8 @@ def _checks_of_kind(content: Content, scenarios: Sequence[Scenario], *, formulas
 def _again(name: str, how: str, usual: Iterable[Check], runs: Iterable[tuple[str, list[Check]]]) -> Check:
     """Further runs as one check. What the usual run found too is not said twice."""
     known = {(finding.rule, finding.path) for check in usual for finding in check.findings}
-    findings, rows = [], []
+    findings: list[Finding] = []
+    rows = []
     for when, checks in runs:
         for check in checks:
             rows.append({"run": when, "check": check.name, "status": check.status})

@@ -1,38 +1,55 @@
 """Conditions and variance differ from phone to phone, so they may touch only what is `look`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 
 from packs.base.findings import Finding, pointer
 from packs.base.wording import choose, quoted
 from packs.gate.report import Check
 from packs.model.content import Bound, Content, Part
+from packs.model.document import ByGore
 from packs.sim.shared import can_vary, hangs_on
 
 
 def check_shared(content: Content) -> Iterator[Check]:
-    conditions, variances = list(content.having("condition")), list(content.having("variance"))
-    if conditions or variances:
-        parts = {part.id: part for part in content.parts}
-        needed = {id for part in content.parts if part.spec.effect == "sim" for id in hangs_on(part)}
-        findings = [
-            *(each for part, bound in conditions for each in _check_condition(part, bound, parts, needed)),
-            *(each for part, bound in variances for each in _check_variance(part, bound, parts)),
-        ]
-        yield Check.of(
-            "look-only", "Conditions and variance may change how it looks, and nothing else.", findings
-        )
+    varying = [*content.having("condition"), *content.having("variance")]
+    if not varying:
+        return
+    parts = {part.id: part for part in content.parts}
+    needed = _needed_for_play(parts)
+    findings: list[Finding] = []
+    for part, bound in varying:
+        if part.gore or any(isinstance(value, ByGore) for value in bound.slots.values()):
+            found = f"{part.id} differs by gore level, and it is decided once for all three"
+            hint = 'Write it once for all levels, and put "gore" on the blocks that it names.'
+            findings.append(Finding(rule="look-only", path=part.path, found=found, hint=hint))
+        elif bound.name == "condition":
+            findings += _check_condition(part, bound, needed)
+        else:
+            findings += _check_variance(part, bound, parts)
+    yield Check.of(
+        "look-only", "Conditions and variance may change how it looks, and nothing else.", findings
+    )
+
+
+def _needed_for_play(parts: Mapping[str, Part]) -> set[str]:
+    """The `sim` blocks, and all that they hang on."""
+    pending = [part.id for part in parts.values() if part.spec.effect == "sim"]
+    needed = set(pending)
+    while pending:
+        found = (set(hangs_on(parts[pending.pop()])) & parts.keys()) - needed
+        needed |= found
+        pending += found
+    return needed
 
 
 def _at(part: Part, bound: Bound, slot: str, index: int) -> str:
     return part.path + pointer("p", bound.params.get(slot, slot), index)
 
 
-def _check_condition(
-    part: Part, bound: Bound, parts: Mapping[str, Part], needed: set[str]
-) -> Iterator[Finding]:
+def _check_condition(part: Part, bound: Bound, needed: Set[str]) -> Iterator[Finding]:
     for slot in ("show", "otherwise"):
         for index, id in enumerate(bound.slots[slot]):
-            if parts[id].spec.effect != "look" or id in needed:
+            if id in needed:
                 yield Finding(
                     rule="look-only",
                     path=_at(part, bound, slot, index),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from packs.base.findings import Finding, pointer
-from packs.gate.report import Check
+from packs.gate.report import Check, Row
 from packs.model.content import ANY_PLATFORM, Asset, Content
 
 _NAMED = 3
@@ -27,19 +27,22 @@ def bytes_by_platform(content: Content) -> dict[str, int]:
 
 
 def check_size(content: Content) -> Check:
-    limit = content.profile.section("limits")["packBytes"]
+    limit = content.profile.limit("packBytes")
     sizes = bytes_by_platform(content)
     offered = {
         platform: all(assets_on(pack, platform) is not None for pack in content.closure())
         for platform in content.profile.platforms
     }
-    rows = [{"platform": name, "bytes": sizes.get(name, 0), "offered": offered[name]} for name in offered]
+    rows: list[Row] = [
+        {"platform": name, "bytes": sizes.get(name, 0), "offered": offered[name]} for name in offered
+    ]
     if not any(offered.values()):
         return Check.of("size", "No platform has every file.", [_no_platform(content)], rows)
     summary = f"At most {max(sizes.values()):,} bytes on a platform, of {limit:,} allowed."
     if lacking := [platform for platform, has_all in offered.items() if not has_all]:
         summary += f" No offer on {', '.join(lacking)}: a file is missing there."
-    too_big = [_too_big(content, platform, size, limit) for platform, size in sizes.items() if size > limit]
+    largest = max(sizes, key=sizes.__getitem__)
+    too_big = [_too_big(content, largest, sizes[largest], limit)] if sizes[largest] > limit else []
     return Check.of("size", summary, too_big, rows)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from packs.base import fixed
 from packs.model.formula import OPERATIONS, Constant, Formula, Input, to_fixed
+from packs.sim.values import TimedInput
 
 _Range = tuple[int, int]
 
@@ -16,6 +17,8 @@ def formula_range(formula: Formula, inputs: Mapping[str, Mapping[str, Any]]) -> 
     def leaf(node: Constant | Input) -> _Range:
         if isinstance(node, Constant):
             return node.value, node.value
+        if isinstance(node, TimedInput):
+            return to_fixed(node.source.low, node.unit), to_fixed(node.source.high, node.unit)
         low, high = (inputs[node.name].get(bound) for bound in ("min", "max"))
         return (
             fixed.LOWEST if low is None else to_fixed(low, node.unit),

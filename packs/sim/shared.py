@@ -3,19 +3,19 @@
 The simulation, the gate and previews start from the result, so none of them needs to know of those blocks.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Literal
 
 from packs.base.fixed import ONE, clamp, to_nearest
-from packs.base.streams import Stream
+from packs.base.streams import CERTAIN, Stream
 from packs.base.units import LARGEST, PLAIN_ONE, parse_quantity
 from packs.engine.specs import TIERS, Param, Tier
 from packs.model.content import Bound, Content, Part
 from packs.model.document import ByGore
 from packs.model.formula import Formula, Input
-from packs.sim.values import EASES, TimedInput, blend, sample
+from packs.sim.values import EASES, Env, Source, TimedInput, blend, resolve, sample
 
 # For the gate, which tries every draw at its lowest and at its highest.
 Extreme = Literal["low", "high"]
@@ -23,8 +23,17 @@ Extreme = Literal["low", "high"]
 
 def as_played(content: Content, *, seed: int = 0, tier: Tier = "high") -> Content:
     """The content as one phone shows it in one match."""
-    content = with_draws(content, seed=seed)
     hidden = hidden_blocks(content, tier, lambda part, odds: _stream(content, seed, part.id).chance(odds))
+    return _without(with_draws(content, seed=seed), hidden)
+
+
+def at_extreme(content: Content, extreme: Extreme) -> Content:
+    """Every draw at its lowest on the weakest phone, or at its highest on the best."""
+    won = (lambda _, odds: odds > 0) if extreme == "high" else (lambda _, odds: odds >= CERTAIN)
+    return _without(with_draws(content, extreme=extreme), hidden_blocks(content, extreme, won))
+
+
+def _without(content: Content, hidden: Set[str]) -> Content:
     return (
         replace(content, parts=tuple(p for p in content.parts if p.id not in hidden)) if hidden else content
     )
@@ -35,11 +44,11 @@ def with_draws(content: Content, *, seed: int = 0, extreme: Extreme | None = Non
     timed = {part.id: _curve(bound) for part, bound in content.having("curve")}
     timed |= {part.id: _noise(content, part, bound, seed, extreme) for part, bound in content.having("noise")}
     factors: dict[str, dict[str, int]] = {}
-    for part, bound in content.having("variance"):
-        by = bound.slots["by"]
-        for target in bound.slots["blocks"]:
+    for part, slots in settled(content, "variance"):
+        by = slots["by"]
+        for target in slots["blocks"]:
             drawn = _draw(_stream(content, seed, part.id, target), -by, by, extreme)
-            factors.setdefault(target, {})[bound.slots["parameter"]] = PLAIN_ONE + drawn
+            factors.setdefault(target, {})[slots["parameter"]] = PLAIN_ONE + drawn
     if not (timed or factors):
         return content
     return replace(
@@ -50,9 +59,9 @@ def with_draws(content: Content, *, seed: int = 0, extreme: Extreme | None = Non
 def hidden_blocks(content: Content, tier: Tier, toss: Callable[[Part, int], bool]) -> set[str]:
     """The `look` blocks that conditions leave out, with those that hang on them."""
     hidden: set[str] = set()
-    for part, bound in content.having("condition"):
-        holds = TIERS.index(tier) >= TIERS.index(bound.slots["fromTier"]) and toss(part, bound.slots["odds"])
-        hidden.update(bound.slots["otherwise" if holds else "show"])
+    for part, slots in settled(content, "condition"):
+        holds = TIERS.index(tier) >= TIERS.index(slots["fromTier"]) and toss(part, slots["odds"])
+        hidden.update(slots["otherwise" if holds else "show"])
     if not hidden:
         return hidden
     hangers: dict[str, list[str]] = {}
@@ -65,6 +74,11 @@ def hidden_blocks(content: Content, tier: Tier, toss: Callable[[Part, int], bool
         hidden |= found
         pending += found
     return hidden & {part.id for part in content.parts if part.spec.effect == "look"}
+
+
+def settled(content: Content, behaviour: str) -> Iterator[tuple[Part, Mapping[str, Any]]]:
+    """The gate refuses a condition or variance that differs by gore. A preview of one takes the usual level."""
+    return ((part, resolve(bound.slots, Env())) for part, bound in content.having(behaviour))
 
 
 def hangs_on(part: Part) -> Iterator[str]:
@@ -90,7 +104,7 @@ def _draw(stream: Stream, low: int, high: int, extreme: Extreme | None) -> int:
     return stream.between(low, high) if extreme is None else low if extreme == "low" else high
 
 
-def _curve(bound: Bound) -> Callable[[int], int]:
+def _curve(bound: Bound) -> Source:
     keys, repeat = bound.slots["keys"], bound.slots["repeat"]
     length = keys[-1]["at"]
 
@@ -101,20 +115,17 @@ def _curve(bound: Bound) -> Callable[[int], int]:
             tick = length - abs(tick % (2 * length) - length)
         return int(sample(keys, tick))
 
-    return at
+    values = [key["value"] for key in keys]
+    return Source(at, min(values), max(values))
 
 
-def _noise(
-    content: Content, part: Part, bound: Bound, seed: int, extreme: Extreme | None
-) -> Callable[[int], int]:
-    every = bound.slots["every"]
+def _noise(content: Content, part: Part, bound: Bound, seed: int, extreme: Extreme | None) -> Source:
+    every, low, high = bound.slots["every"], bound.slots["low"], bound.slots["high"]
 
     # Each draw has a stream of its own, so that any moment can be shown without playing up to it.
     @lru_cache(maxsize=4)
     def draw(number: int) -> int:
-        return _draw(
-            _stream(content, seed, part.id, number), bound.slots["low"], bound.slots["high"], extreme
-        )
+        return _draw(_stream(content, seed, part.id, number), low, high, extreme)
 
     def at(tick: int) -> int:
         number, since = divmod(tick, every) if every else (0, 0)
@@ -122,10 +133,10 @@ def _noise(
             return draw(number)
         return int(blend(draw(number), draw(number + 1), EASES["inOut"](to_nearest(since * ONE, every))))
 
-    return at
+    return Source(at, low, high)
 
 
-def _changed(part: Part, timed: Mapping[str, Callable[[int], int]], factors: Mapping[str, int]) -> Part:
+def _changed(part: Part, timed: Mapping[str, Source], factors: Mapping[str, int]) -> Part:
     def joined(value: Any) -> Any:
         if not isinstance(value, Formula):
             return value
@@ -137,7 +148,7 @@ def _changed(part: Part, timed: Mapping[str, Callable[[int], int]], factors: Map
         )
         return replace(value, nodes=tuple(nodes))
 
-    p = _mapped(part.p, joined)
+    p = mapped(part.p, joined)
     for name, factor in factors.items():
         if can_vary(part, name):
             p[name] = _varied(p[name], part.spec.params[name], factor)
@@ -165,7 +176,7 @@ def _varied(value: Any, param: Param, factor: int) -> Any:
         result = to_nearest(each * factor, PLAIN_ONE)
         return clamp(result, _stored(param.min, param, -LARGEST), _stored(param.max, param, LARGEST))
 
-    return _mapped(value, scaled)
+    return mapped(value, scaled)
 
 
 def _stored(bound: Any, param: Param, otherwise: int) -> int:
@@ -174,10 +185,10 @@ def _stored(bound: Any, param: Param, otherwise: int) -> int:
     return int(bound) if param.type == "integer" else parse_quantity(str(bound), param.unit or "plain")
 
 
-def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     """The same shape, with `change` applied to all that is not a container."""
     if isinstance(value, ByGore):
-        return ByGore(_mapped(value.levels, change))
+        return ByGore(mapped(value.levels, change))
     if isinstance(value, Mapping):
-        return {key: _mapped(each, change) for key, each in value.items()}
-    return tuple(_mapped(each, change) for each in value) if isinstance(value, tuple) else change(value)
+        return {key: mapped(each, change) for key, each in value.items()}
+    return tuple(mapped(each, change) for each in value) if isinstance(value, tuple) else change(value)

@@ -22,10 +22,19 @@ class Env:
 
 
 @dataclass(frozen=True, slots=True)
-class TimedInput(Input):
-    """An input that follows from the time alone, such as a curve. `packs.sim.shared` puts them in."""
+class Source:
+    """A plain number that follows from the tick alone, and the least and the most that it can be."""
 
     at: Callable[[int], int]
+    low: int
+    high: int
+
+
+@dataclass(frozen=True, slots=True)
+class TimedInput(Input):
+    """An input joined to the curve or stream that it reads. `packs.sim.shared` puts them in."""
+
+    source: Source
 
 
 def resolve(value: Any, env: Env) -> Any:
@@ -52,7 +61,7 @@ def evaluate(formula: Formula, env: Env) -> int:
         if isinstance(node, Constant):
             return node.value
         if isinstance(node, TimedInput):
-            return to_fixed(node.at(env.inputs["time"]), node.unit)
+            return to_fixed(node.source.at(env.inputs["time"]), node.unit)
         return to_fixed(TIERS.index(env.tier) if node.key == "tier" else env.inputs[node.key], node.unit)
 
     try:

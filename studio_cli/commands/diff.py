@@ -49,7 +49,8 @@ def run(
 
 
 def _load_both(ctx: Context, *sides: str) -> list[Content]:
-    contents, mistakes = [], []
+    contents = []
+    mistakes: list[Finding] = []
     for side in dict.fromkeys(sides):
         try:
             ctx.fenced(Path(side))
