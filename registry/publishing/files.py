@@ -86,7 +86,7 @@ def _bytes_of(file: CdnFile) -> bytes:
     hash = hash_in(file.path) or ""
     data = blob_bytes(hash)
     if data is None or sha256(data) != hash:
-        found = f"the database's copy of {file.path} is missing or damaged"
+        found = f"The database's copy of {file.path} is missing or damaged"
         hint = "Restore it from a backup, or pull back the pack that needs it."
         raise Failure(Finding(rule="damaged-blob", found=found, hint=hint))
     return data

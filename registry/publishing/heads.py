@@ -132,7 +132,7 @@ def _sign_and_record(channel: Channel, draft: wire.Head, root: Root) -> Head:
     if same and last.id > (channel.head_id or 0) and draft.issued < says.issued + RESIGN_SECONDS:
         return last
     if last.seq >= MAX_INTEGER:
-        found = f"the {channel} head's seq has been run up to its limit, which takes a stolen head key"
+        found = f"The {channel} head's seq has been run up to its limit, which takes a stolen head key"
         raise Failure(
             Finding(rule="seq-exhausted", found=found, hint="Install a root that revokes that key.")
         )

@@ -69,7 +69,7 @@ def read_list(storage: Storage, hash: str) -> bytes:
     """A list, page or kill list from the CDN, whoever made it."""
     stored = storage.read(list_path(hash))
     if stored is None or sha256(stored.data) != hash:
-        found = f"the CDN's head leads to {list_path(hash)}, which is missing or damaged"
+        found = f"The CDN's head leads to {list_path(hash)}, which is missing or damaged"
         hint = "Restore that file. If the head is a forgery, install a root that revokes the head key."
         raise Failure(Finding(rule="cdn-damaged", found=found, hint=hint))
     return stored.data

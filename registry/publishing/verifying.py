@@ -74,16 +74,16 @@ def _head_findings(storage: Storage, channel: Channel) -> Iterator[Finding]:
     path = head_path(channel.head_name)
     stored = storage.read(path)
     if stored is None:
-        yield _differs(f"the {channel} head is missing", path)
+        yield _differs(f"The {channel} head is missing", path)
     elif not Head.objects.filter(hash=sha256(stored.data)).exists():
         hint = f"{_REBUILD} If the head is validly signed, that freezes releases until an admin reconciles."
         yield Finding(
-            rule="cdn-differs", file=path, found=f"the database never recorded the {channel} head", hint=hint
+            rule="cdn-differs", file=path, found=f"The database never recorded the {channel} head", hint=hint
         )
     elif channel.head is None or sha256(stored.data) != channel.head.hash:
-        yield _differs(f"the {channel} head is not the last that was published", path)
+        yield _differs(f"The {channel} head is not the last that was published", path)
     elif channel.head.expires < timezone.now():
-        yield _differs(f"the {channel} head expired on {channel.head.expires:%Y-%m-%d}", path)
+        yield _differs(f"The {channel} head expired on {channel.head.expires:%Y-%m-%d}", path)
 
 
 def _file_findings(storage: Storage, paths: set[str]) -> Iterator[Finding]:
@@ -112,7 +112,7 @@ def _list_findings(channel: Channel) -> Iterator[Finding]:
         differing.append("the formulas switch")
     # A change that came during the check explains a difference.
     if queries.channel(channel.name).wanted == channel.wanted:
-        yield from (_differs(f"on {channel}, {what} is not the database's") for what in differing)
+        yield from (_differs(f"On {channel}, {what} is not the database's") for what in differing)
 
 
 def _entries_wanted(channel: Channel) -> dict[str, object]:

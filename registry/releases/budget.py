@@ -84,7 +84,7 @@ def _over_budget(total: int, platform: str) -> Finding:
     where = "every platform" if platform == ANY_PLATFORM else platform
     return Finding(
         rule="required-too-large",
-        found=f"required packs would total {total:,} bytes on {where}",
+        found=f"Required packs would total {total:,} bytes on {where}",
         allowed=f"at most {REQUIRED_BYTES:,} bytes",
         hint="Publish some of them to test with `--on-demand`, or make them smaller, and ask again.",
     )

@@ -16,7 +16,7 @@ def switch_formulas(principal: Principal, *, on: bool) -> None:
     with release_lock():
         if Controls.current().formulas == on:
             last = Event.objects.filter(action="formulas-switched").first()
-            found = f"formulas are already {_word(on)}" + (f" ({last})" if last else "")
+            found = f"Formulas are already {_word(on)}" + (f" ({last})" if last else "")
             raise Conflict(Finding(rule="formulas-unchanged", found=found, hint="There is no more to do."))
         if on:
             refuse_frozen()

@@ -17,7 +17,7 @@ MAX_REASON_LENGTH = 2000
 
 FROZEN = Finding(
     rule="frozen",
-    found="releases are frozen: the CDN is ahead of the database, as it is after a backup was restored",
+    found="Releases are frozen: the CDN is ahead of the database, as it is after a backup was restored",
     allowed="pull-backs, kills and switching formulas off",
     hint="Ask an admin to reconcile on the dashboard, then try again.",
 )
@@ -59,7 +59,14 @@ def known_channel(name: str, among: Sequence[Channel] = CHANNELS) -> Channel:
     hint = "Name one of those channels."
     if name == "live":
         hint = "Only a person's approval puts a pack on live. Ask for one with `studio request-live`."
-    raise Refusal(Finding(rule="bad-channel", found=repr(name[:40]), allowed=", ".join(among), hint=hint))
+    raise Refusal(
+        Finding(
+            rule="bad-channel",
+            found=f"{name[:40]!r} is not a channel for this",
+            allowed=", ".join(among),
+            hint=hint,
+        )
+    )
 
 
 def distinct_packs(revisions: Iterable[Revision]) -> list[Revision]:
@@ -68,14 +75,19 @@ def distinct_packs(revisions: Iterable[Revision]) -> list[Revision]:
     if not 1 <= len(ids) <= MAX_PACKS:
         hint = "Name at least one pack, and split a larger set into several releases."
         raise Refusal(
-            Finding(rule="pack-count", found=f"{len(ids)} packs", allowed=f"1 to {MAX_PACKS}", hint=hint)
+            Finding(
+                rule="pack-count",
+                found=f"The release has {len(ids)} packs",
+                allowed=f"1 to {MAX_PACKS}",
+                hint=hint,
+            )
         )
     packs = list(Revision.objects.filter(id__in=ids).select_related("item").order_by("item__name", "number"))
     counts = Counter((pack.item.name, pack.api) for pack in packs)
     findings = [
         Finding(
             rule="item-twice",
-            found=f"{count} revisions of {item} for api {api}",
+            found=f"The release has {count} revisions of {item} for api {api}",
             allowed="one revision of an item for each api",
             hint="Keep the one that phones should get. Two documents may have the same id.",
         )
@@ -92,10 +104,12 @@ def plain_text(text: str, what: str, *, limit: int = MAX_REASON_LENGTH, needed: 
     text = text.replace("\0", "").encode(errors="replace").decode().strip()
     if needed and not text:
         raise Refusal(
-            Finding(rule="bad-text", found=f"no {what}", hint=f"Give a {what}: the author will read it.")
+            Finding(
+                rule="bad-text", found=f"The {what} is missing", hint="Give one: the author will read it."
+            )
         )
     if len(text) > limit:
-        found = f"a {what} of {len(text):,} characters"
+        found = f"The {what} has {len(text):,} characters"
         raise Refusal(Finding(rule="bad-text", found=found, allowed=f"at most {limit:,}", hint="Shorten it."))
     return text
 
@@ -129,5 +143,5 @@ def state_finding(release: Release, verb: str) -> Finding:
     """It names the last change, since the usual cause is a second click or a colleague who was quicker."""
     words, hint = _WAYS_ON[release.state]
     last = Event.objects.filter(release=release.id).first()
-    found = f"cannot {verb} “{release}”: it {words}" + (f" ({last})" if last else "")
+    found = f"Cannot {verb} “{release}”: it {words}" + (f" ({last})" if last else "")
     return Finding(rule="release-state", found=found, hint=hint)

@@ -145,7 +145,14 @@ def _limit_rate(address: str) -> None:
     spent = sender.minute == minute and sender.reports >= limit
     if spent or not row.filter(reports__lt=limit).update(reports=F("reports") + 1):
         allowed = f"{limit} a minute from one address"
-        raise TooMany(Finding(rule="too-many-reports", allowed=allowed, hint="Send the report again later."))
+        raise TooMany(
+            Finding(
+                rule="too-many-reports",
+                found="Too many load reports",
+                allowed=allowed,
+                hint="Send the report again later.",
+            )
+        )
 
 
 def _slot(text: str, slots: int) -> int:

@@ -33,7 +33,11 @@ def kill(principal: Principal, revision: Revision, *, confirm: str, reason: str 
     item, reason = revision.item.name, plain_text(reason, "reason")
     if confirm.strip() != item:
         hint = f"A kill cannot be undone. Type {item} to confirm it."
-        raise Refusal(Finding(rule="kill-not-confirmed", found=repr(confirm[:80]), allowed=item, hint=hint))
+        raise Refusal(
+            Finding(
+                rule="kill-not-confirmed", found="That is not the name of the item", allowed=item, hint=hint
+            )
+        )
     with release_lock():
         killing = preview_kill(revision)
         carry_out(principal, killing, reason)

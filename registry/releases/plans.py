@@ -51,17 +51,17 @@ class Plan:
     def __post_init__(self) -> None:
         shares = [0, *(stage.share for stage in self.stages)]
         if not 1 <= len(self.stages) <= MAX_STAGES:
-            _refuse(f"a plan of {len(self.stages)} stages", f"Give it 1 to {MAX_STAGES} stages.")
+            _refuse(f"The plan has {len(self.stages)} stages", f"Give it 1 to {MAX_STAGES} stages.")
         if any(earlier >= later for earlier, later in pairwise(shares)):
-            _refuse("a stage that reaches no more phones than the one before", "Make the shares rise.")
+            _refuse("A stage reaches no more phones than the one before", "Make the shares rise.")
         if self.stages[-1] != Stage(BUCKETS):
-            _refuse("a plan that does not end with everyone", "End it with 100%, with no time or loads.")
+            _refuse("The plan does not end with everyone", "End it with 100%, with no time or loads.")
         for stage in self.stages[:-1]:
             if not timedelta(0) < stage.duration <= LONGEST_STAGE or stage.duration % _UNITS["s"]:
                 hint = f"Give it a time of whole seconds, up to {LONGEST_STAGE.days} days."
-                _refuse(f"the stage at {percent(stage.share)} lasts {stage.duration}", hint)
+                _refuse(f"The stage at {percent(stage.share)} lasts {stage.duration}", hint)
             if not 0 <= stage.loads <= MAX_LOADS:
-                _refuse(f"a stage that waits for {stage.loads} loads", f"Ask for 0 to {MAX_LOADS:,}.")
+                _refuse(f"A stage waits for {stage.loads} loads", f"Ask for 0 to {MAX_LOADS:,}.")
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.stages))

@@ -87,14 +87,14 @@ def _pending() -> Recovery:
     recovery = Recovery.pending()
     if recovery is None:
         hint = "The database and the CDN agree, or somebody has just reconciled them."
-        raise Conflict(Finding(rule="not-frozen", found="releases are not frozen", hint=hint))
+        raise Conflict(Finding(rule="not-frozen", found="Releases are not frozen", hint=hint))
     return recovery
 
 
 def _disown() -> Reconciliation:
     recovery = _pending()
     if Signed.from_bytes(bytes(recovery.head.data)).signers(newest_root().keys["head"]):
-        found = "the key that signed that head is still trusted"
+        found = "The key that signed that head is still trusted"
         hint = "An operator must first install a root that revokes the head key: see `packhouse keys`."
         raise Conflict(Finding(rule="key-not-revoked", found=found, hint=hint))
     recovery.kills.all().delete()

@@ -87,7 +87,14 @@ def _check_start(starts: datetime | None) -> None:
     if starts and (timezone.is_naive(starts) or abs(starts - timezone.now()) > FURTHEST_START):
         allowed = "a time with its zone, within ten years of now"
         hint = "Write it like 2031-03-01T09:00:00Z."
-        raise Refusal(Finding(rule="bad-start", found=starts.isoformat(), allowed=allowed, hint=hint))
+        raise Refusal(
+            Finding(
+                rule="bad-start",
+                found=f"A release cannot start at {starts.isoformat()}",
+                allowed=allowed,
+                hint=hint,
+            )
+        )
 
 
 def _waiting_with(members: Sequence[Member]) -> list[Release]:

@@ -132,7 +132,7 @@ def obstacles(changes: Sequence[Change]) -> list[Finding]:
     if not members:
         hint = "There is nothing to approve. Publish a changed document to test first."
         return [
-            Finding(rule="already-live", found="every one of these packs is live for everyone", hint=hint)
+            Finding(rule="already-live", found="Every one of these packs is live for everyone", hint=hint)
         ]
     packs = [member.revision for member in members]
     return _untested(packs) + _loose_dependencies(packs) or budget_findings(members)

@@ -62,7 +62,7 @@ def preview_rollback(to: ListVersion) -> Rollback:
     gone = {loss.offer.id for loss in going}
     releases = {offer.release for offer in narrowed if offer.release and offer.id not in gone}
     if not going and not releases:
-        found = f"nothing that stands on {to.channel} was released or widened after list version {to.version}"
+        found = f"Nothing that stands on {to.channel} was released or widened after list version {to.version}"
         hint = "Choose an earlier version. A rollback brings nothing back: to do that, release it again."
         raise Conflict(Finding(rule="nothing-to-roll-back", found=found, hint=hint))
     narrowings = [Narrowing(release=r, share=shares[r.id]) for r in sorted(releases, key=lambda r: r.id)]

@@ -27,7 +27,12 @@ def widen(principal: Principal, release: Release, share: int = BUCKETS) -> Relea
     if not 0 < share <= BUCKETS:
         allowed = "more than 0%, and at most 100%"
         raise Refusal(
-            Finding(rule="bad-share", found=percent(share), allowed=allowed, hint="Choose such a share.")
+            Finding(
+                rule="bad-share",
+                found=f"A rollout cannot reach {percent(share)} of phones",
+                allowed=allowed,
+                hint=f"Choose {allowed}.",
+            )
         )
     with release_lock():
         refuse_frozen()

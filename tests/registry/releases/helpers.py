@@ -1,8 +1,10 @@
 """Short ways through the release rules, and a strict reader of what they leave on the CDN."""
 
+import itertools
 import json
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -17,17 +19,22 @@ from packs.wire.lists import Page, read_content_list, read_kill_list
 from packs.wire.offers import BUCKETS, Device, choose
 from packs.wire.pack import Pack
 from packs.wire.paths import asset_path, envelope_path, head_path, list_path, pack_path, root_path
+from packs.wire.report import LoadReport
 from packs.wire.root import Root
 from registry.models import Channel
 from registry.publisher import publish_pending
 from registry.releases.approving import approve
+from registry.releases.health import take_report
 from registry.releases.kills import kill
 from registry.releases.offering import offer
 from registry.releases.plans import Plan
 from registry.releases.requesting import request_live
 from registry.releases.review import review
+from registry.sweep import sweep
 
 EVERYONE = "100%"
+DEVICES = [f"phone-{number}" for number in range(1000)]
+_report_ids = itertools.count()
 
 
 def ask(agent, *revisions, on_demand=False, **request):
@@ -125,3 +132,21 @@ def published(channel="live"):
 
 def _named_root(head):
     return json.loads(Signed.from_bytes(head).payload)["root"]
+
+
+def reached(item, revision, devices=DEVICES):
+    """Those of the devices that take this revision on live."""
+    live = published()
+    return {device for device in devices if live.taken(device).get(item) == revision}
+
+
+def after(clock, **time):
+    """Let time pass, and the sweep run."""
+    clock.shift(timedelta(**time))
+    sweep()
+
+
+def report(revision, outcome, *, id=None, address="192.0.2.1", channel="live"):
+    id = id or f"{next(_report_ids):032x}"
+    sent = LoadReport(pack=revision.hash, id=id, outcome=outcome, channel=channel, platform="android", api=1)
+    return take_report(sent, address=address)
