@@ -45,5 +45,6 @@ def _theatre(content: Content) -> Theatre:
 
         return MapTheatre(content)
     from packs.sim.figures.director import FigureTheatre
+    from packs.sim.shared import with_draws
 
-    return FigureTheatre(content)
+    return FigureTheatre(with_draws(content))

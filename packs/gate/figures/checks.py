@@ -1,11 +1,21 @@
 """Every check of a film, a skin or a taunt."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 
+from packs.gate.figures.films import film_checks
+from packs.gate.figures.skins import skin_checks
+from packs.gate.figures.taunts import taunt_checks
 from packs.gate.report import Check
+from packs.gate.scenarios import check_scenarios
 from packs.model.content import Content
 from packs.model.scenario import Scenario
+from packs.sim.figures.director import FigureTheatre
+
+_CHECKS = {"film": film_checks, "skin": skin_checks, "taunt": taunt_checks}
 
 
-def checks(content: Content, scenarios: Sequence[Scenario], *, formulas: bool) -> Iterable[Check]:
-    return ()
+def checks(content: Content, scenarios: Sequence[Scenario], *, formulas: bool) -> Iterator[Check]:
+    yield from _CHECKS[content.document.kind](content, formulas=formulas)
+    # A scenario expects what the formulas give, so it has no say when they are off.
+    if formulas:
+        yield check_scenarios(FigureTheatre(content), scenarios)

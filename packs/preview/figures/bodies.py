@@ -33,6 +33,10 @@ def figure(body: Body, colour: Colour, finish: Finish, *, flat: bool = False) ->
     rim = RIM * (1.8 if finish.outline else 1)
     shapes: list[Shape] = [] if flat else [_outline(bone, rim, finish.outline or INK) for bone in bones]
     for bone in bones:
+        # The near forearm has a rim of its own, to tell it from the head or trunk that it crosses.
+        if not flat and bone.joint.bend > 0 and not bone.joint.far:
+            lower = (b for b in bones if b is not bone and _limb(b, body) == bone.joint.index)
+            shapes += (_outline(b, 0.7 * RIM, finish.outline or INK) for b in lower)
         shade = (
             0 if flat else 0.26 if bone.joint.far else 0.07 if bone.joint.opposite == bone.joint.name else 0
         )

@@ -21,12 +21,12 @@ from packs.sim.figures.skeleton import Pose, stand
 
 _RARITY_COLOURS = {"common": "#aab4d4", "rare": "#4cc9f0", "epic": "#c77dff", "legendary": "#ffc53d"}
 # The jump is near its top, and a shot has just landed.
-_POSTER = 35
+_POSTER = 37
 
 
 def skin_reel(performance: Performance, options: Options) -> Reel:
     showing = performance.showing
-    activities = showing.content.profile.section("rig")["wearer"]["activities"]
+    activities = showing.rig.wearer.activities
     worn = [Performance(showing.content, replace(showing.conditions, activity=name)) for name in activities]
     worn = [each for each in worn if not _attacks(each.showing) or _shows_attacks(each.showing)]
     rarity = next((cue.slots["rarity"] for cue in showing.cues("wearable")), None) or "common"

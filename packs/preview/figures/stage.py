@@ -1,6 +1,7 @@
 """All that a performance has on its stage at one tick, back to front."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from packs.preview.colours import Colour
 from packs.preview.figures import bodies, effects
@@ -14,6 +15,8 @@ from packs.sim.figures.props import Prop
 
 # Stand-ins for the players' own colours. None is red, so that blood shows on each.
 PLAYER_COLOURS = {"killer": "#4cc9f0ff", "victim": "#ffb703ff", "extra": "#eef1f7ff"}
+# More would slow a picture down, and add nothing that a reviewer could see.
+_MOST_PARTICLES = 800
 
 
 def stage_shapes(performance: Performance, tick: int, silhouette: Colour | None = None) -> Iterator[Shape]:
@@ -43,7 +46,7 @@ def stage_shapes(performance: Performance, tick: int, silhouette: Colour | None 
     for each in radiance:
         if each.cue.slots["grows"]:
             yield from effects.radiance_shapes(each)
-    yield from map(effects.particle_shape, performance.effects.particles(tick))
+    yield from map(effects.particle_shape, islice(performance.effects.particles(tick), _MOST_PARTICLES))
     yield from words_shapes(performance, tick)
 
 

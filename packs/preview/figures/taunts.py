@@ -37,7 +37,7 @@ def taunt_reel(performance: Performance, options: Options) -> Reel:
         cards = [_card(caption, each, each.showing.story_tick(playing)) for caption, each in versions.items()]
         return room.scene(cards, options.aspect)
 
-    return Reel(length=len(showing.story_ticks) - 1, poster=_poster(performance), scene=scene)
+    return Reel(length=showing.playing_length, poster=_poster(performance), scene=scene)
 
 
 def _card(caption: str, performance: Performance, tick: int) -> Card:

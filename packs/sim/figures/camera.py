@@ -29,10 +29,10 @@ class View:
     def height(self) -> int:
         return self.width * _ASPECT[1] // _ASPECT[0]
 
-    def outside(self, point: Point, bars: int) -> int:
-        """How many mm beyond the picture's edge a point is, with bars of this share above and below."""
+    def width_to_show(self, point: Point, bars: int) -> int:
+        """The least width at which the point is in the picture, with bars of this share above and below."""
         x, y = rotate(point[0] - self.centre[0], point[1] - self.centre[1], -self.roll)
-        return max(0, abs(x) - self.width // 2, abs(y) - self.height // 2 + scaled(self.height, bars))
+        return 2 * max(abs(x), abs(y) * _ASPECT[0] * WHOLE // (_ASPECT[1] * max(WHOLE - 2 * bars, 1)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,6 +87,9 @@ class Cast:
             return TakeSource(self._rig, read_take(self._showing.content.asset(slots["take"]).data))
         return KeyedSource(self._rig, slots["keys"] or self._rig.clips.get(builtin_name(slots["clip"]), ()))
 
+    def opening(self, actor: str) -> Pose:
+        return Pose(self.actors[actor].opening)
+
     def body(self, actor: str, tick: int) -> Body:
         if (actor, tick) not in self._bodies:
             body = self._reaching(actor, tick)
@@ -133,11 +136,9 @@ class Cast:
     def _standing(self, id: str, tick: int) -> Body:
         if (id, tick) not in self._posed:
             actor = self.actors[id]
-            pose = (
-                self._wearer_loop.over(Pose(actor.opening), tick)
-                if self._showing.is_skin
-                else Pose(actor.opening)
-            )
+            pose = self.opening(id)
+            if self._showing.is_skin:
+                pose = self._wearer_loop.over(pose, tick)
             for cue, motion in self.motions:
                 if tick >= motion.start and self.actor_of(cue) == id:
                     pose = motion.over(pose, tick, cue.at(tick)["weight"])

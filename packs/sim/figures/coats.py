@@ -1,6 +1,7 @@
 """A skin's materials: the colour at each distance along a limb, a weapon or a piece of art."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from packs.base.fixed import ONE
@@ -97,6 +98,7 @@ def _hue(along: int, tick: int, period: int) -> str:
     return colour
 
 
+@lru_cache(maxsize=1024)
 def _mixed(under: str, over: str, mode: str) -> str:
     pairs = zip(bytes.fromhex(under[1:7]), bytes.fromhex(over[1:7]), strict=True)
     mixed = (
@@ -105,6 +107,7 @@ def _mixed(under: str, over: str, mode: str) -> str:
     return f"#{bytes(mixed).hex()}{over[7:]}"
 
 
+@lru_cache(maxsize=8192)
 def _over(under: str, over: str, amount: int) -> str:
     """A colour's alpha thins the coat. It never makes what is under it see-through."""
     share = amount * int(over[7:], 16) * ONE // (WHOLE * 255)

@@ -75,7 +75,7 @@ class Effects:
                 tip = defaults(
                     "anchor", on=self._weapon, joint=None if self._weapon else self._hand, turns=True
                 )
-                slots = defaults("particles", life=16, speed=3500, spread=TURN // 4, **sparks)
+                slots = defaults("particles", life=20, speed=3500, spread=TURN // 4, **sparks)
                 cues.append(
                     replace(
                         cue, window=self._showing.on_event("attack"), anchor=tip, slots=slots, changing={}
@@ -83,7 +83,7 @@ class Effects:
                 )
             if burst := cue.slots["burst"]:
                 fallen = defaults("anchor", offset=(TARGET_X, 0))
-                slots = defaults("particles", life=45, speed=2600, gravity=WHOLE // 5, **burst)
+                slots = defaults("particles", life=30, speed=4200, gravity=WHOLE // 5, **burst)
                 cues.append(
                     replace(
                         cue, window=self._showing.on_event("kill"), anchor=fallen, slots=slots, changing={}

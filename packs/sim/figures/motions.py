@@ -99,7 +99,9 @@ class Motion:
     @property
     def end(self) -> int:
         first, last = self.trim
-        return self.start - (-(last - first) * self.slots["repeat"] * WHOLE // max(self.slots["speed"], 1))
+        return self.start + to_nearest(
+            (last - first) * self.slots["repeat"] * WHOLE, max(self.slots["speed"], 1)
+        )
 
     def over(self, under: Pose, tick: int, weight: int = WHOLE) -> Pose:
         if tick < self.start:

@@ -67,6 +67,14 @@ class Props:
         flights = (cue for cue in self._showing.cues("flight") if cue.slots["prop"] == id)
         return sorted(flights, key=lambda cue: cue.window.start)
 
+    def anchor_at(self, cue: Cue, tick: int) -> Slots:
+        """An attachment's anchor, which moves to each joint that catches it."""
+        landed = (
+            flight for flight in self.flights(cue.id) if flight.window.end and flight.window.end <= tick
+        )
+        catches = [flight.slots["catch"] for flight in landed if flight.slots["catch"]]
+        return {**cue.anchor, "on": None, "joint": catches[-1]} if catches else cue.anchor
+
     def _bases(self, on: str | None, joint: str | None, tick: int) -> list[Place]:
         if on in self.attachments:
             return [prop.tip for prop in self.of(on, tick)]
@@ -86,21 +94,14 @@ class Props:
         return body.mount(self._rig.by_name[joint] if joint else self._rig.chest)
 
     def _carried(self, cue: Cue, tick: int) -> list[Place]:
-        anchor = cue.anchor
         for flight in self.flights(cue.id):
-            start, end = flight.window.start, flight.window.end or self._showing.length
-            if tick < start:
-                break
-            caught = (
-                {**anchor, "on": None, "joint": flight.slots["catch"]} if flight.slots["catch"] else anchor
-            )
-            if tick < end:
-                ends = zip(self.places(anchor, start), self.places(caught, end), strict=False)
-                return [
-                    _in_flight(a, b, flight.slots, (tick - start) * WHOLE // (end - start)) for a, b in ends
-                ]
-            anchor = caught
-        return self.places(anchor, tick)
+            if flight.window.elapsed(tick) is not None and (end := flight.window.end):
+                throws, catches = (
+                    self.places(self.anchor_at(cue, at), at) for at in (flight.window.start, end)
+                )
+                share = flight.window.progress(tick)
+                return [_in_flight(a, b, flight.slots, share) for a, b in zip(throws, catches, strict=False)]
+        return self.places(self.anchor_at(cue, tick), tick)
 
     def _prop(self, cue: Cue, place: Place, tick: int) -> Prop:
         slots, since = cue.at(tick), tick - cue.window.start

@@ -48,6 +48,25 @@ class Model:
     shoots: bool = False
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Activity:
+    """Something that a skin's wearer does over and over, and the ticks of the loop at which events happen."""
+
+    clip: Keys
+    # Played in its place by a wearer whose weapon shoots.
+    shooting_clip: Keys
+    events: Mapping[str, Sequence[int]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Wearer:
+    # The formula inputs that are the wearer's own, and the values to show for those that no activity sets.
+    inputs: Sequence[str]
+    shown: Mapping[str, int]
+    loop: int
+    activities: Mapping[str, Activity]
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rig:
     joints: tuple[Joint, ...]
@@ -57,6 +76,9 @@ class Rig:
     models: Mapping[str, Model]
     rest: tuple[int, ...]
     fallen: tuple[int, ...]
+    wearer: Wearer
+    # Each one's width and height.
+    arenas: Mapping[str, Point]
 
     @property
     def head(self) -> Joint:
@@ -96,16 +118,33 @@ def rig_of(profile: Profile) -> Rig:
         name: tuple(_angle(angles.get(joint, "0deg")) for joint in joints)
         for name, angles in source["poses"].items()
     }
+    clips = {name: tuple(map(_key, keys)) for name, keys in source["clips"].items()}
     return Rig(
         joints=tuple(joints.values()),
         by_name=joints,
         poses=poses,
-        clips={name: tuple(map(_key, keys)) for name, keys in source["clips"].items()},
+        clips=clips,
         models={
             name: Model(**{**model, "tip": tuple(model["tip"])}) for name, model in source["models"].items()
         },
         rest=poses[source["restPose"]],
         fallen=poses[source["fallenPose"]],
+        wearer=_wearer(source["wearer"], clips),
+        arenas={name: (size["width"], size["height"]) for name, size in source["arenas"].items()},
+    )
+
+
+def _wearer(declared: Mapping[str, Any], clips: Mapping[str, Keys]) -> Wearer:
+    activities = {
+        name: Activity(
+            clip=clips[each["clip"]],
+            shooting_clip=clips[each.get("shootingClip", each["clip"])],
+            events=each.get("events", {}),
+        )
+        for name, each in declared["activities"].items()
+    }
+    return Wearer(
+        inputs=declared["inputs"], shown=declared["shown"], loop=declared["loop"], activities=activities
     )
 
 

@@ -39,7 +39,7 @@ class Showing:
         self.content, self.conditions = content, conditions
         self.rig = rig_of(content.profile)
         self.is_skin = content.document.kind == "skin"
-        self._wearer = content.profile.section("rig")["wearer"]
+        self._wearer = self.rig.wearer
         self._env = Env(formulas=False, gore=conditions.gore, tier=conditions.tier)
         self._envs: dict[int, Env] = {}
         self._cues: dict[str, list[Cue]] = {}
@@ -64,7 +64,7 @@ class Showing:
     @cached_property
     def length(self) -> int:
         clocks = self.cues("running-time")
-        length: int = clocks[0].slots["length"] if clocks else self._wearer["loop"]
+        length: int = clocks[0].slots["length"] if clocks else self._wearer.loop
         return length
 
     @cached_property
@@ -77,8 +77,12 @@ class Showing:
             time += max(next(speeds, WHOLE), WHOLE // 100)
         return (*ticks, self.length)
 
+    @property
+    def playing_length(self) -> int:
+        return len(self.story_ticks) - 1
+
     def story_tick(self, playing: int) -> int:
-        return playing if self.is_skin else self.story_ticks[min(playing, len(self.story_ticks) - 1)]
+        return self.story_ticks[min(playing, self.playing_length)]
 
     def _held(self, tick: int) -> int:
         for cue in self.cues("stutter"):
@@ -89,9 +93,8 @@ class Showing:
     @cached_property
     def activity(self) -> KeyedSource:
         """The loop that a skin's wearer plays."""
-        activity = self._wearer["activities"][self.conditions.activity]
-        clip = activity.get("shootingClip") if self.shoots else None
-        return KeyedSource(self.rig, self.rig.clips[clip or activity["clip"]])
+        activity = self._wearer.activities[self.conditions.activity]
+        return KeyedSource(self.rig, activity.shooting_clip if self.shoots else activity.clip)
 
     @property
     def weapon(self) -> str | None:
@@ -103,8 +106,8 @@ class Showing:
         return self.rig.model(self.weapon).shoots
 
     def on_event(self, event: str, duration: int | None = None) -> Window:
-        events = self._wearer["activities"][self.conditions.activity].get("events", {})
-        return Window(duration=duration, loop=self._wearer["loop"], openings=tuple(events.get(event, ())))
+        events = self._wearer.activities[self.conditions.activity].events
+        return Window(duration=duration, loop=self._wearer.loop, openings=tuple(events.get(event, ())))
 
     def _takes_part(self, part: Part) -> bool:
         if part.gore and self.conditions.gore not in part.gore:
@@ -138,7 +141,7 @@ class Showing:
         if slots["event"]:
             window = self.on_event(slots["event"])
         elif self.is_skin:
-            window = Window(loop=self._wearer["loop"])
+            window = Window(loop=self._wearer.loop)
         else:
             window = Window(start=self._marks.get(part.id, slots["at"] + self._marks.get(slots["after"], 0)))
         return replace(window, duration=slots["duration"], fade_in=slots["fadeIn"], fade_out=slots["fadeOut"])
@@ -166,4 +169,4 @@ class Showing:
         loop = self.activity
         speed = loop.at(loop.length * WHOLE, {}).get(X, 0) * TICKS_PER_SECOND // loop.length
         airborne = loop.at(tick % loop.length * WHOLE, {}).get(LIFT, 0) > _STRIDE_LIFT
-        return {**self._wearer["shown"], "speed": speed, "airborne": int(airborne), **self.conditions.wearer}
+        return {**self._wearer.shown, "speed": speed, "airborne": int(airborne), **self.conditions.wearer}

@@ -1,0 +1,62 @@
+"""How much a skin draws, from its numbers alone: one with too much is refused without drawing it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from packs.base.findings import Finding
+from packs.base.units import TICKS_PER_SECOND
+from packs.gate.figures.common import once_each, path_of
+from packs.gate.figures.footprint import Limits, formula_note, too_far
+from packs.gate.report import Check
+from packs.sim.figures.cast import thrown
+from packs.sim.figures.cues import Cue
+from packs.sim.figures.performance import Performance
+
+
+def check_detail(worn: Sequence[Performance], limits: Limits) -> Check:
+    particles, points = (max(map(count, worn), key=Counter.total) for count in (_particles, _points))
+    findings = [
+        *(finding for each in worn for finding in _far_flung(each, limits["trailLength"])),
+        *_too_many(particles, limits["particles"], "particles at once", "Lower the rate or the life of"),
+        *_too_many(points, limits["points"], "points of art", "Use fewer shapes or anchors in"),
+    ]
+    summary = (
+        f"Up to {particles.total()} particles of {limits['particles']} allowed, "
+        f"and {points.total()} points of art of {limits['points']}."
+    )
+    return Check.of("skin-detail", summary, once_each(findings))
+
+
+def _particles(skin: Performance) -> Counter[Cue]:
+    alive: Counter[Cue] = Counter()
+    for cue in skin.effects.sprays:
+        each = cue.slots["count"] + cue.slots["rate"] * cue.slots["life"] // TICKS_PER_SECOND
+        alive[cue] = each * len(skin.props.places(cue.anchor, 0))
+    return alive
+
+
+def _points(skin: Performance) -> Counter[Cue]:
+    points: Counter[Cue] = Counter()
+    for prop in skin.props.visible(0):
+        points[prop.cue] += sum(len(shape.get("points", ())) or 1 for shape in prop.shapes)
+    return points
+
+
+def _far_flung(skin: Performance, limit: int) -> Iterator[Finding]:
+    for cue in skin.showing.cues("particles"):
+        speed, gravity, life = (cue.slots[name] for name in ("speed", "gravity", "life"))
+        across, fall = thrown(speed, 0, gravity, life)
+        if across + abs(fall) > limit:
+            yield too_far(cue, "throws particles", across + abs(fall), limit, "speed, life or gravity")
+
+
+def _too_many(counts: Counter[Cue], limit: int, what: str, fix: str) -> Iterator[Finding]:
+    if counts.total() > limit:
+        cue, count = counts.most_common(1)[0]
+        yield Finding(
+            rule="skin-too-detailed",
+            path=path_of(cue),
+            found=f"It has up to {counts.total()} {what}, {count} of them from {cue.id}",
+            allowed=f"at most {limit}",
+            hint=f"{fix} {cue.id}{formula_note(cue)}.",
+        )

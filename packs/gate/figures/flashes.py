@@ -1,0 +1,105 @@
+"""At most three flashes in any second, since more can set off seizures.
+
+A flash is a rise by a fifth or more in anything that lights the picture. Rises that begin together are one.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from packs.base.findings import Finding
+from packs.base.units import TICKS_PER_SECOND
+from packs.base.wording import listed
+from packs.gate.figures.common import once_each, path_of, seconds
+from packs.gate.report import Check
+from packs.sim.figures.coats import wave
+from packs.sim.figures.cues import Cue, Slots
+from packs.sim.figures.effects import pulse, radiance_opacity
+from packs.sim.figures.showing import Showing
+from packs.sim.figures.skeleton import WHOLE, scaled
+
+_SWING = WHOLE // 5
+_TOGETHER_TICKS = 2
+_LIGHTS = ("screen", "backdrop", "radiance", "coat")
+
+
+def check_flashes(runs: Iterable[tuple[Showing, Sequence[int]]]) -> Check:
+    """Each run is a showing, and the story ticks that are on screen one after another."""
+    most, limit, findings = 0, 0, []
+    for showing, ticks in runs:
+        limit = showing.content.profile.section("limits")["flashesPerSecond"]
+        worst = _busiest_second(showing, ticks)
+        most = max(most, len(worst))
+        if len(worst) > limit:
+            findings.append(_too_many(worst, ticks, limit))
+    return Check.of("flashes", f"At most {most} in any second, of {limit} allowed.", once_each(findings))
+
+
+def _busiest_second(showing: Showing, ticks: Sequence[int]) -> list[tuple[int, Cue]]:
+    cues = [cue for behaviour in _LIGHTS for cue in showing.cues(behaviour)]
+    rises = [(moment, cue) for cue in cues for moment in _rises([_level(cue, tick) for tick in ticks])]
+    flashes: list[tuple[int, Cue]] = []
+    for moment, cue in sorted(rises, key=lambda rise: rise[0]):
+        if not flashes or moment - flashes[-1][0] >= _TOGETHER_TICKS:
+            flashes.append((moment, cue))
+    spans = (
+        [flash for flash in flashes[n : n + TICKS_PER_SECOND] if flash[0] < start + TICKS_PER_SECOND]
+        for n, (start, _) in enumerate(flashes)
+    )
+    return max(spans, key=len, default=[])
+
+
+def _rises(levels: Sequence[int]) -> Iterator[int]:
+    """When the level has climbed by a swing since it last fell by one. A light that is on at first is no flash."""
+    low = high = levels[0]
+    lit = False
+    for moment, level in enumerate(levels):
+        low, high = min(low, level), max(high, level)
+        if not lit and level - low >= _SWING:
+            lit, high = True, level
+            yield moment
+        elif lit and high - level >= _SWING:
+            lit, low = False, level
+
+
+def _level(cue: Cue, tick: int) -> int:
+    strength = cue.window.strength(tick)
+    if not strength or cue.behaviour == "backdrop":
+        return strength
+    slots = cue.at(tick)
+    if cue.behaviour == "screen":
+        return scaled(slots["opacity"] + abs(slots["brightness"] - WHOLE), strength)
+    if cue.behaviour == "radiance":
+        # A ring that spreads is a thin moving line, and lights nothing up.
+        return 0 if slots["grows"] and slots["style"] != "glow" else radiance_opacity(cue, tick)
+    return scaled(_coat_level(slots, tick), strength)
+
+
+def _coat_level(slots: Slots, tick: int) -> int:
+    # A rainbow is brightest three times a cycle: at yellow, cyan and magenta.
+    cover = pulse(3 * tick, slots["period"]) // 2 if slots["wave"] == "rainbow" else wave(slots, 0, tick)
+    layers: int = sum(layer["amount"] for layer in slots["layers"]) + WHOLE - slots["opacity"]
+    return layers + (scaled(slots["amount"], cover) if slots["colour"] else 0)
+
+
+def _too_many(flashes: list[tuple[int, Cue]], ticks: Sequence[int], limit: int) -> Finding:
+    extra = flashes[limit][1]
+    cycles = extra.slots.get("period") and (extra.behaviour != "coat" or extra.slots["wave"])
+    slowest = TICKS_PER_SECOND * (3 if extra.slots.get("wave") == "rainbow" else 1) // limit
+    if cycles and extra.slots["period"] < slowest:
+        path, hint = (
+            path_of(extra, "period"),
+            f'Set the period of {extra.id} to "{seconds(slowest)}" or longer.',
+        )
+    else:
+        later = seconds(flashes[0][0] + TICKS_PER_SECOND - flashes[limit][0])
+        path, hint = (
+            path_of(extra),
+            f"Remove {extra.id}, weaken it to under 20%, or make it flash {later} later.",
+        )
+    names = listed(dict.fromkeys(cue.id for _, cue in flashes))
+    return Finding(
+        rule="too-many-flashes",
+        path=path,
+        found=f"{len(flashes)} flashes in the second from {seconds(ticks[flashes[0][0]])}, by {names}",
+        allowed=f"at most {limit} a second",
+        hint=hint,
+    )

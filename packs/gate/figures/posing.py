@@ -1,0 +1,62 @@
+"""At every tick of a film, the cast is in the picture and no bone is stretched."""
+
+from collections.abc import Iterator
+
+from packs.base.findings import Finding
+from packs.base.wording import listed
+from packs.gate.figures.common import metres, path_of, percent, seconds
+from packs.sim.figures.cues import Cue
+from packs.sim.figures.performance import Performance
+from packs.sim.figures.skeleton import WHOLE, stretch
+
+
+def out_of_frame(film: Performance) -> Iterator[Finding]:
+    """One finding for each shot, at its worst moment, so that one change mends it."""
+    showing, camera = film.showing, film.camera
+    worst: dict[Cue | None, tuple[int, int, str]] = {}
+    for tick in sorted(set(showing.story_ticks)):
+        view, bars, shot = camera.view(tick), camera.bars(tick), camera.shot(tick)
+        for actor in film.cast.actors:
+            bones = film.cast.body(actor, tick).bones
+            head, hips = bones[showing.rig.head.index], bones[0]
+            for name, bone, point in (("head", head, head.end), ("hips", hips, hips.start)):
+                needed = view.width_to_show(point, bars) * WHOLE // max(view.width, 1)
+                if not bone.severed and needed > worst.get(shot, (WHOLE,))[0]:
+                    worst[shot] = needed, tick, f"the {name} of {actor}"
+    for shot, (needed, tick, what) in worst.items():
+        wider = metres(
+            (shot.at(tick)["width"] if shot else camera.whole.width) * (needed + WHOLE // 50) // WHOLE
+        )
+        moves = [cue for cue, _, _ in showing.acting("shot-move", tick)]
+        fix = (
+            f'Widen {shot.id} to "{wider}" or move its centre'
+            if shot
+            else f'Add a film.camera "{wider}" wide'
+        )
+        yield Finding(
+            rule="out-of-frame",
+            path=path_of(shot, "width") if shot else path_of(moves[0]) if moves else "/blocks",
+            found=f"At {seconds(tick)}, at {showing.conditions.gore} gore, the picture loses {what}",
+            hint=fix + (f", or ease off {listed(cue.id for cue in moves)}." if moves else "."),
+        )
+
+
+def stretched_bones(film: Performance, most: int) -> Iterator[Finding]:
+    showing = film.showing
+    for cue in showing.cues("reach"):
+        actor, chain = film.cast.actor_of(cue), showing.rig.chain(showing.rig.by_name[cue.slots["limb"]])
+        ticks = [
+            tick for tick in range(showing.length + 1) if cue.slots["touch"] and cue.window.strength(tick)
+        ]
+        limbs = {tick: [film.cast.body(actor, tick).bones[joint.index] for joint in chain] for tick in ticks}
+        tick = max(ticks, key=lambda tick: sum(map(stretch, limbs[tick])), default=0)
+        # Rounding alone can lengthen a bone by a millimetre or two.
+        if any((stretch(bone) - 2) * WHOLE > bone.joint.length * most for bone in limbs.get(tick, ())):
+            short = metres(sum(map(stretch, limbs[tick])))
+            yield Finding(
+                rule="bone-stretch",
+                path=path_of(cue, "offset"),
+                found=f"At {seconds(tick)} {cue.id} stretches {actor} by {short} to reach its target",
+                allowed=f"bones at most {percent(most)} longer",
+                hint=f"Bring the target or {actor} {short} closer, or end {cue.id} before they part.",
+            )

@@ -1,0 +1,87 @@
+"""Carries out a script's commands on a film, skin or taunt. Its times are story time."""
+
+from dataclasses import replace
+from typing import Any
+
+from packs.base.units import parse_quantity
+from packs.base.wording import choose, listed, quoted
+from packs.engine.specs import GORE_LEVELS
+from packs.model.content import Content
+from packs.sim.figures.performance import Performance
+from packs.sim.figures.readings import names_of, readings_of
+from packs.sim.figures.showing import Conditions
+from packs.sim.scenarios import Reading
+from packs.sim.script import Actions, Command, mistake, whole_number
+
+
+class FigureTheatre:
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self.actions: Actions = {"show": ("VERSION",)}
+        if content.document.kind == "skin":
+            self.actions = {**self.actions, "set": ("INPUT", "VALUE")}
+
+    def stage(self, ticks: int) -> "Director":
+        """Any tick costs the same to reach, so no run is too long."""
+        return Director(self._content)
+
+
+class Director:
+    def __init__(self, content: Content) -> None:
+        self._content, self._tick = content, 0
+        self._performance = Performance(content, Conditions())
+
+    def run_to(self, tick: int) -> None:
+        self._tick = tick
+
+    def act(self, command: Command) -> None:
+        conditions, name = self._performance.showing.conditions, command.arguments[0]
+        changes: dict[str, Any]
+        if command.action == "set":
+            changes = {"wearer": {**conditions.wearer, name: self._input(name, command.arguments[1])}}
+        elif name in (versions := self._versions()):
+            changes = versions[name]
+        else:
+            raise mistake(
+                f"There is no version {quoted(name)} to show", choose(name, versions), listed(versions)
+            )
+        self._performance = Performance(self._content, replace(conditions, **changes))
+
+    def read(self, target: str) -> Reading:
+        performance, (id, _, name) = self._performance, target.rpartition(".")
+        if id not in (ids := names_of(performance)):
+            raise mistake(
+                f"{quoted(target)} names no block",
+                f"Write BLOCK.VALUE. {choose(id or target, ids)}",
+                listed(ids),
+            )
+        showing = performance.showing
+        readings = readings_of(
+            performance, id, self._tick if showing.is_skin else min(self._tick, showing.length)
+        )
+        if name not in readings:
+            raise mistake(
+                f"{id} has no value {quoted(name)} in this version", choose(name, readings), listed(readings)
+            )
+        return readings[name]
+
+    def _versions(self) -> dict[str, dict[str, Any]]:
+        kind = self._content.document.kind
+        if kind == "film":
+            return {level: {"gore": level} for level in GORE_LEVELS}
+        if kind == "skin":
+            return {name: {"activity": name} for name in self._performance.showing.rig.wearer.activities}
+        return {"usual": {"gloat": False}} | (
+            {"gloat": {"gloat": True}} if any(self._content.having("variant")) else {}
+        )
+
+    def _input(self, name: str, text: str) -> int:
+        declared = self._content.profile.section("inputs")["skin"]
+        settable = [each for each in self._performance.showing.rig.wearer.shown if each in declared]
+        if name not in settable:
+            raise mistake(f"{quoted(name)} cannot be set", choose(name, settable), listed(settable))
+        unit = declared[name]["unit"]
+        value = whole_number(text) if unit == "count" else parse_quantity(text, unit)
+        if value is None:
+            raise mistake(f"{name} cannot be {quoted(text)}", "Write a whole number.")
+        return value
