@@ -141,8 +141,11 @@ def _changed(part: Part, timed: Mapping[str, Source], factors: Mapping[str, int]
         if not isinstance(value, Formula):
             return value
         nodes = (
-            TimedInput(node.key, node.unit, timed[node.ids[0]])
-            if type(node) is Input and len(node.ids) == 1 and node.ids[0] in timed and node.unit == "plain"
+            TimedInput("time", node.unit, timed[node.ids[0]])
+            if isinstance(node, Input)
+            and len(node.ids) == 1
+            and node.ids[0] in timed
+            and node.unit == "plain"
             else node
             for node in value.nodes
         )

@@ -32,7 +32,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class TimedInput(Input):
-    """An input joined to the curve or stream that it reads. `packs.sim.shared` puts them in."""
+    """What `packs.sim.shared` puts in place of curve(ID) or random(ID): the time, read through that block."""
 
     source: Source
 
@@ -61,7 +61,7 @@ def evaluate(formula: Formula, env: Env) -> int:
         if isinstance(node, Constant):
             return node.value
         if isinstance(node, TimedInput):
-            return to_fixed(node.source.at(env.inputs["time"]), node.unit)
+            return to_fixed(node.source.at(env.inputs[node.key]), node.unit)
         return to_fixed(TIERS.index(env.tier) if node.key == "tier" else env.inputs[node.key], node.unit)
 
     try:

@@ -1,6 +1,7 @@
 import pytest
 
 from packs.gate.running import run_gate
+from packs.sim.maps.play import Match
 from packs.sim.shared import as_played, with_draws
 from packs.sim.values import Env, resolve
 from tests.arenas import arena, arena_content, belt, block, formula, light
@@ -77,6 +78,13 @@ def speeds(shared, expr, ticks, seed=0):
 def test_a_formula_follows_a_curve(repeat, later):
     curve = block("swell", "curve", keys=[{"at": "0s", "value": 0}, {"at": "4t", "value": 4}], repeat=repeat)
     assert speeds(curve, "curve(swell) * 1m/s", [0, 2, 5]) == [0, 2000, later]
+
+
+def test_a_running_map_follows_a_curve():
+    curve = block("swell", "curve", keys=[{"at": "0s", "value": 0}, {"at": "1s", "value": 4}])
+    match = Match(arena_content(curve, belt(formula("curve(swell) * 1m/s", "1m/s"))), bots=0)
+    match.run_to(30)
+    assert match.world.actor("belt").slots("body")["belt"] == 2000
 
 
 def test_a_random_stream_draws_by_seed_and_again_every_so_often():
