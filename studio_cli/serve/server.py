@@ -1,0 +1,88 @@
+"""The HTTP side: loopback only, read-only, and closed to pages from other sites."""
+
+import json
+from contextlib import suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl
+
+from packs.base.findings import Problem
+from studio_cli.serve.answers import Answers
+from studio_cli.table import failed
+
+HOST = "127.0.0.1"
+_STATIC = Path(__file__).parent / "static"
+_FILES = {
+    "/": ("index.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/page.js": ("page.js", "text/javascript"),
+    "/logic.js": ("logic.js", "text/javascript"),
+}
+_ROUTES = {
+    "/documents": Answers.documents,
+    "/frame": Answers.frame,
+    "/logic": Answers.logic,
+    "/gate": Answers.gate,
+}
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Server(ThreadingHTTPServer):
+    def __init__(self, port: int, answers: Answers) -> None:
+        super().__init__((HOST, port), _Handler)
+        self.answers = answers
+        self.url = f"http://{HOST}:{self.server_port}/"
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Server
+    # Seconds that a silent connection may hold its thread.
+    timeout = 30
+
+    def do_GET(self) -> None:
+        path, _, query = self.path.partition("?")
+        # A site can point its own name at 127.0.0.1, and its pages could then read what is served here.
+        if self.headers.get("Host", "").partition(":")[0].lower() not in (HOST, "localhost"):
+            self._send(HTTPStatus.FORBIDDEN, "text/plain", f"Open {self.server.url}".encode())
+        elif path in _FILES:
+            name, media_type = _FILES[path]
+            self._send(HTTPStatus.OK, media_type, (_STATIC / name).read_bytes())
+        elif path not in _ROUTES:
+            self._send(HTTPStatus.NOT_FOUND, "text/plain", b"There is no such page.")
+        elif self.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin"):
+            self._send(HTTPStatus.FORBIDDEN, "text/plain", b"Only this server's own page may ask.")
+        else:
+            status, value = self._answer(path, dict(parse_qsl(query)))
+            self._send(status, "application/json", json.dumps(value).encode())
+
+    def _answer(self, path: str, query: dict[str, str]) -> tuple[HTTPStatus, dict[str, Any]]:
+        try:
+            return HTTPStatus.OK, _ROUTES[path](self.server.answers, query)
+        except Exception as error:
+            status = (
+                HTTPStatus.BAD_REQUEST if isinstance(error, Problem) else HTTPStatus.INTERNAL_SERVER_ERROR
+            )
+            return status, {"errors": [finding.to_json() for finding in failed(error).errors]}
+
+    def _send(self, status: HTTPStatus, media_type: str, body: bytes) -> None:
+        headers = {
+            **_HEADERS,
+            "Content-Type": f"{media_type}; charset=utf-8",
+            "Content-Length": str(len(body)),
+        }
+        # The page may have been closed while it waited.
+        with suppress(ConnectionError):
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Scrubbing makes many requests a second, and none is worth a line."""
