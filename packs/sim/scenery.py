@@ -5,10 +5,9 @@ from typing import Any
 
 from packs.base.fixed import ONE
 from packs.model.content import Content
-from packs.sim.values import Env, blend, resolve
+from packs.sim.values import Env, blend, resolve, sample
 
 FULL = 10_000
-_EDGES = ("x0", "y0", "x1", "y1")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,6 +27,11 @@ class Setting:
     clouds: int = 4_000
     vignette: int = 1_800
     saturation: int = FULL
+
+    @property
+    def sky_colours(self) -> tuple[str, ...]:
+        """Evenly spaced from the top down. The horizon is a third of the way up, where the skyline stands."""
+        return self.sky, blend(self.sky, self.horizon, ONE * 3 // 5), self.horizon, self.horizon
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +63,11 @@ def colours_behind(content: Content, x: int, y: int) -> list[Behind]:
     setting = setting_of(content, Env())
     path = next((part.path for part, _ in content.having("setting")), None)
     _, frame = next(content.having("frame"))
-    _, bottom, _, top = (frame.slots[edge] for edge in _EDGES)
+    bottom, top = frame.slots["y0"], frame.slots["y1"]
     height = min(max(y - bottom, 0) * ONE // (top - bottom), ONE)
-    sky = _over("#000000ff", blend(setting.horizon, setting.sky, height), FULL)
+    stops = reversed(setting.sky_colours)
+    keys = [{"at": n * ONE // (len(setting.sky_colours) - 1), "value": stop} for n, stop in enumerate(stops)]
+    sky = _over("#000000ff", sample(keys, height), FULL)
     behind = [Behind(sky, path)]
     # Distant scenery fills the lower half of the frame, and a cave's also hangs from the top.
     if setting.skyline == "cave" or (setting.skyline != "none" and height < ONE // 2):

@@ -14,10 +14,6 @@ _MAX_STARS, _MAX_CLOUDS = 140, 10
 _PUFFS = (-0.72, 0.2), (-0.4, 0.34), (0.02, 0.46), (0.44, 0.32), (0.74, 0.18)
 
 
-def sky(setting: Setting) -> Gradient:
-    return Gradient((setting.sky, mix(setting.sky, setting.horizon, 0.6), setting.horizon, setting.horizon))
-
-
 def backdrop(setting: Setting, camera: Camera, *, pan: Point, aspect: float, seconds: float) -> Group:
     """`pan` is how far the camera is from the middle of the map, in screen heights."""
     shapes = [*_stars(setting, aspect, seconds), *_sun(setting, aspect), *_clouds(setting, aspect, seconds)]

@@ -7,7 +7,7 @@ from packs.base.units import TICKS_PER_SECOND
 from packs.model.content import Content
 from packs.preview.colours import BLACK, WHITE, fade
 from packs.preview.maps import cameras, overlays
-from packs.preview.maps.backdrop import backdrop, sky
+from packs.preview.maps.backdrop import backdrop
 from packs.preview.maps.decor import Moment, decor
 from packs.preview.maps.fighters import fighter, spawn_pad
 from packs.preview.maps.ground import Ground
@@ -15,7 +15,7 @@ from packs.preview.maps.measures import metres, place, share
 from packs.preview.maps.parts import Depth, part_shapes
 from packs.preview.maps.subject import CAUTION
 from packs.preview.reel import Options
-from packs.preview.scene import Camera, Grade, Scene, Shape, Text, box
+from packs.preview.scene import Camera, Grade, Gradient, Scene, Shape, Text, box
 from packs.sim.maps.play import Match
 from packs.sim.maps.world import World
 from packs.sim.scenery import setting_of
@@ -69,7 +69,7 @@ class MapScenes:
         shapes += overlays.failures(world, options.failing, _LINE * camera.height)
         return Scene(
             camera=camera,
-            background=sky(setting),
+            background=Gradient(setting.sky_colours),
             shapes=tuple(shapes),
             overlay=tuple(overlay),
             grade=Grade(saturation=share(setting.saturation), vignette=share(setting.vignette)),
