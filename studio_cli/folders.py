@@ -50,11 +50,8 @@ def may_be_document(data: bytes) -> bool:
 
 
 def item_in(path: Path) -> str | None:
-    """The item that a file says it is, whatever mistakes it holds."""
-    try:
-        value = read_json(read_bounded(path)).root.value
-    except (Refusal, OSError):
-        return None
+    """The item that a file says it is, whatever its other mistakes. Raises Refusal if it is not JSON."""
+    value = read_json(read_bounded(path)).root.value
     return f"{value.get('kind')}/{value.get('id')}" if is_document(value) else None
 
 

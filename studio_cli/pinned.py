@@ -1,6 +1,7 @@
 """Where the CLI finds pinned packs: among the content folder's documents, then at the registry."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -46,8 +47,9 @@ class Pinned:
         """The folder's files, by item."""
         by_item: dict[str, list[Path]] = {}
         for path in json_files(self._settings.root, profile=self._settings.profile):
-            if item := item_in(path):
-                by_item.setdefault(item, []).append(path)
+            with suppress(Refusal, OSError):
+                if item := item_in(self._ctx.fenced(path)):
+                    by_item.setdefault(item, []).append(path)
         return by_item
 
     def gather(self, item: str) -> list[tuple[Path, Content | Refusal]]:

@@ -5,6 +5,7 @@ It reads past a mistake whose meaning is plain, such as a missing comma, so that
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -180,18 +181,16 @@ class _Reader:
         return reading.value, reading.end
 
     def note(self, at: int, slip: Finding) -> None:
+        # One replace-all mends a whole file's quotes, so they are one mistake.
+        if slip.rule in slips.OF_THE_WHOLE_FILE and any(each.rule == slip.rule for each in self.findings):
+            return
         if len(self.findings) >= MOST_FINDINGS:
             raise self.stop(at, slips.too_many_findings(MOST_FINDINGS))
-        finding = self.placed(at, slip)
-        # One replace-all mends a whole file's quotes, so they are one mistake.
-        if not (slip.rule in slips.OF_THE_WHOLE_FILE and any(f.rule == slip.rule for f in self.findings)):
-            self.findings.append(finding)
+        self.findings.append(self.placed(at, slip))
 
     def stop(self, at: int, slip: Finding) -> Refusal:
         return Refusal(*self.findings, self.placed(at, slip))
 
     def placed(self, at: int, slip: Finding) -> Finding:
         line, column = self.lines.position(min(at, len(self.text.rstrip())))
-        return Finding.from_json(
-            slip.to_json() | {"path": pointer(*self.steps), "line": line, "column": column}
-        )
+        return replace(slip, path=pointer(*self.steps), line=line, column=column)

@@ -141,6 +141,10 @@ def unexpected(text: str, at: int, wanted: str) -> Finding:
     if any(quote in line for quote in _CURLY):
         hint = 'Use straight double quotes (") around every key and string.'
         return Finding(rule="curly-quotes", found="Curly quotes, as a word processor types them", hint=hint)
+    if text.startswith("```", at):
+        return _syntax(
+            "A Markdown code fence", "Delete the lines that begin with ```, and keep the JSON between them."
+        )
     if text.startswith(("<<<<<<<", "=======", ">>>>>>>"), at):
         return _syntax("A merge conflict's marker", "Keep one side of the conflict and delete the markers.")
     hint = f"JSON needs {wanted} here. Check the brackets, quotes and commas just before."

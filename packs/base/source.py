@@ -1,6 +1,7 @@
 """A JSON file as it was written: its values, and where each of them is in the text."""
 
 import re
+from array import array
 from bisect import bisect_right
 from dataclasses import replace
 from enum import Enum
@@ -61,7 +62,8 @@ class Node:
 
 class Lines:
     def __init__(self, text: str) -> None:
-        self._starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))]
+        self._starts = array("L", [0])
+        self._starts.extend(end.end() for end in re.finditer(r"\r\n|\r|\n", text))
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column, both counted from 1."""

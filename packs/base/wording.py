@@ -7,6 +7,14 @@ from typing import Any
 from packs.base.findings import nearest
 
 _LONGEST_QUOTE = 80
+# What other formats call our keys.
+_SYNONYMS = {
+    **dict.fromkeys(("params", "parameters", "props", "properties"), "p"),
+    **dict.fromkeys(("position", "pos", "time"), "at"),
+    "dependencies": "deps",
+    "scenarios": "tests",
+    "version": "format",
+}
 
 
 def quoted(value: Any) -> str:
@@ -32,7 +40,8 @@ def meant(word: str, names: Iterable[str]) -> str | None:
     if len(word) > _LONGEST_QUOTE:
         return None
     slips = (name for name in candidates if len(name) == len(word) > 1 and _one_slip(name, word.lower()))
-    return nearest(word, candidates) or next(slips, None)
+    synonym = _SYNONYMS.get(word.lower())
+    return synonym if synonym in candidates else nearest(word, candidates) or next(slips, None)
 
 
 def choose(word: str, names: Iterable[str]) -> str:

@@ -14,7 +14,7 @@ from packs.model.content import Asset, Content, PackSource
 
 # Raised whenever the same source and profile could give another pack.
 COMPILER_VERSION = 1
-# No source grows by more than this when it is packed.
+# Copies from shared blocks aside, no source grows by more than this when it is packed.
 _MOST_GROWTH = 8
 
 # Takes the asset's name, its platform and its path from the document. Raises Refusal if it cannot be read.
@@ -72,7 +72,7 @@ def build_source(source: Source, *, profile: Profile, read_asset: ReadAsset, pac
     if findings:
         raise _refusal(source, findings)
     built = Built(source, compiled, profile, assets, deps)
-    if assets or len(source.text) * _MOST_GROWTH > profile.limit("packBytes"):
+    if assets or compiled.has_copies or len(source.text) * _MOST_GROWTH > profile.limit("packBytes"):
         from packs.build.assets import check_size
 
         if oversize := check_size(len(built.content.pack), assets, profile):

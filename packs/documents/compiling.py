@@ -44,6 +44,8 @@ class Compiled(NamedTuple):
     asset_files: Sequence[AssetFile] = ()
     asset_uses: Sequence[AssetUse] = ()
     scenarios: "tuple[Scenario, ...]" = ()
+    # Whether values were copied in from shared blocks, so that the pack may be much larger than its source.
+    has_copies: bool = False
 
 
 def read_document(data: bytes, profile: Profile) -> Source:
@@ -57,7 +59,7 @@ def compile_document(source: Source, profile: Profile) -> Compiled:
     given = _top_level(scope, source.root.value)
     if given is BROKEN:
         return Compiled(scope.findings)
-    kind = scope.one_of(given["kind"], "/kind", KINDS)
+    kind = _kind(scope, given["kind"], given["blocks"])
     scope.kind = None if kind is BROKEN else kind
     id = _id(scope, given["id"])
     title = scalars.text(scope, TITLE, given["title"], "/title")
@@ -72,24 +74,46 @@ def compile_document(source: Source, profile: Profile) -> Compiled:
     document = Document(kind=kind, id=id, title=title, blocks=blocks, nodes=nodes, wires=wires, deps=deps)
     item = None if BROKEN in (kind, id) else document.item
     sound = None if scope.findings else document
-    return Compiled(scope.findings, sound, item, deps, asset_files, scope.asset_uses, scenarios)
+    return Compiled(
+        scope.findings, sound, item, deps, asset_files, scope.asset_uses, scenarios, scope.library is not None
+    )
 
 
 def _top_level(scope: Scope, raw: Any) -> Any:
+    if raw is BROKEN:
+        return BROKEN
     if not isinstance(raw, dict) or not any(key.lower() in _REQUIRED for key in raw):
         found = "The file is JSON, but not a document"
         hint = (
             "A document is an object with format, kind, id, title and blocks. `studio new KIND ID` makes one."
         )
         return scope.report("", "not-a-document", found, hint)
-    given = scope.object(raw, "", _REQUIRED, _OPTIONAL)
-    number = given["format"]
+    number = raw.get("format")
     if isinstance(number, int) and number > FORMAT:
         hint = f'This version of Packhouse reads format {FORMAT}. Upgrade it, or write "format": {FORMAT}.'
         return scope.report("/format", "unknown-format", f"Format {quoted(number)}", hint, str(FORMAT))
+    given = scope.object(raw, "", _REQUIRED, _OPTIONAL)
+    number = given["format"]
     if number is not BROKEN and (number != FORMAT or number is True):
         scope.report("/format", "unknown-format", quoted(number), f'Write "format": {FORMAT}.', str(FORMAT))
     return given
+
+
+def _kind(scope: Scope, raw: Any, blocks: Any) -> Any:
+    """When every block belongs in another kind, the one mistake is the kind."""
+    kind = scope.one_of(raw, "/kind", KINDS)
+    types = (
+        {str(each.get("type")) for each in blocks if isinstance(each, dict)}
+        if isinstance(blocks, list)
+        else ()
+    )
+    fits = {spec.kinds for type in types if (spec := scope.profile.blocks.get(type))}
+    others = [each for each in KINDS if all(each in kinds for kinds in fits)]
+    if kind is BROKEN or len(others) != 1 or kind in others:
+        return kind
+    return scope.report(
+        "/kind", "wrong-kind", f"This is a {kind}, with the blocks of a {others[0]}", f'Write "{others[0]}".'
+    )
 
 
 def _id(scope: Scope, raw: Any) -> Any:

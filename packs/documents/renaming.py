@@ -1,11 +1,14 @@
 """Giving a block or node another id, everywhere that its document names it."""
 
+import re
 from collections.abc import Callable
 
 from packs.documents import formula_syntax
 from packs.documents.tracing import block_members, trace_block
 from packs.documents.tree import Member, Tree
 from packs.engine.profile import Profile
+
+_FIRST_ARGUMENT = re.compile(r"((?<![^;\n])[^:;\n]*+:(?!\s*screenshot)[^:;\n]*+:)([^:;\n]*)")
 
 
 def rename(root: Tree, old: str, new: str, profile: Profile) -> None:
@@ -19,11 +22,7 @@ def rename(root: Tree, old: str, new: str, profile: Profile) -> None:
 
     def script(text: str) -> str:
         """In `TIME:ACTION:ARGS;...`. A screenshot's argument is a file."""
-        steps = [step.split(":") for step in text.split(";")]
-        for parts in steps:
-            if parts[2:] and parts[1].strip() != "screenshot":
-                parts[2:] = map(owner, parts[2:])
-        return ";".join(map(":".join, steps))
+        return _FIRST_ARGUMENT.sub(lambda match: match[1] + owner(match[2]), text)
 
     for block in block_members(root):
         _rewrite(block.value.member("id"), whole)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from packs.base import slips
 from packs.base.findings import Finding, Refusal, pointer
@@ -11,6 +11,9 @@ from packs.base.source import BROKEN
 from packs.base.wording import choose, listed, meant, quoted
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec, Kind, Param
+
+if TYPE_CHECKING:
+    from packs.documents.sharing import Library
 
 
 class Declared(NamedTuple):
@@ -44,6 +47,8 @@ class Scope:
         self.blocks: Sequence[Declared] = ()
         # The compiled parameters of blocks that others take values from, by id. None if they have a mistake.
         self.shared: dict[str, Mapping[str, Any] | None] = {}
+        # The values that shared blocks offer, once some parameter has used one.
+        self.library: Library | None = None
         self.asset_uses: list[AssetUse] = []
         self.formulas: list[str] = []
         self._misspelt: dict[str, str] = {}

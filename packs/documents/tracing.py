@@ -35,7 +35,7 @@ def trace_block(block: Tree, profile: Profile) -> Iterator[Traced]:
 def _fields(owner: Member, param: Param | None, params: Mapping[str, Param]) -> Iterator[Traced]:
     yield Traced(owner, param, params)
     for member in owner.value.members:
-        if member.key in params:
+        if member.key is not None and member.key in params:
             yield from _value(member, params[member.key])
 
 

@@ -100,7 +100,9 @@ class Tree:
 
     def get(self, *steps: str) -> "Tree | None":
         member = self.member(steps[0])
-        return member and (member.value.get(*steps[1:]) if steps[1:] else member.value)
+        if member is None:
+            return None
+        return member.value.get(*steps[1:]) if steps[1:] else member.value
 
     def items(self, *steps: str) -> list[Member]:
         """The members of the list at these steps, or none if there is no list."""

@@ -207,6 +207,13 @@ def _keyframes(scope: Scope, param: Param, raw: list[Any], path: str, effect: Ef
         else scope.wrong_type(f"{path}/{index}", each, "a key", '{"at": "0.5s", "value": ...}')
         for index, each in enumerate(raw)
     ]
+    for index, key in enumerate(keys):
+        if key is not BROKEN and isinstance(key["at"], ByGore):
+            found, hint = (
+                "Gore levels on a key's time",
+                "Put them around the key's value, or around the whole track.",
+            )
+            keys[index] = scope.report(f"{path}/{index}/at", "gore-not-allowed", found, hint)
     for index, (before, key) in enumerate(pairwise(keys), 1):
         if before is not BROKEN and key is not BROKEN and key["at"] <= before["at"]:
             at, earlier = format_quantity(key["at"], "time"), format_quantity(before["at"], "time")

@@ -15,12 +15,13 @@ from packs.base.wording import choose, listed, quoted
 from packs.engine.bindings import check_bindings
 from packs.engine.declarations import Json, declared_params, names_of
 from packs.engine.loading import builtin_profile, profile_from_json
+from packs.engine.rig_checking import check_rig
 from packs.engine.specs import KINDS
 
 SCHEMA_FILE = Path(__file__).with_name("profile.schema.json")
 
-_SECTIONS = ("limits", "budgets", "fighter", "rig")
-_REQUIRED = ("format", "name", "api", "simVersion", "platforms", "inputs", *_SECTIONS)
+_SECTIONS = ("limits", "budgets", "fighter")
+_REQUIRED = ("format", "name", "api", "simVersion", "platforms", "inputs", "rig", *_SECTIONS)
 _COMMON = {"name", "type", "help", "default", "optional", "effect", "since", "modelled"}
 _NUMBER = ("min", "max", "grid", "expr", "inputs")
 # For each type of parameter: the keys that it must have, and the others that it may.
@@ -55,13 +56,14 @@ def check_declarations(merged: Json) -> list[Finding]:
         ]
     ours = builtin_profile().source
     findings = [each for name in _SECTIONS for each in _check_section(merged[name], ours[name], f"/{name}")]
+    findings += check_rig(merged["rig"])
     declared = [
         (each, f"/{key}/{n}") for key in ("blocks", "nodes") for n, each in enumerate(merged.get(key, ()))
     ]
     findings += _check_unique([(each["type"], f"{path}/type") for each, path in declared])
     for block, path in declared:
         findings += _check_block(block, path, merged)
-    return findings or list(check_bindings(profile_from_json(merged)))
+    return list(dict.fromkeys(findings)) or list(check_bindings(profile_from_json(merged)))
 
 
 def _wrong(path: str, found: str, hint: str, allowed: str | None = None) -> Finding:
@@ -75,13 +77,8 @@ def _check_section(value: Any, ours: Any, path: str) -> Iterator[Finding]:
             f"like {quoted(ours)}" if isinstance(ours, int | str) else "of the same shape as the built-in one"
         )
         yield _wrong(path, quoted(value), f"Write a value {like}. Numbers are whole, in stored units.")
-    elif path == "/rig/joints":
-        names = [joint.get("name") if isinstance(joint, dict) else None for joint in value]
-        if names != [joint["name"] for joint in ours]:
-            hint = f"Keep the rig's joints, in order: {listed(joint['name'] for joint in ours)}."
-            yield _wrong(path, "Other joints than the rig's", hint)
-    elif isinstance(ours, dict) and not path.startswith("/rig/"):
-        for key in ours.keys() - value.keys():
+    elif isinstance(ours, dict):
+        for key in sorted(ours.keys() - value.keys()):
             yield _wrong(
                 path, f'"{key}" is missing', f"Add it. In the built-in profile it is {quoted(ours[key])}."
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Protocol
 
 from packs.engine.profile import Profile
@@ -76,7 +77,15 @@ class Content:
         return self.document.item
 
     def having(self, behaviour: str) -> Iterator[tuple[Part, Bound]]:
-        return ((part, bound) for part in self.parts for bound in part.behaviours if bound.name == behaviour)
+        return iter(self._by_behaviour.get(behaviour, ()))
+
+    @cached_property
+    def _by_behaviour(self) -> Mapping[str, list[tuple[Part, Bound]]]:
+        index: dict[str, list[tuple[Part, Bound]]] = {}
+        for part in self.parts:
+            for bound in part.behaviours:
+                index.setdefault(bound.name, []).append((part, bound))
+        return index
 
     def asset(self, name: str) -> Asset:
         """One file of an asset, for uses to which the platform makes no difference."""

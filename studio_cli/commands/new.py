@@ -1,18 +1,22 @@
 """Start a document from a template. It passes the gate as it is."""
 
-import json
 import re
 from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
-from packs.base.reader import read_sound_json
+from packs.base.reader import read_json
 from packs.base.wording import choose, listed, quoted
 from packs.documents.blocks import slug
+from packs.documents.editing import Editor
+from packs.documents.formatting import format_document
 from packs.documents.listings import DOCUMENT_ID, DOCUMENT_ID_IN_WORDS
+from packs.documents.tree import Tree
+from packs.engine.profile import Profile
 from packs.engine.specs import Kind
 from packs.engine.templates import DEFAULT_TEMPLATES, templates
 from studio_cli.context import Context
+from studio_cli.drafts import write_new
 from studio_cli.result import Result
 from studio_cli.workspace import workspace_of
 
@@ -29,7 +33,7 @@ def run(
         hint = f'Use an id such as "{slug(id)}".'
         raise Refusal(Finding(rule="bad-id", found=quoted(id), allowed=DOCUMENT_ID_IN_WORDS, hint=hint))
     path = (out or Path()) / f"{id}.json" if out is None or out.is_dir() else out
-    workspace = workspace_of(ctx, path)
+    workspace = workspace_of(ctx, ctx.fenced(path))
     known = templates(kind, workspace.settings.profile)
     name = template or DEFAULT_TEMPLATES[kind]
     if name not in known:
@@ -37,17 +41,9 @@ def run(
         raise Refusal(
             Finding(rule="unknown-template", found=found, allowed=listed(known), hint=choose(name, known))
         )
-    data = _named(known[name], id).encode()
+    data = _named(known[name], id, workspace.profile)
     workspace.build(known[name], data, workspace.parse(known[name], data))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("xb") as file:
-            file.write(data)
-    except FileExistsError:
-        hint = "Choose another id or --out, or delete the file first."
-        raise Refusal(
-            Finding(rule="file-exists", file=str(path), found=f"{path} exists", hint=hint)
-        ) from None
+    write_new(path, data)
     return Result(
         data={"item": f"{kind}/{id}", "file": str(path), "template": name, "templates": list(known)},
         outputs=[str(path)],
@@ -55,11 +51,8 @@ def run(
     )
 
 
-def _named(template: Path, id: str) -> str:
-    source = read_sound_json(template.read_bytes())
-    values = {"id": id, "title": re.sub(r"[-_.]+", " ", id).strip().title()}
-    nodes = [(node, value) for key, value in values.items() if (node := source.root.child(key))]
-    text = source.text
-    for node, value in sorted(nodes, key=lambda each: -each[0].start):
-        text = text[: node.start] + json.dumps(value) + text[node.end :]
-    return text
+def _named(template: Path, id: str, profile: Profile) -> bytes:
+    editor = Editor(read_json(template.read_bytes()))
+    for key, value in {"id": id, "title": re.sub(r"[-_.]+", " ", id).strip().title()}.items():
+        editor.put(editor.root, [key], Tree.holding(value))
+    return format_document(read_json(editor.to_bytes()), profile).encode()

@@ -1,0 +1,311 @@
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+
+from packs.base.reader import read_sound_json
+from packs.documents.applying import apply_commands
+from packs.documents.transactions import read_transaction
+from packs.engine.loading import builtin_profile
+from studio_cli import history, table
+from studio_cli.context import Context
+from tests.content_folder import TINY, write
+from tests.json_text import loosely_written, seeded_randoms
+from tests.studio import ok, studio
+
+pytest_plugins = ["tests.content_folder"]
+pytestmark = pytest.mark.usefixtures("content_folder")
+
+VAULT = """// The vault
+{
+  "format": 1, "kind": "map", "id": "vault", "title": "plate",
+  "blocks": [
+    {"id": "frame", "type": "map.frame", "p": {"x0": "-10m", "y0": "-3m", "x1": "10m", "y1": "9m"}},
+    // Triggers
+    {"id": "plate", "type": "map.plate", "p": {"at": ["0m", "0m"],   "hold": "2s"}}, // on the floor
+    {"id": "plate-b", "type": "map.plate", "p": {"at": ["2m", "0m"]}},
+    {"id": "paint", "type": "palette.set", "p": {"colours": [{"name": "red", "colour": "#f00"}]}},
+    {"id": "door", "type": "map.door", "p": {
+      "x0": "4m", "y0": "0m", "x1": "5m", "y1": "3m", /* tall */
+      "time": {"expr": "distance(plate, plate-b) / 2m/s + counter(count) * 1s", "else": "1s"},
+      "colour": {"gore": {"low": {"use": "paint.red"}, "medium": "#000", "extreme": "#000"}},
+    }},
+  ],
+  "logic": {
+    "nodes": [{"id": "count", "type": "logic.counter"}],
+    "wires": [["plate.down", "count.up"], ["plate-b.pressed", "door.open"]]
+  },
+  "tests": [{"name": "plate", "commands": "1s:press:plate; 2s:get:plate.pressed;3s:screenshot:plate.png",
+             "expect": [{"at": "2s", "get": "plate.pressed", "equals": true}]}]
+}
+"""
+DOC = Path("doc.json")
+LEDGE = {"id": "ledge", "type": "map.solid", "p": {"x0": "0m", "y0": "6m", "x1": "2m", "y1": "7m"}}
+
+
+def set_(block, param, value):
+    return {"op": "set", "block": block, "param": param, "value": value}
+
+
+def rename(block, to):
+    return {"op": "rename", "block": block, "to": to}
+
+
+def transaction(base, commands):
+    return json.dumps({"format": 1, "baseHash": base, "commands": list(commands)}, indent=1)
+
+
+def apply(*commands, base=None, flags=()):
+    return studio("apply", DOC, write("tx.json", transaction(base or observed(), commands)), *flags)
+
+
+def observed():
+    return ok("observe", DOC)["hash"]
+
+
+def text():
+    return DOC.read_bytes().decode()
+
+
+def test_set_changes_one_value_and_no_other_byte():
+    write(DOC, TINY)
+    answer = apply(set_("ladder", "y1", "3.5m"))
+    assert text() == TINY.replace('"y0": "0m", "y1": "4m"', '"y0": "0m", "y1": "3.5m"')
+    assert answer.data["changes"] == [
+        {"what": "block ladder.y1", "change": "changed", "before": "4m", "after": "3.5m"}
+    ]
+    assert (answer.data["hash"], answer.outputs) == (observed(), ["doc.json"])
+
+
+def test_each_op_writes_in_the_style_around_it():
+    write(DOC, TINY)
+    plate = {"id": "plate", "type": "map.plate", "p": {"at": ["0m", "0m"]}}
+    answer = apply(
+        {"op": "add", "block": plate, "after": "floor"},
+        {"op": "add", "block": {"id": "count", "type": "logic.counter"}},
+        {"op": "wire", "from": "plate.down", "to": "count.up"},
+        {"op": "remove", "block": "right-ledge"},
+        set_("left-ledge", "oneWay", None),
+        set_("floor", "oneWay", True),
+        set_("spawns", "points.3.0", "-5m"),
+        {"op": "set", "key": "title", "value": "작은 경기장"},
+    )
+    assert answer.code == 0, answer
+    blocks = {each["id"]: each for each in ok("observe", DOC)["blocks"]}
+    assert list(blocks) == ["frame", "floor", "plate", "left-ledge", "ladder", "spawns"]
+    assert ("oneWay" in blocks["left-ledge"]["p"], blocks["spawns"]["p"]["points"][3]) == (
+        False,
+        ["-5m", "4m"],
+    )
+    ok("fmt", "--check", DOC)
+
+
+def test_the_encoding_line_ends_permissions_and_a_link_survive():
+    real = write("real.json", VAULT.replace("\n", "\r\n").encode("utf-16"))
+    real.chmod(0o640)
+    DOC.symlink_to(real)
+    assert apply({"op": "add", "block": LEDGE}).code == 0
+    added = f"    }}}},\n    {json.dumps(LEDGE)},\n  ],"
+    assert real.read_bytes() == VAULT.replace("    }},\n  ],", added).replace("\n", "\r\n").encode("utf-16")
+    assert DOC.is_symlink() and real.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_rename_rewrites_every_reference_and_nothing_else():
+    write(DOC, VAULT)
+    assert apply(rename("plate", "pad"), rename("count", "tally"), rename("paint", "inks")).code == 0
+    expected = VAULT
+    for old in ('"id": "plate",', "(plate,", '"plate.down', "press:plate", "get:plate", '"plate.pressed'):
+        expected = expected.replace(old, old.replace("plate", "pad"))
+    for old, new in (("(count)", "(tally)"), ('"count', '"tally'), ('"paint', '"inks')):
+        expected = expected.replace(old, new)
+    assert text() == expected
+
+
+def test_a_rename_rewrites_references_in_parameters():
+    ok("new", "film", "shot", "--out", DOC)
+    assert apply(rename("victim", "bandit")).code == 0
+    assert '"actor": "bandit"' in text() and '"role": "victim"' in text()
+
+
+def test_remove_takes_its_wires_and_leaves_the_comments_above():
+    write(DOC, VAULT)
+    assert apply({"op": "remove", "block": "plate"}).rules != []
+    assert apply({"op": "remove", "block": "plate"}, set_("door", "time", None)).code == 0
+    assert '    // Triggers\n    {"id": "plate-b"' in text()
+    assert '"wires": [["plate-b.pressed", "door.open"]]' in text()
+
+
+def test_only_the_final_state_is_validated_and_a_broken_document_can_be_mended():
+    write(DOC, TINY.replace('"x": "0m"', '"x": 0'))
+    assert [each["rule"] for each in ok("observe", DOC)["mistakes"]] == ["missing-unit"]
+    assert apply(set_("ladder", "y0", "5m"), set_("ladder", "y1", "8m"), set_("ladder", "x", "0m")).code == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "rule", "file", "path"),
+    [
+        (set_("ladder", "y1", "-1m"), "relation", "doc.json", "/blocks/3/p/y1"),
+        (set_("ladder", "hieght", "1m"), "unknown-key", "doc.json", "/blocks/3/p/hieght"),
+        (set_("lader", "y1", "1m"), "unknown-reference", "tx.json", "/commands/1/block"),
+        (set_("ladder", "y1.x", "1m"), "bad-command", "tx.json", "/commands/1/param"),
+        (set_("spawns", "points.9", []), "bad-command", "tx.json", "/commands/1/param"),
+        (rename("ladder", "floor"), "duplicate-id", "tx.json", "/commands/1/to"),
+        (rename("ladder", "a b"), "bad-id", "doc.json", "/blocks/3/id"),
+        ({"op": "unwire", "from": "a.b", "to": "c.d"}, "bad-command", "tx.json", "/commands/1/from"),
+        ({"op": "delete"}, "unknown-value", "tx.json", "/commands/1/op"),
+        ({"op": "add", "block": "ledge"}, "wrong-type", "tx.json", "/commands/1/block"),
+        ({"op": "set", "value": 1}, "bad-command", "tx.json", "/commands/1"),
+    ],
+)
+def test_a_failure_changes_nothing_and_says_where(command, rule, file, path):
+    write(DOC, TINY)
+    (error,) = apply(set_("floor", "x1", "9m"), command).errors
+    assert (error["rule"], error["file"], error["path"]) == (rule, file, path)
+    assert text() == TINY
+
+
+def test_a_transaction_has_1_to_256_commands():
+    write(DOC, TINY)
+    commands = [set_("floor", "x1", f"{8000 + n}mm") for n in range(257)]
+    assert [apply(*commands[:count]).rules for count in (0, 257, 256)] == [["too-few"], ["too-many"], []]
+
+
+def test_check_reports_what_would_change_and_changes_nothing():
+    write(DOC, TINY)
+    answer = studio("apply", DOC, transaction(observed(), [{"op": "add", "block": LEDGE}]), "--check")
+    assert [(each["what"], each["change"]) for each in answer.data["changes"]] == [("block ledge", "added")]
+    assert (answer.data["hash"], answer.outputs, text()) == (observed(), [], TINY)
+
+
+def test_a_stale_hash_is_a_conflict_unless_merged_with_edits_to_other_things():
+    write(DOC, TINY)
+    base = observed()
+    write(DOC, "// by hand\n" + TINY.replace('"x": "0m"', '"x": "0.1m"'))
+    (error,) = apply(set_("ladder", "y1", "3.5m"), base=base).errors
+    assert error["rule"] == "conflict" and "ladder.x" in error["found"]
+    assert apply(set_("ladder", "y1", "3.5m"), base=base, flags=["--merge"]).data["merged"]
+    assert text().startswith("// by hand") and '"x": "0.1m", "y0": "0m", "y1": "3.5m"' in text()
+
+
+REMOVE_PLATE = {"op": "remove", "block": "plate-b"}
+WIRE = {"op": "wire", "from": "plate-b.down", "to": "count.down"}
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        (set_("plate", "hold", "3s"), set_("plate", "hold", "4s")),
+        (set_("plate", "hold", "3s"), set_("plate", "hold", "2s")),
+        (set_("plate", "at.0", "1m"), set_("plate", "at", ["0m", "1m"])),
+        (set_("plate-b", "hold", "3s"), REMOVE_PLATE),
+        (rename("plate-b", "pad"), set_("plate-b", "hold", "3s")),
+        (WIRE, REMOVE_PLATE),
+        ({"op": "add", "block": LEDGE}, {"op": "add", "block": LEDGE}),
+    ],
+)
+def test_edits_to_the_same_thing_never_merge(theirs, ours):
+    write(DOC, VAULT)
+    base = observed()
+    assert apply(theirs).code == 0
+    after_theirs = text()
+    assert apply(ours, base=base, flags=["--merge"]).rules == ["conflict"]
+    assert text() == after_theirs
+
+
+def test_an_unknown_base_cannot_be_merged():
+    write(DOC, TINY)
+    assert apply(set_("floor", "x1", "9m"), base="0" * 64, flags=["--merge"]).rules == ["conflict"]
+
+
+@pytest.mark.parametrize(("merge", "winners"), [(False, 1), (True, 8)])
+def test_writers_at_once_never_lose_an_edit(merge, winners):
+    write(DOC, TINY)
+    base = observed()
+
+    def add(number):
+        tx = transaction(base, [{"op": "add", "block": LEDGE | {"id": f"new-{number}"}}])
+        return table.execute(table.load("apply"), Context(), {"doc": DOC, "tx": tx, "merge": merge})
+
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(add, range(8)))
+    assert sorted(each.rule for result in results for each in result.errors) == ["conflict"] * (8 - winners)
+    assert [f'"new-{number}"' in text() for number in range(8)] == [not result.errors for result in results]
+
+
+def test_a_save_by_an_editor_during_the_command_is_kept(monkeypatch):
+    write(DOC, TINY)
+    base, remember = observed(), history.History.remember
+    monkeypatch.setattr(
+        history.History, "remember", lambda *given: (write(DOC, TINY + "// saved"), remember(*given))
+    )
+    assert apply(set_("floor", "x1", "9m"), base=base).rules == ["conflict"]
+    assert text().endswith("// saved")
+
+
+def test_undo_goes_back_edit_by_edit_to_the_same_bytes():
+    write(DOC, VAULT)
+    versions = [text()]
+    for command in (
+        rename("plate", "pad"),
+        {"op": "add", "block": LEDGE},
+        {"op": "remove", "block": "ledge"},
+    ):
+        apply(command)
+        versions.append(text())
+    for earlier in reversed(versions[:-1]):
+        assert ok("undo", DOC)["hash"] == observed()
+        assert text() == earlier
+    assert studio("undo", DOC).rules == ["nothing-to-undo"]
+
+
+def test_undo_never_loses_a_later_edit():
+    write(DOC, TINY)
+    mine = apply(set_("floor", "x1", "9m")).data["hash"]
+    apply(set_("floor", "x0", "-9m"))
+    assert studio("undo", DOC, "--hash", mine).rules == ["conflict"]
+    write(DOC, text() + "// by hand")
+    assert studio("undo", DOC).rules == ["conflict"]
+    assert text().endswith("// by hand")
+
+
+@pytest.mark.parametrize("failing", range(3))
+def test_a_full_disk_at_any_write_leaves_the_document_and_its_history_whole(monkeypatch, failing):
+    write(DOC, TINY)
+    apply(set_("floor", "x1", "9m"))
+    before, base, writes = text(), observed(), iter(range(9))
+
+    def fsync(_):
+        if next(writes) == failing:
+            raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fsync)
+        assert apply(set_("floor", "x0", "-9m"), base=base).code == 3
+    assert text() == before
+    ok("undo", DOC)
+    assert text() == TINY
+
+
+@settings(max_examples=150)
+@given(seeded_randoms)
+def test_in_any_layout_an_edit_gives_the_same_values(random):
+    commands = [
+        {"op": "add", "block": LEDGE, "after": "frame"},
+        {"op": "add", "block": {"id": "not", "type": "logic.not"}},
+        {"op": "remove", "block": random.choice(["plate-b", "count"])},
+        {"op": "wire", "from": "a.b", "to": "c.d"},
+        {"op": "set", "key": "assets.logo.png", "value": "logo.png"},
+        set_("plate", random.choice(["at", "hold", "width"]), None),
+        set_("door", "by", ["0m", "1m"]),
+        rename("paint", "inks"),
+    ]
+    profile, plain = builtin_profile(), read_sound_json(VAULT.encode())
+    chosen = read_sound_json(transaction("0" * 64, random.sample(commands, 4)).encode())
+    loose = read_sound_json(loosely_written(plain.root.value, random, remarks=0.3)[0].encode())
+    results = [
+        apply_commands(each, read_transaction(chosen, profile).commands, profile) for each in (plain, loose)
+    ]
+    assert read_sound_json(results[0]).root.value == read_sound_json(results[1]).root.value
