@@ -11,8 +11,8 @@ from packs.wire.offers import Device
 class Limits:
     """The phone's bounds. The defaults are the protocol's."""
 
-    # The promise is 15 s from launch, which leaves two for starting up and drawing the menu.
-    splash_seconds: float = 13.0
+    # The promise is 15 s from launch, which leaves three for starting up and drawing the menu.
+    splash_seconds: float = 12.0
     # Three retries over ten seconds. An attempt that gained bytes uses none of them.
     retry_waits: tuple[float, ...] = (1.0, 3.0, 6.0)
     # An answer is dropped after this much silence, or once it is this far behind 1,000 bytes a second.

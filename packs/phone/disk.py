@@ -19,6 +19,11 @@ def replace_file(file: Path, data: bytes, *, draft: Path | None = None) -> None:
         raise
 
 
+def overwrite(file: Path, data: bytes) -> None:
+    """Quick, and only for a file that may be found damaged after a crash."""
+    _write(file, data, flags=os.O_TRUNC)
+
+
 def write_at(file: Path, offset: int, data: bytes) -> None:
     _write(file, data, offset=offset)
 

@@ -41,12 +41,14 @@ class Runner:
         return check
 
     def watch(self, check: Check, show: Show | None) -> Outcome:
-        """Until the check is done or the deadline has come. `show` is called in this thread."""
+        """Until the check is done or the deadline has come. `show` is called in this thread, from zero."""
         deadline = time.monotonic() + self._app.limits.splash_seconds
         shown, over = None, False
         while not over:
             over = check.done.wait(_FRAME_SECONDS) or time.monotonic() >= deadline
             if show and (progress := check.meter.read()) and progress != shown:
+                if shown is None and progress.done:
+                    show(Progress(0, progress.total))
                 show(shown := progress)
         return check.outcome()
 

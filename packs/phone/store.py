@@ -125,6 +125,7 @@ class Store:
         with self._mutex, suppress(OSError):
             if not self._alive.is_locked:
                 self._alive.acquire()
+        self._drop_ended_leases()
         self.update(lambda state: state.with_lease(name, lease))
         try:
             yield
@@ -132,12 +133,8 @@ class Store:
             self.update(lambda state: state.without(leases=[name]))
 
     def leased(self) -> set[str]:
-        """The packs under a lease. The leases of processes that have ended are dropped on the way."""
-        leases = self.state.leases
-        ended = {name for name, lease in leases.items() if self._has_ended(lease.process)}
-        if ended:
-            self.stage(lambda state: state.without(leases=ended))
-        return {pack for name, lease in leases.items() if name not in ended for pack in lease.packs}
+        self._drop_ended_leases()
+        return {pack for lease in self.state.leases.values() for pack in lease.packs}
 
     def close(self) -> None:
         with self._mutex:
@@ -149,12 +146,15 @@ class Store:
     def _write(self) -> None:
         data = write_state(self.state)
         self.files.flush()
-        draft = self._folder / "state.draft"
-        disk.replace_file(self._folder / _STATE_FILES[0], data, draft=draft)
+        disk.replace_file(self._folder / _STATE_FILES[0], data, draft=self._folder / "state.draft")
         self._read, self._queued = data, []
         with suppress(OSError):
             disk.flush_folder(self._folder)
-            disk.replace_file(self._folder / _STATE_FILES[1], data, draft=draft)
+            disk.overwrite(self._folder / _STATE_FILES[1], data)
+
+    def _drop_ended_leases(self) -> None:
+        if ended := {name for name, lease in self.state.leases.items() if self._has_ended(lease.process)}:
+            self.stage(lambda state: state.without(leases=ended))
 
     def _sign_of_life(self, process: str) -> FileLock:
         """A lock that a process holds while it lives, and that the system releases however it ends."""

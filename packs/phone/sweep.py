@@ -95,7 +95,8 @@ class Sweeper:
             kept = held[:1] + (live[:2] if item in self._app.owned else [])
             pinned.update(registration.closure[0] for registration in kept)
             pinned.update(offer.pack for offer in choices[:1])
-        return pinned
+        registered = shelf.state.registered
+        return pinned.union(*(registered[pack].closure for pack in pinned & registered.keys()))
 
     def _evict(self) -> None:
         """Remove the fewest that make room: stray files, unlisted packs, then the least recently used."""
@@ -123,9 +124,9 @@ class Sweeper:
             return bool(shelf.catalogue.offer(registration.item, registration.closure[0])), registration.used
 
         pinned = self._pinned(shelf)
-        return sorted(
-            (value for pack, value in shelf.state.registered.items() if pack not in pinned), key=order
-        )
+        free = (value for pack, value in shelf.state.registered.items() if pack not in pinned)
+        # A pack that lies wholly in the shipped store takes no room here.
+        return sorted((value for value in free if self._sizes.keys() & value.paths), key=order)
 
     def _remove(self, packs: Collection[str], strays: Collection[str] = ()) -> bool:
         """Files go only once the state on disk has stopped relying on them."""

@@ -12,6 +12,8 @@ from packs.wire.offers import Entry
 PAGE_ITEMS = 128
 # No list, page or kill list may claim to be larger: a phone holds each in memory. It is 250,000 kills.
 MAX_LIST_BYTES = 16 * 1024 * 1024
+# All pages together, which is over 100,000 items. Without it a stolen head key could fill a phone's disk.
+MAX_PAGES_BYTES = 64 * 1024 * 1024
 _PAGE = "a page of the content list"
 
 
@@ -84,10 +86,13 @@ def write_content_list(pages: Iterable[PageRef]) -> bytes:
 
 
 def read_content_list(data: bytes) -> list[PageRef]:
-    return [
+    pages = [
         PageRef(hash=page.text("hash", HASH), size=page.integer("size", 0, MAX_LIST_BYTES))
         for page in decode(data, "the content list").children("pages")
     ]
+    if sum(page.size for page in pages) > MAX_PAGES_BYTES:
+        raise Malformed(f"the content list's pages total more than {MAX_PAGES_BYTES:,} bytes")
+    return pages
 
 
 def write_kill_list(packs: Iterable[str]) -> bytes:

@@ -149,7 +149,7 @@ def test_the_total_is_fixed_once_shown_and_the_count_only_rises_to_it(world, pub
     total = 700_000 + sum(len(publisher.files[pack_path(pack)]) for pack in (film, *packs))
     assert {progress.total for progress in shown} == {total}
     assert [progress.done for progress in shown] == sorted(progress.done for progress in shown)
-    assert shown[0].done < shown[-1].done == total
+    assert (shown[0].done, shown[-1].done) == (0, total)
 
 
 def test_nothing_is_shown_when_there_is_nothing_to_download(world, publisher):

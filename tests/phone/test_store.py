@@ -122,6 +122,7 @@ def test_a_required_item_and_its_closure_survive_a_sweep(world, publisher):
     with world.phone(**ROOM) as phone:
         phone.splash(want=["film/bow"])
         flood(phone, publisher)
+        assert phone.items()["film/bow"] == film
         with phone.load("skin/archer") as load:
             assert (load.pack.hash, load.pack.deps["film/bow"].hash) == (skin, film)
 
@@ -241,6 +242,19 @@ def test_a_frozen_process_that_holds_the_lock_does_not_hold_up_a_kill(world, pub
     assert (outcome.status, outcome.items) == ("waiting", {"map/good": good})
 
 
+def test_launches_that_end_in_a_match_do_not_make_the_store_grow(world, publisher):
+    publisher.release("map/a")
+    world.sync()
+    sizes, loads = [], []
+    for _ in range(4):
+        with world.phone() as phone:
+            loads.append(phone.load("map/a"))
+            loads[-1].confirm()
+            phone.wait()
+        sizes.append(world.store_bytes())
+    assert len(set(sizes)) == 1
+
+
 def test_threads_may_load_while_a_splash_runs(world, publisher):
     pack = big(publisher, "map/a", required=True)
     world.sync()
@@ -278,6 +292,13 @@ class TestShippedStore:
         assert world.sync(id=device_in(9000, inside=False), shipped=shipped).items == {"map/a": self.full}
         assert server.requests == ["h/live.json"]
         assert world.sync(id=device_in(9000), shipped=shipped).items == {"map/a": self.rolling}
+
+    def test_its_on_demand_packs_take_no_room_and_are_not_evicted(self, world, publisher, shipped):
+        pack = big(publisher, "skin/extra")
+        world.sync(id=None, store="bundle", want=["skin/extra"])
+        with world.phone(shipped=shipped, **ROOM) as phone:
+            flood(phone, publisher)
+            assert phone.items()["skin/extra"] == pack
 
     def test_a_shipped_pack_can_be_killed(self, world, publisher, shipped):
         publisher.pull(self.rolling)

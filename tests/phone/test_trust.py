@@ -82,6 +82,13 @@ def test_a_list_that_claims_to_be_endless(publisher, refused):
     refused("size must be an integer from 0 to")
 
 
+def test_pages_that_would_fill_the_disk(publisher, refused):
+    content = write_content_list(PageRef(hash=str(digit) * 64, size=16_000_000) for digit in range(5))
+    publisher.put(list_path, content)
+    publisher.publish(content=ListRef.of(content, 9))
+    refused("pages total more than")
+
+
 def test_unknown_fields_are_ignored(world, publisher):
     pack = publisher.release("map/a")
     sign_head_with(publisher, weather={"wind": 1.5})
