@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from tests import postgres
+from drills.postgres import running_postgres
 from tests.programs import need
 
 hypothesis_settings.register_profile(
@@ -51,9 +51,10 @@ def django_db_modify_db_settings(tmp_path_factory):
     from django.conf import settings
 
     database = settings.DATABASES["default"]
-    if postgres.WANTED:
-        with postgres.running() as port:
-            database.update(HOST="127.0.0.1", PORT=port)
+    if "postgresql" in database["ENGINE"]:
+        need("pg_ctl")
+        with running_postgres() as postgres:
+            database.update(HOST="127.0.0.1", PORT=postgres.port)
             yield
     else:
         database["TEST"]["NAME"] = str(tmp_path_factory.mktemp("database") / "registry.sqlite3")

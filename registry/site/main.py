@@ -7,14 +7,15 @@ from importlib.metadata import version
 
 _HELP = """usage: packhouse COMMAND [--data DIR] ...
 
-  demo        show the whole job on a throw-away registry
-  up          run the embedded registry
-  keys        make keys, and draft, sign and install roots
-  add-person  add someone who signs in to the dashboard
-  verify-cdn  check the CDN against the database, or rebuild it
-  collect     remove files that nothing refers to
-  check       check the settings; --deploy for production
-  migrate     bring the database up to date
+  demo           show the whole job on a throw-away registry
+  up             run the embedded registry
+  keys           make keys, and draft, sign and install roots
+  add-person     add someone who signs in to the dashboard
+  reset-sign-in  let a locked-out person in again
+  verify-cdn     check the CDN against the database, or rebuild it
+  collect        remove files that nothing refers to
+  check          check the settings; --deploy for production
+  migrate        bring the database up to date
 
 `packhouse COMMAND --help` says more. `packhouse help` lists Django's own commands too."""
 

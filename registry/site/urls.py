@@ -1,11 +1,11 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from registry.site import cdn, health
 
 urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),
-    path("cdn/<path:path>", cdn.serve),
+    re_path(r"^cdn/(?P<path>.*)", cdn.serve),
     path("api/v1/", include("registry.api.urls")),
     path("", include("dashboard.urls")),
 ]

@@ -3,7 +3,7 @@
 import secrets
 from urllib.parse import urlsplit
 
-from registry.site.settings.dashboard import DASHBOARD_APPS, DASHBOARD_CONTEXT, DASHBOARD_MIDDLEWARE
+from registry.site.settings.dashboard import DASHBOARD_APPS, DASHBOARD_MIDDLEWARE
 from registry.site.settings.environment import DATA, PRODUCTION, env
 
 
@@ -57,7 +57,6 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                *DASHBOARD_CONTEXT,
             ]
         },
     }
