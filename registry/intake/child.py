@@ -65,7 +65,7 @@ def _limit(seconds: int, megabytes: int) -> None:
     import resource
 
     # A kill must not wait for a core that a gate is using.
-    os.nice(10)
+    os.nice(5)
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":

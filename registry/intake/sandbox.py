@@ -50,10 +50,11 @@ def run_sandboxed(
                 capture_output=True,
                 cwd=folder,
                 env=_environment(),
-                timeout=seconds,
+                # The child limits its own processor time. On a busy machine that takes longer by the clock.
+                timeout=3 * seconds,
             )
         except subprocess.TimeoutExpired:
-            raise did_not_finish(f"took more than {seconds} s") from None
+            raise did_not_finish(f"took more than {3 * seconds} s") from None
     if child.returncode != 0:
         logger.error(
             "The task %s on %s failed:\n%s", task, arguments, child.stderr.decode(errors="replace")[-4000:]

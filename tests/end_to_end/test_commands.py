@@ -1,0 +1,167 @@
+"""The commands that talk to a registry, against a real one."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from drills.processes import free_port, until
+from registry.demo.stage import press
+from tests.registry.cast import tiny_arena
+from tests.studio import ok, printed_by, studio
+
+
+@pytest.fixture(scope="module")
+def person(stage):
+    return stage.sign_in()
+
+
+def publish(*words, channel="test"):
+    return {pack["item"]: pack["hash"] for pack in ok("publish", *words, "--channel", channel)["packs"]}
+
+
+def offered(channel):
+    return {row["item"]: row["hash"] for row in ok("catalog", "--channel", channel)["items"]}
+
+
+def test_after_login_no_variable_is_needed(stage, write, monkeypatch):
+    monkeypatch.delenv("STUDIO_REGISTRY")
+    monkeypatch.delenv("STUDIO_TOKEN")
+    assert studio("whoami").rules == ["no-registry"]
+    assert studio("login", "--registry", stage.registry, "--token", "ph_wrong").rules == ["bad-token"]
+    enrolled = ok("login", "--registry", stage.registry + "/", "--token", stage.token)
+    assert ok("whoami") == enrolled
+    assert (enrolled["author"], enrolled["namespaces"], Path(enrolled["key_file"]).is_file()) == (
+        "agent",
+        ["*"],
+        True,
+    )
+
+
+def test_a_flag_beats_the_environment_which_beats_studio_toml(stage, write, monkeypatch):
+    nowhere = f"http://127.0.0.1:{free_port()}"
+    Path("studio.toml").write_text(f'registry = "{nowhere}"')
+    assert ok("whoami")["registry"] == stage.registry
+    monkeypatch.delenv("STUDIO_REGISTRY")
+    unreachable = studio("whoami")
+    assert (unreachable.code, unreachable.rules) == (3, ["registry-unreachable"])
+    assert ok("whoami", "--registry", stage.registry)["registry"] == stage.registry
+
+
+def test_something_that_is_not_a_registry_is_a_tool_failure(stage, write):
+    answer = studio("status", "--registry", stage.cdn)
+    assert (answer.code, answer.rules) == (3, ["registry-unreachable"])
+
+
+def test_a_token_cannot_publish_with_a_second_key(stage, write, monkeypatch):
+    publish(write("keyed"))
+    assert studio("publish", "keyed.json", "--channel", "test", "--key", "other.pem").rules == ["wrong-key"]
+    monkeypatch.setenv("STUDIO_KEY", (stage.folder / "home/keys/agent.pem").read_text())
+    monkeypatch.setenv("STUDIO_HOME", "elsewhere")
+    assert "map/keyed" in publish("keyed.json")
+
+
+def test_publishing_again_changes_nothing(write):
+    first, again = (ok("publish", write("twice"), "--channel", "test")["packs"][0] for _ in range(2))
+    assert (first["changed"], again) == (True, first | {"changed": False})
+    assert offered("test")["map/twice"] == first["hash"]
+    assert "map/twice" not in offered("live")
+
+
+@pytest.mark.parametrize("words", [("publish", "x.json"), ("pull", "map/x")])
+def test_live_is_refused_with_the_way_to_it(write, words):
+    answer = studio(*words, "--channel", "live")
+    assert (answer.code, answer.rules) == (1, ["not-allowed"])
+
+
+def test_a_failed_gate_stops_test_and_only_warns_on_internal(write):
+    blocks = tiny_arena()["blocks"]
+    blocks[5]["p"]["points"] = [["-6m", "0m"], ["6m", "8m"]]
+    stopped = studio("publish", write("floating", blocks=blocks), write("sound"), "--channel", "test")
+    assert (stopped.code, stopped.errors[0]["file"]) == (1, "floating.json")
+    assert studio("status", "map/sound").rules == ["not-found"]
+    advised = studio("publish", "floating.json", "--channel", "internal")
+    assert (advised.code, advised.warnings) == (2, stopped.errors)
+    assert "map/floating" in offered("internal").keys() - offered("test").keys()
+
+
+def test_a_folder_publishes_its_dependencies_first_and_a_stale_pin_is_pointed_out(write):
+    [pinned] = ok("pack", write("z-pinned"))["packs"]
+    write("a-pinning", deps={"map/z-pinned": pinned["hash"]})
+    assert list(publish(".")) == ["map/z-pinned", "map/a-pinning"]
+    moved = studio("publish", write("z-pinned", title="Moved on"), "--channel", "test")
+    assert (moved.code, moved.rules) == (2, ["older-pin"])
+    assert [each["item"] for each in ok("status", "map/z-pinned")["dependents"]] == ["map/a-pinning"]
+    assert ok("diff", "map/z-pinned@test", pinned["hash"])
+
+
+def test_a_pull_back_returns_to_the_revision_before(write):
+    first = publish(write("pulled"))
+    publish(write("pulled", title="Second"))
+    [loss] = ok("pull", "map/pulled", "--channel", "test")["withdrawn"]
+    assert (loss["revision"], loss["fallback"]) == (2, 1)
+    assert first.items() <= offered("test").items()
+
+
+def test_asking_for_a_document_that_changed_since_it_was_published_says_so(write):
+    publish(write("edited"))
+    [finding] = studio("request-live", write("edited", title="Edited")).errors
+    assert (finding["rule"], finding["file"]) == ("not-uploaded", "edited.json")
+
+
+@pytest.mark.parametrize("at", ["tomorrow", "2031-03-01T09:00"])
+def test_a_start_time_is_never_guessed(write, at):
+    assert studio("request-live", write("timed"), "--at", at).rules == ["bad-start"]
+
+
+def test_the_agent_reads_why_it_was_rejected(write, person):
+    publish(write("rejected"))
+    press(
+        person,
+        ok("request-live", "rejected.json", "--name", "Spring")["review_url"],
+        "reject/",
+        reason="Too bare",
+    )
+    [revision] = ok("status", "map/rejected")["revisions"]
+    assert (revision["status"], revision["release"]["reason"]) == ("rejected", "Too bare")
+    assert "rejected: Too bare" in printed_by("status", "--text")[1]
+
+
+def test_why_agrees_with_the_phone(write, person):
+    packs = publish(write("halved"))
+    press(person, ok("request-live", "halved.json")["review_url"], "approve/", plan="50% for 1h, 100%")
+    until("it is published", lambda: ok("catalog", "--channel", "live")["rolling"])
+    ok("phone", "config", "--channel", "live", "--out", "live.json")
+    seen = set()
+    for device in (f"phone-{number}" for number in range(40)):
+        why = ok("why", "map/halved", "--device", device)
+        items = ok("phone", "sync", "--config", "live.json", "--store", device, "--device", device)["items"]
+        assert why["hash"] == items.get("map/halved")
+        seen.add((why["hash"], why["offers"][0]["skipped"]))
+    assert seen == {(packs["map/halved"], None), (None, "outside-share")}
+    assert ok("why", "map/halved", "--device", "old", "--api", 0)["offers"][0]["skipped"] == "needs-newer-app"
+
+
+def test_an_on_demand_item_waits_to_be_wanted(write):
+    publish(write("later"), "--on-demand")
+    ok("phone", "config", "--channel", "test", "--out", "test.json")
+    sync = ("phone", "sync", "--config", "test.json", "--store", "store", "--device", "one")
+    assert "map/later" not in ok(*sync)["items"]
+    assert "map/later" in ok(*sync, "--want", "map/later")["items"]
+
+
+def test_a_pulled_profile_gives_the_same_packs(write):
+    before = ok("pack", write("same"))["packs"][0]["hash"]
+    ok("profile", "pull")
+    Path("studio.toml").write_text('profile = "profile"')
+    assert ok("pack", "same.json")["packs"][0]["hash"] == before
+    Path("profile/mine.json").write_text(json.dumps({"blocks": []}))
+    assert studio("profile", "pull").rules == ["file-exists"]
+
+
+def test_an_owner_grants_an_item_to_another_author(stage, write, person):
+    publish(write("shared"))
+    assert studio("grant", "map/shared", "second").rules == ["not-found"]
+    press(person, f"{stage.registry}/admin/authors/", "add/", name="second", namespaces="*")
+    assert ok("grant", "map/shared", "second")["grants"] == ["second"]
+    assert ok("grant", "map/shared", "second", "--revoke")["grants"] == []

@@ -1,0 +1,34 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from registry.demo import story
+from registry.demo.browser import Browser
+from registry.demo.stage import Wrong, press
+
+
+def test_the_demo_passes_and_with_keep_leaves_releases_waiting(tmp_path):
+    words = [sys.executable, "-m", "registry.site", "demo", "--keep"]
+    with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            said = ""
+            while (line := demo.stdout.readline()) and "Ctrl-C" not in line:
+                said += line
+            assert "The demo passed." in said
+            address, username, password = re.findall(r"(?:Address|Username|Password): +(\S+)", said)
+            home = press(Browser(), address, "login/", username=username, password=password)
+            assert "Winter season" in home.text
+        finally:
+            demo.terminate()
+    with pytest.raises(OSError, match="refused"):
+        Browser().open(address)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_demo_fails_when_a_step_has_no_effect(stage, monkeypatch):
+    monkeypatch.setattr(story, "PHONES", 2)
+    monkeypatch.setattr(story, "press", lambda *_, **__: None)
+    with pytest.raises(Wrong, match="The map is waiting, not rolling"):
+        list(story.tell(stage))

@@ -1,0 +1,107 @@
+import gzip
+import json
+import logging
+
+import pytest
+from django.http import HttpResponse
+
+from registry.publisher import publish_pending
+from registry.site.logs import JsonLines
+from registry.site.middleware import client_address
+from registry.site.safety import unsafe_settings
+from tests.registry.releases.helpers import cdn_file
+
+
+def test_the_embedded_cdn_serves_the_protocols_paths_and_no_others(root, client):
+    publish_pending()
+    head = client.get("/cdn/h/live.json", headers={"Accept-Encoding": "gzip"})
+    assert (head["Cache-Control"], gzip.decompress(head.content)) == (
+        "public, max-age=15",
+        cdn_file("h/live.json"),
+    )
+    assert client.get("/cdn/h/live.json", headers={"If-None-Match": head["ETag"]}).status_code == 304
+    assert client.get("/cdn/r/1.json")["Cache-Control"] == "public, max-age=31536000, immutable"
+    for path in ("r/2.json", "h/test.json", ".lock", "h/", "", "../keys/root.pem", "h/../../keys/root.pem"):
+        missing = client.get(f"/cdn/{path}")
+        assert (missing.status_code, missing["Cache-Control"]) == (404, "no-store"), path
+
+
+@pytest.mark.parametrize(
+    ("header", "status", "part"),
+    [
+        ("bytes=10-", 206, slice(10, None)),
+        ("bytes=0-9", 206, slice(10)),
+        ("bytes=99999-", 416, slice(0)),
+        ("x", 200, slice(None)),
+    ],
+)
+def test_the_embedded_cdn_answers_ranges(root, client, header, status, part):
+    publish_pending()
+    response = client.get("/cdn/r/1.json", headers={"Range": header})
+    assert (response.status_code, response.content) == (status, cdn_file("r/1.json")[part])
+
+
+def test_health_needs_a_root_and_readiness_a_published_head(db, client, request):
+    assert client.get("/healthz").status_code == 503
+    request.getfixturevalue("root")
+    assert client.get("/healthz").status_code == 200
+    assert client.get("/readyz").json()["parts"] == {
+        "database": True,
+        "migrations": True,
+        "broker": True,
+        "storage": False,
+    }
+    publish_pending()
+    assert client.get("/readyz").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("proxies", "header", "address"),
+    [
+        (0, "192.0.2.1", "127.0.0.1"),
+        (1, "192.0.2.66, 192.0.2.1", "192.0.2.1"),
+        (2, "192.0.2.66, 192.0.2.1, 192.0.2.200", "192.0.2.1"),
+        (2, "192.0.2.66", "127.0.0.1"),
+        (1, "nonsense", "127.0.0.1"),
+    ],
+)
+def test_a_client_cannot_choose_its_address(rf, settings, proxies, header, address):
+    settings.PACKHOUSE_PROXIES = proxies
+    view = client_address(lambda request: HttpResponse(request.META["REMOTE_ADDR"]))
+    assert view(rf.get("/", headers={"X-Forwarded-For": header})).text == address
+
+
+def test_a_log_line_is_json_with_its_secrets_hidden(monkeypatch):
+    monkeypatch.setenv("PACKHOUSE_WEBHOOK_SECRET", "hush.hush")
+    error = OSError("redis://:hunter2@127.0.0.1/0 refused")
+    record = logging.makeLogRecord(
+        {"msg": f"hush.hush\nph_{'x' * 43}", "levelname": "ERROR", "exc_info": (OSError, error, None)}
+    )
+    line = JsonLines().format(record)
+    assert "\n" not in line
+    assert json.loads(line)["message"] == "[hidden]\n[hidden]"
+    assert json.loads(line)["traceback"] == "OSError: redis://:[hidden]@127.0.0.1/0 refused"
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("PACKHOUSE_SECRET_KEY", "a" * 60),
+        ("PACKHOUSE_SECOND_FACTOR", False),
+        ("PACKHOUSE_URL", "http://packhouse.example.com"),
+        ("PACKHOUSE_WEBHOOK_URL", "https://hooks.example.com"),
+        ("PACKHOUSE_CLOUDFLARE_ZONE", "zone"),
+        ("PACKHOUSE_BROKER_URL", ""),
+        ("PACKHOUSE_CDN_URL", ""),
+    ],
+)
+def test_each_unsafe_setting_is_named(db, settings, name, value):
+    settings.PACKHOUSE_PRODUCTION = settings.PACKHOUSE_SECOND_FACTOR = True
+    settings.PACKHOUSE_URL, settings.PACKHOUSE_BROKER_URL = (
+        "https://packhouse.example.com",
+        "redis://127.0.0.1",
+    )
+    before = set(unsafe_settings())
+    setattr(settings, name, value)
+    [reason] = set(unsafe_settings()) - before
+    assert name in reason

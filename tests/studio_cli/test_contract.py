@@ -1,0 +1,123 @@
+"""Whatever happens, one JSON object on stdout and the right exit code."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from packs.base.rules import rules_by_area
+from studio_cli import table
+from studio_cli.commands import whoami
+from studio_cli.main import run
+from tests.studio import ok, printed_by, studio
+
+
+@pytest.mark.parametrize(
+    ("words", "cmd", "saying"),
+    [
+        ([], "", "Missing command"),
+        (["valdate"], "", "Did you mean 'validate'"),
+        (["phone"], "phone", "Missing command"),
+        (["validate"], "validate", "Missing argument"),
+        (["phone", "sync", "--confg", "x"], "phone sync", "--config"),
+        (["new", "level", "x"], "new", "'map'"),
+        (["play", "x.json", "--seed", "x"], "play", "not a valid integer"),
+    ],
+)
+def test_wrong_usage_is_a_finding(words, cmd, saying):
+    answer = studio(*words)
+    assert (answer.code, answer.json["cmd"], answer.rules) == (1, cmd, ["usage"])
+    assert saying in answer.errors[0]["found"]
+
+
+@pytest.mark.parametrize("name", table.names())
+def test_every_command_has_help_for_each_parameter(name):
+    code, text = printed_by(*name.split(), "--help")
+    assert (code, text.startswith(f"Usage: studio {name}")) == (0, True)
+    assert all(parameter.help for parameter in table.load(name).parameters)
+
+
+@pytest.mark.parametrize(
+    ("error", "rule"),
+    [
+        (RuntimeError("a bug"), "internal-error"),
+        (OSError(28, "No space left"), "file-access"),
+        (KeyboardInterrupt(), "interrupted"),
+    ],
+)
+def test_a_failure_of_the_tool_is_still_one_object(monkeypatch, capsys, error, rule):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr(whoami, "connect", fail)
+    assert run(["whoami"]) == 3
+    assert json.loads(capsys.readouterr().out)["errors"][0]["rule"] == rule
+
+
+def test_text_is_asked_for_anywhere_or_by_the_environment(monkeypatch):
+    after, before = (
+        printed_by("validate", "nothing.json", "--text"),
+        printed_by("--text", "validate", "nothing.json"),
+    )
+    monkeypatch.setenv("STUDIO_FORMAT", "text")
+    assert after == before == printed_by("validate", "nothing.json")
+    assert not after[1].startswith("{")
+
+
+def test_the_version_is_an_object_too():
+    assert ok("--version")["version"].count(".") == 2
+
+
+def test_output_is_utf8_json_whatever_the_locale_and_the_file_name():
+    env = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(
+        [sys.executable, "-m", "studio_cli", "validate", b"\xed\x95\x9c\xff.json"],
+        env=env,
+        capture_output=True,
+    )
+    assert json.loads(done.stdout)["errors"][0]["file"].startswith("한")
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"), [("studio val", "validate"), ("studio phone s", "sync"), ("studio new t", "taunt")]
+)
+def test_the_shell_completes_commands_and_choices(line, offered):
+    env = os.environ | {
+        "_STUDIO_COMPLETE": "bash_complete",
+        "COMP_WORDS": line,
+        "COMP_CWORD": str(line.count(" ")),
+    }
+    done = subprocess.run([sys.executable, "-m", "studio_cli"], env=env, capture_output=True, text=True)
+    assert done.stdout.split() == [f"plain,{offered}"]
+
+
+@pytest.mark.parametrize("text", ['registy = "x"', "registry = 7", "registry = “x”", "runner = [1]"])
+def test_a_mistake_in_studio_toml_names_the_file(tmp_path, monkeypatch, text):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "studio.toml").write_text(text, encoding="utf-8")
+    [finding] = studio("whoami").errors
+    assert (finding["rule"], finding["file"]) == ("bad-settings", str(tmp_path / "studio.toml"))
+
+
+def test_no_rule_is_described_twice():
+    names = [name for area in rules_by_area().values() for name in area]
+    assert sorted(name for name in set(names) if names.count(name) > 1) == []
+
+
+def test_every_rule_that_the_source_names_is_described():
+    root, described = Path(__file__).parents[2], {name for area in rules_by_area().values() for name in area}
+    files = [
+        file
+        for package in ("packs", "registry", "dashboard", "studio_cli")
+        for file in (root / package).rglob("*.py")
+    ]
+    named = {
+        name
+        for file in files
+        for name in re.findall(r'rule="([a-z0-9-]+)"', file.read_text(encoding="utf-8"))
+    }
+    assert sorted(named - described) == []
