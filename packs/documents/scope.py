@@ -45,8 +45,6 @@ class Scope:
         self.specs: dict[str, BlockSpec | None] = {}
         self.every_id_is_known = False
         self.blocks: Sequence[Declared] = ()
-        # The compiled parameters of blocks that others take values from, by id. None if they have a mistake.
-        self.shared: dict[str, Mapping[str, Any] | None] = {}
         # The values that shared blocks offer, once some parameter has used one.
         self.library: Library | None = None
         self.asset_uses: list[AssetUse] = []

@@ -13,39 +13,71 @@ from packs.base.units import PLAIN_ONE
 from packs.base.wording import choose, listed, quoted
 from packs.documents.blocks import compile_block
 from packs.documents.parts import part_of
-from packs.documents.scope import Declared, Scope
+from packs.documents.scalars import composed
+from packs.documents.scope import Scope
 from packs.documents.values import compile_value
-from packs.engine.behaviours.shared import LIBRARIES
 from packs.engine.describing import describe
 from packs.engine.specs import Param
+from packs.model.content import Part
 from packs.model.document import ByGore
+from packs.model.libraries import entries_of
 
 _Points = Sequence[tuple[int, int]]
 _AT = Param(name="at", type="point", unit="length", min="-1000m", max="1000m")
 _SCALE = Param(name="scale", type="quantity", unit="plain", min="0.01", max="100")
 _GIVES = {"route": "list", "outlines": "list", "palette": "colour", "phrases": "text"}
 _SHARED_BY = {"list": "a path or shape.lib", "colour": "a palette.set", "text": "a strings"}
+# One short `use` can stand for hundreds of points.
+MOST_POINTS = 100_000
+_SUGGESTED = 500
+
+
+class Library:
+    """What a document's shared blocks offer. They are compiled aside, since a block may use a later one."""
+
+    def __init__(self, scope: Scope) -> None:
+        # By the type of parameter that can take them, then by name.
+        self.values: dict[str, dict[str, Any]] = {type: {} for type in _SHARED_BY}
+        self.paths: set[str] = set()
+        # Those with a mistake, which is reported in their own turn.
+        self.broken = {id for id, spec in scope.specs.items() if spec is None}
+        self.points_copied = 0
+        for block in scope.blocks:
+            if block.id and block.spec and any(bound.use in _GIVES for bound in block.spec.behaviours):
+                self.paths.add(block.path)
+                aside = Scope(scope.profile)
+                aside.kind, aside.library = scope.kind, self
+                if compiled := compile_block(aside, block):
+                    self._add(part_of(compiled, block.path, scope.profile))
+                else:
+                    self.broken.add(block.id)
+
+    def _add(self, part: Part) -> None:
+        for bound in part.behaviours:
+            if bound.name == "route":
+                self.values["list"][part.id] = _rounded(bound.slots["points"], bound.slots["rounding"])
+            for entry in entries_of(bound):
+                self.values[_GIVES[bound.name]].setdefault(f"{part.id}.{entry.name}", entry.value)
 
 
 def used(scope: Scope, param: Param, raw: Mapping[str, Any], path: str) -> Any:
     """What `raw` names, in source form so that the parameter's own bounds apply to it; or BROKEN."""
-    holders = {block.id: block for block in scope.blocks if block.id and _gives(block)}
     if param.type == "list" and not (param.of and param.of.type == "point"):
         return scope.wrong_type(path, raw, describe(param))
-    if any(path.startswith(f"{block.path}/") for block in holders.values()):
+    library = scope.library = scope.library or Library(scope)
+    if path.partition("/p/")[0] in library.paths:
         return scope.report(
             path, "unknown-shared-value", "A shared block uses another", "Write the value out here."
         )
     given = scope.known_keys(raw, path, ("use", "at", "scale") if param.type == "list" else ("use",))
-    name = given["use"]
+    name, values = given["use"], library.values[param.type]
     if not isinstance(name, str):
         return scope.wrong_type(f"{path}/use", name, "the name of a shared value", '"colours.accent"')
-    owner = name.partition(".")[0]
-    offers = {id: _values(scope, block) for id, block in holders.items() if _gives(block) == param.type}
-    if offers.get(owner, {}) is None or scope.specs.get(owner, True) is None:
+    name = composed(name)
+    if name.partition(".")[0] in library.broken:
         return BROKEN
-    if name not in (values := offers.get(owner) or {}):
-        names = [each for offer in offers.values() for each in offer or ()]
+    if name not in values:
+        names = list(values)[:_SUGGESTED]
         hint = (
             choose(name, names) if names else f"Add {_SHARED_BY[param.type]} block, or write the value out."
         )
@@ -54,33 +86,17 @@ def used(scope: Scope, param: Param, raw: Mapping[str, Any], path: str) -> Any:
     if isinstance(values[name], ByGore):
         hint = 'Give each level an entry of its own, and write {"gore": {"low": {"use": ...}, ...}} here.'
         return scope.report(path, "gore-not-allowed", f"{name} differs by gore level", hint)
-    return _placed(scope, values[name], given, path) if param.type == "list" else values[name]
-
-
-def _gives(block: Declared) -> str | None:
-    return (
-        next((_GIVES[each.use] for each in block.spec.behaviours if each.use in _GIVES), None)
-        if block.spec
-        else None
-    )
-
-
-def _values(scope: Scope, block: Declared) -> Mapping[str, Any] | None:
-    """What a shared block offers, by name. None if it has a mistake, which its own turn will report."""
-    if block.path not in scope.shared:
-        aside = Scope(scope.profile)
-        aside.kind = scope.kind
-        compiled = compile_block(aside, block)
-        values = {}
-        for bound in part_of(compiled, block.path, scope.profile).behaviours if compiled else ():
-            if bound.name == "route":
-                values[str(block.id)] = _rounded(bound.slots["points"], bound.slots["rounding"])
-            elif bound.name in LIBRARIES:
-                slot, field = LIBRARIES[bound.name]
-                entries = bound.slots[slot] if isinstance(bound.slots[slot], tuple) else ()
-                values |= {f"{block.id}.{entry['name']}": entry[field] for entry in reversed(entries)}
-        scope.shared[block.path] = values if compiled else None
-    return scope.shared[block.path]
+    if param.type != "list":
+        return values[name]
+    if library.points_copied > MOST_POINTS:
+        return BROKEN
+    library.points_copied += len(values[name])
+    if library.points_copied > MOST_POINTS:
+        hint = "Use shared shapes and paths less often, or give them fewer points."
+        return scope.report(
+            path, "too-many", "Too many points are copied in", hint, f"at most {MOST_POINTS:,}"
+        )
+    return _placed(scope, values[name], given, path)
 
 
 def _rounded(points: _Points, times: int) -> _Points:

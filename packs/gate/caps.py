@@ -18,7 +18,7 @@ def check_logic(content: Content) -> Check:
         return Check.of("logic", "There is no logic graph.")
     used = usage(content.nodes, wires)
     rows = [{"cap": cap, "used": count, "limit": limits[cap]} for cap, count in used.items()]
-    summary = f"{used['logicNodes']} nodes, {used['wires']} wires and {used['stateBytes']} bytes of state."
+    summary = f"Nodes: {used['logicNodes']}. Wires: {used['wires']}. Bytes of state: {used['stateBytes']}."
     return Check.of("logic", summary, over_caps(content.nodes, wires, limits), rows)
 
 
@@ -50,7 +50,7 @@ def check_formulas(content: Content) -> Check:
         if used.total() > allowed[effect]
     ]
     summary = " and ".join(f"{row['nodes']:,} of {row['budget']:,} `{row['effect']}` nodes" for row in rows)
-    return Check.of("formulas", f"{len(found)} formulas, using {summary}.", findings, rows)
+    return Check.of("formulas", f"Formulas use {summary}.", findings, rows)
 
 
 def _formulas(part: Part) -> Iterator[tuple[Part, Effect, Formula]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from packs.base.findings import Finding
 from packs.base.streams import CERTAIN
+from packs.base.wording import listed
 from packs.engine.specs import GORE_LEVELS, TIERS, Tier
 from packs.gate.report import Check
 from packs.model.content import Content, Part
@@ -52,7 +53,7 @@ def check_cost(content: Content) -> Check:
     ]
     summary = "; ".join(
         f"{cost.total:,} of {cost.budget:,} on {cost.tier}"
-        + (f", with {len(cost.dropped)} `look` parts left out" if cost.dropped else "")
+        + (f", leaving out {listed((part.id for part in cost.dropped), most=_NAMED)}" if cost.dropped else "")
         for cost in costs
     )
     return Check.of("cost", f"{summary}.", [_over(cost) for cost in costs if cost.total > cost.budget], rows)

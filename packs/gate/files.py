@@ -23,7 +23,7 @@ def check_assets(content: Content) -> Check:
         for name, file in files.values()
         for finding in _faults(file)
     ]
-    return Check.of("assets", f"{len(files)} files decoded." if files else "There are no assets.", findings)
+    return Check.of("assets", f"Files decoded: {len(files)}." if files else "There are no assets.", findings)
 
 
 def _faults(file: Asset) -> tuple[Finding, ...]:
@@ -80,7 +80,7 @@ def check_glyphs(content: Content) -> Check:
                     hint='Reword the text, use a font that covers its script, or remove "font" to use the game\'s own.',
                 )
             )
-    summary = f"{len(own)} texts, translations included, checked against the pack's fonts."
+    summary = f"Texts and translations checked against the pack's fonts: {len(own)}."
     return Check.of("glyphs", summary, findings)
 
 

@@ -58,6 +58,7 @@ def explain(content: Content) -> Explanation:
         "How it looks and sounds": (
             speaker.part(part) for part in content.parts if part.spec.effect == "look"
         ),
+        "Cause and effect": _causes(content),
         "Cues": _cues(content),
         "Logic": (line for node in content.nodes for line in (speaker.part(node), *_transitions(node))),
         "Wires": map(speaker.wire, document.wires),
@@ -94,6 +95,30 @@ def _summary(content: Content) -> str:
 
 def _time(ticks: int) -> str:
     return format_quantity(ticks, "time")
+
+
+def _causes(content: Content) -> Iterator[str]:
+    """For each input of a block that nodes drive, the blocks' outputs that lie behind them."""
+    nodes = {node.id for node in content.nodes}
+    feeding: dict[str | Endpoint, list[Endpoint]] = {}
+    for wire in content.document.wires:
+        feeding.setdefault(wire.target.owner if wire.target.owner in nodes else wire.target, []).append(
+            wire.source
+        )
+    for sink, sources in feeding.items():
+        if isinstance(sink, str):
+            continue
+        through: dict[str, None] = {}
+        behind = list(sources)
+        for source in behind:
+            if source.owner in nodes and source.owner not in through:
+                through[source.owner] = None
+                behind += feeding.get(source.owner, ())
+        causes = dict.fromkeys(str(source) for source in behind if source.owner not in nodes)
+        if causes and through:
+            yield f"{sink} depends on {joined(causes)}, through {joined(reversed(through))}."
+        elif through:
+            yield f"{sink} is worked by {joined(reversed(through))} alone."
 
 
 def _cues(content: Content) -> Iterator[str]:

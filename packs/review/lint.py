@@ -1,12 +1,12 @@
 """What is valid but probably wrong. The rules about wiring are in `lint_logic`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from packs.base.findings import Finding, pointer
 from packs.base.units import format_quantity
-from packs.engine.behaviours.shared import LIBRARIES
 from packs.model.content import Content
 from packs.model.formula import Formula
+from packs.model.libraries import entries_of
 from packs.model.walking import Visit, walk
 from packs.review.explain import asset_users
 from packs.review.lint_logic import lint_logic
@@ -14,6 +14,7 @@ from packs.review.words import formula_text, value_in_words
 from packs.sim.maps.geometry import Box
 from packs.sim.maps.layout import Layout
 from packs.sim.ranges import formula_range
+from packs.sim.values import Env, resolve
 
 
 def lint(content: Content) -> list[Finding]:
@@ -28,7 +29,8 @@ def lint(content: Content) -> list[Finding]:
         *_libraries(content, visits),
         *_duplicates(content),
         *_outside_frame(content),
-        *_after_the_end(content),
+        *_late_blocks(content),
+        *_late_cues(content),
         *lint_logic(content, read),
     ]
 
@@ -75,26 +77,27 @@ def _unread_numbers(content: Content, read: set[str]) -> Iterator[Finding]:
 
 def _libraries(content: Content, visits: list[Visit]) -> Iterator[Finding]:
     """A `use` leaves only its value behind, so an entry counts as used if any other block has that value."""
-    holders = [(part, bound) for name in LIBRARIES for part, bound in content.having(name)]
-    inside = tuple(f"{part.path}/" for part, _ in holders)
-    values = {value for _, value, path in visits if isinstance(value, str) and not path.startswith(inside)}
-    for part, bound in holders:
-        slot, field = LIBRARIES[bound.name]
-        names = set()
-        for index, entry in enumerate(bound.slots[slot] if isinstance(bound.slots[slot], tuple) else ()):
-            name, path = (
-                f"{part.id}.{entry['name']}",
-                part.path + pointer("p", bound.params.get(slot, slot), index),
+    entries = [
+        (part, entry) for part in content.parts for bound in part.behaviours for entry in entries_of(bound)
+    ]
+    holders = {part.path for part, _ in entries}
+    values = {
+        value
+        for _, value, path in visits
+        if isinstance(value, str) and path.partition("/p/")[0] not in holders
+    }
+    names = set()
+    for part, entry in entries:
+        name, path = f"{part.id}.{entry.name}", part.path + entry.path
+        if name in names:
+            found = f"{name} is named twice, and only the first counts"
+            yield Finding(
+                rule="repeated-name", path=f"{path}/name", found=found, hint="Rename or remove this one."
             )
-            if name in names:
-                found = f"{name} is named twice, and only the first counts"
-                yield Finding(
-                    rule="repeated-name", path=f"{path}/name", found=found, hint="Rename or remove this one."
-                )
-            elif isinstance(entry[field], str) and entry[field] not in values:
-                hint = f'Write {{"use": "{name}"}} where it belongs, or remove it.'
-                yield Finding(rule="unused-shared", path=path, found=f"No block uses {name}", hint=hint)
-            names.add(name)
+        elif isinstance(entry.value, str) and entry.value not in values:
+            hint = f'Write {{"use": "{name}"}} where it belongs, or remove it.'
+            yield Finding(rule="unused-shared", path=path, found=f"No block uses {name}", hint=hint)
+        names.add(name)
 
 
 def _duplicates(content: Content) -> Iterator[Finding]:
@@ -138,16 +141,17 @@ def _extent(box: Box) -> str:
     return f"x {x0} to {x1}, y {y0} to {y1}"
 
 
-def _after_the_end(content: Content) -> Iterator[Finding]:
-    marks: Mapping[str, int] = {part.id: bound.slots["at"] for part, bound in content.having("mark")}
+def _late_blocks(content: Content) -> Iterator[Finding]:
+    marks = {part.id: resolve(bound.slots["at"], Env()) for part, bound in content.having("mark")}
     for _, clock in content.having("running-time"):
-        for part, window in content.having("window"):
-            at, after = window.slots["at"], window.slots["after"]
-            if (
-                isinstance(at, int)
-                and (start := at + (marks[after] if after in list(marks) else 0)) >= clock.slots["length"]
-            ):
+        for part, bound in content.having("window"):
+            window = resolve(bound.slots, Env())
+            start = marks.get(window["after"], 0) + window["at"]
+            if start >= clock.slots["length"]:
                 yield _too_late(part.path, f"{part.id} starts", start, clock.slots["length"], "the end")
+
+
+def _late_cues(content: Content) -> Iterator[Finding]:
     for part, schedule in content.having("schedule"):
         for index, cue in enumerate(schedule.slots["cues"]):
             if schedule.slots["repeat"] and cue["at"] >= schedule.slots["repeat"]:

@@ -19,6 +19,7 @@ class Speaker:
     def __init__(self, content: Content) -> None:
         document = content.document
         self._parts = {part.id: part for part in (*content.parts, *content.nodes)}
+        self._nodes = {node.id for node in content.nodes}
         self._written = {block.id: block.p for block in (*document.blocks, *document.nodes)}
         self._wired = {(wire.target.owner, wire.target.port) for wire in document.wires}
 
@@ -42,9 +43,13 @@ class Speaker:
     def _phrases(self, part: Part, bound: Bound) -> tuple[str, ...]:
         if bound.name == "compare" and (part.id, bound.ports.get("b")) in self._wired:
             return ("compares a with b by {is}",)
+        if bound.name == "power" and (part.id, bound.ports.get("on")) in self._wired:
+            return (f"follows the wire to its {bound.ports['on']} input",)
         return PHRASES.get(bound.name, ())
 
     def wire(self, wire: Wire) -> str:
+        if wire.target.owner in self._nodes:
+            return f"{wire.source} feeds {wire.target}."
         signal = ports_of(self._parts[wire.source.owner])[wire.source.port].signal
         return {
             "level": f"While {wire.source} is on, so is {wire.target}.",

@@ -92,7 +92,7 @@ def _constant(constant: Constant) -> str:
     shown = next(
         n for n in (round(exact, places) for places in range(9)) if round(n / per_one * ONE) == constant.value
     )
-    return f"{shown:.8f}".rstrip("0").rstrip(".") + suffix + "/s" * len(rates)
+    return f"{shown:.8f}".rstrip("0").rstrip(".") + suffix + ("", "/s", "/s2", "/s2/s", "/s2/s2")[len(rates)]
 
 
 def spaced(name: str) -> str:

@@ -1,8 +1,11 @@
+import io
 import random
 import struct
 import zlib
 
 import pytest
+from fontTools.ttLib import TTFont
+from fontTools.ttLib.tables.DefaultTable import DefaultTable
 
 from packs.assets.decoding import identify
 from packs.assets.takes import MEDIA_TYPE, Take, write_take
@@ -135,3 +138,11 @@ def test_a_sound_that_would_expand_hugely_is_refused():
     assert refusal_of(sound(seconds=601, rate=10)).rule == "asset-too-large"
     assert identify(sound(seconds=600, rate=10))
     assert refusal_of(sound(channels=6)).rule == "asset-too-large"
+
+
+def test_a_font_that_would_expand_hugely_is_refused():
+    face, cmap = TTFont(io.BytesIO(font()), recalcTimestamp=False), DefaultTable("cmap")
+    cmap.data = struct.pack(">HHHHI HHIII III", 0, 1, 3, 10, 12, 12, 0, 28, 0, 1, 0, 0x10FFFF, 1)
+    face["cmap"] = cmap
+    face.save(out := io.BytesIO())
+    assert refusal_of(out.getvalue()).rule == "asset-too-large"

@@ -3,10 +3,13 @@ import re
 
 import pytest
 
+from packs.documents.examples import example_document
 from packs.engine.behaviours import BEHAVIOURS
+from packs.engine.loading import builtin_profile
 from packs.review.explain import explain
 from packs.review.phrases import PHRASES
 from tests.arenas import arena, arena_content, belt, block, door, formula, light, node, plate
+from tests.documents import content_of
 from tests.media import image
 from tests.studio import ok, printed_by, studio
 
@@ -61,11 +64,28 @@ def test_every_cue_wire_and_transition_is_told():
     )
     assert lines(content, "Wires") == (
         "While script.flood is on, so is door.open.",
-        "When script.finale fires, it triggers m.trip.",
+        "script.finale feeds m.trip.",
     )
     assert lines(content, "Logic")[1:] == (
         "m goes from calm to alarm when m.trip is triggered.",
         "m goes from any other state to calm after 3s.",
+    )
+
+
+def test_what_lies_behind_a_door_is_traced_through_the_nodes():
+    nodes = [node("both", "and"), node("slow", "lag", by="1s"), node("beat", "tick", every="9s")]
+    wires = [
+        "a.pressed>both.in",
+        "b.pressed>both.in",
+        "both.out>slow.in",
+        "slow.out>door.open",
+        "beat.out>door.toggle",
+    ]
+    assert lines(
+        arena_content(plate("a"), plate("b"), door(), nodes=nodes, wires=wires), "Cause and effect"
+    ) == (
+        "door.open depends on a.pressed and b.pressed, through both and slow.",
+        "door.toggle is worked by beat alone.",
     )
 
 
@@ -89,3 +109,14 @@ def test_the_command_explains_documents_and_rules(tmp_path):
     assert "state node" in ok("explain", "logic-cycle")["rules"][0]["meaning"]
     assert "logic-cycle" in studio("explain", "logic-cylce").errors[0]["hint"]
     assert studio("explain", tmp_path / "gone.json").rules == ["file-not-found"]
+
+
+def test_the_example_of_every_block_and_mode_can_be_told():
+    profile = builtin_profile()
+    for spec, _ in profile.every_spec():
+        source = example_document(spec, spec.kinds[0], profile)
+        if not (source["assets"] or source["deps"]):
+            told = str(explain(content_of(source)))
+            assert f"\n  example ({spec.type}" in told
+            assert "None" not in told
+            assert "{" not in told.replace(spec.help, "")

@@ -1,5 +1,6 @@
 import pytest
 
+from packs.documents import sharing
 from packs.gate.running import run_gate
 from packs.sim.maps.play import Match
 from packs.sim.shared import as_played, with_draws
@@ -26,6 +27,11 @@ def test_a_colour_or_text_is_copied_from_a_shared_block_wherever_that_is_listed(
     sign = art(kind="sign", at=["0m", "3m"], text={"use": "words.gap"}, colour={"use": "colours.accent"})
     p = part(arena_content(COLOURS, sign, WORDS), "art").p
     assert (p["text"], p["colour"]) == ("Mind the gap", "#ff8800ff")
+
+
+def test_a_name_is_the_same_composed_or_not():
+    colours = block("colours", "palette.set", colours=[{"name": "caf\u00e9", "colour": "#ff8800"}])
+    assert findings_of(arena(colours, light(colour={"use": "colours.cafe\u0301"}))) == []
 
 
 def test_a_shape_is_placed_and_scaled():
@@ -168,3 +174,15 @@ def test_the_gate_keeps_them_away_from_play(type, wrong, right):
         "look-only"
     ]
     assert run_gate(arena_content(light(), block("it", type, **right))).passed
+
+
+def test_the_points_that_uses_copy_are_bounded(monkeypatch):
+    monkeypatch.setattr(sharing, "MOST_POINTS", 6)
+    peaks = [
+        block(f"peak-{n}", "map.art", kind="shape", colour="#445566", points={"use": "shapes.peak"})
+        for n in range(4)
+    ]
+    assert findings_of(arena(SHAPES, *peaks[:2])) == []
+    assert [(each.rule, each.path) for each in findings_of(arena(SHAPES, *peaks))] == [
+        ("too-many", "/blocks/6/p/points")
+    ]

@@ -61,9 +61,3 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour("palette", "Colours ({name, colour}) that other blocks may use.", {"colours": _LIST}),
     Behaviour("phrases", "Texts ({name, text, translations}) that other blocks may use.", {"entries": _LIST}),
 )
-# For those that hold named values: the slot that lists them, and each one's field for its value.
-LIBRARIES = {
-    "outlines": ("shapes", "points"),
-    "palette": ("colours", "colour"),
-    "phrases": ("entries", "text"),
-}
