@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter
 
-from packs.base.findings import Finding, Refusal
 from packs.preview.colours import BLACK, channels, fade
+from packs.preview.effort import check_coats, check_shapes, shape_count
 from packs.preview.geometry import Transform, bounds, cut_to, outline
 from packs.preview.lettering import lettering
 from packs.preview.scene import (
@@ -34,13 +34,12 @@ Outlines = list[list[Point]]
 
 # Bounds the memory of the oversized canvas. Large pictures need less oversampling to look smooth.
 _MAX_CANVAS_PIXELS = 17_000_000
-# How many times over the shapes of one picture may cover it. Ordinary scenes come to about ten.
-_MOST_COATS = 400
 _PIXELS = Transform(1, 0, 0, 1, 0, 0)
 
 
 def paint(scene: Scene, size: Size, *, oversample: int = 3) -> Image.Image:
     """An RGB image of the scene."""
+    check_shapes(shape_count(scene.shapes + scene.overlay))
     oversample = max(1, min(oversample, math.isqrt(_MAX_CANVAS_PIXELS // (size[0] * size[1]))))
     width, height = size[0] * oversample, size[1] * oversample
     canvas = _Canvas(_background(scene.background, size, oversample))
@@ -84,7 +83,7 @@ class _Canvas:
     def __init__(self, image: Image.Image, under: "_Canvas | None" = None) -> None:
         self.image = image
         self._whole: _Canvas = under._whole if under else self
-        self._pixels_left = _MOST_COATS * image.width * image.height
+        self._coats = 0.0
         self._pen = ImageDraw.Draw(image, "RGBA")
 
     def draw_all(self, shapes: Iterable[Shape], transform: Transform) -> None:
@@ -120,7 +119,7 @@ class _Canvas:
         """The pixels of the canvas that the outlines may touch, which count against the picture's work."""
         if not outlines:
             return None
-        x0, y0, x1, y1 = bounds(point for points in outlines for point in points)
+        x0, y0, x1, y1 = bounds(chain.from_iterable(outlines))
         left, top = int(max(0, x0 - margin)), int(max(0, y0 - margin))
         right, bottom = (
             int(min(self.image.width, x1 + margin + 1)),
@@ -132,14 +131,11 @@ class _Canvas:
         return left, top, right, bottom
 
     def _spend(self, pixels: int) -> None:
-        self._pixels_left -= pixels
-        if self._pixels_left < 0:
-            found = f"The shapes cover the picture more than {_MOST_COATS} times over"
-            hint = "Remove large art or effects that lie on top of one another."
-            raise Refusal(Finding(rule="too-much-to-draw", path="/blocks", found=found, hint=hint))
+        self._coats += pixels / (self.image.width * self.image.height)
+        check_coats(self._coats)
 
     def _shade(self, outlines: Outlines, gradient: Gradient, region: Region) -> None:
-        x0, y0, x1, y1 = bounds(point for points in outlines for point in points)
+        x0, y0, x1, y1 = bounds(chain.from_iterable(outlines))
         left, top, right, bottom = region
         across, down = RAMP / (x1 - x0 + 2), RAMP / (y1 - y0 + 2)
         part = (

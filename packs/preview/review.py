@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from packs.base.units import TICKS_PER_SECOND
 from packs.engine.specs import GORE_LEVELS
 from packs.model.content import Content
+from packs.preview.effort import shape_count
 from packs.preview.kinds import reel_of
 from packs.preview.output import TICKS_PER_FRAME, Format, animation, cell_size, encode, side_by_side, still
 from packs.preview.painter import Size
 from packs.preview.reel import Options, Reel
 
 _THUMBNAIL, _STILL, _ANIMATION, _PAIR = (320, 180), (960, 540), (480, 270), (1292, 368)
-_MAX_FRAMES = 48
+# For one animation: a crowded map gets fewer frames.
+_MAX_FRAMES, _MAX_SHAPES = 48, 60_000
 _MAP_TICKS = 4 * TICKS_PER_SECOND
 
 
@@ -64,5 +66,6 @@ def _still(name: str, caption: str, reel: Reel, size: Size) -> Picture:
 
 
 def _animation(name: str, caption: str, reel: Reel, length: int) -> Picture:
-    ticks = range(0, max(length, 1), max(TICKS_PER_FRAME, math.ceil(length / _MAX_FRAMES)))
+    frames = max(2, min(_MAX_FRAMES, _MAX_SHAPES // (1 + shape_count(reel.scene(reel.poster).shapes))))
+    ticks = range(0, max(length, 1), max(TICKS_PER_FRAME, math.ceil(length / frames)))
     return Picture(name, caption, Format.WEBP.value, animation(reel, ticks, _ANIMATION, Format.WEBP))

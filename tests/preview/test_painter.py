@@ -147,7 +147,11 @@ def test_shapes_with_no_size_draw_nothing():
     )
 
 
-def test_endless_overdraw_is_refused():
+@pytest.mark.parametrize(
+    "shapes",
+    [[box(-10, -5, 10, 5, "#ffffff01")] * 5000, [Group((circle((99, 0), 1, "#ffffff"),) * 999)] * 999],
+)
+def test_endless_drawing_is_refused(shapes):
     with pytest.raises(Refusal) as refused:
-        painted(*[Group((box(-10, -5, 10, 5, "#ffffff01"),), opacity=0.5)] * 5000)
+        painted(*shapes)
     assert refused.value.findings[0].rule == "too-much-to-draw"

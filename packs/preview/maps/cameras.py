@@ -21,7 +21,9 @@ class Step(NamedTuple):
 
 
 def fitting(frame: Box, aspect: float) -> Camera:
-    return Camera.fitting(*map(metres, frame), aspect=aspect)
+    """Height to spare goes to the sky, so that ground which reaches the bottom does not seem to float."""
+    whole = Camera.fitting(*map(metres, frame), aspect=aspect)
+    return Camera((whole.centre[0], metres(frame.y0) + whole.height / 2), whole.height)
 
 
 def following(trail: Sequence[Step], parts: Sequence[Part], env: Env, frame: Box, aspect: float) -> Camera:

@@ -6,6 +6,7 @@ from typing import Any
 
 from packs.model.content import Content, Part
 from packs.preview.colours import WHITE, fade
+from packs.preview.effort import check_shapes, shape_count
 from packs.preview.maps.measures import metres, noise, place, share, turns
 from packs.preview.maps.ornaments import light, ornament
 from packs.preview.maps.weather import particles
@@ -30,6 +31,7 @@ class Moment:
 def decor(parts: list[Part], moment: Moment) -> dict[str, list[Shape]]:
     """By layer: "back" and "front"."""
     layers: dict[str, list[Shape]] = {"back": [], "front": []}
+    count = 0
     for part in parts:
         placing = part.behaviour("decor")
         if placing is None or not moment.signals.get(f"{part.id}.{placing.ports.get('show')}", 1):
@@ -41,6 +43,8 @@ def decor(parts: list[Part], moment: Moment) -> dict[str, list[Shape]]:
             if bound.name in _DRAWERS
             for shape in _DRAWERS[bound.name](resolve(bound.slots, moment.env), moment)
         )
+        # Checked as it grows, since the shapes of thousands of ornaments would fill the memory first.
+        check_shapes(count := count + shape_count(shapes))
         at = moment.pan[0] * share(slots["parallax"]), moment.pan[1] * share(slots["parallax"])
         layer = "front" if slots["layer"] == "front" else "back"
         layers[layer].append(Group(shapes, at))

@@ -4,16 +4,18 @@ Textures are laid on one grid for the whole map, so that solids which touch read
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from packs.preview.colours import Colour, darken, fade, is_light, lighten, mix
 from packs.preview.geometry import bounds, cut_to
 from packs.preview.maps.measures import metres, noise, place
-from packs.preview.scene import Polygon, Shape
+from packs.preview.scene import Gradient, Paint, Point, Polygon, Shape
+from packs.sim.maps.budget import Budget
 from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.geometry import Box, Slab
+from packs.sim.maps.geometry import Box, Outline, Slab, bounds_of
+from packs.sim.maps.index import Index
 from packs.sim.maps.layout import Layout
 from packs.sim.scenery import Setting
 
@@ -27,6 +29,7 @@ class _Material:
     width: float
     height: float
     share: float
+    opacity: float = 1
 
 
 _MATERIALS = {
@@ -36,21 +39,24 @@ _MATERIALS = {
     "grass": _Material("#5e3d24", "#7ed147", 0.4, 0.25, 0.12),
     "sand": _Material("#b5803f", "#f7d890", 1.6, 0.16, 0.2),
     "ice": _Material("#4aa0e0", "#eefaff", 0.5, 1.2, 0.4),
-    "glass": _Material("#7fd8e0", "#e0ffff", 1, 2, 1),
+    "glass": _Material("#7fd8e0", "#e0ffff", 1, 2, 1, opacity=0.6),
 }
 _TRIM_DEPTH, _SHADOW_DEPTH = 110, 190
+_DARK_DEPTH = 4
 # Past this many blocks a map's textures are enlarged, and past twice as many they are left out.
 _MOST_BLOCKS = 1200
-_MOST_NEIGHBOURS = 64
 
 
 class Ground:
     def __init__(self, layout: Layout, setting: Setting) -> None:
-        self._layout, self._setting = layout, setting
-        slabs = (slab for fixture in layout.having("body") for slab in _slabs(fixture))
-        area = sum(metres(s.x1 - s.x0) * metres(s.top0 + s.top1 - s.bottom0 - s.bottom1) / 2 for s in slabs)
+        self._setting = setting
+        bodies = layout.having("body")
+        fixed = [slab for body in bodies if _is_fixed(body) for slab in body.form.slabs]
+        self._fixed = Index(((bounds_of([_corners(slab)]), slab) for slab in fixed), Budget())
+        area = sum(map(_area, (slab for body in bodies for slab in _slabs(body))))
         self._coarseness = max(1, math.sqrt(2 * area / _MOST_BLOCKS))
         self._blocks_left = 2 * _MOST_BLOCKS
+        self._daylight = metres(min((spawn.y for spawn in layout.spawns), default=layout.frame.y0))
         self._drawn: dict[str, tuple[Shape, ...]] = {}
 
     def shapes(self, fixture: Fixture) -> tuple[Shape, ...]:
@@ -60,8 +66,7 @@ class Ground:
         return self._drawn[fixture.id]
 
     def is_at(self, x: int, y: int) -> bool:
-        spot = Box(x, y, x, y).grown(1)
-        return any(fixture.form.overlaps(spot) for fixture in self._layout.bodies.around(x, y))
+        return any(slab.overlaps(Box(x, y, x, y).grown(1)) for slab in self._fixed.around(x, y))
 
     def _draw(self, fixture: Fixture) -> Iterator[Shape]:
         shape = fixture.slots["shape"]
@@ -69,44 +74,45 @@ class Ground:
         colour = shape["colour"] or mix(self._setting.ground, material.tint or self._setting.ground, 0.45)
         trim = material.trim or (lighten(colour, 0.4) if shape["colour"] else self._setting.trim)
         for outline in fixture.form.outlines + fixture.form.ledges:
-            yield Polygon(
-                tuple(map(place, outline)), fade(colour, 0.6 if shape["material"] == "glass" else 1)
-            )
+            points = tuple(map(place, outline))
+            yield Polygon(points, self._fill(fade(colour, material.opacity), points))
         for slab in _slabs(fixture):
             yield from self._texture(slab, material, colour)
         for slab in _slabs(fixture):
-            for x0, x1 in self._open_stretches(fixture, slab):
+            for x0, x1 in self._open_stretches(slab) if _is_fixed(fixture) else [(slab.x0, slab.x1)]:
                 yield _band(slab, x0, x1, _SHADOW_DEPTH, darken(colour, 0.3))
                 yield _band(slab, x0, x1, _TRIM_DEPTH, trim)
 
+    def _shaded(self, colour: Colour, y: float) -> Colour:
+        """Ground darkens with its depth below the lowest spawn."""
+        return darken(colour, 0.45 * min(1, max(0, self._daylight - y) / _DARK_DEPTH))
+
+    def _fill(self, colour: Colour, points: Sequence[Point]) -> Paint:
+        _, bottom, _, top = bounds(points)
+        shades = tuple(self._shaded(colour, top + (bottom - top) * step / 8) for step in range(9))
+        return shades[0] if shades[0] == shades[-1] else Gradient(shades)
+
     def _texture(self, slab: Slab, material: _Material, colour: Colour) -> Iterator[Shape]:
-        corners = (slab.x0, slab.bottom0), (slab.x1, slab.bottom1), (slab.x1, slab.top1), (slab.x0, slab.top0)
-        outline = list(map(place, corners))
+        outline = list(map(place, _corners(slab)))
         x0, y0, x1, y1 = bounds(outline)
         width, height, joint = (size * self._coarseness for size in (material.width, material.height, 0.03))
-        contrast = 1.8 if is_light(colour) else 1
+        contrast = 1.4 if is_light(colour) else 1
         columns = range(math.floor(x0 / width) - 1, math.ceil(x1 / width))
         for row, column in product(range(math.floor(y0 / height), math.ceil(y1 / height)), columns):
             if self._blocks_left <= 0:
                 return
             if noise(column, row) < material.share:
-                left, bottom = (column + row % 2 / 2) * width, row * height
-                block = cut_to(
-                    outline, left + joint, bottom + joint, left + width - joint, bottom + height - joint
-                )
+                x, y = (column + row % 2 / 2) * width, row * height
+                block = cut_to(outline, x + joint, y + joint, x + width - joint, y + height - joint)
+                lit = lighten(colour, contrast * (0.04 + 0.07 * noise(row, column + 0.5)))
                 self._blocks_left -= 1
-                if len(block) > 2:
-                    yield Polygon(
-                        tuple(block), lighten(colour, contrast * (0.04 + 0.07 * noise(row, column + 0.5)))
-                    )
+                yield Polygon(tuple(block), self._shaded(lit, y + height / 2))
 
-    def _open_stretches(self, fixture: Fixture, slab: Slab) -> Iterator[tuple[int, int]]:
+    def _open_stretches(self, slab: Slab) -> Iterator[tuple[int, int]]:
         """The parts of a slab's top that no fixed ground lies on."""
         top = Box(slab.x0, min(slab.top0, slab.top1), slab.x1, max(slab.top0, slab.top1) + 1)
-        near = [fixture] if fixture.motion else self._layout.bodies.within(top)[:_MOST_NEIGHBOURS]
-        fixed = (each for each in near if each is fixture or each.slots["shape"]["style"] == "ground")
         start = slab.x0
-        for x0, x1 in sorted(_covered(slab, (other for each in fixed for other in each.form.slabs))):
+        for x0, x1 in sorted(_covered(slab, self._fixed.within(top))):
             if x0 > start:
                 yield start, x0
             start = max(start, x1)
@@ -114,8 +120,20 @@ class Ground:
             yield start, slab.x1
 
 
+def _is_fixed(fixture: Fixture) -> bool:
+    return "shape" in fixture.slots and fixture.slots["shape"]["style"] == "ground" and not fixture.motion
+
+
 def _slabs(fixture: Fixture) -> tuple[Slab, ...]:
     return fixture.form.slabs + fixture.form.ledge_slabs
+
+
+def _corners(slab: Slab) -> Outline:
+    return (slab.x0, slab.bottom0), (slab.x1, slab.bottom1), (slab.x1, slab.top1), (slab.x0, slab.top0)
+
+
+def _area(slab: Slab) -> float:
+    return metres(slab.x1 - slab.x0) * metres(slab.top0 + slab.top1 - slab.bottom0 - slab.bottom1) / 2
 
 
 def _covered(slab: Slab, others: Iterable[Slab]) -> Iterator[tuple[int, int]]:
@@ -128,6 +146,7 @@ def _covered(slab: Slab, others: Iterable[Slab]) -> Iterator[tuple[int, int]]:
 
 
 def _band(slab: Slab, x0: int, x1: int, depth: int, colour: Colour) -> Polygon:
-    under = [(x, max(slab.top(x) - depth, slab.bottom(x))) for x in (x1, min(x1, x0 + depth), x0)]
-    under.insert(1, (x := max(x0, x1 - depth), max(slab.top(x) - depth, slab.bottom(x))))
+    """Along the top, and never deeper than the slab, which may come to a point."""
+    xs = x1, max(x0, x1 - depth), min(x1, x0 + depth), x0
+    under = [(x, max(slab.top(x) - depth, slab.bottom(x))) for x in xs]
     return Polygon(tuple(map(place, ((x0, slab.top(x0)), (x1, slab.top(x1)), *under))), colour)

@@ -1,6 +1,7 @@
 """What the gate knows, drawn over the map: where a fighter can go, and which blocks fail."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from packs.preview.colours import BLACK, WHITE, fade
 from packs.preview.geometry import heading, polar, rounded
@@ -35,7 +36,10 @@ def navigation(graph: Graph, line: float) -> Iterator[Shape]:
         if link.move in _MOVES and link.source in graph.reachable
     }
     for link in list(links.values())[:_MOST_LINKS]:
-        points, colour = tuple(place((x, y)) for _, x, y in link.path), _MOVES[link.move]
+        points, colour = (
+            tuple(point for point, _ in groupby(place((x, y)) for _, x, y in link.path)),
+            _MOVES[link.move],
+        )
         yield Stroke(points, line, colour)
         if len(points) > 1:
             back = heading(points[-1], points[-2])
@@ -45,7 +49,9 @@ def navigation(graph: Graph, line: float) -> Iterator[Shape]:
     for surface in graph.surfaces:
         if surface.footing == "ground":
             ends = place((surface.x0, surface.y)), place((surface.x1, surface.y))
-            yield Capsule(*ends, 1.3 * line, GO if surface in graph.reachable else DANGER)
+            colour = GO if surface in graph.reachable else DANGER
+            # What moves has a surface at each of several stops.
+            yield Capsule(*ends, 1.3 * line, colour if surface.firm else fade(colour, 0.5))
 
 
 def legend(graph: Graph, aspect: float) -> Iterator[Shape]:
@@ -69,10 +75,10 @@ def failures(world: World, paths: Sequence[str], line: float) -> Iterator[Shape]
     marks: dict[str, Box] = {}
     for path in paths:
         block = "/".join(path.split("/")[:3])
-        within = [
-            mark for at, mark in spawns.items() if f"{at}/".startswith(f"{path}/") and path.startswith(block)
-        ]
-        marks.update([parts[block]] if block in parts else within if block.count("/") == 2 else [])
+        if block in parts:
+            marks.update([parts[block]])
+        elif block.count("/") == 2:
+            marks.update(mark for at, mark in spawns.items() if f"{at}/".startswith(f"{path}/"))
     for name, bounds in list(marks.items())[:_MOST_MARKS]:
         x0, y0, x1, y1 = map(metres, bounds.grown(150))
         yield Polygon(rounded(x0, y0, x1, y1, 0.15), fade(DANGER, 0.22))

@@ -5,6 +5,7 @@ from enum import IntEnum, auto
 from itertools import pairwise
 
 from packs.preview.colours import BLACK, WHITE, Colour, fade
+from packs.preview.geometry import arc
 from packs.preview.maps import dangers, devices
 from packs.preview.maps.ground import Ground
 from packs.preview.maps.measures import metres, noise, place, turns
@@ -111,6 +112,8 @@ def _mounts(it: Subject) -> Iterator[Shape]:
     elif fixture.motion == "tilt":
         yield Polygon((pivot, (pivot[0] - 0.45, pivot[1] - 0.8), (pivot[0] + 0.45, pivot[1] - 0.8)), IRON)
     elif fixture.motion == "drop":
+        # The next one shows under its hatch.
+        yield Polygon(arc((it.middle[0], it.y1), it.width * 0.4, 0.5, 1, 4), it.colour)
         yield Capsule((it.x0, it.y1 + 0.08), (it.x1, it.y1 + 0.08), 0.1, IRON)
     elif style == "crusher":
         yield Capsule((it.middle[0], it.y1 + 0.3), now, min(0.16, it.width / 4), "#8b93a8")

@@ -40,12 +40,10 @@ class MapScenes:
         env = Env(inputs=world.env.inputs, formulas=world.env.formulas, gore=options.gore, tier=options.tier)
         setting = setting_of(self._content, env)
         self._ground = self._ground or Ground(world.layout, setting)
-        camera = (
-            cameras.following(trail, self._looks, env, frame, options.aspect)
-            if trail
-            else cameras.fitting(frame, options.aspect)
-        )
-        pan = camera.centre[0] - metres(frame.middle[0]), camera.centre[1] - metres(frame.middle[1])
+        camera, pan = cameras.fitting(frame, options.aspect), (0.0, 0.0)
+        if trail:
+            camera = cameras.following(trail, self._looks, env, frame, options.aspect)
+            pan = camera.centre[0] - metres(frame.middle[0]), camera.centre[1] - metres(frame.middle[1])
         moment = Moment(
             content=self._content,
             options=options,
