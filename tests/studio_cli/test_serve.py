@@ -173,7 +173,8 @@ def test_the_page_says_why_a_save_is_broken_and_shows_text_as_text(page, served)
     assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
 
 
-def test_a_failing_gate_is_shown_with_its_findings(page, served):
+def test_a_failing_gate_is_shown_with_its_findings_even_while_playing(page, served):
+    page.get_by_role("button", name="Play").click()
     served.save(arena(block("high", "map.spawns", points=[["0m", "6m"]])))
     expect(page.locator("#verdict")).to_have_text("The gate fails")
     expect(page.locator("#failures")).to_contain_text("high[0]")

@@ -8,7 +8,7 @@ const page = Object.fromEntries([...document.querySelectorAll("[id]")].map((node
 let listing = { documents: [], errors: [] };
 // The document on show, as the listing has it, and the time on it. No time means its best moment.
 let current = null, tick = null;
-let signals = {}, drawErrors = [], playing = null, drawing = null, wantsFrame = false;
+let signals = {}, drawErrors = [], playing = null, drawing = Promise.resolve(), queued = null;
 
 function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
@@ -20,6 +20,7 @@ async function ask(path, query) {
 
 // Resolves to an answer about the document on show, or to null if another is on show by then.
 async function askAbout(path, query = []) {
+  if (!current?.item) return null;
   const { file, version } = current;
   const answer = await ask(path, [["file", file], ...query]).catch(() => null);
   return current?.file === file && current.version === version ? answer : null;
@@ -33,8 +34,8 @@ function showFindings(list, findings) {
     item.append(
       element("p", [file, place, finding.rule].filter(Boolean).join(" · "), "where"),
       element("p", finding.found ?? "", "found"),
-      element("p", finding.allowed ? `Allowed: ${finding.allowed}` : ""),
       element("p", finding.hint),
+      element("p", finding.allowed ? `Allowed: ${finding.allowed}` : "", "allowed"),
     );
     return item;
   }));
@@ -49,7 +50,7 @@ function showErrors() {
 function notice() {
   if (!current) return "There is no document here yet. Make one with: studio new map my-map";
   if (!current.errors.length) return "";
-  return current.item ? "This save has errors. The picture is of the last good one." : "This document has errors.";
+  return current.item ? "This save has errors. What follows them is of the last good one." : "This document has errors.";
 }
 
 function showDocuments() {
@@ -73,7 +74,7 @@ async function drawFrame() {
   page.picture.src = answer.image;
   page.picture.dataset.hash = answer.hash;
   page.time.max = answer.length ?? MAP_TICKS;
-  if (!wantsFrame) page.time.value = answer.tick;
+  if (!queued) page.time.value = answer.tick;
   page.clock.value = `${(answer.tick / TICKS_PER_SECOND).toFixed(2)}s`;
   signals = answer.signals;
   showSignals(page.graph, signals);
@@ -81,22 +82,23 @@ async function drawFrame() {
 
 // One request is out at a time, and the next is for wherever the scrubber is by then.
 function redraw() {
-  wantsFrame = true;
-  drawing ??= (async () => {
-    do {
-      wantsFrame = false;
-      if (playing) tick = Math.round((performance.now() - playing.since) * TICKS_PER_SECOND / 1000) % (+page.time.max + 1);
-      await (current?.item ? drawFrame() : null);
-    } while (wantsFrame || playing);
-    drawing = null;
-  })();
-  return drawing;
+  queued ??= drawing.then(() => {
+    queued = null;
+    drawing = drawFrame();
+    return drawing;
+  });
+  return queued;
 }
 
-function setPlaying(on) {
-  playing = on ? { since: performance.now() - page.time.value * 1000 / TICKS_PER_SECOND } : null;
+async function setPlaying(on) {
+  const run = on ? { started: performance.now(), from: page.time.valueAsNumber } : null;
+  playing = run;
   page.play.textContent = on ? "Pause" : "Play";
-  if (on) redraw();
+  while (run && playing === run) {
+    const elapsed = Math.round((performance.now() - run.started) * TICKS_PER_SECOND / 1000);
+    tick = (run.from + elapsed) % (Number(page.time.max) + 1);
+    await redraw();
+  }
 }
 
 async function showLogic() {
@@ -136,8 +138,8 @@ async function show() {
   page.failures.replaceChildren();
   page.checks.replaceChildren();
   // The picture comes first: the gate would hold it up.
-  if (!playing) await redraw();
-  if (current?.item) await Promise.all([showLogic(), showGate()]);
+  await redraw();
+  await Promise.all([showLogic(), showGate()]);
 }
 
 async function follow() {
