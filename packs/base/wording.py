@@ -34,6 +34,10 @@ def listed(names: Iterable[str], *, most: int = 40) -> str:
     return (", ".join(every[:most]) or "none") + more
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def meant(word: str, names: Iterable[str]) -> str | None:
     """The name that a word most likely stands for. Unlike `nearest`, this also tells `x2` from `x1`."""
     candidates = list(names)

@@ -7,7 +7,7 @@ from functools import cache
 
 from packs.assets.decoding import identify
 from packs.base.findings import Finding, Refusal, pointer
-from packs.base.wording import listed, quoted
+from packs.base.wording import counted, listed, quoted
 from packs.engine.specs import GORE_LEVELS
 from packs.gate.report import Check
 from packs.model.content import Asset, Content, Part
@@ -23,7 +23,9 @@ def check_assets(content: Content) -> Check:
         for name, file in files.values()
         for finding in _faults(file)
     ]
-    return Check.of("assets", f"Files decoded: {len(files)}." if files else "There are no assets.", findings)
+    return Check.of(
+        "assets", f"{counted(len(files), 'file')} decoded." if files else "There are no assets.", findings
+    )
 
 
 def _faults(file: Asset) -> tuple[Finding, ...]:
@@ -80,7 +82,7 @@ def check_glyphs(content: Content) -> Check:
                     hint='Reword the text, use a font that covers its script, or remove "font" to use the game\'s own.',
                 )
             )
-    summary = f"Texts and translations checked against the pack's fonts: {len(own)}."
+    summary = f"{counted(len(own), 'text')} checked against the pack's fonts, translations included."
     return Check.of("glyphs", summary, findings)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from packs.base.wording import counted
 from packs.engine.specs import TIERS, Effect, Param
 from packs.gate.cost import cost_on
 from packs.gate.size import bytes_by_platform
@@ -11,7 +12,7 @@ from packs.model.content import Content, Part
 from packs.model.document import Endpoint, Wire
 from packs.review.explain import files_in_words
 from packs.review.sentences import Speaker
-from packs.review.words import counted, fields_of, joined, sort_of, value_in_words
+from packs.review.words import fields_of, joined, sort_of, value_in_words
 
 Area = Literal["document", "block", "logic", "asset", "pin"]
 Action = Literal["added", "removed", "changed", "renamed"]

@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from packs.base.units import format_quantity
+from packs.base.wording import counted
 from packs.model.content import ANY_PLATFORM, Content, Part
 from packs.model.document import Endpoint
 from packs.model.walking import walk
 from packs.review.sentences import Speaker
-from packs.review.words import counted, joined
+from packs.review.words import joined
 
 _NOUNS = {"map": "a map", "film": "a kill film", "skin": "a skin", "taunt": "a taunt"}
 # The behaviours that a summary counts, and what it calls a block that has one.

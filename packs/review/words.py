@@ -107,10 +107,6 @@ def joined(phrases: Iterable[str], word: str = "and") -> str:
     return f"{', '.join(most)} {word} {last}" if most else last
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def sort_of(part: Part) -> str:
     """Its type, and its mode if it has one: "map.traverse, ladder"."""
     return f"{part.spec.type}, {part.p[part.spec.tag]}" if part.spec.tag else part.spec.type

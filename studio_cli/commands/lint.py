@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Refusal
+from packs.base.wording import counted
 from packs.review.lint import lint
-from packs.review.words import counted
 from studio_cli.context import Context
 from studio_cli.result import Result
 from studio_cli.workspace import load_documents

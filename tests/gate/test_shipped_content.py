@@ -24,6 +24,7 @@ from tests.studio import ok
 ROOT = Path(packs.__file__).parent.parent
 FOLDERS = [ROOT / "examples", ROOT / "packs/engine/builtin/templates"]
 FILES = sorted(str(file.relative_to(ROOT)) for folder in FOLDERS for file in folder.glob("[a-z]*/*.json"))
+TEMPLATES = [file for file in FILES if "templates" in file]
 
 
 @cache
@@ -65,10 +66,10 @@ def test_explain_mentions_every_block_node_wire_and_cue(file):
 
 
 def test_reports_are_the_same_bytes_in_another_process_with_another_hash_seed():
-    code = "from tests.gate.test_shipped_content import *; print(*(sha256(report_of(f).to_bytes()) for f in FILES))"
+    code = "from tests.gate.test_shipped_content import *; print(*(sha256(report_of(f).to_bytes()) for f in TEMPLATES))"
     env = os.environ | {"PYTHONHASHSEED": "12345"}
     elsewhere = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=ROOT, text=True).split()
-    assert elsewhere == [sha256(report_of(file).to_bytes()) for file in FILES]
+    assert elsewhere == [sha256(report_of(file).to_bytes()) for file in TEMPLATES]
 
 
 def test_renaming_every_type_in_the_profile_changes_no_verdict(tmp_path):

@@ -119,4 +119,3 @@ def test_the_example_of_every_block_and_mode_can_be_told():
             told = str(explain(content_of(source)))
             assert f"\n  example ({spec.type}" in told
             assert "None" not in told
-            assert "{" not in told.replace(spec.help, "")

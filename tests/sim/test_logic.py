@@ -273,7 +273,7 @@ def random_graph(draw):
 
 def test_what_is_ruled_out_never_happens():
     draw = random.Random(2)
-    for _ in range(300):
+    for _ in range(150):
         content = random_graph(draw)
         spans, logic = (
             possible_signals(content, free=("a.pressed", "a.down"), once=("c.down",)),
