@@ -79,8 +79,8 @@ def find_anatomy(nodes: Sequence[Node], frames: Sequence[Frame]) -> Anatomy:
     crown = max(heads, key=tree.depth.__getitem__, default=None)
     return Anatomy(
         hips=hips,
-        arms=(tree.limb(chest, hands[0]), tree.limb(chest, hands[1])),
-        legs=(tree.limb(hips, feet[0]), tree.limb(hips, feet[1])),
+        arms=tree.limbs(hands),
+        legs=tree.limbs(feet),
         waist=min(spine, key=lambda node: abs(tree.depth[node] - halfway), default=None),
         head=None if crown is None else (tree.neck(chest, crown), crown),
         used=frozenset(
@@ -156,19 +156,31 @@ class _Tree:
         chain = self._chain(self.fork((chest, crown)), crown)
         return chain[1] if len(chain) > 2 else chain[0]
 
-    def limb(self, fork: int, tip: int) -> Limb:
-        chain = self._chain(fork, tip)
-        bending = {b for a, b, c in zip(chain, chain[1:], chain[2:], strict=False) if self._bends(a, b, c)}
+    def limbs(self, pair: tuple[int, int]) -> tuple[Limb, Limb]:
+        """Limbs that are built alike are read alike, so one that is held straight learns from its twin."""
+        one, other = (self._chain(self.fork(pair), tip) for tip in pair)
+        if len(one) != len(other):
+            return self._limb(one, self._bending(one)), self._limb(other, self._bending(other))
+        bending = self._bending(one) | self._bending(other)
+        return self._limb(one, bending), self._limb(other, bending)
 
-        def score(joints: tuple[int, int, int]) -> tuple[float, float]:
-            length = self.depth[tip] - self.depth[fork]
-            top, middle, low = ((self.depth[joint] - self.depth[fork]) / length for joint in joints)
+    def _limb(self, chain: list[int], bending: set[int]) -> Limb:
+        start, end = self.depth[chain[0]], self.depth[chain[-1]]
+        along = [(self.depth[node] - start) / (end - start) for node in chain]
+
+        def score(places: tuple[int, int, int]) -> tuple[float, float]:
+            top, middle, low = (along[place] for place in places)
             misfit = max(0, top - _MOST_BEFORE) + max(0, 1 - low - _MOST_AFTER)
-            return min(middle - top, low - middle) - 2 * misfit, top - low
+            return round(min(middle - top, low - middle) - 2 * misfit, 3), top - low
 
         # A run may pass through joints that never bend, such as those that only twist the skin.
-        runs = (t for t in combinations(chain, 3) if all(n == t[1] or not t[0] < n < t[2] for n in bending))
-        return Limb(*max(runs, key=score), tip)
+        trios = combinations(range(len(chain)), 3)
+        runs = (trio for trio in trios if all(n == trio[1] or not trio[0] < n < trio[2] for n in bending))
+        top, middle, low = max(runs, key=score)
+        return Limb(chain[top], chain[middle], chain[low], chain[-1])
+
+    def _bending(self, chain: list[int]) -> set[int]:
+        return {place for place in range(1, len(chain) - 1) if self._bends(*chain[place - 1 : place + 2])}
 
     def _bends(self, before: int, joint: int, after: int) -> bool:
         return any(

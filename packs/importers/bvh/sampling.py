@@ -32,7 +32,7 @@ def sample_clip(clip: Clip) -> Sampled:
         )
     steps = [sum(map(math.dist, frame(n), frame(n + 1))) for n in range(min(count - 1, 12))]
     size = sum(math.hypot(*node.offset) for node in clip.nodes if node.parent is not None)
-    first = int(len(steps) > 2 and steps[0] > max(8 * median(steps[1:]), size / 2))
+    first = int(len(steps) > 2 and steps[0] > max(4 * median(steps[1:]), size / 2))
     if first:
         left_out.append("The first frame: it is a reference pose, far from the motion that follows.")
     # Frame times are rounded in files, so a clip may fall a hair short of its last tick.
