@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dashboard.evidence import Evidence, read_evidence
 from dashboard.words import Words, words_of
 from packs.gate.report import SCOPE, Check, Report
 from packs.wire.pack import AssetFile, Pack
@@ -27,6 +28,7 @@ class Inspection:
     pictures: Sequence[Preview]
     sounds: Sequence[tuple[str, AssetFile]]
     deps: Sequence[Revision]
+    evidence: Evidence | None
     report: Report
     scope: str = SCOPE
 
@@ -72,6 +74,7 @@ def inspect(pairs: Sequence[tuple[Revision, Revision | None]]) -> list[Inspectio
             ],
             sounds=_sounds(Pack.from_bytes(bytes(packs[revision.hash]))),
             deps=deps[revision.id],
+            evidence=read_evidence(revision.evidence) if revision.evidence else None,
             report=Report.from_json(json.loads(revision.report)),
         )
         for revision, before in pairs

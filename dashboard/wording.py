@@ -8,7 +8,7 @@ from packs.wire.pack import for_platform
 from registry.models import Revision
 from registry.releases.plans import Plan, Stage, percent
 
-_UNITS = (("d", 86_400), ("h", 3_600), ("min", 60))
+_UNITS = (("days", 86_400), ("h", 3_600), ("min", 60))
 
 
 def size(count: int) -> str:
@@ -44,16 +44,19 @@ def plan(plan: Plan) -> str:
 
 
 def span(time: timedelta, *, parts: int = 2) -> str:
-    """The largest `parts` units of it: "3 h 20 min"."""
-    left = round(abs(time.total_seconds()))
-    # Up to two days are counted in hours, as rollout plans are.
-    units = [(name, worth) for name, worth in _UNITS if left >= (2 * worth if name == "d" else worth)]
-    words = []
-    for name, worth in units[:parts]:
+    """Rounded to its largest `parts` units: "3 h 20 min". Up to two days count in hours, as plans do."""
+    seconds = abs(time.total_seconds())
+    units = _UNITS if abs(time).days >= 2 else _UNITS[1:]
+    filled = [worth for _, worth in units if seconds >= worth]
+    if not filled:
+        return f"{seconds:.0f}\N{NO-BREAK SPACE}s"
+    finest = filled[:parts][-1]
+    left, words = round(seconds / finest) * finest, []
+    for name, worth in units:
         count, left = divmod(left, worth)
         if count:
             words.append(f"{count}\N{NO-BREAK SPACE}{name}")
-    return " ".join(words) or f"{left}\N{NO-BREAK SPACE}s"
+    return " ".join(words)
 
 
 def relative(ahead: timedelta) -> str:

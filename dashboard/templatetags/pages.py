@@ -1,4 +1,3 @@
-import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
@@ -67,15 +66,6 @@ def cells(row: Row, columns: Iterable[str]) -> list[str | int]:
     """A row of a gate check's table, in the order of its columns."""
     values = (row.get(column, "") for column in columns)
     return [("yes" if value else "no") if isinstance(value, bool) else value for value in values]
-
-
-@register.filter
-def indented(text: str) -> str:
-    """JSON from an author, laid out for reading."""
-    try:
-        return json.dumps(json.loads(text), indent=2, ensure_ascii=False).encode(errors="replace").decode()
-    except (ValueError, RecursionError):
-        return text
 
 
 @register.filter

@@ -10,7 +10,7 @@ from dashboard.paging import page_of
 from registry.models import Controls, Event, Recovery, Release
 from registry.queries import channels
 
-_ROWS = 8
+_ROWS, _LIVE_ROWS = 8, 3
 _GROUPS = {
     "waiting": [Release.State.WAITING],
     "rolling": [Release.State.ROLLING, Release.State.SCHEDULED],
@@ -34,11 +34,12 @@ def home(request: Visit) -> HttpResponse:
         # A queue: whoever has waited longest is first.
         "waiting": rows.filter(state__in=_GROUPS["waiting"]).order_by("id")[:_ROWS],
         "rolling": rows.filter(state__in=_GROUPS["rolling"]).order_by("-approved")[:_ROWS],
+        "live": rows.filter(state__in=_GROUPS["live"]).order_by("-since")[:_LIVE_ROWS],
         "channels": channels()[::-1],
         "formulas": Controls.current().formulas,
         "frozen": Recovery.pending(),
         # A season's packs each have these, and would crowd out all else.
-        "events": Event.objects.exclude(action__in=["withdrawn", "cascaded", "started"])[:_ROWS],
+        "events": Event.objects.exclude(action__in=["released", "withdrawn", "cascaded"])[:_ROWS],
     }
     return render(request, "dashboard/home.html", context)
 

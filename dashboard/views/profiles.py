@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
@@ -40,7 +39,7 @@ def install(request: Visit) -> str:
     return f"The profile {profile.name} (API {profile.api}) is in force."
 
 
-def _profile_in(uploads: Sequence["UploadedFile[Any]"]) -> Profile:
+def _profile_in(uploads: Sequence[UploadedFile]) -> Profile:
     """The files are read as a folder, just as `studio profile check` reads them."""
     if not uploads or sum(upload.size or 0 for upload in uploads) > MOST_BYTES:
         hint = f"Choose the JSON files of the profile's folder, at most {MOST_BYTES:,} bytes in all."

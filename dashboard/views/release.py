@@ -88,6 +88,7 @@ def _decision(request: Visit, current: Review) -> dict[str, Any]:
     return {
         "approvable": True,
         "not_yours": refusal,
+        "has_approved": any(approval.person == request.person for approval in current.approvals),
         "other_plans": plans,
         "starts_later": starts is not None and starts > timezone.now(),
     }

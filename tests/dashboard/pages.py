@@ -52,6 +52,9 @@ class Page(HTMLParser):
     def form(self, ending):
         return next((form for form in self.forms if form.action.endswith(ending)), None)
 
+    def follow(self, path):
+        return Page(self.client, self.client.get(path, follow=True))
+
     def submit(self, ending, *, hidden_only=False, **values):
         """Send the first form whose action ends so. A value of None leaves its field out."""
         form = self.form(ending)

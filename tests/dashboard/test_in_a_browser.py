@@ -1,0 +1,145 @@
+"""Chromium, at a desk and on a phone."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from registry.models import Event
+from tests.dashboard.codes import code_of, key_in
+from tests.dashboard.pages import Visitor
+from tests.dashboard.scenes import arena, beep, busy_pages, draw_plainly
+from tests.registry.cast import PASSWORD, make_person
+from tests.registry.releases.helpers import ask, published, state_of
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+DESK = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"}
+PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"}
+# axe-core takes a second a page. With those on an approver's way, these hold every kind of part.
+VARIED_PAGES = {"home", "release-season", "release-rolling", "pack", "library", "events", "people"}
+at_both_widths = pytest.mark.parametrize("screen", [DESK, PHONE], ids=["desk", "phone"])
+
+
+@pytest.fixture
+def screen():
+    return DESK
+
+
+@pytest.fixture
+def tab(browser, live_server, screen):
+    context = browser.new_context(base_url=live_server.url, **screen)
+    page = context.new_page()
+    page.errors = []
+    page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+    page.on(
+        "request",
+        lambda sent: sent.url.startswith((live_server.url, "data:")) or page.errors.append(sent.url),
+    )
+    yield page
+    context.close()
+
+
+def check(tab, *, axe=True):
+    tab.wait_for_load_state()
+    violations = Axe().run(tab).response["violations"] if axe else []
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], tab.url
+    assert tab.evaluate("document.documentElement.scrollWidth") == tab.viewport_size["width"], tab.url
+    assert tab.errors == [], tab.url
+
+
+def press(tab, button):
+    with tab.expect_navigation():
+        tab.get_by_role("button", name=button, exact=True).click()
+
+
+def give_password(tab):
+    tab.get_by_label("Name").fill("approver")
+    tab.get_by_label("Password").fill(PASSWORD)
+    press(tab, "Sign in")
+
+
+def adopt_session(tab, live_server, principal):
+    session = Visitor(principal).client.cookies["sessionid"].value
+    tab.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+
+
+def set_up_second_factor(tab):
+    tab.goto("/")
+    check(tab)
+    give_password(tab)
+    check(tab)
+    key = key_in(tab.inner_text("main"))
+    tab.get_by_label("The code that the app shows").fill(code_of(key))
+    press(tab, "Turn it on")
+    tab.goto("/account/")
+    press(tab, "Sign out")
+    return key
+
+
+@at_both_widths
+def test_an_approver_signs_in_reviews_approves_widens_pulls_back_and_kills(tab, agent, approver, settings):
+    settings.PACKHOUSE_SECOND_FACTOR = True
+    pack = arena(agent, assets={"theme": beep()})
+    ask(agent, pack, name="First map")
+    draw_plainly()
+    key = set_up_second_factor(tab)
+    give_password(tab)
+    check(tab)
+    tab.get_by_label("Code from your authenticator app").fill(code_of(key, later=1))
+    press(tab, "Continue")
+
+    tab.get_by_role("link", name="First map", exact=True).click()
+    expect(tab.get_by_role("img", name="still")).to_have_js_property("naturalWidth", 32)
+    tab.evaluate("document.querySelector('audio').play()")
+    check(tab)
+    press(tab, "Approve for live")
+    assert published().offers("map/arena") == [(1, 1000)]
+    press(tab, "Widen")
+    assert published().offers("map/arena") == [(1, 10_000)]
+    press(tab, "Pull back from live")
+    assert published().entries == {}
+
+    tab.get_by_role("link", name="map/arena r1", exact=True).click()
+    tab.get_by_label("To confirm, type map/arena").fill("map/arena")
+    press(tab, "Kill for good")
+    expect(tab.get_by_role("status")).to_contain_text("Killed, for good")
+    check(tab)
+    assert published().killed == {pack.hash}
+
+
+@at_both_widths
+def test_every_page_fits_the_screen_and_every_part_is_accessible(tab, live_server, agent, approver):
+    owner = make_person("an.admin.with.a.long.name@a.studio.example", approver=True, admin=True)
+    pages = busy_pages(agent, approver, owner, text=" " + "W" * 60)
+    draw_plainly()
+    adopt_session(tab, live_server, owner)
+    for name, path in pages.items():
+        tab.goto(path)
+        tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        check(tab, axe=name in VARIED_PAGES)
+
+
+def test_a_release_is_approved_by_keyboard_alone(tab, live_server, approver, waiting):
+    adopt_session(tab, live_server, approver)
+    tab.goto(f"/releases/{waiting.pk}/")
+    for _ in range(30):
+        tab.keyboard.press("Tab")
+        if tab.evaluate("document.activeElement.textContent") == "Approve for live":
+            break
+    with tab.expect_navigation():
+        tab.keyboard.press("Enter")
+    assert state_of(waiting) == "rolling"
+
+
+def test_a_double_click_approves_once_and_presses_nothing_on_the_next_page(
+    tab, live_server, approver, waiting
+):
+    adopt_session(tab, live_server, approver)
+    tab.goto(f"/releases/{waiting.pk}/")
+    tab.get_by_role("button", name="Approve for live").dblclick()
+    expect(tab.get_by_role("button", name="Widen")).to_be_visible()
+    assert list(Event.objects.filter(actor="approver").values_list("action", flat=True)) == [
+        "started",
+        "approved",
+    ]

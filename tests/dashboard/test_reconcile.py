@@ -1,0 +1,32 @@
+import pytest
+
+from registry.models import Recovery
+from registry.publisher import publish_pending
+from tests.dashboard.pages import Visitor
+from tests.dashboard.scenes import arena
+from tests.registry.publishing.mishaps import lost_in_a_restore
+from tests.registry.releases.helpers import go_live, kill_now
+
+
+@pytest.fixture
+def restored(agent, approver, rolling):
+    with lost_in_a_restore():
+        kill_now(approver, rolling.members.get().revision)
+        go_live(agent, approver, arena(agent, "today"))
+    publish_pending()
+
+
+def test_an_admin_sees_what_differs_and_ends_the_freeze(restored, admin):
+    home = Visitor(admin).open("/")
+    assert "Releases are frozen" in home.text and "/admin/restore/" in home.links
+    page = home.follow("/admin/restore/")
+    assert "Kills learnt from the CDN: 1 map/arena r1" in page.text
+    assert "map/today r1 leaves live" in page.text
+    assert "Nothing to reconcile" in page.submit("reconcile/").text
+    assert Recovery.pending() is None
+
+
+def test_the_head_cannot_be_called_forged_while_its_key_is_trusted(restored, admin):
+    page = Visitor(admin).post("/admin/restore/reconcile/", forged="true")
+    assert (page.status, bool(Recovery.pending())) == (409, True)
+    assert "revokes the head key" in page.text

@@ -1,0 +1,28 @@
+from registry.models import ListVersion
+from registry.releases.rollouts import widen
+from tests.dashboard.pages import Visitor
+from tests.dashboard.scenes import arena
+from tests.registry.releases.helpers import go_live, published
+
+
+def newest_version(approver):
+    versions = Visitor(approver).open("/channels/live/")
+    return f"/channels/live/{ListVersion.objects.filter(channel='live').first().version}/", versions
+
+
+def test_the_page_says_what_goes_and_what_narrows_and_the_form_does_it(agent, approver, rolling):
+    path, versions = newest_version(approver)
+    assert path in versions.links
+    widen(approver, rolling)
+    go_live(agent, approver, arena(agent, "later"))
+    page = Visitor(approver).open(path)
+    assert "map/later r1 leaves live. There is nothing to fall back to" in page.text
+    assert "map/arena r1 goes back from 100% to 10% of phones" in page.text
+    page.submit("roll-back/")
+    assert (published().offers("map/arena"), published().offers("map/later")) == ([(1, 1000)], [])
+
+
+def test_the_newest_version_has_nothing_to_roll_back(approver, rolling):
+    page = Visitor(approver).open(newest_version(approver)[0])
+    assert page.forms == []
+    assert "Choose an earlier version" in page.text
