@@ -28,5 +28,5 @@ def state_folder(root: Path, name: str) -> Path:
     folder = root / STATE_FOLDER / name
     if not folder.is_dir():
         folder.mkdir(parents=True, exist_ok=True)
-        (folder.parent / ".gitignore").write_text("*\n", encoding="utf-8")
+        (root / STATE_FOLDER / ".gitignore").write_text("*\n", encoding="utf-8")
     return folder

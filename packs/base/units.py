@@ -5,8 +5,10 @@ A unit is `time`, `length`, `angle` or `plain`, followed by one `/s` for a rate 
 
 import re
 from functools import cache
+from itertools import count
 
 from packs.base.findings import Finding, Refusal
+from packs.base.fixed import to_nearest
 from packs.base.wording import quoted
 
 TICKS_PER_SECOND = 60
@@ -45,7 +47,7 @@ def parse_quantity(text: str, unit: str) -> int:
             'Write "1t", which is 1/60 s and the shortest time, or "0s".',
             "0s, or at least 1t",
         )
-    value = divide(numerator, denominator)
+    value = to_nearest(numerator, denominator)
     if abs(value) > LARGEST:
         largest = format_quantity(LARGEST, unit)
         raise _refusal(
@@ -69,23 +71,15 @@ def exact_quantity(text: str, unit: str) -> tuple[int, int]:
     return digits * worth[0] * 10 ** max(power, 0), worth[1] * 10 ** max(-power, 0)
 
 
-def divide(numerator: int, denominator: int) -> int:
-    """To the nearest integer, ties away from zero. The denominator is positive."""
-    size = (2 * abs(numerator) + denominator) // (2 * denominator)
-    return size if numerator >= 0 else -size
-
-
 def format_quantity(value: int, unit: str) -> str:
     """The shortest text in the usual unit that parses back to `value`."""
     if unit == "time" and value % 3:
         return f"{value}t"  # Seconds would be a recurring decimal.
     suffix, (stored, written) = next(iter(suffixes(unit).items()))
-    places = 0
-    while (
-        divide((digits := divide(value * written * 10**places, stored)) * stored, written * 10**places)
-        != value
-    ):
-        places += 1
+    for places in count():
+        digits = to_nearest(value * written * 10**places, stored)
+        if to_nearest(digits * stored, written * 10**places) == value:
+            break
     whole, decimals = divmod(abs(digits), 10**places)
     return f"{'-' if digits < 0 else ''}{whole}{f'.{decimals:0{places}}' if places else ''}{suffix}"
 

@@ -117,7 +117,7 @@ def _spec(scope: Scope, raw: Any, path: str, specs: Specs) -> BlockSpec | None:
     spec = specs.get(raw)
     if spec is not None and (scope.kind is None or scope.kind in spec.kinds):
         return spec
-    fitting = [type for type in specs if scope.kind is None or scope.kind in specs[type].kinds]
+    fitting = [type for type in sorted(specs) if scope.kind is None or scope.kind in specs[type].kinds]
     hint = "`studio blocks` lists the types, with examples."
     if spec is not None:
         found = f"{raw} belongs in a {' or '.join(spec.kinds)}, and this is a {scope.kind}"

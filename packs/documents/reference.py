@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from packs.base.wording import listed
 from packs.documents.examples import example_block
 from packs.documents.layout import lay_out
 from packs.documents.tree import Tree
+from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.describing import describe
 from packs.engine.profile import Profile
 from packs.engine.specs import TIERS, BlockSpec, Param
@@ -50,7 +52,7 @@ def markdown_pages(profile: Profile) -> dict[str, str]:
     for spec in profile.blocks.values():
         families[family_of(spec)].append(spec)
     families["logic"] += profile.nodes.values()
-    pages = {"README.md": _index(families, profile)}
+    pages = {"README.md": _index(families, profile), "behaviours.md": list(_behaviours(profile))}
     for family, specs in sorted(families.items()):
         sections = (each for spec in sorted(specs, key=lambda spec: spec.type) for each in _sections(spec))
         pages[f"{family}.md"] = [
@@ -183,6 +185,27 @@ def _index(families: Mapping[str, list[BlockSpec]], profile: Profile) -> list[st
         "## Formula inputs",
         _table(("For", "Input", "Unit", "Meaning"), inputs),
     ]
+
+
+def _behaviours(profile: Profile) -> Iterator[str]:
+    yield "# Behaviours"
+    yield "What a profile's blocks can bind. A slot's default is a compiled value: ticks, mm, 1/65536 turn or 1/10000."
+    bound = {(binding.use, spec.type) for spec, _ in profile.every_spec() for binding in spec.behaviours}
+    for name, behaviour in sorted(BEHAVIOURS.items()):
+        yield from (f"## {name}", behaviour.help)
+        rows = [
+            (
+                f"`{key}`",
+                " ".join(filter(None, (slot.type, slot.unit))),
+                "required" if slot.required else json.dumps(slot.default),
+            )
+            for key, slot in behaviour.slots.items()
+        ]
+        for direction, signals in (("in", behaviour.inputs), ("out", behaviour.outputs)):
+            rows += ((f"`{key}`", f"signal {direction}: {signal}", "") for key, signal in signals.items())
+        if rows:
+            yield _table(("Slot or signal", "Type", "Default"), rows)
+        yield f"Bound by: {listed(sorted(type for use, type in bound if use == name), most=8)}."
 
 
 def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from packs.base import units
 from packs.base.findings import Refusal
+from packs.base.fixed import to_nearest
 from packs.base.source import BROKEN
 from packs.base.wording import quoted
 from packs.documents.scope import Scope
@@ -128,4 +129,4 @@ def _on_grid(param: Param, value: int) -> int:
         if param.type == "integer"
         else units.exact_quantity(str(param.grid), param.unit or "plain")
     )
-    return units.divide(units.divide(value * parts, step) * step, parts)
+    return to_nearest(to_nearest(value * parts, step) * step, parts)

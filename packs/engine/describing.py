@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from packs.base.units import describe_unit, example
+from packs.base.units import describe_unit, example, parse_quantity
 from packs.base.wording import listed
 from packs.engine.specs import Param
 
@@ -46,15 +46,13 @@ def sample(param: Param) -> Any:
     if param.default is not None:
         return param.default
     match param.type:
-        case "quantity":
-            return json.loads(example(param.unit or "plain")) if param.min is None else param.min
-        case "integer":
-            return 1 if param.min is None else param.min
+        case "quantity" | "integer":
+            return _sample_number(param)
         case "point":
-            return [json.loads(example(param.unit or "length"))] * 2
+            return [_sample_number(param)] * 2
         case "list":
             assert param.of is not None
-            return [sample(param.of)]
+            return [sample(param.of)] * min(param.min or 1, 3)
         case "keyframes" | "record":
             record = {name: sample(field) for name, field in param.fields.items() if field.required}
             return record if param.type == "record" else [record]
@@ -69,6 +67,17 @@ def sample(param: Param) -> Any:
 
 def sample_json(param: Param) -> str:
     return json.dumps(sample(param), ensure_ascii=False)
+
+
+def _sample_number(param: Param) -> Any:
+    """An everyday value, or the bound that is nearest to it."""
+    usual = json.loads(example(param.unit)) if param.unit else 1
+
+    def size(value: Any) -> int:
+        return parse_quantity(str(value), param.unit) if param.unit else int(value)
+
+    usual = usual if param.min is None else max(usual, param.min, key=size)
+    return usual if param.max is None else min(usual, param.max, key=size)
 
 
 def _bounds(param: Param, noun: str = "") -> str:

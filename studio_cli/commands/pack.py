@@ -88,8 +88,8 @@ def _compare_with_live(ctx: Context, packed: Sequence[_Packed]) -> str | None:
     clients: dict[Settings, Client] = {}
     try:
         for done, each in enumerate(packed):
-            ctx.progress("Comparing with live", done, len(packed))
             client = clients[each.settings] = clients.get(each.settings) or connect(ctx, each.settings)
+            ctx.progress("Comparing with live", done, len(packed))
             if live := client.offered(each.row["item"], "live"):
                 held = files_of(live, tuple(each.files), client.pack)
                 each.row["live"] = {"hash": live, "download": download_bytes(each.files, held)}

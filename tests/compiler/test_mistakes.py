@@ -204,6 +204,12 @@ def test_one_mistake_is_one_finding(mistake):
     assert finding.line and finding.column and finding.hint and finding.found
 
 
+def test_the_hint_for_a_missing_parameter_can_be_pasted_in():
+    (finding,) = findings_of(a_map({**PLATE, "p": {}}))
+    pasted = finding.hint.removeprefix("Add it, as in ").partition(". ")[0]
+    assert findings_of(a_map({**PLATE, "p": json.loads(f"{{{pasted}}}")})) == []
+
+
 def test_mistakes_in_one_block_are_all_reported():
     findings = findings_of(a_map(solid(x1="-1m", y0=3, oneWay=1, bogus=True)))
     assert sorted(each.rule for each in findings) == ["missing-unit", "relation", "unknown-key", "wrong-type"]
