@@ -26,7 +26,7 @@ from registry.releases.timer import start_clocks
 from registry.roots import newest_root
 from registry.signing.keyring import signer
 from registry.storage import cdn_storage
-from registry.storage.interface import Storage, SwapLost
+from registry.storage.interface import Storage, StorageError, SwapLost
 
 # How often a list is made again because of changes that came while it was uploading. Its head then goes out
 # regardless, so that a stream of changes cannot keep it back for ever.
@@ -60,7 +60,7 @@ class _Run:
     def publish(self) -> None:
         kills = list(Kill.objects.filter(cleared=False))
         heads = [post.channel.head for post in self.posts]
-        if not self.frozen and any(head is None or head.root < self.root.number for head in heads):
+        if not self.frozen and any(head is None or head.root != self.root.number for head in heads):
             # Every channel's offers are signed again before any head sends phones to the new root.
             drop_revoked_envelopes(self.root)
             for post in self.posts:
@@ -71,8 +71,10 @@ class _Run:
                 self._publish_channel(post)
         if self.errors:
             for post in self.posts:
-                with suppress(Exception):
-                    self._hurry(post, Controls.current())
+                # Kills, the formulas switch and the daily signature go out even when a list cannot.
+                with suppress(Failure, StorageError):
+                    if post.intact:
+                        self._keep_list(post)
             raise self.errors[0]
         if not self.frozen:
             clear_killed(self.storage, kills)
@@ -91,18 +93,15 @@ class _Run:
 
     def _update_list(self, post: Post) -> None:
         for _ in range(LIST_ROUNDS):
-            if not update_list(self.storage, post.channel, self.root, before_each=self._hurry_all):
+            if not update_list(self.storage, post.channel, self.root, before_each=self._hurry):
                 break
 
-    def _hurry_all(self) -> None:
+    def _hurry(self) -> None:
+        """A kill or the formulas switch does not wait for the end of a long upload."""
         controls = Controls.current()
         for post in self.posts:
-            self._hurry(post, controls)
-
-    def _hurry(self, post: Post, controls: Controls) -> None:
-        """A kill or the formulas switch waits neither for a long upload, nor for one that keeps failing."""
-        if post.intact and post.lags(controls):
-            self._keep_list(post)
+            if post.intact and post.lags(controls):
+                self._keep_list(post)
 
     def _keep_list(self, post: Post) -> None:
         """Sign a head for the list that is already out, under the root that its envelopes were checked by."""

@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass, replace
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from packs.base.findings import Failure, Finding
@@ -122,7 +123,7 @@ def _kill_list(storage: Storage, post: Post, controls: Controls) -> wire.ListRef
 
 
 def _sign_and_record(channel: Channel, draft: wire.Head, root: Root) -> Head:
-    heads = Head.objects.filter(channel=channel.name).exclude(root__lt=root.number, seq__gte=RUNAWAY_SEQ)
+    heads = Head.objects.filter(channel=channel.name).filter(Q(root=root.number) | Q(seq__lt=RUNAWAY_SEQ))
     last = heads.order_by("-seq").first()
     if last is None:
         return record_head(draft.sign(signer("head", root)), draft)

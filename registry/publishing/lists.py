@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
 from django.db import transaction
 
@@ -14,7 +15,7 @@ from registry.listing import listed
 from registry.locks import release_lock
 from registry.models import Channel, ListVersion, Offer, Page, Slot
 from registry.publishing.entries import upload_entries
-from registry.publishing.files import BATCH, list_file, recorded_list, upload
+from registry.publishing.files import list_file, recorded_list, upload
 from registry.releases.offers import by_item
 from registry.storage.interface import Storage
 
@@ -86,7 +87,8 @@ def _give_pages(channel: Channel, slots: list[Slot]) -> None:
         return
     for position, slot in enumerate(slots, channel.placed):
         slot.page = position // PAGE_ITEMS
-    Slot.objects.bulk_update(slots, ["page"], batch_size=BATCH)
+    for page, on_it in groupby(slots, key=lambda slot: slot.page):
+        Slot.objects.filter(id__in=[slot.id for slot in on_it]).update(page=page)
     channel.placed += len(slots)
     channel.save(update_fields=["placed"])
 

@@ -30,6 +30,9 @@ from registry.roots import install_root, newest_root
 from registry.storage.interface import Storage
 from registry.webhooks import notify
 
+# No registry has made this many lists. A head that says so is no backup's, and its counts cannot be carried on.
+RUNAWAY_VERSION = 2**30
+
 
 def survey(storage: Storage) -> list[Post]:
     """Live comes first, as it is published first."""
@@ -91,6 +94,8 @@ def _recognise(storage: Storage, channel: Channel, data: bytes, keys: tuple[str,
     except WireError:
         return False
     if says.channel != channel.name or (channel.head and says.order < channel.head.says.order):
+        return False
+    if max(says.content.version, says.kills.version) >= RUNAWAY_VERSION:
         return False
     _freeze(channel, data, says, read_kill_list(read_list(storage, says.kills.hash)))
     return True

@@ -97,9 +97,9 @@ def rotate(*roles, revoke):
     install_root(OPERATOR, draft.sign(signer("root", previous)))
 
 
-def forge_head(*, killing, seq):
+def forge_head(*, killing, version=9, **claims):
     """As a thief would who has the head key and can write to the CDN."""
     kills = write_kill_list(killing)
-    head = replace(on_cdn().head, seq=seq, kills=ListRef.of(kills, 9))
+    head = replace(on_cdn().head, kills=ListRef.of(kills, version), **claims)
     (cdn_folder() / list_path(head.kills.hash)).write_bytes(kills)
     (cdn_folder() / head_path("live")).write_bytes(head.sign(signer("head", newest_root())))

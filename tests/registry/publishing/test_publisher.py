@@ -187,7 +187,7 @@ def test_a_release_pulled_back_while_it_uploads_never_reaches_a_head(agent, appr
     assert on_cdn().entries == {}
 
 
-def test_a_kill_goes_out_while_a_list_cannot_be_made(agent, approver):
+def test_a_kill_and_the_daily_signature_go_out_while_a_list_cannot_be_made(agent, approver, clock):
     victim, damaged = make_revision(agent), make_revision(agent, "map/damaged", assets={"art": b"art"})
     go_live(agent, approver, victim, plan=EVERYONE)
     offer(agent, [damaged], "test")
@@ -197,6 +197,9 @@ def test_a_kill_goes_out_while_a_list_cannot_be_made(agent, approver):
         publish_pending()
     assert [on_cdn(channel).taken() for channel in CHANNELS] == [{}, {}, {}]
     assert [Channel.named(channel).is_published for channel in CHANNELS] == [False, False, True]
+    with pytest.raises(Failure):
+        after(clock, days=1)
+    assert on_cdn("test").head.issued == timezone.now().timestamp()
 
 
 def test_a_store_that_fails_every_few_writes_is_outlasted(agent, approver):

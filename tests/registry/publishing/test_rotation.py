@@ -1,4 +1,5 @@
 import itertools
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from packs.base.findings import Failure
 from packs.wire.channels import CHANNELS
 from packs.wire.fields import MAX_INTEGER
 from packs.wire.paths import root_path
+from registry.models import Recovery
 from registry.publisher import publish_pending
 from registry.releases.offering import offer
 from registry.releases.pulling import pull_back_release
@@ -99,6 +101,17 @@ def test_a_new_root_recovers_from_a_stolen_head_key(arena, admin, splash):
     publish_pending()
     assert (splash().status, splash().items) == ("current", {"map/arena": arena.hash})
     assert on_cdn().head.seq < 2**40
+
+
+@pytest.mark.parametrize("claim", ["seq", "root", "version"])
+def test_no_number_in_a_forged_head_outlasts_the_new_root(arena, admin, claim):
+    forge_head(killing=[arena.hash], **{"seq": MAX_INTEGER, claim: MAX_INTEGER})
+    with suppress(Failure):
+        publish_pending()
+    rotate("head", revoke=True)
+    if Recovery.pending():
+        reconcile(admin, forged=True)
+    assert (published().head.root, published().taken()) == (2, {"map/arena": 1})
 
 
 def test_a_head_signed_by_a_revoked_key_is_overwritten_and_freezes_nothing(arena):

@@ -1,0 +1,126 @@
+"""What one change costs as the catalogue grows, beside python-tuf, and how soon a kill is out under load."""
+
+import json
+import os
+import sqlite3
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import django
+import urllib3
+from securesystemslib.signer import CryptoSigner
+from tuf.api.metadata import Metadata, MetaFile, Snapshot, TargetFile, Targets, Timestamp
+
+from benchmarks.measure import Row, median_seconds, ms
+from packs.wire.dsse import Signed
+from registry.demo.stage import Stage, expect, running_registry
+
+FEW, MANY = 100, 10_000
+RUNS = 21
+KILLS = 7
+EXAMPLES = Path(__file__).parents[1] / "examples/maps"
+
+
+def run() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _one_change(Path(folder))
+    with tempfile.TemporaryDirectory() as folder, running_registry(Path(folder)) as stage:
+        slowest = max(_kills_during_gates(stage))
+    what = f"From a click on Kill to the origin's head, with gates running (slowest of {KILLS})"
+    yield Row(what, ms(slowest), "under 1 s", slowest < 1)
+
+
+def _one_change(folder: Path) -> Iterator[Row]:
+    os.environ.update(PACKHOUSE_DATA=str(folder), DJANGO_SETTINGS_MODULE="registry.site.settings")
+    os.environ.pop("PACKHOUSE_DATABASE_URL", None)
+    os.environ.pop("PACKHOUSE_STORAGE", None)
+    django.setup()
+    from benchmarks.catalogue import Catalogue  # It imports models, which takes Django set up.
+
+    catalogue = Catalogue()
+    seconds = {}
+    for size in (FEW, MANY):
+        catalogue.grow_to(size)
+        times = [catalogue.time_one_change(number * size // RUNS) for number in range(RUNS)]
+        seconds[size] = [statistics.median(column) for column in zip(*times, strict=True)]
+    tuf = median_seconds(_tuf_adding_a_target(folder), runs=5)
+
+    (test_few, approve_few, live_few), (test_many, approve_many, live_many) = seconds[FEW], seconds[MANY]
+    for what, few, many in (
+        ("Release one pack to test, and publish its 2 channels", test_few, test_many),
+        ("Publish one approved pack to all 3 channels", live_few, live_many),
+    ):
+        figure = f"{ms(few)} among {FEW}, {ms(many)} among {MANY:,}: {many / few:.2f} times"
+        yield Row(what, figure, "at most 1.5 times", many <= 1.5 * few)
+    ours = max(test_many, live_many)
+    yield Row(f"python-tuf adds one target among {MANY:,}", ms(tuf), f"more than our {ms(ours)}", ours < tuf)
+    figure = f"{ms(approve_few)} among {FEW}, {ms(approve_many)} among {MANY:,}"
+    yield Row("The approval itself, which adds up the required packs", figure)
+
+
+def _tuf_adding_a_target(folder: Path) -> Callable[[], None]:
+    """With its metadata already in memory, and no delegations: add, sign the three roles, and write them."""
+    key = CryptoSigner.generate_ed25519()
+    targets, snapshot, timestamp = Metadata(Targets()), Metadata(Snapshot()), Metadata(Timestamp())
+
+    def add() -> None:
+        path = f"map/m{len(targets.signed.targets)}"
+        targets.signed.targets[path] = TargetFile.from_data(path, path.encode())
+
+    def publish() -> None:
+        add()
+        snapshot.signed.meta["targets.json"] = MetaFile(targets.signed.version + 1)
+        timestamp.signed.snapshot_meta = MetaFile(snapshot.signed.version + 1)
+        for metadata in (targets, snapshot, timestamp):
+            metadata.signed.version += 1
+            metadata.sign(key)
+            metadata.to_file(str(folder / f"{metadata.signed.type}.json"))
+
+    for _ in range(MANY):
+        add()
+    return publish
+
+
+def _kills_during_gates(stage: Stage) -> Iterator[float]:
+    victims = _documents(stage, "victims", "tiny-arena", KILLS)
+    packs = stage.studio("publish", victims, "--channel", "test")["packs"]
+    person = stage.sign_in()
+    forms = [(pack, person.open(pack["url"]).form("kill/")) for pack in packs]
+    with ThreadPoolExecutor() as agents:
+        for number in range(2):
+            load = _documents(stage, f"load-{number}", "foundry", 8)
+            publishing = agents.submit(stage.studio, "publish", load, "--channel", "test")
+        for count, (pack, form) in enumerate(forms, 1):
+            while not _gate_is_running(stage):
+                expect(not publishing.done(), "The gates ended before the kills did")
+                time.sleep(0.01)
+            started = time.perf_counter()
+            person.submit(form, confirm=pack["item"])
+            while _kills_version(stage) < count:
+                time.sleep(0.005)
+            yield time.perf_counter() - started
+        publishing.result()
+
+
+def _documents(stage: Stage, name: str, example: str, count: int) -> str:
+    (stage.folder / name).mkdir()
+    document = json.loads((EXAMPLES / f"{example}.json").read_bytes())
+    for number in range(count):
+        (stage.folder / name / f"{number}.json").write_text(json.dumps(document | {"id": f"{name}-{number}"}))
+    return name
+
+
+def _gate_is_running(stage: Stage) -> bool:
+    with closing(sqlite3.connect(stage.folder / "registry/registry.sqlite3")) as database:
+        begun = "SELECT 1 FROM registry_submission WHERE state = 'queued' AND attempts > 0"
+        return database.execute(begun).fetchone() is not None
+
+
+def _kills_version(stage: Stage) -> int:
+    head = urllib3.request("GET", f"{stage.cdn}/h/live.json").data
+    return json.loads(Signed.from_bytes(head).payload)["kills"]["version"]
