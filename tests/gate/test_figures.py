@@ -307,6 +307,28 @@ def test_a_rule_fails_its_fixture_and_passes_the_twin(rule, id, make, failing, p
     assert faults(make(passing)) == []
 
 
+def test_a_skin_is_measured_at_every_gore_level_that_it_names():
+    def aura(low):
+        return skin(block("aura", "cos.aura", opacity=0.2, radius=by_gore(low, "1m", "1m")))
+
+    assert (faults(aura("1.5m")), faults(aura("0.5m"))) == ([("skin-too-large", "aura")], [])
+
+
+def test_a_film_is_framed_on_every_tier_that_a_formula_tells_apart():
+    camera = block("camera", "film.camera", width={"expr": "1m + tier * 3m", "else": "6m"})
+    assert faults(film(camera)) == [("out-of-frame", "camera")]
+
+
+def test_a_survivor_may_not_end_elsewhere_on_a_weak_phone():
+    def on_good_phones(x):
+        return film(take("killer", key("1s", x=x)), block("good", "cond", show=["move"], fromTier="high"))
+
+    assert (faults(on_good_phones("1m")), faults(on_good_phones("0m"))) == (
+        [("gore-online-state", "move")],
+        [],
+    )
+
+
 def test_every_rule_has_a_fixture():
     described = tomllib.loads((Path(rules.__file__).parent / "figures.toml").read_text())
     elsewhere = {"broken-take", "bad-bvh", "not-a-person", "take-rig", "gore-length", "skin-reads-others"}

@@ -139,7 +139,7 @@ def samples(param, kind):
         "enum": list(param.values),
         "text": ["Hello", "Well met"],
         "colour": ["#00ff40", "#4000ff"],
-        "point": [["0.3m", "0.5m"], ["0.6m", "0.1m"], ["0.1m", "0.05m"]],
+        "point": [["0.3m", "0.5m"], ["0.6m", "0.1m"], ["0.1m", "0.05m"], ["0m", "0.6m"]],
         "asset": ASSETS_OF[param.to[0]] if param.to else [],
     }[param.type]
 

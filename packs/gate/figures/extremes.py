@@ -9,7 +9,7 @@ from packs.sim.ranges import formula_range
 from packs.sim.shared import Extreme, mapped
 
 
-def at_extreme(content: Content, extreme: Extreme) -> Content:
+def with_formulas_at(content: Content, extreme: Extreme) -> Content:
     """With each formula of its behaviours replaced by the least, or the most, that it can come to."""
     inputs = content.profile.section("inputs")[content.document.kind]
 

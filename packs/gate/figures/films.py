@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 from packs.base.findings import Finding
 from packs.base.wording import listed
-from packs.engine.specs import GORE_LEVELS
+from packs.gate.figures.arenas import check_arenas
 from packs.gate.figures.attachments import attachment_findings
-from packs.gate.figures.common import metres, once_each, path_of, percent, seconds
+from packs.gate.figures.common import once_each, path_of, percent, seconds
 from packs.gate.figures.flashes import check_flashes
-from packs.gate.figures.gore import Levels, check_authored, check_low, check_parity
+from packs.gate.figures.gore import check_authored, check_low, check_parity
 from packs.gate.figures.posing import out_of_frame, stretched_bones
-from packs.gate.report import Check, Row
+from packs.gate.figures.versions import conditions_of
+from packs.gate.report import Check
 from packs.model.content import Content
 from packs.sim.figures.performance import Performance
-from packs.sim.figures.rig import builtin_name, rig_of
-from packs.sim.figures.showing import Conditions
 
 
 def film_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
-    levels = _levels(content, formulas=formulas)
+    versions = [Performance(content, each) for each in conditions_of(content, formulas=formulas)]
+    levels = {each.showing.conditions.gore: each for each in versions}
     limits = content.profile.section("limits")["film"]
     basics = _check_cast(levels["low"]), _check_length(levels["low"], limits["ticks"])
     yield from basics
@@ -28,22 +28,18 @@ def film_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
         )
         return
     yield check_authored(content, levels)
-    yield check_parity(levels)
+    yield check_parity(content, levels)
     yield check_low(levels["low"])
-    loose = once_each(finding for each in levels.values() for finding in attachment_findings(each))
+    loose = once_each(finding for each in versions for finding in attachment_findings(each))
     yield Check.of("attachments", "Every prop must show something, and be somewhere.", loose)
-    yield _check_arenas(content, levels)
-    strays = once_each(finding for each in levels.values() for finding in out_of_frame(each))
+    yield check_arenas(versions)
+    strays = once_each(finding for each in versions for finding in out_of_frame(each))
     yield Check.of("framing", "The head and hips of each of the cast must stay in the picture.", strays)
     stretched = once_each(
-        finding for each in levels.values() for finding in stretched_bones(each, limits["stretch"])
+        finding for each in versions for finding in stretched_bones(each, limits["stretch"])
     )
     yield Check.of("bones", f"No bone may stretch by more than {percent(limits['stretch'])}.", stretched)
-    yield check_flashes((each.showing, each.showing.story_ticks) for each in levels.values())
-
-
-def _levels(content: Content, *, formulas: bool) -> Levels:
-    return {gore: Performance(content, Conditions(gore=gore, formulas=formulas)) for gore in GORE_LEVELS}
+    yield check_flashes((each.showing, each.showing.story_ticks) for each in versions)
 
 
 def _check_cast(film: Performance) -> Check:
@@ -78,56 +74,3 @@ def _check_length(film: Performance, most: int) -> Check:
     return Check.of(
         "length", f"{seconds(ticks)}, of {seconds(most)} allowed.", [long] if ticks > most else []
     )
-
-
-def arenas_with_room(content: Content, levels: Levels | None = None) -> dict[str, bool]:
-    """For each of the profile's arenas, whether the cast has room in it at every gore level."""
-    width, height = _room_taken(levels or _levels(content, formulas=True))
-    arenas = rig_of(content.profile).arenas
-    return {name: width <= wide and height <= high for name, (wide, high) in arenas.items()}
-
-
-def _room_taken(levels: Levels) -> tuple[int, int]:
-    extents = [each.camera.extent for each in levels.values()]
-    return max(e.right for e in extents) - min(e.left for e in extents), max(e.top for e in extents)
-
-
-def _check_arenas(content: Content, levels: Levels) -> Check:
-    width, height = _room_taken(levels)
-    arenas, fits = rig_of(content.profile).arenas, levels["low"].showing.cues("arena-fit")
-    roomy = arenas_with_room(content, levels)
-    needs = f"The cast takes up {metres(width)} by {metres(height)}"
-    claimed = [(builtin_name(row["arena"]), row["plays"]) for cue in fits for row in cue.slots["arenas"]]
-    path, findings = path_of(fits[0], "arenas") if fits else "/blocks", []
-    if missing := [name for name in arenas if name not in dict(claimed)]:
-        wanted = ", ".join(
-            f'{{"arena": "builtin:{name}", "plays": {str(roomy[name]).lower()}}}' for name in missing
-        )
-        where = f"Add to the arenas of {fits[0].id}" if fits else 'Add a film.fit block whose "arenas" are'
-        found = f"The film has no row for: {listed(missing)}"
-        findings.append(Finding(rule="arena-row-missing", path=path, found=found, hint=f"{where}: {wanted}."))
-    for index, (name, plays) in enumerate(claimed):
-        if plays and not roomy.get(name, True):
-            findings.append(
-                Finding(
-                    rule="arena-too-small",
-                    path=f"{path}/{index}",
-                    found=f"{needs}, which the arena {name} does not have",
-                    allowed=" by ".join(map(metres, arenas[name])),
-                    hint='Set "plays": false in this row, or keep the cast closer together and lower.',
-                )
-            )
-    if not missing and not any(plays for _, plays in claimed):
-        fitting = [name for name in arenas if roomy[name]]
-        hint = (
-            f'Set "plays": true for {listed(fitting)}.'
-            if fitting
-            else "Keep the cast closer together and lower."
-        )
-        findings.append(
-            Finding(rule="fits-no-arena", path=path, found="The film plays in no arena", hint=hint)
-        )
-    rows: list[Row] = [
-        {"arena": name, "fits": roomy[name], "plays": (name, True) in claimed} for name in arenas
-    ]
-    return Check.of("arenas", f"{needs}.", findings, rows)

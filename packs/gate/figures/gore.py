@@ -1,34 +1,29 @@
 """A film's three gore levels: each is authored, they differ only in looks, and `low` has no blood."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from packs.base.findings import Finding
 from packs.engine.specs import GoreLevel
-from packs.gate.figures.common import last_mover, metres, once_each, path_of, seconds
-from packs.gate.report import Check
+from packs.gate.figures.common import metres, once_each, path_of
+from packs.gate.figures.versions import has_value_by_gore
+from packs.gate.report import Check, Row
 from packs.model.content import Content
-from packs.model.document import ByGore
+from packs.sim.figures.cues import Cue
 from packs.sim.figures.performance import Performance
+from packs.sim.shared import at_extreme
 
 Levels = Mapping[GoreLevel, Performance]
 
 
 def check_authored(content: Content, levels: Levels) -> Check:
     own = {
-        level: [part.id for part in content.parts if level in part.gore or _by_gore(part.p)]
+        level: [part.id for part in content.parts if level in part.gore or has_value_by_gore(part.p)]
         for level in levels
     }
     findings = [_not_authored(level) for level in levels if not own[level]]
     findings += once_each(_left_still(levels))
     rows = [{"level": level, "ownBlocks": len(own[level])} for level in levels]
     return Check.of("gore-levels", "Each gore level needs something written for it.", findings, rows)
-
-
-def _by_gore(value: Any) -> bool:
-    if isinstance(value, Mapping | tuple):
-        return any(map(_by_gore, value.values() if isinstance(value, Mapping) else value))
-    return isinstance(value, ByGore)
 
 
 def _not_authored(level: GoreLevel) -> Finding:
@@ -58,66 +53,71 @@ def _left_still(levels: Levels) -> Iterator[Finding]:
                     )
 
 
-def check_parity(levels: Levels) -> Check:
-    """Players at different levels share a match, so the film must leave all their games in one state."""
+def check_parity(content: Content, levels: Levels) -> Check:
+    """Players with different settings share a match, so the film must leave all their games in one state."""
     (first_level, first), *others = levels.items()
-    ticks, findings = first.showing.playing_length, []
+    findings: list[Finding] = []
     for level, other in others:
-        if _timing(other) != _timing(first):
-            lengths = f"{seconds(ticks)} at {first_level} gore and {seconds(other.showing.playing_length)} at {level}"
-            clock = next(iter(other.showing.cues("running-time")), None)
-            findings.append(
-                Finding(
-                    rule="gore-length",
-                    path=path_of(clock) if clock else "/blocks",
-                    found=f"It plays for {lengths}, or its marks differ",
-                    hint="Give the length, the slow motion and the marks one value for all gore levels.",
-                )
-            )
-        else:
-            findings += _parted(first_level, first, level, other)
-    rows = [{"level": level, "ticks": each.showing.playing_length} for level, each in levels.items()]
-    summary = f"It plays for {seconds(ticks)}. The length, the marks and where survivors end must not vary."
+        apart = f"at {first_level} gore and at {level}"
+        findings += (
+            [_mistimed(other, apart)] if _timing(other) != _timing(first) else _parted(first, other, apart)
+        )
+    if any(content.having("condition")) or any(content.having("variance")):
+        weakest, best = (
+            Performance(at_extreme(content, end), first.showing.conditions) for end in ("low", "high")
+        )
+        findings += _parted(weakest, best, "from one phone to the next")
+    rows: list[Row] = [
+        {"level": level, "ticks": each.showing.playing_length} for level, each in levels.items()
+    ]
+    summary = "The length, the marks and where survivors end must be the same for every player."
     return Check.of("gore-parity", summary, once_each(findings), rows)
 
 
-def _timing(performance: Performance) -> object:
-    return performance.showing.playing_length, [
-        (cue.id, cue.slots) for cue in performance.showing.cues("mark")
-    ]
+def _timing(film: Performance) -> object:
+    return film.showing.playing_length, [(cue.id, cue.slots) for cue in film.showing.cues("mark")]
 
 
-def _parted(
-    first_level: GoreLevel, first: Performance, level: GoreLevel, other: Performance
-) -> Iterator[Finding]:
-    end = first.showing.length
-    for actor in first.cast.actors.values():
-        if actor.id not in other.cast.actors or not (
-            actor.role == "killer" or first.cast.cues("settle", actor.id)
-        ):
+def _mistimed(film: Performance, apart: str) -> Finding:
+    clocks = film.showing.cues("running-time")
+    return Finding(
+        rule="gore-length",
+        path=path_of(clocks[0]) if clocks else "/blocks",
+        found=f"The film's length or its marks differ {apart}",
+        hint="Give the length, the slow motion and the marks one value for all gore levels.",
+    )
+
+
+def _parted(one: Performance, other: Performance, apart: str) -> Iterator[Finding]:
+    for actor in one.cast.actors.values():
+        survives = actor.role == "killer" or one.cast.cues("settle", actor.id)
+        if not (survives and actor.id in other.cast.actors):
             continue
-        one, two = first.cast.body(actor.id, end), other.cast.body(actor.id, end)
-        if (one.pose.x, one.facing) != (two.pose.x, two.facing):
-            own = (
-                c
-                for each in (other, first)
-                for c, _ in each.cast.motions
-                if each.cast.actor_of(c) == actor.id
-            )
-            cue = next(
-                (c for c in own if c.part.gore or _by_gore(c.part.p)), last_mover(other, actor.id, end)
-            )
+        here, there = (each.cast.body(actor.id, each.showing.length) for each in (one, other))
+        if (here.pose.x, here.facing) != (there.pose.x, there.facing):
             how = (
-                f"{metres(abs(one.pose.x - two.pose.x))} from where"
-                if one.facing == two.facing
-                else "facing away from how"
+                f"by {metres(abs(here.pose.x - there.pose.x))}"
+                if here.facing == there.facing
+                else "in facing"
             )
+            cue = _unshared_motion(one, other, actor.id)
             yield Finding(
                 rule="gore-online-state",
                 path=path_of(cue) if cue else "/blocks",
-                found=f"At {level} gore {actor.id} ends {how} they do at {first_level}, and play goes on from there",
-                hint=f'Make the takes of {actor.id} end with the same "x" and "turned" at every level.',
+                found=f"Where {actor.id} ends differs {how} {apart}, and play goes on from there",
+                hint=f'Make the takes of {actor.id} end with the same "x" and "turned" for every player.',
             )
+
+
+def _unshared_motion(one: Performance, other: Performance, actor: str) -> Cue | None:
+    ours, theirs = (each.cast.cues("motion", actor) for each in (one, other))
+    for cues, twins in ((theirs, ours), (ours, theirs)):
+        for cue in cues:
+            if not any(
+                (twin.id, twin.slots, twin.window) == (cue.id, cue.slots, cue.window) for twin in twins
+            ):
+                return cue
+    return None
 
 
 def check_low(low: Performance) -> Check:

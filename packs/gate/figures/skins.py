@@ -8,9 +8,10 @@ from packs.base.wording import listed
 from packs.gate.figures.attachments import attachment_findings
 from packs.gate.figures.common import once_each, path_of
 from packs.gate.figures.detail import check_detail
-from packs.gate.figures.extremes import at_extreme
+from packs.gate.figures.extremes import with_formulas_at
 from packs.gate.figures.flashes import check_flashes
 from packs.gate.figures.footprint import check_cover, check_hiding, check_size, moments_of
+from packs.gate.figures.versions import conditions_of
 from packs.gate.report import Check
 from packs.model.content import Content
 from packs.model.formula import formulas_in
@@ -27,10 +28,10 @@ _HARD_PRESSED = {"health": 1, "streak": 100}
 
 def skin_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
     limits = content.profile.section("limits")["skin"]
-    largest = _worn(at_extreme(content, "high") if formulas else content)
-    faintest = _worn(at_extreme(content, "low") if formulas else content)
+    largest = _worn(with_formulas_at(content, "high") if formulas else content)
+    faintest = _worn(with_formulas_at(content, "low") if formulas else content)
     findings = [finding for each in largest for finding in attachment_findings(each)]
-    findings += _unfitting(largest[0].showing)
+    findings += (finding for each in largest for finding in _unfitting(each.showing))
     yield Check.of(
         "attachments", "Art must show something, and a film must suit the item.", once_each(findings)
     )
@@ -47,22 +48,23 @@ def skin_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
     yield check_flashes(_watched(content, formulas=formulas))
 
 
-def _worn(content: Content) -> list[Performance]:
+def _activities(content: Content, *, formulas: bool) -> list[Conditions]:
+    names = rig_of(content.profile).wearer.activities
     return [
-        Performance(content, Conditions(formulas=False, activity=name))
-        for name in rig_of(content.profile).wearer.activities
+        replace(each, activity=name) for each in conditions_of(content, formulas=formulas) for name in names
     ]
 
 
+def _worn(content: Content) -> list[Performance]:
+    return [Performance(content, each) for each in _activities(content, formulas=False)]
+
+
 def _watched(content: Content, *, formulas: bool) -> Iterator[tuple[Showing, Sequence[int]]]:
-    for activity in rig_of(content.profile).wearer.activities:
-        conditions = Conditions(formulas=formulas, activity=activity)
+    late = range(_LATE_TICK, _LATE_TICK + _WATCHED_TICKS)
+    for conditions in _activities(content, formulas=formulas):
         yield Showing(content, conditions), range(_WATCHED_TICKS)
         if formulas and any(any(formulas_in(part.p)) for part in content.parts):
-            yield (
-                Showing(content, replace(conditions, wearer=_HARD_PRESSED)),
-                range(_LATE_TICK, _LATE_TICK + _WATCHED_TICKS),
-            )
+            yield Showing(content, replace(conditions, wearer=_HARD_PRESSED)), late
 
 
 def _unfitting(showing: Showing) -> Iterator[Finding]:

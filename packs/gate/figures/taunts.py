@@ -7,12 +7,12 @@ from packs.base.wording import quoted
 from packs.gate.figures.attachments import attachment_findings
 from packs.gate.figures.common import degrees, last_mover, metres, once_each, path_of, seconds
 from packs.gate.figures.outlines import outlines_of
+from packs.gate.figures.versions import conditions_of
 from packs.gate.report import Check
 from packs.model.content import Content
 from packs.sim.figures.cues import Cue
 from packs.sim.figures.performance import Performance
 from packs.sim.figures.rig import Joint
-from packs.sim.figures.showing import Conditions
 from packs.sim.figures.skeleton import wrapped
 from packs.sim.figures.words import lay_out
 
@@ -22,8 +22,7 @@ _PROP_STEP = 6
 
 
 def taunt_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
-    gloats = (False, True) if any(content.having("variant")) else (False,)
-    versions = [Performance(content, Conditions(formulas=formulas, gloat=gloat)) for gloat in gloats]
+    versions = [Performance(content, each) for each in conditions_of(content, formulas=formulas)]
     limits = content.profile.section("limits")["taunt"]
 
     def check(name: str, summary: str, find: Callable[[Performance, Limits], Iterator[Finding]]) -> Check:

@@ -7,8 +7,10 @@ from typing import Any
 
 from packs.assets.takes import Take
 from packs.base.units import TICKS_PER_SECOND, format_quantity
-from packs.gate.figures.films import arenas_with_room
+from packs.gate.figures.arenas import arenas_with_room
 from packs.model.content import Content
+from packs.sim.figures.performance import Performance
+from packs.sim.figures.showing import Conditions
 from packs.sim.figures.skeleton import wrapped
 
 Block = dict[str, Any]
@@ -72,7 +74,8 @@ def draft_film(take: Take, most_ticks: int, build: Callable[[list[Block]], Conte
         _block("resume", "film.handoff", actor="killer"),
     ]
     arenas = [
-        {"arena": f"builtin:{name}", "plays": fits} for name, fits in arenas_with_room(build(blocks)).items()
+        {"arena": f"builtin:{name}", "plays": fits}
+        for name, fits in arenas_with_room([Performance(build(blocks), Conditions())]).items()
     ]
     guessed = [
         f'The kill is at {_time(blow)}, the sharpest move near the victim. Move the mark "blow" to change it.'

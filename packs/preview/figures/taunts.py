@@ -3,19 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from packs.preview.figures.bodies import face, figure
+from packs.preview.figures.bodies import face, figure, metres
 from packs.preview.figures.cards import Card, Showroom
 from packs.preview.figures.screen import sound_captions
 from packs.preview.figures.stage import PLAYER_COLOURS, stage_shapes
+from packs.preview.figures.words import half_size
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Scene, Shape
 from packs.sim.figures.coats import Finish
 from packs.sim.figures.performance import Performance
 from packs.sim.figures.showing import Showing
 from packs.sim.figures.skeleton import Pose, stand, wrapped
+from packs.sim.figures.words import lay_out
 
 # In mm, from a fallen figure's feet to its hips.
 _FALLEN_LEGS = 850
+# What a card must show, in metres: its left, right and top.
+_Space = tuple[float, float, float]
 
 
 def taunt_reel(performance: Performance, options: Options) -> Reel:
@@ -25,31 +29,53 @@ def taunt_reel(performance: Performance, options: Options) -> Reel:
         gloat = Performance(showing.content, replace(showing.conditions, gloat=True))
         versions = {"Any time": performance, "Gloat": gloat}
     labels = (cue.slots["label"] or "" for cue in showing.cues("running-time"))
-    top = max(each.camera.extent.top for each in versions.values()) / 1000
+    spaces = {caption: _space(each, margin=0.9 if caption else 2.6) for caption, each in versions.items()}
     room = Showroom(
         title=showing.content.document.title,
         label=next(labels, ""),
         accent="#ffd166",
-        height=max(3.1, top + 0.4),
+        height=max(top for _, _, top in spaces.values()),
     )
 
     def scene(playing: int) -> Scene:
-        cards = [_card(caption, each, each.showing.story_tick(playing)) for caption, each in versions.items()]
+        cards = [
+            _card(caption, each, each.showing.story_tick(playing), spaces[caption])
+            for caption, each in versions.items()
+        ]
         return room.scene(cards, options.aspect)
 
     return Reel(length=showing.playing_length, poster=_poster(performance), scene=scene)
 
 
-def _card(caption: str, performance: Performance, tick: int) -> Card:
+def _space(performance: Performance, margin: float) -> _Space:
     showing, extent = performance.showing, performance.camera.extent
-    margin = 0.9 if caption else 2.6
     left, right = min(-0.5, extent.left / 1000) - margin, max(0.9, extent.right / 1000) + margin
-    shapes: list[Shape] = []
-    if showing.conditions.gloat and (feet := showing.cues("variant")[0].slots["fallen"]):
-        shapes += _fallen(showing, feet)
-        right = max(right, feet / 1000 + 2.1)
-    shapes += [*stage_shapes(performance, tick), *sound_captions(performance, tick, right - 0.12, -0.3, 0.11)]
-    return Card(caption=caption, left=left, right=right, shapes=tuple(shapes))
+    top = max(3.1, extent.top / 1000 + 0.4)
+    for cue in showing.cues("words"):
+        # A shout's spikes reach about half as far again as its words do.
+        wide, high = (
+            1.5 * half for half in half_size(lay_out(showing.content, cue.slots), cue.slots["size"] / 1000)
+        )
+        for place in performance.props.places(cue.anchor, cue.window.start):
+            x, y = metres(place.point)
+            left, right, top = min(left, x - wide), max(right, x + wide), max(top, y + 1.8 * high)
+    if feet := _fallen_feet(showing):
+        right = max(right, feet / 1000 + 2.3)
+    return left, right, top
+
+
+def _fallen_feet(showing: Showing) -> int | None:
+    return showing.cues("variant")[0].slots["fallen"] if showing.conditions.gloat else None
+
+
+def _card(caption: str, performance: Performance, tick: int, space: _Space) -> Card:
+    (left, right, _), feet = space, _fallen_feet(performance.showing)
+    shapes = (
+        *(_fallen(performance.showing, feet) if feet else ()),
+        *stage_shapes(performance, tick),
+        *sound_captions(performance, tick, right - 0.12, -0.3, 0.11),
+    )
+    return Card(caption=caption, left=left, right=right, shapes=shapes)
 
 
 def _fallen(showing: Showing, feet: int) -> Iterator[Shape]:
