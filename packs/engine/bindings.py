@@ -6,13 +6,13 @@ from functools import cache
 from typing import Any
 
 from packs.base.findings import Finding
-from packs.base.wording import choose, quoted
+from packs.base.wording import choose, listed, quoted
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.behaviours.slots import Behaviour, Slot
 from packs.engine.describing import describe
 from packs.engine.loading import builtin_profile
 from packs.engine.profile import Profile
-from packs.engine.specs import Binding, BlockSpec, Param
+from packs.engine.specs import Binding, BlockSpec, Effect, Param
 
 _COMPILED: Mapping[str, type] = {
     **dict.fromkeys(("quantity", "integer"), int),
@@ -80,13 +80,22 @@ def _check_slot(spec: BlockSpec, binding: Binding, name: str, slot: Slot) -> tup
         return f"the slot {name} takes a {takes}, and {param.name} is not one", f"Bind a {takes}."
     if slot.required and param.optional:
         return f"the slot {name} needs a value, and {param.name} is optional", "Give the parameter a default."
-    # A slot states only its outer type. What its behaviour reads inside is what the built-in blocks give it.
-    models = _builtin_params()[binding.use, name]
-    if models and (param.of or param.fields or param.variants) and _shape(param) not in map(_shape, models):
-        return (
-            f"the slot {name} cannot read the parts of {param.name}",
-            f"Declare it as {describe(models[0])}.",
+    return _check_inside(param, _builtin_params()[binding.use, name], param.effect or spec.effect)
+
+
+def _check_inside(param: Param, models: list[Param], effect: Effect) -> tuple[str, str] | None:
+    """A slot states only its outer type. Inside that, its behaviour knows what the built-in blocks give it."""
+    if not models:
+        return None
+    if (param.of or param.fields or param.variants) and _shape(param) not in map(_shape, models):
+        return f"its behaviour cannot read the parts of {param.name}", f"Declare it as {describe(models[0])}."
+    # A look that nobody knows is drawn as the usual one, but play must not be modelled as something else.
+    known = dict.fromkeys(value for model in models for value in model.values)
+    if effect == "sim" and (unknown := [value for value in param.values if value not in known]):
+        hint = (
+            f'Keep to {listed(known)}. Or leave the slot unbound, and mark the parameter "modelled": false.'
         )
+        return f"its behaviour does not know the {param.name} {quoted(unknown[0])}", hint
     return None
 
 

@@ -20,7 +20,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from packs.base.findings import Finding, Refusal
+from packs.base.findings import Finding, Refusal, pointer
 from packs.base.reader import MOST_BYTES, read_json
 from packs.base.source import Source, steps_of
 from packs.base.wording import listed, quoted
@@ -134,10 +134,10 @@ def _in_saved(finding: Finding, saved: Source, edited: Source, doc: Path) -> Fin
     if finding.file != str(doc) or not finding.path:
         return finding
     steps = steps_of(finding.path)
-    holder = "/" + "/".join(steps[: 3 if steps[0] == "logic" else 2])
-    was, now = (each.find(f"{holder}/id") or each.find(holder) for each in (saved, edited))
-    unplaced = replace(finding, line=None, column=None)
-    if now is None or not edited.find(f"{holder}/id"):
-        return saved.locate(unplaced) if was and now and was.value == now.value else unplaced
-    named = replace(unplaced, found=f"In {quoted(now.value)} after the edit: {finding.found}")
-    return saved.locate(named) if was and was.value == now.value else named
+    holder = pointer(*steps[: 3 if steps[0] == "logic" else 2])
+    finding = replace(finding, line=None, column=None)
+    if block_id := edited.find(f"{holder}/id"):
+        finding = replace(finding, found=f"In {quoted(block_id.value)} after the edit: {finding.found}")
+    # A block is the same thing if it has the same id, and anything else if it has the same value.
+    was, now = (each.find(f"{holder}/id" if block_id else holder) for each in (saved, edited))
+    return saved.locate(finding) if was and now and was.value == now.value else finding

@@ -6,6 +6,7 @@ offers on test, or else on internal. ITEM@CHANNEL asks the registry even so.
 
 import re
 from collections.abc import Mapping
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -21,7 +22,7 @@ from studio_cli.context import Context
 from studio_cli.edits import read_editable, require_editable
 from studio_cli.history import rewrite
 from studio_cli.result import Result
-from studio_cli.workspace import Named, Workspace, in_file, name_files, workspace_of
+from studio_cli.workspace import Workspace, in_file, name_files, workspace_of
 
 
 class _Pin(NamedTuple):
@@ -45,8 +46,7 @@ def run(
                 "Write the kind and the id, such as film/last-word, and optionally @live, @test or @internal."
             )
             raise Refusal(Finding(rule="usage", found=f"{quoted(item)} is not an item", hint=hint))
-        workspace = workspace_of(ctx, doc)
-        pins = _pin(workspace, doc, read_editable(workspace, doc), {name: channel})
+        pins = _pin(workspace_of(ctx, doc), doc, {name: channel})
     elif update:
         pins = _update(ctx, doc)
     else:
@@ -63,28 +63,27 @@ def run(
 
 def _update(ctx: Context, path: Path) -> list[_Pin]:
     """Moving a pin changes its document's own pack, so those that are pinned go first."""
-    waiting = [(file, read) for file in name_files(ctx, [path]) if (read := file.read())]
-    for file, (_, source) in waiting:
+    sources = {file: read[1] for file in name_files(ctx, [path]) if (read := file.read())}
+    for file, source in sources.items():
         require_editable(file.path, source)
-    pins: list[_Pin] = []
-    while waiting:
-        items = {_item_of(source) for _, (_, source) in waiting}
-        ready = [each for each in waiting if not items & _deps_of(each[1][1]).keys()] or waiting[:1]
-        waiting = [each for each in waiting if each not in ready]
-        pins += (pin for file, read in ready for pin in _update_one(file, read))
+    pinned = {_item_of(source): _deps_of(source) for source in sources.values()}
+    try:
+        order = {item: index for index, item in enumerate(TopologicalSorter(pinned).static_order())}
+    except CycleError as error:
+        other, item = error.args[1][:2]
+        raise Refusal(cycle(item, other)) from None
+    pins = []
+    for file in sorted(sources, key=lambda file: order[_item_of(sources[file])]):
+        # A workspace remembers what it has built, and the files have changed since.
+        workspace = Workspace(ctx, file.workspace.settings)
+        if deps := _deps_of(sources[file]):
+            pins += _pin(workspace, file.path, dict.fromkeys(deps, ""))
     return pins
 
 
-def _update_one(file: Named, read: tuple[bytes, Source]) -> list[_Pin]:
-    # A workspace remembers what it has built, and the files have changed since.
-    workspace = Workspace(file.workspace.ctx, file.workspace.settings)
-    return _pin(workspace, file.path, read, dict.fromkeys(_deps_of(read[1]), ""))
-
-
-def _pin(
-    workspace: Workspace, doc: Path, read: tuple[bytes, Source], channels: Mapping[str, str]
-) -> list[_Pin]:
-    before, source = read
+def _pin(workspace: Workspace, doc: Path, channels: Mapping[str, str]) -> list[_Pin]:
+    """`channels` holds the items to pin, each with the channel to take it from, or "" for its current pack."""
+    before, source = read_editable(workspace, doc)
     own, old = _item_of(source), _deps_of(source)
     try:
         if own in channels:

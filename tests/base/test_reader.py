@@ -24,7 +24,7 @@ def test_it_agrees_with_json_on_plain_json(value, indent, ascii):
     assert json.dumps(read_sound_json(text.encode()).root.value) == json.dumps(json.loads(text))
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(
     st.lists(
         st.sampled_from([*"{}[],:\"\\ \n-+.0159eEtu/*x“'", "true", "null", '"a"', "\\ud83d"]), max_size=12

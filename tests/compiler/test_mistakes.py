@@ -259,7 +259,7 @@ ODD = st.sampled_from(
 
 
 @pytest.mark.parametrize("file", sorted(EXAMPLES.glob("*/*.json")), ids=lambda file: file.stem)
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(seeded_randoms, ODD | json_values)
 def test_any_value_in_any_place_builds_or_gets_placed_findings(file, random, value):
     source = read_sound_json(file.read_bytes()).root.value

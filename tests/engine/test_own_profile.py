@@ -130,6 +130,12 @@ def with_param(**param):
         (with_param(type="bool", name="gore"), "bad-profile", "/params/6/name"),
         (with_param(type="integer", max=3, default=4), "out-of-range", "/params/6/default"),
         (with_param(type="reference", to=["builtin:hats"]), "bad-profile", "/params/6/to/0"),
+        (
+            with_param(type="enum", values=["curved"], default="curved")
+            | {"behaviours": [{"use": "shape", "slots": {"slope": "extra"}}]},
+            "bad-binding",
+            "/behaviours/0/slots/slope",
+        ),
         ({"behaviours": [{"use": "bodie"}]}, "bad-binding", "/behaviours/0/use"),
         ({"behaviours": [{"use": "spawn"}]}, "bad-binding", "/behaviours/0/slots"),
         (

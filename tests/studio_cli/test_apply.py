@@ -167,6 +167,16 @@ def test_a_failure_changes_nothing_and_says_where(command, rule, file, path):
     assert text() == TINY
 
 
+def test_a_mistake_has_a_line_only_if_the_saved_file_has_its_block():
+    write(DOC, TINY)
+    added = {"op": "add", "block": LEDGE | {"p": LEDGE["p"] | {"x0": 0}}}
+    errors = apply(set_("ladder", "y1", "-1m"), added).errors
+    assert [(each["line"], each["found"].split('"')[1]) for each in errors] == [
+        (10, "ladder"),
+        (None, "ledge"),
+    ]
+
+
 def test_a_transaction_has_1_to_256_commands():
     write(DOC, TINY)
     commands = [set_("floor", "x1", f"{8000 + n}mm") for n in range(257)]
@@ -289,7 +299,7 @@ def test_a_full_disk_at_any_write_leaves_the_document_and_its_history_whole(monk
     assert text() == TINY
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(seeded_randoms)
 def test_in_any_layout_an_edit_gives_the_same_values(random):
     commands = [

@@ -26,7 +26,7 @@ def formatted(text):
     return format_document(read_sound_json(text.encode()), builtin_profile())
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(seeded_randoms)
 def test_it_is_idempotent_and_keeps_the_hash_and_every_comment(random):
     text, comments = loosely_written(

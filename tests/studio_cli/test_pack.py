@@ -158,6 +158,7 @@ def test_documents_that_pin_each_other_are_refused():
     write("a.json", film("a", deps={"film/b": "1" * 64}))
     write("b.json", film("b", deps={"film/a": "2" * 64}))
     assert studio("validate", ".").rules == ["dependency-cycle"] * 2
+    assert studio("pin", "--update", ".").rules == ["dependency-cycle"]
 
 
 def test_a_pin_must_exist_be_its_item_and_not_lead_back():
