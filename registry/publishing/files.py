@@ -4,9 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
-from django.conf import settings
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from packs.base.findings import Failure, Finding
 from packs.wire.fields import sha256
@@ -68,12 +66,6 @@ def remove(storage: Storage, paths: Collection[str]) -> None:
         for path in batch:
             storage.delete(path)
         rows.delete()
-
-
-def purge(paths: list[str]) -> None:
-    """Drop these files from the caches in front of the CDN, if the operator has named a way to."""
-    if settings.PACKHOUSE_PURGE_HOOK and paths:
-        import_string(settings.PACKHOUSE_PURGE_HOOK)(paths)
 
 
 def batches(values: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:

@@ -15,9 +15,10 @@ from packs.wire.paths import head_path, list_path, root_path
 from packs.wire.root import Root
 from registry import models
 from registry.models import CdnFile, Channel, Controls, Head, Kill
-from registry.publishing.files import list_file, purge, upload
+from registry.publishing.files import list_file, upload
 from registry.signing.keyring import signer
-from registry.storage.interface import Storage, SwapLost
+from registry.storage.cloudflare import purge
+from registry.storage.interface import Storage, StorageError, SwapLost
 
 logger = logging.getLogger(__name__)
 
@@ -75,8 +76,8 @@ def update_head(storage: Storage, post: Post, root: Root, content: wire.ListRef)
     _swap(storage, post, head)
     try:
         purge([post.path])
-    except Exception:
-        logger.exception("Purging the %s head failed; caches drop it within its max-age anyway", channel)
+    except StorageError as error:
+        logger.warning("Caches keep the old %s head for its max-age: %s", channel, error)
 
 
 def record_head(data: bytes, says: wire.Head) -> Head:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from packs.wire.paths import asset_path, pack_path
 from registry.models import Blob, CdnFile, Kill, Revision
-from registry.publishing.files import batches, purge, remove
+from registry.publishing.files import batches, remove
+from registry.storage.cloudflare import purge
 from registry.storage.interface import Storage
 
 

@@ -15,12 +15,13 @@ from registry import queries
 from registry.listing import is_required, listed
 from registry.models import CdnFile, Channel, Controls, Head, Kill, Offer, Recovery, Root
 from registry.publisher import publish_pending
-from registry.publishing.files import batches, publisher_lock, purge, recorded_list, upload
+from registry.publishing.files import batches, publisher_lock, recorded_list, upload
 from registry.publishing.reach import files_of_lists
 from registry.publishing.survey import upload_again
-from registry.releases.guards import FROZEN
+from registry.releases.guards import FROZEN, refuse_frozen
 from registry.releases.offers import by_item, with_revisions
 from registry.storage import cdn_storage
+from registry.storage.cloudflare import purge
 from registry.storage.interface import Storage
 
 _REBUILD = "Run `packhouse verify-cdn --rebuild`."
@@ -63,6 +64,8 @@ def rebuild(found: Verification) -> None:
         upload_again(bad)
         Kill.objects.update(cleared=False)
     publish_pending()
+    # What a restored database misses on the CDN may have been killed since.
+    refuse_frozen()
     # What is left is in no current list, but a phone with an older one may still ask for it.
     for batch in batches(bad, 20):
         with publisher_lock():
@@ -76,7 +79,7 @@ def _head_findings(storage: Storage, channel: Channel) -> Iterator[Finding]:
     if stored is None:
         yield _differs(f"The {channel} head is missing", path)
     elif not Head.objects.filter(hash=sha256(stored.data)).exists():
-        hint = f"{_REBUILD} If the head is validly signed, that freezes releases until an admin reconciles."
+        hint = "If the database is a restored backup, start the registry, and have an admin reconcile."
         yield Finding(
             rule="cdn-differs", file=path, found=f"The database never recorded the {channel} head", hint=hint
         )

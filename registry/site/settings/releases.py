@@ -17,6 +17,3 @@ PACKHOUSE_WEBHOOK_URL: str = env.str("WEBHOOK_URL", "")
 PACKHOUSE_WEBHOOK_SECRET: str = env.str("WEBHOOK_SECRET", "")
 # How long a channel may stay behind the database before people are told.
 PACKHOUSE_STUCK_SECONDS: int = env.int("STUCK_SECONDS", 300)
-
-# The dotted name of a function that takes a list of CDN paths and drops them from caches in front of the CDN.
-PACKHOUSE_PURGE_HOOK: str = env.str("PURGE_HOOK", "")

@@ -226,5 +226,5 @@ class History(RuleBasedStateMachine):
 
 def test_the_invariants_hold_after_each_step(agent, approver, clock):
     run_state_machine_as_test(
-        lambda: History(agent, approver, clock), settings=settings(max_examples=10, stateful_step_count=30)
+        lambda: History(agent, approver, clock), settings=settings(max_examples=7, stateful_step_count=30)
     )

@@ -5,12 +5,12 @@ from django.utils import timezone
 
 from packs.base.findings import Failure
 from packs.wire.channels import CHANNELS
-from packs.wire.paths import list_path
+from packs.wire.paths import list_path, pack_path
 from registry import queries
 from registry.models import Recovery
 from registry.publisher import publish_pending
 from registry.publishing.collecting import collect
-from registry.publishing.verifying import verify
+from registry.publishing.verifying import rebuild, verify
 from registry.releases.formulas import switch_formulas
 from registry.releases.kills import refuse_killed
 from registry.releases.offering import offer
@@ -61,6 +61,15 @@ def test_yesterdays_database_brings_back_no_killed_pack(arena, agent, approver, 
         with refused("pack-killed"):
             refuse_killed([unknown.hash])
     assert verify().findings == []
+
+
+def test_rebuilding_from_yesterdays_database_uploads_no_killed_file(arena, approver):
+    with lost_in_a_restore():
+        kill_now(approver, arena)
+        publish_pending()
+    with refused("frozen"):
+        rebuild(verify())
+    assert not (cdn_folder() / pack_path(arena.hash)).exists()
 
 
 def test_while_frozen_heads_keep_the_cdns_list_and_carry_the_kills_of_both_sides(

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from packs.wire.channels import CHANNELS
@@ -8,6 +10,8 @@ from registry.publisher import publish_pending
 from registry.releases.formulas import switch_formulas
 from registry.releases.kills import kill, preview_kill, refuse_killed
 from registry.releases.offering import offer
+from registry.storage.interface import StorageError
+from tests.phone.server import Handler, Server
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import (
     EVERYONE,
@@ -21,15 +25,20 @@ from tests.registry.releases.helpers import (
     state_of,
 )
 
-purged = []
+
+class Purger(Handler):
+    def do_POST(self):
+        urls = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["files"]
+        self.server.purged += [url.partition("/cdn/")[2] for url in urls]
+        self.answer(self.server.report_status, b'{"success": true}')
 
 
-def remember(paths):
-    purged.extend(paths)
-
-
-def fail(paths):
-    raise ConnectionError("the cache is down")
+@pytest.fixture
+def cloudflare(settings):
+    with Server({}) as server:
+        server.RequestHandlerClass, server.report_status, server.purged = Purger, 200, []
+        settings.PACKHOUSE_CLOUDFLARE_API, settings.PACKHOUSE_CLOUDFLARE_ZONE = server.url, "zone"
+        yield server
 
 
 def has_asset(data):
@@ -98,19 +107,19 @@ def test_a_killed_pack_and_its_unshared_assets_leave_the_cdn(agent, approver):
     assert [has_asset(data) for data in (b"shared", b"idle")] == [False, True]
 
 
-def test_heads_and_killed_files_are_purged_and_a_failed_purge_is_tried_again(agent, approver, settings):
+def test_heads_and_killed_files_are_purged_and_a_failed_purge_is_tried_again(agent, approver, cloudflare):
     revision = make_revision(agent, assets={"art": b"art"})
     go_live(agent, approver, revision)
+    assert "h/live.json" in cloudflare.purged
     kill_now(approver, revision)
-    settings.PACKHOUSE_PURGE_HOOK = f"{__name__}.fail"
-    with pytest.raises(ConnectionError):
+    cloudflare.report_status = 500
+    with pytest.raises(StorageError):
         publish_pending()
     assert on_cdn().killed == {revision.hash}
 
-    settings.PACKHOUSE_PURGE_HOOK = f"{__name__}.remember"
-    switch_formulas(approver, on=False)
+    cloudflare.report_status, cloudflare.purged = 200, []
     publish_pending()
-    assert {"h/live.json", pack_path(revision.hash), asset_path(sha256(b"art"))} <= set(purged)
+    assert cloudflare.purged == [pack_path(revision.hash), asset_path(sha256(b"art"))]
 
 
 def test_the_formulas_switch_reaches_every_head(agent, approver):
