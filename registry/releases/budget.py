@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from django.db.models import Q
+from django.db.models import Q, Sum
 
 from packs.base.findings import Finding
 from packs.wire.pack import ANY_PLATFORM, Pack, for_platform
@@ -18,6 +18,8 @@ Choices = list[list[set[int]]]
 
 def budget_findings(members: Collection[Member]) -> list[Finding]:
     """What stands against these packs joining live. A release that adds no bytes is never refused."""
+    if _all_bytes(members) <= REQUIRED_BYTES:
+        return []
     offers = Offer.objects.filter(channel="live", state__in=(*Offer.OPEN, Offer.State.FULL))
     revisions = Revision.objects.filter(
         Q(id__in=offers.values("revision")) | Q(id__in=[member.revision_id for member in members])
@@ -44,6 +46,16 @@ def budget_findings(members: Collection[Member]) -> list[Finding]:
         if total > REQUIRED_BYTES and total > _distinct_bytes(_largest(before, by_pack), platform):
             findings.append(_over_budget(total, platform))
     return findings
+
+
+def _all_bytes(members: Collection[Member]) -> int:
+    """More than any phone needs, and quick to add up: every pack that has a place on live, on all platforms."""
+    live = Offer.objects.filter(channel="live").exclude(state=Offer.State.WITHDRAWN).values("revision")
+    packs = Revision.objects.filter(Q(id__in=live) | Q(id__in=[member.revision_id for member in members]))
+    assets = Blob.objects.filter(
+        hash__in=Revision.assets.through.objects.filter(revision__in=packs).values("blob")
+    )
+    return sum(files.aggregate(bytes=Sum("size"))["bytes"] or 0 for files in (packs, assets))
 
 
 def _choices(
