@@ -1,21 +1,12 @@
-"""A content folder to run commands in."""
+"""Files to put in a content folder."""
 
 import json
 from pathlib import Path
-
-import pytest
 
 from tests.documents import document
 
 TINY = (Path(__file__).parents[1] / "examples/maps/tiny-arena.json").read_text(encoding="utf-8")
 CLOCK = {"id": "clock", "type": "film.clock", "p": {"length": "3s"}}
-
-
-@pytest.fixture
-def content_folder(tmp_path, monkeypatch):
-    (tmp_path / "content").mkdir()
-    monkeypatch.chdir(tmp_path / "content")
-    write("studio.toml", "")
 
 
 def write(name, content):

@@ -16,7 +16,6 @@ from tests.content_folder import TINY, write
 from tests.json_text import loosely_written, seeded_randoms
 from tests.studio import ok, studio
 
-pytest_plugins = ["tests.content_folder"]
 pytestmark = pytest.mark.usefixtures("content_folder")
 
 VAULT = """// The vault

@@ -13,7 +13,6 @@ from tests.documents import content_of
 from tests.json_text import json_values, loosely_written, seeded_randoms
 from tests.studio import ok, studio
 
-pytest_plugins = ["tests.content_folder"]
 pytestmark = pytest.mark.usefixtures("content_folder")
 
 TEMPLATES = [

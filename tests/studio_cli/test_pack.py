@@ -22,7 +22,6 @@ from tests.content_folder import CLOCK, TINY, film, skin, write
 from tests.documents import Packs, content_of, findings_of
 from tests.studio import ok, studio
 
-pytest_plugins = ["tests.content_folder"]
 pytestmark = pytest.mark.usefixtures("content_folder")
 
 PNG = media.image()

@@ -14,7 +14,6 @@ from tests.content_folder import TINY, film, write
 from tests.documents import FRAME, document
 from tests.studio import ok, printed_by, studio
 
-pytest_plugins = ["tests.content_folder"]
 pytestmark = pytest.mark.usefixtures("content_folder")
 
 UPSIDE_DOWN = TINY.replace('"y0": "0m", "y1": "4m"}', '"y0": "0m", "y1": "-1m"}')
