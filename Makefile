@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint drills bench install requirements clean
+.PHONY: demo test lint drills bench fuzz install requirements clean
 
 demo: $(INSTALLED)
 	$(BIN)/packhouse demo $(ARGS)
@@ -23,6 +23,10 @@ drills: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
+
+fuzz: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[fuzz]'
+	$(BIN)/python -m fuzz $(ARGS)
 
 install: $(INSTALLED)
 

@@ -1,3 +1,4 @@
+import logging
 from importlib import import_module
 
 from django.apps import AppConfig
@@ -12,6 +13,7 @@ class SiteConfig(AppConfig):
         from registry.site.safety import check_deployment
 
         checks.register(check_deployment, checks.Tags.security, deploy=True)
+        logging.captureWarnings(settings.PACKHOUSE_PRODUCTION)
         if settings.PACKHOUSE_BROKER_URL and settings.PACKHOUSE_PRODUCTION:
             # From here on, a nudge is a message to the workers.
             import_module("registry.site.celery")

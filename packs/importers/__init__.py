@@ -1,0 +1,1 @@
+"""Drafts of documents from other tools' files."""
