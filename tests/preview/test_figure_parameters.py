@@ -46,6 +46,7 @@ SETTINGS = {
     "film": lambda subject: film(
         block("actor", "film.cast", role="extra", x="0m"),
         block("other", "film.cast", role="extra", x="0.05m", colour="#ff00ff"),
+        *([] if subject["type"] == "film.camera" else [block("camera", "film.camera", width="6m")]),
         block("beat", "film.mark", at="0.2s"),
         block("music", "snd.music", sound="builtin:taiko"),
         block("sway", "film.take", actor="actor", keys=[key("2s", "windup", x="0.2m")]),

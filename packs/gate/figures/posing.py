@@ -44,7 +44,7 @@ def out_of_frame(film: Performance) -> Iterator[Finding]:
 def stretched_bones(film: Performance, most: int) -> Iterator[Finding]:
     showing = film.showing
     for cue in showing.cues("reach"):
-        actor, chain = film.cast.actor_of(cue), showing.rig.chain(showing.rig.by_name[cue.slots["limb"]])
+        actor, chain = film.cast.actor_of(cue), showing.rig.limb(showing.rig.by_name[cue.slots["limb"]])
         ticks = [
             tick for tick in range(showing.length + 1) if cue.slots["touch"] and cue.window.strength(tick)
         ]

@@ -114,16 +114,15 @@ def _beyond_limits(taunt: Performance, limits: Limits) -> Iterator[Finding]:
 def _bender(taunt: Performance, joint: Joint, tick: int) -> Cue | None:
     """The last block to change this joint's angle."""
     rig, cast = taunt.showing.rig, taunt.cast
-    reaches = [
-        cue
-        for cue, slots, _ in taunt.showing.acting("reach", tick)
-        if joint in rig.chain(rig.by_name[slots["limb"]]) and (joint.bend or joint.name == slots["limb"])
-    ]
     bender, pose = None, cast.opening(cast.lead)
     for cue, motion in cast.motions:
         before, pose = pose, motion.over(pose, tick, cue.at(tick)["weight"])
-        bender = cue if pose.angles[joint.index] != before.angles[joint.index] else bender
-    return reaches[-1] if reaches else bender
+        if pose.angles[joint.index] != before.angles[joint.index]:
+            bender = cue
+    for cue, slots, _ in taunt.showing.acting("reach", tick):
+        if joint in rig.limb(rig.by_name[slots["limb"]]):
+            bender = cue
+    return bender
 
 
 def _loose(taunt: Performance, limits: Limits) -> Iterator[Finding]:

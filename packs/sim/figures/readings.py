@@ -19,14 +19,8 @@ def names_of(performance: Performance) -> list[str]:
 
 def readings_of(performance: Performance, id: str, tick: int) -> Readings:
     showing = performance.showing
-    cues = {
-        cue.behaviour: cue
-        for part in showing.content.parts
-        if part.id == id
-        for bound in part.behaviours
-        for cue in showing.cues(bound.name)
-        if cue.id == id
-    }
+    names = [bound.name for part in showing.content.parts if part.id == id for bound in part.behaviours]
+    cues = {name: cue for name in names for cue in showing.cues(name) if cue.id == id}
     readings = {"active": Reading(any(cue.window.elapsed(tick) is not None for cue in cues.values()))}
     if id in performance.cast.actors:
         readings |= _figure(performance, id, tick)
@@ -41,10 +35,7 @@ def readings_of(performance: Performance, id: str, tick: int) -> Readings:
         for prop in performance.props.of(id, tick)[:1]:
             readings |= {**_point(prop.place.point), "angle": Reading(wrapped(prop.place.angle), "angle")}
             readings["colour"] = Reading(_written(finish_of(showing, id, tick).colour(prop.colour, 0)))
-    if any(
-        part.id == id and (part.behaviour("particles") or part.behaviour("premium"))
-        for part in showing.content.parts
-    ):
+    if "particles" in names or "premium" in names:
         readings["count"] = Reading(sum(each.cue.id == id for each in performance.effects.particles(tick)))
     if "audio" in cues:
         readings["volume"] = Reading(performance.volume(cues["audio"], tick), "plain")

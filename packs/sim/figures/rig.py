@@ -99,6 +99,11 @@ class Rig:
         """From the root down to this joint."""
         return [joint] if joint.parent is None else [*self.chain(self.joints[joint.parent]), joint]
 
+    def limb(self, end: Joint) -> list[Joint]:
+        """From a limb's first joint down to this one. A joint of the trunk stands alone."""
+        chain = self.chain(end)
+        return next((chain[n:] for n, joint in enumerate(chain) if joint.bend), [end])
+
     def beyond(self, joint: Joint) -> list[Joint]:
         """This joint and all that hang from it."""
         return [other for other in self.joints if joint in self.chain(other)]

@@ -132,9 +132,7 @@ class Reach:
 
 def reached(rig: Rig, body: Body, reach: Reach) -> Body:
     """The body with one limb turned to a target. The hips stay where they are."""
-    chain = rig.chain(reach.end)
-    first = next((joint for joint in chain if joint.bend), reach.end)
-    rest = chain[chain.index(first) + 1 :]
+    first, *rest = rig.limb(reach.end)
     bone = body.bones[first.index]
     forward, up = (reach.target[0] - bone.start[0]) * body.facing, reach.target[1] - bone.start[1]
     angles = list(body.pose.angles)
