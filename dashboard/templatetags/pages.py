@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from django import template
@@ -61,10 +61,16 @@ def as_words(name: str) -> str:
     return camel_case_to_spaces(name).replace("-", " ").replace("_", " ").capitalize()
 
 
+@register.simple_tag
+def columns(rows: Sequence[Row]) -> list[str]:
+    """A stored report has its keys sorted. What names a row is text, and belongs at its start."""
+    return sorted(rows[0], key=lambda name: not (isinstance(rows[0][name], str) and rows[0][name]))
+
+
 @register.filter
-def cells(row: Row, columns: Iterable[str]) -> list[str | int]:
-    """A row of a gate check's table, in the order of its columns."""
-    values = (row.get(column, "") for column in columns)
+def cells(row: Row, names: Iterable[str]) -> list[str | int]:
+    """A row of a gate check's table, in the order of these columns."""
+    values = (row.get(name, "") for name in names)
     return [("yes" if value else "no") if isinstance(value, bool) else value for value in values]
 
 

@@ -6,11 +6,12 @@ from django.shortcuts import get_object_or_404, render
 from dashboard import forms
 from dashboard.guards import Visit, form_on, page
 from dashboard.inspection import inspect
-from registry.models import Event, Offer, Release, Revision
-from registry.queries import statuses
+from registry.models import Channel, Event, Offer, Recovery, Release, Revision
+from registry.queries import Stand, statuses
 from registry.releases import kills, pulling
 
 _MOST_LISTED = 20
+_STOPPED = (Stand.KILLED, Stand.WITHDRAWN)
 
 
 @page
@@ -26,6 +27,8 @@ def pack(request: Visit, hash: str) -> HttpResponse:
         "inspection": inspect([(revision, previous)])[0],
         "status": status,
         "kill": status.kill,
+        "frozen": Recovery.pending(),
+        "unpublished": status.stand in _STOPPED and not Channel.named("live").is_published,
         "killing": None if status.kill else kills.preview_kill(revision),
         "pull_backs": [
             (channel, pulling.preview_pull_back(revision, channel))

@@ -15,7 +15,7 @@ from dashboard.guards import Visit, form_on, page
 from dashboard.inspection import inspect
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
-from registry.models import Channel, Event, Offer, Release, Revision
+from registry.models import Channel, Event, Offer, Recovery, Release, Revision
 from registry.releases import approving, pulling, rollouts
 from registry.releases.health import health
 from registry.releases.plans import Plan
@@ -43,6 +43,8 @@ def release(request: Visit, id: int) -> HttpResponse:
             for change, inspection in zip(changes, inspections, strict=True)
         ],
         "events": Event.objects.filter(release=id).exclude(action="withdrawn")[:10],
+        "frozen": Recovery.pending(),
+        "unpublished": _is_unpublished(shown),
         **_summary(current.changes),
     }
     if shown.state in APPROVABLE:
@@ -62,6 +64,14 @@ def _before(release: Release, change: Change) -> Revision | None:
     standing = (offer for offer in change.offers if offer.state in Offer.STANDING)
     earlier = (offer.revision for offer in standing if offer.revision.number < change.revision.number)
     return next((revision for revision in earlier if revision.api <= change.revision.api), None)
+
+
+def _is_unpublished(release: Release) -> bool:
+    live = Channel.named("live")
+    # A pull-back leaves no counter on the release, so there the whole channel must have caught up.
+    return (
+        not live.is_published if release.state == Release.State.WITHDRAWN else live.published < release.since
+    )
 
 
 def _summary(changes: Sequence[Change]) -> dict[str, Any]:
@@ -101,7 +111,6 @@ def _controls(release: Release) -> dict[str, Any]:
         "losses": pulling.preview_release_pull_back(release),
         "progress": progress(release) if rolling else None,
         "shares": [share for share in _USUAL_SHARES if share > release.share],
-        "is_published": Channel.named("live").published >= release.since,
     }
 
 

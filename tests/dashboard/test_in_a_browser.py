@@ -132,9 +132,7 @@ def test_a_release_is_approved_by_keyboard_alone(tab, live_server, approver, wai
     assert state_of(waiting) == "rolling"
 
 
-def test_a_double_click_approves_once_and_presses_nothing_on_the_next_page(
-    tab, live_server, approver, waiting
-):
+def test_a_double_click_approves_once(tab, live_server, approver, waiting):
     adopt_session(tab, live_server, approver)
     tab.goto(f"/releases/{waiting.pk}/")
     tab.get_by_role("button", name="Approve for live").dblclick()

@@ -45,3 +45,9 @@ def test_a_pack_that_cannot_be_opened_can_still_be_killed(agent, page_of):
     assert "could not describe this pack" in page.text
     page.submit("kill/", confirm="map/arena")
     assert published().killed == {unreadable.hash}
+
+
+def test_the_page_says_when_the_kill_has_not_reached_the_cdn(pack, page_of):
+    assert "Not published yet" in page_of(pack).submit("kill/", confirm="map/arena").text
+    published()
+    assert "Not published yet" not in page_of(pack).text

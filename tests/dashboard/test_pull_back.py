@@ -10,6 +10,7 @@ from tests.registry.releases.helpers import EVERYONE, go_live, published, state_
 
 def test_one_tap_pulls_a_release_back_and_it_can_be_approved_again(rolling, page_of):
     page = page_of(rolling).submit("pull/", hidden_only=True)
+    assert "Not published yet" in page.text
     assert (state_of(rolling), published().entries) == ("withdrawn", {})
     page.submit("approve/")
     assert published().offers("map/arena") == [(1, 1000)]

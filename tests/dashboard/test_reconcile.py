@@ -30,3 +30,7 @@ def test_the_head_cannot_be_called_forged_while_its_key_is_trusted(restored, adm
     page = Visitor(admin).post("/admin/restore/reconcile/", forged="true")
     assert (page.status, bool(Recovery.pending())) == (409, True)
     assert "revokes the head key" in page.text
+
+
+def test_whoever_pulls_back_meanwhile_is_told_that_it_must_wait(restored, rolling, page_of):
+    assert "a pull-back reaches no phone until" in page_of(rolling).text

@@ -22,7 +22,7 @@ def test_an_update_shows_before_and_after_and_the_change_in_words(agent, approve
     assert page.images[1:3] == [f"/packs/{old.hash}/previews/still", f"/packs/{new.hash}/previews/still"]
     assert f"/packs/{new.hash}/previews/animation" in page.images
     assert all(page.client.get(image)["Content-Type"].startswith("image/") for image in page.images[1:])
-    changes = page.text.partition("Changes play")[2].partition("Download")[0]
+    changes = page.text.partition("Changes play")[2].partition("What it does")[0]
     assert "ladder" in changes and "4m" in changes.replace(" ", "") and "5m" in changes.replace(" ", "")
 
 
