@@ -22,8 +22,12 @@ def check_fairness(graph: Graph, spawns: Sequence[Spawn]) -> Check:
     to_weapon: dict[Spawn, int] = {}
     for spawn in spawns:
         rivals = [(graph.starts[other], other.x) for other in spawns if other is not spawn]
-        to_rival[spawn] = graph.ticks_to_nearest((graph.starts[spawn], spawn.x), rivals) or 0
-        if (ticks := graph.ticks_to_nearest((graph.starts[spawn], spawn.x), weapons)) is not None:
+        here = [(graph.starts[spawn], spawn.x)]
+        to_rival[spawn] = graph.ticks_to_nearest(here, rivals) or 0
+        if to_rival[spawn] > graph.layout.limits["fairnessSlackTicks"]:
+            # Two fighters meet as soon as either gets to the other, and down is quicker than up.
+            to_rival[spawn] = min(to_rival[spawn], graph.ticks_to_nearest(rivals, here) or 0)
+        if (ticks := graph.ticks_to_nearest(here, weapons)) is not None:
             to_weapon[spawn] = ticks
     rows: list[Row] = [
         {"spawn": spawn.name, "toNearestSpawn": seconds(to_rival[spawn])}

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from packs.base.findings import Finding, Refusal, pointer
-from packs.base.wording import quoted
+from packs.base.wording import counted, quoted
 from packs.gate.maps.balance import check_fairness, check_ground
 from packs.gate.maps.contrast import check_contrast
 from packs.gate.maps.hazards import check_warnings
 from packs.gate.maps.reach import check_pits, check_reach, check_reach_without_hazards
 from packs.gate.maps.spawns import check_spawns
-from packs.gate.maps.wording import counted, first_of, seconds
+from packs.gate.maps.wording import first_of, seconds
 from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
 from packs.model.content import Content
@@ -75,11 +75,19 @@ def _check_ways(graph: Graph, spawns: Sequence[Spawn]) -> Iterator[Check]:
         for name in ("hazards-off", "fairness", "reachable-ground"):
             yield Check(name, "not checked", "It needs spawns that reach each other.")
     else:
-        hazardous = any("hazard" in each.slots or each.only_a_hazard for each in layout.fixtures)
-        yield check_reach_without_hazards(navigate(layout, hazards=False) if hazardous else graph, spawns)
+        yield check_reach_without_hazards(
+            navigate(layout, hazards=False) if _hazards_help(layout) else graph, spawns
+        )
         yield check_fairness(graph, spawns)
         yield check_ground(graph)
     yield check_pits(graph)
+
+
+def _hazards_help(layout: Layout) -> bool:
+    """A hazard that neither carries a fighter nor drives the logic can only be in the way."""
+    drivers = {wire.source.owner for wire in layout.content.document.wires}
+    hazards = (each for each in layout.fixtures if "hazard" in each.slots or each.only_a_hazard)
+    return any("force" in each.slots or each.id in drivers for each in hazards)
 
 
 def _check_determinism(graph: Graph) -> Check:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from packs.base.findings import Finding
-from packs.base.wording import listed
+from packs.base.wording import counted, listed
 from packs.gate.maps.causes import cause
-from packs.gate.maps.wording import counted, first_of, metres, point
+from packs.gate.maps.wording import first_of, metres, point
 from packs.gate.report import Check
 from packs.sim.maps.geometry import Box
 from packs.sim.maps.layout import Spawn
@@ -24,6 +24,7 @@ def check_reach(graph: Graph, spawns: Sequence[Spawn]) -> Check:
 
 
 def check_reach_without_hazards(graph: Graph, spawns: Sequence[Spawn]) -> Check:
+    spawns = [spawn for spawn in spawns if spawn in graph.starts]
     findings = first_of(_unreachable(graph, spawns, "needs-hazards", "With hazards off, "))
     summary = f"With hazards off, {'not every' if findings else 'every'} spawn reaches every other."
     return Check.of("hazards-off", summary, findings)
@@ -44,6 +45,8 @@ def _unreachable(graph: Graph, spawns: Sequence[Spawn], rule: str, when: str) ->
         _, out, back = groups[number]
         return sum(graph.starts[spawn] in back for spawn in spawns), sum(each.x1 - each.x0 for each in out)
 
+    if not groups:
+        return
     main, from_main, to_main = groups.pop(max(range(len(groups)), key=weight))
     for group, from_group, to_group in groups:
         start, names = graph.starts[group[0]], listed((spawn.name for spawn in group), most=4)
@@ -95,7 +98,7 @@ def _pits(graph: Graph) -> Iterator[Finding]:
 
 def _blocked_exits(graph: Graph) -> Iterator[Finding]:
     terrain = graph.terrain
-    for fixture in graph.layout.having("teleport"):
+    for fixture in (each for each in terrain.travels if "teleport" in each.slots):
         x, y = fixture.slots["teleport"]["to"]
         if terrain.arrival(fixture) is None:
             inside = next((each.fixture.id for each in terrain.in_the_way(Box(x, y, x, y))), None)

@@ -5,7 +5,8 @@ from functools import partial
 
 from packs.base.findings import Finding
 from packs.base.units import TICKS_PER_SECOND
-from packs.gate.maps.wording import counted, first_of, metres, point, spawn_at
+from packs.base.wording import counted
+from packs.gate.maps.wording import first_of, metres, point, spawn_at
 from packs.gate.report import Check
 from packs.sim.maps.forms import Form
 from packs.sim.maps.geometry import Box, Pose, clamp, distance
@@ -58,17 +59,15 @@ def _too_few(layout: Layout) -> Iterator[Finding]:
 
 
 def _outside(spawn: Spawn, layout: Layout) -> Finding | None:
-    frame, fighter = layout.frame, layout.fighter
-    room = Box(
-        frame.x0 + fighter.half_width, frame.y0, frame.x1 - fighter.half_width, frame.y1 - fighter.height
-    )
-    if room.contains(spawn.x, spawn.y):
+    frame = layout.frame
+    if frame.grown(-1).contains(spawn.x, spawn.y):
         return None
     return Finding(
         rule="spawn-outside-frame",
         path=spawn.path,
-        found=f"A fighter at {spawn_at(spawn)} is not wholly inside the frame",
-        allowed=f"x from {metres(room.x0)} to {metres(room.x1)}, y from {metres(room.y0)} to {metres(room.y1)}",
+        found=f"{spawn_at(spawn)} is not inside the frame",
+        allowed=f"x between {metres(frame.x0)} and {metres(frame.x1)}, "
+        f"y between {metres(frame.y0)} and {metres(frame.y1)}",
         hint="Move the spawn onto ground inside the frame, or make the frame larger.",
     )
 

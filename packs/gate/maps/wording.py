@@ -32,9 +32,5 @@ def spawn_at(spawn: Spawn) -> str:
     return f"{spawn.name} at ({metres(spawn.x)}, {metres(spawn.y)})"
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
 def first_of(findings: Iterable[Finding]) -> list[Finding]:
     return list(islice(findings, _MOST_FINDINGS))

@@ -21,6 +21,8 @@ _RESPAWN = 90
 _BLOW_EVERY = 20
 # Ticks of waiting after which a bot stops minding hazards, tries a switch, counts as stuck, and gives up.
 _WARY, _SHUT_OUT, _STUCK, _PATIENCE = 150, 45, 180, 600
+# It waits less long for something to jump onto, since there is usually another way.
+_BOARDING = 120
 _PRESS_ODDS = 2000
 
 
@@ -116,8 +118,13 @@ class Bot:
             self._plan = self._planner.plan(self._stream, rivals, shut_out=self._shut_out)
             self._shut_out = False
         link = self._plan.routes.get(surface)
-        if thrown and not link and (ways := self._senses.graph.ways.get(surface)) and ways.links:
-            link, self._plan = self._stream.choice(ways.links), None
+        if thrown and not (link and self._senses.in_place(link.target)):
+            # Nobody can wait on a bumper.
+            ways = self._senses.graph.ways.get(surface)
+            if options := [
+                each for each in (ways.links if ways else ()) if self._senses.in_place(each.target)
+            ]:
+                link = self._stream.choice(options)
         if link or (self._plan and surface in self._plan.routes):
             self._approach(surface, link, held["speed"] if held else self._fighter.run_speed)
         else:
@@ -149,7 +156,7 @@ class Bot:
         senses, actor = self._senses, self._senses.actor_of(link.source)
         carried = link.move in ("portal", "zip")
         if link.move == "ride" or not senses.in_place(link.target) or (carried and not actor.on):
-            self._wait()
+            self._wait(_PATIENCE if link.move == "ride" else _BOARDING)
             return
         if link.move == "walk":
             self._land(link.target)
@@ -187,10 +194,10 @@ class Bot:
         elif barrier.fixture.motion == "slide" and self._waited % _SHUT_OUT == 0:
             self._plan, self._shut_out = None, True
 
-    def _wait(self) -> None:
+    def _wait(self, patience: int = _PATIENCE) -> None:
         self._waited += 1
         self.ticks_stuck += self._waited > _STUCK
-        if self._waited % _PATIENCE == 0:
+        if self._waited % patience == 0:
             self._plan = None
 
     def _cross(self, crossing: _Crossing) -> None:

@@ -2,8 +2,8 @@
 
 from packs.base.findings import Finding, Refusal
 
-# Several times what 5,000 ordinary blocks take, and about half a minute of one core.
-STEPS = 40_000_000
+# Ten times what a map of ordinary blocks at the cost budget takes, and about twenty seconds of one core.
+STEPS = 20_000_000
 
 
 class TooComplex(Refusal):

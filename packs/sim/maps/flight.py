@@ -121,7 +121,7 @@ class Flight:
                         spans = self._pruned(spans, surface) if surface.y <= takeoff.y else spans
                         if surface not in self._found:
                             self._found.add(surface)
-                            yield surface, self._path(takeoff, now, surface, over)
+                            yield surface, self._path(takeoff, now, y, surface, over)
                 spans = self._pass(near, spans, y, now.y)
                 if spans and y < self.frame.y0:
                     self.leaves_frame, spans = True, []
@@ -137,11 +137,12 @@ class Flight:
             yield y
 
     def _pruned(self, spans: Sequence[Span], surface: Surface) -> Sequence[Span]:
-        """To fall close past firm ground leads nowhere that a jump from it does not.
+        """To fall close past firm ground or a ladder leads nowhere that a jump from it does not.
 
         Leaving those falls out keeps the work for one surface from growing with the height of the map.
         """
-        if not surface.firm or "launch" in surface.fixture.slots:
+        slots = surface.fixture.slots
+        if not (surface.travel.fixed and (surface.firm or "climb" in slots)) or "launch" in slots:
             return spans
         cut = [(surface.x0 - self._covered, surface.x1 + self._covered)]
         return [
@@ -202,13 +203,15 @@ class Flight:
             widened.append((max(left, frame.x0), min(right, frame.x1)))
         return merged(widened) if len(widened) > 1 else widened
 
-    def _path(self, takeoff: Takeoff, now: _Moment, surface: Surface, over: Sequence[Span]) -> Path:
+    def _path(
+        self, takeoff: Takeoff, now: _Moment, next_y: int, surface: Surface, over: Sequence[Span]
+    ) -> Path:
         """Traced back from a landing that is near the take-off, and clear of the very edge if it can be."""
         margin = min(4 * self.fighter.half_width, (surface.x1 - surface.x0) // 2)
         start, end = takeoff.spans[0][0], takeoff.spans[-1][1]
         shared = (max(start, surface.x0) + min(end, surface.x1)) // 2
         x = nearest_in(over, clamp(shared, surface.x0 + margin, surface.x1 - margin))
-        points = [(now.tick + 1, x, surface.y)]
+        points = [(now.tick + 1 + _STEP * (now.y - surface.y) // (now.y - next_y), x, surface.y)]
         moment: _Moment | None = now
         while moment:
             x = nearest_in(moment.spans, x)

@@ -19,12 +19,15 @@ class Index(Generic[_T]):
     """Answers come in the order in which the items were given, and include boxes that only touch."""
 
     def __init__(self, entries: Iterable[tuple[Box, _T]], budget: Budget) -> None:
-        self._entries = list(entries)
+        self._boxes: list[Box] = []
+        self._items: list[_T] = []
         self._budget = budget
         self._cells: dict[tuple[int, int], list[int]] = defaultdict(list)
         self._huge: list[int] = []
         self._by_cell: dict[tuple[int, int], list[_T]] = {}
-        for number, (box, _) in enumerate(self._entries):
+        for number, (box, item) in enumerate(entries):
+            self._boxes.append(box)
+            self._items.append(item)
             columns, rows = _cells_under(box)
             if len(columns) * len(rows) > _MOST_CELLS:
                 self._huge.append(number)
@@ -36,26 +39,24 @@ class Index(Generic[_T]):
     def within(self, box: Box) -> list[_T]:
         columns, rows = _cells_under(box)
         numbers = set(self._huge)
-        if len(columns) * len(rows) > len(self._entries):
-            numbers.update(range(len(self._entries)))
+        if len(columns) * len(rows) > len(self._items):
+            numbers.update(range(len(self._items)))
         else:
             self._budget.spend(len(columns) * len(rows))
             for cell in product(columns, rows):
                 numbers.update(self._cells.get(cell, ()))
         self._budget.spend(1 + len(numbers))
         x0, y0, x1, y1 = box
-        return [
-            item
-            for (left, bottom, right, top), item in map(self._entries.__getitem__, sorted(numbers))
-            if left <= x1 and x0 <= right and bottom <= y1 and y0 <= top
-        ]
+        boxes = self._boxes
+        hits = [n for n in numbers if (b := boxes[n])[0] <= x1 and x0 <= b[2] and b[1] <= y1 and y0 <= b[3]]
+        return [self._items[number] for number in sorted(hits)]
 
     def around(self, x: int, y: int) -> Sequence[_T]:
         """All that may cover a point, and some that do not. It is quick enough to ask on every tick."""
         cell = x >> _CELL_BITS, y >> _CELL_BITS
         if cell not in self._by_cell:
             numbers = sorted((*self._cells.get(cell, ()), *self._huge))
-            self._by_cell[cell] = [self._entries[number][1] for number in numbers]
+            self._by_cell[cell] = [self._items[number] for number in numbers]
         return self._by_cell[cell]
 
 

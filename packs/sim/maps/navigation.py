@@ -14,6 +14,7 @@ from packs.sim.maps.terrain import Surface, Terrain
 
 # A surface, and an x on it.
 Spot = tuple[Surface, int]
+_BOARDING_TICKS = 180
 
 
 class Graph:
@@ -72,11 +73,11 @@ class Graph:
         near = self.terrain.footholds.within(self.layout.fighter.contact(bounds))
         return next(((each, bounds.middle[0]) for each in near if each in self.ways), None)
 
-    def ticks_to_nearest(self, start: Spot, goals: Sequence[Spot]) -> int | None:
+    def ticks_to_nearest(self, starts: Sequence[Spot], goals: Sequence[Spot]) -> int | None:
         """Each surface is entered only by the quickest way to it, so this can be a little over the true time."""
         seen: set[Surface] = set()
-        order = count(1)
-        queue: list[tuple[int, int, int, Surface | None]] = [(0, 0, start[1], start[0])]
+        order = count()
+        queue: list[tuple[int, int, int, Surface | None]] = [(0, next(order), x, at) for at, x in starts]
         while queue and goals:
             ticks, _, x, surface = heappop(queue)
             if surface is None:
@@ -105,11 +106,19 @@ class Graph:
                 for link in self.arrivals[surface]:
                     if link.source not in routes:
                         across = self.ticks_to_run(link.end, onward.start) if onward else 0
-                        heappush(queue, (ticks + across + link.ticks + 1, next(order), link.source, link))
+                        heappush(
+                            queue, (ticks + across + link.ticks + _toll(link), next(order), link.source, link)
+                        )
         return routes
 
     def ticks_to_run(self, start: int, end: int) -> int:
         return abs(end - start) * TICKS_PER_SECOND // self.layout.fighter.run_speed
+
+
+def _toll(link: Link) -> int:
+    """Ticks that a link is reckoned to cost beyond its own, so that bots prefer ground that is always there."""
+    boards = link.target.travel is not link.source.travel and not link.target.travel.fixed
+    return _BOARDING_TICKS if boards else 1
 
 
 def navigate(layout: Layout, *, hazards: bool = True) -> Graph:

@@ -45,7 +45,9 @@ class Planner:
         self._safe = graph.leading_to(graph.starts.values())
         places: dict[Fixture, list[Surface]] = {}
         for surface in self._safe:
-            places.setdefault(surface.fixture, []).append(surface)
+            # The top of a door is no place to go.
+            if surface.fixture.motion != "slide" or surface.travel.fixed:
+                places.setdefault(surface.fixture, []).append(surface)
         self._places = list(places.values())
         wanted = graph.layout.having("sensor") + graph.layout.having("supply")
         self._errands = [spot for spot in map(graph.spot_to_touch, wanted) if spot and spot[0] in self._safe]
@@ -53,7 +55,7 @@ class Planner:
 
     def plan(self, stream: Stream, rivals: Sequence[Spot], *, shut_out: bool) -> Plan:
         """A bot that is `shut_out` by a door goes to work a switch."""
-        rivals = [rival for rival in rivals if rival[0] in self._safe]
+        rivals = [rival for rival in rivals if rival[0].firm and rival[0] in self._safe]
         if self._errands and (shut_out or stream.chance(_ERRAND_ODDS)):
             goal, x = stream.choice(self._errands)
         elif rivals and stream.chance(self.temper.chase):

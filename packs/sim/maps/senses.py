@@ -12,6 +12,8 @@ from packs.sim.maps.travel import travel_of
 from packs.sim.maps.world import World
 
 _FELT = ("hazard", "force", "sensor", "supply")
+# How much room a wary bot gives a hazard that is on the move.
+_BERTH = 1000
 # A script can drive any part, whatever its wires allow.
 _ANYTHING = Prospect(powered=True, unpowered=True)
 
@@ -45,8 +47,9 @@ class Senses:
     def threatens(self, x: int, y: int) -> bool:
         box = self.fighter.box(x, y)
         return any(
-            actor.harmful and (actor.on or actor.warning) and actor.overlaps(box)
+            actor.overlaps(box.grown(_BERTH) if actor.fixture.motion in ("path", "swing") else box)
             for actor in self._actors.around(x, y)
+            if actor.harmful and (actor.on or actor.warning)
         )
 
     def walled(self, x: int, y: int) -> bool:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from packs.sim.maps.geometry import clamp
-
 Span = tuple[int, int]
 
 
@@ -40,6 +38,9 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 
 def nearest_in(spans: Sequence[Span], x: int) -> int:
-    if len(spans) == 1:
-        return clamp(x, *spans[0])
-    return min((clamp(x, low, high) for low, high in spans), key=lambda near: abs(near - x))
+    below = None
+    for low, high in spans:
+        if x <= high:
+            return max(x, low) if below is None or low - x < x - below else below
+        below = high
+    return spans[-1][1]

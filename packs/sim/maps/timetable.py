@@ -8,6 +8,7 @@ from packs.sim.maps.travel import Travel
 _SAMPLE = 6
 # A minute, which is longer than a player would wait.
 _SAMPLES = 600
+_SETTLING = 600
 
 
 class Timetable:
@@ -29,6 +30,9 @@ class Timetable:
             self._layout.budget.spend(_SAMPLES * (_SAMPLE + len(travel.stops)))
             times = self._times[travel] = [0] * len(travel.stops)
             actor = Actor(travel.fixture, self._layout)
+            # What happens only as the match opens cannot be relied on.
+            for _ in range(_SETTLING):
+                actor.step()
             for sample in range(_SAMPLES):
                 times[travel.nearest(actor.pose)] |= actor.present << sample
                 for _ in range(_SAMPLE):

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _short_rehearsals(monkeypatch):
+    """The determinism check is most of the work on a small map, and these tests gate hundreds."""
+    monkeypatch.setattr("packs.gate.maps.checks._REHEARSAL", 3)

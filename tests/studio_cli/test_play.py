@@ -1,0 +1,132 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from tests.maps import BOTH_ENDS, FLOOR, arena, block, solid, spawns
+from tests.studio import ok, printed_by, studio
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+FOUNDRY, TEMPLE = EXAMPLES / "maps/foundry.json", EXAMPLES / "maps/tide-temple.json"
+
+
+def saved(folder, *blocks, **keys):
+    file = folder / "map.json"
+    file.write_text(json.dumps(arena(*blocks, **keys), indent=1))
+    return file
+
+
+@pytest.fixture
+def puzzle(tmp_path):
+    ok("new", "map", "puzzle", "--template", "puzzle", "--out", tmp_path / "puzzle.json")
+    return tmp_path / "puzzle.json"
+
+
+def test_the_seed_the_pace_and_the_switches_each_decide_the_digest():
+    flags = [
+        [],
+        [],
+        ["--seed", 1],
+        ["--pace", "calm"],
+        ["--hazards", "off"],
+        ["--formulas", "off"],
+        ["--bots", 2],
+    ]
+    first, again, *rest = (ok("play", FOUNDRY, "--length", "3s", *each)["digest"] for each in flags)
+    assert first == again
+    assert len({first, *rest}) == len(flags) - 1
+
+
+def test_other_processes_with_other_hash_seeds_give_the_same_digests_and_metrics():
+    def played(hash_seed):
+        words = [sys.executable, "-m", "studio_cli", "play", FOUNDRY, TEMPLE, "--seed", "7", "--length", "5s"]
+        done = subprocess.run(
+            words, env=os.environ | {"PYTHONHASHSEED": hash_seed}, capture_output=True, check=True
+        )
+        return json.loads(done.stdout)["data"]
+
+    assert played("1") == played("2") == ok("play", FOUNDRY, TEMPLE, "--seed", 7, "--length", "5s")
+
+
+def test_bots_cover_a_plain_arena_meet_and_never_stick():
+    metrics = ok("play", EXAMPLES / "maps/tiny-arena.json")["metrics"]
+    assert metrics["coverage"] > 0.9
+    assert (metrics["timeStuck"], metrics["deaths"], metrics["peakCost"]) == (0, 0, 4)
+    assert [0 < time < 30 for time in metrics["firstMeetingBySpawn"].values()] == [True] * 4
+
+
+def test_deaths_are_counted_by_hazard_and_there_are_none_with_hazards_off(tmp_path):
+    file = saved(
+        tmp_path, FLOOR, BOTH_ENDS, block("beam", "laser", from_=(0, 0), to=(0, 9), onFor="2s", offFor="1s")
+    )
+    assert list(ok("play", file, "--pace", "chaos", "--length", "20s")["metrics"]["deathsByHazard"]) == [
+        "beam"
+    ]
+    assert (
+        ok("play", file, "--pace", "chaos", "--length", "20s", "--hazards", "off")["metrics"]["deaths"] == 0
+    )
+
+
+def test_bots_that_are_walled_apart_never_meet(tmp_path):
+    file = saved(tmp_path, FLOOR, BOTH_ENDS, solid("wall", -2, 0, 2, 14))
+    meetings = ok("play", file, "--bots", 2, "--length", "20s")["metrics"]["firstMeetingBySpawn"]
+    assert meetings == {"spawns[0]": None, "spawns[1]": None}
+
+
+def test_a_door_that_stays_shut_for_long_shows_as_time_stuck(tmp_path):
+    door = [block("door", "door", 0, 0, 1, 3), solid("wall", 0, 3, 1, 14), block("late", "event", at="500s")]
+    file = saved(tmp_path, FLOOR, BOTH_ENDS, *door, wires=[("late.active", "door.open")])
+    assert ok("play", file)["metrics"]["timeStuck"] > 0
+
+
+def test_a_script_presses_reads_and_takes_a_picture(puzzle, tmp_path):
+    shot = tmp_path / "shots/turned.png"
+    answer = studio(
+        "play", puzzle, "--commands", f"0.5s:press:switch-a;2s:get:wheel-a.angle;2s:screenshot:{shot};3s:quit"
+    )
+    assert (answer.code, answer.data["ticks"], answer.data["bots"], answer.outputs) == (
+        0,
+        180,
+        0,
+        [str(shot)],
+    )
+    assert answer.data["values"] == [{"at": "2s", "get": "wheel-a.angle", "value": "66.75deg"}]
+    assert Image.open(shot).size == (1280, 720)
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["press", "1s", "1:quit", "-1s:quit", "601s:quit", "1s:jump", "1s:press", "1s:quit:now", "1s:press:floor",
+     "1s:get:nothing.on", "1s:set:door-a.open:maybe", "1s:set:door-a.opened:on", "1s:screenshot:map.json",
+     "1s:quit;2s:get:wheel-a.angle", "1s:quit;" * 1001],
+    ids=lambda script: script[:30],
+)  # fmt: skip
+def test_a_bad_script_is_refused(puzzle, script):
+    answer = studio("play", puzzle, f"--commands={script}")
+    assert (answer.code, answer.rules) == (1, ["bad-script"])
+
+
+def test_a_map_with_no_sound_spawn_runs_with_a_warning(tmp_path):
+    answer = studio("play", saved(tmp_path, FLOOR, spawns((0, 5))), "--length", "1s")
+    assert (answer.code, answer.rules) == (2, ["no-bots"])
+
+
+def test_only_maps_are_played():
+    assert studio("play", EXAMPLES / "films").rules == ["not-a-map"]
+
+
+def test_test_runs_the_scenarios_and_points_at_the_line_that_fails(puzzle):
+    assert ok("test", puzzle)["passed"] == 3
+    puzzle.write_text(puzzle.read_text().replace('"60deg"', '"70deg"'))
+    answer = studio("test", puzzle)
+    assert (answer.code, answer.rules, answer.data["failed"]) == (1, ["scenario-failed"], 1)
+    assert '"70deg"' in puzzle.read_text().splitlines()[answer.errors[0]["line"] - 1]
+    assert "FAIL  map/puzzle: the switch starts the wheel" in printed_by("test", puzzle, "--text")[1]
+
+
+def test_test_warns_when_there_is_nothing_to_run():
+    assert studio("test", EXAMPLES / "maps/tiny-arena.json").rules == ["no-scenarios"]
