@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from packs.base.units import TICKS_PER_SECOND
 from packs.preview.geometry import rounded
@@ -19,6 +19,7 @@ from packs.preview.scene import Polygon, Scene, Text
 TICKS_PER_FRAME = 3
 _GUTTER, _GUTTER_COLOUR = 4, "#12141c"
 _LABEL_PIXELS = 15
+_GRAIN = 8
 
 
 class Format(Enum):
@@ -106,9 +107,21 @@ def _labelled(scene: Scene, label: str, size: Size) -> Scene:
 def _in_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
     """With a palette a frame, what stands still would shimmer and be stored again in every frame."""
     samples = [frames[index] for index in spread(0, len(frames) - 1, 8)]
-    width, height = max(1, frames[0].width // 2), max(1, frames[0].height // 2)
+    width, height = max(1, frames[0].width // 3), max(1, frames[0].height // 3)
     strip = Image.new("RGB", (width, height * len(samples)))
     for row, sample in enumerate(samples):
         strip.paste(sample.resize((width, height), Image.Resampling.NEAREST), (0, row * height))
-    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2000)
-    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+    # Median cut serves wide gradients and forgets small things, such as a fighter. Coverage does the reverse.
+    methods = (175, Image.Quantize.MEDIANCUT), (80, Image.Quantize.MAXCOVERAGE)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([level for method in methods for level in strip.quantize(*method).getpalette() or ()])
+    grain = _grain(frames[0].size)
+    dithered = (ImageChops.add(frame, grain, offset=-_GRAIN // 2) for frame in frames)
+    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in dithered]
+
+
+def _grain(size: Size) -> Image.Image:
+    """An ordered dither, which softens bands. Error diffusion would crawl from frame to frame."""
+    width, height = size
+    rows = [(bytes(_GRAIN * step // 4 for step in steps) * width)[:width] for steps in ((0, 2), (3, 1))]
+    return Image.frombytes("L", size, b"".join(rows[y % 2] for y in range(height))).convert("RGB")

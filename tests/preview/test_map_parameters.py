@@ -1,6 +1,6 @@
 """Driven by the profile, so a parameter that is added and never drawn fails here."""
 
-from functools import cache
+from contextlib import suppress
 
 import pytest
 
@@ -15,12 +15,7 @@ from tests.arenas import arena, block
 from tests.documents import content_of
 
 ASSETS = {"mural": media.image(), "other": media.image(size=(8, 40)), "font": media.font()}
-VIEWS = [
-    (Options(bots=0), 0),
-    (Options(bots=0), 150),
-    (Options(bots=0), 330),
-    (Options(cam="follow", bots=1), 70),
-]
+VIEWS = [(Options(bots=0), tick) for tick in (0, 150, 330)] + [(Options(cam="follow", bots=1), 70)]
 SIZE = 192, 108
 NUDGES = {
     "time": ["0.3s"],
@@ -66,33 +61,29 @@ def other_values(param, value):
     ]
 
 
-def pictures(type, p):
-    content = content_of(arena(PILLAR, block("tested", type, **p)), assets=ASSETS)
-    return (
-        paint(reel_of(content, options).scene(tick), SIZE, oversample=1).tobytes() for options, tick in VIEWS
-    )
+def content_with(type, p):
+    used = {name: data for name, data in ASSETS.items() if name in p.values()}
+    return content_of(arena(PILLAR, block("tested", type, **p)), assets=used)
 
 
-@cache
-def pictures_of_example(type, mode):
-    common = builtin_profile().blocks[type]
-    return list(pictures(type, common.modes.get(mode, common).example))
+def picture(content, view):
+    options, tick = view
+    return paint(reel_of(content, options).scene(tick), SIZE, oversample=1).tobytes()
 
 
-def differs(spec, p):
-    mode = spec.example.get(builtin_profile().blocks[spec.type].tag)
-    try:
-        return any(
-            a != b for a, b in zip(pictures(spec.type, p), pictures_of_example(spec.type, mode), strict=True)
-        )
-    except Refusal:
-        return False
+def variations(spec, param):
+    for other in other_values(param, spec.example.get(param.name, param.default)):
+        # A nudge may leave the parameter's range.
+        with suppress(Refusal):
+            yield content_with(spec.type, {**spec.example, param.name: other})
 
 
 @pytest.mark.parametrize(("spec", "param"), list(seen_parameters()))
 def test_each_parameter_that_only_looks_changes_the_picture(spec, param):
-    others = other_values(param, spec.example.get(param.name, param.default))
-    assert any(differs(spec, {**spec.example, param.name: other}) for other in others)
+    example = content_with(spec.type, spec.example)
+    assert any(
+        picture(other, view) != picture(example, view) for view in VIEWS for other in variations(spec, param)
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,6 +99,5 @@ def test_each_parameter_that_only_looks_changes_the_picture(spec, param):
 def test_every_choice_has_a_picture_of_its_own(type, name):
     spec = builtin_profile().blocks[type]
     choices = spec.modes if name == spec.tag else spec.params[name].values
-    assert (
-        len({next(pictures(type, {**spec.example, name: choice})) for choice in choices}) == len(choices) > 1
-    )
+    pictures = {picture(content_with(type, {**spec.example, name: choice}), VIEWS[0]) for choice in choices}
+    assert len(pictures) == len(choices) > 1
