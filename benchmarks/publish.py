@@ -48,7 +48,6 @@ def _one_change(folder: Path) -> Iterator[Row]:
         catalogue.grow_to(size)
         times = [catalogue.time_one_change(number * size // RUNS) for number in range(RUNS)]
         seconds[size] = [statistics.median(column) for column in zip(*times, strict=True)]
-    tuf = median_seconds(_tuf_adding_a_target(folder), runs=5)
 
     (test_few, approve_few, live_few), (test_many, approve_many, live_many) = seconds[FEW], seconds[MANY]
     for what, few, many in (
@@ -58,31 +57,38 @@ def _one_change(folder: Path) -> Iterator[Row]:
         figure = f"{ms(few)} among {FEW}, {ms(many)} among {MANY:,}: {many / few:.2f} times"
         yield Row(what, figure, "at most 1.5 times", many <= 1.5 * few)
     ours = max(test_many, live_many)
-    yield Row(f"python-tuf adds one target among {MANY:,}", ms(tuf), f"more than our {ms(ours)}", ours < tuf)
+    for how, load in (("reading its metadata first", True), ("with its metadata kept in memory", False)):
+        tuf = median_seconds(_tuf_adding_a_target(folder, load=load))
+        what = f"python-tuf adds one target among {MANY:,}, {how}"
+        yield Row(what, ms(tuf), f"more than our {ms(ours)}", ours < tuf)
     figure = f"{ms(approve_few)} among {FEW}, {ms(approve_many)} among {MANY:,}"
     yield Row("The approval itself, which adds up the required packs", figure)
 
 
-def _tuf_adding_a_target(folder: Path) -> Callable[[], None]:
-    """With its metadata already in memory, and no delegations: add, sign the three roles, and write them."""
+def _tuf_adding_a_target(folder: Path, *, load: bool) -> Callable[[], None]:
+    """With no delegations: add it, sign the three roles, and write them. It copies no target file."""
     key = CryptoSigner.generate_ed25519()
-    targets, snapshot, timestamp = Metadata(Targets()), Metadata(Snapshot()), Metadata(Timestamp())
+    roles = {signed.type: Metadata(signed) for signed in (Targets(), Snapshot(), Timestamp())}
 
     def add() -> None:
-        path = f"map/m{len(targets.signed.targets)}"
-        targets.signed.targets[path] = TargetFile.from_data(path, path.encode())
+        targets = roles["targets"].signed.targets
+        path = f"map/m{len(targets)}"
+        targets[path] = TargetFile.from_data(path, path.encode())
 
-    def publish() -> None:
+    def publish(*, load: bool = load) -> None:
+        if load:
+            roles.update({name: Metadata.from_file(str(folder / name)) for name in roles})
         add()
-        snapshot.signed.meta["targets.json"] = MetaFile(targets.signed.version + 1)
-        timestamp.signed.snapshot_meta = MetaFile(snapshot.signed.version + 1)
-        for metadata in (targets, snapshot, timestamp):
+        roles["snapshot"].signed.meta["targets.json"] = MetaFile(roles["targets"].signed.version + 1)
+        roles["timestamp"].signed.snapshot_meta = MetaFile(roles["snapshot"].signed.version + 1)
+        for name, metadata in roles.items():
             metadata.signed.version += 1
             metadata.sign(key)
-            metadata.to_file(str(folder / f"{metadata.signed.type}.json"))
+            metadata.to_file(str(folder / name))
 
     for _ in range(MANY):
         add()
+    publish(load=False)
     return publish
 
 
@@ -91,19 +97,21 @@ def _kills_during_gates(stage: Stage) -> Iterator[float]:
     packs = stage.studio("publish", victims, "--channel", "test")["packs"]
     person = stage.sign_in()
     forms = [(pack, person.open(pack["url"]).form("kill/")) for pack in packs]
-    with ThreadPoolExecutor() as agents:
+    with ThreadPoolExecutor() as threads:
         for number in range(2):
             load = _documents(stage, f"load-{number}", "foundry", 8)
-            publishing = agents.submit(stage.studio, "publish", load, "--channel", "test")
+            publishing = threads.submit(stage.studio, "publish", load, "--channel", "test")
         for count, (pack, form) in enumerate(forms, 1):
             while not _gate_is_running(stage):
                 expect(not publishing.done(), "The gates ended before the kills did")
                 time.sleep(0.01)
             started = time.perf_counter()
-            person.submit(form, confirm=pack["item"])
+            click = threads.submit(person.submit, form, confirm=pack["item"])
             while _kills_version(stage) < count:
-                time.sleep(0.005)
+                expect(time.perf_counter() < started + 60, "The kill never reached the head")
+                time.sleep(0.01)
             yield time.perf_counter() - started
+            click.result()
         publishing.result()
 
 

@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from packs.base.findings import Failure
+from packs.wire.channels import CHANNELS
 from packs.wire.root import Root
 from registry import models
 from registry.locks import release_lock
@@ -45,7 +46,7 @@ def publish_pending(*, wait: bool = True) -> None:
 
 
 def _publish(storage: Storage) -> None:
-    with _noting_errors(*Channel.objects.values_list("name", flat=True)):
+    with _noting_errors(*CHANNELS):
         posts = survey(storage)
     _Run(storage, posts).publish()
 

@@ -7,7 +7,6 @@ from enum import StrEnum
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from packs.wire import offers as wire
-from packs.wire.channels import CHANNELS
 from packs.wire.lists import Page, read_content_list
 from packs.wire.paths import list_path
 from registry.models import CdnFile, Channel, Event, Item, Kill, Member, Offer, Release, Revision
@@ -127,7 +126,7 @@ def channel(name: str) -> Channel:
 
 
 def channels() -> list[Channel]:
-    return [Channel.named(name) for name in CHANNELS]
+    return Channel.all()
 
 
 def catalogue(name: str) -> list[wire.Entry]:

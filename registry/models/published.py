@@ -37,11 +37,15 @@ class Channel(models.Model):
         return self.name
 
     @classmethod
+    def all(cls) -> list["Channel"]:
+        """Internal, test and live, which are made when they are first asked for."""
+        found = cls.objects.select_related("head").in_bulk()
+        return [found.get(name) or cls.named(name) for name in channels.CHANNELS]
+
+    @classmethod
     def named(cls, name: str) -> "Channel":
         head_name = name if name == "live" else f"{name}-{secrets.token_hex(16)}"
-        return cls.objects.select_related("head").get_or_create(name=name, defaults={"head_name": head_name})[
-            0
-        ]
+        return cls.objects.get_or_create(name=name, defaults={"head_name": head_name})[0]
 
     @property
     def wire_name(self) -> channels.Channel:

@@ -1,8 +1,9 @@
 """From an item's offers to its entry in a list, with the envelopes, packs and assets that the entry needs."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from django.db.models import Prefetch, Q, prefetch_related_objects
+from django.db.models import Q
 
 from packs.wire import offers as wire
 from packs.wire.envelope import Approval, Envelope, signing_role
@@ -19,33 +20,25 @@ from registry.releases.guards import known_channel
 from registry.signing.keyring import signer
 from registry.storage.interface import Storage
 
+Pins = Mapping[int, Sequence[Revision]]
+
 
 def upload_entries(
     storage: Storage, root: Root, lists: Mapping[str, Sequence[Offer]], *, before_each: Callable[[], None]
 ) -> dict[str, wire.Entry | None]:
     """`lists` is each item's listed offers. An item with none has no entry."""
     offers = [offer for listed in lists.values() for offer in listed]
-    revisions = Revision.objects.select_related("item", "key").defer("report", "evidence")
-    prefetch_related_objects(
-        offers,
-        Prefetch("revision", revisions),
-        Prefetch("revision__closure", revisions.order_by("hash")),
-        "envelope",
+    packs, pins = _packs_and_pins({offer.revision_id for offer in offers})
+    for offer in offers:
+        offer.revision = packs[offer.revision_id]
+    unsigned = [offer for offer in offers if offer.envelope_id is None]
+    envelopes = list(
+        CdnFile.objects.filter(path__in=[offer.envelope_id for offer in offers if offer.envelope_id])
     )
-    packs = {pack for offer in offers for pack in (offer.revision, *offer.revision.closure.all())}
-    upload(storage, _content_files(packs), before_each=before_each)
-
-    unsigned = [offer for offer in offers if offer.envelope is None]
-    prefetch_related_objects([offer.release for offer in unsigned if offer.release], "approvals")
-    roles = {offer.channel: signing_role(known_channel(offer.channel)) for offer in unsigned}
-    keys = {channel: signer(role, root) for channel, role in roles.items()}
-    for offer in unsigned:
-        before_each()
-        offer.envelope = _signed_envelope(offer, keys[offer.channel])
-    envelopes = [offer.envelope for offer in offers if offer.envelope]
-    upload(storage, (CdnFile(path=e.path, size=e.size, data=e.data, key=e.key) for e in envelopes))
+    envelopes += _sign(unsigned, root, before_each)
+    upload(storage, _content_files(packs.values()) + envelopes, before_each=before_each)
     Offer.objects.bulk_update(unsigned, ["envelope"])
-    return {item: _entry(item, listed) if listed else None for item, listed in lists.items()}
+    return {item: _entry(item, listed, pins) if listed else None for item, listed in lists.items()}
 
 
 def drop_revoked_envelopes(root: Root) -> None:
@@ -61,8 +54,32 @@ def drop_revoked_envelopes(root: Root) -> None:
         revoked.update(envelope=None)
 
 
+def _packs_and_pins(ids: set[int]) -> tuple[dict[int, Revision], Pins]:
+    """These revisions and all that they pin, by id; and what each of them pins."""
+    pairs = Revision.closure.through.objects.filter(from_revision__in=ids)
+    pinned = list(pairs.order_by("to_revision").values_list("from_revision", "to_revision"))
+    revisions = Revision.objects.select_related("item", "key").defer("report", "evidence")
+    packs = revisions.in_bulk(ids | {pin for _, pin in pinned})
+    pins = defaultdict(list)
+    for id, pin in pinned:
+        pins[id].append(packs[pin])
+    return packs, pins
+
+
+def _sign(offers: Sequence[Offer], root: Root, before_each: Callable[[], None]) -> list[CdnFile]:
+    """Give each offer an envelope, without saving either."""
+    channels = {offer.channel for offer in offers}
+    keys = {channel: signer(signing_role(known_channel(channel)), root) for channel in channels}
+    envelopes = []
+    for offer in offers:
+        before_each()
+        envelopes.append(_signed_envelope(offer, keys[offer.channel]))
+        offer.envelope_id = envelopes[-1].path
+    return envelopes
+
+
 def _content_files(packs: Collection[Revision]) -> list[CdnFile]:
-    assets = Blob.objects.filter(revisions__in=packs).values_list("hash", "size").order_by("hash")
+    assets = Blob.objects.filter(revisions__in=list(packs)).values_list("hash", "size").order_by("hash")
     return [CdnFile(path=asset_path(hash), size=size) for hash, size in assets] + [
         CdnFile(path=pack_path(pack.hash), size=pack.size) for pack in sorted(packs, key=lambda pack: pack.id)
     ]
@@ -90,11 +107,12 @@ def _signed_envelope(offer: Offer, key: Signer) -> CdnFile:
     return CdnFile(path=envelope_path(sha256(data)), size=len(data), data=data, key=key.public_key)
 
 
-def _entry(item: str, offers: Sequence[Offer]) -> wire.Entry:
-    return wire.Entry(item=item, required=is_required(offers), offers=tuple(map(_offer, offers)))
+def _entry(item: str, offers: Sequence[Offer], pins: Pins) -> wire.Entry:
+    listed = tuple(_offer(offer, pins[offer.revision_id]) for offer in offers)
+    return wire.Entry(item=item, required=is_required(offers), offers=listed)
 
 
-def _offer(offer: Offer) -> wire.Offer:
+def _offer(offer: Offer, pins: Sequence[Revision]) -> wire.Offer:
     revision, rollout = offer.revision, offer.release if offer.share < wire.BUCKETS else None
     return wire.Offer(
         pack=revision.hash,
@@ -105,7 +123,7 @@ def _offer(offer: Offer) -> wire.Offer:
         bytes=revision.platform_bytes,
         pins=tuple(
             wire.Pin(item=pin.item.name, pack=pin.hash, size=pin.size, bytes=pin.platform_bytes)
-            for pin in revision.closure.all()
+            for pin in pins
         ),
         share=offer.share if rollout else None,
         salt=rollout.salt if rollout else "",

@@ -39,23 +39,20 @@ def recorded_list(hash: str) -> bytes:
 def upload(
     storage: Storage, files: Iterable[CdnFile], *, before_each: Callable[[], None] = lambda: None
 ) -> None:
-    """See that each of these unsaved files is recorded and on the CDN."""
+    """See that each of these files is recorded and on the CDN, and stamp it as used."""
     for batch in batches(list({file.path: file for file in files}.values())):
-        CdnFile.objects.bulk_create(
-            batch, update_conflicts=True, unique_fields=["path"], update_fields=["used"]
-        )
-        rows = CdnFile.objects.filter(path__in=[file.path for file in batch])
-        missing = set(rows.filter(stored=False).values_list("path", flat=True))
-        done = []
+        rows = CdnFile.objects.filter(path__in=[file.path for file in batch], stored=True)
+        stored = set(rows.values_list("path", flat=True))
+        missing = [file for file in batch if file.path not in stored]
+        CdnFile.objects.bulk_create(missing, ignore_conflicts=True)
         try:
-            for file in batch:
-                if file.path in missing:
-                    before_each()
-                    storage.put(file.path, _bytes_of(file))
-                    done.append(file.path)
+            for file in missing:
+                before_each()
+                storage.put(file.path, _bytes_of(file))
+                stored.add(file.path)
         finally:
             # Keeping what was done lets a large upload finish on a store that fails every so often.
-            CdnFile.objects.filter(path__in=done).update(stored=True, used=timezone.now())
+            CdnFile.objects.filter(path__in=stored).update(stored=True, used=timezone.now())
 
 
 def remove(storage: Storage, paths: Collection[str]) -> None:

@@ -55,13 +55,14 @@ class Post:
 def update_head(storage: Storage, post: Post, root: Root, content: wire.ListRef) -> None:
     """Unless it says so already, have the head name this list, this root and the kills of this moment."""
     channel, controls, now = post.channel, Controls.current(), int(timezone.now().timestamp())
-    if post.intact and channel.head and not post.lags(controls):
-        says = channel.head.says
-        same = (says.root, says.content) == (root.number, content)
-        if same and now < says.issued + RESIGN_SECONDS and not _lacks_files(says):
+    last = channel.head.says if channel.head else None
+    if last and (last.root, last.kills.version) == (root.number, controls.kills_version) and _has_files(last):
+        same = (last.content, last.formulas) == (content, controls.formulas)
+        if same and post.intact and now < last.issued + RESIGN_SECONDS:
             return
-    roots = models.Root.objects.filter(number__lte=root.number).order_by("number")
-    upload(storage, (CdnFile(path=root_path(r.number), size=len(r.data), data=r.data) for r in roots))
+        kills = last.kills
+    else:
+        kills = _upload_roots_and_kills(storage, root, controls)
     draft = wire.Head(
         channel=channel.wire_name,
         root=root.number,
@@ -69,7 +70,7 @@ def update_head(storage: Storage, post: Post, root: Root, content: wire.ListRef)
         issued=now,
         expires=now + wire.LIFETIME_SECONDS,
         content=content,
-        kills=_kill_list(storage, post, controls),
+        kills=kills,
         formulas=controls.formulas,
     )
     head = _sign_and_record(channel, draft, root)
@@ -95,9 +96,9 @@ def confirm(channel: Channel, head: Head) -> None:
         channel.save(update_fields=["head"])
 
 
-def _lacks_files(says: wire.Head) -> bool:
+def _has_files(says: wire.Head) -> bool:
     paths = [list_path(says.kills.hash), *map(root_path, range(1, says.root + 1))]
-    return CdnFile.objects.filter(path__in=paths, stored=False).exists()
+    return CdnFile.objects.filter(path__in=paths, stored=True).count() == len(paths)
 
 
 def _swap(storage: Storage, post: Post, head: Head) -> None:
@@ -112,15 +113,13 @@ def _swap(storage: Storage, post: Post, head: Head) -> None:
     confirm(post.channel, head)
 
 
-def _kill_list(storage: Storage, post: Post, controls: Controls) -> wire.ListRef:
-    last = post.channel.head.says.kills if post.channel.head else None
-    unchanged = last and last.version == controls.kills_version
-    if last and unchanged and CdnFile.objects.filter(path=list_path(last.hash), stored=True).exists():
-        return last
+def _upload_roots_and_kills(storage: Storage, root: Root, controls: Controls) -> wire.ListRef:
+    roots = models.Root.objects.filter(number__lte=root.number).order_by("number")
     # The version was read first, so the list holds at least the kills that its version stands for.
-    data = write_kill_list(Kill.objects.values_list("hash", flat=True))
-    upload(storage, [list_file(data)])
-    return wire.ListRef.of(data, controls.kills_version)
+    kills = write_kill_list(Kill.objects.values_list("hash", flat=True))
+    files = [CdnFile(path=root_path(each.number), size=len(each.data), data=each.data) for each in roots]
+    upload(storage, [list_file(kills), *files])
+    return wire.ListRef.of(kills, controls.kills_version)
 
 
 def _sign_and_record(channel: Channel, draft: wire.Head, root: Root) -> Head:

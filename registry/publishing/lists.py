@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from django.db import transaction
+from django.db.models import prefetch_related_objects
 
 from packs.wire.channels import INCLUDES
 from packs.wire.head import ListRef
@@ -32,29 +33,27 @@ class _Snapshot:
 
 def update_list(storage: Storage, channel: Channel, root: Root, *, before_each: Callable[[], None]) -> bool:
     """Upload and record the list that the database now calls for. Returns False if it was up to date."""
-    channel.refresh_from_db(fields=["wanted", "listed"])
-    if channel.listed >= channel.wanted:
+    if not Channel.objects.filter(name=channel.name, wanted__gt=channel.listed).exists():
         return False
     snapshot = _snapshot(channel)
     rows = Page.objects.filter(channel=channel.name).values_list("number", "hash", "size")
-    before = {number: PageRef(hash=hash, size=size) for number, hash, size in rows}
-    pages = dict(before)
+    pages = {number: PageRef(hash=hash, size=size) for number, hash, size in rows}
+    files = []
     for number, items in snapshot.pages.items():
         entries = upload_entries(storage, root, items, before_each=before_each)
         old = pages.pop(number, None)
         if page := patch_page(recorded_list(old.hash) if old else None, entries):
-            upload(storage, [list_file(page)])
+            files.append(list_file(page))
             pages[number] = PageRef.of(page)
     content = write_content_list(pages[number] for number in sorted(pages))
-    upload(storage, [list_file(content)])
+    upload(storage, [*files, list_file(content)])
 
     with transaction.atomic():
-        changed = [number for number in snapshot.pages if pages.get(number) != before.get(number)]
-        Page.objects.filter(channel=channel.name, number__in=changed).delete()
+        Page.objects.filter(channel=channel.name, number__in=snapshot.pages).delete()
         Page.objects.bulk_create(
-            Page(channel=channel.name, number=n, hash=pages[n].hash, size=pages[n].size)
-            for n in changed
-            if n in pages
+            Page(channel=channel.name, number=number, hash=page.hash, size=page.size)
+            for number, page in pages.items()
+            if number in snapshot.pages
         )
         _record_version(channel, snapshot, content)
         channel.listed = snapshot.wanted
@@ -74,7 +73,12 @@ def _snapshot(channel: Channel) -> _Snapshot:
         channel.refresh_from_db(fields=["wanted", "placed"])
         slots = list(stale.select_related("item").order_by("item"))
         _give_pages(channel, [slot for slot in slots if slot.page is None])
-        offers = by_item(standing.filter(item__in=stale.values("item")).prefetch_related("release"))
+        offers = by_item(standing.filter(item__in=stale.values("item")))
+        # A release that is pulled back and approved again gets a new salt and new approvals.
+        unsettled = [
+            o for each in offers.values() for o in each if o.state in Offer.ROLLOUT or not o.envelope_id
+        ]
+        prefetch_related_objects([offer for offer in unsettled if offer.release_id], "release__approvals")
     pages: dict[int, dict[str, list[Offer]]] = defaultdict(dict)
     for slot in slots:
         pages[slot.page or 0][slot.item.name] = listed(channel.wire_name, offers[slot.item_id])

@@ -11,7 +11,6 @@ from itertools import count
 
 from packs.base.findings import Failure, Finding, Refusal
 from packs.wire import head as wire
-from packs.wire.channels import CHANNELS
 from packs.wire.errors import WireError
 from packs.wire.fields import sha256
 from packs.wire.lists import read_kill_list
@@ -36,7 +35,7 @@ RUNAWAY_VERSION = 2**30
 
 def survey(storage: Storage) -> list[Post]:
     """Live comes first, as it is published first."""
-    channels = [Channel.named(name) for name in reversed(CHANNELS)]
+    channels = Channel.all()[::-1]
     files = [storage.read(head_path(channel.head_name)) for channel in channels]
     keys = newest_root().keys["head"]
     posts = [

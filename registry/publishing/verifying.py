@@ -79,7 +79,7 @@ def _head_findings(storage: Storage, channel: Channel) -> Iterator[Finding]:
     if stored is None:
         yield _differs(f"The {channel} head is missing", path)
     elif not Head.objects.filter(hash=sha256(stored.data)).exists():
-        hint = "If the database is a restored backup, start the registry, and have an admin reconcile."
+        hint = "If the database is a restored backup, have an admin reconcile. If not, run with `--rebuild`."
         yield Finding(
             rule="cdn-differs", file=path, found=f"The database never recorded the {channel} head", hint=hint
         )

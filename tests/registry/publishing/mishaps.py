@@ -29,6 +29,7 @@ class Fuse:
 
     def __init__(self, writes):
         self.left = writes
+        self.depth, self.transaction = len(connection.savepoint_ids), None
 
     @property
     def blown(self):
@@ -41,7 +42,11 @@ class Fuse:
 
     def on_query(self, execute, sql, *rest):
         if sql.startswith(("INSERT", "UPDATE", "DELETE")):
-            self.burn()
+            # A crash anywhere in a transaction is the same crash, so each counts as one write.
+            inside = next(filter(None, connection.savepoint_ids[self.depth :]), None)
+            if inside is None or inside != self.transaction or self.blown:
+                self.burn()
+            self.transaction = inside
         return execute(sql, *rest)
 
 

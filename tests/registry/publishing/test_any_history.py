@@ -176,7 +176,7 @@ class History(RuleBasedStateMachine):
         self.clock.shift(timedelta(hours=hours))
         run_timer()
 
-    @rule(writes=st.integers(0, 70))
+    @rule(writes=st.integers(0, 45))
     def publish_and_crash(self, writes):
         with crashing_after(writes):
             publish_pending()
