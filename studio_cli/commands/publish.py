@@ -45,7 +45,7 @@ def run(
     if channel == "test" and (disagreed := list(_registrys_findings(client, gated, revisions))):
         return Result(errors=disagreed)
     released = client.send(
-        "POST", f"channels/{channel}/offers/", {"packs": list(revisions), "on_demand": on_demand}
+        "POST", f"channels/{channel}/offers/", {"packs": list(revisions), "onDemand": on_demand}
     )
     wait_until_published(ctx, client, channel, wait)
 

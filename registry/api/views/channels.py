@@ -30,7 +30,7 @@ class Channel(Shape):
 
 class Offering(Shape):
     packs = s.ListField(child=hash_field(), max_length=MAX_PACKS)
-    on_demand = s.BooleanField(default=False)
+    onDemand = s.BooleanField(default=False)
 
 
 class Offered(Shape):
@@ -102,7 +102,7 @@ class Offers(View):
             require(self.principal, Action.APPROVE)
         sent = self.sent(Offering)
         packs = packs_named(sent["packs"])
-        made = offer(self.principal, packs, channel, on_demand=sent["on_demand"])
+        made = offer(self.principal, packs, channel, on_demand=sent["onDemand"])
         warnings = [
             findings.Finding(
                 rule="older-pin",
