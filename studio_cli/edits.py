@@ -48,9 +48,9 @@ def changes_json(changes: Sequence[Change]) -> list[dict[str, Any]]:
 
 def changes_text(changes: Sequence[Change]) -> str:
     def line(change: dict[str, Any]) -> str:
-        if change["change"] == "changed":
+        if change["action"] == "changed":
             before, after = (json.dumps(change[key], ensure_ascii=False) for key in ("before", "after"))
-            return f"  {change['what']}: {before} -> {after}"
-        return f"  {change['what']}: {change['change']}"
+            return f"  {change['subject']}: {before} -> {after}"
+        return f"  {change['subject']}: {change['action']}"
 
     return "\n".join(map(line, changes_json(changes))) or "  no value differs"

@@ -23,12 +23,12 @@ def enrolled_key(ctx: Context, client: Client, file: Path | None) -> "PrivateKey
 def describe(ctx: Context, client: Client, file: Path | None) -> tuple[dict[str, Any], str]:
     """As `data`, and in words."""
     me = client.get("whoami/")
-    me |= {"registry": client.registry, "key_file": str(key_place(ctx, me["author"], file))}
+    me |= {"registry": client.registry, "keyFile": str(key_place(ctx, me["author"], file))}
     who = f"{me['author']}, for {me['person']}" if me["person"] else f"the agent {me['author']}"
     lines = [
         f"You are {who}, at {client.registry} (Packhouse {me['version']}).",
         f"Namespaces: {', '.join(me['namespaces']) or 'none'}",
         f"The token expires on {me['expires'][:10]}.",
-        f"Key: {me['key'][:12]}, in {me['key_file']}" if me["key"] else "No key is enrolled yet.",
+        f"Key: {me['key'][:12]}, in {me['keyFile']}" if me["key"] else "No key is enrolled yet.",
     ]
     return me, "\n".join(lines)

@@ -15,10 +15,10 @@ class Change(NamedTuple):
     after: Any
 
     def to_json(self) -> dict[str, Any]:
-        change = "added" if self.before is None else "removed" if self.after is None else "changed"
+        action = "added" if self.before is None else "removed" if self.after is None else "changed"
         return {
-            "what": describe_thing(self.thing),
-            "change": change,
+            "subject": describe_thing(self.thing),
+            "action": action,
             "before": self.before,
             "after": self.after,
         }

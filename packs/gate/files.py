@@ -40,7 +40,7 @@ def _faults(file: Asset) -> tuple[Finding, ...]:
 def check_dependencies(content: Content) -> Check:
     pinned = sorted(content.closure()[:-1], key=lambda pack: (pack.item, pack.hash))
     summary = f"It pins {listed(pack.item for pack in pinned)}." if pinned else "It pins no other pack."
-    rows = [{"item": pack.item, "pack": pack.hash} for pack in pinned]
+    rows = [{"item": pack.item, "hash": pack.hash} for pack in pinned]
     return Check.of("dependencies", summary, _bad_pins(content), rows)
 
 

@@ -71,7 +71,7 @@ class Report:
     def to_json(self) -> dict[str, Any]:
         return {
             "item": self.item,
-            "pack": self.pack,
+            "hash": self.pack,
             "gateVersion": self.gate_version,
             "passed": self.passed,
             "checks": [check.to_json() for check in self.checks],
@@ -83,7 +83,7 @@ class Report:
     def from_json(cls, value: Mapping[str, Any]) -> Self:
         return cls(
             item=value["item"],
-            pack=value["pack"],
+            pack=value["hash"],
             gate_version=value["gateVersion"],
             checks=tuple(map(Check.from_json, value["checks"])),
             not_modelled=tuple(value["notModelled"]),

@@ -43,7 +43,7 @@ def run(
     packed.sort(key=lambda each: each.closure)
     not_compared = "--offline was given" if offline else _compare_with_live(ctx, packed)
     return Result(
-        data={"packs": [each.row for each in packed], "not_compared": not_compared},
+        data={"packs": [each.row for each in packed], "notCompared": not_compared},
         errors=errors,
         outputs=list(dict.fromkeys(file for each in packed for file in each.outputs)),
         text="\n".join(line for each in packed for line in _lines(each.row)),
@@ -64,7 +64,7 @@ def _pack(out: Path | None, file: Named) -> _Packed | None:
         "file": str(file.path),
         "api": content.api,
         "download": download_bytes(files),
-        "no_offer": [platform for platform in content.profile.platforms if platform not in files],
+        "noOffer": [platform for platform in content.profile.platforms if platform not in files],
         "live": None,
     }
     outputs = list(_write(file.workspace.ctx, content, out)) if out else []
@@ -107,4 +107,4 @@ def _lines(row: Mapping[str, Any]) -> Iterator[str]:
             else ""
         )
         yield f"  {platform}: {size:,} bytes{update}"
-    yield from (f"  {platform}: no offer, since an asset has no file for it" for platform in row["no_offer"])
+    yield from (f"  {platform}: no offer, since an asset has no file for it" for platform in row["noOffer"])

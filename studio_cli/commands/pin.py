@@ -29,7 +29,7 @@ class _Pin(NamedTuple):
     file: str
     item: str
     hash: str
-    was: str | None
+    before: str | None
 
 
 def run(
@@ -52,7 +52,7 @@ def run(
     else:
         hint = "Run `studio pin DOC ITEM` to add a pin, or `studio pin --update DOC` to move them all."
         raise Refusal(Finding(rule="usage", found="No item is named", hint=hint))
-    moved = [pin for pin in pins if pin.hash != pin.was]
+    moved = [pin for pin in pins if pin.hash != pin.before]
     return Result(
         data={"pins": [pin._asdict() for pin in pins]},
         outputs=list(dict.fromkeys(pin.file for pin in moved)),

@@ -31,7 +31,7 @@ def test_after_login_no_variable_is_needed(stage, write, monkeypatch):
     assert studio("login", "--registry", stage.registry, "--token", "ph_wrong").rules == ["bad-token"]
     enrolled = ok("login", "--registry", stage.registry + "/", "--token", stage.token)
     assert ok("whoami") == enrolled
-    assert (enrolled["author"], enrolled["namespaces"], Path(enrolled["key_file"]).is_file()) == (
+    assert (enrolled["author"], enrolled["namespaces"], Path(enrolled["keyFile"]).is_file()) == (
         "agent",
         ["*"],
         True,

@@ -74,7 +74,7 @@ def test_set_changes_one_value_and_no_other_byte():
     answer = apply(set_("ladder", "y1", "3.5m"))
     assert text() == TINY.replace('"y0": "0m", "y1": "4m"', '"y0": "0m", "y1": "3.5m"')
     assert answer.data["changes"] == [
-        {"what": "block ladder.y1", "change": "changed", "before": "4m", "after": "3.5m"}
+        {"subject": "block ladder.y1", "action": "changed", "before": "4m", "after": "3.5m"}
     ]
     assert (answer.data["hash"], answer.outputs) == (observed(), ["doc.json"])
 
@@ -185,7 +185,9 @@ def test_a_transaction_has_1_to_256_commands():
 def test_check_reports_what_would_change_and_changes_nothing():
     write(DOC, TINY)
     answer = studio("apply", DOC, transaction(observed(), [{"op": "add", "block": LEDGE}]), "--check")
-    assert [(each["what"], each["change"]) for each in answer.data["changes"]] == [("block ledge", "added")]
+    assert [(each["subject"], each["action"]) for each in answer.data["changes"]] == [
+        ("block ledge", "added")
+    ]
     assert (answer.data["hash"], answer.outputs, text()) == (observed(), [], TINY)
 
 

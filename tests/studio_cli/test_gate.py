@@ -115,7 +115,7 @@ def test_a_runner_gets_the_pack_and_no_secret_and_its_answer_is_evidence(tmp_pat
         "checks": [{"name": "frame-time", "status": "pass", "summary": "11.2 ms"}]}))"""
     file = with_runner(tmp_path, code)
     (report,) = ok("gate", file)["reports"]
-    assert [report["evidence"][key] for key in ("pack", "assets", "token")] == [report["pack"], 1, None]
+    assert [report["evidence"][key] for key in ("pack", "assets", "token")] == [report["hash"], 1, None]
     frame_time = next(check for check in report["checks"] if check["name"] == "frame-time")
     assert (frame_time["status"], frame_time["by"]) == ("pass", "runner")
     assert gated(file)[0].report.check("frame-time").status == "not checked"

@@ -114,8 +114,8 @@ def test_a_script_renamed_png_and_an_image_used_as_a_sound_are_found_with_the_ot
 
 def test_the_size_limit_is_for_each_platform_and_one_that_lacks_a_file_gets_no_offer():
     first, second = noise("a.png", 1700), noise("b.png", 1700)
-    assert packed(write("f.json", film(assets={"art": {"ios": first, "android": second}})))["no_offer"] == []
-    assert packed(write("f.json", film(assets={"art": {"ios": first}, "same": first})))["no_offer"] == [
+    assert packed(write("f.json", film(assets={"art": {"ios": first, "android": second}})))["noOffer"] == []
+    assert packed(write("f.json", film(assets={"art": {"ios": first}, "same": first})))["noOffer"] == [
         "android"
     ]
     (error,) = studio("pack", write("f.json", film(assets={"a": {"ios": first}, "b": second}))).errors
@@ -201,4 +201,4 @@ def test_with_a_registry_pins_resolve_there_and_pack_compares_with_live(tmp_path
         }
         assert ok("pin", write("film.json", film()), "map/tiny-arena@test")["pins"][0]["hash"] == live["hash"]
         assert packed("film.json")["download"]["ios"] > live["download"]["ios"]
-    assert "out of reach" in ok("pack", "arena.json")["not_compared"]
+    assert "out of reach" in ok("pack", "arena.json")["notCompared"]

@@ -39,7 +39,7 @@ def unplayable():
 def test_an_upload_becomes_a_revision_with_the_registrys_own_report(author):
     revision = author.upload(tiny_arena())["revision"]
     assert (revision["item"], revision["revision"], revision["passed"]) == ("map/tiny-arena", 1, True)
-    assert author.get(f"packs/{revision['hash']}/")["report"]["pack"] == content_of(tiny_arena()).hash
+    assert author.get(f"packs/{revision['hash']}/")["report"]["hash"] == content_of(tiny_arena()).hash
 
 
 def test_the_authors_word_on_the_gate_counts_for_nothing(author):
