@@ -77,10 +77,29 @@ def test_bots_that_are_walled_apart_never_meet(tmp_path):
     assert meetings == {"spawns[0]": None, "spawns[1]": None}
 
 
-def test_a_door_that_stays_shut_for_long_shows_as_time_stuck(tmp_path):
+def test_bots_turn_back_from_a_door_that_stays_shut(tmp_path):
     door = [block("door", "door", 0, 0, 1, 3), solid("wall", 0, 3, 1, 14), block("late", "event", at="500s")]
     file = saved(tmp_path, FLOOR, BOTH_ENDS, *door, wires=[("late.active", "door.open")])
-    assert ok("play", file)["metrics"]["timeStuck"] > 0
+    assert ok("play", file, "--length", "20s")["metrics"]["timeStuck"] < 2
+
+
+def test_bots_break_a_target_that_drives_the_logic(tmp_path):
+    target = block("target", "piece", 0, 2.5, 0.5, 3, kind="breakable", oneWay=True)
+    file = saved(
+        tmp_path,
+        FLOOR,
+        BOTH_ENDS,
+        target,
+        block("door", "door", 5, 6, 6, 9),
+        wires=[("target.broken", "door.open")],
+    )
+    assert ok("play", file, "--commands", "20s:get:door.opened")["values"][0]["value"] is True
+
+
+def test_waiting_for_a_slow_lift_shows_as_time_stuck(tmp_path):
+    lift = block("lift", "mover", at=(0, 0), path=[(0, 8)], speed="0.2m/s")
+    file = saved(tmp_path, FLOOR, lift, solid("perch", 2, 7, 6, 8), spawns((-8, 0), (4, 8)))
+    assert ok("play", file, "--length", "20s")["metrics"]["timeStuck"] > 5
 
 
 def test_a_script_presses_reads_and_takes_a_picture(puzzle, tmp_path):

@@ -4,37 +4,22 @@ They compose along one line: `power` says whether a part runs, `cycle` turns tha
 and while it is on, a motion moves the part's `shape` and an effect acts on the fighters who touch it.
 """
 
-from packs.engine.behaviours.slots import Behaviour, Slot
-
-
-def _length(default: int | None = None, *, required: bool = False) -> Slot:
-    return Slot("quantity", "length", default, required)
-
-
-def _time(default: int | None = 0, *, required: bool = False) -> Slot:
-    return Slot("quantity", "time", default, required)
-
-
-def _speed(default: int | None = 0, *, required: bool = False) -> Slot:
-    return Slot("quantity", "length/s", default, required)
-
-
-def _flag(default: bool = False) -> Slot:
-    return Slot("bool", default=default)
-
-
-def _choice(default: str | None) -> Slot:
-    return Slot("enum", default=default)
-
+from packs.base.units import PLAIN_ONE
+from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, flag, length, plain, speed, time
 
 _EDGES = ("x0", "y0", "x1", "y1")
-_ANGLE = Slot("quantity", "angle", 0)
+_STYLES = (
+    *("ground", "platform", "door", "belt", "bumper", "crate", "barrel", "rock"),
+    *("ladder", "rope", "net", "zipline", "water", "acid", "lava"),
+    *("kill", "fire", "ball", "wind", "magnet", "laser", "saw", "crusher", "spikes", "boulder"),
+    *("portal", "field", "spawner", "zone", "plate", "switch"),
+)
 
 _PLACES = (
     Behaviour(
         "frame",
         "The edges of the map. A fighter who leaves it dies.",
-        {**dict.fromkeys(_EDGES, _length(required=True)), "size": _choice(None)},
+        {**dict.fromkeys(_EDGES, length(required=True)), "size": choice("small", "medium", "large")},
     ),
     Behaviour(
         "spawn",
@@ -47,13 +32,13 @@ _PLACES = (
         "width), a thing that stands (at width height), a disc (at radius), a bar (start end thickness), "
         "a line (line thickness), a polygon (outline) or a grid (at rows tile).",
         {
-            **dict.fromkeys((*_EDGES, "x", "width", "height", "radius", "tile"), _length()),
+            **dict.fromkeys((*_EDGES, "x", "width", "height", "radius", "tile"), length()),
             **dict.fromkeys(("at", "start", "end"), Slot("point")),
             **dict.fromkeys(("line", "outline", "rows"), Slot("list")),
-            "thickness": _length(100),
-            "slope": _choice("flat"),
-            "style": _choice("ground"),
-            "material": _choice("stone"),
+            "thickness": length(100),
+            "slope": choice("flat", "rising", "falling", default="flat"),
+            "style": choice(*_STYLES, default="ground"),
+            "material": choice("stone", "metal", "wood", "grass", "sand", "ice", "glass", default="stone"),
             "colour": Slot("colour"),
         },
     ),
@@ -63,31 +48,31 @@ _TIMING = (
     Behaviour(
         "power",
         "Runs or stops the part. It follows a wire to `on`, and changes over at a pulse on `flip`.",
-        {"startsOn": _flag(True)},
+        {"startsOn": flag(True)},
         inputs={"on": "level", "flip": "pulse"},
     ),
     Behaviour(
         "cycle",
         "While powered: waits `delay`, rests for `off`, of which the last `warn` is a warning, then is on "
         "for `on`, and repeats. Without `on` it stays on.",
-        {"on": _time(None), "off": _time(), "warn": _time(), "delay": _time()},
+        {"on": time(), "off": time(0), "warn": time(0), "delay": time(0)},
         outputs={"active": "level", "warning": "level"},
     ),
     Behaviour(
         "schedule",
         "Fires `cues` ({at, name, for, phase}) as its clock passes them, starting over at `repeat`.",
-        {"cues": Slot("list", required=True), "repeat": _time(None)},
+        {"cues": Slot("list", required=True), "repeat": time()},
         inputs={"restart": "pulse"},
     ),
     Behaviour(
         "occasion",
         "Happens at `at`, again `every` so often, or on a pulse, by `chance`: warns, then lasts a while.",
         {
-            "at": _time(None),
-            "every": _time(None),
-            "lasts": _time(60),
-            "warn": _time(),
-            "chance": Slot("quantity", "plain", 10_000),
+            "at": time(),
+            "every": time(),
+            "lasts": time(60),
+            "warn": time(0),
+            "chance": plain(PLAIN_ONE),
             "text": Slot("text", default=""),
         },
         inputs={"trigger": "pulse"},
@@ -101,50 +86,50 @@ _MOTIONS = (
         "While on, travels through offsets from where it is drawn: `back-and-forth`, in a `loop` or `once`.",
         {
             "path": Slot("list", default=()),
-            "speed": _speed(2000),
-            "pause": _time(),
-            "repeat": _choice("back-and-forth"),
+            "speed": speed(2000),
+            "pause": time(0),
+            "repeat": choice("back-and-forth", "loop", "once", default="back-and-forth"),
         },
         outputs={"arrived": "pulse"},
     ),
     Behaviour(
         "spin",
         "While on, turns about `pivot` (by default its middle), anticlockwise if the speed is positive.",
-        {"pivot": Slot("point"), "speed": Slot("quantity", "angle/s", 0), "angle": _ANGLE},
+        {"pivot": Slot("point"), "speed": Slot("quantity", "angle/s", 0), "angle": angle(0)},
     ),
     Behaviour(
         "swing",
         "While on, swings `arc` to either side of where it is drawn, about `pivot`.",
-        {"pivot": Slot("point", required=True), "arc": _ANGLE, "period": _time(180), "offset": _time()},
+        {"pivot": Slot("point", required=True), "arc": angle(0), "period": time(180), "offset": time(0)},
     ),
     Behaviour(
         "tilt",
         "Leans about its middle, up to `limit`, toward the side on which fighters stand.",
-        {"limit": _ANGLE, "speed": Slot("quantity", "angle/s", 8192)},
+        {"limit": angle(0), "speed": Slot("quantity", "angle/s", 8192)},
     ),
     Behaviour(
         "slide",
         "Moves by `by` and turns by `turn` about `pivot` while on, and goes back while off. With neither, "
         "it moves up by its own height.",
-        {"by": Slot("point"), "turn": _ANGLE, "pivot": Slot("point"), "time": _time(30), "back": _time(None)},
+        {"by": Slot("point"), "turn": angle(0), "pivot": Slot("point"), "time": time(30), "back": time()},
         outputs={"out": "level", "home": "level"},
     ),
     Behaviour(
         "rise",
         "While powered, waits `delay`, warns, and raises its top to `to`. With `hold` it then ebbs again.",
         {
-            "to": _length(required=True),
-            "speed": _speed(250),
-            "delay": _time(),
-            "warn": _time(),
-            "hold": _time(None),
+            "to": length(required=True),
+            "speed": speed(250),
+            "delay": time(0),
+            "warn": time(0),
+            "hold": time(),
         },
         outputs={"full": "level", "warning": "level"},
     ),
     Behaviour(
         "drop",
         "Each time it turns on, falls until it meets the ground, where it is spent.",
-        {"speed": _speed(8000)},
+        {"speed": speed(8000)},
         outputs={"landed": "pulse"},
     ),
 )
@@ -153,19 +138,19 @@ _EFFECTS = (
     Behaviour(
         "body",
         "Blocks fighters and bears them. `belt` carries them along; one that `vanishes` is gone while on.",
-        {"oneWay": _flag(), "belt": _speed(), "vanishes": _flag()},
+        {"oneWay": flag(), "belt": speed(0), "vanishes": flag()},
     ),
     Behaviour(
         "break",
         "Breaks once it has lost its `health` to blows, or `after` a fighter steps on it. It may `respawn`.",
-        {"health": Slot("integer"), "after": _time(None), "respawn": _time(None)},
+        {"health": Slot("integer"), "after": time(), "respawn": time()},
         inputs={"break": "pulse"},
         outputs={"broken": "level", "broke": "pulse"},
     ),
     Behaviour(
         "climb",
         "Fighters inside it move at `speed`, and can jump out. It leads through floors up to `hatch` thick.",
-        {"speed": _speed(3000), "swim": _flag(), "hatch": _length(0)},
+        {"speed": speed(3000), "swim": flag(), "hatch": length(0)},
     ),
     Behaviour(
         "hazard",
@@ -178,21 +163,21 @@ _EFFECTS = (
         "While on, carries fighters by `pushX` and `pushY`, draws them to its middle by `pull`, and scales "
         "`gravity`. One that is a `hazard` goes when hazards are off.",
         {
-            **dict.fromkeys(("pushX", "pushY", "pull"), _speed()),
-            "gravity": Slot("quantity", "plain", 10_000),
-            "hazard": _flag(),
+            **dict.fromkeys(("pushX", "pushY", "pull"), speed(0)),
+            "gravity": plain(PLAIN_ONE),
+            "hazard": flag(),
         },
     ),
     Behaviour(
         "launch",
         "Throws a fighter who steps on it up by `height`, drifting sideways by `pushX`.",
-        {"height": _length(required=True), "pushX": _speed()},
+        {"height": length(required=True), "pushX": speed(0)},
         outputs={"used": "pulse"},
     ),
     Behaviour(
         "teleport",
         "While on, takes a fighter who chooses to enter to `to`: at once, or along its bar at `speed`.",
-        {"to": Slot("point", required=True), "speed": _speed(None), "cooldown": _time()},
+        {"to": Slot("point", required=True), "speed": speed(), "cooldown": time(0)},
         outputs={"used": "pulse"},
     ),
     Behaviour(
@@ -200,17 +185,17 @@ _EFFECTS = (
         "Feels fighters. In mode `presence` it is on while `needs` of them touch it; a `toggle`, `button` "
         "or `once` is pressed by hand. It stays on for `hold` afterwards.",
         {
-            "mode": _choice("presence"),
+            "mode": choice("presence", "toggle", "button", "once", default="presence"),
             "needs": Slot("integer", default=1),
-            "hold": _time(),
-            "startsOn": _flag(),
+            "hold": time(0),
+            "startsOn": flag(),
         },
         outputs={"on": "level", "began": "pulse", "ended": "pulse", "count": "number"},
     ),
     Behaviour(
         "supply",
         "While powered, offers one of `items` after `first`, and another `every` so long after it is taken.",
-        {"items": Slot("list", required=True), "first": _time(), "every": _time(600)},
+        {"items": Slot("list", required=True), "first": time(0), "every": time(600)},
         outputs={"ready": "level", "taken": "pulse"},
     ),
 )

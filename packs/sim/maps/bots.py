@@ -19,7 +19,7 @@ Doing = Literal["idle", "run", "jump", "fall", "climb", "swim", "dead"]
 LEFT_THE_FRAME = "frame"
 _RESPAWN = 90
 _BLOW_EVERY = 20
-# Ticks of waiting after which a bot stops minding hazards, tries a switch, counts as stuck, and gives up.
+# Ticks of waiting after which a bot stops minding hazards, turns back from a door, counts as stuck, and gives up.
 _WARY, _SHUT_OUT, _STUCK, _PATIENCE = 150, 45, 180, 600
 # It waits less long for something to jump onto, since there is usually another way.
 _BOARDING = 120
@@ -54,7 +54,6 @@ class Bot:
         self._plan: Plan | None = None
         self._touching: Sequence[Actor] = ()
         self._resting = self._waited = self._fall_speed = self._carried = 0
-        self._shut_out = False
         self._land(self._senses.graph.starts[self.spawn])
 
     def step(self, others: Sequence["Bot"]) -> None:
@@ -115,8 +114,7 @@ class Bot:
             return
         if not self._plan:
             rivals = [(other.surface, other.x) for other in others if other.surface and other is not self]
-            self._plan = self._planner.plan(self._stream, rivals, shut_out=self._shut_out)
-            self._shut_out = False
+            self._plan = self._planner.plan(self._stream, rivals)
         link = self._plan.routes.get(surface)
         if thrown and not (link and self._senses.in_place(link.target)):
             # Nobody can wait on a bumper.
@@ -149,6 +147,12 @@ class Bot:
                 return
         if link:
             self._take(link)
+        elif (
+            self._plan
+            and self._plan.quarry
+            and (quarry := self._senses.world.actor(self._plan.quarry.id)).present
+        ):
+            self._force(quarry)
         else:
             self._plan, self._resting = None, self._stream.below(self._planner.temper.rest + 1)
 
@@ -179,7 +183,6 @@ class Bot:
             passed = [*ridden, *senses.barriers(self.x, self.y)]
             barriers = [actor for actor in barriers if actor not in passed]
         if barriers:
-            self._wait()
             self._force(barriers[0])
             return True
         wary = self._plan and self._plan.cautious and self._waited < _WARY
@@ -189,10 +192,11 @@ class Bot:
         return False
 
     def _force(self, barrier: Actor) -> None:
+        self._wait()
         if barrier.live.get("break", {}).get("health"):
             barrier.status.damage += self._fighter.blow * (self._waited % _BLOW_EVERY == 0)
-        elif barrier.fixture.motion == "slide" and self._waited % _SHUT_OUT == 0:
-            self._plan, self._shut_out = None, True
+        elif barrier.fixture.motion == "slide" and self._waited % _SHUT_OUT == 0 and self.surface:
+            self._plan = self._planner.turn_back(self._stream, (self.surface, self.x), self.facing)
 
     def _wait(self, patience: int = _PATIENCE) -> None:
         self._waited += 1

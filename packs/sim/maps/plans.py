@@ -30,6 +30,7 @@ TEMPERS: Mapping[Pace, Temper] = {
     "chaos": Temper(speed=10_000, rest=5, chase=6000, caution=0),
 }
 _ERRAND_ODDS = 3000
+_TRIES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,8 @@ class Plan:
     x: int
     routes: Mapping[Surface, Link | None]
     cautious: bool
+    # What it goes there to break.
+    quarry: Fixture | None = None
 
 
 class Planner:
@@ -49,15 +52,34 @@ class Planner:
             if surface.fixture.motion != "slide" or surface.travel.fixed:
                 places.setdefault(surface.fixture, []).append(surface)
         self._places = list(places.values())
-        wanted = graph.layout.having("sensor") + graph.layout.having("supply")
-        self._errands = [spot for spot in map(graph.spot_to_touch, wanted) if spot and spot[0] in self._safe]
+        drivers = {wire.source.owner for wire in graph.layout.content.document.wires}
+        targets = [
+            each
+            for each in graph.layout.having("break")
+            if each.id in drivers and each.slots["break"]["health"]
+        ]
+        self._errands = [
+            (spot, fixture if fixture in targets else None)
+            for fixture in (*graph.layout.having("sensor"), *graph.layout.having("supply"), *targets)
+            if (spot := graph.spot_to_touch(fixture)) and spot[0] in self._safe
+        ]
         self._routes: dict[Surface, Mapping[Surface, Link | None]] = {}
 
-    def plan(self, stream: Stream, rivals: Sequence[Spot], *, shut_out: bool) -> Plan:
-        """A bot that is `shut_out` by a door goes to work a switch."""
+    def turn_back(self, stream: Stream, at: Spot, facing: int) -> Plan:
+        """A plan that leads away from the shut door ahead: to a switch if it can, or anywhere else."""
+        surface, x = at
+        for attempt in range(_TRIES):
+            plan = self.plan(stream, (), errand=attempt < _TRIES // 2)
+            link = plan.routes.get(surface)
+            if all((ahead - x) * facing <= 0 for ahead in ((link.start, link.end) if link else (plan.x,))):
+                break
+        return plan
+
+    def plan(self, stream: Stream, rivals: Sequence[Spot], *, errand: bool = False) -> Plan:
         rivals = [rival for rival in rivals if rival[0].firm and rival[0] in self._safe]
-        if self._errands and (shut_out or stream.chance(_ERRAND_ODDS)):
-            goal, x = stream.choice(self._errands)
+        quarry = None
+        if self._errands and (errand or stream.chance(_ERRAND_ODDS)):
+            (goal, x), quarry = stream.choice(self._errands)
         elif rivals and stream.chance(self.temper.chase):
             goal, x = stream.choice(rivals)
         else:
@@ -67,4 +89,4 @@ class Planner:
             self._routes[goal] = self.graph.routes_to(goal)
         margin = min(2 * self.graph.layout.fighter.half_width, (goal.x1 - goal.x0) // 2)
         x = clamp(x, goal.x0 + margin, goal.x1 - margin)
-        return Plan(x, self._routes[goal], stream.chance(self.temper.caution))
+        return Plan(x, self._routes[goal], stream.chance(self.temper.caution), quarry)

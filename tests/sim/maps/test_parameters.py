@@ -65,7 +65,7 @@ def match_of(spec, p, toggled):
     source = arena(*BED, subject, **wiring if toggled else {})
     if spec.max_count == 1:
         source["blocks"] = [each for each in source["blocks"] if each["type"] != spec.type or each is subject]
-    return Match(content_of(source), bots=6, pace="chaos", seed=1)
+    return Match(content_of(source), bots=5, pace="chaos", seed=1)
 
 
 def picture(match):
@@ -95,6 +95,11 @@ def settings(spec):
             yield {**spec.example, name: "1s"}
 
 
+def wirings(spec):
+    """Whether to toggle it. A door does nothing unless something does."""
+    return [True] if "open" in spec.ports else [False, True] if "toggle" in spec.ports else [False]
+
+
 @pytest.mark.parametrize("name", SIMULATED)
 def test_each_parameter_changes_the_digest_or_the_picture(name):
     spec = SIMULATED[name]
@@ -106,7 +111,7 @@ def test_each_parameter_changes_the_digest_or_the_picture(name):
         and param.name != tag
         and not any(
             differ(spec, base, base | {param.name: value}, look=param.effect == "look", toggled=toggled)
-            for toggled in ([True, False] if "toggle" in spec.ports else [False])
+            for toggled in wirings(spec)
             for base in settings(spec)
             for value in others(param, base.get(param.name, param.default))
         )
