@@ -97,8 +97,8 @@ def _labelled(scene: Scene, label: str, size: Size) -> Scene:
     if not label:
         return scene
     em = _LABEL_PIXELS / size[1]
-    left, top = em / 3 - size[0] / size[1] / 2, 0.5 - em / 3
-    right, bottom = left + text_size(label, em)[0] + em / 2, top - 1.4 * em
+    right, top = size[0] / size[1] / 2 - em / 3, 0.5 - em / 3
+    left, bottom = right - text_size(label, em)[0] - em / 2, top - 1.4 * em
     plate = Polygon(rounded(left, bottom, right, top, em / 3), "#000000b0")
     words = Text(label, ((left + right) / 2, (bottom + top) / 2), em, "#ffffff")
     return replace(scene, overlay=(*scene.overlay, plate, words))

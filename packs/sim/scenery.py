@@ -46,7 +46,8 @@ def setting_of(content: Content, env: Env) -> Setting:
     names = {field.name.replace("_", ""): field.name for field in fields(Setting)}
     chosen = {
         names[slot.lower()]: resolve(value, env)
-        for _, bound in reversed(list(content.having("setting")))
+        for part, bound in reversed(list(content.having("setting")))
+        if not part.gore or env.gore in part.gore
         for slot, value in bound.slots.items()
         if value is not None
     }

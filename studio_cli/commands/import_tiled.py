@@ -58,7 +58,7 @@ def run(
         "item": content.item,
         "file": str(out),
         "scale": format_quantity(made.tile, "length"),
-        "blocks": dict(Counter(block["type"] for block in made.blocks)),
+        "blockCounts": dict(Counter(block["type"] for block in made.blocks)),
         "guessed": made.guessed,
         "leftOut": made.left_out,
     }

@@ -38,7 +38,7 @@ def run(
 
     ctx.afterwards.append(serve)
     return Result(
-        data={"url": server.url, "port": server.server_port, "documents": files},
+        data={"url": server.url, "port": server.server_port, "files": files},
         text=f"Watching {path}. Open {server.url} and press Ctrl-C to stop.",
     )
 

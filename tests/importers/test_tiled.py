@@ -166,6 +166,7 @@ REFUSED = {
     "entities": ('<!DOCTYPE map [<!ENTITY a "b">]><map/>', [], "broken-tiled"),
     "deep": ("[" * 100_000, [], "broken-tiled"),
     "wrong types": (tmj(7), [], "broken-tiled"),
+    "null position": (tmj({"type": "objectgroup", "objects": [{"x": None}]}), [], "broken-tiled"),
     "too few tiles": (tmj(json_layer(data=[1, 1])), [], "broken-tiled"),
     "not zlib": (tmj(json_layer(data="AAAA", compression="zlib")), [], "broken-tiled"),
     "inflates hugely": (tmj(json_layer(data=BOMB, compression="zlib")), [], "broken-tiled"),

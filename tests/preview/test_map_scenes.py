@@ -128,6 +128,13 @@ def test_art_heeds_gore_and_tier():
     )
 
 
+def test_a_solids_colour_and_the_look_heed_gore():
+    colour = {"gore": {"low": "#00ff00", "medium": "#00ff00", "extreme": "#ff0000"}}
+    solid = block("solid", "map.solid", x0="1m", y0="2m", x1="4m", y1="3m", colour=colour)
+    assert changed(picture(solid, gore="extreme"), picture(solid)) == pytest.approx((1, 2, 4, 3), abs=0.06)
+    assert not changed(picture({**block("look", "map.look", theme="cave"), "gore": ["extreme"]}), picture())
+
+
 def test_the_navigation_overlay_is_red_where_no_fighter_can_get():
     image = picture(block("high", "map.solid", x0="-2m", y0="6m", x1="2m", y1="6.5m"), nav=True)
     (floor_red, floor_green, _), (high_red, high_green, _) = at(image, 0, 0), at(image, 0, 6.5)

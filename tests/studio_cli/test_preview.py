@@ -80,6 +80,18 @@ def test_a_sheet_says_which_times_it_shows(doc):
         assert image.size == (400, 300)
 
 
+def test_several_documents_share_one_file_only_as_a_sheet(doc):
+    ok("new", "taunt", "wave", "--out", doc.parent)
+    flags = "--size", "412x158", "--out", doc.with_name("both.png")
+    assert studio("preview", doc.parent, *flags).rules == ["bad-preview"]
+    (sheet,) = ok("preview", doc.parent, "--sheet", *flags)["pictures"]
+    alone = ok("preview", doc.with_name("wave.json"), "--size", "200x150")["pictures"][0]["file"]
+    assert sheet["items"] == ["map/sample", "taunt/wave"]
+    with Image.open(sheet["file"]) as both, Image.open(alone) as taunt:
+        # Below its label, the second cell is the taunt's own still.
+        assert both.crop((208, 44, 408, 154)).tobytes() == taunt.crop((0, 40, 200, 150)).tobytes()
+
+
 def test_past_its_end_a_taunt_holds_its_last_moment(tmp_path):
     ok("new", "taunt", "wave", "--out", tmp_path / "wave.json")
     (picture,) = ok("preview", tmp_path / "wave.json", "--at", "90s", *SMALL)["pictures"]

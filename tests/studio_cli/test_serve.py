@@ -78,7 +78,7 @@ def has_errors(listing):
 
 
 def test_it_prints_one_object_once_it_listens_and_stops_cleanly(served):
-    assert (served.printed["ok"], served.printed["data"]["documents"]) == (True, ["arena.json"])
+    assert (served.printed["ok"], served.printed["data"]["files"]) == (True, ["arena.json"])
     assert served.url.startswith("http://127.0.0.1:")
     assert served.get("").status == 200
     served.process.send_signal(signal.SIGINT)

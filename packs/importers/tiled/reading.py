@@ -61,7 +61,7 @@ class _Reader:
     def _layers(self, parent: Raw, names: tuple[str, ...], words: Words, offset: Point) -> Iterator[Layer]:
         for raw in parent["layers"]:
             name, kind = str(raw.get("name", "")), raw["type"]
-            shift = offset[0] + number(raw.get("offsetx")), offset[1] + number(raw.get("offsety"))
+            shift = offset[0] + number(raw.get("offsetx", 0)), offset[1] + number(raw.get("offsety", 0))
             own = words | words_of({**raw, "type": ""})
             if number(raw.get("parallaxx", 1)) != 1:
                 own |= words_in(["parallax"])
@@ -100,7 +100,11 @@ class _Reader:
                 base = template.get("object", {})
                 raw = {**base, **raw, "properties": properties_of(base) | properties_of(raw)}
             if not raw.get("text"):
-                placed = {**raw, "x": number(raw.get("x")) + offset[0], "y": number(raw.get("y")) + offset[1]}
+                placed = {
+                    **raw,
+                    "x": number(raw.get("x", 0)) + offset[0],
+                    "y": number(raw.get("y", 0)) + offset[1],
+                }
                 yield object_thing(placed, tile_numbered(int(raw["gid"]), tilesets) if "gid" in raw else None)
 
     def _counted(self, thing: Thing) -> Thing:

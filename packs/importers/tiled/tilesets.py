@@ -41,8 +41,8 @@ class Tileset:
         return self._tiles.get(index, self._plain)
 
     def _tile(self, raw: Raw) -> Tile:
-        width = number(raw.get("imagewidth") or self._raw.get("tilewidth")) or self._grid[0]
-        height = number(raw.get("imageheight") or self._raw.get("tileheight")) or self._grid[1]
+        width = number(raw.get("imagewidth") or self._raw.get("tilewidth", 0)) or self._grid[0]
+        height = number(raw.get("imageheight") or self._raw.get("tileheight", 0)) or self._grid[1]
         shapes = (object_outline(each) for each in raw.get("objectgroup", {}).get("objects", []))
         name = PureWindowsPath(raw.get("image", "")).stem
         offset, side = self._raw.get("tileoffset", {}), self._raw.get("objectalignment", "unspecified")
@@ -50,14 +50,14 @@ class Tileset:
             name=name,
             words=words_of(raw) | words_in([name]),
             size=self._grid if self._raw.get("tilerendersize") == "grid" else (width, height),
-            offset=(number(offset.get("x")), number(offset.get("y"))),
+            offset=(number(offset.get("x", 0)), number(offset.get("y", 0))),
             anchor=_anchor("bottomleft" if side == "unspecified" else side),
             collision=tuple(moved(shape, lambda x, y: (x / width, y / height)) for shape in shapes),
         )
 
 
 def number(value: Any) -> float:
-    if not abs(result := float(value or 0)) < _FARTHEST_PIXEL:
+    if not abs(result := float(value)) < _FARTHEST_PIXEL:
         raise ValueError(f"{value} is not a usable number")
     return result
 
@@ -93,7 +93,7 @@ def object_thing(raw: Raw, tile: Tile | None) -> Thing:
     name = str(raw.get("name") or raw.get("type") or raw.get("class") or "")
     if tile is None:
         return Thing(name=name, words=words_of(raw), whole=object_outline(raw))
-    width, height = number(raw.get("width")) or tile.size[0], number(raw.get("height")) or tile.size[1]
+    width, height = number(raw.get("width", 0)) or tile.size[0], number(raw.get("height", 0)) or tile.size[1]
     place = _placing(raw)
 
     def onto_map(u: float, v: float) -> Point:
@@ -105,7 +105,7 @@ def object_thing(raw: Raw, tile: Tile | None) -> Thing:
 
 
 def object_outline(raw: Raw) -> Outline:
-    width, height = number(raw.get("width")), number(raw.get("height"))
+    width, height = number(raw.get("width", 0)), number(raw.get("height", 0))
     if corners := raw.get("polygon") or raw.get("polyline"):
         points = tuple((number(corner["x"]), number(corner["y"])) for corner in corners)
         outline = Outline(Form.AREA if raw.get("polygon") else Form.LINE, points)
@@ -129,7 +129,11 @@ def moved(outline: Outline, move: Callable[[float, float], Point]) -> Outline:
 
 
 def _placing(raw: Raw) -> Callable[[float, float], Point]:
-    left, top, angle = number(raw.get("x")), number(raw.get("y")), math.radians(number(raw.get("rotation")))
+    left, top, angle = (
+        number(raw.get("x", 0)),
+        number(raw.get("y", 0)),
+        math.radians(number(raw.get("rotation", 0))),
+    )
     cos, sin = math.cos(angle), math.sin(angle)
     return lambda x, y: (left + x * cos - y * sin, top + x * sin + y * cos)
 

@@ -1,7 +1,11 @@
 """A map over time: one match, played as far as it is asked for."""
 
+from dataclasses import replace
+
 from packs.base.units import TICKS_PER_SECOND
-from packs.model.content import Content
+from packs.engine.specs import GoreLevel
+from packs.model.content import Bound, Content
+from packs.model.document import ByGore
 from packs.preview.maps.cameras import Step
 from packs.preview.maps.scenes import MapScenes
 from packs.preview.reel import Options, Reel
@@ -18,7 +22,7 @@ def reel(content: Content, options: Options) -> Reel:
 
 class _Playback:
     def __init__(self, content: Content, options: Options) -> None:
-        self._content, self._options = content, options
+        self._content, self._options = _at_gore_level(content, options.gore), options
         self._scenes = MapScenes(content, options)
         self._match: Match | None = None
         self._trail: list[Step] = []
@@ -41,6 +45,19 @@ class _Playback:
             self._match.step()
             self._trail.append(_followed(self._match))
         return self._match
+
+
+def _at_gore_level(content: Content, gore: GoreLevel) -> Content:
+    """Play is the same at every level, so the simulation takes none. The colours of its parts may differ."""
+
+    def chosen(bound: Bound) -> Bound:
+        by_gore = {
+            name: value.levels[gore] for name, value in bound.slots.items() if isinstance(value, ByGore)
+        }
+        return replace(bound, slots={**bound.slots, **by_gore}) if by_gore else bound
+
+    parts = (replace(part, behaviours=tuple(map(chosen, part.behaviours))) for part in content.parts)
+    return replace(content, parts=tuple(parts))
 
 
 def _followed(match: Match) -> Step:
