@@ -14,13 +14,14 @@ import urllib3
 from benchmarks.measure import Row, median_seconds, ms
 from packs.engine.templates import templates
 
+TEMPLATE = templates("map", None)["follow"]
 TARGET_SECONDS = 0.3
 
 
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "medium.json")
-        file.write_bytes(templates("map", None)["follow"].read_bytes())
+        file.write_bytes(TEMPLATE.read_bytes())
         command = [sys.executable, "-m", "studio_cli", "serve", folder, "--port", "0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
             try:
@@ -37,7 +38,7 @@ def _saving(url: str, file: Path, tick: int) -> Callable[[], None]:
     def ask(path: str, **query: Any) -> Any:
         return urllib3.request("GET", url + path, fields=query, timeout=60).json()
 
-    source, shifts, seen = file.read_text(encoding="utf-8"), itertools.count(tick // 10), set[str]()
+    source, shifts, seen = TEMPLATE.read_text(encoding="utf-8"), itertools.count(tick // 10), set[str]()
 
     def save_and_see() -> None:
         version = ask("documents")["version"]
