@@ -12,7 +12,8 @@ from tests.studio import printed_by, studio
 
 def commands_in(page):
     blocks = re.findall(r"```sh\n(.*?)```", Path(page).read_text(encoding="utf-8"), re.DOTALL)
-    return [shlex.split(line) for block in blocks for line in block.splitlines() if line.strip()]
+    lines = (line for block in blocks for line in block.replace("\\\n", "").splitlines())
+    return [words for line in lines if (words := shlex.split(line, comments=True))]
 
 
 def shell(*words, **env):
@@ -29,7 +30,7 @@ def follow(commands, monkeypatch):
             monkeypatch.chdir(*words)
         elif program != "studio":
             ran = shell(program, *words)
-            assert ran.returncode == 0, ran.stdout
+            assert ran.returncode == 0, ran.stdout + ran.stderr
         elif "--text" in words:
             code, printed = printed_by(*words)
             assert code == 0, printed

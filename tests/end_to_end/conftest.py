@@ -19,6 +19,7 @@ def write(stage, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, value in stage.environment.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setenv("PACKHOUSE_DATA", str(stage.folder / "registry"))
 
     def write(id, **changes):
         (tmp_path / f"{id}.json").write_text(json.dumps(tiny_arena(id=id, **changes), indent=1))
