@@ -34,7 +34,9 @@ def main() -> None:
         print(version("packhouse"))
         return
     os.environ["DJANGO_SETTINGS_MODULE"] = "registry.site.settings"
+    from django.conf import settings
     from django.core.management import execute_from_command_line
+    from django.db import OperationalError, ProgrammingError
 
     from packs.base.findings import Problem
 
@@ -42,3 +44,9 @@ def main() -> None:
         execute_from_command_line(["packhouse", words[0].replace("-", "_"), *words[1:]])
     except (Problem, OSError) as error:
         sys.exit(f"packhouse: {error}")
+    except (OperationalError, ProgrammingError) as error:
+        if settings.PACKHOUSE_PRODUCTION:
+            advice = "Check PACKHOUSE_DATABASE_URL, and that `packhouse migrate` has been run."
+        else:
+            advice = f"Run `packhouse up` once on {settings.PACKHOUSE_DATA}, or name the registry's folder with --data."
+        sys.exit(f"packhouse: The database cannot be used: {str(error).splitlines()[0]}. {advice}")

@@ -123,3 +123,17 @@ def test_a_second_start_keeps_everything_and_a_third_beside_it_is_refused(left):
         ]
         beside = subprocess.run(words, capture_output=True, text=True, timeout=60)
     assert (beside.returncode, "A registry is running on" in beside.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "words", [["verify-cdn"], ["collect"], ["add-person", "someone"], ["keys", "export", "x"]]
+)
+def test_a_command_on_a_folder_with_no_registry_says_so(tmp_path, words):
+    done = subprocess.run(
+        [sys.executable, "-m", "registry.site", *words], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, "Run `packhouse up`" in done.stderr, "Traceback" in done.stderr) == (
+        1,
+        True,
+        False,
+    )
