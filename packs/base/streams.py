@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Self, TypeVar
 
+from packs.base.units import PLAIN_ONE
+
 _T = TypeVar("_T")
 _MASK = (1 << 64) - 1
 _FNV_OFFSET, _FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
-CERTAIN = 10_000
+CERTAIN = PLAIN_ONE
 
 
 def fnv1a(data: bytes) -> int:

@@ -1,7 +1,7 @@
 """A game's own profile: reading its folder, and checking all of it, down to its defaults and examples."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from packs.engine.checking import check_declarations, check_shape
 from packs.engine.declarations import declared_params, param_from_json
 from packs.engine.loading import Clash, merge_into, over_builtin, profile_files, profile_from_json
 from packs.engine.profile import Profile
-from packs.engine.specs import BlockSpec
+from packs.engine.specs import BlockSpec, Kind
 
 
 def check_profile(merged: Mapping[str, Any]) -> list[Finding]:
@@ -122,7 +122,7 @@ def _check_examples(profile: Profile) -> Iterator[Finding]:
 def _check_example(spec: BlockSpec, path: str, profile: Profile) -> Iterator[Finding]:
     own = "/logic/nodes/0/p" if spec.type in profile.nodes else "/blocks/0/p"
     required = {each.type for kind in spec.kinds for each in profile.blocks.required_in(kind)}
-    for kind in spec.kinds:
+    for kind in _kinds_of_example(spec, profile):
         document = example_document(spec, kind, profile)
         for finding in compile_document(read_json(json.dumps(document).encode()), profile).findings:
             at = finding.path or ""
@@ -136,6 +136,12 @@ def _check_example(spec: BlockSpec, path: str, profile: Profile) -> Iterator[Fin
                 and document["blocks"][int(steps[1])]["type"] in required
             ):
                 yield replace(finding, path=f"{path}/exampleWith", found=_of(spec, finding))
+
+
+def _kinds_of_example(spec: BlockSpec, profile: Profile) -> Sequence[Kind]:
+    """Those in which the blocks beside it may stand too. If there is none, every kind will say why."""
+    beside = [profile.blocks.get(block["type"]) for block in spec.example_with.get("blocks", ())]
+    return [kind for kind in spec.kinds if all(kind in each.kinds for each in beside if each)] or spec.kinds
 
 
 def _of(spec: BlockSpec, finding: Finding) -> str:

@@ -1,7 +1,6 @@
 """Values with no parts: numbers, truth values, enums, text and colours."""
 
 import re
-from functools import lru_cache
 from typing import Any
 
 from packs.base import units
@@ -11,10 +10,7 @@ from packs.base.source import BROKEN
 from packs.base.wording import quoted
 from packs.documents.scope import Scope
 from packs.engine.describing import describe, sample_json
-from packs.engine.specs import Param
-
-# For a text or a list whose declaration sets no `max`.
-LONGEST = 10_000
+from packs.engine.specs import Param, bounds
 
 
 def wrong_type(scope: Scope, param: Param, raw: Any, path: str) -> Any:
@@ -81,7 +77,7 @@ def composed(text: str) -> str:
 
 
 def has_allowed_length(scope: Scope, param: Param, length: int, noun: str, path: str) -> bool:
-    fewest, most = param.min or 0, LONGEST if param.max is None else param.max
+    fewest, most = bounds(param)
     if length < fewest:
         hint = f"Give it at least {fewest}."
         scope.report(path, "too-few", f"{length} {noun}", hint, f"{fewest} to {most} {noun}")
@@ -94,20 +90,6 @@ def has_allowed_length(scope: Scope, param: Param, length: int, noun: str, path:
 def written(param: Param, value: int) -> str:
     """A compiled number as an author would write it."""
     return str(value) if param.type == "integer" else units.format_quantity(value, param.unit or "plain")
-
-
-@lru_cache(maxsize=4096)
-def bounds(param: Param) -> tuple[int, int]:
-    """The lowest and highest stored value of a number, or of a point's coordinates."""
-
-    def stored(bound: Any, otherwise: int) -> int:
-        if bound is None:
-            return otherwise
-        return (
-            int(bound) if param.type == "integer" else units.parse_quantity(str(bound), param.unit or "plain")
-        )
-
-    return stored(param.min, -units.LARGEST), stored(param.max, units.LARGEST)
 
 
 def _in_bounds(scope: Scope, param: Param, raw: Any, value: int, path: str) -> Any:

@@ -14,10 +14,10 @@ from packs.build.packing import pack_document
 from packs.documents.compiling import compile_document
 from packs.documents.examples import example_block, example_document
 from packs.documents.reference import markdown_pages
-from packs.documents.scalars import bounds, written
+from packs.documents.scalars import written
 from packs.documents.schema import document_schema
 from packs.engine.loading import BUILTIN_FOLDER, builtin_profile
-from packs.engine.specs import KINDS
+from packs.engine.specs import KINDS, bounds
 
 ROOT = Path(__file__).parents[2]
 PROFILE = builtin_profile()
