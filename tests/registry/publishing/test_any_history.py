@@ -58,6 +58,24 @@ def pick(things, back):
     return things[-1 - back % len(things)]
 
 
+def step(**strategies):
+    """A rule, which may be refused. Then time passes, and the publisher idles, crashes, finishes or collects."""
+
+    def decorate(action):
+        def run(self, hours, publisher, **arguments):
+            with suppress(Refusal):
+                action(self, **arguments)
+            self.clock.shift(timedelta(hours=hours))
+            run_timer()
+            self.run_publisher(publisher)
+
+        run.__name__ = action.__name__
+        publishers = st.sampled_from(["finish", "idle", "collect"]) | st.integers(0, 30)
+        return rule(hours=st.sampled_from([1, 2, 24]), publisher=publishers, **strategies)(run)
+
+    return decorate
+
+
 class History(RuleBasedStateMachine):
     def __init__(self, agent, approver, clock):
         super().__init__()
@@ -77,7 +95,7 @@ class History(RuleBasedStateMachine):
         newest = {r.item.name: r for r in self.revisions if r.item.name in ITEMS[: ITEMS.index(item)]}
         deps = list(newest.values())[-1:] if pins else []
         api = max([api, *(dep.api for dep in deps)])
-        art = f"art {len(self.revisions) % 3}".encode()
+        art = f"art {len(self.revisions) % 2}".encode()
         self.revisions.append(make_revision(self.agent, item, api=api, deps=deps, assets={"art": art}))
         return self.revisions[-1]
 
@@ -96,45 +114,50 @@ class History(RuleBasedStateMachine):
     def release(self, back):
         return pick(Release.objects.order_by("id"), back)
 
+    def run_publisher(self, how):
+        if isinstance(how, int):
+            with crashing_after(how):
+                publish_pending()
+        elif how != "idle":
+            publish_pending()
+        if how == "collect":
+            collect(grace=timedelta(0), dry_run=False)
+            assert (verify().findings, Recovery.pending()) == ([], None)
+
     @initialize(plan=PLANS)
     def a_first_season(self, plan):
         self.give_approval(ask(self.agent, *(self.upload(item, 1, True) for item in ITEMS)), plan)
 
-    @rule(
+    @step(
         items=st.sets(st.sampled_from(ITEMS), min_size=1),
         api=st.sampled_from([1, 1, 2]),
         pins=st.booleans(),
-        hours=st.sampled_from([0, 0, 12]),
+        delay=st.sampled_from([0, 0, 12]),
         plan=st.none() | PLANS | PLANS,
     )
-    def upload_and_ask(self, items, api, pins, hours, plan):
+    def upload_and_ask(self, items, api, pins, delay, plan):
         revisions = [self.upload(item, api, pins) for item in ITEMS if item in items]
-        with suppress(Refusal):
-            release = ask(self.agent, *revisions, starts=timezone.now() + timedelta(hours=hours))
-            if plan:
-                self.give_approval(release, plan)
+        release = ask(self.agent, *revisions, starts=timezone.now() + timedelta(hours=delay))
+        if plan:
+            self.give_approval(release, plan)
 
-    @rule(backs=st.sets(st.integers(0, 6), min_size=1, max_size=2), plan=PLANS)
+    @step(backs=st.sets(st.integers(0, 6), min_size=1, max_size=2), plan=PLANS)
     def ask_again(self, backs, plan):
-        with suppress(Refusal):
-            self.give_approval(ask(self.agent, *(pick(self.revisions, back) for back in backs)), plan)
+        self.give_approval(ask(self.agent, *(pick(self.revisions, back) for back in backs)), plan)
 
-    @rule(back=RECENT, channel=st.sampled_from(["internal", "test"]))
+    @step(back=RECENT, channel=st.sampled_from(["internal", "test"]))
     def release_to_testers(self, back, channel):
-        with suppress(Refusal):
-            offer(self.agent, [pick(self.revisions, back)], channel)
+        offer(self.agent, [pick(self.revisions, back)], channel)
 
-    @rule(back=RECENT, plan=PLANS)
+    @step(back=RECENT, plan=PLANS)
     def approve(self, back, plan):
-        with suppress(Refusal):
-            self.give_approval(self.release(back), plan)
+        self.give_approval(self.release(back), plan)
 
-    @rule(back=RECENT, share=st.sampled_from([3000, BUCKETS]))
+    @step(back=RECENT, share=st.sampled_from([3000, BUCKETS]))
     def widen(self, back, share):
-        with suppress(Refusal):
-            self.allow(widen(self.approver, self.release(back), share), share, timezone.now())
+        self.allow(widen(self.approver, self.release(back), share), share, timezone.now())
 
-    @rule(back=RECENT)
+    @step(back=RECENT)
     def hold_or_resume(self, back):
         release = self.release(back)
         if release.state == "rolling":
@@ -142,50 +165,26 @@ class History(RuleBasedStateMachine):
         elif release.state == "held":
             self.held.pop(resume(self.approver, release).id, None)
 
-    @rule(back=st.integers(0, 6), channel=st.sampled_from(["live", *CHANNELS]))
+    @step(back=st.integers(0, 6), channel=st.sampled_from(["live", *CHANNELS]))
     def pull_back_a_pack(self, back, channel):
-        with suppress(Refusal):
-            pull_back(self.approver, revision := pick(self.revisions, back), channel)
-            self.pulled |= {revision.hash} if channel == "live" else set()
+        pull_back(self.approver, revision := pick(self.revisions, back), channel)
+        self.pulled |= {revision.hash} if channel == "live" else set()
 
-    @rule(back=RECENT)
+    @step(back=RECENT)
     def pull_back_a_release(self, back):
-        with suppress(Refusal):
-            pull_back_release(self.approver, self.release(back))
+        pull_back_release(self.approver, self.release(back))
 
-    @rule(back=st.integers(0, 6))
+    @step(back=st.integers(0, 6))
     def kill(self, back):
-        with suppress(Refusal):
-            kill_now(self.approver, revision := pick(self.revisions, back))
-            self.killed |= {revision.hash, *(other.hash for other in revision.dependents.all())}
+        kill_now(self.approver, revision := pick(self.revisions, back))
+        self.killed |= {revision.hash, *(other.hash for other in revision.dependents.all())}
 
-    @rule(back=RECENT, channel=st.sampled_from(["live", "live", "test"]))
+    @step(back=RECENT, channel=st.sampled_from(["live", "live", "test"]))
     def roll_back(self, back, channel):
         standing = Offer.objects.filter(state__in=Offer.STANDING).values_list("id", "share")
         before = dict(standing)
-        with suppress(Refusal):
-            roll_back(
-                self.approver, pick(ListVersion.objects.filter(channel=channel).order_by("version"), back)
-            )
+        roll_back(self.approver, pick(ListVersion.objects.filter(channel=channel).order_by("version"), back))
         assert all(share <= before[id] for id, share in standing.all())
-
-    @rule(hours=st.sampled_from([2, 12, 24]), published=st.booleans())
-    def let_time_pass(self, hours, published):
-        if published:
-            publish_pending()
-        self.clock.shift(timedelta(hours=hours))
-        run_timer()
-
-    @rule(writes=st.integers(0, 45))
-    def publish_and_crash(self, writes):
-        with crashing_after(writes):
-            publish_pending()
-
-    @rule()
-    def publish_and_collect(self):
-        publish_pending()
-        collect(grace=timedelta(0), dry_run=False)
-        assert (verify().findings, Recovery.pending()) == ([], None)
 
     @invariant()
     def the_cdn_is_whole_and_only_moves_on(self):
@@ -226,5 +225,5 @@ class History(RuleBasedStateMachine):
 
 def test_the_invariants_hold_after_each_step(agent, approver, clock):
     run_state_machine_as_test(
-        lambda: History(agent, approver, clock), settings=settings(max_examples=7, stateful_step_count=30)
+        lambda: History(agent, approver, clock), settings=settings(max_examples=7, stateful_step_count=20)
     )
