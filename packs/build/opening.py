@@ -34,7 +34,7 @@ class Opener:
     def open(self, hash: str, depth: int = 0) -> Content:
         if hash not in self._opened:
             if depth > DEEPEST_PIN or len(self._opened) > LARGEST_CLOSURE:
-                raise Refusal(too_many_pins())
+                raise Refusal(_too_many_pins())
             self._opened[hash] = self._open(hash, depth)
         return self._opened[hash]
 
@@ -69,7 +69,7 @@ class Opener:
             raise Refusal(Finding(rule="unreadable-pack", found=found, hint=hint)) from None
 
 
-def too_many_pins() -> Finding:
+def _too_many_pins() -> Finding:
     return Finding(
         rule="too-many",
         found="Too many packs are pinned, counting those that they pin in turn",

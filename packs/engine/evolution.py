@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from packs.base.findings import Finding
-from packs.base.units import parse_quantity
 from packs.engine.profile import Profile
-from packs.engine.specs import BlockSpec, Param
+from packs.engine.specs import BlockSpec, Param, bounds
 
 
 def removals(old: Profile, new: Profile) -> list[Finding]:
@@ -56,7 +55,8 @@ class _Comparison:
     def block(self, was: BlockSpec, now: BlockSpec) -> Iterator[Finding]:
         if was.effect != now.effect or was.tag != now.tag or not set(was.kinds) <= set(now.kinds):
             yield _changed(f"{was.type} changes its effect or its tag, or leaves a kind")
-        if now.min_count > was.min_count or _tighter(was.max_count, now.max_count, -1):
+        fewer = now.max_count is not None and (was.max_count is None or now.max_count < was.max_count)
+        if now.min_count > was.min_count or fewer:
             yield _changed(f"{was.type} narrows how many a document has")
         yield from self.names(f"{was.type}: the mode ", _sinces(was.modes), _sinces(now.modes))
         pairs = [(mode, now.modes[name]) for name, mode in was.modes.items() if name in now.modes]
@@ -84,10 +84,10 @@ class _Comparison:
             if getattr(was, key) != getattr(now, key):
                 yield _changed(f"{name} changes its {key} from {getattr(was, key)} to {getattr(now, key)}")
                 return
-        low, high = ([_stored(each, getattr(each, key)) for each in (was, now)] for key in ("min", "max"))
+        (least, most), (low, high) = bounds(was), bounds(now)
         narrower = (
-            _tighter(low[0], low[1], 1),
-            _tighter(high[0], high[1], -1),
+            low > least,
+            high < most,
             now.grid not in (None, was.grid),
             now.required > was.required,
             was.expr > now.expr,
@@ -96,7 +96,7 @@ class _Comparison:
         )
         if any(narrower):
             yield _changed(f"{name} accepts less than it did")
-        elif was.expr and (low[0], high[0]) != (low[1], high[1]):
+        elif was.expr and (least, most) != (low, high):
             yield _changed(f"{name} changes its bounds, which are packed with every formula for it")
         yield from self.names(f"{name}: the value ", _values(was), _values(now))
         yield from self.names(f"{name}: the variant ", _sinces(was.variants), _sinces(now.variants))
@@ -119,14 +119,6 @@ def _relations(prefix: str, was: Any, now: Any, old_params: Mapping[str, Param])
     for left, sign, right in now.relations:
         if (left, sign, right) not in was.relations and left in old_params and right in old_params:
             yield _changed(f"{prefix}the relation {left} {sign} {right} is new")
-
-
-def _tighter(was: int | None, now: int | None, direction: int) -> bool:
-    return now is not None and (was is None or (now - was) * direction > 0)
-
-
-def _stored(param: Param, bound: Any) -> int | None:
-    return parse_quantity(str(bound), param.unit) if param.unit and bound is not None else bound
 
 
 def _sinces(things: Mapping[str, Any]) -> dict[str, int]:

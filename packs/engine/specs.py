@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
+
+from packs.base.units import LARGEST, parse_quantity
 
 Kind = Literal["map", "film", "skin", "taunt"]
 KINDS: tuple[Kind, ...] = ("map", "film", "skin", "taunt")
@@ -12,6 +15,8 @@ GoreLevel = Literal["low", "medium", "extreme"]
 GORE_LEVELS: tuple[GoreLevel, ...] = ("low", "medium", "extreme")
 
 EASES = ("linear", "step", "in", "out", "inOut")
+# For a text or a list whose declaration sets no `max`.
+LONGEST = 10_000
 
 Effect = Literal["sim", "look"]
 Signal = Literal["level", "pulse", "number"]
@@ -83,6 +88,20 @@ class Param:
     @property
     def required(self) -> bool:
         return self.default is None and not self.optional
+
+
+@lru_cache(maxsize=4096)
+def bounds(param: Param) -> tuple[int, int]:
+    """The lowest and highest stored value of a number or a point's coordinates, or count of items or characters."""
+
+    def stored(bound: Any, otherwise: int) -> int:
+        if bound is None:
+            return otherwise
+        return parse_quantity(str(bound), param.unit) if param.unit else int(bound)
+
+    if param.type in ("quantity", "integer", "point"):
+        return stored(param.min, -LARGEST), stored(param.max, LARGEST)
+    return stored(param.min, 0), stored(param.max, LONGEST)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

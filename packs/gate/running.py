@@ -6,7 +6,8 @@ from dataclasses import replace
 from packs.base.findings import Finding
 from packs.gate.caps import check_formulas, check_logic, has_formulas
 from packs.gate.cost import check_cost
-from packs.gate.files import check_assets, check_dependencies, check_glyphs
+from packs.gate.files import check_assets, check_dependencies
+from packs.gate.glyphs import check_glyphs
 from packs.gate.report import Check, Report, Status
 from packs.gate.shared import check_shared
 from packs.gate.size import check_size

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Set
 
-from packs.base.findings import Finding, pointer
+from packs.base.findings import Finding
 from packs.base.wording import choose, quoted
 from packs.gate.report import Check
 from packs.model.content import Bound, Content, Part
@@ -42,17 +42,13 @@ def _needed_for_play(parts: Mapping[str, Part]) -> set[str]:
     return needed
 
 
-def _at(part: Part, bound: Bound, slot: str, index: int) -> str:
-    return part.path + pointer("p", bound.params.get(slot, slot), index)
-
-
 def _check_condition(part: Part, bound: Bound, needed: Set[str]) -> Iterator[Finding]:
     for slot in ("show", "otherwise"):
         for index, id in enumerate(bound.slots[slot]):
             if id in needed:
                 yield Finding(
                     rule="look-only",
-                    path=_at(part, bound, slot, index),
+                    path=part.path + bound.pointer(slot, index),
                     found=f"{id} changes play, or a block that does depends on it, so every phone must have it",
                     allowed="blocks that only look",
                     hint=f"Take {id} out of this list. To make play depend on chance, use the logic graph.",
@@ -66,7 +62,7 @@ def _check_variance(part: Part, bound: Bound, parts: Mapping[str, Part]) -> Iter
             fitting = [each for each in parts[id].spec.params if can_vary(parts[id], each)]
             yield Finding(
                 rule="look-only",
-                path=_at(part, bound, "blocks", index),
+                path=part.path + bound.pointer("blocks", index),
                 found=f"{id} has no `look` number or colour named {quoted(name)}",
                 allowed=", ".join(fitting) or None,
                 hint=f"Name another parameter. {choose(name, fitting)}"

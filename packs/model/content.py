@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
+from packs.base.findings import pointer
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec, GoreLevel
 from packs.model.document import Document
@@ -40,6 +41,10 @@ class Bound:
     ports: Mapping[str, str]
     # The parameter behind each slot that has one, so that a finding can point at it.
     params: Mapping[str, str]
+
+    def pointer(self, slot: str, *steps: str | int) -> str:
+        """From its block to the value of a slot, or to something inside that."""
+        return pointer("p", self.params.get(slot, slot), *steps)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -91,6 +96,11 @@ class Content:
         """One file of an asset, for uses to which the platform makes no difference."""
         files = self.assets[name]
         return files[min(files)]
+
+    @property
+    def asset_files(self) -> dict[str, bytes]:
+        """The files of its own assets on every platform, by hash."""
+        return {file.hash: file.data for files in self.assets.values() for file in files.values()}
 
     def closure(self) -> list["Content"]:
         """This pack and all that it pins at any depth, each once, dependencies first."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from packs.base.findings import pointer
 from packs.model.content import Bound
 
 # By behaviour: the slot that lists the entries, and each one's field for its value.
@@ -26,4 +25,4 @@ def entries_of(bound: Bound) -> Iterator[Entry]:
     if bound.name in _LIBRARIES:
         slot, field = _LIBRARIES[bound.name]
         for index, entry in enumerate(bound.slots[slot] if isinstance(bound.slots[slot], tuple) else ()):
-            yield Entry(entry["name"], entry[field], pointer("p", bound.params.get(slot, slot), index))
+            yield Entry(entry["name"], entry[field], bound.pointer(slot, index))

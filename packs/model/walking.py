@@ -1,6 +1,6 @@
 """Every value inside a compiled block, beside the parameter that declares it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from packs.engine.specs import Param
@@ -37,3 +37,12 @@ def _walk(param: Param, value: Any, path: str) -> Iterator[Visit]:
             yield from (
                 _walk(param.of, each, where) if param.type == "list" else walk(param.fields, each, where)
             )
+
+
+def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """The same shape, with `change` applied to all that is not a container."""
+    if isinstance(value, ByGore):
+        return ByGore(mapped(value.levels, change))
+    if isinstance(value, Mapping):
+        return {key: mapped(each, change) for key, each in value.items()}
+    return tuple(mapped(each, change) for each in value) if isinstance(value, tuple) else change(value)

@@ -17,7 +17,7 @@ from packs.wire.lists import Page, PageRef, read_content_list, read_kill_list
 from packs.wire.paths import head_path, list_path, root_path
 
 # Bounds one check. The next goes on from there.
-MAX_NEW_ROOTS = 256
+_MOST_NEW_ROOTS = 256
 
 
 class Refresh:
@@ -79,7 +79,7 @@ class Refresh:
     def _take_new_roots(self) -> None:
         """To the last, even if an earlier one would do for the head: a later one may retire its key."""
         with suppress(Missing):
-            for _ in range(MAX_NEW_ROOTS):
+            for _ in range(_MOST_NEW_ROOTS):
                 if not self._take_next_root():
                     break
 

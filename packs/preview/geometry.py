@@ -51,6 +51,11 @@ class Transform:
         return self.xx * self.yy - self.xy * self.yx > 0
 
 
+def scene_point(stored: tuple[int, int]) -> Point:
+    """From millimetres to metres."""
+    return stored[0] / 1000, stored[1] / 1000
+
+
 def polar(radius: float, angle: float, centre: Point = (0, 0)) -> Point:
     return centre[0] + radius * math.cos(angle * math.tau), centre[1] + radius * math.sin(angle * math.tau)
 

@@ -155,7 +155,7 @@ def _late_cues(content: Content) -> Iterator[Finding]:
     for part, schedule in content.having("schedule"):
         for index, cue in enumerate(schedule.slots["cues"]):
             if schedule.slots["repeat"] and cue["at"] >= schedule.slots["repeat"]:
-                path = part.path + pointer("p", schedule.params.get("cues", "cues"), index, "at")
+                path = part.path + schedule.pointer("cues", index, "at")
                 yield _too_late(
                     path, f"The cue {cue['name']} is", cue["at"], schedule.slots["repeat"], "the repeat"
                 )

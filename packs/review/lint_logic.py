@@ -69,7 +69,7 @@ def _unused_cues(part: Part, driving: Set[Endpoint]) -> Iterator[Finding]:
         if schedule and cue.get("phase") is None and Endpoint(part.id, cue["name"]) not in driving:
             yield Finding(
                 rule="unwired-trigger",
-                path=part.path + pointer("p", schedule.params.get("cues", "cues"), index),
+                path=part.path + schedule.pointer("cues", index),
                 found=f"The cue {cue['name']} is wired to nothing, and sets no phase",
                 hint=f"Add a wire from {part.id}.{cue['name']}, or remove the cue.",
             )
@@ -91,7 +91,7 @@ def _idle_node(node: Part, driven: Set[Endpoint], used: Set[str]) -> Iterator[Fi
             if state not in reached:
                 yield Finding(
                     rule="unreachable-state",
-                    path=node.path + pointer("p", bound.params.get("states", "states"), index),
+                    path=node.path + bound.pointer("states", index),
                     found=f"No transition leads {node.id} from its first state to {state}",
                     hint="Add a transition to it, or remove the state.",
                 )

@@ -67,7 +67,7 @@ def _clause(phrase: str, part: Part, bound: Bound) -> str | None:
 
     def fill(match: re.Match[str]) -> str:
         slot, mark, wanted = match.groups()
-        return "" if mark == "?" or wanted is not None else slot_in_words(part, bound, slot)
+        return "" if mark == "?" or wanted is not None else _slot_in_words(part, bound, slot)
 
     return _SLOT.sub(fill, phrase)
 
@@ -78,7 +78,7 @@ def _holds(value: Any, mark: str, wanted: str | None) -> bool:
     return value is not None if mark == "!" else bool(value)
 
 
-def slot_in_words(part: Part, bound: Bound, slot: str) -> str:
+def _slot_in_words(part: Part, bound: Bound, slot: str) -> str:
     if slot in bound.params:
         return value_in_words(part.spec.params[bound.params[slot]], bound.slots[slot])
     declared, value = BEHAVIOURS[bound.name].slots[slot], bound.slots[slot]

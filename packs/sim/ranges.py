@@ -18,7 +18,7 @@ def formula_range(formula: Formula, inputs: Mapping[str, Mapping[str, Any]]) -> 
         if isinstance(node, Constant):
             return node.value, node.value
         if isinstance(node, TimedInput):
-            return to_fixed(node.source.low, node.unit), to_fixed(node.source.high, node.unit)
+            return to_fixed(node.waveform.low, node.unit), to_fixed(node.waveform.high, node.unit)
         low, high = (inputs[node.name].get(bound) for bound in ("min", "max"))
         return (
             fixed.LOWEST if low is None else to_fixed(low, node.unit),

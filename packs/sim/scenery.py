@@ -4,10 +4,11 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from packs.base.fixed import ONE
+from packs.base.units import PLAIN_ONE
 from packs.model.content import Content
+from packs.sim.colours import painted_over
+from packs.sim.plane import encloses
 from packs.sim.values import Env, blend, resolve, sample
-
-FULL = 10_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,7 +27,7 @@ class Setting:
     stars: int = 0
     clouds: int = 4_000
     vignette: int = 1_800
-    saturation: int = FULL
+    saturation: int = PLAIN_ONE
 
     @property
     def sky_colours(self) -> tuple[str, ...]:
@@ -68,17 +69,19 @@ def colours_behind(content: Content, x: int, y: int) -> list[Behind]:
     height = min(max(y - bottom, 0) * ONE // (top - bottom), ONE)
     stops = reversed(setting.sky_colours)
     keys = [{"at": n * ONE // (len(setting.sky_colours) - 1), "value": stop} for n, stop in enumerate(stops)]
-    sky = _over("#000000ff", sample(keys, height), FULL)
+    sky = painted_over("#000000ff", sample(keys, height))
     behind = [Behind(sky, path)]
     # Distant scenery fills the lower half of the frame, and a cave's also hangs from the top.
     if setting.skyline == "cave" or (setting.skyline != "none" and height < ONE // 2):
-        behind.append(Behind(_over(sky, setting.skyline_colour, FULL), path))
+        behind.append(Behind(painted_over(sky, setting.skyline_colour), path))
     for part, bound in content.having("panel"):
         decor, panel = part.behaviour("decor"), resolve(bound.slots, Env())
-        placed: dict[str, Any] = resolve(decor.slots, Env()) if decor else {"layer": "back", "opacity": FULL}
-        if placed["layer"] == "back" and _contains(panel["points"], x, y):
+        placed: dict[str, Any] = (
+            resolve(decor.slots, Env()) if decor else {"layer": "back", "opacity": PLAIN_ONE}
+        )
+        if placed["layer"] == "back" and encloses(panel["points"], (x, y)):
             fill = _panel_colour(panel["points"], panel["colour"], panel["bottomColour"], y)
-            seen = (Behind(_over(each.colour, fill, placed["opacity"]), part.path) for each in behind)
+            seen = (Behind(painted_over(each.colour, fill, placed["opacity"]), part.path) for each in behind)
             behind = list(dict.fromkeys(seen))
     return behind
 
@@ -86,17 +89,3 @@ def colours_behind(content: Content, x: int, y: int) -> list[Behind]:
 def _panel_colour(points: tuple[tuple[int, int], ...], colour: str, bottom_colour: str | None, y: int) -> str:
     bottom, top = min(point[1] for point in points), max(point[1] for point in points)
     return str(blend(bottom_colour or colour, colour, (y - bottom) * ONE // (top - bottom)))
-
-
-def _over(under: str, colour: str, opacity: int) -> str:
-    share = int(colour[7:], 16) * opacity * ONE // (255 * FULL)
-    return str(blend(under, colour[:7] + "ff", share))
-
-
-def _contains(points: tuple[tuple[int, int], ...], x: int, y: int) -> bool:
-    crossings = sum(
-        ((x - ax) * (by - ay) < (y - ay) * (bx - ax)) == (by > ay)
-        for (ax, ay), (bx, by) in zip(points, points[1:] + points[:1], strict=True)
-        if (ay > y) != (by > y)
-    )
-    return crossings % 2 == 1

@@ -10,12 +10,14 @@ from typing import Any, Literal
 
 from packs.base.fixed import ONE, clamp, to_nearest
 from packs.base.streams import CERTAIN, Stream
-from packs.base.units import LARGEST, PLAIN_ONE, parse_quantity
-from packs.engine.specs import TIERS, Param, Tier
+from packs.base.units import PLAIN_ONE
+from packs.engine.specs import TIERS, Param, Tier, bounds
 from packs.model.content import Bound, Content, Part
 from packs.model.document import ByGore
-from packs.model.formula import Formula, Input
-from packs.sim.values import EASES, Env, Source, TimedInput, blend, resolve, sample
+from packs.model.formula import Formula, Input, Node
+from packs.model.walking import mapped
+from packs.sim.colours import brightened
+from packs.sim.values import EASES, Env, TimedInput, Waveform, blend, resolve, sample
 
 # For the gate, which tries every draw at its lowest and at its highest.
 Extreme = Literal["low", "high"]
@@ -104,7 +106,7 @@ def _draw(stream: Stream, low: int, high: int, extreme: Extreme | None) -> int:
     return stream.between(low, high) if extreme is None else low if extreme == "low" else high
 
 
-def _curve(bound: Bound) -> Source:
+def _curve(bound: Bound) -> Waveform:
     keys, repeat = bound.slots["keys"], bound.slots["repeat"]
     length = keys[-1]["at"]
 
@@ -116,10 +118,10 @@ def _curve(bound: Bound) -> Source:
         return int(sample(keys, tick))
 
     values = [key["value"] for key in keys]
-    return Source(at, min(values), max(values))
+    return Waveform(at, min(values), max(values))
 
 
-def _noise(content: Content, part: Part, bound: Bound, seed: int, extreme: Extreme | None) -> Source:
+def _noise(content: Content, part: Part, bound: Bound, seed: int, extreme: Extreme | None) -> Waveform:
     every, low, high = bound.slots["every"], bound.slots["low"], bound.slots["high"]
 
     # Each draw has a stream of its own, so that any moment can be shown without playing up to it.
@@ -133,23 +135,17 @@ def _noise(content: Content, part: Part, bound: Bound, seed: int, extreme: Extre
             return draw(number)
         return int(blend(draw(number), draw(number + 1), EASES["inOut"](to_nearest(since * ONE, every))))
 
-    return Source(at, low, high)
+    return Waveform(at, low, high)
 
 
-def _changed(part: Part, timed: Mapping[str, Source], factors: Mapping[str, int]) -> Part:
+def _changed(part: Part, timed: Mapping[str, Waveform], factors: Mapping[str, int]) -> Part:
+    def rewired(node: Node) -> Node:
+        if isinstance(node, Input) and node.unit == "plain" and len(node.ids) == 1 and node.ids[0] in timed:
+            return TimedInput("time", node.unit, timed[node.ids[0]])
+        return node
+
     def joined(value: Any) -> Any:
-        if not isinstance(value, Formula):
-            return value
-        nodes = (
-            TimedInput("time", node.unit, timed[node.ids[0]])
-            if isinstance(node, Input)
-            and len(node.ids) == 1
-            and node.ids[0] in timed
-            and node.unit == "plain"
-            else node
-            for node in value.nodes
-        )
-        return replace(value, nodes=tuple(nodes))
+        return replace(value, nodes=tuple(map(rewired, value.nodes))) if isinstance(value, Formula) else value
 
     p = mapped(part.p, joined)
     for name, factor in factors.items():
@@ -170,28 +166,9 @@ def _changed(part: Part, timed: Mapping[str, Source], factors: Mapping[str, int]
 def _varied(value: Any, param: Param, factor: int) -> Any:
     def scaled(each: Any) -> Any:
         if isinstance(each, str):
-            *channels, alpha = bytes.fromhex(each[1:])
-            return (
-                "#" + bytes([*(min(to_nearest(c * factor, PLAIN_ONE), 255) for c in channels), alpha]).hex()
-            )
+            return brightened(each, factor)
         if not isinstance(each, int):
             return each
-        result = to_nearest(each * factor, PLAIN_ONE)
-        return clamp(result, _stored(param.min, param, -LARGEST), _stored(param.max, param, LARGEST))
+        return clamp(to_nearest(each * factor, PLAIN_ONE), *bounds(param))
 
     return mapped(value, scaled)
-
-
-def _stored(bound: Any, param: Param, otherwise: int) -> int:
-    if bound is None:
-        return otherwise
-    return int(bound) if param.type == "integer" else parse_quantity(str(bound), param.unit or "plain")
-
-
-def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
-    """The same shape, with `change` applied to all that is not a container."""
-    if isinstance(value, ByGore):
-        return ByGore(mapped(value.levels, change))
-    if isinstance(value, Mapping):
-        return {key: mapped(each, change) for key, each in value.items()}
-    return tuple(mapped(each, change) for each in value) if isinstance(value, tuple) else change(value)

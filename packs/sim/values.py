@@ -22,7 +22,7 @@ class Env:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Waveform:
     """A plain number that follows from the tick alone, and the least and the most that it can be."""
 
     at: Callable[[int], int]
@@ -34,7 +34,7 @@ class Source:
 class TimedInput(Input):
     """What `packs.sim.shared` puts in place of curve(ID) or random(ID): the time, read through that block."""
 
-    source: Source
+    waveform: Waveform
 
 
 def resolve(value: Any, env: Env) -> Any:
@@ -61,7 +61,7 @@ def evaluate(formula: Formula, env: Env) -> int:
         if isinstance(node, Constant):
             return node.value
         if isinstance(node, TimedInput):
-            return to_fixed(node.source.at(env.inputs[node.key]), node.unit)
+            return to_fixed(node.waveform.at(env.inputs[node.key]), node.unit)
         return to_fixed(TIERS.index(env.tier) if node.key == "tier" else env.inputs[node.key], node.unit)
 
     try:

@@ -1,13 +1,16 @@
 """What the checks of films, skins and taunts share: where a finding points, and how it words a number."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from packs.base.findings import Finding, pointer
 from packs.base.fixed import to_nearest
 from packs.base.trig import TURN
 from packs.base.units import format_quantity
+from packs.model.formula import formulas_in
 from packs.sim.figures.cues import Cue
-from packs.sim.figures.performance import Performance
+
+# The profile's limits for one kind of document.
+Limits = Mapping[str, int]
 
 
 def path_of(cue: Cue, slot: str | None = None) -> str:
@@ -41,8 +44,17 @@ def once_each(findings: Iterable[Finding]) -> Iterator[Finding]:
             yield finding
 
 
-def last_mover(performance: Performance, actor: str, tick: int) -> Cue | None:
-    """The motion that has the last word on a figure at this tick."""
-    cast = performance.cast
-    begun = [cue for cue, motion in cast.motions if motion.start <= tick and cast.actor_of(cue) == actor]
-    return begun[-1] if begun else None
+def too_far(cue: Cue, does: str, far: int, limit: int, parameters: str) -> Finding:
+    return Finding(
+        rule="skin-too-large",
+        path=path_of(cue),
+        found=f"{cue.id} {does} {metres(far)} from the fighter",
+        allowed=f"at most {metres(limit)}",
+        hint=f"Bring it in by {metres(far - limit)}: lower its {parameters}{formula_note(cue)}.",
+    )
+
+
+def formula_note(cue: Cue) -> str:
+    return (
+        ". A formula counts at its extreme, so bound it with clamp()" if any(formulas_in(cue.part.p)) else ""
+    )

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from packs.base.findings import Finding
 from packs.base.units import TICKS_PER_SECOND
-from packs.gate.figures.common import once_each, path_of
-from packs.gate.figures.footprint import Limits, formula_note, too_far
+from packs.gate.figures.common import Limits, formula_note, once_each, path_of, too_far
 from packs.gate.report import Check
 from packs.sim.figures.cast import thrown
 from packs.sim.figures.cues import Cue

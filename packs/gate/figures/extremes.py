@@ -5,8 +5,9 @@ from typing import Any
 
 from packs.model.content import Content
 from packs.model.formula import Formula
+from packs.model.walking import mapped
 from packs.sim.ranges import formula_range
-from packs.sim.shared import Extreme, mapped
+from packs.sim.shared import Extreme
 
 
 def with_formulas_at(content: Content, extreme: Extreme) -> Content:

@@ -6,7 +6,7 @@ A flash is a rise by a fifth or more in anything that lights the picture. Rises 
 from collections.abc import Iterable, Iterator, Sequence
 
 from packs.base.findings import Finding
-from packs.base.units import TICKS_PER_SECOND
+from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.base.wording import listed
 from packs.gate.figures.common import once_each, path_of, seconds
 from packs.gate.report import Check
@@ -14,9 +14,9 @@ from packs.sim.figures.coats import wave
 from packs.sim.figures.cues import Cue, Slots
 from packs.sim.figures.effects import pulse, radiance_opacity
 from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import WHOLE, scaled
+from packs.sim.figures.skeleton import scaled
 
-_SWING = WHOLE // 5
+_SWING = PLAIN_ONE // 5
 _TOGETHER_TICKS = 2
 _LIGHTS = ("screen", "backdrop", "radiance", "coat")
 
@@ -66,7 +66,7 @@ def _level(cue: Cue, tick: int) -> int:
         return strength
     slots = cue.at(tick)
     if cue.behaviour == "screen":
-        return scaled(slots["opacity"] + abs(slots["brightness"] - WHOLE), strength)
+        return scaled(slots["opacity"] + abs(slots["brightness"] - PLAIN_ONE), strength)
     if cue.behaviour == "radiance":
         # A ring that spreads is a thin moving line, and lights nothing up.
         return 0 if slots["grows"] and slots["style"] != "glow" else radiance_opacity(cue, tick)
@@ -76,7 +76,7 @@ def _level(cue: Cue, tick: int) -> int:
 def _coat_level(slots: Slots, tick: int) -> int:
     # A rainbow is brightest three times a cycle: at yellow, cyan and magenta.
     cover = pulse(3 * tick, slots["period"]) // 2 if slots["wave"] == "rainbow" else wave(slots, 0, tick)
-    layers: int = sum(layer["amount"] for layer in slots["layers"]) + WHOLE - slots["opacity"]
+    layers: int = sum(layer["amount"] for layer in slots["layers"]) + PLAIN_ONE - slots["opacity"]
     return layers + (scaled(slots["amount"], cover) if slots["colour"] else 0)
 
 
@@ -85,16 +85,12 @@ def _too_many(flashes: list[tuple[int, Cue]], ticks: Sequence[int], limit: int) 
     cycles = extra.slots.get("period") and (extra.behaviour != "coat" or extra.slots["wave"])
     slowest = TICKS_PER_SECOND * (3 if extra.slots.get("wave") == "rainbow" else 1) // limit
     if cycles and extra.slots["period"] < slowest:
-        path, hint = (
-            path_of(extra, "period"),
-            f'Set the period of {extra.id} to "{seconds(slowest)}" or longer.',
-        )
+        path = path_of(extra, "period")
+        hint = f'Set the period of {extra.id} to "{seconds(slowest)}" or longer.'
     else:
         later = seconds(flashes[0][0] + TICKS_PER_SECOND - flashes[limit][0])
-        path, hint = (
-            path_of(extra),
-            f"Remove {extra.id}, weaken it to under 20%, or make it flash {later} later.",
-        )
+        path = path_of(extra)
+        hint = f"Remove {extra.id}, weaken it to under 20%, or make it flash {later} later."
     names = listed(dict.fromkeys(cue.id for _, cue in flashes))
     return Finding(
         rule="too-many-flashes",

@@ -2,68 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from packs.base.findings import Finding
 from packs.base.trig import QUARTER_TURN, rotate
-from packs.gate.figures.common import metres, once_each, path_of, percent
-from packs.gate.figures.outlines import Outline, outlines_of
+from packs.base.units import PLAIN_ONE
+from packs.gate.figures.common import Limits, formula_note, metres, once_each, path_of, percent, too_far
+from packs.gate.figures.outlines import Outline
+from packs.gate.figures.patches import Moment
 from packs.gate.report import Check
-from packs.model.formula import formulas_in
 from packs.sim.figures.coats import finish_of, target_of
 from packs.sim.figures.cues import Cue
 from packs.sim.figures.performance import Performance
-from packs.sim.figures.rig import Point
-from packs.sim.figures.skeleton import WHOLE, Body, between, distance, scaled
-
-Limits = Mapping[str, int]
-_STEP = 10
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Patch:
-    """Something that a skin draws."""
-
-    cue: Cue
-    outline: Outline
-    opacity: int = WHOLE
-    hides: bool = False
-    # It streams out behind the wearer, so it is capped by its length and only its first point must be near.
-    trails: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Moment:
-    activity: str
-    body: Body
-    patches: Sequence[Patch]
-
-
-def moments_of(worn: Sequence[Performance]) -> list[Moment]:
-    return [
-        Moment(
-            each.showing.conditions.activity, each.cast.body(each.cast.lead, tick), list(_patches(each, tick))
-        )
-        for each in worn
-        for tick in range(0, each.showing.length, _STEP)
-    ]
-
-
-def _patches(skin: Performance, tick: int) -> Iterator[Patch]:
-    for prop in skin.props.visible(tick):
-        # The weapon's own outline is the game's, and the same for everyone.
-        if not prop.cue.part.behaviour("wearable"):
-            hides = prop.cue.slots["layer"] == "front"
-            yield from (Patch(cue=prop.cue, outline=outline, hides=hides) for outline in outlines_of(prop))
-    for glow in skin.effects.radiance(tick):
-        yield Patch(cue=glow.cue, outline=Outline([glow.centre], glow.radius), opacity=glow.opacity)
-    for trail in skin.effects.trails(tick):
-        if trail.cue.behaviour == "trail":
-            yield Patch(cue=trail.cue, outline=Outline(trail.points, trail.width // 2), trails=True)
-    for particle in skin.effects.particles(tick):
-        yield Patch(
-            cue=particle.cue, outline=Outline([particle.point], particle.size // 2), hides=True, trails=True
-        )
+from packs.sim.figures.skeleton import Body, between, scaled
+from packs.sim.plane import Point, distance
 
 
 def check_size(moments: Sequence[Moment], worn: Sequence[Performance], limits: Limits) -> Check:
@@ -89,38 +40,19 @@ def check_size(moments: Sequence[Moment], worn: Sequence[Performance], limits: L
             for place in each.props.places(cue.anchor, 0):
                 note(cue, each.cast.body(each.cast.lead, 0), Outline([place.point], cue.slots["size"] // 2))
     findings = [
-        *(
-            too_far(c, "reaches", far, limits["reach"], "size, scale, radius or offset")
-            for c, far in _over(reaches, limits["reach"])
-        ),
-        *(
-            too_far(c, "trails", far, limits["trailLength"], "life or drift")
-            for c, far in _over(lengths, limits["trailLength"])
-        ),
+        *_over(reaches, limits["reach"], "reaches", "size, scale, radius or offset"),
+        *_over(lengths, limits["trailLength"], "trails", "life or drift"),
     ]
     furthest = max(reaches.values(), default=0)
     summary = f"It reaches {metres(furthest)} from the fighter, of {metres(limits['reach'])} allowed."
     return Check.of("skin-size", summary, once_each(findings))
 
 
-def _over(measures: Mapping[Cue, int], limit: int) -> list[tuple[Cue, int]]:
-    return sorted(((cue, size) for cue, size in measures.items() if size > limit), key=lambda each: -each[1])
-
-
-def too_far(cue: Cue, does: str, far: int, limit: int, parameters: str) -> Finding:
-    return Finding(
-        rule="skin-too-large",
-        path=path_of(cue),
-        found=f"{cue.id} {does} {metres(far)} from the fighter",
-        allowed=f"at most {metres(limit)}",
-        hint=f"Bring it in by {metres(far - limit)}: lower its {parameters}{formula_note(cue)}.",
-    )
-
-
-def formula_note(cue: Cue) -> str:
-    return (
-        ". A formula counts at its extreme, so bound it with clamp()" if any(formulas_in(cue.part.p)) else ""
-    )
+def _over(measures: Mapping[Cue, int], limit: int, does: str, parameters: str) -> Iterator[Finding]:
+    """The furthest first."""
+    for cue, far in Counter(measures).most_common():
+        if far > limit:
+            yield too_far(cue, does, far, limit, parameters)
 
 
 def check_hiding(moments: Sequence[Moment], faintest: Sequence[Performance], limits: Limits) -> Check:
@@ -128,7 +60,7 @@ def check_hiding(moments: Sequence[Moment], faintest: Sequence[Performance], lim
     for moment in moments:
         points = list(_body_points(moment.body))
         hidden = [(p.cue, index) for p in moment.patches if p.hides for index in p.outline.covered(points)]
-        share = len({index for _, index in hidden}) * WHOLE // len(points)
+        share = len({index for _, index in hidden}) * PLAIN_ONE // len(points)
         most = max(most, share)
         if share > limits["hidden"]:
             cue = Counter(cue for cue, _ in dict.fromkeys(hidden)).most_common(1)[0][0]
@@ -152,7 +84,7 @@ def _see_through(skin: Performance, least: int) -> Iterator[Finding]:
     for cue in showing.cues("coat"):
         target = target_of(showing, cue)
         opacity = finish_of(showing, target, 0).opacity
-        if target in needed and cue.slots["opacity"] < WHOLE and opacity < least:
+        if target in needed and cue.slots["opacity"] < PLAIN_ONE and opacity < least:
             yield Finding(
                 rule="skin-see-through",
                 path=path_of(cue, "opacity"),
@@ -173,7 +105,7 @@ def _body_points(body: Body) -> Iterator[Point]:
         else:
             count = bone.joint.length // 130 + 1
             yield from (
-                between(bone.start, bone.end, (2 * n + 1) * WHOLE // (2 * count)) for n in range(count)
+                between(bone.start, bone.end, (2 * n + 1) * PLAIN_ONE // (2 * count)) for n in range(count)
             )
 
 
@@ -185,7 +117,7 @@ def check_cover(moments: Sequence[Moment], limits: Limits) -> Check:
         for patch in moment.patches:
             areas[patch.cue] += scaled(patch.outline.area, patch.opacity)
         worst = max(worst, areas, key=Counter.total)
-    share, findings = worst.total() * WHOLE // screen, []
+    share, findings = worst.total() * PLAIN_ONE // screen, []
     if share > limits["screenShare"]:
         largest = worst.most_common(3)
         findings.append(
@@ -193,7 +125,7 @@ def check_cover(moments: Sequence[Moment], limits: Limits) -> Check:
                 rule="skin-covers-screen",
                 path=path_of(largest[0][0]),
                 found=f"It covers {percent(share)} of the screen: "
-                + ", ".join(f"{cue.id} {percent(area * WHOLE // screen)}" for cue, area in largest),
+                + ", ".join(f"{cue.id} {percent(area * PLAIN_ONE // screen)}" for cue, area in largest),
                 allowed=f"at most {percent(limits['screenShare'])}",
                 hint=f"Make {largest[0][0].id} smaller or fainter, or remove it{formula_note(largest[0][0])}.",
             )

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from packs.base.units import PLAIN_ONE
 from packs.sim.figures.props import Prop
-from packs.sim.figures.rig import Point
-from packs.sim.figures.skeleton import WHOLE, between, distance, scaled
+from packs.sim.figures.skeleton import between, scaled
+from packs.sim.plane import Point, distance, encloses
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,19 +25,15 @@ class Outline:
 
     def gap(self, point: Point) -> int:
         """How far the point is from it: 0 inside."""
-        if self.closed and self._encloses(point):
+        if self.closed and encloses(self.points, point):
             return 0
         return max(0, min(_from_edge(point, *edge) for edge in self.edges) - self.radius)
 
     def covered(self, points: Sequence[Point]) -> Iterator[int]:
         """The indexes of the points that it hides."""
         xs, ys = zip(*self.points, strict=True)
-        x0, x1, y0, y1 = (
-            min(xs) - self.radius,
-            max(xs) + self.radius,
-            min(ys) - self.radius,
-            max(ys) + self.radius,
-        )
+        x0, x1 = min(xs) - self.radius, max(xs) + self.radius
+        y0, y1 = min(ys) - self.radius, max(ys) + self.radius
         return (
             n for n, (x, y) in enumerate(points) if x0 <= x <= x1 and y0 <= y <= y1 and not self.gap((x, y))
         )
@@ -47,20 +44,8 @@ class Outline:
             # Taken as a fan of triangles, so that an outline which crosses itself cannot cancel out.
             x, y = self.points[0]
             return sum(abs((a[0] - x) * (b[1] - y) - (b[0] - x) * (a[1] - y)) for a, b in self.edges) // 2
-        return disc_area(self.radius) + 2 * self.radius * sum(distance(*edge) for edge in self.edges)
-
-    def _encloses(self, point: Point) -> bool:
-        x, y = point
-        crossings = (
-            ((x - a[0]) * (b[1] - a[1]) < (b[0] - a[0]) * (y - a[1])) == (b[1] > a[1])
-            for a, b in self.edges
-            if (a[1] > y) != (b[1] > y)
-        )
-        return sum(crossings) % 2 == 1
-
-
-def disc_area(radius: int) -> int:
-    return radius * radius * 22 // 7
+        disc = self.radius**2 * 22 // 7
+        return disc + 2 * self.radius * sum(distance(*edge) for edge in self.edges)
 
 
 def outlines_of(prop: Prop) -> Iterator[Outline]:
@@ -76,5 +61,7 @@ def outlines_of(prop: Prop) -> Iterator[Outline]:
 
 def _from_edge(point: Point, start: Point, end: Point) -> int:
     across, up = end[0] - start[0], end[1] - start[1]
-    along = ((point[0] - start[0]) * across + (point[1] - start[1]) * up) * WHOLE // max(across**2 + up**2, 1)
-    return distance(point, between(start, end, max(0, min(WHOLE, along))))
+    along = (
+        ((point[0] - start[0]) * across + (point[1] - start[1]) * up) * PLAIN_ONE // max(across**2 + up**2, 1)
+    )
+    return distance(point, between(start, end, max(0, min(PLAIN_ONE, along))))

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from packs.base.findings import Finding
+from packs.base.units import PLAIN_ONE
 from packs.base.wording import listed
 from packs.gate.figures.common import metres, path_of, percent, seconds
 from packs.sim.figures.cues import Cue
 from packs.sim.figures.performance import Performance
-from packs.sim.figures.skeleton import WHOLE, stretch
+from packs.sim.figures.skeleton import stretch
 
 
 def out_of_frame(film: Performance) -> Iterator[Finding]:
@@ -20,12 +21,12 @@ def out_of_frame(film: Performance) -> Iterator[Finding]:
             bones = film.cast.body(actor, tick).bones
             head, hips = bones[showing.rig.head.index], bones[0]
             for name, bone, point in (("head", head, head.end), ("hips", hips, hips.start)):
-                needed = view.width_to_show(point, bars) * WHOLE // max(view.width, 1)
-                if not bone.severed and needed > worst.get(shot, (WHOLE,))[0]:
+                needed = view.width_to_show(point, bars) * PLAIN_ONE // max(view.width, 1)
+                if not bone.severed and needed > worst.get(shot, (PLAIN_ONE,))[0]:
                     worst[shot] = needed, tick, f"the {name} of {actor}"
     for shot, (needed, tick, what) in worst.items():
         wider = metres(
-            (shot.at(tick)["width"] if shot else camera.whole.width) * (needed + WHOLE // 50) // WHOLE
+            (shot.at(tick)["width"] if shot else camera.whole.width) * (needed + PLAIN_ONE // 50) // PLAIN_ONE
         )
         moves = [cue for cue, _, _ in showing.acting("shot-move", tick)]
         fix = (
@@ -51,7 +52,7 @@ def stretched_bones(film: Performance, most: int) -> Iterator[Finding]:
         limbs = {tick: [film.cast.body(actor, tick).bones[joint.index] for joint in chain] for tick in ticks}
         tick = max(ticks, key=lambda tick: sum(map(stretch, limbs[tick])), default=0)
         # Rounding alone can lengthen a bone by a millimetre or two.
-        if any((stretch(bone) - 2) * WHOLE > bone.joint.length * most for bone in limbs.get(tick, ())):
+        if any((stretch(bone) - 2) * PLAIN_ONE > bone.joint.length * most for bone in limbs.get(tick, ())):
             short = metres(sum(map(stretch, limbs[tick])))
             yield Finding(
                 rule="bone-stretch",

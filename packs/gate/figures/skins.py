@@ -10,7 +10,8 @@ from packs.gate.figures.common import once_each, path_of
 from packs.gate.figures.detail import check_detail
 from packs.gate.figures.extremes import with_formulas_at
 from packs.gate.figures.flashes import check_flashes
-from packs.gate.figures.footprint import check_cover, check_hiding, check_size, moments_of
+from packs.gate.figures.footprint import check_cover, check_hiding, check_size
+from packs.gate.figures.patches import moments_of
 from packs.gate.figures.versions import conditions_of
 from packs.gate.report import Check
 from packs.model.content import Content

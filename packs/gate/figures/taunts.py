@@ -1,11 +1,11 @@
 """The checks of a taunt, each also on its gloat."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from packs.base.findings import Finding
 from packs.base.wording import quoted
 from packs.gate.figures.attachments import attachment_findings
-from packs.gate.figures.common import degrees, last_mover, metres, once_each, path_of, seconds
+from packs.gate.figures.common import Limits, degrees, metres, once_each, path_of, seconds
 from packs.gate.figures.outlines import outlines_of
 from packs.gate.figures.versions import conditions_of
 from packs.gate.report import Check
@@ -16,7 +16,6 @@ from packs.sim.figures.rig import Joint
 from packs.sim.figures.skeleton import wrapped
 from packs.sim.figures.words import lay_out
 
-Limits = Mapping[str, int]
 # Props are measured this often. None can stray far and come back in so few ticks.
 _PROP_STEP = 6
 
@@ -77,7 +76,7 @@ def _away_from_rest(taunt: Performance, limits: Limits) -> Iterator[Finding]:
             fault = f"{metres(away)} from where the fighter stood"
         else:
             continue
-        cue = last_mover(taunt, lead, tick)
+        cue = _last_mover(taunt, lead, tick)
         yield Finding(
             rule=f"taunt-{end}-away",
             path=path_of(cue) if cue else "/blocks",
@@ -128,10 +127,8 @@ def _bender(taunt: Performance, joint: Joint, tick: int) -> Cue | None:
 def _loose(taunt: Performance, limits: Limits) -> Iterator[Finding]:
     yield from attachment_findings(taunt)
     for cue in taunt.props.attachments.values():
-        flights, end = (
-            taunt.props.flights(cue.id),
-            min(cue.window.end or taunt.showing.length, taunt.showing.length),
-        )
+        flights = taunt.props.flights(cue.id)
+        end = min(cue.window.end or taunt.showing.length, taunt.showing.length)
         for flight, following in zip(flights, [*flights[1:], None], strict=False):
             deadline = min(end, following.window.start) if following else end
             if (late := (flight.window.end or end) - deadline) > 0:
@@ -162,15 +159,13 @@ def _adrift(taunt: Performance, cue: Cue, tick: int, most: int) -> Iterator[Find
 
 def _overflowing(taunt: Performance, limits: Limits) -> Iterator[Finding]:
     for cue in taunt.showing.cues("words"):
-        layout, width = lay_out(taunt.showing.content, cue.slots), cue.slots["width"]
-        if width and layout.width > width:
-            found = f"needs {metres(layout.width)} for its longest word"
-            hint = (
-                f'Set "width" to "{metres(layout.width)}", make "size" smaller, or put a space in that word.'
-            )
-        elif len(layout.lines) > limits["lines"]:
-            found = f"takes {len(layout.lines)} lines"
-            hint = f'Cut it from {quoted(layout.lines[limits["lines"]])} on, raise "width", or make "size" smaller.'
+        paragraph, width = lay_out(taunt.showing.content, cue.slots), cue.slots["width"]
+        if width and paragraph.width > width:
+            found = f"needs {metres(paragraph.width)} for its longest word"
+            hint = f'Set "width" to "{metres(paragraph.width)}", make "size" smaller, or put a space in that word.'
+        elif len(paragraph.lines) > limits["lines"]:
+            found = f"takes {len(paragraph.lines)} lines"
+            hint = f'Cut it from {quoted(paragraph.lines[limits["lines"]])} on, raise "width", or make "size" smaller.'
         else:
             continue
         yield Finding(
@@ -180,3 +175,10 @@ def _overflowing(taunt: Performance, limits: Limits) -> Iterator[Finding]:
             allowed=f"{limits['lines']} lines" + (f" of {metres(width)}" if width else ""),
             hint=hint,
         )
+
+
+def _last_mover(performance: Performance, actor: str, tick: int) -> Cue | None:
+    """The motion that has the last word on a figure at this tick."""
+    cast = performance.cast
+    begun = [cue for cue, motion in cast.motions if motion.start <= tick and cast.actor_of(cue) == actor]
+    return begun[-1] if begun else None

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from packs.base.fixed import clamp
 from packs.base.units import TICKS_PER_SECOND
 from packs.gate.maps.wording import metres
 from packs.sim.maps.fighter import Fighter
 from packs.sim.maps.fixture import Fixture
 from packs.sim.maps.flight import ticks_to_fall
-from packs.sim.maps.geometry import Box, clamp
+from packs.sim.maps.geometry import Box
 from packs.sim.maps.terrain import Obstacle, Surface, Terrain
 
 # How far to look for the two places that come closest, and how many such pairs to look into.

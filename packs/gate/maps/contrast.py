@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from functools import cache
 
 from packs.base.findings import Finding
-from packs.base.fixed import ONE
+from packs.base.fixed import clamp
 from packs.base.units import PLAIN_ONE
 from packs.gate.maps.wording import first_of
 from packs.gate.report import Check
+from packs.sim.colours import painted_over
 from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.geometry import clamp
 from packs.sim.maps.layout import Layout
 from packs.sim.scenery import colours_behind, ground_colour
-from packs.sim.values import blend
 
 _MILLION = 1_000_000
 
@@ -49,8 +48,7 @@ def _contrasts(solid: Fixture, usual: str, layout: Layout) -> Iterator[tuple[int
     bounds, frame, colour = solid.form.bounds, layout.frame, _own(solid) or usual
     x, y = clamp(bounds.middle[0], frame.x0, frame.x1), clamp(bounds.y1, frame.y0, frame.y1)
     for behind in colours_behind(layout.content, x, y):
-        seen = blend(behind.colour, colour[:7] + "ff", int(colour[7:], 16) * ONE // 255)
-        yield contrast(seen, behind.colour), behind.colour
+        yield contrast(painted_over(behind.colour, colour), behind.colour), behind.colour
 
 
 def contrast(one: str, other: str) -> int:

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from packs.base.findings import Finding
+from packs.base.fixed import clamp
 from packs.base.units import TICKS_PER_SECOND
 from packs.base.wording import counted
 from packs.gate.maps.wording import first_of, metres, point, spawn_at
 from packs.gate.report import Check
 from packs.sim.maps.forms import Form
-from packs.sim.maps.geometry import Box, Pose, clamp, distance
+from packs.sim.maps.geometry import Box, Pose
 from packs.sim.maps.layout import Layout, Spawn
 from packs.sim.maps.terrain import Surface, Terrain
 from packs.sim.maps.travel import Travel
+from packs.sim.plane import distance
 
 # How far a spawn may hover, and how far it may be sunk by rounding a slope's height.
 _HOVER, _SUNK = 100, 20
@@ -33,8 +35,10 @@ def check_spawns(terrain: Terrain) -> tuple[Check, list[Spawn]]:
             or _unsupported(spawn, terrain)
             or _crowded(spawn, sound, layout)
         )
-        findings += [fault] if fault else []
-        sound += [] if fault else [spawn]
+        if fault:
+            findings.append(fault)
+        else:
+            sound.append(spawn)
     summary = f"{len(sound)} of {counted(len(layout.spawns), 'spawn')} are on ground, in the frame and safe."
     return Check.of("spawns", summary, first_of(findings)), sound
 

@@ -14,9 +14,10 @@ from packs.importers.tiled.source import Source
 from packs.importers.tiled.spawns import placed
 from packs.model.content import Content
 from packs.preview.colours import is_light, lighten
-from packs.sim.maps.geometry import Box, Point, bounds_of
+from packs.sim.maps.geometry import Box, bounds_of
 from packs.sim.maps.layout import Layout
 from packs.sim.maps.navigation import navigate
+from packs.sim.plane import Point
 
 Block = dict[str, Any]
 

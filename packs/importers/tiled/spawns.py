@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from packs.sim.maps.geometry import Point, clamp, distance
+from packs.base.fixed import clamp
 from packs.sim.maps.navigation import Graph
 from packs.sim.maps.terrain import Surface
+from packs.sim.plane import Point, distance
 
 # How far from the end of its ground a spawn is put, and how far into the ground a marker may have been drawn.
 _INSET, _SUNK = 750, 600

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from packs.base.streams import Stream
+from packs.base.units import PLAIN_ONE
 from packs.preview.colours import Colour, darken, fade, lighten, mix
 from packs.preview.figures.effects import glow
 from packs.preview.scene import Capsule, Gradient, Group, Polygon, Shape, box, circle
 from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import WHOLE
 
 # In metres: how far the stage runs to each side, and how high the sky takes to reach its own colour.
 _REACH, _SKY = 60, 4.2
@@ -29,7 +29,7 @@ class Backdrop:
 def backdrop_at(showing: Showing, tick: int) -> Backdrop:
     backdrop = Backdrop()
     for _, slots, strength in showing.acting("backdrop", tick):
-        share = strength / WHOLE
+        share = strength / PLAIN_ONE
         old = {"sky": backdrop.sky, "horizon": backdrop.horizon, "ground": backdrop.ground}
         sky, horizon, ground = (mix(colour, slots[name] or colour, share) for name, colour in old.items())
         fading = tuple((name, opacity * (1 - share)) for name, opacity in backdrop.scenery if share < 1)
@@ -78,11 +78,8 @@ def _mesas(backdrop: Backdrop) -> Iterator[Shape]:
     luck = Stream.named("mesas")
     for nearness, low, high in ((0.25, 90, 170), (0.5, 30, 80)):
         for n in range(-6, 6):
-            x, wide, top = (
-                4.4 * n + 1 + nearness + luck.below(60) / 100,
-                luck.between(150, 260) / 100,
-                luck.between(low, high) / 100,
-            )
+            x = 4.4 * n + 1 + nearness + luck.below(60) / 100
+            wide, top = luck.between(150, 260) / 100, luck.between(low, high) / 100
             rise = ((-0.7, 0), (0, 0.4), (0.2, 1), (wide - 0.3, 1), (wide - 0.1, 0.45), (wide + 0.7, 0))
             yield Polygon(tuple((x + dx, top * share) for dx, share in rise), _haze(backdrop, nearness))
 

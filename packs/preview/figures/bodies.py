@@ -6,22 +6,19 @@ from itertools import groupby
 from math import dist
 
 from packs.base.trig import TURN
+from packs.base.units import PLAIN_ONE
 from packs.preview.colours import Colour, darken, is_light
-from packs.preview.geometry import arc, bounds, cut_to, heading
+from packs.preview.geometry import arc, bounds, cut_to, heading, scene_point
 from packs.preview.scene import Capsule, Ellipse, Group, Point, Polygon, Shape, Stroke, circle
 from packs.sim.figures import rig
 from packs.sim.figures.coats import Finish
-from packs.sim.figures.skeleton import WHOLE, Body, Bone
+from packs.sim.figures.skeleton import Body, Bone
 
 INK = "#14121f"
 # In metres: the rim that keeps a figure clear of any background.
 RIM = 0.016
 # In mm: the step at which materials are sampled.
 _STRIP = 10
-
-
-def metres(point: rig.Point) -> Point:
-    return point[0] / 1000, point[1] / 1000
 
 
 def figure(body: Body, colour: Colour, finish: Finish, *, flat: bool = False) -> list[Shape]:
@@ -41,7 +38,9 @@ def figure(body: Body, colour: Colour, finish: Finish, *, flat: bool = False) ->
             0 if flat else 0.26 if bone.joint.far else 0.07 if bone.joint.opposite == bone.joint.name else 0
         )
         shapes.append(bone_shape(bone, colour, finish, shade))
-    return shapes if finish.opacity >= WHOLE else [Group(tuple(shapes), opacity=finish.opacity / WHOLE)]
+    return (
+        shapes if finish.opacity >= PLAIN_ONE else [Group(tuple(shapes), opacity=finish.opacity / PLAIN_ONE)]
+    )
 
 
 def _limb(bone: Bone, body: Body) -> int:
@@ -53,14 +52,14 @@ def _limb(bone: Bone, body: Body) -> int:
 
 
 def _outline(bone: Bone, rim: float, colour: Colour) -> Shape:
-    start, end, radius = metres(bone.start), metres(bone.end), bone.joint.radius / 1000 + rim
+    start, end, radius = scene_point(bone.start), scene_point(bone.end), bone.joint.radius / 1000 + rim
     return circle(end, radius, colour) if bone.joint.face else Capsule(start, end, radius, colour)
 
 
 def bone_shape(bone: Bone, colour: Colour, finish: Finish, shade: float = 0) -> Shape:
     if not finish.coats:
         return _outline(bone, 0, darken(colour, shade))
-    joint, start, end = bone.joint, metres(bone.start), metres(bone.end)
+    joint, start, end = bone.joint, scene_point(bone.start), scene_point(bone.end)
     length, radius = dist(start, end), joint.radius / 1000
     back = arc((length if joint.face else 0, 0), radius, 0.25, 0.75, 16 if joint.face else 6)
     outline = [*back, *arc((length, 0), radius, -0.25, 0.25, len(back))]
@@ -99,7 +98,7 @@ def face(body: Body, head: rig.Joint, expression: str, colour: Colour | None, sk
             )
     bone = body.bones[head.index]
     angle = body.facing * bone.rotation / TURN
-    return Group(tuple(shapes), metres(bone.end), angle, head.radius / 1000, mirrored=body.facing < 0)
+    return Group(tuple(shapes), scene_point(bone.end), angle, head.radius / 1000, mirrored=body.facing < 0)
 
 
 def _eye(kind: str, x: float, ink: Colour) -> list[Shape]:

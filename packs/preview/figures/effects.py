@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import cos, hypot, sin, tau
 
+from packs.base.units import PLAIN_ONE
 from packs.preview.colours import Colour, fade, lighten, mix
-from packs.preview.figures.bodies import figure, metres
-from packs.preview.geometry import arc, heading, polar
+from packs.preview.figures.bodies import figure
+from packs.preview.geometry import arc, heading, polar, scene_point
 from packs.preview.scene import Capsule, Ellipse, Gradient, Group, Point, Polygon, Shape, Stroke, circle
 from packs.sim.figures.coats import Finish
 from packs.sim.figures.effects import Ghost, Particle, Radiance, Trail
 from packs.sim.figures.rig import Joint
-from packs.sim.figures.skeleton import WHOLE
 
 _RAYS = 12
 # Outlines of width 1.
@@ -35,9 +35,9 @@ _TUMBLING = ("star", "square")
 
 
 def particle_shape(particle: Particle) -> Shape:
-    at, size, age = metres(particle.point), particle.size / 1000, particle.age / WHOLE
+    at, size, age = scene_point(particle.point), particle.size / 1000, particle.age / PLAIN_ONE
     colour = fade(particle.colour, min(1, 3 * (1 - age)))
-    step = metres(particle.step)
+    step = scene_point(particle.step)
     if particle.shape in _OUTLINES:
         # The size is a random number that the particle keeps for life, so it serves as a phase.
         angle = particle.size / 7 + (0 if particle.landed else age) if particle.shape in _TUMBLING else 0
@@ -56,7 +56,7 @@ def particle_shape(particle: Particle) -> Shape:
 
 
 def trail_shapes(trail: Trail) -> Iterator[Shape]:
-    slots, points = trail.cue.slots, [metres(point) for point in trail.points]
+    slots, points = trail.cue.slots, [scene_point(point) for point in trail.points]
     points = [point for point, before in zip(points, [None, *points], strict=False) if point != before]
     if len(points) < 2:
         return
@@ -67,13 +67,13 @@ def trail_shapes(trail: Trail) -> Iterator[Shape]:
         edges.append((polar(half, across, point), polar(-half, across, point)))
     tail = slots["endColour"] or fade(slots["colour"], 0)
     for n, (near, far) in enumerate(pairwise(edges)):
-        colour = fade(mix(slots["colour"], tail, n / (len(edges) - 1)), trail.opacity / WHOLE)
+        colour = fade(mix(slots["colour"], tail, n / (len(edges) - 1)), trail.opacity / PLAIN_ONE)
         yield Polygon((near[0], far[0], far[1], near[1]), colour)
 
 
 def radiance_shapes(radiance: Radiance) -> Iterator[Shape]:
-    slots, centre, radius = radiance.cue.slots, metres(radiance.centre), radiance.radius / 1000
-    colour, width = fade(slots["colour"], radiance.opacity / WHOLE), slots["width"] / 1000
+    slots, centre, radius = radiance.cue.slots, scene_point(radiance.centre), radiance.radius / 1000
+    colour, width = fade(slots["colour"], radiance.opacity / PLAIN_ONE), slots["width"] / 1000
     if slots["style"] == "glow":
         yield glow(centre, radius, colour)
     elif slots["style"] == "ring":
@@ -100,12 +100,12 @@ def glow(centre: Point, radius: float, colour: Colour) -> Shape:
 
 def ghost_shape(ghost: Ghost, head: Joint) -> Shape:
     colour: Colour = ghost.cue.slots["colour"] or "#ffffffb0"
-    solid, top = colour[:7], metres(ghost.body.bones[head.index].end)
+    solid, top = colour[:7], scene_point(ghost.body.bones[head.index].end)
     shapes = [
-        glow(metres(ghost.body.hips), 1.3, fade(solid, 0.35)),
+        glow(scene_point(ghost.body.hips), 1.3, fade(solid, 0.35)),
         *figure(ghost.body, solid, Finish(), flat=True),
     ]
     if ghost.cue.slots["halo"]:
         ring = tuple((top[0] + x, top[1] + 0.3 + 0.28 * y) for x, y in arc((0, 0), 0.19, 0, 1, 14))
         shapes.append(Stroke(ring, 0.035, lighten("#ffd23f", 0.3)))
-    return Group(tuple(shapes), opacity=ghost.opacity / WHOLE * int(colour[7:], 16) / 255)
+    return Group(tuple(shapes), opacity=ghost.opacity / PLAIN_ONE * int(colour[7:], 16) / 255)

@@ -2,9 +2,9 @@
 
 from packs.base.trig import TURN
 from packs.preview.figures.backdrops import backdrop_at, backdrop_shapes
-from packs.preview.figures.bodies import metres
 from packs.preview.figures.screen import grade_at, screen_shapes, sound_captions
 from packs.preview.figures.stage import stage_shapes
+from packs.preview.geometry import scene_point
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Camera, Scene
 from packs.sim.figures.camera import View
@@ -20,7 +20,7 @@ def film_reel(performance: Performance, options: Options) -> Reel:
     def scene(playing: int) -> Scene:
         tick = showing.story_tick(playing)
         view, backdrop = _view(performance, tick, options), backdrop_at(showing, tick)
-        centre, aspect = metres(view.centre), options.aspect
+        centre, aspect = scene_point(view.centre), options.aspect
         return Scene(
             camera=Camera(centre, max(view.height, view.width / aspect) / 1000, view.roll / TURN),
             background=backdrop.sky,

@@ -5,14 +5,14 @@ from functools import partial
 from typing import Any
 
 from packs.base.trig import TURN
+from packs.base.units import PLAIN_ONE
 from packs.model.content import Content
 from packs.preview.colours import Colour
-from packs.preview.figures.bodies import INK, RIM, banded, metres
-from packs.preview.geometry import arc
+from packs.preview.figures.bodies import INK, RIM, banded
+from packs.preview.geometry import arc, scene_point
 from packs.preview.scene import Group, Polygon, Shape, Sprite, Stroke, circle
 from packs.sim.figures.coats import Finish
 from packs.sim.figures.props import Prop
-from packs.sim.figures.skeleton import WHOLE
 
 Outline = Mapping[str, Any]
 
@@ -22,7 +22,7 @@ def prop_shape(content: Content, prop: Prop, finish: Finish, silhouette: Colour 
     shapes: list[Shape] = []
     if slots["image"]:
         shapes.append(
-            Sprite(content.asset(slots["image"]).data, (0, 0), metres(slots["size"]), tint=silhouette)
+            Sprite(content.asset(slots["image"]).data, (0, 0), scene_point(slots["size"]), tint=silhouette)
         )
     if silhouette:
         shapes += [_plain(shape, silhouette) for shape in prop.shapes]
@@ -30,11 +30,11 @@ def prop_shape(content: Content, prop: Prop, finish: Finish, silhouette: Colour 
         shapes += model_shapes(prop.shapes, prop.colour, finish)
     return Group(
         tuple(shapes),
-        metres(place.point),
+        scene_point(place.point),
         place.facing * place.angle / TURN,
-        prop.scale / WHOLE,
+        prop.scale / PLAIN_ONE,
         mirrored=place.facing < 0,
-        opacity=prop.opacity * finish.opacity / WHOLE**2,
+        opacity=prop.opacity * finish.opacity / PLAIN_ONE**2,
     )
 
 
@@ -51,15 +51,15 @@ def model_shapes(shapes: Sequence[Outline], colour: Colour, finish: Finish) -> I
         elif shape["kind"] == "line":
             yield _plain(shape, coat(sum(x for x, _ in shape["points"]) // len(shape["points"])))
         elif shape["kind"] == "circle":
-            yield from banded(list(arc(metres(shape["at"]), shape["radius"] / 1000, 0, 1)), coat)
+            yield from banded(list(arc(scene_point(shape["at"]), shape["radius"] / 1000, 0, 1)), coat)
         else:
-            yield from banded([metres(point) for point in shape["points"]], coat)
+            yield from banded([scene_point(point) for point in shape["points"]], coat)
 
 
 def _plain(shape: Outline, colour: Colour) -> Shape:
     if shape["kind"] == "circle":
-        return circle(metres(shape["at"]), shape["radius"] / 1000, colour)
-    points = tuple(map(metres, shape["points"]))
+        return circle(scene_point(shape["at"]), shape["radius"] / 1000, colour)
+    points = tuple(map(scene_point, shape["points"]))
     return (
         Stroke(points, shape["width"] / 1000, colour) if shape["kind"] == "line" else Polygon(points, colour)
     )
@@ -68,6 +68,6 @@ def _plain(shape: Outline, colour: Colour) -> Shape:
 def _rim(shape: Outline, colour: Colour) -> Shape:
     rim = 0.75 * RIM
     if shape["kind"] == "circle":
-        return circle(metres(shape["at"]), shape["radius"] / 1000 + rim, colour)
+        return circle(scene_point(shape["at"]), shape["radius"] / 1000 + rim, colour)
     width = shape.get("width", 0) / 1000 + 2 * rim
-    return Stroke(tuple(map(metres, shape["points"])), width, colour, closed=shape["kind"] == "polygon")
+    return Stroke(tuple(map(scene_point, shape["points"])), width, colour, closed=shape["kind"] == "polygon")

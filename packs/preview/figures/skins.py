@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from packs.preview.colours import WHITE, fade
-from packs.preview.figures.bodies import figure, metres
+from packs.preview.figures.bodies import figure
 from packs.preview.figures.cards import Card, Showroom
 from packs.preview.figures.effects import glow
 from packs.preview.figures.props import model_shapes
 from packs.preview.figures.stage import PLAYER_COLOURS, stage_shapes
-from packs.preview.geometry import bounds, rounded
+from packs.preview.geometry import bounds, rounded, scene_point
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Group, Point, Polygon, Scene, Shape, Sprite, Text
 from packs.sim.figures.coats import Finish, finish_of
@@ -110,7 +110,7 @@ def _fitted(model: Model, colour: str, finish: Finish, centre: Point, size: Poin
         corners = shape.get("points") or [
             (shape["at"][0] + side, shape["at"][1] + side) for side in (-radius, radius)
         ]
-        points += map(metres, corners)
+        points += map(scene_point, corners)
     x0, y0, x1, y1 = bounds(points)
     scale = min(size[0] / max(x1 - x0, 0.01), size[1] / max(y1 - y0, 0.01))
     at = centre[0] - scale * (x0 + x1) / 2, centre[1] - scale * (y0 + y1) / 2

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from packs.preview.figures.bodies import face, figure, metres
+from packs.preview.figures.bodies import face, figure
 from packs.preview.figures.cards import Card, Showroom
 from packs.preview.figures.screen import sound_captions
 from packs.preview.figures.stage import PLAYER_COLOURS, stage_shapes
 from packs.preview.figures.words import half_size
+from packs.preview.geometry import scene_point
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Scene, Shape
 from packs.sim.figures.coats import Finish
@@ -57,7 +58,7 @@ def _space(performance: Performance, margin: float) -> _Space:
             1.5 * half for half in half_size(lay_out(showing.content, cue.slots), cue.slots["size"] / 1000)
         )
         for place in performance.props.places(cue.anchor, cue.window.start):
-            x, y = metres(place.point)
+            x, y = scene_point(place.point)
             left, right, top = min(left, x - wide), max(right, x + wide), max(top, y + 1.8 * high)
     if feet := _fallen_feet(showing):
         right = max(right, feet / 1000 + 2.3)

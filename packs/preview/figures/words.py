@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from packs.base.trig import TURN
+from packs.base.units import PLAIN_ONE
 from packs.preview.colours import Colour, fade, is_light
-from packs.preview.figures.bodies import INK, metres
-from packs.preview.geometry import polar, rounded
+from packs.preview.figures.bodies import INK
+from packs.preview.geometry import polar, rounded, scene_point
 from packs.preview.scene import Group, Point, Polygon, Shape, Stroke, Text, circle
 from packs.sim.figures.performance import Performance
-from packs.sim.figures.skeleton import WHOLE
-from packs.sim.figures.words import Layout, lay_out
+from packs.sim.figures.words import Paragraph, lay_out
 
 _ENTRANCE_TICKS, _TICKS_PER_LETTER = 9, 2
 _LINE_HEIGHT, _PADDING = 1.2, 0.11
@@ -19,8 +19,8 @@ _SPIKES = 28
 def words_shapes(performance: Performance, tick: int) -> Iterator[Shape]:
     content = performance.showing.content
     for cue, slots, strength in performance.showing.acting("words", tick):
-        layout, size, since = lay_out(content, slots), slots["size"] / 1000, cue.window.elapsed(tick) or 0
-        text = "\n".join(layout.lines)
+        paragraph, size, since = lay_out(content, slots), slots["size"] / 1000, cue.window.elapsed(tick) or 0
+        text = "\n".join(paragraph.lines)
         if slots["entrance"] == "type":
             typed = 1 + since // _TICKS_PER_LETTER
             text = text[:typed] + "\n" * text[typed:].count("\n")
@@ -28,9 +28,9 @@ def words_shapes(performance: Performance, tick: int) -> Iterator[Shape]:
         # It overshoots a little before it settles.
         scale = 1 + 1.6 * left - 2.2 * left**2 if slots["entrance"] == "pop" else 1
         drop = 0.4 * left**2 if slots["entrance"] == "rise" else 0
-        half = half_size(layout, size)
+        half = half_size(paragraph, size)
         middle = half[1] if slots["bubble"] else 0
-        opacity = strength / WHOLE
+        opacity = strength / PLAIN_ONE
         font = content.asset(slots["font"]).data if slots["font"] else None
         outline = slots["outline"] and fade(slots["outline"], opacity)
         letters = Text(text, (0, middle), size, fade(slots["colour"], opacity), outline=outline, font=font)
@@ -38,13 +38,13 @@ def words_shapes(performance: Performance, tick: int) -> Iterator[Shape]:
         for place in performance.props.places(cue.anchor, tick):
             speaker = -place.facing * cue.anchor["offset"][0] / 1000
             bubble = _bubble(slots["bubble"], half, speaker, paper) if slots["bubble"] else []
-            x, y = metres(place.point)
+            x, y = scene_point(place.point)
             yield Group((*bubble, letters), (x, y - drop), slots["angle"] / TURN, scale)
 
 
-def half_size(layout: Layout, size: float) -> Point:
+def half_size(paragraph: Paragraph, size: float) -> Point:
     """Half the width and height of the bubble around these lines."""
-    return layout.width / 2000 + _PADDING, len(layout.lines) * size * _LINE_HEIGHT / 2 + _PADDING / 1.5
+    return paragraph.width / 2000 + _PADDING, len(paragraph.lines) * size * _LINE_HEIGHT / 2 + _PADDING / 1.5
 
 
 def _bubble(kind: str, half: Point, speaker: float, paper: Colour) -> list[Shape]:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from packs.engine.behaviours import BEHAVIOURS
 from packs.model.content import Part
-from packs.preview.maps.measures import metres, place
+from packs.preview.geometry import scene_point
+from packs.preview.maps.measures import metres
 from packs.preview.scene import Camera
 from packs.sim.maps.geometry import Box
 from packs.sim.values import Env, resolve
@@ -32,7 +33,7 @@ def following(trail: Sequence[Step], parts: Sequence[Part], env: Env, frame: Box
     *_, rule = _DEFAULT_RULE, *(rule for rule in rules if _applies(rule, trail[-1]))
     height = metres(rule["height"])
     if rule["centre"]:
-        return Camera(place(rule["centre"]), height)
+        return Camera(scene_point(rule["centre"]), height)
     recent = trail[-1 - rule["lag"] :]
     x = metres(fmean(step.x + step.facing * rule["lookAhead"] for step in recent))
     y = metres(fmean(step.y for step in recent) + rule["lift"])

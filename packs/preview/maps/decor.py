@@ -7,7 +7,8 @@ from typing import Any
 from packs.model.content import Content, Part
 from packs.preview.colours import WHITE, fade
 from packs.preview.effort import check_shapes, shape_count
-from packs.preview.maps.measures import metres, noise, place, share, turns
+from packs.preview.geometry import scene_point
+from packs.preview.maps.measures import metres, noise, share, turns
 from packs.preview.maps.ornaments import light, ornament
 from packs.preview.maps.weather import particles
 from packs.preview.reel import Options
@@ -73,18 +74,18 @@ def _mural(slots: Mapping[str, Any], moment: Moment) -> Iterator[Shape]:
     data = moment.content.asset(slots["image"]).data
     image, width = sprite_image(data), metres(slots["width"])
     height = metres(slots["height"]) if slots["height"] else width * image.height / image.width
-    yield Sprite(data, place(slots["at"]), (width, height), turns(slots["angle"]), slots["tint"])
+    yield Sprite(data, scene_point(slots["at"]), (width, height), turns(slots["angle"]), slots["tint"])
 
 
 def _panel(slots: Mapping[str, Any], _moment: Moment) -> Iterator[Shape]:
     top, bottom = slots["colour"], slots["bottomColour"]
-    yield Polygon(tuple(map(place, slots["points"])), Gradient((top, bottom)) if bottom else top)
+    yield Polygon(tuple(map(scene_point, slots["points"])), Gradient((top, bottom)) if bottom else top)
 
 
 def _sign(slots: Mapping[str, Any], moment: Moment) -> Iterator[Shape]:
     yield Text(
         slots["text"],
-        place(slots["at"]),
+        scene_point(slots["at"]),
         metres(slots["size"]),
         slots["colour"],
         angle=turns(slots["angle"]),
@@ -94,11 +95,11 @@ def _sign(slots: Mapping[str, Any], moment: Moment) -> Iterator[Shape]:
 
 
 def _lamplight(slots: Mapping[str, Any], _moment: Moment) -> Iterator[Shape]:
-    yield light(place(slots["at"]), metres(slots["radius"]), slots["colour"])
+    yield light(scene_point(slots["at"]), metres(slots["radius"]), slots["colour"])
 
 
 def _ornaments(slots: Mapping[str, Any], moment: Moment) -> Iterator[Shape]:
-    for x, y in map(place, slots["points"]):
+    for x, y in map(scene_point, slots["points"]):
         scale = share(slots["scale"]) * (1 + share(slots["variety"]) * (2 * noise(x, y) - 1))
         yield Group(ornament(slots["kind"], slots["colour"], moment.seconds + x), (x, y), scale=scale)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from packs.preview.colours import WHITE, darken, fade, lighten
-from packs.preview.geometry import arc, polar, rounded
+from packs.preview.geometry import arc, polar, rounded, scene_point
 from packs.preview.maps.dangers import stripes
-from packs.preview.maps.measures import metres, place, wave
+from packs.preview.maps.measures import metres, wave
 from packs.preview.maps.ornaments import light
 from packs.preview.maps.subject import CAUTION, GO, IRON, STEEL, Subject, divided
 from packs.preview.scene import (
@@ -100,7 +100,7 @@ def portal(it: Subject) -> Iterator[Shape]:
 
 
 def portal_exit(it: Subject) -> Iterator[Shape]:
-    x, y = place(it.actor.slots("teleport")["to"])
+    x, y = scene_point(it.actor.slots("teleport")["to"])
     ring = tuple((x + dx * 0.45, y + 0.9 + dy * 0.9) for dx, dy in arc((0, 0), 1, 0, 1))
     yield Polygon(ring, fade(it.colour, 0.16))
     yield Stroke(ring, 0.04, fade(it.colour, 0.7))

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from packs.preview.colours import Colour, darken, fade, is_light, lighten, mix
-from packs.preview.geometry import bounds, cut_to
-from packs.preview.maps.measures import metres, noise, place
+from packs.preview.geometry import bounds, cut_to, scene_point
+from packs.preview.maps.measures import metres, noise
 from packs.preview.scene import Gradient, Paint, Point, Polygon, Shape
 from packs.sim.maps.budget import Budget
 from packs.sim.maps.fixture import Fixture
@@ -74,7 +74,7 @@ class Ground:
         colour = shape["colour"] or mix(self._setting.ground, material.tint or self._setting.ground, 0.45)
         trim = material.trim or (lighten(colour, 0.4) if shape["colour"] else self._setting.trim)
         for outline in fixture.form.outlines + fixture.form.ledges:
-            points = tuple(map(place, outline))
+            points = tuple(map(scene_point, outline))
             yield Polygon(points, self._fill(fade(colour, material.opacity), points))
         for slab in _slabs(fixture):
             yield from self._texture(slab, material, colour)
@@ -93,7 +93,7 @@ class Ground:
         return shades[0] if shades[0] == shades[-1] else Gradient(shades)
 
     def _texture(self, slab: Slab, material: _Material, colour: Colour) -> Iterator[Shape]:
-        outline = list(map(place, _corners(slab)))
+        outline = list(map(scene_point, _corners(slab)))
         x0, y0, x1, y1 = bounds(outline)
         width, height, joint = (size * self._coarseness for size in (material.width, material.height, 0.03))
         contrast = 1.4 if is_light(colour) else 1
@@ -149,4 +149,4 @@ def _band(slab: Slab, x0: int, x1: int, depth: int, colour: Colour) -> Polygon:
     """Along the top, and never deeper than the slab, which may come to a point."""
     xs = x1, max(x0, x1 - depth), min(x1, x0 + depth), x0
     under = [(x, max(slab.top(x) - depth, slab.bottom(x))) for x in xs]
-    return Polygon(tuple(map(place, ((x0, slab.top(x0)), (x1, slab.top(x1)), *under))), colour)
+    return Polygon(tuple(map(scene_point, ((x0, slab.top(x0)), (x1, slab.top(x1)), *under))), colour)

@@ -3,15 +3,11 @@
 import math
 
 from packs.base.trig import TURN
-from packs.preview.scene import Point
+from packs.base.units import PLAIN_ONE
 
 
 def metres(length: float) -> float:
     return length / 1000
-
-
-def place(point: tuple[int, int]) -> Point:
-    return point[0] / 1000, point[1] / 1000
 
 
 def turns(angle: int) -> float:
@@ -19,7 +15,7 @@ def turns(angle: int) -> float:
 
 
 def share(plain: int) -> float:
-    return plain / 10_000
+    return plain / PLAIN_ONE
 
 
 def noise(index: float, salt: float = 0) -> float:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from packs.preview.colours import BLACK, WHITE, fade
-from packs.preview.geometry import heading, polar, rounded
+from packs.preview.geometry import heading, polar, rounded, scene_point
 from packs.preview.lettering import text_size
-from packs.preview.maps.measures import metres, place
+from packs.preview.maps.measures import metres
 from packs.preview.maps.subject import DANGER, GO
 from packs.preview.scene import Capsule, Polygon, Shape, Stroke, Text, box, circle
 from packs.sim.maps.geometry import Box
@@ -29,7 +29,7 @@ _MOST_LINKS, _MOST_MARKS = 1500, 100
 
 def navigation(graph: Graph, line: float) -> Iterator[Shape]:
     """`line` is the width of a thin line, in metres. One link of each move is drawn between two parts."""
-    yield Stroke(tuple(map(place, graph.layout.frame.outline)), line, fade(WHITE, 0.5), closed=True)
+    yield Stroke(tuple(map(scene_point, graph.layout.frame.outline)), line, fade(WHITE, 0.5), closed=True)
     links = {
         (link.source.fixture, link.target.fixture, link.move, link.path[-1][1] > link.path[0][1]): link
         for link in graph.links
@@ -37,7 +37,7 @@ def navigation(graph: Graph, line: float) -> Iterator[Shape]:
     }
     for link in list(links.values())[:_MOST_LINKS]:
         points, colour = (
-            tuple(point for point, _ in groupby(place((x, y)) for _, x, y in link.path)),
+            tuple(point for point, _ in groupby(scene_point((x, y)) for _, x, y in link.path)),
             _MOVES[link.move],
         )
         yield Stroke(points, line, colour)
@@ -48,7 +48,7 @@ def navigation(graph: Graph, line: float) -> Iterator[Shape]:
             )
     for surface in graph.surfaces:
         if surface.footing == "ground":
-            ends = place((surface.x0, surface.y)), place((surface.x1, surface.y))
+            ends = scene_point((surface.x0, surface.y)), scene_point((surface.x1, surface.y))
             colour = GO if surface in graph.reachable else DANGER
             # What moves has a surface at each of several stops.
             yield Capsule(*ends, 1.3 * line, colour if surface.firm else fade(colour, 0.5))

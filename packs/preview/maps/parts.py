@@ -5,10 +5,10 @@ from enum import IntEnum, auto
 from itertools import pairwise
 
 from packs.preview.colours import BLACK, WHITE, Colour, fade
-from packs.preview.geometry import arc
+from packs.preview.geometry import arc, scene_point
 from packs.preview.maps import dangers, devices
 from packs.preview.maps.ground import Ground
-from packs.preview.maps.measures import metres, noise, place, turns
+from packs.preview.maps.measures import metres, noise, turns
 from packs.preview.maps.subject import CAUTION, DANGER, IRON, STEEL, Style, Subject, divided
 from packs.preview.scene import Capsule, Group, Polygon, Shape, Stroke, Text, circle
 from packs.sim.maps.actor import Actor
@@ -80,7 +80,7 @@ def part_shapes(actor: Actor, ground: Ground, seconds: float) -> Iterator[tuple[
     if fixture.motion in ("spin", "tilt") and "body" in fixture.slots:
         yield (
             Depth.STANDING,
-            Group((circle((0, 0), 0.2, STEEL), circle((0, 0), 0.09, IRON)), place(fixture.pivot)),
+            Group((circle((0, 0), 0.2, STEEL), circle((0, 0), 0.09, IRON)), scene_point(fixture.pivot)),
         )
     if actor.warning:
         yield Depth.WARNINGS, _warning_sign(it)
@@ -89,7 +89,7 @@ def part_shapes(actor: Actor, ground: Ground, seconds: float) -> Iterator[tuple[
 def _posed(actor: Actor, shapes: tuple[Shape, ...]) -> Group:
     if actor.pose == REST:
         return Group(shapes)
-    x, y = place(actor.fixture.pivot)
+    x, y = scene_point(actor.fixture.pivot)
     at = x + metres(actor.pose.dx), y + metres(actor.pose.dy)
     return Group((Group(shapes, (-x, -y)),), at, turns(actor.pose.angle))
 
@@ -97,10 +97,17 @@ def _posed(actor: Actor, shapes: tuple[Shape, ...]) -> Group:
 def _mounts(it: Subject) -> Iterator[Shape]:
     """What holds a part, or shows where it goes."""
     actor, fixture = it.actor, it.actor.fixture
-    style, pivot, now = fixture.slots["shape"]["style"], place(fixture.pivot), place(actor.form.bounds.middle)
+    style, pivot, now = (
+        fixture.slots["shape"]["style"],
+        scene_point(fixture.pivot),
+        scene_point(actor.form.bounds.middle),
+    )
     if fixture.motion == "path":
         path = actor.slots("path")
-        stops = [it.middle, *((it.middle[0] + x, it.middle[1] + y) for x, y in map(place, path["path"]))]
+        stops = [
+            it.middle,
+            *((it.middle[0] + x, it.middle[1] + y) for x, y in map(scene_point, path["path"])),
+        ]
         yield Stroke(tuple(stops), 0.06, _TRACK, closed=path["repeat"] == "loop")
         yield from (circle(stop, 0.1, _TRACK) for stop in stops)
     elif fixture.motion == "swing":
@@ -123,7 +130,7 @@ def _mounts(it: Subject) -> Iterator[Shape]:
 
 def _ghost(it: Subject) -> Iterator[Shape]:
     for outline in it.actor.fixture.form.outlines:
-        for start, end in pairwise(map(place, (*outline, outline[0]))):
+        for start, end in pairwise(map(scene_point, (*outline, outline[0]))):
             yield from dangers.dashes(start, end, 0.018, fade(WHITE, 0.5))
 
 

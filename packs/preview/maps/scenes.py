@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from packs.base.units import TICKS_PER_SECOND
 from packs.model.content import Content
 from packs.preview.colours import BLACK, WHITE, fade
+from packs.preview.geometry import scene_point
 from packs.preview.maps import cameras, overlays
 from packs.preview.maps.backdrop import backdrop
 from packs.preview.maps.decor import Moment, decor
 from packs.preview.maps.fighters import fighter, spawn_pad
 from packs.preview.maps.ground import Ground
-from packs.preview.maps.measures import metres, place, share
+from packs.preview.maps.measures import metres, share
 from packs.preview.maps.parts import Depth, part_shapes
 from packs.preview.maps.subject import CAUTION
 from packs.preview.reel import Options
@@ -85,7 +86,7 @@ def _in_play(match: Match, ground: Ground, seconds: float) -> Iterator[Shape]:
         for depth, shape in part_shapes(actor, ground, seconds) if actor.fixture.form else ():
             layers[depth].append(shape)
     for number, spawn in enumerate(layout.spawns):
-        layers[Depth.STANDING] += spawn_pad(number, place((spawn.x, spawn.y)))
+        layers[Depth.STANDING] += spawn_pad(number, scene_point((spawn.x, spawn.y)))
     standing = [
         (number, spawn.x, spawn.y, 1 if spawn.x <= layout.frame.middle[0] else -1, "idle")
         for number, spawn in enumerate(layout.spawns)
@@ -93,7 +94,7 @@ def _in_play(match: Match, ground: Ground, seconds: float) -> Iterator[Shape]:
     playing = [(bot.number, bot.x, bot.y, bot.facing, bot.doing) for bot in match.bots]
     height = metres(layout.fighter.height)
     layers[Depth.FIGHTERS] += (
-        fighter(number, place((x, y)), facing=facing, doing=doing, height=height, seconds=seconds)
+        fighter(number, scene_point((x, y)), facing=facing, doing=doing, height=height, seconds=seconds)
         for number, x, y, facing, doing in playing or standing
         if doing != "dead"
     )

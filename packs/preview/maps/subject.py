@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from packs.preview.colours import Colour
+from packs.preview.geometry import scene_point
 from packs.preview.maps.ground import Ground
-from packs.preview.maps.measures import place, wave
+from packs.preview.maps.measures import wave
 from packs.preview.scene import Point, Shape
 from packs.sim.maps.actor import Actor
 
@@ -44,7 +45,7 @@ class Subject:
         """Of a bar. Any other form is crossed from left to right."""
         shape = self.actor.fixture.slots["shape"]
         if shape["start"] and shape["end"]:
-            return place(shape["start"]), place(shape["end"])
+            return scene_point(shape["start"]), scene_point(shape["end"])
         return (self.x0, self.middle[1]), (self.x1, self.middle[1])
 
     @property

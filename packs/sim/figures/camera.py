@@ -5,12 +5,13 @@ from functools import cached_property
 
 from packs.base.streams import Stream
 from packs.base.trig import TURN, rotate
+from packs.base.units import PLAIN_ONE
 from packs.sim.figures.cast import Cast
 from packs.sim.figures.cues import Cue
 from packs.sim.figures.props import Props
-from packs.sim.figures.rig import Point
 from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import WHOLE, between, scaled
+from packs.sim.figures.skeleton import between, scaled
+from packs.sim.plane import Point
 from packs.sim.values import sample
 
 # Shots are composed for this screen. A wider phone sees more to each side.
@@ -32,7 +33,7 @@ class View:
     def width_to_show(self, point: Point, bars: int) -> int:
         """The least width at which the point is in the picture, with bars of this share above and below."""
         x, y = rotate(point[0] - self.centre[0], point[1] - self.centre[1], -self.roll)
-        return 2 * max(abs(x), abs(y) * _ASPECT[0] * WHOLE // (_ASPECT[1] * max(WHOLE - 2 * bars, 1)))
+        return 2 * max(abs(x), abs(y) * _ASPECT[0] * PLAIN_ONE // (_ASPECT[1] * max(PLAIN_ONE - 2 * bars, 1)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,10 +88,12 @@ class Camera:
             since = tick - cue.window.start
             if slots["zoom"]:
                 width = (
-                    width * WHOLE // max(1, WHOLE + scaled(sample(slots["zoom"], since) - WHOLE, strength))
+                    width
+                    * PLAIN_ONE
+                    // max(1, PLAIN_ONE + scaled(sample(slots["zoom"], since) - PLAIN_ONE, strength))
                 )
             pan = sample(slots["pan"], since) if slots["pan"] else (0, 0)
-            jolt = self._jolt(cue, scaled(slots["shake"], WHOLE - cue.window.progress(tick)), since)
+            jolt = self._jolt(cue, scaled(slots["shake"], PLAIN_ONE - cue.window.progress(tick)), since)
             x, y = x + scaled(pan[0], strength) + jolt[0], y + scaled(pan[1], strength) + jolt[1]
         return View((x, y), width, view.roll)
 
@@ -100,9 +103,8 @@ class Camera:
         places = [place for past in ticks for place in self._props.places(cue.anchor, past)]
         if not places:
             return None
-        return sum(place.x for place in places) // len(places), sum(place.y for place in places) // len(
-            places
-        )
+        x, y = sum(place.x for place in places), sum(place.y for place in places)
+        return x // len(places), y // len(places)
 
     def _jolt(self, cue: Cue, size: int, since: int) -> Point:
         if not size:

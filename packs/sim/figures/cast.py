@@ -9,23 +9,13 @@ from math import isqrt
 
 from packs.assets.takes import read_take
 from packs.base.trig import rotate
-from packs.base.units import TICKS_PER_SECOND
+from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.sim.figures.cues import Cue, Slots, defaults
 from packs.sim.figures.motions import KeyedSource, Motion, Source, TakeSource, ramp
-from packs.sim.figures.rig import Point, builtin_name
+from packs.sim.figures.rig import builtin_name
 from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import (
-    WHOLE,
-    Body,
-    Bone,
-    Place,
-    Pose,
-    Reach,
-    reached,
-    scaled,
-    stand,
-    turned_towards,
-)
+from packs.sim.figures.skeleton import Body, Bone, Place, Pose, Reach, reached, scaled, stand, turned_towards
+from packs.sim.plane import Point
 from packs.sim.values import sample
 
 # In mm a second squared.
@@ -72,15 +62,10 @@ class Cast:
     @cached_property
     def motions(self) -> list[tuple[Cue, Motion]]:
         cues = sorted(self._showing.cues("motion"), key=lambda cue: cue.window.start)
-        return [
-            (
-                cue,
-                Motion(
-                    rig=self._rig, source=self._source(cue.slots), start=cue.window.start, slots=cue.slots
-                ),
-            )
-            for cue in cues
-        ]
+        return [(cue, self._motion(cue)) for cue in cues]
+
+    def _motion(self, cue: Cue) -> Motion:
+        return Motion(rig=self._rig, source=self._source(cue.slots), start=cue.window.start, slots=cue.slots)
 
     def _source(self, slots: Slots) -> Source:
         if slots["take"]:
@@ -175,8 +160,8 @@ class Cast:
         piece = [when_cut.bones[each.index] for each in self._rig.beyond(joint)]
         pivot = piece[0].end
         forward, up = rotate(slots["speed"], 0, slots["direction"])
-        flown = min(tick - cue.window.start, ticks_to_fall(pivot[1] - joint.radius, up, WHOLE))
-        across, rise = thrown(forward * when_cut.facing, up, WHOLE, flown)
+        flown = min(tick - cue.window.start, ticks_to_fall(pivot[1] - joint.radius, up, PLAIN_ONE))
+        across, rise = thrown(forward * when_cut.facing, up, PLAIN_ONE, flown)
         spin = slots["spin"] * flown // TICKS_PER_SECOND
 
         def moved(point: Point) -> Point:

@@ -6,10 +6,12 @@ from itertools import pairwise
 
 from packs.base.fixed import ONE
 from packs.base.streams import fnv1a
+from packs.base.units import PLAIN_ONE
+from packs.sim.colours import painted_over
 from packs.sim.figures.cues import Cue, Slots
 from packs.sim.figures.effects import pulse
 from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import WHOLE, scaled
+from packs.sim.figures.skeleton import scaled
 from packs.sim.values import blend
 
 _HUES = ("#ff4d4dff", "#ffd23fff", "#3ddc84ff", "#3fd0ffff", "#6a6affff", "#ff5de1ff", "#ff4d4dff")
@@ -30,7 +32,7 @@ class Finish:
 
     @property
     def opacity(self) -> int:
-        opacity = WHOLE
+        opacity = PLAIN_ONE
         for slots, _ in self.coats:
             opacity = scaled(opacity, slots["opacity"])
         return opacity
@@ -41,13 +43,13 @@ class Finish:
             for layer in slots["layers"]:
                 if _covers(layer, joint):
                     mixed = _mixed(colour, layer["colour"], layer["blend"])
-                    colour = _over(colour, mixed, scaled(layer["amount"], strength))
+                    colour = painted_over(colour, mixed, scaled(layer["amount"], strength))
             if slots["colour"] and _covers(slots, joint):
                 paint = (
                     _hue(along, self.tick, slots["period"]) if slots["wave"] == "rainbow" else slots["colour"]
                 )
                 cover = scaled(_pattern(slots, along), wave(slots, along, self.tick))
-                colour = _over(colour, paint, scaled(scaled(slots["amount"], strength), cover))
+                colour = painted_over(colour, paint, scaled(scaled(slots["amount"], strength), cover))
         return colour
 
 
@@ -71,8 +73,8 @@ def wave(slots: Slots, along: int, tick: int) -> int:
         return pulse(tick, period)
     if slots["wave"] == "sweep":
         centre = tick % period * _SWEEP_RANGE // period - _SWEEP_BAND
-        return max(0, WHOLE - abs(along - centre) * WHOLE // _SWEEP_BAND)
-    return WHOLE
+        return max(0, PLAIN_ONE - abs(along - centre) * PLAIN_ONE // _SWEEP_BAND)
+    return PLAIN_ONE
 
 
 def _covers(slots: Slots, joint: str | None) -> bool:
@@ -82,12 +84,12 @@ def _covers(slots: Slots, joint: str | None) -> bool:
 def _pattern(slots: Slots, along: int) -> int:
     spacing, share = max(slots["spacing"], 2), max(slots["share"], 1)
     if slots["pattern"] == "stripes":
-        return WHOLE if along % spacing * WHOLE < share * spacing else 0
+        return PLAIN_ONE if along % spacing * PLAIN_ONE < share * spacing else 0
     if slots["pattern"] == "speckle":
-        return WHOLE if fnv1a(f"{2 * along // spacing}:speckle".encode()) % WHOLE < share else 0
+        return PLAIN_ONE if fnv1a(f"{2 * along // spacing}:speckle".encode()) % PLAIN_ONE < share else 0
     if slots["pattern"] == "gradient":
-        return min(WHOLE, max(0, (along * WHOLE // spacing - WHOLE + share) * WHOLE // share))
-    return WHOLE
+        return min(PLAIN_ONE, max(0, (along * PLAIN_ONE // spacing - PLAIN_ONE + share) * PLAIN_ONE // share))
+    return PLAIN_ONE
 
 
 def _hue(along: int, tick: int, period: int) -> str:
@@ -105,11 +107,3 @@ def _mixed(under: str, over: str, mode: str) -> str:
         a * b // 255 if mode == "multiply" else min(255, a + b) if mode == "add" else b for a, b in pairs
     )
     return f"#{bytes(mixed).hex()}{over[7:]}"
-
-
-@lru_cache(maxsize=8192)
-def _over(under: str, over: str, amount: int) -> str:
-    """A colour's alpha thins the coat. It never makes what is under it see-through."""
-    share = amount * int(over[7:], 16) * ONE // (WHOLE * 255)
-    colour: str = blend(under, over[:7] + under[7:], share) if share else under
-    return colour

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from packs.base.units import PLAIN_ONE
 from packs.engine.behaviours import BEHAVIOURS
 from packs.model.content import Part
 from packs.model.formula import formulas_in
 from packs.sim.figures.motions import ramp
-from packs.sim.figures.skeleton import WHOLE
 
 Slots = Mapping[str, Any]
 
@@ -38,18 +38,18 @@ class Window:
         return since if since >= 0 and (self.duration is None or since < self.duration) else None
 
     def strength(self, tick: int) -> int:
-        """0 while it is shut, and otherwise up to `WHOLE` as it fades in and out."""
+        """0 while it is shut, and otherwise up to `PLAIN_ONE` as it fades in and out."""
         since = self.elapsed(tick)
         if since is None:
             return 0
         if self.loop is not None and self.openings is None:
-            return WHOLE
-        leaving = WHOLE if self.duration is None else ramp(self.duration - since, self.fade_out)
+            return PLAIN_ONE
+        leaving = PLAIN_ONE if self.duration is None else ramp(self.duration - since, self.fade_out)
         return min(ramp(since, self.fade_in), leaving)
 
     def progress(self, tick: int) -> int:
-        """How much of its duration has passed, from 0 to `WHOLE`."""
-        return (self.elapsed(tick) or 0) * WHOLE // (self.duration or 1) if self.duration else WHOLE
+        """How much of its duration has passed, from 0 to `PLAIN_ONE`."""
+        return (self.elapsed(tick) or 0) * PLAIN_ONE // self.duration if self.duration else PLAIN_ONE
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

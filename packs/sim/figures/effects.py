@@ -7,14 +7,14 @@ from functools import cached_property, lru_cache
 from packs.base.fixed import ONE
 from packs.base.streams import Stream
 from packs.base.trig import TURN, cos, rotate, sin
-from packs.base.units import TICKS_PER_SECOND
+from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.sim.figures.cast import Cast, thrown, ticks_to_fall
 from packs.sim.figures.cues import Cue, Slots, defaults
 from packs.sim.figures.motions import ramp
 from packs.sim.figures.props import Props
-from packs.sim.figures.rig import Point
 from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import WHOLE, Body, Place, Pose, scaled, stand, turned_towards
+from packs.sim.figures.skeleton import Body, Place, Pose, scaled, stand, turned_towards
+from packs.sim.plane import Point
 from packs.sim.values import blend
 
 # Where the opponent stands, in mm, when a skin is shown attacking.
@@ -69,27 +69,19 @@ class Effects:
     @cached_property
     def sprays(self) -> list[Cue]:
         """Every cue that throws particles, with those that a premium skin's records stand for."""
-        cues = list(self._showing.cues("particles"))
-        for cue in self._showing.cues("premium"):
-            if sparks := cue.slots["sparks"]:
-                tip = defaults(
-                    "anchor", on=self._weapon, joint=None if self._weapon else self._hand, turns=True
-                )
-                slots = defaults("particles", life=20, speed=3500, spread=TURN // 4, **sparks)
-                cues.append(
-                    replace(
-                        cue, window=self._showing.on_event("attack"), anchor=tip, slots=slots, changing={}
-                    )
-                )
-            if burst := cue.slots["burst"]:
-                fallen = defaults("anchor", offset=(TARGET_X, 0))
-                slots = defaults("particles", life=30, speed=4200, gravity=WHOLE // 5, **burst)
-                cues.append(
-                    replace(
-                        cue, window=self._showing.on_event("kill"), anchor=fallen, slots=slots, changing={}
-                    )
-                )
-        return cues
+        premium = self._showing.cues("premium")
+        return [*self._showing.cues("particles"), *(spray for cue in premium for spray in self._premium(cue))]
+
+    def _premium(self, cue: Cue) -> Iterator[Cue]:
+        def spray(event: str, anchor: Slots, slots: Slots) -> Cue:
+            return replace(cue, window=self._showing.on_event(event), anchor=anchor, slots=slots, changing={})
+
+        if sparks := cue.slots["sparks"]:
+            tip = defaults("anchor", on=self._weapon, joint=None if self._weapon else self._hand, turns=True)
+            yield spray("attack", tip, defaults("particles", life=20, speed=3500, spread=TURN // 4, **sparks))
+        if burst := cue.slots["burst"]:
+            slots = defaults("particles", life=30, speed=4200, gravity=PLAIN_ONE // 5, **burst)
+            yield spray("kill", defaults("anchor", offset=(TARGET_X, 0)), slots)
 
     @property
     def _weapon(self) -> str | None:
@@ -129,14 +121,14 @@ class Effects:
                     gun.tip.moved((max(0, head - ammo["length"] * n // 4), 0)).point for n in range(5)
                 )
                 tracer = replace(cue, slots=defaults("trail", colour=ammo["colour"]))
-                yield Trail(cue=tracer, points=points, width=ammo["width"], opacity=WHOLE)
+                yield Trail(cue=tracer, points=points, width=ammo["width"], opacity=PLAIN_ONE)
 
     def radiance(self, tick: int) -> Iterator[Radiance]:
         for cue, slots, _ in self._showing.acting("radiance", tick):
             radius, since = slots["radius"], 0
             if slots["grows"]:
-                left = WHOLE - cue.window.progress(tick)
-                radius, since = scaled(radius, WHOLE - scaled(left, left)), cue.window.elapsed(tick) or 0
+                left = PLAIN_ONE - cue.window.progress(tick)
+                radius, since = scaled(radius, PLAIN_ONE - scaled(left, left)), cue.window.elapsed(tick) or 0
             for place in self._props.places(cue.anchor, tick - since):
                 yield Radiance(
                     cue=cue, centre=place.point, radius=radius, opacity=radiance_opacity(cue, tick)
@@ -147,7 +139,7 @@ class Effects:
             left = self._cast.body(self._cast.actor_of(cue), cue.window.start)
             progress = cue.window.progress(tick)
             angles = turned_towards(
-                left.pose.angles, self._showing.rig.pose(slots["pose"]), ramp(2 * progress, WHOLE)
+                left.pose.angles, self._showing.rig.pose(slots["pose"]), ramp(2 * progress, PLAIN_ONE)
             )
             pose = Pose(angles, lift=left.pose.lift + scaled(slots["rise"], progress))
             yield Ghost(
@@ -159,13 +151,13 @@ def radiance_opacity(cue: Cue, tick: int) -> int:
     slots = cue.at(tick)
     opacity = scaled(slots["opacity"], cue.window.strength(tick))
     if slots["period"]:
-        opacity = scaled(opacity, WHOLE - pulse(tick, slots["period"]) * 3 // 5)
-    return scaled(opacity, WHOLE - cue.window.progress(tick)) if slots["grows"] else opacity
+        opacity = scaled(opacity, PLAIN_ONE - pulse(tick, slots["period"]) * 3 // 5)
+    return scaled(opacity, PLAIN_ONE - cue.window.progress(tick)) if slots["grows"] else opacity
 
 
 def pulse(tick: int, period: int) -> int:
-    """From 0 up to `WHOLE` and back, once a period."""
-    return (ONE - cos(tick * TURN // period)) * WHOLE // (2 * ONE)
+    """From 0 up to `PLAIN_ONE` and back, once a period."""
+    return (ONE - cos(tick * TURN // period)) * PLAIN_ONE // (2 * ONE)
 
 
 def _births(cue: Cue, tick: int) -> Iterator[tuple[int, int]]:
@@ -192,14 +184,14 @@ def _births(cue: Cue, tick: int) -> Iterator[tuple[int, int]]:
 def _luck(*name: int | str) -> tuple[int, ...]:
     """One particle's share of the spread, the speed, the size and the life."""
     stream = Stream.named(*name)
-    return tuple(stream.between(least, WHOLE) for least in (0, 2500, 4500, 6500))
+    return tuple(stream.between(least, PLAIN_ONE) for least in (0, 2500, 4500, 6500))
 
 
 def _particle(cue: Cue, slots: Slots, origin: Place, ticks: int, luck: tuple[int, ...]) -> Particle | None:
     aside, speed, size, life = luck
     if ticks >= (life := max(1, scaled(slots["life"], life))):
         return None
-    direction = origin.angle + slots["direction"] + scaled(slots["spread"], aside - WHOLE // 2)
+    direction = origin.angle + slots["direction"] + scaled(slots["spread"], aside - PLAIN_ONE // 2)
     forward, up = rotate(scaled(slots["speed"], speed), 0, direction)
     settles = slots["settles"] and slots["gravity"] > 0
     flown = min(ticks, ticks_to_fall(origin.y, up, slots["gravity"])) if settles else ticks
@@ -213,7 +205,7 @@ def _particle(cue: Cue, slots: Slots, origin: Place, ticks: int, luck: tuple[int
         size=scaled(slots["size"], size),
         shape=slots["shape"],
         colour=blend(slots["colour"], slots["endColour"] or slots["colour"], ticks * ONE // life),
-        age=ticks * WHOLE // life,
+        age=ticks * PLAIN_ONE // life,
         landed=flown < ticks,
     )
 
@@ -221,6 +213,5 @@ def _particle(cue: Cue, slots: Slots, origin: Place, ticks: int, luck: tuple[int
 def _blown(place: Place, slots: Slots, age: int, tick: int) -> Point:
     life = max(slots["life"], 1)
     wave = slots["flutter"] * sin((tick - 2 * age) * TURN // _FLUTTER_TICKS) // ONE
-    return place.x + place.facing * slots["drift"][0] * age // life, place.y + (
-        slots["drift"][1] + wave
-    ) * age // life
+    across, up = slots["drift"]
+    return place.x + place.facing * across * age // life, place.y + (up + wave) * age // life

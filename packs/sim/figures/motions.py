@@ -7,8 +7,9 @@ from typing import Any, Protocol
 
 from packs.assets.takes import Take
 from packs.base.fixed import ONE, to_nearest
+from packs.base.units import PLAIN_ONE
 from packs.sim.figures.rig import Keys, Rig
-from packs.sim.figures.skeleton import WHOLE, Pose, scaled, turned_towards, wrapped
+from packs.sim.figures.skeleton import Pose, scaled, turned_towards, wrapped
 from packs.sim.values import EASES
 
 # What a motion says of a figure at one moment. A joint's index holds its angle; the rest is left as it was.
@@ -26,12 +27,12 @@ class Source(Protocol):
 
 class KeyedSource:
     def __init__(self, rig: Rig, keys: Keys) -> None:
-        self._times = [0, *(key["at"] * WHOLE for key in keys)]
+        self._times = [0, *(key["at"] * PLAIN_ONE for key in keys)]
         self._eases = ["linear", *(key.get("ease", "linear") for key in keys)]
         self._states: list[Channels] = [{}]
         for key in keys:
             self._states.append({**self._states[-1], **_channels(rig, key["value"])})
-        self.length = self._times[-1] // WHOLE
+        self.length = self._times[-1] // PLAIN_ONE
 
     def at(self, time: int, under: Channels) -> Channels:
         index = bisect_right(self._times, time)
@@ -71,7 +72,7 @@ class TakeSource:
         self.length = len(take.rows) - 1
 
     def at(self, time: int, under: Channels) -> Channels:
-        tick, share = divmod(time, WHOLE)
+        tick, share = divmod(time, PLAIN_ONE)
         row, following = self._rows[min(tick, self.length)], self._rows[min(tick + 1, self.length)]
         angles = turned_towards(row, following, share)
         x, lift = (row[n] + scaled(following[n] - row[n], share) for n in (0, 1))
@@ -100,10 +101,10 @@ class Motion:
     def end(self) -> int:
         first, last = self.trim
         return self.start + to_nearest(
-            (last - first) * self.slots["repeat"] * WHOLE, max(self.slots["speed"], 1)
+            (last - first) * self.slots["repeat"] * PLAIN_ONE, max(self.slots["speed"], 1)
         )
 
-    def over(self, under: Pose, tick: int, weight: int = WHOLE) -> Pose:
+    def over(self, under: Pose, tick: int, weight: int = PLAIN_ONE) -> Pose:
         if tick < self.start:
             return under
         slots = self.slots
@@ -126,7 +127,7 @@ class Motion:
 
     def _sample(self, tick: int, under: Channels) -> tuple[Channels, int]:
         """The channels now, and the way travelled over all the repeats so far."""
-        first, last = (time * WHOLE for time in self.trim)
+        first, last = (time * PLAIN_ONE for time in self.trim)
         laps, time = divmod((tick - self.start) * self.slots["speed"], max(last - first, 1))
         if laps >= self.slots["repeat"]:
             laps, time = self.slots["repeat"] - 1, last - first
@@ -148,7 +149,7 @@ class Motion:
 
 
 def ramp(elapsed: int, duration: int) -> int:
-    """From 0 to `WHOLE` over the duration, gently at both ends."""
+    """From 0 to `PLAIN_ONE` over the duration, gently at both ends."""
     if elapsed >= duration:
-        return WHOLE
-    return EASES["inOut"](elapsed * ONE // duration) * WHOLE // ONE if elapsed > 0 else 0
+        return PLAIN_ONE
+    return EASES["inOut"](elapsed * ONE // duration) * PLAIN_ONE // ONE if elapsed > 0 else 0

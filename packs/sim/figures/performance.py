@@ -1,5 +1,6 @@
 """A film, skin or taunt ready to be asked about any tick: what the gate and the previews both read."""
 
+from packs.base.units import PLAIN_ONE
 from packs.model.content import Content
 from packs.sim.figures.camera import Camera
 from packs.sim.figures.cast import Cast
@@ -7,7 +8,7 @@ from packs.sim.figures.cues import Cue
 from packs.sim.figures.effects import Effects
 from packs.sim.figures.props import Props
 from packs.sim.figures.showing import Conditions, Showing
-from packs.sim.figures.skeleton import WHOLE, scaled
+from packs.sim.figures.skeleton import scaled
 
 
 class Performance:
@@ -23,5 +24,5 @@ class Performance:
         volume = scaled(cue.at(tick)["volume"], cue.window.strength(tick))
         for _, slots, strength in self.showing.acting("audio", tick):
             if cue.slots["music"] and slots["duck"] is not None:
-                volume = scaled(volume, WHOLE - scaled(WHOLE - slots["duck"], strength))
+                volume = scaled(volume, PLAIN_ONE - scaled(PLAIN_ONE - slots["duck"], strength))
         return volume

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from packs.base.units import PLAIN_ONE
 from packs.sim.figures.cast import SELF, Cast
 from packs.sim.figures.cues import Cue, Slots
-from packs.sim.figures.rig import Point
 from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import WHOLE, Place, between, scaled, wrapped
+from packs.sim.figures.skeleton import Place, between, scaled, wrapped
+from packs.sim.plane import Point
 from packs.sim.values import sample
 
 
@@ -127,6 +128,6 @@ class Props:
 
 def _in_flight(start: Place, end: Place, slots: Slots, share: int) -> Place:
     x, y = between(start.point, end.point, share)
-    arc = scaled(4 * slots["height"], scaled(share, WHOLE - share))
+    arc = scaled(4 * slots["height"], scaled(share, PLAIN_ONE - share))
     turn = scaled(wrapped(end.angle - start.angle - slots["spin"]) + slots["spin"], share)
     return Place(x, y + arc, start.angle + turn, start.facing)

@@ -7,8 +7,8 @@ from typing import Any
 
 from packs.base.units import parse_quantity
 from packs.engine.profile import Profile
+from packs.sim.plane import Point
 
-Point = tuple[int, int]
 Keys = Sequence[Mapping[str, Any]]
 
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from packs.base.units import TICKS_PER_SECOND
+from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.engine.specs import GoreLevel, Tier
 from packs.model.content import Bound, Content, Part
 from packs.model.formula import formulas_in
 from packs.sim.figures.cues import Cue, Slots, Window, defaults, with_formulas
 from packs.sim.figures.motions import LIFT, KeyedSource, X
 from packs.sim.figures.rig import rig_of
-from packs.sim.figures.skeleton import WHOLE
 from packs.sim.values import Env, resolve
 
 # A runner's feet leave the ground by up to this many mm, which is not being airborne.
@@ -71,10 +70,10 @@ class Showing:
     def story_ticks(self) -> tuple[int, ...]:
         slow = [stretch for cue in self.cues("running-time") for stretch in cue.slots["slow"]]
         ticks, time = [], 0
-        while (tick := time // WHOLE) < self.length:
+        while (tick := time // PLAIN_ONE) < self.length:
             ticks.append(self._held(tick))
             speeds = (s["speed"] for s in slow if s["at"] <= tick < s["at"] + s["duration"])
-            time += max(next(speeds, WHOLE), WHOLE // 100)
+            time += max(next(speeds, PLAIN_ONE), PLAIN_ONE // 100)
         return (*ticks, self.length)
 
     @property
@@ -167,6 +166,6 @@ class Showing:
 
     def _wearer_inputs(self, tick: int) -> Mapping[str, int]:
         loop = self.activity
-        speed = loop.at(loop.length * WHOLE, {}).get(X, 0) * TICKS_PER_SECOND // loop.length
-        airborne = loop.at(tick % loop.length * WHOLE, {}).get(LIFT, 0) > _STRIDE_LIFT
+        speed = loop.at(loop.length * PLAIN_ONE, {}).get(X, 0) * TICKS_PER_SECOND // loop.length
+        airborne = loop.at(tick % loop.length * PLAIN_ONE, {}).get(LIFT, 0) > _STRIDE_LIFT
         return {**self._wearer.shown, "speed": speed, "airborne": int(airborne), **self.conditions.wearer}

@@ -6,10 +6,9 @@ from math import isqrt
 
 from packs.base.fixed import to_nearest
 from packs.base.trig import HALF_TURN, TURN, atan2, rotate
-from packs.sim.figures.rig import Joint, Point, Rig
-
-# 1, as a plain quantity is stored.
-WHOLE = 10_000
+from packs.base.units import PLAIN_ONE
+from packs.sim.figures.rig import Joint, Rig
+from packs.sim.plane import Point, distance
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,20 +61,16 @@ class Body:
 
     def mount(self, joint: Joint) -> Place:
         bone = self.bones[joint.index]
-        x, y = between(bone.start, bone.end, joint.mount * WHOLE // joint.length)
+        x, y = between(bone.start, bone.end, joint.mount * PLAIN_ONE // joint.length)
         return Place(x, y, bone.rotation + (joint.direction if joint.grips else 0), self.facing)
 
 
 def scaled(value: int, share: int) -> int:
-    return to_nearest(value * share, WHOLE)
+    return to_nearest(value * share, PLAIN_ONE)
 
 
 def between(start: Point, end: Point, share: int) -> Point:
     return start[0] + scaled(end[0] - start[0], share), start[1] + scaled(end[1] - start[1], share)
-
-
-def distance(start: Point, end: Point) -> int:
-    return isqrt((end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2)
 
 
 def wrapped(angle: int) -> int:
@@ -85,7 +80,7 @@ def wrapped(angle: int) -> int:
 
 def turned_towards(start: tuple[int, ...], end: tuple[int, ...], share: int) -> tuple[int, ...]:
     """Each angle part of the way, by its shorter arc."""
-    if share >= WHOLE:
+    if share >= PLAIN_ONE:
         return end
     return tuple(a + scaled(wrapped(b - a), share) for a, b in zip(start, end, strict=True))
 

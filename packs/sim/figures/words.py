@@ -15,13 +15,13 @@ _NARROW, _BROAD = frozenset(" .,:;!'|iljtfrI"), frozenset("mwMW@%")
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class Paragraph:
     lines: tuple[str, ...]
     # Of the longest line, in mm.
     width: int
 
 
-def lay_out(content: Content, slots: Slots) -> Layout:
+def lay_out(content: Content, slots: Slots) -> Paragraph:
     """Breaks at spaces, and between the letters of scripts that have none. A long word overflows."""
     advances = _advances(content.asset(slots["font"]).data) if slots["font"] else {}
 
@@ -36,7 +36,7 @@ def lay_out(content: Content, slots: Slots) -> Layout:
             if slots["width"] and lines[-1].strip() and width(lines[-1] + piece) > slots["width"]:
                 lines.append("")
             lines[-1] += piece
-    return Layout(tuple(line.rstrip() for line in lines), max(map(width, lines)))
+    return Paragraph(tuple(line.rstrip() for line in lines), max(map(width, lines)))
 
 
 @lru_cache(maxsize=4)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from packs.base.fixed import clamp
 from packs.base.streams import Stream
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.sim.maps.actor import Actor
-from packs.sim.maps.geometry import between, clamp
+from packs.sim.maps.geometry import between
 from packs.sim.maps.layout import Spawn
 from packs.sim.maps.links import Link
 from packs.sim.maps.plans import Plan, Planner

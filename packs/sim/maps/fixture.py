@@ -10,7 +10,8 @@ from packs.engine.specs import Signal
 from packs.model.content import Part
 from packs.model.graph import named_ports
 from packs.sim.maps.forms import Form
-from packs.sim.maps.geometry import Point, Pose
+from packs.sim.maps.geometry import Pose
+from packs.sim.plane import Point
 
 _MOTIONS = ("path", "spin", "swing", "tilt", "slide", "rise", "drop")
 

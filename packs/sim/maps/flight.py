@@ -12,9 +12,10 @@ from itertools import count, islice
 from math import isqrt
 from typing import NamedTuple
 
+from packs.base.fixed import clamp
 from packs.base.units import TICKS_PER_SECOND
 from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.geometry import Box, clamp
+from packs.sim.maps.geometry import Box
 from packs.sim.maps.spans import Span, merged, nearest_in, within, without
 from packs.sim.maps.terrain import Obstacle, Surface, Terrain
 

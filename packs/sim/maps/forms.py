@@ -8,18 +8,8 @@ from itertools import pairwise
 from typing import Any
 
 from packs.base.trig import TURN, rotate
-from packs.sim.maps.geometry import (
-    REST,
-    Box,
-    Outline,
-    Point,
-    Pose,
-    Slab,
-    bounds_of,
-    distance,
-    posed,
-    slabs_of,
-)
+from packs.sim.maps.geometry import REST, Box, Outline, Pose, Slab, bounds_of, posed, slabs_of
+from packs.sim.plane import Point, distance
 
 _DISC_SIDES = 12
 _TILE_RUNS = re.compile(r"#+|=+|/|\\")

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from math import isqrt
 from typing import NamedTuple
 
 from packs.base.trig import rotate
+from packs.sim.plane import Point
 
-Point = tuple[int, int]
 Outline = tuple[Point, ...]
 
 
@@ -71,14 +70,6 @@ class Slab(NamedTuple):
             and box.y0 < max(self.top(box.x0), self.top(box.x1))
             and box.y1 > min(self.bottom(box.x0), self.bottom(box.x1))
         )
-
-
-def clamp(value: int, low: int, high: int) -> int:
-    return low if value < low else high if value > high else value
-
-
-def distance(a: Point, b: Point) -> int:
-    return isqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)
 
 
 def between(a: Point, b: Point, part: int, whole: int) -> Point:

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from packs.base.fixed import clamp
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.sim.maps.fixture import Fixture
 from packs.sim.maps.flight import Flight, Path, Takeoff
-from packs.sim.maps.geometry import Box, Point, clamp, distance
+from packs.sim.maps.geometry import Box
 from packs.sim.maps.spans import Span, within, without
 from packs.sim.maps.terrain import Surface, Terrain
 from packs.sim.maps.timetable import Timetable
+from packs.sim.plane import Point, distance
 
 Move = Literal["walk", "jump", "drop", "climb", "swim", "float", "ride", "bounce", "portal", "zip"]
 # What a ride is reckoned to take for each stop, waiting included.

@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from itertools import groupby, pairwise
 from typing import Any
 
-from packs.base.fixed import ONE, to_nearest
+from packs.base.fixed import ONE, clamp, to_nearest
 from packs.base.trig import TURN, sin
 from packs.base.units import TICKS_PER_SECOND
 from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.geometry import REST, Box, Point, Pose, between, clamp, distance
+from packs.sim.maps.geometry import REST, Box, Pose, between
 from packs.sim.maps.layout import Layout
 from packs.sim.maps.mechanism import Mechanism, Mount
+from packs.sim.plane import Point, distance
 
 # The whole of a slide or a swing: fine enough that it takes exactly the ticks that were asked for.
 _WHOLE = 1 << 32

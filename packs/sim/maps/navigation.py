@@ -130,5 +130,6 @@ def navigate(layout: Layout, *, hazards: bool = True) -> Graph:
         if graph.touched <= touched:
             return graph
         touched |= graph.touched
-        if outlook == (outlook := prospects(layout, touched)):
+        before, outlook = outlook, prospects(layout, touched)
+        if outlook == before:
             return graph

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from packs.base.fixed import clamp
 from packs.base.streams import Stream
 from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.geometry import clamp
 from packs.sim.maps.links import Link
 from packs.sim.maps.navigation import Graph, Spot
 from packs.sim.maps.terrain import Surface

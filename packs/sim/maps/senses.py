@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from packs.base.fixed import clamp
 from packs.sim.maps.actor import Actor
-from packs.sim.maps.geometry import Box, clamp
+from packs.sim.maps.geometry import Box
 from packs.sim.maps.index import Index
 from packs.sim.maps.navigation import Graph
 from packs.sim.maps.prospects import Prospect

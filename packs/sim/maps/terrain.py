@@ -13,12 +13,13 @@ from typing import Literal, NamedTuple
 from packs.base.units import PLAIN_ONE
 from packs.sim.maps.fighter import Fighter
 from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.geometry import Box, Point, Slab, between, distance
+from packs.sim.maps.geometry import Box, Slab, between
 from packs.sim.maps.index import Index
 from packs.sim.maps.layout import Layout
 from packs.sim.maps.prospects import Prospect
 from packs.sim.maps.spans import merged, without
 from packs.sim.maps.travel import Travel, travel_of
+from packs.sim.plane import Point, distance
 
 Footing = Literal["ground", "steep", "hold"]
 # An updraft weaker than this only slows a fall.

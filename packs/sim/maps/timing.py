@@ -6,7 +6,7 @@ from packs.base.streams import Stream
 from packs.sim.maps.mechanism import Mechanism, Mount
 
 
-class Stage(IntEnum):
+class _Stage(IntEnum):
     REST = 0
     WARN = 1
     ON = 2
@@ -44,7 +44,7 @@ class Cycle(Mechanism):
     def start(self) -> None:
         self._reset()
         if self.status.powered and self.steady:
-            self.stage = Stage.ON
+            self.stage = _Stage.ON
         self._settle()
 
     def step(self) -> None:
@@ -56,19 +56,19 @@ class Cycle(Mechanism):
 
     def _reset(self) -> None:
         # One short of zero while it has no power, so that a stage lasts as long after a pause as at the start.
-        self.stage, self.elapsed, self.delay = Stage.REST, self.status.powered - 1, self.slots["delay"]
+        self.stage, self.elapsed, self.delay = _Stage.REST, self.status.powered - 1, self.slots["delay"]
 
     def _settle(self) -> None:
         slots, status = self.slots, self.status
-        if self.stage == Stage.ON and (status.spent or (slots["on"] and self.elapsed >= slots["on"])):
-            self.stage, self.elapsed = Stage.REST, 0
-        if self.stage == Stage.REST and self.elapsed >= self.delay + max(slots["off"] - slots["warn"], 0):
-            self.stage, self.elapsed, self.delay = Stage.WARN, 0, 0
-        if self.stage == Stage.WARN and self.elapsed >= slots["warn"]:
-            self.stage, self.elapsed = Stage.ON, 0
+        if self.stage == _Stage.ON and (status.spent or (slots["on"] and self.elapsed >= slots["on"])):
+            self.stage, self.elapsed = _Stage.REST, 0
+        if self.stage == _Stage.REST and self.elapsed >= self.delay + max(slots["off"] - slots["warn"], 0):
+            self.stage, self.elapsed, self.delay = _Stage.WARN, 0, 0
+        if self.stage == _Stage.WARN and self.elapsed >= slots["warn"]:
+            self.stage, self.elapsed = _Stage.ON, 0
         status.spent = False
-        self.outputs["active"] = status.on = self.stage == Stage.ON
-        self.outputs["warning"] = status.warning = self.stage == Stage.WARN
+        self.outputs["active"] = status.on = self.stage == _Stage.ON
+        self.outputs["warning"] = status.warning = self.stage == _Stage.WARN
 
     def state(self) -> tuple[int, ...]:
         return int(self.stage), self.elapsed
@@ -107,7 +107,7 @@ class Schedule(Mechanism):
 class Occasion(Mechanism):
     def prepare(self, mount: Mount) -> None:
         self.stream = Stream.named(mount.seed, mount.layout.content.item, mount.fixture.id)
-        self.stage, self.elapsed = Stage.REST, 0
+        self.stage, self.elapsed = _Stage.REST, 0
         # Ticks until it next comes round.
         self.due: int | None = self.slots["every"] if self.slots["at"] is None else self.slots["at"]
         self._settle()
@@ -119,18 +119,18 @@ class Occasion(Mechanism):
         self._settle()
 
     def _settle(self) -> None:
-        slots, was_on = self.slots, self.stage == Stage.ON
+        slots, was_on = self.slots, self.stage == _Stage.ON
         comes = self.due == 0 or self.inputs.get("trigger")
         if self.due == 0:
             self.due = slots["every"]
-        if self.stage == Stage.ON and self.elapsed >= slots["lasts"]:
-            self.stage = Stage.REST
-        if self.stage == Stage.REST and comes and self.stream.chance(slots["chance"]):
-            self.stage, self.elapsed = Stage.WARN, 0
-        if self.stage == Stage.WARN and self.elapsed >= slots["warn"]:
-            self.stage, self.elapsed = Stage.ON, 0
-        self.status.on = on = self.stage == Stage.ON
-        self.status.warning = self.stage == Stage.WARN
+        if self.stage == _Stage.ON and self.elapsed >= slots["lasts"]:
+            self.stage = _Stage.REST
+        if self.stage == _Stage.REST and comes and self.stream.chance(slots["chance"]):
+            self.stage, self.elapsed = _Stage.WARN, 0
+        if self.stage == _Stage.WARN and self.elapsed >= slots["warn"]:
+            self.stage, self.elapsed = _Stage.ON, 0
+        self.status.on = on = self.stage == _Stage.ON
+        self.status.warning = self.stage == _Stage.WARN
         self.outputs.update(active=on, warning=self.status.warning, started=on > was_on, ended=on < was_on)
 
     def state(self) -> tuple[int, ...]:

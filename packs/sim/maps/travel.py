@@ -10,10 +10,11 @@ from packs.sim.maps.actor import Actor
 from packs.sim.maps.budget import Budget
 from packs.sim.maps.fixture import Fixture
 from packs.sim.maps.forms import Form
-from packs.sim.maps.geometry import REST, Box, Pose, bounds_of, distance
+from packs.sim.maps.geometry import REST, Box, Pose, bounds_of
 from packs.sim.maps.layout import Layout
 from packs.sim.maps.motions import fall_of, slid, waypoints
 from packs.sim.maps.prospects import Prospect
+from packs.sim.plane import distance
 
 _STRIDE = 1500
 _STOPS_A_TURN = 12

@@ -10,10 +10,10 @@ from typing import Any
 from packs.model.formula import Formula, formulas_in
 from packs.sim.logic import Logic
 from packs.sim.maps.actor import Actor
-from packs.sim.maps.geometry import distance
 from packs.sim.maps.layout import OPENING_INPUTS, Layout
 from packs.sim.maps.mechanism import Mechanism
 from packs.sim.maps.timing import Schedule
+from packs.sim.plane import distance
 from packs.sim.values import Env, evaluate
 
 
