@@ -5,19 +5,18 @@ Each must be on test as it now stands. `studio status ITEM` shows the answer, an
 
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
 from studio_cli.client import RegistryFlag, TokenFlag, connect
 from studio_cli.context import Context
 from studio_cli.result import Result
-from studio_cli.workspace import load_documents
+from studio_cli.workspace import Docs, load_documents
 
 
 def run(
     ctx: Context,
-    docs: Annotated[list[Path], "Documents, or folders of them."],
+    docs: Docs,
     *,
     name: Annotated[str | None, "What reviewers see the release as, such as 'Winter season'."] = None,
     at: Annotated[str | None, "When it starts, with a zone: 2031-03-01T09:00Z. Default: on approval."] = None,
@@ -39,7 +38,12 @@ def run(
         return Result(
             errors=[replace(each, file=files.get(each.path or ""), path=None) for each in refusal.findings]
         )
-    return Result(data=release, text=f"“{release['name']}” is {release['state']}: {release['review_url']}")
+    lines = [f"“{release['name']}” is {release['state']}: {release['review_url']}"]
+    lines += [
+        f"“{other['name']}” also waits, with one of the same items: {other['review_url']}"
+        for other in release["alsoWaiting"]
+    ]
+    return Result(data=release, text="\n".join(lines))
 
 
 def _moment(text: str) -> datetime:

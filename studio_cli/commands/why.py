@@ -9,6 +9,7 @@ from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name
 from studio_cli.context import Context
 from studio_cli.devices import ApiFlag, PlatformFlag, device_for
 from studio_cli.result import Result
+from studio_cli.standing import standing
 
 
 def run(
@@ -42,13 +43,11 @@ def run(
         answer = (
             f"This phone gets {item} r{taken.revision}{'' if entry.required else ', when it asks for it'}."
         )
+    elif offers:
+        answer = f"This phone does not get {item}: it can take none of the offers."
     else:
-        cause = (
-            "it can take none of the offers"
-            if offers
-            else f"{channel} does not offer it (see `studio status {item}`)"
-        )
-        answer = f"This phone does not get {item}: {cause}."
+        [newest] = client.get(f"items/{item}/revisions/", limit=1)["results"]
+        answer = f"{channel} does not offer {item}. Its newest revision is r{newest['revision']}: {standing(newest)}."
     return Result(
         data={
             "item": item,

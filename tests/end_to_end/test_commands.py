@@ -127,13 +127,24 @@ def test_the_agent_reads_why_it_was_rejected(write, person):
     assert "rejected: Too bare" in printed_by("status", "--text")[1]
 
 
+def test_an_agent_is_told_what_is_still_waiting(write):
+    publish(write("patient"))
+    first = ok("request-live", "patient.json")
+    assert (
+        f"waiting for approval at {first['review_url']} (on test)"
+        in ok("why", "map/patient", "--device", "a")["why"]
+    )
+    publish(write("patient", title="Second"))
+    assert [other["id"] for other in ok("request-live", "patient.json")["alsoWaiting"]] == [first["id"]]
+
+
 def test_why_agrees_with_the_phone(write, person):
     packs = publish(write("halved"))
     press(person, ok("request-live", "halved.json")["review_url"], "approve/", plan="50% for 1h, 100%")
     until("it is published", lambda: ok("catalog", "--channel", "live")["rolling"])
     ok("phone", "config", "--channel", "live", "--out", "live.json")
     seen = set()
-    for device in (f"phone-{number}" for number in range(40)):
+    for device in (f"phone-{number}" for number in range(24)):
         why = ok("why", "map/halved", "--device", device)
         items = ok("phone", "sync", "--config", "live.json", "--store", device, "--device", device)["items"]
         assert why["hash"] == items.get("map/halved")

@@ -25,10 +25,16 @@ class LiveRequest(Shape):
 
 class WholeRelease(Release):
     packs = Revision(many=True)
+    alsoWaiting = Release(
+        many=True, help_text="Other requests, not yet answered, that hold one of its items."
+    )
 
 
 def _whole(release: models.Release) -> Response:
-    vars(release)["packs"] = revisions().filter(memberships__release=release).order_by("item__name")
+    packs = revisions().filter(memberships__release=release).order_by("item__name")
+    waiting = models.Release.objects.filter(state=models.Release.State.WAITING).exclude(id=release.id)
+    others = waiting.filter(members__revision__item__in=packs.values("item")).distinct().order_by("id")
+    vars(release).update(packs=packs, alsoWaiting=others)
     return Response(WholeRelease(release).data)
 
 
