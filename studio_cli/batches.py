@@ -59,19 +59,15 @@ def _outcomes(
 def _in_workers(
     ctx: Context, work: Callable[[Named], T | None], files: Sequence[Named], workers: int
 ) -> Iterator[Outcome[T]]:
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    from studio_cli.workers import in_processes
 
     jobs = [(file.path, file.workspace.settings, file.from_folder) for file in files]
     size = -(-len(jobs) // (workers * _CHUNKS_A_WORKER))
     chunks = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-    # Not fork: the progress bar and the MCP server have threads.
-    pool = ProcessPoolExecutor(workers, mp_context=get_context("spawn"))
-    try:
-        for outcomes in pool.map(_work_on, chunks, repeat(work), repeat(dict(ctx.env)), repeat(ctx.fence)):
-            yield from outcomes
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for outcomes in in_processes(
+        workers, _work_on, chunks, repeat(work), repeat(dict(ctx.env)), repeat(ctx.fence)
+    ):
+        yield from outcomes
 
 
 def _work_on(

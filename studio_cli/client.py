@@ -105,9 +105,9 @@ class Client:
 
         given = urlencode({name: value for name, value in (query or {}).items() if value is not None})
         url = f"{self.registry}/api/v1/{quote(path, errors='replace')}" + (f"?{given}" if given else "")
-        headers = {"Authorization": f"Bearer {self.token}"} | (
-            {"Content-Type": content_type} if content_type else {}
-        )
+        headers = {"Authorization": f"Bearer {self.token}"}
+        if content_type:
+            headers["Content-Type"] = content_type
         try:
             # A redirect is not followed: it would carry the token off.
             response = self._pool.request(
@@ -124,9 +124,9 @@ class Client:
             findings = []
         if not findings:
             raise self._unreachable(f"answered {response.status}, and not as a Packhouse registry does")
-        raise (Failure if response.status >= 500 else Missing if response.status == 404 else Refusal)(
-            *findings
-        )
+        if response.status >= 500:
+            raise Failure(*findings)
+        raise Missing(*findings) if response.status == 404 else Refusal(*findings)
 
     def _json(self, response: "BaseHTTPResponse") -> Any:
         try:
@@ -177,15 +177,3 @@ def item_name(text: str) -> str:
         hint = "Write the kind, a slash and the id, in lower case: map/tiny-arena. `studio status` lists the items."
         raise Refusal(Finding(rule="usage", found=f"{text!r} is not an item", allowed="KIND/ID", hint=hint))
     return text
-
-
-def require_authors_channel(channel: str, *, live: str) -> None:
-    """`live` is what to do instead of naming live, which no token may change."""
-    if channel == "live":
-        found = "Only a person on the dashboard can change live"
-        raise Refusal(Finding(rule="not-allowed", found=found, allowed="internal, test", hint=live))
-    if channel not in ("internal", "test"):
-        hint = "Give --channel internal or --channel test."
-        raise Refusal(
-            Finding(rule="usage", found=f"{channel!r} is not a channel", allowed="internal, test", hint=hint)
-        )

@@ -1,14 +1,17 @@
-"""Writing into a content folder: whole files or nothing, and the hidden folder for the CLI's own notes."""
+"""Writing files, whole or not at all, and the hidden folder for the CLI's own notes."""
 
 import os
 import shutil
 from pathlib import Path
+
+from packs.base.findings import Finding, Refusal
 
 STATE_FOLDER = ".studio"
 
 
 def write_whole(path: Path, data: bytes) -> None:
     """A reader sees the old file or the new one. A link stays a link, and the file keeps its permissions."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     target = path.resolve()
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
@@ -21,6 +24,25 @@ def write_whole(path: Path, data: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """For a first draft, which must never take the place of someone's work."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        hint = "Choose another --out, or delete the file first."
+        raise Refusal(
+            Finding(rule="file-exists", file=str(path), found=f"{path} exists", hint=hint)
+        ) from None
+    try:
+        with file:
+            file.write(data)
+    except OSError:
+        # Half a draft would stand in the way of trying again.
+        path.unlink()
+        raise
 
 
 def state_folder(root: Path, name: str) -> Path:

@@ -1,7 +1,7 @@
 """Which files in a folder are documents."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -49,10 +49,14 @@ def may_be_document(data: bytes) -> bool:
     return len(data) < MOST_BYTES // 8 or b'"blocks"' in data.replace(b"\0", b"")
 
 
+def item_of(document: Mapping[str, Any]) -> str:
+    return f"{document.get('kind')}/{document.get('id')}"
+
+
 def item_in(path: Path) -> str | None:
     """The item that a file says it is, whatever its other mistakes. Raises Refusal if it is not JSON."""
     value = read_json(read_bounded(path)).root.value
-    return f"{value.get('kind')}/{value.get('id')}" if is_document(value) else None
+    return item_of(value) if is_document(value) else None
 
 
 def _is_content(folder: Path, profile: Path | None) -> bool:

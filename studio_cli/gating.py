@@ -72,16 +72,10 @@ def _reports(loaded: Sequence[Loaded]) -> Iterator[Report]:
     workers = min(os.cpu_count() or 1, len(loaded) // _DOCUMENTS_A_WORKER)
     if workers < 2:
         yield from map(run_gate, contents, scenarios)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    else:
+        from studio_cli.workers import in_processes
 
-    # Not fork: the progress bar and the MCP server have threads, whose locks a fork would copy while held.
-    pool = ProcessPoolExecutor(workers, mp_context=get_context("spawn"))
-    try:
-        yield from pool.map(run_gate, contents, scenarios)
-    finally:
-        pool.shutdown(cancel_futures=True)
+        yield from in_processes(workers, run_gate, contents, scenarios)
 
 
 def _ask_runner(ctx: Context, loaded: Loaded) -> tuple[Mapping[str, Any] | None, Sequence[Finding]]:

@@ -7,13 +7,14 @@ from packs.base.findings import Finding, Refusal
 from packs.phone import Config, Device, Outcome, Status, WireError
 from packs.wire.fields import ITEM
 from packs.wire.report import PLATFORM
+from studio_cli.folders import read_bounded
 
 ConfigFlag = Annotated[Path, "The file that `studio phone config` wrote."]
 PlatformFlag = Annotated[str, "The phone's platform."]
 ApiFlag = Annotated[int | None, "The app's engine API. By default it is new enough for every pack."]
 
 _NEWEST_API = 2**31 - 1
-_MAX_CONFIG_BYTES = 1_000_000
+_MOST_CONFIG_BYTES = 1_000_000
 _HINTS = {
     Status.OFFLINE: "Check that the config's `cdn` is reachable and serves this channel, then sync again.",
     Status.WAITING: "Sync again to resume. If the store or the disk is full, want fewer items or free space.",
@@ -23,10 +24,8 @@ _HINTS = {
 
 
 def read_config(file: Path) -> Config:
-    with file.open("rb") as opened:
-        data = opened.read(_MAX_CONFIG_BYTES)
     try:
-        return Config.from_bytes(data)
+        return Config.from_bytes(read_bounded(file, _MOST_CONFIG_BYTES))
     except WireError as error:
         hint = "Write it again with `studio phone config --channel CHANNEL --out FILE`."
         raise Refusal(Finding(rule="bad-phone-config", file=str(file), found=str(error), hint=hint)) from None

@@ -13,6 +13,7 @@ from packs.preview.output import Format
 from packs.preview.painter import Size
 from packs.preview.reel import Options, Reel
 from studio_cli.context import Context
+from studio_cli.files import write_whole
 from studio_cli.picture_flags import check_animation
 from studio_cli.workspace import Loaded
 
@@ -96,8 +97,7 @@ class Pictures:
         )
 
     def _write(self, file: Path, data: bytes, ticks: Sequence[int], **about: Any) -> None:
-        self._ctx.fenced(file).parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(data)
+        write_whole(self._ctx.fenced(file), data)
         request = self._request
         times = ticks[:1] if request.form == "animation" else ticks
         self.written.append(

@@ -87,5 +87,5 @@ class Pinned:
             return refusal
         for each in content.closure():
             self._files[each.hash] = each.pack
-            self._files |= {file.hash: file.data for files in each.assets.values() for file in files.values()}
+            self._files |= each.asset_files
         return content

@@ -37,7 +37,6 @@ class ReportCache:
 
     def put(self, loaded: Loaded, report: Report) -> None:
         with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
             write_whole(
                 self._file(loaded), json.dumps({"key": _key(loaded), "report": report.to_json()}).encode()
             )

@@ -65,7 +65,7 @@ def checks_in(evidence: Mapping[str, Any]) -> list[dict[str, str]]:
 
 def _lay_out(content: Content, folder: Path) -> Path:
     for pack in content.closure():
-        files = {asset_path(asset.hash): asset.data for by in pack.assets.values() for asset in by.values()}
+        files = {asset_path(hash): data for hash, data in pack.asset_files.items()}
         for path, data in {**files, pack_path(pack.hash): pack.pack}.items():
             file = folder / path
             file.parent.mkdir(exist_ok=True)

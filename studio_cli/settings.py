@@ -48,7 +48,7 @@ def _read(file: Path) -> Settings:
         if key not in _KEYS:
             meant = nearest(key, _KEYS)
             raise refuse(
-                f"Unknown key {key!r}", f"Rename it to {meant}." if meant else f"Use {', '.join(_KEYS)}."
+                f"Unknown key {key!r}", f'Rename it to "{meant}".' if meant else f"Use {', '.join(_KEYS)}."
             )
         expected, description = _KEYS[key]
         if not isinstance(value, expected) or not all(isinstance(word, str) for word in value):

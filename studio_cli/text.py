@@ -13,6 +13,7 @@ from rich.text import Text
 
 from packs.base.encoding import decode, split_lines
 from packs.base.findings import Finding, Refusal
+from packs.base.wording import counted
 from studio_cli.folders import read_bounded
 from studio_cli.result import Result
 
@@ -34,7 +35,7 @@ def show(result: Result) -> None:
     elif result.data and not result.errors:
         console.print(harmless(json.dumps(dict(result.data), indent=2, ensure_ascii=False)))
     counts = (("error", len(result.errors)), ("warning", len(result.warnings)))
-    if summary := ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts if count):
+    if summary := ", ".join(counted(count, noun) for noun, count in counts if count):
         console.print(summary, style="bold")
 
 

@@ -57,10 +57,7 @@ def _waves(gated: Sequence[Gated]) -> Iterator[list[Gated]]:
 
 def _send(client: Client, key: Signer, gated: Gated) -> Any:
     content, source = gated.loaded.content, gated.loaded.source
-    files = {
-        asset.hash: asset.data for by_platform in content.assets.values() for asset in by_platform.values()
-    }
-    files |= {content.hash: content.pack, sha256(source): source}
+    files = content.asset_files | {content.hash: content.pack, sha256(source): source}
     for hash in client.send("POST", "blobs/missing/", {"hashes": list(files)})["missing"]:
         client.upload(hash, files[hash])
     submission = Submission(

@@ -1,12 +1,10 @@
 """Documents on disk, built against their content folder: its settings, profile, assets and other documents."""
 
-import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from packs.base.findings import Finding, Refusal
 from packs.base.source import Source
@@ -25,6 +23,8 @@ if TYPE_CHECKING:
 
 # Deeper than any chain of pins that would build, and well within Python's stack.
 _DEEPEST = 32
+
+Docs = Annotated[list[Path], "Documents, or folders of them."]
 
 
 class Loaded(NamedTuple):
@@ -58,7 +58,11 @@ class Workspace:
 
     @cached_property
     def profile(self) -> Profile:
-        return profile_of(self.settings)
+        if self.settings.profile is None:
+            return builtin_profile()
+        from studio_cli.own_profile import own_profile
+
+        return own_profile(self.settings.profile, self.settings.root)
 
     @cached_property
     def pinned(self) -> "Pinned":
@@ -152,14 +156,6 @@ def workspace_of(ctx: Context, path: Path) -> Workspace:
     return Workspace(ctx, find_settings(path))
 
 
-def profile_of(settings: Settings) -> Profile:
-    if settings.profile is None:
-        return builtin_profile()
-    from studio_cli.own_profile import own_profile
-
-    return own_profile(settings.profile, settings.root)
-
-
 def in_file(path: Path, refusal: Refusal) -> Refusal:
     return Refusal(*(replace(finding, file=finding.file or str(path)) for finding in refusal.findings))
 
@@ -205,28 +201,3 @@ def duplicates(paths: Sequence[Path], files: Sequence[tuple[str, str]]) -> list[
         for item, file in files
         if Path(file) not in paths and first.setdefault(item, file) != file
     ]
-
-
-def load_document(ctx: Context, path: Path) -> Loaded:
-    return workspace_of(ctx, path).load(path)
-
-
-def load_side(ctx: Context, text: str) -> Content:
-    """A file, a pack hash or ITEM@CHANNEL."""
-    if os.path.lexists(text) or not re.fullmatch(r"[0-9a-f]{64}|[a-z]+/[^@/]+@[a-z]+", text):
-        return load_document(ctx, ctx.fenced(Path(text))).content
-    from packs.build.opening import open_pack
-    from studio_cli.client import connect
-
-    workspace = workspace_of(ctx, Path.cwd())
-    item, _, channel = text.partition("@")
-    hash = connect(ctx, workspace.settings).offered(item, channel) if channel else text
-    if hash is None:
-        hint = f"`studio status {item}` shows where its revisions are."
-        raise Refusal(
-            Finding(rule="missing-pack", found=f"{channel} offers no revision of {item}", hint=hint)
-        )
-    if not channel and (workspace.settings.root / FILE_NAME).is_file():
-        for each in workspace.pinned.documents:
-            workspace.pinned.gather(each)
-    return open_pack(hash, profile=workspace.profile, packs=workspace)

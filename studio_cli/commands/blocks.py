@@ -95,7 +95,6 @@ def _in_full(specs: Sequence[BlockSpec], profile: Profile, outputs: Sequence[str
 
 
 def _write_pages(ctx: Context, profile: Profile, folder: Path) -> list[str]:
-    folder.mkdir(parents=True, exist_ok=True)
     pages = {ctx.fenced(folder / name): text for name, text in markdown_pages(profile).items()}
     for file, text in pages.items():
         write_whole(file, text.encode())

@@ -10,7 +10,7 @@ from studio_cli.context import Context
 from studio_cli.files import state_folder, write_whole
 from studio_cli.result import Result
 from studio_cli.settings import find_settings
-from studio_cli.workspace import load_side
+from studio_cli.sides import load_side
 
 _SIDE = "a file, a pack hash or ITEM@CHANNEL."
 
@@ -39,7 +39,6 @@ def run(
         picture = (
             out or state_folder(find_settings(beside).root, "diff") / f"{after.item.replace('/', '-')}.png"
         )
-        picture.parent.mkdir(parents=True, exist_ok=True)
         write_whole(ctx.fenced(picture), before_and_after(before, after).data)
     return Result(
         data={**changes.to_json(), "picture": picture and str(picture)},

@@ -1,7 +1,6 @@
 """Rewrite documents in the one canonical layout. Comments stay, and the pack hash does not change."""
 
 from itertools import zip_longest
-from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from packs.base.findings import Finding, Refusal
@@ -11,7 +10,7 @@ from studio_cli.context import Context
 from studio_cli.edits import require_editable
 from studio_cli.history import rewrite
 from studio_cli.result import Result
-from studio_cli.workspace import Named
+from studio_cli.workspace import Docs, Named
 
 
 class _Outcome(NamedTuple):
@@ -22,7 +21,7 @@ class _Outcome(NamedTuple):
 
 def run(
     ctx: Context,
-    docs: Annotated[list[Path], "Documents, or folders of them."],
+    docs: Docs,
     *,
     check: Annotated[bool, "Change nothing, and fail if a document is not in the layout."] = False,
 ) -> Result:
@@ -65,10 +64,8 @@ def _format(file: Named, *, write: bool = True) -> _Outcome | None:
     require_editable(file.path, source)
     after = format_document(source, file.workspace.profile).encode()
     if len(after) > (most := file.workspace.profile.limit("sourceBytes")):
-        found, hint = (
-            f"Laid out, the file would be over {most:,} bytes",
-            "Leave it as it is, or make it smaller.",
-        )
+        found = f"Laid out, the file would be over {most:,} bytes"
+        hint = "Leave it as it is, or make it smaller."
         raise Refusal(Finding(rule="file-too-large", file=str(file.path), found=found, hint=hint))
     if write and after != before:
         rewrite(file.path, before, after)

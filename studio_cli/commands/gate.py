@@ -4,18 +4,15 @@ A pack enters `test` or `live` only with a passed gate. The gate models the cont
 movement; it is not the game's physics or combat.
 """
 
-from pathlib import Path
-from typing import Annotated
-
 from packs.base.wording import listed
 from packs.gate.report import SCOPE
 from studio_cli.context import Context
 from studio_cli.gating import Gated, gate_documents
 from studio_cli.result import Result
-from studio_cli.workspace import load_documents
+from studio_cli.workspace import Docs, load_documents
 
 
-def run(ctx: Context, docs: Annotated[list[Path], "Documents or folders."]) -> Result:
+def run(ctx: Context, docs: Docs) -> Result:
     loaded, mistakes = load_documents(ctx, docs)
     gated = gate_documents(ctx, loaded)
     passed = sum(not each.errors for each in gated)

@@ -17,7 +17,8 @@ from packs.importers.bvh.viewing import Side, UpAxis
 from packs.model.content import Content
 from packs.sim.figures.rig import rig_of
 from studio_cli.context import Context
-from studio_cli.drafts import write_new
+from studio_cli.files import write_new
+from studio_cli.folders import read_bounded
 from studio_cli.result import Result
 from studio_cli.workspace import workspace_of
 
@@ -39,8 +40,7 @@ def run(
         )
     workspace, id = workspace_of(ctx, out), slug(out.stem)
     profile, take_file = workspace.profile, out.with_name(f"{id}.take")
-    with file.open("rb") as opened:
-        source = opened.read(MAX_BYTES + 1)
+    source = read_bounded(file, MAX_BYTES)
     try:
         converted = convert(source, rig_of(profile), up=up, side=view, limited=kind == "taunt")
     except Refusal as refusal:

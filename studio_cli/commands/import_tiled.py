@@ -13,7 +13,7 @@ from packs.importers.tiled.drafting import Block, Choices, draft
 from packs.importers.tiled.reading import read_source
 from packs.model.content import Content
 from studio_cli.context import Context
-from studio_cli.drafts import write_new
+from studio_cli.files import write_new
 from studio_cli.result import Result
 from studio_cli.workspace import workspace_of
 

@@ -11,7 +11,7 @@ from typing import Annotated
 from packs.base.findings import Finding, Refusal
 from packs.base.wording import counted
 from studio_cli.context import Context
-from studio_cli.drafts import write_new
+from studio_cli.files import write_new
 from studio_cli.folders import read_bounded
 from studio_cli.result import Result
 from studio_cli.settings import FILE_NAME, Settings, find_settings

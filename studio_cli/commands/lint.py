@@ -3,18 +3,15 @@
 Its findings are warnings, so it exits 2 when it has any.
 """
 
-from pathlib import Path
-from typing import Annotated
-
 from packs.base.findings import Refusal
 from packs.base.wording import counted
 from packs.review.lint import lint
 from studio_cli.context import Context
 from studio_cli.result import Result
-from studio_cli.workspace import load_documents
+from studio_cli.workspace import Docs, load_documents
 
 
-def run(ctx: Context, docs: Annotated[list[Path], "Documents or folders."]) -> Result:
+def run(ctx: Context, docs: Docs) -> Result:
     loaded, errors = load_documents(ctx, docs)
     warnings, documents = [], []
     for each in loaded:

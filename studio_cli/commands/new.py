@@ -16,7 +16,7 @@ from packs.engine.profile import Profile
 from packs.engine.specs import Kind
 from packs.engine.templates import DEFAULT_TEMPLATES, templates
 from studio_cli.context import Context
-from studio_cli.drafts import write_new
+from studio_cli.files import write_new
 from studio_cli.result import Result
 from studio_cli.workspace import workspace_of
 

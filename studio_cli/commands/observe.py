@@ -13,6 +13,7 @@ from packs.base.source import Lines, Source
 from packs.base.wording import choose, quoted
 from studio_cli.context import Context
 from studio_cli.edits import printable, read_editable
+from studio_cli.folders import item_of
 from studio_cli.history import History, source_hash
 from studio_cli.result import Result
 from studio_cli.workspace import workspace_of
@@ -36,13 +37,15 @@ def run(
         mistakes = [finding.to_json() for finding in refusal.findings]
     blocks, nodes = _listed(source, "/blocks"), _listed(source, "/logic/nodes")
     ids = [str(each.get("id")) for each in blocks + nodes]
-    for id in set(block or ()) - set(ids):
-        found = f"No block or node is called {quoted(id)}"
-        raise Refusal(Finding(rule="unknown-reference", file=str(doc), found=found, hint=choose(id, ids)))
+    if unknown := [id for id in block or () if id not in ids]:
+        found = f"No block or node is called {quoted(unknown[0])}"
+        raise Refusal(
+            Finding(rule="unknown-reference", file=str(doc), found=found, hint=choose(unknown[0], ids))
+        )
     document, wires = source.root.value, source.find("/logic/wires")
     observed = {
         "hash": source_hash(data),
-        "item": f"{document.get('kind')}/{document.get('id')}",
+        "item": item_of(document),
         "title": document.get("title"),
         "blocks": [each for each in blocks if not block or each.get("id") in block],
         "nodes": [each for each in nodes if not block or each.get("id") in block],

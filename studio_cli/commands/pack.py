@@ -19,7 +19,7 @@ from studio_cli.downloads import Files, download_bytes, files_of
 from studio_cli.files import write_whole
 from studio_cli.result import Result
 from studio_cli.settings import Settings
-from studio_cli.workspace import Named
+from studio_cli.workspace import Docs, Named
 
 
 class _Packed(NamedTuple):
@@ -32,7 +32,7 @@ class _Packed(NamedTuple):
 
 def run(
     ctx: Context,
-    docs: Annotated[list[Path], "Documents, or folders of them."],
+    docs: Docs,
     *,
     out: Annotated[
         Path | None, "A folder to write HASH.sbp to for each pack, and HASH.bin for each asset."
@@ -72,12 +72,7 @@ def _pack(out: Path | None, file: Named) -> _Packed | None:
 
 
 def _write(ctx: Context, content: Content, out: Path) -> Iterator[str]:
-    out.mkdir(parents=True, exist_ok=True)
-    assets = {
-        f"{asset.hash}.bin": asset.data
-        for by_platform in content.assets.values()
-        for asset in by_platform.values()
-    }
+    assets = {f"{hash}.bin": data for hash, data in content.asset_files.items()}
     for name, data in {f"{content.hash}.sbp": content.pack, **assets}.items():
         write_whole(ctx.fenced(out / name), data)
         yield str(out / name)

@@ -20,7 +20,6 @@ def run(
     token: TokenFlag = None,
 ) -> Result:
     config = connect(ctx, registry=registry, token=token).get(f"channels/{channel}/config/")
-    out.parent.mkdir(parents=True, exist_ok=True)
     write_whole(out, json.dumps(config, indent=2).encode() + b"\n")
     return Result(
         data={name: config[name] for name in ("channel", "cdn", "floor")},

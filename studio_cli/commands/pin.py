@@ -20,6 +20,7 @@ from packs.documents.tree import Tree
 from studio_cli.client import connect
 from studio_cli.context import Context
 from studio_cli.edits import read_editable, require_editable
+from studio_cli.folders import item_of
 from studio_cli.history import rewrite
 from studio_cli.result import Result
 from studio_cli.workspace import Workspace, in_file, name_files, workspace_of
@@ -66,14 +67,14 @@ def _update(ctx: Context, path: Path) -> list[_Pin]:
     sources = {file: read[1] for file in name_files(ctx, [path]) if (read := file.read())}
     for file, source in sources.items():
         require_editable(file.path, source)
-    pinned = {_item_of(source): _deps_of(source) for source in sources.values()}
+    pinned = {item_of(source.root.value): _deps_of(source) for source in sources.values()}
     try:
         order = {item: index for index, item in enumerate(TopologicalSorter(pinned).static_order())}
     except CycleError as error:
         other, item = error.args[1][:2]
         raise Refusal(cycle(item, other)) from None
     pins = []
-    for file in sorted(sources, key=lambda file: order[_item_of(sources[file])]):
+    for file in sorted(sources, key=lambda file: order[item_of(sources[file].root.value)]):
         # A workspace remembers what it has built, and the files have changed since.
         workspace = Workspace(ctx, file.workspace.settings)
         if deps := _deps_of(sources[file]):
@@ -84,7 +85,7 @@ def _update(ctx: Context, path: Path) -> list[_Pin]:
 def _pin(workspace: Workspace, doc: Path, channels: Mapping[str, str]) -> list[_Pin]:
     """`channels` holds the items to pin, each with the channel to take it from, or "" for its current pack."""
     before, source = read_editable(workspace, doc)
-    own, old = _item_of(source), _deps_of(source)
+    own, old = item_of(source.root.value), _deps_of(source)
     try:
         if own in channels:
             raise Refusal(cycle(own, own))
@@ -126,10 +127,6 @@ def _current(workspace: Workspace, item: str, channel: str) -> str:
     raise Refusal(
         Finding(rule="missing-pack", found=found, hint=f"Did you mean {guess}? {hint}" if guess else hint)
     )
-
-
-def _item_of(source: Source) -> str:
-    return f"{source.root.value.get('kind')}/{source.root.value.get('id')}"
 
 
 def _deps_of(source: Source) -> dict[str, str]:

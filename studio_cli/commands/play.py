@@ -151,7 +151,6 @@ def _screenshot(ctx: Context, match: Match, file: Path, seed: int) -> str:
     ctx.fenced(file)
     content = as_played(match.world.layout.content, seed=seed, tier="high")
     scene = MapScenes(content, Options(seed=seed, aspect=_SCREENSHOT[0] / _SCREENSHOT[1])).scene(match)
-    file.parent.mkdir(parents=True, exist_ok=True)
     write_whole(file, encode(paint(scene, _SCREENSHOT), FORMATS[file.suffix.lower()]))
     return str(file)
 

@@ -11,7 +11,7 @@ from studio_cli import picture_flags as flags
 from studio_cli.context import Context
 from studio_cli.pictures import Pictures, Request
 from studio_cli.result import Result
-from studio_cli.workspace import Loaded, load_documents
+from studio_cli.workspace import Docs, Loaded, load_documents
 
 FOLDER = "previews"
 _STILL_SIZE, _ANIMATION_SIZE = "1280x720", "640x360"
@@ -20,7 +20,7 @@ _MOST_SHEET_FRAMES, _MOST_BOTS = 36, 8
 
 def run(
     ctx: Context,
-    docs: Annotated[list[Path], "Documents, or folders of them."],
+    docs: Docs,
     *,
     at: Annotated[
         str | None, "The moment to show, such as 1.5s, or where an animation or sheet starts."

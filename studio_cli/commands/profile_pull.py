@@ -35,7 +35,6 @@ def run(
         raise Refusal(
             Finding(rule="file-exists", file=str(folder), found=found, hint="Give a new folder as --out.")
         )
-    folder.mkdir(parents=True, exist_ok=True)
     write_whole(
         folder / _PULLED, json.dumps(pulled["profile"], indent=1, ensure_ascii=False).encode() + b"\n"
     )

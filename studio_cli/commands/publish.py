@@ -5,24 +5,24 @@ Only a person's approval leads to live: ask for one with `studio request-live`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 from packs.base.findings import Finding
 from packs.gate.report import Report
-from studio_cli.client import Client, KeyFlag, RegistryFlag, TokenFlag, connect, require_authors_channel
+from studio_cli.channels import require_authors_channel
+from studio_cli.client import Client, KeyFlag, RegistryFlag, TokenFlag, connect
 from studio_cli.context import Context
 from studio_cli.gating import Gated, gate_documents
 from studio_cli.identity import enrolled_key
 from studio_cli.result import Result
 from studio_cli.uploading import upload
 from studio_cli.waiting import DEFAULT_SECONDS, wait_until_published
-from studio_cli.workspace import load_documents
+from studio_cli.workspace import Docs, load_documents
 
 
 def run(
     ctx: Context,
-    docs: Annotated[list[Path], "Documents, or folders of them."],
+    docs: Docs,
     *,
     channel: Annotated[str, "internal or test."],
     on_demand: Annotated[bool, "Phones fetch these when they need them, and not at the splash."] = False,

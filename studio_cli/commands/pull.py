@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name, require_authors_channel
+from studio_cli.channels import require_authors_channel
+from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name
 from studio_cli.context import Context
 from studio_cli.result import Result
 from studio_cli.waiting import DEFAULT_SECONDS, wait_until_published

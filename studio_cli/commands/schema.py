@@ -22,6 +22,5 @@ def run(
     text = json.dumps(schema, indent=1, ensure_ascii=False)
     if out is None:
         return Result(data={"schema": schema}, text=text)
-    out.parent.mkdir(parents=True, exist_ok=True)
     write_whole(out, f"{text}\n".encode())
     return Result(data={"schema": schema}, outputs=[str(out)], text=f"Wrote {out}.")

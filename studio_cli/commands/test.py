@@ -1,15 +1,12 @@
 """Run the scenarios in documents' own `tests`."""
 
-from pathlib import Path
-from typing import Annotated
-
 from packs.base.findings import Finding
 from packs.gate.scenarios import check_scenarios
 from packs.model.content import Content
 from packs.sim.scenarios import Theatre
 from studio_cli.context import Context
 from studio_cli.result import Result
-from studio_cli.workspace import load_documents
+from studio_cli.workspace import Docs, load_documents
 
 _NO_SCENARIOS = Finding(
     rule="no-scenarios",
@@ -19,7 +16,7 @@ _NO_SCENARIOS = Finding(
 )
 
 
-def run(ctx: Context, docs: Annotated[list[Path], "Documents, or folders of them."]) -> Result:
+def run(ctx: Context, docs: Docs) -> Result:
     loaded, errors = load_documents(ctx, docs)
     rows = []
     for each in (each for each in loaded if each.scenarios):

@@ -3,16 +3,15 @@
 Each finding has its line and a hint. Advice on matters of taste is `studio lint`'s.
 """
 
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from studio_cli.batches import each_document
 from studio_cli.context import Context
 from studio_cli.result import Result
-from studio_cli.workspace import Named, duplicates
+from studio_cli.workspace import Docs, Named, duplicates
 
 
-def run(ctx: Context, docs: Annotated[list[Path], "Documents, or folders of them."]) -> Result:
+def run(ctx: Context, docs: Docs) -> Result:
     valid, errors = each_document(ctx, docs, "Validating", _validate)
     errors += duplicates(docs, [(each["item"], each["file"]) for each in valid])
     text = "\n".join(f"{each['file']}: {each['item']} is valid" for each in valid)

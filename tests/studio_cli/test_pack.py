@@ -15,8 +15,8 @@ from packs.engine.loading import builtin_profile
 from registry.demo.stage import press, running_registry
 from studio_cli.client import connect
 from studio_cli.context import Context
+from studio_cli.sides import load_side
 from studio_cli.waiting import wait_until_published
-from studio_cli.workspace import load_side
 from tests import media
 from tests.content_folder import CLOCK, TINY, film, skin, write
 from tests.documents import Packs, content_of, findings_of
