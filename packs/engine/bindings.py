@@ -1,26 +1,21 @@
-"""Whether each block binds its behaviours' slots and signals to things of the right type."""
+"""Whether each block gives its behaviours only what they can work with."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from packs.base.findings import Finding
-from packs.base.wording import choose, listed, quoted
-from packs.engine.behaviours import BEHAVIOURS
+from packs.base.wording import choose, quoted
+from packs.engine.behaviours import BEHAVIOURS, nodes
 from packs.engine.behaviours.slots import Behaviour, Slot
 from packs.engine.describing import describe
-from packs.engine.loading import builtin_profile
+from packs.engine.fitting import Misfit, could_give, misfits
+from packs.engine.ordering import check_order
+from packs.engine.precedents import params_for, uses_of, with_effect
 from packs.engine.profile import Profile
-from packs.engine.specs import Binding, BlockSpec, Effect, Param
+from packs.engine.specs import Binding, BlockSpec, Param
 
-_COMPILED: Mapping[str, type] = {
-    **dict.fromkeys(("quantity", "integer"), int),
-    **dict.fromkeys(("enum", "text", "colour", "reference", "asset"), str),
-    **dict.fromkeys(("point", "list", "keyframes"), tuple),
-    **dict.fromkeys(("record", "union"), dict),
-    "bool": bool,
-}
+_OF_NODES = {behaviour.name for behaviour in nodes.BEHAVIOURS}
 
 
 def check_bindings(profile: Profile) -> Iterator[Finding]:
@@ -35,7 +30,7 @@ def check_bindings(profile: Profile) -> Iterator[Finding]:
                 if index < common
                 else f"{path}/behaviours/{index - common}"
             )
-            for step, found, hint in _check_binding(spec, binding):
+            for step, (found, hint) in _check_binding(spec, binding, profile):
                 if (at, step, found) not in reported:
                     reported.add((at, step, found))
                     yield Finding(
@@ -43,89 +38,104 @@ def check_bindings(profile: Profile) -> Iterator[Finding]:
                     )
 
 
-def _check_binding(spec: BlockSpec, binding: Binding) -> Iterator[tuple[str, str, str]]:
+def _check_binding(spec: BlockSpec, binding: Binding, profile: Profile) -> list[tuple[str, Misfit]]:
+    """Each misfit with its path from the binding."""
     behaviour = BEHAVIOURS.get(binding.use)
     if behaviour is None:
-        yield "/use", f"no behaviour is called {quoted(binding.use)}", choose(binding.use, BEHAVIOURS)
-        return
-    for name, slot in behaviour.slots.items():
-        if slot.required and name not in binding.params and name not in binding.constants:
-            yield "/slots", f"the slot {name} of {behaviour.name} is not bound", "Bind it to a parameter."
-    for name in (*binding.params, *binding.constants):
-        if name not in behaviour.slots:
-            yield (
-                f"/slots/{name}",
-                f"{behaviour.name} has no slot {quoted(name)}",
-                choose(name, behaviour.slots),
-            )
-        elif mistake := _check_slot(spec, binding, name, behaviour.slots[name]):
-            yield f"/slots/{name}", *mistake
+        return [
+            ("/use", Misfit(f"no behaviour is called {quoted(binding.use)}", choose(binding.use, BEHAVIOURS)))
+        ]
+    bound = [*binding.params, *binding.constants]
+    found = [
+        ("/slots", Misfit(f"the slot {name} of {behaviour.name} is not bound", "Bind it to a parameter."))
+        for name, slot in behaviour.slots.items()
+        if slot.required and name not in bound
+    ]
+    for name in bound:
+        if misfit := next(_check_slot(spec, binding, name, profile), None):
+            found.append((f"/slots/{name}", misfit))
     for signal, port in binding.ports.items():
-        if mistake := _check_port(spec, behaviour, signal, port):
-            yield f"/ports/{signal}", *mistake
+        found += ((f"/ports/{signal}", misfit) for misfit in _check_port(spec, behaviour, signal, port))
+    return found or [
+        ("", each) for each in (*_check_place(spec, binding, profile), *check_order(spec, binding))
+    ]
 
 
-def _check_slot(spec: BlockSpec, binding: Binding, name: str, slot: Slot) -> tuple[str, str] | None:
-    takes = f"{slot.type} in {slot.unit}" if slot.unit else slot.type
+def _check_slot(spec: BlockSpec, binding: Binding, name: str, profile: Profile) -> Iterator[Misfit]:
+    slots = BEHAVIOURS[binding.use].slots
+    if name not in slots:
+        yield Misfit(f"{binding.use} has no slot {quoted(name)}", choose(name, slots))
+        return
+    slot, usual = slots[name], _usual_params(binding.use, name, profile)
     if name in binding.constants:
-        value = binding.constants[name]
-        fits = type(value) is _COMPILED[slot.type]
-        return None if fits else (f"{quoted(value)} is no {takes}", "Write a compiled value: 1500 for 1.5m.")
-    param = spec.params.get(binding.params[name])
-    if param is None:
-        return f"no parameter is called {quoted(binding.params[name])}", choose(
-            binding.params[name], spec.params
+        yield from _check_constant(binding.constants[name], slot, usual, profile)
+    elif param := spec.params.get(binding.params[name]):
+        yield from _check_param(with_effect(param, spec), name, slot, usual)
+    else:
+        yield Misfit(
+            f"no parameter is called {quoted(binding.params[name])}",
+            choose(binding.params[name], spec.params),
         )
+
+
+def _usual_params(behaviour: str, name: str, profile: Profile) -> list[Param]:
+    """What a slot takes. One that no built-in parameter is bound to takes any value of its type."""
+    slot = BEHAVIOURS[behaviour].slots[name]
+    anything = Param(
+        name=name, type=slot.type, unit=slot.unit, to=("block",) if slot.type == "reference" else ()
+    )
+    values = tuple(dict.fromkeys((*slot.values, *_from_rig(behaviour, name, profile))))
+    return [replace(param, values=values) for param in params_for(behaviour, name) or [anything]]
+
+
+def _from_rig(behaviour: str, slot: str, profile: Profile) -> list[str]:
+    """A game's rig may give a skin's wearer more to do than ours does."""
+    activities = profile.section("rig")["wearer"]["activities"]
+    if (behaviour, slot) == ("window", "event"):
+        return [event for activity in activities.values() for event in activity.get("events", ())]
+    return list(activities) if (behaviour, slot) == ("window", "during") else []
+
+
+def _check_constant(value: Any, slot: Slot, usual: list[Param], profile: Profile) -> Iterator[Misfit]:
+    is_default = type(value) is type(slot.default) and value == slot.default
+    if not (is_default or any(could_give(param, value, profile) for param in usual)):
+        hint = f"It takes {describe(usual[0])}. Write a constant as it is compiled: 1500 for 1.5m."
+        yield Misfit(f"its behaviour cannot take {quoted(value)} here", hint)
+
+
+def _check_param(param: Param, name: str, slot: Slot, usual: list[Param]) -> Iterator[Misfit]:
     if param.type != slot.type or (slot.unit and param.unit != slot.unit):
-        return f"the slot {name} takes a {takes}, and {param.name} is not one", f"Bind a {takes}."
-    if slot.required and param.optional:
-        return f"the slot {name} needs a value, and {param.name} is optional", "Give the parameter a default."
-    return _check_inside(param, _builtin_params()[binding.use, name], param.effect or spec.effect)
-
-
-def _check_inside(param: Param, models: list[Param], effect: Effect) -> tuple[str, str] | None:
-    """A slot states only its outer type. Inside that, its behaviour knows what the built-in blocks give it."""
-    if not models:
-        return None
-    if (param.of or param.fields or param.variants) and _shape(param) not in map(_shape, models):
-        return f"its behaviour cannot read the parts of {param.name}", f"Declare it as {describe(models[0])}."
-    # A look that nobody knows is drawn as the usual one, but play must not be modelled as something else.
-    known = dict.fromkeys(value for model in models for value in model.values)
-    if effect == "sim" and (unknown := [value for value in param.values if value not in known]):
-        hint = (
-            f'Keep to {listed(known)}. Or leave the slot unbound, and mark the parameter "modelled": false.'
+        takes = f"{slot.type} in {slot.unit}" if slot.unit else slot.type
+        yield Misfit(f"the slot {name} takes a {takes}, and {param.name} is not one", f"Bind a {takes}.")
+    elif slot.required and param.optional:
+        yield Misfit(
+            f"the slot {name} needs a value, and {param.name} is optional", "Give the parameter a default."
         )
-        return f"its behaviour does not know the {param.name} {quoted(unknown[0])}", hint
-    return None
+    else:
+        yield from min((list(misfits(param, each, param.name)) for each in usual), key=len)
 
 
-def _check_port(spec: BlockSpec, behaviour: Behaviour, signal: str, name: str) -> tuple[str, str] | None:
+def _check_port(spec: BlockSpec, behaviour: Behaviour, signal: str, name: str) -> Iterator[Misfit]:
     signals = {**behaviour.inputs, **behaviour.outputs}
-    if signal not in signals:
-        return f"{behaviour.name} has no signal {quoted(signal)}", choose(signal, signals)
-    if name not in spec.ports:
-        return f"no port is called {quoted(name)}", choose(name, spec.ports)
     direction = "in" if signal in behaviour.inputs else "out"
-    if (spec.ports[name].direction, spec.ports[name].signal) != (direction, signals[signal]):
+    if signal not in signals:
+        yield Misfit(f"{behaviour.name} has no signal {quoted(signal)}", choose(signal, signals))
+    elif name not in spec.ports:
+        yield Misfit(f"no port is called {quoted(name)}", choose(name, spec.ports))
+    elif (spec.ports[name].direction, spec.ports[name].signal) != (direction, signals[signal]):
         hint = f'Declare the port with "direction": "{direction}" and "signal": "{signals[signal]}".'
-        return f"the port {name} is not of the same type as the signal {signal}", hint
-    return None
+        yield Misfit(f"the port {name} is not of the same type as the signal {signal}", hint)
 
 
-@cache
-def _builtin_params() -> Mapping[tuple[str, str], list[Param]]:
-    """By behaviour and slot."""
-    bound: dict[tuple[str, str], list[Param]] = defaultdict(list)
-    for spec, _ in builtin_profile().every_spec():
-        for binding in spec.behaviours:
-            for slot, name in binding.params.items():
-                bound[binding.use, slot] += [spec.params[name]] if name in spec.params else []
-    return bound
-
-
-def _shape(param: Param) -> Any:
-    def shapes(params: Mapping[str, Param]) -> dict[str, Any]:
-        return {name: _shape(each) for name, each in params.items()}
-
-    variants = {name: shapes(variant.params) for name, variant in param.variants.items()}
-    return param.type, param.unit, param.of and _shape(param.of), shapes(param.fields), variants
+def _check_place(spec: BlockSpec, binding: Binding, profile: Profile) -> Iterator[Misfit]:
+    """Whether the behaviour belongs in such a block or node."""
+    name, is_node = binding.use, spec.type in profile.nodes
+    if is_node != (name in _OF_NODES):
+        listing = "nodes" if name in _OF_NODES else "blocks"
+        yield Misfit(
+            f"{name} is a behaviour of {listing}", f'Remove it, or declare {spec.type} in "{listing}".'
+        )
+    elif is_node and binding is not spec.behaviours[0]:
+        yield Misfit("a node has one behaviour", f"Declare another node for {name}, and wire the two.")
+    elif spec.effect == "look" and all(usual.effect == "sim" for usual, _ in uses_of(name)):
+        yield Misfit(f"{name} changes play, so no phone may leave it out", 'Give the block "effect": "sim".')

@@ -20,6 +20,8 @@ from packs.engine.specs import KINDS
 
 SCHEMA_FILE = Path(__file__).with_name("profile.schema.json")
 
+# How many times larger or smaller than ours a fighter can be for its movement to be modelled.
+_FIGHTER_SCALE = 10
 _SECTIONS = ("limits", "budgets", "fighter")
 _REQUIRED = ("format", "name", "api", "simVersion", "platforms", "inputs", "rig", *_SECTIONS)
 _COMMON = {"name", "type", "help", "default", "optional", "effect", "since", "modelled"}
@@ -56,6 +58,8 @@ def check_declarations(merged: Json) -> list[Finding]:
         ]
     ours = builtin_profile().source
     findings = [each for name in _SECTIONS for each in _check_section(merged[name], ours[name], f"/{name}")]
+    findings = findings or list(_check_fighter(merged["fighter"], ours["fighter"]))
+    findings += _check_inputs(merged["inputs"], ours["inputs"])
     findings += check_rig(merged["rig"])
     declared = [
         (each, f"/{key}/{n}") for key in ("blocks", "nodes") for n, each in enumerate(merged.get(key, ()))
@@ -87,6 +91,31 @@ def _check_section(value: Any, ours: Any, path: str) -> Iterator[Finding]:
                 yield from _check_section(each, ours[key], path + pointer(key))
             else:
                 yield _wrong(path + pointer(key), f"Unknown key {quoted(key)}", choose(key, ours))
+
+
+def _check_fighter(fighter: Json, ours: Json) -> Iterator[Finding]:
+    for key, usual in ours.items():
+        least, most = usual // _FIGHTER_SCALE, usual * _FIGHTER_SCALE
+        if not least <= fighter[key] <= most:
+            hint = f"Write it in stored units. In the built-in profile it is {usual}."
+            yield _wrong(pointer("fighter", key), str(fighter[key]), hint, f"from {least} to {most}")
+
+
+def _check_inputs(inputs: Json, ours: Json) -> Iterator[Finding]:
+    """The simulation works out an input by its name, so one of our names must mean what it does in ours."""
+    for kind in KINDS:
+        if kind not in inputs:
+            yield _wrong(
+                "/inputs", f'"{kind}" is missing', f'Add "{kind}": {{}}, with its inputs if it has any.'
+            )
+        for name, declared in inputs.get(kind, {}).items():
+            usual = ours[kind].get(name, declared)
+            for key in ("unit", "ids", "having"):
+                if declared.get(key) != usual.get(key):
+                    found = f"The {key} of the input {name} must be {json.dumps(usual.get(key))}"
+                    yield _wrong(
+                        pointer("inputs", kind, name), found, "Keep it so, or give the input another name."
+                    )
 
 
 def _check_unique(names: Iterable[tuple[str, str]]) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from tests.documents import FRAME, content_of, document, findings_of
 from tests.studio import ok, studio
 
 EDGES = ("x0", "y0", "x1", "y1")
+RANGE = {"min": "-1000m", "max": "1000m"}
 BOX = {"x0": "-8m", "y0": "-1m", "x1": "8m", "y1": "0m"}
 RAFT = {
     "type": "map.raft",
@@ -22,7 +23,7 @@ RAFT = {
     "status": "simulated",
     "example": BOX,
     "params": [
-        *({"name": name, "type": "quantity", "unit": "length", "help": "An edge."} for name in EDGES),
+        *({"name": name, "type": "quantity", "unit": "length", "help": "An edge."} | RANGE for name in EDGES),
         {
             "name": "lean",
             "type": "quantity",
@@ -45,7 +46,7 @@ RAFT = {
             },
         },
     ],
-    "relations": [["x1", ">", "x0"]],
+    "relations": [["x1", ">", "x0"], ["y0", "<", "y1"]],
     "behaviours": [
         {"use": "shape", "slots": {name: name for name in EDGES}},
         {"use": "body", "slots": {"oneWay": {"const": False}}},
@@ -170,6 +171,11 @@ def test_a_mistake_in_a_profile_is_found_in_its_file(game, change, rule, path):
         ({"name": "other"}, "/name"),
         ({"fighter": {"jumpHieght": 1}}, "/fighter/jumpHieght"),
         ({"fighter": {"height": "2m"}}, "/fighter/height"),
+        ({"fighter": {"gravity": 0}}, "/fighter/gravity"),
+        (
+            {"inputs": {"map": {"distance": {"unit": "length", "ids": 1, "help": "Far."}}}},
+            "/inputs/map/distance",
+        ),
     ],
 )
 def test_a_clash_or_a_wrong_number_is_found_in_its_file(game, part, path):

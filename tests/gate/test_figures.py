@@ -452,3 +452,12 @@ def test_a_documents_own_scenario_is_judged(make, commands, get, right, wrong):
 def test_a_slip_in_a_scenario_is_told_the_nearest_name(commands, get, hint):
     (finding,) = report_of(film(tests=scenario(commands, get, "0m"))).findings
     assert (finding.rule, f'"{hint}"' in finding.hint) == ("bad-script", True)
+
+
+def test_red_particles_at_low_gore_are_left_to_a_reviewer_and_the_report_says_so():
+    report = report_of(
+        film(block("red", "fx.burst", "low", colour="#aa0000"), block("late", "fx.burst", "extreme"))
+    )
+    check = report.check("looks-like-blood")
+    assert (report.passed, check.status) == (True, "not checked")
+    assert check.summary.endswith("Its particles and trails: red.")

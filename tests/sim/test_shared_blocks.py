@@ -1,12 +1,15 @@
 import pytest
 
 from packs.documents import sharing
+from packs.documents.examples import example_document
+from packs.engine.loading import builtin_profile
 from packs.gate.running import run_gate
+from packs.gate.shared import check_shared
 from packs.sim.maps.play import Match
 from packs.sim.shared import as_played, with_draws
 from packs.sim.values import Env, resolve
 from tests.arenas import arena, arena_content, belt, block, formula, light
-from tests.documents import findings_of
+from tests.documents import content_of, findings_of
 
 COLOURS = block("colours", "palette.set", colours=[{"name": "accent", "colour": "#ff8800"}])
 SHAPES = block(
@@ -186,3 +189,10 @@ def test_the_points_that_uses_copy_are_bounded(monkeypatch):
     assert [(each.rule, each.path) for each in findings_of(arena(SHAPES, *peaks))] == [
         ("too-many", "/blocks/6/p/points")
     ]
+
+
+@pytest.mark.parametrize("type", ["cond", "variance"])
+def test_the_example_passes_the_gates_check_of_what_it_may_touch(type):
+    profile = builtin_profile()
+    (check,) = check_shared(content_of(example_document(profile.blocks[type], "map", profile)))
+    assert check.status == "pass"

@@ -3,71 +3,52 @@
 Most blocks bind three behaviours: a `window` (when), an `anchor` (where) and one that says what happens.
 """
 
-from packs.engine.behaviours.slots import Behaviour, Slot
-from packs.engine.specs import ParamType
+from packs.base.units import PLAIN_ONE, TURN
+from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, flag, length, plain, speed, time
 
-_WHOLE = 10_000
 _WHITE = "#ffffffff"
 
 
-def _time(default: int | None = None) -> Slot:
-    return Slot("quantity", "time", default)
-
-
-def _length(default: int | None = None) -> Slot:
-    return Slot("quantity", "length", default)
-
-
-def _angle(default: int | None = None) -> Slot:
-    return Slot("quantity", "angle", default)
-
-
-def _plain(default: int | None = None) -> Slot:
-    return Slot("quantity", "plain", default)
-
-
-def _needed(type: ParamType, unit: str | None = None) -> Slot:
-    return Slot(type, unit, required=True)
-
-
 _REFERENCE, _ASSET, _KEYS, _COLOUR = Slot("reference"), Slot("asset"), Slot("keyframes"), Slot("colour")
-_LIST, _NO, _ORIGIN = Slot("list", default=()), Slot("bool", default=False), Slot("point", default=(0, 0))
+_LIST, _ORIGIN = Slot("list", default=()), Slot("point", default=(0, 0))
 
 _STAGING = (
     Behaviour(
         "running-time",
         "Sets how long a film or taunt lasts, and where it plays in slow motion.",
-        {"length": _needed("quantity", "time"), "slow": _LIST, "label": Slot("enum")},
+        {"length": time(required=True), "slow": _LIST, "label": choice("taunt", "emote", "victory")},
     ),
     Behaviour(
-        "mark", "Names a moment that other blocks are timed from.", {"at": _time(0), "event": Slot("enum")}
+        "mark",
+        "Names a moment that other blocks are timed from.",
+        {"at": time(0), "event": choice("beat", "hit", "kill")},
     ),
     Behaviour(
         "window",
         "Says when the block's other behaviours act: by the clock, or by what a skin's wearer does.",
         {
-            "at": _time(0),
+            "at": time(0),
             "after": _REFERENCE,
-            "duration": _time(),
-            "fadeIn": _time(0),
-            "fadeOut": _time(0),
-            "during": Slot("enum", default="always"),
-            "event": Slot("enum"),
+            "duration": time(),
+            "fadeIn": time(0),
+            "fadeOut": time(0),
+            "during": choice("always", "idle", "running", "jumping", "attacking", default="always"),
+            "event": choice("jump", "land", "attack", "kill"),
         },
     ),
     Behaviour(
         "anchor",
         "Says where the block's other behaviours act: on a joint, on another block, or on the stage.",
-        {"on": _REFERENCE, "joint": _REFERENCE, "offset": _ORIGIN, "turns": _NO, "points": _LIST},
+        {"on": _REFERENCE, "joint": _REFERENCE, "offset": _ORIGIN, "turns": flag(), "points": _LIST},
     ),
-    Behaviour("stutter", "Holds each picture for some ticks.", {"hold": _needed("quantity", "time")}),
-    Behaviour("arena-fit", "Says in which arenas a film plays.", {"arenas": _needed("list")}),
+    Behaviour("stutter", "Holds each picture for some ticks.", {"hold": time(required=True)}),
+    Behaviour("arena-fit", "Says in which arenas a film plays.", {"arenas": Slot("list", required=True)}),
     Behaviour(
         "variant",
         "Declares the gloat: a second version of a taunt, with some blocks added and some dropped.",
-        {"adds": _LIST, "drops": _LIST, "fallen": _length()},
+        {"adds": _LIST, "drops": _LIST, "fallen": length()},
     ),
-    Behaviour("stacking", "Sets who is drawn over whom.", {"order": _needed("list")}),
+    Behaviour("stacking", "Sets who is drawn over whom.", {"order": Slot("list", required=True)}),
 )
 
 _ACTING = (
@@ -75,9 +56,9 @@ _ACTING = (
         "actor",
         "Puts a figure on the stage.",
         {
-            "role": Slot("enum", default="extra"),
-            "x": _length(0),
-            "facing": Slot("enum", default="right"),
+            "role": choice("killer", "victim", "extra", default="extra"),
+            "x": length(0),
+            "facing": choice("right", "left", default="right"),
             "pose": _REFERENCE,
             "colour": _COLOUR,
         },
@@ -90,38 +71,43 @@ _ACTING = (
             "keys": _KEYS,
             "clip": _REFERENCE,
             "take": _ASSET,
-            "from": _time(0),
-            "to": _time(),
-            "speed": _plain(_WHOLE),
+            "from": time(0),
+            "to": time(),
+            "speed": plain(PLAIN_ONE),
             "repeat": Slot("integer", default=1),
-            "travel": _plain(_WHOLE),
-            "mirror": _NO,
+            "travel": plain(PLAIN_ONE),
+            "mirror": flag(),
             "joints": _LIST,
-            "weight": _plain(_WHOLE),
-            "additive": _NO,
-            "blendIn": _time(0),
-            "blendOut": _time(),
+            "weight": plain(PLAIN_ONE),
+            "additive": flag(),
+            "blendIn": time(0),
+            "blendOut": time(),
         },
     ),
     Behaviour(
         "joint-track",
         "Keys one joint over the motions.",
-        {"actor": _REFERENCE, "joint": _needed("reference"), "keys": _needed("keyframes"), "additive": _NO},
+        {
+            "actor": _REFERENCE,
+            "joint": Slot("reference", required=True),
+            "keys": Slot("keyframes", required=True),
+            "additive": flag(),
+        },
     ),
     Behaviour(
         "reach",
         "Bends a limb to the block's anchor, or without `touch` only points it there.",
         {
             "actor": _REFERENCE,
-            "limb": _needed("reference"),
-            "touch": _NO,
-            "bend": Slot("enum", default="natural"),
+            "limb": Slot("reference", required=True),
+            "touch": flag(),
+            "bend": choice("natural", "reversed", default="natural"),
         },
     ),
     Behaviour(
         "settle",
         "Eases a figure out of a pose at the start, and back into it at the end.",
-        {"actor": _REFERENCE, "pose": _REFERENCE, "enter": _time(0), "leave": _time(0)},
+        {"actor": _REFERENCE, "pose": _REFERENCE, "enter": time(0), "leave": time(0)},
     ),
     Behaviour("face", "Gives a figure expressions.", {"actor": _REFERENCE, "keys": _KEYS, "colour": _COLOUR}),
     Behaviour(
@@ -129,16 +115,16 @@ _ACTING = (
         "Cuts a limb off and throws it.",
         {
             "actor": _REFERENCE,
-            "joint": _needed("reference"),
-            "speed": Slot("quantity", "length/s", 0),
-            "direction": _angle(0),
+            "joint": Slot("reference", required=True),
+            "speed": speed(0),
+            "direction": angle(0),
             "spin": Slot("quantity", "angle/s", 0),
         },
     ),
     Behaviour(
         "ghost",
         "Raises a see-through copy of a figure.",
-        {"actor": _REFERENCE, "pose": _REFERENCE, "rise": _length(0), "colour": _COLOUR, "halo": _NO},
+        {"actor": _REFERENCE, "pose": _REFERENCE, "rise": length(0), "colour": _COLOUR, "halo": flag()},
     ),
 )
 
@@ -153,17 +139,22 @@ _DRESSING = (
             "size": Slot("point", default=(400, 400)),
             "tip": Slot("point"),
             "colour": _COLOUR,
-            "scale": _plain(_WHOLE),
-            "angle": _angle(0),
+            "scale": plain(PLAIN_ONE),
+            "angle": angle(0),
             "moves": _KEYS,
             "spins": _KEYS,
-            "layer": Slot("enum", default="front"),
+            "layer": choice("front", "behind", default="front"),
         },
     ),
     Behaviour(
         "flight",
         "Throws an attachment up and catches it.",
-        {"prop": _needed("reference"), "height": _length(0), "spin": _angle(0), "catch": _REFERENCE},
+        {
+            "prop": Slot("reference", required=True),
+            "height": length(0),
+            "spin": angle(0),
+            "catch": _REFERENCE,
+        },
     ),
     Behaviour(
         "coat",
@@ -172,21 +163,21 @@ _DRESSING = (
             "target": _REFERENCE,
             "layers": _LIST,
             "outline": _COLOUR,
-            "opacity": _plain(_WHOLE),
+            "opacity": plain(PLAIN_ONE),
             "colour": _COLOUR,
-            "amount": _plain(_WHOLE),
+            "amount": plain(PLAIN_ONE),
             "joints": _LIST,
-            "pattern": Slot("enum"),
-            "spacing": _length(200),
-            "share": _plain(_WHOLE // 2),
-            "wave": Slot("enum"),
-            "period": _time(60),
+            "pattern": choice("stripes", "gradient", "speckle"),
+            "spacing": length(200),
+            "share": plain(PLAIN_ONE // 2),
+            "wave": choice("pulse", "sweep", "rainbow"),
+            "period": time(60),
         },
     ),
     Behaviour(
         "wearable",
         "Says what a skin dresses: the fighter, or a weapon.",
-        {"weapon": _REFERENCE, "rarity": Slot("enum")},
+        {"weapon": _REFERENCE, "rarity": choice("common", "rare", "epic", "legendary")},
     ),
     Behaviour(
         "premium",
@@ -203,63 +194,65 @@ _EFFECTS = (
         {
             "count": Slot("integer", default=0),
             "rate": Slot("integer", default=0),
-            "life": _time(30),
-            "speed": Slot("quantity", "length/s", 2000),
-            "direction": _angle(0),
-            "spread": _angle(65536),
-            "gravity": _plain(0),
-            "size": _length(60),
-            "shape": Slot("enum", default="dot"),
+            "life": time(30),
+            "speed": speed(2000),
+            "direction": angle(0),
+            "spread": angle(TURN),
+            "gravity": plain(0),
+            "size": length(60),
+            "shape": choice(
+                "dot", "spark", "star", "heart", "square", "smoke", "ring", "note", "drop", default="dot"
+            ),
             "colour": Slot("colour", default=_WHITE),
             "endColour": _COLOUR,
-            "settles": _NO,
-            "blood": _NO,
+            "settles": flag(),
+            "blood": flag(),
         },
     ),
     Behaviour(
         "trail",
         "Draws where the block's anchor has lately been.",
         {
-            "life": _time(12),
-            "width": _length(80),
+            "life": time(12),
+            "width": length(80),
             "colour": Slot("colour", default=_WHITE),
             "endColour": _COLOUR,
             "drift": _ORIGIN,
-            "flutter": _length(0),
+            "flutter": length(0),
         },
     ),
     Behaviour(
         "radiance",
         "Draws a glow, ring or rays, which may pulse, or grow over the window.",
         {
-            "style": Slot("enum", default="ring"),
-            "radius": _length(500),
-            "width": _length(60),
+            "style": choice("ring", "glow", "rays", default="ring"),
+            "radius": length(500),
+            "width": length(60),
             "colour": Slot("colour", default=_WHITE),
-            "opacity": _plain(_WHOLE),
-            "grows": _NO,
-            "period": _time(),
+            "opacity": plain(PLAIN_ONE),
+            "grows": flag(),
+            "period": time(),
         },
     ),
     Behaviour(
         "words",
         "Shows text, bare or in a bubble.",
         {
-            "text": _needed("text"),
+            "text": Slot("text", required=True),
             "font": _ASSET,
-            "size": _length(200),
+            "size": length(200),
             "colour": Slot("colour", default=_WHITE),
             "outline": _COLOUR,
-            "angle": _angle(0),
-            "entrance": Slot("enum", default="pop"),
-            "bubble": Slot("enum"),
-            "width": _length(),
+            "angle": angle(0),
+            "entrance": choice("pop", "rise", "type", "none", default="pop"),
+            "bubble": choice("speech", "thought", "shout"),
+            "width": length(),
         },
     ),
     Behaviour(
         "audio",
         "Plays a sound or music, or lowers the music.",
-        {"sound": _REFERENCE, "file": _ASSET, "volume": _plain(_WHOLE), "music": _NO, "duck": _plain()},
+        {"sound": _REFERENCE, "file": _ASSET, "volume": plain(PLAIN_ONE), "music": flag(), "duck": plain()},
     ),
 )
 
@@ -267,7 +260,7 @@ _FILMING = (
     Behaviour(
         "shot",
         "Frames the stage. The one that began last holds.",
-        {"centre": _needed("point"), "width": _needed("quantity", "length"), "roll": _angle(0)},
+        {"centre": Slot("point", required=True), "width": length(required=True), "roll": angle(0)},
     ),
     Behaviour(
         "shot-move",
@@ -275,10 +268,10 @@ _FILMING = (
         {
             "zoom": _KEYS,
             "pan": _KEYS,
-            "follow": _plain(0),
-            "lag": _time(0),
-            "shake": _length(0),
-            "period": _time(4),
+            "follow": plain(0),
+            "lag": time(0),
+            "shake": length(0),
+            "period": time(4),
         },
     ),
     Behaviour(
@@ -288,7 +281,7 @@ _FILMING = (
             "sky": _COLOUR,
             "horizon": _COLOUR,
             "ground": _COLOUR,
-            "scenery": Slot("enum"),
+            "scenery": choice("none", "sun", "moon", "city", "mesas", "bamboo"),
             "silhouette": _COLOUR,
         },
     ),
@@ -297,14 +290,14 @@ _FILMING = (
         "Changes the whole picture: a wash of colour, a grade, bars or speed lines.",
         {
             "colour": _COLOUR,
-            "opacity": _plain(0),
-            "saturation": _plain(_WHOLE),
-            "contrast": _plain(_WHOLE),
-            "brightness": _plain(_WHOLE),
-            "vignette": _plain(0),
-            "bars": _plain(0),
+            "opacity": plain(0),
+            "saturation": plain(PLAIN_ONE),
+            "contrast": plain(PLAIN_ONE),
+            "brightness": plain(PLAIN_ONE),
+            "vignette": plain(0),
+            "bars": plain(0),
             "lines": Slot("integer", default=0),
-            "style": Slot("enum", default="radial"),
+            "style": choice("radial", "horizontal", default="radial"),
         },
     ),
 )

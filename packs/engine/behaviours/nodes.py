@@ -1,6 +1,6 @@
 """The behaviours of logic nodes. A node binds one of them; `packs.sim.nodes` runs it."""
 
-from packs.engine.behaviours.slots import Behaviour, Slot
+from packs.engine.behaviours.slots import Behaviour, Slot, choice, flag, plain, time
 
 COUNTER_LOW, COUNTER_HIGH = -32_768, 32_767
 # What a node that remembers takes up in the state that players in a room keep in step.
@@ -22,15 +22,14 @@ def _gate(name: str, help: str) -> Behaviour:
     return Behaviour(name, help, {}, inputs={"in": "level"}, outputs={"out": "level"})
 
 
-_DURATION = Slot("quantity", "time", required=True)
-_OFF = Slot("bool", default=False)
+_DURATION = time(required=True)
 
 BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour("start", "Pulses on the first tick.", {}, outputs={"out": "pulse"}),
     Behaviour(
         "tick",
         "Pulses at `after`, and again `every` so long, at most `times` times.",
-        {"every": _DURATION, "after": Slot("quantity", "time"), "times": Slot("integer")},
+        {"every": _DURATION, "after": time(), "times": Slot("integer")},
         outputs={"out": "pulse"},
     ),
     Behaviour(
@@ -42,7 +41,7 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour(
         "chance",
         "Sends a pulse on to `yes` with the given `odds`, and otherwise to `no`.",
-        {"odds": Slot("quantity", "plain", required=True)},
+        {"odds": plain(required=True)},
         inputs={"in": "pulse"},
         outputs={"yes": "pulse", "no": "pulse"},
     ),
@@ -60,7 +59,10 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour(
         "compare",
         "On while `a` stands in the relation `is` to `b`, or to `to` where `b` has no wire.",
-        {"is": Slot("enum", required=True), "to": Slot("integer", default=0)},
+        {
+            "is": choice("equal", "notEqual", "above", "atLeast", "below", "atMost", required=True),
+            "to": Slot("integer", default=0),
+        },
         inputs={"a": "number", "b": "number"},
         outputs={"out": "level"},
     ),
@@ -81,14 +83,14 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour(
         "toggle",
         "Changes between on and off with each pulse.",
-        {"startOn": _OFF},
+        {"startOn": flag()},
         inputs={"flip": "pulse", "reset": "pulse"},
         outputs={"on": "level", "off": "level"},
     ),
     Behaviour(
         "latch",
         "Stays on from one pulse until another.",
-        {"startOn": _OFF},
+        {"startOn": flag()},
         inputs={"set": "pulse", "reset": "pulse"},
         outputs={"on": "level", "off": "level"},
     ),
@@ -105,7 +107,7 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour(
         "timer",
         "Runs for a while from a pulse.",
-        {"duration": _DURATION, "repeat": _OFF, "autostart": _OFF},
+        {"duration": _DURATION, "repeat": flag(), "autostart": flag()},
         inputs={"start": "pulse", "stop": "pulse"},
         outputs={"running": "level", "done": "pulse", "finished": "level"},
     ),

@@ -1,8 +1,12 @@
 """Behaviours of the parts of a map that only look or sound."""
 
-from packs.engine.behaviours.slots import Behaviour, Slot
+from packs.base.units import PLAIN_ONE
+from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, length, plain, speed, time
 
-_FULL = 10_000
+_ORNAMENTS = (
+    *("tree", "pine", "bush", "grass", "rock", "crystal", "mushroom"),
+    *("torch", "lamp", "banner", "pillar", "fence", "chain"),
+)
 
 BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour(
@@ -13,24 +17,24 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
             "horizon": Slot("colour"),
             "ground": Slot("colour"),
             "trim": Slot("colour"),
-            "skyline": Slot("enum"),
+            "skyline": choice("none", "mountains", "hills", "forest", "city", "cave"),
             "skylineColour": Slot("colour"),
             "sun": Slot("colour"),
-            "sunAcross": Slot("quantity", "plain"),
-            "sunHeight": Slot("quantity", "plain"),
-            "stars": Slot("quantity", "plain"),
-            "clouds": Slot("quantity", "plain"),
-            "vignette": Slot("quantity", "plain"),
-            "saturation": Slot("quantity", "plain"),
+            "sunAcross": plain(),
+            "sunHeight": plain(),
+            "stars": plain(),
+            "clouds": plain(),
+            "vignette": plain(),
+            "saturation": plain(),
         },
     ),
     Behaviour(
         "decor",
         "Puts what a block draws behind the fighters or in front of them. Wired, it shows only on a signal.",
         {
-            "layer": Slot("enum", default="back"),
-            "opacity": Slot("quantity", "plain", default=_FULL),
-            "parallax": Slot("quantity", "plain", default=0),
+            "layer": choice("back", "front", default="back"),
+            "opacity": plain(PLAIN_ONE),
+            "parallax": plain(0),
         },
         inputs={"show": "level"},
     ),
@@ -40,9 +44,9 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         {
             "image": Slot("asset", required=True),
             "at": Slot("point", required=True),
-            "width": Slot("quantity", "length", required=True),
-            "height": Slot("quantity", "length"),
-            "angle": Slot("quantity", "angle", default=0),
+            "width": length(required=True),
+            "height": length(),
+            "angle": angle(0),
             "tint": Slot("colour"),
         },
     ),
@@ -62,8 +66,8 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
             "text": Slot("text", required=True),
             "font": Slot("asset"),
             "at": Slot("point", required=True),
-            "size": Slot("quantity", "length", default=600),
-            "angle": Slot("quantity", "angle", default=0),
+            "size": length(600),
+            "angle": angle(0),
             "colour": Slot("colour", default="#ffffffff"),
             "outline": Slot("colour"),
         },
@@ -73,7 +77,7 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "Decor that is a soft pool of light.",
         {
             "at": Slot("point", required=True),
-            "radius": Slot("quantity", "length", required=True),
+            "radius": length(required=True),
             "colour": Slot("colour", required=True),
         },
     ),
@@ -81,10 +85,10 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "ornaments",
         "Decor that is one of the game's stock ornaments, repeated at points.",
         {
-            "kind": Slot("enum", required=True),
+            "kind": choice(*_ORNAMENTS, required=True),
             "points": Slot("list", required=True),
-            "scale": Slot("quantity", "plain", default=_FULL),
-            "variety": Slot("quantity", "plain", default=0),
+            "scale": plain(PLAIN_ONE),
+            "variety": plain(0),
             "colour": Slot("colour"),
         },
     ),
@@ -92,10 +96,10 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "weather",
         "Decor that is particles, all over the view.",
         {
-            "kind": Slot("enum", required=True),
-            "density": Slot("quantity", "plain", default=_FULL // 2),
-            "wind": Slot("quantity", "length/s", default=0),
-            "speed": Slot("quantity", "plain", default=_FULL),
+            "kind": choice("rain", "snow", "embers", "leaves", "dust", "fog", required=True),
+            "density": plain(PLAIN_ONE // 2),
+            "wind": speed(0),
+            "speed": plain(PLAIN_ONE),
             "colour": Slot("colour"),
         },
     ),
@@ -104,11 +108,11 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "Points the camera: at `centre` if there is one, otherwise at the player's fighter.",
         {
             "within": Slot("record"),
-            "height": Slot("quantity", "length", default=9_000),
+            "height": length(9_000),
             "centre": Slot("point"),
-            "lift": Slot("quantity", "length", default=1_500),
-            "lookAhead": Slot("quantity", "length", default=1_500),
-            "lag": Slot("quantity", "time", default=24),
+            "lift": length(1_500),
+            "lookAhead": length(1_500),
+            "lag": time(24),
         },
     ),
 )

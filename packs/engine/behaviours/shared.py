@@ -2,7 +2,8 @@
 
 from packs.base.units import PLAIN_ONE
 from packs.engine.behaviours import nodes
-from packs.engine.behaviours.slots import Behaviour, Slot
+from packs.engine.behaviours.slots import Behaviour, Slot, choice, flag, plain, time
+from packs.engine.specs import TIERS
 
 _LIST = Slot("list", required=True)
 
@@ -11,7 +12,7 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour(
         "detail",
         "A `look` block that a phone may leave out to stay within its budget.",
-        {"droppable": Slot("bool", default=True)},
+        {"droppable": flag(True)},
     ),
     Behaviour(
         "lettering",
@@ -21,16 +22,19 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour(
         "curve",
         "A plain number over time, for formulas. After its last key it will `hold`, `loop` or go `back-and-forth`.",
-        {"keys": Slot("keyframes", required=True), "repeat": Slot("enum", default="hold")},
+        {
+            "keys": Slot("keyframes", required=True),
+            "repeat": choice("hold", "loop", "back-and-forth", default="hold"),
+        },
     ),
     Behaviour(
         "noise",
         "A seeded plain number from `low` to `high`, for formulas, drawn once or `every` so often.",
         {
-            "low": Slot("quantity", "plain", default=0),
-            "high": Slot("quantity", "plain", default=PLAIN_ONE),
-            "every": Slot("quantity", "time"),
-            "smooth": Slot("bool", default=False),
+            "low": plain(0),
+            "high": plain(PLAIN_ONE),
+            "every": time(),
+            "smooth": flag(),
         },
     ),
     Behaviour(
@@ -39,8 +43,8 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         {
             "show": _LIST,
             "otherwise": Slot("list", default=()),
-            "fromTier": Slot("enum", default="low"),
-            "odds": Slot("quantity", "plain", default=PLAIN_ONE),
+            "fromTier": choice(*TIERS, default="low"),
+            "odds": plain(PLAIN_ONE),
         },
     ),
     Behaviour(
@@ -49,7 +53,7 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         {
             "blocks": _LIST,
             "parameter": Slot("text", required=True),
-            "by": Slot("quantity", "plain", required=True),
+            "by": plain(required=True),
         },
     ),
     Behaviour(

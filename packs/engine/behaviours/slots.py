@@ -15,6 +15,8 @@ class Slot:
     unit: str | None = None
     default: Any = None
     required: bool = False
+    # All that an enum may be.
+    values: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,3 +26,31 @@ class Behaviour:
     slots: Mapping[str, Slot]
     inputs: Mapping[str, Signal] = field(default_factory=dict)
     outputs: Mapping[str, Signal] = field(default_factory=dict)
+
+
+def time(default: int | None = None, *, required: bool = False) -> Slot:
+    return Slot("quantity", "time", default, required)
+
+
+def length(default: int | None = None, *, required: bool = False) -> Slot:
+    return Slot("quantity", "length", default, required)
+
+
+def speed(default: int | None = None) -> Slot:
+    return Slot("quantity", "length/s", default)
+
+
+def angle(default: int | None = None) -> Slot:
+    return Slot("quantity", "angle", default)
+
+
+def plain(default: int | None = None, *, required: bool = False) -> Slot:
+    return Slot("quantity", "plain", default, required)
+
+
+def flag(default: bool = False) -> Slot:
+    return Slot("bool", default=default)
+
+
+def choice(*values: str, default: str | None = None, required: bool = False) -> Slot:
+    return Slot("enum", default=default, required=required, values=values)

@@ -8,7 +8,7 @@ from packs.gate.figures.arenas import check_arenas
 from packs.gate.figures.attachments import attachment_findings
 from packs.gate.figures.common import once_each, path_of, percent, seconds
 from packs.gate.figures.flashes import check_flashes
-from packs.gate.figures.gore import check_authored, check_low, check_parity
+from packs.gate.figures.gore import check_authored, check_low, check_parity, unjudged_looks
 from packs.gate.figures.posing import out_of_frame, stretched_bones
 from packs.gate.figures.versions import conditions_of
 from packs.gate.report import Check
@@ -30,6 +30,7 @@ def film_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
     yield check_authored(content, levels)
     yield check_parity(content, levels)
     yield check_low(levels["low"])
+    yield unjudged_looks(levels["low"])
     loose = once_each(finding for each in versions for finding in attachment_findings(each))
     yield Check.of("attachments", "Every prop must show something, and be somewhere.", loose)
     yield check_arenas(versions)

@@ -83,7 +83,7 @@ def _coat_level(slots: Slots, tick: int) -> int:
 def _too_many(flashes: list[tuple[int, Cue]], ticks: Sequence[int], limit: int) -> Finding:
     extra = flashes[limit][1]
     cycles = extra.slots.get("period") and (extra.behaviour != "coat" or extra.slots["wave"])
-    slowest = TICKS_PER_SECOND * (3 if extra.slots.get("wave") == "rainbow" else 1) // limit
+    slowest = TICKS_PER_SECOND * (3 if extra.slots.get("wave") == "rainbow" else 1) // max(limit, 1)
     if cycles and extra.slots["period"] < slowest:
         path = path_of(extra, "period")
         hint = f'Set the period of {extra.id} to "{seconds(slowest)}" or longer.'

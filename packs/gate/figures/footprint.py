@@ -110,7 +110,7 @@ def _body_points(body: Body) -> Iterator[Point]:
 
 
 def check_cover(moments: Sequence[Moment], limits: Limits) -> Check:
-    screen = limits["screenWidth"] ** 2 * 9 // 16
+    screen = max(limits["screenWidth"] ** 2 * 9 // 16, 1)
     worst: Counter[Cue] = Counter()
     for moment in moments:
         areas: Counter[Cue] = Counter()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from packs.base.findings import Finding
+from packs.base.wording import listed
 from packs.engine.specs import GoreLevel
 from packs.gate.figures.common import metres, once_each, path_of
 from packs.gate.figures.versions import has_value_by_gore
@@ -136,4 +137,22 @@ def check_low(low: Performance) -> Check:
         )
         for cue in (*bloody, *low.showing.cues("sever"))
     ]
-    return Check.of("no-blood-at-low", "Low gore may have no blood and no cuts.", findings)
+    return Check.of(
+        "no-blood-at-low", "Low gore may have no block that sprays blood or cuts a limb.", findings
+    )
+
+
+def unjudged_looks(low: Performance) -> Check:
+    """No colour tells blood from hearts, embers or petals, so the report leaves that to a person."""
+    effects = [
+        cue.id
+        for name in ("particles", "trail")
+        for cue in low.showing.cues(name)
+        if not cue.slots.get("blood")
+    ]
+    summary = (
+        "Whether anything else at low gore looks like blood is not checked: watch the preview at low gore."
+    )
+    if effects:
+        summary += f" Its particles and trails: {listed(effects)}."
+    return Check("looks-like-blood", "not checked", summary)

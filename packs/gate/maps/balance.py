@@ -68,7 +68,7 @@ def check_ground(graph: Graph) -> Check:
     share = reached * PLAIN_ONE // max(reached + _length(lost), 1)
     summary = f"Fighters can reach {percent(share)} of the ground: {metres(reached)} of it."
     least = layout.limits["reachableShare"]
-    if share >= least:
+    if share >= least or not lost:
         return Check.of("reachable-ground", summary)
     lengths: Counter[Fixture] = Counter()
     for surface in lost:
