@@ -1,0 +1,43 @@
+"""Transactions, read and carried out on a document that has comments. What they leave can be compiled."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from fuzz.target import ROOT, Target
+from fuzz.workshop import PROFILE, built_of
+from packs.base.reader import read_json
+from packs.documents.applying import apply_commands, things_named
+from packs.documents.transactions import read_transaction
+
+TRACED = tuple(
+    f"packs.documents.{name}"
+    for name in ("transactions", "applying", "editing", "renaming", "tree", "layout")
+)
+_DOCUMENT = (ROOT / "fuzz/seeds/edited.json").read_bytes()
+_COMMANDS: tuple[dict[str, Any], ...] = (
+    {"op": "set", "block": "spawns", "param": "points.0.1", "value": "3.5m"},
+    {"op": "set", "block": "door", "param": "time", "value": None},
+    {"op": "set", "key": "assets.a.b", "value": {"ios": "image"}},
+    {"op": "add", "after": "door", "block": {"id": "n", "type": "logic.not", "p": {}}},
+    {"op": "rename", "block": "door", "to": "gate"},
+    {"op": "remove", "block": "switch"},
+    {"op": "wire", "from": "switch.pressed", "to": "n.in"},
+    {"op": "unwire", "from": "switch.pressed", "to": "door.open"},
+)
+
+
+def run(data: bytes) -> None:
+    commands = read_transaction(read_json(data), PROFILE).commands
+    assert all(map(things_named, commands))
+    edited = apply_commands(read_json(_DOCUMENT), commands, PROFILE)
+    assert not read_json(edited).findings
+    built_of(edited)
+
+
+def seeds() -> Iterator[bytes]:
+    for commands in (*([each] for each in _COMMANDS), _COMMANDS[:7]):
+        yield json.dumps({"format": 1, "baseHash": "0" * 64, "commands": commands}).encode()
+
+
+TARGET = Target(run=run, seeds=seeds)
