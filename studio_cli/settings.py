@@ -1,8 +1,10 @@
 """The content folder's `studio.toml`. A lone file needs none."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from packs.base.encoding import decode, split_lines
 from packs.base.findings import Finding, Refusal, nearest
 
 FILE_NAME = "studio.toml"
@@ -37,11 +39,10 @@ def _read(file: Path) -> Settings:
     def refuse(found: str, hint: str) -> Refusal:
         return Refusal(Finding(rule="bad-settings", file=str(file), found=found, hint=hint))
 
-    raw = file.read_bytes()
     try:
-        values = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
-    except UnicodeDecodeError:
-        raise refuse("The file is not UTF-8", "Save it as UTF-8.") from None
+        values = tomllib.loads(_plain_text(file.read_bytes()))
+    except Refusal as refusal:
+        raise refuse(refusal.findings[0].found or "", refusal.findings[0].hint) from None
     except tomllib.TOMLDecodeError as error:
         raise refuse(str(error), 'Write each setting as key = "value", with straight quotes.') from None
     for key, value in values.items():
@@ -59,3 +60,9 @@ def _read(file: Path) -> Settings:
         profile=file.parent / values["profile"] if "profile" in values else None,
         runner=tuple(values.get("runner", ())),
     )
+
+
+def _plain_text(data: bytes) -> str:
+    """With what editors and web pages put in, and TOML forbids, taken out: CR line ends and no-break spaces."""
+    text = "\n".join(split_lines(decode(data)[0]))
+    return re.sub(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|\u00a0""", lambda match: match[1] or " ", text)

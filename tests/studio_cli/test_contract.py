@@ -13,6 +13,7 @@ from packs.base.rules import rules_by_area
 from studio_cli import table
 from studio_cli.commands import whoami
 from studio_cli.main import run
+from studio_cli.settings import find_settings
 from tests.studio import ok, printed_by, studio
 
 
@@ -121,3 +122,12 @@ def test_every_rule_that_the_source_names_is_described():
         for name in re.findall(r'rule="([a-z0-9-]+)"', file.read_text(encoding="utf-8"))
     }
     assert sorted(named - described) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_settings_are_read_however_they_were_saved(tmp_path, encoding, line_end):
+    lines = ["# It's ours", 'registry\u00a0=\u00a0"http://127.0.0.1:1"', 'profile = "our\u00a0game"']
+    (tmp_path / "studio.toml").write_bytes(line_end.join(lines).encode(encoding))
+    settings = find_settings(tmp_path)
+    assert (settings.registry, settings.profile.name) == ("http://127.0.0.1:1", "our\u00a0game")
