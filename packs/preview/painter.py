@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from itertools import chain, pairwise
 
-from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageEnhance
 
 from packs.preview.colours import BLACK, channels, fade
 from packs.preview.effort import check_coats, check_shapes, shape_count
@@ -12,7 +12,6 @@ from packs.preview.geometry import Transform, bounds, cut_to, outline
 from packs.preview.lettering import lettering
 from packs.preview.scene import (
     Capsule,
-    Glow,
     Grade,
     Gradient,
     Group,
@@ -33,14 +32,14 @@ Region = tuple[int, int, int, int]
 Outlines = list[list[Point]]
 
 # Bounds the memory of the oversized canvas. Large pictures need less oversampling to look smooth.
-_MAX_CANVAS_PIXELS = 17_000_000
+_MOST_CANVAS_PIXELS = 17_000_000
 _PIXELS = Transform(1, 0, 0, 1, 0, 0)
 
 
 def paint(scene: Scene, size: Size, *, oversample: int = 3) -> Image.Image:
     """An RGB image of the scene."""
     check_shapes(shape_count(scene.shapes + scene.overlay))
-    oversample = max(1, min(oversample, math.isqrt(_MAX_CANVAS_PIXELS // (size[0] * size[1]))))
+    oversample = max(1, min(oversample, math.isqrt(_MOST_CANVAS_PIXELS // (size[0] * size[1]))))
     width, height = size[0] * oversample, size[1] * oversample
     canvas = _Canvas(_background(scene.background, size, oversample))
     screen = Transform(height, 0, 0, -height, width / 2, height / 2)
@@ -71,8 +70,6 @@ def _graded(image: Image.Image, grade: Grade) -> Image.Image:
         if factor != 1:
             image = enhancer(image).enhance(factor)
     canvas, (width, height) = _Canvas(image), image.size
-    if grade.tint:
-        canvas.fill([list(corners(0, 0, width, height))], grade.tint)
     if grade.vignette:
         dark = Gradient(tuple(fade(BLACK, grade.vignette * share) for share in (0, 0, 0.08, 0.4, 1)), "out")
         canvas.fill([list(corners(-0.2 * width, -0.2 * height, 1.2 * width, 1.2 * height))], dark)
@@ -98,10 +95,7 @@ class _Canvas:
                 place = transform.within(shape.centre, shape.angle)
                 self._stamp(sprite_image(shape.data, shape.tint), place, shape.size)
             else:
-                outlines = _outlines(shape, transform)
-                if shape.glow:
-                    self._glow(outlines, shape.glow, transform.scale)
-                self.fill(outlines, shape.fill)
+                self.fill(_outlines(shape, transform), shape.fill)
 
     def fill(self, outlines: Outlines, fill: Paint) -> None:
         region = self._region(outlines)
@@ -115,16 +109,14 @@ class _Canvas:
         else:
             self.image.paste(channels(fill)[:3], region, _mask(outlines, region, channels(fill)[3]))
 
-    def _region(self, outlines: Outlines, margin: float = 0) -> Region | None:
+    def _region(self, outlines: Outlines) -> Region | None:
         """The pixels of the canvas that the outlines may touch, which count against the picture's work."""
         if not outlines:
             return None
         x0, y0, x1, y1 = bounds(chain.from_iterable(outlines))
-        left, top = int(max(0, x0 - margin)), int(max(0, y0 - margin))
-        right, bottom = (
-            int(min(self.image.width, x1 + margin + 1)),
-            int(min(self.image.height, y1 + margin + 1)),
-        )
+        left, top = int(max(0, x0)), int(max(0, y0))
+        right = int(min(self.image.width, x1 + 1))
+        bottom = int(min(self.image.height, y1 + 1))
         if left >= right or top >= bottom:
             return None
         self._whole._spend((right - left) * (bottom - top))
@@ -149,25 +141,6 @@ class _Canvas:
         if any(channels(colour)[3] < 255 for colour in gradient.colours):
             mask = ImageChops.darker(mask, colours.getchannel("A"))
         self.image.paste(colours, region, mask)
-
-    def _glow(self, outlines: Outlines, glow: Glow, scale: float) -> None:
-        radius = min(glow.radius * scale, self.image.height)
-        region = self._region(outlines, 1.3 * radius)
-        if region is None or radius < 1:
-            return
-        # A halo has no detail, so it is blurred small and then enlarged.
-        shrink = min(1, 8 / radius)
-        left, top, right, bottom = region
-        small = Transform(shrink, 0, 0, shrink, -left * shrink, -top * shrink)
-        extent = (0, 0, (right - left) * shrink, (bottom - top) * shrink)
-        halo = _mask(
-            [small.points(points) for points in outlines], (0, 0, int(extent[2]) + 1, int(extent[3]) + 1)
-        )
-        *colour, alpha = channels(glow.colour)
-        halo = halo.filter(ImageFilter.GaussianBlur(radius * shrink / 2))
-        halo = halo.point([min(alpha, level * alpha * 2 // 255) for level in range(256)])
-        halo = halo.resize((right - left, bottom - top), Image.Resampling.BILINEAR, extent)
-        self.image.paste(tuple(colour), region, halo)
 
     def _group(self, group: Group, transform: Transform) -> None:
         inner = transform.within(group.at, group.angle, group.scale, mirrored=group.mirrored)

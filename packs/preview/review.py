@@ -14,7 +14,7 @@ from packs.preview.reel import Options, Reel
 
 _THUMBNAIL, _STILL, _ANIMATION, _PAIR = (320, 180), (960, 540), (480, 270), (1292, 368)
 # For one animation: a crowded map gets fewer frames.
-_MAX_FRAMES, _MAX_SHAPES = 48, 60_000
+_MOST_FRAMES, _MOST_SHAPES = 48, 60_000
 _MAP_TICKS = 4 * TICKS_PER_SECOND
 
 
@@ -66,6 +66,6 @@ def _still(name: str, caption: str, reel: Reel, size: Size) -> Picture:
 
 
 def _animation(name: str, caption: str, reel: Reel, length: int) -> Picture:
-    frames = max(2, min(_MAX_FRAMES, _MAX_SHAPES // (1 + shape_count(reel.scene(reel.poster).shapes))))
+    frames = max(2, min(_MOST_FRAMES, _MOST_SHAPES // (1 + shape_count(reel.scene(reel.poster).shapes))))
     ticks = range(0, max(length, 1), max(TICKS_PER_FRAME, math.ceil(length / frames)))
     return Picture(name, caption, Format.WEBP.value, animation(reel, ticks, _ANIMATION, Format.WEBP))

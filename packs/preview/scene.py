@@ -20,18 +20,9 @@ Paint = Colour | Gradient
 
 
 @dataclass(frozen=True, slots=True)
-class Glow:
-    """A soft halo behind a shape, reaching about `radius` beyond it."""
-
-    colour: Colour
-    radius: float
-
-
-@dataclass(frozen=True, slots=True)
 class Polygon:
     points: tuple[Point, ...]
     fill: Paint
-    glow: Glow | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +34,6 @@ class Capsule:
     radius: float
     fill: Paint
     end_radius: float | None = None
-    glow: Glow | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +42,6 @@ class Ellipse:
     radii: Point
     fill: Paint
     angle: float = 0
-    glow: Glow | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +52,6 @@ class Stroke:
     width: float
     fill: Paint
     closed: bool = False
-    glow: Glow | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,12 +114,11 @@ class Camera:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Grade:
-    """Colour correction of the world, under the overlay. The alpha of `tint` is its strength."""
+    """Colour correction of the world, under the overlay."""
 
     saturation: float = 1
     contrast: float = 1
     brightness: float = 1
-    tint: Colour | None = None
     vignette: float = 0
 
 
@@ -150,9 +137,9 @@ def corners(x0: float, y0: float, x1: float, y1: float) -> tuple[Point, ...]:
     return (x0, y0), (x1, y0), (x1, y1), (x0, y1)
 
 
-def box(x0: float, y0: float, x1: float, y1: float, fill: Paint, glow: Glow | None = None) -> Polygon:
-    return Polygon(corners(x0, y0, x1, y1), fill, glow)
+def box(x0: float, y0: float, x1: float, y1: float, fill: Paint) -> Polygon:
+    return Polygon(corners(x0, y0, x1, y1), fill)
 
 
-def circle(centre: Point, radius: float, fill: Paint, glow: Glow | None = None) -> Ellipse:
-    return Ellipse(centre, (radius, radius), fill, glow=glow)
+def circle(centre: Point, radius: float, fill: Paint) -> Ellipse:
+    return Ellipse(centre, (radius, radius), fill)

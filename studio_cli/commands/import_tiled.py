@@ -1,21 +1,16 @@
 """Make a draft map from a Tiled map (.tmx, .tmj or .json). No tile images are needed."""
 
-import json
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
 from packs.base.units import format_quantity, parse_quantity
-from packs.documents.blocks import slug
-from packs.documents.formatting import format_document
-from packs.importers.tiled.drafting import Block, Choices, draft
+from packs.importers.tiled.drafting import Choices, draft
 from packs.importers.tiled.reading import read_source
-from packs.model.content import Content
 from studio_cli.context import Context
-from studio_cli.files import write_new
+from studio_cli.drafts import DraftFile
 from studio_cli.result import Result
-from studio_cli.workspace import workspace_of
 
 _SMALLEST_TILE, _LARGEST_TILE = 10, 20_000
 
@@ -30,39 +25,18 @@ def run(
     scale: Annotated[str | None, "How wide one tile is, such as 0.5m."] = None,
 ) -> Result:
     choices = Choices(ground=ground or (), spawns=spawns or (), tile=_read_scale(scale) if scale else None)
-    workspace, id = workspace_of(ctx, out), slug(out.stem)
-
-    def written(blocks: list[Block]) -> bytes:
-        document = {
-            "format": 1,
-            "kind": "map",
-            "id": id,
-            "title": id.replace("-", " ").title(),
-            "blocks": blocks,
-        }
-        return json.dumps(document).encode()
-
-    def build(blocks: list[Block]) -> Content:
-        return workspace.build(out, data := written(blocks), workspace.parse(out, data)).content
-
-    made = draft(read_source(file, ctx.fenced), choices, workspace.profile, build)
-    content = build(made.blocks)
-    write_new(out, format_document(workspace.parse(out, written(made.blocks)), workspace.profile).encode())
-    lines = [
-        f"Wrote {out}, with {len(made.blocks)} blocks.",
-        *(f"Guessed: {guess}" for guess in made.guessed),
-        *(f"Left out: {omission}" for omission in made.left_out),
-        f"Next, see what fighters can reach: studio preview {out} --nav --failures",
-    ]
-    data = {
-        "item": content.item,
-        "file": str(out),
-        "scale": format_quantity(made.tile, "length"),
-        "blockCounts": dict(Counter(block["type"] for block in made.blocks)),
-        "guessed": made.guessed,
-        "leftOut": made.left_out,
-    }
-    return Result(data=data, outputs=[str(out)], text="\n".join(lines))
+    document = DraftFile(ctx, out, "map")
+    made = draft(read_source(file, ctx.fenced), choices, document.profile, document.build)
+    return document.write(
+        made.blocks,
+        guessed=made.guessed,
+        left_out=made.left_out,
+        next_step=f"see what fighters can reach: studio preview {out} --nav --failures",
+        data={
+            "scale": format_quantity(made.tile, "length"),
+            "blockCounts": dict(Counter(block["type"] for block in made.blocks)),
+        },
+    )
 
 
 def _read_scale(text: str) -> int:

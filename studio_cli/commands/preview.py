@@ -46,7 +46,7 @@ def run(
     ] = None,
 ) -> Result:
     if animate and sheet:
-        raise flags.wrong_flag("--animate and --sheet", "Give one of them: they make different files.")
+        raise flags.bad_preview("--animate and --sheet", "Give one of them: they make different files.")
     file = out if out and out.suffix and not out.is_dir() else None
     pixels = flags.read_size(size or (_ANIMATION_SIZE if animate else _STILL_SIZE))
     request = Request(
@@ -71,7 +71,7 @@ def run(
     if file and len(loaded) > 1:
         if not sheet or len(loaded) > _MOST_SHEET_FRAMES:
             hint = f"Give --out a folder. With --sheet, one file holds a still of each of up to {_MOST_SHEET_FRAMES}."
-            raise flags.wrong_flag(f"--out names one file for {len(loaded)} documents", hint)
+            raise flags.bad_preview(f"--out names one file for {len(loaded)} documents", hint)
         pictures.draw_gallery(loaded, file)
     else:
         for each in loaded:

@@ -13,7 +13,7 @@ from packs.gate.running import run_gate
 from packs.preview.kinds import reel_of
 from packs.preview.output import encode, still
 from packs.preview.reel import CameraMode, Options
-from studio_cli.picture_flags import LATEST_TICK, wrong_flag
+from studio_cli.picture_flags import LATEST_TICK, bad_preview
 from studio_cli.serve.watching import Entry, Folder, Snapshot
 from studio_cli.serve.wiring import diagram
 from studio_cli.workspace import Loaded
@@ -109,12 +109,12 @@ def _report(loaded: Loaded) -> Report:
 def _number(query: Query, name: str, default: int) -> int:
     text = query.get(name, "")
     if text and not (text.isdecimal() and len(text) <= _LONGEST_NUMBER):
-        raise wrong_flag(f"{name} is not a whole number", f"Give {name} a number from 0 up.")
+        raise bad_preview(f"{name} is not a whole number", f"Give {name} a number from 0 up.")
     return int(text) if text else default
 
 
 def _choice(query: Query, name: str, choices: tuple[_T, ...]) -> _T | None:
     chosen = next((choice for choice in choices if choice == query.get(name)), None)
     if chosen is None and query.get(name):
-        raise wrong_flag(f"{name} is not one of its values", f"Use {', '.join(choices)}.")
+        raise bad_preview(f"{name} is not one of its values", f"Use {', '.join(choices)}.")
     return chosen

@@ -9,7 +9,6 @@ from packs.preview.painter import paint
 from packs.preview.scene import (
     Camera,
     Capsule,
-    Glow,
     Grade,
     Gradient,
     Group,
@@ -76,11 +75,6 @@ def test_a_gradient_runs_its_way(direction, first, last):
     image = painted(box(-4, -4, 4, 4, Gradient(("#ff0000", "#0000ff"), direction)))
     assert at(image, *first) == pytest.approx(RED, abs=16)
     assert at(image, *last) == pytest.approx(BLUE, abs=16)
-
-
-def test_a_glow_fades_away_from_its_shape():
-    image = painted(circle((0, 0), 1, "#ffffff", Glow("#ff0000", 2)))
-    assert at(image, 1.3, 0)[0] > at(image, 2.3, 0)[0] > at(image, 5, 0)[0] == 0
 
 
 def test_a_group_is_mirrored_then_turned_then_moved():

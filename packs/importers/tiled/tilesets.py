@@ -129,11 +129,9 @@ def moved(outline: Outline, move: Callable[[float, float], Point]) -> Outline:
 
 
 def _placing(raw: Raw) -> Callable[[float, float], Point]:
-    left, top, angle = (
-        number(raw.get("x", 0)),
-        number(raw.get("y", 0)),
-        math.radians(number(raw.get("rotation", 0))),
-    )
+    left = number(raw.get("x", 0))
+    top = number(raw.get("y", 0))
+    angle = math.radians(number(raw.get("rotation", 0)))
     cos, sin = math.cos(angle), math.sin(angle)
     return lambda x, y: (left + x * cos - y * sin, top + x * sin + y * cos)
 

@@ -47,8 +47,7 @@ def decor(parts: list[Part], moment: Moment) -> dict[str, list[Shape]]:
         # Checked as it grows, since the shapes of thousands of ornaments would fill the memory first.
         check_shapes(count := count + shape_count(shapes))
         at = moment.pan[0] * share(slots["parallax"]), moment.pan[1] * share(slots["parallax"])
-        layer = "front" if slots["layer"] == "front" else "back"
-        layers[layer].append(Group(shapes, at))
+        layers[slots["layer"]].append(Group(shapes, at))
     return layers
 
 

@@ -36,10 +36,8 @@ def navigation(graph: Graph, line: float) -> Iterator[Shape]:
         if link.move in _MOVES and link.source in graph.reachable
     }
     for link in list(links.values())[:_MOST_LINKS]:
-        points, colour = (
-            tuple(point for point, _ in groupby(scene_point((x, y)) for _, x, y in link.path)),
-            _MOVES[link.move],
-        )
+        points = tuple(point for point, _ in groupby(scene_point((x, y)) for _, x, y in link.path))
+        colour = _MOVES[link.move]
         yield Stroke(points, line, colour)
         if len(points) > 1:
             back = heading(points[-1], points[-2])

@@ -47,10 +47,8 @@ def particles(slots: Mapping[str, Any], camera: Camera, options: Options, second
         wander = kind.wander * camera.height * wave(seconds / 4 + phase)
         x = left + (across * width + vx * seconds + wander - left) % width
         y = bottom + (up * height + vy * seconds - bottom) % height
-        radius, colour = (
-            kind.radius * camera.height * nearness,
-            fade(slots["colour"] or kind.colour, nearness),
-        )
+        radius = kind.radius * camera.height * nearness
+        colour = fade(slots["colour"] or kind.colour, nearness)
         if name == "rain":
             yield Capsule((x, y), (x - vx * _STREAK_SECONDS, y - vy * _STREAK_SECONDS), radius, colour, 0)
         elif name == "leaves":

@@ -1,0 +1,85 @@
+"""What the `import` commands share: a new document from blocks, and the account of what was guessed."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from packs.base.findings import Refusal
+from packs.build.building import build
+from packs.documents.blocks import slug
+from packs.documents.formatting import format_document
+from packs.engine.specs import Kind
+from packs.model.content import Content
+from studio_cli.context import Context
+from studio_cli.files import write_new
+from studio_cli.result import Result
+from studio_cli.workspace import in_file, workspace_of
+
+Blocks = Sequence[Mapping[str, Any]]
+
+
+class DraftFile:
+    """A document that is not on disk yet. Its file's name gives its id."""
+
+    def __init__(self, ctx: Context, path: Path, kind: Kind) -> None:
+        self._ctx, self._path, self._kind = ctx, path, kind
+        self._workspace = workspace_of(ctx, path)
+        self._assets: dict[str, tuple[Path, bytes]] = {}
+        self.id = slug(path.stem)
+        self.profile = self._workspace.profile
+
+    def add_asset(self, name: str, suffix: str, data: bytes) -> Path:
+        """Where it will be written: beside the document."""
+        file = self._path.with_name(self.id + suffix)
+        self._assets[name] = file, data
+        return file
+
+    def build(self, blocks: Blocks) -> Content:
+        def read_asset(name: str, _platform: str, _file: str) -> bytes:
+            return self._assets[name][1]
+
+        try:
+            return build(
+                self._source(blocks), profile=self.profile, read_asset=read_asset, packs=self._workspace
+            ).content
+        except Refusal as refusal:
+            raise in_file(self._path, refusal) from None
+
+    def write(
+        self,
+        blocks: Blocks,
+        *,
+        guessed: Sequence[str],
+        left_out: Sequence[str],
+        next_step: str,
+        data: Mapping[str, Any],
+    ) -> Result:
+        """The document and its assets, or none of them."""
+        item = self.build(blocks).item
+        text = format_document(self._workspace.parse(self._path, self._source(blocks)), self.profile)
+        written: list[Path] = []
+        try:
+            for file, contents in [(self._path, text.encode()), *self._assets.values()]:
+                write_new(self._ctx.fenced(file), contents)
+                written.append(file)
+        except (Refusal, OSError):
+            for file in written:
+                file.unlink()
+            raise
+        lines = [
+            f"Wrote {' and '.join(map(str, written))}, with {len(blocks)} blocks.",
+            *(f"Guessed: {guess}" for guess in guessed),
+            *(f"Left out: {omission}" for omission in left_out),
+            f"Next, {next_step}",
+        ]
+        return Result(
+            data={"item": item, "file": str(self._path), **data, "guessed": guessed, "leftOut": left_out},
+            outputs=list(map(str, written)),
+            text="\n".join(lines),
+        )
+
+    def _source(self, blocks: Blocks) -> bytes:
+        head = {"format": 1, "kind": self._kind, "id": self.id, "title": self.id.replace("-", " ").title()}
+        assets = {name: file.name for name, (file, _) in self._assets.items()}
+        return json.dumps({**head, **({"assets": assets} if assets else {}), "blocks": blocks}).encode()
