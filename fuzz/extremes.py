@@ -41,7 +41,13 @@ class Extremes:
     document: Mapping[str, Any]
 
     def named(self, param: Param) -> Any:
-        """A named parameter may also differ by gore level."""
+        """A named parameter may also differ by gore level, or be copied from a shared block."""
+        if (
+            param.type in ("colour", "text", "list")
+            and self.random.random() < 0.15
+            and (shared := self._shared())
+        ):
+            return {"use": self.random.choice(shared)}
         if self.random.random() < 0.06:
             return {"gore": {level: self.value(param) for level in GORE_LEVELS}}
         return self.value(param)
@@ -107,6 +113,17 @@ class Extremes:
         return [
             {"at": f"{start + index * step}t", "value": item, "ease": self.random.choice(EASES)}
             for index, item in enumerate(items or [self.value(param.of)])
+        ]
+
+    def _shared(self) -> list[str]:
+        """What `use` might name: a path, or an entry in a block's list."""
+        blocks = self.document["blocks"]
+        return [block["id"] for block in blocks if block["type"] == "path"] + [
+            f"{block['id']}.{entry['name']}"
+            for block in blocks
+            for value in block.get("p", {}).values()
+            for entry in (value if isinstance(value, list) else ())
+            if isinstance(entry, dict) and "name" in entry
         ]
 
     def _names(self, target: str) -> list[str]:

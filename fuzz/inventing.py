@@ -78,7 +78,7 @@ def _shipped(kind: Kind) -> list[Json]:
     return [
         {**each, **files, "id": "strange", "logic": {"nodes": [], "wires": [], **each.get("logic", {})}}
         for each in documents
-        if each["kind"] == kind
+        if each["kind"] == kind and not each.keys() & files.keys()
     ]
 
 

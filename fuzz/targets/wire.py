@@ -1,7 +1,9 @@
 """Every reader of a file that travels. Each input is also signed, to reach what lies behind a signature."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import asdict, is_dataclass
 
 from fuzz.target import Target, files
 from packs.wire.config import Config
@@ -63,11 +65,16 @@ _READERS: tuple[Callable[[bytes], object], ...] = (
 def run(data: bytes) -> None:
     for read in _READERS:
         with suppress(WireError):
-            read(data)
+            value = read(data)
+            if is_dataclass(value) and not isinstance(value, Pack | type):
+                # What a reader gives may be stored or shown. A pack's document is opaque to it.
+                json.dumps(asdict(value), ensure_ascii=False, default=repr).encode()
 
 
 def seeds() -> Iterator[bytes]:
-    submission = Submission(item="map/a", pack=_HASH, source=_HASH, compiler=1, profile=_HASH, report=_HASH)
+    submission = Submission(
+        item="map/a", pack=_HASH, source=_HASH, compiler=1, profile=_HASH, report=_HASH, evidence="{}"
+    )
     yield LoadReport(
         pack=_HASH, id="0" * 32, outcome="loaded", channel="live", platform="ios", api=1
     ).to_bytes()

@@ -13,6 +13,8 @@ FORMAT = 1
 MAX_INTEGER = 2**53 - 1
 HASH = re.compile(r"[0-9a-f]{64}")
 ITEM = re.compile(r"[a-z][a-z0-9-]{0,31}/[a-z0-9][a-z0-9._-]{0,63}")
+# JSON can escape NUL, which PostgreSQL cannot store, and half a character, which UTF-8 cannot hold.
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 T = TypeVar("T")
 
@@ -103,4 +105,6 @@ class Fields:
     def _text(self, key: str, value: object, pattern: re.Pattern[str] | None) -> str:
         if not isinstance(value, str) or (pattern and not pattern.fullmatch(value)):
             self.refuse(key, f"text that matches {pattern.pattern}" if pattern else "text")
+        if not value.isprintable() and _UNSTORABLE.search(value):
+            self.refuse(key, "text with no NUL and no lone surrogate")
         return value

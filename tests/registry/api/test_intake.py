@@ -201,3 +201,12 @@ def test_previews_are_rendered_from_the_pack_and_a_failed_render_is_tried_again(
     thumbnail = Revision.objects.get(preview_error="").previews.first()
     assert thumbnail.name == "thumbnail"
     assert Image.open(io.BytesIO(thumbnail.data)).get_format_mimetype() == thumbnail.media_type
+
+
+@pytest.mark.parametrize("evidence", ['"\ud800"', '"\0"'], ids=["half a character", "NUL"])
+def test_evidence_that_a_database_cannot_hold_is_refused_at_the_door(author, evidence):
+    response = author.call("POST", "submissions/", author.signed(tiny_arena(), evidence=evidence))
+    check_pending()
+    assert response.status_code == 400
+    assert "evidence must be text with no NUL" in response.json()["errors"][0]["found"]
+    assert not Submission.objects.exists()
