@@ -196,7 +196,9 @@ def _behaviours(profile: Profile) -> Iterator[str]:
         rows = [
             (
                 f"`{key}`",
-                " ".join(filter(None, (slot.type, slot.unit))),
+                f"enum: {listed(slot.values, most=len(slot.values))}"
+                if slot.values
+                else " ".join(filter(None, (slot.type, slot.unit))),
                 "required" if slot.required else json.dumps(slot.default),
             )
             for key, slot in behaviour.slots.items()

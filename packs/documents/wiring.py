@@ -179,7 +179,7 @@ def _find_loop(needs: Mapping[str, Sequence[str]]) -> list[str]:
 
 def _check_machine(node: Part, machine: Bound) -> Iterator[Finding]:
     def mistake(slot: str, *steps: str | int, found: str, hint: str) -> Finding:
-        path = node.path + pointer("p", machine.params.get(slot, slot), *steps)
+        path = node.path + machine.pointer(slot, *steps)
         return Finding(rule="state-machine", path=path, found=found, hint=hint)
 
     states = machine.slots["states"]
@@ -216,10 +216,7 @@ def _check_cues(part: Part) -> Iterator[Finding]:
     for bound in part.behaviours:
         held: dict[str, bool] = {}
         for index, cue in enumerate(bound.slots.get("cues") or ()):
-            name, path = (
-                cue.get("name"),
-                part.path + pointer("p", bound.params.get("cues", "cues"), index, "name"),
-            )
+            name, path = cue.get("name"), part.path + bound.pointer("cues", index, "name")
             if not name:
                 continue
             if not _PORT_NAME.fullmatch(name) or name in part.spec.ports:
