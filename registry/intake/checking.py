@@ -86,6 +86,10 @@ def _accept(claim: wire.Submission, key: AuthorKey, *, title: str, report: str) 
     refuse_killed([claim.pack, *pack.deps.values()])
 
     revision = Revision.objects.filter(hash=claim.pack).first()
+    if revision and revision.key.revoked:
+        revision.author, revision.key = key.author, key
+        revision.save(update_fields=["author", "key"])
+        record(principal, "uploaded", f"signed {revision} again", item=claim.item, pack=claim.pack)
     if revision and (revision.passed or revision.report == report):
         return revision
     # Scenarios are not in the pack, so mending one can turn a failed revision into a passed one.

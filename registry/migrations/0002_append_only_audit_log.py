@@ -3,7 +3,9 @@
 SQLite alters a table by making it anew, without its triggers: a later migration of `Event` must add them again.
 """
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 MESSAGE = "the audit log is append-only"
 TRIGGERS = {
@@ -21,7 +23,7 @@ TRIGGERS = {
 }
 
 
-def add_triggers(apps, schema_editor):
+def add_triggers(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     for statement in TRIGGERS[schema_editor.connection.vendor]:
         schema_editor.execute(statement)
 

@@ -135,7 +135,7 @@ def obstacles(changes: Sequence[Change]) -> list[Finding]:
             Finding(rule="already-live", found="Every one of these packs is live for everyone", hint=hint)
         ]
     packs = [member.revision for member in members]
-    return _untested(packs) + _loose_dependencies(packs) or budget_findings(members)
+    return _untested(packs) + _disowned(packs) + _loose_dependencies(packs) or budget_findings(members)
 
 
 def offers_on_test(packs: Sequence[Revision]) -> dict[int, Offer]:
@@ -156,6 +156,19 @@ def _untested(packs: Sequence[Revision]) -> list[Finding]:
         else gate_finding(pack)
         for pack in packs
         if pack.id not in tested
+    ]
+
+
+def _disowned(packs: Sequence[Revision]) -> list[Finding]:
+    """A key is revoked when it may have been stolen, so what it signed may be a thief's."""
+    signed = Revision.objects.filter(id__in=[pack.id for pack in packs], key__revoked__isnull=False)
+    return [
+        Finding(
+            rule="key-revoked",
+            found=f"{pack} was signed with a key that has since been revoked",
+            hint="If it is their work, its author publishes it again with their new key.",
+        )
+        for pack in signed.select_related("item").defer("report", "evidence")
     ]
 
 

@@ -17,8 +17,8 @@ from tests.registry.cast import private_key_of
 
 
 class Caller:
-    def __init__(self, principal):
-        self.key = private_key_of(principal.author)
+    def __init__(self, principal, key=None):
+        self.key = key or private_key_of(principal.author)
         self.token, secret = issue_token(OPERATOR, principal.author)
         enrol_key(self.token, self.key.public_key)
         self.client = Client(headers={"Authorization": f"Bearer {secret}"})

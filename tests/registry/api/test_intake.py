@@ -18,7 +18,7 @@ from registry.policy import OPERATOR
 from tests.documents import content_of
 from tests.registry.api.calls import Caller, refusal
 from tests.registry.cast import make_author, tiny_arena
-from tests.registry.releases.helpers import kill_now
+from tests.registry.releases.helpers import approve_now, ask, kill_now, refused
 
 
 @pytest.fixture
@@ -156,6 +156,16 @@ def test_a_key_revoked_while_its_upload_waits_makes_no_revision(author):
     revoke_key(OPERATOR, author.token.key)
     check_pending()
     assert Submission.objects.get().findings[0]["rule"] == "key-revoked"
+
+
+def test_what_a_revoked_key_signed_cannot_be_approved_until_it_is_signed_again(author, agent, approver):
+    author.upload(tiny_arena())
+    release = ask(agent, Revision.objects.get())
+    revoke_key(OPERATOR, author.token.key)
+    with refused("key-revoked"):
+        approve_now(approver, release)
+    Caller(agent, PrivateKey.generate()).upload(tiny_arena())
+    assert approve_now(approver, release).state == "rolling"
 
 
 @pytest.mark.parametrize(("limit", "value"), [("PACKHOUSE_GATE_SECONDS", 0), ("PACKHOUSE_GATE_MEGABYTES", 8)])
