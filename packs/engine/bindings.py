@@ -9,7 +9,7 @@ from packs.base.wording import choose, quoted
 from packs.engine.behaviours import BEHAVIOURS, nodes
 from packs.engine.behaviours.slots import Behaviour, Slot
 from packs.engine.describing import describe
-from packs.engine.fitting import Misfit, could_give, misfits
+from packs.engine.fitting import Misfit, could_give, misfits, with_any_values
 from packs.engine.ordering import check_order
 from packs.engine.precedents import params_for, uses_of, with_effect
 from packs.engine.profile import Profile
@@ -85,7 +85,8 @@ def _usual_params(behaviour: str, name: str, profile: Profile) -> list[Param]:
         name=name, type=slot.type, unit=slot.unit, to=("block",) if slot.type == "reference" else ()
     )
     values = tuple(dict.fromkeys((*slot.values, *_from_rig(behaviour, name, profile))))
-    return [replace(param, values=values) for param in params_for(behaviour, name) or [anything]]
+    usual = params_for(behaviour, name) or [anything]
+    return [with_any_values(param) if slot.cosmetic else replace(param, values=values) for param in usual]
 
 
 def _from_rig(behaviour: str, slot: str, profile: Profile) -> list[str]:
@@ -99,7 +100,8 @@ def _from_rig(behaviour: str, slot: str, profile: Profile) -> list[str]:
 def _check_constant(value: Any, slot: Slot, usual: list[Param], profile: Profile) -> Iterator[Misfit]:
     is_default = type(value) is type(slot.default) and value == slot.default
     if not (is_default or any(could_give(param, value, profile) for param in usual)):
-        hint = f"It takes {describe(usual[0])}. Write a constant as it is compiled: 1500 for 1.5m."
+        takes = describe(replace(usual[0], values=slot.values))
+        hint = f"It takes {takes}. Write a constant as it is compiled: 1500 for 1.5m."
         yield Misfit(f"its behaviour cannot take {quoted(value)} here", hint)
 
 

@@ -30,7 +30,8 @@ def misfits(param: Param, usual: Param, name: str) -> Iterator[Misfit]:
     if _shape(param) != _shape(usual):
         yield Misfit(f"its behaviour cannot read {name}", f"Declare it as {describe(usual)}.")
         return
-    yield from _unknown_values(name, param.values, usual.values)
+    if usual.values:
+        yield from _unknown_values(name, param.values, usual.values)
     yield from _too_wide(param, usual, name)
     if param.type == "list" and param.of and usual.of:
         yield from misfits(with_effect(param.of, param), with_effect(usual.of, usual), f"{name}[]")
@@ -40,6 +41,12 @@ def misfits(param: Param, usual: Param, name: str) -> Iterator[Misfit]:
             yield from _field_misfits(_as_record(param, case), _as_record(usual, case), name)
     else:
         yield from _field_misfits(param, usual, name)
+
+
+def with_any_values(param: Param) -> Param:
+    """With no values listed for its enums, at any depth, so that every value fits them."""
+    fields = {name: with_any_values(field) for name, field in param.fields.items()}
+    return replace(param, values=(), fields=fields, of=param.of and with_any_values(param.of))
 
 
 def _as_record(union: Param, case: str) -> Param:
@@ -107,7 +114,7 @@ def could_give(param: Param, value: Any, profile: Profile) -> bool:
         case "bool", bool():
             return True
         case "enum", str():
-            return value in param.values
+            return value in param.values or not param.values
         case "text", str():
             return low <= len(value) <= high
         case "colour", str():

@@ -2,15 +2,20 @@
 
 import copy
 import json
+from dataclasses import replace
 
 import pytest
 
+from packs.documents.examples import example_document
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.bindings import check_bindings
 from packs.engine.checking import check_declarations
+from packs.engine.declarations import declared_params
 from packs.engine.loading import BUILTIN_FOLDER, builtin_profile, profile_from_json
 from packs.engine.precedents import params_for
 from packs.gate.running import run_gate
+from packs.preview.kinds import reel_of
+from packs.preview.reel import Options
 from tests.documents import content_of
 from tests.figures import block, film
 
@@ -111,11 +116,13 @@ def test_a_binding_that_could_give_more_than_a_built_in_one_is_refused(type, cha
         ("cond", lambda b: param(b, "fromTier")["values"].remove("high")),
         ("cond", bind("condition", fromTier="high", otherwise=[])),
         ("cos.art", lambda b: param(b, "shapes")["of"]["variants"].pop("line")),
+        ("fx.burst", bind("particles", shape="feather")),
+        ("perf.face", lambda b: param(b, "keys")["of"]["values"].append("sleepy")),
         ("fx.burst", bind("anchor", joint="head", offset=[0, 100])),
         ("map.spawns", bind("spawn", points=[[0, 0], [2000, 0]])),
     ],
 )
-def test_a_narrower_binding_is_accepted(type, change):
+def test_a_narrower_binding_or_a_cosmetic_value_is_accepted(type, change):
     assert refusals(type, change) == []
 
 
@@ -154,3 +161,30 @@ def test_a_limit_at_an_extreme_gives_a_verdict(source, limits, rules):
     }
     profile = profile_from_json(ours | {"limits": ours["limits"] | own})
     assert {finding.rule for finding in run_gate(content_of(source, profile)).findings} == rules
+
+
+def cosmetic_parameters():
+    """For each cosmetic slot that a parameter is bound to, one block that binds it."""
+    found = {}
+    for spec, _ in builtin_profile().every_spec():
+        for binding in spec.behaviours:
+            for slot, name in binding.params.items():
+                if BEHAVIOURS[binding.use].slots[slot].cosmetic and spec.params[name].type == "enum":
+                    found.setdefault(f"{binding.use}.{slot}", (spec, name))
+    return [pytest.param(*each, id=id) for id, each in found.items() if each[1] != each[0].tag]
+
+
+@pytest.mark.parametrize(("spec", "name"), cosmetic_parameters())
+def test_a_games_own_value_in_a_cosmetic_slot_is_accepted_gated_and_drawn(spec, name):
+    source = copy.deepcopy(builtin_profile().source)
+    declared = next(each for each in source["blocks"] if each["type"] == spec.type)
+    for each, _ in declared_params(declared, ""):
+        if each.get("name") == name and "values" in each:
+            each["values"].append("ours")
+    assert not list(check_bindings(profile_from_json(source | {"blocks": [declared], "nodes": []})))
+    profile = profile_from_json(source)
+    example = example_document(replace(spec, example=spec.example | {name: "ours"}), spec.kinds[0], profile)
+    content = content_of(example, profile)
+    assert run_gate(content).checks
+    reel = reel_of(content, Options(bots=0))
+    assert all(reel.scene(tick).shapes for tick in range(0, 120, 20))

@@ -7,6 +7,7 @@ from packs.base.units import PLAIN_ONE, TURN
 from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, flag, length, plain, speed, time
 
 _WHITE = "#ffffffff"
+_PARTICLE_SHAPES = ("dot", "spark", "star", "heart", "square", "smoke", "ring", "note", "drop")
 
 
 _REFERENCE, _ASSET, _KEYS, _COLOUR = Slot("reference"), Slot("asset"), Slot("keyframes"), Slot("colour")
@@ -16,7 +17,11 @@ _STAGING = (
     Behaviour(
         "running-time",
         "Sets how long a film or taunt lasts, and where it plays in slow motion.",
-        {"length": time(required=True), "slow": _LIST, "label": choice("taunt", "emote", "victory")},
+        {
+            "length": time(required=True),
+            "slow": _LIST,
+            "label": choice("taunt", "emote", "victory", cosmetic=True),
+        },
     ),
     Behaviour(
         "mark",
@@ -109,7 +114,11 @@ _ACTING = (
         "Eases a figure out of a pose at the start, and back into it at the end.",
         {"actor": _REFERENCE, "pose": _REFERENCE, "enter": time(0), "leave": time(0)},
     ),
-    Behaviour("face", "Gives a figure expressions.", {"actor": _REFERENCE, "keys": _KEYS, "colour": _COLOUR}),
+    Behaviour(
+        "face",
+        "Gives a figure expressions.",
+        {"actor": _REFERENCE, "keys": Slot("keyframes", cosmetic=True), "colour": _COLOUR},
+    ),
     Behaviour(
         "sever",
         "Cuts a limb off and throws it.",
@@ -167,7 +176,7 @@ _DRESSING = (
             "colour": _COLOUR,
             "amount": plain(PLAIN_ONE),
             "joints": _LIST,
-            "pattern": choice("stripes", "gradient", "speckle"),
+            "pattern": choice("stripes", "gradient", "speckle", cosmetic=True),
             "spacing": length(200),
             "share": plain(PLAIN_ONE // 2),
             "wave": choice("pulse", "sweep", "rainbow"),
@@ -177,12 +186,12 @@ _DRESSING = (
     Behaviour(
         "wearable",
         "Says what a skin dresses: the fighter, or a weapon.",
-        {"weapon": _REFERENCE, "rarity": choice("common", "rare", "epic", "legendary")},
+        {"weapon": _REFERENCE, "rarity": choice("common", "rare", "epic", "legendary", cosmetic=True)},
     ),
     Behaviour(
         "premium",
         "Gives a skin its own shots, kill burst and icon in the kill feed.",
-        {name: Slot("record") for name in ("ammo", "sparks", "burst", "feedIcon")},
+        {name: Slot("record", cosmetic=True) for name in ("ammo", "sparks", "burst", "feedIcon")},
     ),
     Behaviour("film-link", "Attaches a pinned film to a skin.", {"film": _REFERENCE}),
 )
@@ -200,9 +209,7 @@ _EFFECTS = (
             "spread": angle(TURN),
             "gravity": plain(0),
             "size": length(60),
-            "shape": choice(
-                "dot", "spark", "star", "heart", "square", "smoke", "ring", "note", "drop", default="dot"
-            ),
+            "shape": choice(*_PARTICLE_SHAPES, default="dot", cosmetic=True),
             "colour": Slot("colour", default=_WHITE),
             "endColour": _COLOUR,
             "settles": flag(),
@@ -244,8 +251,8 @@ _EFFECTS = (
             "colour": Slot("colour", default=_WHITE),
             "outline": _COLOUR,
             "angle": angle(0),
-            "entrance": choice("pop", "rise", "type", "none", default="pop"),
-            "bubble": choice("speech", "thought", "shout"),
+            "entrance": choice("pop", "rise", "type", "none", default="pop", cosmetic=True),
+            "bubble": choice("speech", "thought", "shout", cosmetic=True),
             "width": length(),
         },
     ),
@@ -281,7 +288,7 @@ _FILMING = (
             "sky": _COLOUR,
             "horizon": _COLOUR,
             "ground": _COLOUR,
-            "scenery": choice("none", "sun", "moon", "city", "mesas", "bamboo"),
+            "scenery": choice("none", "sun", "moon", "city", "mesas", "bamboo", cosmetic=True),
             "silhouette": _COLOUR,
         },
     ),
@@ -297,7 +304,7 @@ _FILMING = (
             "vignette": plain(0),
             "bars": plain(0),
             "lines": Slot("integer", default=0),
-            "style": choice("radial", "horizontal", default="radial"),
+            "style": choice("radial", "horizontal", default="radial", cosmetic=True),
         },
     ),
 )

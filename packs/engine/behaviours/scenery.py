@@ -85,7 +85,7 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "ornaments",
         "Decor that is one of the game's stock ornaments, repeated at points.",
         {
-            "kind": choice(*_ORNAMENTS, required=True),
+            "kind": choice(*_ORNAMENTS, required=True, cosmetic=True),
             "points": Slot("list", required=True),
             "scale": plain(PLAIN_ONE),
             "variety": plain(0),
@@ -96,7 +96,7 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "weather",
         "Decor that is particles, all over the view.",
         {
-            "kind": choice("rain", "snow", "embers", "leaves", "dust", "fog", required=True),
+            "kind": choice("rain", "snow", "embers", "leaves", "dust", "fog", required=True, cosmetic=True),
             "density": plain(PLAIN_ONE // 2),
             "wind": speed(0),
             "speed": plain(PLAIN_ONE),

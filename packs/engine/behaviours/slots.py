@@ -15,8 +15,10 @@ class Slot:
     unit: str | None = None
     default: Any = None
     required: bool = False
-    # All that an enum may be.
+    # The values of an enum that its behaviour knows. A block may give it no other, unless it is `cosmetic`.
     values: tuple[str, ...] = ()
+    # The gate reads no enum in it, at any depth, and a preview has a stand-in for a value that it does not know.
+    cosmetic: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,5 +54,5 @@ def flag(default: bool = False) -> Slot:
     return Slot("bool", default=default)
 
 
-def choice(*values: str, default: str | None = None, required: bool = False) -> Slot:
-    return Slot("enum", default=default, required=required, values=values)
+def choice(*values: str, default: str | None = None, required: bool = False, cosmetic: bool = False) -> Slot:
+    return Slot("enum", default=default, required=required, values=values, cosmetic=cosmetic)
