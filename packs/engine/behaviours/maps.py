@@ -28,7 +28,7 @@ _PLACES = (
     ),
     Behaviour(
         "shape",
-        "Where a part is and how it is drawn. Bind one form: a box (x0 y0 x1 y1, slope), a post (x y0 y1 "
+        "Where a part is and how it is drawn. Bind one form: a box (x0 y0 x1 y1, slope, beams, rim), a post (x y0 y1 "
         "width), a thing that stands (at width height), a disc (at radius), a bar (start end thickness), "
         "a line (line thickness), a polygon (outline) or a grid (at rows tile).",
         {
@@ -37,6 +37,8 @@ _PLACES = (
             **dict.fromkeys(("line", "outline", "rows"), Slot("list")),
             "thickness": length(100),
             "slope": choice("flat", "rising", "falling", default="flat"),
+            "beams": Slot("integer", default=1),
+            "rim": flag(),
             "style": choice(*_STYLES, default="ground"),
             "material": choice("stone", "metal", "wood", "grass", "sand", "ice", "glass", default="stone"),
             "colour": Slot("colour"),
@@ -81,6 +83,12 @@ _TIMING = (
 )
 
 _MOTIONS = (
+    Behaviour(
+        "direction",
+        "While `reverse` is on, the part's path, spin or belt runs backwards.",
+        {},
+        inputs={"reverse": "level"},
+    ),
     Behaviour(
         "path",
         "While on, travels through offsets from where it is drawn: `back-and-forth`, in a `loop` or `once`.",

@@ -101,7 +101,7 @@ def dashes(start: Point, end: Point, radius: float, colour: str) -> Iterator[Sha
 
 
 def saw(it: Subject) -> Iterator[Shape]:
-    radius, turned = it.width / 2, -it.seconds * 1.3 * it.actor.on
+    radius, turned = it.width / 2, -it.seconds * 1.3 * it.actor.on * it.actor.status.direction
     if it.actor.on:
         yield light(it.middle, radius * 1.7, fade(DANGER, 0.8))
     yield Polygon(_star(it.middle, radius * 0.76, radius, 12, turned, lean=0.95), it.colour)

@@ -65,7 +65,7 @@ def door_markings(it: Subject) -> Iterator[Shape]:
 
 
 def belt(it: Subject) -> Iterator[Shape]:
-    speed = metres(it.actor.slots("body")["belt"]) if "body" in it.actor.fixture.slots else 0
+    speed = metres(it.actor.belt)
     yield Polygon(rounded(it.x0, it.y0, it.x1, it.y1, 0.2), IRON)
     half, travelled = min(it.height * 0.3, 0.16), speed * it.seconds * it.actor.on
     run, y = max(it.width - 4 * half, 0.01), it.middle[1]

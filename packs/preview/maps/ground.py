@@ -65,13 +65,18 @@ class Ground:
             self._drawn[fixture.id] = tuple(self._draw(fixture))
         return self._drawn[fixture.id]
 
+    def colour(self, fixture: Fixture) -> Colour:
+        shape, ground = fixture.slots["shape"], self._setting.ground
+        tint = _MATERIALS.get(shape["material"], _MATERIALS["stone"]).tint
+        return shape["colour"] or mix(ground, tint or ground, 0.45)
+
     def is_at(self, x: int, y: int) -> bool:
         return any(slab.overlaps(Box(x, y, x, y).grown(1)) for slab in self._fixed.around(x, y))
 
     def _draw(self, fixture: Fixture) -> Iterator[Shape]:
         shape = fixture.slots["shape"]
         material = _MATERIALS.get(shape["material"], _MATERIALS["stone"])
-        colour = shape["colour"] or mix(self._setting.ground, material.tint or self._setting.ground, 0.45)
+        colour = self.colour(fixture)
         trim = material.trim or (lighten(colour, 0.4) if shape["colour"] else self._setting.trim)
         for outline in fixture.form.outlines + fixture.form.ledges:
             points = tuple(map(scene_point, outline))

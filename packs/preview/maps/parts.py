@@ -1,10 +1,11 @@
 """Draws each part of a map by its style, with the marks that say how it moves, warns or breaks."""
 
+import math
 from collections.abc import Iterator
 from enum import IntEnum, auto
 from itertools import pairwise
 
-from packs.preview.colours import BLACK, WHITE, Colour, fade
+from packs.preview.colours import BLACK, WHITE, Colour, fade, lighten
 from packs.preview.geometry import arc, scene_point
 from packs.preview.maps import dangers, devices
 from packs.preview.maps.ground import Ground
@@ -67,6 +68,8 @@ def part_shapes(actor: Actor, ground: Ground, seconds: float) -> Iterator[tuple[
     draw, colour, depth = _STYLES.get(shape["style"], (None, WHITE, Depth.GROUND))
     it = Subject(actor, ground, shape["colour"] or colour, seconds, *map(metres, fixture.form.bounds))
     yield from ((Depth.MOUNTS, mount) for mount in _mounts(it))
+    if shape["rim"] and actor.present:
+        yield Depth.MOUNTS, _posed(actor, (_rim(it),))
     if not actor.present:
         if "body" in fixture.slots:
             yield depth, _posed(actor, tuple(_ghost(it)))
@@ -126,6 +129,14 @@ def _mounts(it: Subject) -> Iterator[Shape]:
         yield Capsule((it.middle[0], it.y1 + 0.3), now, min(0.16, it.width / 4), "#8b93a8")
     if style == "portal" and "teleport" in fixture.slots:
         yield from devices.portal_exit(it)
+
+
+def _rim(it: Subject) -> Shape:
+    """Paler than the beams, since nobody can stand on it."""
+    fixture = it.actor.fixture
+    radius = max(math.dist(scene_point(corner), it.middle) for corner in fixture.form.outlines[0])
+    ring = tuple(arc(it.middle, radius * 0.95, 0, 1, 48))
+    return Stroke(ring, radius * 0.09, lighten(it.ground.colour(fixture), 0.2), closed=True)
 
 
 def _ghost(it: Subject) -> Iterator[Shape]:

@@ -18,6 +18,7 @@ _MECHANISMS: Mapping[str, type[Mechanism]] = {
     "cycle": timing.Cycle,
     "schedule": timing.Schedule,
     "occasion": timing.Occasion,
+    "direction": motions.Direction,
     "path": motions.Path,
     "spin": motions.Spin,
     "swing": motions.Swing,
@@ -106,6 +107,11 @@ class Actor:
             return False
         return self.form.overlaps(box)
 
+    @property
+    def belt(self) -> int:
+        """How fast its surface runs to the right while it is on."""
+        return self.live["body"]["belt"] * self.status.direction if "body" in self.live else 0
+
     def slots(self, behaviour: str) -> Mapping[str, Any]:
         """With each formula worth what it is on this tick."""
         return self.live[behaviour]
@@ -135,6 +141,8 @@ class Actor:
             if jack.direction == "out":
                 value = self.signal(jack.behaviour, jack.name)
                 found[name] = Reading(value if jack.signal == "number" else bool(value))
+            elif jack.behaviour == "direction":
+                found[name] = Reading(self.status.direction < 0)
             elif jack.signal == "level":
                 found[name] = Reading(self.status.powered)
         return found

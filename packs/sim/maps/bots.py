@@ -20,9 +20,9 @@ Doing = Literal["idle", "run", "jump", "fall", "climb", "swim", "dead"]
 LEFT_THE_FRAME = "frame"
 _RESPAWN = 90
 _BLOW_EVERY = 20
-# Ticks of waiting after which a bot stops minding hazards, turns back from a door, counts as stuck, and gives up.
-_WARY, _SHUT_OUT, _STUCK, _PATIENCE = 150, 45, 180, 600
-# It waits less long for something to jump onto, since there is usually another way.
+# Ticks of waiting after which a bot stops minding hazards, goes round a door, counts as stuck, and gives up.
+_WARY, _SHUT_OUT, STUCK, _PATIENCE = 150, 45, 180, 600
+# It waits less long for something to jump onto, or to move out of its way, since there is usually another way.
 _BOARDING = 120
 _PRESS_ODDS = 2000
 
@@ -36,13 +36,24 @@ class _Crossing:
     ticks: int = 0
 
 
+@dataclass(slots=True)
+class Delay:
+    """Where a bot first got stuck on one block, waiting for another, and its ticks stuck so in all."""
+
+    x: int
+    y: int
+    ticks: int = 0
+
+
 class Bot:
     def __init__(self, number: int, spawn: Spawn, senses: Senses, planner: Planner, stream: Stream) -> None:
         self.number, self.spawn = number, spawn
         self._senses, self._planner, self._stream, self._fighter = senses, planner, stream, senses.fighter
         self.facing = 1 if spawn.x < senses.world.layout.frame.middle[0] else -1
         self.deaths: list[str] = []
-        self.ticks_stuck = 0
+        self.delays: dict[tuple[str, str | None], Delay] = {}
+        # What has kept it waiting so far.
+        self._barriers: list[Actor] = []
         self._enter()
 
     def _enter(self) -> None:
@@ -85,8 +96,7 @@ class Bot:
             self._carried = actor.pose.dx
             if not senses.in_place(surface):
                 self.surface = None if surface.footing == "hold" else senses.moved_on(surface, self.x)
-        belt = actor.live["body"]["belt"] * actor.on if "body" in actor.live else 0
-        if self.surface and (push := belt + self._wind()):
+        if self.surface and (push := actor.belt * actor.on + self._wind()):
             x = self.x + push // TICKS_PER_SECOND
             if not senses.walled(x, self.y + self._fighter.step) and not senses.barriers(x, self.y):
                 self.x = x
@@ -116,7 +126,8 @@ class Bot:
         if not self._plan:
             rivals = [(other.surface, other.x) for other in others if other.surface and other is not self]
             self._plan = self._planner.plan(self._stream, rivals)
-        link = self._plan.routes.get(surface)
+        self._plan = self._plan.from_here(surface)
+        link = self._plan.link_from(surface)
         if thrown and not (link and self._senses.in_place(link.target)):
             # Nobody can wait on a bumper.
             ways = self._senses.graph.ways.get(surface)
@@ -128,7 +139,7 @@ class Bot:
             self._approach(surface, link, held["speed"] if held else self._fighter.run_speed)
         else:
             self._plan = None
-            self._wait()
+            self._wait(None)
 
     def _approach(self, surface: Surface, link: Link | None, speed: int) -> None:
         shift = self._senses.shift(surface)[0]
@@ -161,7 +172,8 @@ class Bot:
         senses, actor = self._senses, self._senses.actor_of(link.source)
         carried = link.move in ("portal", "zip")
         if link.move == "ride" or not senses.in_place(link.target) or (carried and not actor.on):
-            self._wait(_PATIENCE if link.move == "ride" else _BOARDING)
+            awaited = link.source if carried else link.target
+            self._wait(awaited.fixture.id, _PATIENCE if link.move == "ride" else _BOARDING)
             return
         if link.move == "walk":
             self._land(link.target)
@@ -188,20 +200,28 @@ class Bot:
             return True
         wary = self._plan and self._plan.cautious and self._waited < _WARY
         if wary and any(senses.threatens(*point) for point in ahead) and not senses.threatens(self.x, self.y):
-            self._wait()
+            self._wait(None)
             return True
         return False
 
     def _force(self, barrier: Actor) -> None:
-        self._wait()
+        self._wait(barrier.id)
         if barrier.live.get("break", {}).get("health"):
             barrier.status.damage += self._fighter.blow * (self._waited % _BLOW_EVERY == 0)
-        elif barrier.fixture.motion == "slide" and self._waited % _SHUT_OUT == 0 and self.surface:
-            self._plan = self._planner.turn_back(self._stream, (self.surface, self.x), self.facing)
+        elif self._waited % (_SHUT_OUT if barrier.fixture.motion == "slide" else _BOARDING) == 0:
+            self._go_round(barrier)
 
-    def _wait(self, patience: int = _PATIENCE) -> None:
+    def _go_round(self, barrier: Actor) -> None:
+        if barrier not in self._barriers:
+            self._barriers.append(barrier)
+        if self._plan and self.surface:
+            boxes = [self._senses.room_taken(each) for each in self._barriers if each.present]
+            self._plan = self._planner.go_round(self._stream, self._plan, (self.surface, self.x), boxes)
+
+    def _wait(self, awaited: str | None, patience: int = _PATIENCE) -> None:
         self._waited += 1
-        self.ticks_stuck += self._waited > _STUCK
+        if self._waited > STUCK and self.surface:
+            self.delays.setdefault((self.surface.fixture.id, awaited), Delay(self.x, self.y)).ticks += 1
         if self._waited % patience == 0:
             self._plan = None
 

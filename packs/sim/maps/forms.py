@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from packs.base.trig import TURN, rotate
+from packs.base.trig import HALF_TURN, TURN, rotate
 from packs.sim.maps.geometry import REST, Box, Outline, Pose, Slab, bounds_of, posed, slabs_of
 from packs.sim.plane import Point, distance
 
@@ -60,7 +60,9 @@ def form_of(slots: Mapping[str, Any]) -> Form:
         return all(slots[name] is not None for name in names)
 
     if bound("x0", "y0", "x1", "y1"):
-        return Form((_box(Box(slots["x0"], slots["y0"], slots["x1"], slots["y1"]), slots["slope"]),))
+        return _crossed(
+            Box(slots["x0"], slots["y0"], slots["x1"], slots["y1"]), slots["slope"], slots["beams"]
+        )
     if bound("at", "rows", "tile"):
         return _grid(slots["at"], slots["rows"], slots["tile"])
     if bound("at", "radius"):
@@ -74,6 +76,12 @@ def form_of(slots: Mapping[str, Any]) -> Form:
     if bound("line"):
         return Form(tuple(_strip(a, b, slots["thickness"]) for a, b in pairwise(slots["line"])))
     return Form((tuple(slots["outline"]),)) if slots["outline"] else Form()
+
+
+def _crossed(box: Box, slope: str, beams: int) -> Form:
+    first = _box(box, slope)
+    others = (posed(first, Pose(angle=HALF_TURN * n // beams), box.middle) for n in range(1, beams))
+    return Form((first, *others))
 
 
 def _box(box: Box, slope: str) -> Outline:

@@ -16,6 +16,8 @@ class Status:
     # Powered, and past any rest and warning.
     on: bool = True
     warning: bool = False
+    # 1, or -1 while it is reversed.
+    direction: int = 1
     # False while it is broken, phased out or spent.
     present: bool = True
     # A drop sets this to end the part's time on.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
-from packs.base.units import TICKS_PER_SECOND
+from packs.base.units import TICKS_PER_SECOND, format_quantity
 from packs.sim.maps.bots import Bot
 from packs.sim.maps.navigation import Graph
 from packs.sim.maps.world import World
@@ -14,6 +14,7 @@ from packs.sim.maps.world import World
 _PATCH = 2000
 # Fighters this close, across and up, have met.
 _MEETING = 2000
+_MOST_DELAYS = 8
 
 
 class Metrics:
@@ -61,12 +62,27 @@ class Metrics:
             meetings[bot.spawn.name] = _seconds(tick)
         return {
             "coverage": 1000 * len(self._visited & self._ground) // max(len(self._ground), 1) / 1000,
-            "timeStuck": _seconds(sum(bot.ticks_stuck for bot in self._bots)),
+            "timeStuck": _seconds(sum(delay.ticks for bot in self._bots for delay in bot.delays.values())),
+            "stuck": self._longest_delays(),
             "deaths": deaths.total(),
             "deathsByHazard": dict(sorted(deaths.items())),
             "firstMeetingBySpawn": meetings,
             "peakCost": self._steady_cost + self._peak_cost,
         }
+
+    def _longest_delays(self) -> list[dict[str, Any]]:
+        delays = [(bot, *blocks, delay) for bot in self._bots for blocks, delay in bot.delays.items()]
+        return [
+            {
+                "bot": bot.number,
+                "spawn": bot.spawn.name,
+                "at": [format_quantity(each, "length") for each in (delay.x, delay.y)],
+                "on": on,
+                "waitingFor": awaited,
+                "time": _seconds(delay.ticks),
+            }
+            for bot, on, awaited, delay in sorted(delays, key=lambda each: -each[-1].ticks)[:_MOST_DELAYS]
+        ]
 
 
 def _inset(end: int, other: int) -> int:

@@ -46,6 +46,14 @@ def fall_of(fixture: Fixture, layout: Layout) -> int:
     return max(bounds.y0 - max(tops, default=out), 0)
 
 
+class Direction(Mechanism):
+    def start(self) -> None:
+        self.step()
+
+    def step(self) -> None:
+        self.status.direction = -1 if self.inputs.get("reverse") else 1
+
+
 class Path(Mechanism):
     def prepare(self, mount: Mount) -> None:
         points, repeat = waypoints(self.slots), self.slots["repeat"]
@@ -56,19 +64,37 @@ class Path(Mechanism):
 
     def step(self) -> None:
         self.outputs.clear()
-        if not self.status.on or self.leg == len(self.legs):
+        if not self.status.on or not self.legs:
             return
         if self.waiting:
             self.waiting -= 1
-            return
-        start, end, length = self.legs[self.leg]
-        self.travelled = min(self.travelled + self.slots["speed"], length)
-        self.status.pose = Pose(*between(start, end, self.travelled, length))
-        if self.travelled == length:
-            self.outputs["arrived"] = 1
-            self.leg, self.travelled, self.waiting = self.leg + 1, 0, self.slots["pause"]
+        elif self.status.direction < 0:
+            self._retreat()
+        elif self.leg < len(self.legs):
+            self._advance()
+
+    def _advance(self) -> None:
+        if self._move_to(self.travelled + self.slots["speed"]):
+            self.leg, self.travelled = self.leg + 1, 0
             if self.slots["repeat"] != "once":
                 self.leg %= len(self.legs)
+
+    def _retreat(self) -> None:
+        if not self.travelled:
+            if not self.leg and self.slots["repeat"] == "once":
+                return
+            self.leg = (self.leg - 1) % len(self.legs)
+            self.travelled = self.legs[self.leg][2]
+        self._move_to(self.travelled - self.slots["speed"])
+
+    def _move_to(self, travelled: int) -> bool:
+        """Whether that is an end of the leg."""
+        start, end, length = self.legs[self.leg]
+        self.travelled = clamp(travelled, 0, length)
+        self.status.pose = Pose(*between(start, end, self.travelled, length))
+        if arrived := self.travelled in (0, length):
+            self.outputs["arrived"], self.waiting = 1, self.slots["pause"]
+        return arrived
 
     def state(self) -> tuple[int, ...]:
         return self.leg, self.travelled, self.waiting
@@ -81,7 +107,7 @@ class Spin(Mechanism):
 
     def step(self) -> None:
         if self.status.on and self.slots["speed"]:
-            self.turned += self.slots["speed"]
+            self.turned += self.slots["speed"] * self.status.direction
             self.status.pose = Pose(angle=to_nearest(self.turned, TICKS_PER_SECOND))
 
     def state(self) -> tuple[int, ...]:

@@ -1,12 +1,15 @@
 """Where bots want to go, and how their pace changes that."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, dropwhile
 from typing import Literal
 
 from packs.base.fixed import clamp
 from packs.base.streams import Stream
+from packs.sim.maps.detours import Detours, Takeoffs
 from packs.sim.maps.fixture import Fixture
+from packs.sim.maps.geometry import Box
 from packs.sim.maps.links import Link
 from packs.sim.maps.navigation import Graph, Spot
 from packs.sim.maps.terrain import Surface
@@ -35,16 +38,29 @@ _TRIES = 8
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    goal: Surface
     x: int
     routes: Mapping[Surface, Link | None]
     cautious: bool
     # What it goes there to break.
     quarry: Fixture | None = None
+    # Links to take before `routes` has a say. Unlike a route, they may leave a surface and come back to it.
+    detour: tuple[Link, ...] = ()
+
+    def from_here(self, surface: Surface) -> "Plan":
+        """Without the links of its detour that are behind a bot on this surface."""
+        if not self.detour or self.detour[0].source is surface:
+            return self
+        return replace(self, detour=tuple(dropwhile(lambda link: link.source is not surface, self.detour)))
+
+    def link_from(self, surface: Surface) -> Link | None:
+        return self.detour[0] if self.detour else self.routes.get(surface)
 
 
 class Planner:
     def __init__(self, graph: Graph, temper: Temper) -> None:
         self.graph, self.temper = graph, temper
+        self._takeoffs = Takeoffs(graph)
         self._safe = graph.leading_to(graph.starts.values())
         places: dict[Fixture, list[Surface]] = {}
         for surface in self._safe:
@@ -65,15 +81,14 @@ class Planner:
         ]
         self._routes: dict[Surface, Mapping[Surface, Link | None]] = {}
 
-    def turn_back(self, stream: Stream, at: Spot, facing: int) -> Plan:
-        """A plan that leads away from the shut door ahead: to a switch if it can, or anywhere else."""
-        surface, x = at
-        for attempt in range(_TRIES):
-            plan = self.plan(stream, (), errand=attempt < _TRIES // 2)
-            link = plan.routes.get(surface)
-            if all((ahead - x) * facing <= 0 for ahead in ((link.start, link.end) if link else (plan.x,))):
-                break
-        return plan
+    def go_round(self, stream: Stream, plan: Plan, at: Spot, barriers: Sequence[Box]) -> Plan | None:
+        """The same plan by another way. Failing that, one that is not shut off: to a switch if it can."""
+        detours = Detours(self._takeoffs, at, barriers)
+        others = (self.plan(stream, (), errand=attempt < _TRIES // 2) for attempt in range(_TRIES))
+        for each in chain([plan], others):
+            if (detour := detours.to((each.goal, each.x))) is not None:
+                return replace(each, detour=detour)
+        return None
 
     def plan(self, stream: Stream, rivals: Sequence[Spot], *, errand: bool = False) -> Plan:
         rivals = [rival for rival in rivals if rival[0].firm and rival[0] in self._safe]
@@ -89,4 +104,4 @@ class Planner:
             self._routes[goal] = self.graph.routes_to(goal)
         margin = min(2 * self.graph.layout.fighter.half_width, (goal.x1 - goal.x0) // 2)
         x = clamp(x, goal.x0 + margin, goal.x1 - margin)
-        return Plan(x, self._routes[goal], stream.chance(self.temper.caution), quarry)
+        return Plan(goal, x, self._routes[goal], stream.chance(self.temper.caution), quarry)

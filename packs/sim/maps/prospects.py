@@ -12,12 +12,18 @@ _WORKED_BY_FIGHTERS = ("sensor", "hazard", "launch", "teleport", "supply")
 
 @dataclass(frozen=True, slots=True)
 class Prospect:
-    """Whether a part can have power, can be without it, and can be broken or set off by the logic."""
+    """Whether a part can have power, can be without it, can run each way, and can be broken or set off."""
 
     powered: bool = True
     unpowered: bool = False
+    forwards: bool = True
+    backwards: bool = False
     told_to_break: bool = False
     triggered: bool = False
+
+    @property
+    def reverses(self) -> bool:
+        return self.forwards and self.backwards
 
 
 def prospects(layout: Layout, touched: Collection[Fixture]) -> dict[Fixture, Prospect]:
@@ -55,9 +61,12 @@ def _prospect(fixture: Fixture, spans: Mapping[str, Span]) -> Prospect:
     on = fixture.slots["power"]["startsOn"] if "power" in fixture.slots else True
     wire = driven("power", "on") or Span(on, on)
     flips = fires("power", "flip")
+    reverse = driven("direction", "reverse") or Span(0, 0)
     return Prospect(
         powered=wire.can_be_on or flips,
         unpowered=wire.can_be_off or flips,
+        forwards=reverse.can_be_off,
+        backwards=reverse.can_be_on,
         told_to_break=fires("break", "break"),
         triggered=fires("occasion", "trigger"),
     )

@@ -45,6 +45,12 @@ class Senses:
         box = self.fighter.above_knees(x, y)
         return [actor for actor in near if actor.fixture.blocks and actor.present and actor.overlaps(box)]
 
+    def room_taken(self, barrier: Actor) -> Box:
+        """Where a door is now, and all that anything else sweeps."""
+        if barrier.fixture.motion == "slide":
+            return barrier.form.bounds
+        return self.graph.terrain.travels[barrier.fixture].bounds
+
     def threatens(self, x: int, y: int) -> bool:
         box = self.fighter.box(x, y)
         return any(
@@ -83,9 +89,9 @@ class Senses:
         actor = self.actor_of(surface)
         if actor.pose.angle:
             x = clamp(x, actor.form.bounds.x0, actor.form.bounds.x1)
-            return max(
-                (slab.top(x) for slab in actor.form.slabs if slab.x0 <= x <= slab.x1), default=surface.y
-            )
+            # Another of its beams may pass overhead.
+            tops = (slab.top(x) for slab in actor.form.slabs if slab.x0 <= x <= slab.x1)
+            return min(tops, key=lambda top: abs(top - surface.y), default=surface.y)
         dx, dy = self.shift(surface)
         return surface.height(x - dx) + dy
 

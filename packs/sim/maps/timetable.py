@@ -30,6 +30,8 @@ class Timetable:
             self._layout.budget.spend(_SAMPLES * (_SAMPLE + len(travel.stops)))
             times = self._times[travel] = [0] * len(travel.stops)
             actor = Actor(travel.fixture, self._layout)
+            if not travel.prospect.forwards:
+                actor.mechanisms["direction"].inputs["reverse"] = 1
             # What happens only as the match opens cannot be relied on.
             for _ in range(_SETTLING):
                 actor.step()
@@ -43,5 +45,5 @@ class Timetable:
 def _keeps_time(surface: Surface) -> bool:
     """Players can choose the moment for a part that is switched or that they break."""
     travel = surface.travel
-    switched = travel.prospect.unpowered or "break" in travel.fixture.slots
+    switched = travel.prospect.unpowered or travel.prospect.reverses or "break" in travel.fixture.slots
     return surface.footing == "ground" and not travel.fixed and not switched

@@ -95,10 +95,11 @@ def travel_of(fixture: Fixture, prospect: Prospect, layout: Layout) -> Travel:
     stops, both_ways = _stops(fixture, prospect, layout)
     layout.budget.spend(len(stops) * 20)
     rides = list(pairwise(range(len(stops))))
-    if both_ways:
-        rides += [(to, start) for start, to in rides]
-    elif len(stops) > 1 and _same_place(stops[0], stops[-1]):
+    if not both_ways and len(stops) > 1 and _same_place(stops[0], stops[-1]):
         stops, rides = stops[:-1], [(start, to % (len(stops) - 1)) for start, to in rides]
+    backwards = [(to, start) for start, to in rides]
+    if both_ways or prospect.backwards:
+        rides = rides + backwards if both_ways or prospect.forwards else backwards
     smashes = "break" in fixture.slots and (fixture.slots["break"]["health"] or prospect.told_to_break)
     fades = fixture.vanishes and prospect.powered
     constant = not (smashes or fades or fixture.motion == "drop")
@@ -106,7 +107,7 @@ def travel_of(fixture: Fixture, prospect: Prospect, layout: Layout) -> Travel:
 
 
 def _stops(fixture: Fixture, prospect: Prospect, layout: Layout) -> tuple[list[Pose], bool]:
-    """The stops in order, and whether it also passes them backwards."""
+    """The stops in order, and whether it also passes them backwards without being reversed."""
     motion = fixture.motion
     if motion in (None, "tilt"):
         return [REST], False
@@ -115,7 +116,13 @@ def _stops(fixture: Fixture, prospect: Prospect, layout: Layout) -> tuple[list[P
         return [Actor(fixture, layout).pose if motion in ("spin", "swing") else REST], False
     if motion == "path":
         corners = [Pose(*point) for point in waypoints(slots)]
-        if slots["repeat"] == "once" and not prospect.unpowered and "body" in fixture.slots:
+        if slots["repeat"] == "once" and not prospect.forwards:
+            return [REST], False
+        if (
+            slots["repeat"] == "once"
+            and not (prospect.unpowered or prospect.backwards)
+            and "body" in fixture.slots
+        ):
             # It sets off as the match opens, so only where it ends up can be relied on.
             return corners[-1:], False
         corners += [REST] if slots["repeat"] == "loop" and corners[-1] != REST else []

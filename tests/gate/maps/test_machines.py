@@ -165,3 +165,18 @@ def test_a_map_that_passes_only_with_formulas_on_fails(fallback, passed):
 def test_a_formula_counts_at_its_worst():
     spring = block("spring", "bumper", at=(0, 0), height={"expr": "alive * 2m", "else": "8m"})
     assert broken(*HIGH, spring) == UNREACHABLE
+
+
+def test_a_lift_that_goes_once_is_a_way_only_if_it_can_be_called_back():
+    lift = block("lift", "mover", at=(0, 0), path=[(0, 6.7)], repeat="once")
+    assert broken(*HIGH, lift, switch()) == UNREACHABLE
+    assert broken(*HIGH, lift, switch(), wires=[("switch.on", "lift.reverse")]) == []
+    stuck_on = switch(y=11, startsOn=True)
+    assert broken(*HIGH, lift, stuck_on, wires=[("switch.on", "lift.reverse")]) == UNREACHABLE
+
+
+def test_the_second_beam_of_a_cross_is_solid():
+    def objections(beams):
+        return broken(FLOOR, BOTH_ENDS, block("it", "rotor", -7, 6.8, 7, 7.2, speed="0deg/s", beams=beams))
+
+    assert (objections(1), objections(2)) == ([], UNREACHABLE)

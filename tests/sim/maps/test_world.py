@@ -146,3 +146,33 @@ def test_a_formula_reads_the_distance_between_two_blocks():
     belt = block("belt", "belt", 0, 0, 2, 0.2, speed={"expr": "distance(belt, lift) / 1s", "else": "1m/s"})
     lift = block("lift", "mover", at=(1, 1), height=0.2, path=[(0, 2)], pause="5s")
     assert values(at("belt.speed", "0s", "2s"), belt, lift) == ["1m/s", "3m/s"]
+
+
+def test_a_reversed_rotor_turns_back():
+    rotor = block("wheel", "rotor", -2, 4, 2, 4.3, speed="90deg/s")
+    script = "1s:set:wheel.reverse:on;" + at("wheel.angle", "1s", "3s") + at("wheel.reverse", "3s")
+    assert values(script, rotor) == ["90deg", "-90deg", True]
+
+
+@pytest.mark.parametrize("type", ["mover", "saw"])
+@pytest.mark.parametrize(("repeat", "end"), [("once", ["0m", "0m"]), ("loop", ["0m", "2m"])])
+def test_a_reversed_path_is_retraced(type, repeat, end):
+    part = block(
+        "it", type, at=(0, 3), path=[(2, 0), (2, 2), (0, 2)], speed="2m/s", pause="0s", repeat=repeat
+    )
+    script = "1.5s:set:it.reverse:on;" + at("it.dx", "2.5s", "4s") + at("it.dy", "4s")
+    assert values(script, part) == ["1m", *end]
+
+
+def test_a_reversed_belt_carries_the_other_way():
+    def carried(wires):
+        parts = block("belt", "belt", -10, -1, 10, 0), block("lever", "switch", at=(0, 9), startsOn=True)
+        match = Match(content(*parts, BOTH_ENDS, wires=wires), bots=1)
+        match.run_to(5)
+        return match.bots[0].x
+
+    assert carried([]) - carried([("lever.on", "belt.reverse")]) == pytest.approx(2 * 2000 * 5 / 60, abs=10)
+
+
+def test_a_rotor_of_two_beams_is_a_cross():
+    assert values(at("it.top", "0s"), block("it", "rotor", -2, 4, 2, 4.4, beams=2)) == ["6.2m"]
