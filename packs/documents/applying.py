@@ -1,5 +1,6 @@
 """A transaction's commands, carried out on a document's text. Only the caller validates, and only at the end."""
 
+import re
 from collections.abc import Iterable
 
 from packs.base.source import Source
@@ -14,6 +15,7 @@ from packs.engine.profile import Profile
 
 # More than a document may nest, and it bounds the work on a path.
 _MOST_STEPS = 32
+_INDEX = re.compile(r"\[([^][]*)\]")
 
 
 def apply_commands(source: Source, commands: Iterable[Command], profile: Profile) -> bytes:
@@ -38,14 +40,21 @@ def things_named(command: Command) -> list[Thing]:
 
 def _steps(command: Command) -> list[str]:
     if "param" in command.words:
-        return ["p", *command.words["param"].split(".", _MOST_STEPS)]
+        return ["p", *_split(command.words["param"])]
     first, _, name = command.words["key"].partition(".")
     # The names of assets and items may hold dots.
-    return (
-        [first, name]
-        if first in ("assets", "deps") and name
-        else command.words["key"].split(".", _MOST_STEPS)
-    )
+    return [first, name] if first in ("assets", "deps") and name else _split(command.words["key"])
+
+
+def _split(path: str) -> list[str]:
+    """`keys[4].value` and `keys.4.value` are one path."""
+    return _INDEX.sub(r".\1", path).split(".", _MOST_STEPS)
+
+
+def _instead_of_item(holder: Tree | None) -> str:
+    if holder and holder.is_list and holder.members:
+        return f"Use an index from 0 to {len(holder.members) - 1}. To add an item, set the whole list."
+    return "Set the whole value instead: the document has no items here."
 
 
 class _Applier:
@@ -62,8 +71,10 @@ class _Applier:
             raise command.refusal(word, "bad-command", "A block's id cannot be set", "Use the op rename.")
         inner: Tree | None = tree
         for step in steps:
-            if inner and not inner.is_object and inner.member(step) is None:
-                hint = "Set the whole value instead. The items of a list count from 0."
+            # Objects are made on the way, and lists are not.
+            can_set = (inner.is_object or inner.member(step)) if inner else not step.isdecimal()
+            if not can_set:
+                hint = _instead_of_item(inner)
                 raise command.refusal(word, "bad-command", f"There is no {quoted(step)} to set here", hint)
             inner = inner and inner.get(step)
         if command.value.value is not None:

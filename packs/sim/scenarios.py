@@ -12,6 +12,7 @@ from packs.sim.script import LONGEST, Actions, Command, mistake, parse_script, w
 
 # A speed is rounded when it is stored, so a quantity `equals` another to within one part in this many.
 _TOLERANCE = 1000
+_OUTCOMES = ("scenario-failed", "scenario-too-long", "map-too-complex")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,9 @@ class Stage(Protocol):
 
     def read(self, target: str) -> Reading: ...
 
+    def timing(self, target: str) -> str:
+        """What to know about time when a value that has been read is not as expected."""
+
 
 class Theatre(Protocol):
     """Where one document's scenarios run, each from the start."""
@@ -56,22 +60,32 @@ def run_scenario(theatre: Theatre, scenario: Scenario, path: str) -> Iterator[Fi
             hint='Add to its "expect" something like {"at": "2s", "get": "door-a.open", "equals": true}.',
         )
         return
+    yield from _findings(theatre, scenario, path, LONGEST)
+
+
+def mistakes_in(theatre: Theatre, scenario: Scenario, path: str) -> list[Finding]:
+    """What keeps a scenario from being judged, such as an unknown name. No time passes, so this is quick."""
+    return [each for each in _findings(theatre, scenario, path, 0) if each.rule not in _OUTCOMES]
+
+
+def _findings(theatre: Theatre, scenario: Scenario, path: str, last: int) -> Iterator[Finding]:
     try:
-        yield from _play(theatre, scenario, path)
+        yield from _play(theatre, scenario, path, last)
     except Refusal as refusal:
         yield from (replace(finding, path=f"{path}/commands") for finding in refusal.findings)
 
 
-def _play(theatre: Theatre, scenario: Scenario, path: str) -> Iterator[Finding]:
+def _play(theatre: Theatre, scenario: Scenario, path: str, last: int) -> Iterator[Finding]:
+    """The clock stops at the tick `last`."""
     commands = parse_script(scenario.commands, theatre.actions)
     end = next((command.tick for command in commands if command.action == "quit"), LONGEST)
     # At any one tick, the commands come before the expectations.
     steps: list[tuple[int, int, Command | Expectation]] = [(each.tick, -1, each) for each in commands]
     steps += [(each.tick, number, each) for number, each in enumerate(scenario.expect)]
     steps.sort(key=lambda step: step[:2])
-    stage = theatre.stage(min(steps[-1][0], end))
+    stage = theatre.stage(min(steps[-1][0] if steps else 0, end, last))
     for tick, number, step in steps:
-        stage.run_to(min(tick, end))
+        stage.run_to(min(tick, end, last))
         if isinstance(step, Expectation):
             yield from _judge(stage, step, end, scenario.name, f"{path}/expect/{number}")
         elif step.acts:
@@ -99,8 +113,7 @@ def _judge(stage: Stage, expected: Expectation, end: int, name: str, path: str) 
         path=path,
         found=f"In {quoted(name)}, {expected.get} is {quoted(reading.written)} at {at}",
         allowed=f"{expected.comparison} {quoted(expected.value)}",
-        hint="Mend the document, or the expectation if this value is right. A part feels a command or a signal "
-        "one tick after it, so leave a few ticks to spare.",
+        hint=f"Mend the document, or the expectation if this value is right. {stage.timing(expected.get)}",
     )
 
 

@@ -1,12 +1,12 @@
 """Scripts: `TIME:ACTION[:ARGS]` joined by `;`, as in `0.5s:press:switch-a;2s:get:wheel-a.angle;3s:quit`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from packs.base.findings import Finding, Refusal
 from packs.base.units import TICKS_PER_SECOND, parse_quantity
-from packs.base.wording import choose, listed, quoted
+from packs.base.wording import choose, listed, meant, quoted
 
 LONGEST = 600 * TICKS_PER_SECOND
 MOST_COMMANDS = 1000
@@ -65,6 +65,13 @@ def whole_number(text: str) -> int | None:
 
 def mistake(found: str, hint: str, allowed: str | None = None) -> Refusal:
     return Refusal(Finding(rule="bad-script", found=found, allowed=allowed, hint=hint))
+
+
+def no_such_value(id: str, name: str, names: Collection[str]) -> Refusal:
+    """The hint has every name, since a wrong one is more often a guess than a slip."""
+    guess = meant(name, names)
+    hint = f"Use one of: {listed(names)}." + (f' The nearest is "{guess}".' if guess else "")
+    return mistake(f"{id} has no value {quoted(name)}", hint, listed(names))
 
 
 def _command(text: str, actions: Actions) -> Command:

@@ -3,6 +3,7 @@
 \b
 {"format": 1, "baseHash": HASH_FROM_OBSERVE, "commands": [
   {"op": "set", "block": "ladder", "param": "y1", "value": "3.5m"},
+  {"op": "set", "block": "wave", "param": "keys[4].value", "value": 0.5},
   {"op": "set", "key": "title", "value": "Lava Pit"},
   {"op": "add", "block": {"id": "ledge", "type": "map.solid", "p": {...}}},
   {"op": "remove", "block": "ledge"},
@@ -32,6 +33,7 @@ from studio_cli.edits import changes_json, changes_text, read_editable
 from studio_cli.folders import read_bounded
 from studio_cli.history import History, source_hash
 from studio_cli.result import Result
+from studio_cli.scenarios import require_sound_scenarios
 from studio_cli.workspace import Workspace, workspace_of
 
 _AGAIN = "Run `studio observe`, check that your edit still makes sense, and use the new hash."
@@ -84,6 +86,7 @@ def _apply(workspace: Workspace, doc: Path, transaction: Transaction, *, check: 
         _require_apart([change.thing for change in changes], theirs)
         try:
             loaded = workspace.build(doc, after, edited)
+            require_sound_scenarios(loaded)
         except Refusal as refusal:
             raise Refusal(*(_in_saved(each, source, edited, doc) for each in refusal.findings)) from None
         writes = after != before and not check

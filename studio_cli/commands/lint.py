@@ -8,6 +8,7 @@ from packs.base.wording import counted
 from packs.review.lint import lint
 from studio_cli.context import Context
 from studio_cli.result import Result
+from studio_cli.scenarios import require_sound_scenarios
 from studio_cli.workspace import Docs, load_documents
 
 
@@ -16,6 +17,7 @@ def run(ctx: Context, docs: Docs) -> Result:
     warnings, documents = [], []
     for each in loaded:
         try:
+            require_sound_scenarios(each)
             found = sorted(map(each.locate, lint(each.content)), key=lambda finding: finding.line or 0)
         except Refusal as refusal:
             errors += map(each.locate, refusal.findings)

@@ -2,22 +2,30 @@
 
 A script is TIME:ACTION[:ARGS] joined by ";". Its actions are press:BLOCK, release:BLOCK, hit:BLOCK,
 set:BLOCK.PORT:VALUE, get:BLOCK.VALUE, screenshot:FILE and quit.
+
+A film, skin or taunt has no bots, and only runs its script, in story time: show:VERSION, a skin's
+set:INPUT:VALUE, get:BLOCK.VALUE and quit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from packs.base.findings import Finding, Refusal
 from packs.base.units import TICKS_PER_SECOND, format_quantity
 from packs.base.wording import listed, quoted
+from packs.model.content import Content
+from packs.sim.maps.bots import STUCK
 from packs.sim.maps.director import ACTIONS, Director
 from packs.sim.maps.layout import FIGHTERS
 from packs.sim.maps.plans import Pace
 from packs.sim.maps.play import Match
+from packs.sim.scenarios import Stage
 from packs.sim.script import Command, mistake, parse_script, parse_time
 from studio_cli.context import Context
 from studio_cli.result import Result
+from studio_cli.scenarios import theatre_of
 from studio_cli.workspace import Loaded, load_documents
 
 _LENGTH = 60 * TICKS_PER_SECOND
@@ -33,7 +41,7 @@ _NO_BOTS = Finding(
 
 def run(
     ctx: Context,
-    docs: Annotated[list[Path], "Maps, or folders of them."],
+    docs: Annotated[list[Path], "Documents, or folders of them. If any is a map, only the maps run."],
     *,
     seed: Annotated[int, "Decides what bots and chance do."] = 0,
     commands: Annotated[str, "A script, such as 0.5s:press:switch-a;2s:get:wheel-a.angle;3s:quit."] = "",
@@ -47,10 +55,13 @@ def run(
     hazards: Annotated[Literal["on", "off"], "Whether hazards are in play."] = "on",
     formulas: Annotated[Literal["on", "off"], "With off, every formula is worth its `else`."] = "on",
 ) -> Result:
+    loaded, errors = load_documents(ctx, docs)
+    maps = [each for each in loaded if each.content.document.kind == "map"]
+    if not maps:
+        return _probe_all(loaded, errors, commands, length, seed)
     script = parse_script(commands, ACTIONS)
     end = _end(script, length)
     bots = _bots(bots, script)
-    maps, errors = _load_maps(ctx, docs)
     if len(maps) > 1 and any(command.action == "screenshot" for command in script):
         raise mistake(f"{len(maps)} maps would write the same screenshot", "Play one map at a time.")
     runs: list[dict[str, Any]] = []
@@ -71,25 +82,44 @@ def run(
             errors += map(each.locate, refusal.findings)
             continue
         warnings += [each.locate(_NO_BOTS)] if bots and not match.bots else []
-    # Most calls name one map, so the first run's results are also at the top.
+    return replace(_result(runs, errors, seed), warnings=warnings, outputs=outputs)
+
+
+def _result(runs: list[dict[str, Any]], errors: list[Finding], seed: int) -> Result:
+    # Most calls name one document, so the first run's results are also at the top.
     data = {**(runs[0] if runs else {}), "runs": runs}
-    text = "\n".join(map(_in_words, runs))
-    return Result(data=data, errors=errors, warnings=warnings, outputs=outputs, seed=seed, text=text)
+    return Result(data=data, errors=errors, seed=seed, text="\n".join(map(_in_words, runs)))
 
 
-def _load_maps(ctx: Context, paths: Sequence[Path]) -> tuple[list[Loaded], list[Finding]]:
-    """Other kinds of document are passed over, unless there is nothing else."""
-    loaded, errors = load_documents(ctx, paths)
-    maps = [each for each in loaded if each.content.document.kind == "map"]
-    if loaded and not maps:
-        finding = Finding(
-            rule="not-a-map",
-            path="/kind",
-            found=f"{loaded[0].content.item} is not a map",
-            hint="Give a map. To see this move, use `studio preview --animate`; to check it, `studio gate`.",
-        )
-        errors.append(loaded[0].locate(finding))
-    return maps, errors
+def _probe_all(
+    figures: Sequence[Loaded], errors: list[Finding], commands: str, length: str | None, seed: int
+) -> Result:
+    runs = []
+    for each in figures:
+        try:
+            runs.append(_probe(each.content, commands, length, seed))
+        except Refusal as refusal:
+            errors += map(each.locate, refusal.findings)
+    return _result(runs, errors, seed)
+
+
+def _probe(content: Content, commands: str, length: str | None, seed: int) -> dict[str, Any]:
+    theatre = theatre_of(content, seed=seed)
+    script = parse_script(commands, theatre.actions)
+    if not script:
+        found = f"{content.item} is not a map, so it has no bots to run, and there is no script"
+        hint = 'Read its values with --commands "1s:get:BLOCK.active". To see it move, use `studio preview`.'
+        raise Refusal(Finding(rule="not-a-map", path="/kind", found=found, hint=hint))
+
+    def no_screenshot(_file: Path) -> None:
+        raise mistake("Only a map's script takes screenshots", "Use `studio preview --at TIME`.")
+
+    end = _end(script, length)
+    return {
+        "item": content.item,
+        "ticks": end,
+        "values": _follow(theatre.stage(end), script, end, no_screenshot),
+    }
 
 
 def _end(script: Sequence[Command], length: str | None) -> int:
@@ -112,19 +142,9 @@ def _bots(asked: int | None, script: Sequence[Command]) -> int:
 def _play(
     ctx: Context, match: Match, script: Sequence[Command], end: int, seed: int, outputs: list[str]
 ) -> dict[str, Any]:
-    director, values = Director(match), []
-    for command in script:
-        director.run_to(min(command.tick, end))
-        if command.acts:
-            director.act(command)
-        elif command.action == "get":
-            value = director.read(command.arguments[0]).written
-            values.append(
-                {"at": format_quantity(command.tick, "time"), "get": command.arguments[0], "value": value}
-            )
-        elif command.action == "screenshot":
-            outputs.append(_screenshot(ctx, match, Path(command.arguments[0]), seed))
-    director.run_to(end)
+    values = _follow(
+        Director(match), script, end, lambda file: outputs.append(_screenshot(ctx, match, file, seed))
+    )
     return {
         "item": match.world.layout.content.item,
         "ticks": end,
@@ -133,6 +153,30 @@ def _play(
         "metrics": match.metrics.to_json(),
         "values": values,
     }
+
+
+def _follow(
+    stage: Stage, script: Sequence[Command], end: int, screenshot: Callable[[Path], None]
+) -> list[dict[str, Any]]:
+    """The values that the script gets."""
+    values = []
+    for command in script:
+        stage.run_to(min(command.tick, end))
+        if command.acts:
+            stage.act(command)
+        elif command.action == "get":
+            target = command.arguments[0]
+            values.append(
+                {
+                    "at": format_quantity(command.tick, "time"),
+                    "get": target,
+                    "value": stage.read(target).written,
+                }
+            )
+        elif command.action == "screenshot":
+            screenshot(Path(command.arguments[0]))
+    stage.run_to(end)
+    return values
 
 
 def _screenshot(ctx: Context, match: Match, file: Path, seed: int) -> str:
@@ -156,18 +200,25 @@ def _screenshot(ctx: Context, match: Match, file: Path, seed: int) -> str:
 
 
 def _in_words(run: dict[str, Any]) -> str:
-    metrics = run["metrics"]
-    lines = [f"{run['item']}: {run['ticks']} ticks with {run['bots']} bots, digest {run['digest']}"]
-    if run["bots"]:
-        deaths = (f"{count} by {cause}" for cause, count in metrics["deathsByHazard"].items())
-        meetings = (
-            f"{spawn} {'never' if at is None else f'{at}s'}"
-            for spawn, at in metrics["firstMeetingBySpawn"].items()
-        )
-        lines += [
-            f"  coverage {metrics['coverage']:.0%}, stuck for {metrics['timeStuck']}s, peak cost {metrics['peakCost']}",
-            f"  deaths: {listed(deaths)}",
-            f"  first meeting: {listed(meetings)}",
-        ]
+    played = f" with {run['bots']} bots, digest {run['digest']}" if "bots" in run else " of story time"
+    lines = [f"{run['item']}: {run['ticks']} ticks{played}"]
+    lines += _metrics_in_words(run["metrics"]) if run.get("bots") else []
     lines += (f"  {value['at']}: {value['get']} is {quoted(value['value'])}" for value in run["values"])
     return "\n".join(lines)
+
+
+def _metrics_in_words(metrics: dict[str, Any]) -> Iterator[str]:
+    deaths = (f"{count} by {cause}" for cause, count in metrics["deathsByHazard"].items())
+    meetings = (
+        f"{spawn} {'never' if at is None else f'{at}s'}"
+        for spawn, at in metrics["firstMeetingBySpawn"].items()
+    )
+    yield f"  coverage {metrics['coverage']:.0%}, peak cost {metrics['peakCost']}"
+    yield f"  deaths: {listed(deaths)}"
+    yield f"  first meeting: {listed(meetings)}"
+    grace = format_quantity(STUCK, "time")
+    yield f"  stuck for {metrics['timeStuck']}s: all bots' waiting, past the first {grace} of each wait"
+    for each in metrics["stuck"]:
+        why = f"waiting for {each['waitingFor']}" if each["waitingFor"] else "with no route to its goal"
+        place = f"on {each['on']} at ({', '.join(each['at'])})"
+        yield f"    {each['time']}s: bot {each['bot']} from {each['spawn']}, {place}, {why}"

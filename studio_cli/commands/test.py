@@ -2,10 +2,9 @@
 
 from packs.base.findings import Finding
 from packs.gate.scenarios import check_scenarios
-from packs.model.content import Content
-from packs.sim.scenarios import Theatre
 from studio_cli.context import Context
 from studio_cli.result import Result
+from studio_cli.scenarios import theatre_of
 from studio_cli.workspace import Docs, load_documents
 
 _NO_SCENARIOS = Finding(
@@ -20,7 +19,7 @@ def run(ctx: Context, docs: Docs) -> Result:
     loaded, errors = load_documents(ctx, docs)
     rows = []
     for each in (each for each in loaded if each.scenarios):
-        check = check_scenarios(_theatre(each.content), each.scenarios)
+        check = check_scenarios(theatre_of(each.content), each.scenarios)
         rows += [
             {"item": each.content.item, "name": row["scenario"], "passed": row["passed"]}
             for row in check.rows
@@ -34,14 +33,3 @@ def run(ctx: Context, docs: Docs) -> Result:
         warnings=[loaded[0].locate(_NO_SCENARIOS)] if loaded and not rows else [],
         text="\n".join([*lines, f"{passed} of {len(rows)} passed"]),
     )
-
-
-def _theatre(content: Content) -> Theatre:
-    if content.document.kind == "map":
-        from packs.sim.maps.director import MapTheatre
-
-        return MapTheatre(content)
-    from packs.sim.figures.director import FigureTheatre
-    from packs.sim.shared import with_draws
-
-    return FigureTheatre(with_draws(content))

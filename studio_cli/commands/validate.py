@@ -8,6 +8,7 @@ from typing import Any
 from studio_cli.batches import each_document
 from studio_cli.context import Context
 from studio_cli.result import Result
+from studio_cli.scenarios import require_sound_scenarios
 from studio_cli.workspace import Docs, Named, duplicates
 
 
@@ -20,4 +21,7 @@ def run(ctx: Context, docs: Docs) -> Result:
 
 def _validate(file: Named) -> dict[str, Any] | None:
     loaded = file.load()
-    return loaded and {"file": str(file.path), "item": loaded.built.document.item}
+    if loaded is None:
+        return None
+    require_sound_scenarios(loaded)
+    return {"file": str(file.path), "item": loaded.built.document.item}

@@ -132,7 +132,8 @@ def test_a_rename_rewrites_references_in_parameters():
 def test_remove_takes_its_wires_and_leaves_the_comments_above():
     write(DOC, VAULT)
     assert apply({"op": "remove", "block": "plate"}).rules != []
-    assert apply({"op": "remove", "block": "plate"}, set_("door", "time", None)).code == 0
+    untested = {"op": "set", "key": "tests[0]", "value": None}
+    assert apply({"op": "remove", "block": "plate"}, set_("door", "time", None), untested).code == 0
     assert '    // Triggers\n    {"id": "plate-b"' in text()
     assert '"wires": [["plate-b.pressed", "door.open"]]' in text()
 
@@ -320,3 +321,29 @@ def test_in_any_layout_an_edit_gives_the_same_values(random):
         apply_commands(each, read_transaction(chosen, profile).commands, profile) for each in (plain, loose)
     ]
     assert read_sound_json(results[0]).root.value == read_sound_json(results[1]).root.value
+
+
+@pytest.mark.parametrize("path", ["colours[0].colour", "colours.0.colour"])
+def test_set_reaches_inside_a_list(path):
+    write(DOC, VAULT)
+    assert (
+        apply(set_("paint", path, "#0f0"), {"op": "set", "key": "tests[0].expect[0].at", "value": "3s"}).code
+        == 0
+    )
+    assert text() == VAULT.replace("#f00", "#0f0").replace('{"at": "2s"', '{"at": "3s"')
+
+
+@pytest.mark.parametrize(
+    ("path", "hint"),
+    [("colours[4].colour", "from 0 to 0"), ("colours[-1]", "from 0 to 0"), ("keys[0].value", "no items")],
+)
+def test_an_item_that_is_not_there_is_refused(path, hint):
+    write(DOC, VAULT)
+    (error,) = apply(set_("paint", path, "#0f0")).errors
+    assert (error["rule"], hint in error["hint"], text()) == ("bad-command", True, VAULT)
+
+
+def test_an_edit_that_makes_a_scenario_malformed_is_refused():
+    write(DOC, VAULT)
+    answer = apply({"op": "set", "key": "tests[0].expect[0].get", "value": "plate.weight"})
+    assert (answer.rules, text()) == (["bad-script"], VAULT)

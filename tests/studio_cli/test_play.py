@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.maps import BOTH_ENDS, FLOOR, arena, block, solid, spawns
+from tests.maps import BOTH_ENDS, FLOOR, arena, block, ledge, node, solid, spawns
 from tests.studio import ok, printed_by, studio
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -134,8 +134,8 @@ def test_a_map_with_no_sound_spawn_runs_with_a_warning(tmp_path):
     assert (answer.code, answer.rules) == (2, ["no-bots"])
 
 
-def test_only_maps_are_played():
-    assert studio("play", EXAMPLES / "films").rules == ["not-a-map"]
+def test_only_a_map_is_played_without_a_script():
+    assert studio("play", EXAMPLES / "films/last-toll.json").rules == ["not-a-map"]
 
 
 def test_test_runs_the_scenarios_and_points_at_the_line_that_fails(puzzle):
@@ -149,3 +149,80 @@ def test_test_runs_the_scenarios_and_points_at_the_line_that_fails(puzzle):
 
 def test_test_warns_when_there_is_nothing_to_run():
     assert studio("test", EXAMPLES / "maps/tiny-arena.json").rules == ["no-scenarios"]
+
+
+def test_time_stuck_comes_with_its_place_and_cause(tmp_path):
+    lift = block("lift", "mover", at=(0, 0), path=[(0, 8)], speed="0.2m/s")
+    file = saved(tmp_path, FLOOR, lift, solid("perch", 2, 7, 6, 8), spawns((-8, 0), (4, 8)))
+    worst = ok("play", file, "--length", "20s")["metrics"]["stuck"][0]
+    assert worst["waitingFor"] == "lift"
+    text = printed_by("play", file, "--length", "20s", "--text")[1]
+    assert "past the first 3s of each wait" in text
+    assert f"bot {worst['bot']} from {worst['spawn']}, on {worst['on']} at ({worst['at'][0]}," in text
+
+
+def test_bots_go_over_a_shut_door_to_reach_its_far_side(tmp_path):
+    door = [
+        block("door", "door", 0, 0, 1, 2.4),
+        ledge("bridge", -2, 3, 2.7),
+        block("late", "event", at="500s"),
+    ]
+    goal = block("goal", "plate", at=(9, 0))
+    wires = [("late.active", "door.open"), ("goal.down", "visits.up")]
+    west = spawns((-8, 0), (-6, 0))
+    file = saved(tmp_path, FLOOR, west, *door, goal, nodes=[node("visits", "counter")], wires=wires)
+    played = ok("play", file, "--commands", "20s:get:visits.reached")
+    assert (played["values"][0]["value"], played["metrics"]["timeStuck"]) == (True, 0)
+
+
+def test_bots_go_round_the_wheels_of_a_mill():
+    assert ok("play", EXAMPLES / "maps/millrace.json", "--length", "40s")["metrics"]["timeStuck"] < 5
+
+
+@pytest.mark.parametrize(
+    ("file", "script", "value"),
+    [
+        ("taunts/rain-check.json", "0s:show:gloat;2s:get:eulogy.active", True),
+        ("taunts/rain-check.json", "2s:get:eulogy.active", False),
+        ("films/last-toll.json", "0s:show:low;2.2s:get:stars.count", 16),
+        ("skins/tollkeeper.json", "0s:set:streak:3;1s:get:notes.active", True),
+    ],
+)
+def test_a_script_reads_any_kind(file, script, value):
+    assert ok("play", EXAMPLES / file, "--commands", script)["values"][0]["value"] == value
+
+
+def test_an_unknown_value_is_answered_with_all_that_can_be_read():
+    (error,) = studio("play", EXAMPLES / "skins/tollkeeper.json", "--commands", "1s:get:notes.rate").errors
+    assert error["hint"] == "Use one of: active, count."
+
+
+def test_a_failure_in_a_film_names_the_clock_and_when_the_block_is_active(tmp_path):
+    file = tmp_path / "film.json"
+    text = (EXAMPLES / "films/last-toll.json").read_text()
+    file.write_text(
+        text.replace(
+            '"2.2s", "get": "stars.count", "above": 0', '"2.6s", "get": "stars.active", "equals": true'
+        )
+    )
+    (error,) = studio("test", file).errors
+    assert "story time" in error["hint"]
+    assert "`preview --at 184t`. stars is active from 2s until 121t." in error["hint"]
+
+
+@pytest.mark.parametrize("command", ["validate", "lint", "test"])
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [("", {"get": "floor.top", "above": 0}), ("", {"get": "floor.rate", "above": 0}), ("0s:press:floor", {})],
+)
+def test_a_malformed_scenario_is_refused_by_every_check(tmp_path, command, script, expected):
+    expect = [{"at": "1s", "get": "floor.top", "above": "1m"} | expected]
+    file = saved(tmp_path, FLOOR, BOTH_ENDS, tests=[{"name": "it", "commands": script, "expect": expect}])
+    (error,) = studio(command, file).errors
+    assert error["path"] == ("/tests/0/commands" if script else "/tests/0/expect/0")
+    assert error["rule"] != "scenario-failed"
+
+
+def test_a_scenario_that_only_fails_is_valid(tmp_path):
+    tests = [{"name": "it", "expect": [{"at": "1s", "get": "floor.top", "above": "1m"}]}]
+    ok("validate", saved(tmp_path, FLOOR, BOTH_ENDS, tests=tests))

@@ -1,16 +1,18 @@
 """What `init` tells an agent is true. The commands that need a registry are run in tests/end_to_end."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 
+from packs.base.reader import read_sound_json
 from packs.base.rules import all_rules
 from packs.base.units import parse_quantity
 from packs.engine.loading import builtin_profile
 from packs.engine.specs import KINDS
 from tests.content_folder import write
-from tests.maps import arena, solid, spawns
+from tests.maps import BOTH_ENDS, FLOOR, arena, block, solid, spawns
 from tests.pages import commands_in, follow
 from tests.studio import ok, studio
 
@@ -91,3 +93,23 @@ def test_the_seed_alone_decides_the_random_event():
     sides = [side(seed) for seed in range(6)]
     assert len(set(sides)) == 2
     assert sides == [side(seed) for seed in range(6)]
+
+
+def shown_json(kind):
+    (shown,) = re.findall(r"```json\n(.*?)```", Path(f"playbooks/{kind}.md").read_text(), re.DOTALL)
+    return json.loads(f"{{{shown}}}")
+
+
+@pytest.mark.parametrize(("kind", "template"), [("film", "basic"), ("skin", "weapon"), ("taunt", "prop")])
+def test_the_scenario_that_is_shown_passes(kind, template):
+    ok("new", kind, "mine", "--template", template)
+    source = read_sound_json(Path("mine.json").read_bytes()).root.value
+    assert ok("test", write("mine.json", source | shown_json(kind)))["passed"] == 1
+
+
+def test_the_counter_that_is_shown_lets_a_switch_set_a_speed():
+    (speed,) = re.findall(r'`"speed": (.*?)`', Path("playbooks/map.md").read_text())
+    parts = block("lever", "switch", at=(0, 0)), block("belt", "belt", 2, 0, 5, 0.2, speed=json.loads(speed))
+    file = write("mine.json", arena(FLOOR, BOTH_ENDS, *parts) | shown_json("map"))
+    script = "0s:press:lever;1s:get:belt.speed;1s:press:lever;2s:get:belt.speed"
+    assert [each["value"] for each in ok("play", file, "--commands", script)["values"]] == ["4m/s", "1m/s"]

@@ -1,17 +1,19 @@
 """Carries out a script's commands on a film, skin or taunt. Its times are story time."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from typing import Any
 
-from packs.base.units import parse_quantity
+from packs.base.units import format_quantity, parse_quantity
 from packs.base.wording import choose, listed, quoted
 from packs.engine.specs import GORE_LEVELS
 from packs.model.content import Content
+from packs.sim.figures.cues import Window
 from packs.sim.figures.performance import Performance
-from packs.sim.figures.readings import names_of, readings_of
+from packs.sim.figures.readings import cues_of, is_left_out, names_of, readings_of
 from packs.sim.figures.showing import Conditions
 from packs.sim.scenarios import Reading
-from packs.sim.script import Actions, Command, mistake, whole_number
+from packs.sim.script import Actions, Command, mistake, no_such_value, whole_number
 
 
 class FigureTheatre:
@@ -60,10 +62,27 @@ class Director:
             performance, id, self._tick if showing.is_skin else min(self._tick, showing.length)
         )
         if name not in readings:
-            raise mistake(
-                f"{id} has no value {quoted(name)} in this version", choose(name, readings), listed(readings)
-            )
+            if is_left_out(performance, id):
+                hint = f"Get {id}.active, or first show a version that has it: {listed(self._versions())}."
+                raise mistake(f"{id} is not in this version, so it has no {quoted(name)}", hint)
+            raise no_such_value(id, name, readings)
         return readings[name]
+
+    def timing(self, target: str) -> str:
+        performance, id = self._performance, target.rpartition(".")[0]
+        showing = performance.showing
+        if showing.is_skin:
+            clock = f"The wearer is {showing.conditions.activity}, in a loop of {_time(showing.length)}."
+        else:
+            on_screen = bisect_left(showing.story_ticks, min(self._tick, showing.length))
+            clock = (
+                "A scenario counts story time, as the document does, and a preview counts time on screen: "
+                f"this moment is `preview --at {_time(on_screen)}`."
+            )
+        if is_left_out(performance, id):
+            return f"{clock} {id} is not in this version: `show` one of {listed(self._versions())}."
+        cues = list(cues_of(performance, id).values())
+        return f"{clock} {id} is active {_when(cues[0].window, showing.length)}." if cues else clock
 
     def _versions(self) -> dict[str, dict[str, Any]]:
         kind = self._content.document.kind
@@ -85,3 +104,18 @@ class Director:
         if value is None:
             raise mistake(f"{name} cannot be {quoted(text)}", "Write a whole number.")
         return value
+
+
+def _when(window: Window, length: int) -> str:
+    if window.loop is None:
+        return f"from {_time(window.start)} until {_time(length if window.end is None else window.end)}"
+    if window.openings is None:
+        return "throughout"
+    if not window.openings:
+        return "only at an event that this activity lacks"
+    lasting = f" for {_time(window.duration)}" if window.duration else ""
+    return f"from {listed(map(_time, window.openings))}{lasting} in each loop"
+
+
+def _time(tick: int) -> str:
+    return format_quantity(tick, "time")

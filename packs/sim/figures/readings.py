@@ -1,6 +1,7 @@
 """What a scenario can `get` from a film, skin or taunt: each block's values at one tick."""
 
 from packs.sim.figures.coats import finish_of
+from packs.sim.figures.cues import Cue
 from packs.sim.figures.performance import Performance
 from packs.sim.figures.skeleton import wrapped
 from packs.sim.figures.words import lay_out
@@ -17,10 +18,22 @@ def names_of(performance: Performance) -> list[str]:
     return list(dict.fromkeys([*performance.cast.actors, *(part.id for part in parts), *camera]))
 
 
+def cues_of(performance: Performance, id: str) -> dict[str, Cue]:
+    """A block's cues in this version, by behaviour."""
+    showing = performance.showing
+    names = [bound.name for part in showing.content.parts if part.id == id for bound in part.behaviours]
+    return {name: cue for name in names for cue in showing.cues(name) if cue.id == id}
+
+
+def is_left_out(performance: Performance, id: str) -> bool:
+    """Whether it is a block that only other versions have."""
+    return any(part.id == id for part in performance.showing.content.parts) and not cues_of(performance, id)
+
+
 def readings_of(performance: Performance, id: str, tick: int) -> Readings:
     showing = performance.showing
     names = [bound.name for part in showing.content.parts if part.id == id for bound in part.behaviours]
-    cues = {name: cue for name in names for cue in showing.cues(name) if cue.id == id}
+    cues = cues_of(performance, id)
     readings = {"active": Reading(any(cue.window.elapsed(tick) is not None for cue in cues.values()))}
     if id in performance.cast.actors:
         readings |= _figure(performance, id, tick)

@@ -12,7 +12,7 @@ from packs.sim.maps.layout import OPENING_INPUTS
 from packs.sim.maps.mechanism import Mechanism
 from packs.sim.maps.play import Match
 from packs.sim.scenarios import Reading
-from packs.sim.script import Actions, Command, mistake, whole_number
+from packs.sim.script import Actions, Command, mistake, no_such_value, whole_number
 
 _MATCH = "match"
 _SETTABLE = ("alive", "score", "phase")
@@ -87,8 +87,11 @@ class Director:
         id, _, name = target.rpartition(".")
         readings = self._readings(id, target)
         if name not in readings:
-            raise mistake(f"{id} has no value {quoted(name)}", choose(name, readings), listed(readings))
+            raise no_such_value(id, name, readings)
         return readings[name]
+
+    def timing(self, target: str) -> str:
+        return "A part feels a command or a signal one tick after it, so leave a few ticks to spare."
 
     def _readings(self, id: str, target: str) -> dict[str, Reading]:
         content = self.world.layout.content
