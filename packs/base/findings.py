@@ -65,5 +65,5 @@ def nearest(word: str, names: Iterable[str]) -> str | None:
     import difflib  # Only a mistake pays for the import.
 
     folded = {name.casefold(): name for name in names}
-    matches = difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=0.6)
+    matches = difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=0.7)
     return folded[matches[0]] if matches else None

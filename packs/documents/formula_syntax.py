@@ -24,10 +24,36 @@ _NUMBER = re.compile(
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _ID = r"[A-Za-z0-9][A-Za-z0-9_-]*"
 _IDS = re.compile(rf"\(\s*({_ID}(?:\s*,\s*{_ID})*)\s*\)")
+_PORT = re.compile(r"(?:-\w+)*\.[A-Za-z]\w*+(?!\()", re.ASCII)
 _SYMBOLS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
+_SIGNALS = (
+    'A formula reads a signal only through a counter. Add a logic.counter with "min": 0 and "max": 1, wire the '
+    "pulse that turns the signal on (a switch's pressed, or logic.edge's rose) to its up and the one that turns it "
+    "off to its down, and write lerp(WHEN_OFF, WHEN_ON, counter(ID))."
+)
+_CONDITIONS = (
+    "There are no comparisons or conditions. step(edge, x) is 1 where x >= edge, and otherwise 0, so "
+    "lerp(a, b, step(edge, x)) chooses between a and b."
+)
+_WAVES = (
+    'For a wave, add a block {"id": "wave", "type": "curve", "p": {"repeat": "back-and-forth", "keys": '
+    '[{"at": "0s", "value": -1}, {"at": "1s", "value": 1, "ease": "inOut"}]}} and write curve(wave).'
+)
+_POWERS = "There are no powers or roots. Multiply instead, x * x, or draw the shape as a curve block."
+# What to write for the functions of other languages.
+FOREIGN = {
+    **dict.fromkeys(("sin", "cos", "tan", "wave", "pingpong"), f"There is no trigonometry. {_WAVES}"),
+    **dict.fromkeys(("mod", "fmod", "fract", "frac"), 'To repeat, read a curve block with "repeat": "loop".'),
+    **dict.fromkeys(("pow", "sqrt", "exp", "log"), _POWERS),
+    **dict.fromkeys(
+        ("floor", "ceil", "round"), "There is no rounding. Add up a step(edge, x) for each stair."
+    ),
+    **dict.fromkeys(("if", "select"), _CONDITIONS),
+    "mix": "Write lerp(a, b, t).",
+}
 _INSTEAD = {
-    "<>=!?:&|": "There are no comparisons or conditions. step(edge, x) is 1 where x >= edge, and otherwise 0.",
-    "^": "There are no powers. Multiply instead: x * x.",
+    "<>=!?:&|": _CONDITIONS,
+    "^": _POWERS,
     "×·": "Write multiplication as *.",
     "÷": "Write division as /.",
     "−–—": "Write minus as a plain hyphen, -.",
@@ -176,15 +202,20 @@ class _Parser:
         return Call(self.since(start), operation, tuple(operands))
 
     def name(self, name: str, start: int) -> Name:
+        if port := _PORT.match(self.text, self.at):
+            raise _syntax(f"{name}{port[0]} is a block's value or signal, which no formula reads", _SIGNALS)
         if self.peek() != "(":
             return Name(name, name, ())
         if not (ids := _IDS.match(self.text, self.at)):
             meant = nearest(name, OPERATIONS)
-            raise _syntax(
-                f"{name} is not an operation",
+            usual = (
                 f"Write {meant}."
                 if meant
-                else "Use a listed operation. An input takes bare ids: counter(hits).",
+                else "Use a listed operation. An input takes bare ids: counter(hits)."
+            )
+            raise _syntax(
+                f"{name} is not an operation",
+                FOREIGN.get(name.lower(), usual),
                 allowed=", ".join(OPERATIONS),
             )
         self.at = ids.end()

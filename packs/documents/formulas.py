@@ -8,7 +8,7 @@ from packs.base import fixed
 from packs.base.findings import Finding, Refusal, nearest
 from packs.base.units import parse_quantity
 from packs.documents.dimensions import PLAIN, Dimension
-from packs.documents.formula_syntax import Call, Name, Number, Term, parse, too_big
+from packs.documents.formula_syntax import FOREIGN, Call, Name, Number, Term, parse, too_big
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec, Effect, Kind, Param
 from packs.model.formula import OPERATIONS, Constant, Formula, Input, Node
@@ -97,7 +97,7 @@ class _Compiler:
                 return _bad_input(found, f"Write {name}({term.name}).", usages)
         meant = nearest(term.name, [*self.allowed, *(OPERATIONS if term.ids else ())])
         hint = f"Write {meant}." if meant else f"Use one of: {usages}; or {', '.join(OPERATIONS)}."
-        return _bad_input(found, hint, usages)
+        return _bad_input(found, FOREIGN.get(term.name.lower(), hint), usages)
 
     def fitting(self, behaviours: tuple[str, ...]) -> list[str]:
         return [

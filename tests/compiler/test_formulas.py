@@ -81,7 +81,7 @@ def test_spacing_and_the_spelling_of_units_leave_the_hash_alone():
         ("counter(hit) * 1m/s", "formula-input", "hits"),
         ("counter(round-clock) * 1m/s", "formula-input", "hits"),
         ("distance(floor, frame) / 1s", "formula-input", "anchors"),
-        ("sin(time) * 1m/s", "formula-input", "min"),
+        ("sin(time) * 1m/s", "formula-input", "curve"),
         ("clmp(alive * 1m/s, 0m/s, 1m/s)", "formula-syntax", "clamp"),
         ("min(1,5m/s, 2m/s)", "formula-syntax", "not a comma"),
         ("1,5m/s", "formula-syntax", "with a point"),
@@ -152,3 +152,20 @@ def test_renaming_touches_ids_and_not_inputs_of_the_same_name():
 )
 def test_no_text_breaks_the_parser(pieces):
     assert all(finding.rule in all_rules() for finding in findings_of(with_speed("".join(pieces))))
+
+
+@pytest.mark.parametrize(
+    ("expr", "advice"),
+    [
+        ("sin(time * 4) * 1m/s", "curve(wave)"),
+        ("cos(time) * 1m/s", "curve(wave)"),
+        ("sqrt(alive) * 1m/s", "no powers or roots"),
+        ("lever.on ? 1m/s : 2m/s", "lerp(WHEN_OFF, WHEN_ON, counter(ID))"),
+        ("switch-a.on * 1m/s", "lerp(WHEN_OFF, WHEN_ON, counter(ID))"),
+        ("bin(1m/s, 2m/s)", "Use a listed operation"),
+        ("clmap(1m/s, 2m/s, 3m/s)", "Write clamp."),
+    ],
+)
+def test_a_habit_from_another_language_is_answered_with_ours(expr, advice):
+    (finding,) = findings_of(with_speed(expr))
+    assert advice in finding.hint
