@@ -58,18 +58,25 @@ def animation(
 
 def contact_sheet(reel: Reel, ticks: Sequence[int], size: Size) -> Image.Image:
     """Stills in reading order, each labelled with its time."""
-    cell = cell_size(len(ticks), size)
+    cell = cell_size(len(ticks), size, reel.aspect)
     return side_by_side([still(reel, tick, cell, label=time_label(tick)) for tick in ticks], size)
 
 
-def cell_size(count: int, size: Size) -> Size:
-    columns, rows = _grid(count)
-    return max(1, (size[0] - _GUTTER) // columns - _GUTTER), max(1, (size[1] - _GUTTER) // rows - _GUTTER)
+def cell_size(count: int, size: Size, aspect: float | None = None) -> Size:
+    """In a grid that is nearly square, or in the one where something of this aspect is largest."""
+
+    def in_columns(columns: int) -> Size:
+        rows = math.ceil(count / columns)
+        return max(1, (size[0] - _GUTTER) // columns - _GUTTER), max(1, (size[1] - _GUTTER) // rows - _GUTTER)
+
+    if aspect is None:
+        return in_columns(math.ceil(math.sqrt(count)))
+    return max(map(in_columns, range(1, count + 1)), key=lambda cell: min(cell[0], cell[1] * aspect))
 
 
 def side_by_side(cells: Sequence[Image.Image], size: Size) -> Image.Image:
     """`cells` are of `cell_size`."""
-    columns, _ = _grid(len(cells))
+    columns = max(1, (size[0] - _GUTTER) // (cells[0].width + _GUTTER))
     sheet = Image.new("RGB", size, _GUTTER_COLOUR)
     for index, cell in enumerate(cells):
         row, column = divmod(index, columns)
@@ -86,11 +93,6 @@ def spread(start: int, length: int, count: int) -> list[int]:
 
 def time_label(tick: int) -> str:
     return f"{tick / TICKS_PER_SECOND:.2f}s"
-
-
-def _grid(count: int) -> tuple[int, int]:
-    columns = math.ceil(math.sqrt(count))
-    return columns, math.ceil(count / columns)
 
 
 def _labelled(scene: Scene, label: str, size: Size) -> Scene:

@@ -21,6 +21,8 @@ class Options:
     cam: CameraMode | None = None
     # The picture's width over its height.
     aspect: float = 16 / 9
+    # Whether it is one of many frames on a sheet, where a title on each would only take room.
+    tiled: bool = False
     # Maps: how many bots play. With none, and at the start, a figure stands at each spawn.
     bots: int = 4
     # Maps: draw the navigation graph, and mark the blocks at these JSON Pointers as failing.
@@ -37,6 +39,8 @@ class Reel:
     # The tick that best stands for the whole: the still when no time is asked for.
     poster: int
     scene: Callable[[int], Scene]
+    # The width over the height of what it shows, unless it fills a picture of any shape.
+    aspect: float | None = None
     # A map goes on past `length`; the other kinds end there.
     endless: bool = False
     # The logic graph's signals at a tick, by "owner.port".

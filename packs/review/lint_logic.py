@@ -1,13 +1,13 @@
 """Wiring that is valid but does nothing."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 
 from packs.base.findings import Finding, pointer
 from packs.model.content import Content, Part
 from packs.model.document import Endpoint
 from packs.model.graph import ports_of, workings
 from packs.review.words import joined
-from packs.sim.possible import possible_signals, reachable_states
+from packs.sim.possible import Span, possible_signals, reachable_states
 
 # The inputs without which a node does nothing. One from each group will do.
 _NEEDS = {
@@ -19,6 +19,7 @@ _NEEDS = {
     "timer": (("start",),),
     "counter": (("up", "down"),),
 }
+_REMEMBERING = ("counter", "latch", "toggle", "timer", "machine")
 
 
 def lint_logic(content: Content, read: Set[str]) -> Iterator[Finding]:
@@ -31,7 +32,8 @@ def lint_logic(content: Content, read: Set[str]) -> Iterator[Finding]:
         yield from _unused_cues(part, driving)
     idle = [finding for node in content.nodes for finding in _idle_node(node, driven, heard | read)]
     # An input that is left open explains the dead signals after it.
-    yield from idle or _dead_sinks(content)
+    spans = {} if idle else possible_signals(content, free={str(wire.source) for wire in wires})
+    yield from idle or [*_stuck_nodes(content, spans)] or _dead_sinks(content, spans)
 
 
 def _ports(part: Part, direction: str) -> list[str]:
@@ -102,9 +104,22 @@ def _idle_node(node: Part, driven: Set[Endpoint], used: Set[str]) -> Iterator[Fi
             yield Finding(rule="unwired-input", path=node.path, found=f"No wire goes to {ports}", hint=hint)
 
 
-def _dead_sinks(content: Content) -> Iterator[Finding]:
+def _stuck_nodes(content: Content, spans: Mapping[str, Span]) -> Iterator[Finding]:
+    for node in content.nodes:
+        bound = workings(node)
+        outputs = (spans[port] for port in _ports(node, "out") if port in spans)
+        if bound and bound.name in _REMEMBERING and all(span.low == span.high for span in outputs):
+            yield Finding(
+                rule="never-changes",
+                path=node.path,
+                found=f"Nothing can ever change {node.id}, so all that reads it stays as it starts",
+                hint=f"Of {joined(_ports(node, 'in'))}, wire one that leads away from how it starts, from a "
+                "signal that can fire. A counter at its `min` cannot go down, nor one at its `max` up.",
+            )
+
+
+def _dead_sinks(content: Content, spans: Mapping[str, Span]) -> Iterator[Finding]:
     wires = content.document.wires
-    spans = possible_signals(content, free={str(wire.source) for wire in wires})
     nodes = {node.id for node in content.nodes}
     for index, wire in enumerate(wires):
         if wire.target.owner not in nodes and not spans[str(wire.source)].can_be_on:

@@ -1,7 +1,7 @@
 """One sentence for a block, a node or a wire."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 from packs.engine.behaviours import BEHAVIOURS
@@ -9,6 +9,7 @@ from packs.engine.specs import Param
 from packs.model.content import Bound, Content, Part
 from packs.model.document import Wire
 from packs.model.graph import ports_of
+from packs.review.idle import idle_slots
 from packs.review.phrases import PHRASES
 from packs.review.words import fields_in_words, joined, sort_of, value_in_words
 
@@ -21,29 +22,42 @@ class Speaker:
         self._parts = {part.id: part for part in (*content.parts, *content.nodes)}
         self._nodes = {node.id for node in content.nodes}
         self._written = {block.id: block.p for block in (*document.blocks, *document.nodes)}
-        self._wired = {(wire.target.owner, wire.target.port) for wire in document.wires}
+        self._wired: dict[str, set[str]] = {id: set() for id in self._parts}
+        for wire in document.wires:
+            self._wired[wire.target.owner].add(wire.target.port)
 
     def part(self, part: Part) -> str:
         """What its behaviours do, and then every other parameter that its author set."""
         clauses: list[str] = []
         said = {part.spec.tag}
+        idle: set[str] = set()
         for bound in part.behaviours:
+            slots = idle_slots(part, bound, self._wired[part.id])
+            idle.update(bound.params[slot] for slot in slots if slot in bound.params)
             for phrase in self._phrases(part, bound):
+                if any(match[1] in slots for match in _SLOT.finditer(phrase)):
+                    continue
                 if clause := _clause(phrase, part, bound):
                     clauses.append(clause)
                     said.update(bound.params.get(match[1], "") for match in _SLOT.finditer(phrase))
         if part.gore:
             clauses.append(f"shows only at {joined(part.gore)} gore")
-        rest = fields_in_words(
-            part.spec.params, {n: part.p[n] for n in self._written[part.id] if n not in said}
-        )
+        rest, ignored = (self._values(part, names) for names in (part.p.keys() - said - idle, idle))
         does = f" {joined(dict.fromkeys(clauses))}." if clauses else f": {part.spec.help}"
-        return f"{part.id} ({sort_of(part)}){does}" + (f" Set: {rest}." if rest else "")
+        return f"{part.id} ({sort_of(part)}){does}" + "".join(
+            f" {label}: {values}."
+            for label, values in (("Set", rest), ("Set, to no effect", ignored))
+            if values
+        )
+
+    def _values(self, part: Part, names: Set[str]) -> str:
+        """Those of the named parameters that its author set."""
+        return fields_in_words(part.spec.params, {n: part.p[n] for n in self._written[part.id] if n in names})
 
     def _phrases(self, part: Part, bound: Bound) -> tuple[str, ...]:
-        if bound.name == "compare" and (part.id, bound.ports.get("b")) in self._wired:
+        if bound.name == "compare" and bound.ports.get("b") in self._wired[part.id]:
             return ("compares a with b by {is}",)
-        if bound.name == "power" and (part.id, bound.ports.get("on")) in self._wired:
+        if bound.name == "power" and bound.ports.get("on") in self._wired[part.id]:
             return (f"follows the wire to its {bound.ports['on']} input",)
         return PHRASES.get(bound.name, ())
 

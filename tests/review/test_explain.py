@@ -119,3 +119,18 @@ def test_the_example_of_every_block_and_mode_can_be_told():
             told = str(explain(content_of(source)))
             assert f"\n  example ({spec.type}" in told
             assert "None" not in told
+
+
+@pytest.mark.parametrize(("action", "holds"), [("toggle", False), ("once", False), ("button", True)])
+def test_only_a_button_is_said_to_stay_on(action, holds):
+    lever = block("lever", "map.switch", at=["0m", "0m"], action=action, hold="2s")
+    said = lines(arena_content(lever), "What changes play")[-1]
+    assert ("stays on for 2s" in said, "Set, to no effect: hold 2s." in said) == (holds, not holds)
+
+
+@pytest.mark.parametrize("wires", [[], ["a.pressed>saw.run"]])
+def test_a_saw_is_said_to_warn_only_if_it_is_ever_off(wires):
+    saw = block("saw", "map.saw", at=["0m", "4m"], speed="3m/s")
+    said = lines(arena_content(plate("a"), saw, wires=wires), "What changes play")[-1]
+    assert ("warns" in said) == bool(wires)
+    assert said.endswith("Set, to no effect: speed 3m/s.")

@@ -124,6 +124,16 @@ CASES = [
         "/logic/nodes/0/p/states/2",
         lambda right: machine(*[{"to": "jammed", "after": "9s"}] * right),
     ),
+    (
+        "never-changes",
+        "/logic/nodes/0",
+        lambda right: arena_content(
+            plate("a"),
+            belt(formula("lerp(1m/s, 2m/s, counter(n))", "1m/s")),
+            nodes=[node("n", "counter", min=0, max=1)],
+            wires=["a.up>n.down"] + ["a.down>n.up"] * right,
+        ),
+    ),
     ("never-on", "/logic/wires/1", lambda right: counted_to(2 if right else 3)),
 ]
 

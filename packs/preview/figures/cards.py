@@ -31,6 +31,8 @@ class Showroom:
     # The height of the stages, and of a shelf over them whose origin is the middle of its lower edge.
     height: float
     shelf: float = 0
+    # Whether there is a title and a shelf over the cards.
+    headed: bool = True
 
     def scene(self, cards: Sequence[Card], aspect: float, on_shelf: Sequence[Shape] = ()) -> Scene:
         shapes: list[Shape] = []
@@ -38,17 +40,27 @@ class Showroom:
         for card in cards:
             shapes.append(self._card(card, x))
             x += card.right - card.left + _GAP
-        width, top = x - _GAP, self.height + max(self.shelf, _HEADING)
+        width = x - _GAP
         # A long title is set smaller, so that it keeps to its side of the shelf.
         room = (0.36 if self.shelf else 0.8) * width
         size = min(0.3, room / (0.55 * len(self.title) + 1))
-        shapes += [
-            Text(self.title.replace("\n", " "), (0.02, self.height + 0.47), size, WHITE, "left"),
-            Text(self.label.upper(), (0.04, self.height + 0.18), 0.14, self.accent, "left"),
-            Group(tuple(on_shelf), (width / 2, self.height)),
-        ]
-        camera = Camera.fitting(-0.2, -_FLOOR - 0.2, width + 0.2, top + 0.2, aspect=aspect)
+        if self.headed:
+            shapes += [
+                Text(self.title.replace("\n", " "), (0.02, self.height + 0.47), size, WHITE, "left"),
+                Text(self.label.upper(), (0.04, self.height + 0.18), 0.14, self.accent, "left"),
+                Group(tuple(on_shelf), (width / 2, self.height)),
+            ]
+        camera = Camera.fitting(*self._edges(width), aspect=aspect)
         return Scene(camera=camera, background=_WALL, shapes=tuple(shapes))
+
+    def aspect(self, widths: Sequence[float]) -> float:
+        """Of a picture that cards of these widths fill."""
+        left, bottom, right, top = self._edges(sum(widths) + _GAP * (len(widths) - 1))
+        return (right - left) / (top - bottom)
+
+    def _edges(self, width: float) -> tuple[float, float, float, float]:
+        margin, heading = (0.2, max(self.shelf, _HEADING)) if self.headed else (0.04, 0)
+        return -margin, -_FLOOR - margin, width + margin, self.height + heading + margin
 
     def _card(self, card: Card, x: float) -> Shape:
         outline = Polygon(rounded(card.left, -_FLOOR, card.right, self.height, 0.14), WHITE)

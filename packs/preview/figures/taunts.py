@@ -30,12 +30,14 @@ def taunt_reel(performance: Performance, options: Options) -> Reel:
         gloat = Performance(showing.content, replace(showing.conditions, gloat=True))
         versions = {"Any time": performance, "Gloat": gloat}
     labels = (cue.slots["label"] or "" for cue in showing.cues("running-time"))
-    spaces = {caption: _space(each, margin=0.9 if caption else 2.6) for caption, each in versions.items()}
+    margin = 0.3 if options.tiled else 0.9 if len(versions) > 1 else 2.6
+    spaces = {caption: _space(each, margin) for caption, each in versions.items()}
     room = Showroom(
         title=showing.content.document.title,
         label=next(labels, ""),
         accent="#ffd166",
         height=max(top for _, _, top in spaces.values()),
+        headed=not options.tiled,
     )
 
     def scene(playing: int) -> Scene:
@@ -45,7 +47,8 @@ def taunt_reel(performance: Performance, options: Options) -> Reel:
         ]
         return room.scene(cards, options.aspect)
 
-    return Reel(length=showing.playing_length, poster=_poster(performance), scene=scene)
+    aspect = room.aspect([right - left for left, right, _ in spaces.values()])
+    return Reel(length=showing.playing_length, poster=_poster(performance), scene=scene, aspect=aspect)
 
 
 def _space(performance: Performance, margin: float) -> _Space:
