@@ -30,6 +30,10 @@ class Request:
     failures: bool
 
 
+def _reel(loaded: Loaded, options: Options, size: Size) -> Reel:
+    return reel_of(loaded.content, replace(options, aspect=size[0] / size[1]))
+
+
 class Pictures:
     def __init__(self, ctx: Context, request: Request) -> None:
         self._ctx, self._request = ctx, request
@@ -39,12 +43,13 @@ class Pictures:
 
     def draw(self, loaded: Loaded, file: Path) -> None:
         request = self._request
-        cell = output.cell_size(request.frames, request.size) if request.form == "sheet" else request.size
-        reel = self._reel(loaded, cell)
+        options = replace(self._options(loaded), tiled=request.form == "sheet")
+        reel = _reel(loaded, options, request.size)
         ticks = self._ticks(reel)
         if isinstance(ticks, range):
             data = self._animation(reel, ticks)
         elif request.form == "sheet":
+            reel = _reel(loaded, options, output.cell_size(len(ticks), request.size, reel.aspect))
             data = output.encode(output.contact_sheet(reel, ticks, request.size), request.format)
         else:
             data = output.encode(output.still(reel, ticks[0], request.size), request.format)
@@ -55,7 +60,7 @@ class Pictures:
         """One sheet with a still of each."""
         size = self._request.size
         cell, items = output.cell_size(len(documents), size), [each.content.item for each in documents]
-        reels = [self._reel(each, cell) for each in documents]
+        reels = [_reel(each, self._options(each), cell) for each in documents]
         ticks = [self._start(reel, reel.poster) for reel in reels]
         stills = [
             output.still(reel, tick, cell, label=item)
@@ -65,15 +70,15 @@ class Pictures:
             file, output.encode(output.side_by_side(stills, size), self._request.format), ticks, items=items
         )
 
-    def _reel(self, loaded: Loaded, size: Size) -> Reel:
-        options = replace(self._request.options, aspect=size[0] / size[1])
+    def _options(self, loaded: Loaded) -> Options:
+        options = self._request.options
         if self._request.failures:
             from packs.gate.running import run_gate
 
             findings = run_gate(loaded.content, loaded.scenarios).findings
             self.failures += map(loaded.locate, findings)
             options = replace(options, failing=tuple(finding.path for finding in findings if finding.path))
-        return reel_of(loaded.content, options)
+        return options
 
     def _start(self, reel: Reel, usual: int) -> int:
         start = usual if self._request.start is None else self._request.start

@@ -50,6 +50,13 @@ class Props:
             self._props[id, tick] = [self._prop(cue, place, tick) for place in self._carried(cue, tick)]
         return self._props[id, tick]
 
+    def laid_flat(self, id: str, tick: int) -> list[Prop]:
+        """An attachment at the origin, with those that are on it, back to front."""
+        cue, alone = self.attachments[id], Props(self._showing, self._cast)
+        alone._props[id, tick] = [self._prop(cue, Place(0, 0), tick)]
+        props = (prop for prop in alone.visible(tick) if cue in self.chain(prop.cue))
+        return sorted(props, key=lambda prop: prop.cue.slots["layer"] != "behind")
+
     def places(self, anchor: Slots, tick: int) -> list[Place]:
         """Usually one. Several on a set of anchors, and none on a block that is not in this showing."""
         bases = self._bases(anchor["on"], anchor["joint"], tick)
