@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
+from packs.base.wording import counted
 from packs.phone import Config, Device, Outcome, Status, WireError
 from packs.wire.fields import ITEM
 from packs.wire.report import PLATFORM
@@ -72,4 +73,5 @@ def findings_of(outcome: Outcome) -> list[Finding]:
 def in_words(outcome: Outcome) -> str:
     status = f"{outcome.status}: {outcome.note}" if outcome.note else outcome.status
     items = (f"{item}  {pack}" for item, pack in outcome.items.items())
-    return "\n".join([status, f"formulas {'on' if outcome.formulas else 'off'}", *items])
+    held = f"{counted(len(outcome.items), 'item')}, formulas {'on' if outcome.formulas else 'off'}"
+    return "\n".join([status, held, *items])

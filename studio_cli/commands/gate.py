@@ -35,5 +35,6 @@ def _in_words(gated: Gated, *, whole: bool) -> str:
         by = " (by the runner)" if "by" in check else ""
         lines.append(f"  {check['status']:<11}  {check['name']:<{width}}  {check['summary']}{by}")
     if whole and gated.report.not_modelled:
-        lines.append(f"  Not modelled: {listed(gated.report.not_modelled)}.")
+        names = listed(gated.report.not_modelled)
+        lines.append(f"  Blocks and parameters that are checked, but that only the game acts on: {names}.")
     return "\n".join(lines)

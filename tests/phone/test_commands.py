@@ -10,7 +10,7 @@ import pytest
 from tests.phone import server as faults
 from tests.phone.publisher import Publisher, noise
 from tests.phone.server import Server
-from tests.studio import ok, studio
+from tests.studio import ok, printed_by, studio
 
 
 @pytest.fixture
@@ -42,6 +42,11 @@ def test_sync_lists_what_the_phone_can_play(publisher, config):
         "note": None,
         "lacking": ["skin/unknown"],
     }
+
+
+def test_sync_says_how_many_items_there_are_even_if_none(publisher, config):
+    publisher.release("map/later", api=7)
+    assert "0 items" in printed_by(*sync(config, "--api", 6, "--text"))[1]
 
 
 def test_sync_follows_the_api_and_platform_flags(publisher, config):

@@ -43,6 +43,12 @@ def test_a_failure_is_an_ordinary_finding_with_its_line(tmp_path):
     assert "map/sample: FAILED" in printed_by("gate", file, "--text")[1]
 
 
+def test_what_only_the_game_acts_on_is_not_called_unchecked(tmp_path):
+    ok("new", "film", "mine", "--out", tmp_path / "film.json")
+    text = printed_by("gate", tmp_path / "film.json", "--text")[1]
+    assert "are checked, but that only the game acts on: arenas." in text
+
+
 def test_a_folder_is_gated_side_by_side_and_one_mistake_stops_nothing(tmp_path):
     for id in "abcd":
         write(tmp_path, id, *[wrong()] * (id == "c"))
