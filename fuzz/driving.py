@@ -12,7 +12,7 @@ from types import FunctionType
 
 import atheris
 
-from fuzz.oddities import with_an_odd_value
+from fuzz.oddities import with_an_odd_number, with_an_odd_value
 from fuzz.target import Target
 from fuzz.trials import Trials
 
@@ -30,7 +30,7 @@ def main(name: str, folder: Path, seconds: int) -> None:
 
     def attempt(data: bytes) -> None:
         if (spent := time.process_time() - start) >= seconds:
-            runs = f"{trials.runs:,} runs ({trials.refusals:,} refused)"
+            runs = f"{trials.runs:,} runs" + (f" ({trials.refusals:,} refused)" if trials.refusals else "")
             print(f"{name}: {runs} in {spent:.0f} s, faults: {len(trials.faults)}", flush=True)
             # libFuzzer never hands control back, and its own limit is by the clock.
             os._exit(1 if trials.faults else 0)
@@ -63,8 +63,10 @@ def _explore(target: Target, folder: Path, attempt: Callable[[bytes], None]) -> 
 
 
 def _mutate(data: bytes, most: int, seed: int) -> bytes:
-    """Changed bytes seldom leave JSON whole, so half of the changes are to a value."""
-    changed = with_an_odd_value(data, Random(seed)) if seed % 2 else None
+    """Changed bytes seldom leave a file whole, so most of the changes are to a value."""
+    random = Random(seed)
+    change = random.choice((with_an_odd_value, with_an_odd_value, with_an_odd_number, None))
+    changed = change(data, random) if change else None
     return changed if changed and len(changed) <= most else bytes(atheris.Mutate(data, most))
 
 

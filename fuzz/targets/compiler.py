@@ -15,6 +15,7 @@ def run(data: bytes) -> None:
     except Refusal as refusal:
         assert refusal.findings and all(finding.hint for finding in refusal.findings)
         json.dumps([finding.to_json() for finding in refusal.findings], ensure_ascii=False).encode()
+        raise
 
 
 TARGET = Target(run=run, seeds=shipped_documents)

@@ -22,8 +22,8 @@ _COMMANDS: tuple[dict[str, Any], ...] = (
     {"op": "add", "after": "door", "block": {"id": "n", "type": "logic.not", "p": {}}},
     {"op": "rename", "block": "door", "to": "gate"},
     {"op": "remove", "block": "switch"},
-    {"op": "wire", "from": "switch.pressed", "to": "n.in"},
-    {"op": "unwire", "from": "switch.pressed", "to": "door.open"},
+    {"op": "wire", "from": "switch.pressed", "to": "door.toggle"},
+    {"op": "unwire", "from": "switch.on", "to": "door.open"},
 )
 
 
@@ -36,7 +36,7 @@ def run(data: bytes) -> None:
 
 
 def seeds() -> Iterator[bytes]:
-    for commands in (*([each] for each in _COMMANDS), _COMMANDS[:7]):
+    for commands in (*([each] for each in _COMMANDS), _COMMANDS[:5]):
         yield json.dumps({"format": 1, "baseHash": "0" * 64, "commands": commands}).encode()
 
 

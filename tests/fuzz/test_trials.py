@@ -34,7 +34,7 @@ def test_a_fault_fails_each_run_until_it_is_mended(tmp_path):
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_each_target_accepts_one_of_its_own_inputs(name, tmp_path):
+def test_each_target_runs_its_first_inputs_without_a_fault(name, tmp_path):
     target = importlib.import_module(f"fuzz.targets.{name}").TARGET
     trials = Trials(target, tmp_path)
     for data in [target.invent(Random(1))] if target.invent else target.seeds():
