@@ -10,6 +10,7 @@ from packs.documents.examples import example_block
 from packs.documents.layout import lay_out
 from packs.documents.tree import Tree
 from packs.engine.behaviours import BEHAVIOURS
+from packs.engine.behaviours.slots import Slot
 from packs.engine.describing import describe
 from packs.engine.profile import Profile
 from packs.engine.specs import TIERS, BlockSpec, Param
@@ -196,9 +197,7 @@ def _behaviours(profile: Profile) -> Iterator[str]:
         rows = [
             (
                 f"`{key}`",
-                f"enum: {listed(slot.values, most=len(slot.values))}"
-                if slot.values
-                else " ".join(filter(None, (slot.type, slot.unit))),
+                _type_of(slot),
                 "required" if slot.required else json.dumps(slot.default),
             )
             for key, slot in behaviour.slots.items()
@@ -208,6 +207,12 @@ def _behaviours(profile: Profile) -> Iterator[str]:
         if rows:
             yield _table(("Slot or signal", "Type", "Default"), rows)
         yield f"Bound by: {listed(sorted(type for use, type in bound if use == name), most=8)}."
+
+
+def _type_of(slot: Slot) -> str:
+    if not slot.values:
+        return " ".join(filter(None, (slot.type, slot.unit)))
+    return f"enum: {', '.join(slot.values)}" + (", or a game's own" if slot.cosmetic else "")
 
 
 def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
