@@ -56,9 +56,13 @@ def other_values(param, value):
         return [[other, *value[1:]] for other in other_values(param.of, value[0])]
     if param.type == "asset":
         return ["font" if "font" in param.to else "other"]
-    return {"enum": param.values, "colour": ["#20e0c0"], "text": ["Other words"], "record": [ROOM]}[
-        param.type
-    ]
+    return {
+        "bool": [True, False],
+        "enum": param.values,
+        "colour": ["#20e0c0"],
+        "text": ["Other words"],
+        "record": [ROOM],
+    }[param.type]
 
 
 def content_with(type, p):

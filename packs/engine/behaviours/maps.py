@@ -40,7 +40,9 @@ _PLACES = (
             "beams": Slot("integer", default=1),
             "rim": flag(),
             "style": choice(*_STYLES, default="ground"),
-            "material": choice("stone", "metal", "wood", "grass", "sand", "ice", "glass", default="stone"),
+            "material": choice(
+                "stone", "metal", "wood", "grass", "sand", "ice", "glass", default="stone", cosmetic=True
+            ),
             "colour": Slot("colour"),
         },
     ),
