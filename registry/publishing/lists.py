@@ -74,7 +74,7 @@ def _snapshot(channel: Channel) -> _Snapshot:
         slots = list(stale.select_related("item").order_by("item"))
         _give_pages(channel, [slot for slot in slots if slot.page is None])
         offers = by_item(standing.filter(item__in=stale.values("item")))
-        # A release that is pulled back and approved again gets a new salt and new approvals.
+        # A release that is pulled back and approved again has new approvals.
         unsettled = [
             o for each in offers.values() for o in each if o.state in Offer.ROLLOUT or not o.envelope_id
         ]

@@ -19,6 +19,7 @@ from registry.audit import record
 from registry.locks import release_lock
 from registry.models import CdnFile, Channel, Controls, Head, Kill, Recovery, Release, Revision, Slot
 from registry.policy import SYSTEM
+from registry.publishing.entries import drop_revoked_envelopes
 from registry.publishing.files import HASHED_FOLDERS, batches
 from registry.publishing.heads import Post, confirm, record_head
 from registry.releases.changes import change_heads
@@ -60,6 +61,8 @@ def missing_files(storage: Storage) -> list[str]:
 def upload_again(paths: Collection[str]) -> None:
     """Have every list made afresh, and with it these files uploaded again if it needs them."""
     with release_lock():
+        # A restored database may hold envelopes from before a root that it has since taken from the CDN.
+        drop_revoked_envelopes(newest_root())
         for batch in batches(list(paths)):
             CdnFile.objects.filter(path__in=batch).update(stored=False)
         change_heads()

@@ -1,16 +1,19 @@
 """Checking the CDN against the database, byte for byte, and mending it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils import timezone
 
 from packs.base.findings import Finding
+from packs.wire import root as wire
 from packs.wire.channels import INCLUDES
+from packs.wire.envelope import Envelope
+from packs.wire.errors import WireError
 from packs.wire.fields import sha256
 from packs.wire.lists import read_kill_list
 from packs.wire.offers import BUCKETS
-from packs.wire.paths import hash_in, head_path, list_path, pack_path, root_path
+from packs.wire.paths import envelope_path, hash_in, head_path, list_path, pack_path, root_path
 from registry import queries
 from registry.listing import is_required, listed
 from registry.models import CdnFile, Channel, Controls, Head, Kill, Offer, Recovery, Root
@@ -49,8 +52,10 @@ def verify() -> Verification:
     for hash in Kill.objects.filter(cleared=True).values_list("hash", flat=True):
         if storage.exists(pack_path(hash)):
             findings.append(_differs(f"{pack_path(hash)} is a killed pack", pack_path(hash)))
+    findings += [finding for channel in channels for finding in _envelope_findings(storage, channel)]
     if Recovery.pending():
-        findings.append(FROZEN)
+        # Nothing can be mended before that is.
+        findings = [replace(finding, hint=FROZEN.hint) for finding in (*findings, FROZEN)]
     else:
         findings += [finding for channel in channels for finding in _list_findings(channel)]
     return Verification(files=len(paths) + len(heads), findings=findings)
@@ -96,6 +101,24 @@ def _file_findings(storage: Storage, paths: set[str]) -> Iterator[Finding]:
         if stored is None or sha256(stored.data) != (hash_in(path) or roots.get(path)):
             found = f"{path} is {'missing' if stored is None else 'damaged'}"
             yield Finding(rule="cdn-damaged", file=path, found=found, hint=_REBUILD)
+
+
+def _envelope_findings(storage: Storage, channel: Channel) -> Iterator[Finding]:
+    """As a phone checks them: against the root that the head names. A damaged file has been reported already."""
+    row = Root.objects.filter(number=channel.head.root).first() if channel.head else None
+    if row is None:
+        return
+    root = wire.Root.unverified(bytes(row.data))
+    for entry in queries.catalogue(channel.name):
+        for offer in entry.offers:
+            stored = storage.read(envelope_path(offer.envelope))
+            try:
+                if stored and sha256(stored.data) == offer.envelope:
+                    Envelope.verify(stored.data, root)
+            except WireError as error:
+                yield _differs(
+                    f"On {channel}, phones refuse the envelope of {entry.item} r{offer.revision}: {error}"
+                )
 
 
 def _list_findings(channel: Channel) -> Iterator[Finding]:

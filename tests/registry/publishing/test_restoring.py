@@ -183,3 +183,25 @@ def test_a_head_whose_kill_list_cannot_be_read_is_not_overwritten(arena, approve
         publish_pending()
     file.write_bytes(kills)
     assert (on_cdn().head, Recovery.pending()) == (theirs, None)
+
+
+def test_a_backup_older_than_a_revocation_has_its_offers_signed_again(arena, admin, splash):
+    assert splash("asleep").items
+    with lost_in_a_restore():
+        rotate("live", "test", revoke=True)
+        publish_pending()
+    publish_pending()
+    reconcile(admin)
+    assert all(published(channel).taken() == {"map/arena": 1} for channel in CHANNELS)
+    assert [splash(phone).items for phone in ("asleep", "new")] == [{"map/arena": arena.hash}] * 2
+
+
+def test_verifying_notices_an_envelope_that_phones_would_refuse_and_rebuilding_mends_it(arena, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("registry.publisher.drop_revoked_envelopes", lambda root: None)
+        rotate("live", revoke=True)
+        publish_pending()
+    found = verify()
+    assert "phones refuse the envelope of map/arena r1" in found.findings[0].found
+    rebuild(found)
+    assert verify().findings == []
