@@ -13,7 +13,7 @@ from registry.jobs import Job, nudge
 from registry.locks import release_lock
 from registry.policy import SYSTEM, Action, Principal, require
 from registry.signing.drafts import sound
-from registry.signing.keyring import held_keys, signer
+from registry.signing.keyring import ONLINE_ROLES, held_keys, signer
 
 
 def newest_root_file() -> bytes:
@@ -49,7 +49,7 @@ def install_root(principal: Principal, data: bytes) -> Root:
             )
         # Recovery walks the CDN's chain, in which only the last root's keys need still exist.
         if principal != SYSTEM:
-            for role in ("head", "live", "test"):
+            for role in ONLINE_ROLES:
                 signer(role, root)
         if settings.PACKHOUSE_PRODUCTION and (held := root_keys_held([root])):
             raise Refusal(held[0])

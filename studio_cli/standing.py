@@ -6,7 +6,7 @@ from typing import Any
 def standing(revision: dict[str, Any]) -> str:
     """`revision` is as the API gives it."""
     status, release, offers = revision["status"], revision["release"], revision["channels"]
-    words: str = status
+    words: str = "pulled back" if status == "withdrawn" else status
     if status in ("rolling", "held"):
         words += f" at {offers['live']['share'] / 100:g}%"
     elif status == "scheduled":

@@ -100,8 +100,18 @@ def _decision(request: Visit, current: Review) -> dict[str, Any]:
         "not_yours": refusal,
         "has_approved": any(approval.person == request.person for approval in current.approvals),
         "other_plans": plans,
+        "turned_down": _turned_down(current.release),
         "starts_later": starts is not None and starts > timezone.now(),
     }
+
+
+def _turned_down(release: Release) -> Sequence[Release]:
+    """Earlier requests that held one of these very packs, so that asking again hides no colleague's answer."""
+    earlier = Release.objects.filter(
+        state__in=(Release.State.REJECTED, Release.State.WITHDRAWN),
+        members__revision__in=release.members.values("revision"),
+    )
+    return list(earlier.exclude(id=release.id).distinct().order_by("-id")[:5])
 
 
 def _controls(release: Release) -> dict[str, Any]:

@@ -74,7 +74,8 @@ def resume(principal: Principal, release: Release) -> Release:
 
 def start(principal: Principal, release: Release) -> None:
     offers = release.offers.filter(state=Offer.State.SCHEDULED)
-    release.salt = _supersede(principal, release, list(offers)) or secrets.token_hex(8)
+    # Approved again after a pull-back, it keeps its salt, and so returns first to the phones that had it.
+    release.salt = _supersede(principal, release, list(offers)) or release.salt or secrets.token_hex(8)
     release.resumes += 1
     ids = list(offers.values_list("id", flat=True))
     offers.update(state=Offer.State.ROLLING)

@@ -13,6 +13,8 @@ from registry.files import write_atomically
 
 logger = logging.getLogger(__name__)
 
+ONLINE_ROLES: tuple[Role, ...] = ("head", "live", "test")
+
 
 def make_key(file: Path) -> PrivateKey:
     if file.exists():

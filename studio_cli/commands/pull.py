@@ -1,6 +1,6 @@
 """Pull an item's newest revision back from internal or test, with all that depends on it there."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from studio_cli.channels import require_authors_channel
 from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name
@@ -27,8 +27,13 @@ def run(
     pulled = client.send("POST", f"channels/{channel}/pull-backs/", request, once=True)
     wait_until_published(ctx, client, channel, DEFAULT_SECONDS)
     lines = (
-        f"Pulled {each['item']} r{each['revision']} back from {each['channel']}. "
-        + (f"Phones get r{each['fallback']}." if each["fallback"] else "Phones drop the item.")
+        f"Pulled {each['item']} r{each['revision']} back from {each['channel']}. " + _what_phones_get(each)
         for each in pulled["withdrawn"]
     )
     return Result(data=pulled, text="\n".join(lines))
+
+
+def _what_phones_get(loss: dict[str, Any]) -> str:
+    if loss["fallback"] == loss["revision"]:
+        return "Phones keep it, because this channel's list also holds the offers of those nearer to live."
+    return f"Phones get r{loss['fallback']}." if loss["fallback"] else "Phones drop the item."

@@ -1,4 +1,4 @@
-"""Show where each revision of an item stands, or without an item the newest revision of each."""
+"""Show where each revision of an item stands, or of every item the newest and those on live."""
 
 from itertools import islice
 from typing import Annotated, Any
@@ -26,6 +26,7 @@ def run(
     data["channels"] = [client.get(f"channels/{channel}/") for channel in CHANNELS]
     lines = [
         f"{each['item']} r{each['revision']}  {each['hash'][:12]}  {standing(each)}"
+        + (f"\n  {each['url']}" if item else "")
         for each in data["revisions"]
     ] or ["The registry has no items yet."]
     lines += [

@@ -57,6 +57,12 @@ def test_a_new_head_key_replaces_the_old_and_a_new_live_key_joins_it(held):
     assert published().head.root == 2
 
 
+def test_installing_says_when_an_old_key_goes_on_signing(held):
+    assert "NOT" not in sign_and_install("1.json", "a", "b")
+    keys("rotate", "2.json", "--previous", "1.json", "--live", keys("new", "misplaced.pem"))
+    assert "NOT the newest live key" in sign_and_install("2.json", "a", "b")
+
+
 def test_replacing_root_keys_needs_the_old_and_the_new(held):
     sign_and_install("1.json", "a", "b")
     added = [f"--root={keys('new', f'{name}.pem')}" for name in "de"]

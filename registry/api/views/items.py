@@ -50,12 +50,17 @@ class Pack(Status):
 class Items(View):
     @route("items", page_of(Status), query=Paging)
     def get(self, request: Request) -> Response:
-        """The newest revision of every item, by name."""
+        """Of every item, by name: its newest revision, and those that live phones get. `limit` counts items."""
         newest = models.Revision.objects.filter(item=OuterRef("pk")).order_by("-number").values("id")[:1]
 
         def as_revisions(items: list[Any]) -> list[models.Revision]:
-            by_id = revisions().in_bulk([item.newest for item in items])
-            return with_status([by_id[item.newest] for item in items])
+            live = models.Offer.objects.filter(channel="live", item__in=items).order_by("id")
+            newest_full = {
+                (o.item_id, o.api): o.revision_id for o in live.filter(state=models.Offer.State.FULL)
+            }
+            rolling = live.filter(state__in=models.Offer.OPEN).values_list("revision", flat=True)
+            ids = {*(item.newest for item in items), *newest_full.values(), *rolling}
+            return with_status(list(revisions().filter(id__in=ids).order_by("item__name", "-number")))
 
         return self.page(
             models.Item.objects.annotate(newest=Subquery(newest)), Status, by="name", prepare=as_revisions

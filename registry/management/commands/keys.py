@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from packs.wire.dsse import Signed
@@ -12,7 +13,7 @@ from registry.files import write_atomically
 from registry.policy import OPERATOR
 from registry.roots import install_root, newest_root_file
 from registry.signing.drafts import first_root, next_root
-from registry.signing.keyring import make_key, open_key
+from registry.signing.keyring import ONLINE_ROLES, make_key, open_key, signer
 
 
 class Command(BaseCommand):
@@ -90,9 +91,16 @@ def _export(file: Path, options: dict[str, Any]) -> str:
 
 
 def _install(file: Path, options: dict[str, Any]) -> str:
-    return (
-        f"Root {install_root(OPERATOR, file.read_bytes()).number} is installed. The publisher does the rest."
-    )
+    root = install_root(OPERATOR, file.read_bytes())
+    lines = [f"Root {root.number} is installed, and the publisher sends it out. This server signs with:"]
+    for role in ONLINE_ROLES:
+        signing, newest = signer(role, root).public_key, root.keys[role][-1]
+        lines.append(f"  {role:4}  {signing}")
+        if signing != newest:
+            lines.append(
+                f"        NOT the newest {role} key, {newest}: put its file in {settings.PACKHOUSE_KEYS}"
+            )
+    return "\n".join(lines)
 
 
 _STEPS = {

@@ -117,10 +117,18 @@ def test_items_are_paged_by_name_in_a_fixed_number_of_queries(
     author, agent, approver, django_assert_max_num_queries, path
 ):
     go_live(agent, approver, *(make_revision(agent, f"map/m{number:02}") for number in range(30)))
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(10):
         first = author.get(f"{path}?limit=20")
     rest = author.get(f"{path}?after={first['next']}")
     assert [row["item"] for row in first["results"] + rest["results"]] == [f"map/m{n:02}" for n in range(30)]
+
+
+def test_the_list_of_items_shows_what_players_have_beside_the_newest(author, agent, approver):
+    for plan in ("100%", "100%", None):
+        go_live(agent, approver, make_revision(agent), plan=plan)
+    make_revision(agent)
+    rows = [(row["revision"], row["status"]) for row in author.get("items/")["results"]]
+    assert rows == [(4, "uploaded"), (3, "rolling"), (2, "live")]
 
 
 def test_a_load_report_needs_no_token(agent, approver, client):

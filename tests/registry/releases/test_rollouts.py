@@ -193,3 +193,11 @@ def test_a_start_that_passed_during_review_means_at_once(agent, approver, clock)
     after(clock, hours=2)
     assert state_of(release) == "waiting"
     assert approve_now(approver, release).state == "rolling"
+
+
+def test_a_release_approved_again_returns_to_the_phones_that_had_it(agent, approver):
+    release = go_live(agent, approver, make_revision(agent))
+    before = published().entries["map/arena"].offers[0].salt
+    pull_back_release(approver, release)
+    approve_now(approver, release)
+    assert published().entries["map/arena"].offers[0].salt == before
