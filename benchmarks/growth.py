@@ -87,7 +87,7 @@ def phone_of(publisher: Publisher, folder: Path) -> Iterator[tuple[object, ...]]
 def items(folder: Path, scale: int) -> dict[str, Cost]:
     publisher = Publisher(now=int(time.time()))
     for number in range(1000 * scale):
-        publisher.release(f"map/m{number}", required=number < 20)
+        publisher.offer(publisher.pack(f"map/m{number}"), required=number < 20)
     with phone_of(publisher, folder) as sync:
         return {"First splash, 1,000 items": studio(*sync, runs=1), "Next splash, 1,000 items": studio(*sync)}
 
@@ -103,7 +103,7 @@ def kills(folder: Path, scale: int) -> dict[str, Cost]:
 def store(folder: Path, scale: int) -> dict[str, Cost]:
     publisher = Publisher(now=int(time.time()))
     for number in range(10 * scale):
-        publisher.release(f"skin/s{number}", assets={"art": noise(1_480_000, str(number))})
+        publisher.offer(publisher.pack(f"skin/s{number}", assets={"art": noise(1_480_000, str(number))}))
     with phone_of(publisher, folder) as sync:
         return {
             "Filling a store of 15 MB": studio(*sync, runs=1),

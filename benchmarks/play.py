@@ -1,7 +1,9 @@
 """How fast `play` runs, and how the gate's time grows with the size of a map."""
 
 import json
+import statistics
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,11 +46,16 @@ def rooms(columns: int, rows: int) -> dict[str, Any]:
     )
 
 
-def _gate_seconds(columns: int, rows: int) -> float:
-    content = content_of(rooms(columns, rows))
-    # The larger maps are over the cost budget. Every other check must run, and pass.
-    assert {check.name for check in run_gate(content).checks if check.status == "fail"} <= {"cost"}
-    return median_seconds(lambda: run_gate(content), runs=3, warmups=0)
+def _gate_seconds(*sizes: tuple[int, int]) -> list[float]:
+    """The sizes take turns, so that a machine whose speed drifts treats them alike."""
+    contents = [content_of(rooms(*size)) for size in sizes]
+    for content in contents:
+        # The larger maps are over the cost budget. Every other check must run, and pass.
+        assert {check.name for check in run_gate(content).checks if check.status == "fail"} <= {"cost"}
+    rounds = [
+        [median_seconds(partial(run_gate, each), runs=1, warmups=0) for each in contents] for _ in range(5)
+    ]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def run() -> Iterator[Row]:
@@ -57,7 +64,7 @@ def run() -> Iterator[Row]:
     speed = _SECONDS / seconds
     what = "`play`, a minute of the medium template with 4 bots, its graph included"
     yield Row(what, f"{ms(seconds)}, {speed:.0f} times real time", "at least 100 times", speed >= 100)
-    small, medium, large = _gate_seconds(2, 1), _gate_seconds(5, 4), _gate_seconds(20, 10)
+    small, medium, large = _gate_seconds((2, 1), (5, 4), (20, 10))
     yield Row("`gate`, 20 blocks", ms(small))
     for blocks, time, before in ((200, medium, small), (2000, large, medium)):
         figure = f"{ms(time)}, {time / before:.1f} times that of a tenth as many"
