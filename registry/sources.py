@@ -1,9 +1,5 @@
 """The database as a source of packs."""
 
-from packs.build.opening import open_pack
-
-from packs.model.content import Content
-from registry.access.profiles import current_profile
 from registry.models import Blob, Revision
 
 
@@ -20,7 +16,3 @@ class DatabasePacks:
 
     def asset(self, hash: str) -> bytes | None:
         return blob_bytes(hash)
-
-
-def content_of(revision: Revision) -> Content:
-    return open_pack(revision.hash, profile=current_profile(), packs=DatabasePacks())
