@@ -11,7 +11,7 @@ from packs.gate.report import Check, Row
 from packs.sim.maps.fixture import Fixture
 from packs.sim.maps.layout import Layout, Spawn
 from packs.sim.maps.navigation import Graph
-from packs.sim.maps.spans import Span, merged
+from packs.sim.maps.spans import Span, length
 from packs.sim.maps.terrain import Surface
 
 
@@ -72,7 +72,7 @@ def check_ground(graph: Graph) -> Check:
         return Check.of("reachable-ground", summary)
     lengths: Counter[Fixture] = Counter()
     for surface in lost:
-        lengths[surface.fixture] += surface.x1 - surface.x0
+        lengths[surface.fixture] += length([surface.underfoot])
     largest = [fixture for fixture, _ in lengths.most_common(5)]
     finding = Finding(
         rule="ground-unreachable",
@@ -86,11 +86,11 @@ def check_ground(graph: Graph) -> Check:
 
 
 def _length(surfaces: Sequence[Surface]) -> int:
-    """Where solids lie side by side, their surfaces overlap."""
+    """Where solids overlap, their common top counts once."""
     by_height: dict[int, list[Span]] = {}
     for surface in surfaces:
-        by_height.setdefault(surface.y, []).append((surface.x0, surface.x1))
-    return sum(high - low for spans in by_height.values() for low, high in merged(spans))
+        by_height.setdefault(surface.y, []).append(surface.underfoot)
+    return sum(map(length, by_height.values()))
 
 
 def _is_roof(fixture: Fixture, layout: Layout) -> bool:

@@ -66,7 +66,11 @@ def cause(terrain: Terrain, here: Collection[Surface], there: Collection[Surface
     if blockers:
         # A shut door is more likely the mistake than the wall around it.
         return _blocked(terrain, *min(blockers, key=lambda blocker: not _is_door(blocker[0].fixture)))
-    return _short(leaps[0], terrain.fighter)
+    best = leaps[0]
+    # Two stretches of one floor are parted by what stands on it, and cannot be brought closer.
+    if best.source.fixture is best.target.fixture and not best.too_high and (met := _between(terrain, best)):
+        return _blocked(terrain, met[0], best)
+    return _short(best, terrain.fighter)
 
 
 def _leap(source: Surface, target: Surface, fighter: Fighter) -> _Leap:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from heapq import nsmallest
 
 from packs.base.findings import Finding
 from packs.base.fixed import clamp
@@ -12,12 +13,15 @@ from packs.gate.report import Check
 from packs.sim.maps.forms import Form
 from packs.sim.maps.geometry import Box, Pose
 from packs.sim.maps.layout import Layout, Spawn
+from packs.sim.maps.spans import length, within
 from packs.sim.maps.terrain import Surface, Terrain
 from packs.sim.maps.travel import Travel
 from packs.sim.plane import distance
 
 # How far a spawn may hover, and how far it may be sunk by rounding a slope's height.
 _HOVER, _SUNK = 100, 20
+# How many of the nearest surfaces are tried for a spot to suggest.
+_SPOTS = 20
 
 
 def check_spawns(terrain: Terrain) -> tuple[Check, list[Spawn]]:
@@ -33,6 +37,7 @@ def check_spawns(terrain: Terrain) -> tuple[Check, list[Spawn]]:
             or _buried(spawn, terrain)
             or _endangered(spawn, hazards, layout)
             or _unsupported(spawn, terrain)
+            or _perched(spawn, terrain)
             or _crowded(spawn, sound, layout)
         )
         if fault:
@@ -149,6 +154,27 @@ def _unsupported(spawn: Spawn, terrain: Terrain) -> Finding | None:
     )
 
 
+def _perched(spawn: Spawn, terrain: Terrain) -> Finding | None:
+    footing, least = _footing(spawn.x, spawn.y, terrain), terrain.fighter.half_width
+    if footing >= least:
+        return None
+    return Finding(
+        rule="spawn-not-on-ground",
+        path=spawn.path,
+        found=f"{spawn_at(spawn)} has only {metres(footing)} of ground under its feet",
+        allowed=f"at least {metres(least)}, which is half of a fighter's width",
+        hint=f"{_move(spawn, terrain)}, or widen the ground under it.",
+    )
+
+
+def _footing(x: int, y: int, terrain: Terrain) -> int:
+    """How much of the width of a fighter who stands here is over ground that lasts."""
+    half, step = terrain.fighter.half_width, terrain.fighter.step
+    # The surface of a tread under one foot can end half a fighter short of it, at the next tread up.
+    near = terrain.footholds.within(Box(x - 2 * half, y - 2 * step, x + 2 * half, y + 2 * step))
+    return length(within([each.underfoot for each in near if _lasts(each)], x - half, x + half))
+
+
 def _lasts(surface: Surface) -> bool:
     slots = surface.fixture.slots
     return surface.firm and "launch" not in slots and not slots.get("break", {}).get("after")
@@ -175,5 +201,6 @@ def _move(spawn: Spawn, terrain: Terrain) -> str:
         margin = min(2 * terrain.fighter.half_width, (surface.x1 - surface.x0) // 2)
         x = clamp(spawn.x, surface.x0 + margin, surface.x1 - margin)
         spots.append((x, surface.height(x)))
-    spot = min(spots, key=partial(distance, (spawn.x, spawn.y)), default=None)
+    nearest = nsmallest(_SPOTS, spots, key=partial(distance, (spawn.x, spawn.y)))
+    spot = next((each for each in nearest if _footing(*each, terrain) >= terrain.fighter.half_width), None)
     return f"Move the spawn to {point(*spot)}" if spot else "Move the spawn onto the top of some ground"

@@ -44,3 +44,8 @@ def nearest_in(spans: Sequence[Span], x: int) -> int:
             return max(x, low) if below is None or low - x < x - below else below
         below = high
     return spans[-1][1]
+
+
+def length(spans: Iterable[Span]) -> int:
+    """Where they overlap, it counts once."""
+    return sum(high - low for low, high in merged(spans))

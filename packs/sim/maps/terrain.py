@@ -17,7 +17,7 @@ from packs.sim.maps.geometry import Box, Slab, between
 from packs.sim.maps.index import Index
 from packs.sim.maps.layout import Layout
 from packs.sim.maps.prospects import Prospect
-from packs.sim.maps.spans import merged, without
+from packs.sim.maps.spans import Span, merged, without
 from packs.sim.maps.travel import Travel, travel_of
 from packs.sim.plane import Point, distance
 
@@ -56,6 +56,8 @@ class Surface:
     stop: int = 0
     # The true ground under a tread.
     slab: Slab | None = None
+    # The ground itself. `x0` and `x1` go further, since a fighter can stand with its middle past an edge.
+    underfoot: Span = (0, 0)
 
     @property
     def fixture(self) -> Fixture:
@@ -183,7 +185,14 @@ class Terrain:
                 for tread in [Box(slab.x0, 0, slab.x1, slab.top0)] if level else treads(slab, rise):
                     for x0, x1 in self._free(fighter.contact(tread), tread.y1):
                         jump = 0 if steep else fighter.jump_height
-                        yield Surface(x0, x1, tread.y1, footing, travel, jump, stop, None if level else slab)
+                        slope, underfoot = None if level else slab, self._underfoot(tread, x0, x1)
+                        yield Surface(x0, x1, tread.y1, footing, travel, jump, stop, slope, underfoot)
+
+    def _underfoot(self, tread: Box, x0: int, x1: int) -> Span:
+        """The part of a tread, within the frame, that feet cover between two positions."""
+        frame, half = self.layout.frame, self.fighter.half_width
+        left = max(tread.x0, x0 - half, frame.x0)
+        return left, max(left, min(tread.x1, x1 + half, frame.x1))
 
     def _rungs(self, travel: Travel, box: Box, jump: int) -> Iterator[Surface]:
         count = -(-(box.y1 - box.y0) // self.rung)

@@ -139,3 +139,9 @@ def test_a_steep_sided_cleft_is_a_pit():
 
     assert broken(cleft(5), BOTH_ENDS) == ["pit-traps"]
     assert broken(cleft(1.5), BOTH_ENDS) == []
+
+
+def test_a_wall_too_thick_to_jump_is_named_and_not_the_floor_on_both_sides_of_it():
+    (finding,) = faults(FLOOR, spawns((-8, 0), (8, 0)), solid("keep", -5, 0, 5, 14))
+    assert (finding.rule, finding.path) == ("spawn-unreachable", "/blocks/3")
+    assert "keep is in the way" in finding.found

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.maps import BOTH_ENDS, FLOOR, block, broken, faults, ledge, solid, spawns
+from packs.gate.maps.checks import checks
+from tests.maps import BOTH_ENDS, FLOOR, block, broken, content, faults, ledge, solid, spawns
 
 RAMP = solid("ramp", 0, 0, 4, 2, slope="rising")
 CLIFF = solid("cliff", 0, 0, 1, 2, slope="rising")
@@ -13,7 +14,15 @@ SAW = block("saw", "saw", at=(-2, 0.5), path=[(6, 0)], radius=0.2)
     ("rule", "others", "wrong", "right"),
     [
         ("spawn-not-on-ground", [], (8, 0.2), (8, 0.1)),
-        ("spawn-not-on-ground", [], (10.4, 0), (10.2, 0)),
+        ("spawn-not-on-ground", [], (10.4, 0), (10, 0)),
+        ("spawn-not-on-ground", [], (10.01, 0), (10, 0)),
+        (
+            "spawn-not-on-ground",
+            [solid("pole", 4, 0, 4.24, 2), solid("post", 7, 0, 7.25, 2)],
+            (4.12, 2),
+            (7.12, 2),
+        ),
+        ("spawn-not-on-ground", [RAMP], (4.2, 2), (4, 2)),
         ("spawn-not-on-ground", [ledge("ledge", 6, 9, 2)], (8, 1.8), (8, 2)),
         ("spawn-not-on-ground", [RAMP], (2, 1.5), (2, 1)),
         ("spawn-not-on-ground", [block("lift", "mover", at=(4, 1), path=[(0, 3)])], (4, 1.3), (4, 0)),
@@ -60,3 +69,27 @@ def test_lava_may_rise_over_a_spawn_but_not_as_the_match_opens():
 
     assert broken(FLOOR, BOTH_ENDS, lava("3s")) == ["spawn-in-hazard"] * 2
     assert broken(FLOOR, BOTH_ENDS, lava("4s")) == []
+
+
+def test_thin_posts_are_no_footing_but_thin_planks_side_by_side_are():
+    posts = solid("a", -1.01, -1, -0.99, 0), solid("b", 0.99, -1, 1.01, 0)
+    first, second = faults(*posts, spawns((-1, 0), (1, 0)))
+    assert first.rule == second.rule == "spawn-not-on-ground"
+    assert "only 0.02m of ground" in first.found and "[" not in first.hint
+    planks = [solid(f"plank-{n}", n / 10, -1, (n + 1) / 10, 0) for n in range(20)]
+    assert broken(*planks, spawns((0.5, 0), (1.5, 0))) == []
+
+
+@pytest.mark.parametrize(
+    ("others", "ground"),
+    [
+        ([], "20m"),
+        ([RAMP], "20m"),
+        ([solid("wall", 0, 0, 1, 2)], "20m"),
+        ([ledge("ledge", 0, 3, 2)], "23m"),
+        ([solid("pier", 9, -1, 30, 0)], "26m"),
+    ],
+)
+def test_the_report_counts_the_ground_itself_and_no_overhang(others, ground):
+    report = {check.name: check for check in checks(content(FLOOR, BOTH_ENDS, *others), (), formulas=True)}
+    assert report["reachable-ground"].summary.endswith(f"100% of the ground: {ground} of it.")
