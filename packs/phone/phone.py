@@ -73,6 +73,12 @@ class Phone:
         """Item to pack hash, for all that can be played now."""
         return Shelf(self._store, self._app).items()
 
+    def skipped(self, *want: str) -> dict[str, str]:
+        """Item to reason, for the required, owned and `want` items of which this phone may take no offer."""
+        shelf = Shelf(self._store, self._app)
+        items = sorted({*shelf.catalogue.required, *self._app.owned, *want})
+        return {item: skip.value for item in items if (skip := shelf.why_none(item))}
+
     @property
     def formulas(self) -> bool:
         """When False, the game uses each formula's `else`."""

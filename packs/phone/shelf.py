@@ -32,6 +32,11 @@ class Shelf:
         """The offers that this phone may take, best first."""
         return [offer for offer in self.catalogue.offers(item) if not self._why_skipped(offer)]
 
+    def why_none(self, item: str) -> Skip | None:
+        """If the item has offers and this phone may take none, why not the best of them."""
+        reasons = [self._why_skipped(offer) for offer in self.catalogue.offers(item)]
+        return reasons[0] if reasons and all(reasons) else None
+
     def playing(self, item: str) -> Offer | None:
         return next((offer for offer in self.choices(item) if self.held(item, offer)), None)
 

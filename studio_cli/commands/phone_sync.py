@@ -1,12 +1,14 @@
 """Run one splash on the reference phone.
 
-It ends within 15 s whatever the CDN does, and counts no load. `items` is what the store can play.
+It ends within 15 s whatever the CDN does, and counts no load. `items` is what the store can play, and `skipped`
+says why it may take no offer of an item that it would otherwise fetch.
 """
 
 from pathlib import Path
 from typing import Annotated
 
 from packs.phone import Phone, Progress
+from packs.wire.offers import Skip
 from studio_cli import phones
 from studio_cli.context import Context
 from studio_cli.result import Result
@@ -35,11 +37,19 @@ def run(
 
     with Phone(settings, store, identity, owned=owned, shipped=shipped) as phone:
         outcome = phone.splash(want=want, progress=show)
+        skipped = phone.skipped(*want)
     data = {
         "status": outcome.status.value,
         "items": outcome.items,
         "formulas": outcome.formulas,
         "note": outcome.note,
         "lacking": sorted({*owned, *want} - outcome.items.keys()),
+        "skipped": skipped,
     }
-    return Result(data=data, warnings=phones.findings_of(outcome), text=phones.in_words(outcome))
+    lines = [phones.in_words(outcome), *(_passed_over(item, why, platform) for item, why in skipped.items())]
+    return Result(data=data, warnings=phones.findings_of(outcome), text="\n".join(lines))
+
+
+def _passed_over(item: str, why: str, platform: str) -> str:
+    advice = f". It has no files for {platform!r}: check --platform" if why == Skip.NOT_ON_PLATFORM else ""
+    return f"{item}  skipped: {why}{advice}"

@@ -41,7 +41,20 @@ def test_sync_lists_what_the_phone_can_play(publisher, config):
         "formulas": True,
         "note": None,
         "lacking": ["skin/unknown"],
+        "skipped": {},
     }
+
+
+def test_sync_names_the_items_that_a_misspelt_platform_skips(publisher, config):
+    for item in ("map/a", "skin/wanted", "skin/unasked"):
+        publisher.release(item, required=item == "map/a", assets={"art": {"ios": b"astc"}})
+    plain = publisher.release("map/plain")
+    words = sync(config, "--platform", "isos", "--want", "skin/wanted")
+    data = ok(*words)
+    assert (data["status"], data["items"]) == ("current", {"map/plain": plain})
+    assert data["skipped"] == {"map/a": "not-on-platform", "skin/wanted": "not-on-platform"}
+    assert "map/a  skipped: not-on-platform. It has no files for 'isos'" in printed_by(*words, "--text")[1]
+    assert ok(*sync(config, "--platform", "ios"))["skipped"] == {}
 
 
 def test_sync_says_how_many_items_there_are_even_if_none(publisher, config):
