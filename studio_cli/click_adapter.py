@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from packs.base.findings import Finding, nearest
+from packs.wire.fields import MAX_INTEGER
 from studio_cli import table
 from studio_cli.arguments import COMPLETION_VARIABLE, Invocation
 
@@ -41,6 +42,15 @@ class _Group(click.Group):
         raise click.UsageError(f"No such command {cmd_name!r}. {advice}", ctx)
 
 
+class _Integer(click.types.IntParamType):
+    """A flag such as --seed comes back in the result, where every reader of JSON must see the same number."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        return click.IntRange(-MAX_INTEGER, MAX_INTEGER).convert(
+            super().convert(value, param, ctx), param, ctx
+        )
+
+
 def _text_flag() -> click.Option:
     return click.Option(["--text"], is_flag=True, expose_value=False, help="Write for people, not as JSON.")
 
@@ -68,6 +78,8 @@ def _parameter(parameter: table.Parameter) -> click.Parameter:
     kind: Any = parameter.type
     if parameter.choices:
         kind = click.Choice(parameter.choices)
+    elif kind is int:
+        kind = _Integer()
     elif kind is Path:
         kind = click.Path(path_type=Path, readable=False)
     if parameter.positional:

@@ -10,6 +10,7 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from packs.base.findings import Finding, Refusal, pointer
+from packs.wire.fields import MAX_INTEGER
 from studio_cli import table
 from studio_cli.context import Context
 
@@ -73,6 +74,8 @@ def tools() -> Mapping[str, Tool]:
 
 def _schema(parameter: table.Parameter) -> dict[str, Any]:
     schema: dict[str, Any] = {"type": _JSON_TYPES[parameter.type]}
+    if parameter.type is int:
+        schema |= {"minimum": -MAX_INTEGER, "maximum": MAX_INTEGER}
     if parameter.choices:
         schema["enum"] = list(parameter.choices)
     if parameter.many:

@@ -131,3 +131,14 @@ def test_settings_are_read_however_they_were_saved(tmp_path, encoding, line_end)
     (tmp_path / "studio.toml").write_bytes(line_end.join(lines).encode(encoding))
     settings = find_settings(tmp_path)
     assert (settings.registry, settings.profile.name) == ("http://127.0.0.1:1", "our\u00a0game")
+
+
+def test_a_seed_that_json_cannot_carry_exactly_is_wrong_usage(tmp_path):
+    file = tmp_path / "a.json"
+    studio("new", "map", "a", "--out", file)
+    assert studio("play", file, "--length", "1s", "--seed", 2**53 - 1).json["seed"] == 2**53 - 1
+    assert (
+        studio("play", file, "--seed", 2**53).rules
+        == studio("preview", file, "--seed", -(2**53)).rules
+        == ["usage"]
+    )
