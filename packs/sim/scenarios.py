@@ -57,7 +57,7 @@ def run_scenario(theatre: Theatre, scenario: Scenario, path: str) -> Iterator[Fi
             rule="scenario-expects-nothing",
             path=path,
             found=f"The scenario {quoted(scenario.name)} expects nothing, so it shows nothing",
-            hint='Add to its "expect" something like {"at": "2s", "get": "door-a.open", "equals": true}.',
+            hint='Add to its "expect" something like {"at": "2s", "get": "door-a.opened", "equals": true}.',
         )
         return
     yield from _findings(theatre, scenario, path, LONGEST)

@@ -113,7 +113,7 @@ class Director:
         ids = [*(actor.id for actor in self.world.actors), *(node.id for node in content.nodes), _MATCH]
         if not id or target in ids:
             raise mistake(
-                f"{quoted(target)} names no value", 'Write the id, a dot and the value: "door-a.open".'
+                f"{quoted(target)} names no value", 'Write the id, a dot and the value: "door-a.opened".'
             )
         raise _unknown(id, "block or node that affects play", ids)
 
