@@ -33,6 +33,13 @@ def require_editable(path: Path, source: Source) -> None:
         )
 
 
+def one_or_all(paths: Sequence[Path], answers: list[dict[str, Any]]) -> dict[str, Any]:
+    """The shape of `data` follows from what was asked, and not from how many documents a folder holds."""
+    if len(paths) > 1 or paths[0].is_dir():
+        return {"documents": answers}
+    return answers[0] if answers else {}
+
+
 def printable(value: Any) -> Any:
     """A number such as 1e999 would be printed as Infinity, which is not JSON."""
     if isinstance(value, dict):

@@ -1,37 +1,49 @@
 """Show a document as data, with the hash that a transaction for `studio apply` is based on.
 
-A document with mistakes can be observed and edited: they are listed under `mistakes`.
+A document with mistakes can be observed and edited: they are listed under `mistakes`. For several
+documents, or a folder, `documents` lists the same for each.
 """
 
 import json
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
 from packs.base.source import Lines, Source
 from packs.base.wording import choose, quoted
+from studio_cli.batches import each_document
 from studio_cli.context import Context
-from studio_cli.edits import printable, read_editable
+from studio_cli.edits import one_or_all, printable, require_editable
 from studio_cli.folders import item_of
 from studio_cli.history import History, source_hash
 from studio_cli.result import Result
-from studio_cli.workspace import workspace_of
+from studio_cli.workspace import Docs, Named
 
 
 def run(
     ctx: Context,
-    doc: Annotated[Path, "The document."],
+    doc: Docs,
     *,
     block: Annotated[list[str] | None, "Show only this block or node. May be repeated."] = None,
 ) -> Result:
-    workspace, history = workspace_of(ctx, doc), History(doc)
-    data, source = read_editable(workspace, doc)
+    observed, errors = each_document(ctx, doc, "Observing", partial(_observe, block), here=True)
+    text = "\n\n".join(map(_text, observed))
+    return Result(data=printable(one_or_all(doc, observed)), errors=errors, text=text)
+
+
+def _observe(block: list[str] | None, file: Named) -> dict[str, Any] | None:
+    read = file.read()
+    if read is None:
+        return None
+    (data, source), doc = read, file.path
+    require_editable(doc, source)
+    history = History(doc)
     # In a folder that cannot be written to, only merging is lost.
     with suppress(OSError), history.locked():
         history.remember(data)
     try:
-        workspace.build(doc, data, source)
+        file.workspace.build(doc, data, source)
         mistakes = []
     except Refusal as refusal:
         mistakes = [finding.to_json() for finding in refusal.findings]
@@ -43,7 +55,8 @@ def run(
             Finding(rule="unknown-reference", file=str(doc), found=found, hint=choose(unknown[0], ids))
         )
     document, wires = source.root.value, source.find("/logic/wires")
-    observed = {
+    return {
+        "file": str(doc),
         "hash": source_hash(data),
         "item": item_of(document),
         "title": document.get("title"),
@@ -55,7 +68,6 @@ def run(
         "mistakes": mistakes,
         "undoable": history.undoable(data),
     }
-    return Result(data=printable(observed), text=_text(observed))
 
 
 def _listed(source: Source, path: str) -> list[dict[str, Any]]:

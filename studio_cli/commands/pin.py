@@ -35,21 +35,19 @@ class _Pin(NamedTuple):
 
 def run(
     ctx: Context,
-    doc: Annotated[Path, "The document. With --update it may be a folder."],
-    item: Annotated[str | None, "What to pin, such as film/last-word or film/last-word@live."] = None,
+    doc: Annotated[Path, "The document, or a folder with --update."],
+    item: Annotated[
+        list[str] | None,
+        "What to pin, such as film/last-word or film/last-word@live. With --update, more documents or folders.",
+    ] = None,
     *,
     update: Annotated[bool, "Move every pin to its item's current pack."] = False,
 ) -> Result:
-    if item is not None:
-        name, _, channel = item.partition("@")
-        if not re.fullmatch(ITEM, name) or channel not in ("", "internal", "test", "live"):
-            hint = (
-                "Write the kind and the id, such as film/last-word, and optionally @live, @test or @internal."
-            )
-            raise Refusal(Finding(rule="usage", found=f"{quoted(item)} is not an item", hint=hint))
-        pins = _pin(workspace_of(ctx, doc), doc, {name: channel})
-    elif update:
-        pins = _update(ctx, doc)
+    words = item or []
+    if update and all(ctx.fenced(Path(word)).exists() for word in words):
+        pins = _update(ctx, [doc, *map(Path, words)])
+    elif words:
+        pins = _pin(workspace_of(ctx, doc), doc, dict(map(_item_and_channel, words)))
     else:
         hint = "Run `studio pin DOC ITEM` to add a pin, or `studio pin --update DOC` to move them all."
         raise Refusal(Finding(rule="usage", found="No item is named", hint=hint))
@@ -62,9 +60,17 @@ def run(
     )
 
 
-def _update(ctx: Context, path: Path) -> list[_Pin]:
+def _item_and_channel(word: str) -> tuple[str, str]:
+    item, _, channel = word.partition("@")
+    if not re.fullmatch(ITEM, item) or channel not in ("", "internal", "test", "live"):
+        hint = "Write the kind and the id, such as film/last-word, and optionally @live, @test or @internal."
+        raise Refusal(Finding(rule="usage", found=f"{quoted(word)} is not an item", hint=hint))
+    return item, channel
+
+
+def _update(ctx: Context, paths: list[Path]) -> list[_Pin]:
     """Moving a pin changes its document's own pack, so those that are pinned go first."""
-    sources = {file: read[1] for file in name_files(ctx, [path]) if (read := file.read())}
+    sources = {file: read[1] for file in name_files(ctx, paths) if (read := file.read())}
     for file, source in sources.items():
         require_editable(file.path, source)
     pinned = {item_of(source.root.value): _deps_of(source) for source in sources.values()}

@@ -1,27 +1,64 @@
-"""Take back the last edit that `apply`, `fmt` or `pin` made to a document. Repeat it to go further back."""
+"""Take back the last edit that `apply`, `fmt` or `pin` made to a document. Repeat it to go further back.
 
-from pathlib import Path
-from typing import Annotated
+For several documents, or a folder, it takes back the last edit of each, and `documents` lists them.
+"""
 
-from packs.documents.changes import changes_between
+from functools import partial
+from typing import Annotated, Any, NamedTuple
+
+from packs.base.findings import Finding
+from packs.documents.changes import Change, changes_between
+from studio_cli.batches import each_document
 from studio_cli.context import Context
-from studio_cli.edits import changes_json, changes_text
+from studio_cli.edits import changes_json, changes_text, one_or_all
 from studio_cli.folders import read_bounded
 from studio_cli.history import History, source_hash
 from studio_cli.result import Result
-from studio_cli.workspace import workspace_of
+from studio_cli.workspace import Docs, Named
+
+
+class _Undone(NamedTuple):
+    file: str
+    hash: str
+    changes: list[Change]
+    undoable: int
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"changes": changes_json(self.changes)}
 
 
 def run(
     ctx: Context,
-    doc: Annotated[Path, "The document."],
+    doc: Docs,
     *,
     hash: Annotated[
         str | None, "Undo only if the document is still at this hash, from your own `apply`."
     ] = None,
 ) -> Result:
+    undone, errors = each_document(ctx, doc, "Undoing", partial(_undo, hash), here=True)
+    # Most documents of a folder were never edited, which is a mistake only if none was.
+    errors = [each for each in errors if not (undone and _only_unedited(each, doc))]
+    return Result(
+        data=one_or_all(doc, [each.to_json() for each in undone]),
+        errors=errors,
+        outputs=[each.file for each in undone],
+        text="\n".join(
+            f"Undid the last edit to {each.file}:\n{changes_text(each.changes)}\nhash {each.hash}"
+            for each in undone
+        ),
+    )
+
+
+def _only_unedited(finding: Finding, named: Docs) -> bool:
+    return finding.rule == "nothing-to-undo" and finding.file not in [str(path) for path in named]
+
+
+def _undo(hash: str | None, file: Named) -> _Undone | None:
+    doc, workspace = file.path, file.workspace
+    if file.from_folder and file.read() is None:
+        return None
     doc.stat()  # A wrong path is refused before a lock is made for it.
-    workspace, history = workspace_of(ctx, doc), History(doc)
+    history = History(doc)
     with history.locked():
         current = read_bounded(doc, workspace.profile.limit("sourceBytes"))
         if hash not in (None, source_hash(current)):
@@ -30,8 +67,4 @@ def run(
         earlier = history.undo(current)
         left = history.undoable(earlier)
     changes = changes_between(*(workspace.parse(doc, data).root.value for data in (current, earlier)))
-    return Result(
-        data={"hash": source_hash(earlier), "changes": changes_json(changes), "undoable": left},
-        outputs=[str(doc)],
-        text=f"Undid the last edit to {doc}:\n{changes_text(changes)}\nhash {source_hash(earlier)}",
-    )
+    return _Undone(str(doc), source_hash(earlier), changes, left)

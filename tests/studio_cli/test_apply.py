@@ -347,3 +347,21 @@ def test_an_edit_that_makes_a_scenario_malformed_is_refused():
     write(DOC, VAULT)
     answer = apply({"op": "set", "key": "tests[0].expect[0].get", "value": "plate.weight"})
     assert (answer.rules, text()) == (["bad-script"], VAULT)
+
+
+def test_observe_and_undo_take_several_documents_or_a_folder():
+    Path("maps").mkdir()
+    files = [Path(f"maps/{name}.json") for name in "abc"]
+    for file in files:
+        file.write_text(VAULT)
+    Path("maps/notes.json").write_text("[]")
+    each = [ok("observe", file) for file in files]
+    assert ok("observe", "maps") == ok("observe", *files) == {"documents": each}
+    ok("fmt", *files[:2])
+    undone = ok("undo", "maps")["documents"]
+    assert [(row["file"], row["hash"]) for row in undone] == [(row["file"], row["hash"]) for row in each[:2]]
+    assert {file.read_text() for file in files} == {VAULT}
+    assert set(studio("undo", "maps").rules) == {"nothing-to-undo"}
+    ok("fmt", files[0])
+    answer = studio("undo", *files[:2])
+    assert (answer.outputs, answer.rules) == (["maps/a.json"], ["nothing-to-undo"])

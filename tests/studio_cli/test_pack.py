@@ -202,3 +202,17 @@ def test_with_a_registry_pins_resolve_there_and_pack_compares_with_live(tmp_path
         assert ok("pin", write("film.json", film()), "map/tiny-arena@test")["pins"][0]["hash"] == live["hash"]
         assert packed("film.json")["download"]["ios"] > live["download"]["ios"]
     assert "out of reach" in ok("pack", "arena.json")["notCompared"]
+
+
+def test_pin_takes_several_items_and_updates_several_documents():
+    for kind, id in (("film", "one"), ("film", "two"), ("skin", "x"), ("skin", "y")):
+        ok("new", kind, id)
+    for file in ("x.json", "y.json"):
+        assert [pin["item"] for pin in ok("pin", file, "film/one", "film/two")["pins"]] == [
+            "film/one",
+            "film/two",
+        ]
+    film = Path("one.json")
+    film.write_text(film.read_text().replace('"One"', '"Uno"'))
+    assert studio("pin", "--update", "x.json", "y.json").outputs == ["x.json", "y.json"]
+    ok("validate", "x.json", "y.json")
