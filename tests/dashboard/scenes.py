@@ -11,9 +11,11 @@ from itertools import cycle
 from django.utils import timezone
 from PIL import Image
 
+from packs.build.opening import open_pack
 from packs.gate.running import run_gate
 from packs.wire.fields import sha256
 from registry.access.authors import grant
+from registry.access.profiles import current_profile
 from registry.access.tokens import issue_token
 from registry.models import (
     Channel,
@@ -33,7 +35,7 @@ from registry.releases.approving import reject
 from registry.releases.plans import DEFAULT_PLAN
 from registry.releases.pulling import pull_back_release
 from registry.releases.rollouts import hold
-from registry.sources import content_of as opened
+from registry.sources import DatabasePacks
 from tests.documents import content_of
 from tests.registry.cast import make_author, revision_of, tiny_arena
 from tests.registry.releases.helpers import EVERYONE, ask, go_live, kill_now
@@ -189,3 +191,7 @@ def grow_catalogue(agent, approver, total):
         Kill(hash=each.hash, revision=each, by=approver.name) for each in revisions[9::100]
     )
     Event.objects.bulk_create(Event(actor=agent.name, action="released", item=name) for name in names)
+
+
+def opened(revision):
+    return open_pack(revision.hash, profile=current_profile(), packs=DatabasePacks())
