@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from packs.base.findings import Refusal
-from registry.intake.sandbox import files_of, run_sandboxed
+from registry.intake.sandbox import crash_as_refusal, files_of, run_sandboxed
 from registry.locks import exclusive
 from registry.models import Preview, Revision
 
@@ -23,19 +23,21 @@ def render_pending() -> None:
 def _due() -> Q:
     """A render that failed is tried again every hour for a day: the machine may only have been busy."""
     now = timezone.now()
-    again = Q(previewed__lt=now - timedelta(hours=1), created__gt=now - timedelta(days=1)) & ~Q(
-        preview_error=""
-    )
-    return Q(previewed=None) | again
+    failed = ~Q(preview_error="") & Q(previewed__lt=now - timedelta(hours=1))
+    return Q(previewed=None) | (failed & Q(created__gt=now - timedelta(days=1)))
 
 
 def _render(revision: Revision) -> None:
     try:
-        pictures, error = run_sandboxed("render", {"pack": revision.hash}, files=files_of([revision])), ""
+        with crash_as_refusal(f"Rendering the pack {revision.hash}"):
+            _save(revision, run_sandboxed("render", {"pack": revision.hash}, files=files_of([revision])))
     except Refusal as refusal:
-        pictures, error = [], refusal.findings[0].found or str(refusal)
-    with transaction.atomic():
-        revision.previews.all().delete()
-        for picture in pictures:
-            Preview.objects.create(revision=revision, data=base64.b64decode(picture.pop("data")), **picture)
-        Revision.objects.filter(id=revision.id).update(previewed=timezone.now(), preview_error=error)
+        _save(revision, [], error=refusal.findings[0].found or str(refusal))
+
+
+@transaction.atomic
+def _save(revision: Revision, pictures: list[dict[str, str]], *, error: str = "") -> None:
+    revision.previews.all().delete()
+    for picture in pictures:
+        Preview.objects.create(revision=revision, data=base64.b64decode(picture.pop("data")), **picture)
+    Revision.objects.filter(id=revision.id).update(previewed=timezone.now(), preview_error=error)

@@ -7,13 +7,14 @@ from django.utils import timezone
 
 from packs.base.findings import Finding, Refusal
 from packs.wire import submission as wire
-from packs.wire.errors import WireError
+from packs.wire.dsse import Signed
+from packs.wire.errors import BadSignature, WireError
 from packs.wire.fields import sha256
 from packs.wire.pack import Pack
 from registry.access.keys import require_unrevoked
 from registry.errors import Conflict, Forbidden
 from registry.jobs import Job, nudge
-from registry.models import Blob, Revision, Submission, Token
+from registry.models import AuthorKey, Blob, Revision, Submission, Token
 from registry.policy import Action, Principal, require
 from registry.releases.kills import refuse_killed
 from registry.sources import blob_bytes
@@ -45,13 +46,7 @@ def submit(token: Token, signed: bytes) -> Submission:
         hint = "Run `studio login`, which enrols one."
         raise Forbidden(Finding(rule="wrong-key", found="This token has enrolled no key", hint=hint))
     require_unrevoked(token.key)
-    try:
-        claim = wire.Submission.verify(signed, token.key.public)
-    except WireError as error:
-        hint = f"Sign it with the key that this token enrolled ({token.key}), and send it unchanged."
-        raise Refusal(
-            Finding(rule="bad-signature", found=f"The submission is refused: {error}", hint=hint)
-        ) from None
+    claim = _verified(signed, token.key)
     require(Principal.of_token(token), Action.UPLOAD, claim.item)
     _require_whole(claim)
     with transaction.atomic():
@@ -70,6 +65,20 @@ def submit(token: Token, signed: bytes) -> Submission:
             submission.save()
         nudge(Job.INTAKE)
     return submission
+
+
+def _verified(signed: bytes, key: AuthorKey) -> wire.Submission:
+    well_signed = False
+    try:
+        well_signed = bool(Signed.from_bytes(signed).signers([key.public]))
+        return wire.Submission.verify(signed, key.public)
+    except WireError as error:
+        if well_signed and not isinstance(error, BadSignature):
+            rule, hint = "bad-request", "Its signature is good. Mend what it says, and sign it again."
+        else:
+            rule = "bad-signature"
+            hint = f"Sign it with the key that this token enrolled ({key}), and send it unchanged."
+        raise Refusal(Finding(rule=rule, found=f"The submission is refused: {error}", hint=hint)) from None
 
 
 def _require_whole(claim: wire.Submission) -> None:

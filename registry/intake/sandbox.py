@@ -3,20 +3,26 @@
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 
 from packs.base.findings import Finding, Refusal
 from registry.access.profiles import current_profile
 from registry.models import Blob, Revision
 
 logger = logging.getLogger(__name__)
+
+# PostgreSQL cannot store NUL, and UTF-8 cannot hold half a character.
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def files_of(revisions: Iterable[Revision]) -> set[str]:
@@ -62,8 +68,21 @@ def run_sandboxed(
         raise did_not_finish(f"ran out of its {megabytes} MB or {seconds} s, or crashed")
     answer = json.loads(child.stdout)
     if "findings" in answer:
-        raise Refusal(*map(Finding.from_json, answer["findings"]))
+        raise Refusal(*map(_storable_finding, answer["findings"]))
     return answer["value"]
+
+
+@contextmanager
+def crash_as_refusal(work: str) -> Iterator[None]:
+    """A fault that one pack meets must end the work on that pack, or it would stop its queue at every turn."""
+    try:
+        yield
+    except (Refusal, OperationalError, InterfaceError):
+        # A database that is away is no fault of the pack's, which keeps its place.
+        raise
+    except Exception:
+        logger.exception("%s failed", work)
+        raise did_not_finish("crashed") from None
 
 
 def did_not_finish(how: str) -> Refusal:
@@ -73,6 +92,12 @@ def did_not_finish(how: str) -> Refusal:
     return Refusal(
         Finding(rule="check-unfinished", found=f"The registry's work on this pack {how}", hint=hint)
     )
+
+
+def _storable_finding(finding: Mapping[str, Any]) -> Finding:
+    """A finding may quote any character of an author's source."""
+    texts = {key: _UNSTORABLE.sub("\ufffd", text) for key, text in finding.items() if isinstance(text, str)}
+    return Finding.from_json({**finding, **texts})
 
 
 def _environment() -> dict[str, str]:

@@ -220,3 +220,14 @@ def test_evidence_that_a_database_cannot_hold_is_refused_at_the_door(author, evi
     assert response.status_code == 400
     assert "evidence must be text with no NUL" in response.json()["errors"][0]["found"]
     assert not Submission.objects.exists()
+
+
+def test_a_well_signed_submission_that_is_malformed_is_not_called_badly_signed(author):
+    response = author.call("POST", "submissions/", author.signed(tiny_arena(), report="not a hash"))
+    assert refusal(response) == (400, "bad-request")
+    assert "report" in response.json()["errors"][0]["found"]
+
+
+def test_a_finding_that_quotes_what_a_database_cannot_hold_still_reaches_the_author(author):
+    submission = author.upload(tiny_arena(**{"a\0b": 1}), content=content_of(tiny_arena()))
+    assert [finding["path"] for finding in submission["findings"]] == ["/a\ufffdb"]
