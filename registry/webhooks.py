@@ -16,6 +16,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from registry.jobs import Job, nudge
+from registry.locks import exclusive
 from registry.models import Event, Notice
 
 logger = logging.getLogger(__name__)
@@ -52,36 +53,53 @@ def notify(event: Event) -> None:
 def deliver_pending() -> None:
     if not settings.PACKHOUSE_WEBHOOK_URL:
         return
+    # A slow receiver may hold one worker, and never all of those that also send out kills.
+    with exclusive("webhooks", wait=False) as mine:
+        if mine:
+            _deliver_due()
+
+
+def _deliver_due() -> None:
     for notice in Notice.objects.filter(due__lte=timezone.now()).order_by("id")[:NOTICES_A_TURN]:
-        if not _claim(notice):
-            continue
+        _book_retry(notice)
         problem = _post(notice)
-        if problem is None or notice.attempts + 1 >= MAX_ATTEMPTS:
+        if problem is None or notice.attempts >= MAX_ATTEMPTS:
             notice.delete()
         if problem:
-            logger.warning("Attempt %d of webhook %s failed: %s", notice.attempts + 1, notice, problem)
+            logger.warning("Attempt %d of webhook %s failed: %s", notice.attempts, notice, problem)
             # The receiver is likely down for the rest too, and each would wait out the timeout.
             return
 
 
 def signature(secret: str, id: str, timestamp: int, body: bytes) -> str:
+    digest = hmac.digest(_key(secret), f"{id}.{timestamp}.".encode() + body, "sha256")
+    return "v1," + base64.b64encode(digest).decode()
+
+
+def can_sign(secret: str) -> bool:
+    try:
+        return bool(_key(secret))
+    except ValueError:
+        return False
+
+
+def _key(secret: str) -> bytes:
     """A secret is `whsec_` and base64, as the specification's libraries expect, or else any text."""
     encoded = secret.removeprefix("whsec_")
-    key = secret.encode() if encoded == secret else base64.b64decode(encoded + "==")
-    return "v1," + base64.b64encode(hmac.digest(key, f"{id}.{timestamp}.".encode() + body, "sha256")).decode()
+    return secret.encode() if encoded == secret else base64.b64decode(encoded + "==")
 
 
-def _claim(notice: Notice) -> bool:
-    """Booking the retry before trying keeps other workers off the notice, and outlasts a crash."""
-    retry = timezone.now() + min(FIRST_RETRY * 2 ** min(notice.attempts, 10), LONGEST_RETRY)
-    unclaimed = Notice.objects.filter(id=notice.id, attempts=notice.attempts)
-    return bool(unclaimed.update(attempts=notice.attempts + 1, due=retry))
+def _book_retry(notice: Notice) -> None:
+    """It is booked before the attempt, so that it outlasts a crash."""
+    notice.due = timezone.now() + min(FIRST_RETRY * 2 ** min(notice.attempts, 10), LONGEST_RETRY)
+    notice.attempts += 1
+    notice.save(update_fields=["due", "attempts"])
 
 
 def _post(notice: Notice) -> str | None:
     """What went wrong, if anything, in words that leave out the URL: it may hold a secret."""
-    if not settings.PACKHOUSE_WEBHOOK_SECRET:
-        return "PACKHOUSE_WEBHOOK_SECRET is not set, and nothing is sent unsigned"
+    if not can_sign(settings.PACKHOUSE_WEBHOOK_SECRET):
+        return "PACKHOUSE_WEBHOOK_SECRET is missing or malformed, and nothing is sent unsigned"
     body, timestamp = notice.body.encode(), int(timezone.now().timestamp())
     headers = {
         "content-type": "application/json",

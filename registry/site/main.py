@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 _HELP = """usage: packhouse COMMAND [--data DIR] ...
 
@@ -18,6 +19,8 @@ _HELP = """usage: packhouse COMMAND [--data DIR] ...
   migrate        bring the database up to date
 
 `packhouse COMMAND --help` says more. `packhouse help` lists Django's own commands too."""
+
+_NEED_A_REGISTRY = ("add_person", "reset_sign_in", "verify_cdn", "collect", "keys export", "keys install")
 
 
 def main() -> None:
@@ -40,13 +43,19 @@ def main() -> None:
 
     from packs.base.findings import Problem
 
+    words[0] = words[0].replace("-", "_")
+    run_up = (
+        f"Run `packhouse up` once on {settings.PACKHOUSE_DATA}, or name the registry's folder with --data."
+    )
+    # Opening the database or a lock would make its file, and leave what looks like a registry's folder.
+    is_missing = not (settings.PACKHOUSE_PRODUCTION or Path(settings.DATABASES["default"]["NAME"]).exists())
+    if is_missing and " ".join(words).startswith(_NEED_A_REGISTRY) and not {"-h", "--help"} & set(words):
+        sys.exit(f"packhouse: There is no registry here. {run_up}")
     try:
-        execute_from_command_line(["packhouse", words[0].replace("-", "_"), *words[1:]])
+        execute_from_command_line(["packhouse", *words])
     except (Problem, OSError) as error:
         sys.exit(f"packhouse: {error}")
     except (OperationalError, ProgrammingError) as error:
-        if settings.PACKHOUSE_PRODUCTION:
-            advice = "Check PACKHOUSE_DATABASE_URL, and that `packhouse migrate` has been run."
-        else:
-            advice = f"Run `packhouse up` once on {settings.PACKHOUSE_DATA}, or name the registry's folder with --data."
+        migrate = "Check PACKHOUSE_DATABASE_URL, and that `packhouse migrate` has been run."
+        advice = migrate if settings.PACKHOUSE_PRODUCTION else run_up
         sys.exit(f"packhouse: The database cannot be used: {str(error).splitlines()[0]}. {advice}")

@@ -11,6 +11,7 @@ from django.db import DatabaseError, connection
 from packs.wire.root import Root
 from registry import models
 from registry.roots import root_keys_held
+from registry.webhooks import can_sign
 
 
 def unsafe_settings() -> Iterator[str]:
@@ -27,6 +28,8 @@ def unsafe_settings() -> Iterator[str]:
         yield "PACKHOUSE_URL is not an https:// address. Set it to where people reach the dashboard."
     if settings.PACKHOUSE_WEBHOOK_URL and not settings.PACKHOUSE_WEBHOOK_SECRET:
         yield "PACKHOUSE_WEBHOOK_URL is set, and PACKHOUSE_WEBHOOK_SECRET is not. Set it, so that calls are signed."
+    if settings.PACKHOUSE_WEBHOOK_SECRET and not can_sign(settings.PACKHOUSE_WEBHOOK_SECRET):
+        yield "PACKHOUSE_WEBHOOK_SECRET starts with whsec_, and the rest is not base64. Copy it again, whole."
     if bool(settings.PACKHOUSE_CLOUDFLARE_ZONE) != bool(settings.PACKHOUSE_CLOUDFLARE_TOKEN):
         yield "Only one of PACKHOUSE_CLOUDFLARE_ZONE and PACKHOUSE_CLOUDFLARE_TOKEN is set. Set both or neither."
     for name in ("BROKER_URL", "STORAGE", "CDN_URL"):

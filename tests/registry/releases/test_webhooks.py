@@ -1,8 +1,12 @@
 import json
 from datetime import timedelta
+from threading import Thread
 
 import pytest
 
+from registry.jobs import Job
+from registry.jobs.threads import run_logged
+from registry.locks import exclusive
 from registry.models import Notice
 from registry.releases.pulling import pull_back_release
 from registry.releases.rollouts import hold
@@ -108,3 +112,19 @@ def test_a_stuck_publisher_is_reported_once_with_its_error(receiver, clock):
     notices = delivered(receiver)
     assert sorted(notice["data"]["channel"] for notice in notices) == ["internal", "live", "test"]
     assert all(notice["type"] == "publisher-stuck" and "directory" in notice["text"] for notice in notices)
+
+
+def test_a_secret_that_cannot_sign_is_named_and_loses_no_notice(receiver, agent, settings, caplog):
+    settings.PACKHOUSE_WEBHOOK_SECRET = "whsec_abcde"
+    ask(agent, make_revision(agent))
+    assert (delivered(receiver), Notice.objects.count()) == ([], 1)
+    assert "PACKHOUSE_WEBHOOK_SECRET" in caplog.text
+
+
+def test_a_slow_receiver_takes_only_one_of_the_workers_that_also_publish(transactional_db, receiver, agent):
+    ask(agent, make_revision(agent))
+    with exclusive("webhooks"):
+        other_worker = Thread(target=run_logged, args=[Job.NOTIFY])
+        other_worker.start()
+        other_worker.join()
+    assert (len(receiver.requests), len(delivered(receiver))) == (0, 1)

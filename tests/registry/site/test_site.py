@@ -1,6 +1,8 @@
 import gzip
 import json
 import logging
+import subprocess
+import sys
 
 import pytest
 from django.http import HttpResponse
@@ -90,6 +92,7 @@ def test_a_log_line_is_json_with_its_secrets_hidden(monkeypatch):
         ("PACKHOUSE_SECOND_FACTOR", False),
         ("PACKHOUSE_URL", "http://packhouse.example.com"),
         ("PACKHOUSE_WEBHOOK_URL", "https://hooks.example.com"),
+        ("PACKHOUSE_WEBHOOK_SECRET", "whsec_abcde"),
         ("PACKHOUSE_CLOUDFLARE_ZONE", "zone"),
         ("PACKHOUSE_BROKER_URL", ""),
         ("PACKHOUSE_CDN_URL", ""),
@@ -105,3 +108,13 @@ def test_each_unsafe_setting_is_named(db, settings, name, value):
     setattr(settings, name, value)
     [reason] = set(unsafe_settings()) - before
     assert name in reason
+
+
+@pytest.mark.parametrize("command", ["verify-cdn", "collect", "add-person someone", "reset-sign-in someone"])
+@pytest.mark.parametrize("data", [[], ["--data", "."]])
+def test_a_command_that_finds_no_registry_leaves_nothing_behind(tmp_path_factory, command, data):
+    folder = tmp_path_factory.mktemp("empty")
+    words = [sys.executable, "-m", "registry.site", *command.split(), *data]
+    done = subprocess.run(words, cwd=folder, capture_output=True, text=True)
+    assert (done.returncode, list(folder.iterdir())) == (1, [])
+    assert "Run `packhouse up`" in done.stderr
