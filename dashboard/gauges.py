@@ -76,8 +76,9 @@ def _releases() -> Iterator[Gauge]:
     yield Gauge("packhouse_releases", "Releases in each state", counts, "state")
     oldest = Release.objects.filter(state=Release.State.WAITING).aggregate(at=Min("requested"))["at"]
     yield Gauge("packhouse_review_wait_seconds", "How long the oldest request has waited", {"": _age(oldest)})
-    rollouts = (Release.State.ROLLING, Release.State.HELD)
-    tallies = Tally.objects.filter(offer__release__state__in=rollouts, resumes=F("offer__release__resumes"))
+    tallies = Tally.objects.filter(
+        offer__release__state__in=Release.ROLLOUT, resumes=F("offer__release__resumes")
+    )
     sums = tallies.aggregate(loaded=Sum("loads", default=0), failed=Sum("failures", default=0))
     yield Gauge(
         "packhouse_rollout_reports",

@@ -15,9 +15,10 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from dashboard import second_factor
-from dashboard.views.errors import refused, status_of
+from dashboard.views.errors import refused
 from packs.base.findings import Problem, Refusal
 from registry.access.tokens import authenticate
+from registry.errors import status_of
 from registry.models import Person
 from registry.policy import Principal
 

@@ -2,11 +2,15 @@
 
 from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 
-from registry.models import Member, Preview, Release, Revision
+from registry.models import Member, Offer, Preview, Release, Revision
 
 
 def release_rows() -> QuerySet[Release]:
-    """Each has `packs`, the `title` of its first pack, and the hash of a `cover` that has a thumbnail."""
+    """Each has `packs`, the `title` of its first pack, and the hash of a `cover` that has a thumbnail.
+
+    It is `killed` if all that it offers is, as happens while a restored database has yet to be reconciled.
+    """
+    offers = Offer.objects.filter(release=OuterRef("pk"), state__in=Offer.ACTIVE)
     members = Member.objects.filter(release=OuterRef("pk")).order_by("id")
     pictured = members.filter(revision__previews__name="thumbnail")
     counted = members.order_by().values("release").annotate(count=Count("id"))
@@ -14,6 +18,7 @@ def release_rows() -> QuerySet[Release]:
         packs=Subquery(counted.values("count")),
         title=Subquery(members.values("revision__title")[:1]),
         cover=Subquery(pictured.values("revision__hash")[:1]),
+        killed=Exists(offers) & ~Exists(offers.filter(revision__kill=None)),
     )
 
 

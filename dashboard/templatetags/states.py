@@ -4,9 +4,9 @@ from django import template
 from django.utils.html import format_html
 
 from registry.models import Channel, Offer, Release
-from registry.queries import Stand, Status
 from registry.releases.health import Verdict
 from registry.releases.plans import percent
+from registry.statuses import Stand, Status
 
 register = template.Library()
 
@@ -40,7 +40,7 @@ _VERDICT_TONES = {
 
 @register.filter
 def state_badge(thing: Release | Offer) -> str:
-    words, tone = _STATES[thing.state]
+    words, tone = _STANDS[Stand.KILLED] if getattr(thing, "killed", False) else _STATES[thing.state]
     return _badge(words.format(share=percent(thing.share)), tone)
 
 

@@ -11,10 +11,10 @@ from django_otp.plugins.otp_totp.models import TOTPDevice, default_key
 
 from dashboard import forms, second_factor
 from dashboard.guards import Visit, form_on, page, signed_in
-from dashboard.views.errors import status_of
 from dashboard.views.sign_in import mark_verified, next_page
 from packs.base.findings import Finding, Refusal
 from registry.access import people
+from registry.errors import status_of
 
 # The key stays in the session until a code proves that an app holds it, so no other session can read it.
 _PENDING_KEY = "pending_second_factor"

@@ -4,22 +4,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from packs.base.findings import Failure, Problem
-from registry.errors import Conflict, Forbidden, NotFound, TooLarge, TooMany, Unauthenticated
-
-_STATUSES: dict[type[Problem], int] = {
-    Unauthenticated: 401,
-    Forbidden: 403,
-    NotFound: 404,
-    Conflict: 409,
-    TooLarge: 413,
-    TooMany: 429,
-    Failure: 503,
-}
-
-
-def status_of(problem: Problem) -> int:
-    return next((status for kind, status in _STATUSES.items() if isinstance(problem, kind)), 400)
+from packs.base.findings import Problem
+from registry.errors import Forbidden, status_of
 
 
 def refused(request: HttpRequest, problem: Problem) -> HttpResponse:

@@ -14,6 +14,7 @@ from packs.engine.specs import KINDS
 from registry import queries
 from registry.access import authors
 from registry.models import Author, Item, Kill, Member, Offer, Release, Revision
+from registry.statuses import statuses
 
 _MOST_LISTED = 20
 _HASH_START = re.compile(r"[0-9a-fA-F]{6,64}")
@@ -40,7 +41,7 @@ def library(request: Visit) -> HttpResponse:
     found = page_of(request, rows.annotate(live_number=Subquery(for_everyone.values("revision__number")[:1])))
     context = {
         "page": found,
-        "statuses": queries.statuses(list(found)),
+        "statuses": statuses(list(found)),
         "kinds": KINDS,
         "filters": [(name, words) for name, (words, _) in _FILTERS.items()],
     }
@@ -68,7 +69,7 @@ def item(request: Visit, name: str) -> HttpResponse:
     context = {
         "item": shown,
         "page": revisions,
-        "statuses": queries.statuses(list(revisions)),
+        "statuses": statuses(list(revisions)),
         "events": queries.history(shown)[:_MOST_LISTED],
         "dependents": queries.dependents(shown)[:_MOST_LISTED],
         "grants": shown.grants.select_related("author").order_by("author__name"),

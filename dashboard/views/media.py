@@ -28,9 +28,7 @@ def sound(request: Visit, hash: str, asset: str) -> HttpResponse:
     if file is None or data is None:
         raise Http404
     # Safari plays no sound from a server that ignores `Range`.
-    return _inert(
-        ranged(request, HttpResponse(data, content_type=file.type, headers={"Accept-Ranges": "bytes"}))
-    )
+    return _inert(ranged(request, HttpResponse(data, content_type=file.type)))
 
 
 def _inert(response: HttpResponse) -> HttpResponse:

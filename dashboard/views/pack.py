@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404, render
 from dashboard import forms
 from dashboard.guards import Visit, form_on, page
 from dashboard.inspection import inspect
-from registry.models import Channel, Event, Offer, Recovery, Release, Revision
-from registry.queries import Stand, statuses
+from dashboard.lists import release_rows
+from registry.models import Channel, Event, Offer, Recovery, Revision
 from registry.releases import kills, pulling
+from registry.statuses import Stand, statuses
 
 _MOST_LISTED = 20
 _STOPPED = (Stand.KILLED, Stand.WITHDRAWN)
@@ -19,9 +20,7 @@ def pack(request: Visit, hash: str) -> HttpResponse:
     revision = _revision(hash)
     previous = revision.item.revisions.filter(number__lt=revision.number).order_by("number").last()
     [status] = statuses([revision])
-    offered = revision.offers.filter(state__in=(*Offer.OPEN, Offer.State.FULL)).values_list(
-        "channel", flat=True
-    )
+    offered = revision.offers.filter(state__in=Offer.ACTIVE).values_list("channel", flat=True)
     context = {
         "revision": revision,
         "inspection": inspect([(revision, previous)])[0],
@@ -35,7 +34,7 @@ def pack(request: Visit, hash: str) -> HttpResponse:
             for channel in ("live", "test", "internal")
             if channel in offered
         ],
-        "releases": Release.objects.filter(members__revision=revision).order_by("-id")[:_MOST_LISTED],
+        "releases": release_rows().filter(members__revision=revision).order_by("-id")[:_MOST_LISTED],
         "pinned_by": revision.pinned_by.select_related("item").order_by("-id")[:_MOST_LISTED],
         "events": Event.objects.filter(item=revision.item.name, pack=hash)[:10],
     }

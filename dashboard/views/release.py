@@ -13,6 +13,7 @@ from dashboard import forms, wording
 from dashboard.chart import chart
 from dashboard.guards import Visit, form_on, page
 from dashboard.inspection import inspect
+from dashboard.lists import release_rows
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
 from registry.models import Channel, Event, Offer, Recovery, Release, Revision
@@ -49,7 +50,7 @@ def release(request: Visit, id: int) -> HttpResponse:
     }
     if shown.state in APPROVABLE:
         context |= _decision(request, current)
-    if shown.state in rollouts.ACTIVE:
+    if shown.state in Release.ACTIVE:
         context |= _controls(shown)
     if shown.approved:
         context["health"] = reported = health(shown)
@@ -115,11 +116,10 @@ def _turned_down(release: Release) -> Sequence[Release]:
 
 
 def _controls(release: Release) -> dict[str, Any]:
-    rolling = release.state in (Release.State.ROLLING, Release.State.HELD)
     return {
         "active": True,
         "losses": pulling.preview_release_pull_back(release),
-        "progress": progress(release) if rolling else None,
+        "progress": progress(release) if release.state in Release.ROLLOUT else None,
         "shares": [share for share in _USUAL_SHARES if share > release.share],
     }
 
@@ -171,4 +171,4 @@ def pull(request: Visit, id: int) -> str:
 
 
 def _release(id: int) -> Release:
-    return get_object_or_404(Release.objects.select_related("requested_by"), pk=id)
+    return get_object_or_404(release_rows(), pk=id)

@@ -11,8 +11,8 @@ from django.views.decorators.cache import never_cache
 from django_otp.plugins.otp_static.models import StaticDevice
 
 from dashboard import forms, second_factor
-from dashboard.views.errors import status_of
 from packs.base.findings import Refusal
+from registry.errors import status_of
 from registry.models import Person
 
 login = LoginView.as_view(template_name="dashboard/account/login.html", next_page="dashboard:home")

@@ -8,20 +8,11 @@ from django.db import InterfaceError, OperationalError
 from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.response import Response
 
-from packs.base.findings import Failure, Finding, Problem, pointer
-from registry import errors
+from packs.base.findings import Finding, Problem, pointer
+from registry.errors import status_of
 
 logger = logging.getLogger(__name__)
 
-_STATUSES: dict[type[Problem], int] = {
-    errors.Unauthenticated: 401,
-    errors.Forbidden: 403,
-    errors.NotFound: 404,
-    errors.Conflict: 409,
-    errors.TooLarge: 413,
-    errors.TooMany: 429,
-    Failure: 503,
-}
 _SEE_SCHEMA = "The schema at /api/v1/schema/ says what each route takes."
 
 
@@ -33,9 +24,7 @@ def answer_with_findings(error: Exception, context: dict[str, Any]) -> Response:
 
 def _explain(error: Exception) -> tuple[int, list[Finding]]:
     if isinstance(error, Problem):
-        return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400), [
-            *error.findings
-        ]
+        return status_of(error), list(error.findings)
     if isinstance(error, ValidationError):
         return 400, list(_field_findings(error.detail, ()))
     if isinstance(error, APIException):

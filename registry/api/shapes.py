@@ -7,8 +7,8 @@ from django.conf import settings
 from rest_framework import serializers as s
 
 from registry import models
-from registry.queries import Stand, statuses
 from registry.releases.plans import Plan
+from registry.statuses import Stand, statuses
 
 
 class Shape(s.Serializer[Any]):

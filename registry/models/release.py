@@ -26,6 +26,10 @@ class Release(models.Model):
         SUPERSEDED = "superseded"
         WITHDRAWN = "withdrawn"
 
+    ROLLOUT = (State.ROLLING, State.HELD)
+    # Those that were approved and have not ended.
+    ACTIVE = (State.SCHEDULED, *ROLLOUT, State.FULL)
+
     name = models.CharField(max_length=120)
     state = models.CharField(max_length=12, choices=State, default=State.WAITING, db_index=True)
     # Why it was rejected, closed, held or withdrawn.
@@ -109,6 +113,8 @@ class Offer(models.Model):
     STANDING = (*ROLLOUT, State.FULL)
     # Those that a fix supersedes.
     OPEN = (State.SCHEDULED, *ROLLOUT)
+    # Those that have not ended.
+    ACTIVE = (*OPEN, State.FULL)
 
     channel = models.CharField(max_length=10)
     revision = models.ForeignKey(Revision, on_delete=models.PROTECT, related_name="offers")

@@ -20,7 +20,7 @@ def budget_findings(members: Collection[Member]) -> list[Finding]:
     """What stands against these packs joining live. A release that adds no bytes is never refused."""
     if _all_bytes(members) <= REQUIRED_BYTES:
         return []
-    offers = Offer.objects.filter(channel="live", state__in=(*Offer.OPEN, Offer.State.FULL))
+    offers = Offer.objects.filter(channel="live", state__in=Offer.ACTIVE)
     revisions = Revision.objects.filter(
         Q(id__in=offers.values("revision")) | Q(id__in=[member.revision_id for member in members])
     )

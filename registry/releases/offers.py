@@ -21,9 +21,8 @@ def by_item(offers: Iterable[Offer]) -> defaultdict[int, list[Offer]]:
 
 
 def standing(item_ids: Collection[int], channels: Collection[str]) -> QuerySet[Offer]:
-    return Offer.objects.filter(item__in=item_ids, channel__in=channels, state__in=Offer.STANDING).order_by(
-        "id"
-    )
+    offers = Offer.objects.filter(item__in=item_ids, channel__in=channels, state__in=Offer.STANDING)
+    return offers.order_by("id")
 
 
 def is_backing(offer: Offer) -> bool:

@@ -15,7 +15,6 @@ from registry.policy import Action, Principal, require
 from registry.releases.cascade import Loss, losses, withdraw
 from registry.releases.guards import known_channel, plain_text, reread
 from registry.releases.offers import standing
-from registry.releases.rollouts import ACTIVE
 from registry.webhooks import notify
 
 
@@ -32,8 +31,8 @@ def pull_back_release(principal: Principal, release: Release, reason: str = "") 
 
 
 def preview_release_pull_back(release: Release) -> list[Loss]:
-    release = reread(release, "pull back", *ACTIVE)
-    return losses(release.offers.filter(state__in=(*Offer.OPEN, Offer.State.FULL)))
+    release = reread(release, "pull back", *Release.ACTIVE)
+    return losses(release.offers.filter(state__in=Offer.ACTIVE))
 
 
 def pull_back(principal: Principal, revision: Revision, channel: str, reason: str = "") -> list[Loss]:

@@ -106,7 +106,7 @@ def changes_of(members: Sequence[Member]) -> list[Change]:
     live = Offer.objects.filter(
         channel="live",
         item__in=[member.revision.item_id for member in members],
-        state__in=(*Offer.OPEN, Offer.State.FULL),
+        state__in=Offer.ACTIVE,
     )
     offers = by_item(with_revisions(live).order_by("-api", "-id"))
     return [Change(member=member, offers=_taken(offers[member.revision.item_id])) for member in members]

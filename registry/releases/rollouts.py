@@ -13,12 +13,10 @@ from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Channel, Offer, Release, Step
 from registry.policy import Action, Principal, require
-from registry.releases.changes import change_offers
+from registry.releases.changes import change_list, change_offers
 from registry.releases.guards import plain_text, refuse_frozen, reread
 from registry.releases.plans import Plan, percent
 from registry.webhooks import notify
-
-ACTIVE = (Release.State.SCHEDULED, Release.State.ROLLING, Release.State.HELD, Release.State.FULL)
 
 
 def widen(principal: Principal, release: Release, share: int = BUCKETS) -> Release:
@@ -107,6 +105,8 @@ def pause(principal: Principal, release: Release, reason: str) -> None:
     release.state, release.reason = Release.State.HELD, reason
     release.save()
     release.offers.filter(state=Offer.State.ROLLING).update(state=Offer.State.HELD)
+    # The list stays as it is, but a new head keeps a backup from before the hold from passing as current.
+    change_list("live", ())
     summary = f"held “{release}” at {percent(release.share)}" + (f": {reason}" if reason else "")
     notify(record(principal, "held", summary, channel="live", release=release.id))
 
@@ -118,8 +118,8 @@ def time_counted(release: Release) -> timedelta:
 
 def end_if_empty(release_ids: set[int], state: Release.State, reason: str) -> list[Release]:
     """A release goes on with whatever offers it has left, and ends with the last."""
-    going_on = Offer.objects.filter(release__in=release_ids, state__in=(*Offer.OPEN, Offer.State.FULL))
-    releases = Release.objects.filter(id__in=release_ids, state__in=ACTIVE)
+    going_on = Offer.objects.filter(release__in=release_ids, state__in=Offer.ACTIVE)
+    releases = Release.objects.filter(id__in=release_ids, state__in=Release.ACTIVE)
     ended = list(releases.exclude(id__in=going_on.values("release")))
     releases.filter(id__in=[release.id for release in ended]).update(
         state=state, reason=reason, counting=None
@@ -133,7 +133,7 @@ def _supersede(principal: Principal, release: Release, offers: list[Offer]) -> s
     One approved later, and scheduled for later, stays: its approver saw this release.
     """
     places = {(offer.item_id, offer.api) for offer in offers}
-    unfinished_fix = Q(superseded_by__state__in=(Release.State.ROLLING, Release.State.HELD))
+    unfinished_fix = Q(superseded_by__state__in=Release.ROLLOUT)
     candidates = Offer.objects.filter(
         Q(state__in=Offer.OPEN) | unfinished_fix,
         channel="live",

@@ -55,9 +55,13 @@ def progress(release: Release) -> Progress:
     )
 
 
+def timer_is_due() -> bool:
+    return any(map(_is_due, _candidates())) and not Recovery.pending()
+
+
 def run_timer() -> None:
     # Most turns find nothing to do, and should not make a kill wait for the lock.
-    if not any(map(_is_due, _candidates())):
+    if not timer_is_due():
         return
     with release_lock():
         if Recovery.pending():
@@ -106,4 +110,4 @@ def _good_loads(release: Release) -> int:
 def _fix_is_behind(release: Release, share: int) -> bool:
     """The rest of a season waits for the fix of one of its packs, so that no phone gets it with a hole."""
     fixes = Release.objects.filter(supersedes__release=release).exclude(id=release.id)
-    return fixes.filter(state__in=(Release.State.ROLLING, Release.State.HELD), share__lt=share).exists()
+    return fixes.filter(state__in=Release.ROLLOUT, share__lt=share).exists()

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from registry.models import Event
+from registry.models import Event, Preview
 from tests.dashboard.codes import code_of, key_in
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena, beep, busy_pages, draw_plainly
@@ -141,3 +141,20 @@ def test_a_double_click_approves_once(tab, live_server, approver, waiting):
         "started",
         "approved",
     ]
+
+
+@pytest.mark.parametrize(("motion", "shown"), [("no-preference", "animation"), ("reduce", "still")])
+def test_whoever_asks_for_less_motion_opens_an_animation_to_play_it(
+    tab, live_server, agent, viewer, motion, shown
+):
+    pack = arena(agent)
+    draw_plainly()
+    Preview.objects.filter(name="animation").update(media_type="image/webp")
+    adopt_session(tab, live_server, viewer)
+    tab.emulate_media(reduced_motion=motion)
+    tab.goto(f"/packs/{pack.hash}/")
+    previews, picture = f"/packs/{pack.hash}/previews/", tab.get_by_role("img", name="animation")
+    picture.scroll_into_view_if_needed()
+    expect(picture).to_have_js_property("currentSrc", live_server.url + previews + shown)
+    expect(tab.get_by_role("link", name="animation")).to_have_attribute("href", previews + "animation")
+    expect(tab.get_by_text("Open it to play")).to_be_visible(visible=motion == "reduce")

@@ -5,7 +5,7 @@ from registry.publisher import publish_pending
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena
 from tests.registry.publishing.mishaps import lost_in_a_restore
-from tests.registry.releases.helpers import go_live, kill_now
+from tests.registry.releases.helpers import EVERYONE, go_live, kill_now
 
 
 @pytest.fixture
@@ -34,3 +34,15 @@ def test_the_head_cannot_be_called_forged_while_its_key_is_trusted(restored, adm
 
 def test_whoever_pulls_back_meanwhile_is_told_that_it_must_wait(restored, rolling, page_of):
     assert "a pull-back reaches no phone until" in page_of(rolling).text
+
+
+def test_a_release_whose_pack_the_cdn_has_killed_is_not_shown_as_live(agent, approver):
+    killed = arena(agent)
+    release = go_live(agent, approver, killed, plan=EVERYONE)
+    with lost_in_a_restore():
+        kill_now(approver, killed)
+        publish_pending()
+    publish_pending()
+    for path in ("/", "/releases/", f"/releases/{release.pk}/", f"/packs/{killed.hash}/"):
+        page = Visitor(approver).open(path).response.text
+        assert ('good">Live<' in page, 'bad">Killed<' in page) == (False, True)

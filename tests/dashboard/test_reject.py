@@ -1,4 +1,4 @@
-from registry.queries import statuses
+from registry.statuses import statuses
 from tests.registry.releases.helpers import ask, state_of
 
 

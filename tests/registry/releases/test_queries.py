@@ -15,6 +15,7 @@ from registry.releases.review import review
 from registry.releases.rollback import preview_rollback
 from registry.releases.rollouts import hold
 from registry.releases.timer import progress
+from registry.statuses import statuses
 from registry.sweep import sweep
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import EVERYONE, approve_now, ask, go_live, kill_now, on_cdn
@@ -38,7 +39,7 @@ def test_one_word_says_where_each_revision_stands(agent, approver):
     hold(approver, go_live(agent, approver, pack("held")))
     pull_back(approver, packs["withdrawn"], "live")
     kill_now(approver, packs["killed"])
-    assert [status.stand for status in queries.statuses(list(packs.values()))] == list(packs)
+    assert [status.stand for status in statuses(list(packs.values()))] == list(packs)
 
 
 def test_an_items_history_has_its_seasons_events_and_not_its_neighbours(agent, approver):
@@ -89,7 +90,7 @@ def test_no_rule_or_query_asks_more_of_a_larger_catalogue(agent, approver, monke
             sweep()
             review(release), progress(release), health(release), queries.catalogue("live")
             preview_kill(skin), preview_release_pull_back(release), preview_rollback(version)
-            [str(status.stand) for status in queries.statuses(list(Revision.objects.all()))]
+            [str(status.stand) for status in statuses(list(Revision.objects.all()))]
             list(queries.history(skin.item)), list(queries.dependents(skin.item))
             kill_now(approver, skin)
             sweep()
