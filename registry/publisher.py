@@ -20,8 +20,9 @@ from registry.models import Channel, Controls, Kill, Recovery
 from registry.publishing.entries import drop_revoked_envelopes
 from registry.publishing.files import publisher_lock
 from registry.publishing.heads import Post, update_head
-from registry.publishing.killed import clear_killed
+from registry.publishing.killed import remove_killed
 from registry.publishing.lists import newest_list, update_list
+from registry.publishing.purging import StaleCopies
 from registry.publishing.survey import survey
 from registry.releases.timer import start_clocks
 from registry.roots import newest_root
@@ -36,19 +37,27 @@ LIST_ROUNDS = 3
 
 def publish_pending(*, wait: bool = True) -> None:
     """Raises what stopped it, having done all that it could. With `wait` off it yields to another publisher."""
-    with publisher_lock(wait=wait) as held:
-        if held:
-            try:
-                _publish(cdn_storage())
-            except SwapLost:
-                # Most often the store met the publisher's own write, retried after a timeout.
-                _publish(cdn_storage())
+    stale = StaleCopies()
+    try:
+        with publisher_lock(wait=wait) as held:
+            if held:
+                try:
+                    _publish(cdn_storage(), stale)
+                except SwapLost:
+                    # Most often the store met the publisher's own write, retried after a timeout.
+                    _publish(cdn_storage(), stale)
+    finally:
+        stale.purge_heads()
+    stale.purge_killed()
 
 
-def _publish(storage: Storage) -> None:
+def _publish(storage: Storage, stale: StaleCopies) -> None:
     with _noting_errors(*CHANNELS):
         posts = survey(storage)
-    _Run(storage, posts).publish()
+    try:
+        _Run(storage, posts).publish(stale)
+    finally:
+        stale.heads.update(post.path for post in posts if post.written)
 
 
 class _Run:
@@ -58,7 +67,7 @@ class _Run:
         self.frozen = Recovery.pending() is not None
         self.errors: list[Exception] = []
 
-    def publish(self) -> None:
+    def publish(self, stale: StaleCopies) -> None:
         kills = list(Kill.objects.filter(cleared=False))
         heads = [post.channel.head for post in self.posts]
         if not self.frozen and any(head is None or head.root != self.root.number for head in heads):
@@ -78,7 +87,7 @@ class _Run:
                         self._keep_list(post)
             raise self.errors[0]
         if not self.frozen:
-            clear_killed(self.storage, kills)
+            stale.kills, stale.killed_files = kills, remove_killed(self.storage, kills)
 
     def _publish_channel(self, post: Post) -> None:
         channel = post.channel
@@ -88,7 +97,10 @@ class _Run:
                 Channel.objects.filter(name=channel.name).update(error="")
             return
         self._update_list(post)
-        update_head(self.storage, post, self.root, newest_list(channel))
+        # A hold, a cancelled start or a collection leaves the list as it was. Without a new head, the CDN
+        # could not show that a backup from before it is out of date.
+        anew = channel.published < channel.listed and not post.written
+        update_head(self.storage, post, self.root, newest_list(channel), anew=anew)
         if channel.published < channel.listed or channel.error:
             _acknowledge(channel)
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from packs.wire.paths import list_path
 from registry.audit import record
+from registry.locks import release_lock
 from registry.models import Blob, CdnFile, Head, Offer, Revision, Submission
 from registry.policy import OPERATOR
 from registry.publishing.files import batches, publisher_lock, remove
@@ -20,6 +21,7 @@ from registry.publishing.lists import newest_list
 from registry.publishing.reach import files_of_lists, files_of_packs
 from registry.publishing.survey import survey
 from registry.queries import channels
+from registry.releases.changes import change_heads
 from registry.releases.guards import refuse_frozen
 from registry.storage import cdn_storage
 
@@ -60,6 +62,10 @@ def collect(*, grace: timedelta = DEFAULT_GRACE, dry_run: bool) -> Garbage:
             still_unused = dict(unused.filter(path__in=batch).values_list("path", "size"))
             remove(storage, still_unused)
             deleted |= still_unused
+    if deleted:
+        with release_lock():
+            # An earlier backup believes that these files are there. A new head shows that it is out of date.
+            change_heads()
     garbage = Garbage(files=deleted, uploads=_delete_uploads(cutoff))
     if garbage.files or garbage.uploads:
         summary = (

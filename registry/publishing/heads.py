@@ -1,6 +1,5 @@
 """Making a head: its kill list and roots are uploaded, then it is recorded, then swapped in."""
 
-import logging
 from dataclasses import dataclass, replace
 
 from django.db import transaction
@@ -17,10 +16,7 @@ from registry import models
 from registry.models import CdnFile, Channel, Controls, Head, Kill
 from registry.publishing.files import list_file, upload
 from registry.signing.keyring import signer
-from registry.storage.cloudflare import purge
-from registry.storage.interface import Storage, StorageError, SwapLost
-
-logger = logging.getLogger(__name__)
+from registry.storage.interface import Storage, SwapLost
 
 RESIGN_SECONDS = 24 * 3600
 # No clock gives such a `seq`. It is the work of a stolen key, and a new root leaves it behind.
@@ -36,7 +32,7 @@ class Post:
     version: str | None
     # Whether the file is `channel.head`. If not, the CDN has lost what was published.
     intact: bool
-    # What this run of the publisher has put there, if anything.
+    # What this run of the publisher has put there, or is the first to learn has arrived.
     written: bytes | None = None
 
     @property
@@ -52,13 +48,18 @@ class Post:
         )
 
 
-def update_head(storage: Storage, post: Post, root: Root, content: wire.ListRef) -> None:
-    """Unless it says so already, have the head name this list, this root and the kills of this moment."""
+def update_head(
+    storage: Storage, post: Post, root: Root, content: wire.ListRef, *, anew: bool = False
+) -> None:
+    """Unless it says so already, have the head name this list, this root and the kills of this moment.
+
+    With `anew`, a head is signed even if it does.
+    """
     channel, controls, now = post.channel, Controls.current(), int(timezone.now().timestamp())
     last = channel.head.says if channel.head else None
     if last and (last.root, last.kills.version) == (root.number, controls.kills_version) and _has_files(last):
         same = (last.content, last.formulas) == (content, controls.formulas)
-        if same and post.intact and now < last.issued + RESIGN_SECONDS:
+        if same and post.intact and not anew and now < last.issued + RESIGN_SECONDS:
             return
         kills = last.kills
     else:
@@ -75,10 +76,6 @@ def update_head(storage: Storage, post: Post, root: Root, content: wire.ListRef)
     )
     head = _sign_and_record(channel, draft, root)
     _swap(storage, post, head)
-    try:
-        purge([post.path])
-    except StorageError as error:
-        logger.warning("Caches keep the old %s head for its max-age: %s", channel, error)
 
 
 def record_head(data: bytes, says: wire.Head) -> Head:

@@ -5,22 +5,20 @@ from collections.abc import Sequence
 from packs.wire.paths import asset_path, pack_path
 from registry.models import Blob, CdnFile, Kill, Revision
 from registry.publishing.files import batches, remove
-from registry.storage.cloudflare import purge
 from registry.storage.interface import Storage
 
 
-def clear_killed(storage: Storage, kills: Sequence[Kill]) -> None:
-    """Call this only once no channel's list leads to these packs."""
+def remove_killed(storage: Storage, kills: Sequence[Kill]) -> list[str]:
+    """Call this only once no channel's list leads to these packs. Returns the paths that went."""
+    removed = []
     for batch in batches(kills):
         ids = [kill.revision_id for kill in batch]
         assets = set(Blob.objects.filter(revisions__in=ids).values_list("hash", flat=True))
-        paths = [pack_path(kill.hash) for kill in batch] + sorted(
-            map(asset_path, assets - _shared(ids, assets))
-        )
+        unshared = sorted(assets - _shared(ids, assets))
+        paths = [*(pack_path(kill.hash) for kill in batch), *map(asset_path, unshared)]
         remove(storage, paths)
-        # If this fails the kill stays uncleared, so the next run tries again: caches keep these for a year.
-        purge(paths)
-        Kill.objects.filter(id__in=[kill.id for kill in batch]).update(cleared=True)
+        removed += paths
+    return removed
 
 
 def _shared(killed: list[int | None], assets: set[str]) -> set[str]:

@@ -27,7 +27,7 @@ from registry.releases.formulas import set_formulas
 from registry.releases.kills import add_kills
 from registry.releases.rollouts import pause
 from registry.roots import install_root, newest_root
-from registry.storage.interface import Storage
+from registry.storage.interface import Storage, Stored
 from registry.webhooks import notify
 
 # No registry has made this many lists. A head that says so is no backup's, and its counts cannot be carried on.
@@ -39,12 +39,7 @@ def survey(storage: Storage) -> list[Post]:
     channels = Channel.all()[::-1]
     files = [storage.read(head_path(channel.head_name)) for channel in channels]
     keys = newest_root().keys["head"]
-    posts = [
-        Post(channel, file.version, _recognise(storage, channel, file.data, keys))
-        if file
-        else Post(channel, None, False)
-        for channel, file in zip(channels, files, strict=True)
-    ]
+    posts = [_post(storage, channel, file, keys) for channel, file in zip(channels, files, strict=True)]
     if any(post.channel.head and not post.intact for post in posts):
         upload_again(missing_files(storage))
     return posts
@@ -78,6 +73,14 @@ def read_list(storage: Storage, hash: str) -> bytes:
         hint = "Restore that file. If the head is a forgery, install a root that revokes the head key."
         raise Failure(Finding(rule="cdn-damaged", found=found, hint=hint))
     return stored.data
+
+
+def _post(storage: Storage, channel: Channel, file: Stored | None, keys: tuple[str, ...]) -> Post:
+    if file is None:
+        return Post(channel, None, intact=False)
+    confirmed = channel.head_id
+    intact = _recognise(storage, channel, file.data, keys)
+    return Post(channel, file.version, intact, written=None if channel.head_id == confirmed else file.data)
 
 
 def _recognise(storage: Storage, channel: Channel, data: bytes, keys: tuple[str, ...]) -> bool:

@@ -14,9 +14,9 @@ from registry.publishing.verifying import rebuild, verify
 from registry.releases.formulas import switch_formulas
 from registry.releases.kills import refuse_killed
 from registry.releases.offering import offer
-from registry.releases.pulling import pull_back_release
+from registry.releases.pulling import pull_back, pull_back_release
 from registry.releases.reconciling import preview_reconcile, reconcile
-from registry.releases.rollouts import resume, widen
+from registry.releases.rollouts import hold, resume, widen
 from tests.registry.cast import make_revision
 from tests.registry.publishing.mishaps import lost_in_a_restore, rotate
 from tests.registry.releases.helpers import (
@@ -205,3 +205,38 @@ def test_verifying_notices_an_envelope_that_phones_would_refuse_and_rebuilding_m
     assert "phones refuse the envelope of map/arena r1" in found.findings[0].found
     rebuild(found)
     assert verify().findings == []
+
+
+def test_a_backup_from_before_a_start_was_cancelled_does_not_start_it(agent, approver, clock):
+    release = go_live(agent, approver, make_revision(agent), starts=timezone.now() + timedelta(hours=1))
+    with lost_in_a_restore():
+        pull_back_release(approver, release)
+        publish_pending()
+    after(clock, hours=2)
+    assert (on_cdn().entries, bool(Recovery.pending())) == ({}, True)
+
+
+def test_a_backup_from_before_a_hold_does_not_widen_the_rollout(agent, approver, admin, clock):
+    release = go_live(agent, approver, make_revision(agent), plan="10% for 1h, 100%")
+    with lost_in_a_restore():
+        hold(approver, release)
+        publish_pending()
+    after(clock, hours=2)
+    assert (on_cdn().offers("map/arena"), bool(Recovery.pending())) == ([(1, 1000)], True)
+    reconcile(admin)
+    assert (published().offers("map/arena"), state_of(release)) == ([(1, 1000)], "held")
+
+
+def test_a_backup_from_before_a_collection_does_not_rely_on_what_was_collected(agent, admin, clock):
+    offer(agent, [revision := make_revision(agent)], "test")
+    publish_pending()
+    pull_back(agent, revision, "test")
+    publish_pending()
+    after(clock, days=8)
+    with lost_in_a_restore():
+        assert pack_path(revision.hash) in collect(dry_run=False).files
+        publish_pending()
+    publish_pending()
+    reconcile(admin)
+    offer(agent, [revision], "test")
+    assert published("test").taken() == {"map/arena": 1}

@@ -2,8 +2,10 @@ from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
+from django.db import connection
 
 from registry.publisher import publish_pending
+from registry.publishing.files import publisher_lock
 from registry.storage.cloudflare import purge
 from registry.storage.interface import StorageError
 from tests.registry.cast import make_revision
@@ -37,7 +39,7 @@ def test_a_request_names_at_most_a_hundred_files(cloudflare):
 
 def test_a_kill_goes_out_while_purging_fails_and_its_files_are_purged_later(cloudflare, agent, approver):
     go_live(agent, approver, revision := make_revision(agent))
-    assert ["https://content.example.com/h/live.json"] in cloudflare.batches
+    assert "https://content.example.com/h/live.json" in cloudflare.batches[-1]
     cloudflare.working = False
     kill_now(approver, revision)
     with suppress(StorageError):
@@ -46,3 +48,20 @@ def test_a_kill_goes_out_while_purging_fails_and_its_files_are_purged_later(clou
     cloudflare.working = True
     publish_pending()
     assert cloudflare.batches[-1] == [f"https://content.example.com/p/{revision.hash}.sbp"]
+
+
+def test_no_purge_keeps_the_next_kill_waiting(transactional_db, settings, agent, approver):
+    go_live(agent, approver, revision := make_revision(agent))
+    free = []
+
+    def answer(path, headers, request):
+        with publisher_lock(wait=False) as held:
+            free.append(held)
+        connection.close()
+        return 200, {"success": True}
+
+    with json_service(answer) as settings.PACKHOUSE_CLOUDFLARE_API:
+        settings.PACKHOUSE_CLOUDFLARE_ZONE = "zone"
+        kill_now(approver, revision)
+        publish_pending()
+    assert set(free) == {True}
