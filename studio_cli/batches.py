@@ -11,7 +11,7 @@ from packs.base.findings import Finding, Refusal
 from studio_cli.context import Context
 from studio_cli.settings import Settings
 from studio_cli.table import file_error
-from studio_cli.workspace import Named, Workspace, name_files
+from studio_cli.workspace import Loaded, Named, Workspace, name_files
 
 T = TypeVar("T")
 Outcome = tuple[T | None, Sequence[Finding]]
@@ -44,16 +44,53 @@ def each_document(
     return results, list(findings)
 
 
+def each_loaded(
+    ctx: Context, loaded: Sequence[Loaded], doing: str, work: Callable[[Context, Loaded], T]
+) -> tuple[list[T], list[Finding]]:
+    """The same for documents that are built already. A refusal's findings get their file and line."""
+
+    def outcomes() -> Iterator[Outcome[T]]:
+        started = time.monotonic()
+        for done, each in enumerate(loaded):
+            if workers := _workers_worth_starting(done, len(loaded), started):
+                from studio_cli.workers import in_processes
+
+                quiet = Context(env=dict(ctx.env), fence=ctx.fence)
+                yield from in_processes(workers, _attempt_loaded, repeat(quiet), repeat(work), loaded[done:])
+                return
+            yield _attempt_loaded(ctx, work, each)
+
+    results: list[T] = []
+    findings: list[Finding] = []
+    for done, (result, mistakes) in enumerate(outcomes(), 1):
+        results += [] if result is None else [result]
+        findings += mistakes
+        ctx.progress(doing, done, len(loaded))
+    return results, findings
+
+
+def _attempt_loaded(ctx: Context, work: Callable[[Context, Loaded], T], loaded: Loaded) -> Outcome[T]:
+    try:
+        return work(ctx, loaded), ()
+    except Refusal as refusal:
+        return None, [loaded.locate(finding) for finding in refusal.findings]
+
+
 def _outcomes(
     ctx: Context, work: Callable[[Named], T | None], files: Sequence[Named]
 ) -> Iterator[Outcome[T]]:
     started = time.monotonic()
     for done, file in enumerate(files):
-        workers = min(os.cpu_count() or 1, len(files) - done)
-        if workers > 1 and done and len(files) >= 3 * done and time.monotonic() - started > PATIENCE_SECONDS:
+        if workers := _workers_worth_starting(done, len(files), started):
             yield from _in_workers(ctx, work, files[done:], workers)
             return
         yield _attempt(work, file)
+
+
+def _workers_worth_starting(done: int, total: int, started: float) -> int:
+    workers = min(os.cpu_count() or 1, total - done)
+    is_long = done and total >= 3 * done and time.monotonic() - started > PATIENCE_SECONDS
+    return workers if workers > 1 and is_long else 0
 
 
 def _in_workers(

@@ -8,11 +8,15 @@ from pathlib import Path
 from packs.base.findings import Finding, Refusal
 
 
+def _unheard(_doing: str, _done: int, _total: int) -> None:
+    pass
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Context:
     env: Mapping[str, str] = field(default_factory=lambda: os.environ)
     # Told what long work is doing, how much of it is done, and of how much.
-    progress: Callable[[str, int, int], None] = lambda _doing, _done, _total: None
+    progress: Callable[[str, int, int], None] = _unheard
     # A command that goes on after its result is out, as `serve` does, leaves the rest of its work here.
     afterwards: list[Callable[[], None]] = field(default_factory=list)
     # Under MCP, the folder that no path may leave.

@@ -7,8 +7,8 @@ from typing import Any
 
 from packs.base.findings import Finding, Refusal
 from packs.gate.report import Report
+from studio_cli.cache import Cache
 from studio_cli.context import Context
-from studio_cli.report_cache import ReportCache
 from studio_cli.runner import checks_in, objections, run_runner
 from studio_cli.workspace import Loaded
 
@@ -45,15 +45,15 @@ class Gated:
 
 
 def gate_documents(ctx: Context, loaded: Sequence[Loaded]) -> list[Gated]:
-    cache = ReportCache(ctx)
-    kept = [cache.get(each) for each in loaded]
+    cache = Cache(ctx, "reports")
+    kept = [cache.get(each.path, each) for each in loaded]
     fresh = _reports([each for each, report in zip(loaded, kept, strict=True) if report is None])
     gated = []
     for done, (each, known) in enumerate(zip(loaded, kept, strict=True)):
         ctx.progress(f"Gating {each.content.item}", done, len(loaded))
-        report = known or next(fresh)
+        report = Report.from_json(known) if known else next(fresh)
         if known is None:
-            cache.put(each, report)
+            cache.put(each.path, each, report.to_json())
         evidence, complaints = (
             _ask_runner(ctx, each) if each.settings.runner and report.passed else (None, [])
         )

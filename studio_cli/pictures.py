@@ -1,6 +1,6 @@
 """Makes the files that `preview` writes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -12,6 +12,8 @@ from packs.preview.kinds import reel_of
 from packs.preview.output import Format
 from packs.preview.painter import Size
 from packs.preview.reel import Options, Reel
+from packs.wire.fields import sha256
+from studio_cli.cache import Cache
 from studio_cli.context import Context
 from studio_cli.files import write_whole
 from studio_cli.picture_flags import check_animation
@@ -32,6 +34,24 @@ class Request:
 
 def _reel(loaded: Loaded, options: Options, size: Size) -> Reel:
     return reel_of(loaded.content, replace(options, aspect=size[0] / size[1]))
+
+
+def draw_if_changed(
+    request: Request, files: Mapping[Path, Path], ctx: Context, loaded: Loaded
+) -> tuple[dict[str, Any], list[Finding]]:
+    """The picture's description, and the gate's findings if asked for. `files` says where each document's goes."""
+    file, cache = ctx.fenced(files[loaded.path]), Cache(ctx, "pictures")
+
+    def asked() -> object:
+        return request, str(file), file.is_file() and sha256(file.read_bytes())
+
+    # Findings name lines, which can move while the pack stays the same.
+    if not request.failures and (picture := cache.get(file, loaded, asked())):
+        return picture | {"unchanged": True}, []
+    pictures = Pictures(ctx, request)
+    pictures.draw(loaded, file)
+    cache.put(file, loaded, pictures.written[0], asked())
+    return pictures.written[0], pictures.failures
 
 
 class Pictures:
@@ -109,6 +129,7 @@ class Pictures:
             {
                 **about,
                 "file": str(file),
+                "unchanged": False,
                 "type": request.format.value,
                 "form": request.form,
                 "width": request.size[0],

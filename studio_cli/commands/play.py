@@ -9,8 +9,9 @@ set:INPUT:VALUE, get:BLOCK.VALUE and quit.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from packs.base.findings import Finding, Refusal
 from packs.base.units import TICKS_PER_SECOND, format_quantity
@@ -23,6 +24,7 @@ from packs.sim.maps.plans import Pace
 from packs.sim.maps.play import Match
 from packs.sim.scenarios import Stage
 from packs.sim.script import Command, mistake, parse_script, parse_time
+from studio_cli.batches import each_loaded
 from studio_cli.context import Context
 from studio_cli.result import Result
 from studio_cli.scenarios import theatre_of
@@ -64,25 +66,15 @@ def run(
     bots = _bots(bots, script)
     if len(maps) > 1 and any(command.action == "screenshot" for command in script):
         raise mistake(f"{len(maps)} maps would write the same screenshot", "Play one map at a time.")
-    runs: list[dict[str, Any]] = []
-    warnings: list[Finding] = []
-    outputs: list[str] = []
-    for each in maps:
-        try:
-            match = Match(
-                each.content,
-                seed=seed,
-                bots=bots,
-                pace=pace,
-                hazards=hazards == "on",
-                formulas=formulas == "on",
-            )
-            runs.append(_play(ctx, match, script, end, seed, outputs))
-        except Refusal as refusal:
-            errors += map(each.locate, refusal.findings)
-            continue
-        warnings += [each.locate(_NO_BOTS)] if bots and not match.bots else []
-    return replace(_result(runs, errors, seed), warnings=warnings, outputs=outputs)
+    match = partial(
+        Match, seed=seed, bots=bots, pace=pace, hazards=hazards == "on", formulas=formulas == "on"
+    )
+    played, refusals = each_loaded(ctx, maps, "Playing", partial(_play, match, script, end, seed))
+    return replace(
+        _result([each.run for each in played], errors + refusals, seed),
+        warnings=[each.no_bots for each in played if bots and not each.run["bots"]],
+        outputs=[file for each in played for file in each.screenshots],
+    )
 
 
 def _result(runs: list[dict[str, Any]], errors: list[Finding], seed: int) -> Result:
@@ -139,20 +131,34 @@ def _bots(asked: int | None, script: Sequence[Command]) -> int:
     return asked
 
 
+class _Played(NamedTuple):
+    run: dict[str, Any]
+    screenshots: list[str]
+    # What to say if it was meant to have bots and had none.
+    no_bots: Finding
+
+
 def _play(
-    ctx: Context, match: Match, script: Sequence[Command], end: int, seed: int, outputs: list[str]
-) -> dict[str, Any]:
+    start: Callable[[Content], Match],
+    script: Sequence[Command],
+    end: int,
+    seed: int,
+    ctx: Context,
+    loaded: Loaded,
+) -> _Played:
+    match, screenshots = start(loaded.content), list[str]()
     values = _follow(
-        Director(match), script, end, lambda file: outputs.append(_screenshot(ctx, match, file, seed))
+        Director(match), script, end, lambda file: screenshots.append(_screenshot(ctx, match, file, seed))
     )
-    return {
-        "item": match.world.layout.content.item,
+    run = {
+        "item": loaded.content.item,
         "ticks": end,
         "bots": len(match.bots),
         "digest": match.digest,
         "metrics": match.metrics.to_json(),
         "values": values,
     }
+    return _Played(run, screenshots, loaded.locate(_NO_BOTS))
 
 
 def _follow(

@@ -1,15 +1,16 @@
 """Draw documents: a still, an animation, or a contact sheet of stills with their times."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from packs.base.findings import Refusal
 from packs.engine.specs import GoreLevel, Tier
 from packs.preview.output import Format
 from packs.preview.reel import CameraMode, Options
 from studio_cli import picture_flags as flags
+from studio_cli.batches import each_loaded
 from studio_cli.context import Context
-from studio_cli.pictures import Pictures, Request
+from studio_cli.pictures import Pictures, Request, draw_if_changed
 from studio_cli.result import Result
 from studio_cli.workspace import Docs, Loaded, load_documents
 
@@ -74,12 +75,13 @@ def run(
             raise flags.bad_preview(f"--out names one file for {len(loaded)} documents", hint)
         pictures.draw_gallery(loaded, file)
     else:
+        targets: dict[Path, Path] = {}
         for each in loaded:
-            taken = {Path(picture["file"]) for picture in pictures.written}
-            try:
-                pictures.draw(each, file or _file_for(each, request, out, taken))
-            except Refusal as refusal:
-                errors += map(each.locate, refusal.findings)
+            targets[each.path] = file or _file_for(each, request, out, set(targets.values()))
+        drawn, refusals = each_loaded(ctx, loaded, "Drawing", partial(draw_if_changed, request, targets))
+        pictures.written += [picture for picture, _ in drawn]
+        pictures.failures += [failure for _, failures in drawn for failure in failures]
+        errors += refusals
     files = [picture["file"] for picture in pictures.written]
     return Result(
         data={"pictures": pictures.written},
