@@ -83,10 +83,11 @@ def health(release: Release) -> Health:
 
 def take_report(report: LoadReport, *, address: str) -> bool:
     """Returns whether it counted: only a live phone's first word on a pack that is rolling out does."""
-    _limit_rate(address)
     offers = Offer.objects.filter(state__in=Offer.ROLLOUT, revision__hash=report.pack)
     if report.channel != "live" or not offers.exists():
         return False
+    # Nearly all reports end above, at the cost of one read: counting them against a limit would cost a write.
+    _limit_rate(address)
     # Reports come in floods, so they take turns on the offer's row and leave the release lock alone.
     with transaction.atomic():
         offer = offers.select_for_update(no_key=True, of=["self"]).select_related("release").first()

@@ -85,6 +85,7 @@ def test_only_live_phones_on_an_open_rollout_count(release, pack, agent, approve
     widen(approver, release)
     assert not report(pack, "failed")
     assert not Tally.objects.exists()
+    assert not Sender.objects.exists()
 
 
 def test_one_address_is_limited_for_a_minute_and_others_are_not(release, pack, settings, clock):
