@@ -16,6 +16,7 @@ from registry.audit import record
 from registry.locks import release_lock
 from registry.models import Blob, CdnFile, Head, Offer, Revision, Submission
 from registry.policy import OPERATOR
+from registry.publisher import publish_pending
 from registry.publishing.files import batches, publisher_lock, remove
 from registry.publishing.lists import newest_list
 from registry.publishing.reach import files_of_lists, files_of_packs
@@ -62,16 +63,17 @@ def collect(*, grace: timedelta = DEFAULT_GRACE, dry_run: bool) -> Garbage:
             still_unused = dict(unused.filter(path__in=batch).values_list("path", "size"))
             remove(storage, still_unused)
             deleted |= still_unused
-    if deleted:
-        with release_lock():
-            # An earlier backup believes that these files are there. A new head shows that it is out of date.
-            change_heads()
     garbage = Garbage(files=deleted, uploads=_delete_uploads(cutoff))
     if garbage.files or garbage.uploads:
         summary = (
             f"collected {len(garbage.files)} files from the CDN and {len(garbage.uploads)} unused uploads"
         )
         record(OPERATOR, "collected", summary)
+    if deleted:
+        with release_lock():
+            # An earlier backup believes that these files are there. A new head shows that it is out of date.
+            change_heads()
+        publish_pending()
     return garbage
 
 

@@ -235,7 +235,7 @@ def test_a_backup_from_before_a_collection_does_not_rely_on_what_was_collected(a
     after(clock, days=8)
     with lost_in_a_restore():
         assert pack_path(revision.hash) in collect(dry_run=False).files
-        publish_pending()
+        assert verify().findings == []
     publish_pending()
     reconcile(admin)
     offer(agent, [revision], "test")
