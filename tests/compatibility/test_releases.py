@@ -1,0 +1,134 @@
+"""What each release stored still opens, and what it offered is still offered."""
+
+import gzip
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from packs.build.opening import open_pack
+from packs.engine.evolution import removals
+from packs.engine.loading import builtin_profile, profile_from_json
+from packs.phone import Config, Device, Limits, Phone, Status
+from registry.demo.browser import Browser
+from registry.demo.stage import press, running_registry
+from tests.compatibility.record import HERE, in_a_copy, put_keys, run_program, statuses
+from tests.compatibility.surface import openapi, promises_in, surface
+from tests.phone.server import Server
+from tests.studio import ok
+
+
+@pytest.fixture(params=sorted(HERE.glob("releases/[0-9]*")), ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+def stored(release, name):
+    return json.loads((release / name).read_bytes())
+
+
+def splash(release, store, cdn):
+    """With the clock at the day of the recording, and opening everything that the phone lists."""
+    config = stored(release, "phone.json") | {"cdn": cdn, "reports": None}
+    device, then = Device(id="one", platform="android", api=1), config["floor"]["seq"]
+    with Phone(
+        Config.from_bytes(json.dumps(config).encode()),
+        store,
+        device,
+        limits=Limits(retry_waits=()),
+        clock=lambda: then,
+    ) as phone:
+        outcome = phone.splash()
+        for item in outcome.items:
+            with phone.load(item) as load:
+                assert all(file.is_file() for file in load.pack.assets.values())
+                load.confirm()
+    return outcome.status, outcome.items
+
+
+def test_its_documents_keep_their_pack_hashes(release, tmp_path):
+    documents = shutil.copytree(release / "documents", tmp_path / "documents")
+    assert {each["item"]: each["hash"] for each in ok("pack", documents)["packs"]} == stored(
+        release, "hashes.json"
+    )
+
+
+def test_the_built_in_profile_has_only_added_to_its_own(release):
+    then = profile_from_json(json.loads(gzip.decompress((release / "profile.json.gz").read_bytes())))
+    assert removals(then, builtin_profile()) == []
+
+
+def test_its_packs_open(release):
+    class Cdn:
+        def pack(self, hash):
+            return (release / f"cdn/p/{hash}.sbp").read_bytes()
+
+        def asset(self, hash):
+            return (release / f"cdn/b/{hash}.bin").read_bytes()
+
+    for item, hash in stored(release, "played.json").items():
+        assert open_pack(hash, profile=builtin_profile(), packs=Cdn()).item == item
+
+
+def test_a_new_phone_syncs_from_its_cdn(release, tmp_path):
+    files = {
+        file.relative_to(release / "cdn").as_posix(): file.read_bytes()
+        for file in (release / "cdn").glob("*/*")
+    }
+    with Server(files) as server:
+        assert splash(release, tmp_path, server.url) == (Status.CURRENT, stored(release, "played.json"))
+
+
+def test_its_phones_store_plays_offline(release, tmp_path):
+    with Server({}) as server:
+        assert splash(release, shutil.copytree(release / "store", tmp_path / "store"), server.url) == (
+            Status.OFFLINE,
+            stored(release, "played.json"),
+        )
+
+
+def test_its_database_migrates_and_goes_on_serving_its_phones(release, tmp_path, monkeypatch):
+    def packhouse(*words):
+        command = [sys.executable, "-m", "registry.site", *words, "--data", data]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    put_keys(data := tmp_path / "registry")
+    shutil.copytree(release / "cdn", data / "cdn")
+    (data / "registry.sqlite3").write_bytes(gzip.decompress((release / "registry.sqlite3.gz").read_bytes()))
+    (data / "first-run.json").write_text(json.dumps(dict.fromkeys(["username", "password", "token"], "")))
+    with running_registry(tmp_path) as stage:
+        packhouse("verify-cdn")
+        password, person = packhouse("add-person", "later", "--admin", "--approver").split()[-1], Browser()
+        press(person, f"{stage.registry}/login/", "login/", username="later", password=password)
+        page = press(person, f"{stage.registry}/admin/authors/1/", "issue-token/")
+        monkeypatch.setenv("STUDIO_REGISTRY", stage.registry)
+        monkeypatch.setenv("STUDIO_TOKEN", re.search(r"ph_[\w-]{40,}", page.text)[0])
+        assert statuses() == stored(release, "statuses.json")
+        assert {person.open(f"{stage.registry}/packs/{hash}/").status for hash in statuses()} == {200}
+        store = shutil.copytree(release / "store", tmp_path / "store")
+        assert splash(release, store, stage.cdn) == (Status.CURRENT, stored(release, "played.json"))
+
+
+def test_its_commands_flags_rules_and_python_names_remain(release):
+    assert sorted(set(stored(release, "surface.json")) - set(surface())) == []
+
+
+def test_its_api_remains(release):
+    then = set(promises_in(stored(release, "openapi.json")))
+    assert "post /api/v1/releases/ 200 application/json.review_url is string" in then
+    assert sorted(then - set(promises_in(openapi()))) == []
+
+
+def test_a_program_written_against_it_gets_the_same_exit_codes_and_keys(release):
+    then = stored(release, "results.json")
+    with in_a_copy(release):
+        now = run_program(then)
+    assert {line: each["exit"] for line, each in now.items()} == {
+        line: each["exit"] for line, each in then.items()
+    }
+    assert [
+        (line, key) for line, each in then.items() for key in each["keys"] if key not in now[line]["keys"]
+    ] == []
