@@ -1,5 +1,6 @@
 """Watch documents, and show their findings and previews on a page on this machine. Ctrl-C stops it."""
 
+import signal
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -31,6 +32,9 @@ def run(
     files = list(folder.after(0, timeout=60).entries)
 
     def serve() -> None:
+        # A shell starts a background job with SIGINT ignored, and that is how an agent runs this.
+        for stopping in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stopping, signal.default_int_handler)
         with server, suppress(KeyboardInterrupt):
             server.serve_forever()
         stop.set()
