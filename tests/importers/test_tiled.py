@@ -204,3 +204,12 @@ def test_under_a_fence_a_tileset_outside_it_is_refused(tmp_path):
     with pytest.raises(Refusal) as refused:
         read_source(folder / "level.tmx", Context(fence=folder).fenced)
     assert refused.value.findings[0].rule == "outside-folder"
+
+
+def test_a_tileset_is_read_from_the_path_that_was_allowed(tmp_path):
+    (folder := tmp_path / "content").mkdir()
+    (folder / "level.tmx").write_text(tmx('<tileset firstgid="1" source="../tiles.tsx"/>', layer("Ground")))
+    (folder / "tiles.tsx").write_text(tileset('<tile id="0" type="inside"/>'))
+    (tmp_path / "tiles.tsx").write_text(tileset('<tile id="0" type="outside"/>'))
+    source = read_source(folder / "level.tmx", lambda named: folder / named.name)
+    assert {thing.words for thing in source.layers[0].things} == {frozenset({"inside"})}

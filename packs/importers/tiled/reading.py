@@ -24,7 +24,7 @@ _WRONG_SHAPE = (AttributeError, KeyError, OverflowError, RecursionError, TypeErr
 
 
 def read_source(file: Path, allowed: Callable[[Path], Path]) -> Source:
-    """`allowed` is given the path of each file that the map names, and may refuse it."""
+    """`allowed` is given the path of each file that the map names, and refuses it or gives the one to read."""
     try:
         return _Reader(file, allowed).read()
     except _WRONG_SHAPE as error:
@@ -133,9 +133,11 @@ class _Reader:
         if file not in self._linked:
             if len(self._linked) == MOST_LINKED_FILES:
                 raise too_large(self._file, f"The map names over {MOST_LINKED_FILES} tilesets and templates")
-            if not self._allowed(file).is_file():
+            if (allowed := self._allowed(file)).is_file():
+                self._linked[file] = read_file(allowed)
+            else:
+                self._linked[file] = {}
                 self._unread.append(f'The {what} "{file.name}" is missing, so {consequence}.')
-            self._linked[file] = read_file(file) if file.is_file() else {}
         return self._linked[file]
 
 
