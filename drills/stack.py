@@ -87,10 +87,10 @@ class Stack:
             timeout=120,
         )
 
-    def packhouse(self, *words: object, code: int = 0) -> str:
+    def packhouse(self, *words: object) -> str:
         done = self.run([sys.executable, "-m", "registry.site", *map(str, words)])
         expect(
-            done.returncode == code, f"`packhouse {words[0]}` exited {done.returncode}: {done.stdout[-1500:]}"
+            done.returncode == 0, f"`packhouse {words[0]}` exited {done.returncode}: {done.stdout[-1500:]}"
         )
         return done.stdout
 

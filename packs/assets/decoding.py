@@ -4,6 +4,9 @@ from packs.assets import takes
 from packs.assets.errors import unknown_type
 from packs.model.content import AssetKind
 
+# A tag, or the header of a Layer III frame in MPEG 2.5, 2 or 1, with or without a checksum.
+_MP3_STARTS = (b"ID3", b"\xff\xe2", b"\xff\xe3", b"\xff\xf2", b"\xff\xf3", b"\xff\xfa", b"\xff\xfb")
+
 
 def identify(data: bytes) -> tuple[AssetKind, str]:
     """The kind of asset and its media type. Raises `Refusal` for anything else, and for a damaged file."""
@@ -16,9 +19,7 @@ def identify(data: bytes) -> tuple[AssetKind, str]:
         from packs.assets.fonts import check_font
 
         return "font", check_font(data)
-    if data.startswith(
-        (b"OggS", b"ID3", b"\xff\xe2", b"\xff\xe3", b"\xff\xf2", b"\xff\xf3", b"\xff\xfa", b"\xff\xfb")
-    ) or (data.startswith(b"RIFF") and data[8:12] == b"WAVE"):
+    if data.startswith((b"OggS", *_MP3_STARTS)) or (data.startswith(b"RIFF") and data[8:12] == b"WAVE"):
         from packs.assets.sounds import check_sound
 
         return "sound", check_sound(data)

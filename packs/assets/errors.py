@@ -4,6 +4,7 @@ from packs.base.findings import Finding, Refusal
 
 _ACCEPTED = "a sound (WAV, Ogg Vorbis, MP3), an image (PNG, JPEG), a font (TTF, OTF) or a take"
 _NO_CODE = "A pack holds data and never code. Name the sound, image, font or take that you meant."
+_AGAIN = "Export it again, or copy it again from its source."
 _AS_PNG, _AS_OGG = "Export it as PNG or JPEG.", "Export it as Ogg Vorbis, WAV or MP3."
 # Files that people mistake for assets: how each begins, what it is, and what to do.
 _LOOKALIKES: tuple[tuple[bytes | tuple[bytes, ...], str, str], ...] = (
@@ -27,8 +28,7 @@ _LOOKALIKES: tuple[tuple[bytes | tuple[bytes, ...], str, str], ...] = (
 
 def unknown_type(data: bytes) -> Refusal:
     what, hint = _guess(data)
-    found = f"The file is {what}, whatever its name says"
-    return Refusal(Finding(rule="asset-type", found=found, allowed=_ACCEPTED, hint=hint))
+    return unsupported(f"{what}, whatever its name says", hint)
 
 
 def unsupported(what: str, hint: str) -> Refusal:
@@ -36,8 +36,7 @@ def unsupported(what: str, hint: str) -> Refusal:
 
 
 def damaged(format: str, why: str) -> Refusal:
-    hint = "Export it again, or copy it again from its source."
-    return Refusal(Finding(rule="asset-damaged", found=f"The {format} file is damaged: {why}", hint=hint))
+    return Refusal(Finding(rule="asset-damaged", found=f"The {format} file is damaged: {why}", hint=_AGAIN))
 
 
 def too_large(found: str, allowed: str, hint: str) -> Refusal:
@@ -46,7 +45,7 @@ def too_large(found: str, allowed: str, hint: str) -> Refusal:
 
 def _guess(data: bytes) -> tuple[str, str]:
     if not data:
-        return "empty", "Export it again, or copy it again from its source."
+        return "empty", _AGAIN
     if data[8:12] == b"WEBP":
         return "a WebP image", _AS_PNG
     if data[4:8] == b"ftyp":

@@ -127,12 +127,15 @@ def _spec(scope: Scope, raw: Any, path: str, specs: Specs) -> BlockSpec | None:
         hint = 'It is a logic node: move it to "logic": {"nodes": [...]}.'
     elif raw in scope.profile.blocks:
         hint = 'It is a block: move it to "blocks".'
-    elif guess := next((type for type in fitting if type.endswith(f".{raw.lower()}")), None) or meant(
-        raw, fitting
-    ):
+    elif guess := _type_meant(raw, fitting):
         hint = f'Write "{guess}".'
     scope.report(path, "unknown-type", quoted(raw), hint, listed(fitting, most=80))
     return None
+
+
+def _type_meant(word: str, types: Sequence[str]) -> str | None:
+    """`solid` stands for `map.solid`."""
+    return next((type for type in types if type.endswith(f".{word.lower()}")), None) or meant(word, types)
 
 
 def _check_common(

@@ -88,11 +88,11 @@ def _filled(tree: Tree, indent: str) -> list[str] | None:
         return None
     lines = [indent + items[0]]
     for item in items[1:]:
-        lines[-1:] = (
-            [f"{lines[-1]}, {item}"]
-            if len(lines[-1] + item) + 2 < WIDTH
-            else [lines[-1] + ",", indent + item]
-        )
+        if len(lines[-1] + item) + 2 < WIDTH:
+            lines[-1] += f", {item}"
+        else:
+            lines[-1] += ","
+            lines.append(indent + item)
     return lines
 
 

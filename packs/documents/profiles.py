@@ -38,10 +38,8 @@ def load_profile(folder: Path) -> Profile:
         try:
             merge_into(own, {key: value for key, value in source.root.value.items() if key != "$schema"})
         except Clash as clash:
-            found, hint = (
-                "Another file of the profile gives this a different value",
-                "Set it in one file only.",
-            )
+            found = "Another file of the profile gives this a different value"
+            hint = "Set it in one file only."
             finding = Finding(rule="bad-profile", path=pointer(*clash.args), found=found, hint=hint)
             raise Refusal(replace(source.locate(finding), file=str(file))) from None
     merged = over_builtin(own) if "extends" in own else own
@@ -116,7 +114,8 @@ def _check_examples(profile: Profile) -> Iterator[Finding]:
         yield from _check_example(spec, path, profile)
     for key, specs in (("blocks", profile.blocks), ("nodes", profile.nodes)):
         for index, spec in enumerate(specs.values()):
-            yield from _check_example(spec, f"/{key}/{index}", profile) if spec.modes else ()
+            if spec.modes:
+                yield from _check_example(spec, f"/{key}/{index}", profile)
 
 
 def _check_example(spec: BlockSpec, path: str, profile: Profile) -> Iterator[Finding]:

@@ -71,11 +71,11 @@ class Scope:
         hint = f"Write {allowed}" + (f", such as {example}." if example else ".")
         return self.report(path, "wrong-type", quoted(raw), hint, allowed)
 
-    def one_of(self, raw: Any, path: str, names: Collection[str], rule: str = "unknown-value") -> Any:
+    def one_of(self, raw: Any, path: str, names: Collection[str]) -> Any:
         if not isinstance(raw, str):
             return self.wrong_type(path, raw, f"one of {listed(map(quoted, names))}")
         if raw not in names:
-            return self.report(path, rule, quoted(raw), choose(raw, names), listed(names))
+            return self.report(path, "unknown-value", quoted(raw), choose(raw, names), listed(names))
         return raw
 
     def items(self, raw: Any, path: str, example: str) -> list[Any]:

@@ -25,6 +25,8 @@ _OPS: Mapping[str, tuple[Mapping[str, str], tuple[str, ...]]] = {
     "wire": (_ENDS, ()),
     "unwire": (_ENDS, ()),
 }
+# The ways in which `set` can say what it sets.
+_SET_TARGETS = ({"block", "param"}, {"block", "key"}, {"key"})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -92,11 +94,7 @@ def _check_command(scope: Scope, raw: Any, path: str) -> None:
                 scope.wrong_type(f"{path}/block", value, "a whole block with its id", required["block"])
         elif key != "value" and not (isinstance(value, str) and value):
             scope.wrong_type(f"{path}/{key}", value, "a name in quotes", required.get(key, ""))
-    if op == "set" and {"block", "param", "key"} & given.keys() not in (
-        {"block", "param"},
-        {"block", "key"},
-        {"key"},
-    ):
+    if op == "set" and (given.keys() & {"block", "param", "key"}) not in _SET_TARGETS:
         hint = (
             'Give "block" and "param". For the document\'s own keys give "key" alone, as in "key": "title".'
         )

@@ -57,7 +57,7 @@ def compile_fields(
             if param.default is None or value != default_of(param, scope.profile):
                 values[name] = value
         elif param.required:
-            values[name] = report_missing(scope, param, path)
+            values[name] = _report_missing(scope, param, path)
     holds = [_holds(scope, relation, params, values, path) for relation in relations]
     return values if all(holds) and BROKEN not in values.values() else BROKEN
 
@@ -69,10 +69,10 @@ def compile_tag(scope: Scope, tag: Param, raw: Mapping[str, Any], path: str, oth
     # A misspelt tag is reported with the other keys, once the choice is known.
     misspelt = (raw[key] for key in raw if key not in others and meant(key, [tag.name]))
     choice = next((value for value in misspelt if value in tag.values), tag.default)
-    return report_missing(scope, tag, path) if choice is None else choice
+    return _report_missing(scope, tag, path) if choice is None else choice
 
 
-def report_missing(scope: Scope, param: Param, path: str) -> Any:
+def _report_missing(scope: Scope, param: Param, path: str) -> Any:
     hint = f'Add it, as in "{param.name}": {sample_json(param)}. {param.help}'.strip()
     found = f'"{param.name}" is missing'
     return scope.report(f"{path}/{param.name}", "missing-parameter", found, hint, describe(param))

@@ -31,10 +31,10 @@ def check_graph(
     broken: Set[str],
 ) -> Iterator[Finding]:
     """`wires` is keyed by place in the source. `broken` names the blocks and nodes that have errors already."""
-    if exceeded := over_caps(nodes, list(wires.values()), profile.section("limits")):
+    limits = profile.section("limits")
+    if exceeded := over_caps(nodes, list(wires.values()), limits):
         yield from exceeded
         # Only the first two caps bound the work that follows.
-        limits = profile.section("limits")
         if len(nodes) > limits["logicNodes"] or len(wires) > limits["wires"]:
             return
     unsound = set(broken)

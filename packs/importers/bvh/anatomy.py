@@ -11,6 +11,7 @@ from itertools import combinations, pairwise
 from statistics import median
 
 from packs.base.findings import Finding, Refusal
+from packs.base.wording import counted
 from packs.importers.bvh.reading import Node
 from packs.importers.bvh.sampling import Frame
 from packs.importers.bvh.vectors import dot, minus, unit
@@ -58,7 +59,7 @@ def find_anatomy(nodes: Sequence[Node], frames: Sequence[Frame]) -> Anatomy:
         raise Refusal(
             Finding(
                 rule="not-a-person",
-                found=f"The skeleton has {len(pairs)} pair{'' if len(pairs) == 1 else 's'} of limbs",
+                found=f"The skeleton has {counted(len(pairs), 'pair')} of limbs",
                 allowed="two arms and two legs, each of at least two bones",
                 hint="Export the whole body of one person.",
             )

@@ -21,6 +21,8 @@ _SHORTEST = TICKS_PER_SECOND
 _FALL_TICKS, _VICTIM_GAP = TICKS_PER_SECOND, 1000
 # In mm: more travel than this is taken out of a taunt, and scaled down in a film.
 _TAUNT_TRAVEL, _FILM_TRAVEL = 500, 4000
+# In mm: a killer this close to the farthest point of the take is near the victim.
+_NEAR = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,7 @@ def draft_film(take: Take, most_ticks: int, build: Callable[[list[Block]], Conte
     xs = [(row[0] - rows[0][0]) * percent // 100 for row in rows]
     # The blow is the sharpest move that the killer makes while near the victim.
     effort = [0, *_effort(rows)]
-    blow = max((tick for tick, x in enumerate(xs) if x >= max(xs) - _TAUNT_TRAVEL), key=effort.__getitem__)
+    blow = max((tick for tick, x in enumerate(xs) if x >= max(xs) - _NEAR), key=effort.__getitem__)
     victim = {"on": "victim", "after": "blow"}
     blocks = [
         _block("clock", "film.clock", length=_time(max(last - first, blow + _FALL_TICKS))),

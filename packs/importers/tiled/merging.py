@@ -44,12 +44,12 @@ class Pieces:
 
 def merged(boxes: Sequence[Box]) -> list[Box]:
     """The same area in few boxes: joined into rows and then stacked, or the other way if that is fewer."""
-    by_rows, by_columns = stacked(in_rows(boxes)), in_rows(stacked(boxes))
+    by_rows, by_columns = stacked(_in_rows(boxes)), _in_rows(stacked(boxes))
     fewest = min(by_rows, by_columns, key=len)
     return sorted(fewest, key=lambda box: (box.y0, box.x0))
 
 
-def in_rows(boxes: Iterable[Box]) -> list[Box]:
+def _in_rows(boxes: Iterable[Box]) -> list[Box]:
     rows: list[Box] = []
     for box in sorted(boxes, key=lambda box: (box.y0, box.y1, box.x0)):
         if rows and (rows[-1].y0, rows[-1].y1) == (box.y0, box.y1) and box.x0 <= rows[-1].x1:
@@ -60,7 +60,7 @@ def in_rows(boxes: Iterable[Box]) -> list[Box]:
 
 
 def stacked(boxes: Iterable[Box]) -> list[Box]:
-    return list(map(_turned, in_rows(map(_turned, boxes))))
+    return list(map(_turned, _in_rows(map(_turned, boxes))))
 
 
 def _turned(box: Box) -> Box:
