@@ -22,6 +22,8 @@ class Postgres:
         if not self.is_running:
             # Ending the server loses nothing without fsync. Only ending the machine would.
             options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -c fsync=off"
+            # Statistics taken beside a test's open transaction would say that its full tables are empty.
+            options += " -c autovacuum=off"
             self._control("start", "-w", "-l", f"{self.folder}/log", "-o", options)
             self.is_running = True
 

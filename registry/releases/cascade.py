@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
-
 from packs.wire.channels import INCLUDES
 from registry.audit import record
 from registry.listing import for_everyone, listed
@@ -31,7 +29,7 @@ def losses(targets: Iterable[Offer], *, narrowed: Collection[Offer] = ()) -> lis
     """All that would be withdrawn with these offers, if those `narrowed` no longer reached everyone."""
     asked = {offer.id: offer for offer in targets}
     roots = {offer.revision_id for offer in (*asked.values(), *narrowed)}
-    affected = Revision.objects.filter(Q(id__in=roots) | Q(closure__in=roots)).values("id")
+    affected = with_dependents(roots)
     offers = Offer.objects.filter(revision__in=affected).exclude(state=Offer.State.WITHDRAWN)
     cascade = _Cascade(
         offers=list(with_revisions(offers).order_by("revision__item__name", "-id")),
@@ -46,6 +44,12 @@ def losses(targets: Iterable[Offer], *, narrowed: Collection[Offer] = ()) -> lis
         Loss(offer=offer, asked=offer.id in asked, fallback=_fallback(offer, left[offer.item_id]))
         for offer in going
     ]
+
+
+def with_dependents(revision_ids: Collection[int]) -> set[int]:
+    """As ids, not as a subquery: PostgreSQL runs one with an OR in it again for each row when its statistics lag."""
+    pins = Revision.closure.through.objects.filter(to_revision__in=revision_ids)
+    return {*revision_ids, *pins.values_list("from_revision", flat=True)}
 
 
 def withdraw(principal: Principal, going: Sequence[Loss], *, action: str, reason: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import F, Q
+from django.db.models import F
 
 from packs.base.findings import Finding, Refusal
 from registry.audit import record
@@ -11,7 +11,7 @@ from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Controls, Kill, Offer, Release, Revision
 from registry.policy import Action, Principal, require
-from registry.releases.cascade import Loss, losses, withdraw
+from registry.releases.cascade import Loss, losses, with_dependents, withdraw
 from registry.releases.changes import change_heads
 from registry.releases.guards import killed_findings, plain_text
 from registry.releases.requesting import close
@@ -66,7 +66,7 @@ def refuse_killed(hashes: Iterable[str]) -> None:
 
 
 def killing_of(revision_ids: Collection[int]) -> Killing:
-    doomed = Revision.objects.filter(Q(id__in=revision_ids) | Q(closure__in=revision_ids)).values("id")
+    doomed = with_dependents(revision_ids)
     offers = Offer.objects.filter(revision__in=doomed).exclude(state=Offer.State.WITHDRAWN)
     unkilled = (
         Revision.objects.filter(id__in=doomed, kill=None).select_related("item").defer("report", "evidence")

@@ -148,4 +148,6 @@ def test_no_page_makes_more_queries_with_10000_items_than_with_10(agent, approve
     assert Item.objects.count() == 10
     few = {name: queries(path) for name, path in pages.items()}
     grow_catalogue(agent, approver, 10_000)
+    # PostgreSQL does this by itself as tables grow, but cannot see into a test's transaction.
+    connection.cursor().execute("ANALYZE")
     assert {name: queries(path) for name, path in pages.items()} == few
