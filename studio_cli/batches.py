@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import repeat
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +15,7 @@ from studio_cli.table import file_error
 from studio_cli.workspace import Loaded, Named, Workspace, name_files
 
 T = TypeVar("T")
+Job = TypeVar("Job")
 Outcome = tuple[T | None, Sequence[Finding]]
 
 # Starting workers takes a few tenths of a second, so they are started only for work that has proved longer.
@@ -31,7 +33,8 @@ def each_document(
     files = name_files(ctx, paths)
     results: list[T] = []
     findings: dict[Finding, None] = {}
-    outcomes = (_attempt(work, file) for file in files) if here else _outcomes(ctx, work, files)
+    attempt = partial(_attempt, work)
+    outcomes = map(attempt, files) if here else _outcomes(files, attempt, partial(_in_workers, ctx, work))
     for done, (result, mistakes) in enumerate(outcomes, 1):
         results += [] if result is None else [result]
         findings |= dict.fromkeys(mistakes)  # A mistake in the profile comes up once for every document.
@@ -49,20 +52,16 @@ def each_loaded(
 ) -> tuple[list[T], list[Finding]]:
     """The same for documents that are built already. A refusal's findings get their file and line."""
 
-    def outcomes() -> Iterator[Outcome[T]]:
-        started = time.monotonic()
-        for done, each in enumerate(loaded):
-            if workers := _workers_worth_starting(done, len(loaded), started):
-                from studio_cli.workers import in_processes
+    def in_workers(rest: Sequence[Loaded], workers: int) -> Iterator[Outcome[T]]:
+        from studio_cli.workers import in_processes
 
-                quiet = Context(env=dict(ctx.env), fence=ctx.fence)
-                yield from in_processes(workers, _attempt_loaded, repeat(quiet), repeat(work), loaded[done:])
-                return
-            yield _attempt_loaded(ctx, work, each)
+        quiet = Context(env=dict(ctx.env), fence=ctx.fence)
+        return in_processes(workers, _attempt_loaded, repeat(quiet), repeat(work), rest)
 
+    outcomes = _outcomes(loaded, partial(_attempt_loaded, ctx, work), in_workers)
     results: list[T] = []
     findings: list[Finding] = []
-    for done, (result, mistakes) in enumerate(outcomes(), 1):
+    for done, (result, mistakes) in enumerate(outcomes, 1):
         results += [] if result is None else [result]
         findings += mistakes
         ctx.progress(doing, done, len(loaded))
@@ -77,20 +76,18 @@ def _attempt_loaded(ctx: Context, work: Callable[[Context, Loaded], T], loaded: 
 
 
 def _outcomes(
-    ctx: Context, work: Callable[[Named], T | None], files: Sequence[Named]
+    jobs: Sequence[Job],
+    attempt: Callable[[Job], Outcome[T]],
+    in_workers: Callable[[Sequence[Job], int], Iterator[Outcome[T]]],
 ) -> Iterator[Outcome[T]]:
+    """In this process, until the work has proved long and most of it is left."""
     started = time.monotonic()
-    for done, file in enumerate(files):
-        if workers := _workers_worth_starting(done, len(files), started):
-            yield from _in_workers(ctx, work, files[done:], workers)
+    for done, job in enumerate(jobs):
+        workers = min(os.cpu_count() or 1, len(jobs) - done)
+        if workers > 1 and done and len(jobs) >= 3 * done and time.monotonic() - started > PATIENCE_SECONDS:
+            yield from in_workers(jobs[done:], workers)
             return
-        yield _attempt(work, file)
-
-
-def _workers_worth_starting(done: int, total: int, started: float) -> int:
-    workers = min(os.cpu_count() or 1, total - done)
-    is_long = done and total >= 3 * done and time.monotonic() - started > PATIENCE_SECONDS
-    return workers if workers > 1 and is_long else 0
+        yield attempt(job)
 
 
 def _in_workers(
