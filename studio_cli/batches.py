@@ -61,6 +61,7 @@ def each_loaded(
     outcomes = _outcomes(loaded, partial(_attempt_loaded, ctx, work), in_workers)
     results: list[T] = []
     findings: list[Finding] = []
+    ctx.progress(doing, 0, len(loaded))
     for done, (result, mistakes) in enumerate(outcomes, 1):
         results += [] if result is None else [result]
         findings += mistakes
@@ -80,14 +81,23 @@ def _outcomes(
     attempt: Callable[[Job], Outcome[T]],
     in_workers: Callable[[Sequence[Job], int], Iterator[Outcome[T]]],
 ) -> Iterator[Outcome[T]]:
-    """In this process, until the work has proved long and most of it is left."""
+    """In this process, until the work has proved long and as much again seems to be left."""
     started = time.monotonic()
     for done, job in enumerate(jobs):
-        workers = min(os.cpu_count() or 1, len(jobs) - done)
-        if workers > 1 and done and len(jobs) >= 3 * done and time.monotonic() - started > PATIENCE_SECONDS:
+        spent, left = time.monotonic() - started, len(jobs) - done
+        if (
+            done
+            and min(spent, spent / done * left) > PATIENCE_SECONDS
+            and (workers := min(cores(), left)) > 1
+        ):
             yield from in_workers(jobs[done:], workers)
             return
         yield attempt(job)
+
+
+def cores() -> int:
+    """Those that this process may use, which in a container can be few of the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _in_workers(

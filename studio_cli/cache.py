@@ -1,59 +1,77 @@
-"""The last result of slow work on each document, kept so that an unchanged one is skipped.
+"""The last result of work on each document, kept so that an unchanged one is skipped.
 
 It only saves an author's time: the registry runs the gate itself, and only its report counts. It is kept outside
 the content folder, so that no checkout can bring a passed report with it.
 """
 
+import hashlib
 import json
 import os
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import packs
-from packs.build.identity import profile_hash
-from packs.wire.fields import sha256
+from packs.engine.profile import Profile
 from studio_cli.context import Context
-from studio_cli.files import write_whole
 from studio_cli.workspace import Loaded
 
 
 class Cache:
-    """Each entry is a JSON value about one file. `asked` is whatever decides it besides the document."""
+    """Each entry is a JSON value about one file. `cause` is all that decides it, besides Packhouse's code."""
 
     def __init__(self, ctx: Context, name: str) -> None:
         import platformdirs
 
         home = ctx.env.get("STUDIO_HOME")
-        self._folder = (Path(home).expanduser() if home else platformdirs.user_cache_path("packhouse")) / name
+        root = Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("packhouse")
+        self._folder = root / name
 
-    def get(self, file: Path, loaded: Loaded, asked: object = None) -> Any:
+    def get(self, file: Path, cause: object) -> Any:
         try:
             kept = json.loads(self._entry(file).read_bytes())
-            return kept["value"] if kept["key"] == _key(loaded, asked, kept["value"]) else None
+            return kept["value"] if kept["key"] == _key(cause, kept["value"]) else None
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
-    def put(self, file: Path, loaded: Loaded, value: Any, asked: object = None) -> None:
+    def put(self, file: Path, cause: object, value: Any) -> None:
         with suppress(OSError):
-            write_whole(
-                self._entry(file), json.dumps({"key": _key(loaded, asked, value), "value": value}).encode()
-            )
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._entry(file).write_text(json.dumps({"key": _key(cause, value), "value": value}), "ascii")
 
     def _entry(self, file: Path) -> Path:
-        return self._folder / f"{sha256(os.fsencode(file.resolve()))}.json"
+        return self._folder / f"{_digest(os.fsencode(file.resolve()))}.json"
 
 
-def _key(loaded: Loaded, asked: object, value: Any) -> str:
-    """The pack's hash covers its assets and pins. With the value in it, a damaged entry is a miss."""
-    content = loaded.content
-    deciding = (content.hash, loaded.scenarios, profile_hash(content.profile), asked, _code())
-    return sha256((ascii(deciding) + json.dumps(value)).encode())
+def as_built(loaded: Loaded) -> object:
+    """The cause of whatever follows from a pack and its scenarios. Its hash covers its assets and pins."""
+    return loaded.content.hash, loaded.scenarios, _profile(loaded.content.profile)
+
+
+def as_written(path: Path, data: bytes, profile: Profile) -> object:
+    """The cause of whatever follows from a file alone, its lines included."""
+    return str(path), _digest(data), _profile(profile)
+
+
+def _key(cause: object, value: Any) -> str:
+    """With the value in it, an entry that is damaged or half written is a miss."""
+    return _digest((ascii(cause) + _code() + json.dumps(value)).encode())
+
+
+@lru_cache(maxsize=16)
+def _profile(profile: Profile) -> str:
+    """`profile_hash` would do, but takes longer than validating a small folder."""
+    return _digest(json.dumps(profile.source).encode())
 
 
 @cache
-def _code() -> list[tuple[str, int, int]]:
+def _code() -> str:
     """Stands for the version of the code, and also notices an edited checkout."""
-    files = sorted(Path(packs.__file__).parent.rglob("*.py"))
-    return [(file.name, status.st_size, status.st_mtime_ns) for file in files for status in (file.stat(),)]
+    files = sorted(file for each in (packs.__file__, __file__) for file in Path(each).parent.rglob("*.py"))
+    stamps = [(file.name, status.st_size, status.st_mtime_ns) for file in files for status in (file.stat(),)]
+    return _digest(ascii(stamps).encode())
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

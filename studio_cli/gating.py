@@ -1,19 +1,15 @@
 """The gate over documents on disk: side by side, skipping those that have not changed, and then the runner."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from packs.base.findings import Finding, Refusal
 from packs.gate.report import Report
-from studio_cli.cache import Cache
 from studio_cli.context import Context
 from studio_cli.runner import checks_in, objections, run_runner
+from studio_cli.skipping import each_pack
 from studio_cli.workspace import Loaded
-
-# Starting a worker takes about as long as gating a small document.
-_DOCUMENTS_A_WORKER = 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,42 +41,30 @@ class Gated:
 
 
 def gate_documents(ctx: Context, loaded: Sequence[Loaded]) -> list[Gated]:
-    cache = Cache(ctx, "reports")
-    kept = [cache.get(each.path, each) for each in loaded]
-    fresh = _reports([each for each, report in zip(loaded, kept, strict=True) if report is None])
+    answers, refusals = each_pack(ctx, loaded, "Gating", _report)
+    if refusals:
+        raise Refusal(*refusals)
     gated = []
-    for done, (each, known) in enumerate(zip(loaded, kept, strict=True)):
-        ctx.progress(f"Gating {each.content.item}", done, len(loaded))
-        report = Report.from_json(known) if known else next(fresh)
-        if known is None:
-            cache.put(each.path, each, report.to_json())
-        evidence, complaints = (
-            _ask_runner(ctx, each) if each.settings.runner and report.passed else (None, [])
-        )
+    for done, (each, value, unchanged) in enumerate(answers):
+        report, evidence, complaints = Report.from_json(value), None, list[Finding]()
+        # One at a time: a runner may have only one phone.
+        if each.settings.runner and report.passed:
+            ctx.progress(f"The runner is trying {each.content.item}", done, len(answers))
+            evidence, complaints = _ask_runner(ctx, each)
         errors = [each.locate(finding) for finding in (*report.findings, *complaints)]
-        gated.append(
-            Gated(loaded=each, report=report, cached=known is not None, evidence=evidence, errors=errors)
-        )
-    ctx.progress("Gated", len(loaded), len(loaded))
+        gated.append(Gated(loaded=each, report=report, cached=unchanged, evidence=evidence, errors=errors))
     return gated
 
 
-def _reports(loaded: Sequence[Loaded]) -> Iterator[Report]:
+def _report(loaded: Loaded) -> dict[str, Any]:
     from packs.gate.running import run_gate
 
-    contents, scenarios = [each.content for each in loaded], [each.scenarios for each in loaded]
-    workers = min(os.cpu_count() or 1, len(loaded) // _DOCUMENTS_A_WORKER)
-    if workers < 2:
-        yield from map(run_gate, contents, scenarios)
-    else:
-        from studio_cli.workers import in_processes
-
-        yield from in_processes(workers, run_gate, contents, scenarios)
+    return run_gate(loaded.content, loaded.scenarios).to_json()
 
 
-def _ask_runner(ctx: Context, loaded: Loaded) -> tuple[Mapping[str, Any] | None, Sequence[Finding]]:
+def _ask_runner(ctx: Context, loaded: Loaded) -> tuple[Mapping[str, Any] | None, list[Finding]]:
     try:
         evidence = run_runner(ctx, loaded.settings, loaded.content)
     except Refusal as refusal:
-        return None, refusal.findings
+        return None, list(refusal.findings)
     return evidence, objections(evidence)

@@ -13,7 +13,7 @@ from packs.preview.output import Format
 from packs.preview.painter import Size
 from packs.preview.reel import Options, Reel
 from packs.wire.fields import sha256
-from studio_cli.cache import Cache
+from studio_cli.cache import Cache, as_built
 from studio_cli.context import Context
 from studio_cli.files import write_whole
 from studio_cli.picture_flags import check_animation
@@ -40,17 +40,17 @@ def draw_if_changed(
     request: Request, files: Mapping[Path, Path], ctx: Context, loaded: Loaded
 ) -> tuple[dict[str, Any], list[Finding]]:
     """The picture's description, and the gate's findings if asked for. `files` says where each document's goes."""
-    file, cache = ctx.fenced(files[loaded.path]), Cache(ctx, "pictures")
+    file, cache = ctx.fenced(files[loaded.path]), Cache(ctx, "drawing")
 
-    def asked() -> object:
-        return request, str(file), file.is_file() and sha256(file.read_bytes())
+    def cause() -> object:
+        return as_built(loaded), request, str(file), file.is_file() and sha256(file.read_bytes())
 
     # Findings name lines, which can move while the pack stays the same.
-    if not request.failures and (picture := cache.get(file, loaded, asked())):
+    if not request.failures and (picture := cache.get(file, cause())):
         return picture | {"unchanged": True}, []
     pictures = Pictures(ctx, request)
     pictures.draw(loaded, file)
-    cache.put(file, loaded, pictures.written[0], asked())
+    cache.put(file, cause(), pictures.written[0])
     return pictures.written[0], pictures.failures
 
 

@@ -136,9 +136,12 @@ class Named(NamedTuple):
     workspace: Workspace
     from_folder: bool
 
+    def read_bytes(self) -> bytes:
+        return read_bounded(self.workspace.ctx.fenced(self.path), self.workspace.profile.limit("sourceBytes"))
+
     def read(self) -> tuple[bytes, Source] | None:
         """None if it came from a folder and is not a document. A file that may be a broken one is refused."""
-        data = read_bounded(self.workspace.ctx.fenced(self.path), self.workspace.profile.limit("sourceBytes"))
+        data = self.read_bytes()
         try:
             source = self.workspace.parse(self.path, data)
         except Refusal:

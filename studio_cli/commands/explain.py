@@ -2,12 +2,15 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from packs.base.findings import Finding, nearest
 from packs.base.rules import all_rules
 from studio_cli.context import Context
 from studio_cli.result import Result
+
+if TYPE_CHECKING:
+    from studio_cli.workspace import Loaded
 
 _RULE_NAME = re.compile(r"[A-Za-z]+([-_][A-Za-z0-9]+)*")
 
@@ -20,18 +23,21 @@ def run(
     rules = [{"rule": name, "meaning": known[name]} for name in names if name in known]
     errors = [_unknown(name, known) for name in names if name not in known]
     texts = [f"{each['rule']}: {each['meaning']}" for each in rules]
-    documents = []
+    documents: list[dict[str, Any]] = []
     if paths := [ctx.fenced(Path(word)) for word in what if word not in names]:
-        from packs.review.explain import explain
-        from studio_cli.workspace import load_documents
+        from studio_cli.skipping import each_source
 
-        loaded, mistakes = load_documents(ctx, paths)
+        documents, mistakes = each_source(ctx, paths, "Explaining", _explain)
         errors += mistakes
-        for each in loaded:
-            explanation = explain(each.content)
-            documents.append({"file": str(each.path), **explanation.to_json()})
-            texts.append(str(explanation))
+        texts += [each.pop("text") for each in documents]
     return Result(data={"documents": documents, "rules": rules}, errors=errors, text="\n\n".join(texts))
+
+
+def _explain(loaded: "Loaded") -> dict[str, Any]:
+    from packs.review.explain import explain
+
+    explanation = explain(loaded.content)
+    return explanation.to_json() | {"text": str(explanation)}
 
 
 def _unknown(name: str, rules: dict[str, str]) -> Finding:

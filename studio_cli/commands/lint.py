@@ -3,26 +3,27 @@
 Its findings are warnings, so it exits 2 when it has any.
 """
 
-from packs.base.findings import Refusal
+from typing import Any
+
+from packs.base.findings import Finding
 from packs.base.wording import counted
 from packs.review.lint import lint
 from studio_cli.context import Context
 from studio_cli.result import Result
 from studio_cli.scenarios import require_sound_scenarios
-from studio_cli.workspace import Docs, load_documents
+from studio_cli.skipping import each_source
+from studio_cli.workspace import Docs, Loaded
 
 
 def run(ctx: Context, docs: Docs) -> Result:
-    loaded, errors = load_documents(ctx, docs)
-    warnings, documents = [], []
-    for each in loaded:
-        try:
-            require_sound_scenarios(each)
-            found = sorted(map(each.locate, lint(each.content)), key=lambda finding: finding.line or 0)
-        except Refusal as refusal:
-            errors += map(each.locate, refusal.findings)
-            continue
-        warnings += found
-        documents.append({"file": str(each.path), "item": each.content.item, "warnings": len(found)})
+    linted, errors = each_source(ctx, docs, "Linting", _lint)
+    warnings = [Finding.from_json(finding) for each in linted for finding in each["warnings"]]
+    documents = [each | {"warnings": len(each["warnings"])} for each in linted]
     text = f"{counted(len(warnings), 'warning')} in {counted(len(documents), 'document')}."
     return Result(data={"documents": documents}, errors=errors, warnings=warnings, text=text)
+
+
+def _lint(loaded: Loaded) -> dict[str, Any]:
+    require_sound_scenarios(loaded)
+    found = sorted(map(loaded.locate, lint(loaded.content)), key=lambda finding: finding.line or 0)
+    return {"warnings": [finding.to_json() for finding in found]}

@@ -7,11 +7,11 @@ A film, skin or taunt has no bots, and only runs its script, in story time: show
 set:INPUT:VALUE, get:BLOCK.VALUE and quit.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from packs.base.findings import Finding, Refusal
 from packs.base.units import TICKS_PER_SECOND, format_quantity
@@ -28,6 +28,7 @@ from studio_cli.batches import each_loaded
 from studio_cli.context import Context
 from studio_cli.result import Result
 from studio_cli.scenarios import theatre_of
+from studio_cli.skipping import Answer, each_pack
 from studio_cli.workspace import Loaded, load_documents
 
 _LENGTH = 60 * TICKS_PER_SECOND
@@ -66,14 +67,25 @@ def run(
     bots = _bots(bots, script)
     if len(maps) > 1 and any(command.action == "screenshot" for command in script):
         raise mistake(f"{len(maps)} maps would write the same screenshot", "Play one map at a time.")
-    match = partial(
-        Match, seed=seed, bots=bots, pace=pace, hazards=hazards == "on", formulas=formulas == "on"
-    )
-    played, refusals = each_loaded(ctx, maps, "Playing", partial(_play, match, script, end, seed))
+    rules = {
+        "seed": seed,
+        "bots": bots,
+        "pace": pace,
+        "hazards": hazards == "on",
+        "formulas": formulas == "on",
+    }
+    play = partial(_play, ctx.fence, rules, script, end)
+    # One map is always played afresh, so that two calls can be compared. Only then can there be screenshots.
+    if len(maps) == 1:
+        played, refusals = each_loaded(ctx, maps, "Playing", lambda _, each: Answer(each, play(each), False))
+    else:
+        played, refusals = each_pack(ctx, maps, "Playing", play, asked=(rules, commands, end))
+    runs = [{"file": str(each.loaded.path), **each.value} for each in played]
+    shots = [str(Path(each.arguments[0])) for each in script if each.action == "screenshot"]
     return replace(
-        _result([each.run for each in played], errors + refusals, seed),
-        warnings=[each.no_bots for each in played if bots and not each.run["bots"]],
-        outputs=[file for each in played for file in each.screenshots],
+        _result(runs, errors + refusals, seed),
+        warnings=[each.loaded.locate(_NO_BOTS) for each in played if bots and not each.value["bots"]],
+        outputs=shots if played else [],
     )
 
 
@@ -89,7 +101,7 @@ def _probe_all(
     runs = []
     for each in figures:
         try:
-            runs.append(_probe(each.content, commands, length, seed))
+            runs.append({"file": str(each.path), **_probe(each.content, commands, length, seed)})
         except Refusal as refusal:
             errors += map(each.locate, refusal.findings)
     return _result(runs, errors, seed)
@@ -131,26 +143,13 @@ def _bots(asked: int | None, script: Sequence[Command]) -> int:
     return asked
 
 
-class _Played(NamedTuple):
-    run: dict[str, Any]
-    screenshots: list[str]
-    # What to say if it was meant to have bots and had none.
-    no_bots: Finding
-
-
 def _play(
-    start: Callable[[Content], Match],
-    script: Sequence[Command],
-    end: int,
-    seed: int,
-    ctx: Context,
-    loaded: Loaded,
-) -> _Played:
-    match, screenshots = start(loaded.content), list[str]()
-    values = _follow(
-        Director(match), script, end, lambda file: screenshots.append(_screenshot(ctx, match, file, seed))
-    )
-    run = {
+    fence: Path | None, rules: Mapping[str, Any], script: Sequence[Command], end: int, loaded: Loaded
+) -> dict[str, Any]:
+    match = Match(loaded.content, **rules)
+    screenshot = partial(_screenshot, Context(fence=fence), match, rules["seed"])
+    values = _follow(Director(match), script, end, screenshot)
+    return {
         "item": loaded.content.item,
         "ticks": end,
         "bots": len(match.bots),
@@ -158,7 +157,6 @@ def _play(
         "metrics": match.metrics.to_json(),
         "values": values,
     }
-    return _Played(run, screenshots, loaded.locate(_NO_BOTS))
 
 
 def _follow(
@@ -185,7 +183,7 @@ def _follow(
     return values
 
 
-def _screenshot(ctx: Context, match: Match, file: Path, seed: int) -> str:
+def _screenshot(ctx: Context, match: Match, seed: int, file: Path) -> None:
     from packs.preview.maps.scenes import MapScenes
     from packs.preview.output import encode
     from packs.preview.painter import paint
@@ -202,7 +200,6 @@ def _screenshot(ctx: Context, match: Match, file: Path, seed: int) -> str:
     content = as_played(match.world.layout.content, seed=seed, tier="high")
     scene = MapScenes(content, Options(seed=seed, aspect=_SCREENSHOT[0] / _SCREENSHOT[1])).scene(match)
     write_whole(file, encode(paint(scene, _SCREENSHOT), FORMATS[file.suffix.lower()]))
-    return str(file)
 
 
 def _in_words(run: dict[str, Any]) -> str:

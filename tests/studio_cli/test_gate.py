@@ -64,7 +64,7 @@ def test_a_folder_is_gated_side_by_side_and_one_mistake_stops_nothing(tmp_path):
 def test_progress_is_told(tmp_path):
     told = []
     gated(write(tmp_path, "a"), write(tmp_path, "b"), progress=lambda *step: told.append(step))
-    assert told[-3:] == [("Gating map/a", 0, 2), ("Gating map/b", 1, 2), ("Gated", 2, 2)]
+    assert told[-3:] == [("Gating", done, 2) for done in range(3)]
 
 
 def test_an_unchanged_document_is_skipped_and_its_findings_follow_its_lines(tmp_path):
@@ -98,7 +98,7 @@ def test_a_changed_asset_scenario_or_profile_is_gated_again(tmp_path):
 def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path):
     file, env = write(tmp_path), {"STUDIO_HOME": str(tmp_path / "home")}
     gated(file, env=env)
-    (kept,) = (tmp_path / "home/reports").iterdir()
+    (kept,) = (tmp_path / "home/cache/gating").iterdir()
     for damage in (b"", b"[]", kept.read_bytes()[:-9]):
         kept.write_bytes(damage)
         assert not gated(file, env=env)[0].cached

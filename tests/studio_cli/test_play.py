@@ -139,10 +139,10 @@ def test_only_a_map_is_played_without_a_script():
 
 
 def test_test_runs_the_scenarios_and_points_at_the_line_that_fails(puzzle):
-    assert ok("test", puzzle)["passed"] == 3
+    assert [each["passed"] for each in ok("test", puzzle)["scenarios"]] == [True] * 3
     puzzle.write_text(puzzle.read_text().replace('"60deg"', '"70deg"'))
     answer = studio("test", puzzle)
-    assert (answer.code, answer.rules, answer.data["failed"]) == (1, ["scenario-failed"], 1)
+    assert (answer.code, answer.rules, answer.data["passed"]) == (1, ["scenario-failed"], False)
     assert '"70deg"' in puzzle.read_text().splitlines()[answer.errors[0]["line"] - 1]
     assert "FAIL  map/puzzle: the switch starts the wheel" in printed_by("test", puzzle, "--text")[1]
 

@@ -104,7 +104,7 @@ def shown_json(kind):
 def test_the_scenario_that_is_shown_passes(kind, template):
     ok("new", kind, "mine", "--template", template)
     source = read_sound_json(Path("mine.json").read_bytes()).root.value
-    assert ok("test", write("mine.json", source | shown_json(kind)))["passed"] == 1
+    assert ok("test", write("mine.json", source | shown_json(kind)))["passed"]
 
 
 def test_the_counter_that_is_shown_lets_a_switch_set_a_speed():

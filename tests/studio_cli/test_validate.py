@@ -95,7 +95,7 @@ def test_long_work_moves_to_other_processes_with_the_same_result(monkeypatch):
     real = batches._in_workers
     monkeypatch.setattr(batches, "_in_workers", lambda *given: started.append(1) or real(*given))
     monkeypatch.setattr(batches, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(batches.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(batches, "cores", lambda: 2)
     together = studio("pack", ".")
     assert started and (together.data, together.errors) == (alone.data, alone.errors)
     assert (len(alone.data["packs"]), len(alone.errors)) == (7, 1)
