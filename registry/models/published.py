@@ -158,9 +158,9 @@ class Head(models.Model):
 
 
 class Recovery(models.Model):
-    """The CDN turned out to be ahead of the database. Releases are frozen until an admin reconciles."""
+    """The database may lack changes that the CDN has. Releases are frozen until an admin reconciles."""
 
-    # The head that showed it.
+    # The head that showed it; or if an operator said so, the live head of that moment.
     head = models.ForeignKey(Head, on_delete=models.PROTECT, related_name="+")
     found = models.DateTimeField(default=timezone.now)
     reconciled = models.DateTimeField(null=True, blank=True)

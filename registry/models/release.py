@@ -177,6 +177,11 @@ class Kill(models.Model):
     def __str__(self) -> str:
         return self.hash
 
+    @property
+    def is_provisional(self) -> bool:
+        """Only the CDN's head says so, and an admin may yet declare that a forgery."""
+        return self.recovery is not None and self.recovery.reconciled is None
+
 
 class Controls(models.Model):
     """The one row of what every channel's head says alike."""

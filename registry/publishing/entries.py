@@ -37,7 +37,10 @@ def upload_entries(
     )
     envelopes += _sign(unsigned, root, before_each)
     upload(storage, _content_files(packs.values()) + envelopes, before_each=before_each)
-    Offer.objects.bulk_update(unsigned, ["envelope"])
+    if unsigned:
+        # A kill may be writing the same rows in another order, and would be the one to lose a deadlock.
+        with release_lock():
+            Offer.objects.bulk_update(unsigned, ["envelope"])
     return {item: _entry(item, listed, pins) if listed else None for item, listed in lists.items()}
 
 

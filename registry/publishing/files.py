@@ -9,7 +9,7 @@ from django.utils import timezone
 from packs.base.findings import Failure, Finding
 from packs.wire.fields import sha256
 from packs.wire.paths import hash_in, list_path
-from registry.locks import exclusive
+from registry.locks import exclusive, release_lock
 from registry.models import CdnFile
 from registry.sources import blob_bytes
 from registry.storage.interface import Storage
@@ -62,7 +62,9 @@ def remove(storage: Storage, paths: Collection[str]) -> None:
         rows.update(stored=False)
         for path in batch:
             storage.delete(path)
-        rows.delete()
+        # This also writes the offers whose envelopes these were.
+        with release_lock():
+            rows.delete()
 
 
 def batches(values: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:

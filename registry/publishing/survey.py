@@ -18,7 +18,7 @@ from packs.wire.paths import head_path, list_path, root_path
 from registry.audit import record
 from registry.locks import release_lock
 from registry.models import CdnFile, Channel, Controls, Head, Kill, Recovery, Release, Revision, Slot
-from registry.policy import SYSTEM
+from registry.policy import SYSTEM, Principal
 from registry.publishing.entries import drop_revoked_envelopes
 from registry.publishing.files import HASHED_FOLDERS, batches
 from registry.publishing.heads import Post, confirm, record_head
@@ -40,8 +40,10 @@ def survey(storage: Storage) -> list[Post]:
     files = [storage.read(head_path(channel.head_name)) for channel in channels]
     keys = newest_root().keys["head"]
     posts = [_post(storage, channel, file, keys) for channel, file in zip(channels, files, strict=True)]
-    if any(post.channel.head and not post.intact for post in posts):
-        upload_again(missing_files(storage))
+    lost = any(post.channel.head and not post.intact for post in posts)
+    # Only on news: it wakes the publisher, which on a store that takes no writes would never rest.
+    if lost and (missing := missing_files(storage)):
+        upload_again(missing)
     return posts
 
 
@@ -63,6 +65,18 @@ def upload_again(paths: Collection[str]) -> None:
         change_heads()
         for channel in Channel.objects.all():
             Slot.objects.filter(channel=channel.name).update(wanted=channel.wanted)
+
+
+def freeze(principal: Principal, head: Head, why: str) -> Recovery:
+    """The caller holds the release lock."""
+    recovery = Recovery.pending()
+    if recovery is None:
+        recovery = Recovery.objects.create(head=head)
+        notify(record(principal, "frozen", f"froze releases: {why}", channel=head.channel, seq=head.seq))
+    # The database cannot know which of its rollouts a person has held since the backup.
+    for release in Release.objects.filter(state=Release.State.ROLLING):
+        pause(SYSTEM, release, "the database was restored from a backup")
+    return recovery
 
 
 def read_list(storage: Storage, hash: str) -> bytes:
@@ -102,7 +116,7 @@ def _recognise(storage: Storage, channel: Channel, data: bytes, keys: tuple[str,
         return False
     if max(says.content.version, says.kills.version) >= RUNAWAY_VERSION:
         return False
-    _freeze(channel, data, says, read_kill_list(read_list(storage, says.kills.hash)))
+    _adopt_head(channel, data, says, read_kill_list(read_list(storage, says.kills.hash)))
     return True
 
 
@@ -115,18 +129,11 @@ def _adopt_roots(storage: Storage) -> None:
                 return
 
 
-def _freeze(channel: Channel, data: bytes, says: wire.Head, killed: frozenset[str]) -> None:
+def _adopt_head(channel: Channel, data: bytes, says: wire.Head, killed: frozenset[str]) -> None:
     with release_lock():
         head = record_head(data, says)
         confirm(channel, head)
-        recovery = Recovery.pending()
-        if recovery is None:
-            recovery = Recovery.objects.create(head=head)
-            summary = f"froze releases: the CDN has a {channel} head that the database never recorded"
-            notify(record(SYSTEM, "frozen", summary, channel=channel.name, seq=says.seq))
-        # The database cannot know which of its rollouts a person has held since the backup.
-        for release in Release.objects.filter(state=Release.State.ROLLING):
-            pause(SYSTEM, release, "the database was restored from a backup")
+        recovery = freeze(SYSTEM, head, f"the CDN has a {channel} head that the database never recorded")
         if Controls.current().formulas and not says.formulas:
             set_formulas(SYSTEM, on=False)
 

@@ -17,7 +17,7 @@ MAX_REASON_LENGTH = 2000
 
 FROZEN = Finding(
     rule="frozen",
-    found="Releases are frozen: the CDN is ahead of the database, as it is after a backup was restored",
+    found="Releases are frozen: a backup was restored, or the CDN has a head that the database never recorded",
     allowed="pull-backs, kills and switching formulas off",
     hint="Ask an admin to reconcile on the dashboard, then try again.",
 )

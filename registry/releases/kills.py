@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import F
+from django.db.models import F, Q
 
 from packs.base.findings import Finding, Refusal
 from registry.audit import record
@@ -52,7 +52,8 @@ def kill(principal: Principal, revision: Revision, *, confirm: str, reason: str 
 
 
 def preview_kill(revision: Revision) -> Killing:
-    if earlier := Kill.objects.filter(hash=revision.hash).first():
+    earlier = Kill.objects.filter(hash=revision.hash).first()
+    if earlier and not earlier.is_provisional:
         found = f"{revision} has already been killed, by {earlier.by}"
         raise Conflict(
             Finding(rule="pack-killed", found=found, hint="A kill is for good: there is no more to do.")
@@ -68,9 +69,9 @@ def refuse_killed(hashes: Iterable[str]) -> None:
 def killing_of(revision_ids: Collection[int]) -> Killing:
     doomed = with_dependents(revision_ids)
     offers = Offer.objects.filter(revision__in=doomed).exclude(state=Offer.State.WITHDRAWN)
-    unkilled = (
-        Revision.objects.filter(id__in=doomed, kill=None).select_related("item").defer("report", "evidence")
-    )
+    provisional = Q(kill__recovery__isnull=False, kill__recovery__reconciled=None)
+    unkilled = Revision.objects.filter(Q(kill=None) | provisional, id__in=doomed)
+    unkilled = unkilled.select_related("item").defer("report", "evidence")
     return Killing(
         revisions=list(unkilled.order_by("item__name", "number")),
         losses=[replace(loss, asked=loss.offer.revision_id in revision_ids) for loss in losses(offers)],
@@ -81,7 +82,8 @@ def killing_of(revision_ids: Collection[int]) -> Killing:
 
 
 def carry_out(principal: Principal, killing: Killing, reason: str) -> None:
-    """The caller holds the lock."""
+    """The caller holds the lock. A provisional kill gives way to this one, which outlasts a forgery."""
+    Kill.objects.filter(revision__in=killing.revisions).delete()
     add_kills([Kill(hash=r.hash, revision=r, by=principal.name, reason=reason) for r in killing.revisions])
     withdraw(
         principal, killing.losses, action="withdrawn", reason="killed" + (f", {reason}" if reason else "")

@@ -17,11 +17,11 @@ from registry.audit import record
 from registry.errors import Conflict
 from registry.listing import listed
 from registry.locks import release_lock
-from registry.models import Kill, Offer, Recovery
+from registry.models import Head, Kill, Offer, Recovery
 from registry.policy import Action, Principal, require
 from registry.publishing.files import publisher_lock
-from registry.publishing.survey import missing_files, survey, upload_again
-from registry.queries import catalogue
+from registry.publishing.survey import freeze, missing_files, survey, upload_again
+from registry.queries import catalogue, channel
 from registry.releases.cascade import Loss, losses, withdraw
 from registry.releases.kills import add_kills, carry_out, killing_of
 from registry.releases.offers import by_item
@@ -54,6 +54,15 @@ class Reconciliation:
     strangers: Sequence[Stranger]
 
 
+def declare_restored(principal: Principal) -> None:
+    """Freeze although the CDN is not ahead: it shows nothing of a lost change that was never published."""
+    require(principal, Action.ADMINISTER)
+    with release_lock():
+        # With no head, no phone has had anything that it could be wrongly given again.
+        if head := channel("live").head:
+            freeze(principal, head, "the database was restored from a backup")
+
+
 def preview_reconcile() -> Reconciliation:
     return _reconciliation({name: catalogue(name) for name in CHANNELS})
 
@@ -69,9 +78,9 @@ def reconcile(principal: Principal, *, forged: bool = False) -> Reconciliation:
         with release_lock():
             done = _disown() if lists is None else _reconciliation(lists)
             withdraw(principal, done.losses, action="withdrawn", reason=_REASON)
+            Recovery.objects.filter(id=done.recovery.id).update(reconciled=timezone.now())
             if killed := [kill.revision_id for kill in done.kills if kill.revision_id]:
                 carry_out(principal, killing_of(killed), "a pack that it needs was on the CDN's kill list")
-            Recovery.objects.filter(id=done.recovery.id).update(reconciled=timezone.now())
             upload_again(missing)
             summary = (
                 "declared the CDN's head a forgery"
@@ -92,10 +101,23 @@ def _pending() -> Recovery:
 
 
 def _disown() -> Reconciliation:
-    recovery = _pending()
-    if Signed.from_bytes(bytes(recovery.head.data)).signers(newest_root().keys["head"]):
+    recovery, root = _pending(), newest_root()
+
+    def is_trusted(head: Head) -> bool:
+        return bool(Signed.from_bytes(bytes(head.data)).signers(root.keys["head"]))
+
+    if is_trusted(recovery.head):
         found = "The key that signed that head is still trusted"
         hint = "An operator must first install a root that revokes the head key: see `packhouse keys`."
+        raise Conflict(Finding(rule="key-not-revoked", found=found, hint=hint))
+    # Without the old head key, the publisher has had to carry the forged kills over to the new root.
+    carried = Head.objects.filter(id__gt=recovery.head_id, root=root.number)
+    if recovery.kills.exists() and any(map(is_trusted, carried)):
+        found = f"The forged kills have gone out under root {root.number}, and phones forget kills only at a new root"
+        hint = (
+            "An operator must install one more root, which need change no key: `packhouse keys rotate`. "
+            "The present head key stays on the server meanwhile."
+        )
         raise Conflict(Finding(rule="key-not-revoked", found=found, hint=hint))
     recovery.kills.all().delete()
     add_kills([])

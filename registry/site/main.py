@@ -15,12 +15,21 @@ _HELP = """usage: packhouse COMMAND [--data DIR] ...
   reset-sign-in  let a locked-out person in again
   verify-cdn     check the CDN against the database, or rebuild it
   collect        remove files that nothing refers to
+  freeze         stop releases after restoring a backup, until an admin reconciles
   check          check the settings; --deploy for production
   migrate        bring the database up to date
 
 `packhouse COMMAND --help` says more. `packhouse help` lists Django's own commands too."""
 
-_NEED_A_REGISTRY = ("add_person", "reset_sign_in", "verify_cdn", "collect", "keys export", "keys install")
+_NEED_A_REGISTRY = (
+    "add_person",
+    "reset_sign_in",
+    "verify_cdn",
+    "collect",
+    "freeze",
+    "keys export",
+    "keys install",
+)
 
 
 def main() -> None:

@@ -257,6 +257,20 @@ def test_a_lost_bucket_is_filled_again_before_any_head_leads_into_it(agent, appr
     assert (on_cdn().entries, on_cdn().head.seq) == (before.entries, before.head.seq + 1)
 
 
+def test_a_lost_bucket_that_takes_no_writes_wakes_the_publisher_only_once(
+    agent, approver, django_capture_on_commit_callbacks
+):
+    go_live(agent, approver, make_revision(agent), plan=EVERYONE)
+    shutil.rmtree(cdn_folder())
+    woken = []
+    with patch.object(FolderStorage, "put", side_effect=StorageError("No space left on device")):
+        for _ in range(3):
+            with django_capture_on_commit_callbacks() as nudges, pytest.raises(StorageError):
+                publish_pending()
+            woken.append(bool(nudges))
+    assert (woken, published().taken()) == ([True, False, False], {"map/arena": 1})
+
+
 @pytest.mark.parametrize("replacement", ["an older head", "another channel's head", "rubbish"])
 def test_a_head_that_was_tampered_with_is_put_right(agent, approver, replacement):
     publish_pending()

@@ -1,13 +1,14 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from packs.base.findings import Failure
 from packs.wire.channels import CHANNELS
 from packs.wire.paths import list_path, pack_path
 from registry import queries
-from registry.models import Recovery
+from registry.models import Kill, Recovery
 from registry.publisher import publish_pending
 from registry.publishing.collecting import collect
 from registry.publishing.verifying import rebuild, verify
@@ -225,6 +226,33 @@ def test_a_backup_from_before_a_hold_does_not_widen_the_rollout(agent, approver,
     assert (on_cdn().offers("map/arena"), bool(Recovery.pending())) == ([(1, 1000)], True)
     reconcile(admin)
     assert (published().offers("map/arena"), state_of(release)) == ([(1, 1000)], "held")
+
+
+def test_an_operator_freezes_a_backup_whose_lost_changes_were_never_published(agent, approver, admin, clock):
+    rolling = go_live(agent, approver, make_revision(agent), plan="10% for 1h, 100%")
+    starts = timezone.now() + timedelta(hours=1)
+    scheduled = go_live(agent, approver, make_revision(agent, "map/scheduled"), starts=starts)
+    with lost_in_a_restore():
+        hold(approver, rolling)
+        pull_back_release(approver, scheduled)
+    for _ in range(2):
+        call_command("freeze")
+    after(clock, hours=2)
+    reconcile(admin)
+    after(clock, hours=2)
+    assert (state_of(rolling), state_of(scheduled), Recovery.pending()) == ("held", "withdrawn", None)
+    assert (list(on_cdn().entries), on_cdn().offers("map/arena")) == (["map/arena"], [(1, 1000)])
+
+
+def test_a_freeze_by_hand_still_learns_the_cdns_kills(arena, approver, admin):
+    with lost_in_a_restore():
+        kill_now(approver, arena)
+        publish_pending()
+    call_command("freeze")
+    reconcile(admin)
+    assert (published().killed, Kill.objects.get().is_provisional) == ({arena.hash}, False)
+    with refused("pack-killed"):
+        kill_now(approver, arena)
 
 
 def test_a_backup_from_before_a_collection_does_not_rely_on_what_was_collected(agent, admin, clock):

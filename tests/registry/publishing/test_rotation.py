@@ -118,3 +118,32 @@ def test_a_head_signed_by_a_revoked_key_is_overwritten_and_freezes_nothing(arena
     forge_head(killing=[arena.hash], seq=MAX_INTEGER)
     rotate("head", revoke=True)
     assert published().taken() == {"map/arena": 1}
+
+
+def test_a_person_kills_for_good_what_a_forged_head_lists_as_killed(arena, agent, approver, admin, splash):
+    film = make_revision(agent, "film/shine", deps=[arena])
+    spared = make_revision(agent, "map/spared")
+    go_live(agent, approver, film, spared, plan=EVERYONE)
+    forge_head(killing=[arena.hash, film.hash, spared.hash], seq=2**40)
+    publish_pending()
+    kill_now(approver, arena)
+    with refused("pack-killed", "by approver"):
+        kill_now(approver, film)
+    rotate("head", revoke=True)
+    reconcile(admin, forged=True)
+    assert published().killed == {arena.hash, film.hash}
+    assert splash().items == {"map/spared": spared.hash}
+
+
+def test_forged_kills_that_went_out_under_the_new_root_take_one_more(arena, admin, splash, settings):
+    forge_head(killing=[arena.hash], seq=2**40)
+    publish_pending()
+    rotate("head", revoke=True)
+    (Path(settings.PACKHOUSE_KEYS) / "head.pem").unlink()
+    assert (published().head.root, splash().items) == (2, {})
+    with refused("key-not-revoked", "one more root"):
+        reconcile(admin, forged=True)
+    rotate(revoke=False)
+    publish_pending()
+    reconcile(admin, forged=True)
+    assert (published().head.root, splash().items) == (3, {"map/arena": arena.hash})
