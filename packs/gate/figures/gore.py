@@ -14,6 +14,10 @@ from packs.sim.figures.performance import Performance
 from packs.sim.shared import at_extreme
 
 Levels = Mapping[GoreLevel, Performance]
+# Shapes that nobody takes for blood, whatever their colour.
+_EMBLEMS = ("star", "heart", "note", "ring")
+# Any darker and a red is black.
+_DARKEST_RED = 0x40
 
 
 def check_authored(content: Content, levels: Levels) -> Check:
@@ -122,12 +126,12 @@ def _unshared_motion(one: Performance, other: Performance, actor: str) -> Cue | 
 
 
 def check_low(low: Performance) -> Check:
-    sprays = [cue for cue in low.showing.cues("particles") if cue.slots["blood"]]
-    bloody = [
+    sprays = [
         cue
-        for cue in sprays
+        for cue in low.showing.cues("particles")
         if cue.changing.keys() & {"count", "rate"} or cue.slots["count"] or cue.slots["rate"]
     ]
+    bloody = [cue for cue in sprays if cue.slots["blood"]]
     findings = [
         Finding(
             rule="blood-at-low",
@@ -137,13 +141,33 @@ def check_low(low: Performance) -> Check:
         )
         for cue in (*bloody, *low.showing.cues("sever"))
     ]
-    return Check.of(
-        "no-blood-at-low", "Low gore may have no block that sprays blood or cuts a limb.", findings
-    )
+    findings += (finding for cue in sprays if cue not in bloody for finding in _red_spray(cue))
+    summary = "Low gore may have no blood, no spray of its colour and no cut limb."
+    return Check.of("no-blood-at-low", summary, findings)
+
+
+def _red_spray(cue: Cue) -> Iterator[Finding]:
+    """What floats up is embers or smoke."""
+    slots = cue.slots
+    red = next((slot for slot in ("colour", "endColour") if slots[slot] and _is_blood_red(slots[slot])), None)
+    if red and slots["shape"] not in _EMBLEMS and slots["gravity"] >= 0:
+        yield Finding(
+            rule="blood-at-low",
+            path=path_of(cue, red),
+            found=f"{cue.id} sprays {slots[red][:7]} at low gore, which looks like blood",
+            hint=f'Give {cue.id} another colour, such as "#ffd166", or the shape "star" or "heart", or the list '
+            '"gore": ["medium", "extreme"] beside its "type".',
+        )
+
+
+def _is_blood_red(colour: str) -> bool:
+    """From crimson to rust, and not so pale as to be pink. A colour that is wholly clear is none."""
+    red, green, blue, alpha = bytes.fromhex(colour[1:])
+    return alpha > 0 and red >= _DARKEST_RED and 3 * max(green, blue) <= red
 
 
 def unjudged_looks(low: Performance) -> Check:
-    """No colour tells blood from hearts, embers or petals, so the report leaves that to a person."""
+    """No rule tells a red ribbon from a wound, or reads a picture, so the report leaves the rest to a person."""
     effects = [
         cue.id
         for name in ("particles", "trail")
