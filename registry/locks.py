@@ -3,10 +3,29 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from django.conf import settings
 from django.db import Error, connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from filelock import FileLock, Timeout
+
+# A machine that vanishes closes no connection. By default PostgreSQL would keep its locks, and with them every
+# kill waiting, for over two hours. The last setting is for a process that has stopped, on a machine that answers.
+_PATIENCE = """
+    SET tcp_keepalives_idle = '10s';
+    SET tcp_keepalives_interval = '5s';
+    SET tcp_keepalives_count = 3;
+    SET tcp_user_timeout = '25s';
+    SET idle_in_transaction_session_timeout = '60s'
+"""
+
+
+def limit_servers_patience(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """For each new connection. These are not options of its start, as poolers refuse those."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(_PATIENCE)
 
 
 @contextmanager

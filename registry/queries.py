@@ -54,6 +54,12 @@ def catalogue(name: str) -> list[wire.Entry]:
     return sorted(entries, key=lambda entry: entry.item)
 
 
+def entries_after(name: str, after: str, limit: int) -> list[wire.Entry]:
+    """Part of that list. Only the entries that are returned are read."""
+    pages = {item: page for page in _pages(name) for item in page if item > after}
+    return [pages[item][item] for item in sorted(pages)[:limit]]
+
+
 def entry(name: str, item: str) -> wire.Entry | None:
     """One item of that list."""
     return next((page[item] for page in _pages(name) if item in page), None)

@@ -14,7 +14,6 @@ from registry.policy import SYSTEM
 from registry.publisher import publish_pending
 from registry.publishing.files import publisher_lock
 from registry.publishing.survey import survey
-from registry.releases.health import forget_old_reports
 from registry.releases.timer import run_timer, timer_is_due
 from registry.storage import cdn_storage
 from registry.storage.interface import StorageError
@@ -27,7 +26,6 @@ def sweep() -> None:
             _look_for_a_restore()
             run_timer()
         _report_stuck_channels()
-        forget_old_reports()
     finally:
         publish_pending(wait=False)
 

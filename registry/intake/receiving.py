@@ -1,6 +1,7 @@
 """The upload request: sizes, hashes and the author's signature. The slow checks are left to a job."""
 
 from collections.abc import Collection
+from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -25,13 +26,25 @@ MAX_BLOB_BYTES = 5_000_000
 
 def missing_blobs(principal: Principal, hashes: Collection[str]) -> list[str]:
     require(principal, Action.UPLOAD)
-    held = Blob.objects.filter(hash__in=hashes)
-    held.update(touched=timezone.now())
-    return sorted(set(hashes) - set(held.values_list("hash", flat=True)))
+    return sorted(set(hashes) - _keep(hashes))
+
+
+def _keep(hashes: Collection[str]) -> set[str]:
+    """Those that the registry has, which collection now leaves for a day."""
+    held, now = Blob.objects.filter(hash__in=hashes), timezone.now()
+    # Agents who share assets would otherwise all write the same rows, in any order.
+    held.filter(touched__lt=now - timedelta(hours=1)).update(touched=now)
+    return set(held.values_list("hash", flat=True))
 
 
 def store_blob(principal: Principal, hash: str, data: bytes) -> None:
     require(principal, Action.UPLOAD)
+    if principal.author and not principal.author.namespaces.exists():
+        found, hint = (
+            f"{principal.name} has no namespace, and may only read",
+            "Ask an admin to add a namespace.",
+        )
+        raise Forbidden(Finding(rule="outside-namespace", found=found, hint=hint))
     if (actual := sha256(data)) != hash:
         found = f"The bytes sent as {hash} hash to {actual}"
         raise Refusal(
@@ -62,6 +75,7 @@ def submit(token: Token, signed: bytes) -> Submission:
         )
         if submission.state == Submission.State.REFUSED:
             submission.state, submission.findings, submission.attempts = Submission.State.QUEUED, [], 0
+            submission.created = timezone.now()
             submission.save()
         nudge(Job.INTAKE)
     return submission
@@ -87,8 +101,8 @@ def _require_whole(claim: wire.Submission) -> None:
         found = f"The submission names {claim.item}, and its pack is {pack.item}"
         raise Refusal(Finding(rule="pack-mismatch", found=found, hint="Publish it with `studio publish`."))
     refuse_killed([claim.pack, *pack.deps.values()])
-    wanted = {claim.source, *pack.asset_files()}
-    if absent := wanted - set(Blob.objects.filter(hash__in=wanted).values_list("hash", flat=True)):
+    wanted = {claim.pack, claim.source, *pack.asset_files()}
+    if absent := wanted - _keep(wanted):
         raise _not_uploaded(min(absent))
     known = set(Revision.objects.filter(hash__in=pack.deps.values()).values_list("item__name", "hash"))
     if unknown := sorted(set(pack.deps.items()) - known):

@@ -19,6 +19,7 @@ class Job(Enum):
     NOTIFY = ("registry.webhooks.deliver_pending", 10)
     INTAKE = ("registry.intake.checking.check_pending", 5)
     PREVIEW = ("registry.intake.previews.render_pending", 10)
+    TIDY = ("registry.tidying.tidy", 600)
 
     def __init__(self, function: str, every_seconds: int) -> None:
         self.function = function

@@ -5,9 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import connection
+from django.db import OperationalError, connection
 
+from packs.base.findings import Problem
 from registry.jobs import Job, listeners
+from registry.storage.interface import StorageError
 
 logger = logging.getLogger(__name__)
 
@@ -15,6 +17,9 @@ logger = logging.getLogger(__name__)
 def run_logged(job: Job) -> None:
     try:
         job.run()
+    except (Problem, StorageError, OperationalError) as error:
+        # An outage repeats this every second, and its tracebacks would push all else out of the log.
+        logger.error("The %s job failed, and will run again: %s", job.name.lower(), error)
     except Exception:
         logger.exception("The %s job failed, and will run again", job.name.lower())
     finally:

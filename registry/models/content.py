@@ -97,7 +97,7 @@ class Submission(models.Model):
     signed = models.BinaryField()
     item = models.CharField(max_length=80)
     pack = models.CharField(max_length=64, db_index=True)
-    source = models.CharField(max_length=64)
+    source = models.CharField(max_length=64, db_index=True)
     key = models.ForeignKey(AuthorKey, on_delete=models.PROTECT, related_name="submissions")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     findings = models.JSONField(default=list)

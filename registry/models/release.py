@@ -184,10 +184,11 @@ class Kill(models.Model):
 
 
 class Controls(models.Model):
-    """The one row of what every channel's head says alike."""
+    """The one row of what every channel's head says alike, and of when the CDN was last collected."""
 
     formulas = models.BooleanField(default=True)
     kills_version = models.PositiveIntegerField(default=0)
+    collected = models.DateTimeField(default=timezone.now)
 
     class Meta:
         verbose_name_plural = "controls"

@@ -7,15 +7,16 @@ A revision's own bytes stay in the database, so whatever is offered again is sim
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from packs.wire.paths import list_path
 from registry.audit import record
 from registry.locks import release_lock
 from registry.models import Blob, CdnFile, Head, Offer, Revision, Submission
-from registry.policy import OPERATOR
+from registry.policy import OPERATOR, Principal
 from registry.publisher import publish_pending
 from registry.publishing.files import batches, publisher_lock, remove
 from registry.publishing.lists import newest_list
@@ -26,7 +27,6 @@ from registry.releases.changes import change_heads
 from registry.releases.guards import refuse_frozen
 from registry.storage import cdn_storage
 
-DEFAULT_GRACE = timedelta(days=7)
 # An author sends files one by one before the submission that names them, whatever the grace period.
 UPLOAD_GRACE = timedelta(days=1)
 # Deleted at one taking of the publisher's lock, which a kill may be waiting for.
@@ -40,7 +40,8 @@ class Garbage:
     uploads: dict[str, int]
 
 
-def collect(*, grace: timedelta = DEFAULT_GRACE, dry_run: bool) -> Garbage:
+def collect(*, grace: timedelta | None = None, dry_run: bool, by: Principal = OPERATOR) -> Garbage:
+    grace = timedelta(days=settings.PACKHOUSE_GRACE_DAYS) if grace is None else grace
     storage, cutoff = cdn_storage(), timezone.now() - grace
     with publisher_lock():
         # A restored database would take the CDN's newest files for garbage, so look for that first.
@@ -68,7 +69,7 @@ def collect(*, grace: timedelta = DEFAULT_GRACE, dry_run: bool) -> Garbage:
         summary = (
             f"collected {len(garbage.files)} files from the CDN and {len(garbage.uploads)} unused uploads"
         )
-        record(OPERATOR, "collected", summary)
+        record(by, "collected", summary)
     if deleted:
         with release_lock():
             # An earlier backup believes that these files are there. A new head shows that it is out of date.
@@ -86,19 +87,23 @@ def _lists_in_use(cutoff: datetime) -> tuple[set[str], set[str]]:
 
 def _once_live() -> set[str]:
     offers = Offer.objects.filter(channel="live", since__isnull=False, revision__kill=None)
-    offered = offers.values("revision")
-    packs = Revision.objects.filter(Q(id__in=offered) | Q(dependents__in=offered), kill=None)
+    offered, unkilled = (
+        offers.values("revision"),
+        Revision.objects.filter(kill=None).values_list("hash", flat=True),
+    )
+    packs = {*unkilled.filter(id__in=offered), *unkilled.filter(dependents__in=offered)}
     envelopes = offers.filter(envelope__isnull=False).values_list("envelope", flat=True)
-    return files_of_packs(set(packs.values_list("hash", flat=True))) | set(envelopes)
+    return files_of_packs(packs) | set(envelopes)
 
 
 def _unused_uploads(cutoff: datetime) -> QuerySet[Blob]:
     queued = Submission.objects.filter(state=Submission.State.QUEUED).aggregate(since=Min("created"))["since"]
-    return (
-        Blob.objects.filter(touched__lt=min(cutoff, (queued or timezone.now()) - UPLOAD_GRACE))
-        .exclude(hash__in=Revision.objects.values("hash"))
-        .exclude(hash__in=Revision.assets.through.objects.values("blob"))
-        .exclude(hash__in=Submission.objects.exclude(state=Submission.State.REFUSED).values("source"))
+    # Not NOT IN: once its subquery outgrows work_mem, PostgreSQL reads all of it again for each row.
+    return Blob.objects.filter(
+        ~Exists(Revision.objects.filter(hash=OuterRef("hash"))),
+        ~Exists(Revision.assets.through.objects.filter(blob=OuterRef("hash"))),
+        ~Exists(Submission.objects.exclude(state=Submission.State.REFUSED).filter(source=OuterRef("hash"))),
+        touched__lt=min(cutoff, (queued or timezone.now()) - UPLOAD_GRACE),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -28,6 +29,8 @@ from registry.storage.cloudflare import purge
 from registry.storage.interface import Storage
 
 _REBUILD = "Run `packhouse verify-cdn --rebuild`."
+# A killed pack's files leave within seconds, unless something stands in the way.
+CLEARING_TIME = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,11 +47,16 @@ def verify() -> Verification:
         channels = queries.channels()
         findings = [finding for channel in channels for finding in _head_findings(storage, channel)]
         heads = [channel.head.says for channel in channels if channel.head]
+        stored = _stored_paths()
     paths = files_of_lists({head.content.hash for head in heads})
     paths |= {list_path(head.kills.hash) for head in heads}
     paths |= {root_path(number) for head in heads for number in range(1, head.root + 1)}
-    paths |= set(CdnFile.objects.filter(stored=True).values_list("path", flat=True))
-    findings += _file_findings(storage, paths)
+    paths |= stored
+    damaged = list(_file_findings(storage, paths))
+    # A kill or a collection may have taken files away meanwhile.
+    removed = stored - _stored_paths()
+    findings += [finding for finding in damaged if finding.file not in removed]
+    findings += _uncleared_findings()
     for hash in Kill.objects.filter(cleared=True).values_list("hash", flat=True):
         if storage.exists(pack_path(hash)):
             findings.append(_differs(f"{pack_path(hash)} is a killed pack", pack_path(hash)))
@@ -76,6 +84,17 @@ def rebuild(found: Verification) -> None:
         with publisher_lock():
             upload(storage, CdnFile.objects.filter(path__in=batch, stored=False))
     purge(bad)
+
+
+def _stored_paths() -> set[str]:
+    return set(CdnFile.objects.filter(stored=True).values_list("path", flat=True))
+
+
+def _uncleared_findings() -> Iterator[Finding]:
+    if count := Kill.objects.filter(cleared=False, at__lt=timezone.now() - CLEARING_TIME).count():
+        found = f"The files of {count:,} killed packs have yet to leave the CDN or its cache"
+        hint = "The publisher's log says why: it must be able to delete from the storage, and to purge."
+        yield Finding(rule="cdn-differs", found=found, hint=hint)
 
 
 def _head_findings(storage: Storage, channel: Channel) -> Iterator[Finding]:

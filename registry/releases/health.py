@@ -103,11 +103,8 @@ def take_report(report: LoadReport, *, address: str) -> bool:
 
 
 def forget_old_reports() -> None:
-    stale = Reporter.objects.exclude(offer__state__in=Offer.ROLLOUT)
-    for rows in (stale, Tally.objects.filter(hour__lt=timezone.now() - TALLIES_KEPT)):
-        # On SQLite even a delete that finds nothing takes the one write lock.
-        if rows.exists():
-            rows.delete()
+    Reporter.objects.exclude(offer__state__in=Offer.ROLLOUT).delete()
+    Tally.objects.filter(hour__lt=timezone.now() - TALLIES_KEPT).delete()
 
 
 def _failing(offer: Offer) -> Counts | None:

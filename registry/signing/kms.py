@@ -24,6 +24,8 @@ class KmsKey:
         with self._as_failure():
             self._client = boto3.Session().client("kms", region_name=parts[3], config=QUICK)
             key = load_der_public_key(self._client.get_public_key(KeyId=arn)["PublicKey"])
+        # The process may be about to fork, and its children must not share the connection. Signing opens another.
+        self._client.close()
         if not isinstance(key, Ed25519PublicKey):
             raise _unusable(f"{arn} is not an Ed25519 key")
         self.public_key = key.public_bytes_raw().hex()

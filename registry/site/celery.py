@@ -52,16 +52,25 @@ def run(name: str) -> None:
     run_logged(Job[name])
 
 
-def _send(job: Job) -> None:
-    try:
-        run.apply_async((job.name,), queue=QUEUES[job], expires=60)
-    except OperationalError as error:
-        logger.warning(
-            "The broker did not take a nudge, so the %s job waits for its timer: %s", job.name, error
-        )
+class Nudger:
+    """A kill nudges many times. With a broker that has gone silent, only the first waits for the time-out."""
+
+    def __init__(self) -> None:
+        self._next_try = 0.0
+
+    def __call__(self, job: Job) -> None:
+        if time.monotonic() < self._next_try:
+            return
+        try:
+            run.apply_async((job.name,), queue=QUEUES[job], expires=60)
+        except OperationalError as error:
+            self._next_try = time.monotonic() + WITHOUT_BROKER_SECONDS
+            logger.warning(
+                "The broker did not take a nudge, so the %s job waits for its timer: %s", job.name, error
+            )
 
 
-listeners.append(_send)
+listeners.append(Nudger())
 
 
 def broker_answers() -> bool:
@@ -88,12 +97,16 @@ def _refuse_unsafe_start(**_: Any) -> None:
 
 @signals.worker_process_init.connect
 def _outlast_the_broker(**_: Any) -> None:
-    """Beat's timer runs through the broker too. So that a kill needs no Redis, publishers keep one of their own."""
+    """Beat's timer runs through the broker too, and its messages wait while every worker waits to publish.
 
-    def sweep_for_ever() -> None:
+    So that a kill and the webhook that tells of it need neither, publishers keep timers of their own.
+    """
+
+    def run_for_ever(job: Job) -> None:
         while True:
-            time.sleep(WITHOUT_BROKER_SECONDS)
-            run_logged(Job.SWEEP)
+            time.sleep(max(job.every_seconds, WITHOUT_BROKER_SECONDS))
+            run_logged(job)
 
     if "publish" in app.amqp.queues.consume_from:
-        threading.Thread(target=sweep_for_ever, name="sweep", daemon=True).start()
+        for job in (Job.SWEEP, Job.NOTIFY):
+            threading.Thread(target=run_for_ever, args=[job], name=job.name, daemon=True).start()

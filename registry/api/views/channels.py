@@ -132,7 +132,7 @@ class Entries(View):
     def get(self, request: Request, channel: str) -> Response:
         """The list that the channel's phones read, by item."""
         asked = self.asked(Paging)
-        rest = [entry for entry in queries.catalogue(channel) if entry.item > asked.get("after", "")]
+        rest = queries.entries_after(channel, asked.get("after", ""), asked["limit"] + 1)
         shown = rest[: asked["limit"]]
         return Response(
             {"results": _described(shown), "next": shown[-1].item if len(rest) > len(shown) else None}

@@ -2,9 +2,10 @@ from argparse import ArgumentParser
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from registry.publishing.collecting import DEFAULT_GRACE, collect
+from registry.publishing.collecting import collect
 from registry.storage.interface import StorageError
 
 MOST_GRACE_DAYS = 3650
@@ -18,7 +19,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--grace-days",
             type=int,
-            default=DEFAULT_GRACE.days,
+            default=settings.PACKHOUSE_GRACE_DAYS,
             metavar="N",
             help="how long a file must have been unused (default: %(default)s)",
         )

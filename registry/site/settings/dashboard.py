@@ -29,8 +29,9 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_CALLABLE = "dashboard.views.errors.locked_out"
-# It stores the form of each failed attempt, but for these fields.
-AXES_SENSITIVE_PARAMETERS = ["password", "new_password", "again"]
+# It stores the form of each failed attempt and logs who made it, but for these fields. People mistype their
+# password into the field for the name.
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "password", "new_password", "again"]
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
 

@@ -77,7 +77,7 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 # How many proxies stand in front, each adding to X-Forwarded-For. Lock-outs and rate limits go by the address.
-PACKHOUSE_PROXIES: int = env.int("PROXIES", 1 if PRODUCTION else 0)
+PACKHOUSE_PROXIES: int = env.number("PROXIES", 1 if PRODUCTION else 0, 0, 10)
 if PRODUCTION:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True

@@ -15,6 +15,7 @@ from registry.intake.checking import MOST_ATTEMPTS, check_pending
 from registry.intake.previews import render_pending
 from registry.models import Blob, Event, Revision, Submission
 from registry.policy import OPERATOR
+from registry.publishing.collecting import collect
 from tests.documents import content_of
 from tests.registry.api.calls import Caller, refusal
 from tests.registry.cast import make_author, tiny_arena
@@ -231,3 +232,17 @@ def test_a_well_signed_submission_that_is_malformed_is_not_called_badly_signed(a
 def test_a_finding_that_quotes_what_a_database_cannot_hold_still_reaches_the_author(author):
     submission = author.upload(tiny_arena(**{"a\0b": 1}), content=content_of(tiny_arena()))
     assert [finding["path"] for finding in submission["findings"]] == ["/a\ufffdb"]
+
+
+def test_collection_leaves_the_old_uploads_that_a_waiting_submission_names(author):
+    signed = author.signed(tiny_arena())
+    Blob.objects.update(touched=timezone.now() - timedelta(days=30))
+    assert author.call("POST", "submissions/", signed).status_code == 202
+    assert collect(dry_run=False).uploads == {}
+
+
+def test_an_author_with_no_namespace_stores_nothing(root):
+    reader = make_author("scraper")
+    reader.author.namespaces.all().delete()
+    answer = Caller(reader).call("PUT", f"blobs/{sha256(b'filler')}/", b"filler")
+    assert (refusal(answer), Blob.objects.count()) == ((403, "outside-namespace"), 0)

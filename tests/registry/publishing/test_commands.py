@@ -13,12 +13,14 @@ from packs.wire.fields import sha256
 from packs.wire.paths import asset_path, pack_path, root_path
 from registry.models import Blob, Offer
 from registry.publisher import publish_pending
-from registry.publishing import collecting
+from registry.publishing import collecting, verifying
 from registry.releases.offering import offer
 from registry.releases.pulling import pull_back, pull_back_release
+from registry.storage.folder import FolderStorage
+from registry.storage.interface import StorageError
 from tests.registry.cast import make_revision, store
 from tests.registry.publishing.mishaps import rotate, undone
-from tests.registry.releases.helpers import EVERYONE, after, cdn_folder, go_live, on_cdn, published
+from tests.registry.releases.helpers import EVERYONE, after, cdn_folder, go_live, kill_now, on_cdn, published
 
 
 def run(*words):
@@ -70,6 +72,26 @@ def test_verify_finds_a_list_that_is_not_the_databases(arena):
     Offer.objects.filter(channel="live").update(state="withdrawn")
     assert "On live, the entry of map/arena is not the database's" in run("verify_cdn", "--rebuild")
     assert on_cdn().entries == {}
+
+
+def test_files_that_a_kill_takes_away_during_a_check_are_not_missed(arena, approver):
+    def kill_meanwhile(hashes, files_of_lists=verifying.files_of_lists):
+        kill_now(approver, arena)
+        publish_pending()
+        return files_of_lists(hashes)
+
+    with patch.object(verifying, "files_of_lists", kill_meanwhile):
+        assert [finding.found for finding in verifying.verify().findings if finding.file] == []
+
+
+def test_verify_finds_a_killed_pack_that_cannot_be_deleted(arena, approver, clock):
+    kill_now(approver, arena)
+    with patch.object(FolderStorage, "delete", side_effect=StorageError("403")), pytest.raises(StorageError):
+        publish_pending()
+    clock.shift(timedelta(hours=2))
+    with pytest.raises(CommandError, match="able to delete"):
+        run("verify_cdn")
+    assert run("verify_cdn", "--rebuild").endswith("the CDN matches the database.\n")
 
 
 def test_collection_waits_out_the_grace_period_from_when_a_file_was_last_listed(arena, agent, clock):

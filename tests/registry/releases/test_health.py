@@ -6,6 +6,7 @@ from registry.models import Reporter, Sender, Tally
 from registry.releases import health as module
 from registry.releases.health import Counts, Verdict, health
 from registry.releases.rollouts import resume, widen
+from registry.tidying import tidy
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import after, go_live, published, refused, report, state_of
 
@@ -108,4 +109,5 @@ def test_storage_is_bounded_whatever_is_sent(release, pack, approver, clock, mon
     assert max(Reporter.objects.count(), Sender.objects.count(), Tally.objects.count()) <= 4
     widen(approver, release)
     after(clock, days=181)
+    tidy()
     assert Reporter.objects.count() == Tally.objects.count() == 0

@@ -1,16 +1,21 @@
 import gzip
 import json
 import logging
+import os
 import subprocess
 import sys
+from unittest.mock import patch
 
 import pytest
 from django.http import HttpResponse
 
+from registry.jobs import Job
+from registry.jobs.threads import run_logged
 from registry.publisher import publish_pending
 from registry.site.logs import JsonLines
 from registry.site.middleware import client_address
 from registry.site.safety import unsafe_settings
+from registry.storage.interface import StorageError
 from tests.registry.releases.helpers import cdn_file
 
 
@@ -118,3 +123,39 @@ def test_a_command_that_finds_no_registry_leaves_nothing_behind(tmp_path_factory
     done = subprocess.run(words, cwd=folder, capture_output=True, text=True)
     assert (done.returncode, list(folder.iterdir())) == (1, [])
     assert "Run `packhouse up`" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("HOLD_CONFIDENCE", "99"),
+        ("HOLD_RATE", "2%"),
+        ("APPROVALS", "1.5"),
+        ("GRACE_DAYS", "0"),
+        ("DATABASE_URL", "postgres://packhouse:hunter2/x@127.0.0.1:1/packhouse"),
+        ("DATABASE_URL", "host=127.0.0.1 port=1 password=hunter2"),
+    ],
+)
+def test_a_setting_that_cannot_be_read_is_named_in_one_line(name, value):
+    words, env = [sys.executable, "-m", "registry.site", "check"], os.environ | {f"PACKHOUSE_{name}": value}
+    done = subprocess.run(words, env=env, capture_output=True, text=True)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, line.split()[0], "hunter2" in line) == (1, f"PACKHOUSE_{name}", False)
+
+
+def test_a_failed_sign_in_logs_neither_what_was_typed_nor_the_address(root, client, caplog):
+    for _ in range(6):
+        client.post("/login/", {"username": "hunter2", "password": "hunter3"}, REMOTE_ADDR="192.0.2.7")
+    assert "login failure" in caplog.text
+    assert [word for word in ("hunter", "192.0.2.7") if word in caplog.text] == []
+
+
+def test_an_outage_is_one_line_of_the_log_and_a_fault_has_its_traceback(db, caplog):
+    for error in (StorageError("403"), KeyError()):
+        with (
+            patch("registry.publisher.publish_pending", side_effect=error),
+            patch("registry.jobs.threads.connection"),
+        ):
+            run_logged(Job.PUBLISH)
+    assert [bool(record.exc_info) for record in caplog.records] == [False, True]
+    assert "403" in caplog.messages[0]
