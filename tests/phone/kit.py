@@ -2,18 +2,20 @@
 
 import base64
 import copy
+import itertools
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from packs.wire.dsse import Signed
-from packs.wire.envelope import ENVELOPE_TYPE
-from packs.wire.head import HEAD_TYPE
+from packs.wire.fields import sha256
 from packs.wire.paths import hash_in, pack_path
-from tests.phone.publisher import Publisher, key
+from tests.phone import kit_faults
+from tests.phone.kit_offers import offers
+from tests.phone.publisher import Publisher
 
 KIT = Path(__file__).parents[2] / "conformance"
-HEAD = "h/live.json"
+ADDRESS = "http://127.0.0.1:8000"
 
 
 class Kit:
@@ -28,18 +30,20 @@ class Kit:
     def offer(self, name, item, *, offer=None, **contents):
         return self.publisher.offer(self.pack(name, item, **contents), **offer or {})
 
-    def save(self, folder, publisher=None, head="live"):
-        """A folder gets the head and the later roots. All that the head leads to goes in `common`."""
+    def save(self, folder, publisher=None, heads=("live",)):
+        """A folder gets the heads, the later roots and what lacks its hash. The rest goes in `common`."""
         files = (publisher or self.publisher).files
+        heads = [f"h/{head}.json" for head in heads]
         for path, data in files.items():
-            if path == f"h/{head}.json" or (path[0] == "r" and path != "r/1.json"):
+            if path in heads or (path[0] == "r" and path != "r/1.json"):
                 self.files[f"cdn/{folder}/{path}"] = data
         by_hash = {hash_in(path): path for path in files if hash_in(path)}
-        texts = [Signed.from_bytes(files[f"h/{head}.json"]).payload]
+        texts = [payload_of(files[head]) for head in heads]
         for text in texts:
             for hash in [hash for hash in by_hash if hash.encode() in text]:
                 path = by_hash.pop(hash)
-                self.files[f"cdn/common/{path}"] = files[path]
+                place = "common" if sha256(files[path]) == hash else folder
+                self.files[f"cdn/{place}/{path}"] = files[path]
                 texts.append(files[path])
 
     def branch(self):
@@ -47,76 +51,15 @@ class Kit:
         branch = copy.copy(self.publisher)
         for name in ("files", "keys", "killed"):
             setattr(branch, name, copy.copy(getattr(branch, name)))
+        # Each branch counts from the same number, so adding one changes no file of another.
+        branch.serial = itertools.count(1000)
         branch.entries = {channel: dict(entries) for channel, entries in branch.entries.items()}
         branch.publish()
         return branch
 
 
-def sign_again(publisher, payload_type=HEAD_TYPE, **changes):
-    payload = json.loads(Signed.from_bytes(publisher.files[HEAD]).payload) | changes
-    signed = Signed(payload_type, json.dumps(payload).encode())
-    publisher.files[HEAD] = signed.signed_by(publisher.keys["head"][0]).to_bytes()
-
-
-def write_unusually(publisher):
-    """Unknown fields, the URL-safe alphabet with no padding, and no keyid."""
-    sign_again(publisher, unknown=["???>>>???", 1.5])
-    signed = Signed.from_bytes(publisher.files[HEAD])
-    payload, sig = (
-        base64.urlsafe_b64encode(data).decode().rstrip("=")
-        for data in (signed.payload, signed.signatures[0].value)
-    )
-    file = {"signatures": [{"sig": sig}], "payloadType": HEAD_TYPE, "payload": payload, "unknown": None}
-    publisher.files[HEAD] = json.dumps(file, indent=1).encode()
-
-
-def sign_root_twice(publisher):
-    publisher.rotate(signers=publisher.keys["root"][:1])
-    signed = Signed.from_bytes(publisher.files["r/2.json"])
-    again = replace(signed.signatures[0], keyid=publisher.keys["root"][1].public_key)
-    publisher.files["r/2.json"] = replace(signed, signatures=(*signed.signatures, again)).to_bytes()
-
-
-def rotate_twice(publisher, retired_key_signs=False):
-    retired = key("head 2")
-    publisher.rotate(head=[retired], root=[key("root 2")], threshold=1)
-    publisher.rotate(head=[key("head 3")], root=[key("root 3a"), key("root 3b")], threshold=2)
-    if retired_key_signs:
-        publisher.publish(signer=retired, root=2)
-
-
-def variations(packs):
-    """Each changes one thing in `widened`, whose newest map is arena-2."""
-    arena, new_roots = packs["arena-2"], [key("new a"), key("new b")]
-
-    def seal(**how):
-        return lambda p: p.amend(arena, envelope=p.seal(arena, 2, **{k: v(p) for k, v in how.items()}))
-
-    def revoke(p):
-        p.rotate(live=[key("live 2")])
-        p.amend(arena, envelope=p.seal(arena, 2))
-
-    return {
-        "unusual-head": write_unusually,
-        "strangers-head": lambda p: p.publish(signer=key("stranger")),
-        "other-channels-head": lambda p: p.publish(channel="test"),
-        "wrong-type": lambda p: sign_again(p, ENVELOPE_TYPE),
-        "unknown-format": lambda p: sign_again(p, format=2),
-        "test-envelope": seal(channel=lambda p: "test"),
-        "test-key": seal(signer=lambda p: p.keys["test"][0]),
-        "other-packs-envelope": lambda p: p.amend(arena, envelope=p.offer_of(packs["arena-1"]).envelope),
-        "extra-pin": lambda p: p.amend(arena, pins=(p.pin(packs["bow"]),)),
-        "fast-forward": lambda p: (p.killed.add(arena), p.publish(seq=2**53 - 1)),
-        "rotated": lambda p: p.rotate(head=[key("head 2")]),
-        "rotated-twice": rotate_twice,
-        "retired-key": lambda p: rotate_twice(p, retired_key_signs=True),
-        "revoked": revoke,
-        "root-without-old-keys": lambda p: p.rotate(root=new_roots, signers=new_roots),
-        "root-without-new-keys": lambda p: p.rotate(signers=p.keys["root"], root=new_roots),
-        "root-below-threshold": lambda p: p.rotate(threshold=1, signers=p.keys["root"][:1]),
-        "root-signed-twice": sign_root_twice,
-        "root-number-skipped": lambda p: p.rotate(number=3),
-    }
+def payload_of(data):
+    return base64.urlsafe_b64decode(json.loads(data)["payload"] + "==")
 
 
 def build():
@@ -141,10 +84,11 @@ def build():
     kit.files[f"cdn/changed-pack/{pack_path(arena)}"] = publisher.files[pack_path(arena)].replace(
         b"-2", b"-9"
     )
-    for folder, vary in variations(kit.packs).items():
+    variations = kit_faults.heads() | kit_faults.roots() | kit_faults.lists(kit.packs)
+    for folder, vary in (variations | kit_faults.envelopes(kit.packs) | offers(kit.packs)).items():
         branch = kit.branch()
         vary(branch)
-        kit.save(folder, branch)
+        kit.save(folder, branch, ["test", "internal", "live"] if folder == "every-channel" else ["live"])
     publisher.pull(arena)
     kit.save("pulled")
     publisher.offer(arena)
@@ -158,16 +102,26 @@ def build():
     publish("kills-dropped")
     kit.offer("draft", "map/draft", offer={"channel": "test"})
     publisher.publish(seq=10**9)
-    kit.save("test", head="test")
+    kit.save("test", heads=["test"])
     kit.files["cdn/common/r/1.json"] = publisher.files["r/1.json"]
-    for name, channel, floor in (("live", "live", 0), ("test", "test", 0), ("later-build", "live", 3)):
-        config = publisher.config("http://127.0.0.1:8000", channel, floor=(1, floor))
-        kit.files[f"configs/{name}.json"] = config.to_bytes()
+    live = publisher.config(ADDRESS, reports=f"{ADDRESS}/reports")
+    for name, changes in {
+        "live": {},
+        "test": {"channel": "test", "head": "test"},
+        "internal": {"channel": "internal", "head": "internal"},
+        "later-build": {"floor": (1, 3)},
+        "rotated-build": {"root": kit.files["cdn/rotated/r/2.json"], "floor": (2, 0)},
+        "other-registry": {"root": Publisher(name="other").files["r/1.json"]},
+    }.items():
+        kit.files[f"configs/{name}.json"] = replace(live, **changes).to_bytes()
     kit.files["packs.json"] = json.dumps(kit.packs, indent=2).encode() + b"\n"
     return kit.files
 
 
 if __name__ == "__main__":
-    for path, data in build().items():
+    files = build()
+    for folder in ("cdn", "configs"):
+        shutil.rmtree(KIT / folder)
+    for path, data in files.items():
         (KIT / path).parent.mkdir(parents=True, exist_ok=True)
         (KIT / path).write_bytes(data)

@@ -36,7 +36,7 @@ class Publisher:
         self.entries = {"live": {}, "test": {}, "internal": {}}
         self.killed = set()
         self.formulas = True
-        self._name, self._serial = name, itertools.count(1)
+        self._name, self.serial = name, itertools.count(1)
         self.keys = {role: [self.new_key()] for role in ROLES}
         self.keys["root"] += [self.new_key() for _ in range(root_keys - 1)]
         self.root = self._root(1, threshold)
@@ -44,7 +44,7 @@ class Publisher:
         self.publish()
 
     def new_key(self):
-        return key(f"{self._name}{next(self._serial)}")
+        return key(f"{self._name}{next(self.serial)}")
 
     def config(self, cdn, channel="live", *, root=1, floor=(1, 0), reports=None):
         return Config(
@@ -69,7 +69,7 @@ class Publisher:
             }
             for name, given in (assets or {}).items()
         }
-        document = {"serial": next(self._serial), "text": text}
+        document = {"serial": next(self.serial), "text": text}
         pinned = {self.read(dep).item: dep for dep in deps}
         return self.put(
             pack_path, Pack(item=item, api=api, deps=pinned, assets=files, document=document).to_bytes()
@@ -86,7 +86,7 @@ class Publisher:
         return {deeper for dep in self.read(pack).deps.values() for deeper in (dep, *self.closure(dep))}
 
     def seal(self, pack, revision, channel="live", signer=None, **changes):
-        approval = Approval(release=str(next(self._serial)), approvers=("1",), at=self.now)
+        approval = Approval(release=str(next(self.serial)), approvers=("1",), at=self.now)
         value = self.read(pack)
         envelope = Envelope(
             item=value.item,
