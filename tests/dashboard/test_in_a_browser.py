@@ -1,22 +1,18 @@
 """Chromium, at a desk and on a phone."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from registry.models import Event, Preview
+from tests.dashboard.chromium import DESK, PHONE, adopt_session, check, give_password, open_tab, press
 from tests.dashboard.codes import code_of, key_in
-from tests.dashboard.pages import Visitor
-from tests.dashboard.scenes import arena, beep, busy_pages, draw_plainly
-from tests.registry.cast import PASSWORD, make_person
+from tests.dashboard.scenes import arena, beep, draw_plainly
+from tests.dashboard.tours import TOURS
+from tests.registry.cast import make_person
 from tests.registry.releases.helpers import ask, published, state_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-DESK = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"}
-PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"}
-# axe-core takes a second a page. With those on an approver's way, these hold every kind of part.
-VARIED_PAGES = {"home", "release-season", "release-rolling", "pack", "library", "events", "people"}
 at_both_widths = pytest.mark.parametrize("screen", [DESK, PHONE], ids=["desk", "phone"])
 
 
@@ -27,41 +23,8 @@ def screen():
 
 @pytest.fixture
 def tab(browser, live_server, screen):
-    context = browser.new_context(base_url=live_server.url, **screen)
-    page = context.new_page()
-    page.errors = []
-    page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
-    page.on(
-        "request",
-        lambda sent: sent.url.startswith((live_server.url, "data:")) or page.errors.append(sent.url),
-    )
-    yield page
-    context.close()
-
-
-def check(tab, *, axe=True):
-    tab.wait_for_load_state()
-    violations = Axe().run(tab).response["violations"] if axe else []
-    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], tab.url
-    assert tab.evaluate("document.documentElement.scrollWidth") == tab.viewport_size["width"], tab.url
-    assert tab.errors == [], tab.url
-
-
-def press(tab, button):
-    with tab.expect_navigation():
-        tab.get_by_role("button", name=button, exact=True).click()
-
-
-def give_password(tab):
-    tab.get_by_label("Name").fill("approver")
-    tab.get_by_label("Password").fill(PASSWORD)
-    press(tab, "Sign in")
-
-
-def adopt_session(tab, live_server, principal):
-    session = Visitor(principal).client.cookies["sessionid"].value
-    tab.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+    with open_tab(browser, live_server.url, screen) as opened:
+        yield opened
 
 
 def set_up_second_factor(tab):
@@ -109,19 +72,16 @@ def test_an_approver_signs_in_reviews_approves_widens_pulls_back_and_kills(tab, 
 
 
 @at_both_widths
-def test_every_page_fits_the_screen_and_every_part_is_accessible(tab, live_server, agent, approver):
+@pytest.mark.parametrize("tour", TOURS)
+def test_every_page_fits_the_screen_and_is_accessible(tab, agent, approver, tour):
     owner = make_person("an.admin.with.a.long.name@a.studio.example", approver=True, admin=True)
-    pages = busy_pages(agent, approver, owner, text=" " + "W" * 60)
-    draw_plainly()
-    adopt_session(tab, live_server, owner)
-    for name, path in pages.items():
-        tab.goto(path)
+    for _ in tour(tab, agent=agent, approver=approver, owner=owner):
         tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        check(tab, axe=name in VARIED_PAGES)
+        check(tab)
 
 
-def test_a_release_is_approved_by_keyboard_alone(tab, live_server, approver, waiting):
-    adopt_session(tab, live_server, approver)
+def test_a_release_is_approved_by_keyboard_alone(tab, approver, waiting):
+    adopt_session(tab, approver)
     tab.goto(f"/releases/{waiting.pk}/")
     for _ in range(30):
         tab.keyboard.press("Tab")
@@ -132,8 +92,8 @@ def test_a_release_is_approved_by_keyboard_alone(tab, live_server, approver, wai
     assert state_of(waiting) == "rolling"
 
 
-def test_a_double_click_approves_once(tab, live_server, approver, waiting):
-    adopt_session(tab, live_server, approver)
+def test_a_double_click_approves_once(tab, approver, waiting):
+    adopt_session(tab, approver)
     tab.goto(f"/releases/{waiting.pk}/")
     tab.get_by_role("button", name="Approve for live").dblclick()
     expect(tab.get_by_role("button", name="Widen")).to_be_visible()
@@ -150,7 +110,7 @@ def test_whoever_asks_for_less_motion_opens_an_animation_to_play_it(
     pack = arena(agent)
     draw_plainly()
     Preview.objects.filter(name="animation").update(media_type="image/webp")
-    adopt_session(tab, live_server, viewer)
+    adopt_session(tab, viewer)
     tab.emulate_media(reduced_motion=motion)
     tab.goto(f"/packs/{pack.hash}/")
     previews, picture = f"/packs/{pack.hash}/previews/", tab.get_by_role("img", name="animation")
