@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Self
 
-from packs.phone.app import App, Limits
+from packs.phone.app import App, Limits, item_names
 from packs.phone.check import Asking, Check
 from packs.phone.install import Target
 from packs.phone.loads import Load, unsent_reports
@@ -27,19 +27,21 @@ class Phone:
     def __init__(
         self,
         config: Config,
-        store: Path,
+        store: Path | str,
         device: Device,
         *,
         owned: Collection[str] = (),
-        shipped: Path | None = None,
+        shipped: Path | str | None = None,
         limits: Limits | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
         """`store` is the phone's own folder. `shipped` is a filled store inside the app, and is only read."""
         self._app = App(
-            config=config, device=device, owned=set(owned), limits=limits or Limits(), clock=clock
+            config=config, device=device, owned=set(item_names(owned)), limits=limits or Limits(), clock=clock
         )
-        self._store = Store(store, Root.trusted(config.root), config.channel, shipped)
+        self._store = Store(
+            Path(store), Root.trusted(config.root), config.channel, Path(shipped) if shipped else None
+        )
         self._runner = Runner(self._store, self._app)
 
     def splash(self, *, want: Collection[str] = (), progress: Show | None = None) -> Outcome:
@@ -48,7 +50,7 @@ class Phone:
         It returns within `Limits.splash_seconds`. What is left by then goes on in the background.
         """
         self._store.doubt()
-        return self._runner.watch(self._check(want), progress)
+        return self._runner.watch(self._check(item_names(want)), progress)
 
     def resume(self) -> None:
         """The same check, all in the background: for when the app comes back to the front."""
@@ -56,9 +58,9 @@ class Phone:
 
     def fetch(self, *items: str, progress: Show | None = None) -> Outcome:
         """Fetch on-demand items ahead of whatever else is downloading, under the splash's deadline."""
-        return self._runner.watch(
-            self._runner.start(lambda shelf: self._asked_for(shelf, items), Asking.WITH_RETRIES), progress
-        )
+        want = item_names(items)
+        check = self._runner.start(lambda shelf: self._asked_for(shelf, want), Asking.WITH_RETRIES)
+        return self._runner.watch(check, progress)
 
     def wait(self, timeout: float | None = None) -> Outcome | None:
         """Wait for the background work. The result is that of the latest check, if there has been one."""
@@ -67,7 +69,7 @@ class Phone:
 
     def own(self, *items: str) -> None:
         """The player has bought these: from the next check on they are fetched, and never evicted."""
-        self._app.owned.update(items)
+        self._app.owned.update(item_names(items))
 
     def items(self) -> dict[str, str]:
         """Item to pack hash, for all that can be played now."""
@@ -76,7 +78,7 @@ class Phone:
     def skipped(self, *want: str) -> dict[str, str]:
         """Item to reason, for the required, owned and `want` items of which this phone may take no offer."""
         shelf = Shelf(self._store, self._app)
-        items = sorted({*shelf.catalogue.required, *self._app.owned, *want})
+        items = sorted({*shelf.catalogue.required, *self._app.owned, *item_names(want)})
         return {item: skip.value for item in items if (skip := shelf.why_none(item))}
 
     @property
@@ -94,9 +96,7 @@ class Phone:
 
     def join(self, table: Table, *, sim_version: int, progress: Show | None = None) -> Seat:
         """Check for new content and fetch the table's packs, under the splash's deadline. It never fails."""
-        seat = Seat(self._store, self._app, self._runner, sim_version)
-        seat.change(table, progress=progress, check=True)
-        return seat
+        return Seat(self._store, self._app, self._runner, sim_version, table, progress)
 
     def close(self) -> None:
         """Stop the background work. The next run resumes it."""

@@ -1,6 +1,6 @@
 """What the members of a room tell each other, and what follows from it. The game carries the messages."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -22,9 +22,6 @@ class Table:
     def hash(self) -> str:
         """The pack-set hash: SHA-256 of the pack hashes in ascending order, each followed by a line feed."""
         return sha256("".join(f"{pack}\n" for pack in sorted(self.packs)).encode())
-
-    def only(self, packs: Iterable[str]) -> Self:
-        return type(self)({pack: self.packs[pack] for pack in sorted(self.packs.keys() & set(packs))})
 
     def to_json(self) -> dict[str, Any]:
         return {"packs": dict(self.packs), "hash": self.hash}
@@ -81,10 +78,12 @@ class Terms:
 
 def agree(table: Table, members: Collection[Member]) -> Terms:
     """What one or more members can all play. Nobody is refused: at worst, only built-ins are left."""
+    if not members:
+        raise ValueError("a room has at least one member: include this phone's own `seat.member`")
     in_step = len({member.sim_version for member in members}) == 1
     shared = set(table.packs).intersection(*(member.packs for member in members)) if in_step else set()
     return Terms(
-        table=table.only(shared),
+        table=Table({pack: table.packs[pack] for pack in sorted(shared)}),
         api=min(member.api for member in members),
         formulas=all(member.formulas for member in members),
     )

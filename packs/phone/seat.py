@@ -18,10 +18,12 @@ from packs.wire.offers import Offer
 class Seat:
     """Until `close`, the table's packs are pinned."""
 
-    def __init__(self, store: Store, app: App, runner: Runner, sim_version: int) -> None:
+    def __init__(
+        self, store: Store, app: App, runner: Runner, sim_version: int, table: Table, progress: Show | None
+    ) -> None:
         self._store, self._app, self._runner, self._sim_version = store, app, runner, sim_version
-        self._table = Table({})
         self._lease = ExitStack()
+        self._take(table, Asking.ONCE, progress)
 
     @property
     def member(self) -> Member:
@@ -34,21 +36,11 @@ class Seat:
             packs=frozenset(pack for pack in self._table.packs if self._held(shelf, pack)),
         )
 
-    def change(self, table: Table, *, progress: Show | None = None, check: bool = False) -> Member:
-        """Fetch what a new table adds. The head is read again if it has an unknown pack, or with `check`."""
-        with self._lease.pop_all():
-            self._lease.enter_context(self._store.lease(table.packs))
-        self._table = table
-
-        def wants(shelf: Shelf) -> list[Target]:
-            offers = ((item, shelf.for_room(item, pack)) for pack, item in table.packs.items())
-            return [Target(item, offer) for item, offer in offers if offer and not shelf.held(item, offer)]
-
+    def change(self, table: Table, *, progress: Show | None = None) -> Member:
+        """Fetch what a new table adds. The head is read again only if it has a pack that the list lacks."""
         catalogue = Shelf(self._store, self._app).catalogue
         unknown = any(catalogue.offer(item, pack) is None for pack, item in table.packs.items())
-        self._runner.watch(
-            self._runner.start(wants, Asking.ONCE if check or unknown else Asking.NOT), progress
-        )
+        self._take(table, Asking.ONCE if unknown else Asking.NOT, progress)
         return self.member
 
     def load(self, pack: str) -> Load:
@@ -66,6 +58,17 @@ class Seat:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _take(self, table: Table, asking: Asking, progress: Show | None) -> None:
+        with self._lease.pop_all():
+            self._lease.enter_context(self._store.lease(table.packs))
+        self._table = table
+
+        def wants(shelf: Shelf) -> list[Target]:
+            offers = ((item, shelf.for_room(item, pack)) for pack, item in table.packs.items())
+            return [Target(item, offer) for item, offer in offers if offer and not shelf.held(item, offer)]
+
+        self._runner.watch(self._runner.start(wants, asking), progress)
 
     def _held(self, shelf: Shelf, pack: str) -> Offer | None:
         item = self._table.packs[pack]

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from packs.phone.trust import Kills, Trust
 from packs.wire.channels import Channel
@@ -13,12 +13,14 @@ from packs.wire.lists import PageRef
 from packs.wire.offers import Entry
 from packs.wire.paths import asset_path, envelope_path, pack_path
 from packs.wire.report import Outcome
-from packs.wire.root import Root
+from packs.wire.root import ROLES, Root
 
 # The first line of the file, before its checksum.
 _LABEL = "packhouse-store-1"
 # One unconfirmed load may be a player who closed the app. Three in a row are a pack that crashes it.
 UNCONFIRMED_LOADS = 3
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -147,28 +149,31 @@ def write_state(state: State) -> bytes:
 
 
 def read_state(data: bytes) -> State | None:
-    """None for a damaged file. One that has its checksum is as `write_state` left it."""
+    """None for a damaged file. One that has its checksum is as this or a later `write_state` left it."""
     checksum, _, body = data.partition(b"\n")
     if checksum != _checksum(body):
         return None
     state = json.loads(body)
     adopted = state["adopted"]
     if adopted:
-        adopted["pages"] = [PageRef(**page) for page in adopted["pages"]]
+        adopted["pages"] = [_record(PageRef, page) for page in adopted["pages"]]
     return State(
         trust=_read_trust(state["trust"]),
-        adopted=adopted and AdoptedList(**_frozen(adopted)),
-        registered={pack: Registration(**_frozen(value)) for pack, value in state["registered"].items()},
-        loads={envelope: LoadRecord(**value) for envelope, value in state["loads"].items()},
-        leases={name: Lease(**_frozen(value)) for name, value in state["leases"].items()},
+        adopted=adopted and _record(AdoptedList, adopted),
+        registered={pack: _record(Registration, value) for pack, value in state["registered"].items()},
+        loads={envelope: _record(LoadRecord, value) for envelope, value in state["loads"].items()},
+        leases={name: _record(Lease, value) for name, value in state["leases"].items()},
     )
 
 
 def _read_trust(trust: dict[str, Any]) -> Trust:
     return Trust(
-        roots=tuple(Root(**root | {"keys": _frozen(root["keys"])}) for root in trust["roots"]),
+        roots=tuple(
+            _record(Root, root | {"keys": {role: tuple(root["keys"][role]) for role in ROLES}})
+            for root in trust["roots"]
+        ),
         heads={channel: Head.from_json(Fields(head, "head")) for channel, head in trust["heads"].items()},
-        kills=Kills(**trust["kills"] | {"packs": frozenset(trust["kills"]["packs"])}),
+        kills=_record(Kills, trust["kills"] | {"packs": frozenset(trust["kills"]["packs"])}),
     )
 
 
@@ -182,5 +187,7 @@ def _plain(value: Any) -> object:
     return {member.name: getattr(value, member.name) for member in fields(value)}
 
 
-def _frozen(members: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in members.items()}
+def _record(kind: type[T], members: dict[str, Any]) -> T:
+    """Unknown members are left out: after a downgrade of the app, the store is a later version's."""
+    known = ((key, value) for key, value in members.items() if key in vars(kind)["__slots__"])
+    return kind(**{key: tuple(value) if isinstance(value, list) else value for key, value in known})

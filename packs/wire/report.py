@@ -11,6 +11,7 @@ Outcome = Literal["loaded", "failed"]
 OUTCOMES: tuple[Outcome, ...] = ("loaded", "failed")
 REPORT_ID = re.compile(r"[0-9a-f]{32}")
 PLATFORM = re.compile(r"[A-Za-z0-9._-]{1,32}")
+MAX_API = 2**31 - 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,5 +40,5 @@ class LoadReport:
             outcome=fields.choice("outcome", OUTCOMES),
             channel=fields.choice("channel", CHANNELS),
             platform=fields.text("platform", PLATFORM),
-            api=fields.integer("api", 0, 2**31 - 1),
+            api=fields.integer("api", 0, MAX_API),
         )

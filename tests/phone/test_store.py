@@ -1,5 +1,6 @@
 """Damage, eviction, pins, and the store inside the app."""
 
+import json
 import shutil
 import threading
 
@@ -7,6 +8,7 @@ import pytest
 from filelock import FileLock
 
 from packs.phone import NotPlayable, Table
+from packs.wire.fields import sha256
 from packs.wire.paths import pack_path
 from tests.phone import server as faults
 from tests.phone.publisher import noise
@@ -85,6 +87,32 @@ def test_a_damaged_state_file_forgets_neither_packs_nor_kills(world, publisher, 
     publisher.files["h/live.json"] = before_the_kill
     assert world.offline_items() == world.sync().items == {"map/good": good}
     assert (world.store / "state").read_bytes() == (world.store / "state.spare").read_bytes()
+
+
+def test_after_a_downgrade_a_state_with_a_later_versions_fields_still_opens(world, publisher):
+    good = publisher.release("map/good")
+    publisher.kill(publisher.release("map/bad"))
+    with world.phone() as phone:
+        phone.splash()
+        with phone.load("map/good"):
+            state = json.loads((world.store / "state").read_bytes().partition(b"\n")[2])
+    trust, adopted = state["trust"], state["adopted"]
+    records = [
+        state,
+        trust,
+        trust["kills"],
+        trust["heads"]["live"],
+        *trust["roots"],
+        trust["roots"][0]["keys"],
+    ]
+    records += [adopted, *adopted["pages"]]
+    records += [next(iter(state[part].values())) for part in ("registered", "loads", "leases")]
+    for record in records:
+        record["later"] = ["value"]
+    body = json.dumps(state).encode()
+    for name in ("state", "state.spare"):
+        (world.store / name).write_bytes(f"packhouse-store-1 {sha256(body)}\n".encode() + body)
+    assert world.offline_items() == {"map/good": good}
 
 
 def test_with_no_state_left_the_files_are_used_again(world, publisher, server):

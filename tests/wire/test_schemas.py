@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
+from packs.phone import Member, Table
 from packs.wire.config import Config
 from packs.wire.dsse import Signed
 from packs.wire.envelope import Envelope
 from packs.wire.errors import WireError
+from packs.wire.fields import parse
 from packs.wire.head import Head
 from packs.wire.lists import Page, read_content_list, read_kill_list
 from packs.wire.pack import Pack
@@ -42,6 +44,9 @@ def samples():
             Signed(real.payload_type, payload).signed_by(key).to_bytes()
         )
 
+    def message(value):
+        return json.dumps(value.to_json()).encode(), lambda data: value.from_json(parse(data, "it").raw)
+
     submission = Submission(
         item="map/a", pack=hash, source=hash, compiler=1, profile=hash, report=hash, evidence="1"
     )
@@ -61,6 +66,8 @@ def samples():
         "page": (last(b'"offers"'), lambda data: Page(data).check()),
         "kill-list": (last(b'"killed":["'), read_kill_list),
         "report": (report.to_bytes(), LoadReport.from_bytes),
+        "table": message(Table.of({"map/a": hash})),
+        "member": message(Member(api=1, sim_version=1, formulas=True, packs=frozenset([hash]))),
         "config": (publisher.config("https://cdn.example.com").to_bytes(), Config.from_bytes),
     }
 
@@ -113,6 +120,9 @@ def test_schema_and_reader_agree_on_a_real_file_and_on_each_change_to_it(name):
         if (name, path[0]) != ("config", "root"):
             for new in WRONG_VALUES:
                 value = changed(real, path, new)
+                # Nor a table's hash, which changes with its packs.
+                if name == "table" and value.get("packs") == {}:
+                    continue
                 assert reads(read, value) == validator.is_valid(value), (path, new)
 
 
