@@ -8,7 +8,8 @@ from registry.models import Member, Offer, Preview, Release, Revision
 def release_rows() -> QuerySet[Release]:
     """Each has `packs`, the `title` of its first pack, and the hash of a `cover` that has a thumbnail.
 
-    It is `killed` if all that it offers is, as happens while a restored database has yet to be reconciled.
+    It is `killed` if all its packs are, or all that it still offers, as happens while a restored database has yet
+    to be reconciled.
     """
     offers = Offer.objects.filter(release=OuterRef("pk"), state__in=Offer.ACTIVE)
     members = Member.objects.filter(release=OuterRef("pk")).order_by("id")
@@ -18,7 +19,8 @@ def release_rows() -> QuerySet[Release]:
         packs=Subquery(counted.values("count")),
         title=Subquery(members.values("revision__title")[:1]),
         cover=Subquery(pictured.values("revision__hash")[:1]),
-        killed=Exists(offers) & ~Exists(offers.filter(revision__kill=None)),
+        killed=~Exists(members.filter(revision__kill=None))
+        | (Exists(offers) & ~Exists(offers.filter(revision__kill=None))),
     )
 
 

@@ -8,7 +8,7 @@ from dashboard.guards import Visit, form_on, page
 from dashboard.paging import page_of
 from registry import queries
 from registry.errors import Conflict
-from registry.models import Controls, Kill, ListVersion, Recovery
+from registry.models import Controls, Kill, ListVersion, Recovery, Release
 from registry.releases import rollback
 from registry.releases.formulas import switch_formulas
 
@@ -43,6 +43,8 @@ def channel(request: Visit, name: str) -> HttpResponse:
 def list_version(request: Visit, name: str, number: int) -> HttpResponse:
     version = get_object_or_404(ListVersion, channel=name, version=number)
     context: dict[str, object] = {"version": version}
+    if name == "live":
+        context["scheduled"] = Release.objects.filter(state=Release.State.SCHEDULED).order_by("starts")[:10]
     try:
         context["rollback"] = rollback.preview_rollback(version)
     except Conflict as nothing_to_do:

@@ -16,6 +16,22 @@ def test_a_killed_pack_is_on_the_kill_list_and_has_no_more_forms(pack, page_of):
     assert "map/arena r1 It crashes Killed by approver" in page.follow("/kills/").text
 
 
+def test_a_release_reads_killed_once_all_its_packs_are(agent, approver, page_of):
+    first, second = arena(agent), arena(agent, "second")
+    season = go_live(agent, approver, first, second, name="Winter")
+    page_of(first).submit("kill/", confirm="map/arena")
+    assert "WinterKilled" not in page_of(season).text
+    page_of(second).submit("kill/", confirm="map/second")
+    assert "WinterKilled" in page_of(season).text
+
+
+def test_a_packs_history_says_who_let_it_out_and_leaves_out_other_packs(agent, approver, pack, page_of):
+    go_live(agent, approver, arena(agent, "other"))
+    text = page_of(pack).text
+    assert "approver approved “map/arena r1”" in text
+    assert "map/other" not in text
+
+
 @pytest.mark.parametrize("typed", [None, "", "arena", "map/other", "yes"])
 def test_it_needs_the_item_typed_out(pack, page_of, typed):
     page = page_of(pack).submit("kill/", confirm=typed)

@@ -1,8 +1,12 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
 from registry.models import ListVersion
 from registry.releases.rollouts import widen
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena
-from tests.registry.releases.helpers import go_live, published
+from tests.registry.releases.helpers import go_live, published, state_of
 
 
 def newest_version(approver):
@@ -20,6 +24,16 @@ def test_the_page_says_what_goes_and_what_narrows_and_the_form_does_it(agent, ap
     assert "map/arena r1 goes back from 100% to 10% of phones" in page.text
     page.submit("roll-back/")
     assert (published().offers("map/arena"), published().offers("map/later")) == ([(1, 1000)], [])
+
+
+def test_the_page_warns_of_a_scheduled_release_which_a_rollback_leaves_alone(agent, approver, rolling):
+    path, _ = newest_version(approver)
+    go_live(agent, approver, arena(agent, "later"))
+    season = go_live(agent, approver, arena(agent, "season"), starts=timezone.now() + timedelta(days=3))
+    page = Visitor(approver).open(path)
+    assert "map/season r1 is on no list yet, and still starts in 3 days" in page.text
+    page.submit("roll-back/")
+    assert state_of(season) == "scheduled"
 
 
 def test_the_newest_version_has_nothing_to_roll_back(approver, rolling):
