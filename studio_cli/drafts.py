@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,10 @@ from packs.build.building import build
 from packs.documents.blocks import slug
 from packs.documents.formatting import format_document
 from packs.engine.specs import Kind
+from packs.gate.running import run_gate
 from packs.model.content import Content
 from studio_cli.context import Context
-from studio_cli.files import write_new
+from studio_cli.files import names_a_file, write_new
 from studio_cli.result import Result
 from studio_cli.workspace import in_file, workspace_of
 
@@ -20,10 +22,11 @@ Blocks = Sequence[Mapping[str, Any]]
 
 
 class DraftFile:
-    """A document that is not on disk yet. Its file's name gives its id."""
+    """A document that is not on disk yet. Its file's name gives its id, and in a folder it is named as its source."""
 
-    def __init__(self, ctx: Context, path: Path, kind: Kind) -> None:
-        self._ctx, self._path, self._kind = ctx, path, kind
+    def __init__(self, ctx: Context, out: Path, kind: Kind, *, source: Path) -> None:
+        path = out if names_a_file(out) else ctx.fenced(out / f"{slug(source.stem)}.json")
+        self._ctx, self.path, self._kind = ctx, path, kind
         self._workspace = workspace_of(ctx, path)
         self._assets: dict[str, tuple[Path, bytes]] = {}
         self.id = slug(path.stem)
@@ -31,7 +34,7 @@ class DraftFile:
 
     def add_asset(self, name: str, suffix: str, data: bytes) -> Path:
         """Where it will be written: beside the document."""
-        file = self._path.with_name(self.id + suffix)
+        file = self.path.with_name(self.id + suffix)
         self._assets[name] = file, data
         return file
 
@@ -44,7 +47,7 @@ class DraftFile:
                 self._source(blocks), profile=self.profile, read_asset=read_asset, packs=self._workspace
             ).content
         except Refusal as refusal:
-            raise in_file(self._path, refusal) from None
+            raise in_file(self.path, refusal) from None
 
     def write(
         self,
@@ -55,12 +58,14 @@ class DraftFile:
         next_step: str,
         data: Mapping[str, Any],
     ) -> Result:
-        """The document and its assets, or none of them."""
-        item = self.build(blocks).item
-        text = format_document(self._workspace.parse(self._path, self._source(blocks)), self.profile)
+        """The document and its assets, or none of them. A draft need not pass the gate, so its findings are data."""
+        content = self.build(blocks)
+        text = format_document(self._workspace.parse(self.path, self._source(blocks)), self.profile)
+        source, report = self._workspace.parse(self.path, text.encode()), run_gate(content)
+        findings = [replace(source.locate(each), file=str(self.path)) for each in report.findings]
         written: list[Path] = []
         try:
-            for file, contents in [(self._path, text.encode()), *self._assets.values()]:
+            for file, contents in [(self.path, text.encode()), *self._assets.values()]:
                 write_new(self._ctx.fenced(file), contents)
                 written.append(file)
         except (Refusal, OSError):
@@ -71,10 +76,19 @@ class DraftFile:
             f"Wrote {' and '.join(map(str, written))}, with {len(blocks)} blocks.",
             *(f"Guessed: {guess}" for guess in guessed),
             *(f"Left out: {omission}" for omission in left_out),
-            f"Next, {next_step}",
+            *(f"To pass the gate, mend line {each.line or 1}: {each}" for each in findings),
+            f"{'It passes the gate. ' * report.passed}Next, {next_step}",
         ]
         return Result(
-            data={"item": item, "file": str(self._path), **data, "guessed": guessed, "leftOut": left_out},
+            data={
+                "item": content.item,
+                "file": str(self.path),
+                **data,
+                "guessed": guessed,
+                "leftOut": left_out,
+                "passed": report.passed,
+                "findings": [each.to_json() for each in findings],
+            },
             outputs=list(map(str, written)),
             text="\n".join(lines),
         )

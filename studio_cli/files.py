@@ -45,6 +45,11 @@ def write_new(path: Path, data: bytes) -> None:
         raise
 
 
+def names_a_file(out: Path) -> bool:
+    """An `--out` with no ending is a folder, which need not exist yet."""
+    return bool(out.suffix) and not out.is_dir()
+
+
 def state_folder(root: Path, name: str) -> Path:
     """A folder under `.studio`, made if need be. Git ignores all of it."""
     folder = root / STATE_FOLDER / name

@@ -21,18 +21,18 @@ def run(
     ctx: Context,
     file: Annotated[Path, "The BVH clip."],
     *,
-    out: Annotated[Path, "The document to write, with a .take file beside it. Neither may exist yet."],
+    out: Annotated[Path, "The document to write, or a folder. A .take file goes beside it."],
     kind: Annotated[
         Literal["taunt", "film"], "What to draft. In a film, the killer plays the clip."
     ] = "taunt",
     up: Annotated[UpAxis | None, "The clip's up axis, if the guess is wrong."] = None,
     view: Annotated[Side | None, "Where the performer is seen from, if the guess is wrong."] = None,
 ) -> Result:
-    if not out.name or out.suffix == ".take":
+    if out.suffix == ".take":
         raise Refusal(
             Finding(rule="usage", found=f"--out {out}", hint="Name the document, such as --out wave.json.")
         )
-    document = DraftFile(ctx, out, kind)
+    document = DraftFile(ctx, out, kind, source=file)
     source = read_bounded(file, MAX_BYTES)
     try:
         converted = convert(source, rig_of(document.profile), up=up, side=view, limited=kind == "taunt")
@@ -45,6 +45,6 @@ def run(
         draft.blocks,
         guessed=[*converted.guessed, *draft.guessed],
         left_out=[*converted.left_out, *draft.left_out],
-        next_step=f"look at it: studio preview {out} --sheet",
+        next_step=f"look at it: studio preview {document.path} --sheet",
         data={"take": str(take_file), "ticks": len(take.rows), "joints": converted.joints},
     )

@@ -19,19 +19,19 @@ def run(
     ctx: Context,
     file: Annotated[Path, "The Tiled map."],
     *,
-    out: Annotated[Path, "The document to write. It must not exist yet, and its name becomes the map's id."],
+    out: Annotated[Path, "The document to write, whose name becomes its id, or a folder."],
     ground: Annotated[list[str] | None, "A layer or group that holds ground. Repeat it for several."] = None,
     spawns: Annotated[list[str] | None, "A layer or group that marks spawns. Repeat it for several."] = None,
     scale: Annotated[str | None, "How wide one tile is, such as 0.5m."] = None,
 ) -> Result:
     choices = Choices(ground=ground or (), spawns=spawns or (), tile=_read_scale(scale) if scale else None)
-    document = DraftFile(ctx, out, "map")
+    document = DraftFile(ctx, out, "map", source=file)
     made = draft(read_source(file, ctx.fenced), choices, document.profile, document.build)
     return document.write(
         made.blocks,
         guessed=made.guessed,
         left_out=made.left_out,
-        next_step=f"see what fighters can reach: studio preview {out} --nav --failures",
+        next_step=f"see what fighters can reach: studio preview {document.path} --nav --failures",
         data={
             "scale": format_quantity(made.tile, "length"),
             "blockCounts": dict(Counter(block["type"] for block in made.blocks)),

@@ -136,6 +136,67 @@ def test_a_second_spawn_is_made_up_where_the_first_can_get_to(tmp_path):
     assert "marks 1 of the 2 spawns" in draft.data["guessed"][-1]
 
 
+def points(*pixels):
+    return objects("Spawns", *(f'<object x="{x}" y="{y}"><point/></object>' for x, y in pixels))
+
+
+def test_with_no_marker_spawns_go_inside_a_closed_room_and_not_on_its_roof(tmp_path):
+    draft = Imported(tmp_path, tmx(layer("Ground", ["1" * 12, *["1" + "." * 10 + "1"] * 5, "1" * 12])))
+    assert ([y for _, y in draft.spawns], draft.data["passed"]) == ([1, 1], True)
+
+
+def test_markers_on_one_spot_make_one_spawn(tmp_path):
+    draft = Imported(tmp_path, tmx(layer("Ground"), points((16, 40), (18, 30))))
+    assert (draft.spawns, draft.data["passed"]) == ([(-4, 2), (4.5, 2)], True)
+    assert draft.data["leftOut"][-1].startswith("1 spawn:")
+
+
+def test_a_spawn_on_a_lone_tile_does_not_get_the_second_inside_it(tmp_path):
+    rows = ["1" + "." * 9, *["." * 10] * 2, "..11111111"]
+    draft = Imported(tmp_path, tmx(layer("Ground", rows), points((8, 0))), "--scale", "1m")
+    assert len(set(draft.spawns)) == 2
+    assert "spawns-overlap" not in [finding["rule"] for finding in draft.data["findings"]]
+
+
+WELL = [*["111111..111111"] * 4, "1" * 14]
+
+
+def test_the_scale_is_one_at_which_a_fighter_can_jump_out_of_the_maps_pit(tmp_path):
+    data = Imported(tmp_path, tmx(layer("Ground", WELL))).data
+    assert (data["scale"], data["passed"], data["findings"]) == ("0.75m", True, [])
+    assert "not with 1m" in data["guessed"][1]
+
+
+def test_a_draft_that_fails_the_gate_is_written_with_what_the_gate_will_say(tmp_path):
+    draft = Imported(tmp_path, tmx(layer("Ground", WELL)), "--scale", "2m")
+    assert (draft.data["passed"], draft.data["findings"]) == (False, studio("gate", draft.path).errors)
+
+
+def test_a_map_is_not_shrunk_until_fighters_fit_almost_nowhere(tmp_path):
+    # Under 0.9m a tile, a fighter cannot stand in the hall, nor drop into the pit that traps it there.
+    roof, hall = "1" * 30, "1" + "." * 28 + "1"
+    rows = [roof, hall, hall, *["1" * 20 + ".." + "1" * 8] * 4, roof]
+    source = tmx(layer("Ground", rows), points((40, 48)))
+    (tmp_path / "small").mkdir()
+    assert Imported(tmp_path / "small", source, "--scale", "0.5m").data["passed"]
+    data = Imported(tmp_path, source).data
+    assert (data["scale"], [each["rule"] for each in data["findings"]]) == ("1m", ["pit-traps"])
+
+
+def test_a_damaged_object_is_told_with_its_layer(tmp_path):
+    (tmp_path / "level.tmj").write_text(
+        tmj({"type": "objectgroup", "name": "Rocks", "objects": [{"x": None}]})
+    )
+    (error,) = studio("import", "tiled", tmp_path / "level.tmj", "--out", tmp_path).errors
+    assert error["found"] == 'The layer "Rocks" is damaged: null is not a usable number'
+
+
+def test_into_a_folder_the_draft_is_named_as_its_source(tmp_path):
+    (tmp_path / "Level One.tmx").write_text(FORMS["csv"])
+    data = ok("import", "tiled", tmp_path / "Level One.tmx", "--out", tmp_path / "maps")
+    assert (data["item"], data["file"]) == ("map/level-one", str(tmp_path / "maps/level-one.json"))
+
+
 def test_flags_overrule_every_guess(tmp_path):
     marks = objects("Marks", '<object x="24" y="40"/>', '<object x="136" y="40"/>')
     source = tmx(layer("Ground", ["1111"]), layer("Rock"), marks)

@@ -1,12 +1,16 @@
 """The blocks of the draft."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from packs.base.findings import Finding, Refusal
 from packs.base.units import format_quantity
+from packs.base.wording import counted
 from packs.engine.profile import Profile
+from packs.gate.running import run_gate
 from packs.importers.tiled.merging import Pieces, merged, stacked
 from packs.importers.tiled.projecting import Projection
 from packs.importers.tiled.roles import Casting, Role, cast
@@ -20,8 +24,11 @@ from packs.sim.maps.navigation import navigate
 from packs.sim.plane import Point
 
 Block = dict[str, Any]
+Build = Callable[[list[Block]], Content]
 
 _USUAL_TILE, _SMALLEST_TILE, _LARGEST_TILE, _TILE_STEP = 1000, 100, 4000, 50
+_OTHER_TILES, _GROUND_KEPT = (750, 500, 1500, 2000), 0.75
+_MATTERS_OF_SCALE = {"spawn-unreachable", "ground-unreachable", "pit-traps"}
 # Room around what was drawn, and above it for a jump.
 _MARGIN, _HEADROOM = 1000, 4000
 _FARTHEST = 1_000_000
@@ -47,21 +54,31 @@ class Choices:
 class Draft:
     blocks: list[Block]
     tile: int
+    # The column and row of each tile that fighters can get to the top of.
+    tiles_in_reach: set[tuple[int, int]]
     guessed: list[str]
     left_out: list[str]
 
 
-def draft(
-    source: Source, choices: Choices, profile: Profile, build: Callable[[list[Block]], Content]
-) -> Draft:
+def draft(source: Source, choices: Choices, profile: Profile, build: Build) -> Draft:
     """`build` compiles blocks as a map, so that spawns can be put where a fighter can stand."""
     casting = cast(source, ground=choices.ground, spawns=choices.spawns)
-    ground = casting.things[Role.GROUND] + casting.things[Role.LEDGE]
-    if not ground:
+    if not (casting.things[Role.GROUND] or casting.things[Role.LEDGE]):
         layers = ", ".join(layer.name for layer in source.layers if layer.things) or None
         hint = "Name the layer that holds the ground with --ground, or draw some in Tiled."
         raise Refusal(Finding(rule="tiled-no-ground", found="No ground was found", allowed=layers, hint=hint))
-    tile = choices.tile or _guess_tile(source, casting, profile)
+    at_scale = partial(_draft_at, source, casting, profile, build)
+    if choices.tile:
+        return at_scale(choices.tile, None)
+    if tile := _heros_tile(source, casting, profile):
+        return at_scale(tile, "which makes the spawn's object as tall as a fighter")
+    return _playable(at_scale(_USUAL_TILE, "as is usual"), at_scale, build)
+
+
+def _draft_at(
+    source: Source, casting: Casting, profile: Profile, build: Build, tile: int, reason: str | None
+) -> Draft:
+    ground = casting.things[Role.GROUND] + casting.things[Role.LEDGE]
     projection = Projection.centred_under(ground, source.tile_size, tile)
     boxes = {role: list(map(projection.box, things)) for role, things in casting.things.items()}
     blocks = [_frame([*boxes[Role.GROUND], *boxes[Role.LEDGE], *boxes[Role.LADDER]]), *_look(source)]
@@ -72,29 +89,53 @@ def draft(
         raise _too_large(f"The map makes {len(blocks):,} blocks", "Cut it down in Tiled to one arena.")
     markers = [(box.middle[0], box.y0) for box in boxes[Role.SPAWN]]
     spawns = placed(markers[:_MOST_SPAWNS], lambda at: navigate(Layout(build([*blocks, _spawns(at)]))))
-    if len(spawns) > len(markers):
-        casting.guessed.append(
-            f"The map marks {len(markers)} of the {len(spawns)} spawns. The others are on ground far from them. "
+    guessed, left_out = list(casting.guessed), list(casting.left_out)
+    if reason:
+        guessed.append(f"A tile is {_length(tile)} wide, {reason}. If not, set --scale.")
+    if len(spawns.points) > spawns.marked:
+        guessed.append(
+            f"The map marks {spawns.marked} of the {len(spawns.points)} spawns, and the importer placed the rest. "
             "Move them, or name their layer with --spawns."
         )
-    if len(markers) > _MOST_SPAWNS:
-        casting.left_out.append(f"The spawns after the first {_MOST_SPAWNS}.")
+    if spare := len(markers) - spawns.marked:
+        left_out.append(
+            f"{counted(spare, 'spawn')}: on the same spot as another, or after the first {_MOST_SPAWNS}."
+        )
     return Draft(
-        blocks=[*blocks, _spawns(spawns)], tile=tile, guessed=casting.guessed, left_out=casting.left_out
+        blocks=[*blocks, _spawns(spawns.points)],
+        tile=tile,
+        tiles_in_reach={
+            (column, each.y // tile)
+            for each in spawns.ground
+            for column in range(each.underfoot[0] // tile, -(-each.underfoot[1] // tile))
+        },
+        guessed=guessed,
+        left_out=left_out,
     )
 
 
-def _guess_tile(source: Source, casting: Casting, profile: Profile) -> int:
-    tile, reason = _USUAL_TILE, "as is usual"
+def _heros_tile(source: Source, casting: Casting, profile: Profile) -> int | None:
     for marker in casting.things[Role.SPAWN][:1]:
         ys = [y for _, y in marker.whole.points]
         # A marker of one tile or less says nothing of how tall the hero is.
         if (tall := (max(ys) - min(ys)) / source.tile_size[0]) > 1:
-            fitting = round(profile.section("fighter")["height"] / tall / _TILE_STEP) * _TILE_STEP
-            tile = min(_LARGEST_TILE, max(_SMALLEST_TILE, fitting))
-            reason = "which makes the spawn's object as tall as a fighter"
-    casting.guessed.append(f"A tile is {_length(tile)} wide, {reason}. If not, set --scale.")
-    return tile
+            fitting: int = round(profile.section("fighter")["height"] / tall / _TILE_STEP) * _TILE_STEP
+            return min(_LARGEST_TILE, max(_SMALLEST_TILE, fitting))
+    return None
+
+
+def _playable(usual: Draft, at_scale: Callable[[int, str], Draft], build: Build) -> Draft:
+    """When nothing tells the hero's size, jumps that are too long or gaps that are too low may be the scale's fault."""
+    if not {finding.rule for finding in run_gate(build(usual.blocks)).findings} & _MATTERS_OF_SCALE:
+        return usual
+    for tile in _OTHER_TILES:
+        with suppress(Refusal):
+            other = at_scale(tile, f"since the map passes the gate so, and not with {_length(usual.tile)}")
+            # Shrunk until a fighter fits almost nowhere, any map would pass.
+            kept = other.tiles_in_reach & usual.tiles_in_reach
+            if len(kept) >= _GROUND_KEPT * len(usual.tiles_in_reach) and run_gate(build(other.blocks)).passed:
+                return other
+    return usual
 
 
 def _frame(boxes: Sequence[Box]) -> Block:

@@ -28,8 +28,15 @@ def read_source(file: Path, allowed: Callable[[Path], Path]) -> Source:
     try:
         return _Reader(file, allowed).read()
     except _WRONG_SHAPE as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)[:200]
-        raise broken(file, f"This is not a map as Tiled writes one: {cause}") from None
+        raise broken(file, f"This is not a map as Tiled writes one: {_cause(error)}") from None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, KeyError):
+        return f"it lacks {error}"
+    if isinstance(error, AttributeError | TypeError):
+        return "a value is null, or of the wrong type"
+    return str(error)[:200]
 
 
 class _Reader:
@@ -72,7 +79,10 @@ class _Reader:
             else:
                 is_tiles = kind == "tilelayer"
                 found = self._tiles(raw, name, shift) if is_tiles else self._objects(raw, shift)
-                things = tuple(map(self._counted, found))
+                try:
+                    things = tuple(map(self._counted, found))
+                except _WRONG_SHAPE as error:
+                    raise broken(self._file, f'The layer "{name}" is damaged: {_cause(error)}') from None
                 yield Layer(name=name, names=(*names, name), words=own, is_tiles=is_tiles, things=things)
 
     def _tiles(self, raw: Raw, name: str, offset: Point) -> Iterator[Thing]:

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import Any
 
+from packs.base.wording import quoted
 from packs.importers.tiled.files import Raw
 from packs.importers.tiled.source import Form, Outline, Point, Thing, Words, words_in
 
@@ -57,9 +59,10 @@ class Tileset:
 
 
 def number(value: Any) -> float:
-    if not abs(result := float(value)) < _FARTHEST_PIXEL:
-        raise ValueError(f"{value} is not a usable number")
-    return result
+    with suppress(TypeError, ValueError):
+        if abs(result := float(value)) < _FARTHEST_PIXEL:
+            return result
+    raise ValueError(f"{quoted(value)} is not a usable number")
 
 
 def words_of(raw: Raw) -> Words:
