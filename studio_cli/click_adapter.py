@@ -1,6 +1,7 @@
 """The command table as a click program. click parses, helps and completes; it runs nothing."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -56,8 +57,13 @@ def _text_flag() -> click.Option:
 
 
 def _command(command: table.Command) -> click.Command:
+    # Nothing on a command line shows where one list ends and the next begins, so the last takes the rest.
+    single = [each for each in command.parameters if each.positional and each.many][:-1]
+    parameters = [replace(each, many=False) if each in single else each for each in command.parameters]
+
     def chosen(**values: Any) -> tuple[table.Command, dict[str, Any]]:
         given = {name: value for name, value in values.items() if value is not None and value != ()}
+        given |= {each.name: (given[each.name],) for each in single}
         return command, {
             name: list(value) if isinstance(value, tuple) else value for name, value in given.items()
         }
@@ -69,7 +75,7 @@ def _command(command: table.Command) -> click.Command:
         command.name.split()[-1],
         help=command.help + (f"\n\n\b\n{arguments}" if arguments else ""),
         short_help=command.help.split("\n")[0],
-        params=[*map(_parameter, command.parameters), _text_flag()],
+        params=[*map(_parameter, parameters), _text_flag()],
         callback=chosen,
     )
 

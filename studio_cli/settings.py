@@ -10,7 +10,7 @@ from packs.base.findings import Finding, Refusal, nearest
 FILE_NAME = "studio.toml"
 _KEYS = {
     "registry": (str, 'an address, such as "https://packhouse.example.com"'),
-    "profile": (str, 'a folder, relative to this file, such as "profile"'),
+    "profile": (str, 'a folder, relative to this file, such as "game/profile"'),
     "runner": (list, 'a command as a list of words, such as ["./run-in-game", "--headless"]'),
 }
 
@@ -36,30 +36,45 @@ def find_settings(start: Path) -> Settings:
 def _read(file: Path) -> Settings:
     import tomllib
 
-    def refuse(found: str, hint: str) -> Refusal:
-        return Refusal(Finding(rule="bad-settings", file=str(file), found=found, hint=hint))
+    def refuse(found: str, hint: str, line: int | None) -> Refusal:
+        return Refusal(Finding(rule="bad-settings", file=str(file), line=line, found=found, hint=hint))
 
     try:
-        values = tomllib.loads(_plain_text(file.read_bytes()))
+        text = _plain_text(file.read_bytes())
+        values = tomllib.loads(text)
     except Refusal as refusal:
-        raise refuse(refusal.findings[0].found or "", refusal.findings[0].hint) from None
+        cause = refusal.findings[0]
+        raise refuse(cause.found or "", cause.hint, cause.line) from None
     except tomllib.TOMLDecodeError as error:
-        raise refuse(str(error), 'Write each setting as key = "value", with straight quotes.') from None
+        place = re.search(r"at line (\d+)", str(error))
+        hint = 'Write each setting once, as key = "value", with straight quotes, and with / in paths.'
+        raise refuse(str(error), hint, int(place[1]) if place else None) from None
     for key, value in values.items():
         if key not in _KEYS:
             meant = nearest(key, _KEYS)
-            raise refuse(
-                f"Unknown key {key!r}", f'Rename it to "{meant}".' if meant else f"Use {', '.join(_KEYS)}."
-            )
+            hint = f'Rename it to "{meant}".' if meant else f"Use {', '.join(_KEYS)}."
+            raise refuse(f"Unknown key {key!r}", hint, _line_of(key, text))
         expected, description = _KEYS[key]
-        if not isinstance(value, expected) or not all(isinstance(word, str) for word in value):
-            raise refuse(f"{key} = {value!r}", f"Set {key} to {description}.")
+        if not isinstance(value, expected) or not _is_usable(value):
+            raise refuse(f"{key} = {value!r}", f"Set {key} to {description}.", _line_of(key, text))
     return Settings(
         root=file.parent,
         registry=values.get("registry"),
-        profile=file.parent / values["profile"] if "profile" in values else None,
+        profile=file.parent / values["profile"].replace("\\", "/") if "profile" in values else None,
         runner=tuple(values.get("runner", ())),
     )
+
+
+def _is_usable(value: object) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(word, str) for word in value)
+    # In a Windows path, TOML reads \t and \n as a tab and a line break.
+    return bool(re.fullmatch(r"[^\x00-\x1f]+", str(value)))
+
+
+def _line_of(key: str, text: str) -> int | None:
+    lines = enumerate(text.split("\n"), 1)
+    return next((number for number, line in lines if line.lstrip(" \t[\"'").startswith(key)), None)
 
 
 def _plain_text(data: bytes) -> str:

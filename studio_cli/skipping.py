@@ -44,7 +44,7 @@ def _of_source(name: str, work: Callable[[Loaded], dict[str, Any]], file: Named)
         return known
     fresh = answer(loaded)
     # Assets and pinned documents can change while this file does not.
-    if loaded.source == data and not (loaded.content.asset_files or loaded.built.document.deps):
+    if loaded.source == data and not (loaded.built.asset_files or loaded.built.document.deps):
         cache.put(file.path, cause, fresh)
     return fresh
 

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Iterator
+from typing import Annotated
 
 from packs.base.findings import Failure, Finding
 from studio_cli.client import Client
 from studio_cli.context import Context
 
 DEFAULT_SECONDS = 300
+WaitFlag = Annotated[int, "Seconds to wait for each of the registry's steps."]
 
 
 def polls(seconds: float) -> Iterator[None]:

@@ -34,27 +34,29 @@ from studio_cli.folders import read_bounded
 from studio_cli.history import History, source_hash
 from studio_cli.result import Result
 from studio_cli.scenarios import require_sound_scenarios
-from studio_cli.workspace import Workspace, workspace_of
+from studio_cli.workspace import Named, Workspace, name_files, workspace_of
 
 _AGAIN = "Run `studio observe`, check that your edit still makes sense, and use the new hash."
 
 
 def run(
     ctx: Context,
-    doc: Annotated[Path, "The document."],
+    docs: Annotated[list[Path], "The document. Of several, or a folder, the one that baseHash came from."],
     tx: Annotated[str, "The transaction: its file, its JSON itself, or - to read it from stdin."],
     *,
     check: Annotated[bool, "Say what would change, and change nothing."] = False,
     merge: Annotated[bool, "Accept a stale baseHash if the edits since then touched other things."] = False,
 ) -> Result:
     written, tx_file = _read(ctx, tx)
+    if not written.strip():
+        hint = "Write a transaction in it: `studio apply --help` shows one."
+        raise Refusal(Finding(rule="empty-file", file=tx_file, found="The transaction is empty", hint=hint))
     tx_source = None
     try:
         tx_source = read_json(written)
-        workspace = workspace_of(ctx, doc)
-        return _apply(
-            workspace, doc, read_transaction(tx_source, workspace.profile), check=check, merge=merge
-        )
+        transaction = read_transaction(tx_source, workspace_of(ctx, docs[0]).profile)
+        file = _addressee(ctx, docs, transaction.base_hash)
+        return _apply(file.workspace, file.path, transaction, check=check, merge=merge)
     except Refusal as refusal:
         # What names no file yet is about the transaction.
         located = (
@@ -70,6 +72,21 @@ def _read(ctx: Context, tx: str) -> tuple[bytes, str | None]:
     if tx == "-" and ctx.fence is None:
         return sys.stdin.buffer.read(MOST_BYTES + 1), None
     return read_bounded(ctx.fenced(Path(tx))), tx
+
+
+def _addressee(ctx: Context, docs: Sequence[Path], hash: str) -> Named:
+    """A transaction holds the hash of one file, so among several it is for the one that has or had that hash."""
+    files = name_files(ctx, docs)
+    if len(files) == 1 and not files[0].from_folder:
+        return files[0]
+    at_it = [file for file in files if source_hash(file.read_bytes()) == hash]
+    owners = [file for file in files if file in at_it or History(file.path).version(hash)]
+    if not owners:
+        raise _conflict("None of these documents is at this hash, or was observed at it", _AGAIN)
+    if len(owners) > 1:
+        found = f"The hash fits more than one file: {listed((str(file.path) for file in owners), most=10)}"
+        raise Refusal(Finding(rule="usage", found=found, hint="Name only the one to edit."))
+    return owners[0]
 
 
 def _apply(workspace: Workspace, doc: Path, transaction: Transaction, *, check: bool, merge: bool) -> Result:
@@ -95,6 +112,7 @@ def _apply(workspace: Workspace, doc: Path, transaction: Transaction, *, check: 
     hash = source_hash(before if check else after)
     return Result(
         data={
+            "file": str(doc),
             "hash": hash,
             "item": loaded.built.document.item,
             "applied": not check,

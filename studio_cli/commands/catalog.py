@@ -36,7 +36,10 @@ def run(
             elif skip is None:
                 items.append(_row(listed, offer, device.platform))
                 break
-    lines = [f"{row['item']} r{row['revision']}  {row['title']}  {row['bytes']:,} bytes" for row in items]
+    lines = [
+        f"{row['item']} r{row['revision']}  {row['title']}  {row['download'][device.platform]:,} bytes"
+        for row in items
+    ]
     lines += [f"{row['item']} r{row['revision']}  rolling out to {row['share'] / 100:g}%" for row in rolling]
     return Result(
         data={
@@ -58,5 +61,5 @@ def _row(listed: dict[str, Any], offer: Offer, platform: str) -> dict[str, Any]:
         "hash": offer.pack,
         "revision": offer.revision,
         "required": listed["required"],
-        "bytes": sum(for_platform(size, platform) or 0 for size in sizes),
+        "download": {platform: sum(for_platform(size, platform) or 0 for size in sizes)},
     }

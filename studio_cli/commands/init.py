@@ -21,17 +21,17 @@ from studio_cli.workspace import Workspace
 
 def run(
     ctx: Context,
-    dir: Annotated[Path, "The repository's folder. It is made if need be."],
+    folder: Annotated[Path, "The repository's folder. It is made if need be."],
     *,
     profile: Annotated[
         Path | None, "The folder of the game's own profile. Default: as in studio.toml."
     ] = None,
 ) -> Result:
-    workspace = Workspace(ctx, _settings(dir, profile))
+    workspace = Workspace(ctx, _settings(folder, profile))
     own = workspace.settings.profile
-    setting = Path(os.path.relpath(own, dir.resolve())).as_posix() if own else None
+    setting = Path(os.path.relpath(own, folder.resolve())).as_posix() if own else None
     files = {
-        ctx.fenced(dir / name): text.encode() for name, text in starter_files(workspace, setting).items()
+        ctx.fenced(folder / name): text.encode() for name, text in starter_files(workspace, setting).items()
     }
 
     kept = [path for path in files if os.path.lexists(path)]
@@ -49,30 +49,30 @@ def run(
             f"  left  {path}" + (", which differs from a new one" if path in different else "")
             for path in kept
         ),
-        f"Start at {dir / 'AGENTS.md'}.",
+        f"Start at {folder / 'AGENTS.md'}.",
     ]
     return Result(
         data={
             "profile": workspace.profile.name,
             "kept": list(map(str, kept)),
             "different": list(map(str, different)),
-            "start": str(dir / "AGENTS.md"),
+            "start": str(folder / "AGENTS.md"),
         },
         outputs=list(map(str, written)),
         text="\n".join(lines),
     )
 
 
-def _settings(dir: Path, profile: Path | None) -> Settings:
+def _settings(folder: Path, profile: Path | None) -> Settings:
     """Those that will govern the folder. A `studio.toml` further up will not, once it has its own."""
     asked = profile.resolve() if profile else None
-    if not (dir / FILE_NAME).is_file():
-        return Settings(root=dir.resolve(), profile=asked)
-    settings = find_settings(dir)
+    if not (folder / FILE_NAME).is_file():
+        return Settings(root=folder.resolve(), profile=asked)
+    settings = find_settings(folder)
     if asked and asked != (settings.profile and settings.profile.resolve()):
         found = f"{FILE_NAME} exists and does not name the profile {profile}"
         hint = f"Set `profile` in {FILE_NAME}, and run this again without --profile."
-        raise Refusal(Finding(rule="file-exists", file=str(dir / FILE_NAME), found=found, hint=hint))
+        raise Refusal(Finding(rule="file-exists", file=str(folder / FILE_NAME), found=found, hint=hint))
     return settings
 
 

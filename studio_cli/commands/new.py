@@ -16,7 +16,7 @@ from packs.engine.profile import Profile
 from packs.engine.specs import Kind
 from packs.engine.templates import DEFAULT_TEMPLATES, templates
 from studio_cli.context import Context
-from studio_cli.files import write_new
+from studio_cli.files import names_a_file, write_new
 from studio_cli.result import Result
 from studio_cli.workspace import workspace_of
 
@@ -32,7 +32,7 @@ def run(
     if not re.fullmatch(DOCUMENT_ID, id):
         hint = f'Use an id such as "{slug(id)}".'
         raise Refusal(Finding(rule="bad-id", found=quoted(id), allowed=DOCUMENT_ID_IN_WORDS, hint=hint))
-    path = (out or Path()) / f"{id}.json" if out is None or out.is_dir() else out
+    path = out if out and names_a_file(out) else (out or Path()) / f"{id}.json"
     workspace = workspace_of(ctx, ctx.fenced(path))
     known = templates(kind, workspace.settings.profile)
     name = template or DEFAULT_TEMPLATES[kind]

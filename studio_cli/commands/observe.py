@@ -23,13 +23,13 @@ from studio_cli.workspace import Docs, Named
 
 def run(
     ctx: Context,
-    doc: Docs,
+    docs: Docs,
     *,
     block: Annotated[list[str] | None, "Show only this block or node. May be repeated."] = None,
 ) -> Result:
-    observed, errors = each_document(ctx, doc, "Observing", partial(_observe, block), here=True)
+    observed, errors = each_document(ctx, docs, "Observing", partial(_observe, block), here=True)
     text = "\n\n".join(map(_text, observed))
-    return Result(data=printable(one_or_all(doc, observed)), errors=errors, text=text)
+    return Result(data=printable(one_or_all(docs, observed)), errors=errors, text=text)
 
 
 def _observe(block: list[str] | None, file: Named) -> dict[str, Any] | None:

@@ -5,7 +5,8 @@ offers on test, or else on internal. ITEM@CHANNEL asks the registry even so.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -17,13 +18,14 @@ from packs.build.pins import cycle, open_pins
 from packs.documents.editing import Editor
 from packs.documents.listings import ITEM
 from packs.documents.tree import Tree
+from studio_cli.batches import each_document
 from studio_cli.client import connect
 from studio_cli.context import Context
 from studio_cli.edits import read_editable, require_editable
 from studio_cli.folders import item_of
 from studio_cli.history import rewrite
 from studio_cli.result import Result
-from studio_cli.workspace import Workspace, in_file, name_files, workspace_of
+from studio_cli.workspace import Docs, Named, Workspace, in_file
 
 
 class _Pin(NamedTuple):
@@ -33,31 +35,53 @@ class _Pin(NamedTuple):
     before: str | None
 
 
+class _Job(NamedTuple):
+    file: Named
+    item: str
+    deps: tuple[str, ...]
+    # The items to pin, each with the channel to take it from, or "" for its current pack.
+    channels: Mapping[str, str]
+
+
 def run(
     ctx: Context,
-    doc: Annotated[Path, "The document, or a folder with --update."],
-    item: Annotated[
+    docs: Docs,
+    items: Annotated[
         list[str] | None,
-        "What to pin, such as film/last-word or film/last-word@live. With --update, more documents or folders.",
+        "What to pin, such as film/last-word or film/last-word@live. More documents may come first.",
     ] = None,
     *,
-    update: Annotated[bool, "Move every pin to its item's current pack."] = False,
+    update: Annotated[bool, "Move pins to their items' current packs: all, or those of ITEMS."] = False,
 ) -> Result:
-    words = item or []
-    if update and all(ctx.fenced(Path(word)).exists() for word in words):
-        pins = _update(ctx, [doc, *map(Path, words)])
-    elif words:
-        pins = _pin(workspace_of(ctx, doc), doc, dict(map(_item_and_channel, words)))
-    else:
+    more = [word for word in items or () if _is_path(word)]
+    channels = dict(_item_and_channel(word) for word in items or () if word not in more)
+    if not (channels or update):
         hint = "Run `studio pin DOC ITEM` to add a pin, or `studio pin --update DOC` to move them all."
         raise Refusal(Finding(rule="usage", found="No item is named", hint=hint))
+    paths = [*docs, *(ctx.fenced(Path(word)) for word in more)]
+    jobs, errors = each_document(ctx, paths, "Reading", partial(_job, channels, update), here=True)
+    pins: list[_Pin] = []
+    for job in _pinned_first(jobs):
+        try:
+            # A workspace remembers what it has built, and the files have changed since.
+            pins += _pin(Workspace(ctx, job.file.workspace.settings), job.file.path, job.channels)
+        except Refusal as refusal:
+            errors += refusal.findings
     moved = [pin for pin in pins if pin.hash != pin.before]
+    lines = [f"{pin.file}: pinned {pin.item} at {pin.hash}" for pin in moved]
     return Result(
         data={"pins": [pin._asdict() for pin in pins]},
+        errors=list(dict.fromkeys(errors)),
         outputs=list(dict.fromkeys(pin.file for pin in moved)),
-        text="\n".join(f"{pin.file}: pinned {pin.item} at {pin.hash}" for pin in moved)
-        or "Every pin is current.",
+        text="\n".join(lines) or ("" if errors else "Every pin is current."),
     )
+
+
+def _is_path(word: str) -> bool:
+    if re.fullmatch(ITEM, word):
+        # A folder of this name is more likely to hold the item's assets than to be meant.
+        return Path(word).is_file()
+    return Path(word).exists() or word.endswith((".json", ".jsonc"))
 
 
 def _item_and_channel(word: str) -> tuple[str, str]:
@@ -68,33 +92,35 @@ def _item_and_channel(word: str) -> tuple[str, str]:
     return item, channel
 
 
-def _update(ctx: Context, paths: list[Path]) -> list[_Pin]:
+def _job(channels: Mapping[str, str], update: bool, file: Named) -> _Job | None:
+    read = file.read()
+    if read is None:
+        return None
+    require_editable(file.path, read[1])
+    item, deps = item_of(read[1].root.value), _deps_of(read[1])
+    if update:
+        channels = {each: channels.get(each, "") for each in deps if each in channels or not channels}
+    elif file.from_folder:
+        channels = {each: channel for each, channel in channels.items() if each != item}
+    return _Job(file, item, tuple(deps), channels)
+
+
+def _pinned_first(jobs: Sequence[_Job]) -> list[_Job]:
     """Moving a pin changes its document's own pack, so those that are pinned go first."""
-    sources = {file: read[1] for file in name_files(ctx, paths) if (read := file.read())}
-    for file, source in sources.items():
-        require_editable(file.path, source)
-    pinned = {item_of(source.root.value): _deps_of(source) for source in sources.values()}
+    graph = {job.item: (*job.deps, *job.channels) for job in jobs}
     try:
-        order = {item: index for index, item in enumerate(TopologicalSorter(pinned).static_order())}
+        order = {item: index for index, item in enumerate(TopologicalSorter(graph).static_order())}
     except CycleError as error:
         other, item = error.args[1][:2]
-        raise Refusal(cycle(item, other)) from None
-    pins = []
-    for file in sorted(sources, key=lambda file: order[item_of(sources[file].root.value)]):
-        # A workspace remembers what it has built, and the files have changed since.
-        workspace = Workspace(ctx, file.workspace.settings)
-        if deps := _deps_of(sources[file]):
-            pins += _pin(workspace, file.path, dict.fromkeys(deps, ""))
-    return pins
+        file = next(job.file.path for job in jobs if job.item == item)
+        raise in_file(file, Refusal(cycle(item, other))) from None
+    return sorted((job for job in jobs if job.channels), key=lambda job: order[job.item])
 
 
 def _pin(workspace: Workspace, doc: Path, channels: Mapping[str, str]) -> list[_Pin]:
-    """`channels` holds the items to pin, each with the channel to take it from, or "" for its current pack."""
     before, source = read_editable(workspace, doc)
     own, old = item_of(source.root.value), _deps_of(source)
     try:
-        if own in channels:
-            raise Refusal(cycle(own, own))
         hashes = {item: _current(workspace, item, channel) for item, channel in channels.items()}
         if mistakes := open_pins(own, hashes, workspace.profile, workspace)[1]:
             raise Refusal(*map(source.locate, mistakes))

@@ -10,6 +10,7 @@ from packs.preview.reel import CameraMode, Options
 from studio_cli import picture_flags as flags
 from studio_cli.batches import each_loaded
 from studio_cli.context import Context
+from studio_cli.files import names_a_file
 from studio_cli.pictures import Pictures, Request, draw_if_changed
 from studio_cli.result import Result
 from studio_cli.workspace import Docs, Loaded, load_documents
@@ -48,7 +49,7 @@ def run(
 ) -> Result:
     if animate and sheet:
         raise flags.bad_preview("--animate and --sheet", "Give one of them: they make different files.")
-    file = out if out and out.suffix and not out.is_dir() else None
+    file = out if out and names_a_file(out) else None
     pixels = flags.read_size(size or (_ANIMATION_SIZE if animate else _STILL_SIZE))
     request = Request(
         form="animation" if animate else "sheet" if sheet else "still",

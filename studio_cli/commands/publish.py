@@ -16,7 +16,7 @@ from studio_cli.gating import Gated, gate_documents
 from studio_cli.identity import enrolled_key
 from studio_cli.result import Result
 from studio_cli.uploading import upload
-from studio_cli.waiting import DEFAULT_SECONDS, wait_until_published
+from studio_cli.waiting import DEFAULT_SECONDS, WaitFlag, wait_until_published
 from studio_cli.workspace import Docs, load_documents
 
 
@@ -26,7 +26,7 @@ def run(
     *,
     channel: Annotated[str, "internal or test."],
     on_demand: Annotated[bool, "Phones fetch these when they need them, and not at the splash."] = False,
-    wait: Annotated[int, "Seconds to wait for each of the registry's steps."] = DEFAULT_SECONDS,
+    wait: WaitFlag = DEFAULT_SECONDS,
     registry: RegistryFlag = None,
     token: TokenFlag = None,
     key: KeyFlag = None,
@@ -49,9 +49,10 @@ def run(
     )
     wait_until_published(ctx, client, channel, wait)
 
+    files = {each.content.hash: str(each.path) for each in loaded}
     packs = [
         {name: revision[name] for name in ("item", "hash", "bytes", "revision", "url")}
-        | {"changed": hash in released["changed"]}
+        | {"file": files[hash], "changed": hash in released["changed"]}
         for hash, revision in revisions.items()
     ]
     return Result(

@@ -6,7 +6,7 @@ from studio_cli.channels import require_authors_channel
 from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name
 from studio_cli.context import Context
 from studio_cli.result import Result
-from studio_cli.waiting import DEFAULT_SECONDS, wait_until_published
+from studio_cli.waiting import DEFAULT_SECONDS, WaitFlag, wait_until_published
 
 
 def run(
@@ -15,6 +15,7 @@ def run(
     *,
     channel: Annotated[str, "internal or test."],
     reason: Annotated[str | None, "Why, for the audit log."] = None,
+    wait: WaitFlag = DEFAULT_SECONDS,
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
@@ -25,7 +26,7 @@ def run(
     request = {"item": item_name(item), "reason": reason or ""}
     # Sent twice, it would take the revision before too.
     pulled = client.send("POST", f"channels/{channel}/pull-backs/", request, once=True)
-    wait_until_published(ctx, client, channel, DEFAULT_SECONDS)
+    wait_until_published(ctx, client, channel, wait)
     lines = (
         f"Pulled {each['item']} r{each['revision']} back from {each['channel']}. " + _what_phones_get(each)
         for each in pulled["withdrawn"]

@@ -4,7 +4,7 @@ Each must be on test as it now stands. `studio status ITEM` shows the answer, an
 """
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
@@ -23,7 +23,8 @@ def run(
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
-    starts = _moment(at).isoformat() if at else None
+    moment = _moment(at) if at else None
+    starts = moment.isoformat() if moment else None
     loaded, errors = load_documents(ctx, docs)
     if errors:
         return Result(errors=errors)
@@ -43,7 +44,16 @@ def run(
         f"“{other['name']}” also waits, with one of the same items: {other['review_url']}"
         for other in release["alsoWaiting"]
     ]
-    return Result(data=release, text="\n".join(lines))
+    late = [_passed(moment)] if moment and moment <= datetime.now(UTC) else []
+    return Result(data=release, warnings=late, text="\n".join(lines))
+
+
+def _passed(moment: datetime) -> Finding:
+    return Finding(
+        rule="start-passed",
+        found=f"{moment.isoformat()} has passed, so the release starts as soon as it is approved",
+        hint="If you meant a later time, run this again with it: the new request replaces this one.",
+    )
 
 
 def _moment(text: str) -> datetime:

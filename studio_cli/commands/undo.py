@@ -29,17 +29,17 @@ class _Undone(NamedTuple):
 
 def run(
     ctx: Context,
-    doc: Docs,
+    docs: Docs,
     *,
     hash: Annotated[
         str | None, "Undo only if the document is still at this hash, from your own `apply`."
     ] = None,
 ) -> Result:
-    undone, errors = each_document(ctx, doc, "Undoing", partial(_undo, hash), here=True)
+    undone, errors = each_document(ctx, docs, "Undoing", partial(_undo, hash), here=True)
     # Most documents of a folder were never edited, which is a mistake only if none was.
-    errors = [each for each in errors if not (undone and _only_unedited(each, doc))]
+    errors = [each for each in errors if not (undone and _only_unedited(each, docs))]
     return Result(
-        data=one_or_all(doc, [each.to_json() for each in undone]),
+        data=one_or_all(docs, [each.to_json() for each in undone]),
         errors=errors,
         outputs=[each.file for each in undone],
         text="\n".join(

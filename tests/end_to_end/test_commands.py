@@ -1,6 +1,7 @@
 """The commands that talk to a registry, against a real one."""
 
 import json
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -112,6 +113,15 @@ def test_asking_for_a_document_that_changed_since_it_was_published_says_so(write
 @pytest.mark.parametrize("at", ["tomorrow", "2031-03-01T09:00"])
 def test_a_start_time_is_never_guessed(write, at):
     assert studio("request-live", write("timed"), "--at", at).rules == ["bad-start"]
+
+
+def test_a_start_that_has_passed_is_warned_of_and_can_be_replaced(write):
+    def ask(days):
+        return studio("request-live", "late.json", "--at", (datetime.now(UTC) + timedelta(days)).isoformat())
+
+    publish(write("late"))
+    late, mended = ask(-1), ask(1)
+    assert (late.code, late.rules, mended.code, mended.data["alsoWaiting"]) == (2, ["start-passed"], 0, [])
 
 
 def test_the_agent_reads_why_it_was_rejected(write, person):

@@ -239,7 +239,7 @@ def test_writers_at_once_never_lose_an_edit(merge, winners):
 
     def add(number):
         tx = transaction(base, [{"op": "add", "block": LEDGE | {"id": f"new-{number}"}}])
-        return table.execute(table.load("apply"), Context(), {"doc": DOC, "tx": tx, "merge": merge})
+        return table.execute(table.load("apply"), Context(), {"docs": [DOC], "tx": tx, "merge": merge})
 
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(add, range(8)))
@@ -365,3 +365,26 @@ def test_observe_and_undo_take_several_documents_or_a_folder():
     ok("fmt", files[0])
     answer = studio("undo", *files[:2])
     assert (answer.outputs, answer.rules) == (["maps/a.json"], ["nothing-to-undo"])
+
+
+def test_among_several_documents_a_transaction_goes_to_the_one_that_its_hash_came_from():
+    write("doc.json", VAULT)
+    other = write("other.json", TINY).read_bytes()
+    base = observed()
+
+    def to_folder(command, *flags, base=base):
+        return studio("apply", ".", transaction(base, [command]), *flags)
+
+    assert to_folder(set_("plate", "hold", "3s")).data["file"] == "doc.json"
+    assert to_folder(rename("door", "gate")).rules == ["conflict"]
+    assert to_folder({"op": "add", "block": LEDGE}, "--merge").outputs == ["doc.json"]
+    assert to_folder(rename("door", "gate"), base="0" * 64).rules == ["conflict"]
+    assert Path("other.json").read_bytes() == other
+    write("copy.json", text())
+    (error,) = to_folder(rename("door", "gate"), base=observed()).errors
+    assert "copy.json" in error["found"] and "doc.json" in error["found"]
+
+
+def test_an_empty_transaction_is_not_taken_for_an_empty_document():
+    (error,) = studio("apply", write(DOC, TINY), write("tx.json", "\n")).errors
+    assert (error["file"], "studio apply --help" in error["hint"]) == ("tx.json", True)

@@ -96,12 +96,27 @@ def test_the_shell_completes_commands_and_choices(line, offered):
     assert done.stdout.split() == [f"plain,{offered}"]
 
 
-@pytest.mark.parametrize("text", ['registy = "x"', "registry = 7", "registry = “x”", "runner = [1]"])
-def test_a_mistake_in_studio_toml_names_the_file(tmp_path, monkeypatch, text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        'registy = "x"',
+        "registry = 7",
+        "registry = “x”",
+        "runner = [1]",
+        'profile = ""',
+        r'profile = "a\new"',
+        r'profile = "a\game"',
+    ],
+)
+def test_a_mistake_in_studio_toml_names_the_file_and_line(tmp_path, monkeypatch, text):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "studio.toml").write_text(text, encoding="utf-8")
+    (tmp_path / "studio.toml").write_text(f"# Ours\n{text}\n", encoding="utf-8")
     [finding] = studio("whoami").errors
-    assert (finding["rule"], finding["file"]) == ("bad-settings", str(tmp_path / "studio.toml"))
+    assert (finding["rule"], finding["file"], finding["line"]) == (
+        "bad-settings",
+        str(tmp_path / "studio.toml"),
+        2,
+    )
 
 
 def test_no_rule_is_described_twice():

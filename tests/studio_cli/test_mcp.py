@@ -66,9 +66,9 @@ def test_a_client_edits_a_map_and_gets_its_picture(server):
         [image] = server.call("preview", docs=["arena.json"]).content[1:]
         return Image.open(io.BytesIO(base64.b64decode(image.data))).tobytes()
 
-    before, hash = picture(), data(server.call("observe", doc="arena.json"))["hash"]
+    before, hash = picture(), data(server.call("observe", docs=["arena.json"]))["hash"]
     edit = {"op": "set", "block": "ladder", "param": "y1", "value": "3.5m"}
-    data(server.call("apply", doc="arena.json", tx={"format": 1, "baseHash": hash, "commands": [edit]}))
+    data(server.call("apply", docs=["arena.json"], tx={"format": 1, "baseHash": hash, "commands": [edit]}))
     assert '"y1": "3.5m"' in (server.folder / "arena.json").read_text()
     assert picture() != before
 
@@ -82,7 +82,7 @@ def test_a_client_edits_a_map_and_gets_its_picture(server):
         ("validate", {"docs": ["a\0b"]}),
         ("explain", {"what": ["../secret.json"]}),
         ("diff", {"old": "arena.json", "new": "../secret.json"}),
-        ("apply", {"doc": "arena.json", "tx": "../secret.json"}),
+        ("apply", {"docs": "arena.json", "tx": "../secret.json"}),
         ("new", {"kind": "map", "id": "x", "out": "../x.json"}),
         ("preview", {"docs": ["arena.json"], "out": "../x.png"}),
         ("play", {"docs": ["arena.json"], "commands": "1t:screenshot:../x.png;2t:quit"}),

@@ -216,3 +216,30 @@ def test_pin_takes_several_items_and_updates_several_documents():
     film.write_text(film.read_text().replace('"One"', '"Uno"'))
     assert studio("pin", "--update", "x.json", "y.json").outputs == ["x.json", "y.json"]
     ok("validate", "x.json", "y.json")
+
+
+def test_pin_takes_several_documents_or_a_folder_and_one_mistake_stops_no_other():
+    write("films/one.json", film("one"))
+    write("films/two.json", film("two"))
+    Path("film/one").mkdir(parents=True)
+    for id in "xy":
+        ok("new", "skin", id, "--out", "skins")
+    assert studio("pin", "skins/x.json", "skins/y.json", "film/one").outputs == [
+        "skins/x.json",
+        "skins/y.json",
+    ]
+    write("skins/broken.json", '{"kind": "skin", ')
+    answer = studio("pin", "skins", "films", "skins/missing.json", "film/two")
+    assert sorted(answer.outputs) == ["films/one.json", "skins/x.json", "skins/y.json"]
+    assert [error["file"] for error in answer.errors] == ["skins/broken.json", "skins/missing.json"]
+
+
+def test_update_with_an_item_moves_only_its_pins_and_adds_none():
+    for id in ("one", "two", "x", "y"):
+        write(f"{id}.json", film(id))
+    ok("pin", "x.json", "film/one", "film/two")
+    for id in ("one", "two"):
+        write(f"{id}.json", film(id, title="Changed"))
+    pins = ok("pin", "--update", ".", "film/one")["pins"]
+    assert [(pin["file"], pin["item"]) for pin in pins] == [("x.json", "film/one")]
+    assert [error["path"] for error in studio("validate", ".").errors] == ["/deps/film~1two"]
