@@ -1,19 +1,35 @@
 # One machine, with the CDN's origin in a folder. See README.md here for the first set-up.
 name: packhouse
 
-x-packhouse: &packhouse
-  image: packhouse
-  env_file: packhouse.env
+x-service: &service
   restart: unless-stopped
+  # Docker's default never rotates a log, and each request is a line.
+  logging: {driver: local, options: {max-size: 100m, max-file: "10"}}
+
+x-packhouse: &packhouse
+  <<: *service
+  # `migrate` builds it. It is in no registry.
+  image: packhouse
+  pull_policy: never
+  env_file: packhouse.env
   init: true
   depends_on:
     migrate: {condition: service_completed_successfully}
     redis: {condition: service_started}
 
+# These override packhouse.env, for the services that neither sign nor reach the CDN.
+x-no-credentials: &no-credentials
+  AWS_SECRET_ACCESS_KEY: ""
+  PACKHOUSE_S3_SECRET_ACCESS_KEY: ""
+  PACKHOUSE_CLOUDFLARE_ZONE: ""
+  PACKHOUSE_CLOUDFLARE_TOKEN: ""
+  PACKHOUSE_WEBHOOK_URL: ""
+  PACKHOUSE_WEBHOOK_SECRET: ""
+
 services:
   postgres:
+    <<: *service
     image: postgres:17
-    restart: unless-stopped
     environment:
       POSTGRES_USER: packhouse
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
@@ -24,8 +40,8 @@ services:
       retries: 30
 
   redis:
+    <<: *service
     image: redis:7
-    restart: unless-stopped
     command: [redis-server, --save, ""]
 
   migrate:
@@ -52,14 +68,16 @@ services:
   gates:
     <<: *packhouse
     command: [celery, -q, -A, registry.site.celery, worker, -Q, gates, --concurrency, "3"]
+    environment: *no-credentials
 
   beat:
     <<: *packhouse
     command: [celery, -q, -A, registry.site.celery, beat]
+    environment: *no-credentials
 
   caddy:
+    <<: *service
     image: caddy:2
-    restart: unless-stopped
     ports: ["80:80", "443:443"]
     environment:
       REGISTRY_HOST: ${REGISTRY_HOST:?set it in .env}

@@ -26,6 +26,7 @@ DRILLS: tuple[Drill, ...] = (
     outages.origin_down,
     outages.registry_down,
     outages.redis_lost,
+    outages.phones_stalled,
     outages.worker_ended,
     outages.postgres_restarted,
     outages.s3_failing,
@@ -65,6 +66,9 @@ def main(names: list[str]) -> int:
         packages = " ".join(dict.fromkeys(missing.values()))
         sys.exit(f"The drills need {', '.join(missing)}. On Debian or Ubuntu: apt-get install {packages}")
     by_name = {drill.__name__: drill for drill in DRILLS}
+    if {"-h", "--help"} & set(names):
+        print(__doc__, *(f"  {name:20}{drill.__doc__}" for name, drill in by_name.items()), sep="\n")
+        return 0
     if unknown := set(names) - set(by_name):
         sys.exit(f"There is no drill {min(unknown)}. The drills are: {' '.join(by_name)}")
     chosen = [drill for name, drill in by_name.items() if name in names or not names]

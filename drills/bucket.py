@@ -1,22 +1,27 @@
-"""An S3 server (moto), and in front of it a proxy that misbehaves to order."""
+"""An S3 server (moto, or with DRILLS_MINIO that program), and in front of it a proxy that misbehaves to order."""
 
 import http.client
 import json
 import logging
+import os
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from typing import Any, Literal
 
 import boto3
 from moto.server import ThreadedMotoServer
 
+from drills.processes import Service, free_port, until
+
 NAME = "content"
 # boto3 would otherwise look for credentials in files, and then ask the cloud's metadata service.
 AWS_ENVIRONMENT = {
     "AWS_ACCESS_KEY_ID": "dummy",
-    "AWS_SECRET_ACCESS_KEY": "dummy",
+    "AWS_SECRET_ACCESS_KEY": "dummy-secret",
     "AWS_DEFAULT_REGION": "us-east-1",
     "AWS_EC2_METADATA_DISABLED": "true",
     "AWS_CONFIG_FILE": "/dev/null",
@@ -106,15 +111,45 @@ class _Proxy(BaseHTTPRequestHandler):
 @contextmanager
 def running_bucket() -> Iterator[Bucket]:
     """The caller has put `AWS_ENVIRONMENT` in the environment."""
+    minio = os.environ.get("DRILLS_MINIO")
+    with _minio(minio) if minio else _moto() as port, Bucket(port) as bucket:
+        threading.Thread(target=bucket.serve_forever, daemon=True).start()
+        try:
+            yield bucket
+        finally:
+            bucket.shutdown()
+
+
+@contextmanager
+def _moto() -> Iterator[int]:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     s3 = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     s3.start()
     try:
-        with Bucket(s3.get_host_and_port()[1]) as bucket:
-            threading.Thread(target=bucket.serve_forever, daemon=True).start()
-            try:
-                yield bucket
-            finally:
-                bucket.shutdown()
+        yield s3.get_host_and_port()[1]
     finally:
         s3.stop()
+
+
+@contextmanager
+def _minio(program: str) -> Iterator[int]:
+    with tempfile.TemporaryDirectory(prefix="packhouse-minio-") as folder:
+        port, log = free_port(), Path(folder, "minio.log")
+        env = {
+            "PATH": os.environ["PATH"],
+            "HOME": folder,
+            "MINIO_ROOT_USER": AWS_ENVIRONMENT["AWS_ACCESS_KEY_ID"],
+            "MINIO_ROOT_PASSWORD": AWS_ENVIRONMENT["AWS_SECRET_ACCESS_KEY"],
+            # No console, and no call home for a newer version.
+            "MINIO_BROWSER": "off",
+            "MINIO_UPDATE": "off",
+        }
+        server = Service(
+            [program, "server", "--address", f"127.0.0.1:{port}", "data"], log=log, env=env, port=port
+        )
+        try:
+            server.start()
+            until("MinIO is ready", lambda: "API:" in log.read_text())
+            yield port
+        finally:
+            server.end()

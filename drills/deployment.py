@@ -8,6 +8,7 @@ from drills.content_site import check_content_site
 from drills.processes import free_port
 from drills.scene import Scene
 from drills.stack import CELERY, GUNICORN, REGISTRY_PROCESSES
+from registry.demo.browser import Browser
 from registry.demo.stage import expect
 
 
@@ -53,10 +54,17 @@ def clean_logs(scene: Scene) -> None:
     """The logs of all this are JSON, and hold no secret"""
     settings = scene.stack.settings
     password = settings["PACKHOUSE_DATABASE_URL"].split(":")[2].partition("@")[0]
+    secrets = [settings[f"PACKHOUSE_{name}"] for name in ("SECRET_KEY", "WEBHOOK_URL", "WEBHOOK_SECRET")]
+    mistyped = "a-password-in-the-wrong-field"
+    stranger = Browser()
+    form = stranger.open(f"{scene.stack.url}/login/").form("login/")
+    expect(
+        form is not None and stranger.submit(form, username=mistyped, password="x").status < 500, "No sign-in"
+    )
     logs = {name: (scene.stack.folder / f"{name}.log").read_text() for name in REGISTRY_PROCESSES}
     expect('"path": "/login/"' in logs["web"], "The web processes log no requests")
     for name, text in logs.items():
-        for secret in (settings["PACKHOUSE_SECRET_KEY"], password, scene.agent.token):
+        for secret in (*secrets, password, mistyped, scene.agent.token):
             expect(secret not in text, f"{name}.log holds a secret")
         for line in text.splitlines():
             expect(

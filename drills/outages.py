@@ -2,7 +2,10 @@
 
 import threading
 from collections import Counter
+from contextlib import ExitStack, closing
 from functools import partial
+from http.client import HTTPSConnection
+from urllib.parse import urlsplit
 
 from drills.bucket import Fault
 from drills.phones import splash
@@ -48,9 +51,22 @@ def redis_lost(scene: Scene) -> None:
     scene.stack.end("redis")
     scene.kill("map/redis-stopped", packs["map/redis-stopped"])
     scene.phones.until_none_has("map/redis-stopped")
+    until("the webhook tells of the kill", lambda: scene.stack.chat.has("killed", "map/redis-stopped"))
     expect(scene.call("GET", "/readyz").status == 503, "/readyz did not notice that Redis is gone")
     scene.stack.start()
     scene.go_live(scene.write("redis-back"))
+
+
+def phones_stalled(scene: Scene) -> None:
+    """A kill while 50 phones have stalled in the middle of a load report"""
+    packs, url = scene.go_live(scene.write("stalled")), urlsplit(scene.stack.url)
+    with ExitStack() as lines:
+        for _ in range(50):
+            line = lines.enter_context(closing(HTTPSConnection(url.netloc)))
+            line.request("POST", "/api/v1/reports/", b"{", {"Content-Length": "200"})
+        expect(scene.call("GET", "/healthz").status == 200, "The registry does not answer")
+        scene.kill(*packs.popitem())
+        scene.phones.until_none_has("map/stalled")
 
 
 def worker_ended(scene: Scene) -> None:

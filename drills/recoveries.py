@@ -25,6 +25,7 @@ def backup_restored(scene: Scene) -> None:
     stack.postgres.client("dropdb", "--force", "packhouse")
     stack.postgres.client("createdb", "packhouse")
     stack.postgres.client("pg_restore", "-d", "packhouse", dump)
+    # The runbook has `packhouse freeze` here. The registry must notice without it.
     stack.start()
     scene.until_ready()
     until("the registry freezes", lambda: scene.metric("packhouse_frozen"))

@@ -11,6 +11,7 @@ from pathlib import Path
 from drills import bucket
 from drills.bucket import AWS_ENVIRONMENT, Bucket, running_bucket
 from drills.caddy import DEPLOY, caddy, make_certificate
+from drills.chat import Chat, running_chat
 from drills.postgres import Postgres, running_postgres
 from drills.processes import Service, free_port
 from registry.demo.stage import expect
@@ -26,8 +27,8 @@ def documented_settings() -> dict[str, str]:
 
 
 class Stack:
-    def __init__(self, folder: Path, postgres: Postgres, s3: Bucket) -> None:
-        self.folder, self.postgres, self.bucket = folder, postgres, s3
+    def __init__(self, folder: Path, postgres: Postgres, s3: Bucket, chat: Chat) -> None:
+        self.folder, self.postgres, self.bucket, self.chat = folder, postgres, s3, chat
         self.keys, self.offline = folder / "keys", folder / "offline"
         ports = {name: free_port() for name in ("redis", "web", "front", "origin")}
         self.url, self.cdn = f"https://127.0.0.1:{ports['front']}", f"http://127.0.0.1:{ports['origin']}"
@@ -42,6 +43,8 @@ class Stack:
             "PACKHOUSE_S3_ENDPOINT": s3.endpoint,
             "PACKHOUSE_BROKER_URL": f"redis://127.0.0.1:{ports['redis']}/0",
             "PACKHOUSE_KEYS": str(self.keys),
+            "PACKHOUSE_WEBHOOK_URL": chat.url,
+            "PACKHOUSE_WEBHOOK_SECRET": secrets.token_urlsafe(32),
         }
         front = {
             "REGISTRY_HOST": self.url,
@@ -123,9 +126,8 @@ def running_stack(folder: Path) -> Iterator[Stack]:
         del os.environ[name]
     os.environ.update(AWS_ENVIRONMENT)
     with ExitStack() as cleanup:
-        stack = Stack(
-            folder, cleanup.enter_context(running_postgres()), cleanup.enter_context(running_bucket())
-        )
+        postgres, s3 = cleanup.enter_context(running_postgres()), cleanup.enter_context(running_bucket())
+        stack = Stack(folder, postgres, s3, cleanup.enter_context(running_chat()))
         cleanup.callback(stack.end, *stack.services)
         stack.set_up()
         stack.start()

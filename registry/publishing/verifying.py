@@ -46,6 +46,7 @@ def verify() -> Verification:
     with publisher_lock():
         channels = queries.channels()
         findings = [finding for channel in channels for finding in _head_findings(storage, channel)]
+        findings += _store_findings(storage)
         heads = [channel.head.says for channel in channels if channel.head]
         stored = _stored_paths()
     paths = files_of_lists({head.content.hash for head in heads})
@@ -84,6 +85,15 @@ def rebuild(found: Verification) -> None:
         with publisher_lock():
             upload(storage, CdnFile.objects.filter(path__in=batch, stored=False))
     purge(bad)
+
+
+def _store_findings(storage: Storage) -> Iterator[Finding]:
+    """Some stores that pass for S3 accept a condition and do not apply it."""
+    path = head_path(queries.channel("internal").head_name)
+    if (head := storage.read(path)) and storage.ignores_conditions(path, head.data):
+        found = "The storage ignores conditional writes, so a late publisher could undo a kill"
+        hint = "Use a store that honours If-Match and If-None-Match on PutObject."
+        yield Finding(rule="cdn-differs", found=found, hint=hint)
 
 
 def _stored_paths() -> set[str]:

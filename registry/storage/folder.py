@@ -53,6 +53,9 @@ class FolderStorage:
             after = int(file.stat().st_mtime) + 1 if current else 0
             write_atomically(file, data, modified=max(int(time.time()), after))
 
+    def ignores_conditions(self, path: str, data: bytes) -> bool:
+        return False
+
     @_as_storage_error()
     def delete(self, path: str) -> None:
         (self.root / path).unlink(missing_ok=True)

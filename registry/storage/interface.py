@@ -40,6 +40,9 @@ class Storage(Protocol):
     def swap(self, path: str, data: bytes, *, version: str | None) -> None:
         """Replace that version of a file, or with None create it. Raises `SwapLost` otherwise."""
 
+    def ignores_conditions(self, path: str, data: bytes) -> bool:
+        """Whether a swap that should be lost is let through. `data` is what the file holds, so it does no harm."""
+
     def delete(self, path: str) -> None:
         """A file that is not there is no error."""
 

@@ -47,6 +47,9 @@ class S3Storage:
             self._write(path, data)
 
     def swap(self, path: str, data: bytes, *, version: str | None) -> None:
+        # MinIO lets If-Match pass on a missing key, and the head would then lead into an emptied bucket.
+        if version and not self.exists(path):
+            raise SwapLost(f"{path} has gone since it was read")
         with _as_storage_error(path, unless=(404, 409, 412)):
             self._write(path, data, **({"IfMatch": version} if version else {"IfNoneMatch": "*"}))
             return
@@ -54,6 +57,13 @@ class S3Storage:
         now = self.read(path)
         if now is None or now.data != data:
             raise SwapLost(f"{path} changed since it was read")
+
+    def ignores_conditions(self, path: str, data: bytes) -> bool:
+        for condition in ({"IfMatch": f'"{"0" * 32}"'}, {"IfNoneMatch": "*"}):
+            with _as_storage_error(path, unless=(412,)):
+                self._write(path, data, **condition)
+                return True
+        return False
 
     def delete(self, path: str) -> None:
         with _as_storage_error(path, unless=(404,)):

@@ -1,8 +1,11 @@
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from drills.bucket import NAME, running_bucket
+from registry.publisher import publish_pending
+from registry.publishing.verifying import verify
 from registry.storage import s3
 from registry.storage.folder import FolderStorage
 from registry.storage.interface import StorageError, SwapLost
@@ -62,6 +65,28 @@ def test_a_swap_of_a_file_that_has_gone_is_lost(storage):
         storage.swap(HEAD, b"second", version=version)
 
 
+def test_of_many_swaps_of_one_version_one_wins(storage):
+    storage.swap(HEAD, b"first", version=None)
+    version, heads = storage.read(HEAD).version, [b"head %d" % number for number in range(8)]
+    with ThreadPoolExecutor(len(heads)) as pool:
+        swaps = {data: pool.submit(storage.swap, HEAD, data, version=version) for data in heads}
+    assert [data for data, swap in swaps.items() if not swap.exception()] == [storage.read(HEAD).data]
+
+
+@pytest.mark.parametrize("ignored", ["IfMatch", "IfNoneMatch"])
+def test_verifying_finds_a_store_that_ignores_conditions(root, on_s3, monkeypatch, ignored):
+    def drop_condition(params, **_):
+        params.pop(ignored, None)
+
+    for module in ("publisher", "publishing.verifying"):
+        monkeypatch.setattr(f"registry.{module}.cdn_storage", lambda: on_s3)
+    publish_pending()
+    assert verify().findings == []
+    on_s3._client.meta.events.register("before-parameter-build.s3.PutObject", drop_condition)
+    [finding] = verify().findings
+    assert "ignores conditional writes" in finding.found
+
+
 def test_a_head_rewritten_within_a_second_has_a_later_time(tmp_path):
     storage, seconds = FolderStorage(tmp_path), []
     for data in (b"1", b"2", b"3"):
@@ -112,8 +137,6 @@ def test_neither_a_403_nor_a_missing_bucket_reads_as_a_missing_file(on_s3, bucke
 
 
 def test_a_listing_goes_past_the_first_thousand(on_s3, bucket):
-    from moto.s3.models import s3_backends
-
     for number in range(1001):
-        s3_backends["123456789012"]["aws"].put_object(NAME, f"{on_s3.prefix}p/{number:064x}.sbp", b"")
+        bucket.client.put_object(Bucket=NAME, Key=f"{on_s3.prefix}p/{number:064x}.sbp")
     assert len({entry.path for entry in on_s3.entries("p")}) == 1001
