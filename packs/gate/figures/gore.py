@@ -147,9 +147,10 @@ def check_low(low: Performance) -> Check:
 
 
 def _red_spray(cue: Cue) -> Iterator[Finding]:
-    """What floats up is embers or smoke."""
+    """What floats up is embers or smoke, and so is what only fades to red and does not fall."""
     slots = cue.slots
-    red = next((slot for slot in ("colour", "endColour") if slots[slot] and _is_blood_red(slots[slot])), None)
+    seen = ("colour", "endColour") if slots["gravity"] else ("colour",)
+    red = next((slot for slot in seen if slots[slot] and _is_blood_red(slots[slot])), None)
     if red and slots["shape"] not in _EMBLEMS and slots["gravity"] >= 0:
         yield Finding(
             rule="blood-at-low",
@@ -161,9 +162,9 @@ def _red_spray(cue: Cue) -> Iterator[Finding]:
 
 
 def _is_blood_red(colour: str) -> bool:
-    """From crimson to rust, and not so pale as to be pink. A colour that is wholly clear is none."""
+    """Not so pale as to be pink, nor so yellow as to be orange. A colour that is wholly clear is none."""
     red, green, blue, alpha = bytes.fromhex(colour[1:])
-    return alpha > 0 and red >= _DARKEST_RED and 3 * max(green, blue) <= red
+    return alpha > 0 and red >= _DARKEST_RED and 3 * max(green, blue) <= red and 6 * (green - blue) <= red
 
 
 def unjudged_looks(low: Performance) -> Check:

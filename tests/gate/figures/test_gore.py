@@ -25,10 +25,11 @@ def test_a_length_that_a_games_profile_lets_vary_by_gore_is_caught():
 @pytest.mark.parametrize(
     ("red", "change"),
     [
-        ({"colour": "#aa0000"}, {"colour": "#ff8800"}),
+        ({"colour": "#aa0000"}, {"colour": "#ff5000"}),
         ({"colour": "#c1121f", "shape": "dot", "gravity": 1}, {"shape": "heart"}),
         ({"colour": "#ff3030", "shape": "smoke"}, {"gravity": -0.2}),
-        ({"colour": "#ffffff", "endColour": "#5c0a0a"}, {"endColour": "#200000"}),
+        ({"colour": "#ffffff", "endColour": "#5c0a0a", "gravity": 1}, {"gravity": 0}),
+        ({"colour": "#5c0a0a"}, {"colour": "#200000"}),
         ({"colour": "#dc143c"}, {"colour": by_gore("#ffb3d1", "#dc143c", "#dc143c")}),
         ({"colour": "#aa0000"}, {"count": by_gore(0, 9, 9)}),
     ],
