@@ -32,6 +32,10 @@ def ladder(id, x, y0, y1):
     return block(id, "traverse", kind="ladder", x=x, y0=y0, y1=y1)
 
 
+def doorway(id="door", x=0, **p):
+    return [block(id, "door", x, 0, x + 0.5, 2.5, **p), solid(f"{id}-wall", x, 2.5, x + 0.5, 14)]
+
+
 def spawns(*points):
     return block("spawns", "spawns", points=points)
 

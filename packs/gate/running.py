@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from packs.base.findings import Finding
 from packs.gate.caps import check_formulas, check_logic, has_formulas
@@ -13,6 +14,7 @@ from packs.gate.shared import check_shared
 from packs.gate.size import check_size
 from packs.model.content import Content
 from packs.model.scenario import Scenario
+from packs.sim.maps.budget import Budget
 from packs.sim.shared import Extreme, at_extreme, with_draws
 
 # Raised whenever a change to the gate can change a report.
@@ -58,28 +60,32 @@ def run_gate(content: Content, scenarios: Sequence[Scenario] = ()) -> Report:
 def _played_every_way(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Check]:
     """The checks of the content's kind: as written, with formulas off, and with random draws at their ends."""
     drawn = with_draws(content)
-    usual = _checks_of_kind(drawn, scenarios, formulas=True)
+    # One budget for all the runs, so that no content multiplies the work that a map may take.
+    checks_of_kind = partial(_checks_of_kind, budget=Budget())
+    usual = checks_of_kind(drawn, scenarios, formulas=True)
     yield from usual
     if has_formulas(content):
-        runs = [("With formulas off", _checks_of_kind(drawn, scenarios, formulas=False))]
+        runs = [("With formulas off", checks_of_kind(drawn, scenarios, formulas=False))]
         yield _again("formulas-off", "with every formula at its `else`", usual, runs)
     else:
         yield Check.of("formulas-off", "There are no formulas to switch off.")
     if any(any(content.having(varying)) for varying in ("noise", "variance", "condition")):
         # A scenario expects what one seed gives, so it has no say here.
         runs = [
-            (when, _checks_of_kind(at_extreme(content, end), (), formulas=True)) for end, when in _EXTREMES
+            (when, checks_of_kind(at_extreme(content, end), (), formulas=True)) for end, when in _EXTREMES
         ]
         yield _again(
             "variations", "on the weakest phone and the best, with every draw at an extreme", usual, runs
         )
 
 
-def _checks_of_kind(content: Content, scenarios: Sequence[Scenario], *, formulas: bool) -> list[Check]:
+def _checks_of_kind(
+    content: Content, scenarios: Sequence[Scenario], *, formulas: bool, budget: Budget
+) -> list[Check]:
     if content.document.kind == "map":
         from packs.gate.maps.checks import checks as of_map
 
-        return list(of_map(content, scenarios, formulas=formulas))
+        return list(of_map(content, scenarios, formulas=formulas, budget=budget))
     from packs.gate.figures.checks import checks as of_figures
 
     return list(of_figures(content, scenarios, formulas=formulas))

@@ -10,7 +10,8 @@ from packs.sim.maps.fighter import Fighter
 from packs.sim.maps.fixture import Fixture
 from packs.sim.maps.flight import ticks_to_fall
 from packs.sim.maps.geometry import Box
-from packs.sim.maps.terrain import Obstacle, Surface, Terrain
+from packs.sim.maps.obstacles import Obstacle
+from packs.sim.maps.terrain import Surface, Terrain
 
 # How far to look for the two places that come closest, and how many such pairs to look into.
 _NEIGHBOURHOOD, _PAIRS = 12_000, 40
@@ -62,6 +63,9 @@ def cause(terrain: Terrain, here: Collection[Surface], there: Collection[Surface
     terrain.layout.budget.spend(4 * len(pairs))
     leaps = sorted((_leap(*pair, terrain.fighter) for pair in pairs), key=lambda leap: leap.effort)[:_PAIRS]
     within_reach = [leap for leap in leaps if not leap.too_high and not leap.too_far]
+    if within_reach and (wind := _headwind(terrain, within_reach[0])):
+        hint = f"Make {wind.id} push less hard, switch it off at times, or add a way around it."
+        return Cause(wind.part.path, f"{wind.id} pushes a fighter back", hint)
     blockers = [(each, leap) for leap in within_reach for each in _between(terrain, leap)]
     if blockers:
         # A shut door is more likely the mistake than the wall around it.
@@ -93,6 +97,15 @@ def _between(terrain: Terrain, leap: _Leap) -> list[Obstacle]:
     return []
 
 
+def _headwind(terrain: Terrain, leap: _Leap) -> Fixture | None:
+    """The strongest wind against a leap that has nothing else in its way."""
+    (start, end), (low, high) = leap.ends, sorted((leap.source.y, leap.target.y))
+    way = Box(min(start, end), low, max(start, end), high)
+    winds = [] if terrain.in_the_way(way) else terrain.forces.within(way)
+    against = [each for each in winds if each.wind * (end - start) < 0]
+    return max(against, key=lambda each: abs(each.wind)).fixture if against else None
+
+
 def _is_door(fixture: Fixture) -> bool:
     return fixture.motion == "slide"
 
@@ -100,15 +113,26 @@ def _is_door(fixture: Fixture) -> bool:
 def _blocked(terrain: Terrain, obstacle: Obstacle, leap: _Leap) -> Cause:
     fixture, fighter = obstacle.fixture, terrain.fighter
     name, path, opening = fixture.id, fixture.part.path, fixture.port("power", "on")
+    if obstacle.x1 - obstacle.x0 < fighter.half_width:
+        hint = f"Make {name} smaller, or leave room somewhere along its track to get over or under it."
+        return Cause(path, f"{name} fills the tunnel wherever it moves to", hint)
+    if obstacle.deadly and obstacle.x1 - obstacle.x0 < fixture.form.bounds.x1 - fixture.form.bounds.x0:
+        hint = f"Make {name} narrower or weaker, let it rest for longer, or add a way around it."
+        return Cause(path, f"{name} kills a fighter before it can run through", hint)
+    if obstacle.deadly and fixture.motion == "rise":
+        hint = f"Make {name} rise later or less far, or add a way above it."
+        return Cause(path, f"{name} fills the way while the match is still opening", hint)
     if obstacle.deadly:
         hint = f"Make {name} smaller, give it times to be on and off, or add a way around it."
         return Cause(path, f"{name} is always deadly and fills the way", hint)
     if _is_door(fixture) and not terrain.travels[fixture].prospect.powered:
         if terrain.layout.is_wired(fixture, "power", "on", "flip"):
             found = f"{name} is shut, and nothing that a fighter can get to opens it"
-            return Cause(
-                path, found, f"Put the switch for {name} within reach, and check the logic between them."
+            hint = (
+                f"Put the switch for {name} within reach, and check the logic between them. A plate or zone "
+                'that "needs" several fighters must be within reach of that many spawns.'
             )
+            return Cause(path, found, hint)
         hint = f'Add a switch or plate, and a wire from it such as ["switch.on", "{opening}"].'
         return Cause(path, f"{name} is shut, and no wire opens it", hint)
     if _is_door(fixture):

@@ -7,13 +7,14 @@ from packs.base.wording import counted, quoted
 from packs.gate.maps.balance import check_fairness, check_ground
 from packs.gate.maps.contrast import check_contrast
 from packs.gate.maps.hazards import check_warnings
-from packs.gate.maps.reach import check_pits, check_reach, check_reach_without_hazards
+from packs.gate.maps.reach import Routes, check_pits, check_reach, check_reach_without_hazards
 from packs.gate.maps.spawns import check_spawns
 from packs.gate.maps.wording import first_of, seconds
 from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
 from packs.model.content import Content
 from packs.model.scenario import Scenario
+from packs.sim.maps.budget import Budget
 from packs.sim.maps.director import MapTheatre
 from packs.sim.maps.forms import TILE_CHARACTERS
 from packs.sim.maps.layout import Layout, Spawn
@@ -23,9 +24,11 @@ from packs.sim.maps.play import Match
 _REHEARSAL = 180
 
 
-def checks(content: Content, scenarios: Sequence[Scenario], *, formulas: bool) -> Iterator[Check]:
+def checks(
+    content: Content, scenarios: Sequence[Scenario], *, formulas: bool, budget: Budget | None = None
+) -> Iterator[Check]:
     try:
-        layout = Layout(content, formulas=formulas)
+        layout = Layout(content, formulas=formulas, budget=budget)
         yield _check_shapes(layout)
         graph = navigate(layout)
         check, spawns = check_spawns(graph.terrain)
@@ -65,22 +68,22 @@ def _check_shapes(layout: Layout) -> Check:
 
 def _check_ways(graph: Graph, spawns: Sequence[Spawn]) -> Iterator[Check]:
     """A check that would only repeat an earlier failure is not made."""
-    layout = graph.layout
+    layout, routes = graph.layout, Routes(graph)
     if len(spawns) < 2:
         for name in ("reachability", "hazards-off", "pits", "fairness", "reachable-ground"):
             yield Check(name, "not checked", "It needs two sound spawns.")
         return
-    yield (reach := check_reach(graph, spawns))
+    yield (reach := check_reach(routes, spawns))
     if reach.findings:
         for name in ("hazards-off", "fairness", "reachable-ground"):
             yield Check(name, "not checked", "It needs spawns that reach each other.")
     else:
         yield check_reach_without_hazards(
-            navigate(layout, hazards=False) if _hazards_help(layout) else graph, spawns
+            Routes(navigate(layout, hazards=False)) if _hazards_help(layout) else routes, spawns
         )
-        yield check_fairness(graph, spawns)
+        yield check_fairness(routes.timed, spawns)
         yield check_ground(graph)
-    yield check_pits(graph)
+    yield check_pits(routes)
 
 
 def _hazards_help(layout: Layout) -> bool:

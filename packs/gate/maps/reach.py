@@ -1,21 +1,42 @@
 """Every spawn reaches every other, and nowhere that a fighter can get to holds it for ever."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 
 from packs.base.findings import Finding
 from packs.base.wording import counted, listed
-from packs.gate.maps.causes import cause
+from packs.gate.maps.causes import Cause, cause
+from packs.gate.maps.lateness import lateness
 from packs.gate.maps.wording import first_of, metres, point
 from packs.gate.report import Check
 from packs.sim.maps.geometry import Box
 from packs.sim.maps.layout import Spawn
-from packs.sim.maps.navigation import Graph
+from packs.sim.maps.navigation import Graph, navigate
 from packs.sim.maps.terrain import Surface
 
 
-def check_reach(graph: Graph, spawns: Sequence[Spawn]) -> Check:
-    findings = first_of(_unreachable(graph, spawns, "spawn-unreachable", ""))
+class Routes:
+    """A map's graph with each door open for as long as it takes, and the graph of those that a fighter is in time for.
+
+    The second is looked into only if the first has no fault, so a fault in it is one of timing.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+
+    @cached_property
+    def timed(self) -> Graph:
+        graph = self.graph
+        return navigate(graph.layout, hazards=graph.terrain.hazards, timed=True) if graph.leased else graph
+
+    def faults(self, find: Callable[[Graph], Iterable[Finding]]) -> list[Finding]:
+        return first_of(find(self.graph)) or first_of(find(self.timed) if self.timed.lapses else ())
+
+
+def check_reach(routes: Routes, spawns: Sequence[Spawn]) -> Check:
+    findings = routes.faults(lambda graph: _unreachable(graph, spawns, "spawn-unreachable", ""))
+    graph = routes.graph
     summary = (
         f"{'Not every' if findings else 'Every'} spawn reaches every other, "
         f"over {counted(len(graph.reachable), 'surface')} and {counted(len(graph.links), 'link')}."
@@ -23,9 +44,9 @@ def check_reach(graph: Graph, spawns: Sequence[Spawn]) -> Check:
     return Check.of("reachability", summary, findings)
 
 
-def check_reach_without_hazards(graph: Graph, spawns: Sequence[Spawn]) -> Check:
-    spawns = [spawn for spawn in spawns if spawn in graph.starts]
-    findings = first_of(_unreachable(graph, spawns, "needs-hazards", "With hazards off, "))
+def check_reach_without_hazards(routes: Routes, spawns: Sequence[Spawn]) -> Check:
+    spawns = [spawn for spawn in spawns if spawn in routes.graph.starts]
+    findings = routes.faults(lambda graph: _unreachable(graph, spawns, "needs-hazards", "With hazards off, "))
     summary = f"With hazards off, {'not every' if findings else 'every'} spawn reaches every other."
     return Check.of("hazards-off", summary, findings)
 
@@ -52,17 +73,21 @@ def _unreachable(graph: Graph, spawns: Sequence[Spawn], rule: str, when: str) ->
         start, names = graph.starts[group[0]], listed((spawn.name for spawn in group), most=4)
         place = f"{names} on {start.fixture.id}"
         if start not in from_main:
-            why = cause(graph.terrain, from_main, to_group)
+            why = _why(graph, from_main, to_group)
             sealed = " and cannot reach it" if start not in to_main else ""
             found = f"{place} cannot be reached from {main[0].name}{sealed}"
         else:
-            why = cause(graph.terrain, from_group, to_main)
+            why = _why(graph, from_group, to_main)
             found = f"{place} cannot reach {main[0].name}"
         yield Finding(rule=rule, path=why.path, found=f"{when}{found}: {why.found}", hint=why.hint)
 
 
-def check_pits(graph: Graph) -> Check:
-    findings = first_of(chain(_blocked_exits(graph), _pits(graph)))
+def _why(graph: Graph, here: Collection[Surface], there: Collection[Surface]) -> Cause:
+    return lateness(graph, here, there) if graph.lapses else cause(graph.terrain, here, there)
+
+
+def check_pits(routes: Routes) -> Check:
+    findings = first_of(chain(_blocked_exits(routes.graph), routes.faults(_pits)))
     return Check.of(
         "pits", f"{'Not every' if findings else 'Every'} place lets a fighter out, or kills it.", findings
     )
@@ -86,7 +111,7 @@ def _pits(graph: Graph) -> Iterator[Finding]:
             continue
         pit = graph.reached_from([bottom])
         told |= graph.leading_to(pit)
-        why = cause(graph.terrain, pit, free)
+        why = _why(graph, pit, free)
         yield Finding(
             rule="pit-traps",
             path=bottom.fixture.part.path,

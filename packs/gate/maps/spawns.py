@@ -6,13 +6,12 @@ from heapq import nsmallest
 
 from packs.base.findings import Finding
 from packs.base.fixed import clamp
-from packs.base.units import TICKS_PER_SECOND
 from packs.base.wording import counted
 from packs.gate.maps.wording import first_of, metres, point, spawn_at
 from packs.gate.report import Check
-from packs.sim.maps.forms import Form
-from packs.sim.maps.geometry import Box, Pose
+from packs.sim.maps.geometry import Box
 from packs.sim.maps.layout import Layout, Spawn
+from packs.sim.maps.perils import early_level
 from packs.sim.maps.spans import length, within
 from packs.sim.maps.terrain import Surface, Terrain
 from packs.sim.maps.travel import Travel
@@ -28,15 +27,18 @@ def check_spawns(terrain: Terrain) -> tuple[Check, list[Spawn]]:
     """Also gives the spawns that are sound, so that later checks say nothing more of the others."""
     layout = terrain.layout
     hazards = [travel for travel in terrain.travels.values() if terrain.is_harmful(travel)]
+    movers = [travel for travel in terrain.travels.values() if travel.fixture.blocks and travel.rides]
     sound: list[Spawn] = []
     findings = list(_too_few(layout))
     for spawn in layout.spawns:
-        layout.budget.spend(len(hazards) + len(sound))
+        layout.budget.spend(len(hazards) + len(movers) + len(sound))
         fault = (
             _outside(spawn, layout)
             or _buried(spawn, terrain)
             or _endangered(spawn, hazards, layout)
+            or _run_over(spawn, movers, layout)
             or _unsupported(spawn, terrain)
+            or _thrown(spawn, terrain)
             or _perched(spawn, terrain)
             or _crowded(spawn, sound, layout)
         )
@@ -68,15 +70,15 @@ def _too_few(layout: Layout) -> Iterator[Finding]:
 
 
 def _outside(spawn: Spawn, layout: Layout) -> Finding | None:
-    frame = layout.frame
+    frame = layout.frame._replace(y1=layout.frame.y1 - layout.fighter.height + 1)
     if frame.grown(-1).contains(spawn.x, spawn.y):
         return None
     return Finding(
         rule="spawn-outside-frame",
         path=spawn.path,
-        found=f"{spawn_at(spawn)} is not inside the frame",
+        found=f"A fighter at {spawn_at(spawn)} is not inside the frame",
         allowed=f"x between {metres(frame.x0)} and {metres(frame.x1)}, "
-        f"y between {metres(frame.y0)} and {metres(frame.y1)}",
+        f"y between {metres(frame.y0)} and {metres(frame.y1 - 1)}",
         hint="Move the spawn onto ground inside the frame, or make the frame larger.",
     )
 
@@ -104,25 +106,32 @@ def _endangered(spawn: Spawn, hazards: list[Travel], layout: Layout) -> Finding 
     for travel in hazards:
         fixture = travel.fixture
         rises = fixture.motion == "rise"
-        if _early_level(travel, layout).overlaps(body) if rises else travel.sweeps(body, layout.budget):
-            reach = travel.bounds
+        if early_level(travel, layout).overlaps(body) if rises else travel.sweeps(body, layout.budget):
             return Finding(
                 rule="spawn-in-hazard",
                 path=spawn.path,
                 found=f"{fixture.id} hurts a fighter who stands at {spawn_at(spawn)}",
-                hint=f"Move the spawn out of its reach, which is x {metres(reach.x0)} to {metres(reach.x1)} and "
-                f"y {metres(reach.y0)} to {metres(reach.y1)}, or "
+                hint=f"{_out_of(travel)}, or "
                 + (f"make {fixture.id} rise later." if rises else f"move {fixture.id}."),
             )
     return None
 
 
-def _early_level(travel: Travel, layout: Layout) -> Form:
-    """Rising lava may cover a spawn in the end, but not while the match is opening."""
-    slots = travel.fixture.slots["rise"]
-    ticks = layout.limits["graceTicks"] - max(slots["delay"], slots["warn"])
-    rise = clamp(slots["speed"] * ticks // TICKS_PER_SECOND, 0, travel.stops[-1].rise)
-    return travel.fixture.at(Pose(rise=0 if travel.prospect.unpowered else rise))
+def _run_over(spawn: Spawn, movers: list[Travel], layout: Layout) -> Finding | None:
+    body = layout.fighter.above_knees(spawn.x, spawn.y)
+    if travel := next((each for each in movers if each.sweeps(body, layout.budget)), None):
+        return Finding(
+            rule="spawn-in-solid",
+            path=spawn.path,
+            found=f"{travel.fixture.id} moves through a fighter who stands at {spawn_at(spawn)}",
+            hint=f"{_out_of(travel)}, or move {travel.fixture.id}.",
+        )
+    return None
+
+
+def _out_of(travel: Travel) -> str:
+    x0, y0, x1, y1 = map(metres, travel.bounds)
+    return f"Move the spawn out of its reach, which is x {x0} to {x1} and y {y0} to {y1}"
 
 
 def _unsupported(spawn: Spawn, terrain: Terrain) -> Finding | None:
@@ -151,6 +160,26 @@ def _unsupported(spawn: Spawn, terrain: Terrain) -> Finding | None:
         found=spawn_at(spawn) + why,
         allowed=f"on fixed ground that is level enough to stand on, or up to {metres(_HOVER)} above it",
         hint=f"{_move(spawn, terrain)}, or put a solid under it with its top at {metres(spawn.y)}.",
+    )
+
+
+def _thrown(spawn: Spawn, terrain: Terrain) -> Finding | None:
+    step = terrain.fighter.step
+    near = terrain.footholds.within(Box(spawn.x, spawn.y, spawn.x, spawn.y + step))
+    throwers = [each.travel for each in near if "launch" in each.fixture.slots]
+    body = terrain.fighter.box(spawn.x, spawn.y)
+    throwers += (
+        each
+        for each in terrain.forces.within(body)
+        if each.steady and each.lifts and each.bounds.overlaps(body)
+    )
+    if not throwers:
+        return None
+    return Finding(
+        rule="spawn-not-on-ground",
+        path=spawn.path,
+        found=f"{throwers[0].fixture.id} carries off a fighter who stands at {spawn_at(spawn)}",
+        hint=f"{_out_of(throwers[0])}, or move {throwers[0].fixture.id}.",
     )
 
 

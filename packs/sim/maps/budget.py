@@ -2,7 +2,7 @@
 
 from packs.base.findings import Finding, Refusal
 
-# Ten times what a map of ordinary blocks at the cost budget takes, and about twenty seconds of one core.
+# About twenty seconds of one core. A map of ordinary blocks at the cost budget takes a tenth of it for each run.
 STEPS = 20_000_000
 
 

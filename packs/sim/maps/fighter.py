@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from packs.base.units import PLAIN_ONE
 from packs.engine.profile import Profile
 from packs.sim.maps.geometry import Box
 
@@ -19,6 +20,8 @@ class Fighter:
     steepest_slope: int
     run_speed: int
     jump_height: int
+    # How high it goes at the lightest tap.
+    shortest_jump: int
     gravity: int
     fall_speed: int
     health: int
@@ -35,6 +38,7 @@ class Fighter:
             steepest_slope=numbers["steepestSlope"],
             run_speed=numbers["runSpeed"],
             jump_height=numbers["jumpHeight"],
+            shortest_jump=numbers["jumpHeight"] * numbers["shortestJump"] // PLAIN_ONE,
             gravity=numbers["gravity"],
             fall_speed=numbers["fallSpeed"],
             health=numbers["health"],

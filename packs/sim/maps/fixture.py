@@ -62,6 +62,13 @@ class Fixture:
         return bool(self.motion) or self.vanishes or "break" in self.slots
 
     @property
+    def makes_a_way(self) -> bool:
+        """Whether it is a way only while it has power, as a door, a bridge, a portal and an updraft are."""
+        slots = self.slots
+        lifts = "force" in slots and slots["force"]["pushY"] > 0
+        return lifts or self.vanishes or "teleport" in slots or (self.motion == "slide" and "body" in slots)
+
+    @property
     def cycles(self) -> bool:
         """Whether it turns on and off by itself, or after a wait, even with steady power."""
         cycle = self.slots.get("cycle")

@@ -13,11 +13,12 @@ from math import isqrt
 from typing import NamedTuple
 
 from packs.base.fixed import clamp
-from packs.base.units import TICKS_PER_SECOND
+from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.sim.maps.fixture import Fixture
 from packs.sim.maps.geometry import Box
+from packs.sim.maps.obstacles import Obstacle
 from packs.sim.maps.spans import Span, merged, nearest_in, within, without
-from packs.sim.maps.terrain import Obstacle, Surface, Terrain
+from packs.sim.maps.terrain import Surface, Terrain
 
 _STEP = 3
 # Steps that share one look into the spatial index.
@@ -30,7 +31,10 @@ Path = tuple[tuple[int, int, int], ...]
 
 @dataclass(frozen=True, slots=True)
 class Takeoff:
-    """`rise` 0 is a drop. A rise in low gravity is kept `inside` its field, and a drop may go `through` a part."""
+    """`rise` 0 is a drop. A rise in low gravity is kept `inside` its field, and a drop may go `through` a part.
+
+    The fall is not followed below `lowest`.
+    """
 
     spans: Sequence[Span]
     y: int
@@ -38,6 +42,7 @@ class Takeoff:
     drift: int = 0
     inside: Box | None = None
     through: Fixture | None = None
+    lowest: int | None = None
 
 
 class _Moment(NamedTuple):
@@ -51,18 +56,25 @@ class _Nearby(NamedTuple):
     obstacles: list[Obstacle]
     touchable: list[tuple[Box, Fixture]]
     winds: list[tuple[Box, int]]
+    # Fields of other gravity, each with its pace.
+    paces: list[tuple[Box, int]]
 
 
 def ticks_to_fall(height: int, gravity: int) -> int:
     return isqrt(height * _SQUARE_TICKS // gravity)
 
 
+def _pace(gravity: int) -> int:
+    """How many times as long a rise or a fall takes in a field. Both are in 1/10000."""
+    return isqrt(PLAIN_ONE**3 // max(gravity, 1))
+
+
 @lru_cache(maxsize=256)
 def _ascent(rise: int, gravity: int) -> tuple[tuple[int, int], ...]:
-    """(ticks, height) for each step up to the top of a jump."""
+    """For each step up to the top of a jump, the ticks that it takes and the height after it."""
     whole = max(ticks_to_fall(rise, gravity), 1)
     lefts = range((whole - 1) // _STEP * _STEP, -1, -_STEP)
-    return tuple((whole - left, rise - gravity * left * left // _SQUARE_TICKS) for left in lefts)
+    return tuple((min(whole - left, _STEP), rise - gravity * left * left // _SQUARE_TICKS) for left in lefts)
 
 
 class Flight:
@@ -76,6 +88,7 @@ class Flight:
         # Half the length of a jump on the flat.
         self._covered = self.fighter.run_speed * ticks_to_fall(self.fighter.jump_height, self.fighter.gravity)
         self._covered //= TICKS_PER_SECOND
+        self._slowest = _pace(terrain.least_gravity)
 
     def landings(self, takeoff: Takeoff) -> Iterator[tuple[Surface, Path]]:
         """Each surface that no earlier take-off has reached, with a way to it."""
@@ -86,9 +99,9 @@ class Flight:
     def _rise(self, takeoff: Takeoff, now: _Moment) -> list[_Moment]:
         """The moments at which it starts to fall: at the top of the jump, and under each ceiling."""
         steps = _ascent(min(takeoff.rise, self.frame.y1 - 1 - takeoff.y), self.fighter.gravity)
-        near = self._nearby(takeoff, self._reach(now, takeoff.y + steps[-1][1], steps[-1][0]))
+        near = self._nearby(takeoff, self._reach(now, takeoff.y + steps[-1][1], len(steps) * _STEP))
         bumps: list[_Moment] = []
-        for tick, height in steps:
+        for ticks, height in steps:
             y = takeoff.y + height
             ceilings: dict[int, list[Span]] = {}
             for x0, y0, x1, _, _, deadly in near.obstacles:
@@ -98,20 +111,21 @@ class Flight:
                 lower = [(each.x0, each.x1) for each in near.obstacles if now.y <= each.y0 < y0]
                 if spans := without(merged(under), lower):
                     bumps.append(_Moment(now.tick + 1, y0, spans, now))
-            spans = self._steer(takeoff, near, self._pass(near, now.spans, now.y, y), y, tick - now.tick)
+            spans, ticks = self._steer(takeoff, near, self._pass(near, now.spans, now.y, y), y, ticks)
             if takeoff.inside and y < takeoff.inside.y1:
                 spans = within(spans, takeoff.inside.x0, takeoff.inside.x1)
             if not spans:
                 return bumps
-            now = _Moment(tick, y, spans, now)
+            now = _Moment(now.tick + ticks, y, spans, now)
         return [now, *bumps]
 
     def _fall(self, takeoff: Takeoff, now: _Moment) -> Iterator[tuple[Surface, Path]]:
         heights = self._descent(now.y)
-        while now.spans:
+        while now.spans and (takeoff.lowest is None or now.y > takeoff.lowest):
             leg = list(islice(heights, _LEG))
             reach = self._reach(now, leg[-1], _LEG * _STEP)
             near, surfaces = self._nearby(takeoff, reach), self.terrain.footholds.within(reach)
+            self.terrain.layout.budget.spend(len(surfaces))
             for y in leg:
                 below = [
                     each for each in surfaces if y < each.y <= now.y and (takeoff.rise or each.y < takeoff.y)
@@ -126,7 +140,8 @@ class Flight:
                 spans = self._pass(near, spans, y, now.y)
                 if spans and y < self.frame.y0:
                     self.leaves_frame, spans = True, []
-                now = _Moment(now.tick + _STEP, y, self._steer(takeoff, near, spans, y, _STEP), now)
+                spans, ticks = self._steer(takeoff, near, spans, y, _STEP)
+                now = _Moment(now.tick + ticks, y, spans, now)
                 if not now.spans:
                     return
 
@@ -156,25 +171,31 @@ class Flight:
 
     def _reach(self, now: _Moment, y: int, ticks: int) -> Box:
         # Wind and drift can carry a fighter as fast again as it steers.
-        far = 2 * self.fighter.run_speed * ticks // TICKS_PER_SECOND
+        far = 2 * self.fighter.run_speed * ticks * self._slowest // (TICKS_PER_SECOND * PLAIN_ONE)
         return Box(now.spans[0][0] - far, min(now.y, y), now.spans[-1][1] + far, max(now.y, y))
 
     def _nearby(self, takeoff: Takeoff, box: Box) -> _Nearby:
         terrain = self.terrain
+        forces = terrain.forces.within(box)
+        gravities = ((each, each.fixture.slots["force"]["gravity"]) for each in forces)
         return _Nearby(
             [each for each in terrain.obstacles.within(box) if each.fixture is not takeoff.through],
             terrain.touchable.within(box),
+            [(each.bounds, each.wind) for each in forces if each.wind],
             [
-                (travel.forms[0].bounds, push)
-                for travel in terrain.forces.within(box)
-                if travel.steady and (push := travel.fixture.slots["force"]["pushX"])
+                (each.bounds, _pace(gravity))
+                for each, gravity in gravities
+                if gravity < PLAIN_ONE or (gravity > PLAIN_ONE and each.steady)
             ],
         )
 
     def _pass(self, near: _Nearby, spans: Sequence[Span], low: int, high: int) -> Sequence[Span]:
         """What is left of the ranges after moving straight between two heights."""
         met = [each for each in near.obstacles if each.y0 < high and low < each.y1]
-        self.terrain.layout.budget.spend(8 + len(near.obstacles) // 4 + len(met) * len(spans))
+        looked_at = len(near.obstacles) // 4 + (
+            len(met) + len(near.touchable) + len(near.winds) + len(near.paces)
+        ) * len(spans)
+        self.terrain.layout.budget.spend(8 + looked_at)
         spans = without(spans, [(each.x0, each.x1) for each in met if not each.deadly])
         for box, fixture in near.touchable:
             if box.y0 < high and low <= box.y1 and within(spans, box.x0, box.x1):
@@ -183,17 +204,23 @@ class Flight:
 
     def _steer(
         self, takeoff: Takeoff, near: _Nearby, spans: Sequence[Span], y: int, ticks: int
-    ) -> list[Span]:
-        speed, frame = self.fighter.run_speed, self.frame
+    ) -> tuple[list[Span], int]:
+        """The ranges after a step of so many ticks, and how long other gravity made that step."""
+        speed, frame, second = self.fighter.run_speed, self.frame, TICKS_PER_SECOND * PLAIN_ONE
         walls = [each for each in near.obstacles if each.y0 < y < each.y1]
-        widened = []
+        widened, longest = [], 0
         for low, high in spans:
             to_left = to_right = takeoff.drift
             for box, push in near.winds:
                 to_left += push * box.contains(low, y)
                 to_right += push * box.contains(high, y)
-            left = low - clamp(speed - to_left, 0, 2 * speed) * ticks // TICKS_PER_SECOND
-            right = high + clamp(speed + to_right, 0, 2 * speed) * ticks // TICKS_PER_SECOND
+            left_pace = right_pace = PLAIN_ONE
+            for box, pace in near.paces:
+                left_pace = pace if box.contains(low, y) else left_pace
+                right_pace = pace if box.contains(high, y) else right_pace
+            longest = max(longest, left_pace, right_pace)
+            left = low - clamp(speed - to_left, 0, 2 * speed) * ticks * left_pace // second
+            right = high + clamp(speed + to_right, 0, 2 * speed) * ticks * right_pace // second
             for wall in walls:
                 if left < wall.x1 <= low:
                     left = wall.x1
@@ -202,7 +229,7 @@ class Flight:
             if left < frame.x0 or right > frame.x1:
                 self.leaves_frame = True
             widened.append((max(left, frame.x0), min(right, frame.x1)))
-        return merged(widened) if len(widened) > 1 else widened
+        return merged(widened) if len(widened) > 1 else widened, -(-ticks * longest // PLAIN_ONE)
 
     def _path(
         self, takeoff: Takeoff, now: _Moment, next_y: int, surface: Surface, over: Sequence[Span]

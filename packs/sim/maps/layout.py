@@ -27,6 +27,7 @@ _AT_WORST: Mapping[str, Mapping[str, Callable[[tuple[int, int]], int]]] = {
     "cycle": {"warn": min},
     "rise": {"warn": min},
     "launch": {"height": min},
+    "sensor": {"hold": min},
     "force": {"pushY": min, "gravity": max},
 }
 

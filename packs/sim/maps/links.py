@@ -1,7 +1,7 @@
 """The ways to leave one surface."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from packs.base.fixed import clamp
@@ -19,6 +19,8 @@ Move = Literal["walk", "jump", "drop", "climb", "swim", "float", "ride", "bounce
 _RIDE_TICKS = 45
 # How far the top of a turning part may move between two stops and still carry a fighter.
 _SWAY = 2000
+# How far a fall is followed when one from just above covers the rest of it, in heights of a jump.
+_OWN_FALL = 4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -89,11 +91,8 @@ class Linker:
 
     def _rides(self, source: Surface) -> Iterator[Link]:
         travel = source.travel
-        self.terrain.layout.budget.spend(len(travel.rides) // 8)
-        for here, stop in travel.rides if source.footing == "ground" else ():
-            if here != source.stop:
-                continue
-            now, then = travel.stops[here], travel.stops[stop]
+        for stop in travel.next_stops[source.stop] if source.footing == "ground" else ():
+            now, then = travel.stops[source.stop], travel.stops[stop]
             dx, y, sway = then.dx - now.dx, source.y + then.dy - now.dy, _SWAY * (now.angle != then.angle)
             for target in self.terrain.footholds.within(
                 Box(source.x0 + dx, y - sway, source.x1 + dx, y + sway)
@@ -120,9 +119,30 @@ class Linker:
                 yield Link(source, target, "walk", ((0, x, source.y), (0, x, target.y)))
 
     def _flights(self, source: Surface, flight: Flight) -> Iterator[Link]:
+        lowest = source.y - _OWN_FALL * self.fighter.jump_height
+        outdone = self._is_outdone(source, lowest)
         for move, takeoff in self._takeoffs(source):
-            for target, path in flight.landings(takeoff):
+            for target, path in flight.landings(replace(takeoff, lowest=lowest) if outdone else takeoff):
                 yield _by_hand(source, target, path) or Link(source, target, move, path)
+
+    def _is_outdone(self, source: Surface, lowest: int) -> bool:
+        """Whether a jump from the next rung or stop up gets to all below `lowest` that one from here does.
+
+        It does where nothing begins or ends in between, so a tall ladder costs one long fall, not one a rung.
+        """
+        travel, terrain, jump = source.travel, self.terrain, self.fighter.jump_height
+        if source.firm or lowest < terrain.layout.frame.y0 or "teleport" in source.fixture.slots:
+            return False
+        near = Box(source.x0, lowest, source.x1, source.y).grown(_OWN_FALL * jump)
+        edges = [y for each in terrain.obstacles.within(near) for y in (each.y0, each.y1)]
+        edges += (y for each in terrain.forces.within(near) for y in (each.bounds.y0, each.bounds.y1))
+        return not any(lowest <= y <= source.y + 2 * jump for y in edges) and any(
+            above.travel is travel
+            and above.jump >= source.jump
+            and above.x0 <= source.x0 <= source.x1 <= above.x1
+            and (above.footing == "hold" or above.stop in travel.next_stops[source.stop])
+            for above in terrain.footholds.within(Box(source.x0, source.y + 1, source.x1, source.y + jump))
+        )
 
     def _takeoffs(self, source: Surface) -> Iterator[tuple[Move, Takeoff]]:
         slots, whole = source.fixture.slots, [(source.x0, source.x1)]
@@ -146,7 +166,15 @@ class Linker:
                 yield Takeoff(spans, source.y, _rise_in(field.y1 - source.y, gravity, source.jump))
                 usual = without(usual, [(field.x0 - 1, field.x1 + 1)])
         if usual:
-            yield Takeoff(usual, source.y, source.jump)
+            yield from (Takeoff(usual, source.y, rise) for rise in (source.jump, *self._hops(source)))
+
+    def _hops(self, source: Surface) -> list[int]:
+        """A lower jump gets further than a full one only by keeping under a hazard."""
+        if self.fighter.shortest_jump >= source.jump:
+            return []
+        near = self.terrain.obstacles.within(source.box.grown(source.jump))
+        rises = {each.y0 - source.y for each in near if each.deadly}
+        return sorted(rise for rise in rises if self.fighter.shortest_jump <= rise < source.jump)
 
 
 def _rise_in(depth: int, gravity: int, usual: int) -> int:

@@ -32,6 +32,12 @@ def slid(fixture: Fixture) -> Pose:
     return Pose(by[0], by[1], slots["turn"])
 
 
+def lift_of(fixture: Fixture, tall: int) -> int:
+    """How far an upright door at least so tall slides straight up. 0 for any other slide."""
+    far, bounds = slid(fixture), fixture.form.bounds
+    return far.dy if far.dy > 0 and not (far.dx or far.angle) and bounds.y1 - bounds.y0 >= tall else 0
+
+
 def fall_of(fixture: Fixture, layout: Layout) -> int:
     """How far something dropped falls before it meets fixed, solid ground, or is out of the frame."""
     bounds = fixture.form.bounds

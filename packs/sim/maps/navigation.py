@@ -7,9 +7,12 @@ from itertools import count
 
 from packs.base.units import TICKS_PER_SECOND
 from packs.sim.maps.fixture import Fixture
+from packs.sim.maps.lapses import lapsed, lapses, on_a_lease
 from packs.sim.maps.layout import Layout, Spawn
+from packs.sim.maps.leases import Lease
 from packs.sim.maps.links import Link, Linker, Ways
-from packs.sim.maps.prospects import prospects
+from packs.sim.maps.prospects import prospects, signals_given
+from packs.sim.maps.races import Races
 from packs.sim.maps.terrain import Surface, Terrain
 
 # A surface, and an x on it.
@@ -26,12 +29,15 @@ class Graph:
         self.starts: Mapping[Spawn, Surface] = {spawn: ground for spawn, ground in grounds if ground}
         # For each reachable surface, in the order in which they were found.
         self.ways: dict[Surface, Ways] = {}
-        linker, waiting = Linker(terrain), list(self.starts.values())
+        self.linker, waiting = Linker(terrain), list(self.starts.values())
         for surface in waiting:
             if surface not in self.ways:
-                self.ways[surface] = ways = linker.ways_from(surface)
+                self.ways[surface] = ways = self.linker.ways_from(surface)
                 waiting += (link.target for link in ways.links if link.target not in self.ways)
         self.reachable = self.ways.keys()
+        # The parts that are a way only for a while, and those of them that are shut here for that reason.
+        self.leased: Sequence[Fixture] = ()
+        self.lapses: Mapping[Fixture, Lease] = {}
 
     @cached_property
     def links(self) -> list[Link]:
@@ -44,9 +50,17 @@ class Graph:
             arrivals[link.target].append(link)
         return arrivals
 
-    @cached_property
-    def touched(self) -> frozenset[Fixture]:
-        return frozenset(fixture for ways in self.ways.values() for fixture in ways.touches)
+    def crowds(self) -> dict[Fixture, int]:
+        """For each part that can be touched, from how many spawns. It is counted only where over 1 matters."""
+        places: dict[Fixture, list[Surface]] = {}
+        for surface, ways in self.ways.items():
+            for fixture in ways.touches:
+                places.setdefault(fixture, []).append(surface)
+        crowds = dict.fromkeys(places, 1)
+        for fixture in (each for each in places if each.slots.get("sensor", {}).get("needs", 1) > 1):
+            origins = self.leading_to(places[fixture])
+            crowds[fixture] = sum(start in origins for start in self.starts.values())
+        return crowds
 
     def reached_from(self, starts: Iterable[Surface]) -> dict[Surface, None]:
         return self._closure(starts, lambda surface: (link.target for link in self.ways[surface].links))
@@ -121,15 +135,27 @@ def _toll(link: Link) -> int:
     return _BOARDING_TICKS if boards else 1
 
 
-def navigate(layout: Layout, *, hazards: bool = True) -> Graph:
-    """A door counts as a way through once a fighter from any spawn can get to something that opens it."""
-    touched: frozenset[Fixture] = frozenset()
-    outlook = prospects(layout, touched)
+def navigate(layout: Layout, *, hazards: bool = True, timed: bool = False) -> Graph:
+    """A door counts as a way through once a fighter from any spawn can get to something that opens it.
+
+    If `timed`, that fighter must also get to the door before it shuts, and `lapses` has those where none can.
+    """
+    crowds: Mapping[Fixture, int] = {}
+    signals = signals_given(layout, crowds)
+    outlook = prospects(layout, signals)
+    in_time: set[Fixture] = set()
     while True:
         graph = Graph(Terrain(layout, outlook, hazards=hazards))
-        if graph.touched <= touched:
-            return graph
-        touched |= graph.touched
-        before, outlook = outlook, prospects(layout, touched)
+        now = {fixture: max(crowd, crowds.get(fixture, 0)) for fixture, crowd in graph.crowds().items()}
+        if not now.items() <= crowds.items():
+            crowds = {**crowds, **now}
+            signals = signals_given(layout, crowds)
+        graph.leased = on_a_lease(layout, signals)
+        before, outlook = outlook, prospects(layout, signals)
+        if timed:
+            doubtful = [fixture for fixture in graph.leased if fixture not in in_time]
+            graph.lapses = lapses(layout, signals, doubtful, Races(graph.linker, graph.ways))
+            in_time |= {fixture for fixture in doubtful if fixture not in graph.lapses}
+            outlook |= {each: lapsed(each, outlook[each]) for each in graph.lapses}
         if outlook == before:
             return graph

@@ -1,6 +1,6 @@
 """What each part can ever do, given the parts that fighters can get to. This decides which doors can open."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from packs.sim.maps.fixture import Fixture, Jack
@@ -26,8 +26,13 @@ class Prospect:
         return self.forwards and self.backwards
 
 
-def prospects(layout: Layout, touched: Collection[Fixture]) -> dict[Fixture, Prospect]:
-    found = {fixture: _prospect(fixture, {}) for fixture in layout.fixtures}
+def prospects(layout: Layout, signals: Mapping[str, Span]) -> dict[Fixture, Prospect]:
+    return {fixture: _prospect(fixture, signals) for fixture in layout.fixtures}
+
+
+def signals_given(layout: Layout, crowds: Mapping[Fixture, int]) -> Mapping[str, Span]:
+    """What each signal can be, given how many fighters can touch each part."""
+    spans: Mapping[str, Span] = {}
     owners = {end.owner for wire in layout.content.document.wires for end in (wire.source, wire.target)}
     wired = [fixture for fixture in layout.fixtures if fixture.id in owners]
     free: set[str] = set()
@@ -36,18 +41,17 @@ def prospects(layout: Layout, touched: Collection[Fixture]) -> dict[Fixture, Pro
         layout.budget.spend(100 * len(layout.content.document.wires))
         once = {port for fixture in wired for port in _fires_once(fixture)} & free
         spans = possible_signals(layout.content, free - once, once, _stuck_on(wired, free))
-        found |= {fixture: _prospect(fixture, spans) for fixture in wired}
+        found = {fixture: _prospect(fixture, spans) for fixture in wired}
         live = {
             f"{fixture.id}.{port}"
             for fixture in wired
             for port, jack in fixture.jacks.items()
-            if jack.direction == "out"
-            and _can_change(fixture, jack, found[fixture], fixture in touched, layout)
+            if jack.direction == "out" and _can_change(fixture, jack, found[fixture], crowds.get(fixture, 0))
         }
         if live <= free:
             break
         free |= live
-    return found
+    return spans
 
 
 def _prospect(fixture: Fixture, spans: Mapping[str, Span]) -> Prospect:
@@ -72,10 +76,10 @@ def _prospect(fixture: Fixture, spans: Mapping[str, Span]) -> Prospect:
     )
 
 
-def _can_change(fixture: Fixture, jack: Jack, prospect: Prospect, touched: bool, layout: Layout) -> bool:
-    slots = fixture.slots[jack.behaviour]
+def _can_change(fixture: Fixture, jack: Jack, prospect: Prospect, crowd: int) -> bool:
+    slots, touched = fixture.slots[jack.behaviour], crowd > 0
     if jack.behaviour == "sensor":
-        return touched and (jack.name == "count" or slots["needs"] <= len(layout.spawns))
+        return touched and (jack.name == "count" or slots["needs"] <= crowd)
     if jack.behaviour in _WORKED_BY_FIGHTERS:
         return prospect.powered and (touched or jack.name == "ready")
     if jack.behaviour == "break":

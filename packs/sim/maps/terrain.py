@@ -7,8 +7,7 @@ than its step. What is left is only boxes to keep out of, and flat surfaces to s
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from packs.base.units import PLAIN_ONE
 from packs.sim.maps.fighter import Fighter
@@ -16,28 +15,16 @@ from packs.sim.maps.fixture import Fixture
 from packs.sim.maps.geometry import Box, Slab, between
 from packs.sim.maps.index import Index
 from packs.sim.maps.layout import Layout
+from packs.sim.maps.motions import lift_of, slid
+from packs.sim.maps.obstacles import Obstacle, obstacles_of, room, treads
+from packs.sim.maps.perils import kills_at_once
 from packs.sim.maps.prospects import Prospect
 from packs.sim.maps.spans import Span, merged, without
 from packs.sim.maps.travel import Travel, travel_of
 from packs.sim.plane import Point, distance
 
 Footing = Literal["ground", "steep", "hold"]
-# An updraft weaker than this only slows a fall.
-_LIFTING = 1000
-# A hazard that takes all of a fighter's health this many times a second cannot be crossed.
-_AS_GOOD_AS_DEADLY = 5
 _TOUCHABLE = ("sensor", "supply", "break", "launch", "teleport")
-
-
-class Obstacle(NamedTuple):
-    """Open at its edges."""
-
-    x0: int
-    y0: int
-    x1: int
-    y1: int
-    fixture: Fixture
-    deadly: bool
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -76,18 +63,6 @@ class Surface:
         return self.slab.top(x) if self.slab else self.y
 
 
-def treads(slab: Slab, rise: int) -> Iterator[Box]:
-    """A slab as a staircase whose first and last treads are exactly at the heights of its ends."""
-    x0, x1, bottom0, bottom1, top0, top1 = slab
-    count = -(-max(abs(top1 - top0), abs(bottom1 - bottom0)) // max(rise, 50))
-    if not count:
-        yield Box(x0, bottom0, x1, top0)
-        return
-    edges = (x0 + (x1 - x0) * (2 * n + 1) // (2 * count) for n in range(count))
-    for n, (left, right) in enumerate(pairwise((x0, *edges, x1))):
-        yield Box(left, bottom0 + (bottom1 - bottom0) * n // count, right, top0 + (top1 - top0) * n // count)
-
-
 class Terrain:
     def __init__(self, layout: Layout, prospects: Mapping[Fixture, Prospect], *, hazards: bool) -> None:
         self.layout, self.hazards = layout, hazards
@@ -99,8 +74,7 @@ class Terrain:
             if fixture.form and (hazards or not fixture.only_a_hazard)
         }
         every = self.travels.values()
-        obstacles = [obstacle for travel in every for obstacle in self._obstacles(travel)]
-        self.obstacles = Index(((Box(*obstacle[:4]), obstacle) for obstacle in obstacles), layout.budget)
+        self.obstacles = obstacles_of({travel: self.is_harmful(travel) for travel in every}, layout)
         self.touchable = Index((entry for travel in every for entry in self._contacts(travel)), layout.budget)
         self.forces = Index(((t.forms[0].bounds, t) for t in every if _exerts_force(t)), layout.budget)
         # Pairs of surfaces that only their own part joins: through a hatch or a portal.
@@ -119,6 +93,11 @@ class Terrain:
                 found.setdefault((surface.travel, surface.stop), []).append(surface)
         return found
 
+    @cached_property
+    def least_gravity(self) -> int:
+        fields = (each.fixture.slots["force"] for each in self.travels.values() if _exerts_force(each))
+        return min([PLAIN_ONE, *(field["gravity"] for field in fields)])
+
     def ground_at(self, x: int, y: int) -> Surface | None:
         """The firm ground that a fighter at this point stands on."""
         near = self.footholds.within(Box(x, y - 2 * self.fighter.step, x, y + 2 * self.fighter.step))
@@ -135,24 +114,21 @@ class Terrain:
             and (travel.prospect.powered or fixture.motion == "rise")
         )
 
-    def _obstacles(self, travel: Travel) -> Iterator[Obstacle]:
-        fixture = travel.fixture
-        deadly = self.is_harmful(travel) and (travel.steady or fixture.motion == "rise")
-        if deadly and (damage := fixture.slots["hazard"]["damage"]):
-            deadly = damage >= _AS_GOOD_AS_DEADLY * self.fighter.health
-        for slab in travel.core.slabs if deadly or fixture.blocks else ():
-            for tread in treads(slab, self.fighter.step):
-                self.layout.budget.spend(10)
-                yield Obstacle(*self.fighter.contact(tread), fixture, deadly)
-
     def _contacts(self, travel: Travel) -> Iterator[tuple[Box, tuple[Box, Fixture]]]:
         harmful = self.is_harmful(travel)
-        if harmful or any(name in travel.fixture.slots for name in _TOUCHABLE):
+        fixture = travel.fixture
+        if fixture.makes_a_way and self.layout.is_wired(fixture, "power", "on") and not harmful:
+            # A bridge is met where it comes to, as well as where it rests.
+            bridges = fixture.motion == "slide" and not lift_of(fixture, self.fighter.height)
+            for form in (fixture.form, fixture.at(slid(fixture))) if bridges else (fixture.form,):
+                box = self.fighter.contact(form.bounds).grown(1)
+                yield box, (box, fixture)
+        elif harmful or any(name in fixture.slots for name in _TOUCHABLE):
             for form in travel.forms:
                 box = self.fighter.contact(form.bounds)
                 # To stand level with the top of a hazard is not to touch it.
                 box = box._replace(y1=box.y1 - harmful)
-                yield box, (box, travel.fixture)
+                yield box, (box, fixture)
 
     def _surfaces(self, travel: Travel) -> Iterator[Surface]:
         slots, bounds = travel.fixture.slots, travel.forms[-1].bounds
@@ -164,7 +140,7 @@ class Terrain:
             )
             yield from self._rungs(travel, bounds._replace(y1=top), self.fighter.jump_height)
             yield from self._hatches(travel)
-        if "force" in slots and slots["force"]["pushY"] >= _LIFTING and travel.prospect.powered:
+        if travel.lifts:
             # Each rung's jump reaches the next, and the last one's the top of the draught.
             top = max(bounds.y1 - self.rung, bounds.y0)
             yield from self._rungs(travel, bounds._replace(y1=top), min(self.rung, bounds.y1 - top))
@@ -196,8 +172,12 @@ class Terrain:
 
     def _rungs(self, travel: Travel, box: Box, jump: int) -> Iterator[Surface]:
         count = -(-(box.y1 - box.y0) // self.rung)
-        for n in range(count + 1):
-            y = box.y0 + (box.y1 - box.y0) * n // max(count, 1)
+        heights = {box.y0 + (box.y1 - box.y0) * n // max(count, 1) for n in range(count + 1)}
+        # A gap between two hazards may lie between two rungs.
+        heights |= {
+            each.y1 for each in self.obstacles.within(box) if each.deadly and box.y0 < each.y1 < box.y1
+        }
+        for y in sorted(heights):
             for x0, x1 in self._free(self.fighter.contact(box), y):
                 yield Surface(x0, x1, y, "hold", travel, jump)
 
@@ -207,8 +187,14 @@ class Terrain:
         across = self.in_the_way(Box(x, bounds.y0, x, bounds.y1)) if thickest else []
         for under, over in merged((each.y0, each.y1) for each in across):
             thin = over - under - self.fighter.height <= thickest
-            safe = not any(each.deadly and under <= each.y0 < over for each in across)
-            if thin and safe and bounds.y0 <= under and over <= min(bounds.y1, self.layout.frame.y1 - 1):
+            layers = [each for each in across if under <= each.y0 < over]
+            barred = any(each.deadly or each.fixture.motion == "slide" for each in layers)
+            if (
+                thin
+                and not barred
+                and bounds.y0 <= under
+                and over <= min(bounds.y1, self.layout.frame.y1 - 1)
+            ):
                 below, above = (
                     Surface(x, x, y, "hold", travel, self.fighter.jump_height) for y in (under, over)
                 )
@@ -236,15 +222,20 @@ class Terrain:
         return None
 
     def cuts_cable(self, cable: Fixture) -> Fixture | None:
-        """A solid that a cable runs through. Its very ends may be fixed to one."""
+        """A solid or a deadly hazard that a cable runs through. Its very ends may be fixed to one."""
         start, end = cable.slots["shape"]["start"], cable.slots["teleport"]["to"]
         count = distance(start, end) // self.fighter.half_width if start else 0
+        self.layout.budget.spend(5 * count)
         for n in range(1, count):
             point = between(start, end, n, count)
             spot = Box(*point, *point).grown(self.fighter.half_width // 2)
             for body in self.layout.bodies.within(spot):
                 if body.blocks and body in self.travels and self.travels[body].core.overlaps(spot):
                     return body
+            feet = point[0], point[1] - self.fighter.height // 2
+            for hazard in (each.fixture for each in self.in_the_way(Box(*feet, *feet)) if each.deadly):
+                if self.travels[hazard].steady and kills_at_once(hazard, self.fighter):
+                    return hazard
         return None
 
     def _free(self, across: Box, y: int) -> list[tuple[int, int]]:
@@ -253,11 +244,20 @@ class Terrain:
         x0, x1 = max(across.x0, frame.x0), min(across.x1, frame.x1)
         if x0 >= x1 or not frame.y0 <= y < frame.y1:
             return []
-        cuts = [
-            (each.x0, each.x1) for each in self.obstacles.within(Box(x0, y, x1, y)) if each.y0 < y < each.y1
-        ]
-        self.layout.budget.spend(20 + len(cuts) ** 2 // 8)
-        return [(low, high) for low, high in without([(x0, x1)], cuts) if low < high]
+        stretches = without(
+            room(self.obstacles, Box(x0, y, x1, y), self.layout.budget), self._gales(Box(x0, y, x1, y))
+        )
+        return [(low, high) for low, high in stretches if low < high]
+
+    def _gales(self, line: Box) -> Iterator[Span]:
+        """A hair's gap wherever steady winds outrun a fighter. Only a flight crosses it, and flights feel wind."""
+        winds = [(each.bounds, each.wind) for each in self.forces.within(line) if each.wind]
+        self.layout.budget.spend(len(winds) ** 2)
+        for start in dict.fromkeys(max(box.x0, line.x0) for box, _ in winds):
+            blowing = [(box, push) for box, push in winds if box.x0 <= start < box.x1]
+            if abs(sum(push for _, push in blowing)) >= self.fighter.run_speed:
+                middle = (start + min(line.x1, *(box.x1 for box, _ in blowing))) // 2
+                yield middle + 1, middle + 2
 
 
 def _exerts_force(travel: Travel) -> bool:

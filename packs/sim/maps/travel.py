@@ -19,6 +19,8 @@ from packs.sim.plane import distance
 _STRIDE = 1500
 _STOPS_A_TURN = 12
 _FINE_STEPS = 16
+# An updraft weaker than this only slows a fall.
+_LIFTING = 1000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -39,6 +41,24 @@ class Travel:
     def steady(self) -> bool:
         """Whether it is on from start to end."""
         return not (self.prospect.unpowered or self.fixture.cycles)
+
+    @cached_property
+    def next_stops(self) -> Sequence[Sequence[int]]:
+        """`rides`, by the stop that each leaves."""
+        found: list[list[int]] = [[] for _ in self.stops]
+        for start, end in self.rides:
+            found[start].append(end)
+        return found
+
+    @property
+    def lifts(self) -> bool:
+        force = self.fixture.slots.get("force")
+        return bool(force and force["pushY"] >= _LIFTING and self.prospect.powered)
+
+    @cached_property
+    def wind(self) -> int:
+        """The sideways push of a force that never drops."""
+        return int(self.fixture.slots["force"]["pushX"]) if self.steady else 0
 
     @cached_property
     def forms(self) -> list[Form]:

@@ -1,15 +1,24 @@
 import pytest
 
 from packs.gate.running import run_gate
-from tests.maps import BOTH_ENDS, FLOOR, block, broken, content, faults, ledge, node, solid, spawns
+from tests.maps import (
+    BOTH_ENDS,
+    FLOOR,
+    block,
+    broken,
+    content,
+    doorway,
+    faults,
+    ladder,
+    ledge,
+    node,
+    solid,
+    spawns,
+)
 
 UNREACHABLE = ["spawn-unreachable"]
 HIGH = [FLOOR, ledge("perch", 2, 6, 7), spawns((-8, 0), (4, 7))]
 CHASM = [solid("west", -15, -1, -7, 0), solid("east", 7, -1, 15, 0), spawns((-12, 0), (12, 0))]
-
-
-def doorway(id="door", x=0, **p):
-    return [block(id, "door", x, 0, x + 0.5, 2.5, **p), solid(f"{id}-wall", x, 2.5, x + 0.5, 14)]
 
 
 def switch(id="switch", x=-4, y=0, **p):
@@ -51,10 +60,20 @@ def test_logic_that_can_never_be_true_opens_nothing(gate, rules):
     assert broken(FLOOR, *doorway(), BOTH_ENDS, switch(), nodes=nodes, wires=wires) == rules
 
 
-@pytest.mark.parametrize(("needs", "rules"), [(3, UNREACHABLE), (2, [])])
-def test_a_plate_cannot_need_more_fighters_than_there_are(needs, rules):
-    plate = block("plate", "plate", at=(-4, 0), needs=needs)
-    assert broken(FLOOR, *doorway(), BOTH_ENDS, plate, wires=[("plate.pressed", "door.open")]) == rules
+@pytest.mark.parametrize(("third", "rules"), [(6, UNREACHABLE), (-6, [])])
+def test_a_plate_cannot_need_more_fighters_than_can_get_to_it(third, rules):
+    blocks = [FLOOR, *doorway(), spawns((-8, 0), (8, 0), (third, 0))]
+    plate = block("plate", "plate", at=(-4, 0), needs=2, hold="2s")
+    assert broken(*blocks, plate, wires=[("plate.pressed", "door.open")]) == rules
+
+
+def test_a_ladder_does_not_lead_through_a_locked_hatch():
+    decks = [solid("west", -16, 5, -1, 5.3), solid("east", 1, 5, 16, 5.3), spawns((-8, 0), (8, 5.3))]
+    hatch = block("hatch", "door", -1, 5, 1, 5.3, by=(2, 0))
+    blocks = [FLOOR, *decks, hatch, ladder("ladder", 0, 0, 5.3), switch()]
+    (finding,) = faults(*blocks)
+    assert "hatch is shut, and no wire opens it" in finding.found
+    assert broken(*blocks, wires=[("switch.on", "hatch.open")]) == []
 
 
 @pytest.mark.parametrize(("repeat", "rules"), [("10s", UNREACHABLE), ("30s", [])])
@@ -141,6 +160,29 @@ def test_heavy_gravity_lowers_a_jump():
     blocks = [FLOOR, ledge("perch", 2, 6, 2), spawns((-8, 0), (4, 2))]
     assert broken(*blocks, block("heavy", "field", -16, -1, 16, 9, gravity="160%")) == UNREACHABLE
     assert broken(*blocks, block("heavy", "field", -16, -1, 16, 9, gravity="150%")) == []
+
+
+@pytest.mark.parametrize(("gravity", "widest"), [("30%", 17.5), ("100%", 5.5), ("300%", 2)])
+def test_gravity_changes_how_far_a_jump_goes(gravity, widest):
+    def banks(gap):
+        ground = [solid("west", -15, -1, -gap / 2, 0), solid("east", gap / 2, -1, 15, 0)]
+        return [*ground, spawns((-12, 0), (12, 0)), block("moon", "field", -16, -8, 16, 14, gravity=gravity)]
+
+    assert (broken(*banks(widest)), broken(*banks(widest * 1.2))) == ([], UNREACHABLE)
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_winds_that_together_outrun_a_fighter_close_a_corridor(side):
+    def corridor(second):
+        fans = [
+            block(f"fan-{n}", "field", -3 + n, -1, 3, 3, pushX=f"{side * push}m/s")
+            for n, push in enumerate((4, second))
+        ]
+        return [FLOOR, BOTH_ENDS, solid("roof", -4, 2.5, 4, 14), *fans]
+
+    (finding,) = faults(*corridor(2))
+    assert "fan-0 pushes a fighter back" in finding.found
+    assert broken(*corridor(1)) == []
 
 
 def test_an_exit_must_have_room():

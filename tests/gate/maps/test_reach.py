@@ -2,7 +2,13 @@ import re
 
 import pytest
 
-from tests.maps import BOTH_ENDS, FLOOR, block, broken, faults, ladder, ledge, solid, spawns
+from packs.gate.maps.checks import checks
+from packs.gate.maps.reach import Routes, check_reach
+from packs.gate.running import run_gate
+from packs.sim.maps.budget import Budget
+from packs.sim.maps.layout import Layout
+from packs.sim.maps.navigation import navigate
+from tests.maps import BOTH_ENDS, FLOOR, block, broken, content, faults, ladder, ledge, solid, spawns
 
 UNREACHABLE = ["spawn-unreachable"]
 BOX = [solid("left", 5, 0, 5.5, 3), solid("right", 9.5, 0, 10, 3), solid("lid", 5, 3, 10, 3.5)]
@@ -31,8 +37,48 @@ def test_a_ladder_works_beside_against_and_through_a_solid_ledge(x):
     assert broken(*perch(9, oneWay=False), ladder("ladder", x, 0, 9)) == []
 
 
-def test_a_very_tall_ladder_stays_within_the_step_bound():
-    assert broken(*perch(900), ladder("ladder", 1.5, 0, 900), frame=(-16, -8, 16, 1000)) == []
+@pytest.mark.parametrize(
+    "way",
+    [lambda top: ladder("way", 1.5, 0, top), lambda top: block("way", "mover", at=(0, 0), path=[(0, top)])],
+    ids=["ladder", "lift"],
+)
+def test_the_steps_for_a_way_up_do_not_grow_as_the_square_of_its_height(way):
+    def steps(top):
+        layout = Layout(content(*perch(top), way(top), frame=(-900, -8, 900, 1000)))
+        assert check_reach(Routes(navigate(layout)), layout.spawns).status == "pass"
+        return layout.budget.spent
+
+    assert steps(900) < 5 * steps(300)
+
+
+def test_a_far_ledge_is_reached_by_a_long_fall_from_a_ladder():
+    def island(top):
+        back = block("back", "portal", at=(21, 0), to=(-5, 0))
+        blocks = [
+            solid("floor", -10, -1, 0, 0),
+            solid("island", 18, -1, 24, 0),
+            back,
+            spawns((-8, 0), (23, 0)),
+        ]
+        return broken(*blocks, ladder("ladder", 0, 0, top), frame=(-16, -8, 30, 70))
+
+    assert (island(30), island(60)) == (UNREACHABLE, [])
+
+
+def test_all_the_runs_of_a_gate_share_one_bound(monkeypatch):
+    def rules(height, steps):
+        monkeypatch.setattr("packs.gate.running.Budget", lambda: Budget(steps))
+        spring = block("spring", "bumper", at=(0, 0), height=height)
+        return [finding.rule for finding in run_gate(content(FLOOR, BOTH_ENDS, spring)).findings]
+
+    once = Budget()
+    list(
+        checks(
+            content(FLOOR, BOTH_ENDS, block("spring", "bumper", at=(0, 0))), (), formulas=True, budget=once
+        )
+    )
+    assert rules(6, once.spent) == []
+    assert rules({"expr": "6m + alive * 1mm", "else": "6m"}, once.spent * 3 // 2) == ["map-too-complex"]
 
 
 def test_a_ladder_does_not_lead_through_a_thick_floor_or_from_out_of_reach():

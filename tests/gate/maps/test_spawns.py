@@ -93,3 +93,35 @@ def test_thin_posts_are_no_footing_but_thin_planks_side_by_side_are():
 def test_the_report_counts_the_ground_itself_and_no_overhang(others, ground):
     report = {check.name: check for check in checks(content(FLOOR, BOTH_ENDS, *others), (), formulas=True)}
     assert report["reachable-ground"].summary.endswith(f"100% of the ground: {ground} of it.")
+
+
+@pytest.mark.parametrize(
+    ("type", "p", "change"),
+    [
+        ("mover", {"at": (8, 5), "path": [(0, -4.5)], "oneWay": False}, {"oneWay": True}),
+        ("mover", {"at": (8, 5), "path": [(0, -4.5)], "oneWay": False}, {"path": [(0, -2.5)]}),
+        ("rotor", {"x0": 5, "y0": 3.9, "x1": 11, "y1": 4.1}, {"y0": 4.9, "y1": 5.1}),
+    ],
+)
+def test_no_solid_may_move_through_a_spawn(type, p, change):
+    (finding,) = faults(FLOOR, BOTH_ENDS, block("it", type, **p))
+    assert (finding.rule, "it moves through a fighter" in finding.found) == ("spawn-in-solid", True)
+    assert broken(FLOOR, BOTH_ENDS, block("it", type, **p | change)) == []
+
+
+@pytest.mark.parametrize(
+    "thrower",
+    [
+        lambda x: block("it", "bumper", at=(x, 0)),
+        lambda x: block("it", "field", x - 0.6, 0, x + 0.6, 5, pushY="5m/s"),
+    ],
+    ids=["bumper", "updraft"],
+)
+def test_nothing_may_carry_a_fighter_off_its_spawn(thrower):
+    assert broken(FLOOR, BOTH_ENDS, thrower(8)) == ["spawn-not-on-ground"]
+    assert broken(FLOOR, BOTH_ENDS, thrower(7)) == []
+
+
+def test_a_spawn_needs_the_fighters_head_in_the_frame():
+    assert broken(FLOOR, BOTH_ENDS, frame=(-16, -8, 16, 1.7)) == ["spawn-outside-frame"] * 2
+    assert broken(FLOOR, BOTH_ENDS, frame=(-16, -8, 16, 1.8)) == []

@@ -1,0 +1,55 @@
+"""Which door shuts too soon for a fighter to get from one part of a map to another, and by how much."""
+
+from collections.abc import Collection
+
+from packs.base.units import TICKS_PER_SECOND
+from packs.gate.maps.causes import Cause
+from packs.gate.maps.wording import seconds
+from packs.sim.maps.leases import AGES, Lease
+from packs.sim.maps.navigation import Graph
+from packs.sim.maps.terrain import Surface
+
+
+def lateness(graph: Graph, here: Collection[Surface], there: Collection[Surface]) -> Cause:
+    """Only the graph's lapses part `here` from `there`. The likeliest is one that lies between the two."""
+    near, far = ({fixture for each in side for fixture in graph.ways[each].touches} for side in (here, there))
+    fixture = max(graph.lapses, key=lambda each: (each in near, each in far, graph.lapses[each].spare))
+    lease, name = graph.lapses[fixture], fixture.id
+    sensor = lease.sensor.id if lease.sensor else "what works it"
+    state, ends = "off", "comes back on"
+    if fixture.makes_a_way:
+        state, ends = ("open", "shuts") if "body" in fixture.slots else ("on", "stops")
+    otherwise = f"keep {name} {state} with a latch"
+    if lease.sensor and "sensor" not in lease.sensor.slots:
+        found = (
+            f"{sensor} opens {name} for {seconds(lease.lasts)}, "
+            f"and it takes {seconds(lease.run)} to clear a fighter's head"
+        )
+        return Cause(
+            fixture.part.path,
+            found,
+            f"Make {sensor} hold it for {_more(lease)}s longer, or make {name} quicker.",
+        )
+    if lease.run == AGES:
+        found = (
+            f"{name} is {state} only while someone is at {sensor}, and there is no way from there to {name}"
+        )
+        return Cause(fixture.part.path, found, f"Move {sensor} next to {name}, or {otherwise}.")
+    found = (
+        f"{name} {ends} {seconds(lease.lasts)} after a fighter leaves {sensor}, "
+        f"and the run to it takes at least {seconds(lease.run)}"
+    )
+    return Cause(fixture.part.path, found, f"{_lengthen(graph, lease)} {sensor} nearer, or {otherwise}.")
+
+
+def _more(lease: Lease) -> int:
+    """Whole seconds, with at least half of one to spare: the run is timed for a faultless player."""
+    return -(-(TICKS_PER_SECOND // 2 - lease.spare) // TICKS_PER_SECOND)
+
+
+def _lengthen(graph: Graph, lease: Lease) -> str:
+    content = graph.layout.content
+    id, slot = lease.setting or ("", "")
+    owners = (part for part in (*content.parts, *content.nodes) if part.id == id)
+    params = [bound.params[slot] for part in owners for bound in part.behaviours if slot in bound.params]
+    return f'Add {_more(lease)}s to the "{params[0]}" of {id}, move' if params else "Move"
