@@ -124,6 +124,10 @@ def _wrong_usage(error: click.UsageError, words: Sequence[str], *, text: bool) -
     spoken = " ".join(word for word in words if not word.startswith("-")) + " "
     known = (name for name in (*table.names(), *table.GROUPS) if spoken.startswith(name + " "))
     name = next(known, "")
+    if isinstance(error, click.MissingParameter) and error.ctx and error.param and error.param.nargs == -1:
+        # click fills the arguments from the last, but someone who gave too few has left that one out.
+        arguments = [each for each in error.ctx.command.params if isinstance(each, click.Argument)]
+        error.param = arguments[-1] if spoken.strip() != name else error.param
     finding = Finding(
         rule="usage",
         found=" ".join(error.format_message().split()).rstrip("."),

@@ -22,6 +22,9 @@ def write_whole(path: Path, data: bytes) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        error.filename = str(path)  # The user has never heard of the draft.
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -28,7 +28,14 @@ GROUPS = {
     "profile": "Check or fetch an engine profile.",
 }
 # Errors of the path that the user gave, as opposed to errors of the machine.
-_WRONG_PATH = {errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG, errno.ELOOP, errno.EACCES}
+_WRONG_PATH = {
+    errno.EISDIR: "Name a file here, not a folder.",
+    errno.ENOTDIR: "A file stands where this path needs a folder. Give another path.",
+    errno.EEXIST: "A file stands where this path needs a folder. Give another path.",
+    errno.ENAMETOOLONG: "Give a shorter path.",
+    errno.ELOOP: "Its links lead in a circle. Give the real path.",
+    errno.EACCES: "Give a path that you may use for this.",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -125,11 +132,7 @@ def file_error(error: OSError) -> Result:
             errors=[Finding(rule="file-not-found", file=file, found=f"{file} does not exist", hint=hint)]
         )
     wrong_path = error.errno in _WRONG_PATH
-    hint = (
-        "Give a path that you may use for this."
-        if wrong_path
-        else "Check the disk's free space, and try again."
-    )
+    hint = _WRONG_PATH.get(error.errno or 0, "Check the disk's free space, and try again.")
     found = f"{file}: {error.strerror}" if file else str(error)
     return Result(
         errors=[Finding(rule="file-access", file=file, found=found, hint=hint)], tool_failed=not wrong_path

@@ -7,6 +7,7 @@ documents, or a folder, `documents` lists the same for each.
 import json
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
@@ -28,6 +29,11 @@ def run(
     block: Annotated[list[str] | None, "Show only this block or node. May be repeated."] = None,
 ) -> Result:
     observed, errors = each_document(ctx, docs, "Observing", partial(_observe, block), here=True)
+    if observed and block:
+        # In a folder, --block finds the documents that have it.
+        errors = [
+            each for each in errors if each.rule != "unknown-reference" or Path(each.file or "") in docs
+        ]
     text = "\n\n".join(map(_text, observed))
     return Result(data=printable(one_or_all(docs, observed)), errors=errors, text=text)
 

@@ -60,6 +60,8 @@ def run(
         raise Refusal(Finding(rule="usage", found="No item is named", hint=hint))
     paths = [*docs, *(ctx.fenced(Path(word)) for word in more)]
     jobs, errors = each_document(ctx, paths, "Reading", partial(_job, channels, update), here=True)
+    if update and not errors:
+        errors += (_pinned_nowhere(item) for item in channels if not any(item in job.deps for job in jobs))
     pins: list[_Pin] = []
     for job in _pinned_first(jobs):
         try:
@@ -75,6 +77,11 @@ def run(
         outputs=list(dict.fromkeys(pin.file for pin in moved)),
         text="\n".join(lines) or ("" if errors else "Every pin is current."),
     )
+
+
+def _pinned_nowhere(item: str) -> Finding:
+    hint = "Check its spelling, or leave out --update to add the pin."
+    return Finding(rule="not-pinned", found=f"None of these documents pins {item}", hint=hint)
 
 
 def _is_path(word: str) -> bool:

@@ -3,6 +3,7 @@
 Each must be on test as it now stands. `studio status ITEM` shows the answer, and the reason for a rejection.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated
@@ -11,7 +12,7 @@ from packs.base.findings import Finding, Refusal
 from studio_cli.client import RegistryFlag, TokenFlag, connect
 from studio_cli.context import Context
 from studio_cli.result import Result
-from studio_cli.workspace import Docs, load_documents
+from studio_cli.workspace import Docs, Loaded, load_documents
 
 
 def run(
@@ -35,10 +36,7 @@ def run(
             "POST", "releases/", {"packs": list(by_hash), "name": name or "", "starts": starts}
         )
     except Refusal as refusal:
-        files = {f"/packs/{index}": str(each.path) for index, each in enumerate(by_hash.values())}
-        return Result(
-            errors=[replace(each, file=files.get(each.path or ""), path=None) for each in refusal.findings]
-        )
+        return Result(errors=[_in_its_file(each, list(by_hash.values())) for each in refusal.findings])
     lines = [f"“{release['name']}” is {release['state']}: {release['review_url']}"]
     lines += [
         f"“{other['name']}” also waits, with one of the same items: {other['review_url']}"
@@ -46,6 +44,14 @@ def run(
     ]
     late = [_passed(moment)] if moment and moment <= datetime.now(UTC) else []
     return Result(data=release, warnings=late, text="\n".join(lines))
+
+
+def _in_its_file(finding: Finding, asked: Sequence[Loaded]) -> Finding:
+    """The registry names a pack by its place in the request, or begins with its item."""
+    for index, each in enumerate(asked):
+        if finding.path == f"/packs/{index}" or (finding.found or "").startswith(f"{each.content.item} "):
+            return replace(finding, file=str(each.path), path=None)
+    return replace(finding, path=None)
 
 
 def _passed(moment: datetime) -> Finding:

@@ -108,6 +108,9 @@ def test_asking_for_a_document_that_changed_since_it_was_published_says_so(write
     publish(write("edited"))
     [finding] = studio("request-live", write("edited", title="Edited")).errors
     assert (finding["rule"], finding["file"]) == ("not-uploaded", "edited.json")
+    publish("edited.json", channel="internal")
+    [finding] = studio("request-live", "edited.json").errors
+    assert (finding["rule"], finding["file"]) == ("not-on-test", "edited.json")
 
 
 @pytest.mark.parametrize("at", ["tomorrow", "2031-03-01T09:00"])

@@ -388,3 +388,10 @@ def test_among_several_documents_a_transaction_goes_to_the_one_that_its_hash_cam
 def test_an_empty_transaction_is_not_taken_for_an_empty_document():
     (error,) = studio("apply", write(DOC, TINY), write("tx.json", "\n")).errors
     assert (error["file"], "studio apply --help" in error["hint"]) == ("tx.json", True)
+
+
+def test_in_a_folder_a_block_is_shown_from_the_documents_that_have_it():
+    write(DOC, VAULT)
+    write("other.json", TINY)
+    assert [each["file"] for each in ok("observe", ".", "--block", "door")["documents"]] == ["doc.json"]
+    assert set(studio("observe", ".", "--block", "nowhere").rules) == {"unknown-reference"}

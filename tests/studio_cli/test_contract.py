@@ -24,6 +24,8 @@ from tests.studio import ok, printed_by, studio
         (["valdate"], "", "Did you mean 'validate'"),
         (["phone"], "phone", "Missing command"),
         (["validate"], "validate", "Missing argument"),
+        (["apply"], "apply", "Missing argument 'DOCS"),
+        (["apply", "a.json"], "apply", "Missing argument 'TX'"),
         (["phone", "sync", "--confg", "x"], "phone sync", "--config"),
         (["new", "level", "x"], "new", "'map'"),
         (["play", "x.json", "--seed", "x"], "play", "not a valid integer"),
@@ -117,6 +119,11 @@ def test_a_mistake_in_studio_toml_names_the_file_and_line(tmp_path, monkeypatch,
         str(tmp_path / "studio.toml"),
         2,
     )
+
+
+def test_a_file_that_cannot_be_written_is_named_as_it_was_given(tmp_path):
+    [finding] = studio("schema", "taunt", "--out", tmp_path).errors
+    assert (finding["file"], finding["hint"]) == (str(tmp_path), "Name a file here, not a folder.")
 
 
 def test_no_rule_is_described_twice():

@@ -243,3 +243,4 @@ def test_update_with_an_item_moves_only_its_pins_and_adds_none():
     pins = ok("pin", "--update", ".", "film/one")["pins"]
     assert [(pin["file"], pin["item"]) for pin in pins] == [("x.json", "film/one")]
     assert [error["path"] for error in studio("validate", ".").errors] == ["/deps/film~1two"]
+    assert studio("pin", "--update", ".", "film/y").rules == ["not-pinned"]
