@@ -1,6 +1,7 @@
 """Time and peak memory of whole `studio` processes, at the usual size and at ten times that."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -40,13 +41,15 @@ class Cost:
 Case = Callable[[Path, int], dict[str, Cost]]
 
 
-def studio(*words: object, runs: int = RUNS, allowed: tuple[str, ...] = ()) -> Cost:
+def studio(*words: object, runs: int = RUNS, allowed: tuple[str, ...] = (), home: Path | None = None) -> Cost:
+    """Each run starts with an empty cache, unless it is given a `home` that has one."""
     costs = []
     for _ in range(runs):
         command = [sys.executable, "-S", "-c", _LAUNCHER, "-m", "studio_cli", *map(str, words)]
-        result, measured = subprocess.run(
-            command, capture_output=True, text=True, check=True
-        ).stdout.splitlines()
+        with tempfile.TemporaryDirectory() as empty:
+            env = os.environ | {"STUDIO_HOME": str(home or empty)}
+            done = subprocess.run(command, capture_output=True, text=True, check=True, env=env)
+        result, measured = done.stdout.splitlines()
         findings = json.loads(result)["errors"] + json.loads(result)["warnings"]
         assert {finding["rule"] for finding in findings} <= set(allowed), findings
         costs.append(measured.split())
@@ -57,7 +60,7 @@ def blocks(folder: Path, scale: int) -> dict[str, Cost]:
     (file := folder / "map.json").write_text(json.dumps(rooms(*((5, 4) if scale == 1 else (20, 10)))))
     return {
         "`validate`, 200 blocks": studio("validate", file),
-        "`gate`, 200 blocks": studio("gate", file, runs=1, allowed=("over-budget",)),
+        "`gate`, 200 blocks": studio("gate", file, allowed=("over-budget",)),
         "`preview`, 200 blocks": studio("preview", file, "--out", folder / "map.png"),
     }
 
@@ -68,11 +71,12 @@ def documents(folder: Path, scale: int) -> dict[str, Cost]:
         (folder / f"{number}.json").write_text(
             FOUNDRY.read_text().replace('"id": "foundry"', f'"id": "m{number}"', 1)
         )
-    return {
-        "`validate`, 50 documents": studio("validate", folder),
-        "`gate`, 50 documents": studio("gate", folder, runs=1),
-        "`gate` again, 50 unchanged documents": studio("gate", folder),
-    }
+    with tempfile.TemporaryDirectory() as home:
+        return {
+            "`validate`, 50 documents": studio("validate", folder),
+            "`gate`, 50 documents": studio("gate", folder, runs=1, home=Path(home)),
+            "`gate` again, 50 unchanged documents": studio("gate", folder, home=Path(home)),
+        }
 
 
 @contextmanager
