@@ -43,6 +43,7 @@ class Cast:
         self.actors = {actor.id: actor for actor in actors or [self._actor(SELF, defaults("actor"))]}
         self.lead = next(iter(self.actors))
         self._posed: dict[tuple[str, int], Body] = {}
+        self._reached: dict[tuple[str, int], Body] = {}
         self._bodies: dict[tuple[str, int], Body] = {}
 
     def _actor(self, id: str, slots: Slots) -> Actor:
@@ -105,6 +106,8 @@ class Cast:
         return replace(place, angle=0).moved(anchor["offset"]).point
 
     def _reaching(self, actor: str, tick: int) -> Body:
+        if (actor, tick) in self._reached:
+            return self._reached[actor, tick]
         body = self._standing(actor, tick)
         for cue in self.cues("reach", actor):
             if strength := cue.window.strength(tick):
@@ -116,6 +119,7 @@ class Cast:
                     strength=strength,
                 )
                 body = reached(self._rig, body, reach)
+        self._reached[actor, tick] = body
         return body
 
     def _standing(self, id: str, tick: int) -> Body:

@@ -37,7 +37,9 @@ class MapTheatre:
         try:
             self._budget.spend(0)
             match = Match(content, bots=0)
-            each_tick = 10 + 4 * (len(match.world.running) + len(content.nodes)) + len(content.document.wires)
+            each_tick = (
+                10 + 8 * len(match.world.running) + 4 * len(content.nodes) + len(content.document.wires)
+            )
             self._budget.spend(match.world.layout.budget.spent + ticks * each_tick)
         except TooComplex:
             found = "The scenarios up to this one take too many steps on a map of this size"
