@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from packs.base.findings import Finding
 from packs.base.units import PLAIN_ONE
 from packs.base.wording import listed
+from packs.gate.maps.causes import cause
 from packs.gate.maps.wording import first_of, metres, percent, seconds, spawn_at
 from packs.gate.report import Check, Row
 from packs.sim.maps.fixture import Fixture
@@ -74,13 +75,14 @@ def check_ground(graph: Graph) -> Check:
     for surface in lost:
         lengths[surface.fixture] += length([surface.underfoot])
     largest = [fixture for fixture, _ in lengths.most_common(5)]
+    why = cause(graph.terrain, graph.reachable, [each for each in lost if each.fixture is largest[0]])
     finding = Finding(
         rule="ground-unreachable",
         path=largest[0].part.path,
         found=f"Fighters can reach only {percent(share)} of the ground. The most that they cannot is on "
-        f"{listed(fixture.id for fixture in largest)}",
+        f"{listed(fixture.id for fixture in largest)}: {why.found}",
         allowed=f"at least {percent(least)}",
-        hint=f"Add a way to {largest[0].id}, such as a ladder or a ledge, remove it, or draw it as scenery.",
+        hint=f"{why.hint} Or remove {largest[0].id}, or draw it as scenery.",
     )
     return Check.of("reachable-ground", summary, [finding])
 

@@ -28,6 +28,7 @@ def test_most_of_the_ground_must_be_within_reach():
     shelves = [ledge("shelf", -15, 15, 8), FLOOR, BOTH_ENDS]
     (finding,) = faults(*shelves)
     assert (finding.rule, finding.path) == ("ground-unreachable", "/blocks/1")
+    assert "add a ladder at x 0m from y 0m to y 8m" in finding.hint
     assert broken(*shelves, ladder("ladder", 0, 0, 8)) == []
 
 
