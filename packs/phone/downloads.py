@@ -1,6 +1,7 @@
 """Getting whole files from the CDN, with retries and resuming."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -15,6 +16,8 @@ from packs.wire.paths import hash_in
 
 # Told a path, and how many of its bytes are here.
 Arrived = Callable[[str, int], None]
+# A file that arrives within both of these is not worth a second file to resume from.
+_UNSAVED_BYTES, _UNSAVED_SECONDS = 64 * 1024, 0.25
 
 
 class Line:
@@ -103,15 +106,24 @@ class Downloads:
         with self._connections, self._line.cdn.get(path, cap=size, offset=len(data)) as answer:
             if answer.offset < len(data):
                 self._restart(path, data, answer.offset)
-            for chunk in answer.chunks:
-                if len(data) + len(chunk) < size:
-                    # With no space to resume from, the file can still arrive in memory: it may be a kill.
-                    with suppress(OSError):
-                        self._line.files.extend_partial(path, len(data), chunk)
-                data += chunk
-                self._arrived(path, len(data))
+            saved, slow_at = len(data), time.monotonic() + _UNSAVED_SECONDS
+            try:
+                for chunk in answer.chunks:
+                    data += chunk
+                    if len(data) > _UNSAVED_BYTES or time.monotonic() > slow_at:
+                        saved = self._save(path, size, data, saved)
+                    self._arrived(path, len(data))
+            finally:
+                self._save(path, size, data, saved)
         if len(data) < size:
             raise Unavailable(f"{path} ended after {len(data):,} of {size:,} bytes")
+
+    def _save(self, path: str, size: int, data: bytearray, saved: int) -> int:
+        """With no space to resume from, the file can still arrive in memory: it may be a kill."""
+        if saved < len(data) < size:
+            with suppress(OSError):
+                self._line.files.extend_partial(path, saved, bytes(data[saved:]))
+        return len(data)
 
     def _restart(self, path: str, data: bytearray, offset: int) -> None:
         del data[offset:]

@@ -55,11 +55,14 @@ class Refresh:
             return
         refs = read_content_list(self._downloads.fetch(list_path(head.content.hash), head.content.size))
         checked = _page_hashes(before)
+        # An item keeps its page, so most of a changed page was checked in the one that it replaces.
+        replaced = dict(zip(refs, before.adopted.pages if before.adopted else (), strict=False))
 
         def fetch_page(ref: PageRef) -> Page:
             page = Page(self._downloads.keep(list_path(ref.hash), ref.size))
             if ref.hash not in checked:
-                page.check()
+                old = self._store.files.read(list_path(replaced[ref].hash)) if ref in replaced else None
+                page.check(Page(old) if old else None)
             return page
 
         with self._sweeper.protect({list_path(ref.hash): ref.size for ref in refs}):

@@ -1,5 +1,6 @@
 """The content list with its pages, and the kill list. None is signed: a head names them by hash."""
 
+import marshal
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Self
@@ -75,10 +76,13 @@ class Page(Mapping[str, Entry]):
     def required(self) -> list[str]:
         return [item for item in self if self._items.child(item).flag("required")]
 
-    def check(self) -> None:
-        """Raise now if any entry is malformed."""
-        for item in self:
-            self[item]
+    def check(self, sound: "Page | None" = None) -> None:
+        """Raise now if any entry is malformed. Those that a `sound` page also has need no reading."""
+        known = sound._items.raw if sound else {}
+        for item, entry in self._items.raw.items():
+            # Not `==`, which takes true and 1.0 for 1. Version 2 has no back-references, so equals match.
+            if item not in known or marshal.dumps(entry, 2) != marshal.dumps(known[item], 2):
+                self[item]
 
 
 def write_content_list(pages: Iterable[PageRef]) -> bytes:

@@ -119,6 +119,14 @@ def test_an_item_on_two_pages(publisher, refused):
     refused("an item on two pages")
 
 
+@pytest.mark.parametrize("revision", [True, 1.0])
+def test_an_entry_that_only_seems_unchanged_is_checked_again(world, publisher, revision):
+    pack = publisher.release("skin/rare", required=False)
+    assert world.sync().status == "current"
+    publisher.amend(pack, revision=revision)
+    assert world.sync().status == "untrusted"
+
+
 def test_a_page_with_one_malformed_offer_is_not_adopted(publisher, refused):
     publisher.release("skin/b", required=False, share=10_001)
     refused("share must be an integer")
