@@ -29,7 +29,7 @@ def pack(request: Visit, hash: str) -> HttpResponse:
         "kill": status.kill,
         "frozen": Recovery.pending(),
         "unpublished": status.stand in _STOPPED and not Channel.named("live").is_published,
-        "killing": None if status.kill else kills.preview_kill(revision),
+        "killing": None if status.kill and not status.kill.is_provisional else kills.preview_kill(revision),
         "pull_backs": [
             (channel, pulling.preview_pull_back(revision, channel))
             for channel in ("live", "test", "internal")

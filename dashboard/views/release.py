@@ -20,7 +20,7 @@ from registry.models import Channel, Event, Offer, Recovery, Release, Revision
 from registry.releases import approving, pulling, rollouts
 from registry.releases.health import health
 from registry.releases.plans import Plan
-from registry.releases.review import APPROVABLE, Change, Review, review
+from registry.releases.review import APPROVABLE, Change, Review, review, turned_down
 from registry.releases.timer import progress
 
 _PACKS_A_PAGE = 50
@@ -43,6 +43,7 @@ def release(request: Visit, id: int) -> HttpResponse:
             (change, inspection, offers.get(change.revision.id))
             for change, inspection in zip(changes, inspections, strict=True)
         ],
+        "killed": set(shown.members.exclude(revision__kill=None).values_list("revision", flat=True)),
         "events": Event.objects.filter(release=id).exclude(action="withdrawn")[:10],
         "frozen": Recovery.pending(),
         "unpublished": _is_unpublished(shown),
@@ -101,18 +102,9 @@ def _decision(request: Visit, current: Review) -> dict[str, Any]:
         "not_yours": refusal,
         "has_approved": any(approval.person == request.person for approval in current.approvals),
         "other_plans": plans,
-        "turned_down": _turned_down(current.release),
+        "turned_down": turned_down(current.release),
         "starts_later": starts is not None and starts > timezone.now(),
     }
-
-
-def _turned_down(release: Release) -> Sequence[Release]:
-    """Earlier requests that held one of these very packs, so that asking again hides no colleague's answer."""
-    earlier = Release.objects.filter(
-        state__in=(Release.State.REJECTED, Release.State.WITHDRAWN),
-        members__revision__in=release.members.values("revision"),
-    )
-    return list(earlier.exclude(id=release.id).distinct().order_by("-id")[:5])
 
 
 def _controls(release: Release) -> dict[str, Any]:

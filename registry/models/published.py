@@ -113,7 +113,7 @@ class ListVersion(models.Model):
     size = models.PositiveIntegerField()
     # The channel's `wanted` that it was made from.
     wanted = models.BigIntegerField()
-    # The first few items that changed, and how many did.
+    # The first few items that changed, each with its first offer in words, and how many did.
     changed = models.JSONField(default=list)
     changes = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)

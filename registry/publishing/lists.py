@@ -11,6 +11,7 @@ from django.db.models import prefetch_related_objects
 from packs.wire.channels import INCLUDES
 from packs.wire.head import ListRef
 from packs.wire.lists import PAGE_ITEMS, PageRef, patch_page, write_content_list
+from packs.wire.offers import BUCKETS
 from packs.wire.root import Root
 from registry.listing import listed
 from registry.locks import release_lock
@@ -18,6 +19,7 @@ from registry.models import Channel, ListVersion, Offer, Page, Slot
 from registry.publishing.entries import upload_entries
 from registry.publishing.files import list_file, recorded_list, upload
 from registry.releases.offers import by_item
+from registry.releases.plans import percent
 from registry.storage.interface import Storage
 
 # How many of the items that changed a list version names.
@@ -104,13 +106,22 @@ def _record_version(channel: Channel, snapshot: _Snapshot, content: bytes) -> No
     ref = ListRef.of(content, max(last.version if last else 0, on_cdn) + 1)
     if last and last.hash == ref.hash and last.version >= on_cdn:
         return
-    items = sorted(item for page in snapshot.pages.values() for item in page)
+    items = {item: offers for page in snapshot.pages.values() for item, offers in page.items()}
     ListVersion.objects.create(
         channel=channel.name,
         version=ref.version,
         hash=ref.hash,
         size=ref.size,
         wanted=snapshot.wanted,
-        changed=items[:NAMED_CHANGES],
+        changed=[_in_words(item, items[item]) for item in sorted(items)[:NAMED_CHANGES]],
         changes=len(items),
+    )
+
+
+def _in_words(item: str, offers: list[Offer]) -> str:
+    if not offers:
+        return f"{item} gone"
+    first = offers[0]
+    return f"{item} r{first.revision.number}" + (
+        f" at {percent(first.share)}" if first.share < BUCKETS else ""
     )

@@ -86,7 +86,7 @@ def carry_out(principal: Principal, killing: Killing, reason: str) -> None:
     Kill.objects.filter(revision__in=killing.revisions).delete()
     add_kills([Kill(hash=r.hash, revision=r, by=principal.name, reason=reason) for r in killing.revisions])
     withdraw(
-        principal, killing.losses, action="withdrawn", reason="killed" + (f", {reason}" if reason else "")
+        principal, killing.losses, action="withdrawn", reason="killed" + (f" ({reason})" if reason else "")
     )
     for request in killing.requests:
         close(

@@ -95,6 +95,15 @@ def review(release: Release) -> Review:
     )
 
 
+def turned_down(release: Release) -> Sequence[Release]:
+    """Earlier requests that held one of these very packs, so that asking again hides no colleague's answer."""
+    earlier = Release.objects.filter(
+        state__in=(Release.State.REJECTED, Release.State.WITHDRAWN),
+        members__revision__in=release.members.values("revision"),
+    )
+    return list(earlier.exclude(id=release.id).distinct().order_by("-id")[:5])
+
+
 def counting_approvals(release: Release, mark: str) -> list[Approval]:
     approvals = release.approvals.select_related("person").order_by("id")
     if release.state in APPROVABLE:

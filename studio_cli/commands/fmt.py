@@ -42,13 +42,13 @@ def run(
             for file, line in changed
         )
     lines = [] if check else [f"Formatted {file}" for file in files]
+    if tidy := len(outcomes) - len(changed):
+        lines.append(f"Already in the layout: {tidy} of {len(outcomes)}.")
     return Result(
         data={"changed": files, "unchanged": [each.file for each in outcomes if each.line is None]},
         errors=errors,
         outputs=[] if check else files,
-        text="\n".join(
-            [*lines, f"Already in the layout: {len(outcomes) - len(changed)} of {len(outcomes)}."]
-        ),
+        text="\n".join(lines),
     )
 
 

@@ -59,7 +59,14 @@ def run(
         for launched in pool.map(launch, range(1, phones)):
             launches.append(launched)
             ctx.progress("Launching phones", len(launches), phones)
-    return _result(launches, seed)
+    result = _result(launches, seed)
+    if failure_rate and settings.channel != "live":
+        found = f"These are phones of {settings.channel}, and only reports from live can hold a rollout"
+        hint = "Make the config with `studio phone config --channel live`."
+        return replace(
+            result, warnings=[*result.warnings, Finding(rule="fleet-not-live", found=found, hint=hint)]
+        )
+    return result
 
 
 def _launch(config: Config, device: Device, items: list[str], failure_rate: float) -> _Launch:

@@ -38,15 +38,17 @@ def run(
     with Phone(settings, store, identity, owned=owned, shipped=shipped) as phone:
         outcome = phone.splash(want=want, progress=show)
         skipped = phone.skipped(*want)
+    lacking = sorted({*owned, *want} - outcome.items.keys())
     data = {
         "status": outcome.status.value,
         "items": outcome.items,
         "formulas": outcome.formulas,
         "note": outcome.note,
-        "lacking": sorted({*owned, *want} - outcome.items.keys()),
+        "lacking": lacking,
         "skipped": skipped,
     }
     lines = [phones.in_words(outcome), *(_passed_over(item, why, platform) for item, why in skipped.items())]
+    lines += [f"{item}  lacking: the phone cannot play it" for item in lacking if item not in skipped]
     return Result(data=data, warnings=phones.findings_of(outcome), text="\n".join(lines))
 
 

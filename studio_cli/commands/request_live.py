@@ -6,7 +6,7 @@ Each must be on test as it now stands. `studio status ITEM` shows the answer, an
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
 from studio_cli.client import RegistryFlag, TokenFlag, connect
@@ -42,6 +42,7 @@ def run(
         f"“{other['name']}” also waits, with one of the same items: {other['review_url']}"
         for other in release["alsoWaiting"]
     ]
+    lines += map(_turned_down, release["turnedDown"])
     late = [_passed(moment)] if moment and moment <= datetime.now(UTC) else []
     return Result(data=release, warnings=late, text="\n".join(lines))
 
@@ -52,6 +53,12 @@ def _in_its_file(finding: Finding, asked: Sequence[Loaded]) -> Finding:
         if finding.path == f"/packs/{index}" or (finding.found or "").startswith(f"{each.content.item} "):
             return replace(finding, file=str(each.path), path=None)
     return replace(finding, path=None)
+
+
+def _turned_down(earlier: dict[str, Any]) -> str:
+    answer = "rejected" if earlier["state"] == "rejected" else "pulled back"
+    reason = f": {earlier['reason']}" if earlier["reason"] else "."
+    return f"One of these very packs was in “{earlier['name']}”, which was {answer}{reason}"
 
 
 def _passed(moment: datetime) -> Finding:

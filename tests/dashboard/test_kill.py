@@ -20,7 +20,8 @@ def test_a_release_reads_killed_once_all_its_packs_are(agent, approver, page_of)
     first, second = arena(agent), arena(agent, "second")
     season = go_live(agent, approver, first, second, name="Winter")
     page_of(first).submit("kill/", confirm="map/arena")
-    assert "WinterKilled" not in page_of(season).text
+    page = page_of(season)
+    assert ("WinterKilled" in page.text, page.response.text.count('bad">Killed<')) == (False, 1)
     page_of(second).submit("kill/", confirm="map/second")
     assert "WinterKilled" in page_of(season).text
 

@@ -32,6 +32,12 @@ def test_the_head_cannot_be_called_forged_while_its_key_is_trusted(restored, adm
     assert "revokes the head key" in page.text
 
 
+def test_a_kill_that_only_the_cdn_knows_can_be_made_a_persons_own(restored, rolling, page_of):
+    page = page_of(rolling.members.get().revision)
+    assert "Only the CDN's kill list has this pack" in page.text
+    assert "approver killed this pack" in page.submit("kill/", confirm="map/arena").text
+
+
 def test_whoever_pulls_back_meanwhile_is_told_that_it_must_wait(restored, rolling, page_of):
     assert "a pull-back reaches no phone until" in page_of(rolling).text
 

@@ -5,7 +5,7 @@ import pytest
 from registry.intake.previews import render_pending
 from registry.models import Revision
 from tests.dashboard.pages import Visitor
-from tests.dashboard.scenes import arena, beep
+from tests.dashboard.scenes import arena, beep, draw_plainly
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import EVERYONE, ask, go_live
 
@@ -89,3 +89,9 @@ def test_the_queue_starts_with_whoever_has_waited_longest(agent, viewer):
 def test_the_authors_evidence_is_shown_whatever_it_holds(waiting, approver, evidence, shown):
     Revision.objects.update(evidence=evidence)
     assert shown in review_of(waiting, approver).text
+
+
+def test_a_seasons_rows_say_which_pictures_are_still_to_come(agent, page_of):
+    drawn = arena(agent)
+    draw_plainly()
+    assert page_of(ask(agent, drawn, arena(agent, "later"))).text.count("Still being drawn") == 1

@@ -1,8 +1,11 @@
+import re
 from datetime import timedelta
 
 from django.utils import timezone
 
 from registry.models import ListVersion
+from registry.publisher import publish_pending
+from registry.releases.pulling import pull_back_release
 from registry.releases.rollouts import widen
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena
@@ -34,6 +37,15 @@ def test_the_page_warns_of_a_scheduled_release_which_a_rollback_leaves_alone(age
     assert "map/season r1 is on no list yet, and still starts in 3 days" in page.text
     page.submit("roll-back/")
     assert state_of(season) == "scheduled"
+
+
+def test_each_version_says_what_its_items_became(approver, rolling):
+    for step in (widen, pull_back_release):
+        publish_pending()
+        step(approver, rolling)
+    publish_pending()
+    said = re.findall(r"map/arena (r1 at 10%|r1|gone)", Visitor(approver).open("/channels/live/").text)
+    assert said == ["gone", "r1", "r1 at 10%"]
 
 
 def test_the_newest_version_has_nothing_to_roll_back(approver, rolling):

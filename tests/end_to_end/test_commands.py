@@ -138,6 +138,8 @@ def test_the_agent_reads_why_it_was_rejected(write, person):
     [revision] = ok("status", "map/rejected")["revisions"]
     assert (revision["status"], revision["release"]["reason"]) == ("rejected", "Too bare")
     assert "rejected: Too bare" in printed_by("status", "--text")[1]
+    again = printed_by("request-live", "rejected.json", "--text")[1]
+    assert "was in “Spring”, which was rejected: Too bare" in " ".join(again.split())
 
 
 def test_an_agent_is_told_what_is_still_waiting(write):

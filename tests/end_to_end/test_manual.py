@@ -78,13 +78,14 @@ def test_the_runbooks_key_ceremony_installs_two_roots(tmp_path, monkeypatch):
 
 
 def test_the_phone_librarys_example_plays_a_map(examples, capsys):
-    ok("publish", "maps/tiny-arena.json", "--channel", "test")
+    ok("new", "map", "my-arena", "--out", "my-arena.json")
+    ok("publish", "my-arena.json", "--channel", "test")
     ok("phone", "config", "--channel", "test", "--out", "phone.json")
     exec(
         re.search(r"```python\n(.*?)```", (ROOT / "docs/phone.md").read_text(encoding="utf-8"), re.DOTALL)[1],
         {},
     )
-    assert capsys.readouterr().out.splitlines()[-1] == "Tiny Arena"
+    assert capsys.readouterr().out.splitlines()[-1] == "My Arena"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

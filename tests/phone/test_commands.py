@@ -169,3 +169,15 @@ def test_a_fleet_warns_when_no_registry_takes_its_reports(publisher, server, con
     server.report_status = 404
     answer = studio("phone", "fleet", "--config", config, "--phones", 2)
     assert (answer.rules, answer.data["reports"]) == (["reports-not-sent"], 0)
+
+
+def test_a_fleet_warns_that_failures_off_live_hold_nothing(publisher, server, config):
+    publisher.release("map/a")
+    config.write_bytes(publisher.config(server.url, "test", reports=server.url + "/reports").to_bytes())
+    fleet = ("phone", "fleet", "--config", config, "--phones", 2)
+    assert (studio(*fleet, "--failure-rate", 1).rules, studio(*fleet).rules) == (["fleet-not-live"], [])
+
+
+def test_sync_tells_a_person_which_wanted_items_it_lacks(publisher, config):
+    publisher.release("map/a")
+    assert "map/nope  lacking" in printed_by(*sync(config, "--want", "map/nope", "--text"))[1]

@@ -13,6 +13,7 @@ from registry.api.shapes import Release, Revision, Shape, hash_field
 from registry.releases.guards import MAX_PACKS
 from registry.releases.health import take_report
 from registry.releases.requesting import request_live
+from registry.releases.review import turned_down
 
 _MAX_REPORT_BYTES = 2048
 
@@ -28,13 +29,16 @@ class WholeRelease(Release):
     alsoWaiting = Release(
         many=True, help_text="Other requests, not yet answered, that hold one of its items."
     )
+    turnedDown = Release(
+        many=True, help_text="The newest rejected or pulled-back releases of one of its packs."
+    )
 
 
 def _whole(release: models.Release) -> Response:
     packs = revisions().filter(memberships__release=release).order_by("item__name")
     waiting = models.Release.objects.filter(state=models.Release.State.WAITING).exclude(id=release.id)
     others = waiting.filter(members__revision__item__in=packs.values("item")).distinct().order_by("id")
-    vars(release).update(packs=packs, alsoWaiting=others)
+    vars(release).update(packs=packs, alsoWaiting=others, turnedDown=turned_down(release))
     return Response(WholeRelease(release).data)
 
 
