@@ -47,6 +47,7 @@ class Migration(migrations.Migration):
                 ),
                 ("formulas", models.BooleanField(default=True)),
                 ("kills_version", models.PositiveIntegerField(default=0)),
+                ("collected", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
                 "verbose_name_plural": "controls",
@@ -723,7 +724,7 @@ class Migration(migrations.Migration):
                 ("signed", models.BinaryField()),
                 ("item", models.CharField(max_length=80)),
                 ("pack", models.CharField(db_index=True, max_length=64)),
-                ("source", models.CharField(max_length=64)),
+                ("source", models.CharField(db_index=True, max_length=64)),
                 (
                     "state",
                     models.CharField(
