@@ -61,9 +61,7 @@ def pointer(*steps: str | int) -> str:
 
 
 def nearest(word: str, names: Iterable[str]) -> str | None:
-    """The name that `word` most likely misspells, whatever its case."""
-    import difflib  # Only a mistake pays for the import.
+    """The name that `word` surely misspells, whatever its case. A word that is only like a name gets None."""
+    from packs.base.typos import misspelt  # Only a mistake pays for the import.
 
-    folded = {name.casefold(): name for name in names}
-    matches = difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=0.7)
-    return folded[matches[0]] if matches else None
+    return misspelt(word, names)

@@ -39,13 +39,16 @@ def counted(count: int, noun: str) -> str:
 
 
 def meant(word: str, names: Iterable[str]) -> str | None:
-    """The name that a word most likely stands for. Unlike `nearest`, this also tells `x2` from `x1`."""
+    """The name that a word surely stands for. Unlike `nearest`, this knows synonyms, and `x2` for `x1`."""
     candidates = list(names)
     if len(word) > _LONGEST_QUOTE:
         return None
-    slips = (name for name in candidates if len(name) == len(word) > 1 and _one_slip(name, word.lower()))
+    stem = word[:-1].lower() if word[-1:].isdigit() else None
+    renumbered = [name for name in candidates if name[-1:].isdigit() and name[:-1] == stem]
     synonym = _SYNONYMS.get(word.lower())
-    return synonym if synonym in candidates else nearest(word, candidates) or next(slips, None)
+    if synonym in candidates:
+        return synonym
+    return nearest(word, candidates) or (renumbered[0] if len(renumbered) == 1 else None)
 
 
 def choose(word: str, names: Iterable[str]) -> str:
@@ -53,7 +56,3 @@ def choose(word: str, names: Iterable[str]) -> str:
     candidates = list(names)
     guess = meant(word, candidates)
     return f'Write "{guess}".' if guess else f"Use one of: {listed(candidates)}."
-
-
-def _one_slip(name: str, word: str) -> bool:
-    return sum(a != b for a, b in zip(name, word, strict=False)) == 1 or sorted(name) == sorted(word)

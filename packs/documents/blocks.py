@@ -117,25 +117,23 @@ def _spec(scope: Scope, raw: Any, path: str, specs: Specs) -> BlockSpec | None:
     spec = specs.get(raw)
     if spec is not None and (scope.kind is None or scope.kind in spec.kinds):
         return spec
-    fitting = [type for type in sorted(specs) if scope.kind is None or scope.kind in specs[type].kinds]
-    hint = "`studio blocks` lists the types, with examples."
+    from packs.engine.searching import alike, offer, type_hint  # Only a mistake pays for the import.
+
+    fitting = [specs[type] for type in sorted(specs) if scope.kind is None or scope.kind in specs[type].kinds]
+    allowed = listed((each.type for each in fitting), most=80)
     if spec is not None:
         found = f"{raw} belongs in a {' or '.join(spec.kinds)}, and this is a {scope.kind}"
-        scope.report(path, "wrong-kind", found, f'Delete it, or change the "kind". {hint}', listed(fitting))
+        hint = f"Replace it with a type for a {scope.kind}, or delete it. "
+        scope.report(path, "wrong-kind", found, hint + offer(alike(raw, fitting, spec), scope.kind), allowed)
         return None
     if raw in scope.profile.nodes:
         hint = 'It is a logic node: move it to "logic": {"nodes": [...]}.'
     elif raw in scope.profile.blocks:
         hint = 'It is a block: move it to "blocks".'
-    elif guess := _type_meant(raw, fitting):
-        hint = f'Write "{guess}".'
-    scope.report(path, "unknown-type", quoted(raw), hint, listed(fitting, most=80))
+    else:
+        hint = type_hint(raw, fitting, scope.kind)
+    scope.report(path, "unknown-type", quoted(raw), hint, allowed)
     return None
-
-
-def _type_meant(word: str, types: Sequence[str]) -> str | None:
-    """`solid` stands for `map.solid`."""
-    return next((type for type in types if type.endswith(f".{word.lower()}")), None) or meant(word, types)
 
 
 def _check_common(

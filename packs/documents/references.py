@@ -16,7 +16,7 @@ def reference(scope: Scope, param: Param, raw: Any, path: str) -> Any:
     if any(_names(scope, target, raw) for target in param.to):
         return raw
     choices = [name for target in param.to for name in _choices(scope, target)]
-    guess = f"builtin:{raw}" if f"builtin:{raw}" in choices else meant(raw, choices)
+    guess = meant(raw, choices) or meant(f"builtin:{raw}", choices)
     allowed = describe(param) + (f": {listed(choices)}" if choices else "")
     kind, slash, _ = raw.partition("/")
     if slash and f"item:{kind}" in param.to:

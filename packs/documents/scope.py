@@ -91,7 +91,8 @@ class Scope:
         kept = {key: value for key, value in raw.items() if key in known}
         for key in (key for key in raw if key not in known):
             guess = meant(key, (name for name in known if name not in kept))
-            hint = f'Rename it to "{guess}".' if guess else f"Delete it. The keys here are: {listed(known)}."
+            unsure = f"Rename it or delete it. The keys here are: {listed(known)}."
+            hint = f'Rename it to "{guess}".' if guess else unsure
             self.report(path + pointer(key), "unknown-key", f"Unknown key {quoted(key)}", hint, listed(known))
             if guess:
                 # Only a sure guess makes the value worth checking.
