@@ -19,7 +19,7 @@ def check_logic(content: Content) -> Check:
     used = usage(content.nodes, wires)
     rows = [{"cap": cap, "used": count, "limit": limits[cap]} for cap, count in used.items()]
     summary = f"Nodes: {used['logicNodes']}. Wires: {used['wires']}. Bytes of state: {used['stateBytes']}."
-    return Check.of("logic", summary, over_caps(content.nodes, wires, limits), rows)
+    return Check.with_fault("logic", summary, over_caps(content.nodes, wires, limits), rows)
 
 
 def has_formulas(content: Content) -> bool:

@@ -19,8 +19,12 @@ def check_assets(content: Content) -> Check:
         for name, file in files.values()
         for finding in _faults(file)
     ]
-    return Check.of(
-        "assets", f"{counted(len(files), 'file')} decoded." if files else "There are no assets.", findings
+    return Check.with_fault(
+        "assets",
+        f"{counted(len(files), 'file')} {'read' if findings else 'decoded'}."
+        if files
+        else "There are no assets.",
+        findings,
     )
 
 
@@ -37,7 +41,7 @@ def check_dependencies(content: Content) -> Check:
     pinned = sorted(content.closure()[:-1], key=lambda pack: (pack.item, pack.hash))
     summary = f"It pins {listed(pack.item for pack in pinned)}." if pinned else "It pins no other pack."
     rows = [{"item": pack.item, "hash": pack.hash} for pack in pinned]
-    return Check.of("dependencies", summary, _bad_pins(content), rows)
+    return Check.with_fault("dependencies", summary, _bad_pins(content), rows)
 
 
 def _bad_pins(content: Content) -> Iterator[Finding]:

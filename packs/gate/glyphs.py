@@ -1,7 +1,7 @@
 """A pack's fonts can show its text."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from packs.base.findings import Finding, pointer
@@ -11,12 +11,17 @@ from packs.gate.report import Check
 from packs.model.content import Content, Part
 from packs.sim.values import Env, resolve
 
+# Symbols and dingbats, private use, and emoji. Ranges, since Unicode's categories differ between Pythons.
+_PICTURES = ((0x2300, 0x2BFF), (0xE000, 0xF8FF), (0x1F000, 0x1FAFF), (0xF0000, 0x10FFFF))
+
 
 def check_glyphs(content: Content) -> Check:
     lines = list(dict.fromkeys(_lines(content)))
     own = [(path, text, font) for path, text, font in lines if font]
+    pictures = _pictures_in("".join(text for _, text, font in lines if not font))
+    doubt = f" See in the game that its own font has {_named(pictures)}." if pictures else ""
     if not own:
-        why = "Its text is in the game's own font, which the gate does not have."
+        why = f"Its text is in the game's own font, which the gate does not have.{doubt}"
         return Check("glyphs", "not checked", why) if lines else Check.of("glyphs", "It shows no text.")
     from packs.assets.fonts import characters_of
 
@@ -31,14 +36,34 @@ def check_glyphs(content: Content) -> Check:
                 Finding(
                     rule="missing-glyph",
                     path=path,
-                    found=f"The font {quoted(font)} has no glyph for "
-                    + listed((f"{c} (U+{ord(c):04X})" for c in missing), most=12)
-                    + f" in {quoted(text)}",
+                    found=f"The font {quoted(font)} has no glyph for {_named(missing)} in {quoted(text)}",
                     hint='Reword the text, use a font that covers its script, or remove "font" to use the game\'s own.',
                 )
             )
     summary = f"{counted(len(own), 'text')} checked against the pack's fonts, translations included."
-    return Check.of("glyphs", summary, findings)
+    if findings:
+        summary += f" Glyphs are missing from {len(findings)}."
+    return Check.of("glyphs", summary + doubt, findings)
+
+
+def doubtful_glyphs(content: Content) -> Iterator[Finding]:
+    """For lint. Only the game knows what its font has, so these cannot fail the gate."""
+    for path, text, font in dict.fromkeys(_lines(content)):
+        if not font and (pictures := _pictures_in(text)):
+            yield Finding(
+                rule="doubtful-glyph",
+                path=path,
+                found=f"{quoted(text)} has {_named(pictures)}, which a font for text often draws as an empty box",
+                hint='Remove it, or name a "font" asset that has it, which the gate then checks.',
+            )
+
+
+def _pictures_in(text: str) -> list[str]:
+    return [c for c in dict.fromkeys(text) if any(first <= ord(c) <= last for first, last in _PICTURES)]
+
+
+def _named(characters: Iterable[str]) -> str:
+    return listed((f"{c} (U+{ord(c):04X})" for c in characters), most=12)
 
 
 def _is_drawn(character: str) -> bool:

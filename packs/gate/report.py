@@ -33,6 +33,14 @@ class Check:
         found = tuple(findings)
         return cls(name, "fail" if found else "pass", summary, found, tuple(rows))
 
+    @classmethod
+    def with_fault(
+        cls, name: str, summary: str, findings: Iterable[Finding], rows: Iterable[Row] = ()
+    ) -> Self:
+        """As `of`, for a summary that only takes stock, and would read as a pass: it gains the first fault."""
+        found = tuple(findings)
+        return cls.of(name, f"{summary} {found[0].found}." if found else summary, found, rows)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "name": self.name,

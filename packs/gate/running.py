@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from packs.base.findings import Finding
+from packs.base.wording import listed
 from packs.gate.caps import check_formulas, check_logic, has_formulas
 from packs.gate.cost import check_cost
 from packs.gate.files import check_assets, check_dependencies
@@ -105,7 +106,9 @@ def _again(name: str, how: str, usual: Iterable[Check], runs: Iterable[tuple[str
             )
             known |= {(finding.rule, finding.path) for finding in fresh}
     status: Status = "fail" if any(row["status"] == "fail" for row in rows) else "pass"
-    return Check(name, status, f"The checks above, again {how}.", tuple(findings), tuple(rows))
+    failed = dict.fromkeys(row["check"] for row in rows if row["status"] == "fail")
+    summary = f"The checks above, again {how}." + (f" These fail: {listed(failed)}." if failed else "")
+    return Check(name, status, summary, tuple(findings), tuple(rows))
 
 
 def _not_modelled(content: Content) -> Iterator[str]:

@@ -12,6 +12,7 @@ from packs.model.document import Endpoint
 from packs.model.walking import walk
 from packs.review.sentences import Speaker
 from packs.review.words import joined
+from packs.sim.figures.showing import Conditions, Showing
 
 _NOUNS = {"map": "a map", "film": "a kill film", "skin": "a skin", "taunt": "a taunt"}
 # The behaviours that a summary counts, and what it calls a block that has one.
@@ -83,8 +84,11 @@ def _summary(content: Content) -> str:
     for _, frame in content.having("frame"):
         width, height = (frame.slots[f"{axis}1"] - frame.slots[f"{axis}0"] for axis in "xy")
         extent = f", {format_quantity(width, 'length')} by {format_quantity(height, 'length')}"
-    for _, clock in content.having("running-time"):
-        extent = f", {_time(clock.slots['length'])} long"
+    if any(content.having("running-time")):
+        showing = Showing(content, Conditions())
+        extent = f", {_time(showing.playing_length)} long"
+        if showing.playing_length != showing.length:
+            extent += f" on screen ({_time(showing.length)} of story time, in which its blocks are timed)"
     counts = Counter({"spawn": sum(len(bound.slots["points"]) for _, bound in content.having("spawn"))})
     for part in content.parts:
         counts.update(next(([_HIGHLIGHTS[name]] for name in _HIGHLIGHTS if part.behaviour(name)), ()))

@@ -1,9 +1,11 @@
 """What is valid but probably wrong. The rules about wiring are in `lint_logic`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from packs.base.findings import Finding, pointer
 from packs.base.units import format_quantity
+from packs.gate.glyphs import doubtful_glyphs
 from packs.model.content import Content
 from packs.model.formula import Formula
 from packs.model.libraries import entries_of
@@ -31,6 +33,7 @@ def lint(content: Content) -> list[Finding]:
         *_outside_frame(content),
         *_late_blocks(content),
         *_late_cues(content),
+        *doubtful_glyphs(content),
         *lint_logic(content, read),
     ]
 
@@ -148,7 +151,8 @@ def _late_blocks(content: Content) -> Iterator[Finding]:
             window = resolve(bound.slots, Env())
             start = marks.get(window["after"], 0) + window["at"]
             if start >= clock.slots["length"]:
-                yield _too_late(part.path, f"{part.id} starts", start, clock.slots["length"], "the end")
+                late = _too_late(part.path, f"{part.id} starts", start, clock.slots["length"], "the end")
+                yield replace(late, found=f"{late.found}, in story time") if clock.slots["slow"] else late
 
 
 def _late_cues(content: Content) -> Iterator[Finding]:

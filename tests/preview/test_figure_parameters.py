@@ -202,7 +202,8 @@ def starting_points(spec, kind):
 @pytest.mark.parametrize("spec", SPECS, ids=lambda spec: f"{spec.type}-{spec.example.get('kind', '')}")
 def test_each_parameter_changes_the_state_or_the_picture(spec):
     (kind,), cache = spec.kinds, {}
-    params = {name: param for name, param in spec.params.items() if name != spec.tag}
+    # An exit moves nothing: it tells the gate that a figure is meant to leave.
+    params = {name: param for name, param in spec.params.items() if name not in (spec.tag, "exit")}
 
     def seen(p):
         if (text := json.dumps(p)) not in cache:

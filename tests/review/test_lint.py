@@ -135,6 +135,19 @@ CASES = [
         ),
     ),
     ("never-on", "/logic/wires/1", lambda right: counted_to(2 if right else 3)),
+    (
+        "doubtful-glyph",
+        "/blocks/3/p/text",
+        lambda right: arena_content(
+            block(
+                "sign",
+                "map.art",
+                kind="sign",
+                at=["0m", "3m"],
+                text="Bravo… 好 © 9°" if right else "Bravo 👏",
+            )
+        ),
+    ),
 ]
 
 

@@ -66,6 +66,7 @@ _ACTING = (
             "facing": choice("right", "left", default="right"),
             "pose": _REFERENCE,
             "colour": _COLOUR,
+            "exit": _REFERENCE,
         },
     ),
     Behaviour(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from packs.base.findings import Finding
 from packs.base.wording import listed
 from packs.gate.figures.common import metres, path_of
+from packs.gate.figures.exits import exits
 from packs.gate.report import Check, Row
 from packs.sim.figures.performance import Performance
 from packs.sim.figures.rig import builtin_name
@@ -20,7 +21,7 @@ def arenas_with_room(versions: Sequence[Performance]) -> dict[str, bool]:
 
 
 def _room_taken(versions: Sequence[Performance]) -> tuple[int, int]:
-    extents = [each.camera.extent for each in versions]
+    extents = [each.camera.extent_with_exits(exits(each)) for each in versions]
     return max(e.right for e in extents) - min(e.left for e in extents), max(e.top for e in extents)
 
 
@@ -45,7 +46,13 @@ def check_arenas(versions: Sequence[Performance]) -> Check:
     rows: list[Row] = [
         {"arena": name, "fits": fits, "plays": (name, True) in claims} for name, fits in roomy.items()
     ]
-    return Check.of("arenas", f"{needs}.", findings, rows)
+    cramped = [name for name, fits in roomy.items() if not fits]
+    summary = f"{needs}, which is too much for {listed(cramped)}." if cramped else f"{needs}."
+    if unsaid := [name for name in roomy if name not in dict(claims)]:
+        summary += f" It has no row for {listed(unsaid)}."
+    elif not any(plays for _, plays in claims):
+        summary += " It plays in no arena."
+    return Check.of("arenas", summary, findings, rows)
 
 
 def _unsaid(claims: Sequence[tuple[str, bool]], roomy: Mapping[str, bool], path: str) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from packs.base.trig import TURN
 from packs.base.units import format_quantity
 from packs.model.formula import formulas_in
 from packs.sim.figures.cues import Cue
+from packs.sim.figures.showing import Showing
 
 # The profile's limits for one kind of document.
 Limits = Mapping[str, int]
@@ -25,6 +26,14 @@ def metres(mm: int) -> str:
 
 def seconds(ticks: int) -> str:
     return format_quantity(ticks, "time")
+
+
+def moment(showing: Showing, tick: int) -> str:
+    """A film has two clocks: the document's, and the screen's, by which a preview counts."""
+    if showing.content.document.kind != "film":
+        return seconds(tick)
+    flags = f"--at {seconds(showing.on_screen(tick))} --gore {showing.conditions.gore}"
+    return f"{seconds(tick)} of story time (`preview {flags}`)"
 
 
 def degrees(angle: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from packs.base.findings import Finding
 from packs.base.units import TICKS_PER_SECOND
-from packs.gate.figures.common import Limits, formula_note, once_each, path_of, too_far
+from packs.gate.figures.common import Limits, formula_note, metres, once_each, path_of, too_far
 from packs.gate.report import Check
 from packs.sim.figures.cast import thrown
 from packs.sim.figures.cues import Cue
@@ -14,8 +14,13 @@ from packs.sim.figures.performance import Performance
 
 def check_detail(worn: Sequence[Performance], limits: Limits) -> Check:
     particles, points = (max(map(count, worn), key=Counter.total) for count in (_particles, _points))
+    flights, limit = [flight for each in worn for flight in _flights(each)], limits["trailLength"]
     findings = [
-        *(finding for each in worn for finding in _far_flung(each, limits["trailLength"])),
+        *(
+            too_far(cue, "throws particles", far, limit, "speed, life or gravity")
+            for cue, far in flights
+            if far > limit
+        ),
         *_too_many(particles, limits["particles"], "particles at once", "Lower the rate or the life of"),
         *_too_many(points, limits["points"], "points of art", "Use fewer shapes or anchors in"),
     ]
@@ -23,6 +28,8 @@ def check_detail(worn: Sequence[Performance], limits: Limits) -> Check:
         f"Up to {particles.total()} particles of {limits['particles']} allowed, "
         f"and {points.total()} points of art of {limits['points']}."
     )
+    if flights:
+        summary += f" Particles fly {metres(max(far for _, far in flights))}, of {metres(limit)} allowed."
     return Check.of("skin-detail", summary, once_each(findings))
 
 
@@ -41,12 +48,11 @@ def _points(skin: Performance) -> Counter[Cue]:
     return points
 
 
-def _far_flung(skin: Performance, limit: int) -> Iterator[Finding]:
+def _flights(skin: Performance) -> Iterator[tuple[Cue, int]]:
     for cue in skin.showing.cues("particles"):
         speed, gravity, life = (cue.slots[name] for name in ("speed", "gravity", "life"))
         across, fall = thrown(speed, 0, gravity, life)
-        if across + abs(fall) > limit:
-            yield too_far(cue, "throws particles", across + abs(fall), limit, "speed, life or gravity")
+        yield cue, across + abs(fall)
 
 
 def _too_many(counts: Counter[Cue], limit: int, what: str, fix: str) -> Iterator[Finding]:

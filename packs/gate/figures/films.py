@@ -1,12 +1,13 @@
 """The checks of a film, each at all three gore levels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from packs.base.findings import Finding
 from packs.base.wording import listed
 from packs.gate.figures.arenas import check_arenas
 from packs.gate.figures.attachments import attachment_findings
 from packs.gate.figures.common import once_each, path_of, percent, seconds
+from packs.gate.figures.exits import bad_exits, exits
 from packs.gate.figures.flashes import check_flashes
 from packs.gate.figures.gore import check_authored, check_low, check_parity, unjudged_looks
 from packs.gate.figures.posing import out_of_frame, stretched_bones
@@ -34,8 +35,7 @@ def film_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
     loose = once_each(finding for each in versions for finding in attachment_findings(each))
     yield Check.of("attachments", "Every prop must show something, and be somewhere.", loose)
     yield check_arenas(versions)
-    strays = once_each(finding for each in versions for finding in out_of_frame(each))
-    yield Check.of("framing", "The head and hips of each of the cast must stay in the picture.", strays)
+    yield _check_framing(versions)
     stretched = once_each(
         finding for each in versions for finding in stretched_bones(each, limits["stretch"])
     )
@@ -59,19 +59,29 @@ def _check_cast(film: Performance) -> Check:
                     else f'Add a cast member with "role": "{role}".',
                 )
             )
-    return Check.of("cast", f"The cast: {listed(cue.id for cue in film.showing.cues('actor'))}.", findings)
+    return Check.with_fault(
+        "cast", f"The cast: {listed(cue.id for cue in film.showing.cues('actor'))}.", findings
+    )
+
+
+def _check_framing(versions: Sequence[Performance]) -> Check:
+    summary = "The head and hips of each of the cast must stay in the picture."
+    for actor, tick in exits(versions[0]).items():
+        summary += f" {actor} may leave it after {seconds(tick)} of story time."
+    findings = (finding for each in versions for finding in (*bad_exits(each), *out_of_frame(each)))
+    return Check.of("framing", summary, once_each(findings))
 
 
 def _check_length(film: Performance, most: int) -> Check:
-    ticks = max(film.showing.length, film.showing.playing_length)
-    clocks = film.showing.cues("running-time")
+    story, playing = film.showing.length, film.showing.playing_length
+    over, clocks = max(story, playing) - most, film.showing.cues("running-time")
+    lasts = f"{seconds(playing)} on screen and {seconds(story)} of story time"
     long = Finding(
         rule="film-too-long",
         path=path_of(clocks[0], "length") if clocks else "/blocks",
-        found=f"With its slow motion the film lasts {seconds(ticks)}",
-        allowed=f"at most {seconds(most)}",
-        hint=f"Take {seconds(ticks - most)} off its length, or use less slow motion.",
+        found=f"The film lasts {lasts}",
+        allowed=f"at most {seconds(most)} of either",
+        hint=f"Take {seconds(over)} off its length"
+        + (", or use less slow motion." if playing > story else "."),
     )
-    return Check.of(
-        "length", f"{seconds(ticks)}, of {seconds(most)} allowed.", [long] if ticks > most else []
-    )
+    return Check.of("length", f"{lasts}, of {seconds(most)} allowed.", [long] if over > 0 else [])

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from packs.base.findings import Finding
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.base.wording import listed
-from packs.gate.figures.common import once_each, path_of, seconds
+from packs.gate.figures.common import moment, once_each, path_of, seconds
 from packs.gate.report import Check
 from packs.sim.figures.coats import wave
 from packs.sim.figures.cues import Cue, Slots
@@ -29,17 +29,17 @@ def check_flashes(runs: Iterable[tuple[Showing, Sequence[int]]]) -> Check:
         worst = _busiest_second(showing, ticks)
         most = max(most, len(worst))
         if len(worst) > limit:
-            findings.append(_too_many(worst, ticks, limit))
+            findings.append(_too_many(showing, worst, ticks, limit))
     return Check.of("flashes", f"At most {most} in any second, of {limit} allowed.", once_each(findings))
 
 
 def _busiest_second(showing: Showing, ticks: Sequence[int]) -> list[tuple[int, Cue]]:
     cues = [cue for behaviour in _LIGHTS for cue in showing.cues(behaviour)]
-    rises = [(moment, cue) for cue in cues for moment in _rises([_level(cue, tick) for tick in ticks])]
+    rises = [(when, cue) for cue in cues for when in _rises([_level(cue, tick) for tick in ticks])]
     flashes: list[tuple[int, Cue]] = []
-    for moment, cue in sorted(rises, key=lambda rise: rise[0]):
-        if not flashes or moment - flashes[-1][0] >= _TOGETHER_TICKS:
-            flashes.append((moment, cue))
+    for when, cue in sorted(rises, key=lambda rise: rise[0]):
+        if not flashes or when - flashes[-1][0] >= _TOGETHER_TICKS:
+            flashes.append((when, cue))
     spans = (
         [flash for flash in flashes[n : n + TICKS_PER_SECOND] if flash[0] < start + TICKS_PER_SECOND]
         for n, (start, _) in enumerate(flashes)
@@ -51,11 +51,11 @@ def _rises(levels: Sequence[int]) -> Iterator[int]:
     """When the level has climbed by a swing since it last fell by one. A light that is on at first is no flash."""
     low = high = levels[0]
     lit = False
-    for moment, level in enumerate(levels):
+    for when, level in enumerate(levels):
         low, high = min(low, level), max(high, level)
         if not lit and level - low >= _SWING:
             lit, high = True, level
-            yield moment
+            yield when
         elif lit and high - level >= _SWING:
             lit, low = False, level
 
@@ -80,7 +80,7 @@ def _coat_level(slots: Slots, tick: int) -> int:
     return layers + (scaled(slots["amount"], cover) if slots["colour"] else 0)
 
 
-def _too_many(flashes: list[tuple[int, Cue]], ticks: Sequence[int], limit: int) -> Finding:
+def _too_many(showing: Showing, flashes: list[tuple[int, Cue]], ticks: Sequence[int], limit: int) -> Finding:
     extra = flashes[limit][1]
     cycles = extra.slots.get("period") and (extra.behaviour != "coat" or extra.slots["wave"])
     slowest = TICKS_PER_SECOND * (3 if extra.slots.get("wave") == "rainbow" else 1) // max(limit, 1)
@@ -90,12 +90,13 @@ def _too_many(flashes: list[tuple[int, Cue]], ticks: Sequence[int], limit: int) 
     else:
         later = seconds(flashes[0][0] + TICKS_PER_SECOND - flashes[limit][0])
         path = path_of(extra)
-        hint = f"Remove {extra.id}, weaken it to under 20%, or make it flash {later} later."
+        hint = f"Remove {extra.id}, weaken it to under 20%, or make it flash {later} later on screen."
     names = listed(dict.fromkeys(cue.id for _, cue in flashes))
+    start = moment(showing, ticks[flashes[0][0]])
     return Finding(
         rule="too-many-flashes",
         path=path,
-        found=f"{len(flashes)} flashes in the second from {seconds(ticks[flashes[0][0]])}, by {names}",
+        found=f"{len(flashes)} flashes in one second on screen, from {start}, by {names}",
         allowed=f"at most {limit} a second",
         hint=hint,
     )

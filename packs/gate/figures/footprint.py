@@ -45,6 +45,8 @@ def check_size(moments: Sequence[Moment], worn: Sequence[Performance], limits: L
     ]
     furthest = max(reaches.values(), default=0)
     summary = f"It reaches {metres(furthest)} from the fighter, of {metres(limits['reach'])} allowed."
+    if lengths:
+        summary += f" It trails {metres(max(lengths.values()))}, of {metres(limits['trailLength'])} allowed."
     return Check.of("skin-size", summary, once_each(findings))
 
 
@@ -74,6 +76,8 @@ def check_hiding(moments: Sequence[Moment], faintest: Sequence[Performance], lim
                 )
             )
     summary = f"It hides up to {percent(most)} of the fighter, of {percent(limits['hidden'])} allowed."
+    if faint := next((each for each in findings if each.rule == "skin-see-through"), None):
+        summary += f" {faint.found}, of {percent(limits['opacity'])} needed."
     return Check.of("fighter-visible", summary, once_each(findings))
 
 

@@ -1,11 +1,12 @@
-"""At every tick of a film, the cast is in the picture and no bone is stretched."""
+"""At every tick of a film, the cast is in the picture until its exit, and no bone is stretched."""
 
 from collections.abc import Iterator
 
 from packs.base.findings import Finding
 from packs.base.units import PLAIN_ONE
 from packs.base.wording import listed
-from packs.gate.figures.common import metres, path_of, percent, seconds
+from packs.gate.figures.common import metres, moment, path_of, percent
+from packs.gate.figures.exits import exit_advice, exits
 from packs.sim.figures.cues import Cue
 from packs.sim.figures.performance import Performance
 from packs.sim.figures.skeleton import stretch
@@ -13,18 +14,18 @@ from packs.sim.figures.skeleton import stretch
 
 def out_of_frame(film: Performance) -> Iterator[Finding]:
     """One finding for each shot, at its worst moment, so that one change mends it."""
-    showing, camera = film.showing, film.camera
-    worst: dict[Cue | None, tuple[int, int, str]] = {}
+    showing, camera, leaving = film.showing, film.camera, exits(film)
+    worst: dict[Cue | None, tuple[int, int, str, str]] = {}
     for tick in sorted(set(showing.story_ticks)):
         view, bars, shot = camera.view(tick), camera.bars(tick), camera.shot(tick)
-        for actor in film.cast.actors:
+        for actor in (id for id in film.cast.actors if tick <= leaving.get(id, tick)):
             bones = film.cast.body(actor, tick).bones
             head, hips = bones[showing.rig.head.index], bones[0]
             for name, bone, point in (("head", head, head.end), ("hips", hips, hips.start)):
                 needed = view.width_to_show(point, bars) * PLAIN_ONE // max(view.width, 1)
                 if not bone.severed and needed > worst.get(shot, (PLAIN_ONE,))[0]:
-                    worst[shot] = needed, tick, f"the {name} of {actor}"
-    for shot, (needed, tick, what) in worst.items():
+                    worst[shot] = needed, tick, name, actor
+    for shot, (needed, tick, name, actor) in worst.items():
         wider = metres(
             (shot.at(tick)["width"] if shot else camera.whole.width) * (needed + PLAIN_ONE // 50) // PLAIN_ONE
         )
@@ -34,11 +35,12 @@ def out_of_frame(film: Performance) -> Iterator[Finding]:
             if shot
             else f'Add a film.camera "{wider}" wide'
         )
+        fix += f", or ease off {listed(cue.id for cue in moves)}." if moves else "."
         yield Finding(
             rule="out-of-frame",
             path=path_of(shot, "width") if shot else path_of(moves[0]) if moves else "/blocks",
-            found=f"At {seconds(tick)}, at {showing.conditions.gore} gore, the picture loses {what}",
-            hint=fix + (f", or ease off {listed(cue.id for cue in moves)}." if moves else "."),
+            found=f"At {moment(showing, tick)}, the picture loses the {name} of {actor}",
+            hint=fix + exit_advice(film, actor, tick),
         )
 
 
@@ -57,7 +59,7 @@ def stretched_bones(film: Performance, most: int) -> Iterator[Finding]:
             yield Finding(
                 rule="bone-stretch",
                 path=path_of(cue, "offset"),
-                found=f"At {seconds(tick)} {cue.id} stretches {actor} by {short} to reach its target",
+                found=f"At {moment(showing, tick)}, {cue.id} stretches {actor} by {short} to reach its target",
                 allowed=f"bones at most {percent(most)} longer",
                 hint=f"Bring the target or {actor} {short} closer, or end {cue.id} before they part.",
             )

@@ -29,9 +29,8 @@ def taunt_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
             name, summary, once_each(finding for each in versions for finding in find(each, limits))
         )
 
-    yield check(
-        "length", f"{seconds(versions[0].showing.length)}, of {seconds(limits['ticks'])} allowed.", _too_long
-    )
+    longest = max(each.showing.playing_length for each in versions)
+    yield check("length", f"{seconds(longest)}, of {seconds(limits['ticks'])} allowed.", _too_long)
     near = f"{degrees(limits['restAngle'])} and {metres(limits['restDistance'])}"
     yield check("rest-pose", f"It must start and end within {near} of the rest pose.", _away_from_rest)
     yield check("joint-limits", "Every joint must stay within the rig's limits.", _beyond_limits)

@@ -39,7 +39,11 @@ def check_fairness(graph: Graph, spawns: Sequence[Spawn]) -> Check:
         *_unfair(to_rival, "another spawn", graph.layout),
         *_unfair(to_weapon, "a weapon", graph.layout),
     )
-    summary = f"The nearest other spawn is {seconds(min(to_rival.values()))} to {seconds(max(to_rival.values()))} away."
+    summary = " ".join(
+        f"The nearest {goal} is {seconds(min(times.values()))} to {seconds(max(times.values()))} away."
+        for goal, times in (("other spawn", to_rival), ("weapon", to_weapon))
+        if times
+    )
     return Check.of("fairness", summary, first_of(findings), rows)
 
 

@@ -63,7 +63,7 @@ def _check_shapes(layout: Layout) -> Check:
     summary = (
         f"A {layout.size} map, with {counted(len(layout.having('shape')), 'part')} that fighters can meet."
     )
-    return Check.of("shapes", summary, first_of(findings))
+    return Check.with_fault("shapes", summary, first_of(findings))
 
 
 def _check_ways(graph: Graph, spawns: Sequence[Spawn]) -> Iterator[Check]:
@@ -106,4 +106,4 @@ def _check_determinism(graph: Graph) -> Check:
         hint="This is a fault in Packhouse. Report it with the map.",
     )
     summary = f"Two runs of {seconds(_REHEARSAL)} with one seed end in the digest {digests[0][:16]}."
-    return Check.of("determinism", summary, [differs] if digests[0] != digests[1] else [])
+    return Check.with_fault("determinism", summary, [differs] if digests[0] != digests[1] else [])

@@ -15,7 +15,7 @@ def check_warnings(terrain: Terrain) -> Check:
         _too_sudden(fixture, ticks, least) for fixture in starters if (ticks := _warning(fixture)) < least
     )
     summary = f"Hazards that turn on during a match: {len(starters)}. Each must warn for {seconds(least)}."
-    return Check.of("hazard-warnings", summary, first_of(findings))
+    return Check.with_fault("hazard-warnings", summary, first_of(findings))
 
 
 def _turns_on(travel: Travel) -> bool:

@@ -47,7 +47,7 @@ def check_spawns(terrain: Terrain) -> tuple[Check, list[Spawn]]:
         else:
             sound.append(spawn)
     summary = f"{len(sound)} of {counted(len(layout.spawns), 'spawn')} are on ground, in the frame and safe."
-    return Check.of("spawns", summary, first_of(findings)), sound
+    return Check.with_fault("spawns", summary, first_of(findings)), sound
 
 
 def _too_few(layout: Layout) -> Iterator[Finding]:

@@ -36,8 +36,7 @@ def film_reel(performance: Performance, options: Options) -> Reel:
         )
 
     kills = (cue.window.start + _POSTER_DELAY for cue in showing.cues("mark") if cue.slots["event"] == "kill")
-    moment = min(next(kills, showing.length // 2), showing.length)
-    poster = next(playing for playing, tick in enumerate(showing.story_ticks) if tick >= moment)
+    poster = showing.on_screen(next(kills, showing.length // 2))
     return Reel(length=showing.playing_length, poster=poster, scene=scene)
 
 

@@ -1,5 +1,6 @@
 """A film's camera: the shot that holds, and the zooms, pans, following and shakes over it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,8 @@ from packs.sim.values import sample
 
 # Shots are composed for this screen. A wider phone sees more to each side.
 _ASPECT = (16, 9)
+# The widest phone, over 9.
+_WIDEST = 21
 # In mm: the room left around the cast by a shot that the film does not set.
 _MARGIN = 900
 
@@ -35,6 +38,14 @@ class View:
         x, y = rotate(point[0] - self.centre[0], point[1] - self.centre[1], -self.roll)
         return 2 * max(abs(x), abs(y) * _ASPECT[0] * PLAIN_ONE // (_ASPECT[1] * max(PLAIN_ONE - 2 * bars, 1)))
 
+    def may_show(self, point: Point, radius: int) -> bool:
+        """Whether any of this disc is in the picture on the widest phone."""
+        x, y = rotate(point[0] - self.centre[0], point[1] - self.centre[1], -self.roll)
+        return (
+            2 * (abs(x) - radius) <= self.width * _WIDEST // _ASPECT[0]
+            and 2 * (abs(y) - radius) <= self.height
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Extent:
@@ -50,9 +61,19 @@ class Camera:
     @cached_property
     def extent(self) -> Extent:
         """The room that the cast takes up over the whole showing."""
-        ticks = (*range(0, self._showing.length, 3), self._showing.length)
-        bodies = (self._cast.body(actor, tick) for actor in self._cast.actors for tick in ticks)
-        bones = [bone for body in bodies for bone in body.bones if not bone.severed]
+        return self.extent_with_exits({})
+
+    def extent_with_exits(self, exits: Mapping[str, int]) -> Extent:
+        """After the tick of its exit, a figure takes up room only where a player can see it."""
+        bones = []
+        for tick in (*range(0, self._showing.length, 3), self._showing.length):
+            for actor in self._cast.actors:
+                view = self.view(tick) if tick > exits.get(actor, tick) else None
+                bones += [
+                    bone
+                    for bone in self._cast.body(actor, tick).bones
+                    if not bone.severed and (view is None or view.may_show(bone.end, bone.joint.radius))
+                ]
         return Extent(
             min((bone.end[0] - bone.joint.radius for bone in bones), default=0),
             max((bone.end[0] + bone.joint.radius for bone in bones), default=0),

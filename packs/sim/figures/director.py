@@ -1,6 +1,5 @@
 """Carries out a script's commands on a film, skin or taunt. Its times are story time."""
 
-from bisect import bisect_left
 from dataclasses import replace
 from typing import Any
 
@@ -74,10 +73,9 @@ class Director:
         if showing.is_skin:
             clock = f"The wearer is {showing.conditions.activity}, in a loop of {_time(showing.length)}."
         else:
-            on_screen = bisect_left(showing.story_ticks, min(self._tick, showing.length))
             clock = (
                 "A scenario counts story time, as the document does, and a preview counts time on screen: "
-                f"this moment is `preview --at {_time(on_screen)}`."
+                f"this moment is `preview --at {_time(showing.on_screen(self._tick))}`."
             )
         if is_left_out(performance, id):
             return f"{clock} {id} is not in this version: `show` one of {listed(self._versions())}."

@@ -83,6 +83,12 @@ class Showing:
     def story_tick(self, playing: int) -> int:
         return self.story_ticks[min(playing, self.playing_length)]
 
+    def on_screen(self, tick: int) -> int:
+        """The first tick of playing by which the story has got this far."""
+        return next(
+            (playing for playing, shown in enumerate(self.story_ticks) if shown >= tick), self.playing_length
+        )
+
     def _held(self, tick: int) -> int:
         for cue in self.cues("stutter"):
             if (since := cue.window.elapsed(tick)) is not None:

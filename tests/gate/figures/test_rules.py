@@ -84,6 +84,17 @@ TWINS = [
         "0.9m",
         "0.8m",
     ),
+    (
+        "bad-exit",
+        "victim",
+        lambda mark: film(
+            block("feint", "film.mark", at="0.5s"),
+            block("blow", "film.mark", at="1s", event="kill"),
+            block("victim", "film.cast", role="victim", x="1m", exit=mark),
+        ),
+        "feint",
+        "blow",
+    ),
     ("fits-no-arena", "fit", lambda arena: film(fit(arena)), None, "ledge"),
     (
         "out-of-frame",

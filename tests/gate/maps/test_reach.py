@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -191,3 +192,10 @@ def test_a_wall_too_thick_to_jump_is_named_and_not_the_floor_on_both_sides_of_it
     (finding,) = faults(FLOOR, spawns((-8, 0), (8, 0)), solid("keep", -5, 0, 5, 14))
     assert (finding.rule, finding.path) == ("spawn-unreachable", "/blocks/3")
     assert "keep is in the way" in finding.found
+
+
+def test_the_gap_in_the_manual_is_the_widest_that_the_gate_passes():
+    manual = (Path(__file__).parents[3] / "docs/maps.md").read_text()
+    width = float(re.search(r"clears a gap of ([\d.]+) m", manual)[1])
+    assert broken(*gap(width)) == []
+    assert broken(*gap(round(width + 0.1, 1))) == UNREACHABLE
