@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from packs.base.source import Source
 from packs.base.wording import choose, quoted
+from packs.documents.blocks import BLOCK_KEYS
 from packs.documents.changes import Thing
 from packs.documents.editing import Editor
 from packs.documents.renaming import rename
@@ -69,6 +70,10 @@ class _Applier:
         word = "param" if "param" in command.words else "key"
         if "block" in command.words and steps == ["id"]:
             raise command.refusal(word, "bad-command", "A block's id cannot be set", "Use the op rename.")
+        if "block" in command.words and steps[0] not in BLOCK_KEYS and command.value.value is not None:
+            found = f"A block has no key {quoted(steps[0])}"
+            hint = 'Write "param" in place of "key" to set a parameter. A block\'s own keys are type, gore and p.'
+            raise command.refusal(word, "bad-command", found, hint)
         inner: Tree | None = tree
         for step in steps:
             # Objects are made on the way, and lists are not.

@@ -17,12 +17,12 @@ from packs.model.document import Block
 ID = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 _IS_ID = re.compile(ID).fullmatch
 _REQUIRED = {"id": '"floor"', "type": '"map.solid"'}
-_KEYS = frozenset((*_REQUIRED, "p", "gore"))
+BLOCK_KEYS = frozenset((*_REQUIRED, "p", "gore"))
 
 
 def declare(scope: Scope, raw: Any, path: str, specs: Specs) -> Declared:
     given = raw
-    if not (isinstance(raw, dict) and _KEYS >= raw.keys() >= _REQUIRED.keys()):
+    if not (isinstance(raw, dict) and BLOCK_KEYS >= raw.keys() >= _REQUIRED.keys()):
         given = scope.object(_with_strays_in_p(scope, raw, path, specs), path, _REQUIRED, ("p", "gore"))
     if given is BROKEN:
         scope.every_id_is_known = False
@@ -78,7 +78,7 @@ def _with_strays_in_p(scope: Scope, raw: Any, path: str, specs: Specs) -> Any:
         return raw
     spec = specs[raw["type"]]
     params = {name for each in (spec, *spec.modes.values()) for name in each.params}
-    strays = [key for key in raw if key in params and key not in _KEYS]
+    strays = [key for key in raw if key in params and key not in BLOCK_KEYS]
     if not strays:
         return raw
     hint = f'Move {listed(strays)} inside "p": {{...}}.'

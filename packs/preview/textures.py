@@ -1,6 +1,7 @@
 """Gradients and decoded image assets, as the painter needs them."""
 
 import io
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from PIL import Image, ImageChops, ImageOps
@@ -40,10 +41,19 @@ def sprite_image(data: bytes, tint: Colour | None = None) -> Image.Image:
     if tint is not None:
         plain = sprite_image(data)
         return ImageChops.multiply(plain, Image.new("RGBA", plain.size, channels(tint)))
-    image = ImageOps.exif_transpose(Image.open(io.BytesIO(data), formats=("PNG", "JPEG")))
+    image = _upright(Image.open(io.BytesIO(data), formats=("PNG", "JPEG")))
     if image.mode.startswith("I"):
         # Converting 16-bit grey would clip it to white.
         image = image.point(lambda level: level / 257).convert("L")
     image = image.convert("RGBA")
     image.thumbnail((_LONGEST_SPRITE_SIDE, _LONGEST_SPRITE_SIDE))
+    return image
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """Turned as its EXIF says. Damaged metadata, of which Pillow raises many kinds, does not spoil sound pixels."""
+    image.load()
+    with suppress(Exception):
+        # In place, it turns the pixels before it writes the metadata again.
+        ImageOps.exif_transpose(image, in_place=True)
     return image

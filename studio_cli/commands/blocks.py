@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
-from packs.base.wording import meant, quoted
+from packs.base.wording import quoted
 from packs.documents.examples import example_block
 from packs.documents.reference import markdown_pages, plain_text
 from packs.engine.declarations import declared_params
 from packs.engine.profile import Profile
+from packs.engine.searching import type_hint
 from packs.engine.specs import BlockSpec, Kind
 from studio_cli.context import Context
 from studio_cli.files import write_whole
@@ -47,10 +48,7 @@ def _chosen(type: str, specs: Sequence[BlockSpec]) -> list[BlockSpec]:
     ]
     if chosen:
         return chosen
-    types = [spec.type for spec in specs]
-    guess = next((each for each in types if each.endswith(f".{type}")), None) or meant(type, types)
-    hint = f'Write "{guess}".' if guess else "`studio blocks` lists the types."
-    raise Refusal(Finding(rule="unknown-type", found=quoted(type), hint=hint))
+    raise Refusal(Finding(rule="unknown-type", found=quoted(type), hint=type_hint(type, specs)))
 
 
 def _summary(spec: BlockSpec) -> dict[str, Any]:

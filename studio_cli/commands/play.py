@@ -47,7 +47,9 @@ def run(
     docs: Annotated[list[Path], "Documents, or folders of them. If any is a map, only the maps run."],
     *,
     seed: Annotated[int, "Decides what bots and chance do."] = 0,
-    commands: Annotated[str, "A script, such as 0.5s:press:switch-a;2s:get:wheel-a.angle;3s:quit."] = "",
+    commands: Annotated[
+        str, "A script, such as 0.5s:press:switch-a;2s:get:wheel-a.angle;3s:quit. A film's is in story time."
+    ] = "",
     length: Annotated[
         str | None, "How long to run. By default 60s, or until a script's last command."
     ] = None,

@@ -25,7 +25,8 @@ def run(
     docs: Docs,
     *,
     at: Annotated[
-        str | None, "The moment to show, such as 1.5s, or where an animation or sheet starts."
+        str | None,
+        "The moment to show, in time on screen, such as 1.5s; or where an animation or sheet starts.",
     ] = None,
     cam: Annotated[CameraMode | None, "Show everything, or follow a fighter closely."] = None,
     seed: Annotated[int, "Decides what bots and chance do."] = 0,

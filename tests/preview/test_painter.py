@@ -1,4 +1,5 @@
 import io
+import struct
 
 import pytest
 from PIL import Image
@@ -19,6 +20,7 @@ from packs.preview.scene import (
     box,
     circle,
 )
+from packs.preview.textures import sprite_image
 
 BLACK, WHITE, RED, BLUE = (0, 0, 0), (255, 255, 255), (255, 0, 0), (0, 0, 255)
 TEN_METRES = Camera((0, 0), 10)
@@ -149,3 +151,25 @@ def test_endless_drawing_is_refused(shapes):
     with pytest.raises(Refusal) as refused:
         painted(*shapes)
     assert refused.value.findings[0].rule == "too-much-to-draw"
+
+
+def exif_of(*entries):
+    """Each is a tag, a type, a count and four bytes of value."""
+    packed = b"".join(struct.pack(">HHI4s", *entry) for entry in entries)
+    return b"Exif\0\0MM\0*\0\0\0\x08" + struct.pack(">H", len(entries)) + packed + bytes(4)
+
+
+TURNED = (0x0112, 3, 1, b"\0\x06")
+# A number's tag that holds text: Pillow reads it, and cannot write it again.
+MISTYPED = (0x0118, 2, 4, b"abc")
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG"])
+@pytest.mark.parametrize(
+    ("exif", "size"),
+    [(exif_of(TURNED), (2, 4)), (exif_of(TURNED, MISTYPED), (2, 4)), (b"Exif\0\0not a TIFF header", (4, 2))],
+    ids=["sound", "mistyped", "unreadable"],
+)
+def test_a_photo_is_turned_upright_as_far_as_its_metadata_can_be_read(format, exif, size):
+    Image.new("RGB", (4, 2)).save(file := io.BytesIO(), format, exif=exif)
+    assert sprite_image(file.getvalue()).size == size

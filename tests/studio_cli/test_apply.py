@@ -152,6 +152,12 @@ def test_only_the_final_state_is_validated_and_a_broken_document_can_be_mended()
         (set_("lader", "y1", "1m"), "unknown-reference", "tx.json", "/commands/1/block"),
         (set_("ladder", "y1.x", "1m"), "bad-command", "tx.json", "/commands/1/param"),
         (set_("spawns", "points.9", []), "bad-command", "tx.json", "/commands/1/param"),
+        (
+            {"op": "set", "block": "ladder", "key": "y1", "value": "3m"},
+            "bad-command",
+            "tx.json",
+            "/commands/1/key",
+        ),
         (rename("ladder", "floor"), "duplicate-id", "tx.json", "/commands/1/to"),
         (rename("ladder", "a b"), "bad-id", "doc.json", "/blocks/3/id"),
         ({"op": "unwire", "from": "a.b", "to": "c.d"}, "bad-command", "tx.json", "/commands/1/from"),

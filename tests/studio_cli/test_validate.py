@@ -168,5 +168,6 @@ def test_blocks_lists_by_kind_and_family_and_shows_one_in_full():
     assert "cam.shake" not in {each["type"] for each in ok("blocks", "--kind", "map")["blocks"]}
     assert {each["type"][:4] for each in ok("blocks", "cam")["blocks"]} == {"cam."}
     assert "builtin:revolver" in ok("blocks", "film.weaponprop")["names"]["weapon"]
+    assert "map.mover" in studio("blocks", "map.lift").errors[0]["hint"]
     assert "port open (in, level)" in printed_by("blocks", "map.door", "--text")[1]
     assert studio("blocks", "door").errors[0]["hint"] == 'Write "map.door".'
