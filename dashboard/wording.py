@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from packs.wire.offers import BUCKETS
 from packs.wire.pack import for_platform
-from registry.models import Revision
+from registry.models import Recovery, Revision
 from registry.releases.plans import Plan, Stage, percent
 
 _UNITS = (("days", 86_400), ("h", 3_600), ("min", 60))
@@ -63,3 +63,10 @@ def relative(ahead: timedelta) -> str:
     if timedelta(minutes=-1) < ahead <= timedelta(0):
         return "just now"
     return f"in {span(ahead, parts=1)}" if ahead > timedelta(0) else f"{span(ahead, parts=1)} ago"
+
+
+def when_phones_follow() -> str:
+    """Of a change to a list. Kills and the formulas switch do not wait for a freeze to end."""
+    if Recovery.pending():
+        return "Releases are frozen, so no phone follows until an admin has reconciled."
+    return "Each phone follows the next time that it checks."

@@ -1,5 +1,6 @@
 """STUDIO_HOME: where logins and author keys are kept, readable by their owner alone."""
 
+import errno
 import json
 import os
 import secrets
@@ -15,6 +16,9 @@ from studio_cli.context import Context
 if TYPE_CHECKING:
     from packs.wire.keys import PrivateKey
 
+_NOT_OURS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EISDIR, errno.EEXIST)
+_ANOTHER_HOME = "Set STUDIO_HOME to a folder that you may write to."
+
 
 def home(ctx: Context) -> Path:
     import platformdirs
@@ -25,12 +29,13 @@ def home(ctx: Context) -> Path:
 def logins(ctx: Context) -> Mapping[str, str]:
     """Registry to token, the latest login last."""
     file = home(ctx) / "logins.json"
-    try:
-        saved = json.loads(file.read_bytes())
-    except FileNotFoundError:
-        return {}
-    except ValueError:
-        saved = None
+    with _usable(file, _ANOTHER_HOME):
+        try:
+            saved = json.loads(file.read_bytes())
+        except FileNotFoundError:
+            return {}
+        except ValueError:
+            saved = None
     if not isinstance(saved, dict) or not all(isinstance(token, str) for token in saved.values()):
         hint = "Delete it, and run `studio login` again."
         raise Refusal(Finding(rule="bad-settings", file=str(file), found=f"{file} is damaged", hint=hint))
@@ -41,7 +46,7 @@ def save_login(ctx: Context, registry: str, token: str) -> Path:
     from filelock import FileLock
 
     file = home(ctx) / "logins.json"
-    with FileLock(file.with_suffix(".lock")):
+    with _usable(file, _ANOTHER_HOME), FileLock(file.with_suffix(".lock")):
         others = {name: each for name, each in logins(ctx).items() if name != registry}
         with _private_file(file.parent, json.dumps(others | {registry: token}, indent=2).encode()) as written:
             written.replace(file)
@@ -62,15 +67,8 @@ class KeyPlace:
         """The key, made first if its file does not exist."""
         from packs.wire.keys import PrivateKey
 
-        if self.file and not self.file.exists():
-            # A link never replaces a file, so agents that start at once all end up with the same key.
-            with (
-                _private_file(self.file.parent, PrivateKey.generate().to_pem()) as made,
-                suppress(FileExistsError),
-            ):
-                self.file.hardlink_to(made)
         try:
-            return PrivateKey.from_pem(self.file.read_bytes() if self.file else self.pem.encode())
+            return PrivateKey.from_pem(_key_in(self.file) if self.file else self.pem.encode())
         except ValueError as error:
             hint = "Point --key or STUDIO_KEY at your key's file, or at a new path to have a key made."
             raise Refusal(Finding(rule="bad-key", found=f"{self} is {error}", hint=hint)) from None
@@ -83,6 +81,32 @@ def key_place(ctx: Context, author: str, given: Path | None = None) -> KeyPlace:
     return KeyPlace(
         given or Path(from_environment or home(ctx) / "keys" / f"{Path(author).name}.pem").expanduser()
     )
+
+
+def _key_in(file: Path) -> bytes:
+    from packs.wire.keys import PrivateKey
+
+    with _usable(file, f"{_ANOTHER_HOME} Or point --key or STUDIO_KEY at a file that you may write."):
+        if not file.exists():
+            # A link never replaces a file, so agents that start at once all end up with the same key.
+            with (
+                _private_file(file.parent, PrivateKey.generate().to_pem()) as made,
+                suppress(FileExistsError),
+            ):
+                file.hardlink_to(made)
+        return file.read_bytes()
+
+
+@contextmanager
+def _usable(file: Path, hint: str) -> Iterator[None]:
+    """The user never named this path, so the hint must say what decides it."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _NOT_OURS:
+            raise
+        found = f"{file}: {error.strerror}"
+        raise Refusal(Finding(rule="file-access", file=str(file), found=found, hint=hint)) from None
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from dashboard import forms
+from dashboard import forms, wording
 from dashboard.guards import Visit, form_on, page
 from dashboard.paging import page_of
 from registry import queries
@@ -56,7 +56,7 @@ def list_version(request: Visit, name: str, number: int) -> HttpResponse:
 def roll_back(request: Visit, name: str, number: int) -> str:
     version = get_object_or_404(ListVersion, channel=name, version=number)
     rollback.roll_back(request.principal, version, **forms.read(forms.Reason, request))
-    return f"The {name} list is rolled back. Each phone follows the next time that it checks."
+    return f"The {name} list is rolled back. {wording.when_phones_follow()}"
 
 
 @page

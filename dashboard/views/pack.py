@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from dashboard import forms
+from dashboard import forms, wording
 from dashboard.guards import Visit, form_on, page
 from dashboard.inspection import inspect
 from dashboard.lists import release_rows
@@ -54,7 +54,7 @@ def pull(request: Visit, hash: str) -> str:
     values = forms.read(forms.PullBack, request)
     channel = values["channel"] or "live"
     pulling.pull_back(request.principal, _revision(hash), channel, values["reason"])
-    return f"Pulled back from {channel}. Each phone drops it the next time that it checks."
+    return f"Pulled back from {channel}. {wording.when_phones_follow()}"
 
 
 @form_on(pack)

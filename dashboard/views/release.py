@@ -159,7 +159,7 @@ def resume(request: Visit, id: int) -> str:
 @form_on(release)
 def pull(request: Visit, id: int) -> str:
     pulling.pull_back_release(request.principal, _release(id), **forms.read(forms.Reason, request))
-    return "Pulled back from live. Each phone drops it the next time that it checks."
+    return f"Pulled back from live. {wording.when_phones_follow()}"
 
 
 def _release(id: int) -> Release:

@@ -76,5 +76,5 @@ def _preview(content: Content) -> None:
         still(reel, tick, _SIZE)
 
 
-# The gate lets a map take about half a minute before it calls it too intricate.
-TARGET = Target(run=run, invent=invent_document, patience=40)
+# A map may take half a minute before it is too intricate, and is modelled four times: gated, played and drawn twice.
+TARGET = Target(run=run, invent=invent_document, patience=120)

@@ -3,11 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from packs.base.wording import meant
 from packs.engine.specs import BlockSpec
 
 _MOST_OFFERED = 3
+# `spwan` is this like `spawns`: too far to be sure of, and near enough to offer.
+_SPELT_ALIKE = 0.7
 # These say when and where, and nothing of what a block is.
 _STAGING = frozenset(("window", "anchor"))
 _FILLERS = frozenset(("a", "an", "the", "of", "to", "in", "on", "it", "is", "and", "or"))
@@ -24,8 +27,9 @@ def type_hint(word: str, fitting: Sequence[BlockSpec], kind: str | None = None) 
 
 
 def alike(word: str, fitting: Sequence[BlockSpec], like: BlockSpec | None = None) -> list[BlockSpec]:
-    """The best first: those that behave `like` a block of another kind, or whose help has the word."""
-    wanted = _stems(word[:80].rpartition(".")[2])
+    """The best first: those that behave `like` a block of another kind, have the word in their help, or resemble it."""
+    name = word[:80].rpartition(".")[2]
+    wanted = _stems(name)
     uses = _uses(like) if like else set()
     scores: Counter[int] = Counter()
     for index, spec in enumerate(fitting):
@@ -40,6 +44,8 @@ def alike(word: str, fitting: Sequence[BlockSpec], like: BlockSpec | None = None
         scores[index] = 8 * len(uses & _uses(spec)) + sum(
             max((weight for weight, text in texts if stem in _stems(text)), default=0) for stem in wanted
         )
+        if SequenceMatcher(None, name.lower(), spec.type.rpartition(".")[2]).ratio() >= _SPELT_ALIKE:
+            scores[index] += 2
     best = scores.most_common(_MOST_OFFERED)
     return [fitting[index] for index, score in best if 2 * score > best[0][1]]
 

@@ -52,6 +52,7 @@ def test_no_type_or_builtin_is_taken_for_another():
     [
         (arena, "map.lift", "map.mover"),
         (arena, "map.movingPlatform", "map.mover"),
+        (arena, "map.spwan", "map.spawns"),
         (arena, "map.ladder", "map.traverse"),
         (film, "fx.shake", "cam.shake"),
         (skin, "fx.trail", "cos.ribbon"),
