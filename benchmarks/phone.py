@@ -9,10 +9,12 @@ import shutil
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -125,23 +127,29 @@ class Cost:
 Launch = Callable[[str, Path, list[str]], None]
 
 
-def cost(cdn: Cdn, launch: Launch, before: str | None, version: str, delay: float, runs: int) -> Cost:
-    """Of one launch against `version`, by a client that last saw `before`."""
+def launches(
+    cdn: Cdn, launch: Launch, before: str | None, version: str, delay: float
+) -> Generator[Cost, None, None]:
+    """Each is one launch against `version`, by a client that last saw `before`."""
     with tempfile.TemporaryDirectory() as scratch:
-        start, times = Path(scratch, "start"), []
+        start = Path(scratch, "start")
         start.mkdir()
         cdn.delay.value = 0
         if before:
             launch(f"{cdn.url}/{before}", start, [] if before == "catalogue" else WANTED_ITEMS)
-        # The first run has no delay and is not timed: it fills the server's cache.
-        for run in range(1 + runs):
+        # The first run has no delay and does not count: it fills the server's cache.
+        for run in count():
             folder = shutil.copytree(start, Path(scratch, str(run)), symlinks=True)
             cdn.requests.value = cdn.sent.value = 0
+            cdn.delay.value = delay if run else 0
             started = time.perf_counter()
             launch(f"{cdn.url}/{version}", folder, WANTED_ITEMS)
-            times.append(time.perf_counter() - started)
-            cdn.delay.value = delay
-    return Cost(statistics.median(times[1:]), cdn.requests.value, cdn.sent.value)
+            if run:
+                yield Cost(time.perf_counter() - started, cdn.requests.value, cdn.sent.value)
+
+
+def median(costs: Sequence[Cost]) -> Cost:
+    return replace(costs[-1], seconds=statistics.median(each.seconds for each in costs))
 
 
 def run() -> Iterator[Row]:
@@ -165,9 +173,15 @@ def run() -> Iterator[Row]:
             client.find_cached_target(target) or client.download_target(target)
 
     def both(before: str | None, version: str, delay: float, runs: int) -> tuple[Cost, Cost]:
-        return cost(cdn, phone, before, version, delay, runs), cost(cdn, tuf, before, version, delay, runs)
+        """In turns, so that a slow moment of the machine falls on both alike."""
+        with (
+            closing(launches(cdn, phone, before, version, delay)) as ours,
+            closing(launches(cdn, tuf, before, version, delay)) as theirs,
+        ):
+            rounds = [(next(ours), next(theirs)) for _ in range(runs)]
+        return median([each[0] for each in rounds]), median([each[1] for each in rounds])
 
-    ours, theirs = both("packs", "packs", 0, 9)
+    ours, theirs = both("packs", "packs", 0, 21)
     yield Row("No change: requests", f"{ours.requests} against {theirs.requests}", "1", ours.requests == 1)
     yield timed("No change", ours, theirs, 5)
     yield timed("No change, 80 ms a request", *both("packs", "packs", DELAY, 3))
