@@ -1,5 +1,6 @@
 """The only ways in which a phone changes a file."""
 
+import io
 import os
 import secrets
 from contextlib import suppress
@@ -43,9 +44,10 @@ def remove(file: Path) -> None:
         file.unlink()
 
 
-def read(file: Path) -> bytes | None:
+def read(file: Path | str) -> bytes | None:
     try:
-        return file.read_bytes()
+        with io.FileIO(file) as opened:
+            return opened.readall()
     except OSError:
         return None
 

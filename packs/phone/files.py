@@ -20,25 +20,31 @@ class Files:
         self._folder = folder
         # The store inside the app is read where it lies, so it costs no space and no first-run copy.
         self._places = (folder, shipped) if shipped else (folder,)
+        # By path, the folder in which the file was last found whole.
         self._verified: dict[str, Path] = {}
         self._unflushed: set[Path] = set()
 
     def read(self, path: str) -> bytes | None:
         for place in self._places:
-            file = place / path
-            data = disk.read(file)
+            # Joined as text: for hundreds of small files, making a `Path` costs more than reading.
+            data = disk.read(f"{place}/{path}")
             if data is not None and sha256(data) == hash_in(path):
-                self._verified[path] = file
+                self._verified[path] = place
                 return data
         self._verified.pop(path, None)
         return None
 
+    def has(self, path: str) -> bool:
+        """Whether the file is whole. It is hashed once, and again after `doubt`."""
+        place = self._verified.get(path)
+        return (place is not None and os.access(f"{place}/{path}", os.F_OK)) or self.read(path) is not None
+
     def find(self, path: str, *, afresh: bool = False) -> Path | None:
-        """Where the file is, if it is whole. It is hashed once, and again after `doubt` or if `afresh`."""
-        file = self._verified.get(path)
-        if afresh or file is None or not file.exists():
-            self.read(path)
-        return self._verified.get(path)
+        """Where the file is, if it is whole. With `afresh` it is hashed again."""
+        if afresh:
+            self._verified.pop(path, None)
+        place = self._verified.get(path) if self.has(path) else None
+        return place / path if place else None
 
     def doubt(self) -> None:
         self._verified.clear()
@@ -46,7 +52,7 @@ class Files:
     def put(self, path: str, data: bytes) -> None:
         file = self._folder / path
         disk.replace_file(file, data)
-        self._verified[path] = file
+        self._verified[path] = self._folder
         self._unflushed.add(file.parent)
 
     def flush(self) -> None:

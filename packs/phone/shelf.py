@@ -54,7 +54,7 @@ class Shelf:
             registration = self._verify_again(item, offer, registration)
         if not registration or (registration.item, set(registration.closure)) != (item, set(offer.closure)):
             return None
-        return registration if all(map(self._store.files.find, registration.paths)) else None
+        return registration if all(map(self._store.files.has, registration.paths)) else None
 
     def up_to_date(self, item: str, offer: Offer) -> bool:
         """A pack stays playable on an older envelope, but that one's key may be revoked one day."""
