@@ -8,7 +8,7 @@ from dashboard.guards import Visit, form_on, page
 from dashboard.paging import page_of
 from registry import queries
 from registry.errors import Conflict
-from registry.models import Controls, Kill, ListVersion, Recovery, Release
+from registry.models import Controls, Kill, ListVersion, Offer, Recovery, Release
 from registry.releases import rollback
 from registry.releases.formulas import switch_formulas
 
@@ -43,10 +43,13 @@ def channel(request: Visit, name: str) -> HttpResponse:
 def list_version(request: Visit, name: str, number: int) -> HttpResponse:
     version = get_object_or_404(ListVersion, channel=name, version=number)
     context: dict[str, object] = {"version": version}
-    if name == "live":
-        context["scheduled"] = Release.objects.filter(state=Release.State.SCHEDULED).order_by("starts")[:10]
     try:
-        context["rollback"] = rollback.preview_rollback(version)
+        context["rollback"] = plan = rollback.preview_rollback(version)
+        gone = [loss.offer.id for loss in plan.losses if loss.offer.state == Offer.State.SCHEDULED]
+        staying = Offer.objects.filter(channel=name, state=Offer.State.SCHEDULED).exclude(id__in=gone)
+        context["scheduled"] = Release.objects.filter(id__in=staying.values("release")).order_by("starts")[
+            :10
+        ]
     except Conflict as nothing_to_do:
         context["nothing_to_do"] = nothing_to_do
     return render(request, "dashboard/channels/version.html", context)

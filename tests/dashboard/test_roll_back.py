@@ -9,7 +9,7 @@ from registry.releases.pulling import pull_back_release
 from registry.releases.rollouts import widen
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena
-from tests.registry.releases.helpers import go_live, published, state_of
+from tests.registry.releases.helpers import EVERYONE, go_live, published, state_of
 
 
 def newest_version(approver):
@@ -37,6 +37,16 @@ def test_the_page_warns_of_a_scheduled_release_which_a_rollback_leaves_alone(age
     assert "map/season r1 is on no list yet, and still starts in 3 days" in page.text
     page.submit("roll-back/")
     assert state_of(season) == "scheduled"
+
+
+def test_a_scheduled_release_that_goes_with_what_it_pins_is_not_said_to_start(agent, approver, rolling):
+    path, _ = newest_version(approver)
+    go_live(agent, approver, later := arena(agent, "later"), plan=EVERYONE)
+    sequel = arena(agent, "sequel", pins=[later])
+    go_live(agent, approver, sequel, starts=timezone.now() + timedelta(days=3))
+    text = Visitor(approver).open(path).text
+    assert "map/sequel r1 does not start on live" in text
+    assert "still starts" not in text
 
 
 def test_each_version_says_what_its_items_became(approver, rolling):
