@@ -17,6 +17,13 @@ def history(item: Item) -> QuerySet[Event]:
     return Event.objects.filter(Q(item=item.name) | Q(item="", release__in=releases))
 
 
+def pack_history(revision: Revision) -> QuerySet[Event]:
+    """What happened to the pack, and to the releases that it was in."""
+    releases = Member.objects.filter(revision=revision).values("release")
+    own = Q(item=revision.item.name, pack=revision.hash)
+    return Event.objects.filter(own | Q(pack="", release__in=releases))
+
+
 def dependents(item: Item) -> QuerySet[Revision]:
     """The revisions that are not killed and pin some revision of this item, at any depth."""
     pinning = Revision.objects.filter(closure__item=item).values("id")

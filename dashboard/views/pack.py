@@ -1,6 +1,5 @@
 """A pack's page: what it is, where it is offered, and the two ways to stop it."""
 
-from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -8,7 +7,8 @@ from dashboard import forms, wording
 from dashboard.guards import Visit, form_on, page
 from dashboard.inspection import inspect
 from dashboard.lists import release_rows
-from registry.models import Channel, Event, Member, Offer, Recovery, Revision
+from registry import queries
+from registry.models import Channel, Offer, Recovery, Revision
 from registry.releases import kills, pulling
 from registry.statuses import Stand, statuses
 
@@ -37,16 +37,9 @@ def pack(request: Visit, hash: str) -> HttpResponse:
         ],
         "releases": release_rows().filter(members__revision=revision).order_by("-id")[:_MOST_LISTED],
         "pinned_by": revision.pinned_by.select_related("item").order_by("-id")[:_MOST_LISTED],
-        "events": _history(revision)[:10],
+        "events": queries.pack_history(revision)[:10],
     }
     return render(request, "dashboard/pack/pack.html", context)
-
-
-def _history(revision: Revision) -> QuerySet[Event]:
-    """What happened to the pack, and to the releases that it was in."""
-    releases = Member.objects.filter(revision=revision).values("release")
-    own = Q(item=revision.item.name, pack=revision.hash)
-    return Event.objects.filter(own | Q(pack="", release__in=releases))
 
 
 @form_on(pack)
