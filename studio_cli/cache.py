@@ -4,7 +4,6 @@ It only saves an author's time: the registry runs the gate itself, and only its 
 the content folder, so that no checkout can bring a passed report with it.
 """
 
-import hashlib
 import json
 import os
 from contextlib import suppress
@@ -14,6 +13,7 @@ from typing import Any
 
 import packs
 from packs.engine.profile import Profile
+from packs.wire.fields import sha256
 from studio_cli.context import Context
 from studio_cli.workspace import Loaded
 
@@ -41,7 +41,7 @@ class Cache:
             self._entry(file).write_text(json.dumps({"key": _key(cause, value), "value": value}), "ascii")
 
     def _entry(self, file: Path) -> Path:
-        return self._folder / f"{_digest(os.fsencode(file.resolve()))}.json"
+        return self._folder / f"{sha256(os.fsencode(file.resolve()))}.json"
 
 
 def as_built(loaded: Loaded) -> object:
@@ -51,18 +51,18 @@ def as_built(loaded: Loaded) -> object:
 
 def as_written(path: Path, data: bytes, profile: Profile) -> object:
     """The cause of whatever follows from a file alone, its lines included."""
-    return str(path), _digest(data), _profile(profile)
+    return str(path), sha256(data), _profile(profile)
 
 
 def _key(cause: object, value: Any) -> str:
     """With the value in it, an entry that is damaged or half written is a miss."""
-    return _digest((ascii(cause) + _code() + json.dumps(value)).encode())
+    return sha256((ascii(cause) + _code() + json.dumps(value)).encode())
 
 
 @lru_cache(maxsize=16)
 def _profile(profile: Profile) -> str:
     """`profile_hash` would do, but takes longer than validating a small folder."""
-    return _digest(json.dumps(profile.source).encode())
+    return sha256(json.dumps(profile.source).encode())
 
 
 @cache
@@ -70,8 +70,4 @@ def _code() -> str:
     """Stands for the version of the code, and also notices an edited checkout."""
     files = sorted(file for each in (packs.__file__, __file__) for file in Path(each).parent.rglob("*.py"))
     stamps = [(file.name, status.st_size, status.st_mtime_ns) for file in files for status in (file.stat(),)]
-    return _digest(ascii(stamps).encode())
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    return sha256(ascii(stamps).encode())
