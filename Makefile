@@ -18,7 +18,7 @@ lint: $(INSTALLED)
 	data=$$(mktemp -d) && $(BIN)/packhouse makemigrations --check --dry-run --data $$data && rm -r $$data
 
 drills: $(INSTALLED)
-	$(BIN)/python -m drills $(ARGS)
+	$(BIN)/python -m tests.drills $(ARGS)
 
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[bench]'
@@ -26,7 +26,7 @@ bench: $(INSTALLED)
 
 fuzz: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[fuzz]'
-	$(BIN)/python -m fuzz $(ARGS)
+	$(BIN)/python -m tests.fuzz $(ARGS)
 
 install: $(INSTALLED)
 

@@ -8,10 +8,10 @@ from packs.wire.pack import Pack
 from registry.embedded import prepare
 from registry.models import Author, AuthorKey, Blob, Item, Person, Revision
 from registry.policy import Principal
-from registry.publisher import publish_pending
+from registry.publishing.publisher import publish_pending
 from registry.releases.approving import approve
 from registry.releases.guards import MAX_PACKS
-from registry.releases.offering import offer
+from registry.releases.internal_and_test import offer
 from registry.releases.plans import Plan
 from registry.releases.requesting import request_live
 from registry.releases.review import review

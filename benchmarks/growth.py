@@ -15,8 +15,8 @@ from pathlib import Path
 from benchmarks.measure import Row, ms
 from benchmarks.play import rooms
 from packs.wire.fields import sha256
-from tests.phone.publisher import Publisher, noise
-from tests.phone.server import Server
+from tests.packs.phone.publisher import Publisher, noise
+from tests.packs.phone.server import Server
 
 RUNS = 3
 FOUNDRY = Path(__file__).parents[1] / "examples/maps/foundry.json"

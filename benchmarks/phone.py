@@ -28,8 +28,8 @@ from packs.phone import Device, Phone
 from packs.wire.fields import sha256
 from packs.wire.offers import Entry
 from packs.wire.paths import pack_path
-from tests.phone.publisher import Publisher, noise
-from tests.phone.server import Server
+from tests.packs.phone.publisher import Publisher, noise
+from tests.packs.phone.server import Server
 
 ITEMS, WANTED, PACK_BYTES, DELAY = 10_000, 100, 50_000, 0.08
 # Spread over every page of the list, which is the worst case for the phone.

@@ -10,10 +10,10 @@ from typing import Any
 import packs.engine
 from benchmarks.measure import Row, median_seconds, ms
 from packs.base.units import TICKS_PER_SECOND
-from packs.gate.running import run_gate
-from packs.sim.maps.play import Match
-from tests.documents import content_of
-from tests.maps import arena, block, ladder, ledge, solid, spawns
+from packs.gate.run import run_gate
+from packs.playtest.match import Match
+from tests.support.documents import content_of
+from tests.support.maps import arena, block, ladder, ledge, solid, spawns
 
 _MEDIUM = Path(packs.engine.__file__).parent / "builtin/templates/map/follow.json"
 _SECONDS = 60

@@ -18,8 +18,8 @@ import platformdirs
 import packs
 import studio_cli
 from benchmarks.measure import Row, ms
-from packs.documents.examples import example_block
-from packs.documents.schema import document_schema
+from packs.documents.generate.examples import example_block
+from packs.documents.generate.json_schema import document_schema
 from packs.engine.loading import builtin_profile
 
 BLOCKS = 200

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from registry.releases.health import Counts
+from registry.releases.load_reports import Counts
 
 WIDTH, HEIGHT = 480, 100
-_FEWEST_BARS, _MOST_BARS = 24, 48
+_FEWEST_BARS, _MAX_BARS = 24, 48
 # One failure among thousands of loads must still be seen.
 _THINNEST = 2.0
 _HOUR = timedelta(hours=1)
@@ -43,7 +43,7 @@ def chart(hours: Sequence[tuple[datetime, Counts]]) -> Chart | None:
         return None
     start = hours[0][0]
     length = (hours[-1][0] - start) // _HOUR + 1
-    step = math.ceil(length / _MOST_BARS) * _HOUR
+    step = math.ceil(length / _MAX_BARS) * _HOUR
     sums: dict[int, Counts] = {}
     for hour, counts in hours:
         index = (hour - start) // step

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 # Indenting can make deeply nested JSON a thousand times longer, on the page that a pack is killed from.
-_MOST_LAID_OUT = 1_000_000
+_MAX_LAID_OUT = 1_000_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +31,6 @@ def _lay_out(value: object) -> str:
     for piece in json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(value):
         pieces.append(piece)
         length += len(piece)
-        if length > _MOST_LAID_OUT:
+        if length > _MAX_LAID_OUT:
             return json.dumps(value, ensure_ascii=False)
     return "".join(pieces)

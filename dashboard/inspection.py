@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dashboard.evidence import Evidence, read_evidence
-from dashboard.words import Words, words_of
+from dashboard.pack_summary import Words, words_of
 from packs.gate.report import SCOPE, Check, Report
 from packs.wire.pack import AssetFile, Pack
 from registry.access.profiles import current_profile

@@ -11,11 +11,11 @@ from django.db import transaction
 from packs.wire.root import ROLES
 from registry.access.authors import add_author
 from registry.access.people import add_person
-from registry.access.tokens import MOST_DAYS, issue_token
+from registry.access.tokens import MAX_DAYS, issue_token
 from registry.files import write_atomically
 from registry.models import Person, Root
 from registry.policy import OPERATOR
-from registry.roots import install_root
+from registry.publishing.roots import install_root
 from registry.signing.drafts import first_root
 from registry.signing.keyring import make_key, open_key
 
@@ -45,7 +45,7 @@ def _write_first_run(file: Path) -> None:
     if not Person.objects.exists():
         password = secrets.token_urlsafe(18)
         person = add_person(OPERATOR, "admin", password, approver=True, admin=True)
-        _, token = issue_token(OPERATOR, add_author(OPERATOR, "agent", prefixes=["*"]), days=MOST_DAYS)
+        _, token = issue_token(OPERATOR, add_author(OPERATOR, "agent", prefixes=["*"]), days=MAX_DAYS)
         access = {"username": person.username, "password": password, "token": token}
     elif file.exists():
         access = json.loads(file.read_bytes())

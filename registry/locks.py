@@ -21,7 +21,7 @@ _PATIENCE = """
 """
 
 
-def limit_servers_patience(connection: BaseDatabaseWrapper, **_: Any) -> None:
+def set_postgres_timeouts(connection: BaseDatabaseWrapper, **_: Any) -> None:
     """For each new connection. These are not options of its start, as poolers refuse those."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

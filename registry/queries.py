@@ -6,7 +6,7 @@ from packs.wire import offers as wire
 from packs.wire.lists import Page, read_content_list
 from packs.wire.paths import list_path
 from registry.models import CdnFile, Channel, Event, Item, Kill, Member, Revision
-from registry.publishing.survey import read_list
+from registry.publishing.read_cdn_heads import read_list
 from registry.releases.guards import known_channel
 from registry.storage import cdn_storage
 

@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 10
 FIRST_RETRY = timedelta(seconds=30)
-LONGEST_RETRY = timedelta(hours=1)
+MAX_RETRY_DELAY = timedelta(hours=1)
 # About three days of retries.
 MAX_ATTEMPTS = 80
 NOTICES_A_TURN = 100
@@ -91,7 +91,7 @@ def _key(secret: str) -> bytes:
 
 def _book_retry(notice: Notice) -> None:
     """It is booked before the attempt, so that it outlasts a crash."""
-    notice.due = timezone.now() + min(FIRST_RETRY * 2 ** min(notice.attempts, 10), LONGEST_RETRY)
+    notice.due = timezone.now() + min(FIRST_RETRY * 2 ** min(notice.attempts, 10), MAX_RETRY_DELAY)
     notice.attempts += 1
     notice.save(update_fields=["due", "attempts"])
 

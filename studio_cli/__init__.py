@@ -1,1 +1,1 @@
-"""The `studio` command. click, MCP and `serve` are adapters over the table in `table.py`."""
+"""The `studio` command. click, MCP and `serve` are adapters over the table in `framework/command_table.py`."""

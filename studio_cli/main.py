@@ -7,10 +7,10 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 
-from studio_cli import table
-from studio_cli.arguments import Invocation, parse
-from studio_cli.context import Context
-from studio_cli.result import Result
+from studio_cli.framework import command_table
+from studio_cli.framework.arguments import Invocation, parse
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 def main() -> None:
@@ -34,7 +34,7 @@ def run(words: Sequence[str]) -> int:
     as_text = invocation.text or os.environ.get("STUDIO_FORMAT") == "text"
     result, ctx = _execute(invocation, as_text=as_text)
     if as_text and not result.silent:
-        from studio_cli.text import show
+        from studio_cli.framework.text_output import show
 
         show(result)
     elif not result.silent:
@@ -50,12 +50,12 @@ def _execute(invocation: Invocation, *, as_text: bool) -> tuple[Result, Context]
         return Result(errors=invocation.errors, data=invocation.data, text=invocation.says), Context()
     if not (as_text and sys.stderr.isatty()):
         ctx = Context(progress=_progress_as_lines())
-        return table.execute(invocation.command, ctx, invocation.arguments), ctx
-    from studio_cli.text import progress_bar
+        return command_table.execute(invocation.command, ctx, invocation.arguments), ctx
+    from studio_cli.framework.text_output import progress_bar
 
     with progress_bar() as progress:
         ctx = Context(progress=progress)
-        return table.execute(invocation.command, ctx, invocation.arguments), ctx
+        return command_table.execute(invocation.command, ctx, invocation.arguments), ctx
 
 
 def _progress_as_lines() -> Callable[[str, int, int], None]:

@@ -4,31 +4,31 @@ from typing import TYPE_CHECKING
 
 from packs.base.findings import Refusal
 from packs.model.content import Content
-from studio_cli.workspace import Loaded
+from studio_cli.folder.workspace import Loaded
 
 if TYPE_CHECKING:
-    from packs.sim.scenarios import Theatre
+    from packs.playtest.scenarios import ScenarioHost
 
 
-def theatre_of(content: Content, *, seed: int = 0) -> "Theatre":
+def scenario_host_for(content: Content, *, seed: int = 0) -> "ScenarioHost":
     """`seed` is for a film, skin or taunt: a map's scenarios always have seed 0."""
     if content.document.kind == "map":
-        from packs.sim.maps.director import MapTheatre
+        from packs.playtest.map_commands import MapScenarioHost
 
-        return MapTheatre(content)
-    from packs.sim.figures.director import FigureTheatre
-    from packs.sim.shared import with_draws
+        return MapScenarioHost(content)
+    from packs.playtest.figure_commands import FigureScenarioHost
+    from packs.runtime.variation import with_draws
 
-    return FigureTheatre(with_draws(content, seed=seed))
+    return FigureScenarioHost(with_draws(content, seed=seed))
 
 
-def require_sound_scenarios(loaded: Loaded) -> None:
+def require_valid_scenarios(loaded: Loaded) -> None:
     """Raises a Refusal for each that names or compares something wrongly, whether or not it would pass."""
     if not loaded.scenarios:
         return
-    from packs.sim.scenarios import mistakes_in
+    from packs.playtest.scenarios import mistakes_in
 
-    theatre = theatre_of(loaded.content)
+    theatre = scenario_host_for(loaded.content)
     findings = [
         loaded.locate(finding)
         for number, scenario in enumerate(loaded.scenarios)

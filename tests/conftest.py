@@ -6,8 +6,8 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from drills.postgres import running_postgres
-from tests.programs import need
+from tests.drills.postgres import running_postgres
+from tests.support.programs import need
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.text import camel_case_to_spaces
 
-from dashboard import wording
-from dashboard.consequences import consequences
+from dashboard import formatting
+from dashboard.withdrawal_preview import consequences
 from packs.base.findings import Finding, Problem
 from packs.gate.report import Row
 from registry.access.people import roles_in_words
@@ -17,12 +17,12 @@ from registry.models import Revision
 from registry.releases.plans import percent
 
 register = template.Library()
-register.filter("size", wording.size)
+register.filter("size", formatting.size)
 register.filter("percent", percent)
-register.filter("reach", wording.reach)
-register.filter("plan", wording.plan)
+register.filter("reach", formatting.reach)
+register.filter("plan", formatting.plan)
 register.filter("consequences", consequences)
-register.filter("span", wording.span)
+register.filter("span", formatting.span)
 register.filter("roles", roles_in_words)
 
 
@@ -37,7 +37,7 @@ def when(moment: datetime | None) -> str:
     """Relative to now, which needs no time zone. The exact time shows on hovering."""
     if moment is None:
         return ""
-    words = wording.relative(moment - timezone.now())
+    words = formatting.relative(moment - timezone.now())
     return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exactly(moment), words)
 
 
@@ -52,7 +52,7 @@ def tab(context: template.Context, text: str, route: str, *also_under: str) -> s
 
 @register.filter
 def weight(revision: Revision) -> str:
-    return wording.size(wording.most_bytes([revision]))
+    return formatting.size(formatting.most_bytes([revision]))
 
 
 @register.filter

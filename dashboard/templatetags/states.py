@@ -4,9 +4,9 @@ from django import template
 from django.utils.html import format_html
 
 from registry.models import Channel, Offer, Release
-from registry.releases.health import Verdict
+from registry.releases.load_reports import Verdict
 from registry.releases.plans import percent
-from registry.statuses import Stand, Status
+from registry.releases.revision_status import RevisionState, Status
 
 register = template.Library()
 
@@ -23,12 +23,12 @@ _STATES: dict[str, tuple[str, str]] = {
     Release.State.WITHDRAWN: ("Pulled back", "plain"),
 }
 _STANDS: dict[str, tuple[str, str]] = _STATES | {
-    Stand.KILLED: ("Killed", "bad"),
-    Stand.LIVE: ("Live", "good"),
-    Stand.REPLACED: ("Replaced", "plain"),
-    Stand.TEST: ("On test", "plain"),
-    Stand.INTERNAL: ("On internal", "plain"),
-    Stand.UPLOADED: ("Uploaded", "plain"),
+    RevisionState.KILLED: ("Killed", "bad"),
+    RevisionState.LIVE: ("Live", "good"),
+    RevisionState.REPLACED: ("Replaced", "plain"),
+    RevisionState.TEST: ("On test", "plain"),
+    RevisionState.INTERNAL: ("On internal", "plain"),
+    RevisionState.UPLOADED: ("Uploaded", "plain"),
 }
 _VERDICT_TONES = {
     Verdict.NO_EVIDENCE: "plain",
@@ -40,7 +40,7 @@ _VERDICT_TONES = {
 
 @register.filter
 def state_badge(thing: Release | Offer) -> str:
-    words, tone = _STANDS[Stand.KILLED] if getattr(thing, "killed", False) else _STATES[thing.state]
+    words, tone = _STANDS[RevisionState.KILLED] if getattr(thing, "killed", False) else _STATES[thing.state]
     return _badge(words.format(share=percent(thing.share)), tone)
 
 

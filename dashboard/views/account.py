@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django_otp.plugins.otp_totp.models import TOTPDevice, default_key
 
 from dashboard import forms, second_factor
-from dashboard.guards import Visit, form_on, page, signed_in
+from dashboard.decorators import Visit, form_on, page, signed_in
 from dashboard.views.sign_in import mark_verified, next_page
 from packs.base.findings import Finding, Refusal
 from registry.access import people

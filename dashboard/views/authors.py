@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from dashboard import forms
-from dashboard.guards import Visit, form_on, page
+from dashboard.decorators import Visit, form_on, page
 from registry.access import authors as rules
 from registry.access import keys, tokens
 from registry.models import Author, Person
@@ -50,7 +50,7 @@ def author(request: Visit, id: int) -> HttpResponse:
         "keys": shown.keys.annotate(signed=Count("revisions")).order_by("-id"),
         "now": timezone.now(),
         "default_days": tokens.DEFAULT_DAYS,
-        "most_days": tokens.MOST_DAYS,
+        "most_days": tokens.MAX_DAYS,
     }
     return render(request, "dashboard/admin/author.html", context)
 

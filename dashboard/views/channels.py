@@ -3,14 +3,14 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from dashboard import forms, wording
-from dashboard.guards import Visit, form_on, page
+from dashboard import formatting, forms
+from dashboard.decorators import Visit, form_on, page
 from dashboard.paging import page_of
 from registry import queries
 from registry.errors import Conflict
 from registry.models import Controls, Kill, ListVersion, Offer, Recovery, Release
 from registry.releases import rollback
-from registry.releases.formulas import switch_formulas
+from registry.releases.formula_switch import switch_formulas
 
 
 @page
@@ -59,7 +59,7 @@ def list_version(request: Visit, name: str, number: int) -> HttpResponse:
 def roll_back(request: Visit, name: str, number: int) -> str:
     version = get_object_or_404(ListVersion, channel=name, version=number)
     rollback.roll_back(request.principal, version, **forms.read(forms.Reason, request))
-    return f"The {name} list is rolled back. {wording.when_phones_follow()}"
+    return f"The {name} list is rolled back. {formatting.when_phones_follow()}"
 
 
 @page

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from dashboard import forms
-from dashboard.guards import Visit, page_or_data
+from dashboard.decorators import Visit, page_or_data
 from packs.wire.channels import CHANNELS
 from registry.models import Event
 

@@ -4,7 +4,7 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from dashboard.guards import Visit, page
+from dashboard.decorators import Visit, page
 from dashboard.lists import release_rows
 from dashboard.paging import page_of
 from registry.models import Controls, Event, Recovery, Release

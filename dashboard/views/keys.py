@@ -4,11 +4,11 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from dashboard.guards import Visit, page
+from dashboard.decorators import Visit, page
 from registry.models import Root, Token
 from registry.policy import Action, require
+from registry.publishing.roots import newest_root
 from registry.queries import channels
-from registry.roots import newest_root
 
 _SOONEST = 10
 

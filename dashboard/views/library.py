@@ -7,16 +7,16 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from dashboard import forms
-from dashboard.guards import Visit, form_on, page
+from dashboard.decorators import Visit, form_on, page
 from dashboard.lists import revision_rows
 from dashboard.paging import page_of
-from packs.engine.specs import KINDS
+from packs.engine.kinds import KINDS
 from registry import queries
 from registry.access import authors
 from registry.models import Author, Item, Kill, Member, Offer, Release, Revision
-from registry.statuses import statuses
+from registry.releases.revision_status import statuses
 
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 _HASH_START = re.compile(r"[0-9a-fA-F]{6,64}")
 
 _live = Offer.objects.filter(item=OuterRef("item"), channel="live")
@@ -65,13 +65,13 @@ def _search(q: str, kind: str, show: str) -> QuerySet[Revision]:
 @page
 def item(request: Visit, name: str) -> HttpResponse:
     shown = _item(name)
-    revisions = page_of(request, revision_rows().filter(item=shown).order_by("-number"), size=_MOST_LISTED)
+    revisions = page_of(request, revision_rows().filter(item=shown).order_by("-number"), size=_MAX_LISTED)
     context = {
         "item": shown,
         "page": revisions,
         "statuses": statuses(list(revisions)),
-        "events": queries.history(shown)[:_MOST_LISTED],
-        "dependents": queries.dependents(shown)[:_MOST_LISTED],
+        "events": queries.history(shown)[:_MAX_LISTED],
+        "dependents": queries.dependents(shown)[:_MAX_LISTED],
         "grants": shown.grants.select_related("author").order_by("author__name"),
         "others": Author.objects.exclude(pk=shown.owner_id).order_by("name"),
     }

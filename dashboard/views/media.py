@@ -4,11 +4,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.cache import patch_cache_control
 
-from dashboard.guards import Visit, page
+from dashboard.decorators import Visit, page
 from packs.wire.pack import Pack
+from registry.http_range import ranged
 from registry.models import Preview, Revision
-from registry.ranges import ranged
-from registry.sources import blob_bytes
+from registry.pack_source import blob_bytes
 
 IMAGE_TYPES = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp", "image/apng"})
 _DAY = 86_400

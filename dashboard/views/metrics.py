@@ -10,9 +10,9 @@ from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from dashboard import wording
-from dashboard.gauges import Gauge, gauges
-from dashboard.guards import Visit, page_or_data
+from dashboard import formatting
+from dashboard.decorators import Visit, page_or_data
+from dashboard.prometheus import Gauge, gauges
 
 _CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -41,6 +41,6 @@ def _in_words(gauge: Gauge) -> Iterator[tuple[str, str]]:
         if isinstance(value, bool):
             yield label, "Yes" if value else "No"
         elif gauge.name.endswith("_seconds"):
-            yield label, ("−" if value < 0 else "") + wording.span(timedelta(seconds=value))
+            yield label, ("−" if value < 0 else "") + formatting.span(timedelta(seconds=value))
         else:
             yield label, f"{value:,}"

@@ -3,17 +3,17 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from dashboard import forms, wording
-from dashboard.guards import Visit, form_on, page
+from dashboard import formatting, forms
+from dashboard.decorators import Visit, form_on, page
 from dashboard.inspection import inspect
 from dashboard.lists import release_rows
 from registry import queries
 from registry.models import Channel, Offer, Recovery, Revision
-from registry.releases import kills, pulling
-from registry.statuses import Stand, statuses
+from registry.releases import kills, pull_back
+from registry.releases.revision_status import RevisionState, statuses
 
-_MOST_LISTED = 20
-_STOPPED = (Stand.KILLED, Stand.WITHDRAWN)
+_MAX_LISTED = 20
+_STOPPED = (RevisionState.KILLED, RevisionState.WITHDRAWN)
 
 
 @page
@@ -31,12 +31,12 @@ def pack(request: Visit, hash: str) -> HttpResponse:
         "unpublished": status.stand in _STOPPED and not Channel.named("live").is_published,
         "killing": None if status.kill and not status.kill.is_provisional else kills.preview_kill(revision),
         "pull_backs": [
-            (channel, pulling.preview_pull_back(revision, channel))
+            (channel, pull_back.preview_pull_back(revision, channel))
             for channel in ("live", "test", "internal")
             if channel in offered
         ],
-        "releases": release_rows().filter(members__revision=revision).order_by("-id")[:_MOST_LISTED],
-        "pinned_by": revision.pinned_by.select_related("item").order_by("-id")[:_MOST_LISTED],
+        "releases": release_rows().filter(members__revision=revision).order_by("-id")[:_MAX_LISTED],
+        "pinned_by": revision.pinned_by.select_related("item").order_by("-id")[:_MAX_LISTED],
         "events": queries.pack_history(revision)[:10],
     }
     return render(request, "dashboard/pack/pack.html", context)
@@ -46,8 +46,8 @@ def pack(request: Visit, hash: str) -> HttpResponse:
 def pull(request: Visit, hash: str) -> str:
     values = forms.read(forms.PullBack, request)
     channel = values["channel"] or "live"
-    pulling.pull_back(request.principal, _revision(hash), channel, values["reason"])
-    return f"Pulled back from {channel}. {wording.when_phones_follow()}"
+    pull_back.pull_back(request.principal, _revision(hash), channel, values["reason"])
+    return f"Pulled back from {channel}. {formatting.when_phones_follow()}"
 
 
 @form_on(pack)

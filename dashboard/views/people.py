@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from dashboard import forms, lockout, second_factor
-from dashboard.guards import Visit, form_on, page
+from dashboard.decorators import Visit, form_on, page
 from dashboard.passwords import random_password
 from registry.access import people as rules
 from registry.models import Person

@@ -9,12 +9,12 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from dashboard.guards import Visit, form_on, page
+from dashboard.decorators import Visit, form_on, page
 from packs.base.findings import Finding, Refusal
-from packs.base.reader import MOST_BYTES
-from packs.build.identity import profile_hash
+from packs.base.jsonc.reader import MAX_BYTES
 from packs.documents.profiles import load_profile
 from packs.engine.profile import Profile
+from packs.packing.hashes import profile_hash
 from registry.access.profiles import current_profile, install_profile
 from registry.models import EngineProfile
 from registry.policy import Action, require
@@ -41,8 +41,8 @@ def install(request: Visit) -> str:
 
 def _profile_in(uploads: Sequence[UploadedFile]) -> Profile:
     """The files are read as a folder, just as `studio profile check` reads them."""
-    if not uploads or sum(upload.size or 0 for upload in uploads) > MOST_BYTES:
-        hint = f"Choose the JSON files of the profile's folder, at most {MOST_BYTES:,} bytes in all."
+    if not uploads or sum(upload.size or 0 for upload in uploads) > MAX_BYTES:
+        hint = f"Choose the JSON files of the profile's folder, at most {MAX_BYTES:,} bytes in all."
         raise Refusal(Finding(rule="bad-request", found="That is no profile", hint=hint))
     # Numbered in the order of their names, since a name from outside may not suit this file system.
     by_name = {f"{index:03}.json": upload for index, upload in enumerate(sorted(uploads, key=str))}

@@ -9,16 +9,16 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
-from dashboard import forms, wording
+from dashboard import formatting, forms
 from dashboard.chart import chart
-from dashboard.guards import Visit, form_on, page
+from dashboard.decorators import Visit, form_on, page
 from dashboard.inspection import inspect
 from dashboard.lists import release_rows
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
 from registry.models import Channel, Event, Offer, Recovery, Release, Revision
-from registry.releases import approving, pulling, rollouts
-from registry.releases.health import health
+from registry.releases import approving, pull_back, rollouts
+from registry.releases.load_reports import health
 from registry.releases.plans import Plan
 from registry.releases.review import APPROVABLE, Change, Review, review, turned_down
 from registry.releases.timer import progress
@@ -79,8 +79,8 @@ def _is_unpublished(release: Release) -> bool:
 def _summary(changes: Sequence[Change]) -> dict[str, Any]:
     return {
         "kinds": sorted(Counter(change.revision.item.kind for change in changes).items()),
-        "download": wording.most_bytes(change.revision for change in changes),
-        "at_splash": wording.most_bytes(change.revision for change in changes if change.member.required),
+        "download": formatting.most_bytes(change.revision for change in changes),
+        "at_splash": formatting.most_bytes(change.revision for change in changes if change.member.required),
         "authors": sorted({change.revision.author.name for change in changes}),
         "gate_failures": sum(not change.revision.passed for change in changes),
         "oldest_api": min(change.revision.api for change in changes),
@@ -110,7 +110,7 @@ def _decision(request: Visit, current: Review) -> dict[str, Any]:
 def _controls(release: Release) -> dict[str, Any]:
     return {
         "active": True,
-        "losses": pulling.preview_release_pull_back(release),
+        "losses": pull_back.preview_release_pull_back(release),
         "progress": progress(release) if release.state in Release.ROLLOUT else None,
         "shares": [share for share in _USUAL_SHARES if share > release.share],
     }
@@ -127,7 +127,7 @@ def approve(request: Visit, id: int) -> str:
         return "Your approval is recorded. The release starts when it has enough of them."
     if done.state == Release.State.SCHEDULED:
         return "Approved. It starts by itself at its start time."
-    return f"Approved. It is on its way to {wording.reach(done.share)}."
+    return f"Approved. It is on its way to {formatting.reach(done.share)}."
 
 
 @form_on(release)
@@ -141,7 +141,7 @@ def widen(request: Visit, id: int) -> str:
     percent = forms.read(forms.Widen, request)["percent"]
     share = BUCKETS if percent is None else int(percent * BUCKETS / 100)
     rollouts.widen(request.principal, _release(id), share)
-    return f"Widened to {wording.reach(share)}."
+    return f"Widened to {formatting.reach(share)}."
 
 
 @form_on(release)
@@ -158,8 +158,8 @@ def resume(request: Visit, id: int) -> str:
 
 @form_on(release)
 def pull(request: Visit, id: int) -> str:
-    pulling.pull_back_release(request.principal, _release(id), **forms.read(forms.Reason, request))
-    return f"Pulled back from live. {wording.when_phones_follow()}"
+    pull_back.pull_back_release(request.principal, _release(id), **forms.read(forms.Reason, request))
+    return f"Pulled back from live. {formatting.when_phones_follow()}"
 
 
 def _release(id: int) -> Release:

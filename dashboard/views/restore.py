@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from dashboard import forms
-from dashboard.guards import Visit, form_on, page
+from dashboard.decorators import Visit, form_on, page
 from registry.models import Recovery
 from registry.policy import Action, require
 from registry.releases import reconciling

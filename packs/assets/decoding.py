@@ -2,13 +2,13 @@
 
 from packs.assets import takes
 from packs.assets.errors import unknown_type
-from packs.model.content import AssetKind
+from packs.engine.specs import AssetType
 
 # A tag, or the header of a Layer III frame in MPEG 2.5, 2 or 1, with or without a checksum.
 _MP3_STARTS = (b"ID3", b"\xff\xe2", b"\xff\xe3", b"\xff\xf2", b"\xff\xf3", b"\xff\xfa", b"\xff\xfb")
 
 
-def identify(data: bytes) -> tuple[AssetKind, str]:
+def identify(data: bytes) -> tuple[AssetType, str]:
     """The kind of asset and its media type. Raises `Refusal` for anything else, and for a damaged file."""
     # Each decoder is imported only when its format turns up: a document with no assets pays for none.
     if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):

@@ -7,8 +7,8 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 
 from packs.base.findings import Finding, pointer
-from packs.base.reader import MOST_FINDINGS
-from packs.base.wording import choose, listed, meant, quoted
+from packs.base.hints import choose, listed, meant, quoted
+from packs.base.jsonc.reader import MAX_FINDINGS
 
 # JSON Schema counts 2.0 as an integer, and the code that reads a checked value does not.
 _Validator = validators.extend(  # type: ignore[no-untyped-call]
@@ -19,7 +19,7 @@ _Validator = validators.extend(  # type: ignore[no-untyped-call]
 
 def schema_findings(value: Any, schema: Mapping[str, Any], *, rule: str, at: str = "") -> list[Finding]:
     """`at` is the path of the value in its file."""
-    errors = islice(_Validator(schema).iter_errors(value), MOST_FINDINGS)
+    errors = islice(_Validator(schema).iter_errors(value), MAX_FINDINGS)
     return list(dict.fromkeys(finding for error in errors for finding in _explain(error, rule, at)))
 
 

@@ -9,7 +9,7 @@ from itertools import count
 
 from packs.base.findings import Finding, Refusal
 from packs.base.fixed import to_nearest
-from packs.base.wording import quoted
+from packs.base.hints import quoted
 
 TICKS_PER_SECOND = 60
 TURN = 65536
@@ -28,7 +28,7 @@ _PER_SECOND = (("",), ("/s",), ("/s2", "/s²", "/s^2", "/s/s"))
 UNITS = tuple(base + "/s" * order for base in _SUFFIXES for order in range(len(_PER_SECOND)))
 
 _QUANTITY = re.compile(r"\s*([-+−]?)([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]{1,3}))?\s*(.*)", re.DOTALL)
-_LONGEST = 400
+_MAX_LENGTH = 400
 
 
 @cache
@@ -58,7 +58,7 @@ def parse_quantity(text: str, unit: str) -> int:
 
 def exact_quantity(text: str, unit: str) -> tuple[int, int]:
     """The quantity in stored units as a fraction, before it is rounded."""
-    match = _QUANTITY.fullmatch(text) if len(text) <= _LONGEST else None
+    match = _QUANTITY.fullmatch(text) if len(text) <= _MAX_LENGTH else None
     if match is None or not (match[2] or match[3]):
         hint = f"Write a number with its unit, such as {example(unit)}."
         raise _refusal("bad-quantity", f"{quoted(text)} is not a number", hint, describe_unit(unit))

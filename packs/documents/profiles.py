@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from packs.base.findings import Finding, Refusal, pointer
-from packs.base.reader import MOST_BYTES, read_json, read_sound_json
-from packs.base.source import Source, steps_of
-from packs.documents.compiling import compile_document
-from packs.documents.examples import example_document
-from packs.documents.scope import Scope
-from packs.documents.values import compile_value
-from packs.engine.checking import check_declarations, check_shape
-from packs.engine.declarations import declared_params, param_from_json
+from packs.base.jsonc.reader import MAX_BYTES, read_json, read_json_strict
+from packs.base.jsonc.source import Source, steps_of
+from packs.documents.compiler.document import compile_document
+from packs.documents.compiler.scope import Scope
+from packs.documents.compiler.values import compile_value
+from packs.documents.generate.examples import example_document
+from packs.engine.checks.declarations import check_declarations, check_shape
+from packs.engine.kinds import Kind
 from packs.engine.loading import Clash, merge_into, over_builtin, profile_files, profile_from_json
+from packs.engine.parse import declared_params, param_from_json
 from packs.engine.profile import Profile
-from packs.engine.specs import BlockSpec, Kind
+from packs.engine.specs import BlockSpec
 
 
 def check_profile(merged: Mapping[str, Any]) -> list[Finding]:
@@ -60,7 +61,7 @@ def _read_files(folder: Path) -> dict[Path, Source]:
     for file in files:
         try:
             with file.open("rb") as opened:
-                sources[file] = read_sound_json(opened.read(MOST_BYTES + 1))
+                sources[file] = read_json_strict(opened.read(MAX_BYTES + 1))
             mistakes = list(map(sources[file].locate, check_shape(sources[file].root.value)))
         except Refusal as refusal:
             mistakes = list(refusal.findings)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from packs.engine.declarations import Specs, names_of, since_of
+from packs.engine.parse import Specs, names_of, since_of
 from packs.engine.profile import Profile
 
 BUILTIN_FOLDER = Path(__file__).parent / "builtin"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from packs.base.findings import pointer
-from packs.engine.declarations import Specs
+from packs.engine.parse import Specs
 from packs.engine.specs import BlockSpec
 
 

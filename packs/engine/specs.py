@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from packs.base.units import LARGEST, parse_quantity
+from packs.engine.kinds import Kind
 
-Kind = Literal["map", "film", "skin", "taunt"]
-KINDS: tuple[Kind, ...] = ("map", "film", "skin", "taunt")
+AssetType = Literal["sound", "image", "font", "take"]
+ASSET_TYPES: tuple[AssetType, ...] = get_args(AssetType)
 Tier = Literal["low", "medium", "high"]
 TIERS: tuple[Tier, ...] = ("low", "medium", "high")
 GoreLevel = Literal["low", "medium", "extreme"]
@@ -16,7 +17,7 @@ GORE_LEVELS: tuple[GoreLevel, ...] = ("low", "medium", "extreme")
 
 EASES = ("linear", "step", "in", "out", "inOut")
 # For a text or a list whose declaration sets no `max`.
-LONGEST = 10_000
+DEFAULT_MAX_LENGTH = 10_000
 
 Effect = Literal["sim", "look"]
 Signal = Literal["level", "pulse", "number"]
@@ -80,7 +81,7 @@ class Param:
     variants: Mapping[str, Variant] = field(default_factory=dict)
     # What a reference may name: "builtin:GROUP", "item:KIND", "block" or "block:TYPE", "node" or
     # "node:TYPE", "joint".
-    # What an asset may be: "sound", "image", "font" or "take".
+    # What an asset may be: some of `ASSET_TYPES`.
     to: tuple[str, ...] = ()
     # False for a parameter that only the game reads: neither the simulation nor a preview shows it.
     modelled: bool = True
@@ -101,7 +102,7 @@ def bounds(param: Param) -> tuple[int, int]:
 
     if param.type in ("quantity", "integer", "point"):
         return stored(param.min, -LARGEST), stored(param.max, LARGEST)
-    return stored(param.min, 0), stored(param.max, LONGEST)
+    return stored(param.min, 0), stored(param.max, DEFAULT_MAX_LENGTH)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
+from packs.engine.kinds import Kind
 from packs.engine.loading import BUILTIN_FOLDER
-from packs.engine.specs import Kind
-
-DEFAULT_TEMPLATES: dict[Kind, str] = {"map": "arena", "film": "basic", "skin": "basic", "taunt": "basic"}
 
 
 def templates(kind: Kind, own_profile: Path | None = None) -> dict[str, Path]:

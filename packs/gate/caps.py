@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from packs.base.findings import Finding
 from packs.engine.specs import TIERS, Effect
 from packs.gate.report import Check
-from packs.model.content import Content, Part
+from packs.model.content import BoundBlock, Content
 from packs.model.formula import Formula, formulas_in
 from packs.model.graph import over_caps, usage
-from packs.model.walking import walk
+from packs.model.traversal import walk
 
 
 def check_logic(content: Content) -> Check:
@@ -23,12 +23,12 @@ def check_logic(content: Content) -> Check:
 
 
 def has_formulas(content: Content) -> bool:
-    return any(any(formulas_in(part.p)) for pack in content.closure() for part in pack.parts)
+    return any(any(formulas_in(part.p)) for pack in content.closure() for part in pack.blocks)
 
 
 def check_formulas(content: Content) -> Check:
     """Pinned packs count too: a skin and its film are on the screen together."""
-    found = [(pack, *each) for pack in content.closure() for part in pack.parts for each in _formulas(part)]
+    found = [(pack, *each) for pack in content.closure() for part in pack.blocks for each in _formulas(part)]
     if not found:
         return Check.of("formulas", "There are no formulas.")
     nodes: dict[Effect, Counter[str]] = {"sim": Counter(), "look": Counter()}
@@ -53,7 +53,7 @@ def check_formulas(content: Content) -> Check:
     return Check.of("formulas", f"Formulas use {summary}.", findings, rows)
 
 
-def _formulas(part: Part) -> Iterator[tuple[Part, Effect, Formula]]:
+def _formulas(part: BoundBlock) -> Iterator[tuple[BoundBlock, Effect, Formula]]:
     for name, param in part.spec.params.items():
         for leaf, value, _ in walk({name: param}, {name: part.p[name]}, ""):
             if isinstance(value, Formula):

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from packs.base.findings import Finding
-from packs.base.streams import CERTAIN
-from packs.base.wording import listed
+from packs.base.hints import listed
+from packs.base.rng import CERTAIN
 from packs.engine.specs import GORE_LEVELS, TIERS, Tier
 from packs.gate.report import Check
-from packs.model.content import Content, Part
-from packs.sim.shared import hidden_blocks
+from packs.model.content import BoundBlock, Content
+from packs.runtime.variation import hidden_blocks
 
 _NAMED = 5
 
@@ -21,8 +21,8 @@ class Cost:
     tier: Tier
     total: int
     budget: int
-    kept: tuple[Part, ...]
-    dropped: tuple[Part, ...]
+    kept: tuple[BoundBlock, ...]
+    dropped: tuple[BoundBlock, ...]
 
     @property
     def before_dropping(self) -> int:
@@ -34,7 +34,7 @@ def cost_on(content: Content, tier: Tier) -> Cost:
     # A block that chance may show is paid for, so only what both tosses hide is free.
     hidden = hidden_blocks(content, tier, lambda _, odds: odds > 0)
     hidden &= hidden_blocks(content, tier, lambda _, odds: odds >= CERTAIN)
-    parts = [part for part in (*content.parts, *content.nodes) if part.id not in hidden]
+    parts = [part for part in (*content.blocks, *content.nodes) if part.id not in hidden]
     by_gore = ([part for part in parts if not part.gore or gore in part.gore] for gore in GORE_LEVELS)
     costs = (_within(budget, shown, tier) for shown in by_gore)
     return max(costs, key=lambda cost: (max(cost.total, budget), cost.before_dropping))
@@ -59,11 +59,11 @@ def check_cost(content: Content) -> Check:
     return Check.of("cost", f"{summary}.", [_over(cost) for cost in costs if cost.total > cost.budget], rows)
 
 
-def _sum(parts: Iterable[Part], tier: Tier) -> int:
+def _sum(parts: Iterable[BoundBlock], tier: Tier) -> int:
     return sum(part.spec.cost.get(tier, 0) for part in parts)
 
 
-def _within(budget: int, parts: Sequence[Part], tier: Tier) -> Cost:
+def _within(budget: int, parts: Sequence[BoundBlock], tier: Tier) -> Cost:
     """Leaves out what may be left out, dearest first, and no more than it must."""
     total, kept, dropped = _sum(parts, tier), [], []
     for part in sorted(parts, key=lambda part: -part.spec.cost.get(tier, 0)):
@@ -75,7 +75,7 @@ def _within(budget: int, parts: Sequence[Part], tier: Tier) -> Cost:
     return Cost(tier, total, budget, tuple(kept), tuple(dropped))
 
 
-def _may_drop(part: Part) -> bool:
+def _may_drop(part: BoundBlock) -> bool:
     detail = part.behaviour("detail")
     return part.spec.effect == "look" and detail is not None and detail.slots["droppable"] is True
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from packs.assets.decoding import identify
 from packs.base.findings import Finding, Refusal, pointer
-from packs.base.wording import counted, listed
+from packs.base.hints import counted, listed
 from packs.gate.report import Check
 from packs.model.content import Asset, Content
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from packs.base.findings import Finding, pointer
-from packs.base.wording import counted, listed, quoted
+from packs.base.hints import counted, listed, quoted
 from packs.engine.specs import GORE_LEVELS
 from packs.gate.report import Check
-from packs.model.content import Content, Part
-from packs.sim.values import Env, resolve
+from packs.model.content import BoundBlock, Content
+from packs.runtime.values import Env, resolve
 
 # Symbols and dingbats, private use, and emoji. Ranges, since Unicode's categories differ between Pythons.
 _PICTURES = ((0x2300, 0x2BFF), (0xE000, 0xF8FF), (0x1F000, 0x1FAFF), (0xF0000, 0x10FFFF))
@@ -76,12 +76,12 @@ def _lines(content: Content) -> Iterator[tuple[str, str, str | None]]:
     for gore in GORE_LEVELS:
         env = Env(gore=gore)
         translations = _translations(content, env)
-        for part in content.parts:
+        for part in content.blocks:
             for path, text, font in _lines_of(part, env):
                 yield from ((path, each, font) for each in (text, *translations.get(text, ())))
 
 
-def _lines_of(part: Part, env: Env) -> Iterator[tuple[str, str, str | None]]:
+def _lines_of(part: BoundBlock, env: Env) -> Iterator[tuple[str, str, str | None]]:
     for bound in part.behaviours if not part.gore or env.gore in part.gore else ():
         if "font" in bound.slots and (text := resolve(bound.slots.get("text"), env)):
             path = part.path + (pointer("p", bound.params["text"]) if "text" in bound.params else "")

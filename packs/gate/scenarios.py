@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from packs.gate.report import Check, Row
 from packs.model.scenario import Scenario
-from packs.sim.scenarios import Theatre, run_scenario
+from packs.playtest.scenarios import ScenarioHost, run_scenario
 
 
-def check_scenarios(theatre: Theatre, scenarios: Sequence[Scenario]) -> Check:
+def check_scenarios(theatre: ScenarioHost, scenarios: Sequence[Scenario]) -> Check:
     outcomes = [
         list(run_scenario(theatre, each, f"/tests/{number}")) for number, each in enumerate(scenarios)
     ]

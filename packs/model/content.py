@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from packs.base.findings import pointer
+from packs.engine.kinds import KINDS, KindSpec
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec, GoreLevel
 from packs.model.document import Document
 
-AssetKind = Literal["sound", "image", "font", "take"]
 # Stands for every platform, where an asset has one file for all.
 ANY_PLATFORM = "*"
 
@@ -33,7 +33,7 @@ class Asset:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Bound:
+class BoundBehaviour:
     """One behaviour of a part. Every slot has a value; `ports` holds the signals that the block exposes."""
 
     name: str
@@ -48,7 +48,7 @@ class Bound:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Part:
+class BoundBlock:
     """A block or node with its mode's spec, its defaults filled in at every depth, and behaviours bound."""
 
     id: str
@@ -56,10 +56,10 @@ class Part:
     path: str
     spec: BlockSpec
     p: Mapping[str, Any]
-    behaviours: tuple[Bound, ...]
+    behaviours: tuple[BoundBehaviour, ...]
     gore: tuple[GoreLevel, ...] = ()
 
-    def behaviour(self, name: str) -> Bound | None:
+    def behaviour(self, name: str) -> BoundBehaviour | None:
         return next((bound for bound in self.behaviours if bound.name == name), None)
 
 
@@ -70,8 +70,8 @@ class Content:
     api: int
     profile: Profile
     document: Document
-    parts: tuple[Part, ...]
-    nodes: tuple[Part, ...]
+    blocks: tuple[BoundBlock, ...]
+    nodes: tuple[BoundBlock, ...]
     # Name, then platform or `ANY_PLATFORM`.
     assets: Mapping[str, Mapping[str, Asset]]
     # The packs that this one pins, by item.
@@ -81,13 +81,17 @@ class Content:
     def item(self) -> str:
         return self.document.item
 
-    def having(self, behaviour: str) -> Iterator[tuple[Part, Bound]]:
+    @property
+    def kind(self) -> KindSpec:
+        return KINDS[self.document.kind]
+
+    def having(self, behaviour: str) -> Iterator[tuple[BoundBlock, BoundBehaviour]]:
         return iter(self._by_behaviour.get(behaviour, ()))
 
     @cached_property
-    def _by_behaviour(self) -> Mapping[str, list[tuple[Part, Bound]]]:
-        index: dict[str, list[tuple[Part, Bound]]] = {}
-        for part in self.parts:
+    def _by_behaviour(self) -> Mapping[str, list[tuple[BoundBlock, BoundBehaviour]]]:
+        index: dict[str, list[tuple[BoundBlock, BoundBehaviour]]] = {}
+        for part in self.blocks:
             for bound in part.behaviours:
                 index.setdefault(bound.name, []).append((part, bound))
         return index

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from packs.engine.specs import GoreLevel, Kind
+from packs.engine.kinds import Kind
+from packs.engine.specs import GoreLevel
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from packs.base.findings import Finding, pointer
 from packs.engine.behaviours import nodes as node_behaviours
 from packs.engine.behaviours.nodes import STATE_BYTES, STATE_NODES
 from packs.engine.specs import Port, Signal
-from packs.model.content import Bound, Part
+from packs.model.content import BoundBehaviour, BoundBlock
 from packs.model.document import Wire
 
 _NODE_BEHAVIOURS = frozenset(behaviour.name for behaviour in node_behaviours.BEHAVIOURS)
@@ -30,20 +30,20 @@ _CAPS = {
 }
 
 
-def workings(node: Part) -> Bound | None:
+def node_behaviour(node: BoundBlock) -> BoundBehaviour | None:
     """The behaviour that runs a node. One that only the game can run has none."""
     return next((bound for bound in node.behaviours if bound.name in _NODE_BEHAVIOURS), None)
 
 
-def is_state_node(node: Part) -> bool:
+def is_state_node(node: BoundBlock) -> bool:
     return any(bound.name in STATE_NODES for bound in node.behaviours)
 
 
-def state_bytes(node: Part) -> int:
+def state_bytes(node: BoundBlock) -> int:
     return sum(STATE_BYTES.get(bound.name, 0) for bound in node.behaviours)
 
 
-def named_ports(part: Part) -> list[Port]:
+def named_ports(part: BoundBlock) -> list[Port]:
     """The ports that an author names in parameters: a timeline's cues, a machine's states and triggers."""
     ports = []
     for bound in part.behaviours:
@@ -58,11 +58,11 @@ def named_ports(part: Part) -> list[Port]:
     return ports
 
 
-def ports_of(part: Part) -> Mapping[str, Port]:
+def ports_of(part: BoundBlock) -> Mapping[str, Port]:
     return {**{port.name: port for port in named_ports(part)}, **part.spec.ports}
 
 
-def feeders(nodes: Sequence[Part], wires: Iterable[Wire]) -> dict[str, list[str]]:
+def feeders(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> dict[str, list[str]]:
     """For each node, the nodes whose outputs it needs within the same tick."""
     needs: dict[str, list[str]] = {node.id: [] for node in nodes}
     immediate = {node.id for node in nodes if not is_state_node(node)}
@@ -72,13 +72,13 @@ def feeders(nodes: Sequence[Part], wires: Iterable[Wire]) -> dict[str, list[str]
     return needs
 
 
-def in_order(nodes: Sequence[Part], wires: Iterable[Wire]) -> list[Part]:
+def in_order(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> list[BoundBlock]:
     """Each node after its feeders. Every such order gives the same signals."""
     by_id = {node.id: node for node in nodes}
     return [by_id[id] for id in TopologicalSorter(feeders(nodes, wires)).static_order()]
 
 
-def usage(nodes: Sequence[Part], wires: Sequence[Wire]) -> dict[str, int]:
+def usage(nodes: Sequence[BoundBlock], wires: Sequence[Wire]) -> dict[str, int]:
     """How much a graph uses of each cap, by the cap's name in the profile's `limits`."""
     ids = {node.id for node in nodes}
     return {
@@ -90,7 +90,7 @@ def usage(nodes: Sequence[Part], wires: Sequence[Wire]) -> dict[str, int]:
     }
 
 
-def over_caps(nodes: Sequence[Part], wires: Sequence[Wire], limits: Mapping[str, int]) -> list[Finding]:
+def over_caps(nodes: Sequence[BoundBlock], wires: Sequence[Wire], limits: Mapping[str, int]) -> list[Finding]:
     return [
         Finding(
             rule="logic-cap",

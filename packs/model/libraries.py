@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from packs.model.content import Bound
+from packs.model.content import BoundBehaviour
 
 # By behaviour: the slot that lists the entries, and each one's field for its value.
 _LIBRARIES = {
@@ -20,7 +20,7 @@ class Entry(NamedTuple):
     path: str
 
 
-def entries_of(bound: Bound) -> Iterator[Entry]:
+def entries_of(bound: BoundBehaviour) -> Iterator[Entry]:
     """None for another behaviour. Nor are there any in a list that differs by gore level as a whole."""
     if bound.name in _LIBRARIES:
         slot, field = _LIBRARIES[bound.name]

@@ -16,8 +16,8 @@ from packs.phone.errors import NotPlayable
 from packs.phone.loads import Load, OpenPack
 from packs.phone.outcome import Outcome, Progress, Status
 from packs.phone.phone import Phone
+from packs.phone.room_member import Seat
 from packs.phone.rooms import Member, Table, Terms, agree
-from packs.phone.seat import Seat
 from packs.wire.config import Config
 from packs.wire.errors import WireError
 from packs.wire.offers import Device

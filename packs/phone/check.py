@@ -6,13 +6,13 @@ from enum import Enum, auto
 
 from packs.phone.app import App
 from packs.phone.downloads import Downloads, Line
+from packs.phone.eviction import Sweeper
 from packs.phone.install import SETBACKS, Installer, Target
-from packs.phone.meter import Meter
 from packs.phone.outcome import Outcome, Status
+from packs.phone.playable import Shelf
+from packs.phone.progress import Meter
 from packs.phone.refresh import Refresh
-from packs.phone.shelf import Shelf
 from packs.phone.store import Store
-from packs.phone.sweep import Sweeper
 from packs.wire.errors import WireError
 from packs.wire.head import Head
 

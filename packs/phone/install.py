@@ -8,12 +8,12 @@ from packs.phone.app import App
 from packs.phone.catalogue import Catalogue
 from packs.phone.downloads import Downloads
 from packs.phone.errors import StoreFull, Unavailable
-from packs.phone.meter import Meter
-from packs.phone.shelf import Shelf
+from packs.phone.eviction import Sweeper
+from packs.phone.playable import Shelf
+from packs.phone.progress import Meter
 from packs.phone.state import Registration
 from packs.phone.store import Store
-from packs.phone.sweep import Sweeper
-from packs.phone.threads import side_by_side
+from packs.phone.threads import parallel_map
 from packs.phone.trust import check_envelope, check_packs
 from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
 from packs.wire.errors import WireError
@@ -47,7 +47,7 @@ class Installer:
 
     def install(self, targets: Sequence[Target], shelf: Shelf) -> None:
         self._meter.expect(self._bytes_to_fetch(targets, shelf))
-        side_by_side(lambda target: self._try(target, shelf), targets, self._app.limits.connections)
+        parallel_map(lambda target: self._try(target, shelf), targets, self._app.limits.connections)
         # Each pack that arrived has unpinned the revision before it, so one at a time may now fit.
         for target in targets:
             if isinstance(self.setbacks.get(target.key), StoreFull):
@@ -101,7 +101,7 @@ class Installer:
 
     def _keep(self, sizes: Mapping[str, int | None]) -> dict[str, bytes]:
         paths, width = list(sizes), self._app.limits.connections
-        files = side_by_side(lambda path: self._downloads.keep(path, sizes[path]), paths, width)
+        files = parallel_map(lambda path: self._downloads.keep(path, sizes[path]), paths, width)
         return dict(zip(paths, files, strict=True))
 
     def _register(self, registration: Registration, catalogue: Catalogue) -> None:

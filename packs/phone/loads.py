@@ -11,7 +11,7 @@ from packs.phone.app import App
 from packs.phone.cdn import Cdn
 from packs.phone.errors import NotPlayable, Unavailable
 from packs.phone.files import Files
-from packs.phone.shelf import Shelf
+from packs.phone.playable import Shelf
 from packs.phone.state import LoadRecord, State
 from packs.phone.store import Store
 from packs.wire.offers import Offer

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Self
 
 from packs.phone.app import App, Limits, item_names
+from packs.phone.background import Runner, Show
 from packs.phone.check import Asking, Check
 from packs.phone.install import Target
 from packs.phone.loads import Load, unsent_reports
 from packs.phone.outcome import Outcome
+from packs.phone.playable import Shelf
+from packs.phone.room_member import Seat
 from packs.phone.rooms import Table
-from packs.phone.runner import Runner, Show
-from packs.phone.seat import Seat
-from packs.phone.shelf import Shelf
 from packs.phone.store import Store
 from packs.phone.wants import best_offers, repairs
 from packs.wire.config import Config

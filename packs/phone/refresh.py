@@ -6,10 +6,10 @@ from typing import Any
 from packs.phone.app import App
 from packs.phone.downloads import Downloads
 from packs.phone.errors import Missing
+from packs.phone.eviction import Sweeper
 from packs.phone.state import AdoptedList, State
 from packs.phone.store import Store
-from packs.phone.sweep import Sweeper
-from packs.phone.threads import side_by_side
+from packs.phone.threads import parallel_map
 from packs.phone.trust import Kills, check_head, counts
 from packs.wire.errors import Malformed, Mismatch, WireError
 from packs.wire.head import Head
@@ -17,7 +17,7 @@ from packs.wire.lists import Page, PageRef, read_content_list, read_kill_list
 from packs.wire.paths import head_path, list_path, root_path
 
 # Bounds one check. The next goes on from there.
-_MOST_NEW_ROOTS = 256
+_MAX_NEW_ROOTS = 256
 
 
 class Refresh:
@@ -66,7 +66,7 @@ class Refresh:
             return page
 
         with self._sweeper.protect({list_path(ref.hash): ref.size for ref in refs}):
-            pages = side_by_side(fetch_page, refs, self._app.limits.connections)
+            pages = parallel_map(fetch_page, refs, self._app.limits.connections)
             adopted = AdoptedList(
                 channel=head.channel,
                 order=head.order,
@@ -82,7 +82,7 @@ class Refresh:
     def _take_new_roots(self) -> None:
         """To the last, even if an earlier one would do for the head: a later one may retire its key."""
         with suppress(Missing):
-            for _ in range(_MOST_NEW_ROOTS):
+            for _ in range(_MAX_NEW_ROOTS):
                 if not self._take_next_root():
                     break
 

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from packs.wire.fields import HASH, ITEM, Fields, sha256
+from packs.names import ITEM
+from packs.wire.fields import HASH, Fields, sha256
 
 
 @dataclass(frozen=True, slots=True)

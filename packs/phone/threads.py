@@ -15,7 +15,7 @@ def in_background(work: Callable[[], object]) -> threading.Thread:
     return thread
 
 
-def side_by_side(work: Callable[[T], R], values: Sequence[T], width: int) -> list[R]:
+def parallel_map(work: Callable[[T], R], values: Sequence[T], width: int) -> list[R]:
     """`map`, at most `width` at a time. After an error nothing more is begun, and the error is raised."""
     queue = deque(enumerate(values))
     results: dict[int, R] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from packs.phone.install import Target
-from packs.phone.shelf import Shelf
+from packs.phone.playable import Shelf
 
 
 def best_offers(shelf: Shelf, items: Iterable[str]) -> list[Target]:

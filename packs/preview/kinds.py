@@ -2,7 +2,7 @@
 
 from packs.model.content import Content
 from packs.preview.reel import Options, Reel
-from packs.sim.shared import as_played
+from packs.runtime.variation import as_played
 
 
 def reel_of(content: Content, options: Options) -> Reel:

@@ -27,7 +27,7 @@ _SYSTEM_FONTS = (
 )
 _PROBE_SIZE = 32
 # Larger letters are scaled up from this size, and longer text is cut, so that one text's image stays small.
-_LARGEST_SIZE, _MOST_CHARACTERS, _MOST_PIXELS = 256, 240, 4_000_000
+_LARGEST_SIZE, _MAX_CHARACTERS, _MAX_PIXELS = 256, 240, 4_000_000
 
 
 def text_size(text: str, size: float, font: bytes | None = None) -> tuple[float, float]:
@@ -41,14 +41,14 @@ def lettering(text: Text, pixels: float) -> tuple[Image.Image, float]:
     printable = _printable(text.text)
     lines = printable.split("\n")
     ems = 2 * len(lines) * max(1, *map(len, lines))
-    size = max(4, int(min(pixels, _LARGEST_SIZE, (_MOST_PIXELS / ems) ** 0.5)))
+    size = max(4, int(min(pixels, _LARGEST_SIZE, (_MAX_PIXELS / ems) ** 0.5)))
     return _letters(printable, text.font, size, text.fill, text.outline, text.align), size / text.size
 
 
 def _printable(text: str) -> str:
     return "".join(
         " " if unicodedata.category(letter) in ("Cc", "Cs") and letter != "\n" else letter
-        for letter in text[:_MOST_CHARACTERS]
+        for letter in text[:_MAX_CHARACTERS]
     )
 
 

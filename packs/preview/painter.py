@@ -7,9 +7,9 @@ from itertools import chain, pairwise
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance
 
 from packs.preview.colours import BLACK, channels, fade
-from packs.preview.effort import check_coats, check_shapes, shape_count
 from packs.preview.geometry import Transform, bounds, cut_to, outline
 from packs.preview.lettering import lettering
+from packs.preview.limits import check_coats, check_shapes, shape_count
 from packs.preview.scene import (
     Capsule,
     Grade,
@@ -32,14 +32,14 @@ Region = tuple[int, int, int, int]
 Outlines = list[list[Point]]
 
 # Bounds the memory of the oversized canvas. Large pictures need less oversampling to look smooth.
-_MOST_CANVAS_PIXELS = 17_000_000
+_MAX_CANVAS_PIXELS = 17_000_000
 _PIXELS = Transform(1, 0, 0, 1, 0, 0)
 
 
 def paint(scene: Scene, size: Size, *, oversample: int = 3) -> Image.Image:
     """An RGB image of the scene."""
     check_shapes(shape_count(scene.shapes + scene.overlay))
-    oversample = max(1, min(oversample, math.isqrt(_MOST_CANVAS_PIXELS // (size[0] * size[1]))))
+    oversample = max(1, min(oversample, math.isqrt(_MAX_CANVAS_PIXELS // (size[0] * size[1]))))
     width, height = size[0] * oversample, size[1] * oversample
     canvas = _Canvas(_background(scene.background, size, oversample))
     screen = Transform(height, 0, 0, -height, width / 2, height / 2)

@@ -10,7 +10,7 @@ from packs.preview.colours import Colour, channels, mix
 from packs.preview.scene import Gradient
 
 RAMP = 256
-_LONGEST_SPRITE_SIDE = 2048
+_MAX_SPRITE_SIDE = 2048
 
 
 @lru_cache(maxsize=256)
@@ -46,7 +46,7 @@ def sprite_image(data: bytes, tint: Colour | None = None) -> Image.Image:
         # Converting 16-bit grey would clip it to white.
         image = image.point(lambda level: level / 257).convert("L")
     image = image.convert("RGBA")
-    image.thumbnail((_LONGEST_SPRITE_SIDE, _LONGEST_SPRITE_SIDE))
+    image.thumbnail((_MAX_SPRITE_SIDE, _MAX_SPRITE_SIDE))
     return image
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from packs.base.wording import counted
+from packs.base.hints import counted
 from packs.engine.specs import TIERS, Effect, Param
 from packs.gate.cost import cost_on
 from packs.gate.size import bytes_by_platform
-from packs.model.content import Content, Part
+from packs.model.content import BoundBlock, Content
 from packs.model.document import Endpoint, Wire
 from packs.review.explain import files_in_words
+from packs.review.format_values import fields_of, joined, sort_of, value_in_words
 from packs.review.sentences import Speaker
-from packs.review.words import fields_of, joined, sort_of, value_in_words
 
 Area = Literal["document", "block", "logic", "asset", "pin"]
 Action = Literal["added", "removed", "changed", "renamed"]
@@ -79,10 +79,10 @@ class Diff:
 
 def diff(old: Content, new: Content) -> Diff:
     speakers = Speaker(old), Speaker(new)
-    renamed = _renames((*old.parts, *old.nodes), (*new.parts, *new.nodes))
+    renamed = _renames((*old.blocks, *old.nodes), (*new.blocks, *new.nodes))
     changes = (
         *_document(old, new),
-        *_parts("block", old.parts, new.parts, speakers, renamed),
+        *_parts("block", old.blocks, new.blocks, speakers, renamed),
         *_parts("logic", old.nodes, new.nodes, speakers, renamed),
         *_wires(old.document.wires, new.document.wires, speakers, renamed),
         *_assets(old, new),
@@ -113,10 +113,10 @@ def _document(old: Content, new: Content) -> Iterator[Change]:
         yield _changed("document", "engine API", str(old.api), str(new.api))
 
 
-def _renames(old: Sequence[Part], new: Sequence[Part]) -> Mapping[str, str]:
+def _renames(old: Sequence[BoundBlock], new: Sequence[BoundBlock]) -> Mapping[str, str]:
     """Old id to new, where a part went and another came that is the same in all else."""
 
-    def likeness(part: Part) -> str:
+    def likeness(part: BoundBlock) -> str:
         return repr((part.spec.type, part.gore, part.p))
 
     old_ids, new_ids = {part.id for part in old}, {part.id for part in new}
@@ -130,8 +130,8 @@ def _renames(old: Sequence[Part], new: Sequence[Part]) -> Mapping[str, str]:
 
 def _parts(
     area: Area,
-    old: Sequence[Part],
-    new: Sequence[Part],
+    old: Sequence[BoundBlock],
+    new: Sequence[BoundBlock],
     speakers: tuple[Speaker, Speaker],
     renamed: Mapping[str, str],
 ) -> Iterator[Change]:

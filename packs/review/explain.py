@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from packs.animation.playback import Conditions, Playback
+from packs.base.hints import counted
 from packs.base.units import format_quantity
-from packs.base.wording import counted
-from packs.model.content import ANY_PLATFORM, Content, Part
+from packs.model.content import ANY_PLATFORM, BoundBlock, Content
 from packs.model.document import Endpoint
-from packs.model.walking import walk
+from packs.model.traversal import walk
+from packs.review.format_values import joined
 from packs.review.sentences import Speaker
-from packs.review.words import joined
-from packs.sim.figures.showing import Conditions, Showing
 
 _NOUNS = {"map": "a map", "film": "a kill film", "skin": "a skin", "taunt": "a taunt"}
 # The behaviours that a summary counts, and what it calls a block that has one.
@@ -56,9 +56,9 @@ def explain(content: Content) -> Explanation:
     speaker, document = Speaker(content), content.document
     play = "What changes play" if document.kind == "map" else "What is the same for every player"
     sections = {
-        play: (speaker.part(part) for part in content.parts if part.spec.effect == "sim"),
+        play: (speaker.part(part) for part in content.blocks if part.spec.effect == "sim"),
         "How it looks and sounds": (
-            speaker.part(part) for part in content.parts if part.spec.effect == "look"
+            speaker.part(part) for part in content.blocks if part.spec.effect == "look"
         ),
         "Cause and effect": _causes(content),
         "Cues": _cues(content),
@@ -85,16 +85,16 @@ def _summary(content: Content) -> str:
         width, height = (frame.slots[f"{axis}1"] - frame.slots[f"{axis}0"] for axis in "xy")
         extent = f", {format_quantity(width, 'length')} by {format_quantity(height, 'length')}"
     if any(content.having("running-time")):
-        showing = Showing(content, Conditions())
+        showing = Playback(content, Conditions())
         extent = f", {_time(showing.playing_length)} long"
         if showing.playing_length != showing.length:
             extent += f" on screen ({_time(showing.length)} of story time, in which its blocks are timed)"
     counts = Counter({"spawn": sum(len(bound.slots["points"]) for _, bound in content.having("spawn"))})
-    for part in content.parts:
+    for part in content.blocks:
         counts.update(next(([_HIGHLIGHTS[name]] for name in _HIGHLIGHTS if part.behaviour(name)), ()))
     counts.update({"wire": len(document.wires), "asset": len(content.assets)})
     has = [counted(count, noun) for noun, count in counts.items() if count]
-    made_of = f"{counted(len(content.parts), 'block')}" + (f", with {joined(has)}" if has else "")
+    made_of = f"{counted(len(content.blocks), 'block')}" + (f", with {joined(has)}" if has else "")
     return f"{document.title} ({content.item}) is {_NOUNS[document.kind]}{extent}: {made_of}."
 
 
@@ -140,7 +140,7 @@ def _cues(content: Content) -> Iterator[str]:
             yield f"At {_time(cue['at'])}, {part.id}.{cue['name']} {joined(does)}."
 
 
-def _transitions(node: Part) -> Iterator[str]:
+def _transitions(node: BoundBlock) -> Iterator[str]:
     machine = node.behaviour("machine")
     for way in machine.slots["transitions"] if machine else ():
         waits = [f"after {_time(way['after'])}"] if way.get("after") else []
@@ -151,7 +151,7 @@ def _transitions(node: Part) -> Iterator[str]:
 def asset_users(content: Content) -> Mapping[str, list[str]]:
     """The blocks that name each asset."""
     users: dict[str, dict[str, None]] = {name: {} for name in content.assets}
-    for part in content.parts if users else ():
+    for part in content.blocks if users else ():
         for param, value, _ in walk(part.spec.params, part.p, ""):
             if param.type == "asset":
                 users[value][part.id] = None

@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from packs.analysis.formula_ranges import formula_range
 from packs.base.findings import Finding, pointer
 from packs.base.units import format_quantity
 from packs.gate.glyphs import doubtful_glyphs
 from packs.model.content import Content
 from packs.model.formula import Formula
 from packs.model.libraries import entries_of
-from packs.model.walking import Visit, walk
+from packs.model.traversal import Visit, walk
 from packs.review.explain import asset_users
+from packs.review.format_values import formula_text, value_in_words
 from packs.review.lint_logic import lint_logic
-from packs.review.words import formula_text, value_in_words
-from packs.sim.maps.geometry import Box
-from packs.sim.maps.layout import Layout
-from packs.sim.ranges import formula_range
-from packs.sim.values import Env, resolve
+from packs.runtime.maps.definition import Layout
+from packs.runtime.maps.geometry import Box
+from packs.runtime.values import Env, resolve
 
 
 def lint(content: Content) -> list[Finding]:
-    visits = [visit for part in content.parts for visit in walk(part.spec.params, part.p, f"{part.path}/p")]
+    visits = [visit for part in content.blocks for visit in walk(part.spec.params, part.p, f"{part.path}/p")]
     read = {
         id for _, value, _ in visits if isinstance(value, Formula) for each in value.inputs for id in each.ids
     }
@@ -81,7 +81,7 @@ def _unread_numbers(content: Content, read: set[str]) -> Iterator[Finding]:
 def _libraries(content: Content, visits: list[Visit]) -> Iterator[Finding]:
     """A `use` leaves only its value behind, so an entry counts as used if any other block has that value."""
     entries = [
-        (part, entry) for part in content.parts for bound in part.behaviours for entry in entries_of(bound)
+        (part, entry) for part in content.blocks for bound in part.behaviours for entry in entries_of(bound)
     ]
     holders = {part.path for part, _ in entries}
     values = {
@@ -107,10 +107,13 @@ def _duplicates(content: Content) -> Iterator[Finding]:
     # Twins that are wired or named apart, or that draw their own random numbers, do different things.
     apart = {end.owner for wire in content.document.wires for end in (wire.source, wire.target)}
     apart |= {
-        v for part in content.parts for p, v, _ in walk(part.spec.params, part.p, "") if p.type == "reference"
+        v
+        for part in content.blocks
+        for p, v, _ in walk(part.spec.params, part.p, "")
+        if p.type == "reference"
     }
     first: dict[str, str] = {}
-    for part in content.parts:
+    for part in content.blocks:
         if part.id not in apart and not part.behaviour("noise"):
             twin = first.setdefault(repr((part.spec.type, part.gore, part.p)), part.id)
             if twin != part.id:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Set
 
+from packs.analysis.signal_ranges import SignalRange, possible_signals, reachable_states
 from packs.base.findings import Finding, pointer
-from packs.model.content import Content, Part
+from packs.model.content import BoundBlock, Content
 from packs.model.document import Endpoint
-from packs.model.graph import ports_of, workings
-from packs.review.words import joined
-from packs.sim.possible import Span, possible_signals, reachable_states
+from packs.model.graph import node_behaviour, ports_of
+from packs.review.format_values import joined
 
 # The inputs without which a node does nothing. One from each group will do.
 _NEEDS = {
@@ -27,7 +27,7 @@ def lint_logic(content: Content, read: Set[str]) -> Iterator[Finding]:
     wires = content.document.wires
     driven, driving = {wire.target for wire in wires}, {wire.source for wire in wires}
     heard = {end.owner for end in driving}
-    for part in content.parts:
+    for part in content.blocks:
         yield from _idle_block(part, driven, heard)
         yield from _unused_cues(part, driving)
     idle = [finding for node in content.nodes for finding in _idle_node(node, driven, heard | read)]
@@ -36,11 +36,11 @@ def lint_logic(content: Content, read: Set[str]) -> Iterator[Finding]:
     yield from idle or [*_stuck_nodes(content, spans)] or _dead_sinks(content, spans)
 
 
-def _ports(part: Part, direction: str) -> list[str]:
+def _ports(part: BoundBlock, direction: str) -> list[str]:
     return [f"{part.id}.{port.name}" for port in ports_of(part).values() if port.direction == direction]
 
 
-def _idle_block(part: Part, driven: Set[Endpoint], heard: Set[str]) -> Iterator[Finding]:
+def _idle_block(part: BoundBlock, driven: Set[Endpoint], heard: Set[str]) -> Iterator[Finding]:
     if part.behaviour("sensor") and part.id not in heard:
         yield Finding(
             rule="unwired-trigger",
@@ -65,7 +65,7 @@ def _idle_block(part: Part, driven: Set[Endpoint], heard: Set[str]) -> Iterator[
             )
 
 
-def _unused_cues(part: Part, driving: Set[Endpoint]) -> Iterator[Finding]:
+def _unused_cues(part: BoundBlock, driving: Set[Endpoint]) -> Iterator[Finding]:
     schedule = part.behaviour("schedule")
     for index, cue in enumerate(schedule.slots["cues"] if schedule else ()):
         if schedule and cue.get("phase") is None and Endpoint(part.id, cue["name"]) not in driving:
@@ -77,11 +77,11 @@ def _unused_cues(part: Part, driving: Set[Endpoint]) -> Iterator[Finding]:
             )
 
 
-def _idle_node(node: Part, driven: Set[Endpoint], used: Set[str]) -> Iterator[Finding]:
+def _idle_node(node: BoundBlock, driven: Set[Endpoint], used: Set[str]) -> Iterator[Finding]:
     if node.id not in used:
         hint = f"Add a wire from {joined(_ports(node, 'out'), 'or')}, or remove it."
         yield Finding(rule="unused-node", path=node.path, found=f"Nothing reads {node.id}", hint=hint)
-    if (bound := workings(node)) is None or bound.slots.get("autostart"):
+    if (bound := node_behaviour(node)) is None or bound.slots.get("autostart"):
         return
     groups = [[bound.ports.get(name, name) for name in group] for group in _NEEDS.get(bound.name, ())]
     if bound.name == "machine":
@@ -104,9 +104,9 @@ def _idle_node(node: Part, driven: Set[Endpoint], used: Set[str]) -> Iterator[Fi
             yield Finding(rule="unwired-input", path=node.path, found=f"No wire goes to {ports}", hint=hint)
 
 
-def _stuck_nodes(content: Content, spans: Mapping[str, Span]) -> Iterator[Finding]:
+def _stuck_nodes(content: Content, spans: Mapping[str, SignalRange]) -> Iterator[Finding]:
     for node in content.nodes:
-        bound = workings(node)
+        bound = node_behaviour(node)
         outputs = (spans[port] for port in _ports(node, "out") if port in spans)
         if bound and bound.name in _REMEMBERING and all(span.low == span.high for span in outputs):
             yield Finding(
@@ -118,7 +118,7 @@ def _stuck_nodes(content: Content, spans: Mapping[str, Span]) -> Iterator[Findin
             )
 
 
-def _dead_sinks(content: Content, spans: Mapping[str, Span]) -> Iterator[Finding]:
+def _dead_sinks(content: Content, spans: Mapping[str, SignalRange]) -> Iterator[Finding]:
     wires = content.document.wires
     nodes = {node.id for node in content.nodes}
     for index, wire in enumerate(wires):

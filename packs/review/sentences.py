@@ -6,12 +6,12 @@ from typing import Any
 
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.specs import Param
-from packs.model.content import Bound, Content, Part
+from packs.model.content import BoundBehaviour, BoundBlock, Content
 from packs.model.document import Wire
 from packs.model.graph import ports_of
-from packs.review.idle import idle_slots
-from packs.review.phrases import PHRASES
-from packs.review.words import fields_in_words, joined, sort_of, value_in_words
+from packs.review.behaviour_templates import PHRASES
+from packs.review.format_values import fields_in_words, joined, sort_of, value_in_words
+from packs.review.unused_slots import idle_slots
 
 _SLOT = re.compile(r"\{(\w+)([!?]?)(?:=(\w*))?\}")
 
@@ -19,14 +19,14 @@ _SLOT = re.compile(r"\{(\w+)([!?]?)(?:=(\w*))?\}")
 class Speaker:
     def __init__(self, content: Content) -> None:
         document = content.document
-        self._parts = {part.id: part for part in (*content.parts, *content.nodes)}
+        self._parts = {part.id: part for part in (*content.blocks, *content.nodes)}
         self._nodes = {node.id for node in content.nodes}
         self._written = {block.id: block.p for block in (*document.blocks, *document.nodes)}
         self._wired: dict[str, set[str]] = {id: set() for id in self._parts}
         for wire in document.wires:
             self._wired[wire.target.owner].add(wire.target.port)
 
-    def part(self, part: Part) -> str:
+    def part(self, part: BoundBlock) -> str:
         """What its behaviours do, and then every other parameter that its author set."""
         clauses: list[str] = []
         said = {part.spec.tag}
@@ -50,11 +50,11 @@ class Speaker:
             if values
         )
 
-    def _values(self, part: Part, names: Set[str]) -> str:
+    def _values(self, part: BoundBlock, names: Set[str]) -> str:
         """Those of the named parameters that its author set."""
         return fields_in_words(part.spec.params, {n: part.p[n] for n in self._written[part.id] if n in names})
 
-    def _phrases(self, part: Part, bound: Bound) -> tuple[str, ...]:
+    def _phrases(self, part: BoundBlock, bound: BoundBehaviour) -> tuple[str, ...]:
         if bound.name == "compare" and bound.ports.get("b") in self._wired[part.id]:
             return ("compares a with b by {is}",)
         if bound.name == "power" and bound.ports.get("on") in self._wired[part.id]:
@@ -72,7 +72,7 @@ class Speaker:
         }[signal]
 
 
-def _clause(phrase: str, part: Part, bound: Bound) -> str | None:
+def _clause(phrase: str, part: BoundBlock, bound: BoundBehaviour) -> str | None:
     if not all(
         _holds(bound.slots[slot], mark, wanted)
         for slot, mark, wanted in map(re.Match.groups, _SLOT.finditer(phrase))
@@ -92,7 +92,7 @@ def _holds(value: Any, mark: str, wanted: str | None) -> bool:
     return value is not None if mark == "!" else bool(value)
 
 
-def _slot_in_words(part: Part, bound: Bound, slot: str) -> str:
+def _slot_in_words(part: BoundBlock, bound: BoundBehaviour, slot: str) -> str:
     if slot in bound.params:
         return value_in_words(part.spec.params[bound.params[slot]], bound.slots[slot])
     declared, value = BEHAVIOURS[bound.name].slots[slot], bound.slots[slot]

@@ -3,10 +3,11 @@
 from dataclasses import asdict, dataclass
 from typing import Self
 
+from packs.names import ITEM
 from packs.wire.channels import CHANNELS, Channel
 from packs.wire.dsse import Signed
 from packs.wire.errors import BadSignature, Malformed
-from packs.wire.fields import HASH, ITEM, Fields, decode, encode
+from packs.wire.fields import HASH, Fields, decode, encode
 from packs.wire.keys import PUBLIC_KEY, Signer
 from packs.wire.root import Role, Root
 

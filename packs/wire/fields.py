@@ -12,7 +12,6 @@ FORMAT = 1
 # The largest integer that every JSON library reads exactly.
 MAX_INTEGER = 2**53 - 1
 HASH = re.compile(r"[0-9a-f]{64}")
-ITEM = re.compile(r"[a-z][a-z0-9-]{0,31}/[a-z0-9][a-z0-9._-]{0,63}")
 # JSON can escape NUL, which PostgreSQL cannot store, and half a character, which UTF-8 cannot hold.
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Self
 
+from packs.names import ITEM
 from packs.wire.errors import Malformed
-from packs.wire.fields import HASH, ITEM, decode, encode, sha256
+from packs.wire.fields import HASH, decode, encode, sha256
 from packs.wire.offers import Entry
 
 # An item keeps its page for life, so one change costs a phone one page.

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Self
 
-from packs.wire.fields import HASH, ITEM, Fields
+from packs.names import ITEM
+from packs.wire.fields import HASH, Fields
 from packs.wire.pack import for_platform
 
 BUCKETS = 10_000

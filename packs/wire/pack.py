@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
-from packs.wire.fields import FORMAT, HASH, ITEM, Fields, decode
+from packs.names import ITEM
+from packs.wire.fields import FORMAT, HASH, Fields, decode
 
 # The key that stands for every platform that has no key of its own.
 ANY_PLATFORM = "*"

@@ -3,9 +3,10 @@
 from dataclasses import asdict, dataclass
 from typing import Self
 
+from packs.names import ITEM
 from packs.wire.dsse import Signed
 from packs.wire.errors import BadSignature
-from packs.wire.fields import HASH, ITEM, decode, encode
+from packs.wire.fields import HASH, decode, encode
 from packs.wire.keys import Signer
 
 SUBMISSION_TYPE = "application/vnd.packhouse.submission+json"

@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from packs.base.findings import Refusal
-from packs.build.identity import profile_hash
 from packs.documents.profiles import check_profile
-from packs.engine.evolution import removals
+from packs.engine.checks.compatibility import removals
 from packs.engine.loading import builtin_profile, profile_from_json
 from packs.engine.profile import Profile
+from packs.packing.hashes import profile_hash
 from registry.audit import record
 from registry.locks import release_lock
 from registry.models import EngineProfile, Revision

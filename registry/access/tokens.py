@@ -14,7 +14,7 @@ from registry.models import Author, Token
 from registry.policy import Action, Principal, require
 
 DEFAULT_DAYS = 90
-MOST_DAYS = 730
+MAX_DAYS = 730
 # Lets a secret scanner, and a person, tell what the string is.
 _PREFIX = "ph_"
 
@@ -22,8 +22,8 @@ _PREFIX = "ph_"
 def issue_token(principal: Principal, author: Author, *, days: int = DEFAULT_DAYS) -> tuple[Token, str]:
     """The token's row, and its secret, which cannot be had again."""
     require(principal, Action.ADMINISTER)
-    if not 1 <= days <= MOST_DAYS:
-        hint = f"Let it last from 1 to {MOST_DAYS} days."
+    if not 1 <= days <= MAX_DAYS:
+        hint = f"Let it last from 1 to {MAX_DAYS} days."
         raise Refusal(Finding(rule="bad-request", found=f"A token cannot last {days} days", hint=hint))
     secret = _PREFIX + secrets.token_urlsafe(32)
     with release_lock():

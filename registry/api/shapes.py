@@ -8,7 +8,7 @@ from rest_framework import serializers as s
 
 from registry import models
 from registry.releases.plans import Plan
-from registry.statuses import Stand, statuses
+from registry.releases.revision_status import RevisionState, statuses
 
 
 class Shape(s.Serializer[Any]):
@@ -81,7 +81,7 @@ class Kill(Shape):
 class Status(Revision):
     """A revision, and where it stands."""
 
-    status = s.ChoiceField([stand.value for stand in Stand])
+    status = s.ChoiceField([stand.value for stand in RevisionState])
     channels = s.DictField(child=Offer())
     release = Release(
         source="last_request", allow_null=True, help_text="The last request for live that held it."

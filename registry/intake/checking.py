@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from packs.base.findings import Finding, Refusal
-from packs.build.building import COMPILER_VERSION
-from packs.build.identity import profile_hash
+from packs.packing.building import COMPILER_VERSION
+from packs.packing.hashes import profile_hash
 from packs.wire import submission as wire
 from registry.access.profiles import current_profile
 from registry.audit import record
@@ -15,7 +15,7 @@ from registry.locks import exclusive, release_lock
 from registry.models import Revision, Submission
 from registry.policy import Principal
 
-MOST_ATTEMPTS = 3
+MAX_ATTEMPTS = 3
 
 
 def check_pending() -> None:
@@ -39,8 +39,8 @@ def _attempt(submission: Submission) -> None:
 
 
 def _check(submission: Submission) -> None:
-    if submission.attempts > MOST_ATTEMPTS:
-        raise did_not_finish(f"was cut off {MOST_ATTEMPTS} times")
+    if submission.attempts > MAX_ATTEMPTS:
+        raise did_not_finish(f"was cut off {MAX_ATTEMPTS} times")
     claim = wire.Submission.verify(bytes(submission.signed), submission.key.public)
     profile = profile_hash(current_profile())
     title, report = _examine(claim)

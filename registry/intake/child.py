@@ -21,8 +21,8 @@ class _Blobs:
 
 def examine(profile: Profile, *, pack: str, source: str) -> dict[str, Any]:
     """Compile the source to the pack that was sent, and gate it."""
-    from packs.build.building import build
-    from packs.gate.running import run_gate
+    from packs.gate.run import run_gate
+    from packs.packing.building import build
     from packs.wire.pack import Pack
 
     sent = Pack.from_bytes(Path(pack).read_bytes())
@@ -41,8 +41,8 @@ def examine(profile: Profile, *, pack: str, source: str) -> dict[str, Any]:
 
 
 def render(profile: Profile, *, pack: str) -> list[dict[str, str]]:
-    from packs.build.opening import open_pack
-    from packs.preview.review import review_pictures
+    from packs.packing.opening import open_pack
+    from packs.preview.review_pictures import review_pictures
 
     return [
         {

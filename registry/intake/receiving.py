@@ -16,9 +16,9 @@ from registry.access.keys import require_unrevoked
 from registry.errors import Conflict, Forbidden
 from registry.jobs import Job, nudge
 from registry.models import AuthorKey, Blob, Revision, Submission, Token
+from registry.pack_source import blob_bytes
 from registry.policy import Action, Principal, require
 from registry.releases.kills import refuse_killed
-from registry.sources import blob_bytes
 
 # No file can be larger than a whole pack with its assets may be, and a document is smaller still.
 MAX_BLOB_BYTES = 5_000_000

@@ -14,12 +14,12 @@ from django.utils.module_loading import import_string
 class Job(Enum):
     """Each has a lane of its own, so that a kill never waits behind a gate or a slow webhook."""
 
-    PUBLISH = ("registry.publisher.publish_pending", 5)
-    SWEEP = ("registry.sweep.sweep", 2)
+    PUBLISH = ("registry.publishing.publisher.publish_pending", 5)
+    SWEEP = ("registry.jobs.periodic.sweep", 2)
     NOTIFY = ("registry.webhooks.deliver_pending", 10)
     INTAKE = ("registry.intake.checking.check_pending", 5)
     PREVIEW = ("registry.intake.previews.render_pending", 10)
-    TIDY = ("registry.tidying.tidy", 600)
+    TIDY = ("registry.jobs.retention.tidy", 600)
 
     def __init__(self, function: str, every_seconds: int) -> None:
         self.function = function

@@ -11,12 +11,12 @@ from packs.wire.fields import sha256
 from packs.wire.keys import Signer
 from packs.wire.paths import asset_path, envelope_path, hash_in, pack_path
 from packs.wire.root import Root
-from registry.listing import is_required
 from registry.locks import release_lock
 from registry.models import Blob, CdnFile, Offer, Revision
 from registry.publishing.files import upload
-from registry.releases.changes import change_offers
 from registry.releases.guards import known_channel
+from registry.releases.offer_order import is_required
+from registry.releases.publish_requests import change_offers
 from registry.signing.keyring import signer
 from registry.storage.interface import Storage
 

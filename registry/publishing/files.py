@@ -11,7 +11,7 @@ from packs.wire.fields import sha256
 from packs.wire.paths import hash_in, list_path
 from registry.locks import exclusive, release_lock
 from registry.models import CdnFile
-from registry.sources import blob_bytes
+from registry.pack_source import blob_bytes
 from registry.storage.interface import Storage
 
 # The folders of files that are named by their hash.

@@ -24,7 +24,7 @@ RUNAWAY_SEQ = 2**52
 
 
 @dataclass(slots=True)
-class Post:
+class ChannelHead:
     """A channel, and its head's file as the publisher found it."""
 
     channel: Channel
@@ -49,7 +49,7 @@ class Post:
 
 
 def update_head(
-    storage: Storage, post: Post, root: Root, content: wire.ListRef, *, anew: bool = False
+    storage: Storage, post: ChannelHead, root: Root, content: wire.ListRef, *, anew: bool = False
 ) -> None:
     """Unless it says so already, have the head name this list, this root and the kills of this moment.
 
@@ -98,7 +98,7 @@ def _has_files(says: wire.Head) -> bool:
     return CdnFile.objects.filter(path__in=paths, stored=True).count() == len(paths)
 
 
-def _swap(storage: Storage, post: Post, head: Head) -> None:
+def _swap(storage: Storage, post: ChannelHead, head: Head) -> None:
     if post.written:
         # A swap does not say which version it made.
         stored = storage.read(post.path)

@@ -13,11 +13,11 @@ from packs.wire.head import ListRef
 from packs.wire.lists import PAGE_ITEMS, PageRef, patch_page, write_content_list
 from packs.wire.offers import BUCKETS
 from packs.wire.root import Root
-from registry.listing import listed
 from registry.locks import release_lock
 from registry.models import Channel, ListVersion, Offer, Page, Slot
 from registry.publishing.entries import upload_entries
 from registry.publishing.files import list_file, recorded_list, upload
+from registry.releases.offer_order import listed
 from registry.releases.offers import by_item
 from registry.releases.plans import percent
 from registry.storage.interface import Storage

@@ -16,13 +16,13 @@ from packs.wire.lists import read_kill_list
 from packs.wire.offers import BUCKETS
 from packs.wire.paths import envelope_path, hash_in, head_path, list_path, pack_path, root_path
 from registry import queries
-from registry.listing import is_required, listed
 from registry.models import CdnFile, Channel, Controls, Head, Kill, Offer, Recovery, Root
-from registry.publisher import publish_pending
 from registry.publishing.files import batches, publisher_lock, recorded_list, upload
-from registry.publishing.reach import files_of_lists
-from registry.publishing.survey import upload_again
+from registry.publishing.publisher import publish_pending
+from registry.publishing.read_cdn_heads import upload_again
+from registry.publishing.referenced_files import files_of_lists
 from registry.releases.guards import FROZEN, refuse_frozen
+from registry.releases.offer_order import is_required, listed
 from registry.releases.offers import by_item, with_revisions
 from registry.storage import cdn_storage
 from registry.storage.cloudflare import purge

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from packs.wire.channels import INCLUDES
 from registry.audit import record
-from registry.listing import for_everyone, listed
 from registry.models import Offer, Release, Revision
 from registry.policy import Principal
-from registry.releases.changes import change_offers
 from registry.releases.guards import known_channel
+from registry.releases.offer_order import for_everyone, listed
 from registry.releases.offers import by_item, is_backing, standing, with_revisions
+from registry.releases.publish_requests import change_offers
 from registry.releases.rollouts import end_if_empty
 
 

@@ -12,8 +12,8 @@ from registry.locks import release_lock
 from registry.models import Controls, Kill, Offer, Release, Revision
 from registry.policy import Action, Principal, require
 from registry.releases.cascade import Loss, losses, with_dependents, withdraw
-from registry.releases.changes import change_heads
 from registry.releases.guards import killed_findings, plain_text
+from registry.releases.publish_requests import change_heads
 from registry.releases.requesting import close
 from registry.webhooks import notify
 

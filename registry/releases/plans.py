@@ -11,7 +11,7 @@ from packs.base.findings import Finding, Refusal
 from packs.wire.offers import BUCKETS
 
 MAX_STAGES = 10
-LONGEST_STAGE = timedelta(days=90)
+MAX_STAGE_DURATION = timedelta(days=90)
 MAX_LOADS = 10**9
 
 _UNITS = {
@@ -57,8 +57,8 @@ class Plan:
         if self.stages[-1] != Stage(BUCKETS):
             _refuse("The plan does not end with everyone", "End it with 100%, with no time or loads.")
         for stage in self.stages[:-1]:
-            if not timedelta(0) < stage.duration <= LONGEST_STAGE or stage.duration % _UNITS["s"]:
-                hint = f"Give it a time of whole seconds, up to {LONGEST_STAGE.days} days."
+            if not timedelta(0) < stage.duration <= MAX_STAGE_DURATION or stage.duration % _UNITS["s"]:
+                hint = f"Give it a time of whole seconds, up to {MAX_STAGE_DURATION.days} days."
                 _refuse(f"The stage at {percent(stage.share)} lasts {stage.duration}", hint)
             if not 0 <= stage.loads <= MAX_LOADS:
                 _refuse(f"A stage waits for {stage.loads} loads", f"Ask for 0 to {MAX_LOADS:,}.")

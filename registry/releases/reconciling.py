@@ -15,17 +15,17 @@ from packs.wire.channels import CHANNELS, INCLUDES, Channel
 from packs.wire.dsse import Signed
 from registry.audit import record
 from registry.errors import Conflict
-from registry.listing import listed
 from registry.locks import release_lock
 from registry.models import Head, Kill, Offer, Recovery
 from registry.policy import Action, Principal, require
 from registry.publishing.files import publisher_lock
-from registry.publishing.survey import freeze, missing_files, survey, upload_again
+from registry.publishing.read_cdn_heads import freeze, missing_files, survey, upload_again
+from registry.publishing.roots import newest_root
 from registry.queries import catalogue, channel
 from registry.releases.cascade import Loss, losses, withdraw
 from registry.releases.kills import add_kills, carry_out, killing_of
+from registry.releases.offer_order import listed
 from registry.releases.offers import by_item
-from registry.roots import newest_root
 from registry.storage import cdn_storage
 
 _REASON = "the CDN did not offer it when the database was restored"

@@ -13,9 +13,9 @@ from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Channel, Offer, Release, Step
 from registry.policy import Action, Principal, require
-from registry.releases.changes import change_list, change_offers
 from registry.releases.guards import plain_text, refuse_frozen, reread
 from registry.releases.plans import Plan, percent
+from registry.releases.publish_requests import change_list, change_offers
 from registry.webhooks import notify
 
 

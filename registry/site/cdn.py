@@ -7,7 +7,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from packs.wire.paths import MISSING_CACHE_CONTROL, serving
-from registry.ranges import ranged
+from registry.http_range import ranged
 from registry.storage import cdn_storage
 
 

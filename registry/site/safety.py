@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection
 
 from packs.wire.root import Root
 from registry import models
-from registry.roots import root_keys_held
+from registry.publishing.roots import root_keys_held
 from registry.webhooks import can_sign
 
 

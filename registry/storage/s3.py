@@ -18,7 +18,7 @@ _COMPATIBLE = Config(
 )
 # R2 takes one write a second to a key.
 _PAUSE_SECONDS = 1.1
-_MOST_PAUSES = 3
+_MAX_PAUSES = 3
 
 
 class S3Storage:
@@ -93,7 +93,7 @@ class S3Storage:
 def _pause_if_told_to(response: Any, attempts: int, **_: Any) -> float | None:
     """boto3 retries time-outs and 5xx by itself, but neither a race (409) nor R2's rate limit (429)."""
     told = response is not None and response[0].status_code in (409, 429)
-    return _PAUSE_SECONDS if told and attempts <= _MOST_PAUSES else None
+    return _PAUSE_SECONDS if told and attempts <= _MAX_PAUSES else None
 
 
 @contextmanager

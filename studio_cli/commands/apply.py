@@ -22,19 +22,19 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal, pointer
-from packs.base.reader import MOST_BYTES, read_json
-from packs.base.source import Source, steps_of
-from packs.base.wording import listed, quoted
-from packs.documents.applying import apply_commands, things_named
-from packs.documents.changes import Thing, changes_between, describe_thing, overlapping
-from packs.documents.transactions import Transaction, read_transaction
-from studio_cli.context import Context
-from studio_cli.edits import changes_json, changes_text, read_editable
-from studio_cli.folders import read_bounded
-from studio_cli.history import History, source_hash
-from studio_cli.result import Result
-from studio_cli.scenarios import require_sound_scenarios
-from studio_cli.workspace import Named, Workspace, name_files, workspace_of
+from packs.base.hints import listed, quoted
+from packs.base.jsonc.reader import MAX_BYTES, read_json
+from packs.base.jsonc.source import Source, steps_of
+from packs.documents.edit.apply import apply_commands, things_named
+from packs.documents.edit.changes import Thing, changes_between, describe_thing, overlapping
+from packs.documents.edit.transaction import Transaction, read_transaction
+from studio_cli.editing.edits import changes_json, changes_text, read_editable
+from studio_cli.editing.history import History, source_hash
+from studio_cli.folder.document_paths import read_bounded
+from studio_cli.folder.workspace import Named, Workspace, name_files, workspace_of
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.scenarios import require_valid_scenarios
 
 _AGAIN = "Run `studio observe`, check that your edit still makes sense, and use the new hash."
 
@@ -70,7 +70,7 @@ def _read(ctx: Context, tx: str) -> tuple[bytes, str | None]:
         return tx.encode(errors="surrogatepass"), None
     # Under MCP, stdin carries the protocol.
     if tx == "-" and ctx.fence is None:
-        return sys.stdin.buffer.read(MOST_BYTES + 1), None
+        return sys.stdin.buffer.read(MAX_BYTES + 1), None
     return read_bounded(ctx.fenced(Path(tx))), tx
 
 
@@ -103,7 +103,7 @@ def _apply(workspace: Workspace, doc: Path, transaction: Transaction, *, check: 
         _require_apart([change.thing for change in changes], theirs)
         try:
             loaded = workspace.build(doc, after, edited)
-            require_sound_scenarios(loaded)
+            require_valid_scenarios(loaded)
         except Refusal as refusal:
             raise Refusal(*(_in_saved(each, source, edited, doc) for each in refusal.findings)) from None
         writes = after != before and not check

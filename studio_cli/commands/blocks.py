@@ -5,17 +5,18 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
-from packs.base.wording import quoted
-from packs.documents.examples import example_block
-from packs.documents.reference import markdown_pages, plain_text
-from packs.engine.declarations import declared_params
+from packs.base.hints import quoted
+from packs.documents.generate.block_reference import markdown_pages, plain_text
+from packs.documents.generate.examples import example_block
+from packs.engine.kinds import Kind
+from packs.engine.parse import declared_params
 from packs.engine.profile import Profile
-from packs.engine.searching import type_hint
-from packs.engine.specs import BlockSpec, Kind
-from studio_cli.context import Context
-from studio_cli.files import write_whole
-from studio_cli.result import Result
-from studio_cli.workspace import workspace_of
+from packs.engine.specs import BlockSpec
+from packs.engine.type_suggestions import type_hint
+from studio_cli.folder.files import write_whole
+from studio_cli.folder.workspace import workspace_of
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 def run(

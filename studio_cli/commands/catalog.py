@@ -9,10 +9,10 @@ from packs.wire.channels import Channel
 from packs.wire.fields import Fields
 from packs.wire.offers import Entry, Offer, Skip, why_skipped
 from packs.wire.pack import for_platform
-from studio_cli.client import RegistryFlag, TokenFlag, connect
-from studio_cli.context import Context
-from studio_cli.devices import ApiFlag, PlatformFlag, device_for
-from studio_cli.result import Result
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_for
+from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
 
 
 def run(

@@ -6,11 +6,11 @@ from typing import Annotated
 from packs.base.findings import Finding, Refusal
 from packs.model.content import Content
 from packs.review.diff import Diff, diff
-from studio_cli.context import Context
-from studio_cli.files import state_folder, write_whole
-from studio_cli.result import Result
-from studio_cli.settings import find_settings
-from studio_cli.sides import load_side
+from studio_cli.folder.files import state_folder, write_whole
+from studio_cli.folder.settings import find_settings
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.diff_operands import load_side
 
 _SIDE = "a file, a pack hash or ITEM@CHANNEL."
 
@@ -33,7 +33,7 @@ def run(
     changes = diff(before, after)
     picture = None
     if not no_picture and (out or changes.changes):
-        from packs.preview.review import before_and_after
+        from packs.preview.review_pictures import before_and_after
 
         beside = next((Path(side) for side in (new, old) if Path(side).exists()), Path.cwd())
         picture = (

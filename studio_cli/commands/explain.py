@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from packs.base.findings import Finding, nearest
 from packs.base.rules import all_rules
-from studio_cli.context import Context
-from studio_cli.result import Result
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 if TYPE_CHECKING:
-    from studio_cli.workspace import Loaded
+    from studio_cli.folder.workspace import Loaded
 
 _RULE_NAME = re.compile(r"[A-Za-z]+([-_][A-Za-z0-9]+)*")
 
@@ -25,7 +25,7 @@ def run(
     texts = [f"{each['rule']}: {each['meaning']}" for each in rules]
     documents: list[dict[str, Any]] = []
     if paths := [ctx.fenced(Path(word)) for word in what if word not in names]:
-        from studio_cli.skipping import each_source
+        from studio_cli.batch.incremental import each_source
 
         documents, mistakes = each_source(ctx, paths, "Explaining", _explain)
         errors += mistakes

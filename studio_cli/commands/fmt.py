@@ -4,13 +4,13 @@ from itertools import zip_longest
 from typing import Annotated, NamedTuple
 
 from packs.base.findings import Finding, Refusal
-from packs.documents.formatting import format_document
-from studio_cli.batches import each_document
-from studio_cli.context import Context
-from studio_cli.edits import require_editable
-from studio_cli.history import rewrite
-from studio_cli.result import Result
-from studio_cli.workspace import Docs, Named
+from packs.documents.edit.fmt import format_document
+from studio_cli.batch.run import each_document
+from studio_cli.editing.edits import require_editable
+from studio_cli.editing.history import rewrite
+from studio_cli.folder.workspace import Docs, Named
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 class _Outcome(NamedTuple):

@@ -4,12 +4,12 @@ A pack enters `test` or `live` only with a passed gate. The gate models the cont
 movement; it is not the game's physics or combat.
 """
 
-from packs.base.wording import listed
+from packs.base.hints import listed
 from packs.gate.report import SCOPE
-from studio_cli.context import Context
-from studio_cli.gating import Gated, gate_documents
-from studio_cli.result import Result
-from studio_cli.workspace import Docs, load_documents
+from studio_cli.batch.gating import Gated, gate_documents
+from studio_cli.folder.workspace import Docs, load_documents
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 def run(ctx: Context, docs: Docs) -> Result:

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name
-from studio_cli.context import Context
-from studio_cli.result import Result
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.client import RegistryFlag, TokenFlag, connect, item_name
 
 
 def run(

@@ -3,18 +3,18 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
+from packs.animation.rig import rig_of
 from packs.assets.takes import write_take
 from packs.base.findings import Finding, Refusal
 from packs.importers.bvh.converting import convert
 from packs.importers.bvh.drafting import ASSET, draft_film, draft_taunt
 from packs.importers.bvh.reading import MAX_BYTES
 from packs.importers.bvh.viewing import Side, UpAxis
-from packs.sim.figures.rig import rig_of
-from studio_cli.context import Context
-from studio_cli.drafts import DraftFile
-from studio_cli.folders import read_bounded
-from studio_cli.result import Result
-from studio_cli.workspace import in_file
+from studio_cli.editing.imported_drafts import DraftFile
+from studio_cli.folder.document_paths import read_bounded
+from studio_cli.folder.workspace import in_file
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 def run(

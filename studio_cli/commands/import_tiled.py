@@ -8,9 +8,9 @@ from packs.base.findings import Finding, Refusal
 from packs.base.units import format_quantity, parse_quantity
 from packs.importers.tiled.drafting import Choices, draft
 from packs.importers.tiled.reading import read_source
-from studio_cli.context import Context
-from studio_cli.drafts import DraftFile
-from studio_cli.result import Result
+from studio_cli.editing.imported_drafts import DraftFile
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 _SMALLEST_TILE, _LARGEST_TILE = 10, 20_000
 

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
-from packs.base.wording import counted
-from studio_cli.context import Context
-from studio_cli.files import write_new
-from studio_cli.folders import read_bounded
-from studio_cli.result import Result
-from studio_cli.settings import FILE_NAME, Settings, find_settings
+from packs.base.hints import counted
+from studio_cli.folder.document_paths import read_bounded
+from studio_cli.folder.files import write_new
+from studio_cli.folder.settings import FILE_NAME, Settings, find_settings
+from studio_cli.folder.workspace import Workspace
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 from studio_cli.starter.layout import CHECK_SCRIPT, starter_files
-from studio_cli.workspace import Workspace
 
 
 def run(

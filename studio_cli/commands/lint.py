@@ -6,13 +6,13 @@ Its findings are warnings, so it exits 2 when it has any.
 from typing import Any
 
 from packs.base.findings import Finding
-from packs.base.wording import counted
+from packs.base.hints import counted
 from packs.review.lint import lint
-from studio_cli.context import Context
-from studio_cli.result import Result
-from studio_cli.scenarios import require_sound_scenarios
-from studio_cli.skipping import each_source
-from studio_cli.workspace import Docs, Loaded
+from studio_cli.batch.incremental import each_source
+from studio_cli.folder.workspace import Docs, Loaded
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.scenarios import require_valid_scenarios
 
 
 def run(ctx: Context, docs: Docs) -> Result:
@@ -24,6 +24,6 @@ def run(ctx: Context, docs: Docs) -> Result:
 
 
 def _lint(loaded: Loaded) -> dict[str, Any]:
-    require_sound_scenarios(loaded)
+    require_valid_scenarios(loaded)
     found = sorted(map(loaded.locate, lint(loaded.content)), key=lambda finding: finding.line or 0)
     return {"warnings": [finding.to_json() for finding in found]}

@@ -3,11 +3,11 @@
 import sys
 from typing import Annotated
 
-from studio_cli.client import KeyFlag, RegistryFlag, connect
-from studio_cli.context import Context
-from studio_cli.home import save_login
-from studio_cli.identity import describe, enrolled_key
-from studio_cli.result import Result
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.client import KeyFlag, RegistryFlag, connect
+from studio_cli.remote.credentials import save_login
+from studio_cli.remote.identity import describe, enrolled_key
 
 
 def run(

@@ -7,9 +7,9 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-from studio_cli.context import Context
-from studio_cli.result import Result
-from studio_cli.settings import find_settings
+from studio_cli.folder.settings import find_settings
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 def run(

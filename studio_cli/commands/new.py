@@ -5,20 +5,20 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
-from packs.base.reader import read_json
-from packs.base.wording import choose, listed, quoted
-from packs.documents.blocks import slug
-from packs.documents.editing import Editor
-from packs.documents.formatting import format_document
-from packs.documents.listings import DOCUMENT_ID, DOCUMENT_ID_IN_WORDS
-from packs.documents.tree import Tree
+from packs.base.hints import choose, listed, quoted
+from packs.base.jsonc.edit_tree import Tree
+from packs.base.jsonc.reader import read_json
+from packs.documents.compiler.assets_and_deps import DOCUMENT_ID, DOCUMENT_ID_IN_WORDS
+from packs.documents.compiler.blocks import slug
+from packs.documents.edit.fmt import format_document
+from packs.documents.edit.text_edits import Editor
+from packs.engine.kinds import KINDS, Kind
 from packs.engine.profile import Profile
-from packs.engine.specs import Kind
-from packs.engine.templates import DEFAULT_TEMPLATES, templates
-from studio_cli.context import Context
-from studio_cli.files import names_a_file, write_new
-from studio_cli.result import Result
-from studio_cli.workspace import workspace_of
+from packs.engine.templates import templates
+from studio_cli.folder.files import names_a_file, write_new
+from studio_cli.folder.workspace import workspace_of
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 def run(
@@ -35,7 +35,7 @@ def run(
     path = out if out and names_a_file(out) else (out or Path()) / f"{id}.json"
     workspace = workspace_of(ctx, ctx.fenced(path))
     known = templates(kind, workspace.settings.profile)
-    name = template or DEFAULT_TEMPLATES[kind]
+    name = template or KINDS[kind].default_template
     if name not in known:
         found = f"No {kind} template is called {quoted(name)}"
         raise Refusal(

@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
-from packs.base.source import Lines, Source
-from packs.base.wording import choose, quoted
-from studio_cli.batches import each_document
-from studio_cli.context import Context
-from studio_cli.edits import one_or_all, printable, require_editable
-from studio_cli.folders import item_of
-from studio_cli.history import History, source_hash
-from studio_cli.result import Result
-from studio_cli.workspace import Docs, Named
+from packs.base.hints import choose, quoted
+from packs.base.jsonc.source import Lines, Source
+from studio_cli.batch.run import each_document
+from studio_cli.editing.edits import one_or_all, printable, require_editable
+from studio_cli.editing.history import History, source_hash
+from studio_cli.folder.document_paths import item_of
+from studio_cli.folder.workspace import Docs, Named
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 def run(

@@ -12,14 +12,14 @@ from typing import Annotated, Any, NamedTuple
 
 from packs.base.findings import Problem
 from packs.model.content import Content
-from studio_cli.batches import each_document
-from studio_cli.client import Client, connect
-from studio_cli.context import Context
-from studio_cli.downloads import Files, download_bytes, files_of
-from studio_cli.files import write_whole
-from studio_cli.result import Result
-from studio_cli.settings import Settings
-from studio_cli.workspace import Docs, Named
+from studio_cli.batch.run import each_document
+from studio_cli.folder.download_size import Files, download_bytes, files_of
+from studio_cli.folder.files import write_whole
+from studio_cli.folder.settings import Settings
+from studio_cli.folder.workspace import Docs, Named
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.client import Client, connect
 
 
 class _Packed(NamedTuple):

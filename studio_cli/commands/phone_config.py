@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.wire.channels import Channel
-from studio_cli.client import RegistryFlag, TokenFlag, connect
-from studio_cli.context import Context
-from studio_cli.files import write_whole
-from studio_cli.result import Result
+from studio_cli.folder.files import write_whole
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
 
 
 def run(

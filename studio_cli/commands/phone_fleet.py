@@ -14,11 +14,11 @@ from typing import Annotated, Any
 
 from packs.base.findings import Failure, Finding
 from packs.phone import Config, Device, Outcome, Phone, Status
-from studio_cli import phones as shared
-from studio_cli.context import Context
-from studio_cli.result import Result
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.phone import shared_flags as shared
 
-_MOST_PHONES = 100_000
+_MAX_PHONES = 100_000
 _AT_ONCE = 4
 
 
@@ -41,8 +41,8 @@ def run(
     api: shared.ApiFlag = None,
     seed: Annotated[int, "Decides the device ids and which loads fail."] = 0,
 ) -> Result:
-    if not 1 <= phones <= _MOST_PHONES:
-        raise shared.wrong_flag("--phones", phones, f"a number from 1 to {_MOST_PHONES}")
+    if not 1 <= phones <= _MAX_PHONES:
+        raise shared.wrong_flag("--phones", phones, f"a number from 1 to {_MAX_PHONES}")
     if not 0 <= failure_rate <= 1:
         raise shared.wrong_flag("--failure-rate", failure_rate, "a number from 0 to 1, such as 0.25")
     settings, items = shared.read_config(config), shared.check_items("--item", item)

@@ -12,20 +12,20 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from packs.base.findings import Finding, Refusal
-from packs.base.source import Source
-from packs.base.wording import listed, meant, quoted
-from packs.build.pins import cycle, open_pins
-from packs.documents.editing import Editor
-from packs.documents.listings import ITEM
-from packs.documents.tree import Tree
-from studio_cli.batches import each_document
-from studio_cli.client import connect
-from studio_cli.context import Context
-from studio_cli.edits import read_editable, require_editable
-from studio_cli.folders import item_of
-from studio_cli.history import rewrite
-from studio_cli.result import Result
-from studio_cli.workspace import Docs, Named, Workspace, in_file
+from packs.base.hints import listed, meant, quoted
+from packs.base.jsonc.edit_tree import Tree
+from packs.base.jsonc.source import Source
+from packs.documents.compiler.assets_and_deps import ITEM
+from packs.documents.edit.text_edits import Editor
+from packs.packing.pins import cycle, open_pins
+from studio_cli.batch.run import each_document
+from studio_cli.editing.edits import read_editable, require_editable
+from studio_cli.editing.history import rewrite
+from studio_cli.folder.document_paths import item_of
+from studio_cli.folder.workspace import Docs, Named, Workspace, in_file
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.client import connect
 
 
 class _Pin(NamedTuple):

@@ -14,25 +14,25 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from packs.base.findings import Finding, Refusal
+from packs.base.hints import listed, quoted
 from packs.base.units import TICKS_PER_SECOND, format_quantity
-from packs.base.wording import listed, quoted
 from packs.model.content import Content
-from packs.sim.maps.bots import STUCK
-from packs.sim.maps.director import ACTIONS, Director
-from packs.sim.maps.layout import FIGHTERS
-from packs.sim.maps.plans import Pace
-from packs.sim.maps.play import Match
-from packs.sim.scenarios import Stage
-from packs.sim.script import Command, mistake, parse_script, parse_time
-from studio_cli.batches import each_loaded
-from studio_cli.context import Context
-from studio_cli.result import Result
-from studio_cli.scenarios import theatre_of
-from studio_cli.skipping import Answer, each_pack
-from studio_cli.workspace import Loaded, load_documents
+from packs.playtest.bots.bot import STUCK
+from packs.playtest.bots.goals import Pace
+from packs.playtest.map_commands import ACTIONS, Director
+from packs.playtest.match import Match
+from packs.playtest.scenarios import ScenarioRun
+from packs.playtest.script import Command, mistake, parse_script, parse_time
+from packs.runtime.maps.definition import FIGHTERS
+from studio_cli.batch.incremental import Answer, each_pack
+from studio_cli.batch.run import each_loaded
+from studio_cli.folder.workspace import Loaded, load_documents
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.scenarios import scenario_host_for
 
 _LENGTH = 60 * TICKS_PER_SECOND
-_MOST_BOTS = 16
+_MAX_BOTS = 16
 _SCREENSHOT = (1280, 720)
 _NO_BOTS = Finding(
     rule="no-bots",
@@ -110,7 +110,7 @@ def _probe_all(
 
 
 def _probe(content: Content, commands: str, length: str | None, seed: int) -> dict[str, Any]:
-    theatre = theatre_of(content, seed=seed)
+    theatre = scenario_host_for(content, seed=seed)
     script = parse_script(commands, theatre.actions)
     if not script:
         found = f"{content.item} is not a map, so it has no bots to run, and there is no script"
@@ -139,8 +139,8 @@ def _end(script: Sequence[Command], length: str | None) -> int:
 def _bots(asked: int | None, script: Sequence[Command]) -> int:
     if asked is None:
         return 0 if any(command.acts for command in script) else FIGHTERS
-    if not 0 <= asked <= _MOST_BOTS:
-        hint, allowed = "Give --bots a number in that range.", f"from 0 to {_MOST_BOTS}"
+    if not 0 <= asked <= _MAX_BOTS:
+        hint, allowed = "Give --bots a number in that range.", f"from 0 to {_MAX_BOTS}"
         raise Refusal(Finding(rule="usage", found=f"--bots {asked}", allowed=allowed, hint=hint))
     return asked
 
@@ -162,7 +162,7 @@ def _play(
 
 
 def _follow(
-    stage: Stage, script: Sequence[Command], end: int, screenshot: Callable[[Path], None]
+    stage: ScenarioRun, script: Sequence[Command], end: int, screenshot: Callable[[Path], None]
 ) -> list[dict[str, Any]]:
     """The values that the script gets."""
     values = []
@@ -190,9 +190,9 @@ def _screenshot(ctx: Context, match: Match, seed: int, file: Path) -> None:
     from packs.preview.output import encode
     from packs.preview.painter import paint
     from packs.preview.reel import Options
-    from packs.sim.shared import as_played
-    from studio_cli.files import write_whole
-    from studio_cli.picture_flags import FORMATS
+    from packs.runtime.variation import as_played
+    from studio_cli.folder.files import write_whole
+    from studio_cli.pictures.flags import FORMATS
 
     if file.suffix.lower() not in FORMATS or not str(file).isprintable():
         raise mistake(

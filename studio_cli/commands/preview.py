@@ -7,17 +7,17 @@ from typing import Annotated
 from packs.engine.specs import GoreLevel, Tier
 from packs.preview.output import Format
 from packs.preview.reel import CameraMode, Options
-from studio_cli import picture_flags as flags
-from studio_cli.batches import each_loaded
-from studio_cli.context import Context
-from studio_cli.files import names_a_file
-from studio_cli.pictures import Pictures, Request, draw_if_changed
-from studio_cli.result import Result
-from studio_cli.workspace import Docs, Loaded, load_documents
+from studio_cli.batch.run import each_loaded
+from studio_cli.folder.files import names_a_file
+from studio_cli.folder.workspace import Docs, Loaded, load_documents
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.pictures import flags
+from studio_cli.pictures.writing import Pictures, Request, draw_if_changed
 
 FOLDER = "previews"
 _STILL_SIZE, _ANIMATION_SIZE = "1280x720", "640x360"
-_MOST_SHEET_FRAMES, _MOST_BOTS = 36, 8
+_MAX_SHEET_FRAMES, _MAX_BOTS = 36, 8
 
 
 def run(
@@ -62,18 +62,18 @@ def run(
             seed=seed,
             cam=cam,
             nav=nav,
-            bots=flags.read_count("--bots", bots, 0, _MOST_BOTS),
+            bots=flags.read_count("--bots", bots, 0, _MAX_BOTS),
         ),
         start=None if at is None else flags.read_time("--at", at),
         length=None if length is None else flags.read_time("--length", length, least=1),
-        frames=flags.read_count("--frames", frames, 1, _MOST_SHEET_FRAMES),
+        frames=flags.read_count("--frames", frames, 1, _MAX_SHEET_FRAMES),
         failures=failures,
     )
     loaded, errors = load_documents(ctx, docs)
     pictures = Pictures(ctx, request)
     if file and len(loaded) > 1:
-        if not sheet or len(loaded) > _MOST_SHEET_FRAMES:
-            hint = f"Give --out a folder. With --sheet, one file holds a still of each of up to {_MOST_SHEET_FRAMES}."
+        if not sheet or len(loaded) > _MAX_SHEET_FRAMES:
+            hint = f"Give --out a folder. With --sheet, one file holds a still of each of up to {_MAX_SHEET_FRAMES}."
             raise flags.bad_preview(f"--out names one file for {len(loaded)} documents", hint)
         pictures.draw_gallery(loaded, file)
     else:

@@ -4,14 +4,14 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from packs.build.identity import profile_hash
 from packs.documents.profiles import load_profile
-from packs.engine.evolution import removals
+from packs.engine.checks.compatibility import removals
 from packs.engine.loading import BUILTIN_FOLDER
-from studio_cli.context import Context
-from studio_cli.files import write_whole
-from studio_cli.result import Result
-from studio_cli.settings import find_settings
+from packs.packing.hashes import profile_hash
+from studio_cli.folder.files import write_whole
+from studio_cli.folder.settings import find_settings
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 def run(

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
-from packs.build.identity import profile_hash
 from packs.engine.loading import builtin_profile
-from studio_cli.client import RegistryFlag, TokenFlag, connect
-from studio_cli.context import Context
-from studio_cli.files import write_whole
-from studio_cli.result import Result
-from studio_cli.settings import FILE_NAME, find_settings
+from packs.packing.hashes import profile_hash
+from studio_cli.folder.files import write_whole
+from studio_cli.folder.settings import FILE_NAME, find_settings
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
 
 # Not `profile.json`, so that a profile which somebody is writing is never mistaken for a pulled one.
 _PULLED = "registry-profile.json"

@@ -9,15 +9,15 @@ from typing import Annotated, Any
 
 from packs.base.findings import Finding
 from packs.gate.report import Report
-from studio_cli.channels import require_authors_channel
-from studio_cli.client import Client, KeyFlag, RegistryFlag, TokenFlag, connect
-from studio_cli.context import Context
-from studio_cli.gating import Gated, gate_documents
-from studio_cli.identity import enrolled_key
-from studio_cli.result import Result
-from studio_cli.uploading import upload
-from studio_cli.waiting import DEFAULT_SECONDS, WaitFlag, wait_until_published
-from studio_cli.workspace import Docs, load_documents
+from studio_cli.batch.gating import Gated, gate_documents
+from studio_cli.folder.workspace import Docs, load_documents
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.channels import require_authors_channel
+from studio_cli.remote.client import Client, KeyFlag, RegistryFlag, TokenFlag, connect
+from studio_cli.remote.identity import enrolled_key
+from studio_cli.remote.polling import DEFAULT_SECONDS, WaitFlag, wait_until_published
+from studio_cli.remote.upload import upload
 
 
 def run(

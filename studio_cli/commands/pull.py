@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any
 
-from studio_cli.channels import require_authors_channel
-from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name
-from studio_cli.context import Context
-from studio_cli.result import Result
-from studio_cli.waiting import DEFAULT_SECONDS, WaitFlag, wait_until_published
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.channels import require_authors_channel
+from studio_cli.remote.client import RegistryFlag, TokenFlag, connect, item_name
+from studio_cli.remote.polling import DEFAULT_SECONDS, WaitFlag, wait_until_published
 
 
 def run(

@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
-from studio_cli.client import RegistryFlag, TokenFlag, connect
-from studio_cli.context import Context
-from studio_cli.result import Result
-from studio_cli.workspace import Docs, Loaded, load_documents
+from studio_cli.folder.workspace import Docs, Loaded, load_documents
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
 
 
 def run(

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from packs.documents.schema import document_schema
-from packs.engine.specs import Kind
-from studio_cli.context import Context
-from studio_cli.files import write_whole
-from studio_cli.result import Result
-from studio_cli.workspace import workspace_of
+from packs.documents.generate.json_schema import document_schema
+from packs.engine.kinds import Kind
+from studio_cli.folder.files import write_whole
+from studio_cli.folder.workspace import workspace_of
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 def run(

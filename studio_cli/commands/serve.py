@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
-from studio_cli.context import Context
-from studio_cli.result import Result
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 from studio_cli.serve.answers import Answers
 from studio_cli.serve.server import Server
 from studio_cli.serve.watching import Folder

@@ -4,10 +4,10 @@ from itertools import islice
 from typing import Annotated, Any
 
 from packs.wire.channels import CHANNELS
-from studio_cli.client import Client, RegistryFlag, TokenFlag, connect, item_name
-from studio_cli.context import Context
-from studio_cli.result import Result
-from studio_cli.standing import standing
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.client import Client, RegistryFlag, TokenFlag, connect, item_name
+from studio_cli.remote.status_text import standing
 
 _RECENT_EVENTS = 20
 

@@ -5,11 +5,11 @@ from typing import Any
 from packs.base.findings import Finding
 from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
-from studio_cli.context import Context
-from studio_cli.result import Result
-from studio_cli.scenarios import theatre_of
-from studio_cli.skipping import each_pack
-from studio_cli.workspace import Docs, Loaded, load_documents
+from studio_cli.batch.incremental import each_pack
+from studio_cli.folder.workspace import Docs, Loaded, load_documents
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.scenarios import scenario_host_for
 
 _NO_SCENARIOS = Finding(
     rule="no-scenarios",
@@ -40,4 +40,4 @@ def run(ctx: Context, docs: Docs) -> Result:
 
 
 def _test(loaded: Loaded) -> dict[str, Any]:
-    return check_scenarios(theatre_of(loaded.content), loaded.scenarios).to_json()
+    return check_scenarios(scenario_host_for(loaded.content), loaded.scenarios).to_json()

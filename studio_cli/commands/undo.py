@@ -7,14 +7,14 @@ from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 from packs.base.findings import Finding
-from packs.documents.changes import Change, changes_between
-from studio_cli.batches import each_document
-from studio_cli.context import Context
-from studio_cli.edits import changes_json, changes_text, one_or_all
-from studio_cli.folders import read_bounded
-from studio_cli.history import History, source_hash
-from studio_cli.result import Result
-from studio_cli.workspace import Docs, Named
+from packs.documents.edit.changes import Change, changes_between
+from studio_cli.batch.run import each_document
+from studio_cli.editing.edits import changes_json, changes_text, one_or_all
+from studio_cli.editing.history import History, source_hash
+from studio_cli.folder.document_paths import read_bounded
+from studio_cli.folder.workspace import Docs, Named
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 
 
 class _Undone(NamedTuple):

@@ -5,11 +5,11 @@ Each finding has its line and a hint. Advice on matters of taste is `studio lint
 
 from typing import Any
 
-from studio_cli.context import Context
-from studio_cli.result import Result
-from studio_cli.scenarios import require_sound_scenarios
-from studio_cli.skipping import each_source
-from studio_cli.workspace import Docs, Loaded
+from studio_cli.batch.incremental import each_source
+from studio_cli.folder.workspace import Docs, Loaded
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.scenarios import require_valid_scenarios
 
 
 def run(ctx: Context, docs: Docs) -> Result:
@@ -19,5 +19,5 @@ def run(ctx: Context, docs: Docs) -> Result:
 
 
 def _validate(loaded: Loaded) -> dict[str, Any]:
-    require_sound_scenarios(loaded)
+    require_valid_scenarios(loaded)
     return {}

@@ -1,9 +1,9 @@
 """Show whom your token speaks for, its namespaces, its key and when it expires."""
 
-from studio_cli.client import KeyFlag, RegistryFlag, TokenFlag, connect
-from studio_cli.context import Context
-from studio_cli.identity import describe
-from studio_cli.result import Result
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.remote.client import KeyFlag, RegistryFlag, TokenFlag, connect
+from studio_cli.remote.identity import describe
 
 
 def run(

@@ -5,11 +5,11 @@ from typing import Annotated
 from packs.wire.channels import Channel
 from packs.wire.fields import Fields
 from packs.wire.offers import Device, Entry, Offer, Skip, bucket, choose, why_skipped
-from studio_cli.client import RegistryFlag, TokenFlag, connect, item_name
-from studio_cli.context import Context
-from studio_cli.devices import ApiFlag, PlatformFlag, device_for
-from studio_cli.result import Result
-from studio_cli.standing import standing
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_for
+from studio_cli.remote.client import RegistryFlag, TokenFlag, connect, item_name
+from studio_cli.remote.status_text import standing
 
 
 def run(

@@ -7,18 +7,18 @@ from itertools import islice
 from typing import Any
 
 from packs.base.findings import Finding, pointer
-from studio_cli.result import Result
+from studio_cli.framework.result import Result
 
 # About 8,000 tokens.
-MOST_CHARACTERS = 30_000
-_MOST_IN_OUTLINE = 200
+MAX_CHARACTERS = 30_000
+_MAX_IN_OUTLINE = 200
 
 
 def narrowed(result: Result, *, select: str = "", offset: int = 0, limit: int | None = None) -> Result:
     """The command has already run, so a narrowing that fails is a warning: it must not read as the command's."""
     if select or offset or limit:
         result = _selected(result, select, offset, limit)
-    if _size(result.data) <= MOST_CHARACTERS:
+    if _size(result.data) <= MAX_CHARACTERS:
         return result
     part = result.data.get("selected", result.data)
     found = f"The answer has {_size(part):,} characters, so `data` holds its outline"
@@ -46,7 +46,7 @@ def _selected(result: Result, select: str, offset: int, limit: int | None) -> Re
 
 
 def _outlined(result: Result, part: Any, at: str, offset: int, why: Finding) -> Result:
-    entries = islice(_entries(part, first=offset).items(), _MOST_IN_OUTLINE)
+    entries = islice(_entries(part, first=offset).items(), _MAX_IN_OUTLINE)
     outline = {at + pointer(key): _in_brief(value) for key, value in entries}
     return replace(result, data={"outline": outline}, warnings=[*result.warnings, why])
 

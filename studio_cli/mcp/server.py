@@ -14,12 +14,12 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from packs.base.findings import Finding, Refusal
-from packs.base.wording import choose
-from studio_cli import table
-from studio_cli.context import Context
+from packs.base.hints import choose
+from studio_cli.framework import command_table
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
 from studio_cli.mcp.narrowing import narrowed
 from studio_cli.mcp.tools import tools
-from studio_cli.result import Result
 
 _INSTRUCTIONS = (
     "Write, check and publish game content. Start with `new`, look blocks up with `blocks`, edit with `observe` and "
@@ -28,8 +28,8 @@ _INSTRUCTIONS = (
 )
 _PICTURES = {".png": "image/png", ".gif": "image/gif", ".webp": "image/webp"}
 # What models' APIs take in one message. The rest stay as files, named in `outputs`.
-_MOST_PICTURES = 8
-_MOST_PICTURE_BYTES = 3_500_000
+_MAX_PICTURES = 8
+_MAX_PICTURE_BYTES = 3_500_000
 
 
 def serve(ctx: Context) -> None:
@@ -81,7 +81,7 @@ def _call(ctx: Context, name: str, given: Mapping[str, Any]) -> Result:
             Finding(rule="usage", found=f"There is no tool {name!r}", hint=choose(name, list(tools())))
         )
     tool = tools()[name]
-    result = table.execute(tool.command, ctx, tool.arguments(ctx, given))
+    result = command_table.execute(tool.command, ctx, tool.arguments(ctx, given))
     narrowing = {key: given[key] for key in ("select", "offset", "limit") if given.get(key)}
     return narrowed(result, **narrowing) if result.data else result
 
@@ -94,6 +94,6 @@ def _pictures(result: Result) -> list[types.ImageContent]:
             data=base64.b64encode(file.read_bytes()).decode(),
             mime_type=_PICTURES[file.suffix.lower()],
         )
-        for file in files[:_MOST_PICTURES]
-        if file.stat().st_size <= _MOST_PICTURE_BYTES
+        for file in files[:_MAX_PICTURES]
+        if file.stat().st_size <= _MAX_PICTURE_BYTES
     ]

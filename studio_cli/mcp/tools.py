@@ -11,8 +11,8 @@ from jsonschema import Draft202012Validator
 
 from packs.base.findings import Finding, Refusal, pointer
 from packs.wire.fields import MAX_INTEGER
-from studio_cli import table
-from studio_cli.context import Context
+from studio_cli.framework import command_table
+from studio_cli.framework.context import Context
 
 # These never end, or are the business of whoever starts the server.
 _NOT_TOOLS = ("mcp", "serve", "login")
@@ -35,10 +35,10 @@ _NARROWING = {
 
 @dataclass(frozen=True, slots=True)
 class Tool:
-    command: table.Command
+    command: command_table.Command
 
     @property
-    def parameters(self) -> list[table.Parameter]:
+    def parameters(self) -> list[command_table.Parameter]:
         return [each for each in self.command.parameters if each.name not in _NOT_ARGUMENTS]
 
     @property
@@ -68,11 +68,11 @@ class Tool:
 
 @cache
 def tools() -> Mapping[str, Tool]:
-    names = (name for name in table.names() if name not in _NOT_TOOLS)
-    return {name.replace(" ", "_").replace("-", "_"): Tool(table.load(name)) for name in names}
+    names = (name for name in command_table.names() if name not in _NOT_TOOLS)
+    return {name.replace(" ", "_").replace("-", "_"): Tool(command_table.load(name)) for name in names}
 
 
-def _schema(parameter: table.Parameter) -> dict[str, Any]:
+def _schema(parameter: command_table.Parameter) -> dict[str, Any]:
     schema: dict[str, Any] = {"type": _JSON_TYPES[parameter.type]}
     if parameter.type is int:
         schema |= {"minimum": -MAX_INTEGER, "maximum": MAX_INTEGER}
@@ -83,14 +83,14 @@ def _schema(parameter: table.Parameter) -> dict[str, Any]:
     return schema | {"description": parameter.help}
 
 
-def _as_declared(parameter: table.Parameter, value: Any) -> Any:
+def _as_declared(parameter: command_table.Parameter, value: Any) -> Any:
     """Mend the two slips whose meaning is plain: one value for a list, and an object for its JSON text."""
     if parameter.many and not isinstance(value, list):
         return [value]
     return json.dumps(value) if parameter.type is str and isinstance(value, dict) else value
 
 
-def _value(ctx: Context, parameter: table.Parameter, value: Any) -> Any:
+def _value(ctx: Context, parameter: command_table.Parameter, value: Any) -> Any:
     if isinstance(value, list):
         return [_value(ctx, parameter, each) for each in value]
     return ctx.fenced(Path(value)) if parameter.type is Path else parameter.type(value)

@@ -9,22 +9,22 @@ from typing import Any, TypeVar, get_args
 from packs.base.findings import Finding, Refusal
 from packs.engine.specs import GORE_LEVELS, TIERS
 from packs.gate.report import Report
-from packs.gate.running import run_gate
+from packs.gate.run import run_gate
 from packs.preview.kinds import reel_of
 from packs.preview.output import encode, still
 from packs.preview.reel import CameraMode, Options
-from studio_cli.picture_flags import LATEST_TICK, bad_preview
+from studio_cli.folder.workspace import Loaded
+from studio_cli.pictures.flags import LATEST_TICK, bad_preview
 from studio_cli.serve.watching import Entry, Folder, Snapshot
 from studio_cli.serve.wiring import diagram
-from studio_cli.workspace import Loaded
 
 Query = Mapping[str, str]
 _T = TypeVar("_T", bound=str)
 
 _SIZE = 960, 540
 # Shorter than the time after which browsers give up on a request.
-_LONGEST_WAIT_SECONDS = 20
-_LONGEST_NUMBER = 15
+_MAX_WAIT_SECONDS = 20
+_MAX_NUMBER_DIGITS = 15
 
 
 class Answers:
@@ -37,7 +37,7 @@ class Answers:
 
     def documents(self, query: Query) -> dict[str, Any]:
         """With `after`, it waits for a change from that version."""
-        return listing(self._folder.after(_number(query, "after", -1), _LONGEST_WAIT_SECONDS))
+        return listing(self._folder.after(_number(query, "after", -1), _MAX_WAIT_SECONDS))
 
     def frame(self, query: Query) -> dict[str, Any]:
         loaded = self._good(query)
@@ -108,7 +108,7 @@ def _report(loaded: Loaded) -> Report:
 
 def _number(query: Query, name: str, default: int) -> int:
     text = query.get(name, "")
-    if text and not (text.isdecimal() and len(text) <= _LONGEST_NUMBER):
+    if text and not (text.isdecimal() and len(text) <= _MAX_NUMBER_DIGITS):
         raise bad_preview(f"{name} is not a whole number", f"Give {name} a number from 0 up.")
     return int(text) if text else default
 

@@ -9,8 +9,8 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from packs.base.findings import Problem
+from studio_cli.framework.command_table import failed
 from studio_cli.serve.answers import Answers
-from studio_cli.table import failed
 
 HOST = "127.0.0.1"
 _STATIC = Path(__file__).parent / "static"

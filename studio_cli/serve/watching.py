@@ -7,10 +7,10 @@ from pathlib import Path
 from watchfiles import watch
 
 from packs.base.findings import Finding
-from studio_cli.context import Context
-from studio_cli.settings import FILE_NAME, find_settings
-from studio_cli.table import failed
-from studio_cli.workspace import Loaded, Named, name_files
+from studio_cli.folder.settings import FILE_NAME, find_settings
+from studio_cli.folder.workspace import Loaded, Named, name_files
+from studio_cli.framework.command_table import failed
+from studio_cli.framework.context import Context
 
 # An editor's save is several events. They count as one once this many milliseconds pass without another.
 _QUIET_MS = 15

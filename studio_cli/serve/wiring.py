@@ -10,7 +10,7 @@ def diagram(content: Content) -> dict[str, Any]:
     wires = content.document.wires
     wired = {(end.owner, end.port) for wire in wires for end in (wire.source, wire.target)}
     owners = {owner for owner, _ in wired}
-    parts = [*(part for part in content.parts if part.id in owners), *content.nodes]
+    parts = [*(part for part in content.blocks if part.id in owners), *content.nodes]
     columns = _columns(
         [part.id for part in parts], [(wire.source.owner, wire.target.owner) for wire in wires]
     )

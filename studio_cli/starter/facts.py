@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
+from packs.analysis.navigation.jumps import ticks_to_fall
 from packs.base.findings import Refusal
-from packs.base.reader import read_json
+from packs.base.jsonc.reader import read_json
 from packs.base.units import TICKS_PER_SECOND, format_quantity
+from packs.engine.kinds import KINDS, Kind
 from packs.engine.profile import Profile
-from packs.engine.specs import KINDS, Kind
 from packs.engine.templates import templates
-from packs.gate.running import run_gate
-from packs.sim.maps.fighter import Fighter
-from packs.sim.maps.flight import ticks_to_fall
-from studio_cli.workspace import Workspace
+from packs.gate.run import run_gate
+from packs.runtime.maps.fighter import Fighter
+from studio_cli.folder.workspace import Workspace
 
 # The share of a full jump, in per cent, that a player makes without care.
 _EASY_SHARE = 80

@@ -7,12 +7,12 @@ import json
 from pathlib import Path
 from string import Template
 
-from packs.documents.schema import document_schema
+from packs.documents.generate.json_schema import document_schema
+from packs.engine.kinds import KINDS, Kind
 from packs.engine.profile import Profile
-from packs.engine.specs import KINDS, Kind
-from studio_cli.settings import FILE_NAME
+from studio_cli.folder.settings import FILE_NAME
+from studio_cli.folder.workspace import Workspace
 from studio_cli.starter.facts import facts
-from studio_cli.workspace import Workspace
 
 CHECK_SCRIPT = "check.sh"
 _FILES = Path(__file__).parent / "files"

@@ -13,13 +13,13 @@ from pathlib import Path
 import django
 import pytest
 
-from drills.processes import until
 from packs.engine.loading import builtin_profile
 from packs.wire.fields import sha256
 from packs.wire.keys import PrivateKey
 from packs.wire.root import ROLES
 from registry.demo.stage import press, running_registry
-from tests.studio import ok, studio
+from tests.drills.processes import until
+from tests.support.studio import ok, studio
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]

@@ -11,7 +11,7 @@ from drf_spectacular.generators import SchemaGenerator
 
 import packs.phone
 from packs.base.rules import all_rules
-from studio_cli import table
+from studio_cli.framework import command_table
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,7 +23,7 @@ def surface():
 
 
 def _studio():
-    for command in map(table.load, table.names()):
+    for command in map(command_table.load, command_table.names()):
         yield f"studio {command.name} needs {[each.name for each in command.parameters if each.required]}"
         for place, each in enumerate(command.parameters):
             # MCP clients know a parameter by its name.

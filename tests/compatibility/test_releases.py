@@ -9,16 +9,16 @@ import sys
 
 import pytest
 
-from packs.build.opening import open_pack
-from packs.engine.evolution import removals
+from packs.engine.checks.compatibility import removals
 from packs.engine.loading import builtin_profile, profile_from_json
+from packs.packing.opening import open_pack
 from packs.phone import Config, Device, Limits, Phone, Status
 from registry.demo.browser import Browser
 from registry.demo.stage import press, running_registry
 from tests.compatibility.record import HERE, in_a_copy, put_keys, run_program, statuses
 from tests.compatibility.surface import openapi, promises_in, surface
-from tests.phone.server import Server
-from tests.studio import ok
+from tests.packs.phone.server import Server
+from tests.support.studio import ok
 
 
 @pytest.fixture(params=sorted(HERE.glob("releases/[0-9]*")), ids=lambda folder: folder.name)

@@ -11,8 +11,8 @@ from itertools import cycle
 from django.utils import timezone
 from PIL import Image
 
-from packs.build.opening import open_pack
-from packs.gate.running import run_gate
+from packs.gate.run import run_gate
+from packs.packing.opening import open_pack
 from packs.wire.fields import sha256
 from registry.access.authors import grant
 from registry.access.profiles import current_profile
@@ -30,15 +30,15 @@ from registry.models import (
     Revision,
     Tally,
 )
-from registry.publisher import publish_pending
+from registry.pack_source import DatabasePacks
+from registry.publishing.publisher import publish_pending
 from registry.releases.approving import reject
 from registry.releases.plans import DEFAULT_PLAN
-from registry.releases.pulling import pull_back_release
+from registry.releases.pull_back import pull_back_release
 from registry.releases.rollouts import hold
-from registry.sources import DatabasePacks
-from tests.documents import content_of
 from tests.registry.cast import make_author, revision_of, tiny_arena
 from tests.registry.releases.helpers import EVERYONE, ask, go_live, kill_now
+from tests.support.documents import content_of
 
 
 def beep():

@@ -17,8 +17,8 @@ from registry.models import Event, Item, Revision
 from registry.releases.review import review
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import busy_pages, draw_plainly, grow_catalogue
-from tests.documents import content_of, findings_of
 from tests.registry.cast import make_person, revision_of, tiny_arena
+from tests.support.documents import content_of, findings_of
 
 MARKUP = "\"'></title></textarea><marquee>x</marquee>&amp;"
 OPEN_TO_ALL = {"login", "logout"}

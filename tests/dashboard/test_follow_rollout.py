@@ -4,7 +4,7 @@ import time_machine
 from django.utils import timezone
 
 from dashboard.chart import HEIGHT, WIDTH, chart
-from registry.releases.health import Counts
+from registry.releases.load_reports import Counts
 from tests.dashboard.scenes import report
 
 START = datetime(2030, 1, 1, tzinfo=UTC)

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from registry.releases.offering import offer
+from registry.releases.internal_and_test import offer
 from tests.dashboard.scenes import arena
 from tests.registry.releases.helpers import EVERYONE, go_live, published, state_of
 

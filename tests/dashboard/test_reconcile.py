@@ -1,7 +1,7 @@
 import pytest
 
 from registry.models import Recovery
-from registry.publisher import publish_pending
+from registry.publishing.publisher import publish_pending
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena
 from tests.registry.publishing.mishaps import lost_in_a_restore

@@ -1,4 +1,4 @@
-from registry.statuses import statuses
+from registry.releases.revision_status import statuses
 from tests.registry.releases.helpers import ask, state_of
 
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from registry.models import ListVersion
-from registry.publisher import publish_pending
-from registry.releases.pulling import pull_back_release
+from registry.publishing.publisher import publish_pending
+from registry.releases.pull_back import pull_back_release
 from registry.releases.rollouts import widen
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena

@@ -1,6 +1,6 @@
 """Each tour takes a tab from page to page, and yields a name at each stop. Together they see every page."""
 
-from registry.publisher import publish_pending
+from registry.publishing.publisher import publish_pending
 from tests.dashboard.chromium import adopt_session, give_password, press
 from tests.dashboard.codes import code_of, key_in
 from tests.dashboard.scenes import arena, busy_pages, draw_plainly, empty_pages

@@ -1,9 +1,9 @@
 import re
 from pathlib import Path
 
-from dashboard.gauges import gauges
-from drills.content_site import check_content_site
-from tests.programs import need
+from dashboard.prometheus import gauges
+from tests.drills.content_site import check_content_site
+from tests.support.programs import need
 
 ROOT = Path(__file__).parents[2]
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tests.pages import commands_in, follow
-from tests.studio import ok
+from tests.support.pages import commands_in, follow
+from tests.support.studio import ok
 
 AUTHORING = Path(__file__).parents[2] / "docs/authoring.md"
 

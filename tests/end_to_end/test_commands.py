@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from drills.processes import free_port, until
 from registry.demo.stage import press
+from tests.drills.processes import free_port, until
 from tests.registry.cast import tiny_arena
-from tests.studio import ok, printed_by, studio
+from tests.support.studio import ok, printed_by, studio
 
 
 @pytest.fixture(scope="module")

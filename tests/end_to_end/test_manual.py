@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from drills.processes import until
 from registry.demo.stage import press
-from tests.importers.bvh_files import bvh, person, punch
-from tests.importers.tiled_files import layer, tmx
-from tests.pages import commands_in, follow, shell
-from tests.studio import ok
+from tests.drills.processes import until
+from tests.packs.importers.bvh_files import bvh, person, punch
+from tests.packs.importers.tiled_files import layer, tmx
+from tests.support.pages import commands_in, follow, shell
+from tests.support.studio import ok
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("[cd]*/README.md"))]

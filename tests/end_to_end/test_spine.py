@@ -19,7 +19,7 @@ from packs.wire.fields import sha256
 from packs.wire.root import Root
 from registry.demo.stage import press, running_registry
 from tests.registry.cast import tiny_arena
-from tests.studio import studio
+from tests.support.studio import studio
 
 ITEM = "map/tiny-arena"
 

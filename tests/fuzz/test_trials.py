@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
-from fuzz.__main__ import TARGETS
-from fuzz.inventing import invent_document
-from fuzz.target import Target
-from fuzz.trials import Trials
-from fuzz.workshop import built_of
 from packs.base.units import parse_quantity
+from tests.fuzz.__main__ import TARGETS
+from tests.fuzz.inventing import invent_document
+from tests.fuzz.target import Target
+from tests.fuzz.trials import Trials
+from tests.fuzz.workshop import built_of
 
 
 def flawed(data):
@@ -35,7 +35,7 @@ def test_a_fault_fails_each_run_until_it_is_mended(tmp_path):
 
 @pytest.mark.parametrize("name", TARGETS)
 def test_each_target_runs_its_first_inputs_without_a_fault(name, tmp_path):
-    target = importlib.import_module(f"fuzz.targets.{name}").TARGET
+    target = importlib.import_module(f"tests.fuzz.targets.{name}").TARGET
     trials = Trials(target, tmp_path)
     for data in [target.invent(Random(1))] if target.invent else target.seeds():
         trials.attempt(data)

@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from packs.base.findings import Failure
-from registry.roots import newest_root
+from registry.publishing.roots import newest_root
 from tests.registry.releases.helpers import published, refused
 
 

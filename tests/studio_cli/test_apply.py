@@ -6,15 +6,16 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from packs.base.reader import read_sound_json
-from packs.documents.applying import apply_commands
-from packs.documents.transactions import read_transaction
+from packs.base.jsonc.reader import read_json_strict
+from packs.documents.edit.apply import apply_commands
+from packs.documents.edit.transaction import read_transaction
 from packs.engine.loading import builtin_profile
-from studio_cli import history, table
-from studio_cli.context import Context
-from tests.content_folder import TINY, write
-from tests.json_text import loosely_written, seeded_randoms
-from tests.studio import ok, studio
+from studio_cli.editing import history
+from studio_cli.framework import command_table
+from studio_cli.framework.context import Context
+from tests.support.content_folder import TINY, write
+from tests.support.json_text import loosely_written, seeded_randoms
+from tests.support.studio import ok, studio
 
 pytestmark = pytest.mark.usefixtures("content_folder")
 
@@ -245,7 +246,9 @@ def test_writers_at_once_never_lose_an_edit(merge, winners):
 
     def add(number):
         tx = transaction(base, [{"op": "add", "block": LEDGE | {"id": f"new-{number}"}}])
-        return table.execute(table.load("apply"), Context(), {"docs": [DOC], "tx": tx, "merge": merge})
+        return command_table.execute(
+            command_table.load("apply"), Context(), {"docs": [DOC], "tx": tx, "merge": merge}
+        )
 
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(add, range(8)))
@@ -320,13 +323,13 @@ def test_in_any_layout_an_edit_gives_the_same_values(random):
         set_("door", "by", ["0m", "1m"]),
         rename("paint", "inks"),
     ]
-    profile, plain = builtin_profile(), read_sound_json(VAULT.encode())
-    chosen = read_sound_json(transaction("0" * 64, random.sample(commands, 4)).encode())
-    loose = read_sound_json(loosely_written(plain.root.value, random, remarks=0.3)[0].encode())
+    profile, plain = builtin_profile(), read_json_strict(VAULT.encode())
+    chosen = read_json_strict(transaction("0" * 64, random.sample(commands, 4)).encode())
+    loose = read_json_strict(loosely_written(plain.root.value, random, remarks=0.3)[0].encode())
     results = [
         apply_commands(each, read_transaction(chosen, profile).commands, profile) for each in (plain, loose)
     ]
-    assert read_sound_json(results[0]).root.value == read_sound_json(results[1]).root.value
+    assert read_json_strict(results[0]).root.value == read_json_strict(results[1]).root.value
 
 
 @pytest.mark.parametrize("path", ["colours[0].colour", "colours.0.colour"])

@@ -6,11 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from studio_cli import batches, workers
-from studio_cli.cache import Cache
-from tests.media import image
+from studio_cli.batch import run as batches
+from studio_cli.batch import workers
+from studio_cli.batch.cache import Cache
 from tests.registry.cast import tiny_arena
-from tests.studio import ok, studio
+from tests.support.media import image
+from tests.support.studio import ok, studio
 
 PREVIEW = ("preview", ".", "--size", "160x90")
 SCENARIOS = [{"name": "empty", "commands": "1s:quit", "expect": []}]

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from packs.base.rules import rules_by_area
-from studio_cli import table
 from studio_cli.commands import whoami
+from studio_cli.folder.settings import find_settings
+from studio_cli.framework import command_table
 from studio_cli.main import run
-from studio_cli.settings import find_settings
-from tests.studio import ok, printed_by, studio
+from tests.support.studio import ok, printed_by, studio
 
 
 @pytest.mark.parametrize(
@@ -37,11 +37,11 @@ def test_wrong_usage_is_a_finding(words, cmd, saying):
     assert saying in answer.errors[0]["found"]
 
 
-@pytest.mark.parametrize("name", table.names())
+@pytest.mark.parametrize("name", command_table.names())
 def test_every_command_has_help_for_each_parameter(name):
     code, text = printed_by(*name.split(), "--help")
     assert (code, text.startswith(f"Usage: studio {name}")) == (0, True)
-    assert all(parameter.help for parameter in table.load(name).parameters)
+    assert all(parameter.help for parameter in command_table.load(name).parameters)
 
 
 @pytest.mark.parametrize(

@@ -4,25 +4,25 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from packs.base.reader import read_sound_json
-from packs.documents.formatting import format_document
-from packs.documents.tree import Tree
+from packs.base.jsonc.edit_tree import Tree
+from packs.base.jsonc.reader import read_json_strict
+from packs.documents.edit.fmt import format_document
 from packs.engine.loading import BUILTIN_FOLDER, builtin_profile
-from tests.content_folder import TINY, write
-from tests.documents import content_of
-from tests.json_text import json_values, loosely_written, seeded_randoms
-from tests.studio import ok, studio
+from tests.support.content_folder import TINY, write
+from tests.support.documents import content_of
+from tests.support.json_text import json_values, loosely_written, seeded_randoms
+from tests.support.studio import ok, studio
 
 pytestmark = pytest.mark.usefixtures("content_folder")
 
 TEMPLATES = [
-    read_sound_json(file.read_bytes()).root.value
+    read_json_strict(file.read_bytes()).root.value
     for file in sorted(BUILTIN_FOLDER.glob("templates/*/*.json"))
 ]
 
 
 def formatted(text):
-    return format_document(read_sound_json(text.encode()), builtin_profile())
+    return format_document(read_json_strict(text.encode()), builtin_profile())
 
 
 @settings(max_examples=20)
@@ -42,13 +42,13 @@ def test_any_json_keeps_its_values_and_comments(value, random):
     text, comments = loosely_written({"studio": value, "blocks": [value]}, random)
     once = formatted(text)
     assert formatted(once) == once
-    assert read_sound_json(once.encode()).root.value == {"studio": value, "blocks": [value]}
+    assert read_json_strict(once.encode()).root.value == {"studio": value, "blocks": [value]}
     assert all(comment in once for comment in comments)
 
 
 @given(json_values, seeded_randoms)
 def test_a_tree_taken_apart_writes_back_the_same_text(value, random):
-    source = read_sound_json(loosely_written(value, random)[0].encode())
+    source = read_json_strict(loosely_written(value, random)[0].encode())
     trees = [root := Tree.of(source)]
     while trees:
         trees += (member.value for member in trees.pop().members)

@@ -3,13 +3,13 @@ import sys
 
 import pytest
 
-from studio_cli import runner
-from studio_cli.context import Context
-from studio_cli.gating import gate_documents
-from studio_cli.workspace import load_documents
-from tests.arenas import arena, block, light
-from tests.media import image
-from tests.studio import ok, printed_by, studio
+from studio_cli.batch import game_runner
+from studio_cli.batch.gating import gate_documents
+from studio_cli.folder.workspace import load_documents
+from studio_cli.framework.context import Context
+from tests.support.arenas import arena, block, light
+from tests.support.media import image
+from tests.support.studio import ok, printed_by, studio
 
 
 def write(folder, id="sample", *blocks, **keys):
@@ -150,7 +150,7 @@ def test_a_runner_that_objects_or_breaks_fails_the_command(tmp_path, code, rule,
 
 
 def test_a_runner_that_hangs_or_is_missing_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(runner, "MOST_SECONDS", 0.2)
+    monkeypatch.setattr(game_runner, "MAX_SECONDS", 0.2)
     file = with_runner(tmp_path, "time.sleep(60)")
     assert "did not end" in studio("gate", file).errors[0]["found"]
     (tmp_path / "studio.toml").write_text('runner = ["./no-such-game"]')

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from packs.base.findings import Refusal
-from studio_cli.context import Context
-from studio_cli.home import key_place, logins, save_login
-from tests.studio import ok
+from studio_cli.framework.context import Context
+from studio_cli.remote.credentials import key_place, logins, save_login
+from tests.support.studio import ok
 
 
 @pytest.fixture

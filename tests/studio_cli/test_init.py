@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from packs.base.reader import read_sound_json
-from packs.engine.specs import KINDS
-from tests.content_folder import write
-from tests.pages import shell
-from tests.studio import ok, studio
+from packs.base.jsonc.reader import read_json_strict
+from packs.engine.kinds import KINDS
+from tests.support.content_folder import write
+from tests.support.pages import shell
+from tests.support.studio import ok, studio
 
 SHORT_JUMP = {"extends": "builtin", "name": "heavy", "fighter": {"jumpHeight": 1500}}
 IDLE_SWITCH = '{"id": "idle", "type": "map.switch", "p": {"at": ["2m", "0m"]}},\n    {"id": "ladder"'
@@ -26,7 +26,7 @@ def files():
 
 
 def value_of(file):
-    return read_sound_json(Path(file).read_bytes()).root.value
+    return read_json_strict(Path(file).read_bytes()).root.value
 
 
 def test_it_reports_every_file_and_writes_no_document():

@@ -10,17 +10,17 @@ import pytest
 from PIL import Image
 
 from packs.base.findings import Refusal
-from packs.build.opening import open_pack
 from packs.engine.loading import builtin_profile
+from packs.packing.opening import open_pack
 from registry.demo.stage import press, running_registry
-from studio_cli.client import connect
-from studio_cli.context import Context
-from studio_cli.sides import load_side
-from studio_cli.waiting import wait_until_published
-from tests import media
-from tests.content_folder import CLOCK, TINY, film, skin, write
-from tests.documents import Packs, content_of, findings_of
-from tests.studio import ok, studio
+from studio_cli.framework.context import Context
+from studio_cli.remote.client import connect
+from studio_cli.remote.diff_operands import load_side
+from studio_cli.remote.polling import wait_until_published
+from tests.support import media
+from tests.support.content_folder import CLOCK, TINY, film, skin, write
+from tests.support.documents import Packs, content_of, findings_of
+from tests.support.studio import ok, studio
 
 pytestmark = pytest.mark.usefixtures("content_folder")
 
@@ -172,7 +172,7 @@ def test_a_pack_opens_with_its_assets_and_pins_unless_a_byte_has_changed():
     content = content_of(skin("film/film"), deps=[content_of(film(), assets={"logo": PNG})])
     packs = Packs(content)
     opened = open_pack(content.hash, profile=builtin_profile(), packs=packs)
-    assert (opened.parts, opened.deps["film/film"].asset("logo").data) == (content.parts, PNG)
+    assert (opened.parts, opened.deps["film/film"].asset("logo").data) == (content.blocks, PNG)
     packs.assets = dict.fromkeys(packs.assets, PNG + b"!")
     with pytest.raises(Refusal, match="does not match its hash"):
         open_pack(content.hash, profile=builtin_profile(), packs=packs)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.maps import BOTH_ENDS, FLOOR, arena, block, ledge, node, solid, spawns
-from tests.studio import ok, printed_by, studio
+from tests.support.maps import BOTH_ENDS, FLOOR, arena, block, ledge, node, solid, spawns
+from tests.support.studio import ok, printed_by, studio
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FOUNDRY, TEMPLE = EXAMPLES / "maps/foundry.json", EXAMPLES / "maps/tide-temple.json"

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from packs.base.reader import read_sound_json
+from packs.base.jsonc.reader import read_json_strict
 from packs.base.rules import all_rules
 from packs.base.units import parse_quantity
+from packs.engine.kinds import KINDS
 from packs.engine.loading import builtin_profile
-from packs.engine.specs import KINDS
-from tests.content_folder import write
-from tests.maps import BOTH_ENDS, FLOOR, arena, block, solid, spawns
-from tests.pages import commands_in, follow
-from tests.studio import ok, studio
+from tests.support.content_folder import write
+from tests.support.maps import BOTH_ENDS, FLOOR, arena, block, solid, spawns
+from tests.support.pages import commands_in, follow
+from tests.support.studio import ok, studio
 
 # A recipe's scenarios must notice when the pattern is broken in this way.
 SABOTAGE = {
@@ -103,7 +103,7 @@ def shown_json(kind):
 @pytest.mark.parametrize(("kind", "template"), [("film", "basic"), ("skin", "weapon"), ("taunt", "prop")])
 def test_the_scenario_that_is_shown_passes(kind, template):
     ok("new", kind, "mine", "--template", template)
-    source = read_sound_json(Path("mine.json").read_bytes()).root.value
+    source = read_json_strict(Path("mine.json").read_bytes()).root.value
     assert ok("test", write("mine.json", source | shown_json(kind)))["passed"]
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.arenas import arena, block
-from tests.studio import ok, studio
+from tests.support.arenas import arena, block
+from tests.support.studio import ok, studio
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SMALL = "--size", "160x90"

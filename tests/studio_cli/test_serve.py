@@ -9,9 +9,9 @@ import urllib3
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests import media
-from tests.arenas import arena, block, door, light, node
-from tests.studio import ok, studio
+from tests.support import media
+from tests.support.arenas import arena, block, door, light, node
+from tests.support.studio import ok, studio
 
 HOSTILE = "<img src=x onerror=alert(1)> 世界"
 TIMED_DOOR = {

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from packs.engine.specs import KINDS
+from packs.engine.kinds import KINDS
 from packs.engine.templates import templates
-from studio_cli import batches
-from studio_cli.context import Context
-from studio_cli.workspace import load_documents
-from tests.content_folder import TINY, film, write
-from tests.documents import FRAME, document
-from tests.studio import ok, printed_by, studio
+from studio_cli.batch import run
+from studio_cli.folder.workspace import load_documents
+from studio_cli.framework.context import Context
+from tests.support.content_folder import TINY, film, write
+from tests.support.documents import FRAME, document
+from tests.support.studio import ok, printed_by, studio
 
 pytestmark = pytest.mark.usefixtures("content_folder")
 
@@ -92,10 +92,10 @@ def test_long_work_moves_to_other_processes_with_the_same_result(monkeypatch):
         write(f"{number}.json", film(f"film-{number}", title="" if number == 5 else "A film"))
     alone = studio("pack", ".")
     started = []
-    real = batches._in_workers
-    monkeypatch.setattr(batches, "_in_workers", lambda *given: started.append(1) or real(*given))
-    monkeypatch.setattr(batches, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(batches, "cores", lambda: 2)
+    real = run._in_workers
+    monkeypatch.setattr(run, "_in_workers", lambda *given: started.append(1) or real(*given))
+    monkeypatch.setattr(run, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(run, "cores", lambda: 2)
     together = studio("pack", ".")
     assert started and (together.data, together.errors) == (alone.data, alone.errors)
     assert (len(alone.data["packs"]), len(alone.errors)) == (7, 1)

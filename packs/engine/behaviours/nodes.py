@@ -1,4 +1,4 @@
-"""The behaviours of logic nodes. A node binds one of them; `packs.sim.nodes` runs it."""
+"""The behaviours of logic nodes. A node binds one of them; `packs.runtime.logic.nodes` runs it."""
 
 from packs.engine.behaviours.slots import Behaviour, Slot, choice, flag, plain, time
 

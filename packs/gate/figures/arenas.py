@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
+from packs.animation.performance import Performance
+from packs.animation.rig import builtin_name
 from packs.base.findings import Finding
-from packs.base.wording import listed
+from packs.base.hints import listed
 from packs.gate.figures.common import metres, path_of
 from packs.gate.figures.exits import exits
 from packs.gate.report import Check, Row
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.rig import builtin_name
 
 _SHRINK = "keep the cast closer together and lower"
 

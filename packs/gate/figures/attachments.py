@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from packs.animation.performance import Performance
 from packs.assets.takes import read_take
 from packs.base.findings import Finding
-from packs.base.wording import listed
+from packs.base.hints import listed
 from packs.gate.figures.common import path_of
-from packs.sim.figures.performance import Performance
 
 
 def attachment_findings(performance: Performance) -> Iterator[Finding]:

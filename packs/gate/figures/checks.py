@@ -9,7 +9,7 @@ from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
 from packs.model.content import Content
 from packs.model.scenario import Scenario
-from packs.sim.figures.director import FigureTheatre
+from packs.playtest.figure_commands import FigureScenarioHost
 
 _CHECKS = {"film": film_checks, "skin": skin_checks, "taunt": taunt_checks}
 
@@ -18,4 +18,4 @@ def checks(content: Content, scenarios: Sequence[Scenario], *, formulas: bool) -
     yield from _CHECKS[content.document.kind](content, formulas=formulas)
     # A scenario expects what the formulas give, so it has no say when they are off.
     if formulas:
-        yield check_scenarios(FigureTheatre(content), scenarios)
+        yield check_scenarios(FigureScenarioHost(content), scenarios)

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from packs.animation.playback import Playback
+from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding, pointer
 from packs.base.fixed import to_nearest
 from packs.base.trig import TURN
 from packs.base.units import format_quantity
 from packs.model.formula import formulas_in
-from packs.sim.figures.cues import Cue
-from packs.sim.figures.showing import Showing
 
 # The profile's limits for one kind of document.
 Limits = Mapping[str, int]
 
 
-def path_of(cue: Cue, slot: str | None = None) -> str:
+def path_of(cue: TimedBehaviour, slot: str | None = None) -> str:
     parameter = cue.parameter(slot) if slot else None
     return cue.part.path + (pointer("p", parameter) if parameter else "")
 
@@ -28,7 +28,7 @@ def seconds(ticks: int) -> str:
     return format_quantity(ticks, "time")
 
 
-def moment(showing: Showing, tick: int) -> str:
+def moment(showing: Playback, tick: int) -> str:
     """A film has two clocks: the document's, and the screen's, by which a preview counts."""
     if showing.content.document.kind != "film":
         return seconds(tick)
@@ -53,7 +53,7 @@ def once_each(findings: Iterable[Finding]) -> Iterator[Finding]:
             yield finding
 
 
-def too_far(cue: Cue, does: str, far: int, limit: int, parameters: str) -> Finding:
+def too_far(cue: TimedBehaviour, does: str, far: int, limit: int, parameters: str) -> Finding:
     return Finding(
         rule="skin-too-large",
         path=path_of(cue),
@@ -63,7 +63,7 @@ def too_far(cue: Cue, does: str, far: int, limit: int, parameters: str) -> Findi
     )
 
 
-def formula_note(cue: Cue) -> str:
+def formula_note(cue: TimedBehaviour) -> str:
     return (
         ". A formula counts at its extreme, so bound it with clamp()" if any(formulas_in(cue.part.p)) else ""
     )

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from packs.animation.cast import thrown
+from packs.animation.performance import Performance
+from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
 from packs.base.units import TICKS_PER_SECOND
 from packs.gate.figures.common import Limits, formula_note, metres, once_each, path_of, too_far
 from packs.gate.report import Check
-from packs.sim.figures.cast import thrown
-from packs.sim.figures.cues import Cue
-from packs.sim.figures.performance import Performance
 
 
 def check_detail(worn: Sequence[Performance], limits: Limits) -> Check:
@@ -33,29 +33,29 @@ def check_detail(worn: Sequence[Performance], limits: Limits) -> Check:
     return Check.of("skin-detail", summary, once_each(findings))
 
 
-def _particles(skin: Performance) -> Counter[Cue]:
-    alive: Counter[Cue] = Counter()
+def _particles(skin: Performance) -> Counter[TimedBehaviour]:
+    alive: Counter[TimedBehaviour] = Counter()
     for cue in skin.effects.sprays:
         each = cue.slots["count"] + cue.slots["rate"] * cue.slots["life"] // TICKS_PER_SECOND
         alive[cue] = each * len(skin.props.places(cue.anchor, 0))
     return alive
 
 
-def _points(skin: Performance) -> Counter[Cue]:
-    points: Counter[Cue] = Counter()
+def _points(skin: Performance) -> Counter[TimedBehaviour]:
+    points: Counter[TimedBehaviour] = Counter()
     for prop in skin.props.visible(0):
         points[prop.cue] += sum(len(shape.get("points", ())) or 1 for shape in prop.shapes)
     return points
 
 
-def _flights(skin: Performance) -> Iterator[tuple[Cue, int]]:
+def _flights(skin: Performance) -> Iterator[tuple[TimedBehaviour, int]]:
     for cue in skin.showing.cues("particles"):
         speed, gravity, life = (cue.slots[name] for name in ("speed", "gravity", "life"))
         across, fall = thrown(speed, 0, gravity, life)
         yield cue, across + abs(fall)
 
 
-def _too_many(counts: Counter[Cue], limit: int, what: str, fix: str) -> Iterator[Finding]:
+def _too_many(counts: Counter[TimedBehaviour], limit: int, what: str, fix: str) -> Iterator[Finding]:
     if counts.total() > limit:
         cue, count = counts.most_common(1)[0]
         yield Finding(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from packs.animation.performance import Performance
+from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
 from packs.gate.figures.common import path_of, seconds
-from packs.sim.figures.cues import Cue
-from packs.sim.figures.performance import Performance
 
 # The victim is in the picture for this many ticks after the kill, so that the blow is seen to land.
 _KILL_SEEN = 6
@@ -54,16 +54,16 @@ def exit_advice(film: Performance, actor: str, tick: int) -> str:
     return f'{meant} add a film.mark with "event": "kill" before then, and name that in its "exit".'
 
 
-def _survives(film: Performance, actor: Cue) -> bool:
+def _survives(film: Performance, actor: TimedBehaviour) -> bool:
     return actor.slots["role"] == "killer" or bool(film.cast.cues("settle", actor.id))
 
 
-def _kill(film: Performance) -> Cue | None:
+def _kill(film: Performance) -> TimedBehaviour | None:
     kills = (cue for cue in film.showing.cues("mark") if cue.slots["event"] == "kill")
     return max(kills, key=lambda cue: cue.window.start, default=None)
 
 
-def _usable_marks(film: Performance, actor: Cue) -> list[Cue]:
+def _usable_marks(film: Performance, actor: TimedBehaviour) -> list[TimedBehaviour]:
     marks, kill = film.showing.cues("mark"), _kill(film)
     if _survives(film, actor):
         return []
@@ -72,6 +72,6 @@ def _usable_marks(film: Performance, actor: Cue) -> list[Cue]:
     return [mark for mark in marks if kill and mark.window.start >= kill.window.start]
 
 
-def _held_until(actor: Cue, mark: Cue, film: Performance) -> int:
+def _held_until(actor: TimedBehaviour, mark: TimedBehaviour, film: Performance) -> int:
     kill = _kill(film) if actor.slots["role"] == "victim" else None
     return max(mark.window.start, kill.window.start + _KILL_SEEN if kill else 0)

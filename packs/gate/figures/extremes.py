@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+from packs.analysis.formula_ranges import formula_range
 from packs.model.content import Content
 from packs.model.formula import Formula
-from packs.model.walking import mapped
-from packs.sim.ranges import formula_range
-from packs.sim.shared import Extreme
+from packs.model.traversal import mapped
+from packs.runtime.variation import Extreme
 
 
 def with_formulas_at(content: Content, extreme: Extreme) -> Content:
@@ -19,6 +19,6 @@ def with_formulas_at(content: Content, extreme: Extreme) -> Content:
 
     parts = (
         replace(part, behaviours=tuple(replace(b, slots=mapped(b.slots, fixed)) for b in part.behaviours))
-        for part in content.parts
+        for part in content.blocks
     )
-    return replace(content, parts=tuple(parts))
+    return replace(content, blocks=tuple(parts))

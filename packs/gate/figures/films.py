@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from packs.animation.performance import Performance
 from packs.base.findings import Finding
-from packs.base.wording import listed
+from packs.base.hints import listed
 from packs.gate.figures.arenas import check_arenas
 from packs.gate.figures.attachments import attachment_findings
 from packs.gate.figures.common import once_each, path_of, percent, seconds
@@ -11,10 +12,9 @@ from packs.gate.figures.exits import bad_exits, exits
 from packs.gate.figures.flashes import check_flashes
 from packs.gate.figures.gore import check_authored, check_low, check_parity, unjudged_looks
 from packs.gate.figures.posing import out_of_frame, stretched_bones
-from packs.gate.figures.versions import conditions_of
+from packs.gate.figures.variants import conditions_of
 from packs.gate.report import Check
 from packs.model.content import Content
-from packs.sim.figures.performance import Performance
 
 
 def film_checks(content: Content, *, formulas: bool) -> Iterator[Check]:

@@ -5,23 +5,23 @@ A flash is a rise by a fifth or more in anything that lights the picture. Rises 
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from packs.animation.effects import pulse, radiance_opacity
+from packs.animation.materials import wave
+from packs.animation.playback import Playback
+from packs.animation.skeleton import scaled
+from packs.animation.timed_behaviours import Slots, TimedBehaviour
 from packs.base.findings import Finding
+from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
-from packs.base.wording import listed
 from packs.gate.figures.common import moment, once_each, path_of, seconds
 from packs.gate.report import Check
-from packs.sim.figures.coats import wave
-from packs.sim.figures.cues import Cue, Slots
-from packs.sim.figures.effects import pulse, radiance_opacity
-from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import scaled
 
 _SWING = PLAIN_ONE // 5
 _TOGETHER_TICKS = 2
 _LIGHTS = ("screen", "backdrop", "radiance", "coat")
 
 
-def check_flashes(runs: Iterable[tuple[Showing, Sequence[int]]]) -> Check:
+def check_flashes(runs: Iterable[tuple[Playback, Sequence[int]]]) -> Check:
     """Each run is a showing, and the story ticks that are on screen one after another."""
     most, limit, findings = 0, 0, []
     for showing, ticks in runs:
@@ -33,10 +33,10 @@ def check_flashes(runs: Iterable[tuple[Showing, Sequence[int]]]) -> Check:
     return Check.of("flashes", f"At most {most} in any second, of {limit} allowed.", once_each(findings))
 
 
-def _busiest_second(showing: Showing, ticks: Sequence[int]) -> list[tuple[int, Cue]]:
+def _busiest_second(showing: Playback, ticks: Sequence[int]) -> list[tuple[int, TimedBehaviour]]:
     cues = [cue for behaviour in _LIGHTS for cue in showing.cues(behaviour)]
     rises = [(when, cue) for cue in cues for when in _rises([_level(cue, tick) for tick in ticks])]
-    flashes: list[tuple[int, Cue]] = []
+    flashes: list[tuple[int, TimedBehaviour]] = []
     for when, cue in sorted(rises, key=lambda rise: rise[0]):
         if not flashes or when - flashes[-1][0] >= _TOGETHER_TICKS:
             flashes.append((when, cue))
@@ -60,7 +60,7 @@ def _rises(levels: Sequence[int]) -> Iterator[int]:
             lit, low = False, level
 
 
-def _level(cue: Cue, tick: int) -> int:
+def _level(cue: TimedBehaviour, tick: int) -> int:
     strength = cue.window.strength(tick)
     if not strength or cue.behaviour == "backdrop":
         return strength
@@ -80,7 +80,9 @@ def _coat_level(slots: Slots, tick: int) -> int:
     return layers + (scaled(slots["amount"], cover) if slots["colour"] else 0)
 
 
-def _too_many(showing: Showing, flashes: list[tuple[int, Cue]], ticks: Sequence[int], limit: int) -> Finding:
+def _too_many(
+    showing: Playback, flashes: list[tuple[int, TimedBehaviour]], ticks: Sequence[int], limit: int
+) -> Finding:
     extra = flashes[limit][1]
     cycles = extra.slots.get("period") and (extra.behaviour != "coat" or extra.slots["wave"])
     slowest = TICKS_PER_SECOND * (3 if extra.slots.get("wave") == "rainbow" else 1) // max(limit, 1)

@@ -3,25 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from packs.animation.materials import finish_of, target_of
+from packs.animation.performance import Performance
+from packs.animation.skeleton import Body, between, scaled
+from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
 from packs.base.trig import QUARTER_TURN, rotate
 from packs.base.units import PLAIN_ONE
 from packs.gate.figures.common import Limits, formula_note, metres, once_each, path_of, percent, too_far
 from packs.gate.figures.outlines import Outline
-from packs.gate.figures.patches import Moment
+from packs.gate.figures.skin_outlines import Moment
 from packs.gate.report import Check
-from packs.sim.figures.coats import finish_of, target_of
-from packs.sim.figures.cues import Cue
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.skeleton import Body, between, scaled
-from packs.sim.plane import Point, distance
+from packs.runtime.points import Point, distance
 
 
 def check_size(moments: Sequence[Moment], worn: Sequence[Performance], limits: Limits) -> Check:
-    reaches: dict[Cue, int] = {}
-    lengths: dict[Cue, int] = {}
+    reaches: dict[TimedBehaviour, int] = {}
+    lengths: dict[TimedBehaviour, int] = {}
 
-    def note(cue: Cue, body: Body, outline: Outline) -> None:
+    def note(cue: TimedBehaviour, body: Body, outline: Outline) -> None:
         joints = [body.hips, *(bone.end for bone in body.bones)]
         reach = (
             max(min(distance(point, joint) for joint in joints) for point in outline.points) + outline.radius
@@ -50,7 +50,9 @@ def check_size(moments: Sequence[Moment], worn: Sequence[Performance], limits: L
     return Check.of("skin-size", summary, once_each(findings))
 
 
-def _over(measures: Mapping[Cue, int], limit: int, does: str, parameters: str) -> Iterator[Finding]:
+def _over(
+    measures: Mapping[TimedBehaviour, int], limit: int, does: str, parameters: str
+) -> Iterator[Finding]:
     """The furthest first."""
     for cue, far in Counter(measures).most_common():
         if far > limit:
@@ -115,9 +117,9 @@ def _body_points(body: Body) -> Iterator[Point]:
 
 def check_cover(moments: Sequence[Moment], limits: Limits) -> Check:
     screen = max(limits["screenWidth"] ** 2 * 9 // 16, 1)
-    worst: Counter[Cue] = Counter()
+    worst: Counter[TimedBehaviour] = Counter()
     for moment in moments:
-        areas: Counter[Cue] = Counter()
+        areas: Counter[TimedBehaviour] = Counter()
         for patch in moment.patches:
             areas[patch.cue] += scaled(patch.outline.area, patch.opacity)
         worst = max(worst, areas, key=Counter.total)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 
+from packs.animation.performance import Performance
+from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
-from packs.base.wording import listed
+from packs.base.hints import listed
 from packs.engine.specs import GoreLevel
 from packs.gate.figures.common import metres, once_each, path_of
-from packs.gate.figures.versions import has_value_by_gore
+from packs.gate.figures.variants import has_value_by_gore
 from packs.gate.report import Check, Row
 from packs.model.content import Content
-from packs.sim.figures.cues import Cue
-from packs.sim.figures.performance import Performance
-from packs.sim.shared import at_extreme
+from packs.runtime.variation import at_extreme
 
 Levels = Mapping[GoreLevel, Performance]
 # Shapes that nobody takes for blood, whatever their colour.
@@ -22,7 +22,7 @@ _DARKEST_RED = 0x40
 
 def check_authored(content: Content, levels: Levels) -> Check:
     own = {
-        level: [part.id for part in content.parts if level in part.gore or has_value_by_gore(part.p)]
+        level: [part.id for part in content.blocks if level in part.gore or has_value_by_gore(part.p)]
         for level in levels
     }
     findings = [_not_authored(level) for level in levels if not own[level]]
@@ -114,7 +114,7 @@ def _parted(one: Performance, other: Performance, apart: str) -> Iterator[Findin
             )
 
 
-def _unshared_motion(one: Performance, other: Performance, actor: str) -> Cue | None:
+def _unshared_motion(one: Performance, other: Performance, actor: str) -> TimedBehaviour | None:
     ours, theirs = (each.cast.cues("motion", actor) for each in (one, other))
     for cues, twins in ((theirs, ours), (ours, theirs)):
         for cue in cues:
@@ -146,7 +146,7 @@ def check_low(low: Performance) -> Check:
     return Check.of("no-blood-at-low", summary, findings)
 
 
-def _red_spray(cue: Cue) -> Iterator[Finding]:
+def _red_spray(cue: TimedBehaviour) -> Iterator[Finding]:
     """What floats up is embers or smoke, and so is what only fades to red and does not fall."""
     slots = cue.slots
     seen = ("colour", "endColour") if slots["gravity"] else ("colour",)

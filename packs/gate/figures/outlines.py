@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from packs.animation.props import Prop
+from packs.animation.skeleton import between, scaled
 from packs.base.units import PLAIN_ONE
-from packs.sim.figures.props import Prop
-from packs.sim.figures.skeleton import between, scaled
-from packs.sim.plane import Point, distance, encloses
+from packs.runtime.points import Point, distance, encloses
 
 
 @dataclass(frozen=True, slots=True)

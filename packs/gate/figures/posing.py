@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
+from packs.animation.performance import Performance
+from packs.animation.skeleton import stretch
+from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
+from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE
-from packs.base.wording import listed
 from packs.gate.figures.common import metres, moment, path_of, percent
 from packs.gate.figures.exits import exit_advice, exits
-from packs.sim.figures.cues import Cue
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.skeleton import stretch
 
 
 def out_of_frame(film: Performance) -> Iterator[Finding]:
     """One finding for each shot, at its worst moment, so that one change mends it."""
     showing, camera, leaving = film.showing, film.camera, exits(film)
-    worst: dict[Cue | None, tuple[int, int, str, str]] = {}
+    worst: dict[TimedBehaviour | None, tuple[int, int, str, str]] = {}
     for tick in sorted(set(showing.story_ticks)):
         view, bars, shot = camera.view(tick), camera.bars(tick), camera.shot(tick)
         for actor in (id for id in film.cast.actors if tick <= leaving.get(id, tick)):

@@ -3,24 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from packs.animation.performance import Performance
+from packs.animation.playback import Conditions, Playback
+from packs.animation.rig import builtin_name, rig_of
+from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
-from packs.base.wording import listed
+from packs.base.hints import listed
 from packs.gate.figures.attachments import attachment_findings
 from packs.gate.figures.common import once_each, path_of
 from packs.gate.figures.detail import check_detail
 from packs.gate.figures.extremes import with_formulas_at
 from packs.gate.figures.flashes import check_flashes
 from packs.gate.figures.footprint import check_cover, check_hiding, check_size
-from packs.gate.figures.patches import moments_of
-from packs.gate.figures.versions import conditions_of
+from packs.gate.figures.skin_outlines import moments_of
+from packs.gate.figures.variants import conditions_of
 from packs.gate.report import Check
 from packs.model.content import Content
 from packs.model.formula import formulas_in
-from packs.sim.figures.cues import Cue
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.rig import builtin_name, rig_of
-from packs.sim.figures.showing import Conditions, Showing
-from packs.sim.values import TimedInput
+from packs.runtime.values import TimedInput
 
 # Flashes are counted over the first seconds, and by formulas also deep into a match with the wearer hard pressed.
 _WATCHED_TICKS, _LATE_TICK = 360, 1_800_000
@@ -60,15 +60,15 @@ def _worn(content: Content) -> list[Performance]:
     return [Performance(content, each) for each in _activities(content, formulas=False)]
 
 
-def _watched(content: Content, *, formulas: bool) -> Iterator[tuple[Showing, Sequence[int]]]:
+def _watched(content: Content, *, formulas: bool) -> Iterator[tuple[Playback, Sequence[int]]]:
     late = range(_LATE_TICK, _LATE_TICK + _WATCHED_TICKS)
     for conditions in _activities(content, formulas=formulas):
-        yield Showing(content, conditions), range(_WATCHED_TICKS)
-        if formulas and any(any(formulas_in(part.p)) for part in content.parts):
-            yield Showing(content, replace(conditions, wearer=_HARD_PRESSED)), late
+        yield Playback(content, conditions), range(_WATCHED_TICKS)
+        if formulas and any(any(formulas_in(part.p)) for part in content.blocks):
+            yield Playback(content, replace(conditions, wearer=_HARD_PRESSED)), late
 
 
-def _unfitting(showing: Showing) -> Iterator[Finding]:
+def _unfitting(showing: Playback) -> Iterator[Finding]:
     links = showing.cues("film-link")
     for cue in links:
         if cue.slots["film"]:
@@ -102,14 +102,14 @@ def _unfitting(showing: Showing) -> Iterator[Finding]:
             )
 
 
-def _wrong_film(showing: Showing, cue: Cue) -> Iterator[Finding]:
+def _wrong_film(showing: Playback, cue: TimedBehaviour) -> Iterator[Finding]:
     item, path = cue.slots["film"], path_of(cue, "film")
     film = showing.content.deps.get(item)
     if film is None or film.document.kind != "film":
         hint = "Name a film, and pin it with `studio pin DOC film/ID`."
         yield Finding(rule="attachment-kind", path=path, found=f"{item} is not a pinned film", hint=hint)
         return
-    shown = Showing(film, Conditions())
+    shown = Playback(film, Conditions())
     killers = {each.id for each in shown.cues("actor") if each.slots["role"] == "killer"}
     held = [each.slots["model"] for each in shown.cues("attachment") if each.anchor["on"] in killers]
     if showing.weapon and showing.weapon not in held:
@@ -127,7 +127,7 @@ def _check_reads(content: Content) -> Check:
     activities, inputs = wearer.activities, wearer.inputs
     own = [*inputs, "always", *activities, *(event for each in activities.values() for event in each.events)]
     findings = []
-    for part in content.parts:
+    for part in content.blocks:
         read = [
             i.name for formula in formulas_in(part.p) for i in formula.inputs if not isinstance(i, TimedInput)
         ]

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterator
 
+from packs.animation.performance import Performance
+from packs.animation.rig import Joint
+from packs.animation.skeleton import wrapped
+from packs.animation.text_layout import lay_out
+from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
-from packs.base.wording import quoted
+from packs.base.hints import quoted
 from packs.gate.figures.attachments import attachment_findings
 from packs.gate.figures.common import Limits, degrees, metres, once_each, path_of, seconds
 from packs.gate.figures.outlines import outlines_of
-from packs.gate.figures.versions import conditions_of
+from packs.gate.figures.variants import conditions_of
 from packs.gate.report import Check
 from packs.model.content import Content
-from packs.sim.figures.cues import Cue
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.rig import Joint
-from packs.sim.figures.skeleton import wrapped
-from packs.sim.figures.words import lay_out
 
 # Props are measured this often. None can stray far and come back in so few ticks.
 _PROP_STEP = 6
@@ -87,7 +87,7 @@ def _away_from_rest(taunt: Performance, limits: Limits) -> Iterator[Finding]:
 
 def _beyond_limits(taunt: Performance, limits: Limits) -> Iterator[Finding]:
     poses = [taunt.cast.body(taunt.cast.lead, tick).pose for tick in range(taunt.showing.length + 1)]
-    faults: dict[Cue | None, list[tuple[str, str]]] = {}
+    faults: dict[TimedBehaviour | None, list[tuple[str, str]]] = {}
     for joint in taunt.showing.rig.joints:
         if joint.limits:
             low, high = joint.limits
@@ -109,7 +109,7 @@ def _beyond_limits(taunt: Performance, limits: Limits) -> Iterator[Finding]:
         )
 
 
-def _bender(taunt: Performance, joint: Joint, tick: int) -> Cue | None:
+def _bender(taunt: Performance, joint: Joint, tick: int) -> TimedBehaviour | None:
     """The last block to change this joint's angle."""
     rig, cast = taunt.showing.rig, taunt.cast
     bender, pose = None, cast.opening(cast.lead)
@@ -143,7 +143,7 @@ def _loose(taunt: Performance, limits: Limits) -> Iterator[Finding]:
                 yield from _adrift(taunt, cue, tick, limits["propDistance"])
 
 
-def _adrift(taunt: Performance, cue: Cue, tick: int, most: int) -> Iterator[Finding]:
+def _adrift(taunt: Performance, cue: TimedBehaviour, tick: int, most: int) -> Iterator[Finding]:
     holds = taunt.props.places({**taunt.props.anchor_at(cue, tick), "offset": (0, 0)}, tick)
     for prop, hold in zip(taunt.props.of(cue.id, tick), holds, strict=False):
         if (gap := min((outline.gap(hold.point) for outline in outlines_of(prop)), default=0)) > most:
@@ -176,7 +176,7 @@ def _overflowing(taunt: Performance, limits: Limits) -> Iterator[Finding]:
         )
 
 
-def _last_mover(performance: Performance, actor: str, tick: int) -> Cue | None:
+def _last_mover(performance: Performance, actor: str, tick: int) -> TimedBehaviour | None:
     """The motion that has the last word on a figure at this tick."""
     cast = performance.cast
     begun = [cue for cue, motion in cast.motions if motion.start <= tick and cast.actor_of(cue) == actor]

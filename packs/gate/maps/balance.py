@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from packs.analysis.intervals import Span, length
+from packs.analysis.navigation.graph import Graph
+from packs.analysis.navigation.surfaces import Surface
 from packs.base.findings import Finding
+from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE
-from packs.base.wording import listed
-from packs.gate.maps.causes import cause
+from packs.gate.maps.why_unreachable import cause
 from packs.gate.maps.wording import first_of, metres, percent, seconds, spawn_at
 from packs.gate.report import Check, Row
-from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.layout import Layout, Spawn
-from packs.sim.maps.navigation import Graph
-from packs.sim.maps.spans import Span, length
-from packs.sim.maps.terrain import Surface
+from packs.runtime.maps.definition import Layout, Spawn
+from packs.runtime.maps.static_block import StaticBlock
 
 
 def check_fairness(graph: Graph, spawns: Sequence[Spawn]) -> Check:
@@ -75,7 +75,7 @@ def check_ground(graph: Graph) -> Check:
     least = layout.limits["reachableShare"]
     if share >= least or not lost:
         return Check.of("reachable-ground", summary)
-    lengths: Counter[Fixture] = Counter()
+    lengths: Counter[StaticBlock] = Counter()
     for surface in lost:
         lengths[surface.fixture] += length([surface.underfoot])
     largest = [fixture for fixture, _ in lengths.most_common(5)]
@@ -99,7 +99,7 @@ def _length(surfaces: Sequence[Surface]) -> int:
     return sum(map(length, by_height.values()))
 
 
-def _is_roof(fixture: Fixture, layout: Layout) -> bool:
+def _is_roof(fixture: StaticBlock, layout: Layout) -> bool:
     """A solid that closes the map in from wall to wall was never meant to be stood on."""
     bounds, xs = fixture.form.bounds, [spawn.x for spawn in layout.spawns]
     layout.budget.spend(len(xs))

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from packs.analysis.navigation.graph import Graph, navigate
+from packs.analysis.step_budget import Budget
 from packs.base.findings import Finding, Refusal, pointer
-from packs.base.wording import counted, quoted
+from packs.base.hints import counted, quoted
 from packs.gate.maps.balance import check_fairness, check_ground
 from packs.gate.maps.contrast import check_contrast
 from packs.gate.maps.hazards import check_warnings
@@ -14,12 +16,10 @@ from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
 from packs.model.content import Content
 from packs.model.scenario import Scenario
-from packs.sim.maps.budget import Budget
-from packs.sim.maps.director import MapTheatre
-from packs.sim.maps.forms import TILE_CHARACTERS
-from packs.sim.maps.layout import Layout, Spawn
-from packs.sim.maps.navigation import Graph, navigate
-from packs.sim.maps.play import Match
+from packs.playtest.map_commands import MapScenarioHost
+from packs.playtest.match import Match
+from packs.runtime.maps.definition import Layout, Spawn
+from packs.runtime.maps.shapes import TILE_CHARACTERS
 
 _REHEARSAL = 180
 
@@ -44,7 +44,7 @@ def checks(
         return
     # A scenario may be about what a formula does, so it is run only with them on.
     if formulas:
-        yield check_scenarios(MapTheatre(content), scenarios)
+        yield check_scenarios(MapScenarioHost(content), scenarios)
 
 
 def _check_shapes(layout: Layout) -> Check:

@@ -4,15 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 
+from packs.analysis.background import colours_behind, ground_colour
 from packs.base.findings import Finding
 from packs.base.fixed import clamp
 from packs.base.units import PLAIN_ONE
 from packs.gate.maps.wording import first_of
 from packs.gate.report import Check
-from packs.sim.colours import painted_over
-from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.layout import Layout
-from packs.sim.scenery import colours_behind, ground_colour
+from packs.runtime.colours import painted_over
+from packs.runtime.maps.definition import Layout
+from packs.runtime.maps.static_block import StaticBlock
 
 _MILLION = 1_000_000
 
@@ -33,17 +33,17 @@ def check_contrast(layout: Layout) -> Check:
     return Check.of("contrast", summary, first_of(findings))
 
 
-def _own(solid: Fixture) -> str | None:
+def _own(solid: StaticBlock) -> str | None:
     colour: str | None = solid.slots["shape"]["colour"]
     return colour
 
 
-def _is_ground(solid: Fixture) -> bool:
+def _is_ground(solid: StaticBlock) -> bool:
     """Other things with no colour of their own, such as doors and crates, are drawn in the game's colours."""
     return solid.slots["shape"]["style"] in ("ground", "platform")
 
 
-def _contrasts(solid: Fixture, usual: str, layout: Layout) -> Iterator[tuple[int, str]]:
+def _contrasts(solid: StaticBlock, usual: str, layout: Layout) -> Iterator[tuple[int, str]]:
     """Against each colour behind the middle of its top, which is the edge that players judge."""
     bounds, frame, colour = solid.form.bounds, layout.frame, _own(solid) or usual
     x, y = clamp(bounds.middle[0], frame.x0, frame.x1), clamp(bounds.y1, frame.y0, frame.y1)
@@ -75,7 +75,7 @@ def _ratio(ratio: int) -> str:
     return f"{ratio // PLAIN_ONE}.{ratio % PLAIN_ONE // 100:02}:1"
 
 
-def _too_faint(solid: Fixture, ratio: int, behind: str, least: int) -> Finding:
+def _too_faint(solid: StaticBlock, ratio: int, behind: str, least: int) -> Finding:
     better = max(("#1c1a2eff", "#f2efe6ff"), key=lambda colour: contrast(colour, behind))
     return Finding(
         rule="low-contrast",

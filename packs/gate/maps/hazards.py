@@ -1,11 +1,11 @@
 """Every hazard that turns on gives a warning that a player can react to."""
 
+from packs.analysis.navigation.mover_positions import MoverPositions
+from packs.analysis.navigation.surfaces import Terrain
 from packs.base.findings import Finding
 from packs.gate.maps.wording import first_of, seconds
 from packs.gate.report import Check
-from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.terrain import Terrain
-from packs.sim.maps.travel import Travel
+from packs.runtime.maps.static_block import StaticBlock
 
 
 def check_warnings(terrain: Terrain) -> Check:
@@ -18,21 +18,21 @@ def check_warnings(terrain: Terrain) -> Check:
     return Check.with_fault("hazard-warnings", summary, first_of(findings))
 
 
-def _turns_on(travel: Travel) -> bool:
+def _turns_on(travel: MoverPositions) -> bool:
     fixture = travel.fixture
     dangerous = "hazard" in fixture.slots or fixture.only_a_hazard
     return dangerous and travel.prospect.powered and (not travel.steady or fixture.motion == "rise")
 
 
-def _warner(fixture: Fixture) -> str:
+def _warner(fixture: StaticBlock) -> str:
     return "rise" if fixture.motion == "rise" else "cycle"
 
 
-def _warning(fixture: Fixture) -> int:
+def _warning(fixture: StaticBlock) -> int:
     return int(fixture.slots.get(_warner(fixture), {}).get("warn", 0))
 
 
-def _too_sudden(fixture: Fixture, ticks: int, least: int) -> Finding:
+def _too_sudden(fixture: StaticBlock, ticks: int, least: int) -> Finding:
     param = fixture.param(_warner(fixture), "warn")
     return Finding(
         rule="hazard-without-warning",

@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
+from packs.analysis.navigation.graph import Graph, navigate
+from packs.analysis.navigation.surfaces import Surface
 from packs.base.findings import Finding
-from packs.base.wording import counted, listed
-from packs.gate.maps.causes import Cause, cause
-from packs.gate.maps.lateness import lateness
+from packs.base.hints import counted, listed
+from packs.gate.maps.why_too_late import lateness
+from packs.gate.maps.why_unreachable import Cause, cause
 from packs.gate.maps.wording import first_of, metres, point
 from packs.gate.report import Check
-from packs.sim.maps.geometry import Box
-from packs.sim.maps.layout import Spawn
-from packs.sim.maps.navigation import Graph, navigate
-from packs.sim.maps.terrain import Surface
+from packs.runtime.maps.definition import Spawn
+from packs.runtime.maps.geometry import Box
 
 
 class Routes:
@@ -31,7 +31,9 @@ class Routes:
         return navigate(graph.layout, hazards=graph.terrain.hazards, timed=True) if graph.leased else graph
 
     def faults(self, find: Callable[[Graph], Iterable[Finding]]) -> list[Finding]:
-        return first_of(find(self.graph)) or first_of(find(self.timed) if self.timed.lapses else ())
+        return first_of(find(self.graph)) or first_of(
+            find(self.timed) if self.timed.doors_closing_too_soon else ()
+        )
 
 
 def check_reach(routes: Routes, spawns: Sequence[Spawn]) -> Check:
@@ -83,7 +85,7 @@ def _unreachable(graph: Graph, spawns: Sequence[Spawn], rule: str, when: str) ->
 
 
 def _why(graph: Graph, here: Collection[Surface], there: Collection[Surface]) -> Cause:
-    return lateness(graph, here, there) if graph.lapses else cause(graph.terrain, here, there)
+    return lateness(graph, here, there) if graph.doors_closing_too_soon else cause(graph.terrain, here, there)
 
 
 def check_pits(routes: Routes) -> Check:

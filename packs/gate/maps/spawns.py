@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from functools import partial
 from heapq import nsmallest
 
+from packs.analysis.intervals import length, within
+from packs.analysis.navigation.lethal_zones import early_level
+from packs.analysis.navigation.mover_positions import MoverPositions
+from packs.analysis.navigation.surfaces import Surface, Terrain
 from packs.base.findings import Finding
 from packs.base.fixed import clamp
-from packs.base.wording import counted
+from packs.base.hints import counted
 from packs.gate.maps.wording import first_of, metres, point, spawn_at
 from packs.gate.report import Check
-from packs.sim.maps.geometry import Box
-from packs.sim.maps.layout import Layout, Spawn
-from packs.sim.maps.perils import early_level
-from packs.sim.maps.spans import length, within
-from packs.sim.maps.terrain import Surface, Terrain
-from packs.sim.maps.travel import Travel
-from packs.sim.plane import distance
+from packs.runtime.maps.definition import Layout, Spawn
+from packs.runtime.maps.geometry import Box
+from packs.runtime.points import distance
 
 # How far a spawn may hover, and how far it may be sunk by rounding a slope's height.
 _HOVER, _SUNK = 100, 20
@@ -101,7 +101,7 @@ def _buried(spawn: Spawn, terrain: Terrain) -> Finding | None:
     return None
 
 
-def _endangered(spawn: Spawn, hazards: list[Travel], layout: Layout) -> Finding | None:
+def _endangered(spawn: Spawn, hazards: list[MoverPositions], layout: Layout) -> Finding | None:
     body = layout.fighter.box(spawn.x, spawn.y)
     for travel in hazards:
         fixture = travel.fixture
@@ -117,7 +117,7 @@ def _endangered(spawn: Spawn, hazards: list[Travel], layout: Layout) -> Finding 
     return None
 
 
-def _run_over(spawn: Spawn, movers: list[Travel], layout: Layout) -> Finding | None:
+def _run_over(spawn: Spawn, movers: list[MoverPositions], layout: Layout) -> Finding | None:
     body = layout.fighter.above_knees(spawn.x, spawn.y)
     if travel := next((each for each in movers if each.sweeps(body, layout.budget)), None):
         return Finding(
@@ -129,7 +129,7 @@ def _run_over(spawn: Spawn, movers: list[Travel], layout: Layout) -> Finding | N
     return None
 
 
-def _out_of(travel: Travel) -> str:
+def _out_of(travel: MoverPositions) -> str:
     x0, y0, x1, y1 = map(metres, travel.bounds)
     return f"Move the spawn out of its reach, which is x {x0} to {x1} and y {y0} to {y1}"
 

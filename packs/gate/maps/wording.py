@@ -5,10 +5,10 @@ from itertools import islice
 
 from packs.base.findings import Finding
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND, format_quantity
-from packs.sim.maps.layout import Spawn
+from packs.runtime.maps.definition import Spawn
 
 # One fault repeated across a large map would bury the others.
-_MOST_FINDINGS = 20
+_MAX_FINDINGS = 20
 
 
 def metres(length: int) -> str:
@@ -33,4 +33,4 @@ def spawn_at(spawn: Spawn) -> str:
 
 
 def first_of(findings: Iterable[Finding]) -> list[Finding]:
-    return list(islice(findings, _MOST_FINDINGS))
+    return list(islice(findings, _MAX_FINDINGS))

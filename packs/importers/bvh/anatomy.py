@@ -11,19 +11,19 @@ from itertools import combinations, pairwise
 from statistics import median
 
 from packs.base.findings import Finding, Refusal
-from packs.base.wording import counted
+from packs.base.hints import counted
 from packs.importers.bvh.reading import Node
 from packs.importers.bvh.sampling import Frame
 from packs.importers.bvh.vectors import dot, minus, unit
 
 # Branches that are tried as limbs: four limbs, a head, and room for tails, props and helper bones.
 _BRANCHES = 12
-_MOST_LIMB_NODES = 32
+_MAX_LIMB_NODES = 32
 # How alike two branches' lengths must be, and the cosine under which a joint counts as bending.
 _ALIKE, _STRAIGHT = 0.8, math.cos(math.radians(4))
 # The shares of a limb that are usually before its long bones (a collarbone) and after them (a hand), at most.
 # Lengths alone mislead, since a collarbone can be longer than a forearm.
-_MOST_BEFORE, _MOST_AFTER = 0.33, 0.22
+_MAX_BEFORE, _MAX_AFTER = 0.33, 0.22
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,7 +145,7 @@ class _Tree:
     def are_limbs(self, pair: tuple[int, int]) -> bool:
         short, long = self.reach(pair)
         counts = [len(self._chain(self.fork(pair), tip)) for tip in pair]
-        return short >= _ALIKE * long > 0 and all(3 <= count <= _MOST_LIMB_NODES for count in counts)
+        return short >= _ALIKE * long > 0 and all(3 <= count <= _MAX_LIMB_NODES for count in counts)
 
     def _chain(self, fork: int, tip: int) -> list[int]:
         """From the fork to the tip. Of several nodes in one place, the last stands for all."""
@@ -171,7 +171,7 @@ class _Tree:
 
         def score(places: tuple[int, int, int]) -> tuple[float, float]:
             top, middle, low = (along[place] for place in places)
-            misfit = max(0, top - _MOST_BEFORE) + max(0, 1 - low - _MOST_AFTER)
+            misfit = max(0, top - _MAX_BEFORE) + max(0, 1 - low - _MAX_AFTER)
             return round(min(middle - top, low - middle) - 2 * misfit, 3), top - low
 
         # A run may pass through joints that never bend, such as those that only twist the skin.

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from packs.animation.rig import Joint, Rig
 from packs.assets.takes import Take
-from packs.base.wording import listed
+from packs.base.hints import listed
 from packs.importers.bvh.anatomy import find_anatomy
 from packs.importers.bvh.flattening import flatten, spans_of, within_limits
 from packs.importers.bvh.reading import Node, read_clip
 from packs.importers.bvh.sampling import sample_clip
 from packs.importers.bvh.viewing import Side, UpAxis, choose_viewpoint
-from packs.sim.figures.rig import Joint, Rig
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

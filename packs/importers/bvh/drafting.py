@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any
 
+from packs.animation.performance import Performance
+from packs.animation.playback import Conditions
+from packs.animation.skeleton import wrapped
 from packs.assets.takes import Take
 from packs.base.units import TICKS_PER_SECOND, format_quantity
 from packs.gate.figures.arenas import arenas_with_room
 from packs.model.content import Content
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.showing import Conditions
-from packs.sim.figures.skeleton import wrapped
 
 Block = dict[str, Any]
 ASSET = "motion"

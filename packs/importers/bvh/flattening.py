@@ -3,14 +3,14 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from packs.animation.rig import Joint, Rig
+from packs.animation.skeleton import wrapped
 from packs.assets.takes import Take
 from packs.base.trig import TURN
 from packs.importers.bvh.anatomy import Anatomy
 from packs.importers.bvh.sampling import Frame
 from packs.importers.bvh.vectors import Vector, dot, mean, minus, unit
 from packs.importers.bvh.viewing import Viewpoint
-from packs.sim.figures.rig import Joint, Rig
-from packs.sim.figures.skeleton import wrapped
 
 # A bone in the clip: from the mean of some nodes to the mean of others.
 Span = tuple[tuple[int, ...], tuple[int, ...]]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from packs.base.encoding import decode, split_lines
 from packs.base.findings import Finding, Refusal
-from packs.base.wording import quoted
+from packs.base.hints import quoted
 from packs.importers.bvh.vectors import Vector
 
 MAX_BYTES = 64_000_000

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from packs.analysis.navigation.graph import navigate
 from packs.base.findings import Finding, Refusal
+from packs.base.hints import counted
 from packs.base.units import format_quantity
-from packs.base.wording import counted
 from packs.engine.profile import Profile
-from packs.gate.running import run_gate
+from packs.gate.run import run_gate
 from packs.importers.tiled.merging import Pieces, merged, stacked
 from packs.importers.tiled.projecting import Projection
 from packs.importers.tiled.roles import Casting, Role, cast
@@ -18,10 +19,9 @@ from packs.importers.tiled.source import Source
 from packs.importers.tiled.spawns import placed
 from packs.model.content import Content
 from packs.preview.colours import is_light, lighten
-from packs.sim.maps.geometry import Box, bounds_of
-from packs.sim.maps.layout import Layout
-from packs.sim.maps.navigation import navigate
-from packs.sim.plane import Point
+from packs.runtime.maps.definition import Layout
+from packs.runtime.maps.geometry import Box, bounds_of
+from packs.runtime.points import Point
 
 Block = dict[str, Any]
 Build = Callable[[list[Block]], Content]
@@ -32,7 +32,7 @@ _MATTERS_OF_SCALE = {"spawn-unreachable", "ground-unreachable", "pit-traps"}
 # Room around what was drawn, and above it for a jump.
 _MARGIN, _HEADROOM = 1000, 4000
 _FARTHEST = 1_000_000
-_MOST_CORNERS, _MOST_SPAWNS = 128, 32
+_MAX_CORNERS, _MAX_SPAWNS = 128, 32
 _ZONES = {
     Role.SPIKES: ("map.spikes", {}),
     Role.LAVA: ("map.liquid", {"kind": "lava"}),
@@ -88,7 +88,7 @@ def _draft_at(
     if len(blocks) >= profile.limit("blocksPerDocument"):
         raise _too_large(f"The map makes {len(blocks):,} blocks", "Cut it down in Tiled to one arena.")
     markers = [(box.middle[0], box.y0) for box in boxes[Role.SPAWN]]
-    spawns = placed(markers[:_MOST_SPAWNS], lambda at: navigate(Layout(build([*blocks, _spawns(at)]))))
+    spawns = placed(markers[:_MAX_SPAWNS], lambda at: navigate(Layout(build([*blocks, _spawns(at)]))))
     guessed, left_out = list(casting.guessed), list(casting.left_out)
     if reason:
         guessed.append(f"A tile is {_length(tile)} wide, {reason}. If not, set --scale.")
@@ -99,7 +99,7 @@ def _draft_at(
         )
     if spare := len(markers) - spawns.marked:
         left_out.append(
-            f"{counted(spare, 'spawn')}: on the same spot as another, or after the first {_MOST_SPAWNS}."
+            f"{counted(spare, 'spawn')}: on the same spot as another, or after the first {_MAX_SPAWNS}."
         )
     return Draft(
         blocks=[*blocks, _spawns(spawns.points)],
@@ -174,11 +174,11 @@ def _solids(pieces: Pieces) -> Iterator[tuple[str, Block]]:
     for box, rising in dict.fromkeys(pieces.ramps):
         yield "map.solid", {**_edges(box), "slope": "rising" if rising else "falling"}
     for points in dict.fromkeys(pieces.polygons):
-        kept = points[:: -(-len(points) // _MOST_CORNERS)]
+        kept = points[:: -(-len(points) // _MAX_CORNERS)]
         yield "map.terrain", {"kind": "polygon", "points": _points(kept)}
     for points in dict.fromkeys(pieces.lines):
-        for start in range(0, len(points) - 1, _MOST_CORNERS - 1):
-            yield "map.terrain", {"kind": "line", "points": _points(points[start : start + _MOST_CORNERS])}
+        for start in range(0, len(points) - 1, _MAX_CORNERS - 1):
+            yield "map.terrain", {"kind": "line", "points": _points(points[start : start + _MAX_CORNERS])}
 
 
 def _spawns(points: Sequence[Point]) -> Block:

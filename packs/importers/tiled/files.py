@@ -10,7 +10,7 @@ from packs.base.findings import Finding, Refusal
 
 Raw = dict[str, Any]
 
-MOST_FILE_BYTES = 16_000_000
+MAX_FILE_BYTES = 16_000_000
 _LAYER_TYPES = {
     "layer": "tilelayer",
     "objectgroup": "objectgroup",
@@ -33,9 +33,9 @@ def read_file(file: Path) -> Raw:
     if file.exists() and not file.is_file():
         raise broken(file, "This is not a file", hint="Name the map's .tmx, .tmj or .json file.")
     with file.open("rb") as stream:
-        data = stream.read(MOST_FILE_BYTES + 1)
-    if len(data) > MOST_FILE_BYTES:
-        raise too_large(file, f"The file is over {MOST_FILE_BYTES:,} bytes")
+        data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise too_large(file, f"The file is over {MAX_FILE_BYTES:,} bytes")
     try:
         text = data.decode(json.detect_encoding(data)).lstrip()
     except UnicodeDecodeError:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from packs.sim.maps.geometry import Box, bounds_of
-from packs.sim.plane import Point
+from packs.runtime.maps.geometry import Box, bounds_of
+from packs.runtime.points import Point
 
 # Collision shapes are drawn by hand: one that nearly fills its bounds, or half of them, was meant to.
 _NEARLY = 0.92

@@ -7,8 +7,8 @@ from typing import Self
 from packs.importers.tiled.merging import Pieces
 from packs.importers.tiled.source import Form, Outline, Thing
 from packs.importers.tiled.source import Point as Pixel
-from packs.sim.maps.geometry import Box, bounds_of
-from packs.sim.plane import Point
+from packs.runtime.maps.geometry import Box, bounds_of
+from packs.runtime.points import Point
 
 # Hand-drawn shapes miss the grid by a pixel or two. Within this share of a tile, they were meant to meet it.
 _SNAP = 0.04

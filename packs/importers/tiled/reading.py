@@ -18,7 +18,7 @@ from packs.importers.tiled.tilesets import (
     words_of,
 )
 
-MOST_CELLS, MOST_CORNERS, MOST_LINKED_FILES = 4_000_000, 800_000, 256
+MAX_CELLS, MAX_CORNERS, MAX_LINKED_FILES = 4_000_000, 800_000, 256
 # What using plain values raises when they are not in the shape that Tiled gives them.
 _WRONG_SHAPE = (AttributeError, KeyError, OverflowError, RecursionError, TypeError, ValueError)
 
@@ -87,8 +87,8 @@ class _Reader:
 
     def _tiles(self, raw: Raw, name: str, offset: Point) -> Iterator[Thing]:
         self._cells += cell_count(raw)
-        if self._cells > MOST_CELLS:
-            raise too_large(self._file, f"The map's layers have over {MOST_CELLS:,} cells")
+        if self._cells > MAX_CELLS:
+            raise too_large(self._file, f"The map's layers have over {MAX_CELLS:,} cells")
         try:
             for column, row, gid in filled_cells(raw):
                 corner = (
@@ -119,13 +119,13 @@ class _Reader:
 
     def _counted(self, thing: Thing) -> Thing:
         self._corners += sum(len(outline.points) for outline in (thing.whole, *thing.collision))
-        if self._corners > MOST_CORNERS:
-            raise too_large(self._file, f"The map's tiles and objects have over {MOST_CORNERS:,} corners")
+        if self._corners > MAX_CORNERS:
+            raise too_large(self._file, f"The map's tiles and objects have over {MAX_CORNERS:,} corners")
         return thing
 
     def _numbered(self, listed: list[Raw], owner: Path) -> list[tuple[int, Tileset]]:
-        if len(listed) > MOST_LINKED_FILES:
-            raise too_large(self._file, f"The map has over {MOST_LINKED_FILES} tilesets")
+        if len(listed) > MAX_LINKED_FILES:
+            raise too_large(self._file, f"The map has over {MAX_LINKED_FILES} tilesets")
         tilesets = [(int(raw.get("firstgid", 1)), self._tileset(raw, owner)) for raw in listed]
         return [*sorted(tilesets, key=lambda pair: -pair[0]), (0, Tileset({}, self._grid))]
 
@@ -141,8 +141,8 @@ class _Reader:
     def _linked_file(self, file: Path, what: str, consequence: str) -> Raw:
         """Maps are often passed around without these, and the ground can still be had."""
         if file not in self._linked:
-            if len(self._linked) == MOST_LINKED_FILES:
-                raise too_large(self._file, f"The map names over {MOST_LINKED_FILES} tilesets and templates")
+            if len(self._linked) == MAX_LINKED_FILES:
+                raise too_large(self._file, f"The map names over {MAX_LINKED_FILES} tilesets and templates")
             if (allowed := self._allowed(file)).is_file():
                 self._linked[file] = read_file(allowed)
             else:

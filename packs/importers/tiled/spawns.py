@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
+from packs.analysis.navigation.graph import Graph
+from packs.analysis.navigation.surfaces import Surface
 from packs.base.fixed import clamp
-from packs.sim.maps.navigation import Graph
-from packs.sim.maps.terrain import Surface
-from packs.sim.plane import Point, distance
+from packs.runtime.points import Point, distance
 
 # How far from the end of its ground a spawn is put, and how far into the ground a marker may have been drawn.
 _INSET, _SUNK = 750, 600

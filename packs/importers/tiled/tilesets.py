@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import Any
 
-from packs.base.wording import quoted
+from packs.base.hints import quoted
 from packs.importers.tiled.files import Raw
 from packs.importers.tiled.source import Form, Outline, Point, Thing, Words, words_in
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from packs.base.streams import Stream
+from packs.animation.playback import Playback
+from packs.base.rng import Stream
 from packs.base.units import PLAIN_ONE
 from packs.preview.colours import Colour, darken, fade, lighten, mix
 from packs.preview.figures.effects import glow
 from packs.preview.scene import Capsule, Gradient, Group, Polygon, Shape, box, circle
-from packs.sim.figures.showing import Showing
 
 # In metres: how far the stage runs to each side, and how high the sky takes to reach its own colour.
 _REACH, _SKY = 60, 4.2
@@ -26,7 +26,7 @@ class Backdrop:
     silhouette: Colour | None = None
 
 
-def backdrop_at(showing: Showing, tick: int) -> Backdrop:
+def backdrop_at(showing: Playback, tick: int) -> Backdrop:
     backdrop = Backdrop()
     for _, slots, strength in showing.acting("backdrop", tick):
         share = strength / PLAIN_ONE

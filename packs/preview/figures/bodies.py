@@ -5,14 +5,14 @@ from functools import partial
 from itertools import groupby
 from math import dist
 
+from packs.animation import rig
+from packs.animation.materials import Finish
+from packs.animation.skeleton import Body, Bone
 from packs.base.trig import TURN
 from packs.base.units import PLAIN_ONE
 from packs.preview.colours import Colour, darken, is_light
 from packs.preview.geometry import arc, bounds, cut_to, heading, scene_point
 from packs.preview.scene import Capsule, Ellipse, Group, Point, Polygon, Shape, Stroke, circle
-from packs.sim.figures import rig
-from packs.sim.figures.coats import Finish
-from packs.sim.figures.skeleton import Body, Bone
 
 INK = "#14121f"
 # In metres: the rim that keeps a figure clear of any background.

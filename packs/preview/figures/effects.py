@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import cos, hypot, sin, tau
 
+from packs.animation.effects import Ghost, Particle, Radiance, Trail
+from packs.animation.materials import Finish
+from packs.animation.rig import Joint
 from packs.base.units import PLAIN_ONE
 from packs.preview.colours import Colour, fade, lighten, mix
 from packs.preview.figures.bodies import figure
 from packs.preview.geometry import arc, heading, polar, scene_point
 from packs.preview.scene import Capsule, Ellipse, Gradient, Group, Point, Polygon, Shape, Stroke, circle
-from packs.sim.figures.coats import Finish
-from packs.sim.figures.effects import Ghost, Particle, Radiance, Trail
-from packs.sim.figures.rig import Joint
 
 _RAYS = 12
 # Outlines of width 1.

@@ -1,5 +1,7 @@
 """A film, through its own camera."""
 
+from packs.animation.camera import View
+from packs.animation.performance import Performance
 from packs.base.trig import TURN
 from packs.preview.figures.backdrops import backdrop_at, backdrop_shapes
 from packs.preview.figures.screen import grade_at, screen_shapes, sound_captions
@@ -7,8 +9,6 @@ from packs.preview.figures.stage import stage_shapes
 from packs.preview.geometry import scene_point
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Camera, Scene
-from packs.sim.figures.camera import View
-from packs.sim.figures.performance import Performance
 
 # The still is this long after the kill: past the flash, with the effects in full flight.
 _POSTER_DELAY = 12

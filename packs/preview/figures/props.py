@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from packs.animation.materials import Finish
+from packs.animation.props import Prop
 from packs.base.trig import TURN
 from packs.base.units import PLAIN_ONE
 from packs.model.content import Content
@@ -11,8 +13,6 @@ from packs.preview.colours import Colour
 from packs.preview.figures.bodies import INK, RIM, banded
 from packs.preview.geometry import arc, scene_point
 from packs.preview.scene import Group, Polygon, Shape, Sprite, Stroke, circle
-from packs.sim.figures.coats import Finish
-from packs.sim.figures.props import Prop
 
 Outline = Mapping[str, Any]
 

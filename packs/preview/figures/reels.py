@@ -1,13 +1,13 @@
 """The reel of a film, a skin or a taunt."""
 
+from packs.animation.performance import Performance
+from packs.animation.playback import Conditions
 from packs.model.content import Content
 from packs.preview.figures.films import film_reel
 from packs.preview.figures.skins import skin_reel
 from packs.preview.figures.taunts import taunt_reel
 from packs.preview.reel import Options, Reel
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.showing import Conditions
-from packs.sim.shared import as_played
+from packs.runtime.variation import as_played
 
 _REELS = {"film": film_reel, "skin": skin_reel, "taunt": taunt_reel}
 

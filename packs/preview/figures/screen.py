@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from packs.base.streams import Stream
+from packs.animation.performance import Performance
+from packs.animation.playback import Playback
+from packs.animation.rig import builtin_name
+from packs.animation.timed_behaviours import Slots, TimedBehaviour
+from packs.base.rng import Stream
 from packs.base.units import PLAIN_ONE
 from packs.preview.colours import BLACK, WHITE, Colour, fade
 from packs.preview.geometry import polar
 from packs.preview.scene import Grade, Polygon, Shape, Text, box
-from packs.sim.figures.cues import Cue, Slots
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.rig import builtin_name
-from packs.sim.figures.showing import Showing
 
 # Speed lines are drawn afresh this often, as they would be by hand.
 _LINE_TICKS = 4
 
 
-def grade_at(showing: Showing, tick: int) -> Grade:
+def grade_at(showing: Playback, tick: int) -> Grade:
     grade = Grade()
     for _, slots, strength in showing.acting("screen", tick):
         factors = {
@@ -72,5 +72,5 @@ def sound_captions(
         yield Text(_name(cue), (left - 0.3 * size, y), size, fade(WHITE, 0.7), "right")
 
 
-def _name(cue: Cue) -> str:
+def _name(cue: TimedBehaviour) -> str:
     return builtin_name(cue.slots["sound"]) or cue.slots["file"]

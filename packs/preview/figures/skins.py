@@ -4,6 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
+from packs.animation.effects import TARGET_X
+from packs.animation.materials import Finish, finish_of
+from packs.animation.performance import Performance
+from packs.animation.playback import Playback
+from packs.animation.props import Prop
+from packs.animation.skeleton import Pose, stand
 from packs.preview.colours import WHITE, fade
 from packs.preview.figures.bodies import figure
 from packs.preview.figures.cards import Card, Showroom
@@ -13,13 +19,7 @@ from packs.preview.figures.stage import PLAYER_COLOURS, stage_shapes
 from packs.preview.geometry import bounds, rounded, scene_point
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Group, Point, Polygon, Scene, Shape, Sprite, Text
-from packs.sim import plane
-from packs.sim.figures.coats import Finish, finish_of
-from packs.sim.figures.effects import TARGET_X
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.props import Prop
-from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import Pose, stand
+from packs.runtime import points as plane
 
 _RARITY_COLOURS = {"common": "#aab4d4", "rare": "#4cc9f0", "epic": "#c77dff", "legendary": "#ffc53d"}
 # The jump is near its top, and a shot has just landed.
@@ -61,11 +61,11 @@ def skin_reel(performance: Performance, options: Options) -> Reel:
     return Reel(length=length, poster=_POSTER, scene=scene, aspect=room.aspect(widths))
 
 
-def _attacks(showing: Showing) -> bool:
+def _attacks(showing: Playback) -> bool:
     return bool(showing.on_event("attack").openings)
 
 
-def _shows_attacks(showing: Showing) -> bool:
+def _shows_attacks(showing: Playback) -> bool:
     own = (cue for cue in showing.cues("window") if cue.window.openings or cue.slots["during"] != "always")
     return bool(showing.weapon or showing.cues("premium") or any(own))
 
@@ -85,7 +85,7 @@ def _card(performance: Performance, tick: int, *, wide: bool) -> Card:
     )
 
 
-def _opponent(showing: Showing, tick: int) -> list[Shape]:
+def _opponent(showing: Playback, tick: int) -> list[Shape]:
     killed = showing.on_event("kill", showing.length // 2).elapsed(tick) is not None
     pose = Pose(showing.rig.pose("hit" if killed else None))
     return figure(stand(showing.rig, pose, TARGET_X, -1), PLAYER_COLOURS["extra"], Finish(), flat=True)
@@ -107,7 +107,7 @@ def _weapon(performance: Performance, tick: int, accent: str) -> Iterator[Shape]
             yield _fitted(shapes, points, (0, 0.75), (2.5, 1.2))
 
 
-def _kill_film(showing: Showing, right: float, accent: str) -> Iterator[Shape]:
+def _kill_film(showing: Playback, right: float, accent: str) -> Iterator[Shape]:
     for cue in showing.cues("film-link"):
         if film := showing.content.deps.get(cue.slots["film"]):
             x, y, title = right - 0.95, 0.92, film.document.title.replace("\n", " ")
@@ -117,7 +117,7 @@ def _kill_film(showing: Showing, right: float, accent: str) -> Iterator[Shape]:
             yield Text(title, (x - 0.56, y - 0.09), min(0.19, 2.8 / (len(title) + 1)), WHITE, "left")
 
 
-def _feed(showing: Showing, right: float) -> Iterator[Shape]:
+def _feed(showing: Playback, right: float) -> Iterator[Shape]:
     for cue in showing.cues("premium"):
         if icon := cue.slots["feedIcon"]:
             x, y = right - 0.95, 0.36

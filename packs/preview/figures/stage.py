@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from packs.animation.cast import Actor
+from packs.animation.materials import finish_of
+from packs.animation.performance import Performance
+from packs.animation.props import Prop
 from packs.preview.colours import Colour
 from packs.preview.figures import bodies, effects
 from packs.preview.figures.props import prop_shape
-from packs.preview.figures.words import words_shapes
+from packs.preview.figures.speech import words_shapes
 from packs.preview.scene import Shape
-from packs.sim.figures.cast import Actor
-from packs.sim.figures.coats import finish_of
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.props import Prop
 
 # Stand-ins for the players' own colours. None is red, so that blood shows on each.
 PLAYER_COLOURS = {"killer": "#4cc9f0ff", "victim": "#ffb703ff", "extra": "#eef1f7ff"}
 # More would slow a picture down, and add nothing that a reviewer could see.
-_MOST_PARTICLES = 800
+_MAX_PARTICLES = 800
 
 
 def stage_shapes(performance: Performance, tick: int, silhouette: Colour | None = None) -> Iterator[Shape]:
@@ -46,7 +46,7 @@ def stage_shapes(performance: Performance, tick: int, silhouette: Colour | None 
     for each in radiance:
         if each.cue.slots["grows"]:
             yield from effects.radiance_shapes(each)
-    yield from map(effects.particle_shape, islice(performance.effects.particles(tick), _MOST_PARTICLES))
+    yield from map(effects.particle_shape, islice(performance.effects.particles(tick), _MAX_PARTICLES))
     yield from words_shapes(performance, tick)
 
 

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from packs.animation.materials import Finish
+from packs.animation.performance import Performance
+from packs.animation.playback import Playback
+from packs.animation.skeleton import Pose, stand, wrapped
+from packs.animation.text_layout import lay_out
 from packs.preview.figures.bodies import face, figure
 from packs.preview.figures.cards import Card, Showroom
 from packs.preview.figures.screen import sound_captions
+from packs.preview.figures.speech import half_size
 from packs.preview.figures.stage import PLAYER_COLOURS, stage_shapes
-from packs.preview.figures.words import half_size
 from packs.preview.geometry import scene_point
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Scene, Shape
-from packs.sim.figures.coats import Finish
-from packs.sim.figures.performance import Performance
-from packs.sim.figures.showing import Showing
-from packs.sim.figures.skeleton import Pose, stand, wrapped
-from packs.sim.figures.words import lay_out
 
 # In mm, from a fallen figure's feet to its hips.
 _FALLEN_LEGS = 850
@@ -68,7 +68,7 @@ def _space(performance: Performance, margin: float) -> _Space:
     return left, right, top
 
 
-def _fallen_feet(showing: Showing) -> int | None:
+def _fallen_feet(showing: Playback) -> int | None:
     return showing.cues("variant")[0].slots["fallen"] if showing.conditions.gloat else None
 
 
@@ -82,7 +82,7 @@ def _card(caption: str, performance: Performance, tick: int, space: _Space) -> C
     return Card(caption=caption, left=left, right=right, shapes=shapes)
 
 
-def _fallen(showing: Showing, feet: int) -> Iterator[Shape]:
+def _fallen(showing: Playback, feet: int) -> Iterator[Shape]:
     body = stand(showing.rig, Pose(showing.rig.fallen), feet + _FALLEN_LEGS, -1)
     yield from figure(body, PLAYER_COLOURS["victim"], Finish())
     yield face(body, showing.rig.head, "dead", None, PLAYER_COLOURS["victim"])

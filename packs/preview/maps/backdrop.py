@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from packs.analysis.background import Setting
 from packs.preview.colours import WHITE, channels, fade, is_light, lighten, mix
 from packs.preview.maps.measures import noise, share, wave
 from packs.preview.scene import Camera, Gradient, Group, Point, Polygon, Shape, box, circle
-from packs.sim.scenery import Setting
 
 _LAYERS = 3
-_MOST_STARS, _MOST_CLOUDS = 140, 10
+_MAX_STARS, _MAX_CLOUDS = 140, 10
 _PUFFS = (-0.72, 0.2), (-0.4, 0.34), (0.02, 0.46), (0.44, 0.32), (0.74, 0.18)
 
 
@@ -24,7 +24,7 @@ def backdrop(setting: Setting, camera: Camera, *, pan: Point, aspect: float, sec
 
 
 def _stars(setting: Setting, aspect: float, seconds: float) -> Iterator[Shape]:
-    for star in range(round(_MOST_STARS * share(setting.stars))):
+    for star in range(round(_MAX_STARS * share(setting.stars))):
         at = (noise(star, 1) - 0.5) * aspect, 0.5 - 0.7 * noise(star, 2) ** 1.4
         twinkle = 0.65 + 0.3 * wave(seconds / 3 + noise(star, 3))
         yield circle(at, 0.0007 + 0.0016 * noise(star, 4) ** 3, fade(WHITE, twinkle))
@@ -41,7 +41,7 @@ def _sun(setting: Setting, aspect: float) -> Iterator[Shape]:
 def _clouds(setting: Setting, aspect: float, seconds: float) -> Iterator[Shape]:
     colour = fade(lighten(setting.horizon, 0.5), 0.5 if is_light(setting.horizon) else 0.1)
     span = aspect + 0.6
-    for cloud in range(round(_MOST_CLOUDS * share(setting.clouds))):
+    for cloud in range(round(_MAX_CLOUDS * share(setting.clouds))):
         x = (cloud * 0.382 * span + 0.35 + seconds * (0.003 + 0.004 * noise(cloud, 5))) % span - span / 2
         y, half = 0.1 + 0.33 * (cloud * 0.618 % 1), 0.08 + 0.08 * noise(cloud, 6)
         yield Group((Polygon(_cloud(cloud), colour),), (x, y), scale=half)

@@ -5,12 +5,12 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from packs.engine.behaviours import BEHAVIOURS
-from packs.model.content import Part
+from packs.model.content import BoundBlock
 from packs.preview.geometry import scene_point
 from packs.preview.maps.measures import metres
 from packs.preview.scene import Camera
-from packs.sim.maps.geometry import Box
-from packs.sim.values import Env, resolve
+from packs.runtime.maps.geometry import Box
+from packs.runtime.values import Env, resolve
 
 _DEFAULT_RULE = {name: slot.default for name, slot in BEHAVIOURS["viewpoint"].slots.items()}
 
@@ -27,7 +27,9 @@ def fitting(frame: Box, aspect: float) -> Camera:
     return Camera((whole.centre[0], metres(frame.y0) + whole.height / 2), whole.height)
 
 
-def following(trail: Sequence[Step], parts: Sequence[Part], env: Env, frame: Box, aspect: float) -> Camera:
+def following(
+    trail: Sequence[Step], parts: Sequence[BoundBlock], env: Env, frame: Box, aspect: float
+) -> Camera:
     """`trail` is where the fighter has been, a step a tick, up to now."""
     rules = (resolve(bound.slots, env) for part in parts if (bound := part.behaviour("viewpoint")))
     *_, rule = _DEFAULT_RULE, *(rule for rule in rules if _applies(rule, trail[-1]))

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from packs.model.content import Content, Part
+from packs.model.content import BoundBlock, Content
 from packs.preview.colours import WHITE, fade
-from packs.preview.effort import check_shapes, shape_count
 from packs.preview.geometry import scene_point
+from packs.preview.limits import check_shapes, shape_count
 from packs.preview.maps.measures import metres, noise, share, turns
 from packs.preview.maps.ornaments import light, ornament
 from packs.preview.maps.weather import particles
 from packs.preview.reel import Options
 from packs.preview.scene import Camera, Gradient, Group, Point, Polygon, Shape, Sprite, Text
 from packs.preview.textures import sprite_image
-from packs.sim.values import Env, resolve
+from packs.runtime.values import Env, resolve
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,7 +29,7 @@ class Moment:
     pan: Point
 
 
-def decor(parts: list[Part], moment: Moment) -> dict[str, list[Shape]]:
+def decor(parts: list[BoundBlock], moment: Moment) -> dict[str, list[Shape]]:
     """By layer: "back" and "front"."""
     layers: dict[str, list[Shape]] = {"back": [], "front": []}
     count = 0

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from packs.preview.colours import WHITE, darken, fade, lighten
 from packs.preview.geometry import arc, polar, rounded, scene_point
-from packs.preview.maps.dangers import stripes
+from packs.preview.maps.draw_context import CAUTION, GO, IRON, STEEL, Subject, divided
+from packs.preview.maps.hazards import stripes
 from packs.preview.maps.measures import metres, wave
 from packs.preview.maps.ornaments import light
-from packs.preview.maps.subject import CAUTION, GO, IRON, STEEL, Subject, divided
 from packs.preview.scene import (
     Capsule,
     Ellipse,

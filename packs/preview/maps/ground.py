@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from packs.analysis.background import Setting
+from packs.analysis.spatial_index import Index
+from packs.analysis.step_budget import Budget
 from packs.preview.colours import Colour, darken, fade, is_light, lighten, mix
 from packs.preview.geometry import bounds, cut_to, scene_point
 from packs.preview.maps.measures import metres, noise
 from packs.preview.scene import Gradient, Paint, Point, Polygon, Shape
-from packs.sim.maps.budget import Budget
-from packs.sim.maps.fixture import Fixture
-from packs.sim.maps.geometry import Box, Outline, Slab, bounds_of
-from packs.sim.maps.index import Index
-from packs.sim.maps.layout import Layout
-from packs.sim.scenery import Setting
+from packs.runtime.maps.definition import Layout
+from packs.runtime.maps.geometry import Box, Outline, Slab, bounds_of
+from packs.runtime.maps.static_block import StaticBlock
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ _MATERIALS = {
 _TRIM_DEPTH, _SHADOW_DEPTH = 110, 190
 _DARK_DEPTH = 4
 # Past this many blocks a map's textures are enlarged, and past twice as many they are left out.
-_MOST_BLOCKS = 1200
+_MAX_BLOCKS = 1200
 
 
 class Ground:
@@ -54,18 +54,18 @@ class Ground:
         fixed = [slab for body in bodies if _is_fixed(body) for slab in body.form.slabs]
         self._fixed = Index(((bounds_of([_corners(slab)]), slab) for slab in fixed), Budget())
         area = sum(map(_area, (slab for body in bodies for slab in _slabs(body))))
-        self._coarseness = max(1, math.sqrt(2 * area / _MOST_BLOCKS))
-        self._blocks_left = 2 * _MOST_BLOCKS
+        self._coarseness = max(1, math.sqrt(2 * area / _MAX_BLOCKS))
+        self._blocks_left = 2 * _MAX_BLOCKS
         self._daylight = metres(min((spawn.y for spawn in layout.spawns), default=layout.frame.y0))
         self._drawn: dict[str, tuple[Shape, ...]] = {}
 
-    def shapes(self, fixture: Fixture) -> tuple[Shape, ...]:
+    def shapes(self, fixture: StaticBlock) -> tuple[Shape, ...]:
         """As the fixture is written, before any motion."""
         if fixture.id not in self._drawn:
             self._drawn[fixture.id] = tuple(self._draw(fixture))
         return self._drawn[fixture.id]
 
-    def colour(self, fixture: Fixture) -> Colour:
+    def colour(self, fixture: StaticBlock) -> Colour:
         shape, ground = fixture.slots["shape"], self._setting.ground
         tint = _MATERIALS.get(shape["material"], _MATERIALS["stone"]).tint
         return shape["colour"] or mix(ground, tint or ground, 0.45)
@@ -73,7 +73,7 @@ class Ground:
     def is_at(self, x: int, y: int) -> bool:
         return any(slab.overlaps(Box(x, y, x, y).grown(1)) for slab in self._fixed.around(x, y))
 
-    def _draw(self, fixture: Fixture) -> Iterator[Shape]:
+    def _draw(self, fixture: StaticBlock) -> Iterator[Shape]:
         shape = fixture.slots["shape"]
         material = _MATERIALS.get(shape["material"], _MATERIALS["stone"])
         colour = self.colour(fixture)
@@ -125,11 +125,11 @@ class Ground:
             yield start, slab.x1
 
 
-def _is_fixed(fixture: Fixture) -> bool:
+def _is_fixed(fixture: StaticBlock) -> bool:
     return "shape" in fixture.slots and fixture.slots["shape"]["style"] == "ground" and not fixture.motion
 
 
-def _slabs(fixture: Fixture) -> tuple[Slab, ...]:
+def _slabs(fixture: StaticBlock) -> tuple[Slab, ...]:
     return fixture.form.slabs + fixture.form.ledge_slabs
 
 

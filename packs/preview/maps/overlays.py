@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from packs.analysis.navigation.graph import Graph
 from packs.preview.colours import BLACK, WHITE, fade
 from packs.preview.geometry import heading, polar, rounded, scene_point
 from packs.preview.lettering import text_size
+from packs.preview.maps.draw_context import DANGER, GO
 from packs.preview.maps.measures import metres
-from packs.preview.maps.subject import DANGER, GO
 from packs.preview.scene import Capsule, Polygon, Shape, Stroke, Text, box, circle
-from packs.sim.maps.geometry import Box
-from packs.sim.maps.navigation import Graph
-from packs.sim.maps.world import World
+from packs.runtime.maps.geometry import Box
+from packs.runtime.maps.world import World
 
 _MOVES = {
     "jump": "#ffe14d",
@@ -24,7 +24,7 @@ _MOVES = {
     "portal": "#c77dff",
     "zip": "#b6ff6e",
 }
-_MOST_LINKS, _MOST_MARKS = 1500, 100
+_MAX_LINKS, _MAX_MARKS = 1500, 100
 
 
 def navigation(graph: Graph, line: float) -> Iterator[Shape]:
@@ -35,7 +35,7 @@ def navigation(graph: Graph, line: float) -> Iterator[Shape]:
         for link in graph.links
         if link.move in _MOVES and link.source in graph.reachable
     }
-    for link in list(links.values())[:_MOST_LINKS]:
+    for link in list(links.values())[:_MAX_LINKS]:
         points = tuple(point for point, _ in groupby(scene_point((x, y)) for _, x, y in link.path))
         colour = _MOVES[link.move]
         yield Stroke(points, line, colour)
@@ -77,7 +77,7 @@ def failures(world: World, paths: Sequence[str], line: float) -> Iterator[Shape]
             marks.update([parts[block]])
         elif block.count("/") == 2:
             marks.update(mark for at, mark in spawns.items() if f"{at}/".startswith(f"{path}/"))
-    for name, bounds in list(marks.items())[:_MOST_MARKS]:
+    for name, bounds in list(marks.items())[:_MAX_MARKS]:
         x0, y0, x1, y1 = map(metres, bounds.grown(150))
         yield Polygon(rounded(x0, y0, x1, y1, 0.15), fade(DANGER, 0.22))
         yield Stroke(rounded(x0, y0, x1, y1, 0.15), 1.6 * line, DANGER, closed=True)

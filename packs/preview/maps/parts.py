@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from packs.preview.colours import BLACK, WHITE, Colour, fade, lighten
 from packs.preview.geometry import arc, scene_point
-from packs.preview.maps import dangers, devices
+from packs.preview.maps import devices, hazards
+from packs.preview.maps.draw_context import CAUTION, DANGER, IRON, STEEL, Style, Subject, divided
 from packs.preview.maps.ground import Ground
 from packs.preview.maps.measures import metres, noise, turns
-from packs.preview.maps.subject import CAUTION, DANGER, IRON, STEEL, Style, Subject, divided
 from packs.preview.scene import Capsule, Group, Polygon, Shape, Stroke, Text, circle
-from packs.sim.maps.actor import Actor
-from packs.sim.maps.geometry import REST
+from packs.runtime.maps.geometry import REST
+from packs.runtime.maps.running_block import RunningBlock
 
 
 class Depth(IntEnum):
@@ -29,20 +29,20 @@ class Depth(IntEnum):
 
 
 _STYLES: dict[str, tuple[Style, Colour, Depth]] = {
-    "water": (dangers.liquid, "#2f9be8", Depth.OVER),
-    "acid": (dangers.liquid, "#7fd02a", Depth.OVER),
-    "lava": (dangers.liquid, "#ff5a14", Depth.OVER),
-    "kill": (dangers.kill_zone, DANGER, Depth.OVER),
-    "fire": (dangers.fire, "#ff6a1f", Depth.OVER),
-    "laser": (dangers.laser, DANGER, Depth.OVER),
-    "spikes": (dangers.spikes, "#e4e9f2", Depth.STANDING),
-    "saw": (dangers.saw, STEEL, Depth.SUNK),
-    "ball": (dangers.ball, "#474d63", Depth.OVER),
-    "boulder": (dangers.boulder, "#a39a92", Depth.OVER),
-    "crusher": (dangers.crusher, "#6b7388", Depth.OVER),
-    "field": (dangers.field, "#a98bff", Depth.MOUNTS),
-    "wind": (dangers.field, "#dff4ff", Depth.MOUNTS),
-    "magnet": (dangers.magnet, "#e8467c", Depth.MOUNTS),
+    "water": (hazards.liquid, "#2f9be8", Depth.OVER),
+    "acid": (hazards.liquid, "#7fd02a", Depth.OVER),
+    "lava": (hazards.liquid, "#ff5a14", Depth.OVER),
+    "kill": (hazards.kill_zone, DANGER, Depth.OVER),
+    "fire": (hazards.fire, "#ff6a1f", Depth.OVER),
+    "laser": (hazards.laser, DANGER, Depth.OVER),
+    "spikes": (hazards.spikes, "#e4e9f2", Depth.STANDING),
+    "saw": (hazards.saw, STEEL, Depth.SUNK),
+    "ball": (hazards.ball, "#474d63", Depth.OVER),
+    "boulder": (hazards.boulder, "#a39a92", Depth.OVER),
+    "crusher": (hazards.crusher, "#6b7388", Depth.OVER),
+    "field": (hazards.field, "#a98bff", Depth.MOUNTS),
+    "wind": (hazards.field, "#dff4ff", Depth.MOUNTS),
+    "magnet": (hazards.magnet, "#e8467c", Depth.MOUNTS),
     "ladder": (devices.ladder, "#9a5f30", Depth.STANDING),
     "rope": (devices.rope, "#c79a58", Depth.SUNK),
     "net": (devices.net, "#b08a50", Depth.SUNK),
@@ -61,7 +61,7 @@ _STYLES: dict[str, tuple[Style, Colour, Depth]] = {
 _TRACK = fade("#9aa3b8", 0.6)
 
 
-def part_shapes(actor: Actor, ground: Ground, seconds: float) -> Iterator[tuple[Depth, Shape]]:
+def part_shapes(actor: RunningBlock, ground: Ground, seconds: float) -> Iterator[tuple[Depth, Shape]]:
     """A style that is not known here, as a game's own profile may have, is drawn as ground."""
     fixture = actor.fixture
     shape = fixture.slots["shape"]
@@ -89,7 +89,7 @@ def part_shapes(actor: Actor, ground: Ground, seconds: float) -> Iterator[tuple[
         yield Depth.WARNINGS, _warning_sign(it)
 
 
-def _posed(actor: Actor, shapes: tuple[Shape, ...]) -> Group:
+def _posed(actor: RunningBlock, shapes: tuple[Shape, ...]) -> Group:
     if actor.pose == REST:
         return Group(shapes)
     x, y = scene_point(actor.fixture.pivot)
@@ -115,7 +115,7 @@ def _mounts(it: Subject) -> Iterator[Shape]:
         yield from (circle(stop, 0.1, _TRACK) for stop in stops)
     elif fixture.motion == "swing":
         yield Capsule(pivot, now, 0.02, IRON)
-        yield from dangers.dashes(pivot, now, 0.055, "#7d8496")
+        yield from hazards.dashes(pivot, now, 0.055, "#7d8496")
         yield circle(pivot, 0.16, IRON)
     elif fixture.motion == "spin" and "body" in fixture.slots and pivot != it.middle:
         yield Capsule(pivot, now, 0.06, _TRACK)
@@ -142,7 +142,7 @@ def _rim(it: Subject) -> Shape:
 def _ghost(it: Subject) -> Iterator[Shape]:
     for outline in it.actor.fixture.form.outlines:
         for start, end in pairwise(map(scene_point, (*outline, outline[0]))):
-            yield from dangers.dashes(start, end, 0.018, fade(WHITE, 0.5))
+            yield from hazards.dashes(start, end, 0.018, fade(WHITE, 0.5))
 
 
 def _cracks(it: Subject) -> Iterator[Shape]:

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from packs.base.units import TICKS_PER_SECOND
 from packs.engine.specs import GoreLevel
-from packs.model.content import Bound, Content
+from packs.model.content import BoundBehaviour, Content
 from packs.model.document import ByGore
+from packs.playtest.match import Match
 from packs.preview.maps.cameras import Step
 from packs.preview.maps.scenes import MapScenes
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Scene
-from packs.sim.maps.play import Match
 
 _LENGTH = 8 * TICKS_PER_SECOND
 
@@ -50,14 +50,14 @@ class _Playback:
 def _at_gore_level(content: Content, gore: GoreLevel) -> Content:
     """Play is the same at every level, so the simulation takes none. The colours of its parts may differ."""
 
-    def chosen(bound: Bound) -> Bound:
+    def chosen(bound: BoundBehaviour) -> BoundBehaviour:
         by_gore = {
             name: value.levels[gore] for name, value in bound.slots.items() if isinstance(value, ByGore)
         }
         return replace(bound, slots={**bound.slots, **by_gore}) if by_gore else bound
 
-    parts = (replace(part, behaviours=tuple(map(chosen, part.behaviours))) for part in content.parts)
-    return replace(content, parts=tuple(parts))
+    parts = (replace(part, behaviours=tuple(map(chosen, part.behaviours))) for part in content.blocks)
+    return replace(content, blocks=tuple(parts))
 
 
 def _followed(match: Match) -> Step:

@@ -3,24 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from packs.analysis.background import setting_of
 from packs.base.units import TICKS_PER_SECOND
 from packs.model.content import Content
+from packs.playtest.match import Match
 from packs.preview.colours import BLACK, WHITE, fade
 from packs.preview.geometry import scene_point
 from packs.preview.maps import cameras, overlays
 from packs.preview.maps.backdrop import backdrop
 from packs.preview.maps.decor import Moment, decor
+from packs.preview.maps.draw_context import CAUTION
 from packs.preview.maps.fighters import fighter, spawn_pad
 from packs.preview.maps.ground import Ground
 from packs.preview.maps.measures import metres, share
 from packs.preview.maps.parts import Depth, part_shapes
-from packs.preview.maps.subject import CAUTION
 from packs.preview.reel import Options
 from packs.preview.scene import Camera, Grade, Gradient, Scene, Shape, Text, box
-from packs.sim.maps.play import Match
-from packs.sim.maps.world import World
-from packs.sim.scenery import setting_of
-from packs.sim.values import Env
+from packs.runtime.maps.world import World
+from packs.runtime.values import Env
 
 # A thin line, in screen heights.
 _LINE = 0.0028
@@ -31,7 +31,7 @@ class MapScenes:
 
     def __init__(self, content: Content, options: Options) -> None:
         self._content, self._options = content, options
-        self._looks = [part for part in content.parts if _shows(part.gore, options)]
+        self._looks = [part for part in content.blocks if _shows(part.gore, options)]
         self._ground: Ground | None = None
 
     def scene(self, match: Match, trail: Sequence[cameras.Step] = ()) -> Scene:

@@ -4,7 +4,7 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from packs.build.identity import profile_hash
+from packs.packing.hashes import profile_hash
 from registry.access.keys import enrol_key
 from registry.access.profiles import current_profile
 from registry.api.base import View, route

@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from packs.base import findings
+from packs.names import ITEM
 from packs.wire.config import Config
-from packs.wire.fields import ITEM
 from packs.wire.offers import Entry as WireEntry
 from registry import models, queries
 from registry.api.base import Paging, View, page_of, route
@@ -17,8 +17,8 @@ from registry.api.lookups import item_named, packs_named
 from registry.api.shapes import Finding, Shape, hash_field
 from registry.policy import Action, require
 from registry.releases.guards import MAX_PACKS
-from registry.releases.offering import offer
-from registry.releases.pulling import pull_back_item
+from registry.releases.internal_and_test import offer
+from registry.releases.pull_back import pull_back_item
 
 
 class Channel(Shape):

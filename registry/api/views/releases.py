@@ -11,7 +11,7 @@ from registry.api.base import NumberedPaging, View, page_of, route
 from registry.api.lookups import absent, packs_named, revisions
 from registry.api.shapes import Release, Revision, Shape, hash_field
 from registry.releases.guards import MAX_PACKS
-from registry.releases.health import take_report
+from registry.releases.load_reports import take_report
 from registry.releases.requesting import request_live
 from registry.releases.review import turned_down
 

@@ -11,7 +11,7 @@ from registry.api.base import View, route
 from registry.api.lookups import absent
 from registry.api.shapes import Errors, Finding, Revision, Shape, hash_field
 from registry.intake.receiving import MAX_BLOB_BYTES, missing_blobs, store_blob, submit
-from registry.sources import DatabasePacks, blob_bytes
+from registry.pack_source import DatabasePacks, blob_bytes
 
 _BYTES = "application/octet-stream"
 

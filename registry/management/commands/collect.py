@@ -5,10 +5,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from registry.publishing.collecting import collect
+from registry.publishing.garbage_collection import collect
 from registry.storage.interface import StorageError
 
-MOST_GRACE_DAYS = 3650
+MAX_GRACE_DAYS = 3650
 
 
 class Command(BaseCommand):
@@ -25,8 +25,8 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, dry_run: bool, grace_days: int, **options: Any) -> None:
-        if not 0 <= grace_days <= MOST_GRACE_DAYS:
-            raise CommandError(f"--grace-days must be from 0 to {MOST_GRACE_DAYS}.")
+        if not 0 <= grace_days <= MAX_GRACE_DAYS:
+            raise CommandError(f"--grace-days must be from 0 to {MAX_GRACE_DAYS}.")
         try:
             garbage = collect(grace=timedelta(days=grace_days), dry_run=dry_run)
         except StorageError as error:

@@ -11,7 +11,7 @@ from packs.wire.keys import PUBLIC_KEY
 from packs.wire.root import ROLES, Role, Root
 from registry.files import write_atomically
 from registry.policy import OPERATOR
-from registry.roots import install_root, newest_root_file
+from registry.publishing.roots import install_root, newest_root_file
 from registry.signing.drafts import first_root, next_root
 from registry.signing.keyring import ONLINE_ROLES, make_key, open_key, signer
 

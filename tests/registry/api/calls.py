@@ -4,16 +4,16 @@ import json
 
 from django.test import Client
 
-from packs.build.building import COMPILER_VERSION
-from packs.build.identity import profile_hash
+from packs.packing.building import COMPILER_VERSION
+from packs.packing.hashes import profile_hash
 from packs.wire.fields import sha256
 from packs.wire.submission import Submission
 from registry.access.keys import enrol_key
 from registry.access.tokens import issue_token
 from registry.intake.checking import check_pending
 from registry.policy import OPERATOR
-from tests.documents import content_of
 from tests.registry.cast import private_key_of
+from tests.support.documents import content_of
 
 
 class Caller:

@@ -10,8 +10,8 @@ from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 
 from registry.models import ListVersion
-from registry.publisher import publish_pending
-from registry.releases.offering import offer
+from registry.publishing.publisher import publish_pending
+from registry.releases.internal_and_test import offer
 from registry.releases.review import review
 from tests.registry.api.calls import Caller, refusal
 from tests.registry.cast import make_author, make_revision, tiny_arena

@@ -11,15 +11,15 @@ from packs.wire.fields import sha256
 from packs.wire.keys import PrivateKey
 from registry.access.keys import revoke_key
 from registry.intake import sandbox
-from registry.intake.checking import MOST_ATTEMPTS, check_pending
+from registry.intake.checking import MAX_ATTEMPTS, check_pending
 from registry.intake.previews import render_pending
 from registry.models import Blob, Event, Revision, Submission
 from registry.policy import OPERATOR
-from registry.publishing.collecting import collect
-from tests.documents import content_of
+from registry.publishing.garbage_collection import collect
 from tests.registry.api.calls import Caller, refusal
 from tests.registry.cast import make_author, tiny_arena
 from tests.registry.releases.helpers import approve_now, ask, kill_now, refused
+from tests.support.documents import content_of
 
 
 @pytest.fixture
@@ -180,7 +180,7 @@ def test_a_check_past_its_limit_is_refused_and_can_be_sent_again(author, setting
 
 def test_a_check_that_keeps_ending_its_worker_is_given_up(author):
     author.call("POST", "submissions/", author.signed(tiny_arena()))
-    Submission.objects.update(attempts=MOST_ATTEMPTS)
+    Submission.objects.update(attempts=MAX_ATTEMPTS)
     check_pending()
     assert Submission.objects.get().findings[0]["rule"] == "check-unfinished"
 

@@ -3,7 +3,7 @@ import pytest
 from packs.phone import Config, Device, Limits, Phone
 from packs.wire.paths import root_path
 from registry.models import Channel
-from tests.phone.server import Server
+from tests.packs.phone.server import Server
 from tests.registry.releases.conftest import clock  # noqa: F401
 from tests.registry.releases.helpers import cdn_file, cdn_folder
 

@@ -13,7 +13,7 @@ from packs.wire.head import ListRef
 from packs.wire.lists import write_kill_list
 from packs.wire.paths import head_path, list_path
 from registry.policy import OPERATOR
-from registry.roots import install_root, newest_root
+from registry.publishing.roots import install_root, newest_root
 from registry.signing.drafts import next_root
 from registry.signing.keyring import make_key, signer
 from registry.storage.folder import FolderStorage

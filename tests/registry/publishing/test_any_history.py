@@ -15,12 +15,12 @@ from packs.base.findings import Refusal
 from packs.wire.channels import CHANNELS, INCLUDES
 from packs.wire.offers import BUCKETS
 from registry.models import Channel, ListVersion, Offer, Recovery, Release
-from registry.publisher import publish_pending
-from registry.publishing.collecting import collect
+from registry.publishing.garbage_collection import collect
+from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import verify
-from registry.releases.offering import offer
+from registry.releases.internal_and_test import offer
 from registry.releases.plans import Plan
-from registry.releases.pulling import pull_back, pull_back_release
+from registry.releases.pull_back import pull_back, pull_back_release
 from registry.releases.rollback import roll_back
 from registry.releases.rollouts import hold, resume, widen
 from registry.releases.timer import run_timer

@@ -12,10 +12,10 @@ from packs.wire.channels import CHANNELS
 from packs.wire.fields import sha256
 from packs.wire.paths import asset_path, pack_path, root_path
 from registry.models import Blob, Offer
-from registry.publisher import publish_pending
-from registry.publishing import collecting, verifying
-from registry.releases.offering import offer
-from registry.releases.pulling import pull_back, pull_back_release
+from registry.publishing import garbage_collection, verifying
+from registry.publishing.publisher import publish_pending
+from registry.releases.internal_and_test import offer
+from registry.releases.pull_back import pull_back, pull_back_release
 from registry.storage.folder import FolderStorage
 from registry.storage.interface import StorageError
 from tests.registry.cast import make_revision, store
@@ -138,13 +138,13 @@ def test_what_was_collected_is_uploaded_again_when_it_is_offered_again(dropped, 
 
 
 def test_a_file_that_comes_into_use_during_collection_is_kept(dropped, agent, clock):
-    def release_meanwhile(once_live=collecting._once_live):
+    def release_meanwhile(once_live=garbage_collection._once_live):
         offer(agent, [dropped], "test")
         publish_pending()
         return once_live()
 
     after(clock, days=8)
-    with patch.object(collecting, "_once_live", release_meanwhile):
+    with patch.object(garbage_collection, "_once_live", release_meanwhile):
         run("collect")
     assert "map/dropped" in on_cdn("test").entries
 

@@ -11,15 +11,15 @@ from packs.base.findings import Failure
 from packs.wire.channels import CHANNELS
 from packs.wire.fields import sha256
 from packs.wire.paths import head_path, pack_path
+from registry.jobs.periodic import sweep
 from registry.models import Blob, Channel, Head, Recovery
-from registry.publisher import publish_pending
+from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import verify
-from registry.releases.formulas import switch_formulas
-from registry.releases.offering import offer
-from registry.releases.pulling import pull_back_release
+from registry.releases.formula_switch import switch_formulas
+from registry.releases.internal_and_test import offer
+from registry.releases.pull_back import pull_back_release
 from registry.storage.folder import FolderStorage
 from registry.storage.interface import StorageError, SwapLost
-from registry.sweep import sweep
 from tests.registry.cast import make_revision
 from tests.registry.publishing.mishaps import before_each_write, crashing_after, undone
 from tests.registry.releases.helpers import (

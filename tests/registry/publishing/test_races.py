@@ -8,15 +8,15 @@ import pytest
 from django.db import connection
 
 from packs.base.findings import Refusal
+from registry.jobs.periodic import sweep
 from registry.models import Event, Offer
-from registry.publisher import publish_pending
+from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import verify
 from registry.releases.approving import approve
-from registry.releases.health import Counts, health
-from registry.releases.offering import offer
-from registry.releases.pulling import pull_back
+from registry.releases.internal_and_test import offer
+from registry.releases.load_reports import Counts, health
+from registry.releases.pull_back import pull_back
 from registry.releases.review import review
-from registry.sweep import sweep
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import EVERYONE, ask, go_live, kill_now, on_cdn, published, report
 

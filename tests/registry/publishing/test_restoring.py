@@ -9,13 +9,13 @@ from packs.wire.channels import CHANNELS
 from packs.wire.paths import list_path, pack_path
 from registry import queries
 from registry.models import Kill, Recovery
-from registry.publisher import publish_pending
-from registry.publishing.collecting import collect
+from registry.publishing.garbage_collection import collect
+from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import rebuild, verify
-from registry.releases.formulas import switch_formulas
+from registry.releases.formula_switch import switch_formulas
+from registry.releases.internal_and_test import offer
 from registry.releases.kills import refuse_killed
-from registry.releases.offering import offer
-from registry.releases.pulling import pull_back, pull_back_release
+from registry.releases.pull_back import pull_back, pull_back_release
 from registry.releases.reconciling import preview_reconcile, reconcile
 from registry.releases.rollouts import hold, resume, widen
 from tests.registry.cast import make_revision
@@ -199,7 +199,7 @@ def test_a_backup_older_than_a_revocation_has_its_offers_signed_again(arena, adm
 
 def test_verifying_notices_an_envelope_that_phones_would_refuse_and_rebuilding_mends_it(arena, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("registry.publisher.drop_revoked_envelopes", lambda root: None)
+        patch.setattr("registry.publishing.publisher.drop_revoked_envelopes", lambda root: None)
         rotate("live", revoke=True)
         publish_pending()
     found = verify()

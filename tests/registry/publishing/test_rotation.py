@@ -8,12 +8,12 @@ from packs.base.findings import Failure
 from packs.wire.channels import CHANNELS
 from packs.wire.fields import MAX_INTEGER
 from packs.wire.paths import root_path
+from registry.jobs.periodic import sweep
 from registry.models import Recovery
-from registry.publisher import publish_pending
-from registry.releases.offering import offer
-from registry.releases.pulling import pull_back_release
+from registry.publishing.publisher import publish_pending
+from registry.releases.internal_and_test import offer
+from registry.releases.pull_back import pull_back_release
 from registry.releases.reconciling import reconcile
-from registry.sweep import sweep
 from tests.registry.cast import make_revision
 from tests.registry.publishing.mishaps import before_each_write, crashing_after, forge_head, rotate, undone
 from tests.registry.releases.helpers import EVERYONE, go_live, kill_now, on_cdn, published, refused

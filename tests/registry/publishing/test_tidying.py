@@ -7,11 +7,11 @@ from django.contrib.sessions.models import Session
 from packs.wire.paths import head_path, pack_path
 from registry.jobs import Job
 from registry.models import Event, Head, Recovery, Submission
-from registry.publisher import publish_pending
+from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import verify
-from registry.releases.formulas import switch_formulas
-from registry.releases.offering import offer
-from registry.releases.pulling import pull_back
+from registry.releases.formula_switch import switch_formulas
+from registry.releases.internal_and_test import offer
+from registry.releases.pull_back import pull_back
 from registry.releases.reconciling import reconcile
 from tests.registry.cast import make_revision
 from tests.registry.publishing.mishaps import lost_in_a_restore

@@ -21,16 +21,16 @@ from packs.wire.pack import Pack
 from packs.wire.paths import asset_path, envelope_path, head_path, list_path, pack_path, root_path
 from packs.wire.report import LoadReport
 from packs.wire.root import Root
+from registry.jobs.periodic import sweep
 from registry.models import Channel
-from registry.publisher import publish_pending
+from registry.publishing.publisher import publish_pending
 from registry.releases.approving import approve
-from registry.releases.health import take_report
+from registry.releases.internal_and_test import offer
 from registry.releases.kills import kill
-from registry.releases.offering import offer
+from registry.releases.load_reports import take_report
 from registry.releases.plans import Plan
 from registry.releases.requesting import request_live
 from registry.releases.review import review
-from registry.sweep import sweep
 
 EVERYONE = "100%"
 DEVICES = [f"phone-{number}" for number in range(1000)]

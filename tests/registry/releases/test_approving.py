@@ -4,12 +4,12 @@ from packs.wire.envelope import Envelope
 from packs.wire.paths import envelope_path
 from registry.models import Event, Offer, Person
 from registry.policy import OPERATOR, SYSTEM
+from registry.publishing.roots import newest_root
 from registry.releases.approving import approve, reject
-from registry.releases.pulling import pull_back, pull_back_release
+from registry.releases.pull_back import pull_back, pull_back_release
 from registry.releases.requesting import request_live
 from registry.releases.review import review
-from registry.roots import newest_root
-from registry.statuses import statuses
+from registry.releases.revision_status import statuses
 from tests.registry.cast import make_author, make_person, make_revision
 from tests.registry.releases.helpers import (
     EVERYONE,

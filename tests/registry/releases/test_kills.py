@@ -6,12 +6,12 @@ from packs.wire.channels import CHANNELS
 from packs.wire.fields import sha256
 from packs.wire.paths import asset_path, pack_path
 from registry.models import Kill
-from registry.publisher import publish_pending
-from registry.releases.formulas import switch_formulas
+from registry.publishing.publisher import publish_pending
+from registry.releases.formula_switch import switch_formulas
+from registry.releases.internal_and_test import offer
 from registry.releases.kills import kill, preview_kill, refuse_killed
-from registry.releases.offering import offer
 from registry.storage.interface import StorageError
-from tests.phone.server import Handler, Server
+from tests.packs.phone.server import Handler, Server
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import (
     EVERYONE,

@@ -5,18 +5,18 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from registry import queries
+from registry.jobs.periodic import sweep
 from registry.models import ListVersion, Revision
-from registry.publisher import publish_pending
-from registry.releases.health import health
+from registry.publishing.publisher import publish_pending
+from registry.releases.internal_and_test import offer
 from registry.releases.kills import preview_kill
-from registry.releases.offering import offer
-from registry.releases.pulling import preview_release_pull_back, pull_back
+from registry.releases.load_reports import health
+from registry.releases.pull_back import preview_release_pull_back, pull_back
 from registry.releases.review import review
+from registry.releases.revision_status import statuses
 from registry.releases.rollback import preview_rollback
 from registry.releases.rollouts import hold
 from registry.releases.timer import progress
-from registry.statuses import statuses
-from registry.sweep import sweep
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import EVERYONE, approve_now, ask, go_live, kill_now, on_cdn
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from registry.models import Release
 from registry.releases import budget
-from registry.releases.offering import offer
+from registry.releases.internal_and_test import offer
 from registry.releases.requesting import request_live
 from registry.releases.rollouts import widen
 from tests.registry.cast import make_author, make_revision

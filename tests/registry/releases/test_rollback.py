@@ -3,9 +3,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from registry.models import ListVersion
-from registry.releases.formulas import switch_formulas
-from registry.releases.offering import offer
-from registry.releases.pulling import pull_back_release
+from registry.releases.formula_switch import switch_formulas
+from registry.releases.internal_and_test import offer
+from registry.releases.pull_back import pull_back_release
 from registry.releases.rollback import preview_rollback, roll_back
 from registry.releases.rollouts import resume, widen
 from tests.registry.cast import make_revision

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from registry.releases.pulling import pull_back_release
+from registry.releases.pull_back import pull_back_release
 from registry.releases.rollouts import hold, resume, widen
 from registry.releases.timer import Wait, progress, run_timer
 from tests.registry.cast import make_revision

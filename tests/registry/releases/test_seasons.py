@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from registry.models import Approval
-from registry.releases.pulling import pull_back, pull_back_release
+from registry.releases.pull_back import pull_back, pull_back_release
 from registry.releases.review import review
 from registry.releases.rollouts import hold, resume
 from tests.registry.cast import make_revision

@@ -5,15 +5,15 @@ from threading import Thread
 import pytest
 
 from registry.jobs import Job
+from registry.jobs.periodic import sweep
 from registry.jobs.threads import run_logged
 from registry.locks import exclusive
 from registry.models import Notice
-from registry.releases.pulling import pull_back_release
+from registry.releases.pull_back import pull_back_release
 from registry.releases.rollouts import hold
 from registry.storage.interface import StorageError
-from registry.sweep import sweep
 from registry.webhooks import MAX_ATTEMPTS, deliver_pending, signature
-from tests.phone.server import Handler, Server
+from tests.packs.phone.server import Handler, Server
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import ask, cdn_folder, go_live, kill_now, refused
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from drills.bucket import AWS_ENVIRONMENT
+from tests.drills.bucket import AWS_ENVIRONMENT
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 from django.db import connection
 
-from registry.publisher import publish_pending
 from registry.publishing.files import publisher_lock
+from registry.publishing.publisher import publish_pending
 from registry.storage.cloudflare import purge
 from registry.storage.interface import StorageError
 from tests.registry.cast import make_revision

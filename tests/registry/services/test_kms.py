@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from packs.base.findings import Failure
 from registry.embedded import make_first_root
 from registry.policy import OPERATOR
-from registry.roots import install_root, newest_root
+from registry.publishing.roots import install_root, newest_root
 from registry.signing.drafts import next_root
 from registry.signing.keyring import held_keys, open_key
 from registry.signing.kms import KmsKey, kms_key

@@ -3,12 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from drills.bucket import NAME, running_bucket
-from registry.publisher import publish_pending
+from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import verify
 from registry.storage import s3
 from registry.storage.folder import FolderStorage
 from registry.storage.interface import StorageError, SwapLost
+from tests.drills.bucket import NAME, running_bucket
 
 HEAD, PACK, ASSET = "h/live.json", f"p/{'a' * 64}.sbp", f"b/{'a' * 64}.bin"
 _prefixes = (f"site-{number}/" for number in itertools.count())

@@ -11,7 +11,7 @@ from django.http import HttpResponse
 
 from registry.jobs import Job
 from registry.jobs.threads import run_logged
-from registry.publisher import publish_pending
+from registry.publishing.publisher import publish_pending
 from registry.site.logs import JsonLines
 from registry.site.middleware import client_address
 from registry.site.safety import unsafe_settings
@@ -153,7 +153,7 @@ def test_a_failed_sign_in_logs_neither_what_was_typed_nor_the_address(root, clie
 def test_an_outage_is_one_line_of_the_log_and_a_fault_has_its_traceback(db, caplog):
     for error in (StorageError("403"), KeyError()):
         with (
-            patch("registry.publisher.publish_pending", side_effect=error),
+            patch("registry.publishing.publisher.publish_pending", side_effect=error),
             patch("registry.jobs.threads.connection"),
         ):
             run_logged(Job.PUBLISH)

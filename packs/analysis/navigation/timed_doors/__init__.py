@@ -1,0 +1,1 @@
+"""Whether a door stays open long enough for a fighter to get through."""

@@ -1,0 +1,1 @@
+"""JSON with comments: reading it with positions, and editing it without loss."""

@@ -1,0 +1,1 @@
+"""Compiles a document's source, and reports every mistake in it."""

@@ -1,0 +1,1 @@
+"""Compiles a formula's text."""

@@ -1,0 +1,1 @@
+"""Changes a document's source, and keeps its comments."""

@@ -1,0 +1,1 @@
+"""Writes the block reference, the schemas and the examples from a profile."""

@@ -1,0 +1,1 @@
+"""The checks that a profile must pass before it is used."""

@@ -1,0 +1,1 @@
+"""Plays content with bots, scripts and scenarios."""

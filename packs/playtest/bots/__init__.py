@@ -1,0 +1,1 @@
+"""Fighters that play a map by themselves."""

@@ -1,0 +1,1 @@
+"""What a game must reproduce bit for bit: values, logic and maps, stepped in integers."""

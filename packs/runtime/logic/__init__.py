@@ -1,0 +1,1 @@
+"""Runs a document's logic graph."""

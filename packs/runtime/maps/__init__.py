@@ -1,0 +1,1 @@
+"""Runs a map: its blocks, their shapes and the fighter's size and jump."""

@@ -1,0 +1,57 @@
+"""The fighter, as the profile describes it: a box that runs and jumps."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from packs.base.units import PLAIN_ONE
+from packs.engine.profile import Profile
+from packs.runtime.maps.geometry import Box
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fighter:
+    """In millimetres and seconds. A fighter's position is the point between its feet."""
+
+    half_width: int
+    height: int
+    # The tallest kerb that it walks over.
+    step: int
+    # Rise over run, in 1/10000.
+    steepest_slope: int
+    run_speed: int
+    jump_height: int
+    # How high it goes at the lightest tap.
+    shortest_jump: int
+    gravity: int
+    fall_speed: int
+    health: int
+    # The damage of one blow to something that can break.
+    blow: int
+
+    @classmethod
+    def of(cls, profile: Profile) -> Self:
+        numbers = profile.section("fighter")
+        return cls(
+            half_width=numbers["width"] // 2,
+            height=numbers["height"],
+            step=numbers["step"],
+            steepest_slope=numbers["steepestSlope"],
+            run_speed=numbers["runSpeed"],
+            jump_height=numbers["jumpHeight"],
+            shortest_jump=numbers["jumpHeight"] * numbers["shortestJump"] // PLAIN_ONE,
+            gravity=numbers["gravity"],
+            fall_speed=numbers["fallSpeed"],
+            health=numbers["health"],
+            blow=numbers["blow"],
+        )
+
+    def box(self, x: int, y: int) -> Box:
+        return Box(x - self.half_width, y, x + self.half_width, y + self.height)
+
+    def above_knees(self, x: int, y: int) -> Box:
+        """The part of it that a slope or a kerb underfoot does not reach."""
+        return Box(x - self.half_width, y + self.step, x + self.half_width, y + self.height)
+
+    def contact(self, box: Box) -> Box:
+        """The positions at which it touches a box."""
+        return Box(box.x0 - self.half_width, box.y0 - self.height, box.x1 + self.half_width, box.y1)

@@ -1,0 +1,1 @@
+"""The running form of each map behaviour."""

@@ -1,1 +1,0 @@
-"""Formulas, logic and behaviours over time, in integers."""

@@ -1,0 +1,1 @@
+"""Runs the same work on many documents."""

@@ -1,0 +1,1 @@
+"""The content folder on disk: its settings, documents, assets and pins."""

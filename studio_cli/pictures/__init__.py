@@ -1,0 +1,1 @@
+"""The flags and the files of `studio preview`."""
