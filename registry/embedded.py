@@ -8,11 +8,11 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import transaction
 
+from packs.base.atomic_write import write_atomically
 from packs.wire.root import ROLES
 from registry.access.authors import add_author
 from registry.access.people import add_person
 from registry.access.tokens import MAX_DAYS, issue_token
-from registry.files import write_atomically
 from registry.models import Person, Root
 from registry.policy import OPERATOR
 from registry.publishing.roots import install_root

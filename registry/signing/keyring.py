@@ -6,10 +6,10 @@ from pathlib import Path
 
 from django.conf import settings
 
+from packs.base.atomic_write import write_atomically
 from packs.base.findings import Failure, Finding, Problem, Refusal
 from packs.wire.keys import PrivateKey, Signer
 from packs.wire.root import Role, Root
-from registry.files import write_atomically
 
 logger = logging.getLogger(__name__)
 

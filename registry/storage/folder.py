@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from registry.files import write_atomically
+from packs.base.atomic_write import write_atomically
 from registry.storage.interface import Entry, StorageError, Stored, SwapLost
 
 

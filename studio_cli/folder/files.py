@@ -1,9 +1,8 @@
 """Writing files, whole or not at all, and the hidden folder for the CLI's own notes."""
 
-import os
-import shutil
 from pathlib import Path
 
+from packs.base.atomic_write import write_atomically
 from packs.base.findings import Finding, Refusal
 
 STATE_FOLDER = ".studio"
@@ -12,21 +11,11 @@ STATE_FOLDER = ".studio"
 def write_whole(path: Path, data: bytes) -> None:
     """A reader sees the old file or the new one. A link stays a link, and the file keeps its permissions."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    target = path.resolve()
-    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        write_atomically(path.resolve(), data, mode=0o666, keep_mode=True, sync_folder=False)
     except OSError as error:
-        error.filename = str(path)  # The user has never heard of the draft.
+        error.filename = str(path)  # The user has never heard of the temporary file.
         raise
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_new(path: Path, data: bytes) -> None:

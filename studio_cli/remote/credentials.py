@@ -2,14 +2,13 @@
 
 import errno
 import json
-import os
-import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from packs.base.atomic_write import create_if_missing, write_atomically
 from packs.base.findings import Finding, Refusal
 from studio_cli.framework.context import Context
 
@@ -48,8 +47,9 @@ def save_login(ctx: Context, registry: str, token: str) -> Path:
     file = home(ctx) / "logins.json"
     with _usable(file, _ANOTHER_HOME), FileLock(file.with_suffix(".lock")):
         others = {name: each for name, each in logins(ctx).items() if name != registry}
-        with _private_file(file.parent, json.dumps(others | {registry: token}, indent=2).encode()) as written:
-            written.replace(file)
+        data = json.dumps(others | {registry: token}, indent=2).encode()
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(file, data, mode=0o600, sync_folder=False)
     return file
 
 
@@ -88,12 +88,9 @@ def _key_in(file: Path) -> bytes:
 
     with _usable(file, f"{_ANOTHER_HOME} Or point --key or STUDIO_KEY at a file that you may write."):
         if not file.exists():
-            # A link never replaces a file, so agents that start at once all end up with the same key.
-            with (
-                _private_file(file.parent, PrivateKey.generate().to_pem()) as made,
-                suppress(FileExistsError),
-            ):
-                file.hardlink_to(made)
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Agents that start at once must all end up with the same key.
+            create_if_missing(file, PrivateKey.generate().to_pem(), mode=0o600)
         return file.read_bytes()
 
 
@@ -107,17 +104,3 @@ def _usable(file: Path, hint: str) -> Iterator[None]:
             raise
         found = f"{file}: {error.strerror}"
         raise Refusal(Finding(rule="file-access", file=str(file), found=found, hint=hint)) from None
-
-
-@contextmanager
-def _private_file(folder: Path, data: bytes) -> Iterator[Path]:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    file = folder / f".{secrets.token_hex(8)}"
-    try:
-        with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as out:
-            out.write(data)
-            out.flush()
-            os.fsync(out.fileno())
-        yield file
-    finally:
-        file.unlink(missing_ok=True)

@@ -5,11 +5,11 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
+from packs.base.atomic_write import write_atomically
 from packs.wire.dsse import Signed
 from packs.wire.errors import WireError
 from packs.wire.keys import PUBLIC_KEY
 from packs.wire.root import ROLES, Role, Root
-from registry.files import write_atomically
 from registry.policy import OPERATOR
 from registry.publishing.roots import install_root, newest_root_file
 from registry.signing.drafts import first_root, next_root
