@@ -1,19 +1,16 @@
-"""From a file's bytes to its text, in whichever Unicode encoding an editor saved it."""
+"""Turns a file's bytes into text, in whichever Unicode encoding an editor saved it."""
 
 import codecs
+import json
 import re
 from dataclasses import dataclass
 
 from packs.base.findings import Finding, Refusal
 
-# UTF-32's marks come first, because one of them begins with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+_BYTE_ORDER_MARK = "\ufeff"
+# The reasons that Python's codecs give when the bytes end inside a character.
+_CUT_OFF_REASONS = ("unexpected end of data", "truncated data")
+_SURROGATE_IN_UTF8 = rb"\xed[\xa0-\xbf][\x80-\xbf]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,48 +18,67 @@ class Encoding:
     """How a file was saved, so that an edit can save it the same way."""
 
     codec: str = "utf-8"
+    # The byte order mark to write first, if the codec does not write one itself.
     mark: bytes = b""
 
     def encode(self, text: str) -> bytes:
         return self.mark + text.encode(self.codec)
 
 
+def decode_text(data: bytes) -> str:
+    """Return the text of a UTF-8, UTF-16 or UTF-32 file, without its byte order mark.
+
+    Raises UnicodeDecodeError if the bytes are none of these.
+    """
+    return data.decode(json.detect_encoding(data))
+
+
 def decode(data: bytes) -> tuple[str, Encoding]:
-    encoding = _detect(data)
-    body = data[len(encoding.mark) :]
+    """Return a file's text, and the encoding to save it in after an edit.
+
+    Raises a Refusal that gives the line, the column and the fix if the bytes are not Unicode text.
+    """
     try:
-        return body.decode(encoding.codec), encoding
+        text = decode_text(data)
     except UnicodeDecodeError as error:
-        raise Refusal(_undecodable(body, error, encoding.codec)) from None
+        raise Refusal(_describe_decode_error(data, error)) from None
+    return text, _encoding_to_save_in(data)
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines as an editor numbers them. `str.splitlines` also breaks at characters that editors do not."""
+    """Split text into the lines that an editor shows. `str.splitlines` breaks at more characters than that."""
     return re.split(r"\r\n|\r|\n", text)
 
 
-def _detect(data: bytes) -> Encoding:
-    for mark, codec in _MARKS.items():
-        if data.startswith(mark):
-            return Encoding(codec, mark)
-    # JSON begins with an ASCII character, so a zero byte beside it can only be half of a UTF-16 unit.
-    if data[:2].count(0) == 1:
-        return Encoding("utf-16-le" if data[0] else "utf-16-be")
-    return Encoding()
+def _encoding_to_save_in(data: bytes) -> Encoding:
+    """Return the encoding that writes the same byte order, and the same mark, as `data` has."""
+    codec = json.detect_encoding(data)
+    # Python's "utf-16" and "utf-32" read both byte orders, but write only the machine's own.
+    if data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        big_endian_codec = f"{codec}-be"
+        return Encoding(big_endian_codec, _BYTE_ORDER_MARK.encode(big_endian_codec))
+    return Encoding(codec)
 
 
-def _undecodable(body: bytes, error: UnicodeDecodeError, codec: str) -> Finding:
-    lines = split_lines(body[: error.start].decode(codec))
-    rest = body[error.start :]
-    if error.reason in ("unexpected end of data", "truncated data"):
-        rule, found = "cut-off-file", "The file is cut off in the middle of a character"
+def _describe_decode_error(data: bytes, error: UnicodeDecodeError) -> Finding:
+    """Return a finding that says where the first bad byte is, why it is bad, and how to fix the file."""
+    undecoded = error.object[error.start :]
+    decoded = data.removesuffix(undecoded).decode(json.detect_encoding(data))
+    lines = split_lines(decoded)
+
+    if error.reason in _CUT_OFF_REASONS:
+        rule = "cut-off-file"
+        found = "The file is cut off in the middle of a character"
         hint = "Save or copy the whole file again."
-    elif codec != "utf-8" or re.match(rb"\xed[\xa0-\xbf][\x80-\xbf]", rest):
-        rule, found = "lone-surrogate", "A lone surrogate: half of a character, such as an emoji cut in two"
+    elif error.encoding != "utf-8" or re.match(_SURROGATE_IN_UTF8, undecoded):
+        rule = "lone-surrogate"
+        found = "A lone surrogate: half of a character, such as an emoji cut in two"
         hint = "Delete the broken character or type it again, and save the file as UTF-8."
     else:
         rule = "legacy-encoding"
-        found = f"Byte 0x{rest[0]:02X} is not UTF-8: the file is in a legacy encoding such as Windows-1252"
+        found = (
+            f"Byte 0x{undecoded[0]:02X} is not UTF-8: the file is in a legacy encoding such as Windows-1252"
+        )
         hint = "Open the file in the encoding that it was written in, and save it as UTF-8."
     return Finding(
         rule=rule,
