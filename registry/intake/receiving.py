@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from packs.base.findings import Finding, Refusal
+from packs.engine.loading import builtin_profile
 from packs.wire import submission as wire
 from packs.wire.dsse import Signed
 from packs.wire.errors import BadSignature, WireError
@@ -21,7 +22,7 @@ from registry.policy import Action, Principal, require
 from registry.releases.kills import refuse_killed
 
 # No file can be larger than a whole pack with its assets may be, and a document is smaller still.
-MAX_BLOB_BYTES = 5_000_000
+MAX_BLOB_BYTES = builtin_profile().limit("packBytes")
 
 
 def missing_blobs(principal: Principal, hashes: Collection[str]) -> list[str]:
