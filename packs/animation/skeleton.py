@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from math import isqrt
 
 from packs.animation.rig import Joint, Rig
+from packs.base.arctangent import atan2
 from packs.base.fixed import to_nearest
-from packs.base.trig import HALF_TURN, TURN, atan2, rotate
+from packs.base.trig import HALF_TURN, TURN, rotate
 from packs.base.units import PLAIN_ONE
 from packs.runtime.points import Point, distance
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from packs.analysis.extreme_draws import Extreme, at_extreme
 from packs.analysis.step_budget import Budget
 from packs.base.findings import Finding
 from packs.base.hints import listed
@@ -16,7 +17,7 @@ from packs.gate.report import Check, Report, Status
 from packs.gate.size import check_size
 from packs.model.content import Content
 from packs.model.scenario import Scenario
-from packs.runtime.variation import Extreme, at_extreme, with_draws
+from packs.runtime.variation import with_draws
 
 # Raised whenever a change to the gate can change a report.
 GATE_VERSION = 1

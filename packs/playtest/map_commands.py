@@ -7,6 +7,7 @@ from packs.base.findings import Finding, Refusal
 from packs.base.hints import choose, listed, quoted
 from packs.model.content import Content
 from packs.model.graph import ports_of
+from packs.playtest.map_values import block_readings
 from packs.playtest.match import Match
 from packs.playtest.scenarios import Reading
 from packs.playtest.script import Actions, Command, mistake, no_such_value, whole_number
@@ -40,7 +41,7 @@ class MapScenarioHost:
             each_tick = (
                 10 + 8 * len(match.world.running) + 4 * len(content.nodes) + len(content.document.wires)
             )
-            self._budget.spend(match.world.layout.budget.spent + ticks * each_tick)
+            self._budget.spend(match.model.budget.spent + ticks * each_tick)
         except TooComplex:
             found = "The scenarios up to this one take too many steps on a map of this size"
             hint = "Make their last expectations earlier, or merge scenarios that wait for the same thing."
@@ -60,7 +61,7 @@ class Director:
     def run_to(self, tick: int) -> None:
         while self.world.tick < tick:
             for actor in self._stood_on:
-                actor.touch(actor.form.bounds.x0)
+                actor.touch(actor.shape.bounds.x0)
             for (mechanism, name), value in self._levels.items():
                 mechanism.inputs[name] = value
             pulses, self._pulses = self._pulses, []
@@ -75,12 +76,12 @@ class Director:
         if command.action == "set":
             self._set(target, command.arguments[1])
         elif command.action == "hit":
-            self._actor(target, "hit", ("break",)).status.damage += self.world.layout.fighter.blow
+            self._actor(target, "hit", ("break",)).status.damage += self.world.definition.fighter.blow
         else:
             actor = self._actor(target, command.action, ("sensor", "break", "tilt", "supply"))
             if command.action == "release":
                 self._stood_on = [each for each in self._stood_on if each is not actor]
-            elif actor.live.get("sensor", {}).get("mode", "presence") == "presence":
+            elif actor.slots.get("sensor", {}).get("mode", "presence") == "presence":
                 self._stood_on.append(actor)
             else:
                 actor.status.pressed = True
@@ -96,9 +97,9 @@ class Director:
         return "A part feels a command or a signal one tick after it, so leave a few ticks to spare."
 
     def _readings(self, id: str, target: str) -> dict[str, Reading]:
-        content = self.world.layout.content
+        content = self.world.definition.content
         if id in self.world.by_id:
-            return self.world.actor(id).readings()
+            return block_readings(self.world.by_id[id])
         if node := next((node for node in content.nodes if node.id == id), None):
             signals = self.world.logic.signals()
             values = ((port, signals.get(f"{id}.{port.name}")) for port in ports_of(node).values())
@@ -112,7 +113,7 @@ class Director:
                 key: Reading(self.world.inputs[key], "time" if key == "time" else None)
                 for key in OPENING_INPUTS
             }
-        ids = [*(actor.id for actor in self.world.actors), *(node.id for node in content.nodes), _MATCH]
+        ids = [*(actor.id for actor in self.world.blocks), *(node.id for node in content.nodes), _MATCH]
         if not id or target in ids:
             raise mistake(
                 f"{quoted(target)} names no value", 'Write the id, a dot and the value: "door-a.opened".'
@@ -129,7 +130,7 @@ class Director:
         inputs = {
             f"{actor.id}.{port}": (actor, jack)
             for actor in self.world.running
-            for port, jack in actor.fixture.jacks.items()
+            for port, jack in actor.static.port_bindings.items()
             if jack.direction == "in"
         }
         if target not in inputs:
@@ -142,7 +143,7 @@ class Director:
 
     def _actor(self, id: str, action: str, behaviours: tuple[str, ...]) -> RunningBlock:
         able = {
-            actor.id: actor for actor in self.world.running if any(name in actor.live for name in behaviours)
+            actor.id: actor for actor in self.world.running if any(name in actor.slots for name in behaviours)
         }
         if id not in able:
             raise _unknown(id, f"block to {action}", able)

@@ -4,6 +4,7 @@ import hashlib
 from functools import cached_property
 from itertools import cycle, islice
 
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.graph import Graph, navigate
 from packs.base.rng import Stream
 from packs.model.content import Content
@@ -11,7 +12,7 @@ from packs.playtest.bots.bot import Bot
 from packs.playtest.bots.goals import TEMPERS, Pace, Planner
 from packs.playtest.bots.perception import Senses
 from packs.playtest.metrics import Metrics
-from packs.runtime.maps.definition import FIGHTERS, Layout
+from packs.runtime.maps.definition import FIGHTERS
 from packs.runtime.maps.world import World
 from packs.runtime.variation import with_draws
 
@@ -33,24 +34,25 @@ class Match:
         self._hazards = hazards
         if graph:
             self.graph = graph
-        layout = graph.layout if graph else Layout(with_draws(content, seed=seed), formulas=formulas)
-        self.world = World(layout, seed=seed, hazards=hazards)
+        model = graph.model if graph else MapModel(with_draws(content, seed=seed), formulas=formulas)
+        self.model = model
+        self.world = World(model.definition, seed=seed, hazards=hazards)
         self.bots = self._recruit(bots, seed, pace) if bots and self.graph.starts else []
         self.metrics = Metrics(self.world, self.bots, self.graph if self.bots else None)
-        forms = [(fixture.form.outlines, fixture.form.ledges) for fixture in layout.fixtures]
-        self._digest = hashlib.sha256(repr((tuple(layout.frame), forms)).encode())
+        forms = [(block.shape.outlines, block.shape.ledges) for block in model.blocks]
+        self._digest = hashlib.sha256(repr((tuple(model.frame), forms)).encode())
         self._record()
 
     @cached_property
     def graph(self) -> Graph:
-        return navigate(self.world.layout, hazards=self._hazards)
+        return navigate(self.model, hazards=self._hazards)
 
     @property
     def digest(self) -> str:
         return self._digest.hexdigest()
 
     def step(self) -> None:
-        self.world.move_parts()
+        self.world.move_blocks()
         for bot in self.bots:
             bot.step(self.bots)
         self._record()

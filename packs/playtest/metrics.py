@@ -31,14 +31,14 @@ class Metrics:
         self._visited: set[tuple[int, int]] = set()
         self._met: dict[Bot, int] = {}
         self._costs = [
-            (actor.status, actor.fixture.part.spec.cost.get("low", 0))
+            (actor.status, actor.static.bound.spec.cost.get("low", 0))
             for actor in world.running
             if not actor.removed
         ]
         running = {actor.id for actor in world.running} | {
-            actor.id for actor in world.actors if actor.removed
+            actor.id for actor in world.blocks if actor.removed
         }
-        parts = world.layout.content.blocks
+        parts = world.definition.content.blocks
         self._steady_cost = sum(part.spec.cost.get("low", 0) for part in parts if part.id not in running)
         self._peak_cost = 0
         self.observe()

@@ -14,7 +14,7 @@ from packs.model.traversal import Visit, walk
 from packs.review.explain import asset_users
 from packs.review.format_values import formula_text, value_in_words
 from packs.review.lint_logic import lint_logic
-from packs.runtime.maps.definition import Layout
+from packs.runtime.maps.definition import MapDefinition
 from packs.runtime.maps.geometry import Box
 from packs.runtime.values import Env, resolve
 
@@ -126,16 +126,16 @@ def _duplicates(content: Content) -> Iterator[Finding]:
 def _outside_frame(content: Content) -> Iterator[Finding]:
     if not any(content.having("frame")):
         return
-    layout = Layout(content)
+    layout = MapDefinition(content)
     frame = layout.frame
-    for fixture in layout.fixtures:
+    for fixture in layout.blocks:
         # A part that moves may be waiting in the wings.
-        if fixture.form and not fixture.motion:
-            box = fixture.form.bounds
+        if fixture.shape and not fixture.motion:
+            box = fixture.shape.bounds
             if box.x1 < frame.x0 or box.x0 > frame.x1 or box.y1 < frame.y0 or box.y0 > frame.y1:
                 yield Finding(
                     rule="outside-frame",
-                    path=fixture.part.path,
+                    path=fixture.bound.path,
                     found=f"{fixture.id} lies wholly outside the frame, at {_extent(box)}",
                     allowed=_extent(frame),
                     hint="Move it inside, enlarge the frame, or remove it. Check its units and signs: y is up.",

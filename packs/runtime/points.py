@@ -1,4 +1,4 @@
-"""Points in whole millimetres, with y up: what maps and figures share of geometry."""
+"""Points in whole millimetres, with y up: the geometry that maps and figures share."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,15 +8,19 @@ Point = tuple[int, int]
 
 
 def distance(a: Point, b: Point) -> int:
+    """Return the straight distance between two points, rounded down."""
     return isqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)
 
 
 def encloses(polygon: Sequence[Point], point: Point) -> bool:
-    """By the even-odd rule: a ray to the right of a point inside crosses an odd number of edges."""
+    """Return whether the point is inside the polygon: a ray to its right crosses an odd number of edges."""
     x, y = point
-    crossings = sum(
-        ((x - ax) * (by - ay) < (y - ay) * (bx - ax)) == (by > ay)
-        for (ax, ay), (bx, by) in pairwise((*polygon, polygon[0]))
-        if (ay > y) != (by > y)
-    )
-    return crossings % 2 == 1
+    inside = False
+    for (ax, ay), (bx, by) in pairwise((*polygon, polygon[0])):
+        if (ay > y) == (by > y):
+            continue
+        is_left_of_edge = (x - ax) * (by - ay) < (y - ay) * (bx - ax)
+        edge_rises = by > ay
+        if is_left_of_edge == edge_rises:
+            inside = not inside
+    return inside

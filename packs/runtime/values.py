@@ -1,11 +1,12 @@
-"""What a parameter is worth at one moment: formulas evaluated, gore chosen, keyframes sampled."""
+"""Works out what a parameter is worth at one moment: formulas evaluated, gore chosen, keyframes sampled."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 
-from packs.base.fixed import ONE, mul, to_nearest
+from packs.base.fixed import ONE, mul, step, to_nearest
 from packs.engine.specs import TIERS, GoreLevel, Tier
 from packs.model.document import ByGore
 from packs.model.formula import OPERATIONS, Constant, Formula, Input, to_fixed
@@ -13,9 +14,11 @@ from packs.model.formula import OPERATIONS, Constant, Formula, Input, to_fixed
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Env:
-    """`inputs` holds each formula input by its key, in stored units. The input "tier" comes from `tier`."""
+    """Everything outside a document that its values can depend on."""
 
+    # Each formula input by its key, in stored units. The input "tier" comes from `tier` instead.
     inputs: Mapping[str, int] = field(default_factory=dict)
+    # With False, every formula is worth its `else`.
     formulas: bool = True
     gore: GoreLevel = "medium"
     tier: Tier = "high"
@@ -23,7 +26,7 @@ class Env:
 
 @dataclass(frozen=True, slots=True)
 class Waveform:
-    """A plain number that follows from the tick alone, and the least and the most that it can be."""
+    """A plain number that follows from the tick alone, with the least and the most that it can be."""
 
     at: Callable[[int], int]
     low: int
@@ -32,13 +35,13 @@ class Waveform:
 
 @dataclass(frozen=True, slots=True)
 class TimedInput(Input):
-    """What `packs.runtime.variation` puts in place of curve(ID) or random(ID): the time, read through that block."""
+    """A formula's `curve(ID)` or `random(ID)`, once `packs.runtime.variation` has joined it to that block."""
 
     waveform: Waveform
 
 
 def resolve(value: Any, env: Env) -> Any:
-    """A compiled value with no formula or choice by gore left in it, at any depth."""
+    """Return a compiled value with every formula evaluated and every choice by gore made, at any depth."""
     if isinstance(value, int | str):
         return value
     if isinstance(value, Formula):
@@ -53,27 +56,40 @@ def resolve(value: Any, env: Env) -> Any:
 
 
 def evaluate(formula: Formula, env: Env) -> int:
-    """In stored units. A formula that reads an input which `env` does not model is worth its `else`."""
+    """Return a formula's value in stored units. If it reads an input that `env` lacks, return its `else`."""
     if not env.formulas:
         return formula.fallback
 
-    def leaf(node: Constant | Input) -> int:
+    def leaf_value(node: Constant | Input) -> int:
         if isinstance(node, Constant):
             return node.value
-        if isinstance(node, TimedInput):
-            return to_fixed(node.waveform.at(env.inputs[node.key]), node.unit)
-        return to_fixed(TIERS.index(env.tier) if node.key == "tier" else env.inputs[node.key], node.unit)
+        return to_fixed(_read_input(node, env), node.unit)
 
     try:
-        return formula.stored(formula.fold(leaf, lambda name, operands: OPERATIONS[name][1](*operands)))
+        result = formula.fold(leaf_value, _apply_operation)
     except KeyError:
         return formula.fallback
+    return formula.stored(result)
+
+
+def _read_input(node: Input, env: Env) -> int:
+    """Return an input's value in stored units. Raises KeyError if `env` lacks it."""
+    if isinstance(node, TimedInput):
+        tick = env.inputs[node.key]
+        return node.waveform.at(tick)
+    if node.key == "tier":
+        return TIERS.index(env.tier)
+    return env.inputs[node.key]
+
+
+def _apply_operation(name: str, operands: list[int]) -> int:
+    return OPERATIONS[name][1](*operands)
 
 
 # From the share of the time that has passed to the share of the way, both Q16.16.
 EASES: Mapping[str, Callable[[int], int]] = {
     "linear": lambda t: t,
-    "step": lambda t: ONE if t >= ONE else 0,
+    "step": lambda t: step(ONE, t),
     "in": lambda t: mul(t, t),
     "out": lambda t: ONE - mul(ONE - t, ONE - t),
     "inOut": lambda t: mul(mul(t, t), 3 * ONE - 2 * t),
@@ -81,17 +97,24 @@ EASES: Mapping[str, Callable[[int], int]] = {
 
 
 def sample(keyframes: Sequence[Mapping[str, Any]], tick: int) -> Any:
-    """The value of a resolved track. Before its first key and after its last, it holds that key."""
-    index = bisect_right(keyframes, tick, key=lambda key: key["at"])
-    if index in (0, len(keyframes)):
-        return keyframes[max(index - 1, 0)]["value"]
-    before, after = keyframes[index - 1], keyframes[index]
+    """Return a resolved track's value at a tick. Before its first key and after its last, it holds that key."""
+    keys_passed = bisect_right(keyframes, tick, key=itemgetter("at"))
+    if keys_passed == 0:
+        return keyframes[0]["value"]
+    if keys_passed == len(keyframes):
+        return keyframes[-1]["value"]
+    before = keyframes[keys_passed - 1]
+    after = keyframes[keys_passed]
     elapsed = to_nearest((tick - before["at"]) * ONE, after["at"] - before["at"])
-    return blend(before["value"], after["value"], EASES[after.get("ease", "linear")](elapsed))
+    ease = EASES[after.get("ease", "linear")]
+    return blend(before["value"], after["value"], ease(elapsed))
 
 
 def blend(start: Any, end: Any, share: int) -> Any:
-    """`share` (Q16.16) of the way between numbers, points, colours or records of them. All else holds."""
+    """Return the value that is `share` (Q16.16) of the way from `start` to `end`.
+
+    Numbers, points, colours and records of them blend. Anything else stays at `start` until the very end.
+    """
     if type(start) is int and type(end) is int:
         return start + to_nearest((end - start) * share, ONE)
     if isinstance(start, tuple) and isinstance(end, tuple) and len(start) == len(end):
@@ -99,15 +122,18 @@ def blend(start: Any, end: Any, share: int) -> Any:
     if isinstance(start, Mapping) and isinstance(end, Mapping) and start.keys() == end.keys():
         return {key: blend(start[key], end[key], share) for key in start}
     if _is_colour(start) and _is_colour(end):
-        channels = blend(tuple(bytes.fromhex(start[1:])), tuple(bytes.fromhex(end[1:])), share)
+        channels = blend(_channels_of(start), _channels_of(end), share)
         return "#" + bytes(channels).hex()
-    return end if share >= ONE else start
+    if share >= ONE:
+        return end
+    return start
+
+
+def _channels_of(colour: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(colour[1:]))
 
 
 def _is_colour(value: Any) -> bool:
-    return (
-        isinstance(value, str)
-        and len(value) == 9
-        and value[0] == "#"
-        and not value[1:].strip("0123456789abcdef")
-    )
+    if not isinstance(value, str) or len(value) != len("#rrggbbaa"):
+        return False
+    return value[0] == "#" and value[1:].strip("0123456789abcdef") == ""

@@ -1,15 +1,15 @@
 """Applies the shared blocks that act on others each time content plays: curves, streams, conditions and variance.
 
-The simulation, the gate and previews start from the result, so none of them needs to know of those blocks.
+The runtime, the gate and previews start from the result, so none of them needs to know of those blocks.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
-from packs.base.fixed import ONE, clamp, to_nearest
-from packs.base.rng import CERTAIN, Stream
+from packs.base.fixed import clamp, to_nearest
+from packs.base.rng import Stream
 from packs.base.units import PLAIN_ONE
 from packs.engine.specs import TIERS, Param, Tier, bounds
 from packs.model.content import BoundBehaviour, BoundBlock, Content
@@ -17,160 +17,185 @@ from packs.model.document import ByGore
 from packs.model.formula import Formula, Input, Node
 from packs.model.traversal import mapped
 from packs.runtime.colours import brightened
-from packs.runtime.values import EASES, Env, TimedInput, Waveform, blend, resolve, sample
+from packs.runtime.values import Env, TimedInput, Waveform, resolve
+from packs.runtime.waveforms import curve_waveform, noise_waveform
 
-# For the gate, which tries every draw at its lowest and at its highest.
-Extreme = Literal["low", "high"]
+# Given a stream and two bounds, returns a number between them. A match draws it at random.
+Draw = Callable[[Stream, int, int], int]
+# Given a condition block and its odds, returns whether the condition wins its toss.
+Toss = Callable[[BoundBlock, int], bool]
 
 
 def as_played(content: Content, *, seed: int = 0, tier: Tier = "high") -> Content:
-    """The content as one phone shows it in one match."""
-    hidden = hidden_blocks(content, tier, lambda part, odds: _stream(content, seed, part.id).chance(odds))
-    return _without(with_draws(content, seed=seed), hidden)
+    """Return the content as one phone shows it in one match: draws made, and hidden blocks gone."""
+
+    def toss(condition: BoundBlock, odds: int) -> bool:
+        return Stream.named(seed, content.item, condition.id).chance(odds)
+
+    hidden = hidden_blocks(content, tier, toss)
+    return without_blocks(with_draws(content, seed=seed), hidden)
 
 
-def at_extreme(content: Content, extreme: Extreme) -> Content:
-    """Every draw at its lowest on the weakest phone, or at its highest on the best."""
-    won = (lambda _, odds: odds > 0) if extreme == "high" else (lambda _, odds: odds >= CERTAIN)
-    return _without(with_draws(content, extreme=extreme), hidden_blocks(content, extreme, won))
-
-
-def _without(content: Content, hidden: Set[str]) -> Content:
-    return (
-        replace(content, blocks=tuple(p for p in content.blocks if p.id not in hidden)) if hidden else content
-    )
-
-
-def with_draws(content: Content, *, seed: int = 0, extreme: Extreme | None = None) -> Content:
-    """Curves and streams joined to the formulas that read them, and variance applied. No block is hidden."""
-    timed = {part.id: _curve(bound) for part, bound in content.having("curve")}
-    timed |= {part.id: _noise(content, part, bound, seed, extreme) for part, bound in content.having("noise")}
-    factors: dict[str, dict[str, int]] = {}
-    for part, slots in settled(content, "variance"):
-        by = slots["by"]
-        for target in slots["blocks"]:
-            drawn = _draw(_stream(content, seed, part.id, target), -by, by, extreme)
-            factors.setdefault(target, {})[slots["parameter"]] = PLAIN_ONE + drawn
-    if not (timed or factors):
+def without_blocks(content: Content, block_ids: Set[str]) -> Content:
+    if not block_ids:
         return content
-    return replace(
-        content, blocks=tuple(_changed(part, timed, factors.get(part.id, {})) for part in content.blocks)
-    )
+    kept = tuple(block for block in content.blocks if block.id not in block_ids)
+    return replace(content, blocks=kept)
 
 
-def hidden_blocks(content: Content, tier: Tier, toss: Callable[[BoundBlock, int], bool]) -> set[str]:
-    """The `look` blocks that conditions leave out, with those that hang on them."""
+def with_draws(content: Content, *, seed: int = 0, draw: Draw = Stream.between) -> Content:
+    """Return the content with variance applied, and with curves and streams joined to the formulas that read them.
+
+    No block is hidden.
+    """
+    waveforms = {}
+    for block, curve in content.having("curve"):
+        waveforms[block.id] = curve_waveform(curve.slots)
+    for block, noise in content.having("noise"):
+        waveforms[block.id] = _seeded_noise(noise, (seed, content.item, block.id), draw)
+    factors = _variance_factors(content, seed, draw)
+    if not waveforms and not factors:
+        return content
+    blocks = tuple(_varied_block(block, waveforms, factors.get(block.id, {})) for block in content.blocks)
+    return replace(content, blocks=blocks)
+
+
+def hidden_blocks(content: Content, tier: Tier, toss: Toss) -> set[str]:
+    """Return the ids of the `look` blocks that conditions leave out, and of those that hang on them."""
     hidden: set[str] = set()
-    for part, slots in settled(content, "condition"):
-        holds = TIERS.index(tier) >= TIERS.index(slots["fromTier"]) and toss(part, slots["odds"])
-        hidden.update(slots["otherwise" if holds else "show"])
+    for block, slots in resolved_slots(content, "condition"):
+        phone_is_good_enough = TIERS.index(tier) >= TIERS.index(slots["fromTier"])
+        if phone_is_good_enough and toss(block, slots["odds"]):
+            hidden.update(slots["otherwise"])
+        else:
+            hidden.update(slots["show"])
     if not hidden:
         return hidden
-    hangers: dict[str, list[str]] = {}
-    for part in content.blocks:
-        for id in hangs_on(part):
-            hangers.setdefault(id, []).append(part.id)
-    pending = list(hidden)
-    while pending:
-        found = set(hangers.get(pending.pop(), ())) - hidden
-        hidden |= found
-        pending += found
-    return hidden & {part.id for part in content.blocks if part.spec.effect == "look"}
+    looks = {block.id for block in content.blocks if block.spec.effect == "look"}
+    return _with_dependants(content, hidden) & looks
 
 
-def settled(content: Content, behaviour: str) -> Iterator[tuple[BoundBlock, Mapping[str, Any]]]:
-    """The gate refuses a condition or variance that differs by gore. A preview of one takes the usual level."""
-    return ((part, resolve(bound.slots, Env())) for part, bound in content.having(behaviour))
+def resolved_slots(content: Content, behaviour: str) -> Iterator[tuple[BoundBlock, Mapping[str, Any]]]:
+    """Yield each block that has a behaviour, with that behaviour's slots at the usual gore level.
+
+    The gate refuses a condition or variance that differs by gore, but a preview must still show one.
+    """
+    for block, bound in content.having(behaviour):
+        yield block, resolve(bound.slots, Env())
 
 
-def hangs_on(part: BoundBlock) -> Iterator[str]:
-    """The blocks that it names singly, such as its anchor. A list of blocks still works with one of them gone."""
-    for name, param in part.spec.params.items():
-        if param.type == "reference" and any(target.startswith("block") for target in param.to):
-            value = part.p[name]
-            yield from filter(None, value.levels.values() if isinstance(value, ByGore) else [value])
+def hangs_on(block: BoundBlock) -> Iterator[str]:
+    """Yield the ids of the blocks that this one cannot do without, such as its anchor.
+
+    Those are the blocks that it names singly. A list of blocks still works with one of them gone.
+    """
+    for name, param in block.spec.params.items():
+        if param.type != "reference":
+            continue
+        if not any(target.startswith("block") for target in param.to):
+            continue
+        value = block.p[name]
+        if isinstance(value, ByGore):
+            yield from filter(None, value.levels.values())
+        elif value:
+            yield value
 
 
-def can_vary(part: BoundBlock, name: str) -> bool:
-    param = part.spec.params.get(name)
-    if param is None or (param.effect or part.spec.effect) != "look":
+def can_vary(block: BoundBlock, name: str) -> bool:
+    """Return whether variance may change a parameter: it must be a number or a colour that only affects the look."""
+    param = block.spec.params.get(name)
+    if param is None:
         return False
-    return param.type in ("quantity", "integer", "colour")
+    effect = param.effect or block.spec.effect
+    return effect == "look" and param.type in ("quantity", "integer", "colour")
 
 
-def _stream(content: Content, seed: int, *ids: str | int) -> Stream:
-    return Stream.named(seed, content.item, *ids)
+def _with_dependants(content: Content, block_ids: Set[str]) -> set[str]:
+    """Return the ids, with those of all the blocks that hang on them at any remove."""
+    dependants = defaultdict(list)
+    for block in content.blocks:
+        for needed_id in hangs_on(block):
+            dependants[needed_id].append(block.id)
+    reached = set(block_ids)
+    pending = list(block_ids)
+    while pending:
+        new_ids = set(dependants[pending.pop()]) - reached
+        reached |= new_ids
+        pending.extend(new_ids)
+    return reached
 
 
-def _draw(stream: Stream, low: int, high: int, extreme: Extreme | None) -> int:
-    return stream.between(low, high) if extreme is None else low if extreme == "low" else high
+def _seeded_noise(noise: BoundBehaviour, stream_ids: tuple[str | int, ...], draw: Draw) -> Waveform:
+    """Return a noise's waveform, in which each value is drawn from a stream of its own."""
+
+    def draw_value(number: int) -> int:
+        return draw(Stream.named(*stream_ids, number), noise.slots["low"], noise.slots["high"])
+
+    return noise_waveform(noise.slots, draw_value)
 
 
-def _curve(bound: BoundBehaviour) -> Waveform:
-    keys, repeat = bound.slots["keys"], bound.slots["repeat"]
-    length = keys[-1]["at"]
-
-    def at(tick: int) -> int:
-        if length and repeat == "loop":
-            tick %= length
-        elif length and repeat == "back-and-forth":
-            tick = length - abs(tick % (2 * length) - length)
-        return int(sample(keys, tick))
-
-    values = [key["value"] for key in keys]
-    return Waveform(at, min(values), max(values))
+def _variance_factors(content: Content, seed: int, draw: Draw) -> dict[str, dict[str, int]]:
+    """Draw the factor, in 1/10000, for each varied parameter. The keys are the block's id, then the parameter."""
+    factors: dict[str, dict[str, int]] = defaultdict(dict)
+    for variance, slots in resolved_slots(content, "variance"):
+        for target_id in slots["blocks"]:
+            stream = Stream.named(seed, content.item, variance.id, target_id)
+            factors[target_id][slots["parameter"]] = PLAIN_ONE + draw(stream, -slots["by"], slots["by"])
+    return factors
 
 
-def _noise(
-    content: Content, part: BoundBlock, bound: BoundBehaviour, seed: int, extreme: Extreme | None
-) -> Waveform:
-    every, low, high = bound.slots["every"], bound.slots["low"], bound.slots["high"]
-
-    # Each draw has a stream of its own, so that any moment can be shown without playing up to it.
-    @lru_cache(maxsize=4)
-    def draw(number: int) -> int:
-        return _draw(_stream(content, seed, part.id, number), low, high, extreme)
-
-    def at(tick: int) -> int:
-        number, since = divmod(tick, every) if every else (0, 0)
-        if not (since and bound.slots["smooth"]):
-            return draw(number)
-        return int(blend(draw(number), draw(number + 1), EASES["inOut"](to_nearest(since * ONE, every))))
-
-    return Waveform(at, low, high)
-
-
-def _changed(part: BoundBlock, timed: Mapping[str, Waveform], factors: Mapping[str, int]) -> BoundBlock:
-    def rewired(node: Node) -> Node:
-        if isinstance(node, Input) and node.unit == "plain" and len(node.ids) == 1 and node.ids[0] in timed:
-            return TimedInput("time", node.unit, timed[node.ids[0]])
-        return node
-
-    def joined(value: Any) -> Any:
-        return replace(value, nodes=tuple(map(rewired, value.nodes))) if isinstance(value, Formula) else value
-
-    p = mapped(part.p, joined)
+def _varied_block(
+    block: BoundBlock, waveforms: Mapping[str, Waveform], factors: Mapping[str, int]
+) -> BoundBlock:
+    """Return the block with its formulas joined to the waveforms, and its parameters scaled by the factors."""
+    params = mapped(block.p, lambda value: _join_waveforms(value, waveforms))
     for name, factor in factors.items():
-        if can_vary(part, name):
-            p[name] = _varied(p[name], part.spec.params[name], factor)
-    behaviours = (
-        replace(
-            bound,
-            slots={**bound.slots, **{s: p[name] for s, name in bound.params.items() if p[name] is not None}},
-        )
-        for bound in part.behaviours
-        # Gone once applied, so that applying the shared blocks twice changes nothing.
-        if bound.name != "variance"
-    )
-    return replace(part, p=p, behaviours=tuple(behaviours))
+        if can_vary(block, name):
+            params[name] = _scaled(params[name], block.spec.params[name], factor)
+    behaviours = []
+    for behaviour in block.behaviours:
+        # Variance goes once it is applied, so that applying the shared blocks twice changes nothing.
+        if behaviour.name != "variance":
+            behaviours.append(_rebound(behaviour, params))
+    return replace(block, p=params, behaviours=tuple(behaviours))
 
 
-def _varied(value: Any, param: Param, factor: int) -> Any:
-    def scaled(each: Any) -> Any:
-        if isinstance(each, str):
-            return brightened(each, factor)
-        if not isinstance(each, int):
-            return each
-        return clamp(to_nearest(each * factor, PLAIN_ONE), *bounds(param))
+def _rebound(behaviour: BoundBehaviour, params: Mapping[str, Any]) -> BoundBehaviour:
+    """Return the behaviour with its slots read again from its block's parameters."""
+    slots = dict(behaviour.slots)
+    for slot, name in behaviour.params.items():
+        if params[name] is not None:
+            slots[slot] = params[name]
+    return replace(behaviour, slots=slots)
 
-    return mapped(value, scaled)
+
+def _join_waveforms(value: Any, waveforms: Mapping[str, Waveform]) -> Any:
+    """Return a formula with each `curve(ID)` and `random(ID)` reading its waveform. Other values stay."""
+    if not isinstance(value, Formula):
+        return value
+    nodes: list[Node] = []
+    for node in value.nodes:
+        if (
+            isinstance(node, Input)
+            and node.unit == "plain"
+            and len(node.ids) == 1
+            and node.ids[0] in waveforms
+        ):
+            nodes.append(TimedInput("time", node.unit, waveforms[node.ids[0]]))
+        else:
+            nodes.append(node)
+    return replace(value, nodes=tuple(nodes))
+
+
+def _scaled(value: Any, param: Param, factor: int) -> Any:
+    """Return a parameter's value with each number and colour in it multiplied by a factor in 1/10000."""
+
+    def scale(leaf: Any) -> Any:
+        if isinstance(leaf, str):
+            return brightened(leaf, factor)
+        if not isinstance(leaf, int):
+            return leaf
+        low, high = bounds(param)
+        return clamp(to_nearest(leaf * factor, PLAIN_ONE), low, high)
+
+    return mapped(value, scale)

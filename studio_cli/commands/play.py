@@ -199,7 +199,7 @@ def _screenshot(ctx: Context, match: Match, seed: int, file: Path) -> None:
             f"{quoted(str(file))} is not the name of a picture", f"End it in one of: {listed(FORMATS)}."
         )
     ctx.fenced(file)
-    content = as_played(match.world.layout.content, seed=seed, tier="high")
+    content = as_played(match.world.definition.content, seed=seed, tier="high")
     scene = MapScenes(content, Options(seed=seed, aspect=_SCREENSHOT[0] / _SCREENSHOT[1])).scene(match)
     write_whole(file, encode(paint(scene, _SCREENSHOT), FORMATS[file.suffix.lower()]))
 

@@ -172,7 +172,7 @@ def test_a_pack_opens_with_its_assets_and_pins_unless_a_byte_has_changed():
     content = content_of(skin("film/film"), deps=[content_of(film(), assets={"logo": PNG})])
     packs = Packs(content)
     opened = open_pack(content.hash, profile=builtin_profile(), packs=packs)
-    assert (opened.parts, opened.deps["film/film"].asset("logo").data) == (content.blocks, PNG)
+    assert (opened.blocks, opened.deps["film/film"].asset("logo").data) == (content.blocks, PNG)
     packs.assets = dict.fromkeys(packs.assets, PNG + b"!")
     with pytest.raises(Refusal, match="does not match its hash"):
         open_pack(content.hash, profile=builtin_profile(), packs=packs)

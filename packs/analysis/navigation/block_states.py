@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from packs.analysis.map_model import MapModel
 from packs.analysis.signal_ranges import SignalRange, possible_signals
-from packs.runtime.maps.definition import Layout
 from packs.runtime.maps.static_block import PortBinding, StaticBlock
 
 _WORKED_BY_FIGHTERS = ("sensor", "hazard", "launch", "teleport", "supply")
@@ -26,27 +26,27 @@ class PossibleStates:
         return self.forwards and self.backwards
 
 
-def prospects(layout: Layout, signals: Mapping[str, SignalRange]) -> dict[StaticBlock, PossibleStates]:
-    return {fixture: _prospect(fixture, signals) for fixture in layout.fixtures}
+def prospects(model: MapModel, signals: Mapping[str, SignalRange]) -> dict[StaticBlock, PossibleStates]:
+    return {block: _prospect(block, signals) for block in model.blocks}
 
 
-def signals_given(layout: Layout, crowds: Mapping[StaticBlock, int]) -> Mapping[str, SignalRange]:
+def signals_given(model: MapModel, crowds: Mapping[StaticBlock, int]) -> Mapping[str, SignalRange]:
     """What each signal can be, given how many fighters can touch each part."""
     spans: Mapping[str, SignalRange] = {}
-    owners = {end.owner for wire in layout.content.document.wires for end in (wire.source, wire.target)}
-    wired = [fixture for fixture in layout.fixtures if fixture.id in owners]
+    owners = {end.owner for wire in model.content.document.wires for end in (wire.source, wire.target)}
+    wired = [block for block in model.blocks if block.id in owners]
     free: set[str] = set()
     # One part's output can drive the next, so this goes on until no more of them come to life.
     while wired:
-        layout.budget.spend(100 * len(layout.content.document.wires))
-        once = {port for fixture in wired for port in _fires_once(fixture)} & free
-        spans = possible_signals(layout.content, free - once, once, _stuck_on(wired, free))
-        found = {fixture: _prospect(fixture, spans) for fixture in wired}
+        model.budget.spend(100 * len(model.content.document.wires))
+        once = {port for block in wired for port in _fires_once(block)} & free
+        spans = possible_signals(model.content, free - once, once, _stuck_on(wired, free))
+        found = {block: _prospect(block, spans) for block in wired}
         live = {
-            f"{fixture.id}.{port}"
-            for fixture in wired
-            for port, jack in fixture.jacks.items()
-            if jack.direction == "out" and _can_change(fixture, jack, found[fixture], crowds.get(fixture, 0))
+            f"{block.id}.{port}"
+            for block in wired
+            for port, jack in block.port_bindings.items()
+            if jack.direction == "out" and _can_change(block, jack, found[block], crowds.get(block, 0))
         }
         if live <= free:
             break
@@ -54,15 +54,15 @@ def signals_given(layout: Layout, crowds: Mapping[StaticBlock, int]) -> Mapping[
     return spans
 
 
-def _prospect(fixture: StaticBlock, spans: Mapping[str, SignalRange]) -> PossibleStates:
+def _prospect(block: StaticBlock, spans: Mapping[str, SignalRange]) -> PossibleStates:
     def driven(behaviour: str, signal: str) -> SignalRange | None:
-        return spans.get(fixture.port(behaviour, signal) or "")
+        return spans.get(block.port(behaviour, signal) or "")
 
     def fires(behaviour: str, signal: str) -> bool:
         span = driven(behaviour, signal)
         return span is not None and span.can_be_on
 
-    on = fixture.slots["power"]["startsOn"] if "power" in fixture.slots else True
+    on = block.slots["power"]["startsOn"] if "power" in block.slots else True
     wire = driven("power", "on") or SignalRange(on, on)
     flips = fires("power", "flip")
     reverse = driven("direction", "reverse") or SignalRange(0, 0)
@@ -76,8 +76,8 @@ def _prospect(fixture: StaticBlock, spans: Mapping[str, SignalRange]) -> Possibl
     )
 
 
-def _can_change(fixture: StaticBlock, jack: PortBinding, prospect: PossibleStates, crowd: int) -> bool:
-    slots, touched = fixture.slots[jack.behaviour], crowd > 0
+def _can_change(block: StaticBlock, jack: PortBinding, prospect: PossibleStates, crowd: int) -> bool:
+    slots, touched = block.slots[jack.behaviour], crowd > 0
     if jack.behaviour == "sensor":
         return touched and (jack.name == "count" or slots["needs"] <= crowd)
     if jack.behaviour in _WORKED_BY_FIGHTERS:
@@ -94,14 +94,14 @@ def _can_change(fixture: StaticBlock, jack: PortBinding, prospect: PossibleState
     return prospect.powered
 
 
-def _fires_once(fixture: StaticBlock) -> list[str]:
-    sensor = fixture.slots.get("sensor")
-    ports = (fixture.port("sensor", name) for name in ("on", "began"))
+def _fires_once(block: StaticBlock) -> list[str]:
+    sensor = block.slots.get("sensor")
+    ports = (block.port("sensor", name) for name in ("on", "began"))
     return [port for port in ports if port] if sensor and sensor["mode"] == "once" else []
 
 
 def _stuck_on(wired: list[StaticBlock], free: set[str]) -> dict[str, int]:
     """The outputs that are on from the start, and that nothing has been found to change."""
-    ports = [fixture.port("slide", "home") for fixture in wired]
+    ports = [block.port("slide", "home") for block in wired]
     ports += [f.port("sensor", "on") for f in wired if "sensor" in f.slots and f.slots["sensor"]["startsOn"]]
     return {port: 1 for port in ports if port and port not in free}

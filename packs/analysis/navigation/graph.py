@@ -5,6 +5,7 @@ from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count
 
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.block_states import prospects, signals_given
 from packs.analysis.navigation.links import Link, Linker, Ways
 from packs.analysis.navigation.surfaces import Surface, Terrain
@@ -12,7 +13,7 @@ from packs.analysis.navigation.timed_doors.closes_too_soon import doors_closing_
 from packs.analysis.navigation.timed_doors.fastest_run import FastestRun
 from packs.analysis.navigation.timed_doors.open_time import OpenWindow
 from packs.base.units import TICKS_PER_SECOND
-from packs.runtime.maps.definition import Layout, Spawn
+from packs.runtime.maps.definition import Spawn
 from packs.runtime.maps.static_block import StaticBlock
 
 # A surface, and an x on it.
@@ -22,9 +23,9 @@ _BOARDING_TICKS = 180
 
 class Graph:
     def __init__(self, terrain: Terrain) -> None:
-        self.terrain, self.layout = terrain, terrain.layout
+        self.terrain, self.model = terrain, terrain.model
         self.surfaces = terrain.surfaces
-        grounds = ((spawn, terrain.ground_at(spawn.x, spawn.y)) for spawn in self.layout.spawns)
+        grounds = ((spawn, terrain.ground_at(spawn.x, spawn.y)) for spawn in self.model.spawns)
         # The spawns that have ground under them.
         self.starts: Mapping[Spawn, Surface] = {spawn: ground for spawn, ground in grounds if ground}
         # For each reachable surface, in the order in which they were found.
@@ -54,12 +55,12 @@ class Graph:
         """For each part that can be touched, from how many spawns. It is counted only where over 1 matters."""
         places: dict[StaticBlock, list[Surface]] = {}
         for surface, ways in self.ways.items():
-            for fixture in ways.touches:
-                places.setdefault(fixture, []).append(surface)
+            for block in ways.touches:
+                places.setdefault(block, []).append(surface)
         crowds = dict.fromkeys(places, 1)
-        for fixture in (each for each in places if each.slots.get("sensor", {}).get("needs", 1) > 1):
-            origins = self.leading_to(places[fixture])
-            crowds[fixture] = sum(start in origins for start in self.starts.values())
+        for block in (each for each in places if each.slots.get("sensor", {}).get("needs", 1) > 1):
+            origins = self.leading_to(places[block])
+            crowds[block] = sum(start in origins for start in self.starts.values())
         return crowds
 
     def reached_from(self, starts: Iterable[Surface]) -> dict[Surface, None]:
@@ -78,13 +79,13 @@ class Graph:
             fresh = [each for each in beyond(surface) if each not in found]
             found |= dict.fromkeys(fresh)
             waiting += fresh
-        self.layout.budget.spend(5 * len(found))
+        self.model.budget.spend(5 * len(found))
         return found
 
-    def spot_to_touch(self, fixture: StaticBlock) -> Spot | None:
+    def spot_to_touch(self, block: StaticBlock) -> Spot | None:
         """Where a fighter can stand and touch a part."""
-        bounds = fixture.form.bounds
-        near = self.terrain.footholds.within(self.layout.fighter.contact(bounds))
+        bounds = block.shape.bounds
+        near = self.terrain.footholds.within(self.model.fighter.contact(bounds))
         return next(((each, bounds.middle[0]) for each in near if each in self.ways), None)
 
     def ticks_to_nearest(self, starts: Sequence[Spot], goals: Sequence[Spot]) -> int | None:
@@ -100,7 +101,7 @@ class Graph:
                 continue
             seen.add(surface)
             links = self.ways[surface].links
-            self.layout.budget.spend(2 * len(links) + len(goals) // 8)
+            self.model.budget.spend(2 * len(links) + len(goals) // 8)
             for there in (there for goal, there in goals if goal is surface):
                 heappush(queue, (ticks + self.ticks_to_run(x, there), next(order), there, None))
             for link in links:
@@ -126,7 +127,7 @@ class Graph:
         return routes
 
     def ticks_to_run(self, start: int, end: int) -> int:
-        return abs(end - start) * TICKS_PER_SECOND // self.layout.fighter.run_speed
+        return abs(end - start) * TICKS_PER_SECOND // self.model.fighter.run_speed
 
 
 def _toll(link: Link) -> int:
@@ -135,30 +136,30 @@ def _toll(link: Link) -> int:
     return _BOARDING_TICKS if boards else 1
 
 
-def navigate(layout: Layout, *, hazards: bool = True, timed: bool = False) -> Graph:
+def navigate(model: MapModel, *, hazards: bool = True, timed: bool = False) -> Graph:
     """A door counts as a way through once a fighter from any spawn can get to something that opens it.
 
     If `timed`, that fighter must also get to the door before it shuts. `doors_closing_too_soon` has those
     where none can.
     """
     crowds: Mapping[StaticBlock, int] = {}
-    signals = signals_given(layout, crowds)
-    outlook = prospects(layout, signals)
+    signals = signals_given(model, crowds)
+    outlook = prospects(model, signals)
     in_time: set[StaticBlock] = set()
     while True:
-        graph = Graph(Terrain(layout, outlook, hazards=hazards))
-        now = {fixture: max(crowd, crowds.get(fixture, 0)) for fixture, crowd in graph.crowds().items()}
+        graph = Graph(Terrain(model, outlook, hazards=hazards))
+        now = {block: max(crowd, crowds.get(block, 0)) for block, crowd in graph.crowds().items()}
         if not now.items() <= crowds.items():
             crowds = {**crowds, **now}
-            signals = signals_given(layout, crowds)
-        graph.leased = on_a_lease(layout, signals)
-        before, outlook = outlook, prospects(layout, signals)
+            signals = signals_given(model, crowds)
+        graph.leased = on_a_lease(model, signals)
+        before, outlook = outlook, prospects(model, signals)
         if timed:
-            doubtful = [fixture for fixture in graph.leased if fixture not in in_time]
+            doubtful = [block for block in graph.leased if block not in in_time]
             graph.doors_closing_too_soon = doors_closing_too_soon(
-                layout, signals, doubtful, FastestRun(graph.linker, graph.ways)
+                model, signals, doubtful, FastestRun(graph.linker, graph.ways)
             )
-            in_time |= {fixture for fixture in doubtful if fixture not in graph.doors_closing_too_soon}
+            in_time |= {block for block in doubtful if block not in graph.doors_closing_too_soon}
             outlook |= {each: lapsed(each, outlook[each]) for each in graph.doors_closing_too_soon}
         if outlook == before:
             return graph

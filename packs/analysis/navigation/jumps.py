@@ -81,7 +81,7 @@ class Flight:
     """Gathers what the take-offs from one surface lead to."""
 
     def __init__(self, terrain: Terrain) -> None:
-        self.terrain, self.fighter, self.frame = terrain, terrain.fighter, terrain.layout.frame
+        self.terrain, self.fighter, self.frame = terrain, terrain.fighter, terrain.model.frame
         self.touched: dict[StaticBlock, None] = {}
         self.leaves_frame = False
         self._found: set[Surface] = set()
@@ -125,7 +125,7 @@ class Flight:
             leg = list(islice(heights, _LEG))
             reach = self._reach(now, leg[-1], _LEG * _STEP)
             near, surfaces = self._nearby(takeoff, reach), self.terrain.footholds.within(reach)
-            self.terrain.layout.budget.spend(len(surfaces))
+            self.terrain.model.budget.spend(len(surfaces))
             for y in leg:
                 below = [
                     each for each in surfaces if y < each.y <= now.y and (takeoff.rise or each.y < takeoff.y)
@@ -157,7 +157,7 @@ class Flight:
 
         Leaving those falls out keeps the work for one surface from growing with the height of the map.
         """
-        slots = surface.fixture.slots
+        slots = surface.block.slots
         if not (surface.travel.fixed and (surface.firm or "climb" in slots)) or "launch" in slots:
             return spans
         cut = [(surface.x0 - self._covered, surface.x1 + self._covered)]
@@ -177,9 +177,9 @@ class Flight:
     def _nearby(self, takeoff: Takeoff, box: Box) -> _Nearby:
         terrain = self.terrain
         forces = terrain.forces.within(box)
-        gravities = ((each, each.fixture.slots["force"]["gravity"]) for each in forces)
+        gravities = ((each, each.block.slots["force"]["gravity"]) for each in forces)
         return _Nearby(
-            [each for each in terrain.obstacles.within(box) if each.fixture is not takeoff.through],
+            [each for each in terrain.obstacles.within(box) if each.block is not takeoff.through],
             terrain.touchable.within(box),
             [(each.bounds, each.wind) for each in forces if each.wind],
             [
@@ -195,11 +195,11 @@ class Flight:
         looked_at = len(near.obstacles) // 4 + (
             len(met) + len(near.touchable) + len(near.winds) + len(near.paces)
         ) * len(spans)
-        self.terrain.layout.budget.spend(8 + looked_at)
+        self.terrain.model.budget.spend(8 + looked_at)
         spans = without(spans, [(each.x0, each.x1) for each in met if not each.deadly])
-        for box, fixture in near.touchable:
+        for box, block in near.touchable:
             if box.y0 < high and low <= box.y1 and within(spans, box.x0, box.x1):
-                self.touched[fixture] = None
+                self.touched[block] = None
         return without(spans, [(each.x0, each.x1) for each in met if each.deadly])
 
     def _steer(
@@ -245,5 +245,5 @@ class Flight:
             x = nearest_in(moment.spans, x)
             points.append((moment.tick, x, moment.y))
             moment = moment.before
-        self.terrain.layout.budget.spend(len(points))
+        self.terrain.model.budget.spend(len(points))
         return tuple(reversed(points))

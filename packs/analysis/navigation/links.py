@@ -55,7 +55,7 @@ class Ways:
 class Linker:
     def __init__(self, terrain: Terrain) -> None:
         self.terrain, self.fighter = terrain, terrain.fighter
-        self.timetable = Timetable(terrain.layout)
+        self.timetable = Timetable(terrain.model)
         self._passages: dict[Surface, list[Surface]] = {}
         for source, target in terrain.passages:
             self._passages.setdefault(source, []).append(target)
@@ -75,14 +75,12 @@ class Linker:
                 continue
             if self.timetable.meet(source, target, link.ticks):
                 links[target] = link
-        standing = (
-            fixture for box, fixture in self.terrain.touchable.within(source.box) if box.y0 < source.y
-        )
+        standing = (block for box, block in self.terrain.touchable.within(source.box) if box.y0 < source.y)
         touches = dict.fromkeys(standing) | flight.touched
         return Ways(tuple(links.values()), tuple(touches), flight.leaves_frame)
 
     def _through(self, source: Surface) -> Iterator[Link]:
-        slots = source.fixture.slots
+        slots = source.block.slots
         for target in self._passages.get(source, ()):
             move: Move = "climb" if "climb" in slots else "zip" if slots["teleport"]["speed"] else "portal"
             speed = slots["climb" if move == "climb" else "teleport"]["speed"]
@@ -102,13 +100,13 @@ class Linker:
                     swept = Box(
                         min(x, x + dx), min(source.y, target.y), max(x, x + dx), max(source.y, target.y)
                     )
-                    if all(each.fixture is travel.fixture for each in self.terrain.in_the_way(swept)):
+                    if all(each.block is travel.block for each in self.terrain.in_the_way(swept)):
                         yield Link(
                             source, target, "ride", ((0, x, source.y), (_RIDE_TICKS, x + dx, target.y))
                         )
 
     def _walks(self, source: Surface) -> Iterator[Link]:
-        if "launch" in source.fixture.slots:
+        if "launch" in source.block.slots:
             return
         step = self.fighter.step
         for target in self.terrain.footholds.within(
@@ -131,7 +129,7 @@ class Linker:
         It does where nothing begins or ends in between, so a tall ladder costs one long fall, not one a rung.
         """
         travel, terrain, jump = source.travel, self.terrain, self.fighter.jump_height
-        if source.firm or lowest < terrain.layout.frame.y0 or "teleport" in source.fixture.slots:
+        if source.firm or lowest < terrain.model.frame.y0 or "teleport" in source.block.slots:
             return False
         near = Box(source.x0, lowest, source.x1, source.y).grown(_OWN_FALL * jump)
         edges = [y for each in terrain.obstacles.within(near) for y in (each.y0, each.y1)]
@@ -145,18 +143,18 @@ class Linker:
         )
 
     def _takeoffs(self, source: Surface) -> Iterator[tuple[Move, Takeoff]]:
-        slots, whole = source.fixture.slots, [(source.x0, source.x1)]
+        slots, whole = source.block.slots, [(source.x0, source.x1)]
         if "launch" in slots:
             yield "bounce", Takeoff(whole, source.y, slots["launch"]["height"], slots["launch"]["pushX"])
             return
         crumbles = "break" in slots and slots["break"]["after"] is not None
-        yield "drop", Takeoff(whole, source.y, through=source.fixture if crumbles else None)
+        yield "drop", Takeoff(whole, source.y, through=source.block if crumbles else None)
         if source.jump:
             yield from (("jump", takeoff) for takeoff in self._jumps(source, whole))
 
     def _jumps(self, source: Surface, usual: list[Span]) -> Iterator[Takeoff]:
         for travel in self.terrain.forces.within(source.box):
-            field, gravity = travel.forms[0].bounds, travel.fixture.slots["force"]["gravity"]
+            field, gravity = travel.forms[0].bounds, travel.block.slots["force"]["gravity"]
             spans = within([(source.x0, source.x1)], field.x0, field.x1)
             if gravity < PLAIN_ONE:
                 yield Takeoff(
@@ -187,9 +185,9 @@ def _by_hand(source: Surface, target: Surface, path: Path) -> Link | None:
     """A flight that goes straight up or down inside something that can be held is made as a climb."""
     x = path[0][1]
     for hold in (source, target):
-        if hold.footing != "hold" or "teleport" in hold.fixture.slots or any(point[1] != x for point in path):
+        if hold.footing != "hold" or "teleport" in hold.block.slots or any(point[1] != x for point in path):
             continue
-        slots, bounds = hold.fixture.slots, hold.travel.forms[-1].bounds
+        slots, bounds = hold.block.slots, hold.travel.forms[-1].bounds
         if all(clamp(y, bounds.y0, bounds.y1) == y for y in (source.y, target.y)):
             if "climb" in slots:
                 move: Move = "swim" if slots["climb"]["swim"] else "climb"

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.block_states import PossibleStates
 from packs.analysis.step_budget import Budget
 from packs.base.trig import HALF_TURN, TURN
-from packs.runtime.maps.definition import Layout
 from packs.runtime.maps.geometry import REST, Box, Pose, bounds_of
-from packs.runtime.maps.mechanisms.movers import fall_of, slid, waypoints
+from packs.runtime.maps.mechanisms.movers import drop_distance, slide_end, waypoints
 from packs.runtime.maps.running_block import RunningBlock
 from packs.runtime.maps.shapes import Shape
 from packs.runtime.maps.static_block import StaticBlock
@@ -27,7 +27,7 @@ _LIFTING = 1000
 class MoverPositions:
     """`rides` holds (from, to) for stops that follow each other. One that is not `constant` comes and goes."""
 
-    fixture: StaticBlock
+    block: StaticBlock
     prospect: PossibleStates
     stops: Sequence[Pose]
     rides: Sequence[tuple[int, int]]
@@ -40,7 +40,7 @@ class MoverPositions:
     @property
     def steady(self) -> bool:
         """Whether it is on from start to end."""
-        return not (self.prospect.unpowered or self.fixture.cycles)
+        return not (self.prospect.unpowered or self.block.cycles)
 
     @cached_property
     def next_stops(self) -> Sequence[Sequence[int]]:
@@ -52,24 +52,24 @@ class MoverPositions:
 
     @property
     def lifts(self) -> bool:
-        force = self.fixture.slots.get("force")
+        force = self.block.slots.get("force")
         return bool(force and force["pushY"] >= _LIFTING and self.prospect.powered)
 
     @cached_property
     def wind(self) -> int:
         """The sideways push of a force that never drops."""
-        return int(self.fixture.slots["force"]["pushX"]) if self.steady else 0
+        return int(self.block.slots["force"]["pushX"]) if self.steady else 0
 
     @cached_property
     def forms(self) -> list[Shape]:
-        return [self.fixture.at(pose) for pose in self.stops]
+        return [self.block.shape_at(pose) for pose in self.stops]
 
     @cached_property
     def core(self) -> Shape:
         """The space that it never leaves."""
         if not self.constant or not self.stops:
             return Shape()
-        if self.fixed or self.fixture.motion == "rise":
+        if self.fixed or self.block.motion == "rise":
             return self.forms[0]
         x0s, y0s, x1s, y1s = zip(*(form.bounds for form in self.forms), strict=True)
         box = Box(max(x0s), max(y0s), min(x1s), min(y1s))
@@ -84,7 +84,7 @@ class MoverPositions:
     @cached_property
     def reach(self) -> Box:
         """Something that turns bulges out of its bounds between stops."""
-        bounds, turns = self.bounds, self.fixture.motion == "tilt" or any(pose.angle for pose in self.stops)
+        bounds, turns = self.bounds, self.block.motion == "tilt" or any(pose.angle for pose in self.stops)
         return bounds.grown(max(bounds.x1 - bounds.x0, bounds.y1 - bounds.y0) // 2 * turns)
 
     def sweeps(self, box: Box, budget: Budget) -> bool:
@@ -98,7 +98,7 @@ class MoverPositions:
             for start, end in self.rides
             for n in range(1, _FINE_STEPS)
         )
-        return any(self.fixture.at(pose).overlaps(box) for pose in chain(stops, poses))
+        return any(self.block.shape_at(pose).overlaps(box) for pose in chain(stops, poses))
 
     def nearest(self, pose: Pose) -> int:
         """The stop that a pose is closest to."""
@@ -111,29 +111,29 @@ class MoverPositions:
         return min(range(len(self.stops)), key=gap) if len(self.stops) > 1 else 0
 
 
-def travel_of(fixture: StaticBlock, prospect: PossibleStates, layout: Layout) -> MoverPositions:
-    stops, both_ways = _stops(fixture, prospect, layout)
-    layout.budget.spend(len(stops) * 20)
+def travel_of(block: StaticBlock, prospect: PossibleStates, model: MapModel) -> MoverPositions:
+    stops, both_ways = _stops(block, prospect, model)
+    model.budget.spend(len(stops) * 20)
     rides = list(pairwise(range(len(stops))))
     if not both_ways and len(stops) > 1 and _same_place(stops[0], stops[-1]):
         stops, rides = stops[:-1], [(start, to % (len(stops) - 1)) for start, to in rides]
     backwards = [(to, start) for start, to in rides]
     if both_ways or prospect.backwards:
         rides = rides + backwards if both_ways or prospect.forwards else backwards
-    smashes = "break" in fixture.slots and (fixture.slots["break"]["health"] or prospect.told_to_break)
-    fades = fixture.vanishes and prospect.powered
-    constant = not (smashes or fades or fixture.motion == "drop")
-    return MoverPositions(fixture=fixture, prospect=prospect, stops=stops, rides=rides, constant=constant)
+    smashes = "break" in block.slots and (block.slots["break"]["health"] or prospect.told_to_break)
+    fades = block.vanishes and prospect.powered
+    constant = not (smashes or fades or block.motion == "drop")
+    return MoverPositions(block=block, prospect=prospect, stops=stops, rides=rides, constant=constant)
 
 
-def _stops(fixture: StaticBlock, prospect: PossibleStates, layout: Layout) -> tuple[list[Pose], bool]:
+def _stops(block: StaticBlock, prospect: PossibleStates, model: MapModel) -> tuple[list[Pose], bool]:
     """The stops in order, and whether it also passes them backwards without being reversed."""
-    motion = fixture.motion
+    motion = block.motion
     if motion in (None, "tilt"):
         return [REST], False
-    slots = fixture.slots[motion]
+    slots = block.slots[motion]
     if not prospect.powered:
-        return [RunningBlock(fixture, layout).pose if motion in ("spin", "swing") else REST], False
+        return [RunningBlock(block, model.definition).pose if motion in ("spin", "swing") else REST], False
     if motion == "path":
         corners = [Pose(*point) for point in waypoints(slots)]
         if slots["repeat"] == "once" and not prospect.forwards:
@@ -141,7 +141,7 @@ def _stops(fixture: StaticBlock, prospect: PossibleStates, layout: Layout) -> tu
         if (
             slots["repeat"] == "once"
             and not (prospect.unpowered or prospect.backwards)
-            and "body" in fixture.slots
+            and "body" in block.slots
         ):
             # It sets off as the match opens, so only where it ends up can be relied on.
             return corners[-1:], False
@@ -153,11 +153,11 @@ def _stops(fixture: StaticBlock, prospect: PossibleStates, layout: Layout) -> tu
     if motion == "swing":
         return _filled([Pose(angle=-slots["arc"]), REST, Pose(angle=slots["arc"])]), True
     if motion == "slide":
-        comes_back = prospect.unpowered or fixture.cycles
-        return _filled([REST, slid(fixture)] if comes_back else [slid(fixture)]), True
+        comes_back = prospect.unpowered or block.cycles
+        return _filled([REST, slide_end(block)] if comes_back else [slide_end(block)]), True
     if motion == "rise":
-        return [REST, Pose(rise=max(slots["to"] - fixture.form.bounds.y1, 0))], True
-    return _filled([REST, Pose(dy=-fall_of(fixture, layout))]), False
+        return [REST, Pose(rise=max(slots["to"] - block.shape.bounds.y1, 0))], True
+    return _filled([REST, Pose(dy=-drop_distance(block, model.definition))]), False
 
 
 def _filled(corners: Sequence[Pose]) -> list[Pose]:

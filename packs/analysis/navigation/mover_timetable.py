@@ -1,8 +1,8 @@
 """When each self-running part is at each of its stops, so that no jump joins two that never meet."""
 
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.mover_positions import MoverPositions
 from packs.analysis.navigation.surfaces import Surface
-from packs.runtime.maps.definition import Layout
 from packs.runtime.maps.running_block import RunningBlock
 
 _SAMPLE = 6
@@ -12,8 +12,8 @@ _SETTLING = 600
 
 
 class Timetable:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, model: MapModel) -> None:
+        self._model = model
         self._times: dict[MoverPositions, list[int]] = {}
 
     def meet(self, source: Surface, target: Surface, ticks: int) -> bool:
@@ -27,9 +27,9 @@ class Timetable:
         """One bit for each sample of time."""
         travel = surface.travel
         if travel not in self._times:
-            self._layout.budget.spend(_SAMPLES * (_SAMPLE + len(travel.stops)))
+            self._model.budget.spend(_SAMPLES * (_SAMPLE + len(travel.stops)))
             times = self._times[travel] = [0] * len(travel.stops)
-            actor = RunningBlock(travel.fixture, self._layout)
+            actor = RunningBlock(travel.block, self._model.definition)
             if not travel.prospect.forwards:
                 actor.mechanisms["direction"].inputs["reverse"] = 1
             # What happens only as the match opens cannot be relied on.
@@ -45,5 +45,5 @@ class Timetable:
 def _keeps_time(surface: Surface) -> bool:
     """Players can choose the moment for a part that is switched or that they break."""
     travel = surface.travel
-    switched = travel.prospect.unpowered or travel.prospect.reverses or "break" in travel.fixture.slots
+    switched = travel.prospect.unpowered or travel.prospect.reverses or "break" in travel.block.slots
     return surface.footing == "ground" and not travel.fixed and not switched

@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from packs.analysis.intervals import Span, without
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.lethal_zones import fatal_form, kills_at_once
 from packs.analysis.navigation.mover_positions import MoverPositions
 from packs.analysis.spatial_index import Index
 from packs.analysis.step_budget import Budget
-from packs.runtime.maps.definition import Layout
 from packs.runtime.maps.geometry import Box, Pose, Slab
 from packs.runtime.maps.static_block import StaticBlock
 
@@ -21,7 +21,7 @@ class Obstacle(NamedTuple):
     y0: int
     x1: int
     y1: int
-    fixture: StaticBlock
+    block: StaticBlock
     deadly: bool
 
 
@@ -37,15 +37,15 @@ def treads(slab: Slab, rise: int) -> Iterator[Box]:
         yield Box(left, bottom0 + (bottom1 - bottom0) * n // count, right, top0 + (top1 - top0) * n // count)
 
 
-def obstacles_of(harmful: Mapping[MoverPositions, bool], layout: Layout) -> Index[Obstacle]:
+def obstacles_of(harmful: Mapping[MoverPositions, bool], model: MapModel) -> Index[Obstacle]:
     """`harmful` holds every part."""
 
     def indexed(obstacles: list[Obstacle]) -> Index[Obstacle]:
-        return Index(((Box(*each[:4]), each) for each in obstacles), layout.budget)
+        return Index(((Box(*each[:4]), each) for each in obstacles), model.budget)
 
-    fixed = [each for travel, harms in harmful.items() for each in _fixed(travel, harms, layout)]
+    fixed = [each for travel, harms in harmful.items() for each in _fixed(travel, harms, model)]
     index = indexed(fixed)
-    plugs = [each for travel, harms in harmful.items() for each in _plug(travel, harms, index, layout)]
+    plugs = [each for travel, harms in harmful.items() for each in _plug(travel, harms, index, model)]
     return indexed(fixed + plugs) if plugs else index
 
 
@@ -56,23 +56,23 @@ def room(obstacles: Index[Obstacle], line: Box, budget: Budget) -> list[Span]:
     return without([(line.x0, line.x1)], cuts)
 
 
-def _fixed(travel: MoverPositions, harms: bool, layout: Layout) -> Iterator[Obstacle]:
-    fixture, fighter = travel.fixture, layout.fighter
-    fatal = fatal_form(travel, layout) if harms else None
-    for slab in fatal.slabs if fatal else travel.core.slabs if fixture.blocks else ():
+def _fixed(travel: MoverPositions, harms: bool, model: MapModel) -> Iterator[Obstacle]:
+    block, fighter = travel.block, model.fighter
+    fatal = fatal_form(travel, model) if harms else None
+    for slab in fatal.slabs if fatal else travel.core.slabs if block.is_solid else ():
         for tread in treads(slab, fighter.step):
-            layout.budget.spend(10)
-            yield Obstacle(*fighter.contact(tread), fixture, bool(fatal))
+            model.budget.spend(10)
+            yield Obstacle(*fighter.contact(tread), block, bool(fatal))
 
 
-def _plug(travel: MoverPositions, harms: bool, fixed: Index[Obstacle], layout: Layout) -> Iterator[Obstacle]:
+def _plug(travel: MoverPositions, harms: bool, fixed: Index[Obstacle], model: MapModel) -> Iterator[Obstacle]:
     """A saw or a solid that fills a tunnel all along its track is never passed, wherever it has got to."""
-    fixture, fighter = travel.fixture, layout.fighter
-    deadly = harms and travel.steady and kills_at_once(fixture, fighter)
+    block, fighter = travel.block, model.fighter
+    deadly = harms and travel.steady and kills_at_once(block, fighter)
     level = all(pose == Pose(dx=pose.dx) for pose in travel.stops)
-    if not (travel.rides and travel.constant and level and (deadly or fixture.blocks)):
+    if not (travel.rides and travel.constant and level and (deadly or block.is_solid)):
         return
     box, xs = fighter.contact(travel.bounds), [form.bounds.middle[0] for form in travel.forms]
-    if not any(room(fixed, Box(min(xs), y, max(xs), y), layout.budget) for y in (box.y0, box.y1)):
+    if not any(room(fixed, Box(min(xs), y, max(xs), y), model.budget) for y in (box.y0, box.y1)):
         x = (min(xs) + max(xs)) // 2
-        yield Obstacle(x, box.y0, x + 1, box.y1, fixture, deadly)
+        yield Obstacle(x, box.y0, x + 1, box.y1, block, deadly)

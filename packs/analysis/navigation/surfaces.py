@@ -9,17 +9,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from packs.analysis.block_facts import door_lift, makes_a_way
 from packs.analysis.intervals import Span, merged, without
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.block_states import PossibleStates
 from packs.analysis.navigation.lethal_zones import kills_at_once
 from packs.analysis.navigation.mover_positions import MoverPositions, travel_of
 from packs.analysis.navigation.obstacles import Obstacle, obstacles_of, room, treads
 from packs.analysis.spatial_index import Index
 from packs.base.units import PLAIN_ONE
-from packs.runtime.maps.definition import Layout
 from packs.runtime.maps.fighter import Fighter
 from packs.runtime.maps.geometry import Box, Slab, between
-from packs.runtime.maps.mechanisms.movers import lift_of, slid
+from packs.runtime.maps.mechanisms.movers import slide_end
 from packs.runtime.maps.static_block import StaticBlock
 from packs.runtime.points import Point, distance
 
@@ -47,8 +48,8 @@ class Surface:
     underfoot: Span = (0, 0)
 
     @property
-    def fixture(self) -> StaticBlock:
-        return self.travel.fixture
+    def block(self) -> StaticBlock:
+        return self.travel.block
 
     @property
     def firm(self) -> bool:
@@ -65,27 +66,27 @@ class Surface:
 
 class Terrain:
     def __init__(
-        self, layout: Layout, prospects: Mapping[StaticBlock, PossibleStates], *, hazards: bool
+        self, model: MapModel, prospects: Mapping[StaticBlock, PossibleStates], *, hazards: bool
     ) -> None:
-        self.layout, self.hazards = layout, hazards
-        self.fighter: Fighter = layout.fighter
+        self.model, self.hazards = model, hazards
+        self.fighter: Fighter = model.fighter
         self.rung = min(1500, self.fighter.jump_height)
         self.travels = {
-            fixture: travel_of(fixture, prospects[fixture], layout)
-            for fixture in layout.fixtures
-            if fixture.form and (hazards or not fixture.only_a_hazard)
+            block: travel_of(block, prospects[block], model)
+            for block in model.blocks
+            if block.shape and (hazards or not block.only_a_hazard)
         }
         every = self.travels.values()
-        self.obstacles = obstacles_of({travel: self.is_harmful(travel) for travel in every}, layout)
-        self.touchable = Index((entry for travel in every for entry in self._contacts(travel)), layout.budget)
-        self.forces = Index(((t.forms[0].bounds, t) for t in every if _exerts_force(t)), layout.budget)
+        self.obstacles = obstacles_of({travel: self.is_harmful(travel) for travel in every}, model)
+        self.touchable = Index((entry for travel in every for entry in self._contacts(travel)), model.budget)
+        self.forces = Index(((t.forms[0].bounds, t) for t in every if _exerts_force(t)), model.budget)
         # Pairs of surfaces that only their own part joins: through a hatch or a portal.
         self.passages: list[tuple[Surface, Surface]] = []
         self.surfaces = [surface for travel in every for surface in self._surfaces(travel)]
 
     @cached_property
     def footholds(self) -> Index[Surface]:
-        return Index(((surface.box, surface) for surface in self.surfaces), self.layout.budget)
+        return Index(((surface.box, surface) for surface in self.surfaces), self.model.budget)
 
     @cached_property
     def by_stop(self) -> Mapping[tuple[MoverPositions, int], list[Surface]]:
@@ -97,7 +98,7 @@ class Terrain:
 
     @cached_property
     def least_gravity(self) -> int:
-        fields = (each.fixture.slots["force"] for each in self.travels.values() if _exerts_force(each))
+        fields = (each.block.slots["force"] for each in self.travels.values() if _exerts_force(each))
         return min([PLAIN_ONE, *(field["gravity"] for field in fields)])
 
     def ground_at(self, x: int, y: int) -> Surface | None:
@@ -109,31 +110,29 @@ class Terrain:
         return [each for each in self.obstacles.within(box) if box.overlaps(Box(*each[:4]))]
 
     def is_harmful(self, travel: MoverPositions) -> bool:
-        fixture = travel.fixture
+        block = travel.block
         return (
-            self.hazards
-            and "hazard" in fixture.slots
-            and (travel.prospect.powered or fixture.motion == "rise")
+            self.hazards and "hazard" in block.slots and (travel.prospect.powered or block.motion == "rise")
         )
 
     def _contacts(self, travel: MoverPositions) -> Iterator[tuple[Box, tuple[Box, StaticBlock]]]:
         harmful = self.is_harmful(travel)
-        fixture = travel.fixture
-        if fixture.makes_a_way and self.layout.is_wired(fixture, "power", "on") and not harmful:
+        block = travel.block
+        if makes_a_way(block) and self.model.is_wired(block, "power", "on") and not harmful:
             # A bridge is met where it comes to, as well as where it rests.
-            bridges = fixture.motion == "slide" and not lift_of(fixture, self.fighter.height)
-            for form in (fixture.form, fixture.at(slid(fixture))) if bridges else (fixture.form,):
+            bridges = block.motion == "slide" and not door_lift(block, self.fighter.height)
+            for form in (block.shape, block.shape_at(slide_end(block))) if bridges else (block.shape,):
                 box = self.fighter.contact(form.bounds).grown(1)
-                yield box, (box, fixture)
-        elif harmful or any(name in fixture.slots for name in _TOUCHABLE):
+                yield box, (box, block)
+        elif harmful or any(name in block.slots for name in _TOUCHABLE):
             for form in travel.forms:
                 box = self.fighter.contact(form.bounds)
                 # To stand level with the top of a hazard is not to touch it.
                 box = box._replace(y1=box.y1 - harmful)
-                yield box, (box, fixture)
+                yield box, (box, block)
 
     def _surfaces(self, travel: MoverPositions) -> Iterator[Surface]:
-        slots, bounds = travel.fixture.slots, travel.forms[-1].bounds
+        slots, bounds = travel.block.slots, travel.forms[-1].bounds
         if "body" in slots:
             yield from self._ground(travel)
         if "climb" in slots:
@@ -168,7 +167,7 @@ class Terrain:
 
     def _underfoot(self, tread: Box, x0: int, x1: int) -> Span:
         """The part of a tread, within the frame, that feet cover between two positions."""
-        frame, half = self.layout.frame, self.fighter.half_width
+        frame, half = self.model.frame, self.fighter.half_width
         left = max(tread.x0, x0 - half, frame.x0)
         return left, max(left, min(tread.x1, x1 + half, frame.x1))
 
@@ -184,19 +183,14 @@ class Terrain:
                 yield Surface(x0, x1, y, "hold", travel, jump)
 
     def _hatches(self, travel: MoverPositions) -> Iterator[Surface]:
-        thickest, bounds = travel.fixture.slots["climb"]["hatch"], travel.forms[0].bounds
+        thickest, bounds = travel.block.slots["climb"]["hatch"], travel.forms[0].bounds
         x = bounds.middle[0]
         across = self.in_the_way(Box(x, bounds.y0, x, bounds.y1)) if thickest else []
         for under, over in merged((each.y0, each.y1) for each in across):
             thin = over - under - self.fighter.height <= thickest
             layers = [each for each in across if under <= each.y0 < over]
-            barred = any(each.deadly or each.fixture.motion == "slide" for each in layers)
-            if (
-                thin
-                and not barred
-                and bounds.y0 <= under
-                and over <= min(bounds.y1, self.layout.frame.y1 - 1)
-            ):
+            barred = any(each.deadly or each.block.motion == "slide" for each in layers)
+            if thin and not barred and bounds.y0 <= under and over <= min(bounds.y1, self.model.frame.y1 - 1):
                 below, above = (
                     Surface(x, x, y, "hold", travel, self.fighter.jump_height) for y in (under, over)
                 )
@@ -204,10 +198,10 @@ class Terrain:
                 yield from (below, above)
 
     def _portal(self, travel: MoverPositions) -> Iterator[Surface]:
-        fixture, mouth = travel.fixture, travel.forms[0].bounds
-        if start := fixture.slots["shape"]["start"]:
+        block, mouth = travel.block, travel.forms[0].bounds
+        if start := block.slots["shape"]["start"]:
             mouth = Box(start[0], start[1] - self.fighter.height, *start)
-        if (arrival := self.arrival(fixture)) and not self.cuts_cable(fixture):
+        if (arrival := self.arrival(block)) and not self.cuts_cable(block):
             way_out = Surface(arrival[0], arrival[0], arrival[1], "hold", travel, 0)
             ways_in = list(self._rungs(travel, mouth, 0))
             self.passages += [(way_in, way_out) for way_in in ways_in]
@@ -219,7 +213,7 @@ class Terrain:
         # A cable is held by the hands, or lower down the body where the ground is near.
         hanging = (y - height, y - height // 2) if portal.slots["shape"]["start"] else ()
         for feet in (*hanging, y, y + self.fighter.step):
-            if self.layout.frame.contains(x, feet) and not self.in_the_way(Box(x, feet, x, feet)):
+            if self.model.frame.contains(x, feet) and not self.in_the_way(Box(x, feet, x, feet)):
                 return x, feet
         return None
 
@@ -227,34 +221,34 @@ class Terrain:
         """A solid or a deadly hazard that a cable runs through. Its very ends may be fixed to one."""
         start, end = cable.slots["shape"]["start"], cable.slots["teleport"]["to"]
         count = distance(start, end) // self.fighter.half_width if start else 0
-        self.layout.budget.spend(5 * count)
+        self.model.budget.spend(5 * count)
         for n in range(1, count):
             point = between(start, end, n, count)
             spot = Box(*point, *point).grown(self.fighter.half_width // 2)
-            for body in self.layout.bodies.within(spot):
-                if body.blocks and body in self.travels and self.travels[body].core.overlaps(spot):
+            for body in self.model.bodies.within(spot):
+                if body.is_solid and body in self.travels and self.travels[body].core.overlaps(spot):
                     return body
             feet = point[0], point[1] - self.fighter.height // 2
-            for hazard in (each.fixture for each in self.in_the_way(Box(*feet, *feet)) if each.deadly):
+            for hazard in (each.block for each in self.in_the_way(Box(*feet, *feet)) if each.deadly):
                 if self.travels[hazard].steady and kills_at_once(hazard, self.fighter):
                     return hazard
         return None
 
     def _free(self, across: Box, y: int) -> list[tuple[int, int]]:
         """The stretches of a level line that are in the frame and have room for a fighter."""
-        frame = self.layout.frame
+        frame = self.model.frame
         x0, x1 = max(across.x0, frame.x0), min(across.x1, frame.x1)
         if x0 >= x1 or not frame.y0 <= y < frame.y1:
             return []
         stretches = without(
-            room(self.obstacles, Box(x0, y, x1, y), self.layout.budget), self._gales(Box(x0, y, x1, y))
+            room(self.obstacles, Box(x0, y, x1, y), self.model.budget), self._gales(Box(x0, y, x1, y))
         )
         return [(low, high) for low, high in stretches if low < high]
 
     def _gales(self, line: Box) -> Iterator[Span]:
         """A hair's gap wherever steady winds outrun a fighter. Only a flight crosses it, and flights feel wind."""
         winds = [(each.bounds, each.wind) for each in self.forces.within(line) if each.wind]
-        self.layout.budget.spend(len(winds) ** 2)
+        self.model.budget.spend(len(winds) ** 2)
         for start in dict.fromkeys(max(box.x0, line.x0) for box, _ in winds):
             blowing = [(box, push) for box, push in winds if box.x0 <= start < box.x1]
             if abs(sum(push for _, push in blowing)) >= self.fighter.run_speed:
@@ -263,4 +257,4 @@ class Terrain:
 
 
 def _exerts_force(travel: MoverPositions) -> bool:
-    return "force" in travel.fixture.slots and travel.prospect.powered
+    return "force" in travel.block.slots and travel.prospect.powered

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+from packs.analysis.extreme_draws import Extreme
 from packs.analysis.formula_ranges import formula_range
 from packs.model.content import Content
 from packs.model.formula import Formula
 from packs.model.traversal import mapped
-from packs.runtime.variation import Extreme
 
 
 def with_formulas_at(content: Content, extreme: Extreme) -> Content:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from packs.analysis.extreme_draws import at_extreme
 from packs.animation.performance import Performance
 from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
@@ -11,7 +12,6 @@ from packs.gate.figures.common import metres, once_each, path_of
 from packs.gate.figures.variants import has_value_by_gore
 from packs.gate.report import Check, Row
 from packs.model.content import Content
-from packs.runtime.variation import at_extreme
 
 Levels = Mapping[GoreLevel, Performance]
 # Shapes that nobody takes for blood, whatever their colour.

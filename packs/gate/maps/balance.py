@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from packs.analysis.intervals import Span, length
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.graph import Graph
 from packs.analysis.navigation.surfaces import Surface
 from packs.base.findings import Finding
@@ -12,20 +13,20 @@ from packs.base.units import PLAIN_ONE
 from packs.gate.maps.why_unreachable import cause
 from packs.gate.maps.wording import first_of, metres, percent, seconds, spawn_at
 from packs.gate.report import Check, Row
-from packs.runtime.maps.definition import Layout, Spawn
+from packs.runtime.maps.definition import Spawn
 from packs.runtime.maps.static_block import StaticBlock
 
 
 def check_fairness(graph: Graph, spawns: Sequence[Spawn]) -> Check:
-    supplies = graph.layout.having("supply")
-    weapons = [spot for fixture in supplies if (spot := graph.spot_to_touch(fixture))]
+    supplies = graph.model.having("supply")
+    weapons = [spot for block in supplies if (spot := graph.spot_to_touch(block))]
     to_rival: dict[Spawn, int] = {}
     to_weapon: dict[Spawn, int] = {}
     for spawn in spawns:
         rivals = [(graph.starts[other], other.x) for other in spawns if other is not spawn]
         here = [(graph.starts[spawn], spawn.x)]
         to_rival[spawn] = graph.ticks_to_nearest(here, rivals) or 0
-        if to_rival[spawn] > graph.layout.limits["fairnessSlackTicks"]:
+        if to_rival[spawn] > graph.model.limits["fairnessSlackTicks"]:
             # Two fighters meet as soon as either gets to the other, and down is quicker than up.
             to_rival[spawn] = min(to_rival[spawn], graph.ticks_to_nearest(rivals, here) or 0)
         if (ticks := graph.ticks_to_nearest(here, weapons)) is not None:
@@ -36,8 +37,8 @@ def check_fairness(graph: Graph, spawns: Sequence[Spawn]) -> Check:
         for spawn in spawns
     ]
     findings = (
-        *_unfair(to_rival, "another spawn", graph.layout),
-        *_unfair(to_weapon, "a weapon", graph.layout),
+        *_unfair(to_rival, "another spawn", graph.model),
+        *_unfair(to_weapon, "a weapon", graph.model),
     )
     summary = " ".join(
         f"The nearest {goal} is {seconds(min(times.values()))} to {seconds(max(times.values()))} away."
@@ -47,11 +48,11 @@ def check_fairness(graph: Graph, spawns: Sequence[Spawn]) -> Check:
     return Check.of("fairness", summary, first_of(findings), rows)
 
 
-def _unfair(times: Mapping[Spawn, int], goal: str, layout: Layout) -> Iterator[Finding]:
+def _unfair(times: Mapping[Spawn, int], goal: str, model: MapModel) -> Iterator[Finding]:
     if not times:
         return
     best = min(times, key=times.__getitem__)
-    limits = layout.limits
+    limits = model.limits
     most = max(times[best] * limits["fairnessRatio"] // PLAIN_ONE, times[best] + limits["fairnessSlackTicks"])
     for spawn, ticks in times.items():
         if ticks > most:
@@ -65,26 +66,26 @@ def _unfair(times: Mapping[Spawn, int], goal: str, layout: Layout) -> Iterator[F
 
 
 def check_ground(graph: Graph) -> Check:
-    layout = graph.layout
-    headroom = layout.frame.y1 - layout.fighter.height
+    model = graph.model
+    headroom = model.frame.y1 - model.fighter.height
     ground = [each for each in graph.surfaces if each.firm and each.y <= headroom]
-    lost = [each for each in ground if each not in graph.reachable and not _is_roof(each.fixture, layout)]
+    lost = [each for each in ground if each not in graph.reachable and not _is_roof(each.block, model)]
     reached = _length([each for each in ground if each in graph.reachable])
     share = reached * PLAIN_ONE // max(reached + _length(lost), 1)
     summary = f"Fighters can reach {percent(share)} of the ground: {metres(reached)} of it."
-    least = layout.limits["reachableShare"]
+    least = model.limits["reachableShare"]
     if share >= least or not lost:
         return Check.of("reachable-ground", summary)
     lengths: Counter[StaticBlock] = Counter()
     for surface in lost:
-        lengths[surface.fixture] += length([surface.underfoot])
-    largest = [fixture for fixture, _ in lengths.most_common(5)]
-    why = cause(graph.terrain, graph.reachable, [each for each in lost if each.fixture is largest[0]])
+        lengths[surface.block] += length([surface.underfoot])
+    largest = [block for block, _ in lengths.most_common(5)]
+    why = cause(graph.terrain, graph.reachable, [each for each in lost if each.block is largest[0]])
     finding = Finding(
         rule="ground-unreachable",
-        path=largest[0].part.path,
+        path=largest[0].bound.path,
         found=f"Fighters can reach only {percent(share)} of the ground. The most that they cannot is on "
-        f"{listed(fixture.id for fixture in largest)}: {why.found}",
+        f"{listed(block.id for block in largest)}: {why.found}",
         allowed=f"at least {percent(least)}",
         hint=f"{why.hint} Or remove {largest[0].id}, or draw it as scenery.",
     )
@@ -99,14 +100,14 @@ def _length(surfaces: Sequence[Surface]) -> int:
     return sum(map(length, by_height.values()))
 
 
-def _is_roof(fixture: StaticBlock, layout: Layout) -> bool:
+def _is_roof(block: StaticBlock, model: MapModel) -> bool:
     """A solid that closes the map in from wall to wall was never meant to be stood on."""
-    bounds, xs = fixture.form.bounds, [spawn.x for spawn in layout.spawns]
-    layout.budget.spend(len(xs))
-    if not (fixture.blocks and bounds.x0 < min(xs) and max(xs) < bounds.x1):
+    bounds, xs = block.shape.bounds, [spawn.x for spawn in model.spawns]
+    model.budget.spend(len(xs))
+    if not (block.is_solid and bounds.x0 < min(xs) and max(xs) < bounds.x1):
         return False
     # A room drawn as one polygon or grid has walls of its own.
-    walls = [slab for body in layout.bodies.within(bounds) if body.blocks for slab in body.form.slabs]
-    lowest = min(spawn.y for spawn in layout.spawns) + layout.fighter.height
+    walls = [slab for body in model.bodies.within(bounds) if body.is_solid for slab in body.shape.slabs]
+    lowest = min(spawn.y for spawn in model.spawns) + model.fighter.height
     tall = [slab for slab in walls if min(slab.bottom0, slab.bottom1) < lowest < max(slab.top0, slab.top1)]
     return any(slab.x1 <= min(xs) for slab in tall) and any(slab.x0 >= max(xs) for slab in tall)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from packs.analysis.block_facts import slot_pointer
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.graph import Graph, navigate
 from packs.analysis.step_budget import Budget
 from packs.base.findings import Finding, Refusal, pointer
@@ -18,7 +20,7 @@ from packs.model.content import Content
 from packs.model.scenario import Scenario
 from packs.playtest.map_commands import MapScenarioHost
 from packs.playtest.match import Match
-from packs.runtime.maps.definition import Layout, Spawn
+from packs.runtime.maps.definition import Spawn
 from packs.runtime.maps.shapes import TILE_CHARACTERS
 
 _REHEARSAL = 180
@@ -28,14 +30,14 @@ def checks(
     content: Content, scenarios: Sequence[Scenario], *, formulas: bool, budget: Budget | None = None
 ) -> Iterator[Check]:
     try:
-        layout = Layout(content, formulas=formulas, budget=budget)
-        yield _check_shapes(layout)
-        graph = navigate(layout)
+        model = MapModel(content, formulas=formulas, budget=budget)
+        yield _check_shapes(model)
+        graph = navigate(model)
         check, spawns = check_spawns(graph.terrain)
         yield check
         yield from _check_ways(graph, spawns)
         yield check_warnings(graph.terrain)
-        yield check_contrast(layout)
+        yield check_contrast(model)
         yield _check_determinism(graph)
     except Refusal as refusal:
         yield Check.of(
@@ -47,28 +49,28 @@ def checks(
         yield check_scenarios(MapScenarioHost(content), scenarios)
 
 
-def _check_shapes(layout: Layout) -> Check:
+def _check_shapes(model: MapModel) -> Check:
     findings = (
         Finding(
             rule="unknown-tile",
-            path=fixture.pointer("shape", "rows") + pointer(number),
-            found=f"Row {number} of {fixture.id} holds {quoted(unknown[0])}, which is no tile",
+            path=slot_pointer(block, "shape", "rows") + pointer(number),
+            found=f"Row {number} of {block.id} holds {quoted(unknown[0])}, which is no tile",
             allowed="# = / \\ . and space",
             hint='Write "#" for a solid tile, "=" for a one-way ledge, "/" or "\\\\" for a ramp, and "." for none.',
         )
-        for fixture in layout.having("shape")
-        for number, row in enumerate(fixture.slots["shape"]["rows"] or ())
+        for block in model.having("shape")
+        for number, row in enumerate(block.slots["shape"]["rows"] or ())
         if (unknown := row.lstrip(TILE_CHARACTERS))
     )
     summary = (
-        f"A {layout.size} map, with {counted(len(layout.having('shape')), 'part')} that fighters can meet."
+        f"A {model.size} map, with {counted(len(model.having('shape')), 'part')} that fighters can meet."
     )
     return Check.with_fault("shapes", summary, first_of(findings))
 
 
 def _check_ways(graph: Graph, spawns: Sequence[Spawn]) -> Iterator[Check]:
     """A check that would only repeat an earlier failure is not made."""
-    layout, routes = graph.layout, Routes(graph)
+    model, routes = graph.model, Routes(graph)
     if len(spawns) < 2:
         for name in ("reachability", "hazards-off", "pits", "fairness", "reachable-ground"):
             yield Check(name, "not checked", "It needs two sound spawns.")
@@ -79,25 +81,25 @@ def _check_ways(graph: Graph, spawns: Sequence[Spawn]) -> Iterator[Check]:
             yield Check(name, "not checked", "It needs spawns that reach each other.")
     else:
         yield check_reach_without_hazards(
-            Routes(navigate(layout, hazards=False)) if _hazards_help(layout) else routes, spawns
+            Routes(navigate(model, hazards=False)) if _hazards_help(model) else routes, spawns
         )
         yield check_fairness(routes.timed, spawns)
         yield check_ground(graph)
     yield check_pits(routes)
 
 
-def _hazards_help(layout: Layout) -> bool:
+def _hazards_help(model: MapModel) -> bool:
     """A hazard that neither carries a fighter nor drives the logic can only be in the way."""
-    drivers = {wire.source.owner for wire in layout.content.document.wires}
-    hazards = (each for each in layout.fixtures if "hazard" in each.slots or each.only_a_hazard)
+    drivers = {wire.source.owner for wire in model.content.document.wires}
+    hazards = (each for each in model.blocks if "hazard" in each.slots or each.only_a_hazard)
     return any("force" in each.slots or each.id in drivers for each in hazards)
 
 
 def _check_determinism(graph: Graph) -> Check:
     digests = []
     for _ in range(2):
-        match = Match(graph.layout.content, graph=graph)
-        graph.layout.budget.spend(_REHEARSAL * len(match.world.running))
+        match = Match(graph.model.content, graph=graph)
+        graph.model.budget.spend(_REHEARSAL * len(match.world.running))
         match.run_to(_REHEARSAL)
         digests.append(match.digest)
     differs = Finding(

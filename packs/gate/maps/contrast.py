@@ -5,25 +5,24 @@ from collections.abc import Iterator
 from functools import cache
 
 from packs.analysis.background import colours_behind, ground_colour
+from packs.analysis.block_facts import slot_pointer
+from packs.analysis.map_model import MapModel
 from packs.base.findings import Finding
 from packs.base.fixed import clamp
 from packs.base.units import PLAIN_ONE
 from packs.gate.maps.wording import first_of
 from packs.gate.report import Check
 from packs.runtime.colours import painted_over
-from packs.runtime.maps.definition import Layout
 from packs.runtime.maps.static_block import StaticBlock
 
 _MILLION = 1_000_000
 
 
-def check_contrast(layout: Layout) -> Check:
-    least, usual = layout.limits["contrast"], ground_colour(layout.content)
-    solids = [each for each in layout.having("body") if each.form and each.form.bounds.overlaps(layout.frame)]
+def check_contrast(model: MapModel) -> Check:
+    least, usual = model.limits["contrast"], ground_colour(model.content)
+    solids = [each for each in model.having("body") if each.shape and each.shape.bounds.overlaps(model.frame)]
     worst = [
-        (*min(_contrasts(solid, usual, layout)), solid)
-        for solid in solids
-        if _own(solid) or _is_ground(solid)
+        (*min(_contrasts(solid, usual, model)), solid) for solid in solids if _own(solid) or _is_ground(solid)
     ]
     findings = (_too_faint(solid, ratio, behind, least) for ratio, behind, solid in worst if ratio < least)
     faintest = min((ratio for ratio, _, _ in worst), default=None)
@@ -43,11 +42,11 @@ def _is_ground(solid: StaticBlock) -> bool:
     return solid.slots["shape"]["style"] in ("ground", "platform")
 
 
-def _contrasts(solid: StaticBlock, usual: str, layout: Layout) -> Iterator[tuple[int, str]]:
+def _contrasts(solid: StaticBlock, usual: str, model: MapModel) -> Iterator[tuple[int, str]]:
     """Against each colour behind the middle of its top, which is the edge that players judge."""
-    bounds, frame, colour = solid.form.bounds, layout.frame, _own(solid) or usual
+    bounds, frame, colour = solid.shape.bounds, model.frame, _own(solid) or usual
     x, y = clamp(bounds.middle[0], frame.x0, frame.x1), clamp(bounds.y1, frame.y0, frame.y1)
-    for behind in colours_behind(layout.content, x, y):
+    for behind in colours_behind(model.content, x, y):
         yield contrast(painted_over(behind.colour, colour), behind.colour), behind.colour
 
 
@@ -79,7 +78,7 @@ def _too_faint(solid: StaticBlock, ratio: int, behind: str, least: int) -> Findi
     better = max(("#1c1a2eff", "#f2efe6ff"), key=lambda colour: contrast(colour, behind))
     return Finding(
         rule="low-contrast",
-        path=solid.pointer("shape", "colour") if _own(solid) else solid.part.path,
+        path=slot_pointer(solid, "shape", "colour") if _own(solid) else solid.bound.path,
         found=f"{solid.id} has a contrast of {_ratio(ratio)} against the {behind[:7]} behind it",
         allowed=f"at least {_ratio(least)}",
         hint=f'Give {solid.id} a colour such as "{better[:7]}", or change the background.',

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
+from packs.analysis.block_facts import slot_pointer
 from packs.analysis.navigation.graph import Graph, navigate
 from packs.analysis.navigation.surfaces import Surface
 from packs.base.findings import Finding
@@ -28,7 +29,7 @@ class Routes:
     @cached_property
     def timed(self) -> Graph:
         graph = self.graph
-        return navigate(graph.layout, hazards=graph.terrain.hazards, timed=True) if graph.leased else graph
+        return navigate(graph.model, hazards=graph.terrain.hazards, timed=True) if graph.leased else graph
 
     def faults(self, find: Callable[[Graph], Iterable[Finding]]) -> list[Finding]:
         return first_of(find(self.graph)) or first_of(
@@ -73,7 +74,7 @@ def _unreachable(graph: Graph, spawns: Sequence[Spawn], rule: str, when: str) ->
     main, from_main, to_main = groups.pop(max(range(len(groups)), key=weight))
     for group, from_group, to_group in groups:
         start, names = graph.starts[group[0]], listed((spawn.name for spawn in group), most=4)
-        place = f"{names} on {start.fixture.id}"
+        place = f"{names} on {start.block.id}"
         if start not in from_main:
             why = _why(graph, from_main, to_group)
             sealed = " and cannot reach it" if start not in to_main else ""
@@ -116,8 +117,8 @@ def _pits(graph: Graph) -> Iterator[Finding]:
         why = _why(graph, pit, free)
         yield Finding(
             rule="pit-traps",
-            path=bottom.fixture.part.path,
-            found=f"A fighter who ends up on {bottom.fixture.id} at ({metres((bottom.x0 + bottom.x1) // 2)}, "
+            path=bottom.block.bound.path,
+            found=f"A fighter who ends up on {bottom.block.id} at ({metres((bottom.x0 + bottom.x1) // 2)}, "
             f"{metres(bottom.y)}) can neither get out nor die: {why.found}",
             hint=f"{why.hint} Or fill the pit, open its bottom, or put a kill zone in it.",
         )
@@ -125,21 +126,21 @@ def _pits(graph: Graph) -> Iterator[Finding]:
 
 def _blocked_exits(graph: Graph) -> Iterator[Finding]:
     terrain = graph.terrain
-    for fixture in (each for each in terrain.travels if "teleport" in each.slots):
-        x, y = fixture.slots["teleport"]["to"]
-        if terrain.arrival(fixture) is None:
-            inside = next((each.fixture.id for each in terrain.in_the_way(Box(x, y, x, y))), None)
+    for block in (each for each in terrain.travels if "teleport" in each.slots):
+        x, y = block.slots["teleport"]["to"]
+        if terrain.arrival(block) is None:
+            inside = next((each.block.id for each in terrain.in_the_way(Box(x, y, x, y))), None)
             where = f"inside {inside}" if inside else "outside the frame"
             yield Finding(
                 rule="exit-blocked",
-                path=fixture.pointer("teleport", "to"),
-                found=f"{fixture.id} sends a fighter to {point(x, y)}, {where}",
+                path=slot_pointer(block, "teleport", "to"),
+                found=f"{block.id} sends a fighter to {point(x, y)}, {where}",
                 hint="Move the exit to open space inside the frame, with room for a fighter to stand.",
             )
-        elif solid := terrain.cuts_cable(fixture):
+        elif solid := terrain.cuts_cable(block):
             yield Finding(
                 rule="exit-blocked",
-                path=fixture.part.path,
-                found=f"{fixture.id} runs through {solid.id}",
+                path=block.bound.path,
+                found=f"{block.id} runs through {solid.id}",
                 hint=f"Move its ends so that the cable is clear of {solid.id}.",
             )

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from heapq import nsmallest
 
+from packs.analysis.block_facts import slot_pointer
 from packs.analysis.intervals import length, within
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.lethal_zones import early_level
 from packs.analysis.navigation.mover_positions import MoverPositions
 from packs.analysis.navigation.surfaces import Surface, Terrain
@@ -13,7 +15,7 @@ from packs.base.fixed import clamp
 from packs.base.hints import counted
 from packs.gate.maps.wording import first_of, metres, point, spawn_at
 from packs.gate.report import Check
-from packs.runtime.maps.definition import Layout, Spawn
+from packs.runtime.maps.definition import Spawn
 from packs.runtime.maps.geometry import Box
 from packs.runtime.points import distance
 
@@ -25,43 +27,43 @@ _SPOTS = 20
 
 def check_spawns(terrain: Terrain) -> tuple[Check, list[Spawn]]:
     """Also gives the spawns that are sound, so that later checks say nothing more of the others."""
-    layout = terrain.layout
+    model = terrain.model
     hazards = [travel for travel in terrain.travels.values() if terrain.is_harmful(travel)]
-    movers = [travel for travel in terrain.travels.values() if travel.fixture.blocks and travel.rides]
+    movers = [travel for travel in terrain.travels.values() if travel.block.is_solid and travel.rides]
     sound: list[Spawn] = []
-    findings = list(_too_few(layout))
-    for spawn in layout.spawns:
-        layout.budget.spend(len(hazards) + len(movers) + len(sound))
+    findings = list(_too_few(model))
+    for spawn in model.spawns:
+        model.budget.spend(len(hazards) + len(movers) + len(sound))
         fault = (
-            _outside(spawn, layout)
+            _outside(spawn, model)
             or _buried(spawn, terrain)
-            or _endangered(spawn, hazards, layout)
-            or _run_over(spawn, movers, layout)
+            or _endangered(spawn, hazards, model)
+            or _run_over(spawn, movers, model)
             or _unsupported(spawn, terrain)
             or _thrown(spawn, terrain)
             or _perched(spawn, terrain)
-            or _crowded(spawn, sound, layout)
+            or _crowded(spawn, sound, model)
         )
         if fault:
             findings.append(fault)
         else:
             sound.append(spawn)
-    summary = f"{len(sound)} of {counted(len(layout.spawns), 'spawn')} are on ground, in the frame and safe."
+    summary = f"{len(sound)} of {counted(len(model.spawns), 'spawn')} are on ground, in the frame and safe."
     return Check.with_fault("spawns", summary, first_of(findings)), sound
 
 
-def _too_few(layout: Layout) -> Iterator[Finding]:
-    fewest, blocks = layout.limits["fewestSpawns"], layout.having("spawn")
-    if len(layout.spawns) < fewest:
+def _too_few(model: MapModel) -> Iterator[Finding]:
+    fewest, blocks = model.limits["fewestSpawns"], model.having("spawn")
+    if len(model.spawns) < fewest:
         types = (
             s.type
-            for s in layout.content.profile.blocks.values()
+            for s in model.content.profile.blocks.values()
             if any(b.use == "spawn" for b in s.behaviours)
         )
         yield Finding(
             rule="too-few-spawns",
-            path=blocks[0].pointer("spawn", "points") if blocks else "/blocks",
-            found=f"The map has {counted(len(layout.spawns), 'spawn')}",
+            path=slot_pointer(blocks[0], "spawn", "points") if blocks else "/blocks",
+            found=f"The map has {counted(len(model.spawns), 'spawn')}",
             allowed=f"at least {fewest}",
             hint=f"Add a point on the top of some ground to {blocks[0].id}."
             if blocks
@@ -69,8 +71,8 @@ def _too_few(layout: Layout) -> Iterator[Finding]:
         )
 
 
-def _outside(spawn: Spawn, layout: Layout) -> Finding | None:
-    frame = layout.frame._replace(y1=layout.frame.y1 - layout.fighter.height + 1)
+def _outside(spawn: Spawn, model: MapModel) -> Finding | None:
+    frame = model.frame._replace(y1=model.frame.y1 - model.fighter.height + 1)
     if frame.grown(-1).contains(spawn.x, spawn.y):
         return None
     return Finding(
@@ -84,47 +86,47 @@ def _outside(spawn: Spawn, layout: Layout) -> Finding | None:
 
 
 def _buried(spawn: Spawn, terrain: Terrain) -> Finding | None:
-    layout = terrain.layout
-    body = layout.fighter.above_knees(spawn.x, spawn.y)
+    model = terrain.model
+    body = model.fighter.above_knees(spawn.x, spawn.y)
     feet = Box(spawn.x - 1, spawn.y + _SUNK, spawn.x + 1, body.y0 + 1)
-    for fixture in layout.bodies.within(layout.fighter.box(spawn.x, spawn.y)):
-        travel = terrain.travels.get(fixture)
-        form = travel.core if travel and travel.fixed else fixture.form
-        if fixture.blocks and (form.overlaps(body) or form.overlaps(feet)):
+    for block in model.bodies.within(model.fighter.box(spawn.x, spawn.y)):
+        travel = terrain.travels.get(block)
+        form = travel.core if travel and travel.fixed else block.shape
+        if block.is_solid and (form.overlaps(body) or form.overlaps(feet)):
             return Finding(
                 rule="spawn-in-solid",
                 path=spawn.path,
-                found=f"A fighter at {spawn_at(spawn)} is inside {fixture.id}",
-                allowed=f"clear space {metres(body.x1 - body.x0)} wide and {metres(layout.fighter.height)} tall",
-                hint=f"{_move(spawn, terrain)}, or move {fixture.id} away.",
+                found=f"A fighter at {spawn_at(spawn)} is inside {block.id}",
+                allowed=f"clear space {metres(body.x1 - body.x0)} wide and {metres(model.fighter.height)} tall",
+                hint=f"{_move(spawn, terrain)}, or move {block.id} away.",
             )
     return None
 
 
-def _endangered(spawn: Spawn, hazards: list[MoverPositions], layout: Layout) -> Finding | None:
-    body = layout.fighter.box(spawn.x, spawn.y)
+def _endangered(spawn: Spawn, hazards: list[MoverPositions], model: MapModel) -> Finding | None:
+    body = model.fighter.box(spawn.x, spawn.y)
     for travel in hazards:
-        fixture = travel.fixture
-        rises = fixture.motion == "rise"
-        if early_level(travel, layout).overlaps(body) if rises else travel.sweeps(body, layout.budget):
+        block = travel.block
+        rises = block.motion == "rise"
+        if early_level(travel, model).overlaps(body) if rises else travel.sweeps(body, model.budget):
             return Finding(
                 rule="spawn-in-hazard",
                 path=spawn.path,
-                found=f"{fixture.id} hurts a fighter who stands at {spawn_at(spawn)}",
+                found=f"{block.id} hurts a fighter who stands at {spawn_at(spawn)}",
                 hint=f"{_out_of(travel)}, or "
-                + (f"make {fixture.id} rise later." if rises else f"move {fixture.id}."),
+                + (f"make {block.id} rise later." if rises else f"move {block.id}."),
             )
     return None
 
 
-def _run_over(spawn: Spawn, movers: list[MoverPositions], layout: Layout) -> Finding | None:
-    body = layout.fighter.above_knees(spawn.x, spawn.y)
-    if travel := next((each for each in movers if each.sweeps(body, layout.budget)), None):
+def _run_over(spawn: Spawn, movers: list[MoverPositions], model: MapModel) -> Finding | None:
+    body = model.fighter.above_knees(spawn.x, spawn.y)
+    if travel := next((each for each in movers if each.sweeps(body, model.budget)), None):
         return Finding(
             rule="spawn-in-solid",
             path=spawn.path,
-            found=f"{travel.fixture.id} moves through a fighter who stands at {spawn_at(spawn)}",
-            hint=f"{_out_of(travel)}, or move {travel.fixture.id}.",
+            found=f"{travel.block.id} moves through a fighter who stands at {spawn_at(spawn)}",
+            hint=f"{_out_of(travel)}, or move {travel.block.id}.",
         )
     return None
 
@@ -135,12 +137,12 @@ def _out_of(travel: MoverPositions) -> str:
 
 
 def _unsupported(spawn: Spawn, terrain: Terrain) -> Finding | None:
-    layout, step = terrain.layout, terrain.fighter.step
+    model, step = terrain.model, terrain.fighter.step
     # Beside a kerb, or low on a slope, the surface at the fighter's middle is not the one that its feet are on.
     near = Box(
-        spawn.x - layout.fighter.half_width,
+        spawn.x - model.fighter.half_width,
         spawn.y - 2 * step,
-        spawn.x + layout.fighter.half_width,
+        spawn.x + model.fighter.half_width,
         spawn.y + 2 * step,
     )
     gaps = (spawn.y - each.height(spawn.x) for each in terrain.footholds.within(near) if _lasts(each))
@@ -148,7 +150,7 @@ def _unsupported(spawn: Spawn, terrain: Terrain) -> Finding | None:
         return None
     passing = [
         each.id
-        for each in layout.bodies.within(Box(spawn.x, spawn.y - _HOVER, spawn.x, spawn.y))
+        for each in model.bodies.within(Box(spawn.x, spawn.y - _HOVER, spawn.x, spawn.y))
         if each.changes
     ]
     why = (
@@ -166,7 +168,7 @@ def _unsupported(spawn: Spawn, terrain: Terrain) -> Finding | None:
 def _thrown(spawn: Spawn, terrain: Terrain) -> Finding | None:
     step = terrain.fighter.step
     near = terrain.footholds.within(Box(spawn.x, spawn.y, spawn.x, spawn.y + step))
-    throwers = [each.travel for each in near if "launch" in each.fixture.slots]
+    throwers = [each.travel for each in near if "launch" in each.block.slots]
     body = terrain.fighter.box(spawn.x, spawn.y)
     throwers += (
         each
@@ -178,8 +180,8 @@ def _thrown(spawn: Spawn, terrain: Terrain) -> Finding | None:
     return Finding(
         rule="spawn-not-on-ground",
         path=spawn.path,
-        found=f"{throwers[0].fixture.id} carries off a fighter who stands at {spawn_at(spawn)}",
-        hint=f"{_out_of(throwers[0])}, or move {throwers[0].fixture.id}.",
+        found=f"{throwers[0].block.id} carries off a fighter who stands at {spawn_at(spawn)}",
+        hint=f"{_out_of(throwers[0])}, or move {throwers[0].block.id}.",
     )
 
 
@@ -205,18 +207,18 @@ def _footing(x: int, y: int, terrain: Terrain) -> int:
 
 
 def _lasts(surface: Surface) -> bool:
-    slots = surface.fixture.slots
+    slots = surface.block.slots
     return surface.firm and "launch" not in slots and not slots.get("break", {}).get("after")
 
 
-def _crowded(spawn: Spawn, others: list[Spawn], layout: Layout) -> Finding | None:
-    box = layout.fighter.box
+def _crowded(spawn: Spawn, others: list[Spawn], model: MapModel) -> Finding | None:
+    box = model.fighter.box
     if other := next((each for each in others if box(each.x, each.y).overlaps(box(spawn.x, spawn.y))), None):
         return Finding(
             rule="spawns-overlap",
             path=spawn.path,
             found=f"Fighters at {spawn_at(spawn)} and {spawn_at(other)} would stand inside each other",
-            allowed=f"at least {metres(2 * layout.fighter.half_width)} apart",
+            allowed=f"at least {metres(2 * model.fighter.half_width)} apart",
             hint="Move one of them to another part of the map.",
         )
     return None
@@ -224,7 +226,7 @@ def _crowded(spawn: Spawn, others: list[Spawn], layout: Layout) -> Finding | Non
 
 def _move(spawn: Spawn, terrain: Terrain) -> str:
     """Names the nearest spot where a spawn can stand."""
-    terrain.layout.budget.spend(len(terrain.surfaces))
+    terrain.model.budget.spend(len(terrain.surfaces))
     spots = []
     for surface in filter(_lasts, terrain.surfaces):
         margin = min(2 * terrain.fighter.half_width, (surface.x1 - surface.x0) // 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from packs.analysis.block_facts import makes_a_way
 from packs.analysis.navigation.graph import Graph
 from packs.analysis.navigation.surfaces import Surface
 from packs.analysis.navigation.timed_doors.open_time import FOREVER, OpenWindow
@@ -12,16 +13,16 @@ from packs.gate.maps.wording import seconds
 
 def lateness(graph: Graph, here: Collection[Surface], there: Collection[Surface]) -> Cause:
     """Only the graph's lapses part `here` from `there`. The likeliest is one that lies between the two."""
-    near, far = ({fixture for each in side for fixture in graph.ways[each].touches} for side in (here, there))
-    fixture = max(
+    near, far = ({block for each in side for block in graph.ways[each].touches} for side in (here, there))
+    block = max(
         graph.doors_closing_too_soon,
         key=lambda each: (each in near, each in far, graph.doors_closing_too_soon[each].spare),
     )
-    lease, name = graph.doors_closing_too_soon[fixture], fixture.id
+    lease, name = graph.doors_closing_too_soon[block], block.id
     sensor = lease.sensor.id if lease.sensor else "what works it"
     state, ends = "off", "comes back on"
-    if fixture.makes_a_way:
-        state, ends = ("open", "shuts") if "body" in fixture.slots else ("on", "stops")
+    if makes_a_way(block):
+        state, ends = ("open", "shuts") if "body" in block.slots else ("on", "stops")
     otherwise = f"keep {name} {state} with a latch"
     if lease.sensor and "sensor" not in lease.sensor.slots:
         found = (
@@ -29,7 +30,7 @@ def lateness(graph: Graph, here: Collection[Surface], there: Collection[Surface]
             f"and it takes {seconds(lease.run)} to clear a fighter's head"
         )
         return Cause(
-            fixture.part.path,
+            block.bound.path,
             found,
             f"Make {sensor} hold it for {_more(lease)}s longer, or make {name} quicker.",
         )
@@ -37,12 +38,12 @@ def lateness(graph: Graph, here: Collection[Surface], there: Collection[Surface]
         found = (
             f"{name} is {state} only while someone is at {sensor}, and there is no way from there to {name}"
         )
-        return Cause(fixture.part.path, found, f"Move {sensor} next to {name}, or {otherwise}.")
+        return Cause(block.bound.path, found, f"Move {sensor} next to {name}, or {otherwise}.")
     found = (
         f"{name} {ends} {seconds(lease.lasts)} after a fighter leaves {sensor}, "
         f"and the run to it takes at least {seconds(lease.run)}"
     )
-    return Cause(fixture.part.path, found, f"{_lengthen(graph, lease)} {sensor} nearer, or {otherwise}.")
+    return Cause(block.bound.path, found, f"{_lengthen(graph, lease)} {sensor} nearer, or {otherwise}.")
 
 
 def _more(lease: OpenWindow) -> int:
@@ -51,7 +52,7 @@ def _more(lease: OpenWindow) -> int:
 
 
 def _lengthen(graph: Graph, lease: OpenWindow) -> str:
-    content = graph.layout.content
+    content = graph.model.content
     id, slot = lease.setting or ("", "")
     owners = (part for part in (*content.blocks, *content.nodes) if part.id == id)
     params = [bound.params[slot] for part in owners for bound in part.behaviours if slot in bound.params]

@@ -56,29 +56,29 @@ def cause(terrain: Terrain, here: Collection[Surface], there: Collection[Surface
         if source in here
     ]
     if not pairs:
-        terrain.layout.budget.spend(len(here) * len(there))
+        terrain.model.budget.spend(len(here) * len(there))
         pairs = [(source, target) for source in here for target in there]
     # An author thinks in ground, not in rungs.
     pairs = [pair for pair in pairs if pair[1].footing == "ground"] or pairs
-    terrain.layout.budget.spend(4 * len(pairs))
+    terrain.model.budget.spend(4 * len(pairs))
     leaps = sorted((_leap(*pair, terrain.fighter) for pair in pairs), key=lambda leap: leap.effort)[:_PAIRS]
     within_reach = [leap for leap in leaps if not leap.too_high and not leap.too_far]
     if within_reach and (wind := _headwind(terrain, within_reach[0])):
         hint = f"Make {wind.id} push less hard, switch it off at times, or add a way around it."
-        return Cause(wind.part.path, f"{wind.id} pushes a fighter back", hint)
+        return Cause(wind.bound.path, f"{wind.id} pushes a fighter back", hint)
     blockers = [(each, leap) for leap in within_reach for each in _between(terrain, leap)]
     if blockers:
         # A shut door is more likely the mistake than the wall around it.
-        return _blocked(terrain, *min(blockers, key=lambda blocker: not _is_door(blocker[0].fixture)))
+        return _blocked(terrain, *min(blockers, key=lambda blocker: not _is_door(blocker[0].block)))
     best = leaps[0]
     # Two stretches of one floor are parted by what stands on it, and cannot be brought closer.
-    if best.source.fixture is best.target.fixture and not best.too_high and (met := _between(terrain, best)):
+    if best.source.block is best.target.block and not best.too_high and (met := _between(terrain, best)):
         return _blocked(terrain, met[0], best)
     return _short(best, terrain.fighter)
 
 
 def _leap(source: Surface, target: Surface, fighter: Fighter) -> _Leap:
-    jump = source.fixture.slots["launch"]["height"] if "launch" in source.fixture.slots else source.jump
+    jump = source.block.slots["launch"]["height"] if "launch" in source.block.slots else source.jump
     rise, gap = target.y - source.y, max(target.x0 - source.x1, source.x0 - target.x1)
     ticks = ticks_to_fall(jump, fighter.gravity) + ticks_to_fall(max(jump - rise, 0), fighter.gravity)
     longest = fighter.run_speed * max(ticks - _LOST_TICKS, 0) // TICKS_PER_SECOND
@@ -90,7 +90,7 @@ def _between(terrain: Terrain, leap: _Leap) -> list[Obstacle]:
     (left, right), (low, high) = sorted(leap.ends), sorted((leap.source.y, leap.target.y))
     for box in (Box(left, low, right, high), Box(left, low, right, leap.source.y + leap.source.jump)):
         met = terrain.in_the_way(box)
-        if others := [each for each in met if each.fixture not in (leap.source.fixture, leap.target.fixture)]:
+        if others := [each for each in met if each.block not in (leap.source.block, leap.target.block)]:
             return others
         if met:
             return met
@@ -103,30 +103,30 @@ def _headwind(terrain: Terrain, leap: _Leap) -> StaticBlock | None:
     way = Box(min(start, end), low, max(start, end), high)
     winds = [] if terrain.in_the_way(way) else terrain.forces.within(way)
     against = [each for each in winds if each.wind * (end - start) < 0]
-    return max(against, key=lambda each: abs(each.wind)).fixture if against else None
+    return max(against, key=lambda each: abs(each.wind)).block if against else None
 
 
-def _is_door(fixture: StaticBlock) -> bool:
-    return fixture.motion == "slide"
+def _is_door(block: StaticBlock) -> bool:
+    return block.motion == "slide"
 
 
 def _blocked(terrain: Terrain, obstacle: Obstacle, leap: _Leap) -> Cause:
-    fixture, fighter = obstacle.fixture, terrain.fighter
-    name, path, opening = fixture.id, fixture.part.path, fixture.port("power", "on")
+    block, fighter = obstacle.block, terrain.fighter
+    name, path, opening = block.id, block.bound.path, block.port("power", "on")
     if obstacle.x1 - obstacle.x0 < fighter.half_width:
         hint = f"Make {name} smaller, or leave room somewhere along its track to get over or under it."
         return Cause(path, f"{name} fills the tunnel wherever it moves to", hint)
-    if obstacle.deadly and obstacle.x1 - obstacle.x0 < fixture.form.bounds.x1 - fixture.form.bounds.x0:
+    if obstacle.deadly and obstacle.x1 - obstacle.x0 < block.shape.bounds.x1 - block.shape.bounds.x0:
         hint = f"Make {name} narrower or weaker, let it rest for longer, or add a way around it."
         return Cause(path, f"{name} kills a fighter before it can run through", hint)
-    if obstacle.deadly and fixture.motion == "rise":
+    if obstacle.deadly and block.motion == "rise":
         hint = f"Make {name} rise later or less far, or add a way above it."
         return Cause(path, f"{name} fills the way while the match is still opening", hint)
     if obstacle.deadly:
         hint = f"Make {name} smaller, give it times to be on and off, or add a way around it."
         return Cause(path, f"{name} is always deadly and fills the way", hint)
-    if _is_door(fixture) and not terrain.travels[fixture].prospect.powered:
-        if terrain.layout.is_wired(fixture, "power", "on", "flip"):
+    if _is_door(block) and not terrain.travels[block].prospect.powered:
+        if terrain.model.is_wired(block, "power", "on", "flip"):
             found = f"{name} is shut, and nothing that a fighter can get to opens it"
             hint = (
                 f"Put the switch for {name} within reach, and check the logic between them. A plate or zone "
@@ -135,9 +135,9 @@ def _blocked(terrain: Terrain, obstacle: Obstacle, leap: _Leap) -> Cause:
             return Cause(path, found, hint)
         hint = f'Add a switch or plate, and a wire from it such as ["switch.on", "{opening}"].'
         return Cause(path, f"{name} is shut, and no wire opens it", hint)
-    if _is_door(fixture):
+    if _is_door(block):
         return Cause(path, f"{name} is in the way even when it is open", f"Make {name} slide further.")
-    if fixture is leap.target.fixture and leap.target.y > leap.source.y:
+    if block is leap.target.block and leap.target.y > leap.source.y:
         hint = f"Make {name} one-way, or add a ledge or a ladder beside it."
         return Cause(path, f"{name} is solid, so a fighter cannot jump up through it", hint)
     hint = (
@@ -149,7 +149,7 @@ def _blocked(terrain: Terrain, obstacle: Obstacle, leap: _Leap) -> Cause:
 
 def _short(leap: _Leap, fighter: Fighter) -> Cause:
     source, target = leap.source, leap.target
-    below, above, path = source.fixture.id, target.fixture.id, target.fixture.part.path
+    below, above, path = source.block.id, target.block.id, target.block.bound.path
     rise, x = target.y - source.y, leap.ends[1]
     if leap.too_high and not leap.too_far:
         return Cause(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.graph import navigate
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import counted
@@ -19,7 +20,6 @@ from packs.importers.tiled.source import Source
 from packs.importers.tiled.spawns import placed
 from packs.model.content import Content
 from packs.preview.colours import is_light, lighten
-from packs.runtime.maps.definition import Layout
 from packs.runtime.maps.geometry import Box, bounds_of
 from packs.runtime.points import Point
 
@@ -88,7 +88,7 @@ def _draft_at(
     if len(blocks) >= profile.limit("blocksPerDocument"):
         raise _too_large(f"The map makes {len(blocks):,} blocks", "Cut it down in Tiled to one arena.")
     markers = [(box.middle[0], box.y0) for box in boxes[Role.SPAWN]]
-    spawns = placed(markers[:_MAX_SPAWNS], lambda at: navigate(Layout(build([*blocks, _spawns(at)]))))
+    spawns = placed(markers[:_MAX_SPAWNS], lambda at: navigate(MapModel(build([*blocks, _spawns(at)]))))
     guessed, left_out = list(casting.guessed), list(casting.left_out)
     if reason:
         guessed.append(f"A tile is {_length(tile)} wide, {reason}. If not, set --scale.")

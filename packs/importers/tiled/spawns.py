@@ -29,7 +29,7 @@ class Spawns(NamedTuple):
 def placed(markers: Sequence[Point], explore: Explore) -> Spawns:
     """The markers, put down on the ground and never inside each other, and more if they are too few."""
     bare = explore([(0, 0)])
-    body = bare.layout.fighter.box
+    body = bare.model.fighter.box
     roomy = [each for each in bare.surfaces if _is_roomy(each, bare)]
     if not roomy:
         return Spawns(list(markers) or [(0, 0)], len(markers), [])
@@ -46,7 +46,7 @@ def placed(markers: Sequence[Point], explore: Explore) -> Spawns:
     connected = _ends(each for each in graph.leading_to(graph.starts.values()) if _is_roomy(each, graph))
     # Where no connected ground has room, the gate says what parts the nearest other ground from it.
     for spots, choose in ((connected, max), (_ends(roomy), min)):
-        while len(points) < graph.layout.limits["fewestSpawns"] and (free := list(filter(is_free, spots))):
+        while len(points) < graph.model.limits["fewestSpawns"] and (free := list(filter(is_free, spots))):
             points.append(choose(free, key=lambda spot: min(distance(spot, other) for other in points)))
     return Spawns(points, marked, [each for each in graph.reachable if each.firm])
 
@@ -71,7 +71,7 @@ def _best_connected(roomy: Sequence[Surface], explore: Explore) -> Point:
 
 
 def _is_roomy(surface: Surface, graph: Graph) -> bool:
-    return surface.firm and surface.x1 - surface.x0 >= 4 * graph.layout.fighter.half_width
+    return surface.firm and surface.x1 - surface.x0 >= 4 * graph.model.fighter.half_width
 
 
 def _length(surfaces: Iterable[Surface]) -> int:

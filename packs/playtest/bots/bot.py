@@ -49,7 +49,7 @@ class Bot:
     def __init__(self, number: int, spawn: Spawn, senses: Senses, planner: Planner, stream: Stream) -> None:
         self.number, self.spawn = number, spawn
         self._senses, self._planner, self._stream, self._fighter = senses, planner, stream, senses.fighter
-        self.facing = 1 if spawn.x < senses.world.layout.frame.middle[0] else -1
+        self.facing = 1 if spawn.x < senses.world.definition.frame.middle[0] else -1
         self.deaths: list[str] = []
         self.delays: dict[tuple[str, str | None], Delay] = {}
         # What has kept it waiting so far.
@@ -111,15 +111,15 @@ class Bot:
     def _wind(self) -> int:
         total = 0
         for actor in self._touching:
-            if "force" in actor.live and actor.on:
-                force, middle = actor.live["force"], actor.form.bounds.middle[0]
+            if "force" in actor.slots and actor.on:
+                force, middle = actor.slots["force"], actor.shape.bounds.middle[0]
                 total += force["pushX"] + force["pull"] * ((middle > self.x) - (middle < self.x))
         return total
 
     def _go(self, surface: Surface, others: Sequence["Bot"]) -> None:
-        held = surface.fixture.slots.get("climb") if surface.footing == "hold" else None
+        held = surface.block.slots.get("climb") if surface.footing == "hold" else None
         self.doing = ("swim" if held["swim"] else "climb") if held else "idle"
-        thrown = "launch" in surface.fixture.slots
+        thrown = "launch" in surface.block.slots
         if self._resting and not thrown:
             self._resting -= 1
             return
@@ -162,7 +162,7 @@ class Bot:
         elif (
             self._plan
             and self._plan.quarry
-            and (quarry := self._senses.world.actor(self._plan.quarry.id)).present
+            and (quarry := self._senses.world.by_id[self._plan.quarry.id]).present
         ):
             self._force(quarry)
         else:
@@ -173,7 +173,7 @@ class Bot:
         carried = link.move in ("portal", "zip")
         if link.move == "ride" or not senses.in_place(link.target) or (carried and not actor.on):
             awaited = link.source if carried else link.target
-            self._wait(awaited.fixture.id, _PATIENCE if link.move == "ride" else _BOARDING)
+            self._wait(awaited.block.id, _PATIENCE if link.move == "ride" else _BOARDING)
             return
         if link.move == "walk":
             self._land(link.target)
@@ -192,7 +192,7 @@ class Bot:
         senses = self._senses
         barriers = [actor for point in path for actor in senses.barriers(*point)]
         if barriers:
-            ridden = [senses.actor_of(each) for each in own if each.fixture.motion]
+            ridden = [senses.actor_of(each) for each in own if each.block.motion]
             passed = [*ridden, *senses.barriers(self.x, self.y)]
             barriers = [actor for actor in barriers if actor not in passed]
         if barriers:
@@ -206,9 +206,9 @@ class Bot:
 
     def _force(self, barrier: RunningBlock) -> None:
         self._wait(barrier.id)
-        if barrier.live.get("break", {}).get("health"):
+        if barrier.slots.get("break", {}).get("health"):
             barrier.status.damage += self._fighter.blow * (self._waited % _BLOW_EVERY == 0)
-        elif self._waited % (_SHUT_OUT if barrier.fixture.motion == "slide" else _BOARDING) == 0:
+        elif self._waited % (_SHUT_OUT if barrier.static.motion == "slide" else _BOARDING) == 0:
             self._go_round(barrier)
 
     def _go_round(self, barrier: RunningBlock) -> None:
@@ -221,7 +221,7 @@ class Bot:
     def _wait(self, awaited: str | None, patience: int = _PATIENCE) -> None:
         self._waited += 1
         if self._waited > STUCK and self.surface:
-            self.delays.setdefault((self.surface.fixture.id, awaited), Delay(self.x, self.y)).ticks += 1
+            self.delays.setdefault((self.surface.block.id, awaited), Delay(self.x, self.y)).ticks += 1
         if self._waited % patience == 0:
             self._plan = None
 
@@ -258,12 +258,12 @@ class Bot:
             actor.touch(self.x)
             if actor.harmful and actor.on and self.health > 0:
                 actor.pulse("hazard", "hit")
-                self.health -= actor.live["hazard"]["damage"] or self.health
+                self.health -= actor.slots["hazard"]["damage"] or self.health
                 if self.health <= 0:
                     self._die(actor.id)
-            elif "sensor" in actor.live and actor not in before:
+            elif "sensor" in actor.slots and actor not in before:
                 actor.status.pressed |= not actor.on or self._stream.chance(_PRESS_ODDS)
-        if self.health > 0 and not self._senses.world.layout.frame.contains(self.x, self.y):
+        if self.health > 0 and not self._senses.world.definition.frame.contains(self.x, self.y):
             self._die(LEFT_THE_FRAME)
 
     def _die(self, cause: str) -> None:

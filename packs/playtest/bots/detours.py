@@ -26,7 +26,7 @@ class Takeoffs:
 
     def beside(self, surface: Surface, box: Box) -> Iterator[Link]:
         """From the ground to the left and the right of something that stands on it, or over or under it."""
-        clear = self.graph.layout.fighter.contact(box)
+        clear = self.graph.model.fighter.contact(box)
         for x0, x1 in ((surface.x0, clear.x0 - _BERTH), (clear.x1 + _BERTH, surface.x1)):
             if surface.firm and surface.x0 <= x0 <= x1 <= surface.x1:
                 yield from self._from(surface, x0, x1)
@@ -44,7 +44,7 @@ class Detours:
 
     def __init__(self, takeoffs: Takeoffs, start: Spot, barriers: Sequence[Box]) -> None:
         graph = takeoffs.graph
-        self._fighter, self._barriers = graph.layout.fighter, barriers
+        self._fighter, self._barriers = graph.model.fighter, barriers
         self._ways: dict[_Stretch, tuple[Link, ...]] = {}
         order = count(1)
         queue: list[tuple[int, int, Spot, tuple[Link, ...]]] = [(0, 0, start, ())]

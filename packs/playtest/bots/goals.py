@@ -65,19 +65,19 @@ class Planner:
         places: dict[StaticBlock, list[Surface]] = {}
         for surface in self._safe:
             # The top of a door is no place to go.
-            if surface.fixture.motion != "slide" or surface.travel.fixed:
-                places.setdefault(surface.fixture, []).append(surface)
+            if surface.block.motion != "slide" or surface.travel.fixed:
+                places.setdefault(surface.block, []).append(surface)
         self._places = list(places.values())
-        drivers = {wire.source.owner for wire in graph.layout.content.document.wires}
+        drivers = {wire.source.owner for wire in graph.model.content.document.wires}
         targets = [
             each
-            for each in graph.layout.having("break")
+            for each in graph.model.having("break")
             if each.id in drivers and each.slots["break"]["health"]
         ]
         self._errands = [
-            (spot, fixture if fixture in targets else None)
-            for fixture in (*graph.layout.having("sensor"), *graph.layout.having("supply"), *targets)
-            if (spot := graph.spot_to_touch(fixture)) and spot[0] in self._safe
+            (spot, block if block in targets else None)
+            for block in (*graph.model.having("sensor"), *graph.model.having("supply"), *targets)
+            if (spot := graph.spot_to_touch(block)) and spot[0] in self._safe
         ]
         self._routes: dict[Surface, Mapping[Surface, Link | None]] = {}
 
@@ -102,6 +102,6 @@ class Planner:
             x = stream.between(goal.x0, goal.x1)
         if goal not in self._routes:
             self._routes[goal] = self.graph.routes_to(goal)
-        margin = min(2 * self.graph.layout.fighter.half_width, (goal.x1 - goal.x0) // 2)
+        margin = min(2 * self.graph.model.fighter.half_width, (goal.x1 - goal.x0) // 2)
         x = clamp(x, goal.x0 + margin, goal.x1 - margin)
         return Plan(goal, x, self._routes[goal], stream.chance(self.temper.caution), quarry)

@@ -21,40 +21,42 @@ _ANYTHING = PossibleStates(powered=True, unpowered=True)
 
 class Senses:
     def __init__(self, world: World, graph: Graph) -> None:
-        self.world, self.graph, self.fighter = world, graph, world.layout.fighter
-        self._actors = Index(self._haunts(), world.layout.budget)
+        self.world, self.graph, self.fighter = world, graph, world.definition.fighter
+        self._actors = Index(self._haunts(), graph.model.budget)
 
     def _haunts(self) -> Iterator[tuple[Box, RunningBlock]]:
-        for actor in self.world.actors:
-            fixture = actor.fixture
-            if fixture.form and (
-                (fixture.blocks and fixture.changes) or any(name in actor.live for name in _FELT)
+        for actor in self.world.blocks:
+            block = self.graph.model.by_id[actor.id]
+            if block.shape and (
+                (block.is_solid and block.changes) or any(name in actor.slots for name in _FELT)
             ):
-                yield self.fighter.contact(travel_of(fixture, _ANYTHING, self.world.layout).reach), actor
+                yield self.fighter.contact(travel_of(block, _ANYTHING, self.graph.model).reach), actor
 
     def touching(self, x: int, y: int) -> Sequence[RunningBlock]:
         if not (near := self._actors.around(x, y)):
             return ()
         box = self.fighter.box(x, y)
-        return [actor for actor in near if not actor.fixture.blocks and actor.present and actor.overlaps(box)]
+        return [
+            actor for actor in near if not actor.static.is_solid and actor.present and actor.overlaps(box)
+        ]
 
     def barriers(self, x: int, y: int) -> Sequence[RunningBlock]:
         """The solids here that the navigation graph looks through, because they are not always here."""
         if not (near := self._actors.around(x, y)):
             return ()
         box = self.fighter.above_knees(x, y)
-        return [actor for actor in near if actor.fixture.blocks and actor.present and actor.overlaps(box)]
+        return [actor for actor in near if actor.static.is_solid and actor.present and actor.overlaps(box)]
 
     def room_taken(self, barrier: RunningBlock) -> Box:
         """Where a door is now, and all that anything else sweeps."""
-        if barrier.fixture.motion == "slide":
-            return barrier.form.bounds
-        return self.graph.terrain.travels[barrier.fixture].bounds
+        if barrier.static.motion == "slide":
+            return barrier.shape.bounds
+        return self.graph.terrain.travels[self.graph.model.by_id[barrier.id]].bounds
 
     def threatens(self, x: int, y: int) -> bool:
         box = self.fighter.box(x, y)
         return any(
-            actor.overlaps(box.grown(_BERTH) if actor.fixture.motion in ("path", "swing") else box)
+            actor.overlaps(box.grown(_BERTH) if actor.static.motion in ("path", "swing") else box)
             for actor in self._actors.around(x, y)
             if actor.harmful and (actor.on or actor.warning)
         )
@@ -66,31 +68,31 @@ class Senses:
         )
 
     def actor_of(self, surface: Surface) -> RunningBlock:
-        return self.world.actor(surface.fixture.id)
+        return self.world.by_id[surface.block.id]
 
     def in_place(self, surface: Surface) -> bool:
         actor = self.actor_of(surface)
         if surface.footing != "hold":
             return actor.present and surface.travel.nearest(actor.pose) == surface.stop
-        if surface.fixture.motion == "rise":
-            return surface.y <= actor.form.bounds.y1
-        return actor.on or "teleport" in actor.live
+        if surface.block.motion == "rise":
+            return surface.y <= actor.shape.bounds.y1
+        return actor.on or "teleport" in actor.slots
 
     def shift(self, surface: Surface) -> tuple[int, int]:
         """How far a surface is from where the graph has it."""
-        if not surface.fixture.motion or surface.footing == "hold":
+        if not surface.block.motion or surface.footing == "hold":
             return 0, 0
         pose, stop = self.actor_of(surface).pose, surface.travel.stops[surface.stop]
         return pose.dx - stop.dx, pose.dy - stop.dy
 
     def height(self, surface: Surface, x: int) -> int:
-        if not surface.fixture.motion or surface.footing == "hold":
+        if not surface.block.motion or surface.footing == "hold":
             return surface.height(x)
         actor = self.actor_of(surface)
         if actor.pose.angle:
-            x = clamp(x, actor.form.bounds.x0, actor.form.bounds.x1)
+            x = clamp(x, actor.shape.bounds.x0, actor.shape.bounds.x1)
             # Another of its beams may pass overhead.
-            tops = (slab.top(x) for slab in actor.form.slabs if slab.x0 <= x <= slab.x1)
+            tops = (slab.top(x) for slab in actor.shape.slabs if slab.x0 <= x <= slab.x1)
             return min(tops, key=lambda top: abs(top - surface.y), default=surface.y)
         dx, dy = self.shift(surface)
         return surface.height(x - dx) + dy

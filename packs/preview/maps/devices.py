@@ -100,7 +100,7 @@ def portal(it: Subject) -> Iterator[Shape]:
 
 
 def portal_exit(it: Subject) -> Iterator[Shape]:
-    x, y = scene_point(it.actor.slots("teleport")["to"])
+    x, y = scene_point(it.actor.slots["teleport"]["to"])
     ring = tuple((x + dx * 0.45, y + 0.9 + dy * 0.9) for dx, dy in arc((0, 0), 1, 0, 1))
     yield Polygon(ring, fade(it.colour, 0.16))
     yield Stroke(ring, 0.04, fade(it.colour, 0.7))
@@ -108,7 +108,7 @@ def portal_exit(it: Subject) -> Iterator[Shape]:
 
 def spawner(it: Subject) -> Iterator[Shape]:
     x = it.middle[0]
-    if "supply" in it.actor.fixture.slots and it.actor.signal("supply", "ready"):
+    if "supply" in it.actor.static.slots and it.actor.signal("supply", "ready"):
         at = x, it.y0 + 0.65 + 0.05 * wave(it.seconds / 1.5)
         yield light(at, 0.9, fade(it.colour, 0.8))
         yield Group((Stroke(_PISTOL, 0.07, IRON, closed=True), Polygon(_PISTOL, WHITE)), at=at, angle=0.04)
@@ -145,7 +145,7 @@ def switch(it: Subject) -> Iterator[Shape]:
 
 
 def _senses(it: Subject) -> bool:
-    return "sensor" in it.actor.fixture.slots and bool(it.actor.signal("sensor", "on"))
+    return "sensor" in it.actor.static.slots and bool(it.actor.signal("sensor", "on"))
 
 
 def crate(it: Subject) -> Iterator[Shape]:

@@ -43,7 +43,7 @@ class Subject:
     @property
     def ends(self) -> tuple[Point, Point]:
         """Of a bar. Any other form is crossed from left to right."""
-        shape = self.actor.fixture.slots["shape"]
+        shape = self.actor.static.slots["shape"]
         if shape["start"] and shape["end"]:
             return scene_point(shape["start"]), scene_point(shape["end"])
         return (self.x0, self.middle[1]), (self.x1, self.middle[1])

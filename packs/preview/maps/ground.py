@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from itertools import product
 
 from packs.analysis.background import Setting
+from packs.analysis.map_model import MapModel
 from packs.analysis.spatial_index import Index
 from packs.analysis.step_budget import Budget
 from packs.preview.colours import Colour, darken, fade, is_light, lighten, mix
 from packs.preview.geometry import bounds, cut_to, scene_point
 from packs.preview.maps.measures import metres, noise
 from packs.preview.scene import Gradient, Paint, Point, Polygon, Shape
-from packs.runtime.maps.definition import Layout
 from packs.runtime.maps.geometry import Box, Outline, Slab, bounds_of
 from packs.runtime.maps.static_block import StaticBlock
 
@@ -48,43 +48,43 @@ _MAX_BLOCKS = 1200
 
 
 class Ground:
-    def __init__(self, layout: Layout, setting: Setting) -> None:
+    def __init__(self, model: MapModel, setting: Setting) -> None:
         self._setting = setting
-        bodies = layout.having("body")
-        fixed = [slab for body in bodies if _is_fixed(body) for slab in body.form.slabs]
+        bodies = model.having("body")
+        fixed = [slab for body in bodies if _is_fixed(body) for slab in body.shape.slabs]
         self._fixed = Index(((bounds_of([_corners(slab)]), slab) for slab in fixed), Budget())
         area = sum(map(_area, (slab for body in bodies for slab in _slabs(body))))
         self._coarseness = max(1, math.sqrt(2 * area / _MAX_BLOCKS))
         self._blocks_left = 2 * _MAX_BLOCKS
-        self._daylight = metres(min((spawn.y for spawn in layout.spawns), default=layout.frame.y0))
+        self._daylight = metres(min((spawn.y for spawn in model.spawns), default=model.frame.y0))
         self._drawn: dict[str, tuple[Shape, ...]] = {}
 
-    def shapes(self, fixture: StaticBlock) -> tuple[Shape, ...]:
+    def shapes(self, block: StaticBlock) -> tuple[Shape, ...]:
         """As the fixture is written, before any motion."""
-        if fixture.id not in self._drawn:
-            self._drawn[fixture.id] = tuple(self._draw(fixture))
-        return self._drawn[fixture.id]
+        if block.id not in self._drawn:
+            self._drawn[block.id] = tuple(self._draw(block))
+        return self._drawn[block.id]
 
-    def colour(self, fixture: StaticBlock) -> Colour:
-        shape, ground = fixture.slots["shape"], self._setting.ground
+    def colour(self, block: StaticBlock) -> Colour:
+        shape, ground = block.slots["shape"], self._setting.ground
         tint = _MATERIALS.get(shape["material"], _MATERIALS["stone"]).tint
         return shape["colour"] or mix(ground, tint or ground, 0.45)
 
     def is_at(self, x: int, y: int) -> bool:
         return any(slab.overlaps(Box(x, y, x, y).grown(1)) for slab in self._fixed.around(x, y))
 
-    def _draw(self, fixture: StaticBlock) -> Iterator[Shape]:
-        shape = fixture.slots["shape"]
+    def _draw(self, block: StaticBlock) -> Iterator[Shape]:
+        shape = block.slots["shape"]
         material = _MATERIALS.get(shape["material"], _MATERIALS["stone"])
-        colour = self.colour(fixture)
+        colour = self.colour(block)
         trim = material.trim or (lighten(colour, 0.4) if shape["colour"] else self._setting.trim)
-        for outline in fixture.form.outlines + fixture.form.ledges:
+        for outline in block.shape.outlines + block.shape.ledges:
             points = tuple(map(scene_point, outline))
             yield Polygon(points, self._fill(fade(colour, material.opacity), points))
-        for slab in _slabs(fixture):
+        for slab in _slabs(block):
             yield from self._texture(slab, material, colour)
-        for slab in _slabs(fixture):
-            for x0, x1 in self._open_stretches(slab) if _is_fixed(fixture) else [(slab.x0, slab.x1)]:
+        for slab in _slabs(block):
+            for x0, x1 in self._open_stretches(slab) if _is_fixed(block) else [(slab.x0, slab.x1)]:
                 yield _band(slab, x0, x1, _SHADOW_DEPTH, darken(colour, 0.3))
                 yield _band(slab, x0, x1, _TRIM_DEPTH, trim)
 
@@ -125,12 +125,12 @@ class Ground:
             yield start, slab.x1
 
 
-def _is_fixed(fixture: StaticBlock) -> bool:
-    return "shape" in fixture.slots and fixture.slots["shape"]["style"] == "ground" and not fixture.motion
+def _is_fixed(block: StaticBlock) -> bool:
+    return "shape" in block.slots and block.slots["shape"]["style"] == "ground" and not block.motion
 
 
-def _slabs(fixture: StaticBlock) -> tuple[Slab, ...]:
-    return fixture.form.slabs + fixture.form.ledge_slabs
+def _slabs(block: StaticBlock) -> tuple[Slab, ...]:
+    return block.shape.slabs + block.shape.ledge_slabs
 
 
 def _corners(slab: Slab) -> Outline:

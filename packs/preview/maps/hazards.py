@@ -13,7 +13,7 @@ from packs.preview.scene import Capsule, Gradient, Group, Point, Polygon, Shape,
 
 def liquid(it: Subject) -> Iterator[Shape]:
     top = it.y1 + metres(it.actor.pose.rise)
-    hurts = "hazard" in it.actor.fixture.slots
+    hurts = "hazard" in it.actor.static.slots
     swell = min(0.14 if it.actor.warning else 0.05, (top - it.y0) / 3)
     xs = [it.x0, *(x for _, x in divided(it.x0, it.x1, 0.25))]
     surface = tuple((x, top + swell * wave(x / 2.6 - it.seconds * 0.4)) for x in xs)
@@ -59,7 +59,7 @@ def fire(it: Subject) -> Iterator[Shape]:
 
 def spikes(it: Subject) -> Iterator[Shape]:
     """They point away from the floor, ceiling or wall that they are fixed to."""
-    bounds = it.actor.fixture.form.bounds
+    bounds = it.actor.static.shape.bounds
     (x, y), around = bounds.middle, bounds.grown(50)
     level, upright = (
         [(0, (x, around.y0)), (0.5, (x, around.y1))],
@@ -81,7 +81,7 @@ def spikes(it: Subject) -> Iterator[Shape]:
 
 def laser(it: Subject) -> Iterator[Shape]:
     start, end = it.ends
-    radius = metres(it.actor.fixture.slots["shape"]["thickness"]) / 2
+    radius = metres(it.actor.static.slots["shape"]["thickness"]) / 2
     if it.actor.on:
         for reach, opacity in ((0.26, 0.1), (0.15, 0.16), (0.06, 0.3), (0, 1)):
             yield Capsule(start, end, radius + reach, fade(it.colour, opacity))
@@ -152,9 +152,9 @@ def crusher(it: Subject) -> Iterator[Shape]:
 
 def field(it: Subject) -> Iterator[Shape]:
     yield box(it.x0, it.y0, it.x1, it.y1, fade(it.colour, 0.16 if it.actor.on else 0.05))
-    if not it.actor.on or "force" not in it.actor.fixture.slots:
+    if not it.actor.on or "force" not in it.actor.static.slots:
         return
-    force = it.actor.slots("force")
+    force = it.actor.slots["force"]
     vx, vy = metres(force["pushX"]), metres(force["pushY"]) + 2 * (1 - share(force["gravity"]))
     for mote in range(min(60, 4 + round(it.width * it.height * 0.8))):
         x = it.x0 + (noise(mote, 1) * it.width + vx * it.seconds) % it.width

@@ -29,9 +29,9 @@ _MAX_LINKS, _MAX_MARKS = 1500, 100
 
 def navigation(graph: Graph, line: float) -> Iterator[Shape]:
     """`line` is the width of a thin line, in metres. One link of each move is drawn between two parts."""
-    yield Stroke(tuple(map(scene_point, graph.layout.frame.outline)), line, fade(WHITE, 0.5), closed=True)
+    yield Stroke(tuple(map(scene_point, graph.model.frame.outline)), line, fade(WHITE, 0.5), closed=True)
     links = {
-        (link.source.fixture, link.target.fixture, link.move, link.path[-1][1] > link.path[0][1]): link
+        (link.source.block, link.target.block, link.move, link.path[-1][1] > link.path[0][1]): link
         for link in graph.links
         if link.move in _MOVES and link.source in graph.reachable
     }
@@ -67,9 +67,9 @@ def legend(graph: Graph, aspect: float) -> Iterator[Shape]:
 
 def failures(world: World, paths: Sequence[str], line: float) -> Iterator[Shape]:
     """A box and a name on each spawn or part that a JSON Pointer leads into."""
-    layout = world.layout
-    spawns = {spawn.path: (spawn.name, layout.fighter.box(spawn.x, spawn.y)) for spawn in layout.spawns}
-    parts = {actor.fixture.part.path: (actor.id, actor.form.bounds) for actor in world.actors if actor.form}
+    model = world.definition
+    spawns = {spawn.path: (spawn.name, model.fighter.box(spawn.x, spawn.y)) for spawn in model.spawns}
+    parts = {actor.static.bound.path: (actor.id, actor.shape.bounds) for actor in world.blocks if actor.shape}
     marks: dict[str, Box] = {}
     for path in paths:
         block = "/".join(path.split("/")[:3])

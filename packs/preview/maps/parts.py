@@ -63,27 +63,27 @@ _TRACK = fade("#9aa3b8", 0.6)
 
 def part_shapes(actor: RunningBlock, ground: Ground, seconds: float) -> Iterator[tuple[Depth, Shape]]:
     """A style that is not known here, as a game's own profile may have, is drawn as ground."""
-    fixture = actor.fixture
-    shape = fixture.slots["shape"]
+    block = actor.static
+    shape = block.slots["shape"]
     draw, colour, depth = _STYLES.get(shape["style"], (None, WHITE, Depth.GROUND))
-    it = Subject(actor, ground, shape["colour"] or colour, seconds, *map(metres, fixture.form.bounds))
+    it = Subject(actor, ground, shape["colour"] or colour, seconds, *map(metres, block.shape.bounds))
     yield from ((Depth.MOUNTS, mount) for mount in _mounts(it))
     if shape["rim"] and actor.present:
         yield Depth.MOUNTS, _posed(actor, (_rim(it),))
     if not actor.present:
-        if "body" in fixture.slots:
+        if "body" in block.slots:
             yield depth, _posed(actor, tuple(_ghost(it)))
         return
-    shapes = tuple(draw(it)) if draw else ground.shapes(fixture)
+    shapes = tuple(draw(it)) if draw else ground.shapes(block)
     if shape["style"] == "door":
         depth, shapes = Depth.SUNK, (*shapes, *devices.door_markings(it))
-    if not draw and "break" in fixture.slots:
+    if not draw and "break" in block.slots:
         shapes += tuple(_cracks(it))
     yield depth, _posed(actor, shapes)
-    if fixture.motion in ("spin", "tilt") and "body" in fixture.slots:
+    if block.motion in ("spin", "tilt") and "body" in block.slots:
         yield (
             Depth.STANDING,
-            Group((circle((0, 0), 0.2, STEEL), circle((0, 0), 0.09, IRON)), scene_point(fixture.pivot)),
+            Group((circle((0, 0), 0.2, STEEL), circle((0, 0), 0.09, IRON)), scene_point(block.pivot)),
         )
     if actor.warning:
         yield Depth.WARNINGS, _warning_sign(it)
@@ -92,55 +92,55 @@ def part_shapes(actor: RunningBlock, ground: Ground, seconds: float) -> Iterator
 def _posed(actor: RunningBlock, shapes: tuple[Shape, ...]) -> Group:
     if actor.pose == REST:
         return Group(shapes)
-    x, y = scene_point(actor.fixture.pivot)
+    x, y = scene_point(actor.static.pivot)
     at = x + metres(actor.pose.dx), y + metres(actor.pose.dy)
     return Group((Group(shapes, (-x, -y)),), at, turns(actor.pose.angle))
 
 
 def _mounts(it: Subject) -> Iterator[Shape]:
     """What holds a part, or shows where it goes."""
-    actor, fixture = it.actor, it.actor.fixture
+    actor, block = it.actor, it.actor.static
     style, pivot, now = (
-        fixture.slots["shape"]["style"],
-        scene_point(fixture.pivot),
-        scene_point(actor.form.bounds.middle),
+        block.slots["shape"]["style"],
+        scene_point(block.pivot),
+        scene_point(actor.shape.bounds.middle),
     )
-    if fixture.motion == "path":
-        path = actor.slots("path")
+    if block.motion == "path":
+        path = actor.slots["path"]
         stops = [
             it.middle,
             *((it.middle[0] + x, it.middle[1] + y) for x, y in map(scene_point, path["path"])),
         ]
         yield Stroke(tuple(stops), 0.06, _TRACK, closed=path["repeat"] == "loop")
         yield from (circle(stop, 0.1, _TRACK) for stop in stops)
-    elif fixture.motion == "swing":
+    elif block.motion == "swing":
         yield Capsule(pivot, now, 0.02, IRON)
         yield from hazards.dashes(pivot, now, 0.055, "#7d8496")
         yield circle(pivot, 0.16, IRON)
-    elif fixture.motion == "spin" and "body" in fixture.slots and pivot != it.middle:
+    elif block.motion == "spin" and "body" in block.slots and pivot != it.middle:
         yield Capsule(pivot, now, 0.06, _TRACK)
-    elif fixture.motion == "tilt":
+    elif block.motion == "tilt":
         yield Polygon((pivot, (pivot[0] - 0.45, pivot[1] - 0.8), (pivot[0] + 0.45, pivot[1] - 0.8)), IRON)
-    elif fixture.motion == "drop":
+    elif block.motion == "drop":
         # The next one shows under its hatch.
         yield Polygon(arc((it.middle[0], it.y1), it.width * 0.4, 0.5, 1, 4), it.colour)
         yield Capsule((it.x0, it.y1 + 0.08), (it.x1, it.y1 + 0.08), 0.1, IRON)
     elif style == "crusher":
         yield Capsule((it.middle[0], it.y1 + 0.3), now, min(0.16, it.width / 4), "#8b93a8")
-    if style == "portal" and "teleport" in fixture.slots:
+    if style == "portal" and "teleport" in block.slots:
         yield from devices.portal_exit(it)
 
 
 def _rim(it: Subject) -> Shape:
     """Paler than the beams, since nobody can stand on it."""
-    fixture = it.actor.fixture
-    radius = max(math.dist(scene_point(corner), it.middle) for corner in fixture.form.outlines[0])
+    block = it.actor.static
+    radius = max(math.dist(scene_point(corner), it.middle) for corner in block.shape.outlines[0])
     ring = tuple(arc(it.middle, radius * 0.95, 0, 1, 48))
-    return Stroke(ring, radius * 0.09, lighten(it.ground.colour(fixture), 0.2), closed=True)
+    return Stroke(ring, radius * 0.09, lighten(it.ground.colour(block), 0.2), closed=True)
 
 
 def _ghost(it: Subject) -> Iterator[Shape]:
-    for outline in it.actor.fixture.form.outlines:
+    for outline in it.actor.static.shape.outlines:
         for start, end in pairwise(map(scene_point, (*outline, outline[0]))):
             yield from hazards.dashes(start, end, 0.018, fade(WHITE, 0.5))
 
@@ -157,7 +157,7 @@ def _cracks(it: Subject) -> Iterator[Shape]:
 
 
 def _warning_sign(it: Subject) -> Group:
-    box = it.actor.form.bounds
+    box = it.actor.shape.bounds
     at = metres(box.middle[0]), metres(box.y1) + 0.55
     triangle = (-0.3, -0.22), (0.3, -0.22), (0, 0.3)
     shapes = (

@@ -63,6 +63,6 @@ def _at_gore_level(content: Content, gore: GoreLevel) -> Content:
 def _followed(match: Match) -> Step:
     if match.bots:
         return Step(match.bots[0].x, match.bots[0].y, match.bots[0].facing)
-    layout = match.world.layout
-    x, y = (layout.spawns[0].x, layout.spawns[0].y) if layout.spawns else layout.frame.middle
-    return Step(x, y, 1 if x <= layout.frame.middle[0] else -1)
+    model = match.world.definition
+    x, y = (model.spawns[0].x, model.spawns[0].y) if model.spawns else model.frame.middle
+    return Step(x, y, 1 if x <= model.frame.middle[0] else -1)

@@ -37,10 +37,10 @@ class MapScenes:
     def scene(self, match: Match, trail: Sequence[cameras.Step] = ()) -> Scene:
         """The camera follows `trail` if there is one."""
         world, options = match.world, self._options
-        frame, seconds = world.layout.frame, world.tick / TICKS_PER_SECOND
+        frame, seconds = world.definition.frame, world.tick / TICKS_PER_SECOND
         env = Env(inputs=world.env.inputs, formulas=world.env.formulas, gore=options.gore, tier=options.tier)
         setting = setting_of(self._content, env)
-        self._ground = self._ground or Ground(world.layout, setting)
+        self._ground = self._ground or Ground(match.model, setting)
         camera, pan = cameras.fitting(frame, options.aspect), (0.0, 0.0)
         if trail:
             camera = cameras.following(trail, self._looks, env, frame, options.aspect)
@@ -80,19 +80,19 @@ def _shows(levels: Sequence[str], options: Options) -> bool:
 
 
 def _in_play(match: Match, ground: Ground, seconds: float) -> Iterator[Shape]:
-    layout = match.world.layout
+    model = match.world.definition
     layers: dict[Depth, list[Shape]] = defaultdict(list)
-    for actor in match.world.actors:
-        for depth, shape in part_shapes(actor, ground, seconds) if actor.fixture.form else ():
+    for actor in match.world.blocks:
+        for depth, shape in part_shapes(actor, ground, seconds) if actor.static.shape else ():
             layers[depth].append(shape)
-    for number, spawn in enumerate(layout.spawns):
+    for number, spawn in enumerate(model.spawns):
         layers[Depth.STANDING] += spawn_pad(number, scene_point((spawn.x, spawn.y)))
     standing = [
-        (number, spawn.x, spawn.y, 1 if spawn.x <= layout.frame.middle[0] else -1, "idle")
-        for number, spawn in enumerate(layout.spawns)
+        (number, spawn.x, spawn.y, 1 if spawn.x <= model.frame.middle[0] else -1, "idle")
+        for number, spawn in enumerate(model.spawns)
     ]
     playing = [(bot.number, bot.x, bot.y, bot.facing, bot.doing) for bot in match.bots]
-    height = metres(layout.fighter.height)
+    height = metres(model.fighter.height)
     layers[Depth.FIGHTERS] += (
         fighter(number, scene_point((x, y)), facing=facing, doing=doing, height=height, seconds=seconds)
         for number, x, y, facing, doing in playing or standing
@@ -107,8 +107,8 @@ def _veil(camera: Camera, aspect: float) -> Shape:
 
 
 def _banners(world: World) -> Iterator[Shape]:
-    events = (actor for actor in world.running if "occasion" in actor.fixture.slots)
+    events = (actor for actor in world.running if "occasion" in actor.static.slots)
     shown = [a for a in events if a.signal("occasion", "active") or a.signal("occasion", "warning")]
-    for row, actor in enumerate([actor for actor in shown if actor.slots("occasion")["text"]][:4]):
+    for row, actor in enumerate([actor for actor in shown if actor.slots["occasion"]["text"]][:4]):
         colour = WHITE if actor.signal("occasion", "active") else CAUTION
-        yield Text(actor.slots("occasion")["text"], (0, 0.4 - 0.08 * row), 0.06, colour, outline=BLACK)
+        yield Text(actor.slots["occasion"]["text"], (0, 0.4 - 0.08 * row), 0.06, colour, outline=BLACK)

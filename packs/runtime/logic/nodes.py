@@ -1,15 +1,11 @@
-"""What each kind of logic node does in one tick.
-
-`emit` gives a node's outputs, in the order in which its behaviour declares them. `remember` then gives its state
-for the next tick, which is one integer. A state node's `emit` reads no input.
-"""
+"""What each kind of logic node does in one tick."""
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from packs.base.fixed import clamp
+from packs.base.fixed import clamp, floor_mod
 from packs.base.rng import Stream
 from packs.engine.behaviours.nodes import COUNTER_HIGH, COUNTER_LOW
 
@@ -23,7 +19,10 @@ COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
     "below": operator.lt,
     "atMost": operator.le,
 }
-_MAX_WAIT_TICKS = 0xFFFF
+_PICK_OUTPUTS = 8
+# A machine counts the ticks spent in a state in this many bits.
+_WAIT_BITS = 16
+_MAX_WAIT_TICKS = (1 << _WAIT_BITS) - 1
 
 
 @dataclass(slots=True)
@@ -35,57 +34,88 @@ class Clock:
 
 
 class Node:
-    def __init__(
-        self, slots: Mapping[str, Any], wired: Mapping[str, int], clock: Clock, stream: Stream
-    ) -> None:
-        """`wired` counts the wires into each input."""
-        self.slots, self.wired, self.clock, self.stream = slots, wired, clock, stream
-        self.state = self.initial()
+    """A running logic node. All that it remembers is one integer, `state`."""
 
-    def initial(self) -> int:
+    def __init__(
+        self, slots: Mapping[str, Any], wire_counts: Mapping[str, int], clock: Clock, stream: Stream
+    ) -> None:
+        self.slots = slots
+        # How many wires lead into each input.
+        self.wire_counts = wire_counts
+        self.clock = clock
+        self.stream = stream
+        self.state = self.initial_state()
+
+    def initial_state(self) -> int:
         return 0
 
     def emit(self, inputs: Inputs) -> Sequence[int]:
+        """Return this tick's outputs, in the order that the behaviour declares. A state node reads no input."""
         raise NotImplementedError
 
     def remember(self, inputs: Inputs) -> int:
+        """Return the state for the next tick."""
         return self.state
 
 
 class Start(Node):
+    """Pulses on the first tick."""
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
         return (self.clock.tick == 0,)
 
 
 class Tick(Node):
+    """Pulses `every` so often, from `after` on, and at most so many `times`."""
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
-        every, after, times = self.slots["every"], self.slots["after"], self.slots["times"]
-        beats, rest = divmod(self.clock.tick - (every if after is None else after), max(every, 1))
-        return (rest == 0 and beats >= 0 and (times is None or beats < times),)
+        first_beat = self.slots["after"]
+        if first_beat is None:
+            first_beat = self.slots["every"]
+        if self.clock.tick < first_beat:
+            return (False,)
+        beats, ticks_since_beat = divmod(self.clock.tick - first_beat, max(self.slots["every"], 1))
+        has_beats_left = self.slots["times"] is None or beats < self.slots["times"]
+        return (ticks_since_beat == 0 and has_beats_left,)
 
 
 class Match(Node):
+    """Gives the match's numbers."""
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
-        numbers = (self.clock.match.get(name, 0) for name in ("alive", "score", "phase"))
-        return [clamp(number, COUNTER_LOW, COUNTER_HIGH) for number in numbers]
+        outputs = []
+        for name in ("alive", "score", "phase"):
+            outputs.append(clamp(self.clock.match.get(name, 0), COUNTER_LOW, COUNTER_HIGH))
+        return outputs
 
 
-# These two draw on every tick, pulse or none. Their streams then follow from the tick, and are not state.
 class Chance(Node):
+    """Sends a pulse one way or the other, by its odds.
+
+    It draws on every tick, pulse or none. Its stream then follows from the tick, and is not state.
+    """
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
-        won, tossed = self.stream.chance(self.slots["odds"]), inputs["in"] > 0
-        return tossed and won, tossed and not won
+        won = self.stream.chance(self.slots["odds"])
+        pulsed = inputs["in"] > 0
+        return pulsed and won, pulsed and not won
 
 
 class Pick(Node):
+    """Sends a pulse to one of its outputs, at random. It draws on every tick, as `Chance` does."""
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
         picked = self.stream.below(self.slots["among"])
-        return [inputs["in"] > 0 and choice == picked for choice in range(8)]
+        pulsed = inputs["in"] > 0
+        return [pulsed and output == picked for output in range(_PICK_OUTPUTS)]
 
 
 class And(Node):
+    """Is on while it has wires, and all of them are on."""
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
-        return (0 < inputs["in"] == self.wired["in"],)
+        wires_on = inputs["in"]
+        return (wires_on > 0 and wires_on == self.wire_counts["in"],)
 
 
 class Or(Node):
@@ -94,8 +124,10 @@ class Or(Node):
 
 
 class Xor(Node):
+    """Is on while an odd number of its wires are on."""
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
-        return (inputs["in"] % 2,)
+        return (floor_mod(inputs["in"], 2),)
 
 
 class Not(Node):
@@ -104,43 +136,64 @@ class Not(Node):
 
 
 class Compare(Node):
+    """Compares `a` with `b`, or with the number `to` if `b` has no wire."""
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
-        other = inputs["b"] if self.wired["b"] else self.slots["to"]
-        return (COMPARISONS[self.slots["is"]](inputs["a"], other),)
+        compare = COMPARISONS[self.slots["is"]]
+        if self.wire_counts["b"]:
+            return (compare(inputs["a"], inputs["b"]),)
+        return (compare(inputs["a"], self.slots["to"]),)
 
 
 class Edge(Node):
+    """Pulses as its input turns on, and as it turns off. The state is the last tick's input."""
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
-        level = self.remember(inputs)
-        return level > self.state, level < self.state
+        is_on = inputs["in"] > 0
+        was_on = self.state == 1
+        return is_on and not was_on, was_on and not is_on
 
     def remember(self, inputs: Inputs) -> int:
         return int(inputs["in"] > 0)
 
 
 class Gate(Node):
+    """Passes its input on while it is open."""
+
     def emit(self, inputs: Inputs) -> Sequence[int]:
         return (inputs["in"] > 0 and inputs["open"] > 0,)
 
 
 class Toggle(Node):
-    def initial(self) -> int:
+    """Changes over at each pulse. The state is 1 while it is on."""
+
+    def initial_state(self) -> int:
         return int(self.slots["startOn"])
 
     def emit(self, inputs: Inputs) -> Sequence[int]:
         return self.state, 1 - self.state
 
     def remember(self, inputs: Inputs) -> int:
-        return self.initial() if inputs["reset"] else self.state ^ (inputs["flip"] > 0)
+        if inputs["reset"]:
+            return self.initial_state()
+        if inputs["flip"] > 0:
+            return 1 - self.state
+        return self.state
 
 
 class Latch(Toggle):
+    """Turns on at `set`, and stays on until `reset`."""
+
     def remember(self, inputs: Inputs) -> int:
-        return 0 if inputs["reset"] else self.state | (inputs["set"] > 0)
+        if inputs["reset"]:
+            return 0
+        if inputs["set"] > 0:
+            return 1
+        return self.state
 
 
 class Delay(Node):
-    """The state counts down to the pulse, which leaves at 1."""
+    """Passes a pulse on later. The state counts down to the pulse, which leaves at 1."""
 
     def emit(self, inputs: Inputs) -> Sequence[int]:
         return (self.state == 1,)
@@ -148,23 +201,31 @@ class Delay(Node):
     def remember(self, inputs: Inputs) -> int:
         if self.state > 1:
             return self.state - 1
-        return int(self.slots["by"]) if inputs["in"] else 0
+        if inputs["in"]:
+            return int(self.slots["by"])
+        return 0
 
 
 class Lag(Node):
-    """The state's lowest bit is the output. The rest counts the ticks for which the input has differed."""
+    """Follows its input once that has stayed changed for long enough.
+
+    The state's lowest bit is the output. The rest counts the ticks for which the input has differed.
+    """
 
     def emit(self, inputs: Inputs) -> Sequence[int]:
         return (self.state % 2,)
 
     def remember(self, inputs: Inputs) -> int:
-        differed, output = divmod(self.state, 2)
+        ticks_differed, output = divmod(self.state, 2)
         level = int(inputs["in"] > 0)
-        return level if level == output or differed + 1 >= self.slots["by"] else self.state + 2
+        ticks_differed += 1
+        if level == output or ticks_differed >= self.slots["by"]:
+            return level
+        return 2 * ticks_differed + output
 
 
 class Timer(Node):
-    """The state is the ticks since its start: 0 while idle, and one past the duration once finished."""
+    """Runs for a duration. The state is the ticks since its start: 0 while idle, and one more once finished."""
 
     def emit(self, inputs: Inputs) -> Sequence[int]:
         duration = self.slots["duration"]
@@ -174,14 +235,19 @@ class Timer(Node):
         duration = self.slots["duration"]
         if inputs["stop"]:
             return 0
-        first = self.slots["autostart"] and self.clock.tick == 0
-        if inputs["start"] or first or (self.slots["repeat"] and self.state == duration):
+        starts_by_itself = self.slots["autostart"] and self.clock.tick == 0
+        repeats_now = self.slots["repeat"] and self.state == duration
+        if inputs["start"] or starts_by_itself or repeats_now:
             return 1
-        return self.state + 1 if 0 < self.state <= duration else self.state
+        if 0 < self.state <= duration:
+            return self.state + 1
+        return self.state
 
 
 class Counter(Node):
-    def initial(self) -> int:
+    """Counts pulses up and down, between its `min` and `max`."""
+
+    def initial_state(self) -> int:
         return int(self.slots["start"])
 
     def emit(self, inputs: Inputs) -> Sequence[int]:
@@ -189,27 +255,44 @@ class Counter(Node):
 
     def remember(self, inputs: Inputs) -> int:
         if inputs["reset"]:
-            return self.initial()
+            return self.initial_state()
         return clamp(self.state + inputs["up"] - inputs["down"], self.slots["min"], self.slots["max"])
 
 
 class Machine(Node):
-    """The state's low 16 bits count the ticks spent in the current state, and the rest say which it is."""
+    """A state machine. The state's low 16 bits count the ticks spent in the current state; the rest say which it is."""
 
     def emit(self, inputs: Inputs) -> Sequence[int]:
-        current = self.state >> 16
-        return [current, *(index == current for index in range(len(self.slots["states"])))]
+        current = self.state >> _WAIT_BITS
+        outputs = [current]
+        for index in range(len(self.slots["states"])):
+            outputs.append(index == current)
+        return outputs
 
     def remember(self, inputs: Inputs) -> int:
         if inputs["reset"]:
             return 0
         states = self.slots["states"]
-        current, spent = self.state >> 16, min((self.state & _MAX_WAIT_TICKS) + 1, _MAX_WAIT_TICKS)
-        for way in self.slots["transitions"]:
-            leaves = way["from"] == states[current] if way.get("from") else way["to"] != states[current]
-            if leaves and spent >= (way.get("after") or 0) and (not way.get("on") or inputs[way["on"]]):
-                return int(states.index(way["to"])) << 16
-        return current << 16 | spent
+        current = self.state >> _WAIT_BITS
+        waited = min((self.state & _MAX_WAIT_TICKS) + 1, _MAX_WAIT_TICKS)
+        for transition in self.slots["transitions"]:
+            if _is_taken(transition, states[current], waited, inputs):
+                return int(states.index(transition["to"])) << _WAIT_BITS
+        return (current << _WAIT_BITS) | waited
+
+
+def _is_taken(transition: Mapping[str, Any], state: str, waited: int, inputs: Inputs) -> bool:
+    """Return whether a machine that has waited so long in a state takes this transition now."""
+    if transition.get("from"):
+        leaves_this_state = transition["from"] == state
+    else:
+        leaves_this_state = transition["to"] != state
+    if not leaves_this_state:
+        return False
+    if waited < (transition.get("after") or 0):
+        return False
+    trigger = transition.get("on")
+    return not trigger or inputs[trigger] != 0
 
 
 NODES: Mapping[str, type[Node]] = {

@@ -1,1 +1,5 @@
-"""Runs a map: its blocks, their shapes and the fighter's size and jump."""
+"""Runs a map.
+
+`definition` says what a map holds, and `world` steps it. A block in a match is a `RunningBlock`, which has one
+mechanism for each of its behaviours.
+"""

@@ -10,7 +10,7 @@ from packs.runtime.maps.geometry import Box
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Fighter:
-    """In millimetres and seconds. A fighter's position is the point between its feet."""
+    """A fighter's size and abilities, in millimetres and seconds. Its position is the point between its feet."""
 
     half_width: int
     height: int
@@ -30,6 +30,7 @@ class Fighter:
 
     @classmethod
     def of(cls, profile: Profile) -> Self:
+        """Return the fighter that a profile describes."""
         numbers = profile.section("fighter")
         return cls(
             half_width=numbers["width"] // 2,
@@ -46,12 +47,13 @@ class Fighter:
         )
 
     def box(self, x: int, y: int) -> Box:
+        """Return the room that it takes up at a position."""
         return Box(x - self.half_width, y, x + self.half_width, y + self.height)
 
     def above_knees(self, x: int, y: int) -> Box:
-        """The part of it that a slope or a kerb underfoot does not reach."""
+        """Return the part of its box that a slope or a kerb underfoot does not reach."""
         return Box(x - self.half_width, y + self.step, x + self.half_width, y + self.height)
 
     def contact(self, box: Box) -> Box:
-        """The positions at which it touches a box."""
+        """Return the positions at which it touches a box."""
         return Box(box.x0 - self.half_width, box.y0 - self.height, box.x1 + self.half_width, box.y1)

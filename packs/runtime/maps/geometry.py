@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from packs.base.fixed import floor_div
 from packs.base.trig import rotate
 from packs.runtime.points import Point
 
@@ -11,6 +12,8 @@ Outline = tuple[Point, ...]
 
 
 class Box(NamedTuple):
+    """An upright rectangle, from its bottom left corner to its top right."""
+
     x0: int
     y0: int
     x1: int
@@ -18,25 +21,39 @@ class Box(NamedTuple):
 
     @property
     def middle(self) -> Point:
-        return (self.x0 + self.x1) // 2, (self.y0 + self.y1) // 2
+        return floor_div(self.x0 + self.x1, 2), floor_div(self.y0 + self.y1, 2)
+
+    @property
+    def width(self) -> int:
+        return self.x1 - self.x0
+
+    @property
+    def height(self) -> int:
+        return self.y1 - self.y0
 
     @property
     def outline(self) -> Outline:
+        """Its corners, anticlockwise from the bottom left."""
         return (self.x0, self.y0), (self.x1, self.y0), (self.x1, self.y1), (self.x0, self.y1)
 
     def overlaps(self, other: "Box") -> bool:
-        """Boxes that only touch do not overlap."""
+        """Return whether the boxes share any area. Boxes that only touch do not."""
         return self.x0 < other.x1 and other.x0 < self.x1 and self.y0 < other.y1 and other.y0 < self.y1
 
     def contains(self, x: int, y: int) -> bool:
+        """Return whether a point is inside the box or on its edge."""
         return self.x0 <= x <= self.x1 and self.y0 <= y <= self.y1
 
     def grown(self, by: int) -> "Box":
+        """Return the box with each side moved outwards."""
         return Box(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
+
+    def moved(self, dx: int, dy: int) -> "Box":
+        return Box(self.x0 + dx, self.y0 + dy, self.x1 + dx, self.y1 + dy)
 
 
 class Pose(NamedTuple):
-    """How a part differs from the way it is written: turned about its pivot, then moved. `rise` lifts its top."""
+    """How a block differs from the way it is written: turned about its pivot, then moved. `rise` lifts its top."""
 
     dx: int = 0
     dy: int = 0
@@ -58,53 +75,84 @@ class Slab(NamedTuple):
     top1: int
 
     def top(self, x: int) -> int:
+        """Return the height of its top edge at x."""
         return height_on((self.x0, self.top0), (self.x1, self.top1), x)
 
     def bottom(self, x: int) -> int:
+        """Return the height of its bottom edge at x."""
         return height_on((self.x0, self.bottom0), (self.x1, self.bottom1), x)
 
     def overlaps(self, box: Box) -> bool:
-        return (
-            box.x0 < self.x1
-            and self.x0 < box.x1
-            and box.y0 < max(self.top(box.x0), self.top(box.x1))
-            and box.y1 > min(self.bottom(box.x0), self.bottom(box.x1))
-        )
+        if box.x0 >= self.x1 or box.x1 <= self.x0:
+            return False
+        if box.y0 >= max(self.top(box.x0), self.top(box.x1)):
+            return False
+        return box.y1 > min(self.bottom(box.x0), self.bottom(box.x1))
 
 
 def between(a: Point, b: Point, part: int, whole: int) -> Point:
-    return a[0] + (b[0] - a[0]) * part // whole, a[1] + (b[1] - a[1]) * part // whole
+    """Return the point that is `part` of `whole` of the way from a to b, rounded down."""
+    x = a[0] + floor_div((b[0] - a[0]) * part, whole)
+    y = a[1] + floor_div((b[1] - a[1]) * part, whole)
+    return x, y
 
 
 def height_on(left: Point, right: Point, x: int) -> int:
-    """The height of a segment at x. Past either end, it is that end's."""
+    """Return the height of a segment at x, rounded down. Past either end, it is that end's."""
     if x <= left[0]:
         return left[1]
     if x >= right[0]:
         return right[1]
-    return left[1] + (right[1] - left[1]) * (x - left[0]) // (right[0] - left[0])
+    return left[1] + floor_div((right[1] - left[1]) * (x - left[0]), right[0] - left[0])
 
 
 def bounds_of(outlines: Iterable[Sequence[Point]]) -> Box:
-    xs, ys = zip(*(point for outline in outlines for point in outline), strict=True)
+    """Return the smallest box that holds all the outlines."""
+    xs = []
+    ys = []
+    for outline in outlines:
+        for x, y in outline:
+            xs.append(x)
+            ys.append(y)
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
 def posed(outline: Outline, pose: Pose, pivot: Point) -> Outline:
+    """Return an outline in a pose: its top lifted, then turned about the pivot, then moved."""
     if pose.rise:
-        top = max(y for _, y in outline)
-        outline = tuple((x, y + pose.rise if y == top else y) for x, y in outline)
-    if pose.angle:
-        turned = (rotate(x - pivot[0], y - pivot[1], pose.angle) for x, y in outline)
-        outline = tuple((x + pivot[0], y + pivot[1]) for x, y in turned)
-    return tuple((x + pose.dx, y + pose.dy) for x, y in outline)
+        outline = _with_top_lifted(outline, pose.rise)
+    points = []
+    for x, y in outline:
+        if pose.angle:
+            turned_x, turned_y = rotate(x - pivot[0], y - pivot[1], pose.angle)
+            points.append((pivot[0] + turned_x + pose.dx, pivot[1] + turned_y + pose.dy))
+        else:
+            points.append((x + pose.dx, y + pose.dy))
+    return tuple(points)
+
+
+def _with_top_lifted(outline: Outline, rise: int) -> Outline:
+    top = max(y for _, y in outline)
+    points = []
+    for x, y in outline:
+        if y == top:
+            points.append((x, y + rise))
+        else:
+            points.append((x, y))
+    return tuple(points)
 
 
 def slabs_of(outline: Outline) -> Iterator[Slab]:
-    """The inside of an outline, by the even-odd rule."""
-    edges = [(a, b) if a < b else (b, a) for a, b in pairwise((*outline, outline[0])) if a[0] != b[0]]
-    for x0, x1 in pairwise(sorted({x for x, _ in outline})):
-        crossings = [(height_on(a, b, x0), height_on(a, b, x1)) for a, b in edges if a[0] <= x0 < b[0]]
+    """Cut the inside of an outline, by the even-odd rule, into slabs: one column between each two corners."""
+    edges = []
+    for a, b in pairwise((*outline, outline[0])):
+        edges.append((min(a, b), max(a, b)))
+    corner_xs = sorted({x for x, _ in outline})
+    for x0, x1 in pairwise(corner_xs):
+        crossings = []
+        for left, right in edges:
+            if left[0] <= x0 < right[0]:
+                crossings.append((height_on(left, right, x0), height_on(left, right, x1)))
         crossings.sort(key=sum)
         for bottom, top in zip(crossings[::2], crossings[1::2], strict=True):
             yield Slab(x0, x1, *bottom, *top)

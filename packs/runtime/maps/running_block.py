@@ -1,18 +1,15 @@
-"""A part in a running match."""
+"""A block in a running match."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from packs.engine.behaviours import BEHAVIOURS
-from packs.playtest.scenarios import Reading
-from packs.runtime.maps.definition import Layout
+from packs.runtime.maps.definition import MapDefinition
 from packs.runtime.maps.geometry import REST, Box, Pose, posed
 from packs.runtime.maps.mechanisms import interactions, movers, timers
 from packs.runtime.maps.mechanisms.base import Mechanism, MechanismContext, Status
 from packs.runtime.maps.shapes import Shape
 from packs.runtime.maps.static_block import StaticBlock
 
-# In the order in which they step: when, then where, then what.
+# The mechanism of each behaviour, in the order in which they step: when, then where, then what.
 _MECHANISMS: Mapping[str, type[Mechanism]] = {
     "power": timers.Power,
     "cycle": timers.Cycle,
@@ -37,39 +34,55 @@ _MECHANISMS: Mapping[str, type[Mechanism]] = {
 
 
 class RunningBlock:
-    def __init__(self, fixture: StaticBlock, layout: Layout, *, seed: int = 0, hazards: bool = True) -> None:
-        self.id = fixture.id
-        self.fixture = fixture
-        self.harmful = hazards and "hazard" in fixture.slots
-        self.removed = not hazards and fixture.only_a_hazard
+    """One block's state in a match, and the mechanisms that change it."""
+
+    def __init__(
+        self, static: StaticBlock, definition: MapDefinition, *, seed: int = 0, hazards: bool = True
+    ) -> None:
+        self.id = static.id
+        self.static = static
+        self.harmful = hazards and "hazard" in static.slots
+        # With hazards off, a block that is only a hazard is never present.
+        self.removed = not hazards and static.only_a_hazard
         self.status = Status()
-        self.live = {name: dict(slots) for name, slots in fixture.slots.items()}
-        mount = MechanismContext(layout, fixture, self.status, seed)
-        self.mechanisms = {
-            name: kind(mount, self.live[name])
-            for name, kind in _MECHANISMS.items()
-            if name in self.live and (name != "body" or fixture.vanishes)
-        }
-        self._posed = REST, fixture.form
+        # By behaviour, then by slot. The world keeps each formula at what it is worth on this tick.
+        self.slots = {name: dict(slots) for name, slots in static.slots.items()}
+        self.mechanisms = self._create_mechanisms(MechanismContext(definition, static, self.status, seed))
+        self._shape = static.shape
+        self._pose_of_shape = REST
         self.start()
 
+    def _create_mechanisms(self, context: MechanismContext) -> dict[str, Mechanism]:
+        mechanisms = {}
+        for name, mechanism_class in _MECHANISMS.items():
+            if name == "body" and not self.static.vanishes:
+                continue
+            if name in self.slots:
+                mechanisms[name] = mechanism_class(context, self.slots[name])
+        return mechanisms
+
     def start(self) -> None:
+        """Put every mechanism in the state of tick 0."""
         for mechanism in self.mechanisms.values():
             mechanism.start()
 
     def step(self) -> None:
+        """Run every mechanism for one tick, then forget what fighters did to the block in the last one."""
         status = self.status
         status.present = True
         for mechanism in self.mechanisms.values():
             mechanism.step()
         status.touches.clear()
-        status.pressed, status.damage = False, 0
+        status.pressed = False
+        status.damage = 0
 
     def state(self) -> list[int]:
+        """Return all that the block carries into the next tick, for the digest."""
         status = self.status
-        state = [*status.pose, status.on + 2 * status.warning + 4 * self.present]
+        flags = status.on | (status.warning << 1) | (self.present << 2)
+        state = [*status.pose, flags]
         for mechanism in self.mechanisms.values():
-            state += mechanism.state()
+            state.extend(mechanism.state())
         return state
 
     @property
@@ -89,69 +102,44 @@ class RunningBlock:
         return self.status.present and not self.removed
 
     @property
-    def form(self) -> Shape:
-        if self._posed[0] != self.status.pose:
-            self._posed = self.status.pose, self.fixture.at(self.status.pose)
-        return self._posed[1]
+    def shape(self) -> Shape:
+        """Its shape where it is on this tick."""
+        if self._pose_of_shape != self.status.pose:
+            self._pose_of_shape = self.status.pose
+            self._shape = self.static.shape_at(self.status.pose)
+        return self._shape
 
     def overlaps(self, box: Box) -> bool:
-        """As `form.overlaps`, but it seldom has to pose the form, which is slow."""
-        dx, dy, angle, rise = self.status.pose
-        if not angle and not rise:
-            return self.fixture.form.overlaps(Box(box.x0 - dx, box.y0 - dy, box.x1 - dx, box.y1 - dy))
-        if angle:
-            (middle,) = posed((self.fixture.form.bounds.middle,), self.status.pose, self.fixture.pivot)
-            if not box.grown(self.fixture.form.radius).contains(*middle):
+        """Return whether it overlaps a box on this tick. This seldom has to pose the shape, which is slow."""
+        pose = self.status.pose
+        written = self.static.shape
+        if not pose.angle and not pose.rise:
+            return written.overlaps(box.moved(-pose.dx, -pose.dy))
+        if pose.angle:
+            (middle,) = posed((written.bounds.middle,), pose, self.static.pivot)
+            if not box.grown(written.radius).contains(*middle):
                 return False
-        elif box.y0 >= self.fixture.form.bounds.y1 + rise:
+        elif box.y0 >= written.bounds.y1 + pose.rise:
             return False
-        return self.form.overlaps(box)
+        return self.shape.overlaps(box)
 
     @property
     def belt(self) -> int:
         """How fast its surface runs to the right while it is on."""
-        return self.live["body"]["belt"] * self.status.direction if "body" in self.live else 0
-
-    def slots(self, behaviour: str) -> Mapping[str, Any]:
-        """With each formula worth what it is on this tick."""
-        return self.live[behaviour]
+        if "body" not in self.slots:
+            return 0
+        speed: int = self.slots["body"]["belt"]
+        return speed * self.status.direction
 
     def signal(self, behaviour: str, name: str) -> int:
+        """Return the value of one of a behaviour's outputs on this tick."""
         return int(self.mechanisms[behaviour].outputs.get(name, 0))
 
     def touch(self, x: int) -> None:
+        """Record that a fighter at `x` touches the block. Its mechanisms feel that on the next tick."""
         if self.mechanisms:
             self.status.touches.append(x)
 
     def pulse(self, behaviour: str, name: str) -> None:
+        """Raise one of a behaviour's outputs for this tick, such as a hazard's `hit`."""
         self.mechanisms[behaviour].outputs[name] = 1
-
-    def readings(self) -> dict[str, Reading]:
-        """What a script can `get`: the part's numbers, then where it is, then its ports."""
-        found = {**self._numbers(), "on": Reading(self.on), "present": Reading(self.present)}
-        if self.fixture.form:
-            bounds = self.form.bounds
-            lengths = {"x": bounds.middle[0], "y": bounds.middle[1], "top": bounds.y1}
-            lengths |= {"dx": self.pose.dx, "dy": self.pose.dy}
-            found |= {name: Reading(value, "length") for name, value in lengths.items()}
-            found["angle"] = Reading(self.pose.angle, "angle")
-        if isinstance(supply := self.mechanisms.get("supply"), interactions.Supply):
-            found["item"] = Reading(supply.item)
-        for name, jack in self.fixture.jacks.items():
-            if jack.direction == "out":
-                value = self.signal(jack.behaviour, jack.name)
-                found[name] = Reading(value if jack.signal == "number" else bool(value))
-            elif jack.behaviour == "direction":
-                found[name] = Reading(self.status.direction < 0)
-            elif jack.signal == "level":
-                found[name] = Reading(self.status.powered)
-        return found
-
-    def _numbers(self) -> dict[str, Reading]:
-        return {
-            param: Reading(value, BEHAVIOURS[bound.name].slots[slot].unit)
-            for bound in self.fixture.part.behaviours
-            if bound.name in self.live
-            for slot, param in bound.params.items()
-            if type(value := self.live[bound.name][slot]) is int
-        }

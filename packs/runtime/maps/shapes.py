@@ -1,26 +1,33 @@
-"""From the slots of a `shape` to outlines."""
+"""Turns the slots of a `shape` behaviour into outlines."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from packs.base.fixed import floor_div
 from packs.base.trig import HALF_TURN, TURN, rotate
 from packs.runtime.maps.geometry import REST, Box, Outline, Pose, Slab, bounds_of, posed, slabs_of
 from packs.runtime.points import Point, distance
 
-_DISC_SIDES = 12
-_TILE_RUNS = re.compile(r"#+|=+|/|\\")
 TILE_CHARACTERS = "#=/\\. "
+_SOLID_TILE = "#"
+_LEDGE_TILE = "="
+_TILE_SLOPES = {_SOLID_TILE: "flat", "/": "rising", "\\": "falling"}
+_TILE_RUNS = re.compile(r"#+|=+|/|\\")
+_DISC_SIDES = 12
+# Millimetres added to a radius, to cover the rounding of turned corners.
+_ROUNDING_MARGIN = 2
 
 
 @dataclass(frozen=True)
 class Shape:
-    """`ledges` are the one-way tiles of a grid, and `outlines` all else. A form may be empty."""
+    """The area that a block covers. It may be empty, and is then false."""
 
     outlines: tuple[Outline, ...] = ()
+    # The one-way tiles of a grid.
     ledges: tuple[Outline, ...] = ()
 
     def __bool__(self) -> bool:
@@ -28,117 +35,162 @@ class Shape:
 
     @cached_property
     def bounds(self) -> Box:
-        return bounds_of(self.outlines + self.ledges) if self else Box(0, 0, 0, 0)
+        if not self:
+            return Box(0, 0, 0, 0)
+        return bounds_of(self.outlines + self.ledges)
 
     @cached_property
     def radius(self) -> int:
-        """From the middle of its bounds to their corner."""
-        return distance(self.bounds.middle, self.bounds[:2]) + 2
+        """How far it can reach from the middle of its bounds, however it is turned."""
+        corner = (self.bounds.x0, self.bounds.y0)
+        return distance(self.bounds.middle, corner) + _ROUNDING_MARGIN
 
     @cached_property
     def slabs(self) -> tuple[Slab, ...]:
-        return tuple(slab for outline in self.outlines for slab in slabs_of(outline))
+        return _slabs_of_all(self.outlines)
 
     @cached_property
     def ledge_slabs(self) -> tuple[Slab, ...]:
-        return tuple(slab for outline in self.ledges for slab in slabs_of(outline))
+        return _slabs_of_all(self.ledges)
 
     def overlaps(self, box: Box) -> bool:
-        return self.bounds.overlaps(box) and any(slab.overlaps(box) for slab in self.slabs)
+        """Return whether any of it, apart from its ledges, overlaps a box."""
+        if not self.bounds.overlaps(box):
+            return False
+        return any(slab.overlaps(box) for slab in self.slabs)
 
     def posed(self, pose: Pose, pivot: Point) -> "Shape":
+        """Return the shape moved, and turned about a pivot, as a pose says."""
         if pose == REST:
             return self
-        return Shape(
-            tuple(posed(outline, pose, pivot) for outline in self.outlines),
-            tuple(posed(outline, pose, pivot) for outline in self.ledges),
-        )
+        outlines = tuple(posed(outline, pose, pivot) for outline in self.outlines)
+        ledges = tuple(posed(ledge, pose, pivot) for ledge in self.ledges)
+        return Shape(outlines, ledges)
 
 
 def shape_of(slots: Mapping[str, Any]) -> Shape:
-    def bound(*names: str) -> bool:
+    """Return the shape that a `shape` behaviour describes. Which slots have values says what form it takes."""
+
+    def has(*names: str) -> bool:
         return all(slots[name] is not None for name in names)
 
-    if bound("x0", "y0", "x1", "y1"):
-        return _crossed(
-            Box(slots["x0"], slots["y0"], slots["x1"], slots["y1"]), slots["slope"], slots["beams"]
-        )
-    if bound("at", "rows", "tile"):
+    if has("x0", "y0", "x1", "y1"):
+        box = Box(slots["x0"], slots["y0"], slots["x1"], slots["y1"])
+        return _crossed_beams(box, slots["slope"], slots["beams"])
+    if has("at", "rows", "tile"):
         return _grid(slots["at"], slots["rows"], slots["tile"])
-    if bound("at", "radius"):
+    if has("at", "radius"):
         return Shape((_disc(slots["at"], slots["radius"]),))
-    if bound("at", "width", "height"):
+    if has("at", "width", "height"):
         return Shape((_upright(slots["at"], slots["width"], slots["height"]),))
-    if bound("x", "y0", "y1", "width"):
-        return Shape((_upright((slots["x"], slots["y0"]), slots["width"], slots["y1"] - slots["y0"]),))
-    if bound("start", "end"):
+    if has("x", "y0", "y1", "width"):
+        base = (slots["x"], slots["y0"])
+        return Shape((_upright(base, slots["width"], slots["y1"] - slots["y0"]),))
+    if has("start", "end"):
         return Shape((_bar(slots["start"], slots["end"], slots["thickness"]),))
-    if bound("line"):
+    if has("line"):
         return Shape(tuple(_strip(a, b, slots["thickness"]) for a, b in pairwise(slots["line"])))
-    return Shape((tuple(slots["outline"]),)) if slots["outline"] else Shape()
+    if slots["outline"]:
+        return Shape((tuple(slots["outline"]),))
+    return Shape()
 
 
-def _crossed(box: Box, slope: str, beams: int) -> Shape:
-    first = _box(box, slope)
-    others = (posed(first, Pose(angle=HALF_TURN * n // beams), box.middle) for n in range(1, beams))
-    return Shape((first, *others))
+def _slabs_of_all(outlines: Iterable[Outline]) -> tuple[Slab, ...]:
+    slabs: list[Slab] = []
+    for outline in outlines:
+        slabs.extend(slabs_of(outline))
+    return tuple(slabs)
 
 
-def _box(box: Box, slope: str) -> Outline:
+def _crossed_beams(box: Box, slope: str, beams: int) -> Shape:
+    """Return a box, with copies of it turned evenly about its middle to make up the number of beams."""
+    first = _box_or_ramp(box, slope)
+    outlines = [first]
+    for beam in range(1, beams):
+        outlines.append(posed(first, Pose(angle=HALF_TURN * beam // beams), box.middle))
+    return Shape(tuple(outlines))
+
+
+def _box_or_ramp(box: Box, slope: str) -> Outline:
     bottom_left, bottom_right, top_right, top_left = box.outline
-    tops = {"rising": (top_right,), "falling": (top_left,)}.get(slope, (top_right, top_left))
-    return (bottom_left, bottom_right, *tops)
+    if slope == "rising":
+        return bottom_left, bottom_right, top_right
+    if slope == "falling":
+        return bottom_left, bottom_right, top_left
+    return box.outline
 
 
 def _upright(base: Point, width: int, height: int) -> Outline:
+    """Return a box that stands on a point, which is the middle of its bottom edge."""
     left = base[0] - width // 2
     return Box(left, base[1], left + width, base[1] + height).outline
 
 
 def _disc(middle: Point, radius: int) -> Outline:
-    spokes = (rotate(radius, 0, TURN * side // _DISC_SIDES) for side in range(_DISC_SIDES))
-    return tuple((middle[0] + x, middle[1] + y) for x, y in spokes)
+    """Return the regular polygon that stands for a circle."""
+    corners = []
+    for side in range(_DISC_SIDES):
+        x, y = rotate(radius, 0, TURN * side // _DISC_SIDES)
+        corners.append((middle[0] + x, middle[1] + y))
+    return tuple(corners)
 
 
 def _bar(start: Point, end: Point, thickness: int) -> Outline:
+    """Return a rectangle that runs along a segment, at any angle."""
     length = distance(start, end)
-    if not length:
+    if length == 0:
         return Box(*start, *start).grown(thickness // 2).outline
-    x, y = (start[1] - end[1]) * thickness // (2 * length), (end[0] - start[0]) * thickness // (2 * length)
+    # From the segment to the bar's side, at a right angle.
+    side_x = floor_div((start[1] - end[1]) * thickness, 2 * length)
+    side_y = floor_div((end[0] - start[0]) * thickness, 2 * length)
     return (
-        (start[0] - x, start[1] - y),
-        (end[0] - x, end[1] - y),
-        (end[0] + x, end[1] + y),
-        (start[0] + x, start[1] + y),
+        (start[0] - side_x, start[1] - side_y),
+        (end[0] - side_x, end[1] - side_y),
+        (end[0] + side_x, end[1] + side_y),
+        (start[0] + side_x, start[1] + side_y),
     )
 
 
 def _strip(a: Point, b: Point, depth: int) -> Outline:
+    """Return the ground under one segment of a line. An upright segment gives a bar."""
     if a[0] == b[0]:
         return _bar(a, b, depth)
     return (a[0], a[1] - depth), (b[0], b[1] - depth), b, a
 
 
 def _grid(corner: Point, rows: Sequence[str], tile: int) -> Shape:
-    outlines, ledges = [], []
-    for character, (column0, row0, column1, row1) in _tile_runs(rows):
-        x, y = corner
-        box = Box(x + column0 * tile, y + row0 * tile, x + column1 * tile, y + row1 * tile)
-        if character == "=":
-            ledges.append(box._replace(y0=box.y1 - tile // 3).outline)
+    """Return the shape of a grid of tiles, from its bottom left corner and its rows of text, top row first."""
+    x, y = corner
+    outlines = []
+    ledges = []
+    for character, run in _tile_runs(rows):
+        box = Box(x + run.x0 * tile, y + run.y0 * tile, x + run.x1 * tile, y + run.y1 * tile)
+        if character == _LEDGE_TILE:
+            top_third = box._replace(y0=box.y1 - tile // 3)
+            ledges.append(top_third.outline)
         else:
-            outlines.append(_box(box, {"/": "rising", "\\": "falling"}.get(character, "flat")))
+            outlines.append(_box_or_ramp(box, _TILE_SLOPES[character]))
     return Shape(tuple(outlines), tuple(ledges))
 
 
 def _tile_runs(rows: Sequence[str]) -> Iterator[tuple[str, Box]]:
-    """Runs of like tiles, in columns and rows from the bottom left. Solid runs that line up become one."""
-    growing: dict[tuple[int, int], int] = {}
+    """Yield each run of like tiles: its character, and its columns and rows from the bottom left.
+
+    Solid runs that lie exactly one above another become one.
+    """
+    # The columns of each solid run in the row below, with the row at which it began.
+    solids_below: dict[tuple[int, int], int] = {}
+    # The empty row at the top ends every solid run.
     for level, row in enumerate([*reversed(rows), ""]):
-        runs = list(_TILE_RUNS.finditer(row))
-        solid = {run.span(): growing.pop(run.span(), level) for run in runs if run[0][0] == "#"}
-        yield from (("#", Box(left, since, right, level)) for (left, right), since in growing.items())
-        yield from (
-            (run[0][0], Box(run.start(), level, run.end(), level + 1)) for run in runs if run[0][0] != "#"
-        )
-        growing = solid
+        solids = {}
+        others = []
+        for run in _TILE_RUNS.finditer(row):
+            character = run.group()[0]
+            if character == _SOLID_TILE:
+                solids[run.span()] = solids_below.pop(run.span(), level)
+            else:
+                others.append((character, Box(run.start(), level, run.end(), level + 1)))
+        for (left, right), first_level in solids_below.items():
+            yield _SOLID_TILE, Box(left, first_level, right, level)
+        yield from others
+        solids_below = solids

@@ -1,13 +1,12 @@
-"""A part that affects play, as it stands before the match runs."""
+"""A block that affects play, as it stands before the match runs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from packs.base.findings import pointer
 from packs.engine.specs import Signal
-from packs.model.content import BoundBlock
+from packs.model.content import BoundBehaviour, BoundBlock
 from packs.model.graph import named_ports
 from packs.runtime.maps.geometry import Pose
 from packs.runtime.maps.shapes import Shape
@@ -28,84 +27,92 @@ class PortBinding:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class StaticBlock:
-    """`slots` is by behaviour, with one value standing for each formula."""
+    """A block's settings and its shape, where it is written."""
 
-    part: BoundBlock
+    bound: BoundBlock
+    # By behaviour, then by slot. One value stands for each formula.
     slots: Mapping[str, Mapping[str, Any]]
-    form: Shape
+    shape: Shape
 
     @property
     def id(self) -> str:
-        return self.part.id
+        return self.bound.id
 
     @cached_property
     def motion(self) -> str | None:
-        return next((name for name in _MOTIONS if name in self.slots), None)
+        """The name of the behaviour that moves it, if it has one."""
+        for name in _MOTIONS:
+            if name in self.slots:
+                return name
+        return None
 
     @cached_property
     def pivot(self) -> Point:
-        pivot: Point | None = self.slots[self.motion].get("pivot") if self.motion else None
-        return pivot or self.form.bounds.middle
+        """The point that it turns about: its motion's `pivot`, or else its middle."""
+        pivot: Point | None = None
+        if self.motion:
+            pivot = self.slots[self.motion].get("pivot")
+        return pivot or self.shape.bounds.middle
 
     @cached_property
-    def blocks(self) -> bool:
+    def is_solid(self) -> bool:
         """Whether it stops a fighter from every side."""
         return "body" in self.slots and not self.slots["body"]["oneWay"]
 
     @property
     def vanishes(self) -> bool:
+        """Whether it is a body that is gone while it is on."""
         return "body" in self.slots and self.slots["body"]["vanishes"]
 
     @cached_property
     def changes(self) -> bool:
         """Whether it is made to move or to go away."""
-        return bool(self.motion) or self.vanishes or "break" in self.slots
-
-    @property
-    def makes_a_way(self) -> bool:
-        """Whether it is a way only while it has power, as a door, a bridge, a portal and an updraft are."""
-        slots = self.slots
-        lifts = "force" in slots and slots["force"]["pushY"] > 0
-        return lifts or self.vanishes or "teleport" in slots or (self.motion == "slide" and "body" in slots)
+        return self.motion is not None or self.vanishes or "break" in self.slots
 
     @property
     def cycles(self) -> bool:
         """Whether it turns on and off by itself, or after a wait, even with steady power."""
         cycle = self.slots.get("cycle")
-        return bool(cycle and (cycle["on"] or cycle["off"] or cycle["delay"] or "drop" in self.slots))
+        if not cycle:
+            return False
+        return bool(cycle["on"] or cycle["off"] or cycle["delay"] or "drop" in self.slots)
 
     @property
     def only_a_hazard(self) -> bool:
         """Whether nothing is left of it with hazards off. Acid, say, is left as harmless water."""
-        harms = "hazard" in self.slots or ("force" in self.slots and self.slots["force"]["hazard"])
-        return harms and "body" not in self.slots and "climb" not in self.slots
+        if "body" in self.slots or "climb" in self.slots:
+            return False
+        is_harmful_force = "force" in self.slots and self.slots["force"]["hazard"]
+        return "hazard" in self.slots or is_harmful_force
 
     @cached_property
-    def jacks(self) -> Mapping[str, PortBinding]:
-        """By the name of the block's port."""
-        ports = self.part.spec.ports
-        cues = named_ports(self.part) if "schedule" in self.slots else []
-        return {port.name: PortBinding("schedule", port.name, "out", port.signal) for port in cues} | {
-            port: PortBinding(bound.name, name, ports[port].direction, ports[port].signal)
-            for bound in self.part.behaviours
-            if bound.name in self.slots
-            for name, port in bound.ports.items()
-        }
+    def port_bindings(self) -> Mapping[str, PortBinding]:
+        """The signal behind each of the block's ports, by the port's name."""
+        bindings = {}
+        if "schedule" in self.slots:
+            for cue in named_ports(self.bound):
+                bindings[cue.name] = PortBinding("schedule", cue.name, "out", cue.signal)
+        for behaviour in self.bound.behaviours:
+            if behaviour.name not in self.slots:
+                continue
+            for signal_name, port_name in behaviour.ports.items():
+                port = self.bound.spec.ports[port_name]
+                bindings[port_name] = PortBinding(behaviour.name, signal_name, port.direction, port.signal)
+        return bindings
 
-    def at(self, pose: Pose) -> Shape:
-        return self.form.posed(pose, self.pivot)
+    def behaviour(self, name: str) -> BoundBehaviour:
+        """Return one of its behaviours as it was compiled, with its formulas. Raises KeyError if it has none such."""
+        behaviour = self.bound.behaviour(name)
+        if behaviour is None:
+            raise KeyError(name)
+        return behaviour
+
+    def shape_at(self, pose: Pose) -> Shape:
+        return self.shape.posed(pose, self.pivot)
 
     def port(self, behaviour: str, signal: str) -> str | None:
-        """The "block.port" that carries one of its signals, if the block exposes it."""
-        bound = self.part.behaviour(behaviour)
-        return f"{self.id}.{bound.ports[signal]}" if bound and signal in bound.ports else None
-
-    def param(self, behaviour: str, slot: str) -> str | None:
-        """The name by which an author sets a slot, unless it is constant."""
-        bound = self.part.behaviour(behaviour)
-        return bound.params.get(slot) if bound else None
-
-    def pointer(self, behaviour: str, slot: str) -> str:
-        """To the parameter behind a slot, or failing that to the block."""
-        name = self.param(behaviour, slot)
-        return self.part.path + (pointer("p", name) if name else "")
+        """Return the "block.port" that carries one of a behaviour's signals, if the block exposes it."""
+        bound = self.bound.behaviour(behaviour)
+        if bound is None or signal not in bound.ports:
+            return None
+        return f"{self.id}.{bound.ports[signal]}"

@@ -1,15 +1,15 @@
-"""A map's parts, stepped at 60 ticks a second.
+"""Steps a map's blocks and logic, at 60 ticks a second.
 
-In each tick the formulas are worked out, the parts move, the fighters act, and the logic makes one pass, whose
-results the parts see on the next tick.
+In each tick the formulas are worked out, the blocks move, the fighters act, and the logic makes one pass, whose
+results the blocks see on the next tick.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from packs.model.formula import Formula, formulas_in
 from packs.runtime.logic.interpreter import Logic
-from packs.runtime.maps.definition import OPENING_INPUTS, Layout
+from packs.runtime.maps.definition import OPENING_INPUTS, MapDefinition
 from packs.runtime.maps.mechanisms.base import Mechanism
 from packs.runtime.maps.mechanisms.timers import Schedule
 from packs.runtime.maps.running_block import RunningBlock
@@ -17,100 +17,141 @@ from packs.runtime.points import distance
 from packs.runtime.values import Env, evaluate
 
 
-class _LiveSlot:
+class _FormulaSlot:
     """A slot that holds a formula, which is worked out again only when what it reads has changed."""
 
     def __init__(self, slots: dict[str, Any], name: str, formula: Formula) -> None:
-        self.slots, self.name, self.formula = slots, name, formula
-        self.keys = [each.key for each in formula.inputs]
-        self.seen: list[int | None] | None = None
+        self._slots = slots
+        self._name = name
+        self._formula = formula
+        self._input_keys = [node.key for node in formula.inputs]
+        self._last_inputs: list[int | None] | None = None
 
     def refresh(self, env: Env) -> int:
-        now = [env.inputs.get(key) for key in self.keys]
-        if now != self.seen:
-            self.seen, self.slots[self.name] = now, evaluate(self.formula, env)
-        value: int = self.slots[self.name]
+        """Write the formula's present value into its slot, and return it."""
+        inputs = [env.inputs.get(key) for key in self._input_keys]
+        if inputs != self._last_inputs:
+            self._last_inputs = inputs
+            self._slots[self._name] = evaluate(self._formula, env)
+        value: int = self._slots[self._name]
         return value
 
 
+class _WiredPort(NamedTuple):
+    """A block's port that has a wire, with the mechanism and the signal behind it."""
+
+    port: str
+    mechanism: Mechanism
+    signal: str
+
+
 class World:
-    def __init__(self, layout: Layout, *, seed: int = 0, hazards: bool = True) -> None:
-        self.layout = layout
+    """A map while it runs, without its fighters."""
+
+    def __init__(self, definition: MapDefinition, *, seed: int = 0, hazards: bool = True) -> None:
+        self.definition = definition
         self.tick = 0
-        self.actors = tuple(
-            RunningBlock(fixture, layout, seed=seed, hazards=hazards) for fixture in layout.fixtures
+        self.blocks = tuple(
+            RunningBlock(static, definition, seed=seed, hazards=hazards) for static in definition.blocks
         )
-        self.by_id = {actor.id: actor for actor in self.actors}
-        self.running = [actor for actor in self.actors if actor.mechanisms]
+        self.by_id = {block.id: block for block in self.blocks}
+        # The blocks that have a mechanism. The others never change.
+        self.running = [block for block in self.blocks if block.mechanisms]
         # What formulas and the logic read. Whoever runs the fighters keeps "alive" and "score" true.
         self.inputs = dict(OPENING_INPUTS)
-        self.env = Env(inputs=self.inputs, formulas=layout.formulas)
-        self.logic = Logic(layout.content, seed)
-        self._sources = dict(self._jacks(self.logic.sources))
-        self._sinks = dict(self._jacks(self.logic.sinks))
-        self._schedules = [m for a in self.running for m in a.mechanisms.values() if isinstance(m, Schedule)]
-        self._live = list(self._live_slots()) if layout.formulas else []
-        self._values: list[int] = []
-        self._distances = {
-            each.key: (self.by_id[each.ids[0]], self.by_id[each.ids[1]])
-            for part in layout.content.blocks
-            for formula in formulas_in(part.p)
-            for each in formula.inputs
-            if each.name == "distance" and all(id in self.by_id and self.actor(id).form for id in each.ids)
-        }
+        self.env = Env(inputs=self.inputs, formulas=definition.formulas)
+        self.logic = Logic(definition.content, seed)
+
+        self._has_logic = bool(definition.content.document.wires or definition.content.nodes)
+        self._sources = list(self._wired_ports(self.logic.sources))
+        self._sinks = list(self._wired_ports(self.logic.sinks))
+        self._schedules = list(self._find_schedules())
+        self._distances = self._find_distances()
+        self._formula_slots = list(self._find_formula_slots())
+        self._formula_values: list[int] = []
+
         self._work_out_formulas()
         self.pass_signals()
-        for actor in self.running:
-            actor.start()
-
-    def actor(self, id: str) -> RunningBlock:
-        return self.by_id[id]
+        for block in self.running:
+            block.start()
 
     def step(self) -> None:
-        """One tick with no fighters."""
-        self.move_parts()
+        """Run one tick with no fighters."""
+        self.move_blocks()
         self.pass_signals()
 
-    def move_parts(self) -> None:
+    def move_blocks(self) -> None:
+        """Begin a tick: work out the formulas, and step every block."""
         self.tick += 1
         self._work_out_formulas()
-        for actor in self.running:
-            actor.step()
+        for block in self.running:
+            block.step()
 
     def pass_signals(self) -> None:
+        """End a tick: run the logic once, from the blocks' outputs to their inputs."""
         for schedule in self._schedules:
             if schedule.phase is not None:
                 self.inputs["phase"] = schedule.phase
-        if self.layout.content.document.wires or self.layout.content.nodes:
-            outputs = {port: source.outputs.get(name, 0) for port, (source, name) in self._sources.items()}
-            driven = self.logic.step(outputs, self.inputs)
-            for port, (sink, name) in self._sinks.items():
-                sink.inputs[name] = driven[port]
+        if not self._has_logic:
+            return
+        outputs = {}
+        for port, mechanism, signal in self._sources:
+            outputs[port] = mechanism.outputs.get(signal, 0)
+        driven = self.logic.step(outputs, self.inputs)
+        for port, mechanism, signal in self._sinks:
+            mechanism.inputs[signal] = driven[port]
 
     def state(self) -> list[int]:
-        state = [self.tick, self.inputs["phase"], *self._values, *self.logic.state()]
-        for actor in self.running:
-            state += actor.state()
+        """Return all that the world carries into the next tick, for the digest."""
+        state = [self.tick, self.inputs["phase"], *self._formula_values, *self.logic.state()]
+        for block in self.running:
+            state.extend(block.state())
         return state
 
     def _work_out_formulas(self) -> None:
         self.inputs["time"] = self.tick
         self.inputs.update(self.logic.formula_inputs())
-        for key, (one, other) in self._distances.items():
-            self.inputs[key] = distance(one.form.bounds.middle, other.form.bounds.middle)
-        self._values = [slot.refresh(self.env) for slot in self._live]
+        for key, (first, second) in self._distances.items():
+            self.inputs[key] = distance(first.shape.bounds.middle, second.shape.bounds.middle)
+        self._formula_values = [slot.refresh(self.env) for slot in self._formula_slots]
 
-    def _jacks(self, ports: tuple[str, ...]) -> Iterator[tuple[str, tuple[Mechanism, str]]]:
-        """The ports of blocks that only look have no mechanism behind them."""
+    def _wired_ports(self, ports: tuple[str, ...]) -> Iterator[_WiredPort]:
+        """Yield what is behind each "block.port". A block that only affects the look has nothing, and is skipped."""
         for port in ports:
-            id, _, name = port.rpartition(".")
-            actor = self.by_id.get(id)
-            if actor and (jack := actor.fixture.jacks.get(name)):
-                yield port, (actor.mechanisms[jack.behaviour], jack.name)
+            block_id, _, port_name = port.rpartition(".")
+            block = self.by_id.get(block_id)
+            if block is None:
+                continue
+            binding = block.static.port_bindings.get(port_name)
+            if binding is not None:
+                yield _WiredPort(port, block.mechanisms[binding.behaviour], binding.name)
 
-    def _live_slots(self) -> Iterator[_LiveSlot]:
-        for actor in self.actors:
-            for bound in actor.fixture.part.behaviours:
-                for name, value in bound.slots.items():
-                    if isinstance(value, Formula) and bound.name in actor.live:
-                        yield _LiveSlot(actor.live[bound.name], name, value)
+    def _find_schedules(self) -> Iterator[Schedule]:
+        for block in self.running:
+            mechanism = block.mechanisms.get("schedule")
+            if isinstance(mechanism, Schedule):
+                yield mechanism
+
+    def _find_distances(self) -> dict[str, tuple[RunningBlock, RunningBlock]]:
+        """Return the two blocks behind each `distance(A, B)` that a formula reads, if both have shapes."""
+        distances = {}
+        for bound in self.definition.content.blocks:
+            for formula in formulas_in(bound.p):
+                for node in formula.inputs:
+                    if node.name != "distance":
+                        continue
+                    first = self.by_id.get(node.ids[0])
+                    second = self.by_id.get(node.ids[1])
+                    if first and second and first.shape and second.shape:
+                        distances[node.key] = (first, second)
+        return distances
+
+    def _find_formula_slots(self) -> Iterator[_FormulaSlot]:
+        """Yield every slot that must follow a formula during the match."""
+        if not self.definition.formulas:
+            return
+        for block in self.blocks:
+            for behaviour, slots in block.slots.items():
+                for name, value in block.static.behaviour(behaviour).slots.items():
+                    if isinstance(value, Formula):
+                        yield _FormulaSlot(slots, name, value)

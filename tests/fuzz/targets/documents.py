@@ -9,6 +9,7 @@ from packs.gate.report import Report
 from packs.gate.run import run_gate
 from packs.model.content import Content
 from packs.packing.opening import open_pack
+from packs.playtest.map_values import block_readings
 from packs.playtest.match import Match
 from packs.preview.kinds import reel_of
 from packs.preview.output import still
@@ -55,8 +56,8 @@ def _play(content: Content) -> None:
     match = Match(content)
     match.run_to(_TICKS)
     json.dumps(match.metrics.to_json(), allow_nan=False)
-    for actor in match.world.actors:
-        actor.readings()
+    for actor in match.world.blocks:
+        block_readings(actor)
 
 
 def _preview(content: Content) -> None:

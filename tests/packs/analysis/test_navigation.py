@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import pytest
 
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.graph import navigate
 from packs.playtest.match import Match
-from packs.runtime.maps.definition import Layout
 from tests.support.maps import FLOOR, content, solid, spawns
 
 # Those that leave a way up from the floor.
@@ -26,12 +26,12 @@ def jumble(seed, count=14):
 
 
 def walls(layout):
-    return [fixture.form.bounds for fixture in layout.having("body") if fixture.blocks]
+    return [fixture.shape.bounds for fixture in layout.having("body") if fixture.is_solid]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_link_passes_through_a_solid_or_outruns_the_fighter(seed):
-    layout = Layout(jumble(seed))
+    layout = MapModel(jumble(seed))
     fighter, graph = layout.fighter, navigate(layout)
     assert graph.links
     for link in graph.links:
@@ -52,7 +52,7 @@ def explore(layout):
     It jumps nearly as high as the real one and runs slower, so the graph must reach all that it does.
     """
     fighter, frame, solids = layout.fighter, layout.frame, walls(layout)
-    tops = [fixture.form.bounds for fixture in layout.having("body")]
+    tops = [fixture.shape.bounds for fixture in layout.having("body")]
     stride, gravity = 250, fighter.gravity * 9 // 3600
     leap = int((2 * gravity * fighter.jump_height * 0.97) ** 0.5) + gravity // 2
 
@@ -80,7 +80,7 @@ def explore(layout):
 
 @pytest.mark.parametrize("seed", SEEDS[:4])
 def test_the_graph_reaches_all_that_a_search_of_every_move_does(seed):
-    layout = Layout(jumble(seed))
+    layout = MapModel(jumble(seed))
     reachable, stood = navigate(layout).reachable, explore(layout)
     assert len({y for _, y in stood}) > 1
     assert [(x, y) for x, y in stood if not any(s.y == y and s.x0 <= x <= s.x1 for s in reachable)] == []

@@ -3,7 +3,8 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 
-from packs.base.trig import HALF_TURN, QUARTER_TURN, TURN, atan2, cos, rotate, sin
+from packs.base.arctangent import atan2
+from packs.base.trig import HALF_TURN, QUARTER_TURN, TURN, cos, rotate, sin
 
 coordinates = st.integers(-(10**6), 10**6)
 

@@ -69,7 +69,7 @@ def match_of(spec, p, toggled):
 
 
 def picture(match):
-    return paint(MapScenes(match.world.layout.content, Options()).scene(match), (128, 72)).tobytes()
+    return paint(MapScenes(match.world.definition.content, Options()).scene(match), (128, 72)).tobytes()
 
 
 def differ(spec, base, changed, *, look, toggled):

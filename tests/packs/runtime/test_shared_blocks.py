@@ -1,5 +1,6 @@
 import pytest
 
+from packs.analysis.extreme_draws import EXTREME_DRAWS
 from packs.documents.compiler import shared_values
 from packs.documents.generate.examples import example_document
 from packs.engine.loading import builtin_profile
@@ -93,7 +94,7 @@ def test_a_running_map_follows_a_curve():
     curve = block("swell", "curve", keys=[{"at": "0s", "value": 0}, {"at": "1s", "value": 4}])
     match = Match(arena_content(curve, belt(formula("curve(swell) * 1m/s", "1m/s"))), bots=0)
     match.run_to(30)
-    assert match.world.actor("belt").slots("body")["belt"] == 2000
+    assert match.world.by_id["belt"].slots["body"]["belt"] == 2000
 
 
 def test_a_random_stream_draws_by_seed_and_again_every_so_often():
@@ -141,7 +142,7 @@ def test_variance_stays_within_its_share_and_applies_once():
     radii = {radius(as_played(content, seed=seed)) for seed in range(40)}
     assert len(radii) > 30
     assert 2700 <= min(radii) < 3000 < max(radii) <= 3300
-    assert radius(with_draws(with_draws(content, extreme="high"))) == 3300
+    assert radius(with_draws(with_draws(content, draw=EXTREME_DRAWS["high"]))) == 3300
 
 
 def test_variance_shades_a_colour_and_respects_bounds():
@@ -150,7 +151,10 @@ def test_variance_shades_a_colour_and_respects_bounds():
         for name in ("colour", "opacity")
     ]
     p = part(
-        with_draws(arena_content(light(colour="#c86400", opacity="90%"), *varied), extreme="high"), "lamp"
+        with_draws(
+            arena_content(light(colour="#c86400", opacity="90%"), *varied), draw=EXTREME_DRAWS["high"]
+        ),
+        "lamp",
     ).p
     assert (p["colour"], p["opacity"]) == ("#ff9600ff", 10_000)
 

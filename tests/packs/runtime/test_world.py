@@ -176,3 +176,9 @@ def test_a_reversed_belt_carries_the_other_way():
 
 def test_a_rotor_of_two_beams_is_a_cross():
     assert values(at("it.top", "0s"), block("it", "rotor", -2, 4, 2, 4.4, beams=2)) == ["6.2m"]
+
+
+@pytest.mark.parametrize("hold", ["4s", {"expr": "alive * 1s", "else": "1s"}])
+def test_a_button_that_starts_on_holds_for_what_its_formula_gives_as_the_match_opens(hold):
+    button = block("button", "switch", at=(0, 0), action="button", startsOn=True, hold=hold)
+    assert values(at("button.on", "1t", "240t", "241t"), button) == [True, True, False]

@@ -78,7 +78,7 @@ def test_verifying_finds_a_store_that_ignores_conditions(root, on_s3, monkeypatc
     def drop_condition(params, **_):
         params.pop(ignored, None)
 
-    for module in ("publisher", "publishing.verifying"):
+    for module in ("publishing.publisher", "publishing.verifying"):
         monkeypatch.setattr(f"registry.{module}.cdn_storage", lambda: on_s3)
     publish_pending()
     assert verify().findings == []

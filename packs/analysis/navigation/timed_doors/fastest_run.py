@@ -38,7 +38,7 @@ class FastestRun:
     def ticks(self, start: StaticBlock, goal: StaticBlock) -> int | None:
         """From the last touch of one part to the first of the other. None if there is no way."""
         order, seen = count(), set()
-        box = self._terrain.fighter.contact(goal.form.bounds)
+        box = self._terrain.fighter.contact(goal.shape.bounds)
         queue: list[tuple[int, int, _Runner | None]] = sorted(
             (runner.ticks, next(order), runner) for runner in self._leaving(start)
         )
@@ -50,7 +50,7 @@ class FastestRun:
                 continue
             seen.add(place)
             ways = self._ways_from(*place)
-            self._terrain.layout.budget.spend(20 + 10 * len(ways.links))
+            self._terrain.model.budget.spend(20 + 10 * len(ways.links))
             if goal in ways.touches:
                 there = self._run(runner, clamp(runner.x, box.x0, box.x1))
                 heappush(queue, (there.ticks, next(order), None))
@@ -60,8 +60,8 @@ class FastestRun:
 
     def _leaving(self, start: StaticBlock) -> Iterator[_Runner]:
         """From where a fighter stands in it, or failing that from where one jumps up to it."""
-        box = self._terrain.fighter.contact(start.form.bounds)
-        self._terrain.layout.budget.spend(len(self._ways))
+        box = self._terrain.fighter.contact(start.shape.bounds)
+        self._terrain.model.budget.spend(len(self._ways))
         near = [surface for surface, ways in self._ways.items() if start in ways.touches]
         below = [each for each in near if each.y <= box.y1]
         within = [each for each in below if box.y0 < each.y and each.x0 <= box.x1 and box.x0 <= each.x1]
@@ -72,7 +72,7 @@ class FastestRun:
                 yield self._run(_Runner(0, surface, clamp(x, box.x0, box.x1)), x)
 
     def _ways_from(self, surface: Surface, stretch: int) -> Ways:
-        if surface.x1 - surface.x0 <= _STRETCH or "teleport" in surface.fixture.slots:
+        if surface.x1 - surface.x0 <= _STRETCH or "teleport" in surface.block.slots:
             return self._ways[surface]
         if (surface, stretch) not in self._stretches:
             x0, x1 = max(stretch * _STRETCH, surface.x0), min((stretch + 1) * _STRETCH, surface.x1)
@@ -92,7 +92,7 @@ class FastestRun:
                 runner.ticks + max(link.ticks, run), link.target, link.end, max(link.ticks - run, 0)
             )
         there, ticks = self._run(runner, link.start), link.ticks
-        if link.move == "ride" and (path := link.source.fixture.slots.get("path")):
+        if link.move == "ride" and (path := link.source.block.slots.get("path")):
             ticks = distance(link.path[0][1:], link.path[-1][1:]) * TICKS_PER_SECOND // max(path["speed"], 1)
         return _Runner(there.ticks + ticks, link.target, link.end, there.ahead * (link.move == "walk"))
 
@@ -100,7 +100,7 @@ class FastestRun:
         """Belts and winds count as if they helped."""
         surface, terrain = runner.surface, self._terrain
         winds = terrain.forces.within(surface.box._replace(x0=min(runner.x, x), x1=max(runner.x, x)))
-        speed = terrain.fighter.run_speed + abs(surface.fixture.slots.get("body", {}).get("belt", 0))
-        speed += sum(abs(each.fixture.slots["force"]["pushX"]) for each in winds)
+        speed = terrain.fighter.run_speed + abs(surface.block.slots.get("body", {}).get("belt", 0))
+        speed += sum(abs(each.block.slots["force"]["pushX"]) for each in winds)
         ticks = abs(x - runner.x) * TICKS_PER_SECOND // speed
         return _Runner(runner.ticks + max(ticks - runner.ahead, 0), surface, x, max(runner.ahead - ticks, 0))

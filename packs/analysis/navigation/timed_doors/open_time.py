@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from packs.analysis.block_facts import makes_a_way
+from packs.analysis.map_model import MapModel
 from packs.analysis.signal_ranges import SignalRange
 from packs.runtime.logic.circuit import WiredNode, trace
-from packs.runtime.maps.definition import Layout
 from packs.runtime.maps.static_block import StaticBlock
 
 # Longer than any chain of timers, and than any run.
@@ -44,27 +45,25 @@ _FOR_EVER, _NEVER = OpenWindow(FOREVER), OpenWindow(-2 * FOREVER)
 class OpenWindows:
     """`run_from` gives the ticks from a sensor to the part in question, which decides between two leases."""
 
-    def __init__(self, layout: Layout, signals: Mapping[str, SignalRange]) -> None:
-        circuit = trace(layout.content)
-        self._budget, self._signals, self._sinks = layout.budget, signals, circuit.sinks
+    def __init__(self, model: MapModel, signals: Mapping[str, SignalRange]) -> None:
+        circuit = trace(model.content)
+        self._budget, self._signals, self._sinks = model.budget, signals, circuit.sinks
         self._nodes = {name: node for node in circuit.nodes for name in node.outputs}
-        self._fixtures = {fixture.id: fixture for fixture in layout.fixtures}
+        self._fixtures = {block.id: block for block in model.blocks}
         self._known: dict[str, OpenWindow] = {}
         self._run_from: Callable[[StaticBlock], int] = lambda _: 0
         self._depth = 0
 
-    def on_power(self, fixture: StaticBlock, run_from: Callable[[StaticBlock], int]) -> OpenWindow:
+    def on_power(self, block: StaticBlock, run_from: Callable[[StaticBlock], int]) -> OpenWindow:
         """Of a way's power, or of a hazard's time without it. Its `sensor` is None unless it always runs out."""
         self._known, self._run_from = {}, run_from
-        return (
-            self._power(fixture) if fixture.makes_a_way else _shortest(map(self._off, self._wires(fixture)))
-        )
+        return self._power(block) if makes_a_way(block) else _shortest(map(self._off, self._wires(block)))
 
-    def on_cue(self, fixture: StaticBlock) -> OpenWindow:
+    def on_cue(self, block: StaticBlock) -> OpenWindow:
         """How long a part has power at a time, if one cue or one event alone gives it. That is its `sensor`."""
-        wires = self._live(self._wires(fixture))
+        wires = self._live(self._wires(block))
         id, _, port = min(wires).rpartition(".") if len(wires) == 1 else ("", "", "")
-        if not (clock := self._fixtures.get(id)) or not (jack := clock.jacks.get(port)):
+        if not (clock := self._fixtures.get(id)) or not (jack := clock.port_bindings.get(port)):
             return _FOR_EVER
         slots = clock.slots[jack.behaviour]
         if jack.behaviour == "schedule" and not self._is_driven(clock):
@@ -74,16 +73,16 @@ class OpenWindows:
             return OpenWindow(slots["lasts"], 0, clock)
         return _FOR_EVER
 
-    def _is_driven(self, fixture: StaticBlock) -> bool:
-        return any(f"{fixture.id}.{port}" in self._sinks for port in fixture.jacks)
+    def _is_driven(self, block: StaticBlock) -> bool:
+        return any(f"{block.id}.{port}" in self._sinks for port in block.port_bindings)
 
-    def _wires(self, fixture: StaticBlock) -> tuple[str, ...]:
+    def _wires(self, block: StaticBlock) -> tuple[str, ...]:
         """The signals that its power follows. There are none if a pulse can change it over as well."""
-        wires, flips = (self._sinks.get(fixture.port("power", name) or "", ()) for name in ("on", "flip"))
+        wires, flips = (self._sinks.get(block.port("power", name) or "", ()) for name in ("on", "flip"))
         return () if self._live(flips) else wires
 
-    def _power(self, fixture: StaticBlock) -> OpenWindow:
-        return self._any(wires) if (wires := self._wires(fixture)) else _FOR_EVER
+    def _power(self, block: StaticBlock) -> OpenWindow:
+        return self._any(wires) if (wires := self._wires(block)) else _FOR_EVER
 
     def _off(self, name: str) -> OpenWindow:
         node = self._nodes.get(name)
@@ -114,19 +113,19 @@ class OpenWindows:
 
     def _of_part(self, name: str) -> OpenWindow:
         id, _, port = name.rpartition(".")
-        fixture = self._fixtures.get(id)
-        if not fixture or not (jack := fixture.jacks.get(port)):
+        block = self._fixtures.get(id)
+        if not block or not (jack := block.port_bindings.get(port)):
             return _FOR_EVER
-        slots = fixture.slots[jack.behaviour]
+        slots = block.slots[jack.behaviour]
         match jack.behaviour, jack.name:
             case "sensor", "on" | "ended" if slots["mode"] in ("presence", "button"):
-                return OpenWindow(slots["hold"], self._run_from(fixture), fixture, (id, "hold"))
+                return OpenWindow(slots["hold"], self._run_from(block), block, (id, "hold"))
             case "sensor", "began" | "ended":
-                return OpenWindow(0, self._run_from(fixture), fixture)
+                return OpenWindow(0, self._run_from(block), block)
             case "slide", "out":
-                return self._power(fixture)
+                return self._power(block)
             case "occasion", _ if slots["at"] is None and not slots["every"]:
-                trigger = self._any(self._sinks.get(fixture.port("occasion", "trigger") or "", ()))
+                trigger = self._any(self._sinks.get(block.port("occasion", "trigger") or "", ()))
                 return trigger.longer(slots["warn"] + slots["lasts"], id, "lasts")
             case _:
                 return _FOR_EVER

@@ -1,95 +1,142 @@
-"""Mechanisms that answer to fighters: things that break, feel, carry and supply."""
+"""Mechanisms that answer to fighters: ground that goes, portals, sensors and spawners."""
 
-from packs.base.rng import Stream
 from packs.runtime.maps.mechanisms.base import Mechanism, MechanismContext
 
 
 class Vanish(Mechanism):
+    """Takes a body away while its block is on."""
+
     def start(self) -> None:
-        self.status.present = not self.status.on
+        self.step()
 
     def step(self) -> None:
         self.status.present = not self.status.on
 
 
 class Break(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
+    """Breaks a block after blows, a footstep or a pulse, and brings it back if it respawns."""
+
+    def prepare(self, context: MechanismContext) -> None:
         self.broken = False
-        # `clock` counts from the first footstep while it is whole, and from the break while it is broken.
-        self.damage = self.clock = 0
+        self.damage = 0
+        # Counts from the first footstep while it is whole, and from the break while it is broken.
+        self.clock = 0
 
     def step(self) -> None:
-        slots, status, was_broken = self.slots, self.status, self.broken
+        was_broken = self.broken
         if self.broken:
-            self.clock += 1
-            self.broken = slots["respawn"] is None or self.clock < slots["respawn"]
+            self._wait_to_respawn()
         else:
-            self.damage += status.damage
-            self.clock += slots["after"] is not None and bool(self.clock or status.touches)
-            smashed = slots["health"] is not None and self.damage >= slots["health"]
-            crumbled = slots["after"] is not None and self.clock > slots["after"]
-            self.broken = smashed or crumbled or bool(self.inputs.get("break"))
+            self._take_wear()
         if self.broken != was_broken:
-            self.damage = self.clock = 0
-        status.present = status.present and not self.broken
-        status.warning = not self.broken and self.clock > 0
-        self.outputs.update(broken=self.broken, broke=self.broken > was_broken)
+            self.damage = 0
+            self.clock = 0
+
+        if self.broken:
+            self.status.present = False
+        self.status.warning = not self.broken and self.clock > 0
+        self.outputs["broken"] = self.broken
+        self.outputs["broke"] = self.broken and not was_broken
+
+    def _wait_to_respawn(self) -> None:
+        self.clock += 1
+        respawn = self.slots["respawn"]
+        self.broken = respawn is None or self.clock < respawn
+
+    def _take_wear(self) -> None:
+        """Count this tick's blows and footsteps, and break if they are enough."""
+        health = self.slots["health"]
+        crumbles_after = self.slots["after"]
+        self.damage += self.status.damage
+        if crumbles_after is not None and (self.clock > 0 or self.status.touches):
+            self.clock += 1
+        smashed = health is not None and self.damage >= health
+        crumbled = crumbles_after is not None and self.clock > crumbles_after
+        self.broken = smashed or crumbled or bool(self.inputs.get("break"))
 
     def state(self) -> tuple[int, ...]:
         return self.damage, self.clock
 
 
 class Teleport(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
-        self.cooling = 0
+    """Keeps a portal or zipline off for its cooldown after each use."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.cooldown_left = 0
 
     def step(self) -> None:
-        self.cooling = self.slots["cooldown"] if self.outputs.pop("used", 0) else max(self.cooling - 1, 0)
-        self.status.on = self.status.powered and not self.cooling
+        if self.outputs.pop("used", 0):
+            self.cooldown_left = self.slots["cooldown"]
+        elif self.cooldown_left > 0:
+            self.cooldown_left -= 1
+        self.status.on = self.status.powered and self.cooldown_left == 0
 
     def state(self) -> tuple[int, ...]:
-        return (self.cooling,)
+        return (self.cooldown_left,)
 
 
 class Sensor(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
+    """Runs a zone, plate or switch: turns on when fighters touch or press it."""
+
+    def prepare(self, context: MechanismContext) -> None:
         self.on = bool(self.slots["startsOn"])
-        self.holding = self.slots["hold"] if self.on else 0
-        self.outputs["on"] = self.status.on = self.on
+        self.hold_left = 0
+        if self.on:
+            self.hold_left = self.slots["hold"]
+        self.status.on = self.on
+        self.outputs["on"] = self.on
 
     def step(self) -> None:
-        slots, status, was_on = self.slots, self.status, self.on
-        count = len(status.touches)
-        if slots["mode"] == "toggle":
-            self.on ^= status.pressed
-        elif slots["mode"] == "once":
-            self.on |= status.pressed
+        was_on = self.on
+        mode = self.slots["mode"]
+        pressed = self.status.pressed
+        fighter_count = len(self.status.touches)
+        if mode == "toggle":
+            self.on = self.on != pressed
+        elif mode == "once":
+            self.on = self.on or pressed
+        elif mode == "button":
+            self._hold(worked=pressed)
         else:
-            worked = status.pressed if slots["mode"] == "button" else count >= slots["needs"]
-            self.on = worked or self.holding > 0
-            self.holding = slots["hold"] if worked else max(self.holding - 1, 0)
-        status.on = self.on
-        self.outputs.update(on=self.on, began=self.on > was_on, ended=self.on < was_on, count=count)
+            self._hold(worked=fighter_count >= self.slots["needs"])
+
+        self.status.on = self.on
+        self.outputs["on"] = self.on
+        self.outputs["began"] = self.on and not was_on
+        self.outputs["ended"] = was_on and not self.on
+        self.outputs["count"] = fighter_count
+
+    def _hold(self, *, worked: bool) -> None:
+        """Stay on while it is worked, and for its `hold` afterwards."""
+        self.on = worked or self.hold_left > 0
+        if worked:
+            self.hold_left = self.slots["hold"]
+        else:
+            self.hold_left = max(self.hold_left - 1, 0)
 
     def state(self) -> tuple[int, ...]:
-        return self.holding, self.outputs.get("count", 0)
+        return self.hold_left, self.outputs.get("count", 0)
 
 
 class Supply(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
-        self.stream = Stream.named(mount.seed, mount.layout.content.item, mount.fixture.id)
-        self.waiting = self.slots["first"]
+    """Runs a spawner: offers an item, and another some time after a fighter takes it."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.stream = context.random_stream()
+        self.wait_left = self.slots["first"]
         self.item = ""
 
     def step(self) -> None:
         taken = bool(self.item and self.status.touches)
         if taken:
-            self.item, self.waiting = "", self.slots["every"]
+            self.item = ""
+            self.wait_left = self.slots["every"]
         elif not self.item and self.status.on:
-            self.waiting -= 1
-            if self.waiting <= 0:
+            self.wait_left -= 1
+            if self.wait_left <= 0:
                 self.item = self.stream.choice(self.slots["items"])
-        self.outputs.update(ready=bool(self.item), taken=taken)
+        self.outputs["ready"] = bool(self.item)
+        self.outputs["taken"] = taken
 
     def state(self) -> tuple[int, ...]:
-        return self.waiting, int.from_bytes(self.item.encode())
+        return self.wait_left, int.from_bytes(self.item.encode())

@@ -1,17 +1,17 @@
-"""Mechanisms that move a part.
+"""Mechanisms that move a block.
 
-A speed is added once a tick to a count of sixtieths, so that no rounding builds up.
+A speed is per second. It is added once a tick to a count of sixtieths, so that no rounding builds up.
 """
 
 from collections.abc import Mapping
-from itertools import groupby, pairwise
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from packs.base.fixed import ONE, clamp, to_nearest
+from packs.base.fixed import ONE, clamp, floor_div, floor_mod, to_nearest
 from packs.base.trig import TURN, sin
 from packs.base.units import TICKS_PER_SECOND
-from packs.runtime.maps.definition import Layout
-from packs.runtime.maps.geometry import REST, Box, Pose, between
+from packs.runtime.maps.definition import MapDefinition
+from packs.runtime.maps.geometry import Pose, between
 from packs.runtime.maps.mechanisms.base import Mechanism, MechanismContext
 from packs.runtime.maps.static_block import StaticBlock
 from packs.runtime.points import Point, distance
@@ -21,93 +21,124 @@ _WHOLE = 1 << 32
 
 
 def waypoints(slots: Mapping[str, Any]) -> list[Point]:
-    """A path's offsets from its start, with no point twice in a row."""
-    return [point for point, _ in groupby([(0, 0), *(slots["path"] or ())])]
+    """Return a path's offsets from its start, with no point twice in a row."""
+    points = [(0, 0)]
+    for point in slots["path"] or ():
+        if point != points[-1]:
+            points.append(point)
+    return points
 
 
-def slid(fixture: StaticBlock) -> Pose:
-    """The far end of a slide."""
-    slots, bounds = fixture.slots["slide"], fixture.form.bounds
-    by = slots["by"] or ((0, 0) if slots["turn"] else (0, bounds.y1 - bounds.y0))
-    return Pose(by[0], by[1], slots["turn"])
+def slide_end(block: StaticBlock) -> Pose:
+    """Return a sliding block's pose at the far end. With no `by` and no `turn`, it moves up by its own height."""
+    slots = block.slots["slide"]
+    if slots["by"]:
+        return Pose(slots["by"][0], slots["by"][1], slots["turn"])
+    if slots["turn"]:
+        return Pose(angle=slots["turn"])
+    return Pose(dy=block.shape.bounds.height)
 
 
-def lift_of(fixture: StaticBlock, tall: int) -> int:
-    """How far an upright door at least so tall slides straight up. 0 for any other slide."""
-    far, bounds = slid(fixture), fixture.form.bounds
-    return far.dy if far.dy > 0 and not (far.dx or far.angle) and bounds.y1 - bounds.y0 >= tall else 0
-
-
-def fall_of(fixture: StaticBlock, layout: Layout) -> int:
-    """How far something dropped falls before it meets fixed, solid ground, or is out of the frame."""
-    bounds = fixture.form.bounds
-    x, out = bounds.middle[0], layout.frame.y0 - (bounds.y1 - bounds.y0)
-    tops = (
-        slab.top(x)
-        for body in layout.bodies.within(Box(x, min(out, bounds.y0), x, bounds.y0))
-        if body.blocks and not body.changes
-        for slab in body.form.slabs
-        if slab.x0 <= x <= slab.x1 and slab.top(x) <= bounds.y0
-    )
-    return max(bounds.y0 - max(tops, default=out), 0)
+def drop_distance(block: StaticBlock, definition: MapDefinition) -> int:
+    """Return how far a dropped block falls before it meets fixed, solid ground, or is out of the frame."""
+    bounds = block.shape.bounds
+    x = bounds.middle[0]
+    out_of_frame = definition.frame.y0 - bounds.height
+    tops_below = []
+    for solid in definition.fixed_solids:
+        solid_bounds = solid.shape.bounds
+        if not solid_bounds.x0 <= x <= solid_bounds.x1 or solid_bounds.y1 < min(out_of_frame, bounds.y0):
+            continue
+        for slab in solid.shape.slabs:
+            if slab.x0 <= x <= slab.x1 and slab.top(x) <= bounds.y0:
+                tops_below.append(slab.top(x))
+    landing = max(tops_below, default=out_of_frame)
+    return max(bounds.y0 - landing, 0)
 
 
 class Direction(Mechanism):
+    """Runs the block's path, spin or belt backwards while `reverse` is on."""
+
     def start(self) -> None:
         self.step()
 
     def step(self) -> None:
-        self.status.direction = -1 if self.inputs.get("reverse") else 1
+        if self.inputs.get("reverse"):
+            self.status.direction = -1
+        else:
+            self.status.direction = 1
+
+
+class _Leg(NamedTuple):
+    """One straight stretch of a path. Its length is in sixtieths of a millimetre."""
+
+    start: Point
+    end: Point
+    length: int
 
 
 class Path(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
-        points, repeat = waypoints(self.slots), self.slots["repeat"]
-        ways_back = {"back-and-forth": points[-2::-1], "loop": points[:1] if points[-1] != (0, 0) else []}
-        route = points + ways_back.get(repeat, [])
-        self.legs = [(a, b, distance(a, b) * TICKS_PER_SECOND) for a, b in pairwise(route)]
-        self.leg = self.travelled = self.waiting = 0
+    """Moves a block through its waypoints, with a pause at each."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        route = waypoints(self.slots)
+        if self.slots["repeat"] == "back-and-forth":
+            route += reversed(route[:-1])
+        elif self.slots["repeat"] == "loop" and route[-1] != route[0]:
+            route.append(route[0])
+        self.legs = [_Leg(a, b, distance(a, b) * TICKS_PER_SECOND) for a, b in pairwise(route)]
+        self.leg = 0
+        self.travelled = 0
+        self.pause_left = 0
 
     def step(self) -> None:
         self.outputs.clear()
         if not self.status.on or not self.legs:
             return
-        if self.waiting:
-            self.waiting -= 1
+        if self.pause_left:
+            self.pause_left -= 1
         elif self.status.direction < 0:
-            self._retreat()
+            self._go_backwards()
         elif self.leg < len(self.legs):
-            self._advance()
+            self._go_forwards()
 
-    def _advance(self) -> None:
-        if self._move_to(self.travelled + self.slots["speed"]):
-            self.leg, self.travelled = self.leg + 1, 0
-            if self.slots["repeat"] != "once":
-                self.leg %= len(self.legs)
+    def _go_forwards(self) -> None:
+        arrived = self._move_along_leg(self.slots["speed"])
+        if not arrived:
+            return
+        self.leg += 1
+        self.travelled = 0
+        if self.slots["repeat"] != "once":
+            self.leg %= len(self.legs)
 
-    def _retreat(self) -> None:
-        if not self.travelled:
-            if not self.leg and self.slots["repeat"] == "once":
+    def _go_backwards(self) -> None:
+        if self.travelled == 0:
+            if self.leg == 0 and self.slots["repeat"] == "once":
                 return
-            self.leg = (self.leg - 1) % len(self.legs)
-            self.travelled = self.legs[self.leg][2]
-        self._move_to(self.travelled - self.slots["speed"])
+            self.leg = floor_mod(self.leg - 1, len(self.legs))
+            self.travelled = self.legs[self.leg].length
+        self._move_along_leg(-self.slots["speed"])
 
-    def _move_to(self, travelled: int) -> bool:
-        """Whether that is an end of the leg."""
-        start, end, length = self.legs[self.leg]
-        self.travelled = clamp(travelled, 0, length)
-        self.status.pose = Pose(*between(start, end, self.travelled, length))
-        if arrived := self.travelled in (0, length):
-            self.outputs["arrived"], self.waiting = 1, self.slots["pause"]
-        return arrived
+    def _move_along_leg(self, by: int) -> bool:
+        """Move along the present leg, and return whether the block has come to an end of it."""
+        leg = self.legs[self.leg]
+        self.travelled = clamp(self.travelled + by, 0, leg.length)
+        dx, dy = between(leg.start, leg.end, self.travelled, leg.length)
+        self.status.pose = Pose(dx, dy)
+        if 0 < self.travelled < leg.length:
+            return False
+        self.outputs["arrived"] = 1
+        self.pause_left = self.slots["pause"]
+        return True
 
     def state(self) -> tuple[int, ...]:
-        return self.leg, self.travelled, self.waiting
+        return self.leg, self.travelled, self.pause_left
 
 
 class Spin(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
+    """Turns a block about its pivot."""
+
+    def prepare(self, context: MechanismContext) -> None:
         self.turned = self.slots["angle"] * TICKS_PER_SECOND
         self.status.pose = Pose(angle=self.slots["angle"])
 
@@ -121,8 +152,11 @@ class Spin(Mechanism):
 
 
 class Swing(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
-        self.swung = 0
+    """Swings a block to either side, as a pendulum."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        # How far it is through one period, out of `_WHOLE`.
+        self.progress = 0
         self._advance(self.slots["offset"])
 
     def step(self) -> None:
@@ -130,85 +164,123 @@ class Swing(Mechanism):
             self._advance(1)
 
     def _advance(self, ticks: int) -> None:
-        self.swung = (self.swung + ticks * _WHOLE // max(self.slots["period"], 1)) % _WHOLE
-        self.status.pose = Pose(angle=to_nearest(self.slots["arc"] * sin(self.swung * TURN // _WHOLE), ONE))
+        period = max(self.slots["period"], 1)
+        self.progress = floor_mod(self.progress + floor_div(ticks * _WHOLE, period), _WHOLE)
+        sine = sin(self.progress * TURN // _WHOLE)
+        self.status.pose = Pose(angle=to_nearest(self.slots["arc"] * sine, ONE))
 
     def state(self) -> tuple[int, ...]:
-        return (self.swung,)
+        return (self.progress,)
 
 
 class Tilt(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
-        self.middle = mount.fixture.pivot[0]
-        self.arm = max(mount.fixture.form.bounds.x1 - self.middle, 1)
-        self.leaning = 0
+    """Leans a seesaw toward the side on which fighters stand."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.middle = context.block.pivot[0]
+        self.arm = max(context.block.shape.bounds.x1 - self.middle, 1)
+        self.lean = 0
 
     def step(self) -> None:
-        limit, speed = self.slots["limit"] * TICKS_PER_SECOND, self.slots["speed"]
-        weight = sum(self.middle - x for x in self.status.touches)
-        goal = limit * clamp(weight, -self.arm, self.arm) // self.arm
-        if goal != self.leaning:
-            self.leaning += clamp(goal - self.leaning, -speed, speed)
-            self.status.pose = Pose(angle=to_nearest(self.leaning, TICKS_PER_SECOND))
+        leverage = 0
+        for x in self.status.touches:
+            leverage += self.middle - x
+        leverage = clamp(leverage, -self.arm, self.arm)
+        goal = floor_div(self.slots["limit"] * TICKS_PER_SECOND * leverage, self.arm)
+        if goal == self.lean:
+            return
+        speed = self.slots["speed"]
+        self.lean += clamp(goal - self.lean, -speed, speed)
+        self.status.pose = Pose(angle=to_nearest(self.lean, TICKS_PER_SECOND))
 
     def state(self) -> tuple[int, ...]:
-        return (self.leaning,)
+        return (self.lean,)
 
 
 class Slide(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
-        self.far = slid(mount.fixture)
+    """Slides a door or crusher to its far end while it is on, and back while it is off."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.end = slide_end(context.block)
 
     def start(self) -> None:
-        self._place(_WHOLE if self.status.on else 0)
+        if self.status.on:
+            self._place(_WHOLE)
+        else:
+            self._place(0)
 
     def step(self) -> None:
-        if self.status.on and self.way < _WHOLE:
-            self._place(self.way + _WHOLE // max(self.slots["time"], 1) + 1)
-        elif not self.status.on and self.way > 0:
-            self._place(self.way - _WHOLE // max(self.slots["back"] or self.slots["time"], 1) - 1)
+        if self.status.on and self.progress < _WHOLE:
+            self._place(self.progress + _progress_per_tick(self.slots["time"]))
+        elif not self.status.on and self.progress > 0:
+            self._place(self.progress - _progress_per_tick(self.slots["back"] or self.slots["time"]))
 
-    def _place(self, way: int) -> None:
-        self.way = clamp(way, 0, _WHOLE)
-        self.status.pose = Pose(*(to_nearest(whole * self.way, _WHOLE) for whole in self.far))
-        self.outputs.update(out=self.way == _WHOLE, home=self.way == 0)
+    def _place(self, progress: int) -> None:
+        """Put the block so far along its slide, out of `_WHOLE`."""
+        self.progress = clamp(progress, 0, _WHOLE)
+        self.status.pose = Pose(
+            dx=to_nearest(self.end.dx * self.progress, _WHOLE),
+            dy=to_nearest(self.end.dy * self.progress, _WHOLE),
+            angle=to_nearest(self.end.angle * self.progress, _WHOLE),
+        )
+        self.outputs["out"] = self.progress == _WHOLE
+        self.outputs["home"] = self.progress == 0
 
     def state(self) -> tuple[int, ...]:
-        return (self.way,)
+        return (self.progress,)
+
+
+def _progress_per_tick(ticks: int) -> int:
+    """Return the step that covers a whole slide in so many ticks. It errs upwards, so as never to take one more."""
+    return _WHOLE // max(ticks, 1) + 1
 
 
 class Rise(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
-        self.most = max(self.slots["to"] - mount.fixture.form.bounds.y1, 0) * TICKS_PER_SECOND
-        self.risen = self.waited = self.held = 0
+    """Raises the top of a level of water or lava after a wait, and lets it ebb if it has a `hold`."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.full = max(self.slots["to"] - context.block.shape.bounds.y1, 0) * TICKS_PER_SECOND
+        self.risen = 0
+        self.waited = 0
+        self.held = 0
+
+    def start(self) -> None:
+        self.status.on = True
 
     def step(self) -> None:
-        slots, status = self.slots, self.status
-        wait = max(slots["delay"], slots["warn"])
-        done = slots["hold"] is not None and self.held > slots["hold"]
-        if not status.powered or (done and not self.risen):
-            self.waited = self.held = 0
+        slots = self.slots
+        status = self.status
+        is_ebbing = slots["hold"] is not None and self.held > slots["hold"]
+        if not status.powered or (is_ebbing and self.risen == 0):
+            self.waited = 0
+            self.held = 0
         else:
             self.waited += 1
-        rising = self.waited > wait and not done
-        self.risen = clamp(self.risen + (slots["speed"] if rising else -slots["speed"]), 0, self.most)
-        self.held += rising and self.risen == self.most
+
+        wait = max(slots["delay"], slots["warn"])
+        if self.waited > wait and not is_ebbing:
+            self.risen = clamp(self.risen + slots["speed"], 0, self.full)
+            if self.risen == self.full:
+                self.held += 1
+        else:
+            self.risen = clamp(self.risen - slots["speed"], 0, self.full)
+
         status.pose = Pose(rise=self.risen // TICKS_PER_SECOND)
         # It is there, and harmful if it is lava, whether or not it is rising.
         status.on = True
         status.warning = wait - slots["warn"] < self.waited <= wait
-        self.outputs.update(full=self.risen == self.most, warning=status.warning)
-
-    def start(self) -> None:
-        self.status.on = True
+        self.outputs["full"] = self.risen == self.full
+        self.outputs["warning"] = status.warning
 
     def state(self) -> tuple[int, ...]:
         return self.risen, self.waited, self.held
 
 
 class Drop(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
-        self.most = fall_of(mount.fixture, mount.layout) * TICKS_PER_SECOND
+    """Drops a block each time it turns on. When it meets the ground it is spent."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.whole_fall = drop_distance(context.block, context.definition) * TICKS_PER_SECOND
         self.fallen = 0
 
     def start(self) -> None:
@@ -216,10 +288,14 @@ class Drop(Mechanism):
 
     def step(self) -> None:
         status = self.status
-        self.fallen = min(self.fallen + self.slots["speed"], self.most) if status.on else 0
-        self.outputs["landed"] = status.spent = status.on and self.fallen == self.most
-        status.pose = Pose(dy=-(self.fallen // TICKS_PER_SECOND)) if self.fallen else REST
+        if status.on:
+            self.fallen = min(self.fallen + self.slots["speed"], self.whole_fall)
+        else:
+            self.fallen = 0
+        status.spent = status.on and self.fallen == self.whole_fall
+        status.pose = Pose(dy=-floor_div(self.fallen, TICKS_PER_SECOND))
         status.present = status.on or status.warning
+        self.outputs["landed"] = status.spent
 
     def state(self) -> tuple[int, ...]:
         return (self.fallen,)

@@ -1,8 +1,7 @@
-"""Mechanisms that say when: power, cycles, timelines and events."""
+"""Mechanisms that say when a block is on: power, cycles, timelines and events."""
 
 from enum import IntEnum
 
-from packs.base.rng import Stream
 from packs.runtime.maps.mechanisms.base import Mechanism, MechanismContext
 
 
@@ -13,125 +12,172 @@ class _Stage(IntEnum):
 
 
 class Power(Mechanism):
-    """The last of a wire's change and a pulse wins, so that one part can have both."""
+    """Runs or stops a block.
 
-    def prepare(self, mount: MechanismContext) -> None:
-        self.wire: int | None = None
+    A block can have both a wire and pulses: whichever came last, a change of the wire or a pulse, wins.
+    """
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.last_wire: int | None = None
 
     def start(self) -> None:
-        self.wire = self.inputs.get("on")
-        self.status.powered = self.status.on = bool(
-            self.slots["startsOn"] if self.wire is None else self.wire
-        )
+        self.last_wire = self.inputs.get("on")
+        if self.last_wire is None:
+            self.status.powered = bool(self.slots["startsOn"])
+        else:
+            self.status.powered = bool(self.last_wire)
+        self.status.on = self.status.powered
 
     def step(self) -> None:
         status = self.status
-        if self.inputs:
-            if (wire := self.inputs.get("on")) != self.wire:
-                self.wire = wire
-                status.powered = status.powered if wire is None else bool(wire)
-            if self.inputs.get("flip"):
-                status.powered = not status.powered
+        wire = self.inputs.get("on")
+        if wire is not None and wire != self.last_wire:
+            status.powered = bool(wire)
+        self.last_wire = wire
+        if self.inputs.get("flip"):
+            status.powered = not status.powered
         status.on = status.powered
 
 
 class Cycle(Mechanism):
-    """The warning is a stage of its own, so that no formula or wire can cut it short."""
+    """Takes a powered block through rest, warning and on, over and over.
 
-    def prepare(self, mount: MechanismContext) -> None:
-        self.steady = not mount.fixture.cycles
+    The warning is a stage of its own, so that no formula or wire can cut it short.
+    """
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.is_steady = not context.block.cycles
 
     def start(self) -> None:
         self._reset()
-        if self.status.powered and self.steady:
+        if self.status.powered and self.is_steady:
             self.stage = _Stage.ON
-        self._settle()
+        self._move_through_stages()
 
     def step(self) -> None:
         if self.status.powered:
             self.elapsed += 1
         else:
             self._reset()
-        self._settle()
+        self._move_through_stages()
 
     def _reset(self) -> None:
-        # One short of zero while it has no power, so that a stage lasts as long after a pause as at the start.
-        self.stage, self.elapsed, self.delay = _Stage.REST, self.status.powered - 1, self.slots["delay"]
+        self._enter(_Stage.REST)
+        self.delay = self.slots["delay"]
+        if not self.status.powered:
+            # One short of zero, so that a stage lasts as long after a pause as at the start.
+            self.elapsed = -1
 
-    def _settle(self) -> None:
-        slots, status = self.slots, self.status
-        if self.stage == _Stage.ON and (status.spent or (slots["on"] and self.elapsed >= slots["on"])):
-            self.stage, self.elapsed = _Stage.REST, 0
+    def _enter(self, stage: _Stage) -> None:
+        self.stage = stage
+        self.elapsed = 0
+
+    def _move_through_stages(self) -> None:
+        """Leave every stage whose time is up, and show the stage that is reached."""
+        slots = self.slots
+        status = self.status
+        if self.stage == _Stage.ON:
+            time_is_up = slots["on"] and self.elapsed >= slots["on"]
+            if status.spent or time_is_up:
+                self._enter(_Stage.REST)
         if self.stage == _Stage.REST and self.elapsed >= self.delay + max(slots["off"] - slots["warn"], 0):
-            self.stage, self.elapsed, self.delay = _Stage.WARN, 0, 0
+            self._enter(_Stage.WARN)
+            self.delay = 0
         if self.stage == _Stage.WARN and self.elapsed >= slots["warn"]:
-            self.stage, self.elapsed = _Stage.ON, 0
+            self._enter(_Stage.ON)
+
         status.spent = False
-        self.outputs["active"] = status.on = self.stage == _Stage.ON
-        self.outputs["warning"] = status.warning = self.stage == _Stage.WARN
+        status.on = self.stage == _Stage.ON
+        status.warning = self.stage == _Stage.WARN
+        self.outputs["active"] = status.on
+        self.outputs["warning"] = status.warning
 
     def state(self) -> tuple[int, ...]:
         return int(self.stage), self.elapsed
 
 
 class Schedule(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
+    """Runs a timeline: fires each cue as its clock passes it."""
+
+    def prepare(self, context: MechanismContext) -> None:
         self.clock = 0
+        # The match's new phase, on the tick at which a cue sets one.
         self.phase: int | None = None
 
     def start(self) -> None:
-        self._fire()
+        self._fire_cues()
 
     def step(self) -> None:
         if self.inputs.get("restart"):
             self.clock = 0
         elif self.status.on:
-            self.clock = 0 if self.clock + 1 == self.slots["repeat"] else self.clock + 1
-        self._fire()
+            self.clock += 1
+            if self.clock == self.slots["repeat"]:
+                self.clock = 0
+        self._fire_cues()
 
-    def _fire(self) -> None:
+    def _fire_cues(self) -> None:
         self.outputs.clear()
         self.phase = None
         for cue in self.slots["cues"]:
-            since = self.clock - cue["at"]
-            if since == 0 and self.status.on:
+            since_cue = self.clock - cue["at"]
+            if since_cue == 0 and self.status.on:
                 self.outputs[cue["name"]] = 1
-                self.phase = self.phase if cue.get("phase") is None else cue["phase"]
-            elif 0 < since < (cue.get("for") or 0):
+                if cue.get("phase") is not None:
+                    self.phase = cue["phase"]
+            elif 0 < since_cue < (cue.get("for") or 0):
                 self.outputs[cue["name"]] = 1
 
     def state(self) -> tuple[int, ...]:
-        return self.clock, *map(int.from_bytes, map(str.encode, self.outputs))
+        state = [self.clock]
+        for cue_name in self.outputs:
+            state.append(int.from_bytes(cue_name.encode()))
+        return tuple(state)
 
 
 class Occasion(Mechanism):
-    def prepare(self, mount: MechanismContext) -> None:
-        self.stream = Stream.named(mount.seed, mount.layout.content.item, mount.fixture.id)
-        self.stage, self.elapsed = _Stage.REST, 0
-        # Ticks until it next comes round.
-        self.due: int | None = self.slots["every"] if self.slots["at"] is None else self.slots["at"]
-        self._settle()
+    """Runs an event: at its time or on a pulse, and by chance, it warns and then lasts a while."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.stream = context.random_stream()
+        self._enter(_Stage.REST)
+        self.ticks_until_due: int | None = self.slots["at"]
+        if self.ticks_until_due is None:
+            self.ticks_until_due = self.slots["every"]
+        self._move_through_stages()
 
     def step(self) -> None:
         self.elapsed += 1
-        if self.due is not None:
-            self.due -= 1
-        self._settle()
+        if self.ticks_until_due is not None:
+            self.ticks_until_due -= 1
+        self._move_through_stages()
 
-    def _settle(self) -> None:
-        slots, was_on = self.slots, self.stage == _Stage.ON
-        comes = self.due == 0 or self.inputs.get("trigger")
-        if self.due == 0:
-            self.due = slots["every"]
+    def _enter(self, stage: _Stage) -> None:
+        self.stage = stage
+        self.elapsed = 0
+
+    def _move_through_stages(self) -> None:
+        """Leave every stage whose time is up, and show the stage that is reached."""
+        slots = self.slots
+        was_on = self.stage == _Stage.ON
+        is_due = self.ticks_until_due == 0
+        if is_due:
+            self.ticks_until_due = slots["every"]
         if self.stage == _Stage.ON and self.elapsed >= slots["lasts"]:
             self.stage = _Stage.REST
-        if self.stage == _Stage.REST and comes and self.stream.chance(slots["chance"]):
-            self.stage, self.elapsed = _Stage.WARN, 0
+        may_begin = self.stage == _Stage.REST and (is_due or self.inputs.get("trigger"))
+        if may_begin and self.stream.chance(slots["chance"]):
+            self._enter(_Stage.WARN)
         if self.stage == _Stage.WARN and self.elapsed >= slots["warn"]:
-            self.stage, self.elapsed = _Stage.ON, 0
-        self.status.on = on = self.stage == _Stage.ON
+            self._enter(_Stage.ON)
+
+        is_on = self.stage == _Stage.ON
+        self.status.on = is_on
         self.status.warning = self.stage == _Stage.WARN
-        self.outputs.update(active=on, warning=self.status.warning, started=on > was_on, ended=on < was_on)
+        self.outputs["active"] = is_on
+        self.outputs["warning"] = self.status.warning
+        self.outputs["started"] = is_on and not was_on
+        self.outputs["ended"] = was_on and not is_on
 
     def state(self) -> tuple[int, ...]:
-        return int(self.stage), self.elapsed, self.due or 0
+        return int(self.stage), self.elapsed, self.ticks_until_due or 0

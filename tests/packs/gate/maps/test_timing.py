@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.graph import navigate
 from packs.analysis.navigation.timed_doors.fastest_run import FastestRun
-from packs.runtime.maps.definition import Layout
 from tests.support.maps import (
     BOTH_ENDS,
     FLOOR,
@@ -213,7 +213,7 @@ def test_a_race_leaves_a_long_ledge_by_its_nearer_end():
     def ticks(side):
         deck = solid("deck", -7, 2.6, 7, 3)
         goal = block("goal", "switch", at=(9.5 * side, 0))
-        layout = Layout(content(FLOOR, deck, BOTH_ENDS, plate(x=6 * side, y=3), goal))
+        layout = MapModel(content(FLOOR, deck, BOTH_ENDS, plate(x=6 * side, y=3), goal))
         graph = navigate(layout)
         return FastestRun(graph.linker, graph.ways).ticks(*layout.having("sensor"))
 
