@@ -1,1 +1,1 @@
-"""What every other layer stands on: findings, units, fixed point and the JSON reader."""
+"""The lowest layer, which all the others use: findings, units, fixed-point numbers and the JSON reader."""

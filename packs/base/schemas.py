@@ -1,6 +1,9 @@
-"""JSON Schema's verdict on a value, as findings. Importing jsonschema is slow, so documents never come here."""
+"""Checks a value against a JSON Schema, and reports the errors as findings.
 
-from collections.abc import Iterator, Mapping
+Importing jsonschema is slow, so the validation of documents does not use this module.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -10,7 +13,7 @@ from packs.base.findings import Finding, pointer
 from packs.base.hints import choose, listed, meant, quoted
 from packs.base.jsonc.reader import MAX_FINDINGS
 
-# JSON Schema counts 2.0 as an integer, and the code that reads a checked value does not.
+# JSON Schema counts 2.0 as an integer. The code that reads a checked value does not, so this validator does not.
 _Validator = validators.extend(  # type: ignore[no-untyped-call]
     Draft202012Validator,
     type_checker=Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int),
@@ -18,49 +21,78 @@ _Validator = validators.extend(  # type: ignore[no-untyped-call]
 
 
 def schema_findings(value: Any, schema: Mapping[str, Any], *, rule: str, at: str = "") -> list[Finding]:
-    """`at` is the path of the value in its file."""
-    errors = islice(_Validator(schema).iter_errors(value), MAX_FINDINGS)
-    return list(dict.fromkeys(finding for error in errors for finding in _explain(error, rule, at)))
+    """Return a finding for each way in which `value` breaks the schema, without duplicates.
+
+    `rule` is used for errors that have no rule of their own. `at` is the path of the value in its file.
+    """
+    errors = _Validator(schema).iter_errors(value)
+    findings: list[Finding] = []
+    for error in islice(errors, MAX_FINDINGS):
+        path = at + pointer(*error.absolute_path)
+        findings += _findings_for_error(error, rule, path)
+    return list(dict.fromkeys(findings))
 
 
-def _explain(error: ValidationError, rule: str, at: str) -> Iterator[Finding]:
-    path = at + pointer(*error.absolute_path)
+def _findings_for_error(error: ValidationError, rule: str, path: str) -> Iterator[Finding]:
+    """Translate one of jsonschema's errors into findings with hints."""
     value: Any = error.instance
-    wanted: Any = error.validator_value
+    expected: Any = error.validator_value
     schema: Any = error.schema
-    known = schema.get("properties", {})
+    properties = schema.get("properties", {})
+    found = quoted(value)
+
     match error.validator:
         case "additionalProperties":
-            for key in (key for key in value if key not in known):
-                guess = meant(key, known.keys() - value.keys())
-                hint = f'Rename it to "{guess}".' if guess else "Delete it."
-                found = f"Unknown key {quoted(key)}"
-                yield Finding(
-                    rule="unknown-key",
-                    path=path + pointer(key),
-                    found=found,
-                    allowed=listed(known),
-                    hint=hint,
-                )
+            yield from _find_unknown_keys(value, properties, path)
         case "required":
-            misspelt = {meant(key, wanted) for key in value if known and key not in known}
-            for key in (key for key in wanted if key not in value and key not in misspelt):
-                yield Finding(
-                    rule="missing-key", path=path + pointer(key), found=f'"{key}" is missing', hint="Add it."
-                )
+            yield from _find_missing_keys(value, expected, properties, path)
         case "enum":
-            hint = choose(str(value), wanted)
-            yield Finding(
-                rule="unknown-value", path=path, found=quoted(value), allowed=listed(wanted), hint=hint
-            )
+            hint = choose(str(value), expected)
+            yield Finding(rule="unknown-value", path=path, found=found, allowed=listed(expected), hint=hint)
         case "type":
-            allowed = wanted if isinstance(wanted, str) else " or ".join(wanted)
+            if isinstance(expected, str):
+                expected = [expected]
+            allowed = " or ".join(expected)
             hint = f"Write a JSON {allowed}."
-            yield Finding(rule="wrong-type", path=path, found=quoted(value), allowed=allowed, hint=hint)
+            yield Finding(rule="wrong-type", path=path, found=found, allowed=allowed, hint=hint)
         case "const":
-            yield Finding(rule=rule, path=path, found=quoted(value), hint=f"Write {quoted(wanted)}.")
+            yield Finding(rule=rule, path=path, found=found, hint=f"Write {quoted(expected)}.")
         case _:
-            allowed = f"{error.validator}: {wanted}"
-            yield Finding(
-                rule=rule, path=path, found=quoted(value), allowed=allowed, hint=f"Make it fit {allowed}."
-            )
+            allowed = f"{error.validator}: {expected}"
+            yield Finding(rule=rule, path=path, found=found, allowed=allowed, hint=f"Make it fit {allowed}.")
+
+
+def _find_unknown_keys(
+    value: Mapping[str, Any], properties: Mapping[str, Any], path: str
+) -> Iterator[Finding]:
+    """Report each key of an object that its schema does not list."""
+    unused_keys = properties.keys() - value.keys()
+    for key in value:
+        if key in properties:
+            continue
+        hint = "Delete it."
+        guess = meant(key, unused_keys)
+        if guess:
+            hint = f'Rename it to "{guess}".'
+        yield Finding(
+            rule="unknown-key",
+            path=path + pointer(key),
+            found=f"Unknown key {quoted(key)}",
+            allowed=listed(properties),
+            hint=hint,
+        )
+
+
+def _find_missing_keys(
+    value: Mapping[str, Any], required: Sequence[str], properties: Mapping[str, Any], path: str
+) -> Iterator[Finding]:
+    """Report each required key that an object lacks. A misspelt key is left to be reported as unknown."""
+    misspelt = set()
+    for key in value:
+        if properties and key not in properties:
+            misspelt.add(meant(key, required))
+
+    for key in required:
+        if key not in value and key not in misspelt:
+            found = f'"{key}" is missing'
+            yield Finding(rule="missing-key", path=path + pointer(key), found=found, hint="Add it.")

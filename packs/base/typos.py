@@ -1,66 +1,96 @@
-"""Tells a slip of the fingers from another word. Agents do as a hint says, so a guess must be a sure one."""
+"""Corrects typos in names. Agents do what a hint says, so a correction is given only when it is unambiguous."""
 
 import re
 from collections.abc import Iterable
 
-_QUALIFIER = re.compile(r"[.:/]")
-_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-# One letter for another turns a word this short into a different word: clap, slap, flap.
-_SHORT = 4
-# A word this long is still known after two slips.
-_LONG = 8
+from rapidfuzz.distance import OSA
+
+# These split a name such as `map.door` or `builtin:hat` into segments.
+_SEPARATOR = re.compile(r"[.:/]")
+_KEYBOARD_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+# A name is not even compared with a word whose length differs by more than this.
+_MAX_LENGTH_DIFFERENCE = 8
+# In a word this short, the only likely typos are a doubled letter and two swapped letters.
+_TINY_WORD = 2
+# In a word this short, one changed letter often makes a different word: clap, slap, flap.
+_SHORT_WORD = 4
+# A word this long can still be recognised with two typos in it.
+_LONG_WORD = 8
 
 
-def misspelt(word: str, names: Iterable[str]) -> str | None:
-    """The one name that is the fewest slips from the word. None if there is none, or a tie."""
-    slips = {name: count for name in names if (count := _slips(word.casefold(), name.casefold())) is not None}
-    fewest = min(slips.values(), default=0)
-    best = [name for name, count in slips.items() if count == fewest]
-    return best[0] if len(best) == 1 else None
+def correct_typo(word: str, names: Iterable[str]) -> str | None:
+    """Return the name that is the fewest typos away from `word`. Return None if none is close, or for a tie."""
+    typos_by_name = {}
+    for name in names:
+        typos = _count_typos(word.casefold(), name.casefold())
+        if typos is not None:
+            typos_by_name[name] = typos
 
-
-def _slips(word: str, name: str) -> int | None:
-    """Each part of `map.door` or `builtin:hat` is judged alone, so that a shared start makes no likeness."""
-    if abs(len(word) - len(name)) > _LONG:
+    fewest = min(typos_by_name.values(), default=0)
+    closest = [name for name, typos in typos_by_name.items() if typos == fewest]
+    if len(closest) != 1:
         return None
-    if _letters(word) == _letters(name) != "":
+    return closest[0]
+
+
+def _count_typos(word: str, name: str) -> int | None:
+    """Return how many typos turn `name` into `word`, or None if they are different words.
+
+    Each segment is compared alone, so that a shared prefix such as `map.` does not make two names look alike.
+    """
+    if abs(len(word) - len(name)) > _MAX_LENGTH_DIFFERENCE:
+        return None
+    letters = _letters_and_digits(word)
+    if letters and letters == _letters_and_digits(name):
         return 0
-    ours, theirs = _QUALIFIER.split(word), _QUALIFIER.split(name)
-    if len(ours) != len(theirs):
+
+    word_segments = _SEPARATOR.split(word)
+    name_segments = _SEPARATOR.split(name)
+    if len(word_segments) != len(name_segments):
         return None
-    counts = [_slips_in_part(*pair) for pair in zip(ours, theirs, strict=True)]
-    return None if None in counts else sum(filter(None, counts))
+    total = 0
+    for word_segment, name_segment in zip(word_segments, name_segments, strict=True):
+        typos = _count_typos_in_segment(word_segment, name_segment)
+        if typos is None:
+            return None
+        total += typos
+    return total
 
 
-def _letters(text: str) -> str:
+def _letters_and_digits(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _slips_in_part(word: str, name: str) -> int | None:
+def _count_typos_in_segment(word: str, name: str) -> int | None:
+    """Return how many typos separate two segments, or None if that is too many for their length.
+
+    A typo adds, drops or changes a letter, or swaps two neighbouring letters.
+    """
     if word == name:
         return 0
-    longest = max(len(word), len(name))
-    if len(word) == len(name) <= _SHORT:
-        changed = [(a, b) for a, b in zip(word, name, strict=True) if a != b]
-        if len(changed) == 1:
-            return 1 if longest > 2 and _side_by_side(*changed[0]) else None
-    elif longest <= 2:
-        return 1 if word == 2 * name else None
-    most = 2 if longest >= _LONG else 1
-    return next((count for count in range(1, most + 1) if _within(word, name, count)), None)
+    length = max(len(word), len(name))
+
+    if len(word) == len(name) and length <= _SHORT_WORD:
+        changes = [(typed, wanted) for typed, wanted in zip(word, name, strict=True) if typed != wanted]
+        if len(changes) == 1:
+            typed, wanted = changes[0]
+            if length > _TINY_WORD and _are_neighbouring_keys(typed, wanted):
+                return 1
+            return None
+    elif length <= _TINY_WORD:
+        is_doubled_letter = word == name + name
+        if is_doubled_letter:
+            return 1
+        return None
+
+    max_typos = 1
+    if length >= _LONG_WORD:
+        max_typos = 2
+    typos = OSA.distance(word, name, score_cutoff=max_typos)
+    if typos > max_typos:
+        return None
+    return typos
 
 
-def _side_by_side(one: str, other: str) -> bool:
-    return any(one + other in row or other + one in row for row in _KEYBOARD)
-
-
-def _within(word: str, name: str, slips: int) -> bool:
-    """A slip adds, drops or changes a letter, or swaps two neighbours."""
-    same = next((n for n, (a, b) in enumerate(zip(word, name, strict=False)) if a != b), None)
-    if same is None:
-        return abs(len(word) - len(name)) <= slips
-    word, name = word[same:], name[same:]
-    rests = [(word[1:], name), (word, name[1:]), (word[1:], name[1:])]
-    if word[:2] == name[1::-1]:
-        rests.append((word[2:], name[2:]))
-    return slips > 0 and any(_within(*rest, slips - 1) for rest in rests)
+def _are_neighbouring_keys(first: str, second: str) -> bool:
+    return any(first + second in row or second + first in row for row in _KEYBOARD_ROWS)

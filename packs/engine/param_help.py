@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from packs.base.hints import listed
-from packs.base.units import describe_unit, example, parse_quantity
+from packs.base.units import describe_unit, example_json, parse_quantity
 from packs.engine.specs import Param
 
 
@@ -71,7 +71,7 @@ def sample_json(param: Param) -> str:
 
 def _sample_number(param: Param) -> Any:
     """An everyday value, or the bound that is nearest to it."""
-    usual = json.loads(example(param.unit)) if param.unit else 1
+    usual = json.loads(example_json(param.unit)) if param.unit else 1
 
     def size(value: Any) -> int:
         return parse_quantity(str(value), param.unit) if param.unit else int(value)

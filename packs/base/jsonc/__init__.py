@@ -1,1 +1,1 @@
-"""JSON with comments: reading it with positions, and editing it without loss."""
+"""Reads and edits JSON with comments. Reading keeps positions, and editing keeps comments and spacing."""
