@@ -1,1 +1,1 @@
-"""The registry: takes packs in, holds the release rules, and derives the CDN from its database."""
+"""The registry: it receives packs, applies the release rules, and derives the CDN from its database."""

@@ -1,4 +1,4 @@
-"""The audit log. A rule records its event in the transaction that makes its change."""
+"""Writes the audit log. Each rule records its event in the same transaction that makes its change."""
 
 import logging
 from typing import Any
@@ -22,6 +22,10 @@ def record(
     release: int | None = None,
     **details: Any,
 ) -> Event:
+    """Add an event to the audit log and return it. It also goes to the process's log after the commit.
+
+    `summary` is shown after the actor's name, so it starts with a verb: "revoked the token ph_3kQx…".
+    """
     event = Event.objects.create(
         actor=principal.name,
         via=principal.via,
@@ -36,3 +40,10 @@ def record(
     fields = {"event": event.id, "action": action, "actor": principal.name, "item": item, "pack": pack}
     transaction.on_commit(lambda: logger.info("%s", event, extra={"fields": fields}))
     return event
+
+
+def with_reason(summary: str, reason: str) -> str:
+    """Return the summary, followed by a colon and the reason if one was given."""
+    if not reason:
+        return summary
+    return f"{summary}: {reason}"

@@ -1,4 +1,7 @@
-"""How the registry calls AWS and stores like it: briefly, since the publisher's timer tries again anyway."""
+"""Client settings for AWS and for storage services with the same API.
+
+Timeouts are short and retries are few, because the publisher's timer tries again anyway.
+"""
 
 from botocore.config import Config
 

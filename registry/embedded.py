@@ -1,4 +1,7 @@
-"""Setting up the embedded registry's data folder. Each step is skipped once done, so any may be cut off."""
+"""Sets up the data folder of the embedded registry.
+
+Each step is skipped if it has been done already, so it is safe to interrupt the set-up and run it again.
+"""
 
 import json
 import secrets
@@ -23,8 +26,10 @@ FIRST_RUN = "first-run.json"
 
 
 def prepare() -> None:
-    if not (secret := settings.PACKHOUSE_DATA / "secret").exists():
-        write_atomically(secret, settings.SECRET_KEY.encode(), mode=0o600)
+    """Create whatever is missing: the secret key, the database, the first root and the first accounts."""
+    secret_file = settings.PACKHOUSE_DATA / "secret"
+    if not secret_file.exists():
+        write_atomically(secret_file, settings.SECRET_KEY.encode(), mode=0o600)
     call_command("migrate", verbosity=0)
     if not Root.objects.exists():
         make_first_root()
@@ -32,25 +37,46 @@ def prepare() -> None:
 
 
 def make_first_root() -> None:
-    """The root key stays beside the others, which is one reason why this registry is not for production."""
-    files = {role: Path(settings.PACKHOUSE_KEYS) / f"{role}.pem" for role in ROLES}
-    keys = {role: open_key(file) if file.exists() else make_key(file) for role, file in files.items()}
-    draft = first_root({role: [key.public_key] for role, key in keys.items()}, threshold=1)
+    """Make a key for each role that has none, then sign and install the first root.
+
+    The root key stays in the same folder as the other keys. That is one reason why the embedded registry is
+    not for production.
+    """
+    keys = {}
+    public_keys = {}
+    for role in ROLES:
+        key_file = Path(settings.PACKHOUSE_KEYS) / f"{role}.pem"
+        if key_file.exists():
+            keys[role] = open_key(key_file)
+        else:
+            keys[role] = make_key(key_file)
+        public_keys[role] = [keys[role].public_key]
+    draft = first_root(public_keys, threshold=1)
     install_root(OPERATOR, draft.sign(keys["root"]))
 
 
 @transaction.atomic
 def _write_first_run(file: Path) -> None:
-    """The file is written before the accounts commit, so there is never a password that nobody knows."""
+    """Write the first credentials and the registry's addresses to `file`, creating the accounts if needed.
+
+    The file is written before the accounts are committed, so there is never a password that nobody knows.
+    """
     if not Person.objects.exists():
-        password = secrets.token_urlsafe(18)
-        person = add_person(OPERATOR, "admin", password, approver=True, admin=True)
-        _, token = issue_token(OPERATOR, add_author(OPERATOR, "agent", prefixes=["*"]), days=MAX_DAYS)
-        access = {"username": person.username, "password": password, "token": token}
+        access = _create_first_accounts()
     elif file.exists():
         access = json.loads(file.read_bytes())
     else:
         return
     # The port may differ from the last run's.
-    access |= {"registry": settings.PACKHOUSE_URL, "cdn": settings.PACKHOUSE_CDN_URL}
+    access["registry"] = settings.PACKHOUSE_URL
+    access["cdn"] = settings.PACKHOUSE_CDN_URL
     write_atomically(file, json.dumps(access, indent=2).encode() + b"\n", mode=0o600)
+
+
+def _create_first_accounts() -> dict[str, str]:
+    """Create an admin and an agent. Return the admin's name and password, and the agent's token."""
+    password = secrets.token_urlsafe(18)
+    admin = add_person(OPERATOR, "admin", password, approver=True, admin=True)
+    agent = add_author(OPERATOR, "agent", prefixes=["*"])
+    _, token = issue_token(OPERATOR, agent, days=MAX_DAYS)
+    return {"username": admin.username, "password": password, "token": token}

@@ -1,4 +1,4 @@
-"""The kinds of refusal that an entrance tells apart. Any other `Refusal` means that the input is wrong."""
+"""The kinds of refusal that have an HTTP status of their own. Any other `Refusal` means bad input."""
 
 from packs.base.findings import Failure, Problem, Refusal
 
@@ -8,23 +8,23 @@ class Unauthenticated(Refusal):
 
 
 class Forbidden(Refusal):
-    """Somebody else could do this."""
+    """The caller may not do this, but somebody else could."""
 
 
 class NotFound(Refusal):
-    """The thing named does not exist."""
+    """The request names something that does not exist."""
 
 
 class Conflict(Refusal):
-    """The request is sound, but things no longer stand, or do not yet stand, as it needs."""
+    """The request is valid, but the current state of the registry does not allow it."""
 
 
 class TooLarge(Refusal):
-    """More bytes were sent than this request may have."""
+    """The request has more bytes than its limit."""
 
 
 class TooMany(Refusal):
-    """The sender should slow down."""
+    """The sender has made too many requests, and should slow down."""
 
 
 _STATUSES: dict[type[Problem], int] = {
@@ -39,5 +39,8 @@ _STATUSES: dict[type[Problem], int] = {
 
 
 def status_of(problem: Problem) -> int:
-    """The HTTP status, in the API and on the dashboard alike."""
-    return next((status for kind, status in _STATUSES.items() if isinstance(problem, kind)), 400)
+    """Return the HTTP status for a problem. The API and the dashboard both use it."""
+    for problem_class, status in _STATUSES.items():
+        if isinstance(problem, problem_class):
+            return status
+    return 400

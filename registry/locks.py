@@ -1,4 +1,4 @@
-"""Locks that hold across processes, on both databases, and that a dead process lets go of."""
+"""Locks that work across processes, on PostgreSQL and on SQLite. A process that dies loses its locks."""
 
 import hashlib
 from collections.abc import Iterator
@@ -10,9 +10,9 @@ from django.db import Error, connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from filelock import FileLock, Timeout
 
-# A machine that vanishes closes no connection. By default PostgreSQL would keep its locks, and with them every
-# kill waiting, for over two hours. The last setting is for a process that has stopped, on a machine that answers.
-_PATIENCE = """
+# A machine that vanishes does not close its connections. By default PostgreSQL would keep its locks for over
+# two hours, and every kill would wait. The last setting is for a stuck process on a machine that still answers.
+_POSTGRES_TIMEOUTS = """
     SET tcp_keepalives_idle = '10s';
     SET tcp_keepalives_interval = '5s';
     SET tcp_keepalives_count = 3;
@@ -22,35 +22,48 @@ _PATIENCE = """
 
 
 def set_postgres_timeouts(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    """For each new connection. These are not options of its start, as poolers refuse those."""
+    """Tell PostgreSQL to drop this connection, and so its locks, soon after its client goes silent.
+
+    This runs for each new connection. The timeouts are not start-up options, because poolers refuse those.
+    """
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute(_PATIENCE)
+            cursor.execute(_POSTGRES_TIMEOUTS)
 
 
 @contextmanager
 def release_lock() -> Iterator[None]:
-    """One transaction under the one lock that every release action takes. It may be nested."""
+    """Open a transaction that holds the one lock which every release action takes. It may be nested."""
     with transaction.atomic():
-        # On SQLite a transaction is IMMEDIATE, and so already excludes every other.
+        # SQLite needs no lock: its transactions are IMMEDIATE, so each already excludes every other.
         if connection.vendor == "postgresql":
-            _call("pg_advisory_xact_lock", "releases")
+            import pglock  # It imports psycopg, which is in the `production` extra.
+
+            pglock.advisory(_lock_id("releases"), xact=True, side_effect=pglock.Raise).acquire()
         yield
 
 
 @contextmanager
 def exclusive(name: str, *, wait: bool = True) -> Iterator[bool]:
-    """Be the only one to do a long job, with no transaction open. Yields whether the lock was had."""
-    hold = _advisory_lock if connection.vendor == "postgresql" else _file_lock
-    with hold(name, wait=wait) as held:
-        yield held
+    """Hold the lock called `name` during a long job, without opening a transaction.
+
+    Yields whether the lock was acquired, which can be False only with `wait=False`.
+    """
+    take_lock = _postgres_lock if connection.vendor == "postgresql" else _file_lock
+    with take_lock(name, wait=wait) as acquired:
+        yield acquired
 
 
 @contextmanager
-def _advisory_lock(name: str, *, wait: bool) -> Iterator[bool]:
+def _postgres_lock(name: str, *, wait: bool) -> Iterator[bool]:
+    """Hold a PostgreSQL advisory lock, and yield whether it was acquired."""
+    import pglock  # It imports psycopg, which is in the `production` extra.
+
     if wait:
-        _call("pg_advisory_lock", name)
-    elif not _call("pg_try_advisory_lock", name):
+        lock = pglock.advisory(_lock_id(name), side_effect=pglock.Raise)
+    else:
+        lock = pglock.advisory(_lock_id(name), timeout=0)
+    if not lock.acquire():
         yield False
         return
     try:
@@ -58,11 +71,12 @@ def _advisory_lock(name: str, *, wait: bool) -> Iterator[bool]:
     finally:
         # A connection that broke has lost its locks already.
         with suppress(Error):
-            _call("pg_advisory_unlock", name)
+            lock.release()
 
 
 @contextmanager
 def _file_lock(name: str, *, wait: bool) -> Iterator[bool]:
+    """Hold a lock on a file in the data folder, and yield whether it was acquired."""
     lock = FileLock(settings.PACKHOUSE_DATA / "locks" / name)
     try:
         lock.acquire(blocking=wait, poll_interval=0.01)
@@ -75,8 +89,11 @@ def _file_lock(name: str, *, wait: bool) -> Iterator[bool]:
         lock.release()
 
 
-def _call(function: str, name: str) -> bool:
-    key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s)", [key])
-        return bool(cursor.fetchone()[0])
+def _lock_id(name: str) -> int:
+    """Return the number by which PostgreSQL knows the lock called `name`.
+
+    Every version of Packhouse must get the same number, so that old and new processes exclude each other
+    during an upgrade. Given the name itself, pglock would work out a different one.
+    """
+    digest = hashlib.sha256(name.encode()).digest()
+    return int.from_bytes(digest[:8], "big", signed=True)

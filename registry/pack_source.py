@@ -1,18 +1,25 @@
-"""The database as a source of packs."""
+"""Reads packs and assets from the database."""
 
 from registry.models import Blob, Revision
 
 
-def blob_bytes(hash: str) -> bytes | None:
-    data = Blob.objects.filter(hash=hash).values_list("data", flat=True).first()
-    return None if data is None else bytes(data)
+def blob_bytes(blob_hash: str) -> bytes | None:
+    """Return the bytes that are stored under this hash, or None if there are none."""
+    data = Blob.objects.filter(hash=blob_hash).values_list("data", flat=True).first()
+    if data is None:
+        return None
+    return bytes(data)
 
 
 class DatabasePacks:
-    """Only a pack that the registry has compiled for itself counts as a pack."""
+    """The database as a source of packs and assets, for opening a pack with its dependencies."""
 
     def pack(self, hash: str) -> bytes | None:
-        return blob_bytes(hash) if Revision.objects.filter(hash=hash).exists() else None
+        """Return a pack's bytes, or None. An upload is not a pack until the registry has compiled it itself."""
+        if not Revision.objects.filter(hash=hash).exists():
+            return None
+        return blob_bytes(hash)
 
     def asset(self, hash: str) -> bytes | None:
+        """Return an asset's bytes, or None if the database does not have it."""
         return blob_bytes(hash)

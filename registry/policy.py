@@ -1,4 +1,4 @@
-"""Who may do what. Every rule begins by calling `require`, so no entrance can go round it."""
+"""Says who may do what. Every rule first calls `require`, so no view or command can skip the check."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -10,6 +10,8 @@ from registry.models import Author, Item, Person, Token
 
 
 class Role(Enum):
+    """A kind of caller. The value describes it in a refusal."""
+
     AUTHOR = "an author's or agent's token"
     APPROVER = "an approver, signed in to the dashboard"
     ADMIN = "an admin, signed in to the dashboard"
@@ -18,6 +20,8 @@ class Role(Enum):
 
 
 class Action(Enum):
+    """Something that needs permission: the words for it in a refusal, then the roles that may do it."""
+
     UPLOAD = ("upload a pack", Role.AUTHOR)
     RELEASE = ("release to internal or test", Role.AUTHOR)
     REQUEST_LIVE = ("ask for live", Role.AUTHOR)
@@ -43,7 +47,10 @@ class Action(Enum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Principal:
-    """Whoever acts, stamped where the request enters. A token never has its person's roles."""
+    """The caller of a rule: a person, an author's token, or the registry itself.
+
+    It is created where the request enters. A token never has the roles of the person whom it belongs to.
+    """
 
     name: str
     via: Literal["person", "token", "system"]
@@ -53,58 +60,79 @@ class Principal:
 
     @classmethod
     def of_person(cls, person: Person) -> Self:
-        held = {Role.APPROVER: person.is_approver, Role.ADMIN: person.is_admin}
-        roles = frozenset(role for role, has in held.items() if has and person.is_active)
-        return cls(name=person.username, via="person", roles=roles, person=person)
+        """Return the principal for a person on the dashboard. An inactive person has no roles."""
+        roles = set()
+        if person.is_active and person.is_approver:
+            roles.add(Role.APPROVER)
+        if person.is_active and person.is_admin:
+            roles.add(Role.ADMIN)
+        return cls(name=person.username, via="person", roles=frozenset(roles), person=person)
 
     @classmethod
     def of_author(cls, author: Author) -> Self:
+        """Return the principal for an author, who always acts through a token."""
         return cls(name=author.name, via="token", roles=frozenset({Role.AUTHOR}), author=author)
 
     @classmethod
     def of_token(cls, token: Token) -> Self:
+        """Return the principal for the author whom the token belongs to."""
         return cls.of_author(token.author)
 
     def may(self, action: Action) -> bool:
+        """Return whether one of the principal's roles allows the action."""
         return not self.roles.isdisjoint(action.roles)
 
 
-# The timer, the health watch and the publisher.
+# Acts for the timer, the automatic hold and the publisher.
 SYSTEM = Principal(name="packhouse", via="system", roles=frozenset({Role.SYSTEM}))
-# A management command.
+# Acts for management commands.
 OPERATOR = Principal(name="operator", via="system", roles=frozenset({Role.OPERATOR}))
 
 
 def require(principal: Principal, action: Action, *items: str) -> None:
-    """Refuse unless the principal may do this, and if it is an author, do it to each of these items."""
+    """Raise `Forbidden` unless the principal may take this action.
+
+    An author must also be allowed to publish each of the named items.
+    """
     if not principal.may(action):
-        who = next(role.value for role in action.roles if role is not Role.SYSTEM)
+        roles_to_suggest = [role for role in action.roles if role is not Role.SYSTEM]
+        who = roles_to_suggest[0].value
         found = f"{principal.name} may not {action.words}"
         raise Forbidden(Finding(rule="not-allowed", found=found, allowed=who, hint=f"That takes {who}."))
     if principal.author and items:
-        _require_items(principal.author, items)
+        _require_namespace(principal.author, items)
+        _require_owner_or_grant(principal.author, items)
 
 
-def _require_items(author: Author, names: tuple[str, ...]) -> None:
-    prefixes = tuple(author.namespaces.values_list("prefix", flat=True))
-    findings = [
-        Finding(
-            rule="outside-namespace",
-            found=f"{name} is outside the namespaces of {author}",
-            allowed=f"ids that start with {' or '.join(prefixes)}" if prefixes else "none",
-            hint="Give the document an id in one of your namespaces, or ask an admin to add a namespace.",
-        )
-        for name in names
-        if not name.partition("/")[2].startswith(prefixes)
-    ]
-    others = Item.objects.filter(name__in=names).exclude(owner=author).exclude(grants__author=author)
-    findings = findings or [
-        Finding(
-            rule="not-owner",
-            found=f"{item} belongs to {item.owner}",
-            hint=f"Choose another id, or ask {item.owner} to run `studio grant {item} {author}`.",
-        )
-        for item in others.select_related("owner")
-    ]
+def is_in_namespaces(item_name: str, prefixes: tuple[str, ...]) -> bool:
+    """Return whether the item's id, which follows the slash in its name, starts with one of the prefixes."""
+    _, _, document_id = item_name.partition("/")
+    return document_id.startswith(prefixes)
+
+
+def _require_namespace(author: Author, item_names: tuple[str, ...]) -> None:
+    """Raise `Forbidden` if any of the items is outside the author's namespaces."""
+    prefixes = author.namespace_prefixes()
+    allowed = "none"
+    if prefixes:
+        allowed = f"ids that start with {' or '.join(prefixes)}"
+    hint = "Give the document an id in one of your namespaces, or ask an admin to add a namespace."
+    findings = []
+    for name in item_names:
+        if not is_in_namespaces(name, prefixes):
+            found = f"{name} is outside the namespaces of {author}"
+            findings.append(Finding(rule="outside-namespace", found=found, allowed=allowed, hint=hint))
+    if findings:
+        raise Forbidden(*findings)
+
+
+def _require_owner_or_grant(author: Author, item_names: tuple[str, ...]) -> None:
+    """Raise `Forbidden` if any of the items belongs to another author who has given this one no grant."""
+    items = Item.objects.filter(name__in=item_names)
+    forbidden_items = items.exclude(owner=author).exclude(grants__author=author)
+    findings = []
+    for item in forbidden_items.select_related("owner"):
+        hint = f"Choose another id, or ask {item.owner} to run `studio grant {item} {author}`."
+        findings.append(Finding(rule="not-owner", found=f"{item} belongs to {item.owner}", hint=hint))
     if findings:
         raise Forbidden(*findings)

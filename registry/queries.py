@@ -1,4 +1,9 @@
-"""What the API and the dashboard read. No function's number of queries depends on the size of the catalogue."""
+"""Read-only queries for the API and the dashboard.
+
+Each function makes a fixed number of database queries, however large the catalogue is.
+"""
+
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -11,80 +16,120 @@ from registry.releases.guards import known_channel
 from registry.storage import cdn_storage
 
 
+class StalePin(NamedTuple):
+    """An item's newest revision, and the out-of-date revision of another item that it pins."""
+
+    dependent: Revision
+    pinned: Revision
+
+
 def history(item: Item) -> QuerySet[Event]:
-    """Newest first: what happened to the item, and to the releases that held it."""
+    """Return the events of the item and of the releases that held it, newest first."""
     releases = Member.objects.filter(revision__item=item).values("release")
-    return Event.objects.filter(Q(item=item.name) | Q(item="", release__in=releases))
+    about_item = Q(item=item.name)
+    about_its_releases = Q(item="", release__in=releases)
+    return Event.objects.filter(about_item | about_its_releases)
 
 
 def pack_history(revision: Revision) -> QuerySet[Event]:
-    """What happened to the pack, and to the releases that it was in."""
+    """Return the events of the pack and of the releases that held it, newest first."""
     releases = Member.objects.filter(revision=revision).values("release")
-    own = Q(item=revision.item.name, pack=revision.hash)
-    return Event.objects.filter(own | Q(pack="", release__in=releases))
+    about_pack = Q(item=revision.item.name, pack=revision.hash)
+    about_its_releases = Q(pack="", release__in=releases)
+    return Event.objects.filter(about_pack | about_its_releases)
 
 
 def dependents(item: Item) -> QuerySet[Revision]:
-    """The revisions that are not killed and pin some revision of this item, at any depth."""
-    pinning = Revision.objects.filter(closure__item=item).values("id")
-    found = Revision.objects.filter(id__in=pinning, kill=None).select_related("item")
-    return found.defer("report", "evidence").order_by("item__name", "-number")
+    """Return the revisions that pin some revision of this item, at any depth, and are not killed."""
+    dependent_ids = Revision.objects.filter(closure__item=item).values("id")
+    revisions = Revision.objects.filter(id__in=dependent_ids, kill=None).select_related("item")
+    return revisions.defer("report", "evidence").order_by("item__name", "-number")
 
 
-def stale_pins(item: Item) -> list[tuple[Revision, Revision]]:
-    """Each other item whose newest revision pins an older revision of this one, with the revision pinned."""
-    newer = Revision.objects.filter(
+def stale_pins(item: Item) -> list[StalePin]:
+    """Return the pins by which the newest revisions of other items use an older revision of this item."""
+    newer_dependents = Revision.objects.filter(
         item=OuterRef("from_revision__item"), number__gt=OuterRef("from_revision__number")
     )
     pins = Revision.deps.through.objects.filter(
-        ~Exists(newer), to_revision__item=item, from_revision__kill=None
+        ~Exists(newer_dependents), to_revision__item=item, from_revision__kill=None
     )
-    pins = pins.exclude(to_revision__in=item.revisions.order_by("-number").values("id")[:1])
-    rows = pins.select_related("from_revision__item", "to_revision__item").order_by(
-        "from_revision__item__name"
-    )
-    return [(pin.from_revision, pin.to_revision) for pin in rows]
+    newest_revision = item.revisions.order_by("-number").values("id")[:1]
+    pins = pins.exclude(to_revision__in=newest_revision)
+    pins = pins.select_related("from_revision__item", "to_revision__item")
+    pins = pins.order_by("from_revision__item__name")
+    return [StalePin(dependent=pin.from_revision, pinned=pin.to_revision) for pin in pins]
 
 
 def channel(name: str) -> Channel:
-    """See its `is_published`, `behind_since`, `error`, `head_name` and `head`."""
+    """Return the publishing state of the named channel. Raises `Refusal` if there is no such channel."""
     return Channel.named(known_channel(name))
 
 
 def channels() -> list[Channel]:
+    """Return the publishing state of internal, test and live, in that order."""
     return Channel.all()
 
 
 def catalogue(name: str) -> list[wire.Entry]:
-    """The list that the channel's phones read, by item. `packs.wire.offers.choose` says what each one takes."""
-    entries = (entry for page in _pages(name) for entry in page.values())
+    """Return the list that phones on the named channel read, sorted by item.
+
+    `packs.wire.offers.choose` says which offer of an entry each phone takes.
+    """
+    entries: list[wire.Entry] = []
+    for page in _published_pages(name):
+        entries.extend(page.values())
     return sorted(entries, key=lambda entry: entry.item)
 
 
 def entries_after(name: str, after: str, limit: int) -> list[wire.Entry]:
-    """Part of that list. Only the entries that are returned are read."""
-    pages = {item: page for page in _pages(name) for item in page if item > after}
-    return [pages[item][item] for item in sorted(pages)[:limit]]
+    """Return up to `limit` entries of the channel's list, for the items whose names sort after `after`.
+
+    Only the entries that are returned are decoded.
+    """
+    page_by_item = {}
+    for page in _published_pages(name):
+        for item in page:
+            if item > after:
+                page_by_item[item] = page
+    items = sorted(page_by_item)[:limit]
+    return [page_by_item[item][item] for item in items]
 
 
 def entry(name: str, item: str) -> wire.Entry | None:
-    """One item of that list."""
-    return next((page[item] for page in _pages(name) if item in page), None)
+    """Return the item's entry in the channel's list, or None if the list does not hold the item."""
+    for page in _published_pages(name):
+        if item in page:
+            return page[item]
+    return None
 
 
 def killed_packs() -> frozenset[str]:
+    """Return the hashes of all killed packs."""
     return frozenset(Kill.objects.values_list("hash", flat=True))
 
 
-def _pages(name: str) -> list[Page]:
-    head = channel(name).head
+def _published_pages(channel_name: str) -> list[Page]:
+    """Return the pages of the list that the channel's head points to. A channel with no head has none."""
+    head = channel(channel_name).head
     if head is None:
         return []
-    [content] = _lists([head.says.content.hash])
-    return [Page(data) for data in _lists([page.hash for page in read_content_list(content)])]
+    [content_list] = _read_list_files([head.says.content.hash])
+    page_hashes = [page.hash for page in read_content_list(content_list)]
+    return [Page(data) for data in _read_list_files(page_hashes)]
 
 
-def _lists(hashes: list[str]) -> list[bytes]:
-    """A restored database lacks the CDN's latest lists until it has been reconciled."""
-    recorded = dict(CdnFile.objects.filter(path__in=map(list_path, hashes)).values_list("path", "data"))
-    return [bytes(recorded.get(list_path(hash)) or read_list(cdn_storage(), hash)) for hash in hashes]
+def _read_list_files(hashes: list[str]) -> list[bytes]:
+    """Return the bytes of each list file, from the database or else from the CDN.
+
+    A restored database lacks the CDN's latest lists until it has been reconciled.
+    """
+    rows = CdnFile.objects.filter(path__in=map(list_path, hashes))
+    data_by_path = dict(rows.values_list("path", "data"))
+    files = []
+    for file_hash in hashes:
+        data = data_by_path.get(list_path(file_hash))
+        if not data:
+            data = read_list(cdn_storage(), file_hash)
+        files.append(bytes(data))
+    return files

@@ -1,7 +1,7 @@
-"""Telling people what happened, by a webhook that is signed as the Standard Webhooks specification says.
+"""Sends webhook calls about events, signed as the Standard Webhooks specification says.
 
-A notice is written with the change that it tells of and deleted once it is delivered, so a crash may repeat
-one and never loses one. A receiver tells a repeat by its `webhook-id`.
+A notice is saved together with the change that it reports, and is deleted once it is delivered. So a crash
+may repeat a call, but never loses one. A receiver recognises a repeat by its `webhook-id`.
 """
 
 import base64
@@ -22,18 +22,22 @@ from registry.models import Event, Notice
 logger = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 10
-FIRST_RETRY = timedelta(seconds=30)
+FIRST_RETRY_DELAY = timedelta(seconds=30)
 MAX_RETRY_DELAY = timedelta(hours=1)
+# The delay has reached its maximum by then, and doubling it at every attempt would overflow a timedelta.
+MAX_DOUBLINGS = 10
 # About three days of retries.
 MAX_ATTEMPTS = 80
-NOTICES_A_TURN = 100
+MAX_NOTICES_PER_RUN = 100
+
+_BASE64_SECRET_PREFIX = "whsec_"
 
 
 def notify(event: Event) -> None:
+    """Queue a webhook call about the event, if a webhook is configured."""
     if not settings.PACKHOUSE_WEBHOOK_URL:
         return
-    page = f"releases/{event.release}/" if event.release else f"packs/{event.pack}/" if event.pack else ""
-    url = f"{settings.PACKHOUSE_URL}/{page}"
+    url = _dashboard_url(event)
     data = {
         "actor": event.actor,
         "summary": event.summary,
@@ -43,7 +47,7 @@ def notify(event: Event) -> None:
         "release": event.release,
         "url": url,
     }
-    # Chat services show `text`, and read these three characters as markup for links and mentions.
+    # Chat services show `text`, and read &, < and > as markup for links and mentions.
     text = html.escape(f"{event} {url}", quote=False)
     body = {"type": event.action, "timestamp": event.at.isoformat(), "text": text, "data": data}
     Notice.objects.create(body=json.dumps(body))
@@ -51,68 +55,97 @@ def notify(event: Event) -> None:
 
 
 def deliver_pending() -> None:
+    """Send the queued webhook calls that are due, unless another worker is already sending them."""
     if not settings.PACKHOUSE_WEBHOOK_URL:
         return
-    # A slow receiver may hold one worker, and never all of those that also send out kills.
-    with exclusive("webhooks", wait=False) as mine:
-        if mine:
-            _deliver_due()
+    # A slow receiver may block one worker, but never all of them: the same workers publish kills.
+    with exclusive("webhooks", wait=False) as acquired:
+        if acquired:
+            _deliver_due_notices()
 
 
-def _deliver_due() -> None:
-    for notice in Notice.objects.filter(due__lte=timezone.now()).order_by("id")[:NOTICES_A_TURN]:
-        _book_retry(notice)
-        problem = _post(notice)
-        if problem is None or notice.attempts >= MAX_ATTEMPTS:
-            notice.delete()
-        if problem:
-            logger.warning("Attempt %d of webhook %s failed: %s", notice.attempts, notice, problem)
-            # The receiver is likely down for the rest too, and each would wait out the timeout.
-            return
-
-
-def signature(secret: str, id: str, timestamp: int, body: bytes) -> str:
-    digest = hmac.digest(_key(secret), f"{id}.{timestamp}.".encode() + body, "sha256")
+def signature(secret: str, webhook_id: str, timestamp: int, body: bytes) -> str:
+    """Return the value of the `webhook-signature` header."""
+    message = f"{webhook_id}.{timestamp}.".encode() + body
+    digest = hmac.digest(_signing_key(secret), message, "sha256")
     return "v1," + base64.b64encode(digest).decode()
 
 
 def can_sign(secret: str) -> bool:
+    """Return whether the secret gives a signing key: it is neither empty nor malformed."""
     try:
-        return bool(_key(secret))
+        return bool(_signing_key(secret))
     except ValueError:
         return False
 
 
-def _key(secret: str) -> bytes:
-    """A secret is `whsec_` and base64, as the specification's libraries expect, or else any text."""
-    encoded = secret.removeprefix("whsec_")
-    return secret.encode() if encoded == secret else base64.b64decode(encoded + "==")
+def _dashboard_url(event: Event) -> str:
+    """Return the address of the event's release, or else of its pack, or else of the front page."""
+    if event.release:
+        return f"{settings.PACKHOUSE_URL}/releases/{event.release}/"
+    if event.pack:
+        return f"{settings.PACKHOUSE_URL}/packs/{event.pack}/"
+    return f"{settings.PACKHOUSE_URL}/"
 
 
-def _book_retry(notice: Notice) -> None:
-    """It is booked before the attempt, so that it outlasts a crash."""
-    notice.due = timezone.now() + min(FIRST_RETRY * 2 ** min(notice.attempts, 10), MAX_RETRY_DELAY)
+def _deliver_due_notices() -> None:
+    """Send the notices that are due, oldest first, and stop at the first failure."""
+    due_notices = Notice.objects.filter(due__lte=timezone.now()).order_by("id")
+    for notice in due_notices[:MAX_NOTICES_PER_RUN]:
+        _schedule_retry(notice)
+        error = _send(notice)
+        if error is None or notice.attempts >= MAX_ATTEMPTS:
+            notice.delete()
+        if error:
+            logger.warning("Attempt %d of webhook %s failed: %s", notice.attempts, notice, error)
+            # The receiver is probably down, and each of the other notices would wait for the timeout.
+            return
+
+
+def _signing_key(secret: str) -> bytes:
+    """Return the HMAC key for a secret. Raises `ValueError` if its base64 is malformed.
+
+    A secret is `whsec_` followed by base64, as the specification's libraries expect, or else any text.
+    """
+    if not secret.startswith(_BASE64_SECRET_PREFIX):
+        return secret.encode()
+    encoded = secret.removeprefix(_BASE64_SECRET_PREFIX)
+    return base64.b64decode(encoded + "==")
+
+
+def _schedule_retry(notice: Notice) -> None:
+    """Count an attempt and set the time of the next. This is done before sending, so it survives a crash."""
+    doublings = min(notice.attempts, MAX_DOUBLINGS)
+    delay = min(FIRST_RETRY_DELAY * 2**doublings, MAX_RETRY_DELAY)
+    notice.due = timezone.now() + delay
     notice.attempts += 1
     notice.save(update_fields=["due", "attempts"])
 
 
-def _post(notice: Notice) -> str | None:
-    """What went wrong, if anything, in words that leave out the URL: it may hold a secret."""
-    if not can_sign(settings.PACKHOUSE_WEBHOOK_SECRET):
+def _send(notice: Notice) -> str | None:
+    """Post the notice to the receiver. Return what went wrong, or None if it was delivered.
+
+    The text never includes the URL, which may hold a secret.
+    """
+    secret = settings.PACKHOUSE_WEBHOOK_SECRET
+    if not can_sign(secret):
         return "PACKHOUSE_WEBHOOK_SECRET is missing or malformed, and nothing is sent unsigned"
-    body, timestamp = notice.body.encode(), int(timezone.now().timestamp())
+    body = notice.body.encode()
+    timestamp = int(timezone.now().timestamp())
     headers = {
         "content-type": "application/json",
         "webhook-id": str(notice.uid),
         "webhook-timestamp": str(timestamp),
-        "webhook-signature": signature(settings.PACKHOUSE_WEBHOOK_SECRET, str(notice.uid), timestamp, body),
+        "webhook-signature": signature(secret, str(notice.uid), timestamp, body),
     }
     try:
         with urllib3.PoolManager(timeout=TIMEOUT_SECONDS, retries=False) as pool:
-            answer = pool.request(
+            response = pool.request(
                 "POST", settings.PACKHOUSE_WEBHOOK_URL, body=body, headers=headers, preload_content=False
             )
-            answer.close()
+            response.close()
     except urllib3.exceptions.HTTPError as error:
         return type(error).__name__
-    return None if 200 <= answer.status < 300 else f"the receiver answered {answer.status}"
+    if 200 <= response.status < 300:
+        return None
+    return f"the receiver answered {response.status}"

@@ -1,1 +1,1 @@
-"""People, authors and what they may use. Each function is one rule, with its audit event."""
+"""Manages people, authors, tokens, keys and the engine profile. Each change is written to the audit log."""

@@ -1,86 +1,103 @@
-"""Authors, the namespaces that they may publish in, and the items that they share."""
+"""Manages authors, the namespaces that they may publish in, and the items that they share."""
 
 import re
 from collections.abc import Iterable
 
 from packs.base.findings import Finding, Refusal
+from packs.names import DOCUMENT_ID_PATTERN
 from registry.audit import record
 from registry.errors import Conflict, Forbidden
 from registry.locks import release_lock
 from registry.models import Author, Grant, Item, Namespace, Person
-from registry.policy import OPERATOR, SYSTEM, Action, Principal, require
+from registry.policy import OPERATOR, SYSTEM, Action, Principal, is_in_namespaces, require
 
-_NAME = re.compile(r"\w[\w.@+-]{0,63}")
-_PREFIX = re.compile(r"([a-z0-9][a-z0-9._-]{0,63})?")
+_ACTOR_NAME = re.compile(r"\w[\w.@+-]{0,63}")
+# The start of an id is itself a valid id, or is empty.
+_NAMESPACE_PREFIX = re.compile(f"({DOCUMENT_ID_PATTERN})?")
 
 
 def add_author(
     principal: Principal, name: str, *, prefixes: Iterable[str], person: Person | None = None
 ) -> Author:
-    """With a person, the author is that person, who then cannot approve its uploads. Without, an agent."""
+    """Create an author who may publish ids that start with these prefixes.
+
+    With `person`, the author is that person, who then cannot approve its uploads. Without, it is an agent.
+    """
     require(principal, Action.ADMINISTER)
     with release_lock():
-        require_free_name(name, of=person)
+        require_free_name(name, same_person=person)
         author = Author.objects.create(name=name, person=person)
-        whose = f"the author {name} for {person}" if person else f"the agent {name}"
-        record(principal, "author-added", f"added {whose}")
+        if person:
+            summary = f"added the author {name} for {person}"
+        else:
+            summary = f"added the agent {name}"
+        record(principal, "author-added", summary)
         set_namespaces(principal, author, prefixes)
     return author
 
 
-def require_free_name(name: str, *, of: Person | None = None) -> None:
-    """The audit log knows actors by name, so no two may share one, but for a person and their own author."""
-    if not _NAME.fullmatch(name):
+def require_free_name(name: str, *, same_person: Person | None = None) -> None:
+    """Raise `Refusal` if the name is not valid, and `Conflict` if it is taken.
+
+    The audit log knows actors by name, so no two may share one. The exception is an author and the person
+    whom it belongs to: pass that person as `same_person`.
+    """
+    if not _ACTOR_NAME.fullmatch(name):
         hint = "Use up to 64 letters, digits and the signs . _ - + @, with no spaces."
         raise Refusal(Finding(rule="bad-name", found=f"{name!r} cannot be a name", hint=hint))
+    is_reserved = name.lower() in (SYSTEM.name, OPERATOR.name)
+    authors = Author.objects.filter(name__iexact=name)
     people = Person.objects.filter(username__iexact=name)
-    if (
-        name.lower() in (SYSTEM.name, OPERATOR.name)
-        or Author.objects.filter(name__iexact=name).exists()
-        or (people.exclude(pk=of.pk) if of else people).exists()
-    ):
+    if same_person:
+        people = people.exclude(pk=same_person.pk)
+    if is_reserved or authors.exists() or people.exists():
         raise Conflict(Finding(rule="name-taken", found=f"The name {name} is taken", hint="Choose another."))
 
 
 def set_namespaces(principal: Principal, author: Author, prefixes: Iterable[str]) -> None:
-    """A prefix may be written with a closing `*`, and `*` alone covers every id."""
+    """Replace the author's namespaces. A prefix may end with `*`, and `*` alone covers every id."""
     require(principal, Action.ADMINISTER)
-    wanted = {prefix.removesuffix("*") for prefix in prefixes}
-    for prefix in wanted:
-        if not _PREFIX.fullmatch(prefix):
+    new_prefixes = {prefix.removesuffix("*") for prefix in prefixes}
+    for prefix in new_prefixes:
+        if not _NAMESPACE_PREFIX.fullmatch(prefix):
             hint = "Write the start of an id, such as `winter-`, with no kind before it; or `*` for every id."
             raise Refusal(Finding(rule="bad-namespace", found=f"No id can start with {prefix!r}", hint=hint))
     with release_lock():
-        if wanted == set(author.namespaces.values_list("prefix", flat=True)):
+        if new_prefixes == set(author.namespace_prefixes()):
             return
         author.namespaces.all().delete()
-        made = Namespace.objects.bulk_create(Namespace(author=author, prefix=each) for each in sorted(wanted))
-        listed = ", ".join(map(str, made)) or "none"
-        record(principal, "namespaces-changed", f"set the namespaces of {author} to {listed}")
+        namespaces = [Namespace(author=author, prefix=prefix) for prefix in sorted(new_prefixes)]
+        Namespace.objects.bulk_create(namespaces)
+        names = ", ".join(map(str, namespaces)) or "none"
+        record(principal, "namespaces-changed", f"set the namespaces of {author} to {names}")
 
 
 def grant(principal: Principal, item: Item, author: Author) -> None:
+    """Let another author publish the item. Raises `Conflict` if it is outside that author's namespaces."""
     with release_lock():
-        _require_owner(principal, item)
-        if not item.name.partition("/")[2].startswith(
-            tuple(author.namespaces.values_list("prefix", flat=True))
-        ):
+        _require_owner_or_admin(principal, item)
+        if not is_in_namespaces(item.name, author.namespace_prefixes()):
             found = f"{item} is outside the namespaces of {author}"
             hint = f"Ask an admin to give {author} a namespace that covers it."
             raise Conflict(Finding(rule="outside-namespace", found=found, hint=hint))
-        if author != item.owner and Grant.objects.get_or_create(item=item, author=author)[1]:
+        if author == item.owner:
+            return
+        _, created = Grant.objects.get_or_create(item=item, author=author)
+        if created:
             record(principal, "granted", f"let {author} publish {item}", item=item.name)
 
 
 def end_grant(principal: Principal, item: Item, author: Author) -> None:
+    """Take back another author's permission to publish the item, if they have it."""
     with release_lock():
-        _require_owner(principal, item)
-        if Grant.objects.filter(item=item, author=author).delete()[0]:
+        _require_owner_or_admin(principal, item)
+        deleted_count, _ = Grant.objects.filter(item=item, author=author).delete()
+        if deleted_count:
             record(principal, "grant-ended", f"stopped {author} from publishing {item}", item=item.name)
 
 
 def hand_over(principal: Principal, item: Item, owner: Author) -> None:
-    """For an item whose owner has left."""
+    """Give the item a new owner. An admin does this when the old owner has left."""
     require(principal, Action.ADMINISTER)
     with release_lock():
         item.owner = owner
@@ -88,7 +105,8 @@ def hand_over(principal: Principal, item: Item, owner: Author) -> None:
         record(principal, "handed-over", f"made {owner} the owner of {item}", item=item.name)
 
 
-def _require_owner(principal: Principal, item: Item) -> None:
+def _require_owner_or_admin(principal: Principal, item: Item) -> None:
+    """Raise `Forbidden` unless the principal owns the item or is an admin."""
     require(principal, Action.GRANT, item.name)
     item.refresh_from_db()
     if principal.author and principal.author != item.owner:

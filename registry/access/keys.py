@@ -1,4 +1,7 @@
-"""Author keys. A token is bound to the first that it enrols, so a stolen token alone signs nothing."""
+"""Enrols and revokes authors' keys.
+
+A token is bound to the first key that it enrols, so a thief who has only the token can sign nothing.
+"""
 
 from django.utils import timezone
 
@@ -11,6 +14,10 @@ from registry.policy import Action, Principal, require
 
 
 def enrol_key(token: Token, public: str) -> AuthorKey:
+    """Bind the token to a public key, given in hex, and return the key's row.
+
+    Raises `Forbidden` if the token is bound to another key, or if the key is revoked or another author's.
+    """
     principal = Principal.of_token(token)
     with release_lock():
         token.refresh_from_db()
@@ -22,10 +29,9 @@ def enrol_key(token: Token, public: str) -> AuthorKey:
             raise Forbidden(Finding(rule="wrong-key", found=found, hint=hint))
         key, _ = AuthorKey.objects.get_or_create(public=public, defaults={"author": token.author})
         if key.author != token.author:
+            found = f"The key {key} is that of {key.author}"
             hint = "Use a key of your own: set STUDIO_KEY or STUDIO_HOME to a new place, and one is made."
-            raise Forbidden(
-                Finding(rule="wrong-key", found=f"The key {key} is that of {key.author}", hint=hint)
-            )
+            raise Forbidden(Finding(rule="wrong-key", found=found, hint=hint))
         require_unrevoked(key)
         if token.key is None:
             token.key = key
@@ -35,6 +41,7 @@ def enrol_key(token: Token, public: str) -> AuthorKey:
 
 
 def require_unrevoked(key: AuthorKey) -> None:
+    """Raise `Forbidden` if the key has been revoked."""
     if key.revoked:
         found = f"The key {key} was revoked on {key.revoked:%Y-%m-%d}"
         hint = "Delete the key's file (`studio whoami` names it), and log in with a new token from an admin."
@@ -42,10 +49,14 @@ def require_unrevoked(key: AuthorKey) -> None:
 
 
 def revoke_key(principal: Principal, key: AuthorKey) -> None:
-    """Its tokens end with it. What it has signed stays where it is, for an approver to pull back or kill."""
+    """Revoke the key and the tokens that are bound to it.
+
+    The packs that it signed stay where they are. An approver can pull them back or kill them.
+    """
     require(principal, Action.ADMINISTER)
     with release_lock():
         now = timezone.now()
-        if AuthorKey.objects.filter(pk=key.pk, revoked=None).update(revoked=now):
+        revoked_count = AuthorKey.objects.filter(pk=key.pk, revoked=None).update(revoked=now)
+        if revoked_count:
             key.tokens.filter(revoked=None).update(revoked=now)
             record(principal, "key-revoked", f"revoked the key {key} of {key.author}, and its tokens")

@@ -1,4 +1,4 @@
-"""The people who sign in to the dashboard, and their roles."""
+"""Manages the people who sign in to the dashboard, and their roles."""
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -13,9 +13,11 @@ from registry.policy import Action, Principal, require
 
 
 def add_person(principal: Principal, username: str, password: str, *, approver: bool, admin: bool) -> Person:
+    """Create a dashboard account. Raises `Refusal` if the password is weak, or the name is bad or taken."""
     require(principal, Action.ADMINISTER)
     person = Person(username=username, is_approver=approver, is_admin=admin)
-    _set_password(person, password)
+    _require_strong_password(person, password)
+    person.set_password(password)
     with release_lock():
         require_free_name(username)
         person.save()
@@ -24,44 +26,56 @@ def add_person(principal: Principal, username: str, password: str, *, approver: 
 
 
 def set_roles(principal: Principal, person: Person, *, approver: bool, admin: bool, active: bool) -> None:
-    """A person is never deleted, as approvals name them. Without `active` they and their tokens are shut out."""
+    """Change a person's roles. Raises `Conflict` if that would leave no active admin.
+
+    A person is never deleted, because approvals name them. `active=False` locks out them and their tokens.
+    """
     require(principal, Action.ADMINISTER)
     with release_lock():
         person.refresh_from_db()
         if (person.is_approver, person.is_admin, person.is_active) == (approver, admin, active):
             return
-        others = Person.objects.filter(is_admin=True, is_active=True).exclude(pk=person.pk)
-        if person.is_admin and person.is_active and not (admin and active) and not others.exists():
+        was_admin = person.is_admin and person.is_active
+        stays_admin = admin and active
+        other_admins = Person.objects.filter(is_admin=True, is_active=True).exclude(pk=person.pk)
+        if was_admin and not stays_admin and not other_admins.exists():
             found = f"{person} is the only admin"
             raise Conflict(Finding(rule="last-admin", found=found, hint="Make someone else an admin first."))
-        person.is_approver, person.is_admin, person.is_active = approver, admin, active
+        person.is_approver = approver
+        person.is_admin = admin
+        person.is_active = active
         person.save(update_fields=["is_approver", "is_admin", "is_active"])
         record(principal, "roles-changed", f"made {person} {roles_in_words(person)}")
 
 
 def set_password(principal: Principal, person: Person, password: str) -> None:
-    """Anyone may change their own. It ends the person's other sessions."""
+    """Change a person's password, which ends their other sessions. Anyone may change their own."""
     if principal.person != person:
         require(principal, Action.ADMINISTER)
-    _set_password(person, password)
+    _require_strong_password(person, password)
+    person.set_password(password)
     with release_lock():
         person.save(update_fields=["password"])
         record(principal, "password-changed", f"changed the password of {person}")
 
 
 def roles_in_words(person: Person) -> str:
+    """Return the person's roles as a phrase, such as "approver and admin", "viewer" or "inactive"."""
     if not person.is_active:
         return "inactive"
-    held = {"approver": person.is_approver, "admin": person.is_admin}
-    return " and ".join(role for role, has in held.items() if has) or "viewer"
+    roles = []
+    if person.is_approver:
+        roles.append("approver")
+    if person.is_admin:
+        roles.append("admin")
+    return " and ".join(roles) or "viewer"
 
 
-def _set_password(person: Person, password: str) -> None:
+def _require_strong_password(person: Person, password: str) -> None:
+    """Raise `Refusal` if Django's password validators reject the password."""
     try:
         validate_password(password, person)
     except ValidationError as error:
         found = " ".join(error.messages).rstrip(".")
-        raise Refusal(
-            Finding(rule="weak-password", found=found, hint="Choose a longer, rarer one.")
-        ) from None
-    person.set_password(password)
+        hint = "Choose a longer, rarer one."
+        raise Refusal(Finding(rule="weak-password", found=found, hint=hint)) from None

@@ -1,4 +1,4 @@
-"""The engine profile in force. A new one may only add, so that every stored pack still opens."""
+"""Reads and installs the engine profile. A new profile may only add, so that every stored pack still opens."""
 
 import json
 from collections.abc import Mapping
@@ -18,39 +18,47 @@ from registry.policy import Action, Principal, require
 
 
 def current_profile() -> Profile:
-    newest = EngineProfile.objects.order_by("-id").values_list("hash", flat=True).first()
-    return _stored_profile(newest) if newest else builtin_profile()
+    """Return the newest installed profile, or the built-in one if none has been installed."""
+    newest_hash = EngineProfile.objects.order_by("-id").values_list("hash", flat=True).first()
+    if not newest_hash:
+        return builtin_profile()
+    return _load_stored_profile(newest_hash)
 
 
 @lru_cache(maxsize=4)
-def _stored_profile(hash: str) -> Profile:
-    return profile_from_json(json.loads(EngineProfile.objects.filter(hash=hash).latest("id").source))
+def _load_stored_profile(stored_hash: str) -> Profile:
+    """Read and parse the installed profile that has this hash."""
+    row = EngineProfile.objects.filter(hash=stored_hash).latest("id")
+    return profile_from_json(json.loads(row.source))
 
 
 def install_profile(principal: Principal, source: Mapping[str, Any]) -> Profile:
-    """`source` is a profile as one JSON object. Until a first pack is uploaded, it may be any profile."""
+    """Make `source`, a profile as one JSON object, the profile in force, and return it.
+
+    Raises `Refusal` if it is not valid, or if it removes something from the current profile. Until the first
+    pack is uploaded, any valid profile may be installed.
+    """
     require(principal, Action.ADMINISTER)
-    if findings := check_profile(source):
+    findings = check_profile(source)
+    if findings:
         raise Refusal(*findings)
     profile = profile_from_json(source)
-    hash = profile_hash(profile)
+    new_hash = profile_hash(profile)
     with release_lock():
         current = current_profile()
-        if hash == profile_hash(current):
+        if new_hash == profile_hash(current):
             return current
-        if Revision.objects.exists() and (findings := removals(current, profile)):
-            raise Refusal(*findings)
+        if Revision.objects.exists():
+            removal_findings = removals(current, profile)
+            if removal_findings:
+                raise Refusal(*removal_findings)
         EngineProfile.objects.create(
-            hash=hash,
+            hash=new_hash,
             name=profile.name,
             api=profile.api,
             source=json.dumps(profile.source),
             added_by=principal.name,
         )
-        record(
-            principal,
-            "profile-installed",
-            f"installed the profile {profile.name} (api {profile.api})",
-            hash=hash,
-        )
+        summary = f"installed the profile {profile.name} (api {profile.api})"
+        record(principal, "profile-installed", summary, hash=new_hash)
     return profile

@@ -1,1 +1,1 @@
-"""From an upload to a revision. The registry compiles and gates each pack itself."""
+"""Turns an upload into a revision. The registry compiles and gates each pack itself."""

@@ -1,4 +1,7 @@
-"""The job that turns a queued submission into a revision, or refuses it. Only this check's report counts."""
+"""The job that turns a queued submission into a revision, or refuses it.
+
+Only the gate report from this check counts, never one that the author made.
+"""
 
 from collections.abc import Sequence
 
@@ -10,7 +13,7 @@ from registry.access.profiles import current_profile
 from registry.audit import record
 from registry.intake.accepting import accept
 from registry.intake.receiving import read_pack
-from registry.intake.sandbox import crash_as_refusal, did_not_finish, files_of, run_sandboxed
+from registry.intake.sandbox import crash_as_refusal, files_needed_by, run_sandboxed, unfinished_refusal
 from registry.locks import exclusive, release_lock
 from registry.models import Revision, Submission
 from registry.policy import Principal
@@ -19,54 +22,65 @@ MAX_ATTEMPTS = 3
 
 
 def check_pending() -> None:
-    """Several workers may run this at once. Each submission is checked by one of them."""
-    queued = Submission.objects.filter(state=Submission.State.QUEUED)
-    for item in list(queued.order_by("id").values_list("item", flat=True)):
+    """Check the queued submissions. Several workers may run this at once, and only one checks each."""
+    queued = Submission.objects.filter(state=Submission.State.QUEUED).order_by("id")
+    for item in list(queued.values_list("item", flat=True)):
         # Whoever has an item's lock takes its oldest submission, so revisions keep the order of their uploads.
-        with exclusive("intake-" + item.replace("/", "-"), wait=False) as mine:
-            if mine and (submission := queued.filter(item=item).order_by("id").first()):
-                _attempt(submission)
+        lock_name = "intake-" + item.replace("/", "-")
+        with exclusive(lock_name, wait=False) as acquired:
+            if not acquired:
+                continue
+            submission = queued.filter(item=item).first()
+            if submission:
+                _accept_or_refuse(submission)
 
 
-def _attempt(submission: Submission) -> None:
+def _accept_or_refuse(submission: Submission) -> None:
+    """Count an attempt and check the submission. If the check refuses it or crashes, save it as refused."""
     submission.attempts += 1
     submission.save(update_fields=["attempts"])
     try:
         with crash_as_refusal(f"Checking the submission {submission.hash}"):
-            _check(submission)
+            _check_and_accept(submission)
     except Refusal as refusal:
-        _refuse(submission, refusal.findings)
+        _save_as_refused(submission, refusal.findings)
 
 
-def _check(submission: Submission) -> None:
+def _check_and_accept(submission: Submission) -> None:
+    """Compile and gate the submission's pack, then store it as a revision. Raises `Refusal` if it cannot be."""
     if submission.attempts > MAX_ATTEMPTS:
-        raise did_not_finish(f"was cut off {MAX_ATTEMPTS} times")
+        raise unfinished_refusal(f"was cut off {MAX_ATTEMPTS} times")
     claim = wire.Submission.verify(bytes(submission.signed), submission.key.public)
-    profile = profile_hash(current_profile())
-    title, report = _examine(claim)
+    profile_before = profile_hash(current_profile())
+    result = _compile_and_gate(claim)
     with release_lock():
         # Until there is a first revision any profile may be installed, even one that cannot open this pack.
         # The submission then stays queued, and is checked again.
-        if profile_hash(current_profile()) != profile:
+        if profile_hash(current_profile()) != profile_before:
             return
-        submission.revision = accept(claim, submission.key, title=title, report=report)
+        submission.revision = accept(claim, submission.key, title=result["title"], report=result["report"])
         submission.state = Submission.State.ACCEPTED
         submission.save()
 
 
-def _examine(claim: wire.Submission) -> tuple[str, str]:
+def _compile_and_gate(claim: wire.Submission) -> dict[str, str]:
+    """Compile and gate the pack in the sandbox. Return the document's "title" and the gate's "report"."""
     pack = read_pack(claim.pack)
-    pinned = files_of(Revision.objects.filter(hash__in=pack.deps.values()))
-    files = {claim.pack, claim.source, *pack.asset_files(), *pinned}
+    pinned_files = files_needed_by(Revision.objects.filter(hash__in=pack.deps.values()))
+    files = {claim.pack, claim.source, *pack.asset_files(), *pinned_files}
+    arguments = {"pack": claim.pack, "source": claim.source}
     try:
-        answer = run_sandboxed("examine", {"pack": claim.pack, "source": claim.source}, files=files)
+        result: dict[str, str] = run_sandboxed("examine", arguments, files=files)
     except Refusal as refusal:
-        raise Refusal(*_differing_tools(claim), *refusal.findings) from None
-    return answer["title"], answer["report"]
+        raise Refusal(*_find_tool_mismatches(claim), *refusal.findings) from None
+    return result
 
 
-def _differing_tools(claim: wire.Submission) -> list[Finding]:
-    """The likely cause of a refusal. Other tools that arrive at the same pack are no reason for one."""
+def _find_tool_mismatches(claim: wire.Submission) -> list[Finding]:
+    """Return a finding if the author's compiler differs from the registry's, and one if the profile does.
+
+    These are the likely cause of a refusal. They are no reason to refuse a source that compiles to the same pack.
+    """
     findings = []
     if claim.compiler != COMPILER_VERSION:
         found = f"The pack is from compiler {claim.compiler}, and the registry runs {COMPILER_VERSION}"
@@ -82,9 +96,11 @@ def _differing_tools(claim: wire.Submission) -> list[Finding]:
     return findings
 
 
-def _refuse(submission: Submission, findings: Sequence[Finding]) -> None:
+def _save_as_refused(submission: Submission, findings: Sequence[Finding]) -> None:
+    """Mark the submission as refused for these findings, and write that to the audit log."""
     with release_lock():
-        submission.state, submission.revision = Submission.State.REFUSED, None
+        submission.state = Submission.State.REFUSED
+        submission.revision = None
         submission.findings = [finding.to_json() for finding in findings]
         submission.save()
         summary = f"sent {submission.item}, which was refused ({findings[0].rule})"

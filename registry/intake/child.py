@@ -1,4 +1,8 @@
-"""The sandbox's inside: a job on stdin, blobs in the current folder, the answer on stdout. No Django."""
+"""The program that runs inside the sandbox. It does not use Django.
+
+It reads a job from stdin, finds the blobs in the current folder, and writes its answer to stdout. Each task
+imports what it needs when it runs, so that the other task does not pay for it.
+"""
 
 import base64
 import json
@@ -11,73 +15,98 @@ from packs.base.findings import Finding, Refusal
 from packs.engine.loading import profile_from_json
 from packs.engine.profile import Profile
 
+_BYTES_PER_MEGABYTE = 1024 * 1024
+# The sandbox runs at a low priority, so that a kill never waits for a core that a gate is using.
+_NICENESS = 5
 
-class _Blobs:
+
+class _FolderPacks:
+    """The current folder as a source of packs and assets. Each file is named by its hash."""
+
     def pack(self, hash: str) -> bytes | None:
-        return Path(hash).read_bytes() if Path(hash).is_file() else None
+        """Return the bytes of the file with this hash, or None if the sandbox was not given it."""
+        file = Path(hash)
+        if not file.is_file():
+            return None
+        return file.read_bytes()
 
     asset = pack
 
 
 def examine(profile: Profile, *, pack: str, source: str) -> dict[str, Any]:
-    """Compile the source to the pack that was sent, and gate it."""
+    """Compile the source and gate the result. Return the document's title and the gate report.
+
+    `pack` and `source` are hashes. Raises `Refusal` if the source does not compile to the uploaded pack.
+    """
     from packs.gate.run import run_gate
     from packs.packing.building import build
     from packs.wire.pack import Pack
 
-    sent = Pack.from_bytes(Path(pack).read_bytes())
+    uploaded = Pack.from_bytes(Path(pack).read_bytes())
 
     def read_asset(name: str, platform: str, path: str) -> bytes:
-        file = sent.assets.get(name, {}).get(platform)
+        """Return the uploaded file for an asset. The `path` that the source gives is never opened."""
+        file = uploaded.assets.get(name, {}).get(platform)
         if file is None:
-            raise _mismatch(f"The source lists the asset {name!r}, which the pack lacks")
+            raise _mismatch_refusal(f"The source lists the asset {name!r}, which the pack lacks")
         return Path(file.hash).read_bytes()
 
-    built = build(Path(source).read_bytes(), profile=profile, read_asset=read_asset, packs=_Blobs())
+    built = build(Path(source).read_bytes(), profile=profile, read_asset=read_asset, packs=_FolderPacks())
     if built.content.hash != pack:
-        raise _mismatch(f"The source compiles to {built.content.hash[:12]} here, and not to {pack[:12]}")
+        found = f"The source compiles to {built.content.hash[:12]} here, and not to {pack[:12]}"
+        raise _mismatch_refusal(found)
     report = run_gate(built.content, built.scenarios)
     return {"title": built.content.document.title, "report": report.to_bytes().decode()}
 
 
 def render(profile: Profile, *, pack: str) -> list[dict[str, str]]:
+    """Render the review pictures of the pack with this hash. Return them with their bytes in base64."""
     from packs.packing.opening import open_pack
     from packs.preview.review_pictures import review_pictures
 
-    return [
-        {
-            "name": picture.name,
-            "caption": picture.caption,
-            "media_type": picture.media_type,
-            "data": base64.b64encode(picture.data).decode(),
-        }
-        for picture in review_pictures(open_pack(pack, profile=profile, packs=_Blobs()))
-    ]
+    content = open_pack(pack, profile=profile, packs=_FolderPacks())
+    pictures = []
+    for picture in review_pictures(content):
+        pictures.append(
+            {
+                "name": picture.name,
+                "caption": picture.caption,
+                "media_type": picture.media_type,
+                "data": base64.b64encode(picture.data).decode(),
+            }
+        )
+    return pictures
 
 
-def _mismatch(found: str) -> Refusal:
+def _mismatch_refusal(found: str) -> Refusal:
+    """Return the refusal for a source that does not match the uploaded pack."""
     return Refusal(Finding(rule="pack-mismatch", found=found, hint="Publish it again with `studio publish`."))
 
 
-def _limit(seconds: int, megabytes: int) -> None:
+def _limit_resources(seconds: int, megabytes: int) -> None:
+    """Limit this process's processor time and, on Linux, its memory. On Windows this does nothing."""
     if sys.platform == "win32":
         return
     import resource
 
-    # A kill must not wait for a core that a gate is using.
-    os.nice(5)
+    os.nice(_NICENESS)
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+        max_bytes = megabytes * _BYTES_PER_MEGABYTE
+        resource.setrlimit(resource.RLIMIT_AS, (max_bytes, max_bytes))
 
 
 def main() -> None:
+    """Run the job from stdin. Write its "value" to stdout, or its "findings" if it was refused."""
     job = json.load(sys.stdin)
-    _limit(*job["limits"])
-    task: Any = {"examine": examine, "render": render}[job["task"]]
+    seconds, megabytes = job["limits"]
+    _limit_resources(seconds, megabytes)
+    tasks: dict[str, Any] = {"examine": examine, "render": render}
+    task = tasks[job["task"]]
     try:
-        answer = {"value": task(profile_from_json(job["profile"]), **job["arguments"])}
+        profile = profile_from_json(job["profile"])
+        answer = {"value": task(profile, **job["arguments"])}
     except Refusal as refusal:
         answer = {"findings": [finding.to_json() for finding in refusal.findings]}
     json.dump(answer, sys.stdout)

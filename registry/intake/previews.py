@@ -1,4 +1,7 @@
-"""The job that renders what reviewers see, from the pack itself and never from the author's pictures."""
+"""The job that renders the pictures that reviewers see.
+
+They are made from the pack itself, and never taken from the author.
+"""
 
 import base64
 from datetime import timedelta
@@ -8,36 +11,49 @@ from django.db.models import Q
 from django.utils import timezone
 
 from packs.base.findings import Refusal
-from registry.intake.sandbox import crash_as_refusal, files_of, run_sandboxed
+from registry.intake.sandbox import crash_as_refusal, files_needed_by, run_sandboxed
 from registry.locks import exclusive
 from registry.models import Preview, Revision
 
+# A render that failed is tried again every hour for a day, because the machine may only have been busy.
+_RETRY_INTERVAL = timedelta(hours=1)
+_RETRY_PERIOD = timedelta(days=1)
+
 
 def render_pending() -> None:
-    with exclusive("previews", wait=False) as mine:
-        # Newest first: that is the one which somebody is about to review.
-        while mine and (revision := Revision.objects.filter(_due()).order_by("-id").first()):
-            _render(revision)
+    """Render the previews of every revision that needs them, unless another worker is already doing so."""
+    with exclusive("previews", wait=False) as acquired:
+        if not acquired:
+            return
+        while revision := _next_revision_to_render():
+            _render_previews(revision)
 
 
-def _due() -> Q:
-    """A render that failed is tried again every hour for a day: the machine may only have been busy."""
+def _next_revision_to_render() -> Revision | None:
+    """Return the newest revision that needs previews. That is the one which somebody is about to review."""
     now = timezone.now()
-    failed = ~Q(preview_error="") & Q(previewed__lt=now - timedelta(hours=1))
-    return Q(previewed=None) | (failed & Q(created__gt=now - timedelta(days=1)))
+    never_rendered = Q(previewed=None)
+    failed = ~Q(preview_error="")
+    retry_is_due = Q(previewed__lt=now - _RETRY_INTERVAL, created__gt=now - _RETRY_PERIOD)
+    return Revision.objects.filter(never_rendered | (failed & retry_is_due)).order_by("-id").first()
 
 
-def _render(revision: Revision) -> None:
+def _render_previews(revision: Revision) -> None:
+    """Render the revision's pictures in the sandbox and save them. If that fails, save the error."""
     try:
         with crash_as_refusal(f"Rendering the pack {revision.hash}"):
-            _save(revision, run_sandboxed("render", {"pack": revision.hash}, files=files_of([revision])))
+            pictures = run_sandboxed("render", {"pack": revision.hash}, files=files_needed_by([revision]))
+            _save_previews(revision, pictures)
     except Refusal as refusal:
-        _save(revision, [], error=refusal.findings[0].found or str(refusal))
+        error = refusal.findings[0].found or str(refusal)
+        _save_previews(revision, [], error=error)
 
 
 @transaction.atomic
-def _save(revision: Revision, pictures: list[dict[str, str]], *, error: str = "") -> None:
+def _save_previews(revision: Revision, pictures: list[dict[str, str]], *, error: str = "") -> None:
+    """Replace the revision's previews with these pictures, and note that its render has ended."""
     revision.previews.all().delete()
     for picture in pictures:
-        Preview.objects.create(revision=revision, data=base64.b64decode(picture.pop("data")), **picture)
+        data = base64.b64decode(picture.pop("data"))
+        Preview.objects.create(revision=revision, data=data, **picture)
     Revision.objects.filter(id=revision.id).update(previewed=timezone.now(), preview_error=error)

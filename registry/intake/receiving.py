@@ -1,4 +1,4 @@
-"""The upload request: sizes, hashes and the author's signature. The slow checks are left to a job."""
+"""Receives uploads, and checks their hashes and the author's signature. The slow checks are left to a job."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -26,43 +26,42 @@ MAX_BLOB_BYTES = builtin_profile().limit("packBytes")
 
 
 def missing_blobs(principal: Principal, hashes: Collection[str]) -> list[str]:
+    """Return those of the hashes whose files the author still has to upload, sorted."""
     require(principal, Action.UPLOAD)
-    return sorted(set(hashes) - _keep(hashes))
+    return sorted(set(hashes) - _touch_stored_blobs(hashes))
 
 
-def _keep(hashes: Collection[str]) -> set[str]:
-    """Those that the registry has, which collection now leaves for a day."""
-    held, now = Blob.objects.filter(hash__in=hashes), timezone.now()
-    # Agents who share assets would otherwise all write the same rows, in any order.
-    held.filter(touched__lt=now - timedelta(hours=1)).update(touched=now)
-    return set(held.values_list("hash", flat=True))
+def store_blob(principal: Principal, claimed_hash: str, data: bytes) -> None:
+    """Store an uploaded file under its SHA-256.
 
-
-def store_blob(principal: Principal, hash: str, data: bytes) -> None:
+    Raises `Forbidden` if the author has no namespace, and `Refusal` if the bytes have another hash.
+    """
     require(principal, Action.UPLOAD)
     if principal.author and not principal.author.namespaces.exists():
-        found, hint = (
-            f"{principal.name} has no namespace, and may only read",
-            "Ask an admin to add a namespace.",
-        )
+        found = f"{principal.name} has no namespace, and may only read"
+        hint = "Ask an admin to add a namespace."
         raise Forbidden(Finding(rule="outside-namespace", found=found, hint=hint))
-    if (actual := sha256(data)) != hash:
-        found = f"The bytes sent as {hash} hash to {actual}"
-        raise Refusal(
-            Finding(rule="hash-mismatch", found=found, hint="They changed on the way. Publish again.")
-        )
-    Blob.objects.bulk_create([Blob(hash=hash, size=len(data), data=data)], ignore_conflicts=True)
+    actual_hash = sha256(data)
+    if actual_hash != claimed_hash:
+        found = f"The bytes sent as {claimed_hash} hash to {actual_hash}"
+        hint = "They changed on the way. Publish again."
+        raise Refusal(Finding(rule="hash-mismatch", found=found, hint=hint))
+    blob = Blob(hash=actual_hash, size=len(data), data=data)
+    Blob.objects.bulk_create([blob], ignore_conflicts=True)
 
 
 def submit(token: Token, signed: bytes) -> Submission:
-    """The same bytes again change nothing, except that a refused submission is checked anew."""
+    """Queue a signed submission for the registry's check, and return its row.
+
+    Sending the same bytes again changes nothing, except that a refused submission is queued again.
+    """
     if token.key is None:
         hint = "Run `studio login`, which enrols one."
         raise Forbidden(Finding(rule="wrong-key", found="This token has enrolled no key", hint=hint))
     require_unrevoked(token.key)
-    claim = _verified(signed, token.key)
+    claim = _verify_submission(signed, token.key)
     require(Principal.of_token(token), Action.UPLOAD, claim.item)
-    _require_whole(claim)
+    _check_upload(claim)
     with transaction.atomic():
         submission, _ = Submission.objects.get_or_create(
             hash=sha256(signed),
@@ -75,65 +74,84 @@ def submit(token: Token, signed: bytes) -> Submission:
             },
         )
         if submission.state == Submission.State.REFUSED:
-            submission.state, submission.findings, submission.attempts = Submission.State.QUEUED, [], 0
+            submission.state = Submission.State.QUEUED
+            submission.findings = []
+            submission.attempts = 0
             submission.created = timezone.now()
             submission.save()
         nudge(Job.INTAKE)
     return submission
 
 
-def _verified(signed: bytes, key: AuthorKey) -> wire.Submission:
-    well_signed = False
+def read_pack(pack_hash: str) -> Pack:
+    """Parse the uploaded file with this hash as a pack. Raises `Refusal` if it is missing or is not a pack."""
+    data = blob_bytes(pack_hash)
+    if data is None:
+        raise _not_uploaded_error(pack_hash)
     try:
-        well_signed = bool(Signed.from_bytes(signed).signers([key.public]))
+        return Pack.from_bytes(data)
+    except WireError as error:
+        found = f"{pack_hash[:12]} is not a pack: {error}"
+        hint = "Publish it with `studio publish`."
+        raise Refusal(Finding(rule="pack-mismatch", found=found, hint=hint)) from None
+
+
+def _touch_stored_blobs(hashes: Collection[str]) -> set[str]:
+    """Return those of the hashes that the registry has, and keep them from garbage collection for a day."""
+    blobs = Blob.objects.filter(hash__in=hashes)
+    now = timezone.now()
+    # Rows that were touched in the last hour are skipped. Otherwise agents who share assets would all write
+    # the same rows, in any order.
+    blobs.filter(touched__lt=now - timedelta(hours=1)).update(touched=now)
+    return set(blobs.values_list("hash", flat=True))
+
+
+def _verify_submission(signed: bytes, key: AuthorKey) -> wire.Submission:
+    """Return the content of a signed submission. Raises `Refusal` if its signature or its content is bad."""
+    has_good_signature = False
+    try:
+        has_good_signature = bool(Signed.from_bytes(signed).signers([key.public]))
         return wire.Submission.verify(signed, key.public)
     except WireError as error:
-        if well_signed and not isinstance(error, BadSignature):
-            rule, hint = "bad-request", "Its signature is good. Mend what it says, and sign it again."
+        if has_good_signature and not isinstance(error, BadSignature):
+            rule = "bad-request"
+            hint = "Its signature is good. Mend what it says, and sign it again."
         else:
             rule = "bad-signature"
             hint = f"Sign it with the key that this token enrolled ({key}), and send it unchanged."
         raise Refusal(Finding(rule=rule, found=f"The submission is refused: {error}", hint=hint)) from None
 
 
-def _require_whole(claim: wire.Submission) -> None:
+def _check_upload(claim: wire.Submission) -> None:
+    """Refuse a submission whose pack is of another item, is killed, or lacks a file or a dependency."""
     pack = read_pack(claim.pack)
     if pack.item != claim.item:
         found = f"The submission names {claim.item}, and its pack is {pack.item}"
         raise Refusal(Finding(rule="pack-mismatch", found=found, hint="Publish it with `studio publish`."))
     refuse_killed([claim.pack, *pack.deps.values()])
-    wanted = {claim.pack, claim.source, *pack.asset_files()}
-    if absent := wanted - _keep(wanted):
-        raise _not_uploaded(min(absent))
-    known = set(Revision.objects.filter(hash__in=pack.deps.values()).values_list("item__name", "hash"))
-    if unknown := sorted(set(pack.deps.items()) - known):
-        raise Conflict(
-            *(
-                Finding(
-                    rule="dependency-unpublished",
-                    found=f"{claim.item} pins {item} at {hash[:12]}, which the registry does not have",
-                    hint=f"Publish {item} first, or both in one command.",
-                )
-                for item, hash in unknown
-            )
-        )
+    needed_files = {claim.pack, claim.source, *pack.asset_files()}
+    missing_files = needed_files - _touch_stored_blobs(needed_files)
+    if missing_files:
+        raise _not_uploaded_error(min(missing_files))
+    _require_published_dependencies(pack)
 
 
-def read_pack(hash: str) -> Pack:
-    data = blob_bytes(hash)
-    if data is None:
-        raise _not_uploaded(hash)
-    try:
-        return Pack.from_bytes(data)
-    except WireError as error:
-        hint = "Publish it with `studio publish`."
-        raise Refusal(
-            Finding(rule="pack-mismatch", found=f"{hash[:12]} is not a pack: {error}", hint=hint)
-        ) from None
+def _require_published_dependencies(pack: Pack) -> None:
+    """Raise `Conflict` if the pack pins a revision that the registry does not have."""
+    revisions = Revision.objects.filter(hash__in=pack.deps.values())
+    known_pins = set(revisions.values_list("item__name", "hash"))
+    unknown_pins = set(pack.deps.items()) - known_pins
+    findings = []
+    for item, pinned_hash in sorted(unknown_pins):
+        found = f"{pack.item} pins {item} at {pinned_hash[:12]}, which the registry does not have"
+        hint = f"Publish {item} first, or both in one command."
+        findings.append(Finding(rule="dependency-unpublished", found=found, hint=hint))
+    if findings:
+        raise Conflict(*findings)
 
 
-def _not_uploaded(hash: str) -> Conflict:
+def _not_uploaded_error(file_hash: str) -> Conflict:
+    """Return the refusal for a submission that needs a file which was not uploaded."""
+    found = f"The registry does not have the file {file_hash}"
     hint = "Upload the pack, its source and its assets before the submission, as `studio publish` does."
-    return Conflict(
-        Finding(rule="not-uploaded", found=f"The registry does not have the file {hash}", hint=hint)
-    )
+    return Conflict(Finding(rule="not-uploaded", found=found, hint=hint))

@@ -1,4 +1,4 @@
-"""Runs work on an author's bytes in a child process: with limits, an empty environment and no database."""
+"""Runs work on an author's files in a child process that has limits, an empty environment and no database."""
 
 import json
 import logging
@@ -24,20 +24,31 @@ logger = logging.getLogger(__name__)
 # PostgreSQL cannot store NUL, and UTF-8 cannot hold half a character.
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
+# The child limits its own processor time. On a busy machine, using that up takes longer by the clock.
+_CLOCK_SECONDS_PER_CPU_SECOND = 3
+_MAX_LOGGED_CHARACTERS = 4000
+_VARIABLES_PYTHON_NEEDS = ("SYSTEMROOT", "LD_LIBRARY_PATH")
 
-def files_of(revisions: Iterable[Revision]) -> set[str]:
-    """The hashes of these packs, of all that they pin, and of all their assets."""
-    chosen = list(revisions)
-    packs = {*chosen, *Revision.objects.filter(dependents__in=chosen)}
-    assets = Blob.objects.filter(revisions__in=packs).values_list("hash", flat=True)
-    return {revision.hash for revision in packs} | set(assets)
+
+def files_needed_by(revisions: Iterable[Revision]) -> set[str]:
+    """Return the hashes of these packs, of the packs that they pin at any depth, and of all their assets."""
+    roots = list(revisions)
+    packs = {*roots, *Revision.objects.filter(dependents__in=roots)}
+    pack_hashes = {revision.hash for revision in packs}
+    asset_hashes = Blob.objects.filter(revisions__in=packs).values_list("hash", flat=True)
+    return pack_hashes | set(asset_hashes)
 
 
 def run_sandboxed(
     task: Literal["examine", "render"], arguments: Mapping[str, str], *, files: Iterable[str]
 ) -> Any:
-    """The answer of that task in `child.py`, which can read just these blobs. Its refusal is raised here."""
-    seconds, megabytes = settings.PACKHOUSE_GATE_SECONDS, settings.PACKHOUSE_GATE_MEGABYTES
+    """Run a task of `child.py` in a child process, and return its result.
+
+    The child is given only the blobs whose hashes are in `files`. Raises `Refusal` if the task refuses the
+    pack, goes over a limit, or crashes.
+    """
+    seconds = settings.PACKHOUSE_GATE_SECONDS
+    megabytes = settings.PACKHOUSE_GATE_MEGABYTES
     job = {
         "task": task,
         "arguments": arguments,
@@ -45,64 +56,86 @@ def run_sandboxed(
         "limits": [seconds, megabytes],
     }
     with tempfile.TemporaryDirectory(prefix="packhouse-") as folder:
-        for hash, data in (
-            Blob.objects.filter(hash__in=files).values_list("hash", "data").iterator(chunk_size=4)
-        ):
-            Path(folder, hash).write_bytes(data)
-        try:
-            child = subprocess.run(
-                [sys.executable, "-P", "-m", "registry.intake.child"],
-                input=json.dumps(job).encode(),
-                capture_output=True,
-                cwd=folder,
-                env=_environment(),
-                # The child limits its own processor time. On a busy machine that takes longer by the clock.
-                timeout=3 * seconds,
-            )
-        except subprocess.TimeoutExpired:
-            raise did_not_finish(f"took more than {3 * seconds} s") from None
+        _write_blobs(files, folder)
+        child = _run_child(job, folder, timeout=_CLOCK_SECONDS_PER_CPU_SECOND * seconds)
     if child.returncode != 0:
-        logger.error(
-            "The task %s on %s failed:\n%s", task, arguments, child.stderr.decode(errors="replace")[-4000:]
-        )
-        raise did_not_finish(f"ran out of its {megabytes} MB or {seconds} s, or crashed")
+        end_of_stderr = child.stderr.decode(errors="replace")[-_MAX_LOGGED_CHARACTERS:]
+        logger.error("The task %s on %s failed:\n%s", task, arguments, end_of_stderr)
+        raise unfinished_refusal(f"ran out of its {megabytes} MB or {seconds} s, or crashed")
     answer = json.loads(child.stdout)
     if "findings" in answer:
-        raise Refusal(*map(_storable_finding, answer["findings"]))
+        findings = [_storable_finding(finding) for finding in answer["findings"]]
+        raise Refusal(*findings)
     return answer["value"]
 
 
 @contextmanager
 def crash_as_refusal(work: str) -> Iterator[None]:
-    """A fault that one pack meets must end the work on that pack, or it would stop its queue at every turn."""
+    """Log an unexpected exception, and raise a `Refusal` in its place. `work` describes the work in the log.
+
+    A crash must end the work on the pack that caused it. Otherwise that pack would block its queue for ever.
+    """
     try:
         yield
     except (Refusal, OperationalError, InterfaceError):
-        # A database that is away is no fault of the pack's, which keeps its place.
+        # A database outage is not the pack's fault, so the pack keeps its place in the queue.
         raise
     except Exception:
         logger.exception("%s failed", work)
-        raise did_not_finish("crashed") from None
+        raise unfinished_refusal("crashed") from None
 
 
-def did_not_finish(how: str) -> Refusal:
+def unfinished_refusal(what_happened: str) -> Refusal:
+    """Return the refusal for work on a pack that did not finish, because it "crashed", for example."""
+    found = f"The registry's work on this pack {what_happened}"
     hint = (
         "Publish again. If it happens again, make the document smaller, or ask an operator to read the log."
     )
-    return Refusal(
-        Finding(rule="check-unfinished", found=f"The registry's work on this pack {how}", hint=hint)
-    )
+    return Refusal(Finding(rule="check-unfinished", found=found, hint=hint))
 
 
-def _storable_finding(finding: Mapping[str, Any]) -> Finding:
-    """A finding may quote any character of an author's source."""
-    texts = {key: _UNSTORABLE.sub("\ufffd", text) for key, text in finding.items() if isinstance(text, str)}
-    return Finding.from_json({**finding, **texts})
+def _write_blobs(hashes: Iterable[str], folder: str) -> None:
+    """Copy these blobs from the database into the folder, each named by its hash."""
+    blobs = Blob.objects.filter(hash__in=hashes).values_list("hash", "data")
+    for blob_hash, data in blobs.iterator(chunk_size=4):
+        Path(folder, blob_hash).write_bytes(data)
 
 
-def _environment() -> dict[str, str]:
-    needed_to_start = {
-        name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ
+def _run_child(job: Mapping[str, Any], folder: str, *, timeout: int) -> subprocess.CompletedProcess[bytes]:
+    """Run `child.py` on the job, in the folder. Raises `Refusal` if it takes more than `timeout` seconds."""
+    try:
+        return subprocess.run(
+            [sys.executable, "-P", "-m", "registry.intake.child"],
+            input=json.dumps(job).encode(),
+            capture_output=True,
+            cwd=folder,
+            env=_child_environment(),
+            timeout=timeout,
+        )
+    except subprocess.TimeoutExpired:
+        raise unfinished_refusal(f"took more than {timeout} s") from None
+
+
+def _storable_finding(finding_json: Mapping[str, Any]) -> Finding:
+    """Read a finding from the child, and replace the characters that a database cannot store.
+
+    A finding may quote any character of an author's source.
+    """
+    cleaned = dict(finding_json)
+    for key, value in finding_json.items():
+        if isinstance(value, str):
+            cleaned[key] = _UNSTORABLE.sub("\ufffd", value)
+    return Finding.from_json(cleaned)
+
+
+def _child_environment() -> dict[str, str]:
+    """Return the few environment variables that the child needs in order to start."""
+    environment = {
+        "PYTHONPATH": str(Path(__file__).parents[2]),
+        # NumPy, which decodes sound, would otherwise reserve memory for a thread on every core.
+        "OPENBLAS_NUM_THREADS": "1",
     }
-    # NumPy, which decodes sound, would otherwise reserve memory for a thread on every core.
-    return {"PYTHONPATH": str(Path(__file__).parents[2]), "OPENBLAS_NUM_THREADS": "1", **needed_to_start}
+    for name in _VARIABLES_PYTHON_NEEDS:
+        if name in os.environ:
+            environment[name] = os.environ[name]
+    return environment

@@ -1,4 +1,4 @@
-"""Django finds models by importing this module, so each is named here."""
+"""The registry's tables. Django finds models by importing this module, so each one is listed here."""
 
 from registry.models.access import Author, AuthorKey, EngineProfile, Namespace, Person, Token
 from registry.models.audit import Event

@@ -1,4 +1,4 @@
-"""Who may act: people on the dashboard, and authors through tokens."""
+"""Tables for people, authors, their tokens and keys, and the engine profile."""
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
@@ -6,7 +6,10 @@ from django.utils import timezone
 
 
 class Person(AbstractUser):
-    """Everyone who can sign in is a viewer. The other two roles are independent of each other."""
+    """Someone who signs in to the dashboard.
+
+    Every person is a viewer. The approver and admin roles are independent of each other.
+    """
 
     is_approver = models.BooleanField(default=False)
     is_admin = models.BooleanField(default=False)
@@ -16,7 +19,7 @@ class Person(AbstractUser):
 
 
 class Author(models.Model):
-    """Whom a token speaks for: an agent, or a person when they publish their own work."""
+    """Someone who publishes with a token: an agent, or a person who publishes their own work."""
 
     name = models.CharField(max_length=64, unique=True)
     person = models.ForeignKey(
@@ -27,9 +30,13 @@ class Author(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def namespace_prefixes(self) -> tuple[str, ...]:
+        """Return the prefixes of the ids that this author may publish, in alphabetical order."""
+        return tuple(self.namespaces.values_list("prefix", flat=True))
+
 
 class Namespace(models.Model):
-    """An author may publish items whose id starts with `prefix`. The empty prefix covers every id."""
+    """An author's right to publish items whose id starts with `prefix`. The empty prefix covers every id."""
 
     author = models.ForeignKey(Author, on_delete=models.CASCADE, related_name="namespaces")
     prefix = models.CharField(max_length=64, blank=True)
@@ -43,7 +50,7 @@ class Namespace(models.Model):
 
 
 class AuthorKey(models.Model):
-    """An Ed25519 public key, in hex, that signs an author's submissions."""
+    """An Ed25519 public key, in hex, that verifies an author's submissions."""
 
     author = models.ForeignKey(Author, on_delete=models.PROTECT, related_name="keys")
     public = models.CharField(max_length=64, unique=True)
@@ -55,9 +62,11 @@ class AuthorKey(models.Model):
 
 
 class Token(models.Model):
+    """An author's bearer token for the API. Only the SHA-256 of its secret is stored, in `digest`."""
+
     author = models.ForeignKey(Author, on_delete=models.PROTECT, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True)
-    # Its first characters: enough for a person to tell tokens apart, too few to guess the rest from.
+    # The secret's first characters: enough to tell tokens apart, and too few to guess the rest from.
     label = models.CharField(max_length=16)
     # The first key that the token enrols, and the only one that it may use from then on.
     key = models.ForeignKey(AuthorKey, null=True, blank=True, on_delete=models.PROTECT, related_name="tokens")
@@ -70,7 +79,7 @@ class Token(models.Model):
 
 
 class EngineProfile(models.Model):
-    """The newest row is in force. With none, the built-in profile is."""
+    """An installed engine profile. The newest is in force. If there is none, the built-in profile is used."""
 
     hash = models.CharField(max_length=64)
     name = models.TextField()

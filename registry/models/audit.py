@@ -1,3 +1,5 @@
+"""The table of the audit log."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -14,7 +16,7 @@ class Event(models.Model):
     pack = models.CharField(max_length=64, blank=True)
     channel = models.CharField(max_length=10, blank=True)
     release = models.BigIntegerField(null=True, blank=True, db_index=True)
-    # What the actor did, to follow their name: "revoked the token ph_3kQx…".
+    # What the actor did. It is shown after their name: "revoked the token ph_3kQx…".
     summary = models.TextField()
     details = models.JSONField(default=dict)
 

@@ -1,4 +1,4 @@
-"""What authors have uploaded. The bytes live here too, so that the CDN can always be made again."""
+"""Tables for what authors upload. The bytes are stored here too, so the CDN can always be rebuilt."""
 
 from django.db import models
 from django.utils import timezone
@@ -7,12 +7,13 @@ from registry.models.access import Author, AuthorKey
 
 
 class Blob(models.Model):
-    """A pack, an asset or a document's source, under its SHA-256."""
+    """The bytes of a pack, an asset or a document's source, stored under their SHA-256."""
 
     hash = models.CharField(max_length=64, primary_key=True)
     size = models.PositiveIntegerField()
     data = models.BinaryField()
-    # When an author last sent it, or was told not to. Collection leaves recent ones for their submission.
+    # When an author last uploaded it, or was told that the registry has it already. Garbage collection
+    # keeps recent blobs, because a submission may be about to use them.
     touched = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -20,7 +21,9 @@ class Blob(models.Model):
 
 
 class Item(models.Model):
-    # "map/tiny-arena"
+    """A named piece of content, such as one map. Each pack that is uploaded for it is a `Revision`."""
+
+    # The kind and the document's id, such as "map/tiny-arena".
     name = models.CharField(max_length=80, unique=True)
     kind = models.CharField(max_length=15)
     owner = models.ForeignKey(Author, on_delete=models.PROTECT, related_name="items")
@@ -31,7 +34,7 @@ class Item(models.Model):
 
 
 class Grant(models.Model):
-    """An item's owner lets another author publish it."""
+    """Permission from an item's owner for another author to publish the item."""
 
     item = models.ForeignKey(Item, on_delete=models.CASCADE, related_name="grants")
     author = models.ForeignKey(Author, on_delete=models.CASCADE, related_name="grants")
@@ -44,11 +47,14 @@ class Grant(models.Model):
 
 
 class Revision(models.Model):
-    """A pack that the registry has compiled for itself. Its status follows from its offers and kills."""
+    """One version of an item: a pack that the registry has compiled itself.
+
+    Its status is not stored. `registry.releases.revision_status` works it out from offers and kills.
+    """
 
     item = models.ForeignKey(Item, on_delete=models.PROTECT, related_name="revisions")
     number = models.PositiveIntegerField()
-    # The pack's hash, under which `Blob` holds its bytes; `size` is their number.
+    # The pack's hash and its size in bytes. The `Blob` with this hash holds the bytes.
     hash = models.CharField(max_length=64, unique=True)
     size = models.PositiveIntegerField()
     title = models.TextField()
@@ -56,25 +62,26 @@ class Revision(models.Model):
     sim_version = models.PositiveIntegerField()
     # The media types of its assets.
     formats = models.JSONField(default=list)
-    # Platform to the bytes of this pack and its own assets. A platform that lacks a file is left out.
+    # For each platform, the size of this pack with its own assets. A platform that lacks a file is left out.
     platform_bytes = models.JSONField(default=dict)
     assets = models.ManyToManyField(Blob, related_name="revisions", blank=True)
+    # The packs that it pins directly.
     deps = models.ManyToManyField("self", symmetrical=False, related_name="pinned_by", blank=True)
-    # All that it pins at any depth, itself left out.
+    # The packs that it pins at any depth. The revision itself is not among them.
     closure = models.ManyToManyField("self", symmetrical=False, related_name="dependents", blank=True)
 
-    # The registry's own gate report. Once it has passed it never changes, as envelopes name its hash.
+    # The registry's own gate report. A report that passed never changes, because envelopes name its hash.
     passed = models.BooleanField()
     report = models.TextField()
     report_hash = models.CharField(max_length=64)
-    # What the author's runner said of the real game. Shown to reviewers as the author's word.
+    # What the author's runner reported from the real game. Reviewers see it as the author's own claim.
     evidence = models.TextField(blank=True)
 
     author = models.ForeignKey(Author, on_delete=models.PROTECT, related_name="revisions")
     key = models.ForeignKey(AuthorKey, on_delete=models.PROTECT, related_name="revisions")
     created = models.DateTimeField(default=timezone.now)
 
-    # Null until the job that renders its previews has ended, well or badly.
+    # Null until the job that renders its previews has ended, with or without an error.
     previewed = models.DateTimeField(null=True, blank=True, db_index=True)
     preview_error = models.TextField(blank=True)
 
@@ -86,7 +93,7 @@ class Revision(models.Model):
 
 
 class Submission(models.Model):
-    """An author's signed upload, and what the registry's own check made of it."""
+    """An author's signed upload, and the result of the registry's own check."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -102,7 +109,7 @@ class Submission(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     findings = models.JSONField(default=list)
     revision = models.ForeignKey(Revision, null=True, on_delete=models.PROTECT, related_name="submissions")
-    # Checks begun. One that never ends took its worker with it, and is not tried for ever.
+    # How many checks have begun. A check that never ended has crashed its worker, so attempts are limited.
     attempts = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)
 

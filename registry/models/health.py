@@ -1,4 +1,4 @@
-"""What phones have said of rollouts. Anyone can send a report, so no table here grows with their number."""
+"""Tables for load reports. Anyone can send a report, so no table here grows with the number of reports."""
 
 from django.db import models
 
@@ -6,11 +6,11 @@ from registry.models.release import Offer
 
 
 class Tally(models.Model):
-    """One offer's reports in one hour."""
+    """The number of good and failed loads that phones reported for one offer in one hour."""
 
     offer = models.ForeignKey(Offer, on_delete=models.CASCADE, related_name="tallies")
     hour = models.DateTimeField(db_index=True)
-    # The release's `resumes` at the time: a resume forgives the failures before it.
+    # The release's `resumes` at the time. Failures from before the last resume do not count.
     resumes = models.PositiveIntegerField()
     loads = models.IntegerField(default=0)
     failures = models.IntegerField(default=0)
@@ -24,7 +24,10 @@ class Tally(models.Model):
 
 
 class Reporter(models.Model):
-    """The last report id that fell into one of an offer's fixed number of slots, so that repeats count once."""
+    """A remembered report id, so that a repeated report counts once.
+
+    Each offer has a fixed number of slots, and a slot keeps the last id that was hashed to it.
+    """
 
     offer = models.ForeignKey(Offer, on_delete=models.CASCADE, related_name="+")
     slot = models.PositiveIntegerField()
@@ -40,7 +43,10 @@ class Reporter(models.Model):
 
 
 class Sender(models.Model):
-    """The reports of one minute from the addresses that share a slot. No address is kept."""
+    """The rate limit's count of reports in one minute, from all addresses that hash to one slot.
+
+    No address is stored.
+    """
 
     slot = models.PositiveIntegerField(primary_key=True)
     minute = models.BigIntegerField()

@@ -1,3 +1,5 @@
+"""The table of roots, which tell phones what signing keys to trust."""
+
 from django.db import models
 from django.utils import timezone
 

@@ -1,3 +1,5 @@
+"""The queue of webhook calls."""
+
 import uuid
 
 from django.db import models
@@ -5,9 +7,9 @@ from django.utils import timezone
 
 
 class Notice(models.Model):
-    """A webhook call that is still owed. It is written in the transaction of the change that it tells of."""
+    """A webhook call that waits to be delivered. It is saved in the same transaction as its change."""
 
-    # Random, so that a restored database repeats none that a receiver has already seen.
+    # The `webhook-id`. It is random, so that a restored database reuses no id that a receiver has seen.
     uid = models.UUIDField(default=uuid.uuid4)
     body = models.TextField()
     attempts = models.PositiveIntegerField(default=0)

@@ -1,4 +1,4 @@
-"""What the publisher has to do, and what it has put on the CDN."""
+"""Tables for what the publisher has to do, and for what it has put on the CDN."""
 
 import secrets
 from datetime import UTC, datetime
@@ -15,7 +15,11 @@ from registry.models.content import Item
 
 
 class Channel(models.Model):
-    """A change raises `wanted`. `listed` and `published` are the values that a list and a head have met."""
+    """The publishing state of internal, test or live.
+
+    Three counters show how far behind the CDN is. Every change raises `wanted`. `listed` is the value of
+    `wanted` that the newest list was made from, and `published` is the value that the head on the CDN covers.
+    """
 
     name = models.CharField(max_length=10, primary_key=True)
     # NAME in `h/NAME.json`.
@@ -29,7 +33,7 @@ class Channel(models.Model):
     placed = models.PositiveIntegerField(default=0)
 
     behind_since = models.DateTimeField(null=True, blank=True)
-    # Why the last attempt failed, until one succeeds.
+    # Why the last attempt to publish failed. It is cleared when an attempt succeeds.
     error = models.TextField(blank=True)
     reported_stuck = models.BooleanField(default=False)
 
@@ -38,21 +42,27 @@ class Channel(models.Model):
 
     @classmethod
     def all(cls) -> list["Channel"]:
-        """Internal, test and live, which are made when they are first asked for."""
-        found = cls.objects.select_related("head").in_bulk()
-        return [found.get(name) or cls.named(name) for name in channels.CHANNELS]
+        """Return internal, test and live, in that order. A missing row is created."""
+        existing = cls.objects.select_related("head").in_bulk()
+        return [existing.get(name) or cls.named(name) for name in channels.CHANNELS]
 
     @classmethod
     def named(cls, name: str) -> "Channel":
-        head_name = name if name == "live" else f"{name}-{secrets.token_hex(16)}"
-        return cls.objects.get_or_create(name=name, defaults={"head_name": head_name})[0]
+        """Return the channel with this name, creating its row if needed."""
+        head_name = name
+        if name != "live":
+            head_name = f"{name}-{secrets.token_hex(16)}"
+        channel, _ = cls.objects.get_or_create(name=name, defaults={"head_name": head_name})
+        return channel
 
     @property
     def wire_name(self) -> channels.Channel:
+        """Return the channel's name, with the type that `packs.wire` expects."""
         return cast(channels.Channel, self.name)
 
     @property
     def is_published(self) -> bool:
+        """Return whether every change has reached the CDN, and the last attempt had no error."""
         return self.published >= self.wanted and not self.error
 
 
@@ -73,7 +83,7 @@ class Slot(models.Model):
 
 
 class CdnFile(models.Model):
-    """An immutable file of the CDN. It is recorded before it is uploaded, so that a crash loses track of none."""
+    """An immutable file of the CDN. It is recorded before it is uploaded, so a crash leaves no unknown file."""
 
     path = models.CharField(max_length=80, primary_key=True)
     size = models.PositiveIntegerField()
@@ -82,7 +92,7 @@ class CdnFile(models.Model):
     # The public key that signed an envelope.
     key = models.CharField(max_length=64, blank=True)
     stored = models.BooleanField(default=False)
-    # When the publisher last needed it for a new list or head. Collection's grace period runs from then.
+    # When the publisher last needed it for a new list or head. Garbage collection's grace period starts then.
     used = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -105,7 +115,7 @@ class Page(models.Model):
 
 
 class ListVersion(models.Model):
-    """A content list, all of whose files reached the CDN."""
+    """One version of a channel's content list. All of its files have reached the CDN."""
 
     channel = models.CharField(max_length=10)
     version = models.BigIntegerField()
@@ -113,7 +123,8 @@ class ListVersion(models.Model):
     size = models.PositiveIntegerField()
     # The channel's `wanted` that it was made from.
     wanted = models.BigIntegerField()
-    # The first few items that changed, each with its first offer in words, and how many did.
+    # `changed` has the first few items that changed, each with its first offer in words.
+    # `changes` is the number of all the items that changed.
     changed = models.JSONField(default=list)
     changes = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)
@@ -127,11 +138,12 @@ class ListVersion(models.Model):
 
     @property
     def ref(self) -> head.ListRef:
+        """Return the reference by which a head points to this list."""
         return head.ListRef(hash=self.hash, size=self.size, version=self.version)
 
 
 class Head(models.Model):
-    """A signed head. It is recorded before it is uploaded, so one that is not here was not made here."""
+    """A signed head. It is recorded before it is uploaded, so this database made no head that it lacks."""
 
     channel = models.CharField(max_length=10)
     hash = models.CharField(max_length=64, unique=True)
@@ -150,17 +162,23 @@ class Head(models.Model):
 
     @cached_property
     def says(self) -> head.Head:
-        return head.Head.from_json(decode(Signed.from_bytes(bytes(self.data)).payload, "the head"))
+        """Return the content of the head, decoded from the signed bytes."""
+        signed = Signed.from_bytes(bytes(self.data))
+        return head.Head.from_json(decode(signed.payload, "the head"))
 
     @property
     def expires(self) -> datetime:
+        """Return the time at which the head expires."""
         return datetime.fromtimestamp(self.says.expires, UTC)
 
 
 class Recovery(models.Model):
-    """The database may lack changes that the CDN has. Releases are frozen until an admin reconciles."""
+    """A freeze of releases, because the database may lack changes that the CDN has.
 
-    # The head that showed it; or if an operator said so, the live head of that moment.
+    It lasts until an admin reconciles the two.
+    """
+
+    # The unknown head that caused the freeze. If an operator asked for the freeze, the live head of that moment.
     head = models.ForeignKey(Head, on_delete=models.PROTECT, related_name="+")
     found = models.DateTimeField(default=timezone.now)
     reconciled = models.DateTimeField(null=True, blank=True)
@@ -173,4 +191,5 @@ class Recovery(models.Model):
 
     @classmethod
     def pending(cls) -> "Recovery | None":
+        """Return the recovery that waits to be reconciled, or None if releases are not frozen."""
         return cls.objects.filter(reconciled=None).first()

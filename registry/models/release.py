@@ -1,4 +1,4 @@
-"""What has been asked for, approved, offered and killed."""
+"""Tables for releases, approvals, offers and kills."""
 
 from datetime import timedelta
 
@@ -12,12 +12,12 @@ from registry.models.published import CdnFile, Recovery
 
 
 class Release(models.Model):
-    """One or many packs on their way to live, with one review, one salt and one clock."""
+    """One or more packs that go to live together, with one review, one salt and one clock."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
         REJECTED = "rejected"
-        # A request that can no longer be approved: a pack was killed, or a later request overtook it.
+        # A request that can no longer be approved: a pack was killed, or a later request replaced it.
         CLOSED = "closed"
         SCHEDULED = "scheduled"
         ROLLING = "rolling"
@@ -27,7 +27,7 @@ class Release(models.Model):
         WITHDRAWN = "withdrawn"
 
     ROLLOUT = (State.ROLLING, State.HELD)
-    # Those that were approved and have not ended.
+    # The states of a release that was approved and has not ended.
     ACTIVE = (State.SCHEDULED, *ROLLOUT, State.FULL)
 
     name = models.CharField(max_length=120)
@@ -45,19 +45,28 @@ class Release(models.Model):
     plan = models.JSONField()
     salt = models.CharField(max_length=32, blank=True)
     share = models.PositiveIntegerField(default=0)
-    # The live channel's `wanted` when the share last changed: the stage counts once that is published.
+    # The live channel's `wanted` when the share last changed. The clock starts once that is published.
     since = models.BigIntegerField(default=0)
-    # The stage's clock: the time that it has counted, and since when it has been counting on.
+    # The stage's clock. `counting` is when it last started to run, and is null while it is stopped.
+    # `counted` is the time that it had counted before that.
     counted = models.DurationField(default=timedelta)
     counting = models.DateTimeField(null=True, blank=True)
+    # How often it has started or resumed. Only failures that were reported since the last time count.
     resumes = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.name
 
+    def time_in_stage(self) -> timedelta:
+        """Return for how long the current stage has been published and not held."""
+        counted: timedelta = self.counted
+        if self.counting is None:
+            return counted
+        return counted + (timezone.now() - self.counting)
+
 
 class Member(models.Model):
-    """A pack of a release."""
+    """One pack of a release."""
 
     release = models.ForeignKey(Release, on_delete=models.CASCADE, related_name="members")
     revision = models.ForeignKey(Revision, on_delete=models.PROTECT, related_name="memberships")
@@ -71,7 +80,7 @@ class Member(models.Model):
 
 
 class Approval(models.Model):
-    """One person's yes. It counts only while the review still has this fingerprint."""
+    """One person's approval of a release. It counts only while the review still has this fingerprint."""
 
     release = models.ForeignKey(Release, on_delete=models.CASCADE, related_name="approvals")
     person = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="approvals")
@@ -86,7 +95,7 @@ class Approval(models.Model):
 
 
 class Step(models.Model):
-    """A rollout's share from some moment on, so that a list rollback can return to it."""
+    """A record of one change to a rollout's share, so that a list rollback can return to that share."""
 
     release = models.ForeignKey(Release, on_delete=models.CASCADE, related_name="steps")
     share = models.PositiveIntegerField()
@@ -109,16 +118,17 @@ class Offer(models.Model):
         WITHDRAWN = "withdrawn"
 
     ROLLOUT = (State.ROLLING, State.HELD)
-    # Those from which lists are made. An old full offer stands unlisted, and returns if newer ones go.
+    # The states of an offer that has started and not ended. Lists are made from these offers. An old full
+    # offer is left out of the list, and returns to it if the newer ones are withdrawn.
     STANDING = (*ROLLOUT, State.FULL)
-    # Those that a fix supersedes.
+    # The states of an offer that has not yet reached everyone. A fix supersedes these offers.
     OPEN = (State.SCHEDULED, *ROLLOUT)
-    # Those that have not ended.
+    # The states of an offer that has not ended.
     ACTIVE = (*OPEN, State.FULL)
 
     channel = models.CharField(max_length=10)
     revision = models.ForeignKey(Revision, on_delete=models.PROTECT, related_name="offers")
-    # Both are the revision's, repeated so that lists can be worked out from this table alone.
+    # These two are copied from the revision, so that lists can be worked out from this table alone.
     item = models.ForeignKey(Item, on_delete=models.PROTECT, related_name="offers")
     api = models.PositiveIntegerField()
     required = models.BooleanField()
@@ -129,7 +139,7 @@ class Offer(models.Model):
     created = models.DateTimeField(default=timezone.now)
     envelope = models.ForeignKey(CdnFile, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
 
-    # These three are for live offers alone. `tested` is the id of the test offer that the approval rested on.
+    # These three are only for live offers. `tested` is the id of the test offer at the time of approval.
     release = models.ForeignKey(
         Release, null=True, blank=True, on_delete=models.PROTECT, related_name="offers"
     )
@@ -156,6 +166,8 @@ class Offer(models.Model):
 
 
 class Kill(models.Model):
+    """An entry of the kill list: a pack that every channel and every phone refuses for good."""
+
     hash = models.CharField(max_length=64, unique=True)
     # Null for a pack that a restored database knows only from the CDN's kill list.
     revision = models.OneToOneField(
@@ -177,14 +189,22 @@ class Kill(models.Model):
     def __str__(self) -> str:
         return self.hash
 
+    @classmethod
+    def provisional(cls) -> "models.QuerySet[Kill]":
+        """Return the kills that were learnt from the CDN during a freeze that has not yet been reconciled.
+
+        Only the CDN's head says that these packs are killed, and an admin may yet declare that head a forgery.
+        """
+        return cls.objects.filter(recovery__isnull=False, recovery__reconciled=None)
+
     @property
     def is_provisional(self) -> bool:
-        """Only the CDN's head says so, and an admin may yet declare that a forgery."""
-        return self.recovery is not None and self.recovery.reconciled is None
+        """Return whether this is one of the kills that `Kill.provisional` returns."""
+        return Kill.provisional().filter(id=self.id).exists()
 
 
 class Controls(models.Model):
-    """The one row of what every channel's head says alike, and of when the CDN was last collected."""
+    """A single row with the values that all heads share, and the time of the last garbage collection."""
 
     formulas = models.BooleanField(default=True)
     kills_version = models.PositiveIntegerField(default=0)
@@ -194,8 +214,11 @@ class Controls(models.Model):
         verbose_name_plural = "controls"
 
     def __str__(self) -> str:
-        return f"formulas {'on' if self.formulas else 'off'}, kill list {self.kills_version}"
+        switch = "on" if self.formulas else "off"
+        return f"formulas {switch}, kill list {self.kills_version}"
 
     @classmethod
     def current(cls) -> "Controls":
-        return cls.objects.get_or_create(pk=1)[0]
+        """Return the single row, creating it if needed."""
+        controls, _ = cls.objects.get_or_create(pk=1)
+        return controls
