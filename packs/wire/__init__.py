@@ -1,1 +1,1 @@
-"""The files of the delivery protocol as bytes in, values out, and back. Nothing here does I/O."""
+"""Reads and writes the files of the delivery protocol: bytes to values, and back. Nothing here does I/O."""

@@ -1,4 +1,4 @@
-"""The three channels, and whose envelopes each one's phones accept."""
+"""Names the three channels, and says which envelopes the phones on each channel accept."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 Channel = Literal["internal", "test", "live"]
 CHANNELS: tuple[Channel, ...] = ("internal", "test", "live")
 
-# The test list also holds the live offers, and the internal list holds all.
+# The test list also holds the live offers, and the internal list holds the offers of all three.
 INCLUDES: Mapping[Channel, tuple[Channel, ...]] = {
     "live": ("live",),
     "test": ("test", "live"),

@@ -1,4 +1,4 @@
-"""What a build of the app embeds: where its content is, and whom it trusts."""
+"""Reads and writes the config that is built into the app."""
 
 import json
 import re
@@ -16,26 +16,29 @@ _URL = re.compile(r"https?://[^\s/?#]+[^\s?#]*")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Config:
+    """Tells a phone where its content is, and which keys to trust."""
+
     # The base URL of every request for content.
     cdn: str
     channel: Channel
-    # NAME in `h/NAME.json`.
+    # The name of the head file: NAME in `h/NAME.json`.
     head: str
     # A signed root file.
     root: bytes
-    # The (root number, seq) of the head when the app was built. No older head counts.
+    # The (root number, seq) of the head when the app was built. The phone accepts no older head.
     floor: tuple[int, int]
-    # Where load reports are posted. Without it none is sent.
+    # Where load reports are posted. Without this URL, no report is sent.
     reports: str | None = None
 
     def to_json(self) -> dict[str, Any]:
+        floor_root, floor_seq = self.floor
         return {
             "format": FORMAT,
             "cdn": self.cdn,
             "channel": self.channel,
             "head": self.head,
             "root": Signed.from_bytes(self.root).to_json(),
-            "floor": {"root": self.floor[0], "seq": self.floor[1]},
+            "floor": {"root": floor_root, "seq": floor_seq},
             "reports": self.reports,
         }
 
@@ -44,10 +47,12 @@ class Config:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
+        """Parse a config file, and check that its root has signed itself. Raises WireError."""
         # People edit this one file by hand, and their editors add byte order marks.
         text = data.decode(json.detect_encoding(data), errors="replace")
         fields = decode(text.encode(), "the config")
-        root, floor = Signed.from_json(fields.child("root")).to_bytes(), fields.child("floor")
+        root = Signed.from_json(fields.child("root")).to_bytes()
+        floor = fields.child("floor")
         Root.trusted(root)
         return cls(
             cdn=fields.text("cdn", _URL),
@@ -55,5 +60,5 @@ class Config:
             head=fields.text("head", HEAD_NAME),
             root=root,
             floor=(floor.integer("root"), floor.integer("seq")),
-            reports=fields.text("reports", _URL) if "reports" in fields else None,
+            reports=fields.optional_text("reports", _URL),
         )

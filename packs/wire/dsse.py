@@ -1,4 +1,7 @@
-"""DSSE, the wrapping of every signed file. Readers verify the bytes, then the type, and only then parse."""
+"""Reads and writes DSSE, the format that wraps every signed file.
+
+A reader verifies the signatures first, then checks the payload type, and only then parses the payload.
+"""
 
 import base64
 import json
@@ -11,11 +14,11 @@ from packs.wire.errors import BadSignature, Malformed, Mismatch
 from packs.wire.fields import Fields, parse
 from packs.wire.keys import Signer, verifies
 
-# AWS KMS signs at most this many bytes, so whatever a registry key signs names larger things by hash.
+# AWS KMS signs at most this many bytes, so a file that a registry key signs names larger things by hash.
 MAX_MESSAGE_BYTES = 4096
-# Bounds the work that an unverified file can cause.
+# This limits the work that an unverified file can cause.
 MAX_SIGNATURES = 32
-# The download cap of heads, roots and envelopes: the largest message with the most signatures fits.
+# The download limit for heads, roots and envelopes. The largest message with the most signatures fits.
 MAX_SIGNED_FILE_BYTES = 16_384
 _PAYLOAD_TYPE = re.compile(r"[ -~]{1,200}")
 
@@ -29,18 +32,24 @@ class Signature:
 
 @dataclass(frozen=True, slots=True)
 class Signed:
+    """A payload with its type and its signatures. Nothing is verified until `verify` is called."""
+
     payload_type: str
     payload: bytes
     signatures: tuple[Signature, ...] = ()
 
     @property
     def message(self) -> bytes:
-        """What the keys sign: DSSE's pre-authentication encoding."""
-        kind = self.payload_type.encode()
-        return b"DSSEv1 %d %b %d %b" % (len(kind), kind, len(self.payload), self.payload)
+        """Return the bytes that the keys sign, which DSSE calls the pre-authentication encoding."""
+        type_bytes = self.payload_type.encode()
+        return b"DSSEv1 %d %b %d %b" % (len(type_bytes), type_bytes, len(self.payload), self.payload)
 
     def signed_by(self, *signers: Signer, limit: int = MAX_MESSAGE_BYTES) -> Self:
-        """With these signatures added to those that it has, so a root can travel between key holders."""
+        """Return a copy with a signature added for each signer.
+
+        Earlier signatures are kept, so that a root can travel from one key holder to the next.
+        Raises Malformed if the message has `limit` bytes or more.
+        """
         message = self.message
         if len(message) >= limit:
             raise Malformed(f"{self.payload_type} is {len(message)} bytes, and must stay under {limit}")
@@ -50,14 +59,20 @@ class Signed:
         return replace(self, signatures=tuple(signatures.values()))
 
     def signers(self, keys: Collection[str]) -> set[str]:
-        """Those of `keys` that have signed. A key counts once, however often it is listed or has signed."""
+        """Return those of `keys` that have signed. A key counts once, however often it is listed or signs."""
         message = self.message
-        return {
-            key for signature in self.signatures if (key := _signer(signature, message, keys)) is not None
-        }
+        signers = set()
+        for signature in self.signatures:
+            key = _find_signer(signature, message, keys)
+            if key is not None:
+                signers.add(key)
+        return signers
 
     def verify(self, payload_type: str, keys: Collection[str], threshold: int = 1) -> set[str]:
-        """The keys that vouch for the payload. Raises unless they are enough and the type is right."""
+        """Check the signatures and the payload type, and return those of `keys` that have signed.
+
+        Raises BadSignature if fewer than `threshold` have signed, and Mismatch if the type is wrong.
+        """
         signers = self.signers(keys)
         if len(signers) < threshold:
             raise BadSignature(
@@ -68,13 +83,13 @@ class Signed:
         return signers
 
     def to_json(self) -> dict[str, Any]:
+        signatures = []
+        for signature in self.signatures:
+            signatures.append({"keyid": signature.keyid, "sig": _to_base64(signature.value)})
         return {
-            "payload": base64.b64encode(self.payload).decode(),
+            "payload": _to_base64(self.payload),
             "payloadType": self.payload_type,
-            "signatures": [
-                {"keyid": signature.keyid, "sig": base64.b64encode(signature.value).decode()}
-                for signature in self.signatures
-            ],
+            "signatures": signatures,
         }
 
     def to_bytes(self) -> bytes:
@@ -82,33 +97,51 @@ class Signed:
 
     @classmethod
     def from_json(cls, fields: Fields) -> Self:
-        signatures = fields.children("signatures")
-        if len(signatures) > MAX_SIGNATURES:
+        signature_fields = fields.children("signatures")
+        if len(signature_fields) > MAX_SIGNATURES:
             fields.refuse("signatures", f"a list of at most {MAX_SIGNATURES}")
-        return cls(
-            fields.text("payloadType", _PAYLOAD_TYPE),
-            _base64(fields, "payload"),
-            tuple(Signature(s.text("keyid") if "keyid" in s else "", _base64(s, "sig")) for s in signatures),
-        )
+        payload_type = fields.text("payloadType", _PAYLOAD_TYPE)
+        payload = _read_base64(fields, "payload")
+        signatures = tuple(map(_read_signature, signature_fields))
+        return cls(payload_type, payload, signatures)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         return cls.from_json(parse(data, "the signed file"))
 
 
-def _signer(signature: Signature, message: bytes, keys: Collection[str]) -> str | None:
-    hinted_first = sorted(keys, key=lambda key: key != signature.keyid)
-    return next((key for key in hinted_first if verifies(key, signature.value, message)), None)
+def _find_signer(signature: Signature, message: bytes, keys: Collection[str]) -> str | None:
+    """Return the key that made the signature, or None if it is none of `keys`."""
+    hinted_key_first = sorted(keys, key=lambda key: key != signature.keyid)
+    for key in hinted_key_first:
+        if verifies(key, signature.value, message):
+            return key
+    return None
 
 
-def _base64(fields: Fields, key: str) -> bytes:
-    """DSSE allows the standard and the URL-safe alphabet, and writers differ on padding."""
-    text = fields.text(key).replace("-", "+").replace("_", "/").rstrip("=")
+def _read_signature(fields: Fields) -> Signature:
+    keyid = fields.optional_text("keyid") or ""
+    return Signature(keyid, _read_base64(fields, "sig"))
+
+
+def _to_base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _read_base64(fields: Fields, key: str) -> bytes:
+    """Decode a field in the standard or the URL-safe base64 alphabet, with or without padding.
+
+    DSSE allows both alphabets, and writers differ on padding.
+    """
+    unpadded = fields.text(key).replace("-", "+").replace("_", "/").rstrip("=")
+    padded = unpadded
+    while len(padded) % 4 != 0:
+        padded += "="
     try:
-        data = base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
+        data = base64.b64decode(padded, validate=True)
     except ValueError:
         fields.refuse(key, "base64")
-    # The last character has spare bits. With them ignored, a changed file could still verify.
-    if base64.b64encode(data).decode().rstrip("=") != text:
+    # The last character has spare bits. If they were ignored, a changed file could still verify.
+    if _to_base64(data).rstrip("=") != unpadded:
         fields.refuse(key, "base64")
     return data

@@ -1,4 +1,4 @@
-"""A release envelope: the registry's word that a pack is a revision of an item, released to a channel."""
+"""Signs and verifies release envelopes."""
 
 from dataclasses import asdict, dataclass
 from typing import Self
@@ -15,13 +15,18 @@ ENVELOPE_TYPE = "application/vnd.packhouse.release+json"
 
 
 def signing_role(channel: Channel) -> Role:
-    return "live" if channel == "live" else "test"
+    """Return the role whose key must sign the envelopes of a channel."""
+    if channel == "live":
+        return "live"
+    return "test"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Approval:
+    """Records who approved a live release, and when."""
+
     release: str
-    # Ids that the registry can resolve, and no names: anyone can read an envelope.
+    # These are ids that the registry can look up. They are not names, because anyone can read an envelope.
     approvers: tuple[str, ...]
     # Unix seconds.
     at: int
@@ -35,6 +40,8 @@ class Approval:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Envelope:
+    """The registry's signed statement that a pack is a revision of an item, released to a channel."""
+
     item: str
     revision: int
     pack: str
@@ -43,23 +50,27 @@ class Envelope:
     report: str
     # The engine API that the pack needs.
     api: int
-    # The media types of its assets.
+    # The media types of the pack's assets.
     formats: tuple[str, ...]
     # The public key that signed the submission.
     author: str
     approval: Approval | None = None
 
     def __post_init__(self) -> None:
-        if self.channel == "live" and not (self.approval and self.approval.approvers):
+        is_approved = self.approval is not None and len(self.approval.approvers) > 0
+        if self.channel == "live" and not is_approved:
             raise Malformed(f"the live envelope of {self.item} has no approval")
 
     def sign(self, signer: Signer) -> bytes:
-        fields = {key: value for key, value in asdict(self).items() if value is not None}
+        """Return the signed envelope file."""
+        fields = asdict(self)
+        if self.approval is None:
+            del fields["approval"]
         return Signed(ENVELOPE_TYPE, encode(fields)).signed_by(signer).to_bytes()
 
     @classmethod
     def verify(cls, data: bytes, root: Root) -> Self:
-        """An envelope signed by a key of the role that its channel calls for."""
+        """Parse an envelope file. Raises WireError unless a key of its channel's role has signed it."""
         signed = Signed.from_bytes(data)
         signers = signed.verify(ENVELOPE_TYPE, root.keys["live"] + root.keys["test"])
         envelope = cls._from_json(decode(signed.payload, "the envelope"))
@@ -79,5 +90,11 @@ class Envelope:
             api=fields.integer("api"),
             formats=fields.texts("formats"),
             author=fields.text("author", PUBLIC_KEY),
-            approval=Approval.from_json(fields.child("approval")) if "approval" in fields else None,
+            approval=_read_approval(fields),
         )
+
+
+def _read_approval(envelope: Fields) -> Approval | None:
+    if "approval" not in envelope:
+        return None
+    return Approval.from_json(envelope.child("approval"))

@@ -1,4 +1,4 @@
-"""The ways in which a file of the protocol is refused."""
+"""Defines the errors for a protocol file that is refused."""
 
 
 class WireError(Exception):
@@ -6,16 +6,16 @@ class WireError(Exception):
 
 
 class Malformed(WireError):
-    """It is not the JSON that its kind of file calls for."""
+    """The file is not the JSON that its kind of file must be."""
 
 
 class UnknownFormat(WireError):
-    """Its `format` is one that this code does not read."""
+    """This code does not read the file's `format`."""
 
 
 class BadSignature(WireError):
-    """Too few of the keys that count for it have signed it."""
+    """Too few trusted keys have signed the file."""
 
 
 class Mismatch(WireError):
-    """It may be sound in itself, but it is not the file that was asked for."""
+    """The file may be valid, but it is not the file that was asked for."""

@@ -1,4 +1,4 @@
-"""JSON as the protocol writes and reads it: UTF-8, integers only, and unknown fields ignored."""
+"""Reads and writes the protocol's JSON. It is UTF-8, its numbers are integers, and unknown fields are ignored."""
 
 import hashlib
 import json
@@ -19,39 +19,47 @@ T = TypeVar("T")
 
 
 def sha256(data: bytes) -> str:
+    """Return the SHA-256 hash in lower-case hex."""
     return hashlib.sha256(data).hexdigest()
 
 
 def encode(fields: Mapping[str, Any]) -> bytes:
-    """A file of the current format. Equal values give equal bytes, so publishing twice changes nothing."""
+    """Return the fields as a JSON file of the current format.
+
+    Equal values give equal bytes, so publishing twice changes nothing.
+    """
     return json.dumps({"format": FORMAT, **fields}, sort_keys=True, separators=(",", ":")).encode()
 
 
 def decode(data: bytes, what: str) -> "Fields":
-    """A file of the current format. `what` names it in errors."""
+    """Parse a JSON file, and check that it has the current format. `what` names the file in errors."""
     fields = parse(data, what)
-    if (found := fields.integer("format")) != FORMAT:
-        raise UnknownFormat(f"{what} has format {found}, and this version reads format {FORMAT}")
+    file_format = fields.integer("format")
+    if file_format != FORMAT:
+        raise UnknownFormat(f"{what} has format {file_format}, and this version reads format {FORMAT}")
     return fields
 
 
 def parse(data: bytes, what: str) -> "Fields":
+    """Parse a JSON object that needs no `format` field. `what` names it in errors."""
     try:
-        return Fields(json.loads(data.decode(), parse_constant=_no_constant), what)
+        value = json.loads(data.decode(), parse_constant=_refuse_nan_and_infinity)
     except (ValueError, RecursionError) as error:
         raise Malformed(f"{what} is not JSON: {error}") from None
+    return Fields(value, what)
 
 
-def _no_constant(text: str) -> NoReturn:
+def _refuse_nan_and_infinity(text: str) -> NoReturn:
     raise ValueError(f"{text} is not a number")
 
 
 class Fields:
-    """A JSON object whose members are checked as they are taken."""
+    """A JSON object that checks each field when it is read. A missing or wrong field raises Malformed."""
 
     __slots__ = ("raw", "where")
 
     def __init__(self, value: object, where: str) -> None:
+        """Wrap a parsed JSON value, which must be an object. `where` names it in errors."""
         if not isinstance(value, dict):
             raise Malformed(f"{where} must be a JSON object")
         self.raw: dict[str, Any] = value
@@ -61,49 +69,75 @@ class Fields:
         return iter(self.raw)
 
     def __contains__(self, key: str) -> bool:
+        """Return whether the field is present and not null."""
         return self.raw.get(key) is not None
 
     def integer(self, key: str, low: int = 0, high: int = MAX_INTEGER) -> int:
+        """Read an integer from `low` to `high`, both included."""
         value = self.raw.get(key)
         if type(value) is not int or not low <= value <= high:
             self.refuse(key, f"an integer from {low} to {high}")
         return value
 
     def flag(self, key: str) -> bool:
-        return self._typed(key, bool, "true or false")
+        """Read a field that is true or false."""
+        value = self.raw.get(key)
+        if not isinstance(value, bool):
+            self.refuse(key, "true or false")
+        return value
 
     def text(self, key: str, pattern: re.Pattern[str] | None = None) -> str:
-        return self._text(key, self.raw.get(key), pattern)
+        """Read a string. If there is a `pattern`, the whole string must match it."""
+        return self._check_text(key, self.raw.get(key), pattern)
+
+    def optional_text(self, key: str, pattern: re.Pattern[str] | None = None) -> str | None:
+        """Read a string as `text` does, or return None if the field is missing or null."""
+        if key not in self:
+            return None
+        return self.text(key, pattern)
 
     def texts(self, key: str, pattern: re.Pattern[str] | None = None) -> tuple[str, ...]:
-        return tuple(self._text(key, value, pattern) for value in self._typed(key, list, "a list"))
+        """Read a list of strings. If there is a `pattern`, each string must match it."""
+        return tuple(self._check_text(key, value, pattern) for value in self._read_list(key))
 
     def choice(self, key: str, choices: tuple[T, ...]) -> T:
-        if self.raw.get(key) not in choices:
+        """Read a value that must be one of `choices`."""
+        value = self.raw.get(key)
+        if value not in choices:
             self.refuse(key, "one of " + ", ".join(map(str, choices)))
-        return choices[choices.index(self.raw[key])]
+        return choices[choices.index(value)]
 
     def child(self, key: str) -> "Fields":
+        """Read a nested object."""
         return Fields(self.raw.get(key), f"{self.where}: {key}")
 
     def children(self, key: str) -> list["Fields"]:
-        return [Fields(value, f"{self.where}: {key}") for value in self._typed(key, list, "a list")]
+        """Read a list of nested objects."""
+        return [Fields(value, f"{self.where}: {key}") for value in self._read_list(key)]
 
     def names(self, pattern: re.Pattern[str]) -> list[str]:
-        return [self._text("each name", name, pattern) for name in self.raw]
+        """Return the object's keys, each of which must match `pattern`."""
+        for name in self.raw:
+            self._check_text("each name", name, pattern)
+        return list(self.raw)
 
     def refuse(self, key: str, expected: str) -> NoReturn:
+        """Raise Malformed with a message that says what the field must be."""
         raise Malformed(f"{self.where}: {key} must be {expected}")
 
-    def _typed(self, key: str, kind: type[T], expected: str) -> T:
+    def _read_list(self, key: str) -> list[Any]:
         value = self.raw.get(key)
-        if not isinstance(value, kind):
-            self.refuse(key, expected)
+        if not isinstance(value, list):
+            self.refuse(key, "a list")
         return value
 
-    def _text(self, key: str, value: object, pattern: re.Pattern[str] | None) -> str:
-        if not isinstance(value, str) or (pattern and not pattern.fullmatch(value)):
-            self.refuse(key, f"text that matches {pattern.pattern}" if pattern else "text")
+    def _check_text(self, key: str, value: object, pattern: re.Pattern[str] | None) -> str:
+        """Return `value` if it is a string that matches the pattern and can be stored."""
+        if pattern is None:
+            if not isinstance(value, str):
+                self.refuse(key, "text")
+        elif not isinstance(value, str) or not pattern.fullmatch(value):
+            self.refuse(key, f"text that matches {pattern.pattern}")
         if not value.isprintable() and _UNSTORABLE.search(value):
             self.refuse(key, "text with no NUL and no lone surrogate")
         return value

@@ -1,4 +1,4 @@
-"""A channel's head: the one file that changes. It names the current lists by hash."""
+"""Signs and verifies a channel's head, which is the only file on the CDN that changes."""
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
@@ -16,13 +16,16 @@ LIFETIME_SECONDS = 30 * 24 * 3600
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ListRef:
+    """Names a content list or a kill list by its hash."""
+
     hash: str
     size: int
-    # For people and the registry. Phones order heads, never lists.
+    # Only people and the registry use this. Phones compare the order of heads, never of lists.
     version: int
 
     @classmethod
     def of(cls, data: bytes, version: int) -> Self:
+        """Return the reference to the list file that has these bytes."""
         return cls(hash=sha256(data), size=len(data), version=version)
 
     @classmethod
@@ -36,7 +39,10 @@ class ListRef:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Head:
+    """Names a channel's current content list and kill list, and says whether formulas are on."""
+
     channel: Channel
+    # The number of the root that lists the key which signs this head.
     root: int
     seq: int
     # Unix seconds.
@@ -48,15 +54,22 @@ class Head:
 
     @property
     def order(self) -> tuple[int, int]:
-        """The root number comes first, so a new root recovers from a stolen key that ran `seq` ahead."""
+        """Return the pair by which heads are compared. The newer head has the higher pair.
+
+        The root number comes first, so a new root recovers from a stolen key that signed a very high `seq`.
+        """
         return self.root, self.seq
 
     def sign(self, signer: Signer) -> bytes:
+        """Return the signed head file."""
         return Signed(HEAD_TYPE, encode(asdict(self))).signed_by(signer).to_bytes()
 
     @classmethod
     def verify(cls, data: bytes, keys: Collection[str]) -> Self:
-        """`keys` are a root's head keys. The caller still has to check the channel, root and order."""
+        """Parse a head file. Raises WireError unless one of `keys`, a root's head keys, has signed it.
+
+        The caller still has to check the channel, the root number and the order.
+        """
         signed = Signed.from_bytes(data)
         signed.verify(HEAD_TYPE, keys)
         return cls.from_json(decode(signed.payload, "the head"))

@@ -1,4 +1,4 @@
-"""Ed25519. A public key is its 32 bytes in lower-case hex, everywhere."""
+"""Makes and checks Ed25519 signatures. A public key is always written as its 32 bytes in lower-case hex."""
 
 import re
 from typing import Protocol, Self
@@ -10,7 +10,7 @@ PUBLIC_KEY = re.compile(r"[0-9a-f]{64}")
 
 
 class Signer(Protocol):
-    """A private key, wherever it is kept."""
+    """Signs messages with a private key, wherever that key is kept."""
 
     @property
     def public_key(self) -> str: ...
@@ -22,7 +22,7 @@ class PrivateKey:
     """A signer whose secret is in this process."""
 
     def __init__(self, seed: bytes) -> None:
-        """`seed` is the 32-byte secret key of RFC 8032."""
+        """Make the key from `seed`, the 32-byte secret key of RFC 8032."""
         self._key = Ed25519PrivateKey.from_private_bytes(seed)
         self.public_key = self._key.public_key().public_bytes_raw().hex()
 
@@ -32,7 +32,7 @@ class PrivateKey:
 
     @classmethod
     def from_pem(cls, data: bytes) -> Self:
-        """Raises ValueError unless `data` is an unencrypted Ed25519 key."""
+        """Read a key in PEM form. Raises ValueError unless `data` is an unencrypted Ed25519 key."""
         from cryptography.exceptions import UnsupportedAlgorithm
         from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
@@ -45,7 +45,7 @@ class PrivateKey:
         return cls(key.private_bytes_raw())
 
     def to_pem(self) -> bytes:
-        """PKCS #8, as `openssl genpkey -algorithm ed25519` writes it."""
+        """Return the key as PKCS #8 PEM, the way that `openssl genpkey -algorithm ed25519` writes it."""
         from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
         return self._key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
@@ -55,8 +55,10 @@ class PrivateKey:
 
 
 def verifies(public_key: str, signature: bytes, message: bytes) -> bool:
+    """Return whether `signature` is this key's valid signature of `message`."""
     try:
-        Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key)).verify(signature, message)
+        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key))
+        key.verify(signature, message)
     except (InvalidSignature, ValueError):
         return False
     return True

@@ -1,9 +1,12 @@
-"""The content list with its pages, and the kill list. None is signed: a head names them by hash."""
+"""Reads and writes the content list, its pages, and the kill list.
+
+None of these files is signed. A head names the lists by hash, and the content list names its pages by hash.
+"""
 
 import marshal
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
-from typing import Self
+from typing import Any, Self
 
 from packs.names import ITEM
 from packs.wire.errors import Malformed
@@ -12,20 +15,26 @@ from packs.wire.offers import Entry
 
 # An item keeps its page for life, so one change costs a phone one page.
 PAGE_ITEMS = 128
-# No list, page or kill list may claim to be larger: a phone holds each in memory. It is 250,000 kills.
+# The limit for a list, a page or a kill list, because a phone holds each in memory. It fits 250,000 kills.
 MAX_LIST_BYTES = 16 * 1024 * 1024
-# All pages together, which is over 100,000 items. Without it a stolen head key could fill a phone's disk.
+# The limit for all pages together, so that a stolen head key cannot fill a phone's disk.
+# It fits over 100,000 items.
 MAX_PAGES_BYTES = 64 * 1024 * 1024
 _PAGE = "a page of the content list"
+# This version of `marshal` writes no back-references, so equal values give equal bytes.
+_MARSHAL_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PageRef:
+    """Names a page of the content list by its hash."""
+
     hash: str
     size: int
 
     @classmethod
     def of(cls, page: bytes) -> Self:
+        """Return the reference to the page file that has these bytes."""
         return cls(hash=sha256(page), size=len(page))
 
 
@@ -34,29 +43,43 @@ def write_page(entries: Iterable[Entry]) -> bytes:
 
 
 def patch_page(page: bytes | None, changes: Mapping[str, Entry | None]) -> bytes | None:
-    """A page with some entries replaced, or removed by None. An empty page is None, in and out."""
-    items = decode(page, _PAGE).child("items").raw if page else {}
-    items |= {item: entry and entry.to_json() for item, entry in changes.items()}
-    kept = {item: entry for item, entry in items.items() if entry}
-    return _encode_page(kept) if kept else None
+    """Return the page with some entries replaced. A change to None removes the item's entry.
+
+    None stands for an empty page, both in `page` and in the result.
+    """
+    items = {}
+    if page:
+        items = decode(page, _PAGE).child("items").raw
+    for item, entry in changes.items():
+        if entry is None:
+            items.pop(item, None)
+        else:
+            items[item] = entry.to_json()
+    kept = {item: entry_json for item, entry_json in items.items() if entry_json}
+    if not kept:
+        return None
+    return _encode_page(kept)
 
 
 def _encode_page(items: Mapping[str, object]) -> bytes:
-    _check_length(items)
+    _check_item_count(items)
     return encode({"items": items})
 
 
-def _check_length(items: Mapping[str, object]) -> None:
+def _check_item_count(items: Mapping[str, object]) -> None:
     if len(items) > PAGE_ITEMS:
         raise Malformed(f"a page holds at most {PAGE_ITEMS} items, and this one has {len(items)}")
 
 
 class Page(Mapping[str, Entry]):
-    """A page's entries by item. Each is read when it is asked for: a phone needs few of a large list's."""
+    """Maps each item on a page to its entry.
+
+    An entry is parsed only when it is asked for, because a phone needs few entries of a large list.
+    """
 
     def __init__(self, data: bytes) -> None:
         self._items = decode(data, _PAGE).child("items")
-        _check_length(self._items.raw)
+        _check_item_count(self._items.raw)
 
     def __getitem__(self, item: str) -> Entry:
         if item not in self._items.raw:
@@ -75,15 +98,24 @@ class Page(Mapping[str, Entry]):
         return len(self._items.raw)
 
     def required(self) -> list[str]:
+        """Return the items on this page that every phone fetches at the splash."""
         return [item for item in self if self._items.child(item).flag("required")]
 
-    def check(self, sound: "Page | None" = None) -> None:
-        """Raise now if any entry is malformed. Those that a `sound` page also has need no reading."""
-        known = sound._items.raw if sound else {}
-        for item, entry in self._items.raw.items():
-            # Not `==`, which takes true and 1.0 for 1. Version 2 has no back-references, so equals match.
-            if item not in known or marshal.dumps(entry, 2) != marshal.dumps(known[item], 2):
-                self[item]
+    def check(self, checked_page: "Page | None" = None) -> None:
+        """Raise Malformed if any entry is malformed. Entries that `checked_page` also has are skipped."""
+        checked = {}
+        if checked_page is not None:
+            checked = checked_page._items.raw
+        for item, entry_json in self._items.raw.items():
+            if item in checked and _is_same_json(entry_json, checked[item]):
+                continue
+            # Looking an entry up parses it, and raises if it is malformed.
+            self[item]
+
+
+def _is_same_json(first: Any, second: Any) -> bool:
+    """Return whether two JSON values have the same values and types. `==` would take true and 1.0 for 1."""
+    return marshal.dumps(first, _MARSHAL_VERSION) == marshal.dumps(second, _MARSHAL_VERSION)
 
 
 def write_content_list(pages: Iterable[PageRef]) -> bytes:
@@ -91,11 +123,13 @@ def write_content_list(pages: Iterable[PageRef]) -> bytes:
 
 
 def read_content_list(data: bytes) -> list[PageRef]:
-    pages = [
-        PageRef(hash=page.text("hash", HASH), size=page.integer("size", 0, MAX_LIST_BYTES))
-        for page in decode(data, "the content list").children("pages")
-    ]
-    if sum(page.size for page in pages) > MAX_PAGES_BYTES:
+    pages = []
+    total_size = 0
+    for fields in decode(data, "the content list").children("pages"):
+        page = PageRef(hash=fields.text("hash", HASH), size=fields.integer("size", 0, MAX_LIST_BYTES))
+        pages.append(page)
+        total_size += page.size
+    if total_size > MAX_PAGES_BYTES:
         raise Malformed(f"the content list's pages total more than {MAX_PAGES_BYTES:,} bytes")
     return pages
 

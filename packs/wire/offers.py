@@ -1,9 +1,9 @@
-"""What a list says about one item, and which of its offers a phone takes."""
+"""Defines what a content list says about one item, and decides which of its offers a phone takes."""
 
 import hashlib
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
@@ -17,7 +17,7 @@ SALT = re.compile(r"[!-~]{1,128}")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pin:
-    """A pack in an offer's closure. `size` and `bytes` mean what they do in an offer."""
+    """A pack that an offered pack depends on. `size` and `bytes` mean the same as in `Offer`."""
 
     item: str
     pack: str
@@ -33,20 +33,22 @@ class Pin:
             item=fields.text("item", ITEM),
             pack=fields.text("pack", HASH),
             size=fields.integer("size"),
-            bytes=_by_platform(fields.child("bytes")),
+            bytes=_read_sizes_by_platform(fields.child("bytes")),
         )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Offer:
+    """One revision of an item that phones may fetch. `pack` and `envelope` are hashes."""
+
     pack: str
     # The length of the pack's file.
     size: int
     envelope: str
     revision: int
-    # Now `{"api": N}`.
+    # What the app must support. The only need that this version knows is `{"api": N}`.
     needs: Mapping[str, Any]
-    # The pack with its own assets, on each platform that has all of them: `Pack.bytes_by_platform`.
+    # The size of the pack with its own assets, on each platform that has them all. See `Pack.bytes_by_platform`.
     bytes: Mapping[str, int]
     # Every pack that this one depends on, at any depth.
     pins: tuple[Pin, ...] = ()
@@ -56,8 +58,11 @@ class Offer:
 
     @property
     def closure(self) -> tuple[str, ...]:
-        """The hashes of the pack and its pins."""
-        return (self.pack, *(pin.pack for pin in self.pins))
+        """Return the hash of the pack, followed by the hashes of its pins."""
+        hashes = [self.pack]
+        for pin in self.pins:
+            hashes.append(pin.pack)
+        return tuple(hashes)
 
     def to_json(self) -> dict[str, Any]:
         fields = {
@@ -69,23 +74,28 @@ class Offer:
             "bytes": dict(self.bytes),
             "pins": [pin.to_json() for pin in self.pins],
         }
-        return fields if self.share is None else fields | {"share": self.share, "salt": self.salt}
+        if self.share is not None:
+            fields["share"] = self.share
+            fields["salt"] = self.salt
+        return fields
 
     @classmethod
     def from_json(cls, fields: Fields) -> Self:
-        needs, rolling = fields.child("needs"), "share" in fields
+        needs = fields.child("needs")
+        # Only `api` is checked here. An unknown need is no error: it makes a phone skip the offer.
         needs.integer("api")
-        return cls(
+        offer = cls(
             pack=fields.text("pack", HASH),
             size=fields.integer("size"),
             envelope=fields.text("envelope", HASH),
             revision=fields.integer("revision", 1),
             needs=needs.raw,
-            bytes=_by_platform(fields.child("bytes")),
+            bytes=_read_sizes_by_platform(fields.child("bytes")),
             pins=tuple(map(Pin.from_json, fields.children("pins"))),
-            share=fields.integer("share", 0, BUCKETS) if rolling else None,
-            salt=fields.text("salt", SALT) if rolling else "",
         )
+        if "share" not in fields:
+            return offer
+        return replace(offer, share=fields.integer("share", 0, BUCKETS), salt=fields.text("salt", SALT))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -93,7 +103,7 @@ class Entry:
     """An item in a list. Its offers are in order of preference: highest `api`, then newest release."""
 
     item: str
-    # Fetched at the splash, as opposed to on demand.
+    # A required item is fetched at the splash. Any other item is fetched on demand.
     required: bool
     offers: tuple[Offer, ...]
 
@@ -106,7 +116,7 @@ class Entry:
         return cls(item=item, required=fields.flag("required"), offers=offers)
 
 
-def _by_platform(fields: Fields) -> dict[str, int]:
+def _read_sizes_by_platform(fields: Fields) -> dict[str, int]:
     return {platform: fields.integer(platform) for platform in fields}
 
 
@@ -120,7 +130,7 @@ class Device:
 
 
 class Skip(StrEnum):
-    """Why a phone passes over an offer. The first that applies counts, so the share comes last."""
+    """The reasons why a phone skips an offer. The first reason that applies is given, so the share comes last."""
 
     UNKNOWN_NEED = "unknown-need"
     NEEDS_NEWER_APP = "needs-newer-app"
@@ -131,6 +141,7 @@ class Skip(StrEnum):
 
 
 def bucket(salt: str, device_id: str) -> int:
+    """Return the device's bucket in the rollout that has this salt, from 0 to 9,999."""
     digest = hashlib.sha256(f"{salt}:{device_id}".encode(errors="surrogatepass")).digest()
     return int.from_bytes(digest[:8], "big") % BUCKETS
 
@@ -138,26 +149,45 @@ def bucket(salt: str, device_id: str) -> int:
 def why_skipped(
     offer: Offer, device: Device, *, killed: Collection[str] = (), failed: Collection[str] = ()
 ) -> Skip | None:
-    """None when the device may take the offer. `killed` and `failed` are pack hashes."""
+    """Return why the device skips the offer, or None if it may take it. `killed` and `failed` are pack hashes."""
     if offer.needs.keys() != {"api"}:
         return Skip.UNKNOWN_NEED
     if offer.needs["api"] > device.api:
         return Skip.NEEDS_NEWER_APP
-    sizes = (offer.bytes, *(pin.bytes for pin in offer.pins))
-    if any(for_platform(by_platform, device.platform) is None for by_platform in sizes):
+    if not _is_on_platform(offer, device.platform):
         return Skip.NOT_ON_PLATFORM
-    if any(pack in killed for pack in offer.closure):
-        return Skip.KILLED
+    for pack_hash in offer.closure:
+        if pack_hash in killed:
+            return Skip.KILLED
     if offer.pack in failed:
         return Skip.FAILED_TO_LOAD
+    if not _is_in_share(offer, device):
+        return Skip.OUTSIDE_SHARE
+    return None
+
+
+def _is_on_platform(offer: Offer, platform: str) -> bool:
+    """Return whether the pack and all of its pins have their assets for this platform."""
+    if for_platform(offer.bytes, platform) is None:
+        return False
+    return all(for_platform(pin.bytes, platform) is not None for pin in offer.pins)
+
+
+def _is_in_share(offer: Offer, device: Device) -> bool:
+    """Return whether the offer's rollout includes the device. An offer with no rollout includes all devices."""
     if offer.share is None or offer.share == BUCKETS:
-        return None
-    included = device.id is not None and bucket(offer.salt, device.id) < offer.share
-    return None if included else Skip.OUTSIDE_SHARE
+        return True
+    if device.id is None:
+        return False
+    return bucket(offer.salt, device.id) < offer.share
 
 
 def choose(
     entry: Entry, device: Device, *, killed: Collection[str] = (), failed: Collection[str] = ()
 ) -> list[Offer]:
-    """The offers that the device may take, best first. It wants the first; the rest are its fallbacks."""
-    return [offer for offer in entry.offers if not why_skipped(offer, device, killed=killed, failed=failed)]
+    """Return the offers that the device may take, best first. All after the first are fallbacks."""
+    usable = []
+    for offer in entry.offers:
+        if why_skipped(offer, device, killed=killed, failed=failed) is None:
+            usable.append(offer)
+    return usable

@@ -1,4 +1,4 @@
-"""A pack: a compiled document with all that it needs, named by hash. Its own hash is its identity."""
+"""Reads and writes pack files."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,11 +14,16 @@ T = TypeVar("T")
 
 
 def for_platform(by_platform: Mapping[str, T], platform: str) -> T | None:
-    return by_platform.get(platform, by_platform.get(ANY_PLATFORM))
+    """Return the platform's own value, or else the value for any platform, or else None."""
+    if platform in by_platform:
+        return by_platform[platform]
+    return by_platform.get(ANY_PLATFORM)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AssetFile:
+    """Names the file of an asset by its hash."""
+
     hash: str
     size: int
     # A media type, such as "image/png".
@@ -34,23 +39,24 @@ class AssetFile:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pack:
+    """A compiled document, with the hashes of all that it needs. The hash of its file is its identity."""
+
     item: str
     api: int
-    # Opaque here: only the game and the authoring tools know what blocks are.
+    # This package does not look inside the document: only the game and the authoring tools know what blocks are.
     document: Mapping[str, Any]
-    # Item to pack hash.
+    # The packs that this one depends on directly, as item to pack hash.
     deps: Mapping[str, str] = field(default_factory=dict)
-    # Name, then platform.
+    # The asset files, by asset name and then by platform.
     assets: Mapping[str, Mapping[str, AssetFile]] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
-        """RFC 8785 JSON, so that any compiler in any language can arrive at the same hash."""
-        import rfc8785  # Phones only read.
+        """Return the pack file as RFC 8785 JSON, so that a compiler in any language gets the same hash."""
+        import rfc8785  # Imported here because phones only read packs, and do not need it.
 
-        assets = {
-            name: {platform: file.to_json() for platform, file in files.items()}
-            for name, files in self.assets.items()
-        }
+        assets = {}
+        for name, files in self.assets.items():
+            assets[name] = {platform: file.to_json() for platform, file in files.items()}
         return rfc8785.dumps(
             {
                 "format": FORMAT,
@@ -65,33 +71,50 @@ class Pack:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         fields = decode(data, "the pack")
-        deps, assets = fields.child("deps"), fields.child("assets")
+        deps = fields.child("deps")
+        assets = fields.child("assets")
         return cls(
             item=fields.text("item", ITEM),
             api=fields.integer("api"),
             document=fields.child("document").raw,
             deps={item: deps.text(item, HASH) for item in deps.names(ITEM)},
-            assets={name: _files(assets.child(name)) for name in assets},
+            assets={name: _read_files_by_platform(assets.child(name)) for name in assets},
         )
 
     def files_on(self, platform: str) -> dict[str, AssetFile] | None:
-        """Each asset's file by name, or None when the platform lacks one of them."""
-        files = {name: file for name, by in self.assets.items() if (file := for_platform(by, platform))}
-        return files if len(files) == len(self.assets) else None
+        """Return each asset's file by asset name, or None if the platform lacks one of the assets."""
+        files = {}
+        for name, files_by_platform in self.assets.items():
+            file = for_platform(files_by_platform, platform)
+            if file is None:
+                return None
+            files[name] = file
+        return files
 
     def bytes_by_platform(self, size: int) -> dict[str, int]:
-        """The pack's own `size` plus its distinct asset files, on each platform that has them all."""
-        platforms = {ANY_PLATFORM}.union(*self.assets.values())
-        return {
-            platform: size + sum({file.hash: file.size for file in files.values()}.values())
-            for platform in sorted(platforms)
-            if (files := self.files_on(platform)) is not None
-        }
+        """Return the download size on each platform that has all of the assets.
+
+        It is `size`, the length of the pack's own file, plus the size of each distinct asset file.
+        """
+        platforms = {ANY_PLATFORM}
+        for files_by_platform in self.assets.values():
+            platforms.update(files_by_platform)
+        totals = {}
+        for platform in sorted(platforms):
+            files = self.files_on(platform)
+            if files is not None:
+                size_by_hash = {file.hash: file.size for file in files.values()}
+                totals[platform] = size + sum(size_by_hash.values())
+        return totals
 
     def asset_files(self) -> dict[str, AssetFile]:
-        """Every platform's files, by hash."""
-        return {file.hash: file for files in self.assets.values() for file in files.values()}
+        """Return the asset files of all platforms, by hash."""
+        files = {}
+        for files_by_platform in self.assets.values():
+            for file in files_by_platform.values():
+                files[file.hash] = file
+        return files
 
 
-def _files(fields: Fields) -> dict[str, AssetFile]:
+def _read_files_by_platform(fields: Fields) -> dict[str, AssetFile]:
     return {platform: AssetFile.from_json(fields.child(platform)) for platform in fields}

@@ -1,4 +1,4 @@
-"""Where each file lives on the CDN, and how it is served. Paths have no leading slash."""
+"""Says where each file is on the CDN, and how it is served. Paths have no leading slash."""
 
 import re
 from dataclasses import dataclass
@@ -8,23 +8,25 @@ IMMUTABLE = "public, max-age=31536000, immutable"
 HEAD_CACHE_CONTROL = "public, max-age=15"
 # A cached 404 would hide a file that is published a moment later.
 MISSING_CACHE_CONTROL = "no-store"
+_HASH_NAMED_FOLDERS = ("p/", "b/", "e/", "i/")
+_HASH_LENGTH = 64
 
 
-def pack_path(hash: str) -> str:
-    return f"p/{hash}.sbp"
+def pack_path(pack_hash: str) -> str:
+    return f"p/{pack_hash}.sbp"
 
 
-def asset_path(hash: str) -> str:
-    return f"b/{hash}.bin"
+def asset_path(asset_hash: str) -> str:
+    return f"b/{asset_hash}.bin"
 
 
-def envelope_path(hash: str) -> str:
-    return f"e/{hash}.sbe"
+def envelope_path(envelope_hash: str) -> str:
+    return f"e/{envelope_hash}.sbe"
 
 
-def list_path(hash: str) -> str:
-    """A content list, one of its pages, or a kill list."""
-    return f"i/{hash}.json"
+def list_path(list_hash: str) -> str:
+    """Return the path of a content list, of one of its pages, or of a kill list."""
+    return f"i/{list_hash}.json"
 
 
 def root_path(number: int) -> str:
@@ -37,6 +39,8 @@ def head_path(name: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Serving:
+    """The HTTP headers that a file is served with."""
+
     content_type: str
     cache_control: str
 
@@ -51,10 +55,16 @@ _SERVING = {
 
 
 def serving(path: str) -> Serving | None:
-    """The headers of a path of the protocol. None for any other path, which is a 404."""
-    return next((how for pattern, how in _SERVING.items() if pattern.fullmatch(path)), None)
+    """Return the headers to serve a path with. Return None for a path outside the protocol, which is a 404."""
+    for pattern, headers in _SERVING.items():
+        if pattern.fullmatch(path):
+            return headers
+    return None
 
 
 def hash_in(path: str) -> str | None:
-    """The hash that the file at `path` must have. None for roots and heads, which are not named by one."""
-    return path[2:66] if path[:2] in ("p/", "b/", "e/", "i/") else None
+    """Return the hash that the file at `path` must have, or None for a root or head, which has no hash name."""
+    if not path.startswith(_HASH_NAMED_FOLDERS):
+        return None
+    _, _, file_name = path.partition("/")
+    return file_name[:_HASH_LENGTH]

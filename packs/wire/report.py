@@ -1,4 +1,4 @@
-"""A load report: a phone's anonymous word that a pack loaded, or did not."""
+"""Reads and writes load reports."""
 
 import re
 from dataclasses import asdict, dataclass
@@ -16,9 +16,11 @@ MAX_API = 2**31 - 1
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LoadReport:
+    """A phone's anonymous message that a pack loaded, or failed to load."""
+
     pack: str
-    # Random, and the same for all of one phone's reports on one pack: repeats count once, and packs
-    # cannot be linked to each other or to a device.
+    # The id is random, and is the same in all of one phone's reports on one pack. So repeats count once,
+    # and packs cannot be linked to each other or to a device.
     id: str
     outcome: Outcome
     channel: Channel

@@ -1,4 +1,4 @@
-"""A submission: an author's word on where a pack came from. It goes to the registry and no further."""
+"""Signs and verifies submissions. A submission goes from an author to the registry, and never to a phone."""
 
 from dataclasses import asdict, dataclass
 from typing import Self
@@ -10,13 +10,16 @@ from packs.wire.fields import HASH, decode, encode
 from packs.wire.keys import Signer
 
 SUBMISSION_TYPE = "application/vnd.packhouse.submission+json"
-# An author's key is no KMS key, so there is room for a runner's evidence.
+# An author's key is not a KMS key, so a submission can be large enough for a runner's evidence.
 MAX_SUBMISSION_BYTES = 256 * 1024
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Submission:
-    """`pack`, `source`, `profile` and `report` are hashes."""
+    """An author's signed statement of where a pack came from.
+
+    `pack`, `source`, `profile` and `report` are hashes.
+    """
 
     item: str
     pack: str
@@ -24,21 +27,24 @@ class Submission:
     compiler: int
     profile: str
     report: str
-    # A runner's result as JSON text: it may hold decimals, and signed values never do.
+    # A runner's result. It is JSON text because it may hold decimals, which signed values never do.
     evidence: str | None = None
 
     def sign(self, signer: Signer) -> bytes:
-        fields = {key: value for key, value in asdict(self).items() if value is not None}
-        return (
-            Signed(SUBMISSION_TYPE, encode(fields)).signed_by(signer, limit=MAX_SUBMISSION_BYTES).to_bytes()
-        )
+        """Return the signed submission file."""
+        fields = asdict(self)
+        if self.evidence is None:
+            del fields["evidence"]
+        unsigned = Signed(SUBMISSION_TYPE, encode(fields))
+        return unsigned.signed_by(signer, limit=MAX_SUBMISSION_BYTES).to_bytes()
 
     @classmethod
     def verify(cls, data: bytes, author_key: str) -> Self:
+        """Parse a submission file. Raises WireError unless `author_key`, and no other key, has signed it."""
         signed = Signed.from_bytes(data)
         signed.verify(SUBMISSION_TYPE, [author_key])
         # DSSE leaves `keyid` unsigned. The registry keeps these bytes as proof, so they must all be true.
-        if [signature.keyid for signature in signed.signatures] != [author_key]:
+        if len(signed.signatures) != 1 or signed.signatures[0].keyid != author_key:
             raise BadSignature("a submission has one signature, whose keyid is the author's key")
         fields = decode(signed.payload, "the submission")
         return cls(
@@ -48,5 +54,5 @@ class Submission:
             compiler=fields.integer("compiler"),
             profile=fields.text("profile", HASH),
             report=fields.text("report", HASH),
-            evidence=fields.text("evidence") if "evidence" in fields else None,
+            evidence=fields.optional_text("evidence"),
         )
