@@ -7,17 +7,18 @@
             start_match(load.pack.document)
             load.confirm()
 
-To port it, read `trust` (whom to believe), `refresh` and `install` (a check, step by step) and `shelf`
-(what may be played). Only the names below are public.
+To port it, read `trust` (whom to believe), `check`, `refresh` and `install` (a check, step by step),
+`playable` (what may be played) and `eviction` (what is removed). Only the names below are public.
 """
 
 from packs.phone.app import Limits
 from packs.phone.errors import NotPlayable
-from packs.phone.loads import Load, OpenPack
+from packs.phone.loads import Load
+from packs.phone.open_pack import OpenPack
 from packs.phone.outcome import Outcome, Progress, Status
 from packs.phone.phone import Phone
-from packs.phone.room_member import Seat
 from packs.phone.rooms import Member, Table, Terms, agree
+from packs.phone.seat import Seat
 from packs.wire.config import Config
 from packs.wire.errors import WireError
 from packs.wire.offers import Device

@@ -1,4 +1,4 @@
-"""The facts about one run of the app."""
+"""Holds what the app tells the phone when it starts."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -10,13 +10,13 @@ from packs.wire.report import MAX_API, PLATFORM
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
-    """The phone's bounds. The defaults are the protocol's."""
+    """The phone's limits on time, space and connections. The defaults are the protocol's."""
 
-    # The promise is 15 s from launch, which leaves three for starting up and drawing the menu.
+    # The promise is 15 s from launch, which leaves 3 s for starting up and drawing the menu.
     splash_seconds: float = 12.0
-    # Three retries over ten seconds. An attempt that gained bytes uses none of them.
+    # The seconds to wait before each retry. An attempt that gained bytes uses no retry.
     retry_waits: tuple[float, ...] = (1.0, 3.0, 6.0)
-    # An answer is dropped after this much silence, or once it is this far behind 1,000 bytes a second.
+    # A response is dropped after this much silence, or once it is this far behind 1,000 bytes a second.
     stall_seconds: float = 8.0
     store_bytes: int = 150_000_000
     connections: int = 24
@@ -28,16 +28,21 @@ class Limits:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class App:
+    """The facts about one run of the app."""
+
     config: Config
     device: Device
-    # The one thing that grows, as the player buys items.
+    # The items that the player owns. This is the only field that changes: it grows as the player buys items.
     owned: set[str]
     limits: Limits
-    # Unix seconds. It decides only whether the status is `stale`.
+    # Returns the time in Unix seconds. It decides only whether the status is `stale`.
     clock: Callable[[], float]
 
     def __post_init__(self) -> None:
-        """Each of these would otherwise go unnoticed: in one bucket for all, or in reports that are refused."""
+        """Refuse a device that is described wrongly.
+
+        The mistake would otherwise go unnoticed: all phones would share one bucket, or reports would be refused.
+        """
         if self.device.id == "":
             raise ValueError("the device id is empty: give a random one that the app keeps")
         if not PLATFORM.fullmatch(self.device.platform):
@@ -46,8 +51,11 @@ class App:
             raise ValueError(f"the api is {self.device.api!r}: give an integer from 0 to {MAX_API}")
 
 
-def item_names(items: Iterable[str]) -> tuple[str, ...]:
-    """A copy, since a check reads it in the background. A lone name would be taken for its letters."""
+def copy_item_names(items: Iterable[str]) -> tuple[str, ...]:
+    """Return a copy of the app's item names, which a check can safely read in the background.
+
+    Raises TypeError for a name that is not text, and for a single string, which would be read letter by letter.
+    """
     if isinstance(items, str):
         raise TypeError(f"give a list of items, such as [{items!r}]")
     names = tuple(items)

@@ -6,68 +6,100 @@ from collections.abc import Callable
 
 from packs.phone.app import App
 from packs.phone.cdn import Cdn
-from packs.phone.check import Asking, Check, Wants
-from packs.phone.downloads import Line
-from packs.phone.eviction import Sweeper
-from packs.phone.loads import send_reports, unsent_reports
-from packs.phone.outcome import Outcome, Progress
+from packs.phone.check import Check, HeadRequest
+from packs.phone.downloads import PathLocks
+from packs.phone.eviction import Evictor
+from packs.phone.outcome import Outcome, Progress, ProgressCallback
+from packs.phone.reports import find_unsent_reports, send_reports
 from packs.phone.store import Store
-from packs.phone.threads import in_background
+from packs.phone.targets import TargetFinder
+from packs.phone.threads import start_thread
 
-Show = Callable[[Progress], None]
+# How often a waiting app is told the progress.
+_PROGRESS_INTERVAL_SECONDS = 0.05
 
-_FRAME_SECONDS = 0.05
 
+class BackgroundWork:
+    """Runs one phone's checks and sends its load reports, in background threads."""
 
-class Runner:
     def __init__(self, store: Store, app: App) -> None:
-        self._store, self._app = store, app
-        self._line = Line(Cdn(app.config.cdn, app.limits), store.files, app.limits)
-        self._sweeper = Sweeper(store, app)
+        self._store = store
+        self._app = app
+        self._cdn = Cdn(app.config.cdn, app.limits)
+        self._path_locks = PathLocks()
+        self._evictor = Evictor(store, app)
         self._threads: list[threading.Thread] = []
-        self._reporting = threading.Lock()
-        self.latest: Check | None = None
+        self._reports_mutex = threading.Lock()
+        # The most recent check that asked for the head.
+        self.latest_check: Check | None = None
 
-    def start(self, wants: Wants, asking: Asking) -> Check:
-        check = Check(self._store, self._app, self._line, self._sweeper)
-        if asking is not Asking.NOT:
-            self.latest = check
+    def start_check(self, find_targets: TargetFinder, head_request: HeadRequest) -> Check:
+        """Start a check in the background. When it ends, any unsent load reports are sent."""
+        check = Check(self._store, self._app, self._cdn, self._path_locks, self._evictor)
+        if head_request is not HeadRequest.NONE:
+            self.latest_check = check
 
-        def work() -> None:
-            check.run(wants, asking)
+        def check_and_report() -> None:
+            check.run(find_targets, head_request)
             self._send_reports()
 
-        self._begin(work)
+        self._start(check_and_report)
         return check
 
-    def watch(self, check: Check, show: Show | None) -> Outcome:
-        """Until the check is done or the deadline has come. `show` is called in this thread, from zero."""
+    def wait_for_check(self, check: Check, show_progress: ProgressCallback | None) -> Outcome:
+        """Wait until the check is done or the splash's deadline has come, and return the outcome.
+
+        `show_progress` is called in this thread whenever the progress changes. Its first call shows zero bytes.
+        """
         deadline = time.monotonic() + self._app.limits.splash_seconds
-        shown, over = None, False
-        while not over:
-            over = check.done.wait(_FRAME_SECONDS) or time.monotonic() >= deadline
-            if show and (progress := check.meter.read()) and progress != shown:
-                if shown is None and progress.done:
-                    show(Progress(0, progress.total))
-                show(shown := progress)
-        return check.outcome()
+        last_shown = None
+        while True:
+            is_done = check.done.wait(_PROGRESS_INTERVAL_SECONDS)
+            is_too_late = time.monotonic() >= deadline
+            if show_progress:
+                last_shown = _show_if_changed(check.meter.read(), last_shown, show_progress)
+            if is_done or is_too_late:
+                return check.outcome()
 
-    def report(self) -> None:
-        if self._app.config.reports and unsent_reports(self._store, self._app):
-            self._begin(self._send_reports)
+    def start_sending_reports(self) -> None:
+        """Send the unsent load reports in the background, if there are any."""
+        if self._app.config.reports and find_unsent_reports(self._store, self._app):
+            self._start(self._send_reports)
 
-    def join(self, timeout: float | None) -> None:
+    def wait_for_all(self, timeout: float | None) -> None:
+        """Wait until all background threads have ended, or for `timeout` seconds in all."""
         started = time.monotonic()
         for thread in self._threads:
-            thread.join(None if timeout is None else max(0, started + timeout - time.monotonic()))
+            if timeout is None:
+                thread.join()
+            else:
+                seconds_left = started + timeout - time.monotonic()
+                thread.join(max(0, seconds_left))
 
     def close(self) -> None:
-        self._line.cdn.close()
+        """Make all requests stop, which ends the background threads."""
+        self._cdn.close()
 
-    def _begin(self, work: Callable[[], None]) -> None:
-        self._threads = [*filter(threading.Thread.is_alive, self._threads), in_background(work)]
+    def _start(self, work: Callable[[], None]) -> None:
+        """Run `work` in a new thread, and forget the threads that have ended."""
+        threads = [thread for thread in self._threads if thread.is_alive()]
+        threads.append(start_thread(work))
+        self._threads = threads
 
     def _send_reports(self) -> None:
-        if url := self._app.config.reports:
-            with self._reporting:
-                send_reports(self._store, self._app, self._line.cdn, url)
+        url = self._app.config.reports
+        if url:
+            with self._reports_mutex:
+                send_reports(self._store, self._app, self._cdn, url)
+
+
+def _show_if_changed(
+    progress: Progress | None, last_shown: Progress | None, show_progress: ProgressCallback
+) -> Progress | None:
+    """Show the progress unless it is already showing. Return what is showing afterwards."""
+    if progress is None or progress == last_shown:
+        return last_shown
+    if last_shown is None and progress.done > 0:
+        show_progress(Progress(0, progress.total))
+    show_progress(progress)
+    return progress

@@ -1,98 +1,122 @@
-"""One check for new content. It runs to its end in the background, however long the app waits for it."""
+"""Runs one check for new content."""
 
 import threading
-from collections.abc import Callable
 from enum import Enum, auto
 
 from packs.phone.app import App
-from packs.phone.downloads import Downloads, Line
-from packs.phone.eviction import Sweeper
-from packs.phone.install import SETBACKS, Installer, Target
+from packs.phone.cdn import Cdn
+from packs.phone.downloads import Downloads, PathLocks
+from packs.phone.errors import EXPECTED_ERRORS
+from packs.phone.eviction import Evictor
+from packs.phone.install import Installer
 from packs.phone.outcome import Outcome, Status
-from packs.phone.playable import Shelf
-from packs.phone.progress import Meter
+from packs.phone.playable import PlayablePacks
+from packs.phone.progress import ProgressMeter
 from packs.phone.refresh import Refresh
 from packs.phone.store import Store
+from packs.phone.targets import TargetFinder, without_repeats
 from packs.wire.errors import WireError
 from packs.wire.head import Head
 
-# Names the offers that a check is for, once the newest list is adopted.
-Wants = Callable[[Shelf], list[Target]]
 
-
-class Asking(Enum):
-    """How hard a check asks for the head. A room with no internet should not wait out the retries."""
+class HeadRequest(Enum):
+    """How a check asks for the head. A room asks only once, so that with no internet it waits for no retries."""
 
     WITH_RETRIES = auto()
     ONCE = auto()
-    NOT = auto()
+    NONE = auto()
 
 
 class Check:
-    def __init__(self, store: Store, app: App, line: Line, sweeper: Sweeper) -> None:
-        self._store, self._app, self._sweeper = store, app, sweeper
-        self.meter = Meter()
-        self.done = threading.Event()
-        downloads = Downloads(line, self.meter.arrived)
-        self._refresh = Refresh(store, app, downloads, sweeper)
-        self._installer = Installer(store, app, downloads, sweeper, self.meter)
-        self._head: Head | None = None
-        self._setback: Exception | None = None
-        self._bug: Exception | None = None
+    """Reads the head, applies the kills, adopts the list, fetches packs, and then evicts.
 
-    def run(self, wants: Wants, asking: Asking) -> None:
+    A check runs to its end in the background, however long the app waits for it.
+    """
+
+    def __init__(self, store: Store, app: App, cdn: Cdn, path_locks: PathLocks, evictor: Evictor) -> None:
+        self.meter = ProgressMeter()
+        self.done = threading.Event()
+        self._store = store
+        self._app = app
+        self._evictor = evictor
+        downloads = Downloads(cdn, store.files, app.limits, path_locks, self.meter)
+        self._refresh = Refresh(store, app, downloads, evictor)
+        self._installer = Installer(store, app, downloads, evictor, self.meter)
+        self._head: Head | None = None
+        # An error of the network, the CDN or the disk that ended the check early.
+        self._expected_error: Exception | None = None
+        # Any other error is a bug. `outcome` raises it in the app's thread.
+        self._unexpected_error: Exception | None = None
+
+    def run(self, find_targets: TargetFinder, head_request: HeadRequest) -> None:
+        """Run the whole check in this thread, and then set `done`. Errors are kept for `outcome`."""
         try:
-            self._run(wants, asking)
+            self._run_steps(find_targets, head_request)
         except Exception as error:
-            self._bug = error
+            self._unexpected_error = error
         finally:
             self.done.set()
 
     def outcome(self) -> Outcome:
-        """How things stand now, whether or not the check is done."""
-        if self._bug:
-            raise self._bug
-        done = self.done.is_set()
+        """Return the status and the playable items at this moment, even if the check is not done."""
+        if self._unexpected_error is not None:
+            raise self._unexpected_error
+        is_done = self.done.is_set()
         self._store.save()
-        setbacks = [self._setback, self._store.failure, *self._installer.setbacks.copy().values()]
-        problems = [str(setback) for setback in setbacks if setback]
-        if any(isinstance(setback, WireError) for setback in setbacks):
-            status = Status.UNTRUSTED
-        elif self._head is None:
-            status, problems = Status.OFFLINE, problems or ["the CDN has not answered in time"]
-        elif problems or not done:
-            status, problems = Status.WAITING, problems or ["downloads are still going on"]
-        elif self._app.clock() > self._head.expires:
-            status, problems = Status.STALE, ["by this phone's clock, the newest head has expired"]
-        else:
-            status = Status.CURRENT
-        shelf = Shelf(self._store, self._app)
-        return Outcome(status=status, items=shelf.items(), formulas=shelf.formulas, problems=tuple(problems))
+        status, problems = self._find_status(is_done)
+        playable = PlayablePacks(self._store, self._app)
+        return Outcome(status=status, items=playable.items(), formulas=playable.formulas, problems=problems)
 
-    def _run(self, wants: Wants, asking: Asking) -> None:
-        before = Shelf(self._store, self._app)
-        # Hash the store before waiting on the network, so that none of it is left for the deadline.
+    def _find_status(self, is_done: bool) -> tuple[Status, tuple[str, ...]]:
+        """Return the status, and the reasons why it is not `current`."""
+        errors = self._errors_so_far()
+        problems = tuple(map(str, errors))
+        for error in errors:
+            if isinstance(error, WireError):
+                return Status.UNTRUSTED, problems
+        if self._head is None:
+            if problems:
+                return Status.OFFLINE, problems
+            return Status.OFFLINE, ("the CDN has not answered in time",)
+        if problems:
+            return Status.WAITING, problems
+        if not is_done:
+            return Status.WAITING, ("downloads are still going on",)
+        if self._app.clock() > self._head.expires:
+            return Status.STALE, ("by this phone's clock, the newest head has expired",)
+        return Status.CURRENT, ()
+
+    def _errors_so_far(self) -> list[Exception]:
+        errors = []
+        for error in (self._expected_error, self._store.save_error):
+            if error is not None:
+                errors.append(error)
+        return errors + self._installer.errors()
+
+    def _run_steps(self, find_targets: TargetFinder, head_request: HeadRequest) -> None:
+        before = PlayablePacks(self._store, self._app)
+        # This hashes the store's files before waiting on the network, so that none is left for the deadline.
         before.items()
         try:
-            if asking is not Asking.NOT:
-                self._head = head = self._refresh.read_head(retry=asking is Asking.WITH_RETRIES)
-                self._refresh.apply_kills(head)
-                self._refresh.adopt_list(head)
-            self._fetch(wants)
-        except SETBACKS as error:
-            self._setback = error
-        self._sweeper.remove_dead()
-        after = self._store.state
-        if (after.adopted, after.registered) != (before.state.adopted, before.state.registered):
-            self._sweeper.trim()
+            if head_request is not HeadRequest.NONE:
+                self._head = self._refresh.read_head(retry=head_request is HeadRequest.WITH_RETRIES)
+                self._refresh.apply_kills(self._head)
+                self._refresh.adopt_list(self._head)
+            self._fetch_targets(find_targets)
+        except EXPECTED_ERRORS as error:
+            self._expected_error = error
+        self._evictor.clean_up_after_check(before.state)
         self._store.save()
 
-    def _fetch(self, wants: Wants) -> None:
-        shelf = Shelf(self._store, self._app)
-        targets: dict[tuple[str, str], Target] = {}
-        for target in wants(shelf):
-            targets.setdefault(target.key, target)
-        lacking = [target for target in targets.values() if not shelf.up_to_date(target.item, target.offer)]
-        if lacking:
-            with self._store.lease([pack for _, pack in targets]):
-                self._installer.install(lacking, shelf)
+    def _fetch_targets(self, find_targets: TargetFinder) -> None:
+        """Install the targets that are not up to date. Meanwhile, no target can be evicted."""
+        playable = PlayablePacks(self._store, self._app)
+        targets = without_repeats(find_targets(playable))
+        to_install = []
+        for target in targets:
+            if not playable.is_up_to_date(target.item, target.offer):
+                to_install.append(target)
+        if not to_install:
+            return
+        with self._store.lease([target.offer.pack for target in targets]):
+            self._installer.install_all(to_install, playable)

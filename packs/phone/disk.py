@@ -1,4 +1,4 @@
-"""The only ways in which a phone changes a file."""
+"""Does the phone's file I/O. A phone changes its files only through these functions."""
 
 import io
 import os
@@ -6,31 +6,35 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-_WRITE = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+# Only Windows has O_BINARY.
+_WRITE_FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+_FILE_MODE = 0o644
 
 
-def replace_file(file: Path, data: bytes, *, draft: Path | None = None) -> None:
-    """Whenever power is lost, `file` has all of its old bytes or all of these."""
-    draft = draft or file.with_name(f"{file.name}.{secrets.token_hex(4)}.tmp")
+def replace_file(file: Path, data: bytes, *, temporary: Path | None = None) -> None:
+    """Write a file through a temporary file. After a power loss, it has all its old bytes or all the new ones."""
+    if temporary is None:
+        temporary = file.with_name(f"{file.name}.{secrets.token_hex(4)}.tmp")
     try:
-        _write(draft, data, flags=os.O_TRUNC, durable=True)
-        draft.replace(file)
+        _write(temporary, data, flags=os.O_TRUNC, sync=True)
+        temporary.replace(file)
     except OSError:
-        remove(draft)
+        remove(temporary)
         raise
 
 
 def overwrite(file: Path, data: bytes) -> None:
-    """Quick, and only for a file that may be found damaged after a crash."""
+    """Write a file in place. This is quick, but a crash can leave the file damaged."""
     _write(file, data, flags=os.O_TRUNC)
 
 
 def write_at(file: Path, offset: int, data: bytes) -> None:
+    """Write into a file at `offset`, and leave its other bytes as they are."""
     _write(file, data, offset=offset)
 
 
 def flush_folder(folder: Path) -> None:
-    """Make the renames in a folder last. Windows cannot open a folder, and does this by itself."""
+    """Make the renames in a folder survive a power loss. Windows cannot open a folder, and does this by itself."""
     with suppress(PermissionError, FileNotFoundError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -40,11 +44,13 @@ def flush_folder(folder: Path) -> None:
 
 
 def remove(file: Path) -> None:
+    """Remove a file, ignoring any error."""
     with suppress(OSError):
         file.unlink()
 
 
 def read(file: Path | str) -> bytes | None:
+    """Return a file's bytes, or None if it cannot be read."""
     try:
         with io.FileIO(file) as opened:
             return opened.readall()
@@ -52,16 +58,18 @@ def read(file: Path | str) -> bytes | None:
         return None
 
 
-def _write(file: Path, data: bytes, *, offset: int = 0, flags: int = 0, durable: bool = False) -> None:
+def _write(file: Path, data: bytes, *, offset: int = 0, flags: int = 0, sync: bool = False) -> None:
+    """Write all of `data`, making the file and its folder if needed. With `sync`, wait until it is on disk."""
     if not file.parent.is_dir():
         file.parent.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(file, _WRITE | flags, 0o644)
+    descriptor = os.open(file, _WRITE_FLAGS | flags, _FILE_MODE)
     try:
         os.lseek(descriptor, offset, os.SEEK_SET)
         rest = memoryview(data)
         while rest:
-            rest = rest[os.write(descriptor, rest) :]
-        if durable:
+            written = os.write(descriptor, rest)
+            rest = rest[written:]
+        if sync:
             os.fsync(descriptor)
     finally:
         os.close(descriptor)

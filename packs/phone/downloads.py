@@ -1,143 +1,183 @@
-"""Getting whole files from the CDN, with retries and resuming."""
+"""Downloads whole files from the CDN, with retries and resuming."""
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from packs.phone.app import Limits
 from packs.phone.cdn import Cdn
 from packs.phone.errors import Missing, Unavailable
-from packs.phone.files import PARTIAL, Files
+from packs.phone.files import Files
+from packs.phone.progress import ProgressMeter
 from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
 from packs.wire.errors import Mismatch
 from packs.wire.fields import sha256
 from packs.wire.paths import hash_in
 
-# Told a path, and how many of its bytes are here.
-Arrived = Callable[[str, int], None]
-# A file that arrives within both of these is not worth a second file to resume from.
-_UNSAVED_BYTES, _UNSAVED_SECONDS = 64 * 1024, 0.25
+# A download gets a partial file to resume from once it passes either limit. A small, quick one needs none.
+_MAX_UNSAVED_BYTES = 64 * 1024
+_MAX_UNSAVED_SECONDS = 0.25
 
 
-class Line:
-    """What all of a phone's downloads share."""
+class PathLocks:
+    """Lets only one of a phone's threads download a given file at a time.
 
-    def __init__(self, cdn: Cdn, files: Files, limits: Limits) -> None:
-        self.cdn, self.files, self.limits = cdn, files, limits
-        self._busy: set[str] = set()
-        self._turn = threading.Condition()
+    Packs share files. The second thread that needs one waits, and then finds it in the store.
+    """
+
+    def __init__(self) -> None:
+        self._locked_paths: set[str] = set()
+        self._condition = threading.Condition()
 
     @contextmanager
-    def only_one(self, path: str) -> Iterator[None]:
-        """Packs share files. Whoever comes second waits, and then finds the file in the store."""
-        with self._turn:
-            self._turn.wait_for(lambda: path not in self._busy)
-            self._busy.add(path)
+    def lock(self, path: str) -> Iterator[None]:
+        """Wait until no other thread has locked this path, and lock it for the `with` block."""
+        with self._condition:
+            while path in self._locked_paths:
+                self._condition.wait()
+            self._locked_paths.add(path)
         try:
             yield
         finally:
-            with self._turn:
-                self._busy.remove(path)
-                self._turn.notify_all()
+            with self._condition:
+                self._locked_paths.remove(path)
+                self._condition.notify_all()
 
 
 class Downloads:
-    """Those of one check. Each check has connections of its own, so a room never queues behind a season."""
+    """Downloads the files of one check.
 
-    def __init__(self, line: Line, arrived: Arrived) -> None:
-        self._line, self._arrived, self._retry_waits = line, arrived, line.limits.retry_waits
-        self._connections = threading.Semaphore(line.limits.connections)
+    Each check has its own connections, so a room's packs never queue behind a large download.
+    """
 
-    def signed(self, path: str, *, retry: bool = True, may_be_missing: bool = False) -> bytes:
-        """A head, root or envelope, unverified."""
-        waits = iter(self._retry_waits if retry else ())
+    def __init__(
+        self, cdn: Cdn, files: Files, limits: Limits, path_locks: PathLocks, meter: ProgressMeter
+    ) -> None:
+        self._cdn = cdn
+        self._files = files
+        self._path_locks = path_locks
+        self._meter = meter
+        self._retry_waits = limits.retry_waits
+        self._connections = threading.Semaphore(limits.connections)
+
+    def fetch_signed(self, path: str, *, retry: bool = True, may_be_missing: bool = False) -> bytes:
+        """Download a head, a root or an envelope. The caller must verify it.
+
+        With `may_be_missing`, a file that the CDN does not have raises Missing at once, with no retry.
+        """
+        retries_used = 0
         while True:
             try:
-                with self._connections, self._line.cdn.get(path, cap=MAX_SIGNED_FILE_BYTES) as answer:
-                    return b"".join(answer.chunks)
+                with self._connections, self._cdn.get(path, max_bytes=MAX_SIGNED_FILE_BYTES) as body:
+                    return b"".join(body.chunks)
             except Unavailable as error:
+                if not retry:
+                    raise
                 if may_be_missing and isinstance(error, Missing):
                     raise
-                self._wait(waits, error)
+                self._wait_to_retry(retries_used, error)
+                retries_used += 1
 
-    def keep(self, path: str, size: int | None) -> bytes:
-        """A hash-named file, from the store or else into it. Only an envelope comes without a `size`."""
-        with self._line.only_one(path):
-            data = self._line.files.read(path)
+    def fetch_into_store(self, path: str, size: int | None) -> bytes:
+        """Return a hash-named file from the store. If it is not there, download and store it first.
+
+        `size` is None only for an envelope, whose size the list does not give.
+        """
+        with self._path_locks.lock(path):
+            data = self._files.read(path)
             if data is None:
-                data = _checked(path, self.signed(path)) if size is None else self.fetch(path, size)
-                self._line.files.put(path, data)
-        self._arrived(path, len(data))
+                if size is None:
+                    data = self.fetch_signed(path)
+                    _check_hash(path, data)
+                else:
+                    data = self.fetch(path, size)
+                self._files.put(path, data)
+        self._meter.record_received(path, len(data))
         return data
 
     def fetch(self, path: str, size: int) -> bytes:
-        """A hash-named file, verified and not stored."""
-        data = bytearray(self._line.files.partial(path)[:size])
+        """Download a hash-named file and check its hash, without storing it. A partial file is resumed."""
+        received = bytearray(self._files.read_partial(path)[:size])
         try:
-            resumed = self._complete(path, size, data)
-            if resumed and sha256(bytes(data)) != hash_in(path):
-                # The fault may lie in the bytes from before, and not in this server's.
-                self._restart(path, data, 0)
-                self._complete(path, size, data)
+            was_resumed = self._download_rest(path, size, received)
+            if was_resumed and sha256(bytes(received)) != hash_in(path):
+                # The wrong bytes may be those of an earlier attempt, and not this server's.
+                self._discard_from(path, received, 0)
+                self._download_rest(path, size, received)
         except Mismatch:
-            self._restart(path, data, 0)
+            self._discard_from(path, received, 0)
             raise
-        self._line.files.remove(path + PARTIAL)
-        return _checked(path, bytes(data))
+        self._files.remove_partial(path)
+        data = bytes(received)
+        _check_hash(path, data)
+        return data
 
-    def _complete(self, path: str, size: int, data: bytearray) -> bool:
-        """Grow `data` to `size`. Says whether that built on bytes from an earlier attempt."""
-        waits = iter(self._retry_waits)
-        most, resumed = len(data), bool(data)
-        while len(data) < size:
-            resumed = bool(data)
+    def _download_rest(self, path: str, size: int, received: bytearray) -> bool:
+        """Add to `received` until it has `size` bytes. Return whether it holds bytes of an earlier attempt."""
+        retries_used = 0
+        most_received = len(received)
+        was_resumed = len(received) > 0
+        while len(received) < size:
+            was_resumed = len(received) > 0
             try:
-                self._attempt(path, size, data)
+                self._attempt_download(path, size, received)
             except Unavailable as error:
-                if len(data) > most:
-                    most, waits = len(data), iter(self._retry_waits)
-                # With nothing left after a resume, the server has refused the range: start over at once.
-                elif data or not resumed:
-                    self._wait(waits, error)
-        return resumed
+                if len(received) > most_received:
+                    # An attempt that gained bytes gives all retries back.
+                    most_received = len(received)
+                    retries_used = 0
+                elif was_resumed and len(received) == 0:
+                    # The server refused the range, so start over at once.
+                    continue
+                else:
+                    self._wait_to_retry(retries_used, error)
+                    retries_used += 1
+        return was_resumed
 
-    def _attempt(self, path: str, size: int, data: bytearray) -> None:
-        with self._connections, self._line.cdn.get(path, cap=size, offset=len(data)) as answer:
-            if answer.offset < len(data):
-                self._restart(path, data, answer.offset)
-            saved, slow_at = len(data), time.monotonic() + _UNSAVED_SECONDS
+    def _attempt_download(self, path: str, size: int, received: bytearray) -> None:
+        """Make one request, and add its bytes to `received`. Raises Unavailable if the file is still short."""
+        with self._connections, self._cdn.get(path, max_bytes=size, offset=len(received)) as body:
+            if body.offset < len(received):
+                self._discard_from(path, received, body.offset)
+            saved_bytes = len(received)
+            slow_after = time.monotonic() + _MAX_UNSAVED_SECONDS
             try:
-                for chunk in answer.chunks:
-                    data += chunk
-                    if len(data) > _UNSAVED_BYTES or time.monotonic() > slow_at:
-                        saved = self._save(path, size, data, saved)
-                    self._arrived(path, len(data))
+                for chunk in body.chunks:
+                    received.extend(chunk)
+                    if len(received) > _MAX_UNSAVED_BYTES or time.monotonic() > slow_after:
+                        self._save_partial(path, size, received, saved_bytes)
+                        saved_bytes = len(received)
+                    self._meter.record_received(path, len(received))
             finally:
-                self._save(path, size, data, saved)
-        if len(data) < size:
-            raise Unavailable(f"{path} ended after {len(data):,} of {size:,} bytes")
+                self._save_partial(path, size, received, saved_bytes)
+        if len(received) < size:
+            raise Unavailable(f"{path} ended after {len(received):,} of {size:,} bytes")
 
-    def _save(self, path: str, size: int, data: bytearray, saved: int) -> int:
-        """With no space to resume from, the file can still arrive in memory: it may be a kill."""
-        if saved < len(data) < size:
+    def _save_partial(self, path: str, size: int, received: bytearray, saved_bytes: int) -> None:
+        """Write the bytes after `saved_bytes` to the partial file, unless the download is complete.
+
+        A full disk is ignored. The file can still arrive in memory, and it may be a kill list.
+        """
+        if saved_bytes < len(received) < size:
             with suppress(OSError):
-                self._line.files.extend_partial(path, saved, bytes(data[saved:]))
-        return len(data)
+                self._files.write_partial(path, saved_bytes, bytes(received[saved_bytes:]))
 
-    def _restart(self, path: str, data: bytearray, offset: int) -> None:
-        del data[offset:]
-        if not data:
-            self._line.files.remove(path + PARTIAL)
+    def _discard_from(self, path: str, received: bytearray, offset: int) -> None:
+        """Drop the received bytes from `offset` on. If none are left, remove the partial file too."""
+        del received[offset:]
+        if len(received) == 0:
+            self._files.remove_partial(path)
 
-    def _wait(self, waits: Iterator[float], error: Unavailable) -> None:
-        """Pause before the next attempt, or raise the error if there is to be none."""
-        seconds = next(waits, None)
-        if seconds is None or self._line.cdn.closed.wait(seconds):
+    def _wait_to_retry(self, retries_used: int, error: Unavailable) -> None:
+        """Pause before the next attempt. Raise `error` if no retry is left, or if the app is closing."""
+        if retries_used >= len(self._retry_waits):
+            raise error
+        is_closing = self._cdn.closed.wait(self._retry_waits[retries_used])
+        if is_closing:
             raise error
 
 
-def _checked(path: str, data: bytes) -> bytes:
+def _check_hash(path: str, data: bytes) -> None:
     if sha256(data) != hash_in(path):
         raise Mismatch(f"{path} does not have the hash in its name")
-    return data

@@ -1,4 +1,6 @@
-"""What can go wrong on a phone, beside a file that fails its checks (`packs.wire.errors`)."""
+"""Defines the phone's own errors. Those for a file that fails its checks are in `packs.wire.errors`."""
+
+from packs.wire.errors import WireError
 
 
 class NotPlayable(LookupError):
@@ -15,3 +17,7 @@ class Missing(Unavailable):
 
 class StoreFull(Exception):
     """The store has no room, and nothing that may be evicted would make enough."""
+
+
+# The errors that can stop a download or a write. Any other error is a bug.
+EXPECTED_ERRORS = (WireError, Unavailable, StoreFull, OSError)

@@ -1,112 +1,157 @@
-"""The second half of a check: fetching offers, and registering each once all of it is whole and verified."""
+"""Does the second half of a check: fetches offers, and registers each one when all its files are verified."""
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from packs.phone.app import App
-from packs.phone.catalogue import Catalogue
+from packs.phone.content_list import ContentList
 from packs.phone.downloads import Downloads
-from packs.phone.errors import StoreFull, Unavailable
-from packs.phone.eviction import Sweeper
-from packs.phone.playable import Shelf
-from packs.phone.progress import Meter
-from packs.phone.state import Registration
+from packs.phone.errors import EXPECTED_ERRORS, StoreFull
+from packs.phone.eviction import Evictor, use_number_when_stored
+from packs.phone.playable import PlayablePacks
+from packs.phone.progress import ProgressMeter
+from packs.phone.state import Registration, State
 from packs.phone.store import Store
+from packs.phone.targets import Target
 from packs.phone.threads import parallel_map
 from packs.phone.trust import check_envelope, check_packs
 from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
-from packs.wire.errors import WireError
 from packs.wire.offers import Offer
 from packs.wire.pack import AssetFile, for_platform
 from packs.wire.paths import asset_path, envelope_path, pack_path
 
-# What can stop a download or a write. Anything else is a bug.
-SETBACKS = (WireError, Unavailable, StoreFull, OSError)
-# Registrations are written in batches. One that a crash loses is made again from its files.
-_SAVE_EVERY_SECONDS = 1.0
-
-
-@dataclass(frozen=True, slots=True)
-class Target:
-    item: str
-    offer: Offer
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.item, self.offer.pack
+# Registrations are saved in batches. If a crash loses one, the next check makes it again from its files.
+_SAVE_INTERVAL_SECONDS = 1.0
 
 
 class Installer:
-    def __init__(self, store: Store, app: App, downloads: Downloads, sweeper: Sweeper, meter: Meter) -> None:
-        self._store, self._app = store, app
-        self._downloads, self._sweeper, self._meter = downloads, sweeper, meter
-        self._saved_at = time.monotonic()
-        # One target's setback does not hold up the others.
-        self.setbacks: dict[tuple[str, str], Exception] = {}
+    """Installs the targets of one check. An error in one target does not stop the others."""
 
-    def install(self, targets: Sequence[Target], shelf: Shelf) -> None:
-        self._meter.expect(self._bytes_to_fetch(targets, shelf))
-        parallel_map(lambda target: self._try(target, shelf), targets, self._app.limits.connections)
-        # Each pack that arrived has unpinned the revision before it, so one at a time may now fit.
+    def __init__(
+        self, store: Store, app: App, downloads: Downloads, evictor: Evictor, meter: ProgressMeter
+    ) -> None:
+        self._store = store
+        self._app = app
+        self._downloads = downloads
+        self._evictor = evictor
+        self._meter = meter
+        self._last_saved = time.monotonic()
+        # By `Target.key`, the error of each target that could not be installed.
+        self._errors: dict[tuple[str, str], Exception] = {}
+
+    def install_all(self, targets: Sequence[Target], playable: PlayablePacks) -> None:
+        """Install the targets in parallel. Then try again, one at a time, those that found no room."""
+        self._meter.set_pack_sizes(self._find_download_sizes(targets, playable))
+        parallel_map(
+            lambda target: self._try_install(target, playable), targets, self._app.limits.connections
+        )
+        # Each pack that arrived has unpinned the revision before it, so there may be room for another.
         for target in targets:
-            if isinstance(self.setbacks.get(target.key), StoreFull):
-                self._try(target, shelf)
+            if isinstance(self._errors.get(target.key), StoreFull):
+                self._try_install(target, playable)
 
-    def _bytes_to_fetch(self, targets: Sequence[Target], shelf: Shelf) -> dict[str, int]:
-        lacking = [target.offer for target in targets if not shelf.held(target.item, target.offer)]
-        pins_held = {
-            pack for registration in shelf.state.registered.values() for pack in registration.closure
-        }
-        sizes = {pin.pack: pin.bytes for offer in lacking for pin in offer.pins if pin.pack not in pins_held}
-        sizes |= {offer.pack: offer.bytes for offer in lacking}
-        return {pack: for_platform(by, self._app.device.platform) or 0 for pack, by in sizes.items()}
+    def errors(self) -> list[Exception]:
+        """Return the errors of the targets that have failed so far. Any thread may call this."""
+        return list(self._errors.copy().values())
 
-    def _try(self, target: Target, shelf: Shelf) -> None:
+    def _find_download_sizes(self, targets: Sequence[Target], playable: PlayablePacks) -> dict[str, int]:
+        """Return, by pack hash, the size that the list gives for each pack that must be downloaded."""
+        platform = self._app.device.platform
+        stored_packs: set[str] = set()
+        for registration in playable.state.registered.values():
+            stored_packs.update(registration.closure)
+        pin_sizes = {}
+        offer_sizes = {}
+        for target in targets:
+            offer = target.offer
+            if playable.is_held(target.item, offer):
+                continue
+            offer_sizes[offer.pack] = for_platform(offer.bytes, platform) or 0
+            for pin in offer.pins:
+                if pin.pack not in stored_packs:
+                    pin_sizes[pin.pack] = for_platform(pin.bytes, platform) or 0
+        return pin_sizes | offer_sizes
+
+    def _try_install(self, target: Target, playable: PlayablePacks) -> None:
+        """Install one target. If that fails, record the error in place of raising it."""
         try:
-            self._install(target.item, target.offer, shelf)
-        except SETBACKS as error:
-            self.setbacks[target.key] = error
+            self._install(target.item, target.offer, playable)
+        except EXPECTED_ERRORS as error:
+            self._errors[target.key] = error
         else:
-            self.setbacks.pop(target.key, None)
+            self._errors.pop(target.key, None)
 
-    def _install(self, item: str, offer: Offer, shelf: Shelf) -> None:
-        sealed, root = envelope_path(offer.envelope), shelf.state.trust.root
-        packs = {pack_path(offer.pack): offer.size} | {pack_path(pin.pack): pin.size for pin in offer.pins}
-        for pack in offer.closure:
-            self._meter.include(pack, [pack_path(pack)])
-        with self._sweeper.claim({sealed: MAX_SIGNED_FILE_BYTES, **packs}):
-            files = self._keep({sealed: None, **packs})
-            envelope = check_envelope(files[sealed], item, offer, root, self._app.config.channel)
-            by_hash = {pack: files[pack_path(pack)] for pack in offer.closure}
-            assets = self._assets(check_packs(by_hash, item, offer, self._app.device))
-            sizes = {asset_path(hash): size for hash, size in assets.items()}
-            with self._sweeper.claim(sizes):
-                self._keep(sizes)
+    def _install(self, item: str, offer: Offer, playable: PlayablePacks) -> None:
+        """Fetch and verify the envelope and the packs, then fetch the assets, and then register the offer."""
+        for pack_hash in offer.closure:
+            self._meter.add_file(pack_hash, pack_path(pack_hash))
+        path_of_envelope = envelope_path(offer.envelope)
+        pack_sizes = _pack_sizes_by_path(offer)
+        # The list does not give an envelope's size, so room is made for the largest possible one.
+        with self._evictor.make_room({path_of_envelope: MAX_SIGNED_FILE_BYTES, **pack_sizes}):
+            files = self._fetch_files({path_of_envelope: None, **pack_sizes})
+            root = playable.state.trust.root
+            envelope = check_envelope(files[path_of_envelope], item, offer, root, self._app.config.channel)
+            pack_files = {pack_hash: files[pack_path(pack_hash)] for pack_hash in offer.closure}
+            assets_by_pack = check_packs(pack_files, item, offer, self._app.device)
+            self._add_assets_to_meter(assets_by_pack)
+            size_by_asset = _asset_sizes_by_hash(assets_by_pack)
+            asset_sizes = {asset_path(asset_hash): size for asset_hash, size in size_by_asset.items()}
+            with self._evictor.make_room(asset_sizes):
+                self._fetch_files(asset_sizes)
                 registration = Registration(
                     item=item,
                     closure=offer.closure,
-                    assets=tuple(assets),
+                    assets=tuple(size_by_asset),
                     envelope=offer.envelope,
                     channel=envelope.channel,
-                    basis=shelf.basis,
+                    basis=playable.basis,
                 )
-                self._register(registration, shelf.catalogue)
+                self._register(registration, playable.content_list)
 
-    def _assets(self, by_pack: Mapping[str, list[AssetFile]]) -> dict[str, int]:
-        """Sizes by hash. The meter learns whose they are."""
-        for pack, assets in by_pack.items():
-            self._meter.include(pack, (asset_path(asset.hash) for asset in assets))
-        return {asset.hash: asset.size for assets in by_pack.values() for asset in assets}
+    def _add_assets_to_meter(self, assets_by_pack: Mapping[str, list[AssetFile]]) -> None:
+        for pack_hash, assets in assets_by_pack.items():
+            for asset in assets:
+                self._meter.add_file(pack_hash, asset_path(asset.hash))
 
-    def _keep(self, sizes: Mapping[str, int | None]) -> dict[str, bytes]:
-        paths, width = list(sizes), self._app.limits.connections
-        files = parallel_map(lambda path: self._downloads.keep(path, sizes[path]), paths, width)
-        return dict(zip(paths, files, strict=True))
+    def _fetch_files(self, sizes: Mapping[str, int | None]) -> dict[str, bytes]:
+        """Fetch files, given as path to size, into the store in parallel. Return their bytes by path."""
 
-    def _register(self, registration: Registration, catalogue: Catalogue) -> None:
-        listed, entry = catalogue.adopted, catalogue.entry(registration.item)
-        self._store.stage(lambda state: state.with_registration(registration).with_excerpt(listed, entry))
-        if time.monotonic() - self._saved_at > _SAVE_EVERY_SECONDS:
-            self._saved_at = time.monotonic()
+        def fetch_file(path: str) -> bytes:
+            return self._downloads.fetch_into_store(path, sizes[path])
+
+        paths = list(sizes)
+        contents = parallel_map(fetch_file, paths, self._app.limits.connections)
+        return dict(zip(paths, contents, strict=True))
+
+    def _register(self, registration: Registration, content_list: ContentList) -> None:
+        """Record that a pack is stored and verified, and copy its item's entry into the list's excerpt."""
+        adopted = content_list.adopted
+        entry = content_list.entry(registration.item)
+
+        def add_pack(state: State) -> State:
+            use_number = use_number_when_stored(state, registration.pack)
+            state = state.with_registration(replace(registration, used=use_number))
+            return state.with_excerpt_entry(adopted, entry)
+
+        self._store.stage(add_pack)
+        if time.monotonic() - self._last_saved > _SAVE_INTERVAL_SECONDS:
+            self._last_saved = time.monotonic()
             self._store.save()
+
+
+def _pack_sizes_by_path(offer: Offer) -> dict[str, int]:
+    """Return the file size of the offered pack and of each of its pins."""
+    sizes = {pack_path(offer.pack): offer.size}
+    for pin in offer.pins:
+        sizes[pack_path(pin.pack)] = pin.size
+    return sizes
+
+
+def _asset_sizes_by_hash(assets_by_pack: Mapping[str, list[AssetFile]]) -> dict[str, int]:
+    sizes = {}
+    for assets in assets_by_pack.values():
+        for asset in assets:
+            sizes[asset.hash] = asset.size
+    return sizes

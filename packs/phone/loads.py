@@ -1,69 +1,57 @@
-"""Handing a pack to the game, hearing whether it loaded, and telling the registry."""
+"""Hands a pack to the game, and records whether the game could load it."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, Self
+from dataclasses import replace
+from typing import Self
 
 from packs.phone.app import App
-from packs.phone.cdn import Cdn
-from packs.phone.errors import NotPlayable, Unavailable
-from packs.phone.files import Files
-from packs.phone.playable import Shelf
+from packs.phone.errors import NotPlayable
+from packs.phone.eviction import mark_used
+from packs.phone.open_pack import OpenPack, open_pack
+from packs.phone.playable import PlayablePacks
 from packs.phone.state import LoadRecord, State
 from packs.phone.store import Store
 from packs.wire.offers import Offer
-from packs.wire.pack import Pack
-from packs.wire.paths import asset_path, pack_path
-from packs.wire.report import LoadReport, Outcome
+from packs.wire.report import Outcome as LoadOutcome
 
+# Returns the offer to load, or None if the phone has none that it may play.
+OfferFinder = Callable[[PlayablePacks], Offer | None]
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class OpenPack:
-    item: str
-    hash: str
-    # The compiled document.
-    document: Mapping[str, Any]
-    # Each asset's file for this platform, by name. It stays in place until the load is closed.
-    assets: Mapping[str, Path]
-    # The packs that it pins, by item.
-    deps: Mapping[str, "OpenPack"]
+_REPORT_ID_BYTES = 16
 
 
 class Load:
     """A pack in use. Until `close`, no kill, pull-back or eviction takes its files away."""
 
     def __init__(
-        self,
-        item: str,
-        pick: Callable[[Shelf], Offer | None],
-        store: Store,
-        app: App,
-        report: Callable[[], None],
+        self, item: str, find_offer: OfferFinder, store: Store, app: App, send_reports: Callable[[], None]
     ) -> None:
-        self._store, self._report = store, report
-        with ExitStack() as lease:
-            self._offer, self.pack = _take(item, pick, store, app, lease)
-            self._lease = lease.pop_all()
-        # Four players in one skin are one load: the game gets no chance to confirm between them.
-        self._counted = self._offer.pack not in store.loading
-        if self._counted:
-            store.loading.add(self._offer.pack)
-            self._count(item, app)
+        self._store = store
+        self._send_reports = send_reports
+        with ExitStack() as leases:
+            self._offer, self.pack = _lease_and_open(item, find_offer, store, app, leases)
+            # The pack is open, so its lease must last until `close`.
+            self._leases = leases.pop_all()
+        # Four players in one skin count as one load, because the game cannot confirm between them.
+        self._is_counted = self._offer.pack not in store.packs_loading
+        if self._is_counted:
+            store.packs_loading.add(self._offer.pack)
+            self._record_start(item, app.device.api)
 
     def confirm(self) -> None:
-        """The game has loaded the pack."""
-        self._settle("loaded")
+        """Record that the game has loaded the pack."""
+        self._record_outcome("loaded")
 
     def fail(self) -> None:
-        """The game could not load the pack. The phone takes the item's next offer from now on."""
-        self._settle("failed")
+        """Record that the game could not load the pack. From then on, the phone takes the item's next offer."""
+        self._record_outcome("failed")
 
     def close(self) -> None:
+        """End the use of the pack, so that its files may be removed."""
         self._stop_loading()
-        self._lease.close()
+        self._leases.close()
 
     def __enter__(self) -> Self:
         return self
@@ -71,101 +59,62 @@ class Load:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _count(self, item: str, app: App) -> None:
-        """Written before the game touches the pack, because a pack that crashes it leaves no other trace."""
-        offer, new_id = self._offer, secrets.token_hex(16)
+    def _record_start(self, item: str, api: int) -> None:
+        """Save that an unconfirmed load has begun.
 
-        def count(state: State) -> State:
+        It is saved before the game touches the pack, because a pack that crashes the game leaves no other trace.
+        """
+        offer = self._offer
+        new_report_id = secrets.token_hex(_REPORT_ID_BYTES)
+
+        def count_load(state: State) -> State:
             record = state.loads.get(offer.envelope)
-            if record is None or record.api != app.device.api:
-                ids = (other.report_id for other in state.loads.values() if other.pack == offer.pack)
-                record = LoadRecord(
-                    item=item, pack=offer.pack, api=app.device.api, report_id=next(ids, new_id)
-                )
-            counted = replace(record, unconfirmed=record.unconfirmed + 1)
-            return state.with_load(offer.envelope, counted).with_use([offer.pack])
+            if record is None or record.api != api:
+                report_id = _find_report_id(state, offer.pack) or new_report_id
+                record = LoadRecord(item=item, pack=offer.pack, api=api, report_id=report_id)
+            record = replace(record, unconfirmed=record.unconfirmed + 1)
+            state = state.with_load(offer.envelope, record)
+            return mark_used(state, [offer.pack])
 
-        self._store.update(count)
+        self._store.update(count_load)
 
-    def _settle(self, outcome: Outcome) -> None:
-        _amend(self._store, self._offer.envelope, outcome=outcome, unconfirmed=0)
+    def _record_outcome(self, outcome: LoadOutcome) -> None:
+        """Save how the load ended, and report it in the background."""
+        envelope_hash = self._offer.envelope
+        self._store.update(lambda state: state.with_load_outcome(envelope_hash, outcome))
         self._stop_loading()
-        self._report()
+        self._send_reports()
 
     def _stop_loading(self) -> None:
-        if self._counted:
-            self._counted = False
-            self._store.loading.discard(self._offer.pack)
+        """Take the pack out of the set of loads in progress, if this load put it there."""
+        if self._is_counted:
+            self._is_counted = False
+            self._store.packs_loading.discard(self._offer.pack)
 
 
-def _take(
-    item: str, pick: Callable[[Shelf], Offer | None], store: Store, app: App, lease: ExitStack
+def _lease_and_open(
+    item: str, find_offer: OfferFinder, store: Store, app: App, leases: ExitStack
 ) -> tuple[Offer, OpenPack]:
-    """Lease first, and hash the files afresh after. Damage found then gives the next offer its turn."""
+    """Open the best offer whose files are undamaged, and add its lease to `leases`. Raises NotPlayable.
+
+    The lease is taken first, so that nothing removes a file after it is hashed. If hashing finds damage,
+    `find_offer` gives the next offer.
+    """
     tried = []
-    while (offer := pick(Shelf(store, app))) and offer not in tried:
+    while True:
+        offer = find_offer(PlayablePacks(store, app))
+        if offer is None or offer in tried:
+            raise NotPlayable(f"this phone has no pack of {item} that it may play")
         tried.append(offer)
-        lease.enter_context(store.lease([offer.pack]))
-        if pack := _open(offer, store.files, app.device.platform):
+        leases.enter_context(store.lease([offer.pack]))
+        pack = open_pack(offer, store.files, app.device.platform)
+        if pack is not None:
             return offer, pack
-    raise NotPlayable(f"this phone has no pack of {item} that it may play")
 
 
-def _open(offer: Offer, files: Files, platform: str) -> OpenPack | None:
-    packs: dict[str, Pack] = {}
-    assets: dict[str, dict[str, Path]] = {}
-    for hash in offer.closure:
-        if (data := files.read(pack_path(hash))) is None:
-            return None
-        packs[hash], assets[hash] = Pack.from_bytes(data), {}
-        for name, asset in (packs[hash].files_on(platform) or {}).items():
-            if (file := files.find(asset_path(asset.hash), afresh=True)) is None:
-                return None
-            assets[hash][name] = file
-    deps: dict[str, dict[str, OpenPack]] = {hash: {} for hash in packs}
-    opened = {
-        hash: OpenPack(
-            item=pack.item, hash=hash, document=pack.document, assets=assets[hash], deps=deps[hash]
-        )
-        for hash, pack in packs.items()
-    }
-    for hash, pack in packs.items():
-        deps[hash].update({item: opened[dep] for item, dep in pack.deps.items()})
-    return opened[offer.pack]
-
-
-def unsent_reports(store: Store, app: App) -> dict[str, LoadReport]:
-    """By envelope."""
-    return {
-        envelope: LoadReport(
-            pack=record.pack,
-            id=record.report_id,
-            outcome=verdict,
-            channel=app.config.channel,
-            platform=app.device.platform,
-            api=record.api,
-        )
-        for envelope, record in store.state.loads.items()
-        if (verdict := record.verdict(loading=record.pack in store.loading)) and verdict != record.reported
-    }
-
-
-def send_reports(store: Store, app: App, cdn: Cdn, url: str) -> None:
-    """Best-effort. What the registry cannot take now is tried again after the next load or check."""
-    for envelope, report in unsent_reports(store, app).items():
-        try:
-            status = cdn.post(url, report.to_bytes())
-        except Unavailable:
-            return
-        if status == 429 or status >= 500:
-            return
-        if 200 <= status < 300:
-            _amend(store, envelope, reported=report.outcome)
-
-
-def _amend(store: Store, envelope: str, **changes: Any) -> None:
-    def amend(state: State) -> State:
-        record = state.loads.get(envelope)
-        return state.with_load(envelope, replace(record, **changes)) if record else state
-
-    store.update(amend)
+def _find_report_id(state: State, pack_hash: str) -> str | None:
+    """Return the id that this phone already uses in its reports on a pack, if it has one."""
+    for record in state.loads.values():
+        if record.pack == pack_hash:
+            return record.report_id
+    return None

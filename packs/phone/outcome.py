@@ -1,13 +1,16 @@
-"""What the app is told during a splash, and at its end."""
+"""Defines what the app is told during a splash, and at its end."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-_TENTH_MB = 100_000
+_BYTES_PER_TENTH_MB = 100_000
 
 
 class Status(StrEnum):
+    """How a check has gone."""
+
     # The newest list is adopted and every wanted pack is whole.
     CURRENT = "current"
     # No head could be read.
@@ -22,8 +25,10 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Outcome:
+    """The result of a check."""
+
     status: Status
-    # Item to pack hash: all that the phone can play from its store, whatever the status.
+    # Every item that the phone can play from its store, with its pack hash, whatever the status.
     items: Mapping[str, str]
     formulas: bool
     # Why the status is not `current`, for a log.
@@ -31,20 +36,30 @@ class Outcome:
 
     @property
     def note(self) -> str | None:
-        """What the menu shows."""
-        return None if self.status in (Status.CURRENT, Status.STALE) else "new content waiting"
+        """Return the note for the menu to show, or None if it needs none."""
+        if self.status in (Status.CURRENT, Status.STALE):
+            return None
+        return "new content waiting"
 
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """In bytes. `done` never falls, and `total` never changes."""
+    """How many bytes a check has downloaded. `done` never falls, and `total` never changes."""
 
     done: int
     total: int
 
     @property
     def text(self) -> str:
-        """The total rounds up and the count down, so the two agree only at the end."""
-        total = -(-self.total // _TENTH_MB)
-        done = total if self.done >= self.total else self.done // _TENTH_MB
-        return f"Downloading new content… {done / 10:.1f} / {total / 10:.1f} MB"
+        """Return the line for the splash screen, in megabytes.
+
+        The total is rounded up and the count is rounded down, so the two are equal only at the end.
+        """
+        total_tenths = math.ceil(self.total / _BYTES_PER_TENTH_MB)
+        done_tenths = self.done // _BYTES_PER_TENTH_MB
+        if self.done >= self.total:
+            done_tenths = total_tenths
+        return f"Downloading new content… {done_tenths / 10:.1f} / {total_tenths / 10:.1f} MB"
+
+
+ProgressCallback = Callable[[Progress], None]

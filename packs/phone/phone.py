@@ -1,28 +1,29 @@
-"""The phone, as the app sees it."""
+"""Defines `Phone`, the class that the app calls."""
 
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Self
 
-from packs.phone.app import App, Limits, item_names
-from packs.phone.background import Runner, Show
-from packs.phone.check import Asking, Check
-from packs.phone.install import Target
-from packs.phone.loads import Load, unsent_reports
-from packs.phone.outcome import Outcome
-from packs.phone.playable import Shelf
-from packs.phone.room_member import Seat
+from packs.phone.app import App, Limits, copy_item_names
+from packs.phone.background import BackgroundWork
+from packs.phone.check import Check, HeadRequest
+from packs.phone.eviction import mark_used
+from packs.phone.loads import Load
+from packs.phone.outcome import Outcome, ProgressCallback
+from packs.phone.playable import PlayablePacks
+from packs.phone.reports import find_unsent_reports
 from packs.phone.rooms import Table
+from packs.phone.seat import Seat
 from packs.phone.store import Store
-from packs.phone.wants import best_offers, repairs
+from packs.phone.targets import Target, find_best_targets, find_repair_targets
 from packs.wire.config import Config
-from packs.wire.offers import Device
+from packs.wire.offers import Device, Offer
 from packs.wire.root import Root
 
 
 class Phone:
-    """One run of the app. No method raises for anything that a network, a CDN or a disk does."""
+    """Gets content for one run of the app. No method raises for anything that a network, a CDN or a disk does."""
 
     def __init__(
         self,
@@ -35,72 +36,92 @@ class Phone:
         limits: Limits | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        """`store` is the phone's own folder. `shipped` is a filled store inside the app, and is only read."""
-        self._app = App(
-            config=config, device=device, owned=set(item_names(owned)), limits=limits or Limits(), clock=clock
-        )
-        self._store = Store(
-            Path(store), Root.trusted(config.root), config.channel, Path(shipped) if shipped else None
-        )
-        self._runner = Runner(self._store, self._app)
+        """Open the phone's own folder, `store`. `shipped` is a filled store inside the app, and is only read."""
+        owned_items = set(copy_item_names(owned))
+        if limits is None:
+            limits = Limits()
+        shipped_folder = None
+        if shipped:
+            shipped_folder = Path(shipped)
+        self._app = App(config=config, device=device, owned=owned_items, limits=limits, clock=clock)
+        self._store = Store(Path(store), Root.trusted(config.root), config.channel, shipped_folder)
+        self._background = BackgroundWork(self._store, self._app)
 
-    def splash(self, *, want: Collection[str] = (), progress: Show | None = None) -> Outcome:
+    def splash(self, *, want: Collection[str] = (), progress: ProgressCallback | None = None) -> Outcome:
         """Check for new content, and fetch the required items, the owned ones and those in `want`.
 
         It returns within `Limits.splash_seconds`. What is left by then goes on in the background.
         """
-        self._store.doubt()
-        return self._runner.watch(self._check(item_names(want)), progress)
+        self._store.schedule_verification()
+        check = self._start_full_check(copy_item_names(want))
+        return self._background.wait_for_check(check, progress)
 
     def resume(self) -> None:
-        """The same check, all in the background: for when the app comes back to the front."""
-        self._check(())
+        """Run the splash's check wholly in the background. Call it when the app comes back to the front."""
+        self._start_full_check(())
 
-    def fetch(self, *items: str, progress: Show | None = None) -> Outcome:
+    def fetch(self, *items: str, progress: ProgressCallback | None = None) -> Outcome:
         """Fetch on-demand items ahead of whatever else is downloading, under the splash's deadline."""
-        want = item_names(items)
-        check = self._runner.start(lambda shelf: self._asked_for(shelf, want), Asking.WITH_RETRIES)
-        return self._runner.watch(check, progress)
+        wanted_items = copy_item_names(items)
+
+        def find_targets(playable: PlayablePacks) -> list[Target]:
+            return self._request_items(playable, wanted_items)
+
+        check = self._background.start_check(find_targets, HeadRequest.WITH_RETRIES)
+        return self._background.wait_for_check(check, progress)
 
     def wait(self, timeout: float | None = None) -> Outcome | None:
-        """Wait for the background work. The result is that of the latest check, if there has been one."""
-        self._runner.join(timeout)
-        return self._runner.latest.outcome() if self._runner.latest else None
+        """Wait for the background work. Return the latest check's outcome, or None if there was no check."""
+        self._background.wait_for_all(timeout)
+        check = self._background.latest_check
+        if check is None:
+            return None
+        return check.outcome()
 
     def own(self, *items: str) -> None:
-        """The player has bought these: from the next check on they are fetched, and never evicted."""
-        self._app.owned.update(item_names(items))
+        """Record that the player has bought these items. Later checks fetch them, and never evict them."""
+        self._app.owned.update(copy_item_names(items))
 
     def items(self) -> dict[str, str]:
-        """Item to pack hash, for all that can be played now."""
-        return Shelf(self._store, self._app).items()
+        """Return every item that can be played at this moment, with the hash of its pack."""
+        return PlayablePacks(self._store, self._app).items()
 
     def skipped(self, *want: str) -> dict[str, str]:
-        """Item to reason, for the required, owned and `want` items of which this phone may take no offer."""
-        shelf = Shelf(self._store, self._app)
-        items = sorted({*shelf.catalogue.required, *self._app.owned, *item_names(want)})
-        return {item: skip.value for item in items if (skip := shelf.why_none(item))}
+        """Return the required, owned and `want` items of which this phone may take no offer, with the reasons."""
+        playable = PlayablePacks(self._store, self._app)
+        items = self._app.owned.union(playable.content_list.required_items, copy_item_names(want))
+        reasons = {}
+        for item in sorted(items):
+            reason = playable.why_item_is_skipped(item)
+            if reason is not None:
+                reasons[item] = reason.value
+        return reasons
 
     @property
     def formulas(self) -> bool:
-        """When False, the game uses each formula's `else`."""
-        return Shelf(self._store, self._app).formulas
+        """Return whether formulas are on. When they are off, the game uses each formula's `else`."""
+        return PlayablePacks(self._store, self._app).formulas
 
     @property
     def unsent_reports(self) -> int:
-        return len(unsent_reports(self._store, self._app))
+        """Return how many load reports the registry has not yet accepted."""
+        return len(find_unsent_reports(self._store, self._app))
 
     def load(self, item: str) -> Load:
         """Hand out an item's pack, and count a load for the game to confirm. Raises NotPlayable."""
-        return Load(item, lambda shelf: shelf.playing(item), self._store, self._app, self._runner.report)
 
-    def join(self, table: Table, *, sim_version: int, progress: Show | None = None) -> Seat:
+        def find_offer(playable: PlayablePacks) -> Offer | None:
+            return playable.find_offer_to_play(item)
+
+        return Load(item, find_offer, self._store, self._app, self._background.start_sending_reports)
+
+    def join(self, table: Table, *, sim_version: int, progress: ProgressCallback | None = None) -> Seat:
         """Check for new content and fetch the table's packs, under the splash's deadline. It never fails."""
-        return Seat(self._store, self._app, self._runner, sim_version, table, progress)
+        return Seat(self._store, self._app, self._background, sim_version, table, progress)
 
     def close(self) -> None:
         """Stop the background work. The next run resumes it."""
-        self._runner.close()
+        self._background.close()
         self._store.close()
 
     def __enter__(self) -> Self:
@@ -109,15 +130,21 @@ class Phone:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _check(self, want: Collection[str]) -> Check:
-        def wants(shelf: Shelf) -> list[Target]:
-            needed = best_offers(shelf, [*shelf.catalogue.required, *sorted(self._app.owned)])
-            return needed + self._asked_for(shelf, want) + repairs(shelf)
+    def _start_full_check(self, wanted_items: Collection[str]) -> Check:
+        """Start a check that fetches the required, owned and wanted items, and repairs the stored packs."""
 
-        return self._runner.start(wants, Asking.WITH_RETRIES)
+        def find_targets(playable: PlayablePacks) -> list[Target]:
+            needed_items = playable.content_list.required_items + sorted(self._app.owned)
+            targets = find_best_targets(playable, needed_items)
+            targets.extend(self._request_items(playable, wanted_items))
+            targets.extend(find_repair_targets(playable))
+            return targets
 
-    def _asked_for(self, shelf: Shelf, items: Collection[str]) -> list[Target]:
-        """To ask for an item is to use it, as far as eviction goes."""
-        targets = best_offers(shelf, items)
-        self._store.stage(lambda state: state.with_use([target.offer.pack for target in targets]))
+        return self._background.start_check(find_targets, HeadRequest.WITH_RETRIES)
+
+    def _request_items(self, playable: PlayablePacks, items: Collection[str]) -> list[Target]:
+        """Return the best offers of items that the app asked for by name, and mark their packs as used."""
+        targets = find_best_targets(playable, items)
+        pack_hashes = [target.offer.pack for target in targets]
+        self._store.stage(lambda state: mark_used(state, pack_hashes))
         return targets

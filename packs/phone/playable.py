@@ -1,9 +1,9 @@
-"""What a phone may play at one moment. Whatever is handed out, for any purpose, is decided here."""
+"""Decides what a phone may play. Every pack that is handed out, for any purpose, is chosen here."""
 
 from dataclasses import replace
 
 from packs.phone.app import App
-from packs.phone.state import LoadRecord, Registration
+from packs.phone.state import Registration
 from packs.phone.store import Store
 from packs.phone.trust import check_envelope, check_packs
 from packs.wire.errors import WireError
@@ -11,78 +11,124 @@ from packs.wire.offers import Offer, Skip, why_skipped
 from packs.wire.paths import envelope_path, pack_path
 
 
-class Shelf:
+class PlayablePacks:
+    """Says what may be played, from the state and the list as they were when this object was made."""
+
     def __init__(self, store: Store, app: App) -> None:
-        self._store, self._app = store, app
-        self.state, self.catalogue = store.snapshot()
-        self.basis = (
-            f"{self.state.trust.root.number} {app.config.channel} {app.device.platform} {app.device.api}"
-        )
+        self._store = store
+        self._app = app
+        self.state, self.content_list = store.snapshot()
+        root_number = self.state.trust.root.number
+        # What a pack must have been verified for. See `Registration.basis`.
+        self.basis = f"{root_number} {app.config.channel} {app.device.platform} {app.device.api}"
 
     @property
     def formulas(self) -> bool:
+        """Return whether formulas are on. They are on until a head turns them off."""
         head = self.state.trust.heads.get(self._app.config.channel)
         return head is None or head.formulas
 
     def items(self) -> dict[str, str]:
-        held = sorted({registration.item for registration in self.state.registered.values()})
-        return {item: offer.pack for item in held if (offer := self.playing(item))}
+        """Return every item that can be played, with the hash of its pack."""
+        pack_by_item = {}
+        for item in sorted(self.state.stored_items()):
+            offer = self.find_offer_to_play(item)
+            if offer is not None:
+                pack_by_item[item] = offer.pack
+        return pack_by_item
 
-    def choices(self, item: str) -> list[Offer]:
-        """The offers that this phone may take, best first."""
-        return [offer for offer in self.catalogue.offers(item) if not self._why_skipped(offer)]
+    def usable_offers(self, item: str) -> list[Offer]:
+        """Return the item's offers that this phone may take, best first. Their packs may not be here yet."""
+        return [offer for offer in self.content_list.offers(item) if self._why_skipped(offer) is None]
 
-    def why_none(self, item: str) -> Skip | None:
-        """If the item has offers and this phone may take none, why not the best of them."""
-        reasons = [self._why_skipped(offer) for offer in self.catalogue.offers(item)]
-        return reasons[0] if reasons and all(reasons) else None
-
-    def playing(self, item: str) -> Offer | None:
-        return next((offer for offer in self.choices(item) if self.held(item, offer)), None)
-
-    def for_room(self, item: str, pack: str) -> Offer | None:
-        """The offer of this very pack, if nothing but its share keeps it from the phone."""
-        offers = (offer for offer in self.catalogue.offers(item) if offer.pack == pack)
-        return next(
-            (offer for offer in offers if self._why_skipped(offer) in (None, Skip.OUTSIDE_SHARE)), None
-        )
-
-    def held(self, item: str, offer: Offer) -> Registration | None:
-        """The pack's registration, if it is good under today's root and every file is still whole."""
-        registration = self.state.registered.get(offer.pack)
-        if registration and registration.basis != self.basis:
-            registration = self._verify_again(item, offer, registration)
-        if not registration or (registration.item, set(registration.closure)) != (item, set(offer.closure)):
+    def why_item_is_skipped(self, item: str) -> Skip | None:
+        """Return why the item's best offer is skipped, if the item has offers and all of them are skipped."""
+        offers = self.content_list.offers(item)
+        if not offers or self.usable_offers(item):
             return None
-        return registration if all(map(self._store.files.has, registration.paths)) else None
+        return self._why_skipped(offers[0])
 
-    def up_to_date(self, item: str, offer: Offer) -> bool:
-        """A pack stays playable on an older envelope, but that one's key may be revoked one day."""
-        known = self.state.registered.get(offer.pack)
-        fresh = known is not None and (known.basis, known.envelope) == (self.basis, offer.envelope)
-        return fresh and self.held(item, offer) is not None
+    def find_offer_to_play(self, item: str) -> Offer | None:
+        """Return the item's best usable offer whose pack the phone holds."""
+        for offer in self.usable_offers(item):
+            if self.is_held(item, offer):
+                return offer
+        return None
 
-    def load_record(self, offer: Offer) -> LoadRecord | None:
-        record = self.state.loads.get(offer.envelope)
-        return record if record and record.api == self._app.device.api else None
+    def find_offer_ignoring_share(self, item: str, pack_hash: str) -> Offer | None:
+        """Return the usable offer of this exact pack, even if the phone is outside its rollout's share.
+
+        A room needs this, because its members must all play the same pack.
+        """
+        for offer in self.content_list.offers(item):
+            if offer.pack != pack_hash:
+                continue
+            reason = self._why_skipped(offer)
+            if reason is None or reason is Skip.OUTSIDE_SHARE:
+                return offer
+        return None
+
+    def is_held(self, item: str, offer: Offer) -> bool:
+        """Return whether the offer's pack is in the store, verified, and undamaged."""
+        return self.find_valid_registration(item, offer) is not None
+
+    def find_valid_registration(self, item: str, offer: Offer) -> Registration | None:
+        """Return the pack's registration, if it is valid under the newest root and no file is damaged."""
+        registration = self.state.registered.get(offer.pack)
+        if registration is not None and registration.basis != self.basis:
+            registration = self._verify_again(item, offer, registration)
+        if registration is None:
+            return None
+        if registration.item != item or set(registration.closure) != set(offer.closure):
+            return None
+        for path in registration.paths:
+            if not self._store.files.has(path):
+                return None
+        return registration
+
+    def is_up_to_date(self, item: str, offer: Offer) -> bool:
+        """Return whether the pack is held, and is registered with the offer's envelope and the current basis.
+
+        A pack stays playable with an older envelope, but that envelope's key may be revoked one day.
+        """
+        registration = self.state.registered.get(offer.pack)
+        if registration is None:
+            return False
+        if registration.basis != self.basis or registration.envelope != offer.envelope:
+            return False
+        return self.is_held(item, offer)
 
     def _why_skipped(self, offer: Offer) -> Skip | None:
-        record = self.load_record(offer)
-        failed = record and record.verdict(loading=offer.pack in self._store.loading) == "failed"
-        return why_skipped(
-            offer,
-            self._app.device,
-            killed=self.state.trust.kills.packs,
-            failed=[offer.pack] if failed else [],
-        )
+        """Return why this phone skips the offer, or None if it may take it."""
+        failed = []
+        if self._has_failed_to_load(offer):
+            failed.append(offer.pack)
+        return why_skipped(offer, self._app.device, killed=self.state.trust.kills.packs, failed=failed)
+
+    def _has_failed_to_load(self, offer: Offer) -> bool:
+        record = self.state.loads.get(offer.envelope)
+        if record is None or record.api != self._app.device.api:
+            return False
+        return record.current_outcome(is_loading=offer.pack in self._store.packs_loading) == "failed"
 
     def _verify_again(self, item: str, offer: Offer, registration: Registration) -> Registration | None:
-        read = self._store.files.read
-        envelope = read(envelope_path(registration.envelope)) or b""
-        packs = {pack: read(pack_path(pack)) or b"" for pack in offer.closure}
+        """Verify a stored pack for the current root, channel, platform and api.
+
+        Return its registration with the assets that it needs on this platform, or None if it fails.
+        """
+        files = self._store.files
+        # An absent file is read as empty, which fails the checks.
+        envelope_file = files.read(envelope_path(registration.envelope)) or b""
+        pack_files = {}
+        for pack_hash in offer.closure:
+            pack_files[pack_hash] = files.read(pack_path(pack_hash)) or b""
         try:
-            check_envelope(envelope, item, offer, self.state.trust.root, self._app.config.channel)
-            needs = check_packs(packs, item, offer, self._app.device)
+            check_envelope(envelope_file, item, offer, self.state.trust.root, self._app.config.channel)
+            assets_by_pack = check_packs(pack_files, item, offer, self._app.device)
         except WireError:
             return None
-        return replace(registration, assets=tuple({asset.hash for own in needs.values() for asset in own}))
+        asset_hashes = set()
+        for assets in assets_by_pack.values():
+            for asset in assets:
+                asset_hashes.add(asset.hash)
+        return replace(registration, assets=tuple(asset_hashes))

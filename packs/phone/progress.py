@@ -1,37 +1,49 @@
-"""How far a check's downloads have come."""
+"""Measures how far a check's downloads have come."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from packs.phone.outcome import Progress
 
 
-class Meter:
-    """The total comes from the list, before any pack is read. A file already held counts as arrived."""
+class ProgressMeter:
+    """Adds up the bytes that a check has received. Any thread may call it.
+
+    The total comes from the list, before any pack is read. A file that is already stored counts as received.
+    """
 
     def __init__(self) -> None:
         self._mutex = threading.Lock()
-        self._bytes: Mapping[str, int] = {}
-        self._paths: dict[str, set[str]] = {}
-        self._arrived: dict[str, int] = {}
+        self._size_by_pack: Mapping[str, int] = {}
+        self._paths_by_pack: dict[str, set[str]] = {}
+        self._received_by_path: dict[str, int] = {}
 
-    def expect(self, bytes_by_pack: Mapping[str, int]) -> None:
-        self._bytes = bytes_by_pack
-
-    def include(self, pack: str, paths: Iterable[str]) -> None:
+    def set_pack_sizes(self, size_by_pack: Mapping[str, int]) -> None:
+        """Set the packs to download, each with its size including its assets."""
         with self._mutex:
-            self._paths.setdefault(pack, set()).update(paths)
+            self._size_by_pack = size_by_pack
 
-    def arrived(self, path: str, size: int) -> None:
+    def add_file(self, pack_hash: str, path: str) -> None:
+        """Count the file at `path` towards a pack's progress."""
         with self._mutex:
-            self._arrived[path] = max(size, self._arrived.get(path, 0))
+            self._paths_by_pack.setdefault(pack_hash, set()).add(path)
+
+    def record_received(self, path: str, byte_count: int) -> None:
+        """Record how many bytes of a file are here. The count never falls, even if the download starts over."""
+        with self._mutex:
+            self._received_by_path[path] = max(byte_count, self._received_by_path.get(path, 0))
 
     def read(self) -> Progress | None:
-        """None while there is nothing to download."""
+        """Return the progress, or None while there is nothing to download."""
         with self._mutex:
-            expected = self._bytes
-            done = sum(
-                min(size, sum(self._arrived.get(path, 0) for path in self._paths.get(pack, ())))
-                for pack, size in expected.items()
-            )
-        return Progress(done, sum(expected.values())) if expected else None
+            if not self._size_by_pack:
+                return None
+            done = 0
+            total = 0
+            for pack_hash, size in self._size_by_pack.items():
+                received = 0
+                for path in self._paths_by_pack.get(pack_hash, ()):
+                    received += self._received_by_path.get(path, 0)
+                done += min(size, received)
+                total += size
+            return Progress(done, total)

@@ -1,109 +1,152 @@
-"""The first half of a check: the head, then the kills, then the list. Each is recorded as it is done."""
+"""Does the first half of a check: reads the head, applies the kills, and adopts the content list."""
 
-from contextlib import suppress
 from typing import Any
 
 from packs.phone.app import App
 from packs.phone.downloads import Downloads
 from packs.phone.errors import Missing
-from packs.phone.eviction import Sweeper
+from packs.phone.eviction import Evictor
 from packs.phone.state import AdoptedList, State
 from packs.phone.store import Store
 from packs.phone.threads import parallel_map
-from packs.phone.trust import Kills, check_head, counts
+from packs.phone.trust import Kills, check_head, is_recent_enough
 from packs.wire.errors import Malformed, Mismatch, WireError
 from packs.wire.head import Head
 from packs.wire.lists import Page, PageRef, read_content_list, read_kill_list
 from packs.wire.paths import head_path, list_path, root_path
 
-# Bounds one check. The next goes on from there.
+# This limits the work of one check. The next check goes on from there.
 _MAX_NEW_ROOTS = 256
 
 
 class Refresh:
-    def __init__(self, store: Store, app: App, downloads: Downloads, sweeper: Sweeper) -> None:
-        self._store, self._app, self._downloads, self._sweeper = store, app, downloads, sweeper
+    """Brings the phone's head, kills and list up to date. Each step saves its result as soon as it is done."""
+
+    def __init__(self, store: Store, app: App, downloads: Downloads, evictor: Evictor) -> None:
+        self._store = store
+        self._app = app
+        self._downloads = downloads
+        self._evictor = evictor
 
     def read_head(self, *, retry: bool) -> Head:
-        """The newest head that counts: the CDN's, or the phone's own if the CDN's is older."""
-        store, config = self._store, self._app.config
-        data = self._downloads.signed(head_path(config.head), retry=retry)
+        """Fetch and verify the CDN's head. Return it, or the phone's own head if that is newer.
+
+        Raises Mismatch if both are older than the app or the newest root.
+        """
+        config = self._app.config
+        data = self._downloads.fetch_signed(head_path(config.head), retry=retry)
         try:
-            head = check_head(data, store.state.trust.root, config.channel)
+            head = check_head(data, self._store.state.trust.root, config.channel)
         except WireError:
-            self._take_new_roots()
-            head = check_head(data, store.state.trust.root, config.channel)
-        if counts(head, store.state.trust.root, config):
-            store.update(lambda state: state.with_head(head))
-        trust = store.state.trust
+            self._fetch_new_roots()
+            head = check_head(data, self._store.state.trust.root, config.channel)
+        if is_recent_enough(head, self._store.state.trust.root, config):
+            self._store.update(lambda state: state.with_head(head))
+        trust = self._store.state.trust
         newest = trust.heads.get(config.channel)
-        if newest is None or not counts(newest, trust.root, config):
+        if newest is None or not is_recent_enough(newest, trust.root, config):
             raise Mismatch(f"the head (root {head.root}, seq {head.seq}) is older than the app or its root")
         return newest
 
     def apply_kills(self, head: Head) -> None:
-        if self._store.state.trust.kills.lag(head):
-            data = self._downloads.fetch(list_path(head.kills.hash), head.kills.size)
-            kills = Kills(packs=read_kill_list(data), root=head.root, applied=head.kills.hash)
-            self._store.update(lambda state: state.with_kills(kills))
-            self._sweeper.disable_killed()
+        """Fetch and apply the head's kill list, unless it is already applied."""
+        if self._store.state.trust.kills.is_up_to_date(head):
+            return
+        data = self._downloads.fetch(list_path(head.kills.hash), head.kills.size)
+        kills = Kills(packs=read_kill_list(data), root=head.root, applied=head.kills.hash)
+        self._store.update(lambda state: state.with_kills(kills))
+        self._evictor.remove_envelopes_of_killed_packs()
 
     def adopt_list(self, head: Head) -> None:
-        """Whole or not at all: one write moves the phone from all of the old list to all of the new."""
-        before, catalogue = self._store.snapshot()
-        if catalogue.adopted and catalogue.adopted.hash == head.content.hash and catalogue.whole:
+        """Fetch the head's content list with all of its pages, and switch to it.
+
+        One write makes the switch, so the phone always has all of the old list or all of the new one.
+        """
+        before, content_list = self._store.snapshot()
+        current = content_list.adopted
+        if current is not None and current.hash == head.content.hash and content_list.is_complete:
             return
-        refs = read_content_list(self._downloads.fetch(list_path(head.content.hash), head.content.size))
-        checked = _page_hashes(before)
-        # An item keeps its page, so most of a changed page was checked in the one that it replaces.
-        replaced = dict(zip(refs, before.adopted.pages if before.adopted else (), strict=False))
-
-        def fetch_page(ref: PageRef) -> Page:
-            page = Page(self._downloads.keep(list_path(ref.hash), ref.size))
-            if ref.hash not in checked:
-                old = self._store.files.read(list_path(replaced[ref].hash)) if ref in replaced else None
-                page.check(Page(old) if old else None)
-            return page
-
-        with self._sweeper.protect({list_path(ref.hash): ref.size for ref in refs}):
-            pages = parallel_map(fetch_page, refs, self._app.limits.connections)
+        data = self._downloads.fetch(list_path(head.content.hash), head.content.size)
+        page_refs = read_content_list(data)
+        page_sizes = {list_path(ref.hash): ref.size for ref in page_refs}
+        with self._evictor.protect(page_sizes):
+            pages = self._fetch_pages(page_refs, before)
             adopted = AdoptedList(
                 channel=head.channel,
                 order=head.order,
                 hash=head.content.hash,
-                pages=tuple(refs),
-                excerpt=_excerpt(pages, before),
+                pages=tuple(page_refs),
+                excerpt=_make_excerpt(pages, before),
             )
-            saved = self._store.update(lambda state: state.with_list(adopted))
-        if saved:
-            for hash in checked - _page_hashes(self._store.state):
-                self._store.files.remove(list_path(hash))
+            is_saved = self._store.update(lambda state: state.with_list(adopted))
+        if is_saved:
+            self._evictor.remove_old_pages(before.page_hashes())
 
-    def _take_new_roots(self) -> None:
-        """To the last, even if an earlier one would do for the head: a later one may retire its key."""
-        with suppress(Missing):
-            for _ in range(_MAX_NEW_ROOTS):
-                if not self._take_next_root():
-                    break
+    def _fetch_pages(self, page_refs: list[PageRef], before: State) -> list[Page]:
+        """Fetch a new list's pages into the store, and check the entries that the old list did not have."""
+        checked_hashes = before.page_hashes()
+        # An item keeps its page, so most of a changed page was checked in the old page at the same position.
+        old_ref_by_new_ref: dict[PageRef, PageRef] = {}
+        if before.adopted is not None:
+            old_ref_by_new_ref = dict(zip(page_refs, before.adopted.pages, strict=False))
 
-    def _take_next_root(self) -> bool:
+        def fetch_page(ref: PageRef) -> Page:
+            page = Page(self._downloads.fetch_into_store(list_path(ref.hash), ref.size))
+            if ref.hash not in checked_hashes:
+                page.check(self._read_stored_page(old_ref_by_new_ref.get(ref)))
+            return page
+
+        return parallel_map(fetch_page, page_refs, self._app.limits.connections)
+
+    def _read_stored_page(self, ref: PageRef | None) -> Page | None:
+        if ref is None:
+            return None
+        data = self._store.files.read(list_path(ref.hash))
+        if not data:
+            return None
+        return Page(data)
+
+    def _fetch_new_roots(self) -> None:
+        """Follow the chain of roots to its end.
+
+        It goes on even when a root would verify the head, because a later root may retire the head's key.
+        """
+        for _ in range(_MAX_NEW_ROOTS):
+            has_new_root = self._fetch_next_root()
+            if not has_new_root:
+                return
+
+    def _fetch_next_root(self) -> bool:
+        """Fetch, verify and save the next root. Return False if there is none, or if it fails its checks."""
         root = self._store.state.trust.root
         try:
-            newer = root.successor(self._downloads.signed(root_path(root.number + 1), may_be_missing=True))
-        except WireError:
+            data = self._downloads.fetch_signed(root_path(root.number + 1), may_be_missing=True)
+            next_root = root.successor(data)
+        except (Missing, WireError):
             return False
-        self._store.update(lambda state: state.with_root(newer))
+        self._store.update(lambda state: state.with_root(next_root))
         return True
 
 
-def _page_hashes(state: State) -> set[str]:
-    return {page.hash for page in state.adopted.pages} if state.adopted else set()
+def _make_excerpt(pages: list[Page], state: State) -> dict[str, dict[str, Any]]:
+    """Return the entries of the required items and the stored items, as JSON by item.
 
-
-def _excerpt(pages: list[Page], state: State) -> dict[str, dict[str, Any]]:
-    page_of = {item: page for page in pages for item in page}
-    if len(page_of) < sum(map(len, pages)):
-        raise Malformed("the content list has an item on two pages")
-    held = page_of.keys() & {registration.item for registration in state.registered.values()}
-    required = [item for page in pages for item in page.required()]
-    return {item: page_of[item][item].to_json() for item in (*required, *sorted(held))}
+    Raises Malformed if an item is on two pages.
+    """
+    page_by_item: dict[str, Page] = {}
+    for page in pages:
+        for item in page:
+            if item in page_by_item:
+                raise Malformed("the content list has an item on two pages")
+            page_by_item[item] = page
+    items = []
+    for page in pages:
+        items.extend(page.required())
+    for item in sorted(state.stored_items()):
+        if item in page_by_item:
+            items.append(item)
+    excerpt = {}
+    for item in items:
+        page = page_by_item[item]
+        excerpt[item] = page[item].to_json()
+    return excerpt

@@ -1,4 +1,7 @@
-"""What the members of a room tell each other, and what follows from it. The game carries the messages."""
+"""Defines the messages that a room's members send each other, and works out what they can all play.
+
+The game carries the messages.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -16,23 +19,28 @@ class Table:
 
     @classmethod
     def of(cls, *items: Mapping[str, str]) -> Self:
-        """From one or more mappings of item to pack hash, such as `Phone.items()`."""
-        return cls({pack: item for chosen in items for item, pack in chosen.items()})
+        """Make a table from one or more mappings of item to pack hash, such as `Phone.items()`."""
+        packs = {}
+        for pack_by_item in items:
+            for item, pack_hash in pack_by_item.items():
+                packs[pack_hash] = item
+        return cls(packs)
 
     @property
     def hash(self) -> str:
-        """The pack-set hash: SHA-256 of the pack hashes in ascending order, each followed by a line feed."""
-        return sha256("".join(f"{pack}\n" for pack in sorted(self.packs)).encode())
+        """Return the pack-set hash: SHA-256 of the sorted pack hashes, each followed by a line feed."""
+        lines = [f"{pack_hash}\n" for pack_hash in sorted(self.packs)]
+        return sha256("".join(lines).encode())
 
     def to_json(self) -> dict[str, Any]:
         return {"packs": dict(self.packs), "hash": self.hash}
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        """Raises WireError for anything but a table with its own hash: it comes from another phone."""
+        """Read a table that another phone sent. Raises WireError if it is malformed or its hash is wrong."""
         fields = Fields(value, "the table")
         packs = fields.child("packs")
-        table = cls({pack: packs.text(pack, ITEM) for pack in packs.names(HASH)})
+        table = cls({pack_hash: packs.text(pack_hash, ITEM) for pack_hash in packs.names(HASH)})
         if fields.text("hash") != table.hash:
             fields.refuse("hash", "the pack-set hash of its packs")
         return table
@@ -45,7 +53,7 @@ class Member:
     api: int
     sim_version: int
     formulas: bool
-    # Those of the table's packs that it holds and may play.
+    # The hashes of the table's packs that the phone holds and may play.
     packs: frozenset[str]
 
     def to_json(self) -> dict[str, Any]:
@@ -58,7 +66,7 @@ class Member:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        """Raises WireError."""
+        """Read a message that another phone sent. Raises WireError if it is malformed."""
         fields = Fields(value, "the member")
         return cls(
             api=fields.integer("api"),
@@ -78,13 +86,18 @@ class Terms:
 
 
 def agree(table: Table, members: Collection[Member]) -> Terms:
-    """What one or more members can all play. Nobody is refused: at worst, only built-ins are left."""
+    """Return what all of the members can play. Nobody is refused: at worst, only built-in content is left."""
     if not members:
         raise ValueError("a room has at least one member: include this phone's own `seat.member`")
-    in_step = len({member.sim_version for member in members}) == 1
-    shared = set(table.packs).intersection(*(member.packs for member in members)) if in_step else set()
+    shared_packs = set(table.packs)
+    sim_versions = set()
+    for member in members:
+        shared_packs.intersection_update(member.packs)
+        sim_versions.add(member.sim_version)
+    if len(sim_versions) > 1:
+        shared_packs.clear()
     return Terms(
-        table=Table({pack: table.packs[pack] for pack in sorted(shared)}),
+        table=Table({pack_hash: table.packs[pack_hash] for pack_hash in sorted(shared_packs)}),
         api=min(member.api for member in members),
         formulas=all(member.formulas for member in members),
     )

@@ -1,4 +1,7 @@
-"""Work in daemon threads. A thread pool's are joined at exit, so a stalled server would keep the app alive."""
+"""Runs work in daemon threads.
+
+A thread pool is not used, because its threads are joined at exit: a stalled server would keep the app alive.
+"""
 
 import threading
 from collections import deque
@@ -9,19 +12,22 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def in_background(work: Callable[[], object]) -> threading.Thread:
+def start_thread(work: Callable[[], object]) -> threading.Thread:
     thread = threading.Thread(target=work, daemon=True, name="packhouse-phone")
     thread.start()
     return thread
 
 
-def parallel_map(work: Callable[[T], R], values: Sequence[T], width: int) -> list[R]:
-    """`map`, at most `width` at a time. After an error nothing more is begun, and the error is raised."""
+def parallel_map(work: Callable[[T], R], values: Sequence[T], max_threads: int) -> list[R]:
+    """Call `work` on each value, in up to `max_threads` threads, and return the results in order.
+
+    After an error, no more calls begin, and the first error is raised when the running calls have ended.
+    """
     queue = deque(enumerate(values))
     results: dict[int, R] = {}
     errors: list[Exception] = []
 
-    def drain() -> None:
+    def work_through_queue() -> None:
         while not errors:
             try:
                 index, value = queue.popleft()
@@ -32,10 +38,12 @@ def parallel_map(work: Callable[[T], R], values: Sequence[T], width: int) -> lis
             except Exception as error:
                 errors.append(error)
 
-    helpers = [in_background(drain) for _ in range(min(width, len(values)) - 1)]
-    drain()
-    for helper in helpers:
-        helper.join()
+    # The calling thread does its share of the work.
+    extra_thread_count = min(max_threads, len(values)) - 1
+    threads = [start_thread(work_through_queue) for _ in range(extra_thread_count)]
+    work_through_queue()
+    for thread in threads:
+        thread.join()
     if errors:
         raise errors[0]
     return [results[index] for index in range(len(values))]

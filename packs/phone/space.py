@@ -1,0 +1,59 @@
+"""Counts how much room the store has. What to remove when it has too little is decided in `eviction`."""
+
+from collections.abc import Mapping
+
+from packs.phone.files import PARTIAL_SUFFIX
+from packs.phone.store import Store
+
+
+class StoreSpace:
+    """Counts the store's bytes as if every file that is being fetched had arrived. It is not thread-safe."""
+
+    def __init__(self, store: Store, max_bytes: int) -> None:
+        self._store = store
+        self._max_bytes = max_bytes
+        # Each reservation gives the sizes, by path, of some files that are being fetched.
+        self._reservations: list[Mapping[str, int]] = []
+        # The size of each stored or reserved file, by path.
+        self.sizes: dict[str, int] = {}
+        # This is negative when the store is over its limit.
+        self.free_bytes = 0
+
+    def add_reservation(self, sizes: Mapping[str, int]) -> None:
+        """Count these files, given as path to size, as if they were in the store."""
+        if not self._reservations:
+            self.measure()
+        self._reservations.append(sizes)
+        self._count(sizes)
+
+    def remove_reservation(self, sizes: Mapping[str, int]) -> None:
+        self._reservations.remove(sizes)
+
+    def measure(self) -> None:
+        """Count everything again, from the files on disk and the reservations."""
+        self.sizes = self._store.files.sizes()
+        self.free_bytes = self._max_bytes - sum(self.sizes.values()) - self._store.state_bytes
+        for reservation in self._reservations:
+            self._count(reservation)
+
+    def reserved_paths(self) -> set[str]:
+        """Return the paths of the files that are being fetched, with their partial and temporary files."""
+        reserved: set[str] = set()
+        for reservation in self._reservations:
+            reserved.update(reservation)
+        unfinished = {path for path in self.sizes if _final_path(path) in reserved}
+        return reserved | unfinished
+
+    def _count(self, reservation: Mapping[str, int]) -> None:
+        """Add the reserved files that are not counted yet. A whole file takes the place of its partial file."""
+        for path, size in reservation.items():
+            if path not in self.sizes:
+                partial_size = self.sizes.pop(path + PARTIAL_SUFFIX, 0)
+                self.free_bytes -= size - partial_size
+                self.sizes[path] = size
+
+
+def _final_path(path: str) -> str:
+    """Return the path that a partial or temporary file is for: `b/HASH.bin.part` is for `b/HASH.bin`."""
+    name_and_extension = path.split(".")[:2]
+    return ".".join(name_and_extension)

@@ -1,0 +1,63 @@
+"""Chooses the offers that a check fetches."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from packs.phone.playable import PlayablePacks
+from packs.phone.rooms import Table
+from packs.wire.offers import Offer
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """An offer that a check is to fetch, with its item."""
+
+    item: str
+    offer: Offer
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Return the item and the pack hash. Two targets with one key are the same download."""
+        return self.item, self.offer.pack
+
+
+# Returns the targets of a check. It is called after the check has adopted the newest list.
+TargetFinder = Callable[[PlayablePacks], list[Target]]
+
+
+def find_best_targets(playable: PlayablePacks, items: Iterable[str]) -> list[Target]:
+    """Return the best usable offer of each item that has one."""
+    targets = []
+    for item in items:
+        offers = playable.usable_offers(item)
+        if offers:
+            targets.append(Target(item, offers[0]))
+    return targets
+
+
+def find_repair_targets(playable: PlayablePacks) -> list[Target]:
+    """Return the offers of stored packs that are damaged, have a new envelope, or must be verified again."""
+    targets = []
+    for pack_hash, registration in playable.state.registered.items():
+        offer = playable.find_offer_ignoring_share(registration.item, pack_hash)
+        if offer is not None and not playable.is_up_to_date(registration.item, offer):
+            targets.append(Target(registration.item, offer))
+    return targets
+
+
+def find_room_targets(playable: PlayablePacks, table: Table) -> list[Target]:
+    """Return the offers of the table's packs that the phone may play and does not hold."""
+    targets = []
+    for pack_hash, item in table.packs.items():
+        offer = playable.find_offer_ignoring_share(item, pack_hash)
+        if offer is not None and not playable.is_held(item, offer):
+            targets.append(Target(item, offer))
+    return targets
+
+
+def without_repeats(targets: Iterable[Target]) -> list[Target]:
+    """Return the first target of each key, in order."""
+    target_by_key: dict[tuple[str, str], Target] = {}
+    for target in targets:
+        target_by_key.setdefault(target.key, target)
+    return list(target_by_key.values())
