@@ -1,4 +1,4 @@
-"""Bearer tokens are the API's only way in. A dashboard session counts for nothing here."""
+"""Authenticates API requests by bearer token. A dashboard session is not accepted here."""
 
 from typing import Any
 
@@ -13,7 +13,10 @@ from registry.models import Token
 
 
 class BearerToken(BaseAuthentication):
+    """Authentication by the header `Authorization: Bearer TOKEN`."""
+
     def authenticate(self, request: Request) -> tuple[None, Token]:
+        """Return no user, and the request's token. Raises `Unauthenticated` if it has no valid token."""
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             hint = "Send the header `Authorization: Bearer TOKEN`. An admin issues tokens on the dashboard."
@@ -22,6 +25,8 @@ class BearerToken(BaseAuthentication):
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    """The description of `BearerToken` in the OpenAPI schema."""
+
     target_class = BearerToken
     name = "token"
 

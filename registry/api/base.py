@@ -1,4 +1,4 @@
-"""What every view of the API shares: who is asking, reading a bounded body, and paging."""
+"""What every API view shares: finding the caller, reading a body of limited size, and paging."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -21,76 +21,98 @@ from registry.policy import Principal
 MAX_JSON_BYTES = 300_000
 
 Row = TypeVar("Row", bound=Model)
-Shape = type[serializers.Serializer[Any]]
+SerializerClass = type[serializers.Serializer[Any]]
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class _AlwaysJson(DefaultContentNegotiation):
+    """Content negotiation that ignores the Accept header."""
+
     def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
+        """Return the first renderer, which is the one for JSON, and its media type."""
         return renderers[0], renderers[0].media_type
 
 
 class View(APIView):
+    """The base class of the API's views."""
+
     content_negotiation_class = _AlwaysJson
 
     @property
     def token(self) -> Token:
+        """Return the token that authenticated the request."""
         return cast(Token, self.request.auth)
 
     @property
     def principal(self) -> Principal:
+        """Return the caller, to be passed to a rule."""
         return Principal.of_token(self.token)
 
-    def body(self, most: int) -> bytes:
-        """Reading stops one byte past the cap, whatever length the request claims."""
+    def read_body(self, max_bytes: int) -> bytes:
+        """Return the request's body. Raises `TooLarge` if it has more than `max_bytes`.
+
+        Reading stops one byte past the limit, whatever length the request claims.
+        """
         stream = self.request.stream
-        data: bytes = stream.read(most + 1) if stream else b""
-        if len(data) > most:
+        if not stream:
+            return b""
+        data: bytes = stream.read(max_bytes + 1)
+        if len(data) > max_bytes:
+            found = "The request is too large"
             hint = "Send less: make the file smaller, or split the request."
-            raise TooLarge(
-                Finding(
-                    rule="too-large", found="The request is too large", allowed=f"{most:,} bytes", hint=hint
-                )
-            )
+            raise TooLarge(Finding(rule="too-large", found=found, allowed=f"{max_bytes:,} bytes", hint=hint))
         return data
 
-    def sent(self, shape: Shape) -> dict[str, Any]:
+    def read_json(self, serializer: SerializerClass) -> dict[str, Any]:
+        """Return the fields of the request's JSON body, validated by the serializer."""
         try:
-            value = json.loads(self.body(MAX_JSON_BYTES))
+            value = json.loads(self.read_body(MAX_JSON_BYTES))
         except (ValueError, RecursionError) as error:
+            found = f"The body is not JSON: {error}"
             hint = "Send one JSON object, in UTF-8, with a Content-Length."
-            raise Refusal(
-                Finding(rule="bad-request", found=f"The body is not JSON: {error}", hint=hint)
-            ) from None
-        return _valid(shape, value)
+            raise Refusal(Finding(rule="bad-request", found=found, hint=hint)) from None
+        return _validate(serializer, value)
 
-    def asked(self, shape: Shape) -> dict[str, Any]:
-        return _valid(shape, self.request.query_params)
+    def read_query(self, serializer: SerializerClass) -> dict[str, Any]:
+        """Return the request's query parameters, validated by the serializer."""
+        return _validate(serializer, self.request.query_params)
 
-    def page(
+    def paginate(
         self,
         rows: QuerySet[Row],
-        shape: Shape,
+        serializer: SerializerClass,
         *,
-        by: str = "-id",
+        order_by: str = "-id",
         prepare: Callable[[list[Row]], Sequence[Any]] = list,
     ) -> Response:
-        """A page begins after a row, not at a count, so rows that arrive meanwhile cause no repeat or gap."""
-        field = by.removeprefix("-")
-        asked = self.asked(Paging if field == "name" else NumberedPaging)
-        if "after" in asked:
-            rows = rows.filter(**{f"{field}__{'gt' if by == field else 'lt'}": asked["after"]})
-        found = list(rows.order_by(by)[: asked["limit"] + 1])
-        shown = found[: asked["limit"]]
-        last = str(getattr(shown[-1], field)) if len(found) > len(shown) else None
-        return Response({"results": shape(prepare(shown), many=True).data, "next": last})
+        """Answer with the page of `rows` that the request asks for, and the cursor of the next page.
+
+        `prepare` turns the page's rows into the objects to serialize. A page begins after a given row and not
+        at an offset, so rows that arrive between two requests cause no repeat or gap.
+        """
+        field = order_by.removeprefix("-")
+        paging = self.read_query(Paging if field == "name" else NumberedPaging)
+        limit = paging["limit"]
+        if "after" in paging:
+            comparison = "lt" if order_by.startswith("-") else "gt"
+            rows = rows.filter(**{f"{field}__{comparison}": paging["after"]})
+        # One extra row shows whether there is a next page.
+        fetched = list(rows.order_by(order_by)[: limit + 1])
+        page = fetched[:limit]
+        next_cursor = None
+        if len(fetched) > limit:
+            next_cursor = str(getattr(page[-1], field))
+        results = serializer(prepare(page), many=True).data
+        return Response({"results": results, "next": next_cursor})
 
 
+# The query parameters of a list that is ordered by name.
 class Paging(serializers.Serializer[Any]):
     after = serializers.CharField(required=False, max_length=80, help_text="`next` of the page before.")
     limit = serializers.IntegerField(default=100, min_value=1, max_value=500)
 
 
+# The query parameters of a list that is ordered by id.
 class NumberedPaging(Paging):
     after = serializers.IntegerField(  # type: ignore[assignment]
         required=False, min_value=0, max_value=2**31 - 1, help_text="`next` of the page before."
@@ -98,22 +120,28 @@ class NumberedPaging(Paging):
 
 
 @cache
-def page_of(shape: Shape) -> serializers.Serializer[Any]:
-    fields = {"results": shape(many=True), "next": serializers.CharField(allow_null=True)}
-    return inline_serializer(f"{shape.__name__}Page", fields)
+def page_of(serializer: SerializerClass) -> serializers.Serializer[Any]:
+    """Return the serializer that describes one page of these objects in the OpenAPI schema."""
+    fields = {"results": serializer(many=True), "next": serializers.CharField(allow_null=True)}
+    return inline_serializer(f"{serializer.__name__}Page", fields)
 
 
-def route(
-    name: str, answer: Any, *, status: int = 200, takes: Any = None, query: Shape | None = None
+def describe_operation(
+    name: str, response: Any, *, status: int = 200, body: Any = None, query: SerializerClass | None = None
 ) -> Callable[[Method], Method]:
-    """Describes a method for the OpenAPI schema."""
-    responses: dict[Any, Any] = {status: answer, "4XX": Errors, "5XX": Errors}
-    return extend_schema(
-        operation_id=name, request=takes, parameters=[query] if query else None, responses=responses
-    )
+    """Return a decorator that describes a view's method in the OpenAPI schema."""
+    responses: dict[Any, Any] = {status: response, "4XX": Errors, "5XX": Errors}
+    parameters = None
+    if query:
+        parameters = [query]
+    return extend_schema(operation_id=name, request=body, parameters=parameters, responses=responses)
 
 
-def _valid(shape: Shape, value: Any) -> dict[str, Any]:
-    form = shape(data=value if value is not None else [])
+def _validate(serializer: SerializerClass, value: Any) -> dict[str, Any]:
+    """Return the fields of `value` as the serializer reads them. Raises `ValidationError` if they are wrong."""
+    if value is None:
+        # The serializer would take None to mean that no data was given. It refuses a list as not an object.
+        value = []
+    form = serializer(data=value)
     form.is_valid(raise_exception=True)
     return dict(form.validated_data)

@@ -1,4 +1,4 @@
-"""Whatever goes wrong, the answer is `{"errors": [finding, ...]}`, in the shape that the CLI prints."""
+"""Turns every error of an API request into `{"errors": [finding, ...]}`, the form that the CLI prints."""
 
 import logging
 from collections.abc import Iterator
@@ -17,37 +17,46 @@ _SEE_SCHEMA = "The schema at /api/v1/schema/ says what each route takes."
 
 
 def answer_with_findings(error: Exception, context: dict[str, Any]) -> Response:
-    status, findings = _explain(error)
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    """Return the error response for an exception from a view. This is the API's exception handler."""
+    status, findings = _status_and_findings(error)
+    headers = {}
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
     return Response({"errors": [finding.to_json() for finding in findings]}, status=status, headers=headers)
 
 
-def _explain(error: Exception) -> tuple[int, list[Finding]]:
+def _status_and_findings(error: Exception) -> tuple[int, list[Finding]]:
+    """Return the HTTP status and the findings for an exception. An unexpected exception is also logged."""
     if isinstance(error, Problem):
         return status_of(error), list(error.findings)
     if isinstance(error, ValidationError):
-        return 400, list(_field_findings(error.detail, ()))
+        return 400, list(_validation_findings(error.detail, ()))
     if isinstance(error, APIException):
-        return error.status_code, [
-            Finding(rule="bad-request", found=str(error.detail).rstrip("."), hint=_SEE_SCHEMA)
-        ]
+        found = str(error.detail).rstrip(".")
+        return error.status_code, [Finding(rule="bad-request", found=found, hint=_SEE_SCHEMA)]
+
     logger.error("An API request failed", exc_info=error)
     if isinstance(error, OperationalError | InterfaceError):
         found = "The registry cannot reach its database"
-        return 503, [
-            Finding(rule="registry-unreachable", found=found, hint="Send the request again shortly.")
-        ]
+        hint = "Send the request again shortly."
+        return 503, [Finding(rule="registry-unreachable", found=found, hint=hint)]
     hint = "This is a fault in Packhouse. The registry's operator will find its traceback in the log."
     return 500, [Finding(rule="internal-error", found="The registry failed", hint=hint)]
 
 
-def _field_findings(detail: Any, steps: tuple[str | int, ...]) -> Iterator[Finding]:
+def _validation_findings(detail: Any, path: tuple[str | int, ...]) -> Iterator[Finding]:
+    """Yield a finding for each message in a serializer's nested errors. `path` leads to `detail` in the body."""
     if isinstance(detail, dict):
-        for key, inner in detail.items():
-            yield from _field_findings(inner, steps if key == "non_field_errors" else (*steps, key))
+        for key, nested in detail.items():
+            if key == "non_field_errors":
+                yield from _validation_findings(nested, path)
+            else:
+                yield from _validation_findings(nested, (*path, key))
     elif isinstance(detail, list):
-        for inner in detail:
-            yield from _field_findings(inner, steps)
+        for nested in detail:
+            yield from _validation_findings(nested, path)
     else:
-        found = f"{steps[0]}: {detail}" if steps else str(detail)
-        yield Finding(rule="bad-request", path=pointer(*steps), found=found.rstrip("."), hint=_SEE_SCHEMA)
+        found = str(detail)
+        if path:
+            found = f"{path[0]}: {found}"
+        yield Finding(rule="bad-request", path=pointer(*path), found=found.rstrip("."), hint=_SEE_SCHEMA)

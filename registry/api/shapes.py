@@ -1,4 +1,4 @@
-"""The JSON that several routes answer with. These classes write it, and describe it in the schema."""
+"""Serializers that several routes share. They write the JSON, and describe it in the OpenAPI schema."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,11 +11,13 @@ from registry.releases.plans import Plan
 from registry.releases.revision_status import RevisionState, statuses
 
 
+# The base class of the API's serializers.
 class Shape(s.Serializer[Any]):
     pass
 
 
 def hash_field() -> s.RegexField:
+    """Return a field that takes 64 hex digits: a SHA-256 or a public key."""
     return s.RegexField(r"^[0-9a-f]{64}$", max_length=64, trim_whitespace=False)
 
 
@@ -81,7 +83,7 @@ class Kill(Shape):
 class Status(Revision):
     """A revision, and where it stands."""
 
-    status = s.ChoiceField([stand.value for stand in RevisionState])
+    status = s.ChoiceField([state.value for state in RevisionState])
     channels = s.DictField(child=Offer())
     release = Release(
         source="last_request", allow_null=True, help_text="The last request for live that held it."
@@ -90,9 +92,9 @@ class Status(Revision):
 
 
 def with_status(revisions: Sequence[models.Revision]) -> list[models.Revision]:
-    """Gives each revision the attributes that `Status` reads, in a fixed number of queries."""
-    for each in statuses(revisions):
-        vars(each.revision).update(
-            status=each.stand, channels=each.offers, last_request=each.release, killed=each.kill
+    """Return the revisions, each with the attributes that `Status` reads. The number of queries is fixed."""
+    for status in statuses(revisions):
+        vars(status.revision).update(
+            status=status.stand, channels=status.offers, last_request=status.release, killed=status.kill
         )
     return list(revisions)

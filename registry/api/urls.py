@@ -1,20 +1,25 @@
+"""The API's routes, under `/api/v1/`."""
+
 from django.http import HttpRequest, JsonResponse
 from django.urls import path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from registry.api.lookups import absent
+from registry.api.lookups import not_found_error
 from registry.api.views import account, channels, items, releases, uploads
 
 _HASH = r"(?P<hash>[0-9a-f]{64})"
+# This is not the pattern of `packs.names`, because the OpenAPI schema publishes it and so it cannot change.
+# It only splits the path. A name that is not valid gets the answer that there is no such item.
 _ITEM = r"(?P<kind>[a-z]+)/(?P<id>[a-z0-9][a-z0-9._-]*)"
 _CHANNEL = r"channels/(?P<channel>[a-z]+)"
 
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
-    findings = absent(f"route {request.path[:200]} (each ends in a slash)").findings
-    return JsonResponse({"errors": [finding.to_json() for finding in findings]}, status=404)
+    """Answer 404, in the API's error format, to an address that matches no route."""
+    error = not_found_error(f"route {request.path[:200]} (each ends in a slash)")
+    return JsonResponse({"errors": [finding.to_json() for finding in error.findings]}, status=404)
 
 
 app_name = "api"

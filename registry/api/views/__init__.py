@@ -1,1 +1,1 @@
-"""The routes, by what they are about. Each has the shapes that it alone uses."""
+"""The API's views, grouped by subject. Each module also has the serializers that only its views use."""

@@ -1,3 +1,5 @@
+"""Views for the caller's identity and key, and for the engine profile."""
+
 from importlib.metadata import version
 
 from rest_framework import serializers as s
@@ -7,7 +9,7 @@ from rest_framework.response import Response
 from packs.packing.hashes import profile_hash
 from registry.access.keys import enrol_key
 from registry.access.profiles import current_profile
-from registry.api.base import View, route
+from registry.api.base import View, describe_operation
 from registry.api.shapes import Shape, hash_field
 from registry.models import Token
 
@@ -36,22 +38,23 @@ class EngineProfile(Shape):
 
 
 class WhoAmI(View):
-    @route("whoami", Identity)
+    @describe_operation("whoami", Identity)
     def get(self, request: Request) -> Response:
         """Whom the token speaks for."""
         return Response(Identity(self.token).data)
 
 
 class Keys(View):
-    @route("enrol_key", Identity, takes=Enrolment)
+    @describe_operation("enrol_key", Identity, body=Enrolment)
     def post(self, request: Request) -> Response:
         """Bind the token to an Ed25519 public key, in hex. It can never be bound to another."""
-        enrol_key(self.token, self.sent(Enrolment)["public"])
+        body = self.read_json(Enrolment)
+        enrol_key(self.token, body["public"])
         return Response(Identity(self.token).data)
 
 
 class Profile(View):
-    @route("profile", EngineProfile)
+    @describe_operation("profile", EngineProfile)
     def get(self, request: Request) -> Response:
         """The engine profile in force."""
         profile = current_profile()

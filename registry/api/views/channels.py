@@ -1,3 +1,5 @@
+"""Views that read a channel, release packs to it and pull them back."""
+
 from typing import Any
 
 from django.conf import settings
@@ -12,8 +14,8 @@ from packs.names import ITEM
 from packs.wire.config import Config
 from packs.wire.offers import Entry as WireEntry
 from registry import models, queries
-from registry.api.base import Paging, View, page_of, route
-from registry.api.lookups import item_named, packs_named
+from registry.api.base import Paging, View, describe_operation, page_of
+from registry.api.lookups import find_item, find_packs
 from registry.api.shapes import Finding, Shape, hash_field
 from registry.policy import Action, require
 from registry.releases.guards import MAX_PACKS
@@ -66,14 +68,14 @@ class Entry(Shape):
 
 
 class OneChannel(View):
-    @route("channel", Channel)
+    @describe_operation("channel", Channel)
     def get(self, request: Request, channel: str) -> Response:
         """Whether the CDN has all that the channel should hold."""
         return Response(Channel(queries.channel(channel)).data)
 
 
 class PhoneConfig(View):
-    @route("phone_config", OpenApiTypes.OBJECT)
+    @describe_operation("phone_config", OpenApiTypes.OBJECT)
     def get(self, request: Request, channel: str) -> Response:
         """What a build of the app embeds."""
         state = queries.channel(channel)
@@ -95,69 +97,90 @@ class PhoneConfig(View):
 
 
 class Offers(View):
-    @route("release_to_channel", Offered, takes=Offering)
+    @describe_operation("release_to_channel", Offered, body=Offering)
     def post(self, request: Request, channel: str) -> Response:
         """Release packs to internal or test, all or none."""
         if channel == "live":
+            # No token may approve, so this always refuses, and says who can put a pack on live.
             require(self.principal, Action.APPROVE)
-        sent = self.sent(Offering)
-        packs = packs_named(sent["packs"])
-        made = offer(self.principal, packs, channel, on_demand=sent["onDemand"])
-        warnings = [
-            findings.Finding(
-                rule="older-pin",
-                found=f"{dependent} still pins {pinned}",
-                hint=f"To move it, run `studio pin --update` on the document of {dependent.item}, and publish that.",
-            )
-            for pack in packs
-            for dependent, pinned in queries.stale_pins(pack.item)
-            if pinned != pack
-        ]
-        return Response(
-            Offered({"changed": [each.revision.hash for each in made], "warnings": warnings}).data
-        )
+        body = self.read_json(Offering)
+        packs = find_packs(body["packs"])
+        new_offers = offer(self.principal, packs, channel, on_demand=body["onDemand"])
+        warnings = _stale_pin_warnings(packs)
+        changed = [new_offer.revision.hash for new_offer in new_offers]
+        return Response(Offered({"changed": changed, "warnings": warnings}).data)
 
 
 class PullBacks(View):
-    @route("pull_back", PulledBack, takes=PullBack)
+    @describe_operation("pull_back", PulledBack, body=PullBack)
     def post(self, request: Request, channel: str) -> Response:
         """Withdraw an item's newest release from internal or test, with what depends on it."""
-        sent = self.sent(PullBack)
-        going = pull_back_item(self.principal, item_named(sent["item"]), channel, sent["reason"])
-        return Response(PulledBack({"withdrawn": going}).data)
+        body = self.read_json(PullBack)
+        item = find_item(body["item"])
+        losses = pull_back_item(self.principal, item, channel, body["reason"])
+        return Response(PulledBack({"withdrawn": losses}).data)
 
 
 class Entries(View):
-    @route("channel_items", page_of(Entry), query=Paging)
+    @describe_operation("channel_items", page_of(Entry), query=Paging)
     def get(self, request: Request, channel: str) -> Response:
         """The list that the channel's phones read, by item."""
-        asked = self.asked(Paging)
-        rest = queries.entries_after(channel, asked.get("after", ""), asked["limit"] + 1)
-        shown = rest[: asked["limit"]]
-        return Response(
-            {"results": _described(shown), "next": shown[-1].item if len(rest) > len(shown) else None}
-        )
+        paging = self.read_query(Paging)
+        limit = paging["limit"]
+        # One extra entry shows whether there is a next page.
+        fetched = queries.entries_after(channel, paging.get("after", ""), limit + 1)
+        page = fetched[:limit]
+        next_cursor = None
+        if len(fetched) > limit:
+            next_cursor = page[-1].item
+        return Response({"results": _entries_to_json(page), "next": next_cursor})
 
 
 class OneEntry(View):
-    @route("channel_item", Entry)
+    @describe_operation("channel_item", Entry)
     def get(self, request: Request, channel: str, kind: str, id: str) -> Response:
         """One item of that list. It has no offers if the channel does not hold it."""
-        name = item_named(f"{kind}/{id}").name
-        entry = queries.entry(channel, name) or WireEntry(item=name, required=False, offers=())
-        return Response(_described([entry])[0])
+        name = find_item(f"{kind}/{id}").name
+        entry = queries.entry(channel, name)
+        if entry is None:
+            entry = WireEntry(item=name, required=False, offers=())
+        [result] = _entries_to_json([entry])
+        return Response(result)
 
 
-def _described(entries: list[WireEntry]) -> list[dict[str, Any]]:
-    packs = {pack for entry in entries for each in entry.offers for pack in each.closure}
-    titles = dict(models.Revision.objects.filter(hash__in=packs).values_list("hash", "title"))
-    killed = set(models.Kill.objects.filter(hash__in=packs).values_list("hash", flat=True))
-    return [
-        {
-            "item": entry.item,
-            **entry.to_json(),
-            "titles": {each.pack: titles.get(each.pack, "") for each in entry.offers},
-            "killed": sorted(killed & {pack for each in entry.offers for pack in each.closure}),
-        }
-        for entry in entries
-    ]
+def _stale_pin_warnings(packs: list[models.Revision]) -> list[findings.Finding]:
+    """Return a warning for each item that still pins an older revision of one of these packs' items."""
+    warnings = []
+    for pack in packs:
+        for dependent, pinned in queries.stale_pins(pack.item):
+            if pinned == pack:
+                continue
+            found = f"{dependent} still pins {pinned}"
+            hint = f"To move it, run `studio pin --update` on the document of {dependent.item}, and publish that."
+            warnings.append(findings.Finding(rule="older-pin", found=found, hint=hint))
+    return warnings
+
+
+def _entries_to_json(entries: list[WireEntry]) -> list[dict[str, Any]]:
+    """Return the JSON for list entries, adding the titles of their packs and which packs are killed."""
+    all_packs: set[str] = set()
+    for entry in entries:
+        all_packs |= _packs_needed_by(entry)
+    titles = dict(models.Revision.objects.filter(hash__in=all_packs).values_list("hash", "title"))
+    killed = set(models.Kill.objects.filter(hash__in=all_packs).values_list("hash", flat=True))
+
+    results = []
+    for entry in entries:
+        result = {"item": entry.item, **entry.to_json()}
+        result["titles"] = {listed.pack: titles.get(listed.pack, "") for listed in entry.offers}
+        result["killed"] = sorted(killed & _packs_needed_by(entry))
+        results.append(result)
+    return results
+
+
+def _packs_needed_by(entry: WireEntry) -> set[str]:
+    """Return the hashes of the packs that the entry offers, and of all the packs that those pin."""
+    packs: set[str] = set()
+    for listed in entry.offers:
+        packs.update(listed.closure)
+    return packs

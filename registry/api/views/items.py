@@ -1,3 +1,5 @@
+"""Views for items, their revisions, their history and their grants."""
+
 import json
 from typing import Any
 
@@ -9,8 +11,8 @@ from rest_framework.response import Response
 from packs.base.findings import Finding
 from registry import models, queries
 from registry.access.authors import end_grant, grant
-from registry.api.base import NumberedPaging, Paging, View, page_of, route
-from registry.api.lookups import absent, item_named, revisions
+from registry.api.base import NumberedPaging, Paging, View, describe_operation, page_of
+from registry.api.lookups import find_item, not_found_error, revisions_without_reports
 from registry.api.shapes import Revision, Shape, Status, with_status
 from registry.errors import NotFound
 
@@ -48,73 +50,87 @@ class Pack(Status):
 
 
 class Items(View):
-    @route("items", page_of(Status), query=Paging)
+    @describe_operation("items", page_of(Status), query=Paging)
     def get(self, request: Request) -> Response:
         """Of every item, by name: its newest revision, and those that live phones get. `limit` counts items."""
         newest = models.Revision.objects.filter(item=OuterRef("pk")).order_by("-number").values("id")[:1]
-
-        def as_revisions(items: list[Any]) -> list[models.Revision]:
-            live = models.Offer.objects.filter(channel="live", item__in=items).order_by("id")
-            newest_full = {
-                (o.item_id, o.api): o.revision_id for o in live.filter(state=models.Offer.State.FULL)
-            }
-            rolling = live.filter(state__in=models.Offer.OPEN).values_list("revision", flat=True)
-            ids = {*(item.newest for item in items), *newest_full.values(), *rolling}
-            return with_status(list(revisions().filter(id__in=ids).order_by("item__name", "-number")))
-
-        return self.page(
-            models.Item.objects.annotate(newest=Subquery(newest)), Status, by="name", prepare=as_revisions
-        )
+        items = models.Item.objects.annotate(newest=Subquery(newest))
+        return self.paginate(items, Status, order_by="name", prepare=_newest_and_live_revisions)
 
 
 class OneItem(View):
-    @route("item", Item)
+    @describe_operation("item", Item)
     def get(self, request: Request, kind: str, id: str) -> Response:
         """Who may publish an item."""
-        return Response(Item(item_named(f"{kind}/{id}")).data)
+        item = find_item(f"{kind}/{id}")
+        return Response(Item(item).data)
 
 
 class Revisions(View):
-    @route("item_revisions", page_of(Status), query=NumberedPaging)
+    @describe_operation("item_revisions", page_of(Status), query=NumberedPaging)
     def get(self, request: Request, kind: str, id: str) -> Response:
         """Where each revision stands, newest first."""
-        return self.page(revisions().filter(item=item_named(f"{kind}/{id}")), Status, prepare=with_status)
+        item = find_item(f"{kind}/{id}")
+        return self.paginate(revisions_without_reports().filter(item=item), Status, prepare=with_status)
 
 
 class History(View):
-    @route("item_history", page_of(Event), query=NumberedPaging)
+    @describe_operation("item_history", page_of(Event), query=NumberedPaging)
     def get(self, request: Request, kind: str, id: str) -> Response:
         """What has happened to an item, newest first."""
-        return self.page(queries.history(item_named(f"{kind}/{id}")), Event)
+        item = find_item(f"{kind}/{id}")
+        return self.paginate(queries.history(item), Event)
 
 
 class Dependents(View):
-    @route("item_dependents", page_of(Status), query=NumberedPaging)
+    @describe_operation("item_dependents", page_of(Status), query=NumberedPaging)
     def get(self, request: Request, kind: str, id: str) -> Response:
         """The revisions that pin some revision of this item, at any depth."""
-        return self.page(queries.dependents(item_named(f"{kind}/{id}")), Status, prepare=with_status)
+        item = find_item(f"{kind}/{id}")
+        return self.paginate(queries.dependents(item), Status, prepare=with_status)
 
 
 class Grants(View):
-    @route("grant", Item, takes=Granting)
+    @describe_operation("grant", Item, body=Granting)
     def post(self, request: Request, kind: str, id: str) -> Response:
         """As an item's owner, let another author publish it, or stop them."""
-        item, sent = item_named(f"{kind}/{id}"), self.sent(Granting)
-        author = models.Author.objects.filter(name=sent["author"]).first()
+        item = find_item(f"{kind}/{id}")
+        body = self.read_json(Granting)
+        author = models.Author.objects.filter(name=body["author"]).first()
         if author is None:
+            found = f"No author is called {body['author']!r}"
             hint = "Use the name that `studio whoami` shows them."
-            raise NotFound(
-                Finding(rule="not-found", found=f"No author is called {sent['author']!r}", hint=hint)
-            )
-        (grant if sent["granted"] else end_grant)(self.principal, item, author)
+            raise NotFound(Finding(rule="not-found", found=found, hint=hint))
+        if body["granted"]:
+            grant(self.principal, item, author)
+        else:
+            end_grant(self.principal, item, author)
         return Response(Item(item).data)
 
 
 class OnePack(View):
-    @route("pack", Pack)
+    @describe_operation("pack", Pack)
     def get(self, request: Request, hash: str) -> Response:
         """A revision, with its gate report and what it pins."""
-        revision = revisions().filter(hash=hash).prefetch_related("deps__item").first()
+        revision = revisions_without_reports().filter(hash=hash).prefetch_related("deps__item").first()
         if revision is None:
-            raise absent(f"pack {hash}")
-        return Response(Pack(with_status([revision])[0]).data)
+            raise not_found_error(f"pack {hash}")
+        [revision] = with_status([revision])
+        return Response(Pack(revision).data)
+
+
+def _newest_and_live_revisions(items: list[Any]) -> list[models.Revision]:
+    """Return each item's newest revision and those that live phones get, ready for `Status`.
+
+    Each item is annotated with `newest`, the id of its newest revision.
+    """
+    live_offers = models.Offer.objects.filter(channel="live", item__in=items).order_by("id")
+    newest_full = {}
+    for offer in live_offers.filter(state=models.Offer.State.FULL):
+        newest_full[offer.item_id, offer.api] = offer.revision_id
+
+    revision_ids = {item.newest for item in items}
+    revision_ids.update(newest_full.values())
+    revision_ids.update(live_offers.filter(state__in=models.Offer.OPEN).values_list("revision", flat=True))
+    rows = revisions_without_reports().filter(id__in=revision_ids).order_by("item__name", "-number")
+    return with_status(list(rows))

@@ -1,3 +1,5 @@
+"""Views for requests to go live, and for load reports from phones."""
+
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -7,8 +9,8 @@ from packs.base.findings import Finding, Refusal
 from packs.wire.errors import WireError
 from packs.wire.report import LoadReport
 from registry import models
-from registry.api.base import NumberedPaging, View, page_of, route
-from registry.api.lookups import absent, packs_named, revisions
+from registry.api.base import NumberedPaging, View, describe_operation, page_of
+from registry.api.lookups import find_packs, not_found_error, revisions_without_reports
 from registry.api.shapes import Release, Revision, Shape, hash_field
 from registry.releases.guards import MAX_PACKS
 from registry.releases.load_reports import take_report
@@ -34,8 +36,9 @@ class WholeRelease(Release):
     )
 
 
-def _whole(release: models.Release) -> Response:
-    packs = revisions().filter(memberships__release=release).order_by("item__name")
+def _release_response(release: models.Release) -> Response:
+    """Answer with the release, its packs, and the other requests that concern those packs."""
+    packs = revisions_without_reports().filter(memberships__release=release).order_by("item__name")
     waiting = models.Release.objects.filter(state=models.Release.State.WAITING).exclude(id=release.id)
     others = waiting.filter(members__revision__item__in=packs.values("item")).distinct().order_by("id")
     vars(release).update(packs=packs, alsoWaiting=others, turnedDown=turned_down(release))
@@ -43,38 +46,38 @@ def _whole(release: models.Release) -> Response:
 
 
 class Releases(View):
-    @route("releases", page_of(Release), query=NumberedPaging)
+    @describe_operation("releases", page_of(Release), query=NumberedPaging)
     def get(self, request: Request) -> Response:
         """Every request for live and what became of it, newest first."""
-        return self.page(models.Release.objects.all(), Release)
+        return self.paginate(models.Release.objects.all(), Release)
 
-    @route("request_live", WholeRelease, takes=LiveRequest)
+    @describe_operation("request_live", WholeRelease, body=LiveRequest)
     def post(self, request: Request) -> Response:
         """Ask people to approve packs as one release. Asking again for the same gives the same release."""
-        sent = self.sent(LiveRequest)
-        return _whole(
-            request_live(self.principal, packs_named(sent["packs"]), name=sent["name"], starts=sent["starts"])
-        )
+        body = self.read_json(LiveRequest)
+        packs = find_packs(body["packs"])
+        release = request_live(self.principal, packs, name=body["name"], starts=body["starts"])
+        return _release_response(release)
 
 
 class OneRelease(View):
-    @route("release", WholeRelease)
+    @describe_operation("release", WholeRelease)
     def get(self, request: Request, id: int) -> Response:
         """A release, with its packs."""
         release = models.Release.objects.filter(id=id).first()
         if release is None:
-            raise absent(f"release {id}")
-        return _whole(release)
+            raise not_found_error(f"release {id}")
+        return _release_response(release)
 
 
 class Reports(View):
     authentication_classes = ()
 
-    @route("report_load", None, status=204, takes=OpenApiTypes.OBJECT)
+    @describe_operation("report_load", None, status=204, body=OpenApiTypes.OBJECT)
     def post(self, request: Request) -> Response:
         """A phone's anonymous word that a pack loaded or failed. It can hold a rollout, and nothing else."""
         try:
-            report = LoadReport.from_bytes(self.body(_MAX_REPORT_BYTES))
+            report = LoadReport.from_bytes(self.read_body(_MAX_REPORT_BYTES))
         except WireError as error:
             hint = "Send a load report as the protocol gives it."
             raise Refusal(Finding(rule="bad-request", found=str(error), hint=hint)) from None
