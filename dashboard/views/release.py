@@ -17,11 +17,11 @@ from dashboard.lists import release_rows
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
 from registry.models import Channel, Event, Offer, Recovery, Release, Revision
-from registry.releases import approving, pull_back, rollouts
+from registry.releases import approving, pull_back, rollouts, widening
 from registry.releases.load_reports import health
 from registry.releases.plans import Plan
 from registry.releases.review import APPROVABLE, Change, Review, review, turned_down
-from registry.releases.timer import progress
+from registry.releases.widening import progress
 
 _PACKS_A_PAGE = 50
 _USUAL_PLANS = ("1% for 6h, 10% for 24h, 100%", "10% for 24h, 50% for 24h, 100%", "10% for 1h, 100%", "100%")
@@ -140,7 +140,7 @@ def reject(request: Visit, id: int) -> str:
 def widen(request: Visit, id: int) -> str:
     percent = forms.read(forms.Widen, request)["percent"]
     share = BUCKETS if percent is None else int(percent * BUCKETS / 100)
-    rollouts.widen(request.principal, _release(id), share)
+    widening.widen(request.principal, _release(id), share)
     return f"Widened to {formatting.reach(share)}."
 
 

@@ -26,7 +26,7 @@ from registry.publishing.roots import install_root, newest_root
 from registry.releases.formula_switch import set_formulas
 from registry.releases.kills import add_kills
 from registry.releases.publish_requests import change_heads
-from registry.releases.rollouts import pause
+from registry.releases.rollouts import apply_hold
 from registry.storage.interface import Storage, Stored
 from registry.webhooks import notify
 
@@ -75,7 +75,7 @@ def freeze(principal: Principal, head: Head, why: str) -> Recovery:
         notify(record(principal, "frozen", f"froze releases: {why}", channel=head.channel, seq=head.seq))
     # The database cannot know which of its rollouts a person has held since the backup.
     for release in Release.objects.filter(state=Release.State.ROLLING):
-        pause(SYSTEM, release, "the database was restored from a backup")
+        apply_hold(SYSTEM, release, "the database was restored from a backup")
     return recovery
 
 

@@ -1,6 +1,6 @@
-"""Approving and rejecting. `approve` is the only way by which an offer on live comes to exist."""
+"""Approves and rejects releases. `approve` is the only function that creates an offer on live."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db.models import Q
 from django.utils import timezone
@@ -9,101 +9,137 @@ from packs.base.findings import Finding
 from registry.audit import record
 from registry.errors import Conflict, Forbidden
 from registry.locks import release_lock
-from registry.models import Approval, Offer, Release, Revision
+from registry.models import Approval, Offer, Person, Release, Revision
 from registry.policy import SYSTEM, Action, Principal, require
-from registry.releases.guards import plain_text, reread
+from registry.releases.guards import clean_text, reload_in_state
 from registry.releases.plans import Plan
-from registry.releases.requesting import close
+from registry.releases.requesting import apply_close
 from registry.releases.review import (
     APPROVABLE,
     Change,
-    counting_approvals,
+    Review,
     fingerprint,
+    not_yet_live,
     offers_on_test,
     review,
+    valid_approvals,
 )
-from registry.releases.rollouts import start
+from registry.releases.rollouts import apply_start
 
 
 def approve(principal: Principal, release: Release, *, seen: str, plan: Plan | None = None) -> Release:
-    """`seen` is the fingerprint of the review that the approver read, and `plan` by default the one it showed.
+    """Record a person's approval. Once the release has enough approvals, start it or schedule it.
 
-    With enough approvals of one plan the release starts, or is scheduled. A different plan starts the count again.
+    `seen` is the fingerprint of the review that the approver read. `plan` defaults to the plan that the review
+    showed. All approvals must be for the same plan, so a different plan starts the count again.
     """
     with release_lock():
         refuse_approver(principal, release)
         assert principal.person
-        release = reread(release, "approve", *APPROVABLE)
+        release = reload_in_state(release, "approve", *APPROVABLE)
         current = review(release)
         plan = plan or current.plan
-        if current.obstacles:
-            raise Conflict(*current.obstacles)
-        if plan == current.plan and any(given.person == principal.person for given in current.approvals):
-            found = f"{principal.name} has already approved “{release}”"
-            raise Conflict(
-                Finding(rule="already-approved", found=found, hint="Ask another approver to review it.")
-            )
-        if seen != current.fingerprint:
-            found = f"“{release}”, its plan or what it replaces has changed since the page was drawn"
-            raise Conflict(
-                Finding(rule="stale-review", found=found, hint="Load the page again and review it.")
-            )
+        _check_approval(principal, current, plan, seen)
 
-        mark = fingerprint(release, current.changes, plan)
-        Approval.objects.update_or_create(
-            release=release, person=principal.person, defaults={"fingerprint": mark, "at": timezone.now()}
-        )
-        release.plan = plan.to_json()
-        release.save(update_fields=["plan"])
-        approvals = counting_approvals(release, mark)
-        record(
-            principal,
-            "approved",
-            f"approved “{release}”"
-            + (f", {len(approvals)} of {current.needed}" if current.needed > 1 else ""),
-            item=current.changes[0].revision.item.name if len(current.changes) == 1 else "",
-            channel="live",
-            release=release.id,
-            plan=str(plan),
-            packs=[change.revision.hash for change in current.changes],
-        )
-        if len(approvals) >= current.needed:
-            release.approvals.exclude(id__in=[approval.id for approval in approvals]).delete()
-            _schedule(release, [change for change in current.changes if not change.is_already_live], plan)
-            if release.starts is None or release.starts <= timezone.now():
-                start(principal, release)
-                _close_overtaken(release, current.changes)
+        approvals = _save_approval(principal.person, current, plan)
+        _record_approval(principal, current, plan, len(approvals))
+        if len(approvals) < current.needed:
+            return release
+
+        valid_ids = [approval.id for approval in approvals]
+        release.approvals.exclude(id__in=valid_ids).delete()
+        _schedule(release, not_yet_live(current.changes), plan)
+        if release.starts is None or release.starts <= timezone.now():
+            apply_start(principal, release)
+            _close_outdated_requests(release, current.changes)
     return release
 
 
 def refuse_approver(principal: Principal, release: Release) -> None:
-    """Refuse whoever may not approve this release, whatever its state. An agent's work is nobody's own."""
+    """Raise `Forbidden` if the principal is not an approver, asked for the release, or uploaded one of its packs.
+
+    The release's state is not checked. An agent's work does not count as any person's own.
+    """
     require(principal, Action.APPROVE)
-    uploaded = Revision.objects.filter(memberships__release=release).filter(
-        Q(author__person=principal.person) | Q(submissions__key__author__person=principal.person)
-    )
-    asked = Release.objects.filter(id=release.id, requested_by__person=principal.person).exists()
-    if asked or uploaded.exists():
-        found = f"{principal.name} {'asked for' if asked else 'uploaded a pack of'} “{release}”"
-        hint = "Nobody approves their own upload or request. Ask another approver."
-        raise Forbidden(Finding(rule="self-approval", found=found, allowed="another approver", hint=hint))
+    person = principal.person
+    by_person = Q(author__person=person) | Q(submissions__key__author__person=person)
+    own_uploads = Revision.objects.filter(memberships__release=release).filter(by_person)
+    if Release.objects.filter(id=release.id, requested_by__person=person).exists():
+        found = f"{principal.name} asked for “{release}”"
+    elif own_uploads.exists():
+        found = f"{principal.name} uploaded a pack of “{release}”"
+    else:
+        return
+    hint = "Nobody approves their own upload or request. Ask another approver."
+    raise Forbidden(Finding(rule="self-approval", found=found, allowed="another approver", hint=hint))
 
 
 def reject(principal: Principal, release: Release, reason: str) -> Release:
+    """Reject a release that is waiting for review. The reason is required, because the author reads it."""
     require(principal, Action.REJECT)
     with release_lock():
-        release = reread(release, "reject", Release.State.WAITING)
-        release.state, release.reason = Release.State.REJECTED, plain_text(reason, "reason", needed=True)
+        release = reload_in_state(release, "reject", Release.State.WAITING)
+        release.reason = clean_text(reason, "reason", required=True)
+        release.state = Release.State.REJECTED
         release.save(update_fields=["state", "reason"])
         summary = f"rejected “{release}”: {release.reason}"
         record(principal, "rejected", summary, channel="live", release=release.id)
     return release
 
 
+def _check_approval(principal: Principal, current: Review, plan: Plan, seen: str) -> None:
+    """Raise `Conflict` if the release has obstacles, or the approval is a repeat or is of an old review."""
+    if current.obstacles:
+        raise Conflict(*current.obstacles)
+    approvers = [approval.person for approval in current.approvals]
+    if plan == current.plan and principal.person in approvers:
+        found = f"{principal.name} has already approved “{current.release}”"
+        hint = "Ask another approver to review it."
+        raise Conflict(Finding(rule="already-approved", found=found, hint=hint))
+    if seen != current.fingerprint:
+        found = f"“{current.release}”, its plan or what it replaces has changed since the page was drawn"
+        hint = "Load the page again and review it."
+        raise Conflict(Finding(rule="stale-review", found=found, hint=hint))
+
+
+def _save_approval(person: Person, current: Review, plan: Plan) -> list[Approval]:
+    """Save the person's approval and the plan that they chose. Return all the approvals that count."""
+    release = current.release
+    new_fingerprint = fingerprint(release, current.changes, plan)
+    Approval.objects.update_or_create(
+        release=release, person=person, defaults={"fingerprint": new_fingerprint, "at": timezone.now()}
+    )
+    release.plan = plan.to_json()
+    release.save(update_fields=["plan"])
+    return valid_approvals(release, new_fingerprint)
+
+
+def _record_approval(principal: Principal, current: Review, plan: Plan, approval_count: int) -> None:
+    """Write an approval to the audit log."""
+    summary = f"approved “{current.release}”"
+    if current.needed > 1:
+        summary += f", {approval_count} of {current.needed}"
+    item = ""
+    if len(current.changes) == 1:
+        item = current.changes[0].revision.item.name
+    record(
+        principal,
+        "approved",
+        summary,
+        item=item,
+        channel="live",
+        release=current.release.id,
+        plan=str(plan),
+        packs=[change.revision.hash for change in current.changes],
+    )
+
+
 def _schedule(release: Release, changes: Sequence[Change], plan: Plan) -> None:
-    tested = offers_on_test([change.revision for change in changes])
-    Offer.objects.bulk_create(
-        Offer(
+    """Create a scheduled live offer for each of the changes, and mark the release as approved."""
+    test_offers = offers_on_test([change.revision for change in changes])
+    live_offers = []
+    for change in changes:
+        offer = Offer(
             channel="live",
             release=release,
             revision=change.revision,
@@ -112,26 +148,42 @@ def _schedule(release: Release, changes: Sequence[Change], plan: Plan) -> None:
             required=change.member.required,
             state=Offer.State.SCHEDULED,
             share=plan.stages[0].share,
-            tested=tested[change.revision.id].id,
+            tested=test_offers[change.revision.id].id,
         )
-        for change in changes
-    )
-    release.state, release.reason, release.share = Release.State.SCHEDULED, "", 0
+        live_offers.append(offer)
+    Offer.objects.bulk_create(live_offers)
+    release.state = Release.State.SCHEDULED
+    release.reason = ""
+    release.share = 0
     release.approved = timezone.now()
     release.round += 1
     release.save()
 
 
-def _close_overtaken(release: Release, changes: Sequence[Change]) -> None:
-    """An earlier request with nothing newer in it would only be approved by mistake, as a downgrade."""
-    numbers = {(change.revision.item_id, change.revision.api): change.revision.number for change in changes}
-    earlier = Release.objects.filter(
+def _close_outdated_requests(release: Release, changes: Sequence[Change]) -> None:
+    """Close the earlier requests that hold nothing newer than this release.
+
+    Such a request would only be approved by mistake, and would be a downgrade. One that starts in the future
+    stays open.
+    """
+    approved_numbers = {}
+    for change in changes:
+        approved_numbers[change.revision.item_id, change.revision.api] = change.revision.number
+    earlier_requests = Release.objects.filter(
         Q(starts=None) | Q(starts__lte=timezone.now()),
         state=Release.State.WAITING,
         id__lt=release.id,
-        members__revision__item__in=[item for item, _ in numbers],
+        members__revision__item__in=[change.revision.item_id for change in changes],
     )
-    for other in earlier.distinct():
-        packs = other.members.values_list("revision__item", "revision__api", "revision__number")
-        if all(number <= numbers.get((item, api), 0) for item, api, number in packs):
-            close(SYSTEM, other, f"“{release}” was approved, with the same or later revisions.")
+    for request in earlier_requests.distinct():
+        if not _has_newer_revision(request, approved_numbers):
+            apply_close(SYSTEM, request, f"“{release}” was approved, with the same or later revisions.")
+
+
+def _has_newer_revision(request: Release, approved_numbers: Mapping[tuple[int, int], int]) -> bool:
+    """Return whether the request has a revision later than the approved one for the same item id and api."""
+    packs = request.members.values_list("revision__item", "revision__api", "revision__number")
+    for item_id, api, number in packs:
+        if number > approved_numbers.get((item_id, api), 0):
+            return True
+    return False

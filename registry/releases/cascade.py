@@ -1,70 +1,91 @@
-"""What goes along with an offer, and what phones fall back to. Pull-back, kill and list rollback share it."""
+"""Withdraws offers together with those that depend on them, and works out what phones fall back to.
+
+Pull-back, kill and list rollback all use it.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from packs.wire.channels import INCLUDES
-from registry.audit import record
+from registry.audit import record, with_reason
 from registry.models import Offer, Release, Revision
 from registry.policy import Principal
 from registry.releases.guards import known_channel
 from registry.releases.offer_order import for_everyone, listed
-from registry.releases.offers import by_item, is_backing, standing, with_revisions
+from registry.releases.offers import allows_pinning, by_item, standing_offers, with_revisions
 from registry.releases.publish_requests import change_offers
-from registry.releases.rollouts import end_if_empty
+from registry.releases.rollouts import end_empty_releases
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Loss:
+    """An offer that is withdrawn, and what phones get in its place."""
+
     offer: Offer
-    # False if it goes only because another does.
+    # True if the caller asked to withdraw this offer. False if it is withdrawn only because another one is.
     asked: bool
     # What phones of that channel and api get in its place, when they are in no rollout. With None the item is
     # gone, and hidden for those who own it. It is the same revision if a channel above still offers that.
     fallback: Revision | None
 
 
-def losses(targets: Iterable[Offer], *, narrowed: Collection[Offer] = ()) -> list[Loss]:
-    """All that would be withdrawn with these offers, if those `narrowed` no longer reached everyone."""
-    asked = {offer.id: offer for offer in targets}
-    roots = {offer.revision_id for offer in (*asked.values(), *narrowed)}
-    affected = with_dependents(roots)
-    offers = Offer.objects.filter(revision__in=affected).exclude(state=Offer.State.WITHDRAWN)
-    cascade = _Cascade(
-        offers=list(with_revisions(offers).order_by("revision__item__name", "-id")),
-        deps=Revision.objects.filter(id__in=affected).values_list("id", "deps"),
-        closure=Revision.objects.filter(id__in=affected).values_list("id", "closure"),
-    )
-    going = cascade.run(set(asked), {offer.id for offer in narrowed})
-    gone = [offer.id for offer in (*going, *narrowed)]
-    items = {offer.item_id for offer in going}
-    left = by_item(with_revisions(standing(items, INCLUDES["internal"]).exclude(id__in=gone)))
-    return [
-        Loss(offer=offer, asked=offer.id in asked, fallback=_fallback(offer, left[offer.item_id]))
-        for offer in going
-    ]
+def find_losses(targets: Iterable[Offer], *, narrowed: Collection[Offer] = ()) -> list[Loss]:
+    """Return a loss for each target, and for each offer that would have to be withdrawn with them.
+
+    `narrowed` are offers that stay, but would no longer reach everyone. Nothing is changed.
+    """
+    targets = list(targets)
+    target_ids = {offer.id for offer in targets}
+    narrowed_ids = {offer.id for offer in narrowed}
+    affected_revisions = with_dependents({offer.revision_id for offer in (*targets, *narrowed)})
+    withdrawn = _Cascade(affected_revisions, target_ids, narrowed_ids).find_withdrawn_offers()
+
+    item_ids = {offer.item_id for offer in withdrawn}
+    withdrawn_ids = {offer.id for offer in withdrawn}
+    remaining = standing_offers(item_ids, INCLUDES["internal"]).exclude(id__in=withdrawn_ids | narrowed_ids)
+    remaining_by_item = by_item(with_revisions(remaining))
+    losses = []
+    for offer in withdrawn:
+        fallback = _find_fallback(offer, remaining_by_item[offer.item_id])
+        losses.append(Loss(offer=offer, asked=offer.id in target_ids, fallback=fallback))
+    return losses
 
 
 def with_dependents(revision_ids: Collection[int]) -> set[int]:
-    """As ids, not as a subquery: PostgreSQL runs one with an OR in it again for each row when its statistics lag."""
+    """Return these revision ids together with the ids of all revisions that pin them, at any depth.
+
+    The result is a set and not a subquery: when its statistics lag, PostgreSQL runs a subquery that has an OR
+    in it again for each row.
+    """
     pins = Revision.closure.through.objects.filter(to_revision__in=revision_ids)
     return {*revision_ids, *pins.values_list("from_revision", flat=True)}
 
 
-def withdraw(principal: Principal, going: Sequence[Loss], *, action: str, reason: str) -> None:
-    """The caller holds the lock. Each offer's event is `action`, or "cascaded" if it was not asked for."""
-    offers = [loss.offer for loss in going]
-    Offer.objects.filter(id__in=[offer.id for offer in offers]).update(state=Offer.State.WITHDRAWN)
-    for channel in sorted({offer.channel for offer in offers}):
-        change_offers(channel, {offer.item_id for offer in offers if offer.channel == channel})
-    end_if_empty({offer.release_id for offer in offers if offer.release_id}, Release.State.WITHDRAWN, reason)
-    for loss in going:
+def apply_withdrawals(principal: Principal, losses: Sequence[Loss], *, reason: str) -> None:
+    """Withdraw these offers, and end each release that has none left. The caller holds the release lock.
+
+    Each offer gets an audit event: "withdrawn" if the caller asked for it, and "cascaded" if not.
+    """
+    offer_ids = []
+    release_ids = set()
+    items_by_channel = defaultdict(set)
+    for loss in losses:
+        offer_ids.append(loss.offer.id)
+        items_by_channel[loss.offer.channel].add(loss.offer.item_id)
+        if loss.offer.release_id:
+            release_ids.add(loss.offer.release_id)
+
+    Offer.objects.filter(id__in=offer_ids).update(state=Offer.State.WITHDRAWN)
+    for channel in sorted(items_by_channel):
+        change_offers(channel, items_by_channel[channel])
+    end_empty_releases(release_ids, Release.State.WITHDRAWN, reason)
+    for loss in losses:
         offer = loss.offer
         record(
             principal,
-            action if loss.asked else "cascaded",
-            f"withdrew {offer.revision} from {offer.channel}" + (f": {reason}" if reason else ""),
+            "withdrawn" if loss.asked else "cascaded",
+            with_reason(f"withdrew {offer.revision} from {offer.channel}", reason),
             item=offer.revision.item.name,
             pack=offer.revision.hash,
             channel=offer.channel,
@@ -72,67 +93,107 @@ def withdraw(principal: Principal, going: Sequence[Loss], *, action: str, reason
         )
 
 
-def _fallback(offer: Offer, left: list[Offer]) -> Revision | None:
-    taken = for_everyone(listed(known_channel(offer.channel), left), offer.api)
-    return taken.revision if taken else None
+def _find_fallback(withdrawn: Offer, remaining: list[Offer]) -> Revision | None:
+    """Return the revision that phones get in place of a withdrawn offer, given the item's remaining offers."""
+    listed_offers = listed(known_channel(withdrawn.channel), remaining)
+    fallback = for_everyone(listed_offers, withdrawn.api)
+    if fallback is None:
+        return None
+    return fallback.revision
 
 
 class _Cascade:
-    """An offer goes when a pack that it pins has lost its place, and no longer meets the terms of admission."""
+    """Works out which offers must be withdrawn together with some targets.
 
-    def __init__(
-        self, *, offers: list[Offer], deps: Iterable[tuple[int, int]], closure: Iterable[tuple[int, int]]
-    ) -> None:
-        self.offers = offers
-        self.of_revision: dict[int, list[Offer]] = defaultdict(list)
-        for offer in offers:
-            self.of_revision[offer.revision_id].append(offer)
-        self.deps, self.closure = _grouped(deps), _grouped(closure)
-        self.going: set[int] = set()
-        self.narrowed: set[int] = set()
+    An offer must go when a pack that it pins has lost an offer, and what that pack has left is not enough to
+    pin it on that channel.
+    """
 
-    def run(self, targets: set[int], narrowed: set[int]) -> list[Offer]:
-        self.going, self.narrowed = targets, narrowed
-        while more := {
-            offer.id for offer in self.offers if offer.id not in self.going and self._falls(offer)
-        }:
-            self.going |= more
-        return [offer for offer in self.offers if offer.id in self.going]
+    def __init__(self, revision_ids: set[int], target_ids: set[int], narrowed_ids: set[int]) -> None:
+        """Load the offers and pins of `revision_ids`, which are all the revisions that may be affected."""
+        offers = Offer.objects.filter(revision__in=revision_ids).exclude(state=Offer.State.WITHDRAWN)
+        self.offers = list(with_revisions(offers).order_by("revision__item__name", "-id"))
+        self.offers_by_revision: dict[int, list[Offer]] = defaultdict(list)
+        for offer in self.offers:
+            self.offers_by_revision[offer.revision_id].append(offer)
 
-    def _falls(self, offer: Offer) -> bool:
+        revisions = Revision.objects.filter(id__in=revision_ids)
+        self.direct_pins = _group_pins(revisions.values_list("id", "deps"))
+        self.all_pins = _group_pins(revisions.values_list("id", "closure"))
+        self.withdrawn_ids = set(target_ids)
+        self.narrowed_ids = narrowed_ids
+
+    def find_withdrawn_offers(self) -> list[Offer]:
+        """Return the targets and all the offers that must go with them, by item and then newest first."""
+        while True:
+            new_ids = set()
+            for offer in self.offers:
+                if offer.id not in self.withdrawn_ids and self._must_withdraw(offer):
+                    new_ids.add(offer.id)
+            if not new_ids:
+                break
+            self.withdrawn_ids |= new_ids
+        return [offer for offer in self.offers if offer.id in self.withdrawn_ids]
+
+    def _must_withdraw(self, offer: Offer) -> bool:
+        """Return whether the withdrawals that were found so far force this offer to go too."""
         if offer.channel != "live":
-            return any(self._lost_to_testers(pin, offer) for pin in self.closure[offer.revision_id])
-        return self._is_condemned(offer) or any(
-            self._lost_on_live(pin, offer) for pin in self.deps[offer.revision_id]
-        )
+            pins = self.all_pins[offer.revision_id]
+            return any(self._is_pin_lost_to_testers(pinned_id, offer) for pinned_id in pins)
+        if self._would_bring_pack_back(offer):
+            return True
+        pins = self.direct_pins[offer.revision_id]
+        return any(self._is_pin_lost_on_live(pinned_id, offer) for pinned_id in pins)
 
-    def _is_condemned(self, offer: Offer) -> bool:
-        """A pack that was taken from phones must not come back through another release that also holds it."""
-        twins = (other for other in self.of_revision[offer.revision_id] if other.channel == "live")
-        return offer.state != Offer.State.FULL and any(
-            o.id in self.going and o.state in Offer.STANDING for o in twins
-        )
+    def _would_bring_pack_back(self, offer: Offer) -> bool:
+        """Return whether this live offer is not yet full, and another live offer of its pack is leaving phones.
 
-    def _lost_on_live(self, pin: int, dependent: Offer) -> bool:
-        offers = [offer for offer in self.of_revision[pin] if offer.channel == "live"]
-        return any(offer.id in self.going or offer.id in self.narrowed for offer in offers) and not any(
-            offer.release_id == dependent.release_id
-            or (offer.state == Offer.State.FULL and offer.id not in self.narrowed)
-            for offer in offers
-            if offer.id not in self.going
-        )
+        A pack that was taken from phones must not come back through another release that also holds it.
+        """
+        if offer.state == Offer.State.FULL:
+            return False
+        for other in self.offers_by_revision[offer.revision_id]:
+            if other.channel == "live" and other.id in self.withdrawn_ids and other.state in Offer.STANDING:
+                return True
+        return False
 
-    def _lost_to_testers(self, pin: int, dependent: Offer) -> bool:
+    def _is_pin_lost_on_live(self, pinned_id: int, dependent: Offer) -> bool:
+        """Return whether a pinned pack loses or narrows a live offer, and has none left that `dependent` can use.
+
+        A dependent can use an offer that is in its own release, or that still reaches everyone.
+        """
+        is_affected = False
+        for offer in self.offers_by_revision[pinned_id]:
+            if offer.channel != "live":
+                continue
+            if offer.id in self.withdrawn_ids:
+                is_affected = True
+            elif offer.release_id == dependent.release_id:
+                return False
+            elif offer.id in self.narrowed_ids:
+                is_affected = True
+            elif offer.state == Offer.State.FULL:
+                return False
+        return is_affected
+
+    def _is_pin_lost_to_testers(self, pinned_id: int, dependent: Offer) -> bool:
+        """Return whether a pinned pack loses an offer in the dependent's list, and has none left to be pinned by."""
         channels = INCLUDES[known_channel(dependent.channel)]
-        offers = [offer for offer in self.of_revision[pin] if offer.channel in channels]
-        return any(offer.id in self.going for offer in offers) and not any(
-            is_backing(offer) for offer in offers if offer.id not in self.going
-        )
+        is_affected = False
+        for offer in self.offers_by_revision[pinned_id]:
+            if offer.channel not in channels:
+                continue
+            if offer.id in self.withdrawn_ids:
+                is_affected = True
+            elif allows_pinning(offer):
+                return False
+        return is_affected
 
 
-def _grouped(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, list[int]]:
-    grouped = defaultdict(list)
-    for revision, pin in pairs:
-        if pin is not None:
-            grouped[revision].append(pin)
-    return grouped
+def _group_pins(rows: Iterable[tuple[int, int | None]]) -> defaultdict[int, list[int]]:
+    """Group (revision id, pinned id) rows by revision. A revision that pins nothing has one row, with None."""
+    pins = defaultdict(list)
+    for revision_id, pinned_id in rows:
+        if pinned_id is not None:
+            pins[revision_id].append(pinned_id)
+    return pins

@@ -6,17 +6,21 @@ from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Controls, Event
 from registry.policy import Action, Principal, require
-from registry.releases.guards import refuse_frozen
+from registry.releases.guards import refuse_frozen, with_last_event
 from registry.releases.publish_requests import change_heads
 from registry.webhooks import notify
 
 
 def switch_formulas(principal: Principal, *, on: bool) -> None:
+    """Switch formulas on or off, on every channel.
+
+    Raises `Conflict` if the switch is already that way, or if it would be switched on during a freeze.
+    """
     require(principal, Action.SWITCH_FORMULAS)
     with release_lock():
         if Controls.current().formulas == on:
-            last = Event.objects.filter(action="formulas-switched").first()
-            found = f"Formulas are already {_word(on)}" + (f" ({last})" if last else "")
+            switches = Event.objects.filter(action="formulas-switched")
+            found = with_last_event(f"Formulas are already {_on_or_off(on)}", switches)
             raise Conflict(Finding(rule="formulas-unchanged", found=found, hint="There is no more to do."))
         if on:
             refuse_frozen()
@@ -24,11 +28,12 @@ def switch_formulas(principal: Principal, *, on: bool) -> None:
 
 
 def set_formulas(principal: Principal, *, on: bool) -> None:
-    """The caller holds the lock."""
+    """Save the switch, and tell the publisher and the webhook. The caller holds the release lock."""
     Controls.objects.filter(id=Controls.current().id).update(formulas=on)
     change_heads()
-    notify(record(principal, "formulas-switched", f"switched formulas {_word(on)}", on=on))
+    event = record(principal, "formulas-switched", f"switched formulas {_on_or_off(on)}", on=on)
+    notify(event)
 
 
-def _word(on: bool) -> str:
+def _on_or_off(on: bool) -> str:
     return "on" if on else "off"

@@ -1,17 +1,18 @@
-"""Refusals that several rules share."""
+"""Checks and refusals that several release rules share."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import NoReturn
+from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from packs.base.findings import Finding, Refusal
 from packs.wire.channels import CHANNELS, Channel
+from registry.audit import with_reason
 from registry.errors import Conflict
 from registry.models import Event, Kill, Recovery, Release, Revision
 
-# A season is a few dozen packs. The cap bounds the time for which one request holds the release lock.
+# A season is a few dozen packs. The limit bounds how long one request holds the release lock.
 MAX_PACKS = 1000
 MAX_REASON_LENGTH = 2000
 
@@ -23,27 +24,48 @@ FROZEN = Finding(
 )
 
 
+class _StateText(NamedTuple):
+    """How a refusal describes a release's state, and what it suggests doing instead."""
+
+    description: str
+    hint: str
+
+
+_STATE_TEXTS: dict[str, _StateText] = {
+    Release.State.WAITING: _StateText("is waiting for review", "Approve it or reject it."),
+    Release.State.REJECTED: _StateText(
+        "was rejected", "Its author can ask again with `studio request-live`."
+    ),
+    Release.State.CLOSED: _StateText("was closed", "Its author can ask again with `studio request-live`."),
+    Release.State.SCHEDULED: _StateText("is approved and has not started", "Pull it back to cancel it."),
+    Release.State.ROLLING: _StateText("is rolling out", "It can be held, widened or pulled back."),
+    Release.State.HELD: _StateText("is held", "Resume it first, or pull it back."),
+    Release.State.FULL: _StateText("has reached everyone", "Pull it back to take it away again."),
+    Release.State.SUPERSEDED: _StateText("was superseded by a fix", "Act on the release that superseded it."),
+    Release.State.WITHDRAWN: _StateText("was pulled back", "It can be approved again."),
+}
+
+
 def refuse_frozen() -> None:
+    """Raise `Conflict` if releases are frozen until an admin reconciles the database with the CDN."""
     if Recovery.pending():
         raise Conflict(FROZEN)
 
 
 def killed_findings(hashes: Collection[str]) -> list[Finding]:
-    """One for each of these packs that has been killed, or for what it pins that has."""
+    """Return a finding for each killed pack among these packs and the packs that they pin."""
     pinned = Revision.objects.filter(dependents__hash__in=hashes).values("hash")
     kills = Kill.objects.filter(Q(hash__in=hashes) | Q(hash__in=pinned)).select_related("revision__item")
-    return [
-        Finding(
-            rule="pack-killed",
-            found=f"{kill.revision or kill.hash} was killed by {kill.by}"
-            + (f": {kill.reason}" if kill.reason else ""),
-            hint="A kill is for good. Change the document, or move the pin, and publish that as a new revision.",
-        )
-        for kill in kills
-    ]
+    hint = "A kill is for good. Change the document, or move the pin, and publish that as a new revision."
+    findings = []
+    for kill in kills:
+        found = with_reason(f"{kill.revision or kill.hash} was killed by {kill.by}", kill.reason)
+        findings.append(Finding(rule="pack-killed", found=found, hint=hint))
+    return findings
 
 
 def gate_finding(revision: Revision) -> Finding:
+    """Return the finding that the revision did not pass the gate."""
     return Finding(
         rule="gate-not-passed",
         found=f"{revision} did not pass the registry's gate",
@@ -53,95 +75,92 @@ def gate_finding(revision: Revision) -> Finding:
 
 
 def known_channel(name: str, among: Sequence[Channel] = CHANNELS) -> Channel:
+    """Return `name` with the type of a channel. Raises `Refusal` if it is not one of those in `among`."""
     for channel in among:
         if channel == name:
             return channel
+    found = f"{name[:40]!r} is not a channel for this"
     hint = "Name one of those channels."
     if name == "live":
         hint = "Only a person's approval puts a pack on live. Ask for one with `studio request-live`."
-    raise Refusal(
-        Finding(
-            rule="bad-channel",
-            found=f"{name[:40]!r} is not a channel for this",
-            allowed=", ".join(among),
-            hint=hint,
-        )
-    )
+    raise Refusal(Finding(rule="bad-channel", found=found, allowed=", ".join(among), hint=hint))
 
 
-def distinct_packs(revisions: Iterable[Revision]) -> list[Revision]:
-    """The revisions as they now stand, each once and with its item. Refuses a set that makes no release."""
+def reload_release_packs(revisions: Iterable[Revision]) -> list[Revision]:
+    """Read a release's revisions from the database again, each once, sorted by item.
+
+    Raises `Refusal` if there are none, too many, or two for the same item and api.
+    """
     ids = {revision.id for revision in revisions}
     if not 1 <= len(ids) <= MAX_PACKS:
+        found = f"The release has {len(ids)} packs"
         hint = "Name at least one pack, and split a larger set into several releases."
-        raise Refusal(
-            Finding(
-                rule="pack-count",
-                found=f"The release has {len(ids)} packs",
-                allowed=f"1 to {MAX_PACKS}",
-                hint=hint,
-            )
-        )
+        raise Refusal(Finding(rule="pack-count", found=found, allowed=f"1 to {MAX_PACKS}", hint=hint))
     packs = list(Revision.objects.filter(id__in=ids).select_related("item").order_by("item__name", "number"))
-    counts = Counter((pack.item.name, pack.api) for pack in packs)
-    findings = [
-        Finding(
-            rule="item-twice",
-            found=f"The release has {count} revisions of {item} for api {api}",
-            allowed="one revision of an item for each api",
-            hint="Keep the one that phones should get. Two documents may have the same id.",
-        )
-        for (item, api), count in counts.items()
-        if count > 1
-    ]
-    if findings:
-        raise Refusal(*findings)
+    _refuse_repeated_items(packs)
     return packs
 
 
-def plain_text(text: str, what: str, *, limit: int = MAX_REASON_LENGTH, needed: bool = False) -> str:
-    """A person's words, without what a database cannot store."""
-    text = text.replace("\0", "").encode(errors="replace").decode().strip()
-    if needed and not text:
-        raise Refusal(
-            Finding(
-                rule="bad-text", found=f"The {what} is missing", hint="Give one: the author will read it."
+def _refuse_repeated_items(packs: Iterable[Revision]) -> None:
+    """Raise `Refusal` if two of the packs are for the same item and api."""
+    counts = Counter((pack.item.name, pack.api) for pack in packs)
+    findings = []
+    for (item, api), count in counts.items():
+        if count > 1:
+            finding = Finding(
+                rule="item-twice",
+                found=f"The release has {count} revisions of {item} for api {api}",
+                allowed="one revision of an item for each api",
+                hint="Keep the one that phones should get. Two documents may have the same id.",
             )
-        )
+            findings.append(finding)
+    if findings:
+        raise Refusal(*findings)
+
+
+def clean_text(text: str, label: str, *, limit: int = MAX_REASON_LENGTH, required: bool = False) -> str:
+    """Return text that a person typed, trimmed and without the characters that a database cannot store.
+
+    Raises `Refusal` if it is too long, or is required and empty. The message calls it `label`.
+    """
+    text = text.replace("\0", "")
+    # UTF-8 cannot hold half of a surrogate pair. This turns each into a question mark.
+    text = text.encode(errors="replace").decode()
+    text = text.strip()
+    if required and not text:
+        hint = "Give one: the author will read it."
+        raise Refusal(Finding(rule="bad-text", found=f"The {label} is missing", hint=hint))
     if len(text) > limit:
-        found = f"The {what} has {len(text):,} characters"
+        found = f"The {label} has {len(text):,} characters"
         raise Refusal(Finding(rule="bad-text", found=found, allowed=f"at most {limit:,}", hint="Shorten it."))
     return text
 
 
-def reread(release: Release, verb: str, *states: str) -> Release:
-    """The release as it now stands, which must be in one of these states for a person to `verb` it."""
+def reload_in_state(release: Release, verb: str, *states: str) -> Release:
+    """Read the release from the database again. Raises `Conflict` unless it is in one of these states.
+
+    `verb` names the caller's action in the message, as in "Cannot widen …".
+    """
     release = Release.objects.select_related("requested_by").get(id=release.id)
     if release.state not in states:
-        refuse_state(release, verb)
+        raise Conflict(state_finding(release, verb))
     return release
 
 
-_WAYS_ON: dict[str, tuple[str, str]] = {
-    Release.State.WAITING: ("is waiting for review", "Approve it or reject it."),
-    Release.State.REJECTED: ("was rejected", "Its author can ask again with `studio request-live`."),
-    Release.State.CLOSED: ("was closed", "Its author can ask again with `studio request-live`."),
-    Release.State.SCHEDULED: ("is approved and has not started", "Pull it back to cancel it."),
-    Release.State.ROLLING: ("is rolling out", "It can be held, widened or pulled back."),
-    Release.State.HELD: ("is held", "Resume it first, or pull it back."),
-    Release.State.FULL: ("has reached everyone", "Pull it back to take it away again."),
-    Release.State.SUPERSEDED: ("was superseded by a fix", "Act on the release that superseded it."),
-    Release.State.WITHDRAWN: ("was pulled back", "It can be approved again."),
-}
-
-
-def refuse_state(release: Release, verb: str) -> NoReturn:
-    raise Conflict(state_finding(release, verb))
-
-
 def state_finding(release: Release, verb: str) -> Finding:
-    """It names the last change, since the usual cause is a second click or a colleague who was quicker."""
-    words, hint = _WAYS_ON[release.state]
-    last = Event.objects.filter(release=release.id).first()
-    found = f"Cannot {verb} “{release}”: it {words}" + (f" ({last})" if last else "")
-    return Finding(rule="release-state", found=found, hint=hint)
+    """Return the finding that the release's state does not allow the action that `verb` names."""
+    text = _STATE_TEXTS[release.state]
+    events = Event.objects.filter(release=release.id)
+    found = with_last_event(f"Cannot {verb} “{release}”: it {text.description}", events)
+    return Finding(rule="release-state", found=found, hint=text.hint)
+
+
+def with_last_event(message: str, events: QuerySet[Event]) -> str:
+    """Return the message, followed in brackets by the newest of the events if there is one.
+
+    That event often explains a refusal: the usual cause is a second click, or a colleague who was quicker.
+    """
+    last_event = events.first()
+    if last_event is None:
+        return message
+    return f"{message} ({last_event})"

@@ -1,4 +1,4 @@
-"""Releasing to internal and test, where a pack reaches every phone at once and needs no approval."""
+"""Releases packs to internal and test, where a pack needs no approval and reaches every phone at once."""
 
 from collections.abc import Iterable
 
@@ -9,74 +9,109 @@ from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Offer, Revision
 from registry.policy import Action, Principal, require
-from registry.releases.guards import (
-    distinct_packs,
-    gate_finding,
-    killed_findings,
-    known_channel,
-    refuse_frozen,
-)
+from registry.releases.guards import gate_finding, known_channel, refuse_frozen, reload_release_packs
+from registry.releases.kills import refuse_killed
 from registry.releases.offer_order import listed
-from registry.releases.offers import by_item, is_backing, standing
+from registry.releases.offers import allows_pinning, by_item, standing_offers
 from registry.releases.publish_requests import change_offers
 
 
 def offer(
     principal: Principal, revisions: Iterable[Revision], channel: str, *, on_demand: bool = False
 ) -> list[Offer]:
-    """Offer all of these packs or none. Returns the new offers: a pack that is already current gets none."""
+    """Release all of these packs to internal or test, or none if any is refused.
+
+    Return the new offers. A pack that is already the current one on that channel gets no new offer.
+    """
     require(principal, Action.RELEASE)
     channel = known_channel(channel, ("internal", "test"))
+    required = not on_demand
     with release_lock():
-        packs = distinct_packs(revisions)
-        require(principal, Action.RELEASE, *(pack.item.name for pack in packs))
+        packs = reload_release_packs(revisions)
+        item_names = [pack.item.name for pack in packs]
+        require(principal, Action.RELEASE, *item_names)
         refuse_frozen()
-        if findings := killed_findings([pack.hash for pack in packs]) or _obstacles(packs, channel):
-            raise Conflict(*findings)
-        offers = by_item(standing([pack.item_id for pack in packs], INCLUDES[channel]))
-        packs = [
-            pack for pack in packs if not _is_current(pack, offers[pack.item_id], channel, not on_demand)
-        ]
-        if not packs:
-            return []
-        since = change_offers(channel, [pack.item_id for pack in packs])
+        refuse_killed([pack.hash for pack in packs])
+        _check_packs_and_pins(packs, channel)
+
+        item_ids = [pack.item_id for pack in packs]
+        offers_by_item = by_item(standing_offers(item_ids, INCLUDES[channel]))
+        new_packs = []
         for pack in packs:
-            summary = f"released {pack} to {channel}"
-            record(principal, "released", summary, item=pack.item.name, pack=pack.hash, channel=channel)
-        return Offer.objects.bulk_create(
-            Offer(
-                channel=channel,
-                revision=pack,
-                item_id=pack.item_id,
-                api=pack.api,
-                required=not on_demand,
-                state=Offer.State.FULL,
-                since=since,
-            )
-            for pack in packs
+            if not _is_current(pack, offers_by_item[pack.item_id], channel, required):
+                new_packs.append(pack)
+        if not new_packs:
+            return []
+        return _create_offers(principal, new_packs, channel, required)
+
+
+def _create_offers(
+    principal: Principal, packs: list[Revision], channel: Channel, required: bool
+) -> list[Offer]:
+    """Create a full offer and an audit event for each pack, and tell the publisher."""
+    since = change_offers(channel, [pack.item_id for pack in packs])
+    new_offers = []
+    for pack in packs:
+        summary = f"released {pack} to {channel}"
+        record(principal, "released", summary, item=pack.item.name, pack=pack.hash, channel=channel)
+        new_offer = Offer(
+            channel=channel,
+            revision=pack,
+            item_id=pack.item_id,
+            api=pack.api,
+            required=required,
+            state=Offer.State.FULL,
+            since=since,
         )
+        new_offers.append(new_offer)
+    return Offer.objects.bulk_create(new_offers)
 
 
-def _is_current(pack: Revision, offers: list[Offer], channel: Channel, required: bool) -> bool:
-    first = next((offer for offer in listed(channel, offers) if offer.api == pack.api), None)
-    own = [offer for offer in offers if offer.channel == channel and offer.revision_id == pack.id]
-    return bool(first and first.revision_id == pack.id and own and own[-1].required == required)
+def _is_current(pack: Revision, item_offers: list[Offer], channel: Channel, required: bool) -> bool:
+    """Return whether releasing the pack again would change nothing. `item_offers` are oldest first.
+
+    That is so if the pack is first in the list for its api, and has an offer on this very channel with the
+    same `required` flag.
+    """
+    same_api = [offer for offer in listed(channel, item_offers) if offer.api == pack.api]
+    if not same_api or same_api[0].revision_id != pack.id:
+        return False
+    for offer in reversed(item_offers):
+        if offer.channel == channel and offer.revision_id == pack.id:
+            return offer.required == required
+    return False
 
 
-def _obstacles(packs: list[Revision], channel: Channel) -> list[Finding]:
-    """A pinned pack reaches phones too. It need not be offered itself, but must be fit to be."""
-    pinned = Revision.objects.filter(dependents__in=packs).exclude(id__in=[pack.id for pack in packs])
+def _check_packs_and_pins(packs: list[Revision], channel: Channel) -> None:
+    """Raise `Conflict` if a pin was pulled back or, on test, if a pack or a pin failed the gate.
+
+    A pinned pack reaches phones too. It need not be offered itself, but it must be fit to be offered.
+    """
+    pack_ids = [pack.id for pack in packs]
+    pinned = Revision.objects.filter(dependents__in=packs).exclude(id__in=pack_ids)
     pins = list(pinned.distinct().select_related("item").defer("report", "evidence"))
-    findings = [gate_finding(pack) for pack in packs + pins if channel == "test" and not pack.passed]
-    offers = list(Offer.objects.filter(revision__in=pins, channel__in=INCLUDES[channel]))
-    withdrawn = {offer.revision_id for offer in offers if offer.state == Offer.State.WITHDRAWN}
-    withdrawn -= {offer.revision_id for offer in offers if is_backing(offer)}
-    return findings + [
-        Finding(
-            rule="dependency-withdrawn",
-            found=f"{pin} is pinned, and has been pulled back",
-            hint=f"Publish it to {channel} again, or move the pin with `studio pin --update`.",
-        )
-        for pin in pins
-        if pin.id in withdrawn
-    ]
+    findings = []
+    if channel == "test":
+        for pack in packs + pins:
+            if not pack.passed:
+                findings.append(gate_finding(pack))
+    pulled_back_ids = _find_pulled_back(pins, channel)
+    for pin in pins:
+        if pin.id in pulled_back_ids:
+            found = f"{pin} is pinned, and has been pulled back"
+            hint = f"Publish it to {channel} again, or move the pin with `studio pin --update`."
+            findings.append(Finding(rule="dependency-withdrawn", found=found, hint=hint))
+    if findings:
+        raise Conflict(*findings)
+
+
+def _find_pulled_back(revisions: list[Revision], channel: Channel) -> set[int]:
+    """Return the ids of the revisions that were withdrawn from the channel's list, and may no longer be pinned."""
+    withdrawn_ids = set()
+    pinnable_ids = set()
+    for offer in Offer.objects.filter(revision__in=revisions, channel__in=INCLUDES[channel]):
+        if offer.state == Offer.State.WITHDRAWN:
+            withdrawn_ids.add(offer.revision_id)
+        elif allows_pinning(offer):
+            pinnable_ids.add(offer.revision_id)
+    return withdrawn_ids - pinnable_ids

@@ -1,4 +1,4 @@
-"""Reading offers, as several rules need to."""
+"""Helpers for reading offers, which several rules share."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -9,22 +9,27 @@ from registry.models import Offer
 
 
 def with_revisions(offers: QuerySet[Offer]) -> QuerySet[Offer]:
-    """Ready to be shown, without the gate reports, which are long."""
+    """Return the offers with their revisions, items and releases loaded, but not the long gate reports."""
     return offers.select_related("revision__item", "release").defer("revision__report", "revision__evidence")
 
 
 def by_item(offers: Iterable[Offer]) -> defaultdict[int, list[Offer]]:
+    """Group the offers by item id, keeping their order."""
     grouped = defaultdict(list)
     for offer in offers:
         grouped[offer.item_id].append(offer)
     return grouped
 
 
-def standing(item_ids: Collection[int], channels: Collection[str]) -> QuerySet[Offer]:
+def standing_offers(item_ids: Collection[int], channels: Collection[str]) -> QuerySet[Offer]:
+    """Return these items' offers on these channels that have started and not ended, oldest first."""
     offers = Offer.objects.filter(item__in=item_ids, channel__in=channels, state__in=Offer.STANDING)
     return offers.order_by("id")
 
 
-def is_backing(offer: Offer) -> bool:
-    """Whether others may go on pinning its pack. A superseded offer was replaced, and not found at fault."""
+def allows_pinning(offer: Offer) -> bool:
+    """Return whether this offer lets packs on internal and test go on pinning its pack.
+
+    A superseded offer does: it was replaced, and nobody found a fault in it.
+    """
     return offer.state not in (Offer.State.SCHEDULED, Offer.State.WITHDRAWN)

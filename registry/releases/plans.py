@@ -1,4 +1,4 @@
-"""A plan: the stages by which a release reaches everyone."""
+"""Rollout plans: the stages by which a release reaches everyone, and their text and JSON forms."""
 
 import re
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ MAX_STAGES = 10
 MAX_STAGE_DURATION = timedelta(days=90)
 MAX_LOADS = 10**9
 
+_SHARE_PER_PERCENT = BUCKETS // 100
 _UNITS = {
     "d": timedelta(days=1),
     "h": timedelta(hours=1),
@@ -29,7 +30,9 @@ _STAGE = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    # Of 10,000.
+    """One stage of a rollout: the share of phones that it reaches, and what must happen before it ends."""
+
+    # Out of 10,000 phones.
     share: int
     # How long it must have been published and not held. The last stage has no end.
     duration: timedelta = timedelta(0)
@@ -37,72 +40,121 @@ class Stage:
     loads: int = 0
 
     def __str__(self) -> str:
-        words = percent(self.share)
+        text = percent(self.share)
         if self.duration:
-            unit = next(name for name in "hms" if not self.duration % _UNITS[name])
-            words += f" for {self.duration // _UNITS[unit]}{unit}"
-        return f"{words} and {self.loads} loads" if self.loads else words
+            text += f" for {_format_duration(self.duration)}"
+        if self.loads:
+            text += f" and {self.loads} loads"
+        return text
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """The stages of a rollout. Creating a plan that is not valid raises `Refusal`."""
+
     stages: tuple[Stage, ...]
 
     def __post_init__(self) -> None:
         shares = [0, *(stage.share for stage in self.stages)]
         if not 1 <= len(self.stages) <= MAX_STAGES:
             _refuse(f"The plan has {len(self.stages)} stages", f"Give it 1 to {MAX_STAGES} stages.")
-        if any(earlier >= later for earlier, later in pairwise(shares)):
-            _refuse("A stage reaches no more phones than the one before", "Make the shares rise.")
+        for earlier, later in pairwise(shares):
+            if later <= earlier:
+                _refuse("A stage reaches no more phones than the one before", "Make the shares rise.")
         if self.stages[-1] != Stage(BUCKETS):
             _refuse("The plan does not end with everyone", "End it with 100%, with no time or loads.")
         for stage in self.stages[:-1]:
-            if not timedelta(0) < stage.duration <= MAX_STAGE_DURATION or stage.duration % _UNITS["s"]:
-                hint = f"Give it a time of whole seconds, up to {MAX_STAGE_DURATION.days} days."
-                _refuse(f"The stage at {percent(stage.share)} lasts {stage.duration}", hint)
-            if not 0 <= stage.loads <= MAX_LOADS:
-                _refuse(f"A stage waits for {stage.loads} loads", f"Ask for 0 to {MAX_LOADS:,}.")
+            _check_duration_and_loads(stage)
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.stages))
 
     def stage_at(self, share: int) -> Stage:
-        """The stage whose time a rollout serves. A person may have widened it to between two stages."""
-        return next((stage for stage in reversed(self.stages) if stage.share <= share), self.stages[0])
+        """Return the stage that a rollout with this share is in.
+
+        A person may have widened it to a share between two stages. It is then in the earlier of the two.
+        """
+        for stage in reversed(self.stages):
+            if stage.share <= share:
+                return stage
+        return self.stages[0]
 
     def share_after(self, share: int) -> int:
-        return next((stage.share for stage in self.stages if stage.share > share), BUCKETS)
+        """Return the share of the first stage that reaches more phones than `share`, or else everyone."""
+        for stage in self.stages:
+            if stage.share > share:
+                return stage.share
+        return BUCKETS
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """The inverse of `str`: `10% for 24h, 50% for 12h and 200 loads, 100%`."""
-        parts = re.split(r"[,;\n]", text.lower(), maxsplit=2 * MAX_STAGES)
-        return cls(tuple(_stage(" ".join(part.split())) for part in parts if part.strip()))
+        """Read a plan such as `10% for 24h, 50% for 12h and 200 loads, 100%`. This is the inverse of `str`."""
+        stages = []
+        for stage_text in re.split(r"[,;\n]", text.lower(), maxsplit=2 * MAX_STAGES):
+            words = stage_text.split()
+            if words:
+                stages.append(_parse_stage(" ".join(words)))
+        return cls(tuple(stages))
 
     def to_json(self) -> list[dict[str, int]]:
-        return [
-            {"share": stage.share, "seconds": int(stage.duration.total_seconds()), "loads": stage.loads}
-            for stage in self.stages
-        ]
+        """Return the plan in the form that `Release.plan` stores."""
+        stored = []
+        for stage in self.stages:
+            seconds = int(stage.duration.total_seconds())
+            stored.append({"share": stage.share, "seconds": seconds, "loads": stage.loads})
+        return stored
 
     @classmethod
-    def from_json(cls, stages: Any) -> Self:
-        return cls(tuple(Stage(s["share"], timedelta(seconds=s["seconds"]), s["loads"]) for s in stages))
+    def from_json(cls, stored: Any) -> Self:
+        """Read a plan from the form that `Release.plan` stores."""
+        stages = []
+        for stage in stored:
+            duration = timedelta(seconds=stage["seconds"])
+            stages.append(Stage(stage["share"], duration, stage["loads"]))
+        return cls(tuple(stages))
 
 
 def percent(share: int) -> str:
-    return f"{share / 100:g}%"
+    """Format a share of 10,000 as a percentage: 250 is "2.5%"."""
+    return f"{share / _SHARE_PER_PERCENT:g}%"
 
 
-def _stage(text: str) -> Stage:
+def _format_duration(duration: timedelta) -> str:
+    """Format a duration in hours, minutes or seconds, using the largest unit that gives a whole number."""
+    for unit in ("h", "m"):
+        count, remainder = divmod(duration, _UNITS[unit])
+        if not remainder:
+            return f"{count}{unit}"
+    return f"{duration // _UNITS['s']}s"
+
+
+def _parse_stage(text: str) -> Stage:
+    """Read one stage from lower-case text with single spaces. Raises `Refusal` if it is not a stage."""
     match = _STAGE.fullmatch(text.removeprefix("then ").replace("everyone", "100%"))
     if not match:
         _refuse(f"{text[:80]!r} is not a stage", "Write each stage as a share and a time, and end with 100%.")
-    duration = int(match["time"]) * _UNITS[match["unit"][0]] if match["time"] else timedelta(0)
-    return Stage(int(Decimal(match["percent"]) * 100), duration, int(match["loads"] or 0))
+    share = int(Decimal(match["percent"]) * _SHARE_PER_PERCENT)
+    duration = timedelta(0)
+    if match["time"]:
+        unit_letter = match["unit"][0]
+        duration = int(match["time"]) * _UNITS[unit_letter]
+    loads = int(match["loads"] or 0)
+    return Stage(share, duration, loads)
+
+
+def _check_duration_and_loads(stage: Stage) -> None:
+    """Raise `Refusal` if a stage before the last has a duration or a number of loads that is not allowed."""
+    is_in_range = timedelta(0) < stage.duration <= MAX_STAGE_DURATION
+    is_whole_seconds = stage.duration.microseconds == 0
+    if not is_in_range or not is_whole_seconds:
+        hint = f"Give it a time of whole seconds, up to {MAX_STAGE_DURATION.days} days."
+        _refuse(f"The stage at {percent(stage.share)} lasts {stage.duration}", hint)
+    if not 0 <= stage.loads <= MAX_LOADS:
+        _refuse(f"A stage waits for {stage.loads} loads", f"Ask for 0 to {MAX_LOADS:,}.")
 
 
 def _refuse(found: str, hint: str) -> NoReturn:
+    """Raise the `Refusal` for a bad plan, with an example of a good one."""
     allowed = "such as: 10% for 24h, 50% for 12h and 200 loads, 100%"
     raise Refusal(Finding(rule="bad-plan", found=found, allowed=allowed, hint=hint))
 

@@ -1,4 +1,4 @@
-"""How a rule tells the publisher of its change: by raising counters, in the rule's own transaction."""
+"""Tells the publisher that something has changed, by raising counters in the rule's own transaction."""
 
 from collections.abc import Collection
 
@@ -10,26 +10,33 @@ from registry.models import Channel, Slot
 
 
 def change_offers(channel: str, item_ids: Collection[int]) -> int:
-    """Mark these items out of date in each list that holds this channel's offers. Returns its `wanted`."""
-    wanted: dict[str, int] = {
-        name: change_list(name, item_ids) for name in CHANNELS if channel in INCLUDES[name]
-    }
+    """Mark these items as out of date in each list that holds this channel's offers.
+
+    Return the channel's new `wanted`. The change is on the CDN once its `published` has reached that value.
+    """
+    wanted: dict[str, int] = {}
+    for name in CHANNELS:
+        if channel in INCLUDES[name]:
+            wanted[name] = change_list(name, item_ids)
     return wanted[channel]
 
 
 def change_heads() -> None:
-    """For what every head says apart from its list: the kills and the formulas switch."""
+    """Ask for a new head on every channel, after a change to the kill list or the formulas switch."""
     for name in CHANNELS:
         change_list(name, ())
 
 
 def change_list(name: str, item_ids: Collection[int]) -> int:
+    """Ask for a new head on one channel, and mark these items in its list as out of date. Return its `wanted`."""
     channel = Channel.named(name)
     channel.wanted += 1
-    channel.behind_since = channel.behind_since or timezone.now()
+    if channel.behind_since is None:
+        channel.behind_since = timezone.now()
     channel.save(update_fields=["wanted", "behind_since"])
+    slots = [Slot(channel=name, item_id=item_id, wanted=channel.wanted) for item_id in set(item_ids)]
     Slot.objects.bulk_create(
-        [Slot(channel=name, item_id=item_id, wanted=channel.wanted) for item_id in set(item_ids)],
+        slots,
         update_conflicts=True,
         unique_fields=["channel", "item"],
         update_fields=["wanted"],

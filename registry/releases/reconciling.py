@@ -1,7 +1,7 @@
-"""Ending the freeze that follows a restored backup.
+"""Ends the freeze that follows a restored backup, by reconciling the database with the CDN.
 
-Only what the database and the CDN both offer survives. What the CDN alone offers has no approval in this
-database, and what the database alone offers may have been pulled back since the backup.
+An offer survives only if both the database and the CDN have it. An offer that only the CDN has lacks an
+approval in this database. One that only the database has may have been pulled back since the backup.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,7 @@ from packs.base.findings import Finding
 from packs.wire import offers as wire
 from packs.wire.channels import CHANNELS, INCLUDES, Channel
 from packs.wire.dsse import Signed
+from packs.wire.root import Root
 from registry.audit import record
 from registry.errors import Conflict
 from registry.locks import release_lock
@@ -22,77 +23,109 @@ from registry.publishing.files import publisher_lock
 from registry.publishing.read_cdn_heads import freeze, missing_files, survey, upload_again
 from registry.publishing.roots import newest_root
 from registry.queries import catalogue, channel
-from registry.releases.cascade import Loss, losses, withdraw
-from registry.releases.kills import add_kills, carry_out, killing_of
+from registry.releases.cascade import Loss, apply_withdrawals, find_losses
+from registry.releases.kills import add_kills, apply_kill, find_kill_effects
 from registry.releases.offer_order import listed
 from registry.releases.offers import by_item
 from registry.storage import cdn_storage
 
-_REASON = "the CDN did not offer it when the database was restored"
+_WITHDRAWAL_REASON = "the CDN did not offer it when the database was restored"
 
-Lists = Mapping[Channel, Sequence[wire.Entry]]
+# The list that each channel has on the CDN.
+CdnLists = Mapping[Channel, Sequence[wire.Entry]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Stranger:
+class CdnOnlyOffer:
     """An offer on the CDN that the database lacks, or has with a smaller share."""
 
     channel: str
     item: str
     offer: wire.Offer
-    # Of 10,000 phones, how many keep it. At 0 it has to be published and approved again.
+    # How many of 10,000 phones keep it. At 0 it has to be published and approved again.
     share_kept: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reconciliation:
+    """Everything that reconciling changes."""
+
     recovery: Recovery
     # The kills that were learnt from the CDN.
     kills: Sequence[Kill]
     # The database's offers that are withdrawn. Those on live can be approved again.
     losses: Sequence[Loss]
-    strangers: Sequence[Stranger]
+    strangers: Sequence[CdnOnlyOffer]
 
 
 def declare_restored(principal: Principal) -> None:
-    """Freeze although the CDN is not ahead: it shows nothing of a lost change that was never published."""
+    """Freeze releases because a backup was restored, even if the CDN is not ahead of the database.
+
+    The backup may lack a change that was never published, and the CDN cannot show that.
+    """
     require(principal, Action.ADMINISTER)
     with release_lock():
+        head = channel("live").head
         # With no head, no phone has had anything that it could be wrongly given again.
-        if head := channel("live").head:
+        if head:
             freeze(principal, head, "the database was restored from a backup")
 
 
 def preview_reconcile() -> Reconciliation:
-    return _reconciliation({name: catalogue(name) for name in CHANNELS})
+    """Return what `reconcile` would change. Raises `Conflict` if releases are not frozen."""
+    return _compare_with_cdn(_read_cdn_lists())
 
 
 def reconcile(principal: Principal, *, forged: bool = False) -> Reconciliation:
-    """`forged` says that a stolen key made the CDN's head: the database is then right, and all of it stands."""
+    """End the freeze: keep the CDN's kills, and withdraw the offers that the CDN does not confirm.
+
+    `forged` says that the CDN's head was made with a stolen key. The database is then right: all its offers
+    stay, and the kills from that head are dropped.
+    """
     require(principal, Action.RECONCILE)
     storage = cdn_storage()
     with publisher_lock():
         survey(storage)
-        lists = None if forged else {name: catalogue(name) for name in CHANNELS}
+        cdn_lists: CdnLists = {}
+        if not forged:
+            cdn_lists = _read_cdn_lists()
         missing = missing_files(storage)
         with release_lock():
-            done = _disown() if lists is None else _reconciliation(lists)
-            withdraw(principal, done.losses, action="withdrawn", reason=_REASON)
-            Recovery.objects.filter(id=done.recovery.id).update(reconciled=timezone.now())
-            if killed := [kill.revision_id for kill in done.kills if kill.revision_id]:
-                carry_out(principal, killing_of(killed), "a pack that it needs was on the CDN's kill list")
+            if forged:
+                result = _discard_forged_kills()
+                summary = "declared the CDN's head a forgery"
+            else:
+                result = _compare_with_cdn(cdn_lists)
+                summary = (
+                    f"reconciled with the CDN: {len(result.kills)} kills kept, "
+                    f"{len(result.losses)} offers withdrawn"
+                )
+            _apply_reconciliation(principal, result)
             upload_again(missing)
-            summary = (
-                "declared the CDN's head a forgery"
-                if forged
-                else f"reconciled with the CDN: {len(done.kills)} kills kept, {len(done.losses)} offers withdrawn"
-            )
-            dropped = sorted({f"{s.item} {s.offer.pack} on {s.channel}" for s in done.strangers})
-            record(principal, "reconciled", summary, only_on_cdn=dropped)
-    return done
+            only_on_cdn = set()
+            for dropped in result.strangers:
+                only_on_cdn.add(f"{dropped.item} {dropped.offer.pack} on {dropped.channel}")
+            record(principal, "reconciled", summary, only_on_cdn=sorted(only_on_cdn))
+    return result
 
 
-def _pending() -> Recovery:
+def _read_cdn_lists() -> CdnLists:
+    """Return the list that phones read on each channel."""
+    return {name: catalogue(name) for name in CHANNELS}
+
+
+def _apply_reconciliation(principal: Principal, result: Reconciliation) -> None:
+    """Withdraw the unconfirmed offers, end the freeze, and kill the packs that depend on the CDN's kills."""
+    apply_withdrawals(principal, result.losses, reason=_WITHDRAWAL_REASON)
+    Recovery.objects.filter(id=result.recovery.id).update(reconciled=timezone.now())
+    killed_ids = [kill.revision_id for kill in result.kills if kill.revision_id]
+    if killed_ids:
+        killing = find_kill_effects(killed_ids)
+        apply_kill(principal, killing, "a pack that it needs was on the CDN's kill list")
+
+
+def _pending_recovery() -> Recovery:
+    """Return the recovery that waits to be reconciled. Raises `Conflict` if releases are not frozen."""
     recovery = Recovery.pending()
     if recovery is None:
         hint = "The database and the CDN agree, or somebody has just reconciled them."
@@ -100,19 +133,20 @@ def _pending() -> Recovery:
     return recovery
 
 
-def _disown() -> Reconciliation:
-    recovery, root = _pending(), newest_root()
+def _discard_forged_kills() -> Reconciliation:
+    """Delete the kills that came from a forged head, and return a reconciliation that changes nothing else.
 
-    def is_trusted(head: Head) -> bool:
-        return bool(Signed.from_bytes(bytes(head.data)).signers(root.keys["head"]))
-
-    if is_trusted(recovery.head):
+    Raises `Conflict` if an operator must first install a new root.
+    """
+    recovery = _pending_recovery()
+    root = newest_root()
+    if _is_trusted(recovery.head, root):
         found = "The key that signed that head is still trusted"
         hint = "An operator must first install a root that revokes the head key: see `packhouse keys`."
         raise Conflict(Finding(rule="key-not-revoked", found=found, hint=hint))
     # Without the old head key, the publisher has had to carry the forged kills over to the new root.
-    carried = Head.objects.filter(id__gt=recovery.head_id, root=root.number)
-    if recovery.kills.exists() and any(map(is_trusted, carried)):
+    later_heads = Head.objects.filter(id__gt=recovery.head_id, root=root.number)
+    if recovery.kills.exists() and any(_is_trusted(head, root) for head in later_heads):
         found = f"The forged kills have gone out under root {root.number}, and phones forget kills only at a new root"
         hint = (
             "An operator must install one more root, which need change no key: `packhouse keys rotate`. "
@@ -120,57 +154,98 @@ def _disown() -> Reconciliation:
         )
         raise Conflict(Finding(rule="key-not-revoked", found=found, hint=hint))
     recovery.kills.all().delete()
+    # This adds no kill, but publishes the shorter kill list under a new version.
     add_kills([])
     return Reconciliation(recovery=recovery, kills=(), losses=(), strangers=())
 
 
-def _reconciliation(lists: Lists) -> Reconciliation:
-    recovery = _pending()
+def _is_trusted(head: Head, root: Root) -> bool:
+    """Return whether the head is signed by one of the root's head keys."""
+    signed = Signed.from_bytes(bytes(head.data))
+    return bool(signed.signers(root.keys["head"]))
+
+
+def _compare_with_cdn(cdn_lists: CdnLists) -> Reconciliation:
+    """Return what must change for the database and the CDN to agree. Nothing is changed."""
+    recovery = _pending_recovery()
     standing = Offer.objects.filter(state__in=Offer.STANDING).select_related("revision")
     offers = list(standing.defer("revision__report", "revision__evidence"))
     # A scheduled release may have been cancelled since the backup, which the CDN cannot show.
-    going = losses([*Offer.objects.filter(state=Offer.State.SCHEDULED), *_unconfirmed(offers, lists)])
-    gone = {loss.offer.id for loss in going}
-    kept = [offer for offer in offers if offer.id not in gone]
+    scheduled = list(Offer.objects.filter(state=Offer.State.SCHEDULED))
+    losses = find_losses(scheduled + _find_unconfirmed_offers(offers, cdn_lists))
+    withdrawn_ids = {loss.offer.id for loss in losses}
+    kept_offers = [offer for offer in offers if offer.id not in withdrawn_ids]
     return Reconciliation(
         recovery=recovery,
         kills=list(recovery.kills.select_related("revision__item")),
-        losses=going,
-        strangers=_strangers(kept, lists),
+        losses=losses,
+        strangers=_find_cdn_only_offers(kept_offers, cdn_lists),
     )
 
 
-def _unconfirmed(offers: list[Offer], lists: Lists) -> list[Offer]:
-    """The offers that would put a pack before more phones than the CDN does, at once or as others go."""
-    shares = {name: _widest(lists[name]) for name in CHANNELS}
-    found: list[Offer] = []
-    for left in by_item(offers).values():
+def _find_unconfirmed_offers(offers: list[Offer], cdn_lists: CdnLists) -> list[Offer]:
+    """Return the database's offers that would give a pack to more phones than the CDN does.
+
+    Withdrawing one offer can bring an older one back into the list, so each list is checked until it is clean.
+    """
+    cdn_shares = {name: _widest_cdn_shares(cdn_lists[name]) for name in CHANNELS}
+    unconfirmed: list[Offer] = []
+    for remaining in by_item(offers).values():
         for name in reversed(CHANNELS):
-            while extra := [
-                o
-                for o in listed(name, left)
-                if o.channel == name and o.share > shares[name].get(o.revision.hash, 0)
-            ]:
-                found += extra
-                left = [offer for offer in left if offer not in extra]
-    return found
+            while too_wide := _listed_wider_than_cdn(name, remaining, cdn_shares[name]):
+                unconfirmed += too_wide
+                remaining = [offer for offer in remaining if offer not in too_wide]
+    return unconfirmed
 
 
-def _strangers(kept: list[Offer], lists: Lists) -> list[Stranger]:
-    strangers = []
-    reported: set[str] = set()
+def _listed_wider_than_cdn(
+    name: Channel, item_offers: list[Offer], cdn_shares: Mapping[str, int]
+) -> list[Offer]:
+    """Return the channel's own listed offers of one item whose share is larger than their pack's on the CDN."""
+    too_wide = []
+    for offer in listed(name, item_offers):
+        if offer.channel == name and offer.share > cdn_shares.get(offer.revision.hash, 0):
+            too_wide.append(offer)
+    return too_wide
+
+
+def _find_cdn_only_offers(kept_offers: list[Offer], cdn_lists: CdnLists) -> list[CdnOnlyOffer]:
+    """Return the CDN's offers that reach more phones than the kept offers do. Each pack is reported once."""
+    cdn_only = []
+    reported_packs: set[str] = set()
     for name in reversed(CHANNELS):
-        ours = sorted((o.share, o.revision.hash) for o in kept if o.channel in INCLUDES[name])
-        shares = {pack: share for share, pack in ours}
-        for entry in lists[name]:
+        kept_shares = _widest_database_shares(kept_offers, name)
+        for entry in cdn_lists[name]:
             for offer in entry.offers:
-                share = shares.get(offer.pack, 0)
-                if share < (offer.share or wire.BUCKETS) and offer.pack not in reported:
-                    reported.add(offer.pack)
-                    strangers.append(Stranger(channel=name, item=entry.item, offer=offer, share_kept=share))
-    return strangers
+                share_kept = kept_shares.get(offer.pack, 0)
+                if share_kept >= _cdn_share(offer) or offer.pack in reported_packs:
+                    continue
+                reported_packs.add(offer.pack)
+                cdn_only.append(
+                    CdnOnlyOffer(channel=name, item=entry.item, offer=offer, share_kept=share_kept)
+                )
+    return cdn_only
 
 
-def _widest(entries: Sequence[wire.Entry]) -> dict[str, int]:
-    offers = sorted((offer.share or wire.BUCKETS, offer.pack) for entry in entries for offer in entry.offers)
-    return {pack: share for share, pack in offers}
+def _widest_database_shares(offers: list[Offer], name: Channel) -> dict[str, int]:
+    """Return the largest share of each pack, by hash, among the offers that the channel's list may hold."""
+    shares: dict[str, int] = {}
+    for offer in offers:
+        if offer.channel in INCLUDES[name]:
+            pack = offer.revision.hash
+            shares[pack] = max(offer.share, shares.get(pack, 0))
+    return shares
+
+
+def _widest_cdn_shares(entries: Sequence[wire.Entry]) -> dict[str, int]:
+    """Return the largest share of each pack, by hash, in one list from the CDN."""
+    shares: dict[str, int] = {}
+    for entry in entries:
+        for offer in entry.offers:
+            shares[offer.pack] = max(_cdn_share(offer), shares.get(offer.pack, 0))
+    return shares
+
+
+def _cdn_share(offer: wire.Offer) -> int:
+    """Return the share of an offer on the CDN. An offer that gives no share is for everyone."""
+    return offer.share or wire.BUCKETS

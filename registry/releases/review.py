@@ -1,4 +1,4 @@
-"""What a release would change on live, what stands in its way, and the fingerprint that an approval binds."""
+"""Prepares a release for review: what it would change on live, what blocks it, and its fingerprint."""
 
 import json
 from collections.abc import Sequence
@@ -15,12 +15,14 @@ from registry.releases.guards import FROZEN, gate_finding, killed_findings, stat
 from registry.releases.offers import by_item, with_revisions
 from registry.releases.plans import Plan
 
+# The states in which a release can be approved.
 APPROVABLE = (Release.State.WAITING, Release.State.WITHDRAWN)
+_MAX_TURNED_DOWN_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Change:
-    """What one pack of a release does to its item."""
+    """What one pack of a release does to its item on live."""
 
     member: Member
     # The item's live offers that phones take, or are about to: for each api the open ones and the newest
@@ -29,170 +31,227 @@ class Change:
 
     @property
     def revision(self) -> Revision:
+        """Return the revision that would go live."""
         return self.member.revision
 
     @property
     def replaces(self) -> Offer | None:
-        """The offer that an app of the pack's own api prefers today."""
-        started = (offer for offer in self.offers if offer.state in Offer.STANDING)
-        return next((offer for offer in started if offer.api <= self.revision.api), None)
+        """Return the offer that an app of the pack's own api prefers today, or None if it has none."""
+        for offer in self.offers:
+            if offer.state in Offer.STANDING and offer.api <= self.revision.api:
+                return offer
+        return None
 
     @property
     def supersedes(self) -> list[Offer]:
-        """The rollouts and scheduled offers that end for good when this one starts."""
-        return [o for o in self.offers if o.state in Offer.OPEN and o.api == self.revision.api]
+        """Return the rollouts and scheduled offers that end for good when this pack starts."""
+        api = self.revision.api
+        return [offer for offer in self.offers if offer.state in Offer.OPEN and offer.api == api]
 
     @property
     def is_already_live(self) -> bool:
-        now = self.replaces
-        same = (self.revision.id, self.member.required, Offer.State.FULL)
-        return now is not None and (now.revision_id, now.required, now.state) == same
+        """Return whether everyone already gets this pack, with the same `required` flag."""
+        current = self.replaces
+        if current is None or current.state != Offer.State.FULL:
+            return False
+        return current.revision_id == self.revision.id and current.required == self.member.required
 
     @property
     def goes_back(self) -> bool:
-        """Whether it puts an earlier revision in the place of a later one."""
-        return self.replaces is not None and self.replaces.revision.number > self.revision.number
+        """Return whether this puts an earlier revision in the place of a later one."""
+        current = self.replaces
+        return current is not None and current.revision.number > self.revision.number
 
     @property
     def by_api(self) -> list[tuple[int, Revision]]:
-        """What apps get once it has reached everyone: each revision from its api up to the next one's."""
-        started = {o.api: o.revision for o in reversed(self.offers) if o.state in Offer.STANDING}
-        return sorted((started | {self.revision.api: self.revision}).items())
+        """Return what apps get once this pack has reached everyone, as (api, revision) pairs, lowest api first.
+
+        Each revision is for the apps from its own api up to the next pair's.
+        """
+        revision_by_api = {}
+        for offer in reversed(self.offers):
+            if offer.state in Offer.STANDING:
+                revision_by_api[offer.api] = offer.revision
+        revision_by_api[self.revision.api] = self.revision
+        return sorted(revision_by_api.items())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Review:
+    """Everything that an approver needs to know about a release."""
+
     release: Release
     changes: Sequence[Change]
-    # The default, or what the last approver chose.
+    # The default plan, or the one that the last approver chose.
     plan: Plan
-    # Goes into the form, and comes back to `approve`.
+    # It goes into the approval form, and comes back to `approve`.
     fingerprint: str
-    # Why nobody can approve it as things stand.
+    # Why nobody can approve the release at the moment.
     obstacles: Sequence[Finding]
-    # Those that still count, and how many it needs.
+    # The approvals that still count, and how many the release needs.
     approvals: Sequence[Approval]
     needed: int
 
 
 def review(release: Release) -> Review:
+    """Return what an approver needs to know about the release at this moment."""
     members = release.members.select_related("revision__item", "revision__author")
-    changes = changes_of(list(members.order_by("revision__item__name", "revision__number")))
+    changes = find_changes(list(members.order_by("revision__item__name", "revision__number")))
     plan = Plan.from_json(release.plan)
-    mark = fingerprint(release, changes, plan)
+    current_fingerprint = fingerprint(release, changes, plan)
     if release.state not in APPROVABLE:
-        found = [state_finding(release, "approve")]
+        obstacles = [state_finding(release, "approve")]
+    elif Recovery.pending():
+        obstacles = [FROZEN]
     else:
-        found = [FROZEN] if Recovery.pending() else obstacles(changes)
+        obstacles = find_obstacles(changes)
     return Review(
         release=release,
         changes=changes,
         plan=plan,
-        fingerprint=mark,
-        obstacles=found,
-        approvals=counting_approvals(release, mark),
+        fingerprint=current_fingerprint,
+        obstacles=obstacles,
+        approvals=valid_approvals(release, current_fingerprint),
         needed=max(1, settings.PACKHOUSE_APPROVALS),
     )
 
 
 def turned_down(release: Release) -> Sequence[Release]:
-    """Earlier requests that held one of these very packs, so that asking again hides no colleague's answer."""
-    earlier = Release.objects.filter(
+    """Return the newest other releases that held one of these packs and were rejected or pulled back.
+
+    Reviewers see them, so that asking again does not hide a colleague's answer.
+    """
+    others = Release.objects.filter(
         state__in=(Release.State.REJECTED, Release.State.WITHDRAWN),
         members__revision__in=release.members.values("revision"),
     )
-    return list(earlier.exclude(id=release.id).distinct().order_by("-id")[:5])
+    others = others.exclude(id=release.id).distinct().order_by("-id")
+    return list(others[:_MAX_TURNED_DOWN_SHOWN])
 
 
-def counting_approvals(release: Release, mark: str) -> list[Approval]:
+def valid_approvals(release: Release, current_fingerprint: str) -> list[Approval]:
+    """Return the release's approvals that count, oldest first.
+
+    While the release can still be approved, an approval counts only if it has the current fingerprint and its
+    person is still an active approver.
+    """
     approvals = release.approvals.select_related("person").order_by("id")
     if release.state in APPROVABLE:
-        approvals = approvals.filter(fingerprint=mark, person__is_approver=True, person__is_active=True)
+        approvals = approvals.filter(
+            fingerprint=current_fingerprint, person__is_approver=True, person__is_active=True
+        )
     return list(approvals)
 
 
-def changes_of(members: Sequence[Member]) -> list[Change]:
-    live = Offer.objects.filter(
-        channel="live",
-        item__in=[member.revision.item_id for member in members],
-        state__in=Offer.ACTIVE,
-    )
-    offers = by_item(with_revisions(live).order_by("-api", "-id"))
-    return [Change(member=member, offers=_taken(offers[member.revision.item_id])) for member in members]
+def find_changes(members: Sequence[Member]) -> list[Change]:
+    """Return what each member of a release would change on live, in the same order."""
+    item_ids = [member.revision.item_id for member in members]
+    live_offers = Offer.objects.filter(channel="live", item__in=item_ids, state__in=Offer.ACTIVE)
+    offers_by_item = by_item(with_revisions(live_offers).order_by("-api", "-id"))
+    changes = []
+    for member in members:
+        offers = _drop_older_full_offers(offers_by_item[member.revision.item_id])
+        changes.append(Change(member=member, offers=offers))
+    return changes
 
 
-def _taken(offers: list[Offer]) -> list[Offer]:
-    newest_full = {offer.api: offer for offer in reversed(offers) if offer.state == Offer.State.FULL}
-    return [offer for offer in offers if offer.state in Offer.OPEN or offer is newest_full[offer.api]]
+def not_yet_live(changes: Sequence[Change]) -> list[Change]:
+    """Return the changes whose pack is not already live for everyone."""
+    return [change for change in changes if not change.is_already_live]
 
 
 def fingerprint(release: Release, changes: Sequence[Change], plan: Plan) -> str:
-    packs = [
-        [c.revision.hash, c.member.required, [offer.revision.hash for offer in c.offers]] for c in changes
-    ]
-    return sha256(json.dumps([release.id, release.round, str(release.starts), str(plan), packs]).encode())
+    """Return a hash of all that an approval binds: the packs, what they replace, the start and the plan."""
+    packs = []
+    for change in changes:
+        live_hashes = [offer.revision.hash for offer in change.offers]
+        packs.append([change.revision.hash, change.member.required, live_hashes])
+    contents = [release.id, release.round, str(release.starts), str(plan), packs]
+    return sha256(json.dumps(contents).encode())
 
 
-def obstacles(changes: Sequence[Change]) -> list[Finding]:
-    """The conditions for live. They are checked when it is asked for, and again when it is approved."""
-    if findings := killed_findings([change.revision.hash for change in changes]):
+def find_obstacles(changes: Sequence[Change]) -> list[Finding]:
+    """Return the reasons why these changes may not go live, or an empty list if they may.
+
+    This is checked when a release is asked for, and again when it is approved.
+    """
+    findings = killed_findings([change.revision.hash for change in changes])
+    if findings:
         return findings
-    members = [change.member for change in changes if not change.is_already_live]
+    members = [change.member for change in not_yet_live(changes)]
     if not members:
+        found = "Every one of these packs is live for everyone"
         hint = "There is nothing to approve. Publish a changed document to test first."
-        return [
-            Finding(rule="already-live", found="Every one of these packs is live for everyone", hint=hint)
-        ]
+        return [Finding(rule="already-live", found=found, hint=hint)]
     packs = [member.revision for member in members]
-    return _untested(packs) + _disowned(packs) + _loose_dependencies(packs) or budget_findings(members)
+    findings = _untested_findings(packs) + _revoked_key_findings(packs) + _dependency_findings(packs)
+    if findings:
+        return findings
+    return budget_findings(members)
 
 
 def offers_on_test(packs: Sequence[Revision]) -> dict[int, Offer]:
-    """Each revision's newest standing offer on test, by the revision's id."""
+    """Return each pack's newest offer on test, by revision id. A pack that is not on test is left out."""
     offers = Offer.objects.filter(channel="test", revision__in=packs, state=Offer.State.FULL).order_by("id")
     return {offer.revision_id: offer for offer in offers}
 
 
-def _untested(packs: Sequence[Revision]) -> list[Finding]:
-    tested = offers_on_test(packs)
-    return [
-        Finding(
-            rule="not-on-test",
-            found=f"{pack} is not offered on test",
-            hint="Its author must first run `studio publish --channel test` on its document.",
-        )
-        if pack.passed
-        else gate_finding(pack)
-        for pack in packs
-        if pack.id not in tested
-    ]
+def _drop_older_full_offers(newest_first: list[Offer]) -> list[Offer]:
+    """Return one item's open offers, and only its newest full offer for each api."""
+    kept = []
+    apis_with_full_offer = set()
+    for offer in newest_first:
+        if offer.state in Offer.OPEN:
+            kept.append(offer)
+        elif offer.api not in apis_with_full_offer:
+            apis_with_full_offer.add(offer.api)
+            kept.append(offer)
+    return kept
 
 
-def _disowned(packs: Sequence[Revision]) -> list[Finding]:
-    """A key is revoked when it may have been stolen, so what it signed may be a thief's."""
-    signed = Revision.objects.filter(id__in=[pack.id for pack in packs], key__revoked__isnull=False)
-    return [
-        Finding(
-            rule="key-revoked",
-            found=f"{pack} was signed with a key that has since been revoked",
-            hint="If it is their work, its author publishes it again with their new key.",
-        )
-        for pack in signed.select_related("item").defer("report", "evidence")
-    ]
+def _untested_findings(packs: Sequence[Revision]) -> list[Finding]:
+    """Return a finding for each pack that is not offered on test."""
+    test_offers = offers_on_test(packs)
+    findings = []
+    for pack in packs:
+        if pack.id in test_offers:
+            continue
+        if pack.passed:
+            hint = "Its author must first run `studio publish --channel test` on its document."
+            findings.append(Finding(rule="not-on-test", found=f"{pack} is not offered on test", hint=hint))
+        else:
+            findings.append(gate_finding(pack))
+    return findings
 
 
-def _loose_dependencies(packs: Sequence[Revision]) -> list[Finding]:
+def _revoked_key_findings(packs: Sequence[Revision]) -> list[Finding]:
+    """Return a finding for each pack that was signed with a key that is revoked.
+
+    A key is revoked when it may have been stolen, so a thief may have signed the pack.
+    """
+    pack_ids = [pack.id for pack in packs]
+    suspect_packs = Revision.objects.filter(id__in=pack_ids, key__revoked__isnull=False)
+    findings = []
+    for pack in suspect_packs.select_related("item").defer("report", "evidence"):
+        found = f"{pack} was signed with a key that has since been revoked"
+        hint = "If it is their work, its author publishes it again with their new key."
+        findings.append(Finding(rule="key-revoked", found=found, hint=hint))
+    return findings
+
+
+def _dependency_findings(packs: Sequence[Revision]) -> list[Finding]:
+    """Return a finding for each pin of a pack that is neither live for everyone nor among these packs."""
     fully_live = Offer.objects.filter(channel="live", state=Offer.State.FULL).values("revision")
-    pins = Revision.deps.through.objects.filter(from_revision__in=packs).exclude(
-        Q(to_revision__in=packs) | Q(to_revision__in=fully_live)
-    )
-    return [
-        Finding(
+    pins = Revision.deps.through.objects.filter(from_revision__in=packs)
+    unmet_pins = pins.exclude(Q(to_revision__in=packs) | Q(to_revision__in=fully_live))
+    findings = []
+    for pin in unmet_pins.select_related("from_revision__item", "to_revision__item").order_by("id"):
+        finding = Finding(
             rule="dependency-not-live",
             found=f"{pin.from_revision} pins {pin.to_revision}, which is not live for everyone",
             allowed="a dependency that is fully live, or in the same release",
             hint="Ask for both in one `studio request-live`, wait until the dependency has reached everyone, "
             "or move the pin with `studio pin --update`.",
         )
-        for pin in pins.select_related("from_revision__item", "to_revision__item").order_by("id")
-    ]
+        findings.append(finding)
+    return findings

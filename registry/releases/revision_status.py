@@ -1,5 +1,6 @@
-"""Where each revision stands, worked out from its offers, requests and kill in a fixed number of queries."""
+"""Works out the status of revisions from their offers, requests and kills, in a fixed number of queries."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,7 +11,7 @@ from registry.models import Kill, Member, Offer, Release, Revision
 
 
 class RevisionState(StrEnum):
-    """The one word for where a revision stands: the furthest that it has got."""
+    """A revision's status in one word, which names the furthest step that it has reached."""
 
     KILLED = "killed"
     LIVE = "live"
@@ -30,6 +31,8 @@ class RevisionState(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Status:
+    """A revision, with the offers, request and kill that decide its status."""
+
     revision: Revision
     # By channel: its newest offer that has not ended, or else its last.
     offers: Mapping[str, Offer]
@@ -41,46 +44,74 @@ class Status:
 
     @property
     def stand(self) -> RevisionState:
-        live, request = self.offers.get("live"), self.release.state if self.release else None
+        """Return the one word that best describes the revision's status."""
         if self.kill:
             return RevisionState.KILLED
+
+        live = self.offers.get("live")
         if live and live.state == Offer.State.FULL and "live" not in self.replaced_on:
             return RevisionState.LIVE
         if live and live.state in Offer.OPEN:
             return RevisionState(live.state)
-        if request in (Release.State.WAITING, Release.State.REJECTED):
-            return RevisionState(request)
+        if self.release and self.release.state in (Release.State.WAITING, Release.State.REJECTED):
+            return RevisionState(self.release.state)
+        if live and live.state == Offer.State.FULL:
+            return RevisionState.REPLACED
         if live:
-            return RevisionState.REPLACED if live.state == Offer.State.FULL else RevisionState(live.state)
-        standing = [name for name, offer in self.offers.items() if offer.state == Offer.State.FULL]
-        if standing:
-            return RevisionState.TEST if "test" in standing else RevisionState.INTERNAL
-        return RevisionState.WITHDRAWN if self.offers else RevisionState.UPLOADED
+            return RevisionState(live.state)
+
+        if self._has_full_offer_on("test"):
+            return RevisionState.TEST
+        if self._has_full_offer_on("internal"):
+            return RevisionState.INTERNAL
+        if self.offers:
+            return RevisionState.WITHDRAWN
+        return RevisionState.UPLOADED
+
+    def _has_full_offer_on(self, channel: str) -> bool:
+        offer = self.offers.get(channel)
+        return offer is not None and offer.state == Offer.State.FULL
 
 
 def statuses(revisions: Sequence[Revision]) -> list[Status]:
-    """In the order given."""
-    later = Offer.objects.filter(
-        item=OuterRef("item"), channel=OuterRef("channel"), api=OuterRef("api"), id__gt=OuterRef("id")
+    """Return the status of each revision, in the same order."""
+    later_full_offers = Offer.objects.filter(
+        item=OuterRef("item"),
+        channel=OuterRef("channel"),
+        api=OuterRef("api"),
+        id__gt=OuterRef("id"),
+        state=Offer.State.FULL,
     )
     rows = Offer.objects.filter(revision__in=revisions).select_related("release").order_by("id")
-    annotated = list(rows.annotate(replaced=Exists(later.filter(state=Offer.State.FULL))))
-    offers: dict[int, dict[str, Offer]] = {revision.id: {} for revision in revisions}
-    for offer in sorted(annotated, key=lambda offer: offer.state in Offer.ACTIVE):
-        offers[offer.revision_id][offer.channel] = offer
-    replaced = {offer.id for offer in annotated if offer.replaced}
+    all_offers = list(rows.annotate(replaced=Exists(later_full_offers)))
+    replaced_ids = {offer.id for offer in all_offers if offer.replaced}
+    offers_by_revision = _group_by_revision_and_channel(all_offers)
+
     members = Member.objects.filter(revision__in=revisions).select_related("release").order_by("release")
-    releases = {member.revision_id: member.release for member in members}
+    last_releases = {member.revision_id: member.release for member in members}
     kills = {kill.revision_id: kill for kill in Kill.objects.filter(revision__in=revisions)}
-    return [
-        Status(
+
+    results = []
+    for revision in revisions:
+        offers = offers_by_revision[revision.id]
+        replaced_on = frozenset(channel for channel, offer in offers.items() if offer.id in replaced_ids)
+        status = Status(
             revision=revision,
-            offers=offers[revision.id],
-            replaced_on=frozenset(
-                name for name, offer in offers[revision.id].items() if offer.id in replaced
-            ),
-            release=releases.get(revision.id),
+            offers=offers,
+            replaced_on=replaced_on,
+            release=last_releases.get(revision.id),
             kill=kills.get(revision.id),
         )
-        for revision in revisions
-    ]
+        results.append(status)
+    return results
+
+
+def _group_by_revision_and_channel(oldest_first: Sequence[Offer]) -> defaultdict[int, dict[str, Offer]]:
+    """Return one offer for each revision id and channel: the newest that has not ended, or else the newest."""
+    ended = [offer for offer in oldest_first if offer.state not in Offer.ACTIVE]
+    active = [offer for offer in oldest_first if offer.state in Offer.ACTIVE]
+    grouped: defaultdict[int, dict[str, Offer]] = defaultdict(dict)
+    # A later offer in this loop overwrites an earlier one.
+    for offer in ended + active:
+        grouped[offer.revision_id][offer.channel] = offer
+    return grouped

@@ -1,113 +1,62 @@
-"""The timer: it starts scheduled releases, and ends stages. All of its time is kept in the database."""
+"""The timer, which starts scheduled releases and widens the rollouts that `widening.py` says are ready.
 
-from dataclasses import dataclass
-from datetime import timedelta
-from enum import Enum
+It keeps all its state in the database.
+"""
 
-from django.db.models import Q, Sum
+from django.db.models import Q
 from django.utils import timezone
 
 from registry.locks import release_lock
-from registry.models import Offer, Recovery, Release, Tally
+from registry.models import Recovery, Release
 from registry.policy import SYSTEM
-from registry.releases.plans import Plan
-from registry.releases.rollouts import advance, start, time_counted
-
-
-class Wait(Enum):
-    """What keeps a rollout from its next stage."""
-
-    RESUME = "a person to resume it"
-    PUBLISHER = "the publisher"
-    TIME = "the stage's time to pass"
-    LOADS = "more good loads"
-    FIX = "the fix of one of its packs to get as far"
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Progress:
-    next_share: int
-    time_left: timedelta
-    loads_left: int
-    # None when the timer's next turn will widen it.
-    waiting_for: Wait | None
-
-
-def progress(release: Release) -> Progress:
-    """Of a release that is rolling or held."""
-    plan = Plan.from_json(release.plan)
-    stage, next_share = plan.stage_at(release.share), plan.share_after(release.share)
-    time_left = max(stage.duration - time_counted(release), timedelta(0))
-    loads_left = max(stage.loads - _good_loads(release), 0) if stage.loads else 0
-    waiting_for = None
-    if release.state == Release.State.HELD:
-        waiting_for = Wait.RESUME
-    elif release.counting is None:
-        waiting_for = Wait.PUBLISHER
-    elif time_left:
-        waiting_for = Wait.TIME
-    elif loads_left:
-        waiting_for = Wait.LOADS
-    elif _fix_is_behind(release, next_share):
-        waiting_for = Wait.FIX
-    return Progress(
-        next_share=next_share, time_left=time_left, loads_left=loads_left, waiting_for=waiting_for
-    )
+from registry.releases.rollouts import apply_start
+from registry.releases.widening import is_ready_to_widen, widen_if_ready
 
 
 def timer_is_due() -> bool:
-    return any(map(_is_due, _candidates())) and not Recovery.pending()
+    """Return whether the timer has a release to start or to widen. During a freeze it has none."""
+    for release in _find_candidates():
+        if release.state == Release.State.SCHEDULED or is_ready_to_widen(release):
+            return not Recovery.pending()
+    return False
 
 
 def run_timer() -> None:
-    # Most turns find nothing to do, and should not make a kill wait for the lock.
+    """Start the scheduled releases whose time has come, then widen the rollouts that are ready."""
+    # Most runs find nothing to do, and should not make a kill wait for the lock.
     if not timer_is_due():
         return
     with release_lock():
         if Recovery.pending():
             return
-        candidates = _candidates()
-        # Starts go in the order that they were meant to, even if the timer was down for both. A fix widens
-        # before the release that waits for it, so that phones get the two in one list.
-        starting = sorted((r for r in candidates if r.state == Release.State.SCHEDULED), key=_start_order)
-        for release in starting + [r for r in candidates if r.state == Release.State.ROLLING]:
+        candidates = _find_candidates()
+        scheduled = [release for release in candidates if release.state == Release.State.SCHEDULED]
+        rolling = [release for release in candidates if release.state == Release.State.ROLLING]
+
+        # Releases start in the intended order, even if the timer was down at both of their start times.
+        scheduled.sort(key=lambda release: (release.starts, release.approved, release.id))
+        for release in scheduled:
+            # A release that has just started may have superseded this one.
             release.refresh_from_db()
-            if not _is_due(release):
-                continue
             if release.state == Release.State.SCHEDULED:
-                start(SYSTEM, release)
-            else:
-                advance(SYSTEM, release, Plan.from_json(release.plan).share_after(release.share))
+                apply_start(SYSTEM, release)
+        # Newest stage first: a fix widens before the release that waits for it, so phones get both in one list.
+        for release in rolling:
+            release.refresh_from_db()
+            widen_if_ready(release)
 
 
 def start_clocks(published: int) -> None:
-    """The live channel has been published as far as this value of its `wanted`."""
+    """Start the clock of each rollout whose current stage has reached the CDN.
+
+    `published` is the value of the live channel's `wanted` that has just been published.
+    """
     waiting = Release.objects.filter(state=Release.State.ROLLING, counting=None, since__lte=published)
     waiting.update(counting=timezone.now())
 
 
-def _candidates() -> list[Release]:
-    starting = Q(state=Release.State.SCHEDULED, starts__lte=timezone.now())
-    counting = Q(state=Release.State.ROLLING, counting__isnull=False)
-    return list(Release.objects.filter(starting | counting).order_by("-since"))
-
-
-def _start_order(release: Release) -> tuple[object, ...]:
-    return release.starts, release.approved, release.id
-
-
-def _is_due(release: Release) -> bool:
-    if release.state == Release.State.ROLLING:
-        return progress(release).waiting_for is None
-    return release.state == Release.State.SCHEDULED
-
-
-def _good_loads(release: Release) -> int:
-    tallies = Tally.objects.filter(offer__release=release, offer__state__in=Offer.STANDING)
-    return tallies.aggregate(loads=Sum("loads"))["loads"] or 0
-
-
-def _fix_is_behind(release: Release, share: int) -> bool:
-    """The rest of a season waits for the fix of one of its packs, so that no phone gets it with a hole."""
-    fixes = Release.objects.filter(supersedes__release=release).exclude(id=release.id)
-    return fixes.filter(state__in=Release.ROLLOUT, share__lt=share).exists()
+def _find_candidates() -> list[Release]:
+    """Return the releases whose start time has come or whose clock is running, newest stage first."""
+    should_start = Q(state=Release.State.SCHEDULED, starts__lte=timezone.now())
+    clock_is_running = Q(state=Release.State.ROLLING, counting__isnull=False)
+    return list(Release.objects.filter(should_start | clock_is_running).order_by("-since"))

@@ -1,5 +1,5 @@
 from registry.models import Channel
-from registry.releases.rollouts import widen
+from registry.releases.widening import widen
 from tests.dashboard.pages import Visitor
 from tests.registry.releases.helpers import published
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from registry.access.tokens import issue_token
-from registry.releases.rollouts import widen
+from registry.releases.widening import widen
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import report
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from registry.models import ListVersion
 from registry.publishing.publisher import publish_pending
 from registry.releases.pull_back import pull_back_release
-from registry.releases.rollouts import widen
+from registry.releases.widening import widen
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena
 from tests.registry.releases.helpers import EVERYONE, go_live, published, state_of

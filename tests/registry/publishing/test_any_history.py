@@ -22,8 +22,9 @@ from registry.releases.internal_and_test import offer
 from registry.releases.plans import Plan
 from registry.releases.pull_back import pull_back, pull_back_release
 from registry.releases.rollback import roll_back
-from registry.releases.rollouts import hold, resume, widen
+from registry.releases.rollouts import hold, resume
 from registry.releases.timer import run_timer
+from registry.releases.widening import widen
 from tests.registry.cast import make_revision
 from tests.registry.publishing.mishaps import crashing_after, lost_in_a_restore
 from tests.registry.releases.helpers import approve_now, ask, cdn_folder, kill_now, on_cdn

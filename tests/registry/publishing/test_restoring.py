@@ -17,7 +17,8 @@ from registry.releases.internal_and_test import offer
 from registry.releases.kills import refuse_killed
 from registry.releases.pull_back import pull_back, pull_back_release
 from registry.releases.reconciling import preview_reconcile, reconcile
-from registry.releases.rollouts import hold, resume, widen
+from registry.releases.rollouts import hold, resume
+from registry.releases.widening import widen
 from tests.registry.cast import make_revision
 from tests.registry.publishing.mishaps import lost_in_a_restore, rotate
 from tests.registry.releases.helpers import (

@@ -6,7 +6,8 @@ from registry.jobs.retention import tidy
 from registry.models import Reporter, Sender, Tally
 from registry.releases import load_reports as module
 from registry.releases.load_reports import Counts, Verdict, health
-from registry.releases.rollouts import resume, widen
+from registry.releases.rollouts import resume
+from registry.releases.widening import widen
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import after, go_live, published, refused, report, state_of
 

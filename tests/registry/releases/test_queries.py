@@ -16,7 +16,7 @@ from registry.releases.review import review
 from registry.releases.revision_status import statuses
 from registry.releases.rollback import preview_rollback
 from registry.releases.rollouts import hold
-from registry.releases.timer import progress
+from registry.releases.widening import progress
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import EVERYONE, approve_now, ask, go_live, kill_now, on_cdn
 

@@ -7,7 +7,7 @@ from registry.models import Release
 from registry.releases import budget
 from registry.releases.internal_and_test import offer
 from registry.releases.requesting import request_live
-from registry.releases.rollouts import widen
+from registry.releases.widening import widen
 from tests.registry.cast import make_author, make_revision
 from tests.registry.releases.helpers import EVERYONE, approve_now, ask, go_live, published, refused, state_of
 

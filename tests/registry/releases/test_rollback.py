@@ -7,7 +7,8 @@ from registry.releases.formula_switch import switch_formulas
 from registry.releases.internal_and_test import offer
 from registry.releases.pull_back import pull_back_release
 from registry.releases.rollback import preview_rollback, roll_back
-from registry.releases.rollouts import resume, widen
+from registry.releases.rollouts import resume
+from registry.releases.widening import widen
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import EVERYONE, after, go_live, kill_now, published, refused, state_of
 

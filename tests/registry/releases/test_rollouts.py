@@ -3,8 +3,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from registry.releases.pull_back import pull_back_release
-from registry.releases.rollouts import hold, resume, widen
-from registry.releases.timer import Wait, progress, run_timer
+from registry.releases.rollouts import hold, resume
+from registry.releases.timer import run_timer
+from registry.releases.widening import Wait, progress, widen
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import (
     EVERYONE,
