@@ -1,1 +1,1 @@
-"""Drafts of documents from other tools' files."""
+"""Makes draft documents from the files of other tools."""

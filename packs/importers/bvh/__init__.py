@@ -1,1 +1,1 @@
-"""Motion capture in BVH, to a take on the rig and a draft document that plays it."""
+"""Turns motion capture in BVH into a take on the rig, and a draft document that plays the take."""

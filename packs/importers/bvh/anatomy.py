@@ -1,60 +1,96 @@
-"""Finds a person in a skeleton by its shape. Names are no guide: `LeftShoulder` may be a collarbone or an arm.
+"""Finds a person's limbs, spine and head in a skeleton, by its shape.
 
-Limbs are the two longest pairs of like branches. Legs fork nearer the root than arms, and the head is what
-else rises from where the arms fork. A limb's long bones are the two straight runs that fill its middle.
+Names are no guide: `LeftShoulder` may be a collarbone or an arm. The limbs are the two longest pairs of
+similar branches. The legs fork nearer the root than the arms, and the head is the other branch that rises from
+where the arms fork. A limb's long bones are the two straight runs that fill its middle.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
-from statistics import median
+from itertools import combinations
+from typing import NamedTuple
 
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import counted
+from packs.importers.bvh.bone_tree import BoneTree, TipPair
 from packs.importers.bvh.reading import Node
-from packs.importers.bvh.sampling import Frame
-from packs.importers.bvh.vectors import dot, minus, unit
+from packs.importers.bvh.sampling import Frame, spread_sample
 
-# Branches that are tried as limbs: four limbs, a head, and room for tails, props and helper bones.
-_BRANCHES = 12
+_FRAMES_MEASURED = 60
+# How many branches are tried as limbs: four limbs, a head, and room for tails, props and helper bones.
+_MAX_BRANCHES = 12
+_MIN_LIMB_NODES = 3
 _MAX_LIMB_NODES = 32
-# How alike two branches' lengths must be, and the cosine under which a joint counts as bending.
-_ALIKE, _STRAIGHT = 0.8, math.cos(math.radians(4))
-# The shares of a limb that are usually before its long bones (a collarbone) and after them (a hand), at most.
-# Lengths alone mislead, since a collarbone can be longer than a forearm.
-_MAX_BEFORE, _MAX_AFTER = 0.33, 0.22
+# In a pair of limbs, the shorter is at least this share of the longer.
+_MIN_LENGTH_RATIO = 0.8
+# The largest usual share of a limb before its long bones (a collarbone), and after them (a hand).
+# Lengths alone mislead, because a collarbone can be longer than a forearm.
+_MAX_SHARE_BEFORE = 0.33
+_MAX_SHARE_AFTER = 0.22
 
 
 @dataclass(frozen=True, slots=True)
 class Limb:
-    """Nodes: the shoulder or hip, the elbow or knee, the wrist or ankle, and the far end."""
+    """The nodes of an arm or a leg."""
 
+    # The shoulder or the hip.
     top: int
+    # The elbow or the knee.
     middle: int
+    # The wrist or the ankle.
     low: int
+    # The far end.
     tip: int
+
+
+class Head(NamedTuple):
+    """The nodes at the two ends of the head."""
+
+    base: int
+    top: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Anatomy:
+    """Says which of a skeleton's nodes are which parts of a person."""
+
     hips: int
     arms: tuple[Limb, Limb]
     legs: tuple[Limb, Limb]
-    # The node nearest to halfway up the spine, and the base and top of the head. A skeleton may lack either.
+    # The node nearest to halfway up the spine. A skeleton may have none, and may have no head.
     waist: int | None
-    head: tuple[int, int] | None
+    head: Head | None
     # Every node on the way from the root to a hand, a foot or the head.
-    used: frozenset[int]
+    used_nodes: frozenset[int]
 
 
 def find_anatomy(nodes: Sequence[Node], frames: Sequence[Frame]) -> Anatomy:
-    tree = _Tree(nodes, frames[:: max(1, len(frames) // 60)])
-    tips = tree.branch_tips()
-    pairs: list[tuple[int, int]] = []
-    for pair in sorted(filter(tree.are_limbs, combinations(tips, 2)), key=tree.rank):
-        if all(tree.apart(pair, other) for other in pairs):
-            pairs.append(pair)
+    """Find the person in a skeleton. Raises Refusal if it does not have two arms and two legs."""
+    tree = BoneTree(nodes, spread_sample(frames, _FRAMES_MEASURED))
+    tips = tree.find_branch_tips(_MAX_BRANCHES)
+    feet, hands = _find_feet_and_hands(tree, tips)
+    hips = tree.find_fork(feet)
+    chest = tree.find_fork(hands)
+    limb_nodes = tree.branch_nodes(feet) | tree.branch_nodes(hands)
+    head = _find_head(tree, tips, limb_nodes, hips, chest)
+    used_nodes = set()
+    for tip in (*feet, *hands):
+        used_nodes.update(tree.path_to(tip))
+    if head is not None:
+        used_nodes.update(tree.path_to(head.top))
+    return Anatomy(
+        hips=hips,
+        arms=_find_limbs(tree, hands),
+        legs=_find_limbs(tree, feet),
+        waist=_find_waist(tree, hips, chest),
+        head=head,
+        used_nodes=frozenset(used_nodes),
+    )
+
+
+def _find_feet_and_hands(tree: BoneTree, tips: list[int]) -> tuple[TipPair, TipPair]:
+    """Return the tips of the legs, and those of the arms. Raises Refusal if there are not two pairs of limbs."""
+    pairs = _find_limb_pairs(tree, tips)
     if len(pairs) < 2:
         raise Refusal(
             Finding(
@@ -64,127 +100,106 @@ def find_anatomy(nodes: Sequence[Node], frames: Sequence[Frame]) -> Anatomy:
                 hint="Export the whole body of one person.",
             )
         )
-    longest = sorted(pairs, key=lambda pair: -tree.reach(pair)[0])[:2]
-    feet, hands = sorted(longest, key=lambda pair: (tree.depth[tree.fork(pair)], -tree.reach(pair)[0]))
-    hips, chest = tree.fork(feet), tree.fork(hands)
-    limb_nodes = {node for pair in (feet, hands) for tip in pair for node in tree.below(tree.fork(pair), tip)}
-    spine = [node for node in tree.path(chest) if tree.depth[hips] < tree.depth[node] < tree.depth[chest]]
+    pairs.sort(key=lambda pair: min(tree.branch_lengths(pair)), reverse=True)
+    longest = pairs[0]
+    second_longest = pairs[1]
+    # The legs fork nearer the root. If both pairs fork equally near it, the legs are the longer pair.
+    if tree.depth[tree.find_fork(second_longest)] < tree.depth[tree.find_fork(longest)]:
+        return second_longest, longest
+    return longest, second_longest
+
+
+def _find_limb_pairs(tree: BoneTree, tips: list[int]) -> list[TipPair]:
+    """Return the pairs of branches that look like two matching limbs. No two pairs share a node."""
+
+    def most_alike_then_longest(pair: TipPair) -> tuple[float, float]:
+        # An arm with the spine can be as long as a leg, but never as exactly as the other leg is.
+        shorter, longer = tree.branch_lengths(pair)
+        return round(1 - shorter / longer, 2), -shorter
+
+    candidates = [pair for pair in combinations(tips, 2) if _could_be_limbs(tree, pair)]
+    pairs = []
+    taken_nodes: set[int] = set()
+    for pair in sorted(candidates, key=most_alike_then_longest):
+        nodes = tree.branch_nodes(pair)
+        if nodes.isdisjoint(taken_nodes):
+            pairs.append(pair)
+            taken_nodes.update(nodes)
+    return pairs
+
+
+def _could_be_limbs(tree: BoneTree, pair: TipPair) -> bool:
+    """Return whether two branches have similar lengths, and each has as many nodes as a limb can have."""
+    shorter, longer = tree.branch_lengths(pair)
+    if longer <= 0 or shorter < _MIN_LENGTH_RATIO * longer:
+        return False
+    fork = tree.find_fork(pair)
+    for tip in pair:
+        node_count = len(tree.chain(fork, tip))
+        if not _MIN_LIMB_NODES <= node_count <= _MAX_LIMB_NODES:
+            return False
+    return True
+
+
+def _find_waist(tree: BoneTree, hips: int, chest: int) -> int | None:
+    """Return the node between the hips and the chest that is nearest to halfway, if there is one."""
     halfway = (tree.depth[hips] + tree.depth[chest]) / 2
-    heads = [
-        tip
-        for tip in tips
-        if limb_nodes.isdisjoint(tree.path(tip))
-        and tree.depth[tree.fork((tip, chest))] >= halfway
-        and tree.depth[tip] > tree.depth[chest]
-    ]
-    crown = max(heads, key=tree.depth.__getitem__, default=None)
-    return Anatomy(
-        hips=hips,
-        arms=tree.limbs(hands),
-        legs=tree.limbs(feet),
-        waist=min(spine, key=lambda node: abs(tree.depth[node] - halfway), default=None),
-        head=None if crown is None else (tree.neck(chest, crown), crown),
-        used=frozenset(
-            node for tip in (*feet, *hands, chest if crown is None else crown) for node in tree.path(tip)
-        ),
-    )
+    spine = [node for node in tree.path_to(chest) if tree.depth[hips] < tree.depth[node] < tree.depth[chest]]
+    return min(spine, key=lambda node: abs(tree.depth[node] - halfway), default=None)
 
 
-class _Tree:
-    def __init__(self, nodes: Sequence[Node], frames: Sequence[Frame]) -> None:
-        self._frames = frames
-        self._paths: list[list[int]] = []
-        # Along the bones from the root. Lengths are measured in the motion, which may override the offsets.
-        self.depth: list[float] = []
-        for index, node in enumerate(nodes):
-            if (parent := node.parent) is None:
-                self._paths.append([index])
-                self.depth.append(0)
-            else:
-                self._paths.append([*self._paths[parent], index])
-                self.depth.append(self.depth[parent] + median(math.dist(f[index], f[parent]) for f in frames))
+def _find_head(tree: BoneTree, tips: list[int], limb_nodes: set[int], hips: int, chest: int) -> Head | None:
+    """Return the longest branch that is no limb, leaves the upper half of the spine, and passes the chest."""
+    halfway = (tree.depth[hips] + tree.depth[chest]) / 2
+    candidates = []
+    for tip in tips:
+        if not limb_nodes.isdisjoint(tree.path_to(tip)):
+            continue
+        fork = tree.find_fork((tip, chest))
+        if tree.depth[fork] >= halfway and tree.depth[tip] > tree.depth[chest]:
+            candidates.append(tip)
+    if not candidates:
+        return None
+    top = max(candidates, key=lambda tip: tree.depth[tip])
+    chain = tree.chain(tree.find_fork((chest, top)), top)
+    has_neck = len(chain) > 2
+    if has_neck:
+        return Head(base=chain[1], top=top)
+    return Head(base=chain[0], top=top)
 
-    def path(self, node: int) -> list[int]:
-        return self._paths[node]
 
-    def below(self, fork: int, tip: int) -> list[int]:
-        return self._paths[tip][len(self._paths[fork]) :]
+def _find_limbs(tree: BoneTree, pair: TipPair) -> tuple[Limb, Limb]:
+    """Find the main joints of two matching limbs."""
+    fork = tree.find_fork(pair)
+    first_chain = tree.chain(fork, pair[0])
+    second_chain = tree.chain(fork, pair[1])
+    first_bends = tree.find_bends(first_chain)
+    second_bends = tree.find_bends(second_chain)
+    if len(first_chain) == len(second_chain):
+        # Limbs that are built alike are read alike, so one that is held straight learns from the other.
+        first_bends |= second_bends
+        second_bends = first_bends
+    return _find_limb(tree, first_chain, first_bends), _find_limb(tree, second_chain, second_bends)
 
-    def fork(self, pair: tuple[int, int]) -> int:
-        return [a for a, b in zip(self.path(pair[0]), self.path(pair[1]), strict=False) if a == b][-1]
 
-    def reach(self, pair: tuple[int, int]) -> list[float]:
-        """The lengths of the two branches from their fork, the shorter first."""
-        return sorted(self.depth[tip] - self.depth[self.fork(pair)] for tip in pair)
+def _find_limb(tree: BoneTree, chain: list[int], bends: set[int]) -> Limb:
+    """Choose the three nodes of a chain that best mark its two long bones. `bends` are positions in the chain."""
+    start = tree.depth[chain[0]]
+    length = tree.depth[chain[-1]] - start
+    # How far along the chain each node is, from 0 to 1.
+    shares = [(tree.depth[node] - start) / length for node in chain]
 
-    def rank(self, pair: tuple[int, int]) -> tuple[float, float]:
-        """An arm with the spine can be as long as a leg, but never so exactly as the other leg is."""
-        short, long = self.reach(pair)
-        return round(1 - short / long, 2), -short
+    def score(positions: tuple[int, int, int]) -> tuple[float, float]:
+        """Favour two long bones with little before and after them. In a tie, favour the shorter pair."""
+        top, middle, low = (shares[position] for position in positions)
+        shorter_bone = min(middle - top, low - middle)
+        excess = max(0, top - _MAX_SHARE_BEFORE) + max(0, 1 - low - _MAX_SHARE_AFTER)
+        return round(shorter_bone - 2 * excess, 3), top - low
 
-    def apart(self, pair: tuple[int, int], other: tuple[int, int]) -> bool:
-        own, theirs = (
-            {n for tip in each for n in self.below(self.fork(each), tip)} for each in (pair, other)
-        )
-        return own.isdisjoint(theirs)
-
-    def branch_tips(self) -> list[int]:
-        """The ends of the first skeleton's longest branches: each adds the most bone to those before it."""
-        candidates = [node for node, path in enumerate(self._paths) if path[0] == 0]
-        covered = {0}
-        tips: list[int] = []
-
-        def added(node: int) -> float:
-            return self.depth[node] - self.depth[next(n for n in reversed(self._paths[node]) if n in covered)]
-
-        while len(tips) < _BRANCHES and added(tip := max(candidates, key=added)) > 0:
-            tips.append(tip)
-            covered.update(self._paths[tip])
-        return tips
-
-    def are_limbs(self, pair: tuple[int, int]) -> bool:
-        short, long = self.reach(pair)
-        counts = [len(self._chain(self.fork(pair), tip)) for tip in pair]
-        return short >= _ALIKE * long > 0 and all(3 <= count <= _MAX_LIMB_NODES for count in counts)
-
-    def _chain(self, fork: int, tip: int) -> list[int]:
-        """From the fork to the tip. Of several nodes in one place, the last stands for all."""
-        nodes = [fork, *self.below(fork, tip)]
-        least = (self.depth[tip] - self.depth[fork]) / 1000
-        return [*(a for a, b in pairwise(nodes) if self.depth[b] - self.depth[a] > least), tip]
-
-    def neck(self, chest: int, crown: int) -> int:
-        chain = self._chain(self.fork((chest, crown)), crown)
-        return chain[1] if len(chain) > 2 else chain[0]
-
-    def limbs(self, pair: tuple[int, int]) -> tuple[Limb, Limb]:
-        """Limbs that are built alike are read alike, so one that is held straight learns from its twin."""
-        one, other = (self._chain(self.fork(pair), tip) for tip in pair)
-        if len(one) != len(other):
-            return self._limb(one, self._bending(one)), self._limb(other, self._bending(other))
-        bending = self._bending(one) | self._bending(other)
-        return self._limb(one, bending), self._limb(other, bending)
-
-    def _limb(self, chain: list[int], bending: set[int]) -> Limb:
-        start, end = self.depth[chain[0]], self.depth[chain[-1]]
-        along = [(self.depth[node] - start) / (end - start) for node in chain]
-
-        def score(places: tuple[int, int, int]) -> tuple[float, float]:
-            top, middle, low = (along[place] for place in places)
-            misfit = max(0, top - _MAX_BEFORE) + max(0, 1 - low - _MAX_AFTER)
-            return round(min(middle - top, low - middle) - 2 * misfit, 3), top - low
-
-        # A run may pass through joints that never bend, such as those that only twist the skin.
-        trios = combinations(range(len(chain)), 3)
-        runs = (trio for trio in trios if all(n == trio[1] or not trio[0] < n < trio[2] for n in bending))
-        top, middle, low = max(runs, key=score)
-        return Limb(chain[top], chain[middle], chain[low], chain[-1])
-
-    def _bending(self, chain: list[int]) -> set[int]:
-        return {place for place in range(1, len(chain) - 1) if self._bends(*chain[place - 1 : place + 2])}
-
-    def _bends(self, before: int, joint: int, after: int) -> bool:
-        return any(
-            dot(unit(minus(f[joint], f[before])), unit(minus(f[after], f[joint]))) < _STRAIGHT
-            for f in self._frames
-        )
+    candidates = []
+    for top, middle, low in combinations(range(len(chain)), 3):
+        # A long bone may pass through joints that never bend, such as those that only twist the skin.
+        if bends.isdisjoint(range(top + 1, middle)) and bends.isdisjoint(range(middle + 1, low)):
+            candidates.append((top, middle, low))
+    top, middle, low = max(candidates, key=score)
+    return Limb(chain[top], chain[middle], chain[low], chain[-1])

@@ -2,82 +2,143 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from statistics import pvariance
 from typing import Literal
 
 from packs.importers.bvh.anatomy import Anatomy, Limb
-from packs.importers.bvh.sampling import Frame
-from packs.importers.bvh.vectors import AXES, Vector, cross, dot, mean, minus, times, unit
+from packs.importers.bvh.sampling import Frame, spread_sample
+from packs.importers.bvh.vectors import (
+    X_AXIS,
+    Y_AXIS,
+    Z_AXIS,
+    ZERO,
+    Vector,
+    cross,
+    direction,
+    dot,
+    mean,
+    multiply,
+    normalise,
+    subtract,
+)
 
 UpAxis = Literal["x", "y", "z", "-x", "-y", "-z"]
 Side = Literal["side", "front"]
+LimbPair = tuple[Limb, Limb]
+
+_FRAMES_MEASURED = 240
+# In a tie, the earlier axis is chosen.
 _UP_AXES: dict[UpAxis, Vector] = {
-    "y": AXES[1],
-    "z": AXES[2],
-    "x": AXES[0],
-    "-y": times(AXES[1], -1),
-    "-z": times(AXES[2], -1),
-    "-x": times(AXES[0], -1),
+    "y": Y_AXIS,
+    "z": Z_AXIS,
+    "x": X_AXIS,
+    "-y": multiply(Y_AXIS, -1),
+    "-z": multiply(Z_AXIS, -1),
+    "-x": multiply(X_AXIS, -1),
 }
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Viewpoint:
+    """How the performer is seen in the flat picture."""
+
     up_axis: UpAxis
     side: Side
     # The picture's right and up, in the clip's space.
     across: Vector
     up: Vector
     # The performer's right limb, then the left.
-    arms: tuple[Limb, Limb]
-    legs: tuple[Limb, Limb]
+    arms: LimbPair
+    legs: LimbPair
 
 
 def choose_viewpoint(
     anatomy: Anatomy, frames: Sequence[Frame], up_axis: UpAxis | None, side: Side | None
 ) -> Viewpoint:
-    frames = frames[:: max(1, len(frames) // 240)]
-    rising = mean(
-        minus(f[arm.top], f[leg.low])
-        for f in frames
-        for arm, leg in zip(anatomy.arms, anatomy.legs, strict=True)
-    )
-    up_axis = up_axis or max(_UP_AXES, key=lambda name: dot(_UP_AXES[name], rising))
-    up, legs, arms = _UP_AXES[up_axis], anatomy.legs, anatomy.arms
-    if sum(dot(_between(legs, f), cross(_forward(legs, f), up)) for f in frames) < 0:
-        legs = legs[1], legs[0]
-    if sum(dot(_between(arms, f), _between(legs, f)) for f in frames) < 0:
-        arms = arms[1], arms[0]
-    forward = unit(cross(up, mean(_between(legs, f) for f in frames)))
-    if not any(forward):
-        forward = up[2], up[0], up[1]
+    """Return the viewpoint. `up_axis` and `side` are guessed from the motion when they are None."""
+    frames = spread_sample(frames, _FRAMES_MEASURED)
+    if up_axis is None:
+        up_axis = _guess_up_axis(anatomy, frames)
+    up = _UP_AXES[up_axis]
+    legs = _put_right_leg_first(anatomy.legs, frames, up)
+    arms = _put_right_arm_first(anatomy.arms, legs, frames)
+    right = mean(_direction_to_first_limb(legs, frame) for frame in frames)
+    forward = normalise(cross(up, right))
+    if forward == ZERO:
+        # The legs show no direction, so any axis other than up will do.
+        forward = (up[2], up[0], up[1])
     left = cross(up, forward)
-    limbs = (*arms, *legs)
-    side = side or (
-        "side" if _movement(limbs, frames, forward) >= _movement(limbs, frames, left) else "front"
-    )
-    return Viewpoint(
-        up_axis=up_axis, side=side, across=forward if side == "side" else left, up=up, arms=arms, legs=legs
-    )
+    if side is None:
+        side = _guess_side(arms + legs, frames, forward, left)
+    across = left
+    if side == "side":
+        across = forward
+    return Viewpoint(up_axis=up_axis, side=side, across=across, up=up, arms=arms, legs=legs)
 
 
-def _between(pair: tuple[Limb, Limb], frame: Frame) -> Vector:
-    """From the second limb to the first. Where both start at one point, their middles tell them apart."""
-    one, other = pair
-    tops = unit(minus(frame[one.top], frame[other.top]))
-    return tops if any(tops) else unit(minus(frame[one.middle], frame[other.middle]))
+def _guess_up_axis(anatomy: Anatomy, frames: Sequence[Frame]) -> UpAxis:
+    """Return the axis that best points from the ankles to the shoulders."""
+    ankle_to_shoulder = []
+    for frame in frames:
+        for arm, leg in zip(anatomy.arms, anatomy.legs, strict=True):
+            ankle_to_shoulder.append(subtract(frame[arm.top], frame[leg.low]))
+    upwards = mean(ankle_to_shoulder)
+    return max(_UP_AXES, key=lambda name: dot(_UP_AXES[name], upwards))
 
 
-def _forward(legs: tuple[Limb, Limb], frame: Frame) -> Vector:
-    """Knees and toes both point forward."""
-    knees = [minus(frame[leg.middle], mean((frame[leg.top], frame[leg.low]))) for leg in legs]
-    return mean((*knees, *(minus(frame[leg.tip], frame[leg.low]) for leg in legs)))
+def _put_right_leg_first(legs: LimbPair, frames: Sequence[Frame], up: Vector) -> LimbPair:
+    agreements = []
+    for frame in frames:
+        right = cross(_estimate_forward(legs, frame), up)
+        agreements.append(dot(_direction_to_first_limb(legs, frame), right))
+    if sum(agreements) < 0:
+        return legs[1], legs[0]
+    return legs
 
 
-def _movement(limbs: Sequence[Limb], frames: Sequence[Frame], direction: Vector) -> float:
-    """How much the long bones swing along a direction."""
-    bones = (bone for limb in limbs for bone in pairwise((limb.top, limb.middle, limb.low)))
-    return sum(
-        pvariance([dot(unit(minus(f[end], f[start])), direction) for f in frames]) for start, end in bones
-    )
+def _put_right_arm_first(arms: LimbPair, legs: LimbPair, frames: Sequence[Frame]) -> LimbPair:
+    """Order the arms to match the legs, whose right leg is already first."""
+    agreements = []
+    for frame in frames:
+        right = _direction_to_first_limb(legs, frame)
+        agreements.append(dot(_direction_to_first_limb(arms, frame), right))
+    if sum(agreements) < 0:
+        return arms[1], arms[0]
+    return arms
+
+
+def _direction_to_first_limb(limbs: LimbPair, frame: Frame) -> Vector:
+    """Return the direction from the second limb to the first. If both start at one point, use their middles."""
+    first, second = limbs
+    between_tops = direction(frame[second.top], frame[first.top])
+    if between_tops != ZERO:
+        return between_tops
+    return direction(frame[second.middle], frame[first.middle])
+
+
+def _estimate_forward(legs: LimbPair, frame: Frame) -> Vector:
+    """Return roughly which way the performer faces, given that knees and toes both point forward."""
+    knees = []
+    toes = []
+    for leg in legs:
+        straight_knee = mean((frame[leg.top], frame[leg.low]))
+        knees.append(subtract(frame[leg.middle], straight_knee))
+        toes.append(subtract(frame[leg.tip], frame[leg.low]))
+    return mean(knees + toes)
+
+
+def _guess_side(limbs: Sequence[Limb], frames: Sequence[Frame], forward: Vector, left: Vector) -> Side:
+    """Return the side from which the limbs are seen to move most."""
+    if _measure_swing(limbs, frames, forward) >= _measure_swing(limbs, frames, left):
+        return "side"
+    return "front"
+
+
+def _measure_swing(limbs: Sequence[Limb], frames: Sequence[Frame], along: Vector) -> float:
+    """Return how much the limbs' long bones swing along a direction."""
+    variances = []
+    for limb in limbs:
+        for start, end in ((limb.top, limb.middle), (limb.middle, limb.low)):
+            amounts = [dot(direction(frame[start], frame[end]), along) for frame in frames]
+            variances.append(pvariance(amounts))
+    return sum(variances)

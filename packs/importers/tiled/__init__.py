@@ -1,1 +1,1 @@
-"""A draft map from a file of the Tiled map editor."""
+"""Makes a draft map from a file of the Tiled map editor."""

@@ -1,4 +1,4 @@
-"""The tile numbers of a layer, in each of Tiled's encodings."""
+"""Reads the tile numbers of a tile layer, in each of Tiled's encodings."""
 
 import base64
 import struct
@@ -7,53 +7,66 @@ from collections.abc import Iterator
 
 import zstandard
 
-from packs.importers.tiled.files import Raw
+from packs.importers.tiled.files import TiledJson
 
 _BYTES_PER_CELL = 4
-# Tells zlib to take either its own header or gzip's.
+# Tells zlib to accept either its own header or gzip's.
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 
 
-def cell_count(layer: Raw) -> int:
-    return sum(abs(int(chunk["width"]) * int(chunk["height"])) for chunk in _chunks(layer))
-
-
-def filled_cells(layer: Raw) -> Iterator[tuple[int, int, int]]:
-    """Column, row and tile number. Raises ValueError, in words that follow the layer's name."""
+def count_cells(layer: TiledJson) -> int:
+    """Return how many cells the layer declares, without decoding them."""
+    count = 0
     for chunk in _chunks(layer):
-        width, height = int(chunk["width"]), int(chunk["height"])
-        if min(width, height) < 0:
+        count += abs(int(chunk["width"]) * int(chunk["height"]))
+    return count
+
+
+def read_filled_cells(layer: TiledJson) -> Iterator[tuple[int, int, int]]:
+    """Yield the column, the row and the tile number of each cell that is not empty.
+
+    Raises ValueError, with a message that is written to follow the layer's name.
+    """
+    for chunk in _chunks(layer):
+        width = int(chunk["width"])
+        height = int(chunk["height"])
+        if width < 0 or height < 0:
             raise ValueError("has a negative size")
-        numbers = _numbers(chunk["data"], layer.get("compression", ""), width * height)
-        if len(numbers) != width * height:
+        tile_numbers = _decode_tile_numbers(chunk["data"], layer.get("compression", ""), width * height)
+        if len(tile_numbers) != width * height:
             raise ValueError(f"does not hold the {width} by {height} tiles that it declares")
-        left, top = int(chunk.get("x", 0)), int(chunk.get("y", 0))
-        for index, number in enumerate(numbers):
-            if number:
-                yield left + index % width, top + index // width, number
+        left = int(chunk.get("x", 0))
+        top = int(chunk.get("y", 0))
+        for index, tile_number in enumerate(tile_numbers):
+            if tile_number != 0:
+                row, column = divmod(index, width)
+                yield left + column, top + row, tile_number
 
 
-def _chunks(layer: Raw) -> list[Raw]:
-    chunks: list[Raw] = layer.get("chunks", [layer])
+def _chunks(layer: TiledJson) -> list[TiledJson]:
+    """Return the rectangles of cells in a layer. Only an infinite map has more than the layer itself."""
+    chunks: list[TiledJson] = layer.get("chunks", [layer])
     return chunks
 
 
-def _numbers(data: str | list[int | str], compression: str, count: int) -> list[int]:
+def _decode_tile_numbers(data: str | list[int | str], compression: str, cell_count: int) -> list[int]:
+    """Return the tile numbers in a list, or in base64 text that may be compressed."""
     if not isinstance(data, str):
         return [int(number) for number in data]
+    # One cell more than expected shows that there is too much data, without decompressing all of it.
+    max_bytes = (cell_count + 1) * _BYTES_PER_CELL
     try:
-        # One cell more than is due shows that there is too much, without inflating all of it.
-        packed = _inflate(base64.b64decode(data), compression, (count + 1) * _BYTES_PER_CELL)
+        packed = _decompress(base64.b64decode(data), compression, max_bytes)
         return [number for (number,) in struct.iter_unpack("<I", packed)]
     except (ValueError, struct.error, zlib.error, zstandard.ZstdError) as error:
         raise ValueError(f"has tile data that cannot be decoded ({error})") from None
 
 
-def _inflate(data: bytes, compression: str, limit: int) -> bytes:
+def _decompress(data: bytes, compression: str, max_bytes: int) -> bytes:
+    if not compression:
+        return data
     if compression in ("zlib", "gzip"):
-        return zlib.decompressobj(_ZLIB_OR_GZIP).decompress(data, limit)
+        return zlib.decompressobj(_ZLIB_OR_GZIP).decompress(data, max_bytes)
     if compression == "zstd":
-        return zstandard.ZstdDecompressor().stream_reader(data).read(limit)
-    if compression:
-        raise ValueError(f"the compression {compression!r} is unknown")
-    return data
+        return zstandard.ZstdDecompressor().stream_reader(data).read(max_bytes)
+    raise ValueError(f"the compression {compression!r} is unknown")

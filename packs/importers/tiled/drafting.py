@@ -1,201 +1,189 @@
-"""The blocks of the draft."""
+"""Makes the draft map: chooses its scale, and puts its blocks and spawns together."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 from packs.analysis.map_model import MapModel
-from packs.analysis.navigation.graph import navigate
+from packs.analysis.navigation.graph import Graph, navigate
 from packs.base.findings import Finding, Refusal
+from packs.base.fixed import clamp
 from packs.base.hints import counted
-from packs.base.units import format_quantity
 from packs.engine.profile import Profile
 from packs.gate.run import run_gate
-from packs.importers.tiled.merging import Pieces, merged, stacked
+from packs.importers.tiled.blocks import Block, format_length, make_blocks, make_spawns_block
 from packs.importers.tiled.projecting import Projection
-from packs.importers.tiled.roles import Casting, Role, cast
+from packs.importers.tiled.roles import Role, sort_by_role
 from packs.importers.tiled.source import Source
-from packs.importers.tiled.spawns import placed
+from packs.importers.tiled.spawns import Spawns, place_spawns
 from packs.model.content import Content
-from packs.preview.colours import is_light, lighten
-from packs.runtime.maps.geometry import Box, bounds_of
 from packs.runtime.points import Point
 
-Block = dict[str, Any]
-Build = Callable[[list[Block]], Content]
+# Compiles blocks as a map.
+MapBuilder = Callable[[list[Block]], Content]
 
-_USUAL_TILE, _SMALLEST_TILE, _LARGEST_TILE, _TILE_STEP = 1000, 100, 4000, 50
-_OTHER_TILES, _GROUND_KEPT = (750, 500, 1500, 2000), 0.75
-_MATTERS_OF_SCALE = {"spawn-unreachable", "ground-unreachable", "pit-traps"}
-# Room around what was drawn, and above it for a jump.
-_MARGIN, _HEADROOM = 1000, 4000
-_FARTHEST = 1_000_000
-_MAX_CORNERS, _MAX_SPAWNS = 128, 32
-_ZONES = {
-    Role.SPIKES: ("map.spikes", {}),
-    Role.LAVA: ("map.liquid", {"kind": "lava"}),
-    Role.WATER: ("map.liquid", {"kind": "water"}),
-    Role.KILL: ("map.hazard", {"kind": "kill"}),
-}
+_USUAL_TILE_MM = 1000
+# A tile width that is worked out from the hero's height is kept in this range, and rounded to this step.
+_MIN_TILE_MM = 100
+_MAX_TILE_MM = 4000
+_TILE_STEP_MM = 50
+# If the usual width breaks one of these gate rules, the other widths are tried in order.
+_RULES_AFFECTED_BY_SCALE = {"spawn-unreachable", "ground-unreachable", "pit-traps"}
+_OTHER_TILE_WIDTHS_MM = (750, 500, 1500, 2000)
+# Another width must keep this share of the reachable ground. Any map would pass if a fighter fitted almost nowhere.
+_MIN_SHARE_OF_GROUND_KEPT = 0.75
+_MAX_SPAWNS = 32
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Choices:
-    """What the author says. All that is left out is guessed. `tile` is a tile's width in millimetres."""
+    """What the author has chosen. Anything that is left out is guessed."""
 
+    # The names of the layers that hold the ground, and of those that mark spawns.
     ground: Sequence[str] = ()
     spawns: Sequence[str] = ()
+    # The width of a tile in millimetres.
     tile: int | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Draft:
+    """A map's blocks, with sentences for the author about what was guessed and left out."""
+
     blocks: list[Block]
+    # The width of a tile in millimetres.
     tile: int
-    # The column and row of each tile that fighters can get to the top of.
-    tiles_in_reach: set[tuple[int, int]]
+    # The column and the row of each tile that fighters can get to the top of.
+    reachable_tiles: set[tuple[int, int]]
     guessed: list[str]
     left_out: list[str]
 
 
-def draft(source: Source, choices: Choices, profile: Profile, build: Build) -> Draft:
-    """`build` compiles blocks as a map, so that spawns can be put where a fighter can stand."""
-    casting = cast(source, ground=choices.ground, spawns=choices.spawns)
-    if not (casting.things[Role.GROUND] or casting.things[Role.LEDGE]):
-        layers = ", ".join(layer.name for layer in source.layers if layer.things) or None
-        hint = "Name the layer that holds the ground with --ground, or draw some in Tiled."
-        raise Refusal(Finding(rule="tiled-no-ground", found="No ground was found", allowed=layers, hint=hint))
-    at_scale = partial(_draft_at, source, casting, profile, build)
+def draft(source: Source, choices: Choices, profile: Profile, build: MapBuilder) -> Draft:
+    """Return the draft of a Tiled map. Raises Refusal if it has no ground, or is too large.
+
+    `build` compiles blocks as a map, so that spawns can be put where a fighter can stand.
+    """
+    drafter = _Drafter(source, choices, profile, build)
     if choices.tile:
-        return at_scale(choices.tile, None)
-    if tile := _heros_tile(source, casting, profile):
-        return at_scale(tile, "which makes the spawn's object as tall as a fighter")
-    return _playable(at_scale(_USUAL_TILE, "as is usual"), at_scale, build)
+        return drafter.draft_at_scale(choices.tile, reason=None)
+    tile_mm = drafter.find_scale_from_hero()
+    if tile_mm is not None:
+        return drafter.draft_at_scale(tile_mm, reason="which makes the spawn's object as tall as a fighter")
+    return drafter.draft_at_playable_scale()
 
 
-def _draft_at(
-    source: Source, casting: Casting, profile: Profile, build: Build, tile: int, reason: str | None
-) -> Draft:
-    ground = casting.things[Role.GROUND] + casting.things[Role.LEDGE]
-    projection = Projection.centred_under(ground, source.tile_size, tile)
-    boxes = {role: list(map(projection.box, things)) for role, things in casting.things.items()}
-    blocks = [_frame([*boxes[Role.GROUND], *boxes[Role.LEDGE], *boxes[Role.LADDER]]), *_look(source)]
-    for role in Role:
-        found = _blocks(role, projection.pieces(casting.things[role]), boxes[role], tile)
-        blocks += ({"id": f"{role.value}-{n}", "type": type, "p": p} for n, (type, p) in enumerate(found, 1))
-    if len(blocks) >= profile.limit("blocksPerDocument"):
-        raise _too_large(f"The map makes {len(blocks):,} blocks", "Cut it down in Tiled to one arena.")
-    markers = [(box.middle[0], box.y0) for box in boxes[Role.SPAWN]]
-    spawns = placed(markers[:_MAX_SPAWNS], lambda at: navigate(MapModel(build([*blocks, _spawns(at)]))))
-    guessed, left_out = list(casting.guessed), list(casting.left_out)
-    if reason:
-        guessed.append(f"A tile is {_length(tile)} wide, {reason}. If not, set --scale.")
-    if len(spawns.points) > spawns.marked:
-        guessed.append(
-            f"The map marks {spawns.marked} of the {len(spawns.points)} spawns, and the importer placed the rest. "
-            "Move them, or name their layer with --spawns."
+class _Drafter:
+    """Drafts one Tiled map, at any scale."""
+
+    def __init__(self, source: Source, choices: Choices, profile: Profile, build: MapBuilder) -> None:
+        self._source = source
+        self._profile = profile
+        self._build = build
+        self._elements = sort_by_role(source, ground=choices.ground, spawns=choices.spawns)
+        self._ground = self._elements.by_role[Role.GROUND] + self._elements.by_role[Role.LEDGE]
+        if not self._ground:
+            raise _no_ground_error(source)
+
+    def find_scale_from_hero(self) -> int | None:
+        """Return the tile width that makes the first spawn marker as tall as a fighter, if its height says so."""
+        markers = self._elements.by_role[Role.SPAWN]
+        if not markers:
+            return None
+        ys = [y for _, y in markers[0].outline.points]
+        height_in_tiles = (max(ys) - min(ys)) / self._source.tile_size[0]
+        # A marker of one tile or less says nothing about how tall the hero is.
+        if height_in_tiles <= 1:
+            return None
+        exact_mm = self._profile.section("fighter")["height"] / height_in_tiles
+        rounded_mm = round(exact_mm / _TILE_STEP_MM) * _TILE_STEP_MM
+        return clamp(rounded_mm, _MIN_TILE_MM, _MAX_TILE_MM)
+
+    def draft_at_playable_scale(self) -> Draft:
+        """Return the draft at the usual scale, or at another scale if only that one passes the gate.
+
+        When nothing tells the hero's size, a jump that is too long or a gap that is too low may be the scale's fault.
+        """
+        usual = self.draft_at_scale(_USUAL_TILE_MM, reason="as is usual")
+        findings = run_gate(self._build(usual.blocks)).findings
+        if not any(finding.rule in _RULES_AFFECTED_BY_SCALE for finding in findings):
+            return usual
+        reason = f"since the map passes the gate so, and not with {format_length(usual.tile)}"
+        min_tiles_kept = _MIN_SHARE_OF_GROUND_KEPT * len(usual.reachable_tiles)
+        for tile_mm in _OTHER_TILE_WIDTHS_MM:
+            with suppress(Refusal):
+                other = self.draft_at_scale(tile_mm, reason)
+                tiles_kept = len(other.reachable_tiles & usual.reachable_tiles)
+                if tiles_kept >= min_tiles_kept and run_gate(self._build(other.blocks)).passed:
+                    return other
+        return usual
+
+    def draft_at_scale(self, tile_mm: int, reason: str | None) -> Draft:
+        """Return the draft in which a tile is this wide. `reason` says why, if the width is a guess."""
+        projection = Projection.centred_under(self._ground, self._source.tile_size, tile_mm)
+        blocks = make_blocks(self._elements.by_role, projection, self._source.background)
+        # The spawns need one more block.
+        if len(blocks) >= self._profile.limit("blocksPerDocument"):
+            found = f"The map makes {len(blocks):,} blocks"
+            hint = "Cut it down in Tiled to one arena."
+            raise Refusal(Finding(rule="tiled-too-large", found=found, hint=hint))
+        markers = self._find_spawn_markers(projection)
+        spawns = self._place_spawns(blocks, markers[:_MAX_SPAWNS])
+
+        guessed = list(self._elements.guessed)
+        if reason:
+            guessed.append(f"A tile is {format_length(tile_mm)} wide, {reason}. If not, set --scale.")
+        if len(spawns.points) > spawns.marked_count:
+            guessed.append(
+                f"The map marks {spawns.marked_count} of the {len(spawns.points)} spawns, "
+                "and the importer placed the rest. Move them, or name their layer with --spawns."
+            )
+        left_out = list(self._elements.left_out)
+        unused_markers = len(markers) - spawns.marked_count
+        if unused_markers > 0:
+            left_out.append(
+                f"{counted(unused_markers, 'spawn')}: on the same spot as another, "
+                f"or after the first {_MAX_SPAWNS}."
+            )
+        return Draft(
+            blocks=[*blocks, make_spawns_block(spawns.points)],
+            tile=tile_mm,
+            reachable_tiles=_find_reachable_tiles(spawns, tile_mm),
+            guessed=guessed,
+            left_out=left_out,
         )
-    if spare := len(markers) - spawns.marked:
-        left_out.append(
-            f"{counted(spare, 'spawn')}: on the same spot as another, or after the first {_MAX_SPAWNS}."
-        )
-    return Draft(
-        blocks=[*blocks, _spawns(spawns.points)],
-        tile=tile,
-        tiles_in_reach={
-            (column, each.y // tile)
-            for each in spawns.ground
-            for column in range(each.underfoot[0] // tile, -(-each.underfoot[1] // tile))
-        },
-        guessed=guessed,
-        left_out=left_out,
+
+    def _find_spawn_markers(self, projection: Projection) -> list[Point]:
+        """Return the middle of the bottom edge of each element that marks a spawn."""
+        markers = []
+        for element in self._elements.by_role[Role.SPAWN]:
+            box = projection.bounding_box(element)
+            markers.append((box.middle[0], box.y0))
+        return markers
+
+    def _place_spawns(self, blocks: list[Block], markers: Sequence[Point]) -> Spawns:
+        def build_graph(spawn_points: Sequence[Point]) -> Graph:
+            content = self._build([*blocks, make_spawns_block(spawn_points)])
+            return navigate(MapModel(content))
+
+        return place_spawns(markers, build_graph)
+
+
+def _no_ground_error(source: Source) -> Refusal:
+    layer_names = ", ".join(layer.name for layer in source.layers if layer.elements)
+    hint = "Name the layer that holds the ground with --ground, or draw some in Tiled."
+    return Refusal(
+        Finding(rule="tiled-no-ground", found="No ground was found", allowed=layer_names or None, hint=hint)
     )
 
 
-def _heros_tile(source: Source, casting: Casting, profile: Profile) -> int | None:
-    for marker in casting.things[Role.SPAWN][:1]:
-        ys = [y for _, y in marker.whole.points]
-        # A marker of one tile or less says nothing of how tall the hero is.
-        if (tall := (max(ys) - min(ys)) / source.tile_size[0]) > 1:
-            fitting: int = round(profile.section("fighter")["height"] / tall / _TILE_STEP) * _TILE_STEP
-            return min(_LARGEST_TILE, max(_SMALLEST_TILE, fitting))
-    return None
-
-
-def _playable(usual: Draft, at_scale: Callable[[int, str], Draft], build: Build) -> Draft:
-    """When nothing tells the hero's size, jumps that are too long or gaps that are too low may be the scale's fault."""
-    if not {finding.rule for finding in run_gate(build(usual.blocks)).findings} & _MATTERS_OF_SCALE:
-        return usual
-    for tile in _OTHER_TILES:
-        with suppress(Refusal):
-            other = at_scale(tile, f"since the map passes the gate so, and not with {_length(usual.tile)}")
-            # Shrunk until a fighter fits almost nowhere, any map would pass.
-            kept = other.tiles_in_reach & usual.tiles_in_reach
-            if len(kept) >= _GROUND_KEPT * len(usual.tiles_in_reach) and run_gate(build(other.blocks)).passed:
-                return other
-    return usual
-
-
-def _frame(boxes: Sequence[Box]) -> Block:
-    drawn = bounds_of(box.outline for box in boxes).grown(_MARGIN)
-    frame = drawn._replace(y1=drawn.y1 - _MARGIN + _HEADROOM)
-    if max(map(abs, frame)) > _FARTHEST:
-        found = f"The map would be {_length(frame.x1 - frame.x0)} by {_length(frame.y1 - frame.y0)}"
-        raise _too_large(found, "Give a smaller --scale, or cut the map down in Tiled.")
-    return {"id": "frame", "type": "map.frame", "p": _edges(frame)}
-
-
-def _look(source: Source) -> Iterator[Block]:
-    if sky := source.background:
-        look = {"theme": "meadow"} if is_light(sky) else {"theme": "night", "horizon": lighten(sky, 0.08)}
-        yield {"id": "look", "type": "map.look", "p": {**look, "sky": sky}}
-
-
-def _blocks(role: Role, pieces: Pieces, boxes: list[Box], tile: int) -> Iterator[tuple[str, Block]]:
-    if role in (Role.GROUND, Role.LEDGE):
-        one_way = {"oneWay": True} if role is Role.LEDGE else {}
-        yield from ((type, p | one_way) for type, p in _solids(pieces))
-    elif role is Role.LADDER:
-        for box in stacked(box for box in boxes if box.y0 < box.y1):
-            ends = {"x": _length(box.middle[0]), "y0": _length(box.y0), "y1": _length(box.y1)}
-            yield "map.traverse", {"kind": "ladder", **ends}
-    elif role in _ZONES:
-        type, p = _ZONES[role]
-        for box in merged([box for box in boxes if box.x0 < box.x1 and box.y0 < box.y1]):
-            # Spikes are drawn in the lower half of their tile.
-            short = role is Role.SPIKES and box.y1 - box.y0 == tile
-            yield type, p | _edges(box._replace(y1=box.middle[1]) if short else box)
-
-
-def _solids(pieces: Pieces) -> Iterator[tuple[str, Block]]:
-    yield from (("map.solid", _edges(box)) for box in merged(pieces.boxes))
-    for box, rising in dict.fromkeys(pieces.ramps):
-        yield "map.solid", {**_edges(box), "slope": "rising" if rising else "falling"}
-    for points in dict.fromkeys(pieces.polygons):
-        kept = points[:: -(-len(points) // _MAX_CORNERS)]
-        yield "map.terrain", {"kind": "polygon", "points": _points(kept)}
-    for points in dict.fromkeys(pieces.lines):
-        for start in range(0, len(points) - 1, _MAX_CORNERS - 1):
-            yield "map.terrain", {"kind": "line", "points": _points(points[start : start + _MAX_CORNERS])}
-
-
-def _spawns(points: Sequence[Point]) -> Block:
-    return {"id": "spawns", "type": "map.spawns", "p": {"points": _points(points)}}
-
-
-def _edges(box: Box) -> Block:
-    return {edge: _length(value) for edge, value in box._asdict().items()}
-
-
-def _points(points: Sequence[Point]) -> list[list[str]]:
-    return [[_length(x), _length(y)] for x, y in points]
-
-
-def _length(millimetres: int) -> str:
-    return format_quantity(millimetres, "length")
-
-
-def _too_large(found: str, hint: str) -> Refusal:
-    return Refusal(Finding(rule="tiled-too-large", found=found, hint=hint))
+def _find_reachable_tiles(spawns: Spawns, tile_mm: int) -> set[tuple[int, int]]:
+    """Return the column and the row of each tile that fighters can get to the top of."""
+    tiles = set()
+    for surface in spawns.reachable_ground:
+        left, right = surface.underfoot
+        row = surface.y // tile_mm
+        for column in range(left // tile_mm, math.ceil(right / tile_mm)):
+            tiles.add((column, row))
+    return tiles

@@ -1,17 +1,19 @@
-"""Tiled's maps, tilesets and templates as plain values. XML is recast in the shape of Tiled's JSON."""
+"""Reads Tiled's maps, tilesets and templates as plain values. XML is converted to the shape of Tiled's JSON."""
 
 import json
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element as XmlElement
 
+from packs.base.encoding import decode_text
 from packs.base.findings import Finding, Refusal
 
-Raw = dict[str, Any]
+# An object in the shape of Tiled's JSON. Its values are not yet checked, and those from XML are strings.
+TiledJson = dict[str, Any]
 
-MAX_FILE_BYTES = 16_000_000
-_LAYER_TYPES = {
+_MAX_FILE_BYTES = 16_000_000
+_LAYER_TYPE_BY_TAG = {
     "layer": "tilelayer",
     "objectgroup": "objectgroup",
     "imagelayer": "imagelayer",
@@ -20,110 +22,151 @@ _LAYER_TYPES = {
 _SAVE_AGAIN = "Open it in Tiled, and save it as a .tmx or .tmj file."
 
 
-def broken(file: Path, found: str, *, line: int | None = None, hint: str = _SAVE_AGAIN) -> Refusal:
+def broken_file_error(file: Path, found: str, *, line: int | None = None, hint: str = _SAVE_AGAIN) -> Refusal:
     return Refusal(Finding(rule="broken-tiled", file=str(file), line=line, found=found, hint=hint))
 
 
-def too_large(file: Path, found: str) -> Refusal:
+def too_large_error(file: Path, found: str) -> Refusal:
     hint = "Cut the map down in Tiled to the part that makes one arena."
     return Refusal(Finding(rule="tiled-too-large", file=str(file), found=found, hint=hint))
 
 
-def read_file(file: Path) -> Raw:
+def read_file(file: Path) -> TiledJson:
+    """Read a map, a tileset or a template, in XML or in JSON. Raises Refusal."""
     if file.exists() and not file.is_file():
-        raise broken(file, "This is not a file", hint="Name the map's .tmx, .tmj or .json file.")
+        raise broken_file_error(file, "This is not a file", hint="Name the map's .tmx, .tmj or .json file.")
     with file.open("rb") as stream:
-        data = stream.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise too_large(file, f"The file is over {MAX_FILE_BYTES:,} bytes")
+        data = stream.read(_MAX_FILE_BYTES + 1)
+    if len(data) > _MAX_FILE_BYTES:
+        raise too_large_error(file, f"The file is over {_MAX_FILE_BYTES:,} bytes")
     try:
-        text = data.decode(json.detect_encoding(data)).lstrip()
+        text = decode_text(data).lstrip()
     except UnicodeDecodeError:
-        raise broken(file, "The file is not UTF-8 text") from None
+        raise broken_file_error(file, "The file is not UTF-8 text") from None
     if not text:
-        raise broken(file, "The file is empty")
-    return _from_xml(file, text) if text.startswith("<") else _from_json(file, text)
+        raise broken_file_error(file, "The file is empty")
+    if text.startswith("<"):
+        return _parse_xml(file, text)
+    return _parse_json(file, text)
 
 
-def _from_json(file: Path, text: str) -> Raw:
+def _parse_json(file: Path, text: str) -> TiledJson:
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
-        raise broken(file, f"The file is neither XML nor JSON: {error.msg}", line=error.lineno) from None
+        found = f"The file is neither XML nor JSON: {error.msg}"
+        raise broken_file_error(file, found, line=error.lineno) from None
     if not isinstance(value, dict):
-        raise broken(file, "The file is JSON, but not from Tiled")
+        raise broken_file_error(file, "The file is JSON, but not from Tiled")
     return value
 
 
-def _from_xml(file: Path, text: str) -> Raw:
+def _parse_xml(file: Path, text: str) -> TiledJson:
     if "<!ENTITY" in text:
-        raise broken(file, "The file declares XML entities, which Tiled never does")
+        raise broken_file_error(file, "The file declares XML entities, which Tiled never does")
     try:
         root = ElementTree.fromstring(text)
     except ElementTree.ParseError as error:
-        raise broken(file, f"The XML is broken or cut off: {error}", line=error.position[0]) from None
+        line, _ = error.position
+        raise broken_file_error(file, f"The XML is broken or cut off: {error}", line=line) from None
+    if root.tag == "map":
+        return _map_to_json(root)
     if root.tag == "tileset":
-        return _tileset(root)
+        return _tileset_to_json(root)
     if root.tag == "template":
-        return {child.tag: _object(child) if child.tag == "object" else child.attrib for child in root}
-    if root.tag != "map":
-        raise broken(file, "The file is XML, but not from Tiled")
-    return {**root.attrib, "tilesets": list(map(_tileset, root.findall("tileset"))), "layers": _layers(root)}
+        return _template_to_json(root)
+    raise broken_file_error(file, "The file is XML, but not from Tiled")
 
 
-def _common(element: Element) -> Raw:
-    raw: Raw = {
-        **element.attrib,
-        "properties": [each.attrib for each in element.findall("properties/property")],
-    }
-    if (image := element.find("image")) is not None:
-        raw["image"] = image.get("source", "")
-        raw |= {f"image{side}": image.get(side) for side in ("width", "height") if side in image.attrib}
-    return raw
+def _map_to_json(xml: XmlElement) -> TiledJson:
+    tiled_map: TiledJson = dict(xml.attrib)
+    tiled_map["tilesets"] = [_tileset_to_json(tileset) for tileset in xml.findall("tileset")]
+    tiled_map["layers"] = _child_layers_to_json(xml)
+    return tiled_map
 
 
-def _tileset(element: Element) -> Raw:
-    tiles = [
-        {**_common(tile), "objectgroup": {"objects": list(map(_object, tile.findall("objectgroup/object")))}}
-        for tile in element.findall("tile")
-    ]
-    raw = {**_common(element), "tiles": tiles}
-    if (offset := element.find("tileoffset")) is not None:
-        raw["tileoffset"] = offset.attrib
-    return raw
+def _template_to_json(xml: XmlElement) -> TiledJson:
+    template = {}
+    for child in xml:
+        if child.tag == "object":
+            template["object"] = _object_to_json(child)
+        else:
+            template[child.tag] = child.attrib
+    return template
 
 
-def _layers(parent: Element) -> list[Raw]:
-    return [_layer(child) for child in parent if child.tag in _LAYER_TYPES]
+def _common_fields_to_json(xml: XmlElement) -> TiledJson:
+    """Convert what any XML element may have: its attributes, its custom properties and its image."""
+    fields: TiledJson = dict(xml.attrib)
+    fields["properties"] = [child.attrib for child in xml.findall("properties/property")]
+    image = xml.find("image")
+    if image is not None:
+        fields["image"] = image.get("source", "")
+        if "width" in image.attrib:
+            fields["imagewidth"] = image.get("width")
+        if "height" in image.attrib:
+            fields["imageheight"] = image.get("height")
+    return fields
 
 
-def _layer(element: Element) -> Raw:
-    raw = {
-        **_common(element),
-        "type": _LAYER_TYPES[element.tag],
-        "layers": _layers(element),
-        "objects": list(map(_object, element.findall("object"))),
-    }
-    if (data := element.find("data")) is not None:
-        raw |= data.attrib
-        chunks = [{**chunk.attrib, "data": _data(chunk, data)} for chunk in data.findall("chunk")]
-        raw |= {"chunks": chunks} if chunks else {"data": _data(data, data)}
-    return raw
+def _tileset_to_json(xml: XmlElement) -> TiledJson:
+    tileset = _common_fields_to_json(xml)
+    tileset["tiles"] = []
+    for tile_xml in xml.findall("tile"):
+        tile = _common_fields_to_json(tile_xml)
+        collision = [_object_to_json(child) for child in tile_xml.findall("objectgroup/object")]
+        tile["objectgroup"] = {"objects": collision}
+        tileset["tiles"].append(tile)
+    offset = xml.find("tileoffset")
+    if offset is not None:
+        tileset["tileoffset"] = offset.attrib
+    return tileset
 
 
-def _data(holder: Element, data: Element) -> str | list[str]:
-    text = holder.text or ""
-    if data.get("encoding") == "csv":
+def _child_layers_to_json(parent: XmlElement) -> list[TiledJson]:
+    """Convert the layers that are directly inside a map or a group."""
+    return [_layer_to_json(child) for child in parent if child.tag in _LAYER_TYPE_BY_TAG]
+
+
+def _layer_to_json(xml: XmlElement) -> TiledJson:
+    layer = _common_fields_to_json(xml)
+    layer["type"] = _LAYER_TYPE_BY_TAG[xml.tag]
+    layer["layers"] = _child_layers_to_json(xml)
+    layer["objects"] = [_object_to_json(child) for child in xml.findall("object")]
+    data = xml.find("data")
+    if data is None:
+        return layer
+    layer.update(data.attrib)
+    encoding = data.get("encoding")
+    chunks = []
+    for chunk in data.findall("chunk"):
+        chunks.append({**chunk.attrib, "data": _cells_to_json(chunk, encoding)})
+    if chunks:
+        layer["chunks"] = chunks
+    else:
+        layer["data"] = _cells_to_json(data, encoding)
+    return layer
+
+
+def _cells_to_json(xml: XmlElement, encoding: str | None) -> str | list[str]:
+    """Return the cells in a <data> or <chunk> element: a list of tile numbers, or base64 text as it is."""
+    if encoding is None:
+        return [tile.get("gid", "0") for tile in xml.findall("tile")]
+    text = xml.text or ""
+    if encoding == "csv":
         return text.replace(",", " ").split()
-    return text if "encoding" in data.attrib else [tile.get("gid", "0") for tile in holder.findall("tile")]
+    return text
 
 
-def _object(element: Element) -> Raw:
-    raw = _common(element)
-    for child in element:
+def _object_to_json(xml: XmlElement) -> TiledJson:
+    tiled_object = _common_fields_to_json(xml)
+    for child in xml:
         if child.tag in ("polygon", "polyline"):
-            pairs = (pair.split(",") for pair in child.get("points", "").split())
-            raw[child.tag] = [{"x": x, "y": y} for x, y in pairs]
+            points = []
+            for point in child.get("points", "").split():
+                x, y = point.split(",")
+                points.append({"x": x, "y": y})
+            tiled_object[child.tag] = points
         elif child.tag in ("ellipse", "point", "text"):
-            raw[child.tag] = True
-    return raw
+            tiled_object[child.tag] = True
+    return tiled_object

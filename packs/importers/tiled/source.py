@@ -1,4 +1,4 @@
-"""A Tiled map with its tilesets and templates resolved: layers of outlines, in pixels with y down."""
+"""Defines a Tiled map after its tilesets and templates are resolved: layers of outlines, in pixels, with y down."""
 
 import re
 from collections.abc import Iterable
@@ -6,11 +6,17 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-Point = tuple[float, float]
+# An x and a y, or a width and a height, in Tiled's pixels.
+Pixels = tuple[float, float]
+# The lower-case words in something's names and properties, from which its role is guessed.
 Words = frozenset[str]
 
+# A word in a name such as "OneWay_ledges" or "HUDLayer".
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_MAX_NAME_LENGTH = 200
 
-class Form(Enum):
+
+class OutlineKind(Enum):
     AREA = auto()
     LINE = auto()
     POINT = auto()
@@ -18,46 +24,60 @@ class Form(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    form: Form
-    points: tuple[Point, ...]
+    """A closed area, an open line, or a single point."""
+
+    kind: OutlineKind
+    points: tuple[Pixels, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Thing:
-    """A placed tile or an object. `words` come from its name, class, image file and true properties."""
+class Element:
+    """A tile or an object that is placed on a layer."""
 
     name: str
+    # These come from its name, its class, its image file and its true properties.
     words: Words
-    whole: Outline
+    outline: Outline
     is_tile: bool = False
-    # What the tileset's collision editor drew on its tile.
+    # What was drawn on its tile in the tileset's collision editor.
     collision: tuple[Outline, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Layer:
+    """A tile layer or an object layer."""
+
     name: str
-    # Its own, and those of the groups that it is in.
+    # The names of the groups that it is in, and then its own name.
     names: tuple[str, ...]
     words: Words
-    is_tiles: bool
-    things: tuple[Thing, ...]
+    is_tile_layer: bool
+    elements: tuple[Element, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Source:
-    tile_size: Point
+    """The Tiled map that is being imported."""
+
+    tile_size: Pixels
     layers: tuple[Layer, ...]
-    # As "#rrggbb".
+    # The background colour, as "#rrggbb".
     background: str | None
-    # Sentences on what could not be read.
-    unread: tuple[str, ...]
+    # Sentences that tell the author what could not be read.
+    left_out: tuple[str, ...]
 
 
 def words_in(names: Iterable[str]) -> Words:
-    """Singular and in lower case, neighbours also joined: "OneWay Ledges" has "oneway" and "ledge"."""
-    found: set[str] = set()
+    """Return the words in the names, in lower case, with their singulars and with neighbouring words joined.
+
+    For example, the words of "OneWay Ledges" include "oneway" and "ledge".
+    """
+    all_words = set()
     for name in names:
-        parts = [part.lower() for part in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name[:200])]
-        found.update(parts, (part.removesuffix("s") for part in parts), (a + b for a, b in pairwise(parts)))
-    return frozenset(found)
+        words = [word.lower() for word in _WORD.findall(name[:_MAX_NAME_LENGTH])]
+        for word in words:
+            all_words.add(word)
+            all_words.add(word.removesuffix("s"))
+        for word, next_word in pairwise(words):
+            all_words.add(word + next_word)
+    return frozenset(all_words)

@@ -1,4 +1,4 @@
-"""Where fighters start. A platform game has one hero and an arena needs two, so one is often made up."""
+"""Chooses where fighters start. A platform game has one hero and an arena needs two, so a spawn is often added."""
 
 from collections.abc import Callable, Iterable, Sequence
 from heapq import nlargest
@@ -9,87 +9,154 @@ from packs.analysis.navigation.surfaces import Surface
 from packs.base.fixed import clamp
 from packs.runtime.points import Point, distance
 
-# How far from the end of its ground a spawn is put, and how far into the ground a marker may have been drawn.
-_INSET, _SUNK = 750, 600
-# With no marker, the first spawn goes on one of this many of the widest surfaces.
-_TRIED = 8
+# How far a spawn is kept from the end of its surface.
+_EDGE_MARGIN_MM = 750
+# How far into the ground a marker may have been drawn.
+_MAX_MARKER_DEPTH_MM = 600
+# If the map has no marker, the first spawn goes on one of this many of the widest surfaces.
+_WIDEST_SURFACES_TRIED = 8
 
-# The navigation graph of the map with these spawns.
-Explore = Callable[[Sequence[Point]], Graph]
+# Returns the navigation graph of the map when it has these spawns.
+GraphBuilder = Callable[[Sequence[Point]], Graph]
 
 
 class Spawns(NamedTuple):
+    """The spawns of a draft."""
+
     points: list[Point]
-    # How many of them the map marks.
-    marked: int
-    # The ground that fighters can get to from those.
-    ground: list[Surface]
+    # How many of the points come from the map's markers.
+    marked_count: int
+    # The firm ground that fighters can reach from the marked spawns, or from the first spawn if none is marked.
+    reachable_ground: list[Surface]
 
 
-def placed(markers: Sequence[Point], explore: Explore) -> Spawns:
-    """The markers, put down on the ground and never inside each other, and more if they are too few."""
-    bare = explore([(0, 0)])
-    body = bare.model.fighter.box
-    roomy = [each for each in bare.surfaces if _is_roomy(each, bare)]
-    if not roomy:
+def place_spawns(markers: Sequence[Point], build_graph: GraphBuilder) -> Spawns:
+    """Put the markers down on the ground, drop those that overlap, and add spawns if there are too few."""
+    # Any spawn will do for this graph, because only its surfaces and its fighter are used.
+    bare_graph = build_graph([(0, 0)])
+    roomy_surfaces = _keep_roomy(bare_graph.surfaces, bare_graph)
+    if not roomy_surfaces:
         return Spawns(list(markers) or [(0, 0)], len(markers), [])
+
     points: list[Point] = []
-
-    def is_free(spot: Point) -> bool:
-        return not any(body(*spot).overlaps(body(*other)) for other in points)
-
     for marker in markers:
-        points += filter(is_free, [_put_down(marker, roomy)])
-    marked = len(points)
-    points += [] if marked else [_best_connected(_off_the_roof(roomy), explore)]
-    graph = explore(points)
-    connected = _ends(each for each in graph.leading_to(graph.starts.values()) if _is_roomy(each, graph))
-    # Where no connected ground has room, the gate says what parts the nearest other ground from it.
-    for spots, choose in ((connected, max), (_ends(roomy), min)):
-        while len(points) < graph.model.limits["fewestSpawns"] and (free := list(filter(is_free, spots))):
-            points.append(choose(free, key=lambda spot: min(distance(spot, other) for other in points)))
-    return Spawns(points, marked, [each for each in graph.reachable if each.firm])
+        spot = _put_on_ground(marker, roomy_surfaces)
+        if _is_free(spot, points, bare_graph):
+            points.append(spot)
+    marked_count = len(points)
+    if not points:
+        points.append(_find_best_connected_spot(_without_roof(roomy_surfaces), build_graph))
+
+    graph = build_graph(points)
+    _add_missing_spawns(points, graph, roomy_surfaces)
+    reachable_ground = [surface for surface in graph.reachable if surface.firm]
+    return Spawns(points, marked_count, reachable_ground)
 
 
-def _off_the_roof(surfaces: Sequence[Surface]) -> Sequence[Surface]:
-    """The highest ground is a roof if it covers all the rest."""
-    top = max(each.y for each in surfaces)
-    lower = [each for each in surfaces if each.y < top]
-    lids = (each for each in surfaces if each.y == top)
-    covered = any(all(lid.x0 <= each.x0 and each.x1 <= lid.x1 for each in lower) for lid in lids)
-    return lower if lower and covered else surfaces
+def _add_missing_spawns(points: list[Point], graph: Graph, roomy_surfaces: Sequence[Surface]) -> None:
+    """Add to `points` until the map has enough spawns, or has no room for more.
+
+    A new spawn goes as far from the others as it can, on ground that leads to them. If that ground has no room,
+    it goes on the nearest other ground, so that the gate says what separates the two.
+    """
+
+    def distance_to_nearest_spawn(spot: Point) -> int:
+        return min(distance(spot, point) for point in points)
+
+    connected_spots = _end_spots(_keep_roomy(graph.leading_to(graph.starts.values()), graph))
+    all_spots = _end_spots(roomy_surfaces)
+    while len(points) < graph.model.limits["fewestSpawns"]:
+        free_spots = [spot for spot in connected_spots if _is_free(spot, points, graph)]
+        if free_spots:
+            points.append(max(free_spots, key=distance_to_nearest_spawn))
+            continue
+        free_spots = [spot for spot in all_spots if _is_free(spot, points, graph)]
+        if not free_spots:
+            return
+        points.append(min(free_spots, key=distance_to_nearest_spawn))
 
 
-def _best_connected(roomy: Sequence[Surface], explore: Explore) -> Point:
-    """The widest ground may be an island, or the bottom of a pit."""
-    graph = explore(_ends(nlargest(_TRIED, roomy, key=lambda each: each.x1 - each.x0))[::2])
-
-    def round_trips(start: Surface) -> int:
-        return _length(graph.reached_from([start]).keys() & graph.leading_to([start]).keys())
-
-    return _ends([max(graph.starts.values(), key=round_trips)])[0]
+def _is_free(spot: Point, spawns: Iterable[Point], graph: Graph) -> bool:
+    """Return whether a fighter at the spot would overlap no fighter at one of the spawns."""
+    fighter = graph.model.fighter
+    body = fighter.box(*spot)
+    return not any(body.overlaps(fighter.box(*spawn)) for spawn in spawns)
 
 
-def _is_roomy(surface: Surface, graph: Graph) -> bool:
-    return surface.firm and surface.x1 - surface.x0 >= 4 * graph.model.fighter.half_width
+def _without_roof(surfaces: Sequence[Surface]) -> Sequence[Surface]:
+    """Leave out the highest surfaces if one of them covers all the lower ones, as a roof does."""
+    top_y = max(surface.y for surface in surfaces)
+    lower = [surface for surface in surfaces if surface.y < top_y]
+    if not lower:
+        return surfaces
+    left = min(surface.x0 for surface in lower)
+    right = max(surface.x1 for surface in lower)
+    for surface in surfaces:
+        if surface.y == top_y and surface.x0 <= left and right <= surface.x1:
+            return lower
+    return surfaces
 
 
-def _length(surfaces: Iterable[Surface]) -> int:
-    return sum(each.underfoot[1] - each.underfoot[0] for each in surfaces if each.firm)
+def _find_best_connected_spot(surfaces: Sequence[Surface], build_graph: GraphBuilder) -> Point:
+    """Return a spot on the wide surface from which a fighter can visit the most ground and come back.
+
+    Width alone would mislead, because the widest ground may be an island, or the bottom of a pit.
+    """
+    widest = nlargest(_WIDEST_SURFACES_TRIED, surfaces, key=lambda surface: surface.x1 - surface.x0)
+    graph = build_graph([_left_spot(surface) for surface in widest])
+
+    def round_trip_ground_length(start: Surface) -> int:
+        length = 0
+        for surface in graph.reached_from([start]).keys() & graph.leading_to([start]).keys():
+            if surface.firm:
+                left, right = surface.underfoot
+                length += right - left
+        return length
+
+    return _left_spot(max(graph.starts.values(), key=round_trip_ground_length))
 
 
-def _room(surface: Surface) -> tuple[int, int]:
-    inset = min(_INSET, (surface.x1 - surface.x0) // 2)
-    return surface.x0 + inset, surface.x1 - inset
+def _keep_roomy(surfaces: Iterable[Surface], graph: Graph) -> list[Surface]:
+    """Return the surfaces that are firm, and at least as wide as two fighters."""
+    min_width = 4 * graph.model.fighter.half_width
+    return [surface for surface in surfaces if surface.firm and surface.x1 - surface.x0 >= min_width]
 
 
-def _ends(surfaces: Iterable[Surface]) -> list[Point]:
-    return [(x, each.y) for each in surfaces for x in _room(each)]
+def _spawn_range(surface: Surface) -> tuple[int, int]:
+    """Return the lowest and the highest x at which a spawn may stand on a surface."""
+    margin = min(_EDGE_MARGIN_MM, (surface.x1 - surface.x0) // 2)
+    return surface.x0 + margin, surface.x1 - margin
 
 
-def _put_down(marker: Point, surfaces: Sequence[Surface]) -> Point:
+def _left_spot(surface: Surface) -> Point:
+    """Return the leftmost place for a spawn on a surface."""
+    left, _ = _spawn_range(surface)
+    return left, surface.y
+
+
+def _end_spots(surfaces: Iterable[Surface]) -> list[Point]:
+    """Return the leftmost and the rightmost place for a spawn on each surface."""
+    spots = []
+    for surface in surfaces:
+        left, right = _spawn_range(surface)
+        spots.append((left, surface.y))
+        spots.append((right, surface.y))
+    return spots
+
+
+def _put_on_ground(marker: Point, surfaces: Sequence[Surface]) -> Point:
+    """Return the spot on the highest surface under the marker. If none is under it, return the nearest spot."""
     x, y = marker
-    under = [surface for surface in surfaces if surface.x0 <= x <= surface.x1 and surface.y <= y + _SUNK]
-    choices = [max(under, key=lambda surface: surface.y)] if under else surfaces
-    spots = ((clamp(x, *_room(each)), each.y) for each in choices)
+    under = []
+    for surface in surfaces:
+        if surface.x0 <= x <= surface.x1 and surface.y <= y + _MAX_MARKER_DEPTH_MM:
+            under.append(surface)
+    if under:
+        return _spot_nearest_to_x(max(under, key=lambda surface: surface.y), x)
+    spots = [_spot_nearest_to_x(surface, x) for surface in surfaces]
     return min(spots, key=lambda spot: distance(spot, marker))
+
+
+def _spot_nearest_to_x(surface: Surface, x: int) -> Point:
+    left, right = _spawn_range(surface)
+    return clamp(x, left, right), surface.y

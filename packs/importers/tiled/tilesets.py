@@ -1,161 +1,179 @@
-"""Tiles and objects, from how Tiled writes them to outlines on the map."""
+"""Reads Tiled's tilesets, and places their tiles on the map.
 
-import math
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+Tiled names a placed tile by a global id, or "gid". Its low bits number the tile across all of the map's
+tilesets, and its top bits say how the tile is flipped. A point in a tile is given as (u, v), each from 0 to 1.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import NamedTuple
 
-from packs.base.hints import quoted
-from packs.importers.tiled.files import Raw
-from packs.importers.tiled.source import Form, Outline, Point, Thing, Words, words_in
+from packs.importers.tiled.fields import read_number, read_words, to_number
+from packs.importers.tiled.files import TiledJson
+from packs.importers.tiled.outlines import (
+    UNIT_SQUARE,
+    Transform,
+    read_object_outline,
+    read_placement,
+    transform_outline,
+)
+from packs.importers.tiled.source import Element, Outline, Pixels, Words, words_in
 
-# The top bits of a tile number say how it is flipped.
-_FLIP_X, _FLIP_Y, _FLIP_DIAGONAL, _NUMBER = 1 << 31, 1 << 30, 1 << 29, (1 << 28) - 1
-_UNIT_SQUARE = (0, 0), (1, 0), (1, 1), (0, 1)
-_ELLIPSE_CORNERS = 16
-_FARTHEST_PIXEL = 1e9
+_FLIP_X = 1 << 31
+_FLIP_Y = 1 << 30
+_FLIP_DIAGONAL = 1 << 29
+_TILE_NUMBER_MASK = (1 << 28) - 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tile:
-    name: str = ""
-    words: Words = frozenset()
-    size: Point
-    offset: Point = (0, 0)
-    # The point of the tile, from 0 to 1 each way, that a tile object's position names.
-    anchor: Point = (0, 1)
-    # From 0 to 1 each way.
-    collision: tuple[Outline, ...] = ()
+    """A tile as its tileset defines it."""
+
+    name: str
+    words: Words
+    size: Pixels
+    offset: Pixels
+    # The point of the tile, as (u, v), that is put at a tile object's position.
+    anchor: tuple[float, float]
+    # The collision shapes, as (u, v).
+    collision: tuple[Outline, ...]
 
 
 class Tileset:
-    def __init__(self, raw: Raw, grid: Point) -> None:
-        self._raw, self._grid = raw, grid
-        listed = raw.get("tiles", [])
-        # Before Tiled 1.2 the tiles were an object, keyed by id.
-        pairs = listed.items() if isinstance(listed, dict) else ((tile["id"], tile) for tile in listed)
-        self._tiles = {int(index): self._tile(tile) for index, tile in pairs}
-        self._plain = self._tile({})
+    """The tiles of one tileset. `grid` is the size of the map's cells."""
 
-    def __getitem__(self, index: int) -> Tile:
-        return self._tiles.get(index, self._plain)
+    def __init__(self, tileset_json: TiledJson, grid: Pixels) -> None:
+        self._json = tileset_json
+        self._grid = grid
+        self._tile_by_id: dict[int, Tile] = {}
+        tiles = tileset_json.get("tiles", [])
+        if isinstance(tiles, dict):
+            # Before Tiled 1.2 the tiles were an object, keyed by id.
+            for tile_id, tile_json in tiles.items():
+                self._add_tile(tile_id, tile_json)
+        else:
+            for tile_json in tiles:
+                self._add_tile(tile_json["id"], tile_json)
+        self._plain_tile = self._read_tile({})
 
-    def _tile(self, raw: Raw) -> Tile:
-        width = number(raw.get("imagewidth") or self._raw.get("tilewidth", 0)) or self._grid[0]
-        height = number(raw.get("imageheight") or self._raw.get("tileheight", 0)) or self._grid[1]
-        shapes = (object_outline(each) for each in raw.get("objectgroup", {}).get("objects", []))
-        name = PureWindowsPath(raw.get("image", "")).stem
-        offset, side = self._raw.get("tileoffset", {}), self._raw.get("objectalignment", "unspecified")
+    def tile(self, tile_id: int) -> Tile:
+        """Return the tile with this id. A tile that the tileset says nothing about is a plain rectangle."""
+        return self._tile_by_id.get(tile_id, self._plain_tile)
+
+    def _add_tile(self, tile_id: int | str, tile_json: TiledJson) -> None:
+        id_number = int(tile_id)
+        self._tile_by_id[id_number] = self._read_tile(tile_json)
+
+    def _read_tile(self, tile_json: TiledJson) -> Tile:
+        # A tile has the size of its own image, or else that of the tileset's tiles, or else that of the grid.
+        width = to_number(tile_json.get("imagewidth") or self._json.get("tilewidth", 0)) or self._grid[0]
+        height = to_number(tile_json.get("imageheight") or self._json.get("tileheight", 0)) or self._grid[1]
+        size = (width, height)
+        if self._json.get("tilerendersize") == "grid":
+            size = self._grid
+        name = PureWindowsPath(tile_json.get("image", "")).stem
+        offset = self._json.get("tileoffset", {})
         return Tile(
             name=name,
-            words=words_of(raw) | words_in([name]),
-            size=self._grid if self._raw.get("tilerendersize") == "grid" else (width, height),
-            offset=(number(offset.get("x", 0)), number(offset.get("y", 0))),
-            anchor=_anchor("bottomleft" if side == "unspecified" else side),
-            collision=tuple(moved(shape, lambda x, y: (x / width, y / height)) for shape in shapes),
+            words=read_words(tile_json) | words_in([name]),
+            size=size,
+            offset=(read_number(offset, "x"), read_number(offset, "y")),
+            anchor=_anchor_point(self._json.get("objectalignment", "unspecified")),
+            collision=_read_collision(tile_json, width, height),
         )
 
 
-def number(value: Any) -> float:
-    with suppress(TypeError, ValueError):
-        if abs(result := float(value)) < _FARTHEST_PIXEL:
-            return result
-    raise ValueError(f"{quoted(value)} is not a usable number")
+class NumberedTileset(NamedTuple):
+    """A tileset, with the gid that a map gives to its first tile."""
+
+    first_gid: int
+    tileset: Tileset
 
 
-def words_of(raw: Raw) -> Words:
-    """Of a layer, object or tile: its name and class, its true properties, and those that name a type."""
-    names = [raw.get(key, "") for key in ("name", "type", "class")]
-    for name, value in properties_of(raw).items():
-        if value in (True, "true"):
-            names.append(name)
-        elif isinstance(value, str) and name.lower().endswith(("type", "kind")):
-            names.append(value)
-    return words_in(names)
+def find_tile(gid: int, tilesets: Sequence[NumberedTileset]) -> Tile:
+    """Return the tile that a gid names. `tilesets` has the highest first gid first, and ends with one for 0."""
+    tile_number = gid & _TILE_NUMBER_MASK
+    for first_gid, tileset in tilesets:
+        if first_gid <= tile_number:
+            return tileset.tile(tile_number - first_gid)
+    raise ValueError(f"no tileset holds tile {tile_number}")
 
 
-def properties_of(raw: Raw) -> Raw:
-    listed = raw.get("properties", [])
-    return listed if isinstance(listed, dict) else {each["name"]: each.get("value") for each in listed}
+def place_cell(tile: Tile, gid: int, bottom_left: Pixels) -> Element:
+    """Return the element that a tile makes in a cell of a tile layer."""
+    width, height = tile.size
+    if gid & _FLIP_DIAGONAL:
+        height, width = tile.size
+    left = bottom_left[0] + tile.offset[0]
+    top = bottom_left[1] + tile.offset[1] - height
+
+    def tile_to_map(u: float, v: float) -> Pixels:
+        return left + u * width, top + v * height
+
+    return _place_tile(tile, gid, tile_to_map, tile.name, tile.words)
 
 
-def tile_numbered(gid: int, tilesets: Sequence[tuple[int, Tileset]]) -> Tile:
-    """`tilesets` pairs each with its first tile number, highest first, and ends with one for 0."""
-    return next(tiles[(gid & _NUMBER) - first] for first, tiles in tilesets if first <= gid & _NUMBER)
-
-
-def cell_thing(tile: Tile, gid: int, bottom_left: Point) -> Thing:
-    width, height = reversed(tile.size) if gid & _FLIP_DIAGONAL else tile.size
-    left, top = bottom_left[0] + tile.offset[0], bottom_left[1] + tile.offset[1] - height
-    return _tile_thing(tile, gid, lambda u, v: (left + u * width, top + v * height), tile.name, tile.words)
-
-
-def object_thing(raw: Raw, tile: Tile | None) -> Thing:
-    name = str(raw.get("name") or raw.get("type") or raw.get("class") or "")
+def place_object(tiled_object: TiledJson, tile: Tile | None) -> Element:
+    """Return the element that an object makes. `tile` is the tile that the object shows, if it shows one."""
+    name = str(tiled_object.get("name") or tiled_object.get("type") or tiled_object.get("class") or "")
     if tile is None:
-        return Thing(name=name, words=words_of(raw), whole=object_outline(raw))
-    width, height = number(raw.get("width", 0)) or tile.size[0], number(raw.get("height", 0)) or tile.size[1]
-    place = _placing(raw)
+        return Element(name=name, words=read_words(tiled_object), outline=read_object_outline(tiled_object))
+    width = read_number(tiled_object, "width") or tile.size[0]
+    height = read_number(tiled_object, "height") or tile.size[1]
+    place = read_placement(tiled_object)
 
-    def onto_map(u: float, v: float) -> Point:
-        return place(
-            (u - tile.anchor[0]) * width + tile.offset[0], (v - tile.anchor[1]) * height + tile.offset[1]
-        )
+    def tile_to_map(u: float, v: float) -> Pixels:
+        x = (u - tile.anchor[0]) * width + tile.offset[0]
+        y = (v - tile.anchor[1]) * height + tile.offset[1]
+        return place(x, y)
 
-    return _tile_thing(tile, int(raw["gid"]), onto_map, name or tile.name, words_of(raw) | tile.words)
-
-
-def object_outline(raw: Raw) -> Outline:
-    width, height = number(raw.get("width", 0)), number(raw.get("height", 0))
-    if corners := raw.get("polygon") or raw.get("polyline"):
-        points = tuple((number(corner["x"]), number(corner["y"])) for corner in corners)
-        outline = Outline(Form.AREA if raw.get("polygon") else Form.LINE, points)
-    elif not (width and height):
-        outline = (
-            Outline(Form.LINE, ((0, 0), (width, height)))
-            if width or height
-            else Outline(Form.POINT, ((0, 0),))
-        )
-    elif raw.get("ellipse"):
-        angles = (math.tau * corner / _ELLIPSE_CORNERS for corner in range(_ELLIPSE_CORNERS))
-        points = tuple((width * (1 + math.cos(a)) / 2, height * (1 + math.sin(a)) / 2) for a in angles)
-        outline = Outline(Form.AREA, points)
-    else:
-        outline = Outline(Form.AREA, tuple((u * width, v * height) for u, v in _UNIT_SQUARE))
-    return moved(outline, _placing(raw))
+    words = read_words(tiled_object) | tile.words
+    return _place_tile(tile, int(tiled_object["gid"]), tile_to_map, name or tile.name, words)
 
 
-def moved(outline: Outline, move: Callable[[float, float], Point]) -> Outline:
-    return Outline(outline.form, tuple(move(x, y) for x, y in outline.points))
+def _place_tile(tile: Tile, gid: int, tile_to_map: Transform, name: str, words: Words) -> Element:
+    """Return the element for a tile, with its collision shapes flipped as the gid says."""
 
+    def flip_and_place(u: float, v: float) -> Pixels:
+        if gid & _FLIP_DIAGONAL:
+            u, v = v, u
+        if gid & _FLIP_X:
+            u = 1 - u
+        if gid & _FLIP_Y:
+            v = 1 - v
+        return tile_to_map(u, v)
 
-def _placing(raw: Raw) -> Callable[[float, float], Point]:
-    left = number(raw.get("x", 0))
-    top = number(raw.get("y", 0))
-    angle = math.radians(number(raw.get("rotation", 0)))
-    cos, sin = math.cos(angle), math.sin(angle)
-    return lambda x, y: (left + x * cos - y * sin, top + x * sin + y * cos)
-
-
-def _tile_thing(
-    tile: Tile, gid: int, onto_map: Callable[[float, float], Point], name: str, words: Words
-) -> Thing:
-    def flipped(u: float, v: float) -> Point:
-        u, v = (v, u) if gid & _FLIP_DIAGONAL else (u, v)
-        return onto_map(1 - u if gid & _FLIP_X else u, 1 - v if gid & _FLIP_Y else v)
-
-    collision = tuple(moved(outline, flipped) for outline in tile.collision)
-    return Thing(
+    return Element(
         name=name,
         words=words,
-        whole=moved(Outline(Form.AREA, _UNIT_SQUARE), onto_map),
+        outline=transform_outline(UNIT_SQUARE, tile_to_map),
         is_tile=True,
-        collision=collision,
+        collision=tuple(transform_outline(outline, flip_and_place) for outline in tile.collision),
     )
 
 
-def _anchor(side: str) -> Point:
-    across = 0 if side.endswith("left") else 1 if side.endswith("right") else 0.5
-    return across, 0 if side.startswith("top") else 1 if side.startswith("bottom") else 0.5
+def _read_collision(tile_json: TiledJson, width: float, height: float) -> tuple[Outline, ...]:
+    """Return the collision shapes of a tile of this size, as (u, v)."""
+    outlines = []
+    for tiled_object in tile_json.get("objectgroup", {}).get("objects", []):
+        in_pixels = read_object_outline(tiled_object)
+        outlines.append(transform_outline(in_pixels, lambda x, y: (x / width, y / height)))
+    return tuple(outlines)
+
+
+def _anchor_point(alignment: str) -> tuple[float, float]:
+    """Return the (u, v) that one of Tiled's object alignments, such as "topleft", stands for."""
+    if alignment == "unspecified":
+        alignment = "bottomleft"
+    u = 0.5
+    if alignment.endswith("left"):
+        u = 0
+    elif alignment.endswith("right"):
+        u = 1
+    v = 0.5
+    if alignment.startswith("top"):
+        v = 0
+    elif alignment.startswith("bottom"):
+        v = 1
+    return u, v

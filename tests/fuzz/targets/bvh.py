@@ -8,7 +8,12 @@ from packs.importers.bvh.drafting import draft_taunt
 from tests.fuzz.target import Target, files
 from tests.fuzz.workshop import PROFILE
 
-TRACED = ("packs.importers.bvh.reading", "packs.importers.bvh.anatomy", "packs.importers.bvh.viewing")
+TRACED = (
+    "packs.importers.bvh.reading",
+    "packs.importers.bvh.anatomy",
+    "packs.importers.bvh.bone_tree",
+    "packs.importers.bvh.viewing",
+)
 
 
 def run(data: bytes) -> None:

@@ -273,4 +273,4 @@ def test_a_tileset_is_read_from_the_path_that_was_allowed(tmp_path):
     (folder / "tiles.tsx").write_text(tileset('<tile id="0" type="inside"/>'))
     (tmp_path / "tiles.tsx").write_text(tileset('<tile id="0" type="outside"/>'))
     source = read_source(folder / "level.tmx", lambda named: folder / named.name)
-    assert {thing.words for thing in source.layers[0].things} == {frozenset({"inside"})}
+    assert {element.words for element in source.layers[0].elements} == {frozenset({"inside"})}
