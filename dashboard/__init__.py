@@ -1,1 +1,4 @@
-"""The pages that people use. Views are thin: each rule lives in the registry, and raises `Refusal`."""
+"""The web pages that approvers and admins use.
+
+The views are thin. Each rule is in the registry, and raises `Refusal` when it does not allow a request.
+"""

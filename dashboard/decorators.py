@@ -1,8 +1,9 @@
-"""Who gets into a view. Every view but those that sign a person in is wrapped in one of these."""
+"""The decorators that decide who may use a view. Every view has one, except the views for signing in."""
 
 import posixpath
 from collections.abc import Callable
 from functools import wraps
+from http import HTTPStatus
 from inspect import unwrap
 from typing import Any, cast
 
@@ -15,7 +16,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from dashboard import second_factor
-from dashboard.views.errors import refused
+from dashboard.views.errors import refusal_page
 from packs.base.findings import Problem, Refusal
 from registry.access.tokens import authenticate
 from registry.errors import status_of
@@ -23,7 +24,7 @@ from registry.models import Person
 from registry.policy import Principal
 
 
-class Visit(HttpRequest):
+class SignedInRequest(HttpRequest):
     """A request from a person who is signed in."""
 
     person: Person
@@ -37,97 +38,116 @@ FormView = Callable[..., HttpResponse | str]
 
 
 def signed_in(view: View, *, enrolling: bool = False) -> View:
-    """`enrolling` admits a person who has yet to set up the second factor that production demands."""
+    """Let only a signed-in person use the view, and show any `Refusal` that it raises as an error page.
+
+    With `enrolling`, also admit a person who has not yet set up the second factor that production requires.
+    """
 
     @wraps(view)
-    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        if detour := _detour(request, enrolling=enrolling):
-            return redirect_to_login(request.get_full_path(), detour)
-        visit = cast(Visit, request)
-        visit.person = cast(Person, request.user)
-        visit.principal = Principal.of_person(visit.person)
+    def guarded_view(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        sign_in_route = _find_missing_sign_in_step(request, enrolling=enrolling)
+        if sign_in_route:
+            return redirect_to_login(request.get_full_path(), sign_in_route)
+        request = cast(SignedInRequest, request)
+        request.person = cast(Person, request.user)
+        request.principal = Principal.of_person(request.person)
         try:
-            response = view(visit, **kwargs)
+            response = view(request, **kwargs)
         except Refusal as refusal:
-            response = refused(request, refusal)
+            response = refusal_page(request, refusal)
         if "Cache-Control" not in response:
             add_never_cache_headers(response)
         return response
 
-    return guarded
+    return guarded_view
 
 
-def _detour(request: HttpRequest, *, enrolling: bool) -> str | None:
+def _find_missing_sign_in_step(request: HttpRequest, *, enrolling: bool) -> str | None:
+    """Return the route of the sign-in step that the visitor must still complete, or None."""
     if not isinstance(request.user, Person):
         return "dashboard:login"
     if second_factor.is_verified(request):
         return None
     if second_factor.is_set_up(request.user):
         return "dashboard:login-code"
-    return "dashboard:enrol" if settings.PACKHOUSE_SECOND_FACTOR and not enrolling else None
+    if settings.PACKHOUSE_SECOND_FACTOR and not enrolling:
+        return "dashboard:enrol"
+    return None
 
 
 def page(view: View) -> View:
+    """Make the view a page that a signed-in person may read with GET or HEAD."""
     return require_safe(signed_in(view))
 
 
-def form_on(its_page: View) -> Callable[[FormView], View]:
-    """A form, which posts to an address one step below its page's.
+def form_on(page_view: View) -> Callable[[FormView], View]:
+    """Make the view the handler of a form on a page. The form's address must be one step below the page's.
 
-    The view returns what it did, and the page shows that. After a refusal the page is drawn again as things
-    now stand, with the reason, an error status and what the person had typed.
+    The handler returns a sentence about what it did, which the page then shows, or a response of its own.
+    If it raises a `Problem`, the page is drawn again from the current data. That page has an error status,
+    the reason, and what the person had typed.
     """
 
-    def decorate(view: FormView) -> View:
-        @wraps(view)
-        def submit(request: Visit, **kwargs: Any) -> HttpResponse:
-            back = HttpResponseRedirect(posixpath.dirname(request.path.rstrip("/")) + "/")
+    def decorate(handler: FormView) -> View:
+        @wraps(handler)
+        def submit(request: SignedInRequest, **kwargs: Any) -> HttpResponse:
+            page_path = posixpath.dirname(request.path.rstrip("/")) + "/"
             if request.method != "POST":
-                return back
+                return HttpResponseRedirect(page_path)
             try:
-                done = view(request, **kwargs)
+                result = handler(request, **kwargs)
             except Problem as problem:
                 request.problem = problem
-                response: HttpResponse = unwrap(its_page)(request, **kwargs)
+                # The page's own decorator would refuse a POST.
+                response: HttpResponse = unwrap(page_view)(request, **kwargs)
                 response.status_code = status_of(problem)
                 return response
-            if isinstance(done, HttpResponse):
-                return done
-            messages.success(request, done)
-            return back
+            if isinstance(result, HttpResponse):
+                return result
+            messages.success(request, result)
+            return HttpResponseRedirect(page_path)
 
         return signed_in(submit)
 
     return decorate
 
 
-def page_or_data(data: View) -> Callable[[View], View]:
-    """A page for a browser, and the view `data` for a program, which may bring a token instead of a session."""
+def page_or_data(data_view: View) -> Callable[[View], View]:
+    """Answer a browser with the decorated page, and answer a program with `data_view`.
 
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def negotiate(request: HttpRequest) -> HttpResponse:
-            scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    A program may bring a token in place of a session.
+    """
+
+    def decorate(page_view: View) -> View:
+        def data_for_session(request: SignedInRequest) -> HttpResponse:
+            return _answer_program(request, data_view)
+
+        @require_safe
+        @vary_on_headers("Accept", "Authorization")
+        @wraps(page_view)
+        def choose_view(request: HttpRequest) -> HttpResponse:
+            scheme, _, token = request.headers.get("Authorization", "").partition(" ")
             if scheme.lower() == "bearer":
-                return _for_program(request, data, secret.strip())
+                return _answer_program(request, data_view, token.strip())
             if "text/html" in request.headers.get("Accept", ""):
-                return signed_in(view)(request)
-            return signed_in(lambda visit: _for_program(visit, data))(request)
+                return signed_in(page_view)(request)
+            return signed_in(data_for_session)(request)
 
-        return require_safe(vary_on_headers("Accept", "Authorization")(negotiate))
+        return choose_view
 
     return decorate
 
 
-def _for_program(request: HttpRequest, data: View, secret: str | None = None) -> HttpResponse:
+def _answer_program(request: HttpRequest, data_view: View, token: str | None = None) -> HttpResponse:
+    """Check the token, if there is one, and call the view. A refusal is answered as JSON."""
     try:
-        if secret is not None:
-            authenticate(secret)
-        response = data(request)
+        if token is not None:
+            authenticate(token)
+        response = data_view(request)
     except Refusal as refusal:
         errors = [finding.to_json() for finding in refusal.findings]
         response = JsonResponse({"errors": errors}, status=status_of(refusal))
-        if response.status_code == 401:
+        if response.status_code == HTTPStatus.UNAUTHORIZED:
             response["WWW-Authenticate"] = "Bearer"
     add_never_cache_headers(response)
     return response

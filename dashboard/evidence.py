@@ -1,36 +1,45 @@
-"""What an author's runner said of the real game. It may be any JSON; `ok` and `summary` are a convention."""
+"""The evidence that an author's runner reported from the real game, prepared for a page.
+
+Evidence may be any JSON. Its keys `ok` and `summary` are only a convention.
+"""
 
 import json
 from dataclasses import dataclass
 
-# Indenting can make deeply nested JSON a thousand times longer, on the page that a pack is killed from.
-_MAX_LAID_OUT = 1_000_000
+# Indenting can make deeply nested JSON a thousand times longer. The page that a pack is killed from must load.
+_MAX_INDENTED_LENGTH = 1_000_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Evidence:
+    """The evidence as text to show, and the runner's own verdict if it gave one."""
+
     text: str
     summary: str = ""
     failed: bool = False
 
 
 def read_evidence(text: str) -> Evidence:
+    """Indent the evidence and pick out its verdict. Text that cannot be indented is kept as it is."""
     try:
         value = json.loads(text)
-        laid_out = _lay_out(value)
-        # An escaped lone surrogate is JSON, but once unescaped it cannot go into a page.
-        laid_out.encode()
+        indented = _indent_json(value)
+        # An escaped lone surrogate is valid JSON, but a page cannot hold it unescaped. This raises for one.
+        indented.encode()
     except (ValueError, RecursionError):
         return Evidence(text=text)
-    said = value if isinstance(value, dict) else {}
-    return Evidence(text=laid_out, summary=str(said.get("summary", "")), failed=said.get("ok") is False)
+    if not isinstance(value, dict):
+        return Evidence(text=indented)
+    return Evidence(text=indented, summary=str(value.get("summary", "")), failed=value.get("ok") is False)
 
 
-def _lay_out(value: object) -> str:
-    pieces, length = [], 0
+def _indent_json(value: object) -> str:
+    """Return the value as indented JSON, or as one line if the indented text would be too long."""
+    pieces = []
+    length = 0
     for piece in json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(value):
         pieces.append(piece)
         length += len(piece)
-        if length > _MAX_LAID_OUT:
+        if length > _MAX_INDENTED_LENGTH:
             return json.dumps(value, ensure_ascii=False)
     return "".join(pieces)

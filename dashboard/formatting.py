@@ -1,72 +1,98 @@
-"""Sizes, shares and times as people say them."""
+"""Sizes, shares, rollout plans and times, in the words that the pages use."""
 
 from collections.abc import Iterable
 from datetime import timedelta
+
+import humanize
 
 from packs.wire.offers import BUCKETS
 from packs.wire.pack import for_platform
 from registry.models import Recovery, Revision
 from registry.releases.plans import Plan, Stage, percent
 
-_UNITS = (("days", 86_400), ("h", 3_600), ("min", 60))
+_NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
+_SECONDS_IN_UNIT = {"days": 86_400, "h": 3_600, "min": 60}
+# A shorter time is counted in hours, as rollout plans count it.
+_MIN_TIME_IN_DAYS = timedelta(days=2)
 
 
-def size(count: int) -> str:
-    """In powers of ten, as the limits and the phone's splash count."""
-    for unit, worth in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
-        if count >= worth:
-            return f"{count / worth:.1f}".removesuffix(".0") + f"\N{NO-BREAK SPACE}{unit}"
-    return f"{count}\N{NO-BREAK SPACE}B"
+def format_size(byte_count: int) -> str:
+    """Return a size such as "1.3 MB" or "2 kB". The units are powers of ten, as in the limits and on the splash."""
+    return humanize.naturalsize(byte_count).replace(".0 ", " ").replace(" ", _NO_BREAK_SPACE)
 
 
-def most_bytes(revisions: Iterable[Revision]) -> int:
-    """What these packs weigh together, on the platform where that is most."""
-    sizes = [revision.platform_bytes for revision in revisions]
-    platforms = {platform for each in sizes for platform in each}
-    return max(
-        (sum(for_platform(each, platform) or 0 for each in sizes) for platform in platforms), default=0
-    )
+def largest_download(revisions: Iterable[Revision]) -> int:
+    """Return the total bytes of these packs, on the platform where that total is largest."""
+    sizes_of_packs = [revision.platform_bytes for revision in revisions]
+    platforms: set[str] = set()
+    for sizes in sizes_of_packs:
+        platforms.update(sizes)
+    largest = 0
+    for platform in platforms:
+        total = sum(for_platform(sizes, platform) or 0 for sizes in sizes_of_packs)
+        largest = max(largest, total)
+    return largest
 
 
-def reach(share: int) -> str:
-    return "everyone" if share == BUCKETS else f"{percent(share)} of phones"
+def format_reach(share: int) -> str:
+    """Say whom a rollout's share reaches: "10% of phones", or "everyone"."""
+    if share == BUCKETS:
+        return "everyone"
+    return f"{percent(share)} of phones"
 
 
-def stage(stage: Stage) -> str:
-    loads = f" and {stage.loads:,} good loads" if stage.loads else ""
-    return (
-        "everyone" if stage.share == BUCKETS else f"{percent(stage.share)} for {span(stage.duration)}{loads}"
-    )
+def format_plan(plan: Plan) -> str:
+    """Describe a rollout plan, such as "10% for 24 h, then everyone"."""
+    if len(plan.stages) <= 1:
+        return "everyone at once"
+    return ", then ".join(_format_stage(stage) for stage in plan.stages)
 
 
-def plan(plan: Plan) -> str:
-    return ", then ".join(map(stage, plan.stages)) if len(plan.stages) > 1 else "everyone at once"
+def _format_stage(stage: Stage) -> str:
+    """Describe one stage of a plan, such as "10% for 24 h and 500 good loads"."""
+    if stage.share == BUCKETS:
+        return "everyone"
+    text = f"{percent(stage.share)} for {format_duration(stage.duration)}"
+    if stage.loads:
+        text += f" and {stage.loads:,} good loads"
+    return text
 
 
-def span(time: timedelta, *, parts: int = 2) -> str:
-    """Rounded to its largest `parts` units: "3 h 20 min". Up to two days count in hours, as plans do."""
-    seconds = abs(time.total_seconds())
-    units = _UNITS if abs(time).days >= 2 else _UNITS[1:]
-    filled = [worth for _, worth in units if seconds >= worth]
-    if not filled:
-        return f"{seconds:.0f}\N{NO-BREAK SPACE}s"
-    finest = filled[:parts][-1]
-    left, words = round(seconds / finest) * finest, []
-    for name, worth in units:
-        count, left = divmod(left, worth)
+def format_duration(duration: timedelta, *, max_units: int = 2) -> str:
+    """Return a duration rounded to its largest units, such as "3 h 20 min". Its sign is ignored."""
+    seconds = abs(duration.total_seconds())
+    units = dict(_SECONDS_IN_UNIT)
+    if abs(duration) < _MIN_TIME_IN_DAYS:
+        del units["days"]
+
+    units_that_fit = [unit_seconds for unit_seconds in units.values() if unit_seconds <= seconds]
+    if not units_that_fit:
+        return f"{seconds:.0f}{_NO_BREAK_SPACE}s"
+    smallest_shown = min(units_that_fit[:max_units])
+    remaining = round(seconds / smallest_shown) * smallest_shown
+
+    words = []
+    for unit, unit_seconds in units.items():
+        count, remaining = divmod(remaining, unit_seconds)
         if count:
-            words.append(f"{count}\N{NO-BREAK SPACE}{name}")
+            words.append(f"{count}{_NO_BREAK_SPACE}{unit}")
     return " ".join(words)
 
 
-def relative(ahead: timedelta) -> str:
-    if timedelta(minutes=-1) < ahead <= timedelta(0):
+def format_relative_time(from_now: timedelta) -> str:
+    """Say how far a moment is from now: "in 3 days", "25 h ago" or "just now"."""
+    if from_now > timedelta(0):
+        return f"in {format_duration(from_now, max_units=1)}"
+    if from_now > timedelta(minutes=-1):
         return "just now"
-    return f"in {span(ahead, parts=1)}" if ahead > timedelta(0) else f"{span(ahead, parts=1)} ago"
+    return f"{format_duration(from_now, max_units=1)} ago"
 
 
 def when_phones_follow() -> str:
-    """Of a change to a list. Kills and the formulas switch do not wait for a freeze to end."""
+    """Return a sentence that says when phones will see a change to a list.
+
+    Do not use it for a kill or the formulas switch: those do not wait for a freeze to end.
+    """
     if Recovery.pending():
         return "Releases are frozen, so no phone follows until an admin has reconciled."
     return "Each phone follows the next time that it checks."

@@ -1,32 +1,51 @@
-"""All that a reviewer is shown of a pack."""
+"""Everything that a reviewer is shown about a pack."""
 
 import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from dashboard.evidence import Evidence, read_evidence
-from dashboard.pack_summary import Words, words_of
+from dashboard.pack_summary import PackSummary, summarise_pack
 from packs.gate.report import SCOPE, Check, Report
 from packs.wire.pack import AssetFile, Pack
 from registry.access.profiles import current_profile
 from registry.models import Blob, Preview, Revision
 
-_THUMBNAIL, _STILL = "thumbnail", "still"
+# The names of two previews that have their own places on a page.
+_THUMBNAIL = "thumbnail"
+_STILL = "still"
+
+
+class Comparison(NamedTuple):
+    """A revision to inspect, and the earlier revision to compare it with."""
+
+    revision: Revision
+    before: Revision | None
+
+
+class Sound(NamedTuple):
+    """A sound that the reviewer can play."""
+
+    label: str
+    file: AssetFile
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Inspection:
+    """What the review page and the pack page show about one revision."""
+
     revision: Revision
-    # What it is compared with.
+    # The revision that it is compared with.
     before: Revision | None
-    words: Words | None
+    summary: PackSummary | None
     has_thumbnail: bool
     still: Preview | None
     still_before: Preview | None
-    # Animations, and what else suits the kind.
+    # The other previews: animations, and whatever else suits the kind.
     pictures: Sequence[Preview]
-    sounds: Sequence[tuple[str, AssetFile]]
+    sounds: Sequence[Sound]
     deps: Sequence[Revision]
     evidence: Evidence | None
     report: Report
@@ -34,58 +53,87 @@ class Inspection:
 
     @property
     def failed(self) -> list[Check]:
-        return self._checks("fail")
+        """Return the gate's checks that the pack failed."""
+        return self._checks_with_status("fail")
 
     @property
     def passed(self) -> list[Check]:
-        return self._checks("pass")
+        """Return the gate's checks that the pack passed."""
+        return self._checks_with_status("pass")
 
     @property
     def unchecked(self) -> list[Check]:
-        return self._checks("not checked")
+        """Return the checks that the gate did not carry out."""
+        return self._checks_with_status("not checked")
 
-    def _checks(self, status: str) -> list[Check]:
+    def _checks_with_status(self, status: str) -> list[Check]:
         return [check for check in self.report.checks if check.status == status]
 
 
-def inspect(pairs: Sequence[tuple[Revision, Revision | None]]) -> list[Inspection]:
-    """Each pair is a revision, and the one to compare it with."""
-    revisions = [revision for revision, _ in pairs]
-    previews: dict[int, dict[str, Preview]] = defaultdict(dict)
-    compared = [before for _, before in pairs if before]
-    for preview in Preview.objects.filter(revision__in=revisions + compared).defer("data"):
+def inspect_revisions(comparisons: Sequence[Comparison]) -> list[Inspection]:
+    """Return an inspection for each comparison. Previews, packs and dependencies take one query each."""
+    revisions = [comparison.revision for comparison in comparisons]
+    earlier_revisions = [comparison.before for comparison in comparisons if comparison.before]
+    previews_by_revision = _load_previews(revisions + earlier_revisions)
+    pack_hashes = [revision.hash for revision in revisions]
+    pack_bytes = dict(Blob.objects.filter(hash__in=pack_hashes).values_list("hash", "data"))
+    deps_by_revision = _load_deps(revisions)
+    profile = current_profile()
+
+    inspections = []
+    for revision, before in comparisons:
+        previews = previews_by_revision[revision.id]
+        before_hash = None
+        still_before = None
+        if before:
+            before_hash = before.hash
+            still_before = previews_by_revision[before.id].get(_STILL)
+        evidence = None
+        if revision.evidence:
+            evidence = read_evidence(revision.evidence)
+        inspection = Inspection(
+            revision=revision,
+            before=before,
+            summary=summarise_pack(revision.hash, before_hash, profile),
+            has_thumbnail=_THUMBNAIL in previews,
+            still=previews.get(_STILL),
+            still_before=still_before,
+            pictures=[preview for preview in previews.values() if preview.name not in (_THUMBNAIL, _STILL)],
+            sounds=_list_sounds(Pack.from_bytes(bytes(pack_bytes[revision.hash]))),
+            deps=deps_by_revision[revision.id],
+            evidence=evidence,
+            report=Report.from_json(json.loads(revision.report)),
+        )
+        inspections.append(inspection)
+    return inspections
+
+
+def _load_previews(revisions: Sequence[Revision]) -> defaultdict[int, dict[str, Preview]]:
+    """Return the previews, without their image data, by revision id and then by name."""
+    previews: defaultdict[int, dict[str, Preview]] = defaultdict(dict)
+    for preview in Preview.objects.filter(revision__in=revisions).defer("data"):
         previews[preview.revision_id][preview.name] = preview
-    packs = dict(Blob.objects.filter(hash__in=[each.hash for each in revisions]).values_list("hash", "data"))
+    return previews
+
+
+def _load_deps(revisions: Sequence[Revision]) -> defaultdict[int, list[Revision]]:
+    """Return the revisions that each revision pins directly, by its id."""
     deps = defaultdict(list)
     pins = Revision.deps.through.objects.filter(from_revision__in=revisions)
     for pin in pins.select_related("to_revision__item").order_by("to_revision__item__name"):
         deps[pin.from_revision_id].append(pin.to_revision)
-    profile = current_profile()
-    return [
-        Inspection(
-            revision=revision,
-            before=before,
-            words=words_of(revision.hash, before.hash if before else None, profile),
-            has_thumbnail=_THUMBNAIL in previews[revision.id],
-            still=previews[revision.id].get(_STILL),
-            still_before=previews[before.id].get(_STILL) if before else None,
-            pictures=[
-                each for name, each in previews[revision.id].items() if name not in (_THUMBNAIL, _STILL)
-            ],
-            sounds=_sounds(Pack.from_bytes(bytes(packs[revision.hash]))),
-            deps=deps[revision.id],
-            evidence=read_evidence(revision.evidence) if revision.evidence else None,
-            report=Report.from_json(json.loads(revision.report)),
-        )
-        for revision, before in pairs
-    ]
+    return deps
 
 
-def _sounds(pack: Pack) -> list[tuple[str, AssetFile]]:
-    """Every platform's file: a reviewer must be able to hear whatever a player may."""
-    return [
-        (name if len(files) == 1 else f"{name} ({platform})", file)
-        for name, files in sorted(pack.assets.items())
-        for platform, file in sorted(files.items())
-        if file.type.startswith("audio/")
-    ]
+def _list_sounds(pack: Pack) -> list[Sound]:
+    """Return the pack's sounds for every platform: a reviewer must be able to hear all that a player can."""
+    sounds = []
+    for name, files in sorted(pack.assets.items()):
+        for platform, file in sorted(files.items()):
+            if not file.type.startswith("audio/"):
+                continue
+            label = name
+            if len(files) > 1:
+                label = f"{name} ({platform})"
+            sounds.append(Sound(label, file))
+    return sounds

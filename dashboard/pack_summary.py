@@ -1,4 +1,4 @@
-"""A pack, and how it differs from an earlier one, in sentences."""
+"""Sentences that describe a pack, and how it differs from an earlier pack."""
 
 import logging
 from dataclasses import dataclass
@@ -14,27 +14,38 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class PackSummary:
+    """A pack's explanation, and its differences from an earlier pack if there is one."""
+
     explanation: Explanation
     diff: Diff | None
 
     @property
     def headline(self) -> str:
-        return (self.diff or self.explanation).summary
+        """Return one line about what changed, or about the pack itself if it is new."""
+        if self.diff:
+            return self.diff.summary
+        return self.explanation.summary
 
 
-def words_of(pack: str, before: str | None, profile: Profile) -> Words | None:
-    """None if it cannot be described. A pack that is odd enough for that most needs its page, to be killed on."""
+def summarise_pack(pack_hash: str, earlier_hash: str | None, profile: Profile) -> PackSummary | None:
+    """Describe a pack. Return None on any error, so that the page with the Kill form still loads."""
     try:
-        return _words_of(pack, before, profile)
+        return _build_summary(pack_hash, earlier_hash, profile)
     except Exception:
-        logger.exception("The pack %s cannot be described", pack)
+        logger.exception("The pack %s cannot be described", pack_hash)
         return None
 
 
-# Opening a pack reads its assets too, which is worth saving for a season's page. A hash's meaning never changes.
 @lru_cache(maxsize=256)
-def _words_of(pack: str, before: str | None, profile: Profile) -> Words:
-    content = open_pack(pack, profile=profile, packs=DatabasePacks())
-    earlier = open_pack(before, profile=profile, packs=DatabasePacks()) if before else None
-    return Words(explain(content), diff(earlier, content) if earlier else None)
+def _build_summary(pack_hash: str, earlier_hash: str | None, profile: Profile) -> PackSummary:
+    """Open the packs and describe them.
+
+    The result is cached, because opening a pack also reads its assets and a season's page opens many packs.
+    It cannot go out of date: a hash always names the same content.
+    """
+    content = open_pack(pack_hash, profile=profile, packs=DatabasePacks())
+    if not earlier_hash:
+        return PackSummary(explain(content), diff=None)
+    earlier = open_pack(earlier_hash, profile=profile, packs=DatabasePacks())
+    return PackSummary(explain(content), diff(earlier, content))

@@ -1,4 +1,4 @@
-"""Long lists, a page at a time."""
+"""Splitting a long list into pages."""
 
 from typing import TypeVar
 
@@ -9,6 +9,6 @@ from django.http import HttpRequest
 M = TypeVar("M", bound=Model)
 
 
-def page_of(request: HttpRequest, rows: QuerySet[M], size: int = 48) -> "Page[M]":
-    """A number that is no page's gives the nearest page."""
+def requested_page(request: HttpRequest, rows: QuerySet[M], size: int = 48) -> "Page[M]":
+    """Return the page of rows that `?page=` asks for. A number that is no page's gives the first or last page."""
     return Paginator(rows, size).get_page(request.GET.get("page"))

@@ -2,9 +2,15 @@
 
 import secrets
 
-# Nothing here is mistaken for something else when it is read aloud or typed on a phone.
-_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+# None of these is mistaken for another character when it is read aloud or typed on a phone.
+_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+_GROUP_COUNT = 4
+_GROUP_LENGTH = 5
 
 
 def random_password() -> str:
-    return "-".join("".join(secrets.choice(_LETTERS) for _ in range(5)) for _ in range(4))
+    """Return groups of random letters and digits, joined by hyphens."""
+    groups = []
+    for _ in range(_GROUP_COUNT):
+        groups.append("".join(secrets.choice(_CHARACTERS) for _ in range(_GROUP_LENGTH)))
+    return "-".join(groups)

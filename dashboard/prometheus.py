@@ -22,96 +22,122 @@ from registry.models import (
 )
 from registry.queries import channels
 
-SOON = timedelta(days=14)
+_TOKEN_EXPIRY_WARNING = timedelta(days=14)
 
 
 @dataclass(frozen=True, slots=True)
 class Gauge:
+    """One Prometheus metric, with at most one label."""
+
     name: str
     help: str
-    # By the value of its label. A gauge with no label has one value, under "".
+    # The keys are the label's values. A gauge with no label has one value, under "".
     values: Mapping[str, float]
     label: str = ""
 
 
 def gauges() -> dict[str, list[Gauge]]:
+    """Read every metric, grouped under the headings of the metrics page."""
     return {
-        "Publishing": list(_publishing()),
-        "Releases": list(_releases()),
-        "Jobs": list(_jobs()),
-        "Content and access": list(_content()),
+        "Publishing": list(_publishing_gauges()),
+        "Releases": list(_release_gauges()),
+        "Jobs": list(_job_gauges()),
+        "Content and access": list(_content_gauges()),
     }
 
 
-def _publishing() -> Iterator[Gauge]:
-    every = channels()
+def _publishing_gauges() -> Iterator[Gauge]:
+    """Yield how current each channel is on the CDN, and the state of the freeze and the formulas switch."""
+    is_published = {}
+    lag_seconds = {}
+    seconds_to_expiry = {}
+    for channel in channels():
+        is_published[channel.name] = channel.is_published
+        lag_seconds[channel.name] = _seconds_since(channel.behind_since)
+        seconds_to_expiry[channel.name] = 0
+        if channel.head:
+            seconds_to_expiry[channel.name] = -_seconds_since(channel.head.expires)
+
     yield Gauge(
         "packhouse_channel_published",
         "Whether the CDN has all that the database says",
-        {channel.name: channel.is_published for channel in every},
-        "channel",
+        is_published,
+        label="channel",
     )
     yield Gauge(
         "packhouse_publisher_lag_seconds",
         "How long the CDN has been behind the database",
-        {channel.name: _age(channel.behind_since) for channel in every},
-        "channel",
+        lag_seconds,
+        label="channel",
     )
     yield Gauge(
         "packhouse_head_expires_in_seconds",
         "Time until the published head expires; zero if there is none",
-        {channel.name: -_age(channel.head.expires if channel.head else None) for channel in every},
-        "channel",
+        seconds_to_expiry,
+        label="channel",
     )
-    yield Gauge(
-        "packhouse_frozen", "Whether releases wait for an admin to reconcile", {"": bool(Recovery.pending())}
-    )
-    yield Gauge("packhouse_formulas_on", "Whether phones use formulas", {"": Controls.current().formulas})
+    is_frozen = Recovery.pending() is not None
+    yield _unlabelled("packhouse_frozen", "Whether releases wait for an admin to reconcile", is_frozen)
+    yield _unlabelled("packhouse_formulas_on", "Whether phones use formulas", Controls.current().formulas)
 
 
-def _releases() -> Iterator[Gauge]:
-    counts = dict.fromkeys(Release.State.values, 0) | dict(
-        Release.objects.values_list("state").annotate(Count("id"))
-    )
-    yield Gauge("packhouse_releases", "Releases in each state", counts, "state")
-    oldest = Release.objects.filter(state=Release.State.WAITING).aggregate(at=Min("requested"))["at"]
-    yield Gauge("packhouse_review_wait_seconds", "How long the oldest request has waited", {"": _age(oldest)})
+def _release_gauges() -> Iterator[Gauge]:
+    """Yield the number of releases in each state, the longest wait for review, and phones' load reports."""
+    counts = dict.fromkeys(Release.State.values, 0)
+    counts.update(Release.objects.values_list("state").annotate(Count("id")))
+    yield Gauge("packhouse_releases", "Releases in each state", counts, label="state")
+
+    waiting = Release.objects.filter(state=Release.State.WAITING).aggregate(oldest=Min("requested"))
+    review_wait = _seconds_since(waiting["oldest"])
+    yield _unlabelled("packhouse_review_wait_seconds", "How long the oldest request has waited", review_wait)
+
     tallies = Tally.objects.filter(
         offer__release__state__in=Release.ROLLOUT, resumes=F("offer__release__resumes")
     )
-    sums = tallies.aggregate(loaded=Sum("loads", default=0), failed=Sum("failures", default=0))
     yield Gauge(
         "packhouse_rollout_reports",
         "Phones' reports on open rollouts, since their last resume",
-        sums,
-        "outcome",
+        tallies.aggregate(loaded=Sum("loads", default=0), failed=Sum("failures", default=0)),
+        label="outcome",
     )
 
 
-def _jobs() -> Iterator[Gauge]:
-    queued = Submission.objects.filter(state=Submission.State.QUEUED).aggregate(
-        count=Count("id"), at=Min("created")
-    )
-    yield Gauge("packhouse_uploads_queued", "Uploads that wait for the gate", {"": queued["count"]})
-    yield Gauge(
-        "packhouse_upload_wait_seconds", "How long the oldest of them has waited", {"": _age(queued["at"])}
-    )
-    undrawn = Revision.objects.filter(previewed=None).count()
-    yield Gauge("packhouse_previews_queued", "Revisions that wait to be drawn", {"": undrawn})
-    yield Gauge(
-        "packhouse_webhooks_queued", "Webhook calls that are still owed", {"": Notice.objects.count()}
-    )
+def _job_gauges() -> Iterator[Gauge]:
+    """Yield how much work waits for the background jobs."""
+    queued = Submission.objects.filter(state=Submission.State.QUEUED)
+    uploads = queued.aggregate(count=Count("id"), oldest=Min("created"))
+    upload_wait = _seconds_since(uploads["oldest"])
+    yield _unlabelled("packhouse_uploads_queued", "Uploads that wait for the gate", uploads["count"])
+    yield _unlabelled("packhouse_upload_wait_seconds", "How long the oldest of them has waited", upload_wait)
+
+    previews = Revision.objects.filter(previewed=None).count()
+    yield _unlabelled("packhouse_previews_queued", "Revisions that wait to be drawn", previews)
+
+    webhooks = Notice.objects.count()
+    yield _unlabelled("packhouse_webhooks_queued", "Webhook calls that are still owed", webhooks)
 
 
-def _content() -> Iterator[Gauge]:
-    counts = dict.fromkeys(KINDS, 0) | dict(Item.objects.values_list("kind").annotate(Count("id")))
-    yield Gauge("packhouse_items", "Items of each kind", counts, "kind")
-    yield Gauge("packhouse_revisions", "Revisions of all items", {"": Revision.objects.count()})
-    yield Gauge("packhouse_killed_packs", "Packs on the kill list", {"": Kill.objects.count()})
+def _content_gauges() -> Iterator[Gauge]:
+    """Yield the numbers of items, revisions, killed packs and tokens that expire soon."""
+    counts: dict[str, int] = dict.fromkeys(KINDS, 0)
+    counts.update(Item.objects.values_list("kind").annotate(Count("id")))
+    yield Gauge("packhouse_items", "Items of each kind", counts, label="kind")
+    yield _unlabelled("packhouse_revisions", "Revisions of all items", Revision.objects.count())
+    yield _unlabelled("packhouse_killed_packs", "Packs on the kill list", Kill.objects.count())
+
     now = timezone.now()
-    expiring = Token.objects.filter(revoked=None, expires__range=(now, now + SOON)).count()
-    yield Gauge("packhouse_tokens_expiring", f"Tokens that expire within {SOON.days} days", {"": expiring})
+    expiring = Token.objects.filter(revoked=None, expires__range=(now, now + _TOKEN_EXPIRY_WARNING))
+    help_text = f"Tokens that expire within {_TOKEN_EXPIRY_WARNING.days} days"
+    yield _unlabelled("packhouse_tokens_expiring", help_text, expiring.count())
 
 
-def _age(moment: datetime | None) -> int:
-    return round((timezone.now() - moment).total_seconds()) if moment else 0
+def _unlabelled(name: str, help_text: str, value: float) -> Gauge:
+    """Return a gauge that has one value and no label."""
+    return Gauge(name, help_text, {"": value})
+
+
+def _seconds_since(moment: datetime | None) -> int:
+    """Return the whole seconds since a moment: negative if it is in the future, and 0 if there is none."""
+    if moment is None:
+        return 0
+    return round((timezone.now() - moment).total_seconds())

@@ -16,94 +16,112 @@ from registry.locks import release_lock
 from registry.models import Person
 from registry.policy import Action, Principal, require
 
-RECOVERY_CODES = 10
-_APP_DIGITS = 6
+_RECOVERY_CODE_COUNT = 10
+_APP_CODE_LENGTH = 6
 
 
 def is_set_up(person: Person) -> bool:
+    """Return whether the person has an authenticator app."""
     return bool(TOTPDevice.objects.filter(user=person, confirmed=True).exists())
 
 
 def is_verified(request: HttpRequest) -> bool:
-    """Whether this session has given a code. django-otp's middleware sets the attribute."""
+    """Return whether this session has given a correct code. django-otp's middleware sets `otp_device`."""
     return getattr(request.user, "otp_device", None) is not None
 
 
-def people_with_one() -> set[int]:
+def enrolled_person_ids() -> set[int]:
+    """Return the ids of the people who have a second factor."""
     return set(TOTPDevice.objects.filter(confirmed=True).values_list("user_id", flat=True))
 
 
-def recovery_codes_left(person: Person) -> int:
+def count_recovery_codes(person: Person) -> int:
+    """Return how many unused recovery codes the person has."""
     return int(StaticToken.objects.filter(device__user=person).count())
 
 
-def confirm(principal: Principal, person: Person, key: str, code: str) -> tuple[Device, list[str]]:
-    """Finish setting up the app that holds `key`. Gives the device, and the recovery codes to show once."""
+def enrol_app(principal: Principal, person: Person, key: str, code: str) -> tuple[Device, list[str]]:
+    """Make the app that holds `key` the person's second factor, if `code` came from that app.
+
+    Return the new device, and the recovery codes, which are shown only once.
+    """
     with release_lock():
         if is_set_up(person):
             hint = "To move to another app, remove the second factor on your account's page first."
             raise Conflict(Finding(rule="bad-code", found="You already have a second factor", hint=hint))
         device = TOTPDevice.objects.create(user=person, name="app", key=key)
-        if not device.verify_token(_tidy(code)):
-            raise _wrong_code()
+        if not device.verify_token(_normalise_code(code)):
+            raise _wrong_code_refusal()
         record(principal, "second-factor-added", "set up a second factor")
         return device, _replace_recovery_codes(person)
 
 
-def verify(person: Person, code: str) -> Device:
-    """Each wrong code doubles the wait before the next one is looked at."""
-    code = _tidy(code)
-    kind = TOTPDevice if len(code) == _APP_DIGITS else StaticDevice
+def verify_code(person: Person, code: str) -> Device:
+    """Return the device that accepts this app code or recovery code. Raise `Refusal` if none does.
+
+    Each wrong code doubles the time that the person must wait before the next try.
+    """
+    code = _normalise_code(code)
+    device_model = TOTPDevice if len(code) == _APP_CODE_LENGTH else StaticDevice
     with transaction.atomic():
-        device = kind.objects.select_for_update().filter(user=person, confirmed=True).first()
+        device = device_model.objects.select_for_update().filter(user=person, confirmed=True).first()
         if device:
-            _require_waited(device)
+            _refuse_if_too_soon(device)
             if device.verify_token(code):
                 return device
-    # Outside the transaction, which must commit for the failure to count.
-    raise _wrong_code()
+    # This is outside the transaction, which must commit for the failure to be counted.
+    raise _wrong_code_refusal()
 
 
 def renew_recovery_codes(principal: Principal, person: Person) -> list[str]:
+    """Replace all the person's recovery codes, and return the new ones."""
     with release_lock():
         if not is_set_up(person):
-            raise Conflict(
-                Finding(rule="bad-code", found="You have no second factor", hint="Set one up first.")
-            )
+            hint = "Set one up first."
+            raise Conflict(Finding(rule="bad-code", found="You have no second factor", hint=hint))
         record(principal, "recovery-codes-renewed", "made new recovery codes")
         return _replace_recovery_codes(person)
 
 
 def remove(principal: Principal, person: Person) -> None:
-    """Anyone may remove their own, and an admin that of a person who has lost both app and codes."""
+    """Remove the person's app and recovery codes.
+
+    Anyone may remove their own. An admin may remove those of another person, who has lost both.
+    """
     if principal.person != person:
         require(principal, Action.ADMINISTER)
     with release_lock():
         StaticDevice.objects.filter(user=person).delete()
-        if TOTPDevice.objects.filter(user=person).delete()[0]:
+        apps_removed, _ = TOTPDevice.objects.filter(user=person).delete()
+        if apps_removed:
             record(principal, "second-factor-removed", f"removed the second factor of {person}")
 
 
 def _replace_recovery_codes(person: Person) -> list[str]:
+    """Store new recovery codes in place of the old ones. Return them with a hyphen, for easier reading."""
     device, _ = StaticDevice.objects.get_or_create(user=person, name="recovery")
     device.token_set.all().delete()
-    codes = [StaticToken.random_token() for _ in range(RECOVERY_CODES)]
+    codes = [StaticToken.random_token() for _ in range(_RECOVERY_CODE_COUNT)]
     StaticToken.objects.bulk_create(StaticToken(device=device, token=code) for code in codes)
     return [f"{code[:4]}-{code[4:]}" for code in codes]
 
 
-def _require_waited(device: Device) -> None:
-    allowed, why = device.verify_is_allowed()
-    if not allowed:
-        seconds = max(1, math.ceil((why["locked_until"] - timezone.now()).total_seconds()))
-        hint = f"Wait {seconds} s, then try again."
-        raise TooMany(Finding(rule="bad-code", found="The last code was wrong", hint=hint))
+def _refuse_if_too_soon(device: Device) -> None:
+    """Raise `TooMany` if the wait after the last wrong code has not ended."""
+    is_allowed, details = device.verify_is_allowed()
+    if is_allowed:
+        return
+    wait = details["locked_until"] - timezone.now()
+    seconds = max(1, math.ceil(wait.total_seconds()))
+    hint = f"Wait {seconds} s, then try again."
+    raise TooMany(Finding(rule="bad-code", found="The last code was wrong", hint=hint))
 
 
-def _tidy(code: str) -> str:
+def _normalise_code(code: str) -> str:
+    """Return a typed code in lower case, without spaces or hyphens."""
     return "".join(code.split()).replace("-", "").lower()
 
 
-def _wrong_code() -> Refusal:
+def _wrong_code_refusal() -> Refusal:
     hint = "Type the newest code that your app shows, and check that your phone's clock is right."
     return Refusal(Finding(rule="bad-code", found="That code is wrong or already used", hint=hint))

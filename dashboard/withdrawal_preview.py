@@ -11,27 +11,40 @@ from registry.releases.cascade import Loss
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Consequence:
+    """One line of the preview: a revision that would stop being offered."""
+
     revision: Revision
+    # False if the person did not name it, and it goes only because something else does.
     asked: bool
+    # False if its release is still scheduled.
     started: bool
+    # What phones would get in its place.
     fallback: Revision | None
-    # All those on which the same happens, live first.
+    # All the channels on which the same thing happens, live first.
     channels: tuple[str, ...] = ()
 
 
-def consequences(losses: Iterable[Loss]) -> list[Consequence]:
-    """Those that nobody asked for come first, since they are the surprise; then what players lose."""
-    channels: dict[Consequence, set[str]] = defaultdict(set)
+def list_consequences(losses: Iterable[Loss]) -> list[Consequence]:
+    """Merge the losses that differ only in their channel, and sort them for the page.
+
+    Those that nobody asked for come first, because they are the surprise. Within that order, live comes first.
+    """
+    channels_by_consequence: dict[Consequence, set[str]] = defaultdict(set)
     for loss in losses:
-        # No phone is offered a superseded pack, so none loses it.
-        if loss.offer.state != Offer.State.SUPERSEDED:
-            started = loss.offer.state != Offer.State.SCHEDULED
-            each = Consequence(
-                revision=loss.offer.revision, asked=loss.asked, started=started, fallback=loss.fallback
-            )
-            channels[each].add(loss.offer.channel)
-    found = (
-        replace(each, channels=tuple(name for name in reversed(CHANNELS) if name in names))
-        for each, names in channels.items()
-    )
-    return sorted(found, key=lambda each: (each.asked, "live" not in each.channels))
+        # No phone is offered a superseded pack, so no phone loses it.
+        if loss.offer.state == Offer.State.SUPERSEDED:
+            continue
+        consequence = Consequence(
+            revision=loss.offer.revision,
+            asked=loss.asked,
+            started=loss.offer.state != Offer.State.SCHEDULED,
+            fallback=loss.fallback,
+        )
+        channels_by_consequence[consequence].add(loss.offer.channel)
+
+    consequences = []
+    for consequence, channels in channels_by_consequence.items():
+        live_first = tuple(name for name in reversed(CHANNELS) if name in channels)
+        consequences.append(replace(consequence, channels=live_first))
+    consequences.sort(key=lambda consequence: (consequence.asked, "live" not in consequence.channels))
+    return consequences

@@ -1,3 +1,5 @@
+"""The filters and tags that format values, tables and navigation links."""
+
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
@@ -6,10 +8,10 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.text import camel_case_to_spaces
+from django.utils.text import camel_case_to_spaces, capfirst
 
 from dashboard import formatting
-from dashboard.withdrawal_preview import consequences
+from dashboard.withdrawal_preview import list_consequences
 from packs.base.findings import Finding, Problem
 from packs.gate.report import Row
 from registry.access.people import roles_in_words
@@ -17,65 +19,91 @@ from registry.models import Revision
 from registry.releases.plans import percent
 
 register = template.Library()
-register.filter("size", formatting.size)
+register.filter("size", formatting.format_size)
 register.filter("percent", percent)
-register.filter("reach", formatting.reach)
-register.filter("plan", formatting.plan)
-register.filter("consequences", consequences)
-register.filter("span", formatting.span)
+register.filter("reach", formatting.format_reach)
+register.filter("plan", formatting.format_plan)
+register.filter("consequences", list_consequences)
+register.filter("duration", formatting.format_duration)
 register.filter("roles", roles_in_words)
 
 
 @register.filter
-def exactly(moment: datetime) -> str:
+def exact_time(moment: datetime) -> str:
+    """Return a date and time such as "5 Mar 2027, 14:30 UTC"."""
     moment = moment.astimezone(UTC)
     return f"{moment.day} {moment:%b %Y, %H:%M} UTC"
 
 
 @register.filter
 def when(moment: datetime | None) -> str:
-    """Relative to now, which needs no time zone. The exact time shows on hovering."""
+    """Show a moment relative to now, which needs no time zone. Its tooltip has the exact time."""
     if moment is None:
         return ""
-    words = formatting.relative(moment - timezone.now())
-    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exactly(moment), words)
+    text = formatting.format_relative_time(moment - timezone.now())
+    return format_html(
+        '<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact_time(moment), text
+    )
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.Context, text: str, route: str, *also_under: str) -> str:
-    """A link that is marked while the visitor is on its page, or under one of these paths."""
+def tab(context: template.Context, text: str, route: str, *other_paths: str) -> str:
+    """Return a navigation link. It is marked as current on its page, below it, and below `other_paths`."""
     request: HttpRequest = context["request"]
     href = reverse(f"dashboard:{route}")
-    here = request.path == href or (href != "/" and request.path.startswith((href, *also_under)))
-    return format_html('<a href="{}" aria-current="{}">{}</a>', href, "page" if here else "false", text)
+    if href == "/":
+        is_current = request.path == href
+    else:
+        is_current = request.path.startswith((href, *other_paths))
+    aria_current = "page" if is_current else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', href, aria_current, text)
 
 
 @register.filter
-def weight(revision: Revision) -> str:
-    return formatting.size(formatting.most_bytes([revision]))
+def download_size(revision: Revision) -> str:
+    """Return the pack's size in words, on the platform where it is largest."""
+    return formatting.format_size(formatting.largest_download([revision]))
 
 
 @register.filter
 def as_words(name: str) -> str:
-    """A kebab-case or camelCase name, as the start of a sentence."""
+    """Turn a kebab-case, snake_case or camelCase name into words that start with a capital."""
     return camel_case_to_spaces(name).replace("-", " ").replace("_", " ").capitalize()
 
 
 @register.simple_tag
 def columns(rows: Sequence[Row]) -> list[str]:
-    """A stored report has its keys sorted. What names a row is text, and belongs at its start."""
-    return sorted(rows[0], key=lambda name: not (isinstance(rows[0][name], str) and rows[0][name]))
+    """Return the column names of a gate check's table, with the text columns first.
+
+    A stored report has its keys in alphabetical order, but the text that names a row belongs at its start.
+    """
+    text_columns = []
+    other_columns = []
+    for name, value in rows[0].items():
+        if isinstance(value, str) and value:
+            text_columns.append(name)
+        else:
+            other_columns.append(name)
+    return text_columns + other_columns
 
 
 @register.filter
-def cells(row: Row, names: Iterable[str]) -> list[str | int]:
-    """A row of a gate check's table, in the order of these columns."""
-    values = (row.get(name, "") for name in names)
-    return [("yes" if value else "no") if isinstance(value, bool) else value for value in values]
+def cells(row: Row, column_names: Iterable[str]) -> list[str | int]:
+    """Return the values of one row of a gate check's table, in the order of these columns."""
+    values: list[str | int] = []
+    for name in column_names:
+        value = row.get(name, "")
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        values.append(value)
+    return values
 
 
 @register.filter
 def sentence(problem: Finding | Problem) -> str:
-    """With a capital, unless it starts with the name of an item."""
+    """Return the problem's text with a capital first letter, unless it starts with an item's name."""
     text = str(problem)
-    return text if "/" in text.partition(" ")[0] else text[:1].upper() + text[1:]
+    first_word, _, _ = text.partition(" ")
+    if "/" in first_word:
+        return text
+    return capfirst(text)

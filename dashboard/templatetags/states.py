@@ -1,4 +1,6 @@
-"""Each state's words and tone, so that it looks the same on every page."""
+"""The badges that show a state, so that each state has the same words and colour on every page."""
+
+from typing import NamedTuple
 
 from django import template
 from django.utils.html import format_html
@@ -10,25 +12,38 @@ from registry.releases.revision_status import RevisionState, Status
 
 register = template.Library()
 
-# Offers share these names with releases.
-_STATES: dict[str, tuple[str, str]] = {
-    Release.State.WAITING: ("Waiting for review", "warn"),
-    Release.State.REJECTED: ("Rejected", "plain"),
-    Release.State.CLOSED: ("Closed", "plain"),
-    Release.State.SCHEDULED: ("Scheduled", "info"),
-    Release.State.ROLLING: ("Rolling out · {share}", "info"),
-    Release.State.HELD: ("Held at {share}", "bad"),
-    Release.State.FULL: ("Live", "good"),
-    Release.State.SUPERSEDED: ("Superseded", "plain"),
-    Release.State.WITHDRAWN: ("Pulled back", "plain"),
+
+class _Badge(NamedTuple):
+    """A badge's text, in which `{share}` stands for a rollout's share, and the CSS class that colours it."""
+
+    text: str
+    tone: str
+
+    def to_html(self, share: int = 0) -> str:
+        text = self.text.format(share=percent(share))
+        return format_html('<span class="badge {}">{}</span>', self.tone, text)
+
+
+_KILLED_BADGE = _Badge("Killed", "bad")
+# An offer's states have the same names as a release's.
+_RELEASE_BADGES: dict[str, _Badge] = {
+    Release.State.WAITING: _Badge("Waiting for review", "warn"),
+    Release.State.REJECTED: _Badge("Rejected", "plain"),
+    Release.State.CLOSED: _Badge("Closed", "plain"),
+    Release.State.SCHEDULED: _Badge("Scheduled", "info"),
+    Release.State.ROLLING: _Badge("Rolling out · {share}", "info"),
+    Release.State.HELD: _Badge("Held at {share}", "bad"),
+    Release.State.FULL: _Badge("Live", "good"),
+    Release.State.SUPERSEDED: _Badge("Superseded", "plain"),
+    Release.State.WITHDRAWN: _Badge("Pulled back", "plain"),
 }
-_STANDS: dict[str, tuple[str, str]] = _STATES | {
-    RevisionState.KILLED: ("Killed", "bad"),
-    RevisionState.LIVE: ("Live", "good"),
-    RevisionState.REPLACED: ("Replaced", "plain"),
-    RevisionState.TEST: ("On test", "plain"),
-    RevisionState.INTERNAL: ("On internal", "plain"),
-    RevisionState.UPLOADED: ("Uploaded", "plain"),
+_REVISION_BADGES: dict[str, _Badge] = _RELEASE_BADGES | {
+    RevisionState.KILLED: _KILLED_BADGE,
+    RevisionState.LIVE: _Badge("Live", "good"),
+    RevisionState.REPLACED: _Badge("Replaced", "plain"),
+    RevisionState.TEST: _Badge("On test", "plain"),
+    RevisionState.INTERNAL: _Badge("On internal", "plain"),
+    RevisionState.UPLOADED: _Badge("Uploaded", "plain"),
 }
 _VERDICT_TONES = {
     Verdict.NO_EVIDENCE: "plain",
@@ -39,33 +54,35 @@ _VERDICT_TONES = {
 
 
 @register.filter
-def state_badge(thing: Release | Offer) -> str:
-    words, tone = _STANDS[RevisionState.KILLED] if getattr(thing, "killed", False) else _STATES[thing.state]
-    return _badge(words.format(share=percent(thing.share)), tone)
+def state_badge(release_or_offer: Release | Offer) -> str:
+    """Return the badge for the state of a release or an offer."""
+    # Only a release from `release_rows` has this attribute.
+    if getattr(release_or_offer, "killed", False):
+        return _KILLED_BADGE.to_html()
+    return _RELEASE_BADGES[release_or_offer.state].to_html(release_or_offer.share)
 
 
 @register.filter
 def status_badge(status: Status) -> str:
-    words, tone = _STANDS[status.stand]
-    live = status.offers.get("live")
-    return _badge(words.format(share=percent(live.share if live else 0)), tone)
+    """Return the badge for a revision's status."""
+    badge = _REVISION_BADGES[status.stand]
+    live_offer = status.offers.get("live")
+    if live_offer:
+        return badge.to_html(live_offer.share)
+    return badge.to_html()
 
 
 @register.filter
 def channel_badge(channel: Channel) -> str:
+    """Return the badge that says whether the CDN has all of a channel's changes."""
     if channel.is_published:
-        return _badge("Published", "good")
-    return (
-        _badge("Not published", "bad")
-        if channel.error or channel.reported_stuck
-        else _badge("Publishing", "warn")
-    )
+        return _Badge("Published", "good").to_html()
+    if channel.error or channel.reported_stuck:
+        return _Badge("Not published", "bad").to_html()
+    return _Badge("Publishing", "warn").to_html()
 
 
 @register.filter
 def verdict_badge(verdict: Verdict) -> str:
-    return _badge(verdict.value.capitalize(), _VERDICT_TONES[verdict])
-
-
-def _badge(words: str, tone: str) -> str:
-    return format_html('<span class="badge {}">{}</span>', tone, words)
+    """Return the badge for what the load reports say about a rollout."""
+    return _Badge(verdict.value.capitalize(), _VERDICT_TONES[verdict]).to_html()

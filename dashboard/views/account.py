@@ -1,4 +1,4 @@
-"""One's own password and second factor."""
+"""The account page, where people manage their own password and second factor."""
 
 from base64 import b32encode
 from functools import partial
@@ -10,30 +10,32 @@ from django.shortcuts import redirect, render
 from django_otp.plugins.otp_totp.models import TOTPDevice, default_key
 
 from dashboard import forms, second_factor
-from dashboard.decorators import Visit, form_on, page, signed_in
-from dashboard.views.sign_in import mark_verified, next_page
+from dashboard.decorators import SignedInRequest, form_on, page, signed_in
+from dashboard.views.sign_in import mark_session_verified, next_url
 from packs.base.findings import Finding, Refusal
 from registry.access import people
 from registry.errors import status_of
 
-# The key stays in the session until a code proves that an app holds it, so no other session can read it.
+# A new key stays in the session until a code proves that an app holds it. No other session can read it there.
 _PENDING_KEY = "pending_second_factor"
 
 
 @page
-def account(request: Visit) -> HttpResponse:
+def account(request: SignedInRequest) -> HttpResponse:
+    """Show the person's own roles and second factor."""
     context = {
         "roles": people.roles_in_words(request.person),
         "has_second_factor": second_factor.is_set_up(request.person),
-        "codes_left": second_factor.recovery_codes_left(request.person),
+        "codes_left": second_factor.count_recovery_codes(request.person),
     }
     return render(request, "dashboard/account/account.html", context)
 
 
 @form_on(account)
-def change_password(request: Visit) -> str:
+def change_password(request: SignedInRequest) -> str:
+    """Change the person's own password. This session stays signed in, and their other sessions end."""
     values = forms.read(forms.NewPassword, request)
-    _require_password(request)
+    _require_current_password(request)
     if values["new_password"] != values["again"]:
         raise Refusal(Finding(rule="bad-request", found="The new passwords differ", hint="Type both again."))
     people.set_password(request.principal, request.person, values["new_password"])
@@ -42,58 +44,63 @@ def change_password(request: Visit) -> str:
 
 
 @form_on(account)
-def renew_codes(request: Visit) -> HttpResponse:
-    _require_password(request)
-    return _show_codes(request, second_factor.renew_recovery_codes(request.principal, request.person))
+def renew_codes(request: SignedInRequest) -> HttpResponse:
+    """Replace the person's recovery codes, and show the new ones."""
+    _require_current_password(request)
+    codes = second_factor.renew_recovery_codes(request.principal, request.person)
+    return _recovery_codes_page(request, codes)
 
 
 @form_on(account)
-def remove_second_factor(request: Visit) -> str:
-    _require_password(request)
+def remove_second_factor(request: SignedInRequest) -> str:
+    """Remove the person's own second factor."""
+    _require_current_password(request)
     second_factor.remove(request.principal, request.person)
     return "Your second factor is removed."
 
 
 @partial(signed_in, enrolling=True)
-def enrol(request: Visit) -> HttpResponse:
+def enrol(request: SignedInRequest) -> HttpResponse:
+    """Set up a second factor: a GET shows a key for the app, and a POST checks the app's first code."""
     if second_factor.is_set_up(request.person):
         return redirect("dashboard:account")
     key = request.session.setdefault(_PENDING_KEY, default_key())
     if request.method != "POST":
-        return _show_key(request, key)
+        return _enrolment_page(request, key)
     try:
         code = forms.read(forms.Code, request)["code"]
-        device, codes = second_factor.confirm(request.principal, request.person, key, code)
+        device, recovery_codes = second_factor.enrol_app(request.principal, request.person, key, code)
     except Refusal as refusal:
         request.problem = refusal
-        return _show_key(request, key, status=status_of(refusal))
+        return _enrolment_page(request, key, status=status_of(refusal))
     del request.session[_PENDING_KEY]
-    mark_verified(request, device)
-    return _show_codes(request, codes)
+    mark_session_verified(request, device)
+    return _recovery_codes_page(request, recovery_codes)
 
 
-def _show_key(request: Visit, key: str, *, status: int = 200) -> HttpResponse:
+def _enrolment_page(request: SignedInRequest, key: str, *, status: int = 200) -> HttpResponse:
+    """Show the key for an authenticator app as a link, as text and as a QR code."""
     device = TOTPDevice(user=request.person, key=key)
+    qr_code = segno.make(device.config_url)
     context = {
         "link": device.config_url,
         "secret": b32encode(device.bin_key).decode(),
-        "qr": segno.make(device.config_url).svg_inline(
-            omitsize=True, light="#fff", title="QR code of the key"
-        ),
+        "qr": qr_code.svg_inline(omitsize=True, light="#fff", title="QR code of the key"),
     }
     return render(request, "dashboard/account/enrol.html", context, status=status)
 
 
-def _show_codes(request: Visit, codes: list[str]) -> HttpResponse:
-    return render(
-        request, "dashboard/account/recovery_codes.html", {"codes": codes, "next": next_page(request)}
-    )
+def _recovery_codes_page(request: SignedInRequest, codes: list[str]) -> HttpResponse:
+    context = {"codes": codes, "next": next_url(request)}
+    return render(request, "dashboard/account/recovery_codes.html", context)
 
 
-def _require_password(request: Visit) -> None:
-    """Through `authenticate`, so that guesses here count towards the lock-out too."""
+def _require_current_password(request: SignedInRequest) -> None:
+    """Raise `Refusal` unless the form holds the person's password.
+
+    The check goes through `authenticate`, so that wrong guesses here also count towards a lock-out.
+    """
     password = forms.read(forms.Password, request)["password"]
     if authenticate(request, username=request.person.username, password=password) is None:
-        raise Refusal(
-            Finding(rule="bad-request", found="Your current password is wrong", hint="Type it again.")
-        )
+        found = "Your current password is wrong"
+        raise Refusal(Finding(rule="bad-request", found=found, hint="Type it again."))

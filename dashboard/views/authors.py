@@ -1,4 +1,4 @@
-"""For admins: authors and agents, with their namespaces, tokens and keys."""
+"""The admins' pages for authors and agents, with their namespaces, tokens and keys."""
 
 from django.conf import settings
 from django.contrib import messages
@@ -9,65 +9,72 @@ from django.urls import reverse
 from django.utils import timezone
 
 from dashboard import forms
-from dashboard.decorators import Visit, form_on, page
-from registry.access import authors as rules
-from registry.access import keys, tokens
+from dashboard.decorators import SignedInRequest, form_on, page
+from registry.access import authors, keys, tokens
 from registry.models import Author, Person
 from registry.policy import Action, require
 
 
 @page
-def authors(request: Visit) -> HttpResponse:
+def author_list(request: SignedInRequest) -> HttpResponse:
+    """List all authors, each with its number of valid tokens and the next expiry."""
     require(request.principal, Action.ADMINISTER)
-    working = Q(tokens__revoked=None, tokens__expires__gt=timezone.now())
-    counted = Author.objects.annotate(
-        working=Count("tokens", filter=working), next_expiry=Min("tokens__expires", filter=working)
+    token_is_valid = Q(tokens__revoked=None, tokens__expires__gt=timezone.now())
+    rows = Author.objects.annotate(
+        valid_tokens=Count("tokens", filter=token_is_valid),
+        next_expiry=Min("tokens__expires", filter=token_is_valid),
     )
     context = {
-        "authors": counted.select_related("person").prefetch_related("namespaces").order_by("name"),
+        "authors": rows.select_related("person").prefetch_related("namespaces").order_by("name"),
         "people": Person.objects.filter(is_active=True).order_by("username"),
     }
     return render(request, "dashboard/admin/authors.html", context)
 
 
-@form_on(authors)
-def add(request: Visit) -> HttpResponse:
+@form_on(author_list)
+def add_author(request: SignedInRequest) -> HttpResponse:
+    """Add an author, and go to its page."""
     values = forms.read(forms.NewAuthor, request)
-    added = rules.add_author(
+    author = authors.add_author(
         request.principal, values["name"], prefixes=values["namespaces"], person=values["person"]
     )
-    messages.success(request, f"Added {added}. Issue it a token to let it publish.")
-    return redirect("dashboard:author", added.pk)
+    messages.success(request, f"Added {author}. Issue it a token to let it publish.")
+    return redirect("dashboard:author", author.pk)
 
 
 @page
-def author(request: Visit, id: int) -> HttpResponse:
-    shown = _author(request, id)
+def author_page(request: SignedInRequest, id: int) -> HttpResponse:
+    """Show one author's namespaces, tokens and keys."""
+    author = _get_author_as_admin(request, id)
     context = {
-        "author": shown,
-        "namespaces": " ".join(map(str, shown.namespaces.all())),
-        "tokens": shown.tokens.select_related("key").order_by("-id"),
-        "keys": shown.keys.annotate(signed=Count("revisions")).order_by("-id"),
+        "author": author,
+        "namespaces": " ".join(str(namespace) for namespace in author.namespaces.all()),
+        "tokens": author.tokens.select_related("key").order_by("-id"),
+        "keys": author.keys.annotate(signed=Count("revisions")).order_by("-id"),
         "now": timezone.now(),
         "default_days": tokens.DEFAULT_DAYS,
-        "most_days": tokens.MAX_DAYS,
+        "max_days": tokens.MAX_DAYS,
     }
     return render(request, "dashboard/admin/author.html", context)
 
 
-@form_on(author)
-def set_namespaces(request: Visit, id: int) -> str:
-    changed = _author(request, id)
-    rules.set_namespaces(request.principal, changed, forms.read(forms.Namespaces, request)["namespaces"])
-    return f"The namespaces of {changed} are saved."
+@form_on(author_page)
+def set_namespaces(request: SignedInRequest, id: int) -> str:
+    """Replace the author's namespaces with those in the form."""
+    author = _get_author_as_admin(request, id)
+    namespaces = forms.read(forms.Namespaces, request)["namespaces"]
+    authors.set_namespaces(request.principal, author, namespaces)
+    return f"The namespaces of {author} are saved."
 
 
-@form_on(author)
-def issue_token(request: Visit, id: int) -> HttpResponse:
-    owner = _author(request, id)
-    _, secret = tokens.issue_token(request.principal, owner, **forms.read(forms.NewToken, request))
+@form_on(author_page)
+def issue_token(request: SignedInRequest, id: int) -> HttpResponse:
+    """Issue a token to the author, and show its secret this one time."""
+    author = _get_author_as_admin(request, id)
+    days = forms.read(forms.NewToken, request)["days"]
+    _, secret = tokens.issue_token(request.principal, author, days=days)
     context = {
-        "title": f"A token for {owner}",
+        "title": f"A token for {author}",
         "secret": secret,
         "advice": "It binds itself to the first author key that uses it. To use it:",
         "command": f"studio login --registry {settings.PACKHOUSE_URL} --token TOKEN",
@@ -76,22 +83,29 @@ def issue_token(request: Visit, id: int) -> HttpResponse:
     return render(request, "dashboard/admin/secret.html", context)
 
 
-@form_on(author)
-def revoke_token(request: Visit, id: int) -> str:
-    token = get_object_or_404(_author(request, id).tokens, pk=forms.read(forms.Row, request)["id"])
+@form_on(author_page)
+def revoke_token(request: SignedInRequest, id: int) -> str:
+    """Revoke the author's token that the form names."""
+    author = _get_author_as_admin(request, id)
+    token_id = forms.read(forms.ChosenRow, request)["id"]
+    token = get_object_or_404(author.tokens, pk=token_id)
     tokens.revoke_token(request.principal, token)
     return f"The token {token} is revoked."
 
 
-@form_on(author)
-def revoke_key(request: Visit, id: int) -> str:
-    key = get_object_or_404(_author(request, id).keys, pk=forms.read(forms.Row, request)["id"])
+@form_on(author_page)
+def revoke_key(request: SignedInRequest, id: int) -> str:
+    """Revoke the author's key that the form names, and the tokens that are bound to it."""
+    author = _get_author_as_admin(request, id)
+    key_id = forms.read(forms.ChosenRow, request)["id"]
+    key = get_object_or_404(author.keys, pk=key_id)
     keys.revoke_key(request.principal, key)
     return (
         f"The key {key} and its tokens are revoked. What it signed stays on offer until an approver stops it."
     )
 
 
-def _author(request: Visit, id: int) -> Author:
+def _get_author_as_admin(request: SignedInRequest, author_id: int) -> Author:
+    """Refuse anyone but an admin. Then return the author, or raise `Http404`."""
     require(request.principal, Action.ADMINISTER)
-    return get_object_or_404(Author.objects.select_related("person"), pk=id)
+    return get_object_or_404(Author.objects.select_related("person"), pk=author_id)

@@ -1,68 +1,87 @@
-"""What is on the CDN: each channel's head and list versions, the kill list, and the formulas switch."""
+"""The pages about the CDN: each channel's head and list versions, the kill list, and the formulas switch."""
 
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from dashboard import formatting, forms
-from dashboard.decorators import Visit, form_on, page
-from dashboard.paging import page_of
+from dashboard.decorators import SignedInRequest, form_on, page
+from dashboard.paging import requested_page
 from registry import queries
 from registry.errors import Conflict
 from registry.models import Controls, Kill, ListVersion, Offer, Recovery, Release
 from registry.releases import rollback
+from registry.releases.cascade import Loss
 from registry.releases.formula_switch import switch_formulas
+
+_MAX_SCHEDULED_SHOWN = 10
 
 
 @page
-def channels(request: Visit) -> HttpResponse:
+def channel_list(request: SignedInRequest) -> HttpResponse:
+    """Show every channel, live first, and the formulas switch."""
     context = {
-        "channels": queries.channels()[::-1],
+        "channels": list(reversed(queries.channels())),
         "formulas": Controls.current().formulas,
         "frozen": Recovery.pending(),
     }
     return render(request, "dashboard/channels/channels.html", context)
 
 
-@form_on(channels)
-def formulas(request: Visit) -> str:
-    to = forms.read(forms.Formulas, request)["to"]
-    switch_formulas(request.principal, on=to == "on")
-    return f"Formulas are switched {to}. Each phone follows the next time that it checks."
+@form_on(channel_list)
+def set_formulas(request: SignedInRequest) -> str:
+    """Switch formulas on or off for all phones."""
+    position = forms.read(forms.Formulas, request)["to"]
+    switch_formulas(request.principal, on=position == "on")
+    return f"Formulas are switched {position}. Each phone follows the next time that it checks."
 
 
 @page
-def channel(request: Visit, name: str) -> HttpResponse:
+def channel_page(request: SignedInRequest, name: str) -> HttpResponse:
+    """Show the versions of one channel's list."""
     context = {
         "channel": queries.channel(name),
-        "page": page_of(request, ListVersion.objects.filter(channel=name)),
+        "page": requested_page(request, ListVersion.objects.filter(channel=name)),
     }
     return render(request, "dashboard/channels/channel.html", context)
 
 
 @page
-def list_version(request: Visit, name: str, number: int) -> HttpResponse:
+def list_version_page(request: SignedInRequest, name: str, number: int) -> HttpResponse:
+    """Show one version of a channel's list, and what a rollback to it would do."""
     version = get_object_or_404(ListVersion, channel=name, version=number)
     context: dict[str, object] = {"version": version}
     try:
-        context["rollback"] = plan = rollback.preview_rollback(version)
-        gone = [loss.offer.id for loss in plan.losses if loss.offer.state == Offer.State.SCHEDULED]
-        staying = Offer.objects.filter(channel=name, state=Offer.State.SCHEDULED).exclude(id__in=gone)
-        context["scheduled"] = Release.objects.filter(id__in=staying.values("release")).order_by("starts")[
-            :10
-        ]
+        preview = rollback.preview_rollback(version)
     except Conflict as nothing_to_do:
         context["nothing_to_do"] = nothing_to_do
+    else:
+        context["rollback"] = preview
+        context["scheduled"] = _releases_still_scheduled(name, preview.losses)[:_MAX_SCHEDULED_SHOWN]
     return render(request, "dashboard/channels/version.html", context)
 
 
-@form_on(list_version)
-def roll_back(request: Visit, name: str, number: int) -> str:
+def _releases_still_scheduled(channel_name: str, losses: Iterable[Loss]) -> QuerySet[Release]:
+    """Return the scheduled releases that a rollback with these losses would not cancel, soonest first."""
+    cancelled_ids = [loss.offer.id for loss in losses if loss.offer.state == Offer.State.SCHEDULED]
+    scheduled = Offer.objects.filter(channel=channel_name, state=Offer.State.SCHEDULED)
+    remaining = scheduled.exclude(id__in=cancelled_ids)
+    return Release.objects.filter(id__in=remaining.values("release")).order_by("starts")
+
+
+@form_on(list_version_page)
+def roll_back(request: SignedInRequest, name: str, number: int) -> str:
+    """Roll a channel's list back to this version."""
     version = get_object_or_404(ListVersion, channel=name, version=number)
-    rollback.roll_back(request.principal, version, **forms.read(forms.Reason, request))
+    reason = forms.read(forms.Reason, request)["reason"]
+    rollback.roll_back(request.principal, version, reason=reason)
     return f"The {name} list is rolled back. {formatting.when_phones_follow()}"
 
 
 @page
-def kills(request: Visit) -> HttpResponse:
+def kill_list(request: SignedInRequest) -> HttpResponse:
+    """List the killed packs."""
     rows = Kill.objects.select_related("revision__item").defer("revision__report", "revision__evidence")
-    return render(request, "dashboard/channels/kills.html", {"page": page_of(request, rows)})
+    return render(request, "dashboard/channels/kills.html", {"page": requested_page(request, rows)})

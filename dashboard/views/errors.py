@@ -1,4 +1,7 @@
-"""The pages for what went wrong."""
+"""The error pages. The settings name `csrf_failure` and `locked_out`."""
+
+from datetime import timedelta
+from http import HTTPStatus
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -8,26 +11,31 @@ from packs.base.findings import Problem
 from registry.errors import Forbidden, status_of
 
 
-def refused(request: HttpRequest, problem: Problem) -> HttpResponse:
-    title = "This is not for your role" if isinstance(problem, Forbidden) else "That cannot be shown"
-    return _error(request, status_of(problem), title, str(problem))
+def refusal_page(request: HttpRequest, problem: Problem) -> HttpResponse:
+    """Show why the registry refused a request."""
+    title = "That cannot be shown"
+    if isinstance(problem, Forbidden):
+        title = "This is not for your role"
+    return _error_page(request, status_of(problem), title, str(problem))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Show the page for a form whose CSRF token is missing or wrong."""
     text = (
         "Nothing was changed. The form came from an old page or another site, or cookies are blocked. "
         "Go back, reload the page and send it again."
     )
-    return _error(request, 403, "The form has expired", text)
+    return _error_page(request, HTTPStatus.FORBIDDEN, "The form has expired", text)
 
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
-    minutes = int(settings.AXES_COOLOFF_TIME.total_seconds() // 60)
+    """Show the page for someone who has typed too many wrong passwords."""
+    minutes = settings.AXES_COOLOFF_TIME // timedelta(minutes=1)
     text = (
         f"Too many wrong passwords. Try again in {minutes} minutes, or ask an admin to unlock your account."
     )
-    return _error(request, 429, "Locked out for now", text)
+    return _error_page(request, HTTPStatus.TOO_MANY_REQUESTS, "Locked out for now", text)
 
 
-def _error(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:
+def _error_page(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:
     return render(request, "dashboard/error.html", {"title": title, "text": text}, status=status)

@@ -4,14 +4,15 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from dashboard.decorators import Visit, page
-from dashboard.lists import release_rows
-from dashboard.paging import page_of
+from dashboard.decorators import SignedInRequest, page
+from dashboard.list_rows import release_rows
+from dashboard.paging import requested_page
+from registry import queries
 from registry.models import Controls, Event, Recovery, Release
-from registry.queries import channels
 
-_ROWS, _LIVE_ROWS = 8, 3
-_GROUPS = {
+_MAX_ROWS = 8
+_MAX_LIVE_ROWS = 3
+_STATES_BY_GROUP = {
     "waiting": [Release.State.WAITING],
     "rolling": [Release.State.ROLLING, Release.State.SCHEDULED],
     "held": [Release.State.HELD],
@@ -23,35 +24,44 @@ _GROUPS = {
         Release.State.CLOSED,
     ],
 }
+# A season logs one of these for each of its packs, which would push all other events off the home page.
+_PER_PACK_ACTIONS = ("released", "withdrawn", "cascaded")
 
 
 @page
-def home(request: Visit) -> HttpResponse:
+def home(request: SignedInRequest) -> HttpResponse:
+    """Show the releases that need attention, the channels and the latest events."""
     rows = release_rows()
     context = {
-        "counts": _counts(),
-        "held": rows.filter(state__in=_GROUPS["held"]).order_by("-id")[:_ROWS],
-        # A queue: whoever has waited longest is first.
-        "waiting": rows.filter(state__in=_GROUPS["waiting"]).order_by("id")[:_ROWS],
-        "rolling": rows.filter(state__in=_GROUPS["rolling"]).order_by("-approved")[:_ROWS],
-        "live": rows.filter(state__in=_GROUPS["live"]).order_by("-since")[:_LIVE_ROWS],
-        "channels": channels()[::-1],
+        "counts": _count_releases_by_group(),
+        "held": rows.filter(state__in=_STATES_BY_GROUP["held"]).order_by("-id")[:_MAX_ROWS],
+        # This is a queue: the release that has waited longest is first.
+        "waiting": rows.filter(state__in=_STATES_BY_GROUP["waiting"]).order_by("id")[:_MAX_ROWS],
+        "rolling": rows.filter(state__in=_STATES_BY_GROUP["rolling"]).order_by("-approved")[:_MAX_ROWS],
+        "live": rows.filter(state__in=_STATES_BY_GROUP["live"]).order_by("-since")[:_MAX_LIVE_ROWS],
+        "channels": list(reversed(queries.channels())),
         "formulas": Controls.current().formulas,
         "frozen": Recovery.pending(),
-        # A season's packs each have these, and would crowd out all else.
-        "events": Event.objects.exclude(action__in=["released", "withdrawn", "cascaded"])[:_ROWS],
+        "events": Event.objects.exclude(action__in=_PER_PACK_ACTIONS)[:_MAX_ROWS],
     }
     return render(request, "dashboard/home.html", context)
 
 
 @page
-def releases(request: Visit) -> HttpResponse:
-    shown = request.GET.get("show", "")
-    rows = release_rows().filter(state__in=_GROUPS[shown]) if shown in _GROUPS else release_rows()
-    context = {"page": page_of(request, rows.order_by("-id")), "counts": _counts(), "shown": shown}
+def release_list(request: SignedInRequest) -> HttpResponse:
+    """List all releases, newest first, or only the group that `?show=` names."""
+    group = request.GET.get("show", "")
+    rows = release_rows().order_by("-id")
+    if group in _STATES_BY_GROUP:
+        rows = rows.filter(state__in=_STATES_BY_GROUP[group])
+    context = {"page": requested_page(request, rows), "counts": _count_releases_by_group(), "shown": group}
     return render(request, "dashboard/releases.html", context)
 
 
-def _counts() -> dict[str, int]:
-    by_state = dict(Release.objects.values_list("state").annotate(Count("id")))
-    return {group: sum(by_state.get(state, 0) for state in states) for group, states in _GROUPS.items()}
+def _count_releases_by_group() -> dict[str, int]:
+    """Return how many releases are waiting, rolling, held, live and ended."""
+    count_by_state = dict(Release.objects.values_list("state").annotate(Count("id")))
+    counts = {}
+    for group, states in _STATES_BY_GROUP.items():
+        counts[group] = sum(count_by_state.get(state, 0) for state in states)
+    return counts

@@ -1,26 +1,30 @@
-"""For admins: the registry's keys, and what is about to expire."""
+"""The admins' page for the registry's keys."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from dashboard.decorators import Visit, page
+from dashboard.decorators import SignedInRequest, page
+from registry import queries
 from registry.models import Root, Token
 from registry.policy import Action, require
 from registry.publishing.roots import newest_root
-from registry.queries import channels
 
-_SOONEST = 10
+_MAX_TOKENS_SHOWN = 10
 
 
 @page
-def keys(request: Visit) -> HttpResponse:
+def keys_page(request: SignedInRequest) -> HttpResponse:
+    """Show the newest root's keys, when each head expires, and the tokens that expire soonest."""
     require(request.principal, Action.ADMINISTER)
-    working = Token.objects.filter(revoked=None, expires__gt=timezone.now()).select_related("author")
+    root = None
+    if Root.objects.exists():
+        root = newest_root()
+    valid_tokens = Token.objects.filter(revoked=None, expires__gt=timezone.now()).select_related("author")
     context = {
         "installed": Root.objects.order_by("number").values_list("installed", flat=True).last(),
-        "root": newest_root() if Root.objects.exists() else None,
-        "channels": channels()[::-1],
-        "tokens": working.order_by("expires")[:_SOONEST],
+        "root": root,
+        "channels": list(reversed(queries.channels())),
+        "tokens": valid_tokens.order_by("expires")[:_MAX_TOKENS_SHOWN],
     }
     return render(request, "dashboard/admin/keys.html", context)

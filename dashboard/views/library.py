@@ -1,15 +1,17 @@
-"""Every item, and each one's history."""
+"""The library, which lists every item, and each item's own page."""
 
 import re
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.expressions import Combinable
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from dashboard import forms
-from dashboard.decorators import Visit, form_on, page
-from dashboard.lists import revision_rows
-from dashboard.paging import page_of
+from dashboard.decorators import SignedInRequest, form_on, page
+from dashboard.list_rows import revision_rows
+from dashboard.paging import requested_page
 from packs.engine.kinds import KINDS
 from registry import queries
 from registry.access import authors
@@ -17,92 +19,118 @@ from registry.models import Author, Item, Kill, Member, Offer, Release, Revision
 from registry.releases.revision_status import statuses
 
 _MAX_LISTED = 20
-_HASH_START = re.compile(r"[0-9a-fA-F]{6,64}")
+_HASH_PREFIX = re.compile(r"[0-9a-fA-F]{6,64}")
 
-_live = Offer.objects.filter(item=OuterRef("item"), channel="live")
-_on_live = Exists(_live.filter(state__in=Offer.STANDING))
-# Each is true of an item if it is true of any of its revisions.
+
+class _Filter(NamedTuple):
+    """One choice of the library's "show" menu."""
+
+    label: str
+    condition: Combinable
+
+
+# These subqueries look at all the revisions of a row's item, not only at the row's own revision.
+_LIVE_OFFERS = Offer.objects.filter(item=OuterRef("item"), channel="live")
+_WAITING_MEMBERS = Member.objects.filter(
+    revision__item=OuterRef("item"), release__state=Release.State.WAITING
+)
+_KILLS = Kill.objects.filter(revision__item=OuterRef("item"))
+_IS_ON_LIVE = Exists(_LIVE_OFFERS.filter(state__in=Offer.STANDING))
 _FILTERS = {
-    "live": ("On live", _on_live),
-    "rolling": ("Rolling out or held", Exists(_live.filter(state__in=Offer.ROLLOUT))),
-    "waiting": (
-        "Waiting for review",
-        Exists(Member.objects.filter(revision__item=OuterRef("item"), release__state=Release.State.WAITING)),
-    ),
-    "not-live": ("Not on live", ~_on_live),
-    "killed": ("Has a killed pack", Exists(Kill.objects.filter(revision__item=OuterRef("item")))),
+    "live": _Filter("On live", _IS_ON_LIVE),
+    "rolling": _Filter("Rolling out or held", Exists(_LIVE_OFFERS.filter(state__in=Offer.ROLLOUT))),
+    "waiting": _Filter("Waiting for review", Exists(_WAITING_MEMBERS)),
+    "not-live": _Filter("Not on live", ~_IS_ON_LIVE),
+    "killed": _Filter("Has a killed pack", Exists(_KILLS)),
 }
 
 
 @page
-def library(request: Visit) -> HttpResponse:
-    for_everyone = _live.filter(state=Offer.State.FULL).order_by("-api", "-id")
-    rows = _search(**forms.read(forms.Search, request))
-    found = page_of(request, rows.annotate(live_number=Subquery(for_everyone.values("revision__number")[:1])))
+def library(request: SignedInRequest) -> HttpResponse:
+    """List the items that match the search, each with the number of the revision that is live for everyone."""
+    search = forms.read(forms.Search, request)
+    rows = _search_items(search["q"], kind=search["kind"], filter_name=search["show"])
+    full_offers = _LIVE_OFFERS.filter(state=Offer.State.FULL).order_by("-api", "-id")
+    rows = rows.annotate(live_number=Subquery(full_offers.values("revision__number")[:1]))
+    revisions = requested_page(request, rows)
     context = {
-        "page": found,
-        "statuses": statuses(list(found)),
-        "kinds": KINDS,
-        "filters": [(name, words) for name, (words, _) in _FILTERS.items()],
+        "page": revisions,
+        "statuses": statuses(list(revisions)),
+        "kinds": list(KINDS),
+        "filters": _FILTERS,
     }
     return render(request, "dashboard/library.html", context)
 
 
-def _search(q: str, kind: str, show: str) -> QuerySet[Revision]:
-    """The newest revision of each item that matches."""
-    newer = Revision.objects.filter(item=OuterRef("item"), number__gt=OuterRef("number"))
-    rows = revision_rows().filter(~Exists(newer)).order_by("-id")
-    for word in q.split():
-        named = Q(item__name__icontains=word) | Q(title__icontains=word) | Q(author__name__iexact=word)
-        if _HASH_START.fullmatch(word):
-            named |= Q(item__in=Revision.objects.filter(hash__startswith=word.lower()).values("item"))
-        rows = rows.filter(named)
+def _search_items(query: str, *, kind: str, filter_name: str) -> QuerySet[Revision]:
+    """Return the newest revision of each item that matches every word of the query, the kind and the filter."""
+    newer_revisions = Revision.objects.filter(item=OuterRef("item"), number__gt=OuterRef("number"))
+    rows = revision_rows().filter(~Exists(newer_revisions)).order_by("-id")
+    for word in query.split():
+        rows = rows.filter(_matches_word(word))
     if kind:
         rows = rows.filter(item__kind=kind)
-    return rows.filter(_FILTERS[show][1]) if show in _FILTERS else rows
+    if filter_name in _FILTERS:
+        rows = rows.filter(_FILTERS[filter_name].condition)
+    return rows
+
+
+def _matches_word(word: str) -> Q:
+    """Match a word against an item's name, its title, its author, or the start of any of its packs' hashes."""
+    condition = Q(item__name__icontains=word) | Q(title__icontains=word) | Q(author__name__iexact=word)
+    if _HASH_PREFIX.fullmatch(word):
+        condition |= Q(item__in=Revision.objects.filter(hash__startswith=word.lower()).values("item"))
+    return condition
 
 
 @page
-def item(request: Visit, name: str) -> HttpResponse:
-    shown = _item(name)
-    revisions = page_of(request, revision_rows().filter(item=shown).order_by("-number"), size=_MAX_LISTED)
+def item_page(request: SignedInRequest, name: str) -> HttpResponse:
+    """Show an item's revisions, its history, what depends on it, and who may publish it."""
+    item = _get_item(name)
+    rows = revision_rows().filter(item=item).order_by("-number")
+    revisions = requested_page(request, rows, size=_MAX_LISTED)
     context = {
-        "item": shown,
+        "item": item,
         "page": revisions,
         "statuses": statuses(list(revisions)),
-        "events": queries.history(shown)[:_MAX_LISTED],
-        "dependents": queries.dependents(shown)[:_MAX_LISTED],
-        "grants": shown.grants.select_related("author").order_by("author__name"),
-        "others": Author.objects.exclude(pk=shown.owner_id).order_by("name"),
+        "events": queries.history(item)[:_MAX_LISTED],
+        "dependents": queries.dependents(item)[:_MAX_LISTED],
+        "grants": item.grants.select_related("author").order_by("author__name"),
+        "others": Author.objects.exclude(pk=item.owner_id).order_by("name"),
     }
     return render(request, "dashboard/item.html", context)
 
 
-@form_on(item)
-def grant(request: Visit, name: str) -> str:
-    author = _chosen(request)
-    authors.grant(request.principal, _item(name), author)
+@form_on(item_page)
+def grant(request: SignedInRequest, name: str) -> str:
+    """Let another author publish the item."""
+    author = _read_chosen_author(request)
+    authors.grant(request.principal, _get_item(name), author)
     return f"{author} may publish it."
 
 
-@form_on(item)
-def end_grant(request: Visit, name: str) -> str:
-    author = _chosen(request)
-    authors.end_grant(request.principal, _item(name), author)
+@form_on(item_page)
+def end_grant(request: SignedInRequest, name: str) -> str:
+    """Take away an author's permission to publish the item."""
+    author = _read_chosen_author(request)
+    authors.end_grant(request.principal, _get_item(name), author)
     return f"{author} may no longer publish it."
 
 
-@form_on(item)
-def hand_over(request: Visit, name: str) -> str:
-    author = _chosen(request)
-    authors.hand_over(request.principal, _item(name), author)
+@form_on(item_page)
+def hand_over(request: SignedInRequest, name: str) -> str:
+    """Make another author the item's owner."""
+    author = _read_chosen_author(request)
+    authors.hand_over(request.principal, _get_item(name), author)
     return f"{author} now owns it."
 
 
-def _chosen(request: Visit) -> Author:
+def _read_chosen_author(request: SignedInRequest) -> Author:
+    """Return the author that the posted form names."""
     author: Author = forms.read(forms.ChosenAuthor, request)["author"]
     return author
 
 
-def _item(name: str) -> Item:
+def _get_item(name: str) -> Item:
+    """Return the item of this name, or raise `Http404`."""
     return get_object_or_404(Item.objects.select_related("owner"), name=name)

@@ -1,38 +1,45 @@
-"""Previews and sounds. Each goes out under a fixed type and in a sandbox, so that none can become a page."""
+"""A pack's previews and sounds. Each is sent with a fixed type and a sandbox, so that none can act as a page."""
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.cache import patch_cache_control
 
-from dashboard.decorators import Visit, page
+from dashboard.decorators import SignedInRequest, page
 from packs.wire.pack import Pack
 from registry.http_range import ranged
 from registry.models import Preview, Revision
 from registry.pack_source import blob_bytes
 
-IMAGE_TYPES = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp", "image/apng"})
-_DAY = 86_400
+_IMAGE_TYPES = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp", "image/apng"})
+_CACHE_SECONDS = 24 * 3600
 
 
 @page
-def preview(request: Visit, hash: str, name: str) -> HttpResponse:
-    found = get_object_or_404(Preview, revision__hash=hash, name=name, media_type__in=IMAGE_TYPES)
-    return _inert(HttpResponse(bytes(found.data), content_type=found.media_type))
+def preview_image(request: SignedInRequest, hash: str, name: str) -> HttpResponse:
+    """Send one of a pack's preview images."""
+    preview = get_object_or_404(Preview, revision__hash=hash, name=name, media_type__in=_IMAGE_TYPES)
+    return _with_media_headers(HttpResponse(bytes(preview.data), content_type=preview.media_type))
 
 
 @page
-def sound(request: Visit, hash: str, asset: str) -> HttpResponse:
+def sound(request: SignedInRequest, hash: str, asset: str) -> HttpResponse:
+    """Send one of a pack's sounds. Any other asset is answered with 404."""
     revision = get_object_or_404(Revision, hash=hash)
-    file = Pack.from_bytes(blob_bytes(revision.hash) or b"").asset_files().get(asset)
-    data = blob_bytes(asset) if file and file.type.startswith("audio/") else None
-    if file is None or data is None:
+    pack = Pack.from_bytes(blob_bytes(revision.hash) or b"")
+    file = pack.asset_files().get(asset)
+    if file is None or not file.type.startswith("audio/"):
+        raise Http404
+    data = blob_bytes(asset)
+    if data is None:
         raise Http404
     # Safari plays no sound from a server that ignores `Range`.
-    return _inert(ranged(request, HttpResponse(data, content_type=file.type)))
+    response = ranged(request, HttpResponse(data, content_type=file.type))
+    return _with_media_headers(response)
 
 
-def _inert(response: HttpResponse) -> HttpResponse:
+def _with_media_headers(response: HttpResponse) -> HttpResponse:
+    """Add the headers that stop a browser from running the content, and that let it keep a private copy."""
     response["Content-Security-Policy"] = "default-src 'none'; sandbox"
     response["X-Content-Type-Options"] = "nosniff"
-    patch_cache_control(response, private=True, max_age=_DAY)
+    patch_cache_control(response, private=True, max_age=_CACHE_SECONDS)
     return response

@@ -1,60 +1,75 @@
-"""A pack's page: what it is, where it is offered, and the two ways to stop it."""
+"""A pack's page: what the pack is, where it is offered, and the forms that pull it back or kill it."""
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from dashboard import formatting, forms
-from dashboard.decorators import Visit, form_on, page
-from dashboard.inspection import inspect
-from dashboard.lists import release_rows
+from dashboard.decorators import SignedInRequest, form_on, page
+from dashboard.inspection import Comparison, inspect_revisions
+from dashboard.list_rows import release_rows
+from packs.wire.channels import CHANNELS
 from registry import queries
 from registry.models import Channel, Offer, Recovery, Revision
 from registry.releases import kills, pull_back
 from registry.releases.revision_status import RevisionState, statuses
 
 _MAX_LISTED = 20
-_STOPPED = (RevisionState.KILLED, RevisionState.WITHDRAWN)
+_MAX_EVENTS = 10
+_STOPPED_STATES = (RevisionState.KILLED, RevisionState.WITHDRAWN)
 
 
 @page
-def pack(request: Visit, hash: str) -> HttpResponse:
-    revision = _revision(hash)
+def pack_page(request: SignedInRequest, hash: str) -> HttpResponse:
+    """Show a pack beside its item's previous revision, with what a pull-back or a kill would do."""
+    revision = _get_revision(hash)
     previous = revision.item.revisions.filter(number__lt=revision.number).order_by("number").last()
     [status] = statuses([revision])
-    offered = revision.offers.filter(state__in=Offer.ACTIVE).values_list("channel", flat=True)
+    [inspection] = inspect_revisions([Comparison(revision, previous)])
+
+    kill_preview = None
+    if status.kill is None or status.kill.is_provisional:
+        kill_preview = kills.preview_kill(revision)
+
+    offered_on = revision.offers.filter(state__in=Offer.ACTIVE).values_list("channel", flat=True)
+    pull_back_previews = []
+    for channel in reversed(CHANNELS):
+        if channel in offered_on:
+            pull_back_previews.append((channel, pull_back.preview_pull_back(revision, channel)))
+
     context = {
         "revision": revision,
-        "inspection": inspect([(revision, previous)])[0],
+        "inspection": inspection,
         "status": status,
         "kill": status.kill,
         "frozen": Recovery.pending(),
-        "unpublished": status.stand in _STOPPED and not Channel.named("live").is_published,
-        "killing": None if status.kill and not status.kill.is_provisional else kills.preview_kill(revision),
-        "pull_backs": [
-            (channel, pull_back.preview_pull_back(revision, channel))
-            for channel in ("live", "test", "internal")
-            if channel in offered
-        ],
+        "unpublished": status.stand in _STOPPED_STATES and not Channel.named("live").is_published,
+        "killing": kill_preview,
+        "pull_backs": pull_back_previews,
         "releases": release_rows().filter(members__revision=revision).order_by("-id")[:_MAX_LISTED],
         "pinned_by": revision.pinned_by.select_related("item").order_by("-id")[:_MAX_LISTED],
-        "events": queries.pack_history(revision)[:10],
+        "events": queries.pack_history(revision)[:_MAX_EVENTS],
     }
     return render(request, "dashboard/pack/pack.html", context)
 
 
-@form_on(pack)
-def pull(request: Visit, hash: str) -> str:
+@form_on(pack_page)
+def pull_back_pack(request: SignedInRequest, hash: str) -> str:
+    """Pull the pack back from the channel that the form names, or else from live."""
     values = forms.read(forms.PullBack, request)
     channel = values["channel"] or "live"
-    pull_back.pull_back(request.principal, _revision(hash), channel, values["reason"])
+    pull_back.pull_back(request.principal, _get_revision(hash), channel, values["reason"])
     return f"Pulled back from {channel}. {formatting.when_phones_follow()}"
 
 
-@form_on(pack)
-def kill(request: Visit, hash: str) -> str:
-    kills.kill(request.principal, _revision(hash), **forms.read(forms.Kill, request))
+@form_on(pack_page)
+def kill_pack(request: SignedInRequest, hash: str) -> str:
+    """Kill the pack on every channel. The person confirms by typing its item's name."""
+    revision = _get_revision(hash)
+    values = forms.read(forms.Kill, request)
+    kills.kill(request.principal, revision, confirm=values["confirm"], reason=values["reason"])
     return "Killed, for good and on every channel. Each phone drops it the next time that it checks."
 
 
-def _revision(hash: str) -> Revision:
-    return get_object_or_404(Revision.objects.select_related("item", "author", "key"), hash=hash)
+def _get_revision(pack_hash: str) -> Revision:
+    """Return the revision whose pack has this hash, or raise `Http404`."""
+    return get_object_or_404(Revision.objects.select_related("item", "author", "key"), hash=pack_hash)

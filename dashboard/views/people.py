@@ -1,84 +1,98 @@
-"""For admins: who can sign in, and as what."""
+"""The admins' pages for the people who can sign in, and their roles."""
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from dashboard import forms, lockout, second_factor
-from dashboard.decorators import Visit, form_on, page
+from dashboard.decorators import SignedInRequest, form_on, page
 from dashboard.passwords import random_password
-from registry.access import people as rules
+from registry.access import people
 from registry.models import Person
 from registry.policy import Action, require
 
 
 @page
-def people(request: Visit) -> HttpResponse:
+def person_list(request: SignedInRequest) -> HttpResponse:
+    """List all people, and show who has a second factor and who is locked out."""
     require(request.principal, Action.ADMINISTER)
     context = {
         "people": Person.objects.order_by("-is_active", "username"),
-        "with_second_factor": second_factor.people_with_one(),
-        "locked_out": lockout.locked_out(),
+        "with_second_factor": second_factor.enrolled_person_ids(),
+        "locked_out": lockout.locked_out_usernames(),
     }
     return render(request, "dashboard/admin/people.html", context)
 
 
-@form_on(people)
-def add(request: Visit) -> HttpResponse:
-    values, password = forms.read(forms.NewPerson, request), random_password()
-    added = rules.add_person(
+@form_on(person_list)
+def add_person(request: SignedInRequest) -> HttpResponse:
+    """Add a person with a random password, and show that password this one time."""
+    values = forms.read(forms.NewPerson, request)
+    password = random_password()
+    person = people.add_person(
         request.principal, values["name"], password, approver=values["approver"], admin=values["admin"]
     )
-    return _show_password(request, added, password)
+    return _new_password_page(request, person, password)
 
 
 @page
-def person(request: Visit, id: int) -> HttpResponse:
-    shown = _person(request, id)
+def person_page(request: SignedInRequest, id: int) -> HttpResponse:
+    """Show one person's roles, and the forms that help them to sign in again."""
+    person = _get_person_as_admin(request, id)
     context = {
-        "person": shown,
-        "has_second_factor": second_factor.is_set_up(shown),
-        "is_locked_out": shown.username in lockout.locked_out(),
+        "person": person,
+        "has_second_factor": second_factor.is_set_up(person),
+        "is_locked_out": person.username in lockout.locked_out_usernames(),
     }
     return render(request, "dashboard/admin/person.html", context)
 
 
-@form_on(person)
-def set_roles(request: Visit, id: int) -> str:
-    changed = _person(request, id)
-    rules.set_roles(request.principal, changed, **forms.read(forms.Roles, request))
-    return f"{changed} is now {rules.roles_in_words(changed)}."
+@form_on(person_page)
+def set_roles(request: SignedInRequest, id: int) -> str:
+    """Set whether the person is an approver, is an admin, and may sign in at all."""
+    person = _get_person_as_admin(request, id)
+    roles = forms.read(forms.Roles, request)
+    people.set_roles(
+        request.principal, person, approver=roles["approver"], admin=roles["admin"], active=roles["active"]
+    )
+    return f"{person} is now {people.roles_in_words(person)}."
 
 
-@form_on(person)
-def reset_password(request: Visit, id: int) -> HttpResponse:
-    changed, password = _person(request, id), random_password()
-    rules.set_password(request.principal, changed, password)
-    return _show_password(request, changed, password)
+@form_on(person_page)
+def reset_password(request: SignedInRequest, id: int) -> HttpResponse:
+    """Give the person a new random password, and show it this one time."""
+    person = _get_person_as_admin(request, id)
+    password = random_password()
+    people.set_password(request.principal, person, password)
+    return _new_password_page(request, person, password)
 
 
-@form_on(person)
-def remove_second_factor(request: Visit, id: int) -> str:
-    changed = _person(request, id)
-    second_factor.remove(request.principal, changed)
-    return f"{changed} has no second factor now, and can set up a new one."
+@form_on(person_page)
+def remove_second_factor(request: SignedInRequest, id: int) -> str:
+    """Remove the second factor of a person who has lost it."""
+    person = _get_person_as_admin(request, id)
+    second_factor.remove(request.principal, person)
+    return f"{person} has no second factor now, and can set up a new one."
 
 
-@form_on(person)
-def unlock(request: Visit, id: int) -> str:
-    changed = _person(request, id)
-    lockout.unlock(request.principal, changed)
-    return f"{changed} can try to sign in again."
+@form_on(person_page)
+def unlock(request: SignedInRequest, id: int) -> str:
+    """End the person's lock-out."""
+    person = _get_person_as_admin(request, id)
+    lockout.unlock(request.principal, person)
+    return f"{person} can try to sign in again."
 
 
-def _person(request: Visit, id: int) -> Person:
+def _get_person_as_admin(request: SignedInRequest, person_id: int) -> Person:
+    """Refuse anyone but an admin. Then return the person, or raise `Http404`."""
     require(request.principal, Action.ADMINISTER)
-    return get_object_or_404(Person, pk=id)
+    return get_object_or_404(Person, pk=person_id)
 
 
-def _show_password(request: Visit, owner: Person, password: str) -> HttpResponse:
+def _new_password_page(request: SignedInRequest, person: Person, password: str) -> HttpResponse:
+    """Show a new password to the admin who must pass it on."""
     context = {
-        "title": f"The password of {owner}",
+        "title": f"The password of {person}",
         "secret": password,
         "advice": "Pass it on in private. They can change it on their account's page.",
         "back": reverse("dashboard:people"),

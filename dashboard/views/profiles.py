@@ -1,4 +1,4 @@
-"""For admins: the engine profile, which says what blocks the game has."""
+"""The admins' page for the engine profile, which says what blocks the game has."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from dashboard.decorators import Visit, form_on, page
+from dashboard.decorators import SignedInRequest, form_on, page
 from packs.base.findings import Finding, Refusal
 from packs.base.jsonc.reader import MAX_BYTES
 from packs.documents.profiles import load_profile
@@ -21,7 +21,8 @@ from registry.policy import Action, require
 
 
 @page
-def profiles(request: Visit) -> HttpResponse:
+def profiles_page(request: SignedInRequest) -> HttpResponse:
+    """Show the profile that is in force, and every profile that has been installed."""
     require(request.principal, Action.ADMINISTER)
     profile = current_profile()
     context = {
@@ -32,27 +33,33 @@ def profiles(request: Visit) -> HttpResponse:
     return render(request, "dashboard/admin/profiles.html", context)
 
 
-@form_on(profiles)
-def install(request: Visit) -> str:
+@form_on(profiles_page)
+def install(request: SignedInRequest) -> str:
+    """Install the profile whose files were uploaded with the form."""
     require(request.principal, Action.ADMINISTER)
-    profile = install_profile(request.principal, _profile_in(request.FILES.getlist("files")).source)
+    uploaded = _read_uploaded_profile(request.FILES.getlist("files"))
+    profile = install_profile(request.principal, uploaded.source)
     return f"The profile {profile.name} (API {profile.api}) is in force."
 
 
-def _profile_in(uploads: Sequence[UploadedFile]) -> Profile:
-    """The files are read as a folder, just as `studio profile check` reads them."""
-    if not uploads or sum(upload.size or 0 for upload in uploads) > MAX_BYTES:
+def _read_uploaded_profile(uploads: Sequence[UploadedFile]) -> Profile:
+    """Read the uploaded files as a profile's folder, in the same way as `studio profile check`."""
+    total_bytes = sum(upload.size or 0 for upload in uploads)
+    if not uploads or total_bytes > MAX_BYTES:
         hint = f"Choose the JSON files of the profile's folder, at most {MAX_BYTES:,} bytes in all."
         raise Refusal(Finding(rule="bad-request", found="That is no profile", hint=hint))
-    # Numbered in the order of their names, since a name from outside may not suit this file system.
-    by_name = {f"{index:03}.json": upload for index, upload in enumerate(sorted(uploads, key=str))}
+
     with TemporaryDirectory() as folder:
-        for name, upload in by_name.items():
-            Path(folder, name).write_bytes(upload.read())
+        # An uploaded name may not suit this file system, so the files are numbered in the order of their names.
+        uploaded_names = {}
+        for number, upload in enumerate(sorted(uploads, key=str)):
+            file = Path(folder, f"{number:03}.json")
+            file.write_bytes(upload.read())
+            uploaded_names[str(file)] = upload.name
         try:
             return load_profile(Path(folder))
         except Refusal as refusal:
-            names = {str(Path(folder, name)): upload.name for name, upload in by_name.items()}
-            raise Refusal(
-                *(replace(each, file=names.get(each.file or "")) for each in refusal.findings)
-            ) from None
+            findings = []
+            for finding in refusal.findings:
+                findings.append(replace(finding, file=uploaded_names.get(finding.file or "")))
+            raise Refusal(*findings) from None

@@ -1,4 +1,4 @@
-"""A release's page: its review, then its rollout."""
+"""A release's page: first its review, and after approval its rollout."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,10 +10,10 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from dashboard import formatting, forms
-from dashboard.chart import chart
-from dashboard.decorators import Visit, form_on, page
-from dashboard.inspection import inspect
-from dashboard.lists import release_rows
+from dashboard.chart import build_chart
+from dashboard.decorators import SignedInRequest, form_on, page
+from dashboard.inspection import Comparison, inspect_revisions
+from dashboard.list_rows import release_rows
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
 from registry.models import Channel, Event, Offer, Recovery, Release, Revision
@@ -23,144 +23,194 @@ from registry.releases.plans import Plan
 from registry.releases.review import APPROVABLE, Change, Review, review, turned_down
 from registry.releases.widening import progress
 
-_PACKS_A_PAGE = 50
-_USUAL_PLANS = ("1% for 6h, 10% for 24h, 100%", "10% for 24h, 50% for 24h, 100%", "10% for 1h, 100%", "100%")
-_USUAL_SHARES = (BUCKETS // 2, BUCKETS // 4, BUCKETS // 10)
+_PACKS_PER_PAGE = 50
+_MAX_EVENTS = 10
+# The choices that the Approve form and the Widen form offer.
+_SUGGESTED_PLANS = (
+    "1% for 6h, 10% for 24h, 100%",
+    "10% for 24h, 50% for 24h, 100%",
+    "10% for 1h, 100%",
+    "100%",
+)
+_SUGGESTED_SHARES = (BUCKETS // 2, BUCKETS // 4, BUCKETS // 10)
 
 
 @page
-def release(request: Visit, id: int) -> HttpResponse:
-    shown = _release(id)
-    current = review(shown)
-    changes = Paginator(current.changes, _PACKS_A_PAGE).get_page(request.GET.get("page"))
-    inspections = inspect([(change.revision, _before(shown, change)) for change in changes])
-    offers = {offer.revision_id: offer for offer in shown.offers.order_by("id")}
+def release_page(request: SignedInRequest, id: int) -> HttpResponse:
+    """Show a release's packs, with the forms and the load reports that suit its state."""
+    release = _get_release(id)
+    release_review = review(release)
     context = {
-        "release": shown,
-        "review": current,
-        "page": changes,
-        "packs": [
-            (change, inspection, offers.get(change.revision.id))
-            for change, inspection in zip(changes, inspections, strict=True)
-        ],
-        "killed": set(shown.members.exclude(revision__kill=None).values_list("revision", flat=True)),
-        "events": Event.objects.filter(release=id).exclude(action="withdrawn")[:10],
+        "release": release,
+        "review": release_review,
+        "events": Event.objects.filter(release=id).exclude(action="withdrawn")[:_MAX_EVENTS],
         "frozen": Recovery.pending(),
-        "unpublished": _is_unpublished(shown),
-        **_summary(current.changes),
+        "unpublished": _is_unpublished(release),
     }
-    if shown.state in APPROVABLE:
-        context |= _decision(request, current)
-    if shown.state in Release.ACTIVE:
-        context |= _controls(shown)
-    if shown.approved:
-        context["health"] = reported = health(shown)
-        context["chart"] = chart(reported.hours)
+    context |= _packs_context(request, release, release_review.changes)
+    context |= _summary_context(release_review.changes)
+    if release.state in APPROVABLE:
+        context |= _decision_context(request, release_review)
+    if release.state in Release.ACTIVE:
+        context |= _controls_context(release)
+    if release.approved:
+        release_health = health(release)
+        context["health"] = release_health
+        context["chart"] = build_chart(release_health.hours)
     return render(request, "dashboard/release/release.html", context)
 
 
-def _before(release: Release, change: Change) -> Revision | None:
-    """What it replaces. Once it is approved, that is what the phones outside its rollout have."""
-    if release.state in APPROVABLE:
-        return change.replaces.revision if change.replaces else None
-    standing = (offer for offer in change.offers if offer.state in Offer.STANDING)
-    earlier = (offer.revision for offer in standing if offer.revision.number < change.revision.number)
-    return next((revision for revision in earlier if revision.api <= change.revision.api), None)
-
-
 def _is_unpublished(release: Release) -> bool:
+    """Return whether the CDN still lacks the release's latest change."""
     live = Channel.named("live")
-    # A pull-back leaves no counter on the release, so there the whole channel must have caught up.
-    return (
-        not live.is_published if release.state == Release.State.WITHDRAWN else live.published < release.since
-    )
+    if release.state == Release.State.WITHDRAWN:
+        # A pull-back leaves no counter on the release, so the whole channel must have caught up.
+        return not live.is_published
+    return live.published < release.since
 
 
-def _summary(changes: Sequence[Change]) -> dict[str, Any]:
+def _packs_context(request: SignedInRequest, release: Release, changes: Sequence[Change]) -> dict[str, Any]:
+    """Return the template values for one page of the release's packs."""
+    changes_page = Paginator(changes, _PACKS_PER_PAGE).get_page(request.GET.get("page"))
+    comparisons = [Comparison(change.revision, _find_replaced(release, change)) for change in changes_page]
+    offer_by_revision = {offer.revision_id: offer for offer in release.offers.order_by("id")}
+    packs = []
+    for change, inspection in zip(changes_page, inspect_revisions(comparisons), strict=True):
+        packs.append((change, inspection, offer_by_revision.get(change.revision.id)))
+    killed_ids = release.members.exclude(revision__kill=None).values_list("revision", flat=True)
+    return {"page": changes_page, "packs": packs, "killed": set(killed_ids)}
+
+
+def _find_replaced(release: Release, change: Change) -> Revision | None:
+    """Return the revision that this change replaces, or None.
+
+    After approval, that is the revision on the phones that are outside the rollout.
+    """
+    if release.state in APPROVABLE:
+        if change.replaces:
+            return change.replaces.revision
+        return None
+    for offer in change.offers:
+        if offer.state not in Offer.STANDING:
+            continue
+        if offer.revision.number < change.revision.number and offer.revision.api <= change.revision.api:
+            return offer.revision
+    return None
+
+
+def _summary_context(changes: Sequence[Change]) -> dict[str, Any]:
+    """Return the template values that sum up all the release's packs."""
+    revisions = [change.revision for change in changes]
+    required_revisions = [change.revision for change in changes if change.member.required]
+    failed_revisions = [revision for revision in revisions if not revision.passed]
+    count_by_kind = Counter(revision.item.kind for revision in revisions)
+    apis = [revision.api for revision in revisions]
     return {
-        "kinds": sorted(Counter(change.revision.item.kind for change in changes).items()),
-        "download": formatting.most_bytes(change.revision for change in changes),
-        "at_splash": formatting.most_bytes(change.revision for change in changes if change.member.required),
-        "authors": sorted({change.revision.author.name for change in changes}),
-        "gate_failures": sum(not change.revision.passed for change in changes),
-        "oldest_api": min(change.revision.api for change in changes),
-        "newest_api": max(change.revision.api for change in changes),
+        "kinds": sorted(count_by_kind.items()),
+        "download": formatting.largest_download(revisions),
+        "at_splash": formatting.largest_download(required_revisions),
+        "authors": sorted({revision.author.name for revision in revisions}),
+        "gate_failures": len(failed_revisions),
+        "oldest_api": min(apis),
+        "newest_api": max(apis),
         "surprises": [change for change in changes if change.goes_back or change.supersedes],
     }
 
 
-def _decision(request: Visit, current: Review) -> dict[str, Any]:
-    refusal = None
+def _decision_context(request: SignedInRequest, release_review: Review) -> dict[str, Any]:
+    """Return the template values for the Approve and Reject forms."""
+    release = release_review.release
+    approver_refusal = None
     try:
-        approving.refuse_approver(request.principal, current.release)
-    except Refusal as error:
-        refusal = error
-    plans = [plan for plan in map(Plan.parse, _USUAL_PLANS) if plan != current.plan]
-    starts = current.release.starts
+        approving.refuse_approver(request.principal, release)
+    except Refusal as refusal:
+        approver_refusal = refusal
+    suggested_plans = [Plan.parse(text) for text in _SUGGESTED_PLANS]
     return {
         "approvable": True,
-        "not_yours": refusal,
-        "has_approved": any(approval.person == request.person for approval in current.approvals),
-        "other_plans": plans,
-        "turned_down": turned_down(current.release),
-        "starts_later": starts is not None and starts > timezone.now(),
+        "approver_refusal": approver_refusal,
+        "has_approved": any(approval.person == request.person for approval in release_review.approvals),
+        "other_plans": [plan for plan in suggested_plans if plan != release_review.plan],
+        "turned_down": turned_down(release),
+        "starts_later": release.starts is not None and release.starts > timezone.now(),
     }
 
 
-def _controls(release: Release) -> dict[str, Any]:
+def _controls_context(release: Release) -> dict[str, Any]:
+    """Return the template values for the forms that widen, hold, resume and pull back."""
+    rollout_progress = None
+    if release.state in Release.ROLLOUT:
+        rollout_progress = progress(release)
     return {
         "active": True,
         "losses": pull_back.preview_release_pull_back(release),
-        "progress": progress(release) if release.state in Release.ROLLOUT else None,
-        "shares": [share for share in _USUAL_SHARES if share > release.share],
+        "progress": rollout_progress,
+        "shares": [share for share in _SUGGESTED_SHARES if share > release.share],
     }
 
 
-@form_on(release)
-def approve(request: Visit, id: int) -> str:
+@form_on(release_page)
+def approve(request: SignedInRequest, id: int) -> str:
+    """Record the person's approval. A plan that they typed wins over a plan that they chose from the list."""
     values = forms.read(forms.Approve, request)
-    plan = values["own_plan"] or values["plan"]
-    done = approving.approve(
-        request.principal, _release(id), seen=values["seen"], plan=Plan.parse(plan) if plan else None
-    )
-    if done.state in APPROVABLE:
+    release = _get_release(id)
+    plan_text = values["own_plan"] or values["plan"]
+    plan = None
+    if plan_text:
+        plan = Plan.parse(plan_text)
+    release = approving.approve(request.principal, release, seen=values["seen"], plan=plan)
+    if release.state in APPROVABLE:
         return "Your approval is recorded. The release starts when it has enough of them."
-    if done.state == Release.State.SCHEDULED:
+    if release.state == Release.State.SCHEDULED:
         return "Approved. It starts by itself at its start time."
-    return f"Approved. It is on its way to {formatting.reach(done.share)}."
+    return f"Approved. It is on its way to {formatting.format_reach(release.share)}."
 
 
-@form_on(release)
-def reject(request: Visit, id: int) -> str:
-    approving.reject(request.principal, _release(id), **forms.read(forms.Reason, request))
+@form_on(release_page)
+def reject(request: SignedInRequest, id: int) -> str:
+    """Reject the release, with a reason for its author."""
+    release = _get_release(id)
+    reason = forms.read(forms.Reason, request)["reason"]
+    approving.reject(request.principal, release, reason=reason)
     return "Rejected. Its author will see your reason."
 
 
-@form_on(release)
-def widen(request: Visit, id: int) -> str:
+@form_on(release_page)
+def widen(request: SignedInRequest, id: int) -> str:
+    """Widen the rollout to the form's percentage, or to everyone if the form has none."""
     percent = forms.read(forms.Widen, request)["percent"]
-    share = BUCKETS if percent is None else int(percent * BUCKETS / 100)
-    widening.widen(request.principal, _release(id), share)
-    return f"Widened to {formatting.reach(share)}."
+    share = BUCKETS
+    if percent is not None:
+        share = int(percent * BUCKETS / 100)
+    widening.widen(request.principal, _get_release(id), share)
+    return f"Widened to {formatting.format_reach(share)}."
 
 
-@form_on(release)
-def hold(request: Visit, id: int) -> str:
-    rollouts.hold(request.principal, _release(id), **forms.read(forms.Reason, request))
+@form_on(release_page)
+def hold(request: SignedInRequest, id: int) -> str:
+    """Hold the rollout at its current share."""
+    release = _get_release(id)
+    reason = forms.read(forms.Reason, request)["reason"]
+    rollouts.hold(request.principal, release, reason=reason)
     return "Held. It reaches no more phones until someone resumes it."
 
 
-@form_on(release)
-def resume(request: Visit, id: int) -> str:
-    rollouts.resume(request.principal, _release(id))
+@form_on(release_page)
+def resume(request: SignedInRequest, id: int) -> str:
+    """Let a held rollout continue."""
+    rollouts.resume(request.principal, _get_release(id))
     return "Resumed. The stage's clock is running again."
 
 
-@form_on(release)
-def pull(request: Visit, id: int) -> str:
-    pull_back.pull_back_release(request.principal, _release(id), **forms.read(forms.Reason, request))
+@form_on(release_page)
+def pull_back_release(request: SignedInRequest, id: int) -> str:
+    """Pull all the release's packs back from live."""
+    release = _get_release(id)
+    reason = forms.read(forms.Reason, request)["reason"]
+    pull_back.pull_back_release(request.principal, release, reason=reason)
     return f"Pulled back from live. {formatting.when_phones_follow()}"
 
 
-def _release(id: int) -> Release:
-    return get_object_or_404(release_rows(), pk=id)
+def _get_release(release_id: int) -> Release:
+    """Return the release with the extra attributes of `release_rows`, or raise `Http404`."""
+    return get_object_or_404(release_rows(), pk=release_id)

@@ -1,26 +1,29 @@
-"""For admins: reconciling the database with the CDN, after a backup was restored."""
+"""The admins' page for reconciling the database with the CDN after a backup was restored."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from dashboard import forms
-from dashboard.decorators import Visit, form_on, page
+from dashboard.decorators import SignedInRequest, form_on, page
 from registry.models import Recovery
 from registry.policy import Action, require
 from registry.releases import reconciling
 
 
 @page
-def restore(request: Visit) -> HttpResponse:
+def restore_page(request: SignedInRequest) -> HttpResponse:
+    """Show what reconciling would do, if releases are frozen, and when it was last done."""
     require(request.principal, Action.RECONCILE)
-    context = {
-        "plan": reconciling.preview_reconcile() if Recovery.pending() else None,
-        "last": Recovery.objects.exclude(reconciled=None).order_by("id").last(),
-    }
-    return render(request, "dashboard/admin/restore.html", context)
+    plan = None
+    if Recovery.pending():
+        plan = reconciling.preview_reconcile()
+    last_recovery = Recovery.objects.exclude(reconciled=None).order_by("id").last()
+    return render(request, "dashboard/admin/restore.html", {"plan": plan, "last": last_recovery})
 
 
-@form_on(restore)
-def reconcile(request: Visit) -> str:
-    reconciling.reconcile(request.principal, **forms.read(forms.Reconcile, request))
+@form_on(restore_page)
+def reconcile(request: SignedInRequest) -> str:
+    """Reconcile the database with the CDN, which ends the freeze."""
+    forged = forms.read(forms.Reconcile, request)["forged"]
+    reconciling.reconcile(request.principal, forged=forged)
     return "Reconciled. Approvals and rollouts go on."

@@ -1,4 +1,4 @@
-"""Signing in: the password, then a code from those who have a second factor."""
+"""Signing in: first the password, and then a code if the person has a second factor."""
 
 import django_otp
 from django.contrib import messages
@@ -21,33 +21,38 @@ logout = LogoutView.as_view(next_page="dashboard:login")
 
 @never_cache
 def login_code(request: HttpRequest) -> HttpResponse:
+    """Ask for a code from the person's second factor, and check it. Anyone who needs no code is sent on."""
     person = request.user
-    if (
-        not isinstance(person, Person)
-        or second_factor.is_verified(request)
-        or not second_factor.is_set_up(person)
-    ):
-        return redirect(next_page(request))
+    if not isinstance(person, Person):
+        return redirect(next_url(request))
+    if second_factor.is_verified(request) or not second_factor.is_set_up(person):
+        return redirect(next_url(request))
     if request.method != "POST":
         return render(request, "dashboard/account/code.html")
     try:
-        device = second_factor.verify(person, forms.read(forms.Code, request)["code"])
+        code = forms.read(forms.Code, request)["code"]
+        device = second_factor.verify_code(person, code)
     except Refusal as refusal:
         return render(request, "dashboard/account/code.html", {"refusal": refusal}, status=status_of(refusal))
-    mark_verified(request, device)
+    mark_session_verified(request, device)
     if isinstance(device, StaticDevice):
-        left = second_factor.recovery_codes_left(person)
-        messages.warning(request, f"That recovery code is now used up. You have {left} left.")
-    return redirect(next_page(request))
+        codes_left = second_factor.count_recovery_codes(person)
+        messages.warning(request, f"That recovery code is now used up. You have {codes_left} left.")
+    return redirect(next_url(request))
 
 
-def mark_verified(request: HttpRequest, device: object) -> None:
-    # Whoever saw the session's cookie before the code was given must not gain by it.
+def mark_session_verified(request: HttpRequest, device: object) -> None:
+    """Record that this session has given a correct code, and give the session a new cookie.
+
+    The new cookie means that someone who saw the old one does not get in.
+    """
     request.session.cycle_key()
     django_otp.login(request, device)
 
 
-def next_page(request: HttpRequest) -> str:
-    wanted = request.GET.get("next", "")
-    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-    return wanted if is_ours else reverse("dashboard:home")
+def next_url(request: HttpRequest) -> str:
+    """Return the `?next=` address if it is a path on this site, or else the home page's address."""
+    url = request.GET.get("next", "")
+    if url.startswith("/") and url_has_allowed_host_and_scheme(url, allowed_hosts=None):
+        return url
+    return reverse("dashboard:home")

@@ -26,7 +26,7 @@ OPEN_TO_ALL = {"login", "logout"}
 
 def routes(release):
     values = {"id": release.pk, "hash": Revision.objects.first().hash, "asset": "0" * 64, "number": 1}
-    names = {"_Item": "map/arena", "_Channel": "live", "SlugConverter": "still"}
+    names = {"_ItemConverter": "map/arena", "_ChannelConverter": "live", "SlugConverter": "still"}
     for route in urls.urlpatterns:
         wanted = route.pattern.converters
         arguments = {key: values.get(key) or names[type(wanted[key]).__name__] for key in wanted}

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import time_machine
 from django.utils import timezone
 
-from dashboard.chart import HEIGHT, WIDTH, chart
+from dashboard.chart import HEIGHT, WIDTH, build_chart
 from registry.releases.load_reports import Counts
 from tests.dashboard.scenes import report
 
@@ -30,11 +30,11 @@ def test_reports_are_counted_and_drawn(rolling, page_of):
 
 
 def test_a_long_rollout_fits_the_chart_and_loses_no_report():
-    drawn = chart([(START + timedelta(hours=hour), Counts(hour, 1)) for hour in range(0, 2000, 3)])
+    drawn = build_chart([(START + timedelta(hours=hour), Counts(hour, 1)) for hour in range(0, 2000, 3)])
     assert sum(bar.counts.failures for bar in drawn.bars) == 667
     assert all(bar.x + drawn.bar_width <= WIDTH and bar.loads_y >= 0 for bar in drawn.bars)
 
 
 def test_one_failure_among_many_loads_can_be_seen():
-    [bar] = chart([(START, Counts(1_000_000, 1))]).bars
+    [bar] = build_chart([(START, Counts(1_000_000, 1))]).bars
     assert bar.failures_height >= HEIGHT / 100

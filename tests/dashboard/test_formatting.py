@@ -17,13 +17,13 @@ from registry.models import Revision
     ],
 )
 def test_a_time_is_rounded_to_the_nearest_unit(seconds, words):
-    assert formatting.relative(timedelta(seconds=seconds)).split() == words.split()
+    assert formatting.format_relative_time(timedelta(seconds=seconds)).split() == words.split()
 
 
 def test_a_download_is_that_of_the_heaviest_platform():
     sizes = [{"*": 1000}, {"android": 500, "ios": 200}, {"ios": 1_300_000}]
-    assert formatting.size(
-        formatting.most_bytes(Revision(platform_bytes=each) for each in sizes)
+    assert formatting.format_size(
+        formatting.largest_download(Revision(platform_bytes=each) for each in sizes)
     ).split() == [
         "1.3",
         "MB",

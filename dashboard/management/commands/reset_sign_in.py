@@ -1,3 +1,5 @@
+"""`packhouse reset-sign-in`: let a person in again from the server's command line."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
