@@ -1,1 +1,1 @@
-"""`packhouse demo`: the whole job, over real HTTP, as an agent, an approver and phones would do it."""
+"""`packhouse demo`: one map's whole life, over real HTTP, as an agent, an approver and phones would see it."""

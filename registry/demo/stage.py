@@ -1,4 +1,4 @@
-"""A throw-away registry in a process of its own, with an agent at the CLI and a person at the dashboard."""
+"""A throw-away registry in its own process, and ways to use it as an agent (CLI) or a person (dashboard)."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +15,18 @@ from registry.demo.browser import Browser, Page
 
 
 class Wrong(Exception):
-    """Something did not go as it should."""
+    """A step did not have the result that it should have."""
 
 
-def expect(right: object, otherwise: str) -> None:
-    if not right:
-        raise Wrong(otherwise)
+def expect(condition: object, message: str) -> None:
+    """Raise `Wrong` with this message unless the condition is true."""
+    if not condition:
+        raise Wrong(message)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Stage:
-    """All but `folder` is `first-run.json`."""
+    """A running throw-away registry. Every field but `folder` comes from its `first-run.json`."""
 
     folder: Path
     registry: str
@@ -35,62 +37,72 @@ class Stage:
 
     @property
     def environment(self) -> dict[str, str]:
+        """Return the variables that make `studio` act as this registry's agent."""
         return {
             "STUDIO_REGISTRY": self.registry,
             "STUDIO_TOKEN": self.token,
             "STUDIO_HOME": str(self.folder / "home"),
         }
 
-    def studio(self, *words: str) -> dict[str, Any]:
-        """The `data` of a command that must succeed."""
-        done = subprocess.run(
-            [sys.executable, "-m", "studio_cli", *words],
+    def studio(self, *arguments: str) -> dict[str, Any]:
+        """Run a `studio` command as the agent, and return the `data` of its answer. Raise `Wrong` if it fails."""
+        process = subprocess.run(
+            [sys.executable, "-m", "studio_cli", *arguments],
             cwd=self.folder,
-            env=_clean_environment() | self.environment,
+            env=_isolated_environment() | self.environment,
             capture_output=True,
             encoding="utf-8",
         )
-        expect(
-            done.returncode == 0,
-            f"`studio {' '.join(words)}` exited {done.returncode}: {done.stdout}{done.stderr}",
-        )
-        data: dict[str, Any] = json.loads(done.stdout)["data"]
+        if process.returncode != 0:
+            command = " ".join(arguments)
+            raise Wrong(f"`studio {command}` exited {process.returncode}: {process.stdout}{process.stderr}")
+        data: dict[str, Any] = json.loads(process.stdout)["data"]
         return data
 
     def sign_in(self) -> Browser:
+        """Return a browser in which the registry's first person has signed in."""
         browser = Browser()
-        page = press(
-            browser, f"{self.registry}/login/", "login/", username=self.username, password=self.password
-        )
+        login_url = f"{self.registry}/login/"
+        page = press(browser, login_url, "login/", username=self.username, password=self.password)
         expect("/login/" not in page.url, "Signing in led back to the sign-in page")
         return browser
 
 
 def press(browser: Browser, url: str, ending: str, **typed: str) -> Page:
-    """Open a page, and submit the form on it whose action ends so."""
+    """Open a page, and submit its form whose address has this ending. Raise `Wrong` unless the answer is 200."""
     form = browser.open(url).form(ending)
     if form is None:
         raise Wrong(f"{url} has no form for {ending}")
     page = browser.submit(form, **typed)
-    expect(page.status == 200, f"{form.action} answered {page.status}")
+    expect(page.status == HTTPStatus.OK, f"{form.action} answered {page.status}")
     return page
 
 
 @contextmanager
 def running_registry(folder: Path) -> Iterator[Stage]:
-    command = [sys.executable, "-m", "registry.site", "up", "--data", str(folder / "registry"), "--port", "0"]
-    with subprocess.Popen(command, cwd=folder, env=_clean_environment(), stdout=subprocess.PIPE) as process:
+    """Run an embedded registry on a free port until the `with` block ends. Its data is in `folder/registry`."""
+    data_folder = folder / "registry"
+    command = [sys.executable, "-m", "registry.site", "up", "--data", str(data_folder), "--port", "0"]
+    with subprocess.Popen(
+        command, cwd=folder, env=_isolated_environment(), stdout=subprocess.PIPE
+    ) as process:
         try:
-            expect(process.stdout and process.stdout.readline(), "The registry did not start")
-            yield Stage(folder=folder, **json.loads((folder / "registry" / "first-run.json").read_bytes()))
+            assert process.stdout
+            # The registry prints its address when it is ready.
+            first_line = process.stdout.readline()
+            expect(first_line, "The registry did not start")
+            first_run = json.loads((data_folder / "first-run.json").read_bytes())
+            yield Stage(folder=folder, **first_run)
         finally:
             process.terminate()
             process.communicate()
 
 
-def _clean_environment() -> dict[str, str]:
-    """Nothing here may reach a real registry, whatever the shell has set."""
-    kept = {
-        name: value for name, value in os.environ.items() if not name.startswith(("PACKHOUSE_", "STUDIO_"))
-    }
-    return kept | {"PYTHONPATH": str(Path(__file__).parents[2])}
+def _isolated_environment() -> dict[str, str]:
+    """Return this process's environment without Packhouse's variables, so that nothing reaches a real registry."""
+    environment = {}
+    for name, value in os.environ.items():
+        if not name.startswith(("PACKHOUSE_", "STUDIO_")):
+            environment[name] = value
+    environment["PYTHONPATH"] = str(Path(__file__).parents[2])
+    return environment

@@ -1,7 +1,10 @@
-"""Work that happens outside a request.
+"""The background jobs: work that happens outside a web request.
 
-The database says what there is to do, and every job is a function that does all of its kind and is safe to
-run again. So a nudge only saves waiting: each job also runs on a timer, which finds whatever was dropped.
+The database says what there is to do. Each job is a function that does all the waiting work of its kind, and
+that is safe to run again. Every job runs on a timer, which finds whatever was dropped. A nudge only starts a job
+sooner.
+
+`threads` runs the jobs in the embedded registry, and `registry.site.celery` runs them in production.
 """
 
 from collections.abc import Callable
@@ -12,7 +15,12 @@ from django.utils.module_loading import import_string
 
 
 class Job(Enum):
-    """Each has a lane of its own, so that a kill never waits behind a gate or a slow webhook."""
+    """Each job's function, and the seconds between runs on its timer.
+
+    Jobs run independently, so that a kill never waits behind a gate or a slow webhook. Celery's messages hold
+    the members' names, so those must not change. A function is given by its path because Celery reads this table
+    before Django has loaded the models.
+    """
 
     PUBLISH = ("registry.publishing.publisher.publish_pending", 5)
     SWEEP = ("registry.jobs.periodic.sweep", 2)
@@ -21,23 +29,25 @@ class Job(Enum):
     PREVIEW = ("registry.intake.previews.render_pending", 10)
     TIDY = ("registry.jobs.retention.tidy", 600)
 
-    def __init__(self, function: str, every_seconds: int) -> None:
-        self.function = function
+    def __init__(self, function_path: str, every_seconds: int) -> None:
+        self.function_path = function_path
         self.every_seconds = every_seconds
 
     def run(self) -> None:
-        import_string(self.function)()
+        """Run the job once, in this thread."""
+        function = import_string(self.function_path)
+        function()
 
 
-# Whatever runs the jobs puts its wake-up call here.
+# `nudge` calls each of these. Whatever runs the jobs adds a function that wakes one.
 listeners: list[Callable[[Job], None]] = []
 
 
 def nudge(job: Job) -> None:
-    """Have a job run soon after the current transaction commits."""
+    """Ask for a job to run soon after the current transaction commits."""
 
-    def wake() -> None:
+    def call_listeners() -> None:
         for listener in listeners:
             listener(job)
 
-    transaction.on_commit(wake, robust=True)
+    transaction.on_commit(call_listeners, robust=True)

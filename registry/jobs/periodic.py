@@ -1,4 +1,4 @@
-"""The sweep: all that happens because time has passed, and whatever a crash or a dead broker dropped."""
+"""The sweep job. It does what is due because time has passed, and what a crash or a dead broker dropped."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -21,31 +21,37 @@ from registry.webhooks import notify
 
 
 def sweep() -> None:
+    """Start and widen the releases that are due, report stuck channels, and publish even if those steps fail."""
     try:
         if timer_is_due():
-            _look_for_a_restore()
+            _freeze_if_restored()
             run_timer()
         _report_stuck_channels()
     finally:
         publish_pending(wait=False)
 
 
-def _look_for_a_restore() -> None:
-    """In a restored backup much is overdue, and the timer must not act on it before releases have frozen."""
-    # The publisher meets the same trouble next, and reports it.
+def _freeze_if_restored() -> None:
+    """Read the CDN's heads, which freezes releases if the database is a restored backup.
+
+    In a restored backup many steps are overdue, and the timer must not take them before the freeze.
+    """
+    # The publisher runs next. It meets the same error, and reports it.
     with suppress(Failure, StorageError), publisher_lock():
         survey(cdn_storage())
 
 
 def _report_stuck_channels() -> None:
-    """Once for each time that a channel is stuck."""
-    limit = timezone.now() - timedelta(seconds=settings.PACKHOUSE_STUCK_SECONDS)
-    stuck = Channel.objects.filter(behind_since__lt=limit, reported_stuck=False)
-    if not stuck.exists():
+    """Log an event and call the webhook for each channel that has been behind for too long, once per outage."""
+    cutoff = timezone.now() - timedelta(seconds=settings.PACKHOUSE_STUCK_SECONDS)
+    stuck_channels = Channel.objects.filter(behind_since__lt=cutoff, reported_stuck=False)
+    if not stuck_channels.exists():
         return
     with release_lock():
-        for channel in stuck:
+        for channel in stuck_channels:
             summary = f"has not published {channel} since {channel.behind_since:%Y-%m-%d %H:%M} UTC"
-            summary += f": {channel.error}" if channel.error else ""
-            notify(record(SYSTEM, "publisher-stuck", summary, channel=channel.name))
-        stuck.update(reported_stuck=True)
+            if channel.error:
+                summary += f": {channel.error}"
+            event = record(SYSTEM, "publisher-stuck", summary, channel=channel.name)
+            notify(event)
+        stuck_channels.update(reported_stuck=True)

@@ -1,4 +1,4 @@
-"""Tidying: deleting the rows and files that have outlived their use."""
+"""The tidy job, which deletes the rows and files that are no longer needed."""
 
 from datetime import timedelta
 
@@ -12,32 +12,43 @@ from registry.policy import SYSTEM
 from registry.publishing.garbage_collection import collect
 from registry.releases.load_reports import forget_old_reports
 
-COLLECT_EVERY = timedelta(days=1)
-# The audit log keeps a line for each.
-REFUSALS_KEPT = timedelta(days=30)
-# Collection reads the heads of its grace period, and an operator may give it a longer one than the setting.
-HEADS_KEPT = timedelta(days=90)
+_COLLECTION_INTERVAL = timedelta(days=1)
+# The audit log keeps its line about a refused submission after the submission is deleted.
+_KEEP_REFUSED_SUBMISSIONS = timedelta(days=30)
+# Garbage collection reads the heads of its grace period, and an operator may give it a longer one than the setting.
+_KEEP_REPLACED_HEADS = timedelta(days=90)
 
 
 def tidy() -> None:
-    with exclusive("tidying", wait=False) as mine:
-        if mine:
-            forget_old_reports()
-            _forget_old_rows()
-            _collect_if_due()
+    """Delete old load reports and old rows, and collect garbage once a day. Do nothing if a tidy is running."""
+    with exclusive("tidying", wait=False) as has_lock:
+        if not has_lock:
+            return
+        forget_old_reports()
+        _delete_old_rows()
+        _collect_garbage_if_due()
 
 
-def _forget_old_rows() -> None:
-    now, grace = timezone.now(), timedelta(days=settings.PACKHOUSE_GRACE_DAYS)
+def _delete_old_rows() -> None:
+    """Delete expired sessions, old refused submissions, and old heads that no recovery refers to."""
+    now = timezone.now()
     Session.objects.filter(expire_date__lt=now).delete()
-    Submission.objects.filter(state=Submission.State.REFUSED, created__lt=now - REFUSALS_KEPT).delete()
-    heads = Head.objects.filter(replaced__lt=now - max(grace, HEADS_KEPT))
-    heads.exclude(id__in=Recovery.objects.values("head")).only("id").delete()
+
+    refused = Submission.objects.filter(state=Submission.State.REFUSED)
+    refused.filter(created__lt=now - _KEEP_REFUSED_SUBMISSIONS).delete()
+
+    grace = timedelta(days=settings.PACKHOUSE_GRACE_DAYS)
+    old_heads = Head.objects.filter(replaced__lt=now - max(grace, _KEEP_REPLACED_HEADS))
+    old_heads.exclude(id__in=Recovery.objects.values("head")).only("id").delete()
 
 
-def _collect_if_due() -> None:
-    """The time is kept in the database, so that restarts neither skip a collection nor add one."""
+def _collect_garbage_if_due() -> None:
+    """Collect garbage if a day has passed since the last collection, and releases are not frozen.
+
+    The time of the last collection is in the database, so a restart neither skips a collection nor adds one.
+    """
     controls = Controls.current()
-    if timezone.now() >= controls.collected + COLLECT_EVERY and not Recovery.pending():
-        collect(dry_run=False, by=SYSTEM)
-        Controls.objects.filter(id=controls.id).update(collected=timezone.now())
+    if timezone.now() < controls.collected + _COLLECTION_INTERVAL or Recovery.pending():
+        return
+    collect(dry_run=False, by=SYSTEM)
+    Controls.objects.filter(id=controls.id).update(collected=timezone.now())

@@ -1,4 +1,4 @@
-"""The embedded registry's jobs: a thread for each."""
+"""Running the jobs in the embedded registry, with one thread for each job."""
 
 import logging
 import threading
@@ -13,12 +13,16 @@ from registry.storage.interface import StorageError
 
 logger = logging.getLogger(__name__)
 
+# A job that is cut off finds its work again at the next start, so there is no need to wait for a long gate.
+_SHUTDOWN_WAIT_SECONDS = 1
+
 
 def run_logged(job: Job) -> None:
+    """Run a job once, log any error in place of raising it, and close this thread's database connection."""
     try:
         job.run()
     except (Problem, StorageError, OperationalError) as error:
-        # An outage repeats this every second, and its tracebacks would push all else out of the log.
+        # An outage repeats this error every second. Its tracebacks would push everything else out of the log.
         logger.error("The %s job failed, and will run again: %s", job.name.lower(), error)
     except Exception:
         logger.exception("The %s job failed, and will run again", job.name.lower())
@@ -28,22 +32,25 @@ def run_logged(job: Job) -> None:
 
 @contextmanager
 def running_jobs() -> Iterator[None]:
+    """Run every job, on its timer and whenever it is nudged, until the `with` block ends."""
     stopping = threading.Event()
-    wanted = {job: threading.Event() for job in Job}
+    wake_events = {job: threading.Event() for job in Job}
 
-    def lane(job: Job) -> None:
+    def run_until_stopped(job: Job) -> None:
         while not stopping.is_set():
-            wanted[job].clear()
+            wake_events[job].clear()
             run_logged(job)
-            wanted[job].wait(job.every_seconds)
+            wake_events[job].wait(job.every_seconds)
 
     def wake(job: Job) -> None:
-        wanted[job].set()
+        wake_events[job].set()
 
-    threads = [threading.Thread(target=lane, args=[job], name=job.name, daemon=True) for job in Job]
     listeners.append(wake)
-    for thread in threads:
+    threads = []
+    for job in Job:
+        thread = threading.Thread(target=run_until_stopped, args=[job], name=job.name, daemon=True)
         thread.start()
+        threads.append(thread)
     try:
         yield
     finally:
@@ -51,6 +58,5 @@ def running_jobs() -> Iterator[None]:
         stopping.set()
         for job in Job:
             wake(job)
-        # A job that is cut off is found again at the next start, so a long gate need not be waited for.
         for thread in threads:
-            thread.join(timeout=1)
+            thread.join(timeout=_SHUTDOWN_WAIT_SECONDS)

@@ -1,4 +1,4 @@
-"""From an item's offers to its entry in a list, with the envelopes, packs and assets that the entry needs."""
+"""Turning an item's offers into its entry in a list, and uploading the envelopes, packs and assets that it needs."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -12,7 +12,7 @@ from packs.wire.keys import Signer
 from packs.wire.paths import asset_path, envelope_path, hash_in, pack_path
 from packs.wire.root import Root
 from registry.locks import release_lock
-from registry.models import Blob, CdnFile, Offer, Revision
+from registry.models import Blob, CdnFile, Offer, Release, Revision
 from registry.publishing.files import upload
 from registry.releases.guards import known_channel
 from registry.releases.offer_order import is_required
@@ -20,103 +20,144 @@ from registry.releases.publish_requests import change_offers
 from registry.signing.keyring import signer
 from registry.storage.interface import Storage
 
-Pins = Mapping[int, Sequence[Revision]]
+# For each revision's id, all the revisions that it pins, at any depth.
+PinsByRevision = Mapping[int, Sequence[Revision]]
 
 
 def upload_entries(
-    storage: Storage, root: Root, lists: Mapping[str, Sequence[Offer]], *, before_each: Callable[[], None]
+    storage: Storage,
+    root: Root,
+    offers_by_item: Mapping[str, Sequence[Offer]],
+    *,
+    before_each_file: Callable[[], None],
 ) -> dict[str, wire.Entry | None]:
-    """`lists` is each item's listed offers. An item with none has no entry."""
-    offers = [offer for listed in lists.values() for offer in listed]
-    packs, pins = _packs_and_pins({offer.revision_id for offer in offers})
+    """Upload all the files that these offers need, and return each item's list entry.
+
+    An item with no offers gets None. `before_each_file` is called before each signature and each upload.
+    """
+    offers: list[Offer] = []
+    for item_offers in offers_by_item.values():
+        offers.extend(item_offers)
+    revisions, pins = _load_revisions_and_pins({offer.revision_id for offer in offers})
     for offer in offers:
-        offer.revision = packs[offer.revision_id]
-    unsigned = [offer for offer in offers if offer.envelope_id is None]
-    envelopes = list(
-        CdnFile.objects.filter(path__in=[offer.envelope_id for offer in offers if offer.envelope_id])
-    )
-    envelopes += _sign(unsigned, root, before_each)
-    upload(storage, _content_files(packs.values()) + envelopes, before_each=before_each)
-    if unsigned:
-        # A kill may be writing the same rows in another order, and would be the one to lose a deadlock.
+        offer.revision = revisions[offer.revision_id]
+
+    unsigned_offers = [offer for offer in offers if offer.envelope_id is None]
+    envelope_paths = [offer.envelope_id for offer in offers if offer.envelope_id]
+    envelopes = list(CdnFile.objects.filter(path__in=envelope_paths))
+    envelopes += _sign_offers(unsigned_offers, root, before_each_file)
+    files = _asset_and_pack_files(revisions.values()) + envelopes
+    upload(storage, files, before_each_file=before_each_file)
+    if unsigned_offers:
+        # Without the lock, a kill could write the same rows in another order, and lose the deadlock.
         with release_lock():
-            Offer.objects.bulk_update(unsigned, ["envelope"])
-    return {item: _entry(item, listed, pins) if listed else None for item, listed in lists.items()}
+            Offer.objects.bulk_update(unsigned_offers, ["envelope"])
+
+    return {item: _build_entry(item, item_offers, pins) for item, item_offers in offers_by_item.items()}
 
 
 def drop_revoked_envelopes(root: Root) -> None:
-    """Have every offer signed again whose envelope this root would not accept."""
-    live, signed = Q(channel="live"), Offer.objects.filter(state__in=Offer.STANDING, envelope__isnull=False)
-    revoked = signed.exclude(live & Q(envelope__key__in=root.keys["live"])).exclude(
-        ~live & Q(envelope__key__in=root.keys["test"])
-    )
+    """Detach each envelope that this root would not accept from its offer, so that the offer is signed again."""
+    signed_offers = Offer.objects.filter(state__in=Offer.STANDING, envelope__isnull=False)
+    is_live = Q(channel="live")
+    valid_on_live = is_live & Q(envelope__key__in=root.keys["live"])
+    valid_elsewhere = ~is_live & Q(envelope__key__in=root.keys["test"])
+    revoked_offers = signed_offers.exclude(valid_on_live).exclude(valid_elsewhere)
     with release_lock():
-        places = set(revoked.values_list("channel", "item"))
-        for channel in sorted({channel for channel, _ in places}):
-            change_offers(channel, [item for on, item in places if on == channel])
-        revoked.update(envelope=None)
+        item_ids_by_channel = defaultdict(set)
+        for channel, item_id in revoked_offers.values_list("channel", "item"):
+            item_ids_by_channel[channel].add(item_id)
+        for channel in sorted(item_ids_by_channel):
+            change_offers(channel, item_ids_by_channel[channel])
+        revoked_offers.update(envelope=None)
 
 
-def _packs_and_pins(ids: set[int]) -> tuple[dict[int, Revision], Pins]:
-    """These revisions and all that they pin, by id; and what each of them pins."""
-    pairs = Revision.closure.through.objects.filter(from_revision__in=ids)
-    pinned = list(pairs.order_by("to_revision").values_list("from_revision", "to_revision"))
-    revisions = Revision.objects.select_related("item", "key").defer("report", "evidence")
-    packs = revisions.in_bulk(ids | {pin for _, pin in pinned})
+def _load_revisions_and_pins(revision_ids: set[int]) -> tuple[dict[int, Revision], PinsByRevision]:
+    """Load these revisions and all that they pin. Return them all by id, and what each of the first ones pins."""
+    closure = Revision.closure.through.objects.filter(from_revision__in=revision_ids)
+    id_pairs = list(closure.order_by("to_revision").values_list("from_revision", "to_revision"))
+    pinned_ids = {pinned_id for _, pinned_id in id_pairs}
+    rows = Revision.objects.select_related("item", "key").defer("report", "evidence")
+    revisions = rows.in_bulk(revision_ids | pinned_ids)
     pins = defaultdict(list)
-    for id, pin in pinned:
-        pins[id].append(packs[pin])
-    return packs, pins
+    for revision_id, pinned_id in id_pairs:
+        pins[revision_id].append(revisions[pinned_id])
+    return revisions, pins
 
 
-def _sign(offers: Sequence[Offer], root: Root, before_each: Callable[[], None]) -> list[CdnFile]:
-    """Give each offer an envelope, without saving either."""
-    channels = {offer.channel for offer in offers}
-    keys = {channel: signer(signing_role(known_channel(channel)), root) for channel in channels}
+def _asset_and_pack_files(revisions: Collection[Revision]) -> list[CdnFile]:
+    """Return unsaved rows for the revisions' files in upload order: first the assets, then the packs."""
+    files = []
+    assets = Blob.objects.filter(revisions__in=list(revisions)).order_by("hash")
+    for asset_hash, size in assets.values_list("hash", "size"):
+        files.append(CdnFile(path=asset_path(asset_hash), size=size))
+    for revision in sorted(revisions, key=lambda revision: revision.id):
+        files.append(CdnFile(path=pack_path(revision.hash), size=revision.size))
+    return files
+
+
+def _sign_offers(offers: Sequence[Offer], root: Root, before_each_file: Callable[[], None]) -> list[CdnFile]:
+    """Give each offer a new envelope, and return the envelopes. Neither offers nor envelopes are saved."""
+    key_by_channel = {}
+    for channel in {offer.channel for offer in offers}:
+        role = signing_role(known_channel(channel))
+        key_by_channel[channel] = signer(role, root)
     envelopes = []
     for offer in offers:
-        before_each()
-        envelopes.append(_signed_envelope(offer, keys[offer.channel]))
-        offer.envelope_id = envelopes[-1].path
+        before_each_file()
+        envelope = _sign_envelope(offer, key_by_channel[offer.channel])
+        offer.envelope_id = envelope.path
+        envelopes.append(envelope)
     return envelopes
 
 
-def _content_files(packs: Collection[Revision]) -> list[CdnFile]:
-    assets = Blob.objects.filter(revisions__in=list(packs)).values_list("hash", "size").order_by("hash")
-    return [CdnFile(path=asset_path(hash), size=size) for hash, size in assets] + [
-        CdnFile(path=pack_path(pack.hash), size=pack.size) for pack in sorted(packs, key=lambda pack: pack.id)
-    ]
-
-
-def _signed_envelope(offer: Offer, key: Signer) -> CdnFile:
-    revision, release, channel = offer.revision, offer.release, known_channel(offer.channel)
-    approval = None
-    if release and release.approved:
-        approvers = tuple(sorted(str(given.person_id) for given in release.approvals.all()))
-        approval = Approval(
-            release=str(release.id), approvers=approvers, at=int(release.approved.timestamp())
-        )
-    data = Envelope(
+def _sign_envelope(offer: Offer, key: Signer) -> CdnFile:
+    """Return an unsaved file that holds the offer's envelope, signed with this key."""
+    revision = offer.revision
+    envelope = Envelope(
         item=revision.item.name,
         revision=revision.number,
         pack=revision.hash,
-        channel=channel,
+        channel=known_channel(offer.channel),
         report=revision.report_hash,
         api=revision.api,
         formats=tuple(revision.formats),
         author=revision.key.public,
-        approval=approval,
-    ).sign(key)
+        approval=_build_approval(offer.release),
+    )
+    data = envelope.sign(key)
     return CdnFile(path=envelope_path(sha256(data)), size=len(data), data=data, key=key.public_key)
 
 
-def _entry(item: str, offers: Sequence[Offer], pins: Pins) -> wire.Entry:
-    listed = tuple(_offer(offer, pins[offer.revision_id]) for offer in offers)
-    return wire.Entry(item=item, required=is_required(offers), offers=listed)
+def _build_approval(release: Release | None) -> Approval | None:
+    """Return an envelope's record of who approved the release and when, or None if nobody did."""
+    if release is None or release.approved is None:
+        return None
+    approver_ids = sorted(str(approval.person_id) for approval in release.approvals.all())
+    return Approval(
+        release=str(release.id), approvers=tuple(approver_ids), at=int(release.approved.timestamp())
+    )
 
 
-def _offer(offer: Offer, pins: Sequence[Revision]) -> wire.Offer:
-    revision, rollout = offer.revision, offer.release if offer.share < wire.BUCKETS else None
+def _build_entry(item: str, offers: Sequence[Offer], pins: PinsByRevision) -> wire.Entry | None:
+    """Return the item's entry in a list, or None if the item has no offers."""
+    if not offers:
+        return None
+    wire_offers = tuple(_to_wire_offer(offer, pins[offer.revision_id]) for offer in offers)
+    return wire.Entry(item=item, required=is_required(offers), offers=wire_offers)
+
+
+def _to_wire_offer(offer: Offer, pins: Sequence[Revision]) -> wire.Offer:
+    """Convert an offer to the form that phones read. It has a share and a salt only during a rollout."""
+    share = None
+    salt = ""
+    if offer.share < wire.BUCKETS and offer.release:
+        share = offer.share
+        salt = offer.release.salt
+    wire_pins = []
+    for pin in pins:
+        wire_pins.append(wire.Pin(item=pin.item.name, pack=pin.hash, size=pin.size, bytes=pin.platform_bytes))
+    revision = offer.revision
     return wire.Offer(
         pack=revision.hash,
         size=revision.size,
@@ -124,10 +165,7 @@ def _offer(offer: Offer, pins: Sequence[Revision]) -> wire.Offer:
         revision=revision.number,
         needs={"api": revision.api},
         bytes=revision.platform_bytes,
-        pins=tuple(
-            wire.Pin(item=pin.item.name, pack=pin.hash, size=pin.size, bytes=pin.platform_bytes)
-            for pin in pins
-        ),
-        share=offer.share if rollout else None,
-        salt=rollout.salt if rollout else "",
+        pins=tuple(wire_pins),
+        share=share,
+        salt=salt,
     )

@@ -1,4 +1,4 @@
-"""Putting immutable files on the CDN, and taking them off."""
+"""Putting immutable files on the CDN and taking them off, while the `CdnFile` table keeps track of them."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -14,69 +14,76 @@ from registry.models import CdnFile
 from registry.pack_source import blob_bytes
 from registry.storage.interface import Storage
 
-# The folders of files that are named by their hash.
-HASHED_FOLDERS = ("p", "b", "e", "i")
-# Rows in one query.
-BATCH = 500
+_ROWS_PER_QUERY = 500
 
 T = TypeVar("T")
 
 
 def publisher_lock(*, wait: bool = True) -> AbstractContextManager[bool]:
-    """Whoever writes to the CDN holds this. It is one lock for all channels, as they share their files."""
+    """Return the lock that every writer to the CDN holds. It yields whether it was taken.
+
+    All channels have the same lock, because they share their files.
+    """
     return exclusive("publisher", wait=wait)
 
 
-def list_file(data: bytes) -> CdnFile:
+def new_list_file(data: bytes) -> CdnFile:
+    """Return an unsaved row for a content list, a page or a kill list."""
     return CdnFile(path=list_path(sha256(data)), size=len(data), data=data)
 
 
-def recorded_list(hash: str) -> bytes:
-    """A list, page or kill list that this registry made."""
-    return bytes(CdnFile.objects.get(path=list_path(hash)).data or b"")
+def read_recorded_list(list_hash: str) -> bytes:
+    """Return the database's copy of a content list, page or kill list that this registry made."""
+    file = CdnFile.objects.get(path=list_path(list_hash))
+    return bytes(file.data or b"")
 
 
 def upload(
-    storage: Storage, files: Iterable[CdnFile], *, before_each: Callable[[], None] = lambda: None
+    storage: Storage, files: Iterable[CdnFile], *, before_each_file: Callable[[], None] = lambda: None
 ) -> None:
-    """See that each of these files is recorded and on the CDN, and stamp it as used."""
-    for batch in batches(list({file.path: file for file in files}.values())):
-        rows = CdnFile.objects.filter(path__in=[file.path for file in batch], stored=True)
-        stored = set(rows.values_list("path", flat=True))
-        missing = [file for file in batch if file.path not in stored]
+    """Record and upload each of these files that is not on the CDN yet, and mark them all as just used."""
+    file_by_path = {file.path: file for file in files}
+    for batch in batches(list(file_by_path)):
+        stored_rows = CdnFile.objects.filter(path__in=batch, stored=True)
+        stored_paths = set(stored_rows.values_list("path", flat=True))
+        missing = [file_by_path[path] for path in batch if path not in stored_paths]
         CdnFile.objects.bulk_create(missing, ignore_conflicts=True)
         try:
             for file in missing:
-                before_each()
-                storage.put(file.path, _bytes_of(file))
-                stored.add(file.path)
+                before_each_file()
+                storage.put(file.path, _read_content(file))
+                stored_paths.add(file.path)
         finally:
-            # Keeping what was done lets a large upload finish on a store that fails every so often.
-            CdnFile.objects.filter(path__in=stored).update(stored=True, used=timezone.now())
+            # Saving the progress lets a large upload finish on a store that sometimes fails.
+            CdnFile.objects.filter(path__in=stored_paths).update(stored=True, used=timezone.now())
 
 
 def remove(storage: Storage, paths: Collection[str]) -> None:
+    """Delete these files from the CDN, and then delete their rows."""
     for batch in batches(list(paths)):
         rows = CdnFile.objects.filter(path__in=batch)
-        # First, so that after a crash the publisher does not rely on a file that is gone.
+        # This comes first, so that after a crash the publisher does not rely on a file that is gone.
         rows.update(stored=False)
         for path in batch:
             storage.delete(path)
-        # This also writes the offers whose envelopes these were.
+        # Deleting an envelope's row also changes its offers, and that needs the lock.
         with release_lock():
             rows.delete()
 
 
-def batches(values: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
-    return (values[start : start + size] for start in range(0, len(values), size))
+def batches(values: Sequence[T], size: int = _ROWS_PER_QUERY) -> Iterator[Sequence[T]]:
+    """Yield the values in slices of at most `size`."""
+    for start in range(0, len(values), size):
+        yield values[start : start + size]
 
 
-def _bytes_of(file: CdnFile) -> bytes:
+def _read_content(file: CdnFile) -> bytes:
+    """Return the bytes to upload for a file. Raise `Failure` if a pack or asset is damaged in the database."""
     if file.data is not None:
         return bytes(file.data)
-    hash = hash_in(file.path) or ""
-    data = blob_bytes(hash)
-    if data is None or sha256(data) != hash:
+    blob_hash = hash_in(file.path) or ""
+    data = blob_bytes(blob_hash)
+    if data is None or sha256(data) != blob_hash:
         found = f"The database's copy of {file.path} is missing or damaged"
         hint = "Restore it from a backup, or pull back the pack that needs it."
         raise Failure(Finding(rule="damaged-blob", found=found, hint=hint))

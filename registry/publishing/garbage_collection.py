@@ -1,7 +1,7 @@
-"""Collection: deleting what nothing has led to for a grace period.
+"""Garbage collection: deleting the files that nothing has referred to for a grace period.
 
-It keeps every root, all that was ever live and has not been killed, and files that the database does not know.
-A revision's own bytes stay in the database, so whatever is offered again is simply uploaded again.
+It keeps every root, every pack that was ever live and is not killed, and files that the database does not know.
+A revision's bytes stay in the database, so a pack that is offered again is simply uploaded again.
 """
 
 from dataclasses import dataclass
@@ -26,93 +26,139 @@ from registry.queries import channels
 from registry.releases.guards import refuse_frozen
 from registry.releases.publish_requests import change_heads
 from registry.storage import cdn_storage
+from registry.storage.interface import Storage
 
-# An author sends files one by one before the submission that names them, whatever the grace period.
-UPLOAD_GRACE = timedelta(days=1)
-# Deleted at one taking of the publisher's lock, which a kill may be waiting for.
-FILES_A_TURN = 20
+# An author sends files one by one, and only then the submission that names them. So an upload is kept for this
+# long however short the grace period is.
+_MIN_UPLOAD_AGE = timedelta(days=1)
+# The publisher's lock is released after this many deletions, because a kill may be waiting for it.
+_DELETIONS_PER_LOCK = 20
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Garbage:
-    # The CDN's files by path, and uploads that no revision uses by hash, each with its size.
+    """What a collection deleted, or would delete, with each size in bytes."""
+
+    # The CDN's files, by path.
     files: dict[str, int]
+    # The uploads that no revision uses, by hash.
     uploads: dict[str, int]
 
 
 def collect(*, grace: timedelta | None = None, dry_run: bool, by: Principal = OPERATOR) -> Garbage:
-    grace = timedelta(days=settings.PACKHOUSE_GRACE_DAYS) if grace is None else grace
-    storage, cutoff = cdn_storage(), timezone.now() - grace
-    with publisher_lock():
-        # A restored database would take the CDN's newest files for garbage, so look for that first.
-        survey(storage)
-        refuse_frozen()
-        lists, kill_lists = _lists_in_use(cutoff)
-    needed = files_of_lists(lists) | set(map(list_path, kill_lists)) | _once_live()
-    unused = CdnFile.objects.filter(used__lt=cutoff).exclude(path__startswith="r/")
-    files = {
-        path: size for path, size in unused.values_list("path", "size").order_by("path") if path not in needed
-    }
-    if dry_run:
-        return Garbage(files=files, uploads=dict(_unused_uploads(cutoff).values_list("hash", "size")))
+    """Delete the CDN files and the uploads that have been unused for the grace period, and return them.
 
-    deleted: dict[str, int] = {}
-    for batch in batches(list(files), FILES_A_TURN):
-        with publisher_lock():
-            refuse_frozen()
-            # The publisher stamps every file that it comes to need, so this finds those needed since.
-            still_unused = dict(unused.filter(path__in=batch).values_list("path", "size"))
-            remove(storage, still_unused)
-            deleted |= still_unused
-    garbage = Garbage(files=deleted, uploads=_delete_uploads(cutoff))
-    if garbage.files or garbage.uploads:
-        summary = (
-            f"collected {len(garbage.files)} files from the CDN and {len(garbage.uploads)} unused uploads"
+    With `dry_run`, only find them. Collection is refused while releases are frozen.
+    """
+    if grace is None:
+        grace = timedelta(days=settings.PACKHOUSE_GRACE_DAYS)
+    storage = cdn_storage()
+    cutoff = timezone.now() - grace
+    unused_files = _find_unused_files(storage, cutoff)
+    if dry_run:
+        unused_uploads = dict(_find_unused_uploads(cutoff).values_list("hash", "size"))
+        return Garbage(files=unused_files, uploads=unused_uploads)
+
+    files = _delete_files(storage, list(unused_files), cutoff)
+    uploads = _delete_uploads(cutoff)
+    if files or uploads:
+        record(
+            by, "collected", f"collected {len(files)} files from the CDN and {len(uploads)} unused uploads"
         )
-        record(by, "collected", summary)
-    if deleted:
+    if files:
         with release_lock():
-            # An earlier backup believes that these files are there. A new head shows that it is out of date.
+            # An earlier backup lists these files as stored. A new head shows that such a backup is out of date.
             change_heads()
         publish_pending()
-    return garbage
+    return Garbage(files=files, uploads=uploads)
 
 
-def _lists_in_use(cutoff: datetime) -> tuple[set[str], set[str]]:
-    """The content lists and kill lists that were on the CDN since the cutoff, or are about to be."""
-    heads = [head.says for head in Head.objects.filter(Q(replaced=None) | Q(replaced__gte=cutoff))]
-    newest = {newest_list(channel).hash for channel in channels() if channel.listed}
-    return {head.content.hash for head in heads} | newest, {head.kills.hash for head in heads}
+def _find_unused_files(storage: Storage, cutoff: datetime) -> dict[str, int]:
+    """Return the size of each CDN file that nothing has needed since the cutoff, by path."""
+    with publisher_lock():
+        # A restored database would mistake the CDN's newest files for garbage, so look for a restore first.
+        survey(storage)
+        refuse_frozen()
+        content_lists, kill_lists = _find_lists_in_use(cutoff)
+    needed_paths = files_of_lists(content_lists)
+    needed_paths.update(list_path(list_hash) for list_hash in kill_lists)
+    needed_paths.update(_files_ever_live())
+
+    unused = {}
+    for path, size in _files_last_used_before(cutoff).order_by("path").values_list("path", "size"):
+        if path not in needed_paths:
+            unused[path] = size
+    return unused
 
 
-def _once_live() -> set[str]:
+def _files_last_used_before(cutoff: datetime) -> QuerySet[CdnFile]:
+    """Return the files, other than roots, that the publisher has not used since the cutoff."""
+    return CdnFile.objects.filter(used__lt=cutoff).exclude(path__startswith="r/")
+
+
+def _find_lists_in_use(cutoff: datetime) -> tuple[set[str], set[str]]:
+    """Return the hashes of the content lists, and of the kill lists, that must stay.
+
+    Those are the lists that a head on the CDN has named since the cutoff, or that a head is about to name.
+    """
+    content_lists = set()
+    kill_lists = set()
+    for head in Head.objects.filter(Q(replaced=None) | Q(replaced__gte=cutoff)):
+        content_lists.add(head.says.content.hash)
+        kill_lists.add(head.says.kills.hash)
+    for channel in channels():
+        if channel.listed:
+            content_lists.add(newest_list(channel).hash)
+    return content_lists, kill_lists
+
+
+def _files_ever_live() -> set[str]:
+    """Return the paths of the packs that were ever live and are not killed, with their pins, assets and envelopes."""
     offers = Offer.objects.filter(channel="live", since__isnull=False, revision__kill=None)
-    offered, unkilled = (
-        offers.values("revision"),
-        Revision.objects.filter(kill=None).values_list("hash", flat=True),
-    )
-    packs = {*unkilled.filter(id__in=offered), *unkilled.filter(dependents__in=offered)}
-    envelopes = offers.filter(envelope__isnull=False).values_list("envelope", flat=True)
-    return files_of_packs(packs) | set(envelopes)
+    offered_ids = offers.values("revision")
+    unkilled_hashes = Revision.objects.filter(kill=None).values_list("hash", flat=True)
+    pack_hashes = set(unkilled_hashes.filter(id__in=offered_ids))
+    pack_hashes.update(unkilled_hashes.filter(dependents__in=offered_ids))
+    envelope_paths = offers.filter(envelope__isnull=False).values_list("envelope", flat=True)
+    return files_of_packs(pack_hashes) | set(envelope_paths)
 
 
-def _unused_uploads(cutoff: datetime) -> QuerySet[Blob]:
-    queued = Submission.objects.filter(state=Submission.State.QUEUED).aggregate(since=Min("created"))["since"]
-    # Not NOT IN: once its subquery outgrows work_mem, PostgreSQL reads all of it again for each row.
-    return Blob.objects.filter(
-        ~Exists(Revision.objects.filter(hash=OuterRef("hash"))),
-        ~Exists(Revision.assets.through.objects.filter(blob=OuterRef("hash"))),
-        ~Exists(Submission.objects.exclude(state=Submission.State.REFUSED).filter(source=OuterRef("hash"))),
-        touched__lt=min(cutoff, (queued or timezone.now()) - UPLOAD_GRACE),
+def _delete_files(storage: Storage, paths: list[str], cutoff: datetime) -> dict[str, int]:
+    """Delete those of these CDN files that are still unused. Return the size of each, by path."""
+    deleted: dict[str, int] = {}
+    for batch in batches(paths, _DELETIONS_PER_LOCK):
+        with publisher_lock():
+            refuse_frozen()
+            # The publisher marks every file that it needs as used, so this skips any that it has needed meanwhile.
+            rows = _files_last_used_before(cutoff).filter(path__in=batch)
+            sizes = dict(rows.values_list("path", "size"))
+            remove(storage, sizes)
+        deleted.update(sizes)
+    return deleted
+
+
+def _find_unused_uploads(cutoff: datetime) -> QuerySet[Blob]:
+    """Return the old uploads that no revision uses, and that no queued submission can need."""
+    queued = Submission.objects.filter(state=Submission.State.QUEUED)
+    oldest_queued = queued.aggregate(created=Min("created"))["created"] or timezone.now()
+    is_pack = Exists(Revision.objects.filter(hash=OuterRef("hash")))
+    is_asset = Exists(Revision.assets.through.objects.filter(blob=OuterRef("hash")))
+    is_source = Exists(
+        Submission.objects.exclude(state=Submission.State.REFUSED).filter(source=OuterRef("hash"))
     )
+    # NOT IN would be slow here: once its subquery outgrows work_mem, PostgreSQL reads it all again for each row.
+    unused = Blob.objects.filter(~is_pack, ~is_asset, ~is_source)
+    return unused.filter(touched__lt=min(cutoff, oldest_queued - _MIN_UPLOAD_AGE))
 
 
 def _delete_uploads(cutoff: datetime) -> dict[str, int]:
+    """Delete the unused uploads from the database. Return the size of each, by hash."""
+    hashes = list(_find_unused_uploads(cutoff).values_list("hash", flat=True))
     deleted: dict[str, int] = {}
-    for batch in batches(list(_unused_uploads(cutoff).values_list("hash", flat=True))):
+    for batch in batches(hashes):
         with transaction.atomic():
-            rows = _unused_uploads(cutoff).filter(hash__in=batch).select_for_update()
+            rows = _find_unused_uploads(cutoff).filter(hash__in=batch).select_for_update()
             sizes = dict(rows.values_list("hash", "size"))
             Blob.objects.filter(hash__in=sizes).only("hash").delete()
-        deleted |= sizes
+        deleted.update(sizes)
     return deleted

@@ -1,9 +1,8 @@
-"""Bringing a channel's content list up to date. The work is in proportion to what changed."""
+"""Bringing a channel's content list up to date. Only the pages whose items have changed are written again."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import groupby
 
 from django.db import transaction
 from django.db.models import prefetch_related_objects
@@ -16,112 +15,160 @@ from packs.wire.root import Root
 from registry.locks import release_lock
 from registry.models import Channel, ListVersion, Offer, Page, Slot
 from registry.publishing.entries import upload_entries
-from registry.publishing.files import list_file, recorded_list, upload
+from registry.publishing.files import new_list_file, read_recorded_list, upload
 from registry.releases.offer_order import listed
 from registry.releases.offers import by_item
 from registry.releases.plans import percent
 from registry.storage.interface import Storage
 
-# How many of the items that changed a list version names.
-NAMED_CHANGES = 10
+# A list version's row names at most this many of the items that changed.
+_MAX_NAMED_CHANGES = 10
 
 
 @dataclass(frozen=True, slots=True)
-class _Snapshot:
+class _ListChanges:
+    """What has changed in a channel's list, as the database had it at one moment."""
+
+    # The channel's `wanted` counter at that moment.
     wanted: int
-    # Page, then each of its items that is out of date, to the offers that it now lists.
+    # The offers that each changed item must list, by page number and then by item name.
     pages: Mapping[int, Mapping[str, list[Offer]]]
 
 
-def update_list(storage: Storage, channel: Channel, root: Root, *, before_each: Callable[[], None]) -> bool:
-    """Upload and record the list that the database now calls for. Returns False if it was up to date."""
-    if not Channel.objects.filter(name=channel.name, wanted__gt=channel.listed).exists():
+def update_list(
+    storage: Storage, channel: Channel, root: Root, *, before_each_file: Callable[[], None]
+) -> bool:
+    """Upload and record the channel's new list. Return False if the list was already up to date."""
+    is_out_of_date = Channel.objects.filter(name=channel.name, wanted__gt=channel.listed).exists()
+    if not is_out_of_date:
         return False
-    snapshot = _snapshot(channel)
-    rows = Page.objects.filter(channel=channel.name).values_list("number", "hash", "size")
-    pages = {number: PageRef(hash=hash, size=size) for number, hash, size in rows}
+    changes = _read_changes(channel)
+    pages = _load_page_refs(channel)
+
     files = []
-    for number, items in snapshot.pages.items():
-        entries = upload_entries(storage, root, items, before_each=before_each)
-        old = pages.pop(number, None)
-        if page := patch_page(recorded_list(old.hash) if old else None, entries):
-            files.append(list_file(page))
-            pages[number] = PageRef.of(page)
-    content = write_content_list(pages[number] for number in sorted(pages))
-    upload(storage, [*files, list_file(content)])
+    for number, offers_by_item in changes.pages.items():
+        entries = upload_entries(storage, root, offers_by_item, before_each_file=before_each_file)
+        old_page = None
+        if number in pages:
+            old_page = read_recorded_list(pages.pop(number).hash)
+        new_page = patch_page(old_page, entries)
+        # A page whose last item has gone is left out of the list.
+        if new_page:
+            files.append(new_list_file(new_page))
+            pages[number] = PageRef.of(new_page)
+    content_list = write_content_list(pages[number] for number in sorted(pages))
+    files.append(new_list_file(content_list))
+    upload(storage, files)
 
     with transaction.atomic():
-        Page.objects.filter(channel=channel.name, number__in=snapshot.pages).delete()
-        Page.objects.bulk_create(
-            Page(channel=channel.name, number=number, hash=page.hash, size=page.size)
-            for number, page in pages.items()
-            if number in snapshot.pages
-        )
-        _record_version(channel, snapshot, content)
-        channel.listed = snapshot.wanted
+        _record_pages(channel, changes, pages)
+        _record_version(channel, changes, content_list)
+        channel.listed = changes.wanted
         channel.save(update_fields=["listed"])
     return True
 
 
 def newest_list(channel: Channel) -> ListRef:
+    """Return a head's reference to the newest list that was uploaded for the channel."""
     return ListVersion.objects.filter(channel=channel.name)[0].ref
 
 
-def _snapshot(channel: Channel) -> _Snapshot:
-    """Read under the release lock, so that a change across many pages is seen whole or not at all."""
-    stale = Slot.objects.filter(channel=channel.name, wanted__gt=channel.listed)
+def _read_changes(channel: Channel) -> _ListChanges:
+    """Read the offers of every item that is out of date in the channel's list, and give new items a page.
+
+    This holds the release lock, so that a change across many pages is seen whole or not at all.
+    """
+    stale_slots = Slot.objects.filter(channel=channel.name, wanted__gt=channel.listed)
     standing = Offer.objects.filter(channel__in=INCLUDES[channel.wire_name], state__in=Offer.STANDING)
     with release_lock():
         channel.refresh_from_db(fields=["wanted", "placed"])
-        slots = list(stale.select_related("item").order_by("item"))
-        _give_pages(channel, [slot for slot in slots if slot.page is None])
-        offers = by_item(standing.filter(item__in=stale.values("item")))
-        # A release that is pulled back and approved again has new approvals.
-        unsettled = [
-            o for each in offers.values() for o in each if o.state in Offer.ROLLOUT or not o.envelope_id
-        ]
-        prefetch_related_objects([offer for offer in unsettled if offer.release_id], "release__approvals")
+        slots = list(stale_slots.select_related("item").order_by("item"))
+        _assign_pages(channel, [slot for slot in slots if slot.page is None])
+        offers_by_item_id = by_item(standing.filter(item__in=stale_slots.values("item")))
+        _prefetch_releases(offers_by_item_id)
     pages: dict[int, dict[str, list[Offer]]] = defaultdict(dict)
     for slot in slots:
-        pages[slot.page or 0][slot.item.name] = listed(channel.wire_name, offers[slot.item_id])
-    return _Snapshot(channel.wanted, pages)
+        assert slot.page is not None
+        pages[slot.page][slot.item.name] = listed(channel.wire_name, offers_by_item_id[slot.item_id])
+    return _ListChanges(channel.wanted, pages)
 
 
-def _give_pages(channel: Channel, slots: list[Slot]) -> None:
-    """New items fill the last page, and keep their place for life."""
-    if not slots:
+def _prefetch_releases(offers_by_item_id: Mapping[int, list[Offer]]) -> None:
+    """Load the release and its approvals for each offer that is in a rollout or has no envelope yet.
+
+    Call this under the release lock: a release that is pulled back and approved again has new approvals.
+    """
+    offers_to_load = []
+    for offers in offers_by_item_id.values():
+        for offer in offers:
+            if offer.release_id and (offer.state in Offer.ROLLOUT or not offer.envelope_id):
+                offers_to_load.append(offer)
+    prefetch_related_objects(offers_to_load, "release__approvals")
+
+
+def _assign_pages(channel: Channel, new_slots: list[Slot]) -> None:
+    """Put new items on the list's last page, and start a page when that is full. An item keeps its page for ever."""
+    if not new_slots:
         return
-    for position, slot in enumerate(slots, channel.placed):
+    slot_ids_by_page = defaultdict(list)
+    for position, slot in enumerate(new_slots, start=channel.placed):
         slot.page = position // PAGE_ITEMS
-    for page, on_it in groupby(slots, key=lambda slot: slot.page):
-        Slot.objects.filter(id__in=[slot.id for slot in on_it]).update(page=page)
-    channel.placed += len(slots)
+        slot_ids_by_page[slot.page].append(slot.id)
+    for page, slot_ids in slot_ids_by_page.items():
+        Slot.objects.filter(id__in=slot_ids).update(page=page)
+    channel.placed += len(new_slots)
     channel.save(update_fields=["placed"])
 
 
-def _record_version(channel: Channel, snapshot: _Snapshot, content: bytes) -> None:
+def _load_page_refs(channel: Channel) -> dict[int, PageRef]:
+    """Return the hash and size of each page of the channel's newest list, by page number."""
+    rows = Page.objects.filter(channel=channel.name).values_list("number", "hash", "size")
+    return {number: PageRef(hash=page_hash, size=size) for number, page_hash, size in rows}
+
+
+def _record_pages(channel: Channel, changes: _ListChanges, pages: Mapping[int, PageRef]) -> None:
+    """Replace the database's rows for the pages that changed."""
+    Page.objects.filter(channel=channel.name, number__in=changes.pages).delete()
+    rows = []
+    for number, page in pages.items():
+        if number in changes.pages:
+            rows.append(Page(channel=channel.name, number=number, hash=page.hash, size=page.size))
+    Page.objects.bulk_create(rows)
+
+
+def _record_version(channel: Channel, changes: _ListChanges, content_list: bytes) -> None:
+    """Record the content list under the next version number, unless it is the same as the last version."""
+    # After a restore, the CDN has a version that this database never made. The next number must be above it.
+    version_on_cdn = 0
+    if channel.head:
+        version_on_cdn = channel.head.says.content.version
     last = ListVersion.objects.filter(channel=channel.name).first()
-    # After a restore the CDN's list is one that this database never made.
-    on_cdn = channel.head.says.content.version if channel.head else 0
-    ref = ListRef.of(content, max(last.version if last else 0, on_cdn) + 1)
-    if last and last.hash == ref.hash and last.version >= on_cdn:
+    last_version = last.version if last else 0
+    ref = ListRef.of(content_list, max(last_version, version_on_cdn) + 1)
+    if last and last.hash == ref.hash and last.version >= version_on_cdn:
         return
-    items = {item: offers for page in snapshot.pages.values() for item, offers in page.items()}
+
+    offers_by_item: dict[str, list[Offer]] = {}
+    for page in changes.pages.values():
+        offers_by_item.update(page)
+    named_items = sorted(offers_by_item)[:_MAX_NAMED_CHANGES]
     ListVersion.objects.create(
         channel=channel.name,
         version=ref.version,
         hash=ref.hash,
         size=ref.size,
-        wanted=snapshot.wanted,
-        changed=[_in_words(item, items[item]) for item in sorted(items)[:NAMED_CHANGES]],
-        changes=len(items),
+        wanted=changes.wanted,
+        changed=[_describe_change(item, offers_by_item[item]) for item in named_items],
+        changes=len(offers_by_item),
     )
 
 
-def _in_words(item: str, offers: list[Offer]) -> str:
+def _describe_change(item: str, offers: list[Offer]) -> str:
+    """Describe an item by its first offer, such as "map/arena r3 at 10%", or say that it has gone."""
     if not offers:
         return f"{item} gone"
-    first = offers[0]
-    return f"{item} r{first.revision.number}" + (
-        f" at {percent(first.share)}" if first.share < BUCKETS else ""
-    )
+    first_offer = offers[0]
+    text = f"{item} r{first_offer.revision.number}"
+    if first_offer.share < BUCKETS:
+        text += f" at {percent(first_offer.share)}"
+    return text

@@ -1,7 +1,13 @@
-"""The publisher: it makes the CDN say what the database says. It may be stopped anywhere, and run again.
+"""The publisher's main steps, which make the CDN match the database. It may be stopped anywhere and run again.
 
-For each channel, the immutable files go first, then the head is recorded, then it is swapped in, and only then
-is the value of `wanted` that was read at the start acknowledged.
+A change in the database raises a channel's `wanted` counter. For each channel, the publisher then:
+
+1. uploads the immutable files: assets, packs, envelopes, pages and the content list (`lists`);
+2. signs a head and records it in the database (`heads`);
+3. swaps that head in on the CDN (`heads`);
+4. only then sets the channel's `published` counter to the `wanted` that it read in step 1.
+
+`kills_to_cdn` describes how a kill goes through these steps.
 """
 
 from collections.abc import Iterator
@@ -20,9 +26,9 @@ from registry.models import Channel, Controls, Kill, Recovery
 from registry.publishing.entries import drop_revoked_envelopes
 from registry.publishing.files import publisher_lock
 from registry.publishing.heads import ChannelHead, update_head
-from registry.publishing.killed import remove_killed
+from registry.publishing.kills_to_cdn import lacks_urgent_change, remove_killed_files
 from registry.publishing.lists import newest_list, update_list
-from registry.publishing.purging import StaleCopies
+from registry.publishing.purging import PendingPurge
 from registry.publishing.read_cdn_heads import survey
 from registry.publishing.roots import newest_root
 from registry.releases.timer import start_clocks
@@ -30,108 +36,151 @@ from registry.signing.keyring import signer
 from registry.storage import cdn_storage
 from registry.storage.interface import Storage, StorageError, SwapLost
 
-# How often a list is made again because of changes that came while it was uploading. Its head then goes out
-# regardless, so that a stream of changes cannot keep it back for ever.
-LIST_ROUNDS = 3
+# A list is built again if changes came while it was uploading. After this many builds its head is published
+# anyway, so that a stream of changes cannot delay the head for ever.
+_MAX_LIST_BUILDS = 3
 
 
 def publish_pending(*, wait: bool = True) -> None:
-    """Raises what stopped it, having done all that it could. With `wait` off it yields to another publisher."""
-    stale = StaleCopies()
+    """Publish every change that the CDN lacks. After an error, do all that is still possible and then raise it.
+
+    If another publisher is running, wait for it to finish. With `wait` off, return at once instead.
+    """
+    pending_purge = PendingPurge()
     try:
-        with publisher_lock(wait=wait) as held:
-            if held:
-                try:
-                    _publish(cdn_storage(), stale)
-                except SwapLost:
-                    # Most often the store met the publisher's own write, retried after a timeout.
-                    _publish(cdn_storage(), stale)
+        with publisher_lock(wait=wait) as has_lock:
+            if not has_lock:
+                return
+            try:
+                _publish_once(cdn_storage(), pending_purge)
+            except SwapLost:
+                # The usual cause is the publisher's own write, which was sent again after a time-out.
+                _publish_once(cdn_storage(), pending_purge)
     finally:
-        stale.purge_heads()
-    stale.purge_killed()
+        pending_purge.purge_heads()
+    pending_purge.purge_killed_files()
 
 
-def _publish(storage: Storage, stale: StaleCopies) -> None:
-    with _noting_errors(*CHANNELS):
-        posts = survey(storage)
+def _publish_once(storage: Storage, pending_purge: PendingPurge) -> None:
+    """Read the CDN's heads, publish all channels, and add each head that changed to the purge."""
+    with _saving_error_on(*CHANNELS):
+        cdn_heads = survey(storage)
     try:
-        _Run(storage, posts).publish(stale)
+        _PublisherRun(storage, cdn_heads).publish(pending_purge)
     finally:
-        stale.heads.update(post.path for post in posts if post.written)
+        for cdn_head in cdn_heads:
+            if cdn_head.written:
+                pending_purge.head_paths.add(cdn_head.path)
 
 
-class _Run:
-    def __init__(self, storage: Storage, posts: list[ChannelHead]) -> None:
-        self.storage, self.posts = storage, posts
+class _PublisherRun:
+    """One pass of the publisher over all channels."""
+
+    def __init__(self, storage: Storage, cdn_heads: list[ChannelHead]) -> None:
+        self.storage = storage
+        self.cdn_heads = cdn_heads
         self.root = newest_root()
-        self.frozen = Recovery.pending() is not None
+        self.is_frozen = Recovery.pending() is not None
         self.errors: list[Exception] = []
 
-    def publish(self, stale: StaleCopies) -> None:
-        kills = list(Kill.objects.filter(cleared=False))
-        heads = [post.channel.head for post in self.posts]
-        if not self.frozen and any(head is None or head.root != self.root.number for head in heads):
-            # Every channel's offers are signed again before any head sends phones to the new root.
-            drop_revoked_envelopes(self.root)
-            for post in self.posts:
-                with self._attempt(post):
-                    self._update_list(post)
-        for post in [] if self.errors else self.posts:
-            with self._attempt(post):
-                self._publish_channel(post)
+    def publish(self, pending_purge: PendingPurge) -> None:
+        """Publish each channel, then delete the files of killed packs. Raise the first error of any channel."""
+        # These are read first, so every list that this run builds already leaves their packs out.
+        uncleared_kills = list(Kill.objects.filter(cleared=False))
+        if not self.is_frozen and self._is_root_new():
+            self._prepare_lists_for_new_root()
+        if not self.errors:
+            for cdn_head in self.cdn_heads:
+                with self._collecting_error(cdn_head):
+                    self._publish_channel(cdn_head)
         if self.errors:
-            for post in self.posts:
-                # Kills, the formulas switch and the daily signature go out even when a list cannot.
-                with suppress(Failure, StorageError):
-                    if post.intact:
-                        self._keep_list(post)
+            self._publish_heads_after_error()
             raise self.errors[0]
-        if not self.frozen:
-            stale.kills, stale.killed_files = kills, remove_killed(self.storage, kills)
+        if not self.is_frozen:
+            pending_purge.killed_paths = remove_killed_files(self.storage, uncleared_kills)
+            pending_purge.kills = uncleared_kills
 
-    def _publish_channel(self, post: ChannelHead) -> None:
-        channel = post.channel
-        if self.frozen and channel.head:
-            self._keep_list(post)
+    def _is_root_new(self) -> bool:
+        """Return whether some channel has not yet published a head under the newest root."""
+        for cdn_head in self.cdn_heads:
+            head = cdn_head.channel.head
+            if head is None or head.root != self.root.number:
+                return True
+        return False
+
+    def _prepare_lists_for_new_root(self) -> None:
+        """Sign again, on every channel, what the new root revokes. No head may name that root before this."""
+        drop_revoked_envelopes(self.root)
+        for cdn_head in self.cdn_heads:
+            with self._collecting_error(cdn_head):
+                self._update_list(cdn_head.channel)
+
+    def _publish_channel(self, cdn_head: ChannelHead) -> None:
+        """Publish one channel's new list and head. While releases are frozen, the list stays as it is."""
+        channel = cdn_head.channel
+        if self.is_frozen and channel.head:
+            self._publish_head_with_old_list(cdn_head)
             if channel.error:
                 Channel.objects.filter(name=channel.name).update(error="")
             return
-        self._update_list(post)
-        # A hold, a cancelled start or a collection leaves the list as it was. Without a new head, the CDN
-        # could not show that a backup from before it is out of date.
-        anew = channel.published < channel.listed and not post.written
-        update_head(self.storage, post, self.root, newest_list(channel), anew=anew)
-        if channel.published < channel.listed or channel.error:
-            _acknowledge(channel)
+        self._update_list(channel)
+        has_changes = channel.published < channel.listed
+        # A hold, a cancelled start or a collection leaves the list as it was, but still needs a new head.
+        # Otherwise the CDN could not show that a backup from before the change is out of date.
+        needs_new_head = has_changes and not cdn_head.written
+        update_head(self.storage, cdn_head, self.root, newest_list(channel), force=needs_new_head)
+        if has_changes or channel.error:
+            _mark_channel_published(channel)
 
-    def _update_list(self, post: ChannelHead) -> None:
-        for _ in range(LIST_ROUNDS):
-            if not update_list(self.storage, post.channel, self.root, before_each=self._hurry):
-                break
+    def _update_list(self, channel: Channel) -> None:
+        """Build and upload the channel's list, and do so again if more changes came meanwhile."""
+        for _ in range(_MAX_LIST_BUILDS):
+            was_built = update_list(
+                self.storage, channel, self.root, before_each_file=self._publish_urgent_changes
+            )
+            if not was_built:
+                return
 
-    def _hurry(self) -> None:
-        """A kill or the formulas switch does not wait for the end of a long upload."""
+    def _publish_urgent_changes(self) -> None:
+        """Publish any new kill or change of the formulas switch at once, in the middle of a long upload."""
         controls = Controls.current()
-        for post in self.posts:
-            if post.intact and post.lags(controls):
-                self._keep_list(post)
+        for cdn_head in self.cdn_heads:
+            if cdn_head.is_intact and lacks_urgent_change(cdn_head.channel, controls):
+                self._publish_head_with_old_list(cdn_head)
 
-    def _keep_list(self, post: ChannelHead) -> None:
-        """Sign a head for the list that is already out, under the root that its envelopes were checked by."""
-        assert post.channel.head
-        says, root = post.channel.head.says, self.root
-        if says.root < root.number:
-            with suppress(Failure):
-                earlier = Root.unverified(bytes(models.Root.objects.get(number=says.root).data))
-                signer("head", earlier)
-                root = earlier
-        update_head(self.storage, post, root, says.content)
+    def _publish_heads_after_error(self) -> None:
+        """Try to publish kills, the formulas switch and the daily signature, although a list has failed."""
+        for cdn_head in self.cdn_heads:
+            if cdn_head.is_intact:
+                with suppress(Failure, StorageError):
+                    self._publish_head_with_old_list(cdn_head)
+
+    def _publish_head_with_old_list(self, cdn_head: ChannelHead) -> None:
+        """Bring the head up to date in everything except its content list."""
+        assert cdn_head.channel.head
+        published = cdn_head.channel.head.says
+        root = self._choose_root_for_old_list(published.root)
+        update_head(self.storage, cdn_head, root, published.content)
+
+    def _choose_root_for_old_list(self, old_root_number: int) -> Root:
+        """Return the root that a published list's envelopes were checked against.
+
+        If this server cannot sign a head under that root any more, return the newest root.
+        """
+        if old_root_number >= self.root.number:
+            return self.root
+        old_root = Root.unverified(bytes(models.Root.objects.get(number=old_root_number).data))
+        try:
+            signer("head", old_root)
+        except Failure:
+            return self.root
+        return old_root
 
     @contextmanager
-    def _attempt(self, post: ChannelHead) -> Iterator[None]:
-        """One channel's trouble does not hold up the others."""
+    def _collecting_error(self, cdn_head: ChannelHead) -> Iterator[None]:
+        """Keep an error to raise later, so that it does not stop the other channels. A database error stops all."""
         try:
-            with _noting_errors(post.channel.name):
+            with _saving_error_on(cdn_head.channel.name):
                 yield
         except db.Error:
             raise
@@ -139,26 +188,32 @@ class _Run:
             self.errors.append(error)
 
 
-def _acknowledge(channel: Channel) -> None:
+def _mark_channel_published(channel: Channel) -> None:
+    """Record that the CDN has the channel's newest list. On live, this starts the clocks of rollout stages."""
     with release_lock():
         channel.refresh_from_db(fields=["wanted"])
-        channel.published, channel.error, channel.reported_stuck = channel.listed, "", False
-        channel.behind_since = None if channel.published >= channel.wanted else timezone.now()
+        channel.published = channel.listed
+        channel.error = ""
+        channel.reported_stuck = False
+        channel.behind_since = None
+        if channel.published < channel.wanted:
+            channel.behind_since = timezone.now()
         channel.save(update_fields=["published", "error", "reported_stuck", "behind_since"])
         if channel.name == "live":
             start_clocks(channel.published)
 
 
 @contextmanager
-def _noting_errors(*channels: str) -> Iterator[None]:
+def _saving_error_on(*channel_names: str) -> Iterator[None]:
+    """Save an error's text on these channels, where the dashboard shows it, and raise the error again."""
     try:
         yield
     except db.Error:
-        # The connection may be gone, and the publisher's lock with it.
+        # Write nothing: the connection may be gone, and the publisher's lock with it.
         raise
     except Exception as error:
         with release_lock():
-            Channel.objects.filter(name__in=channels).update(
+            Channel.objects.filter(name__in=channel_names).update(
                 error=str(error) or type(error).__name__,
                 behind_since=Coalesce("behind_since", timezone.now()),
             )

@@ -1,6 +1,6 @@
-"""Having caches forget what the publisher replaced or removed, once it has let go of its lock.
+"""Purging the files that the publisher replaced or removed from the CDN's cache.
 
-A purge that times out must not keep the next kill waiting.
+This happens after the publisher has released its lock, so that a slow purge does not delay the next kill.
 """
 
 import logging
@@ -16,26 +16,32 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
-class StaleCopies:
-    """What one run of the publisher leaves out of date in caches. Files are named by their paths."""
+class PendingPurge:
+    """The files whose cached copies are out of date after one run of the publisher."""
 
-    heads: set[str] = field(default_factory=set)
+    head_paths: set[str] = field(default_factory=set)
+    # The kills whose files the run deleted, and the paths of those files.
     kills: list[Kill] = field(default_factory=list)
-    killed_files: list[str] = field(default_factory=list)
+    killed_paths: list[str] = field(default_factory=list)
 
     def purge_heads(self) -> None:
+        """Purge the replaced heads. A failure is only logged, because a cached head soon expires anyway."""
         try:
-            purge(sorted(self.heads))
+            purge(sorted(self.head_paths))
         except StorageError as error:
             logger.warning("Caches keep the old heads for their max-age: %s", error)
 
-    def purge_killed(self) -> None:
-        """If it fails the kills stay uncleared, so the next run tries again: caches keep these for a year."""
+    def purge_killed_files(self) -> None:
+        """Purge the files of killed packs, and then mark the kills as cleared.
+
+        Caches keep these files for a year. So a failure leaves the kills uncleared, and the next run tries again.
+        """
         if not self.kills:
             return
-        # Every run retries, so one worker at a time may wait for the answer, and never all of them.
-        with exclusive("purge", wait=False) as mine:
-            if mine:
-                purge(self.killed_files)
-                for batch in batches(self.kills):
-                    Kill.objects.filter(id__in=[kill.id for kill in batch]).update(cleared=True)
+        # Every run tries again. The lock stops all the workers from waiting for the same slow answer.
+        with exclusive("purge", wait=False) as has_lock:
+            if not has_lock:
+                return
+            purge(self.killed_paths)
+            for batch in batches(self.kills):
+                Kill.objects.filter(id__in=[kill.id for kill in batch]).update(cleared=True)

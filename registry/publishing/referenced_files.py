@@ -1,4 +1,4 @@
-"""Which files a list leads to, by the database's copies of the lists."""
+"""Finding the CDN files that a list or a pack leads to. This reads only the database's copies."""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -7,28 +7,43 @@ from packs.wire.paths import asset_path, envelope_path, list_path, pack_path
 from registry.models import Blob, CdnFile
 from registry.publishing.files import batches
 
-
-def files_of_lists(hashes: Collection[str]) -> set[str]:
-    """These content lists, their pages, and every envelope, pack and asset that those name."""
-    pages = {page.hash for data in _recorded(hashes) for page in read_content_list(data)}
-    packs: set[str] = set()
-    envelopes: set[str] = set()
-    for data in _recorded(pages):
-        for entry in Page(data).values():
-            envelopes.update(offer.envelope for offer in entry.offers)
-            packs.update(pack for offer in entry.offers for pack in offer.closure)
-    return {*map(list_path, {*hashes, *pages}), *map(envelope_path, envelopes), *files_of_packs(packs)}
+# These rows hold whole lists, so a query loads only a few.
+_LISTS_PER_QUERY = 50
 
 
-def files_of_packs(hashes: Collection[str]) -> set[str]:
-    paths = set(map(pack_path, hashes))
-    for batch in batches(list(hashes)):
-        assets = Blob.objects.filter(revisions__hash__in=batch).values_list("hash", flat=True)
-        paths.update(map(asset_path, assets))
+def files_of_lists(list_hashes: Collection[str]) -> set[str]:
+    """Return the paths of these content lists, their pages, and every envelope, pack and asset that they name."""
+    page_hashes: set[str] = set()
+    for content_list in _read_recorded_lists(list_hashes):
+        page_hashes.update(page.hash for page in read_content_list(content_list))
+
+    envelope_hashes = set()
+    pack_hashes: set[str] = set()
+    for page_data in _read_recorded_lists(page_hashes):
+        for entry in Page(page_data).values():
+            for offer in entry.offers:
+                envelope_hashes.add(offer.envelope)
+                pack_hashes.update(offer.closure)
+
+    paths = files_of_packs(pack_hashes)
+    paths.update(map(list_path, list_hashes))
+    paths.update(map(list_path, page_hashes))
+    paths.update(map(envelope_path, envelope_hashes))
     return paths
 
 
-def _recorded(hashes: Iterable[str]) -> Iterator[bytes]:
-    for batch in batches([list_path(hash) for hash in hashes], 50):
+def files_of_packs(pack_hashes: Collection[str]) -> set[str]:
+    """Return the paths of these packs and of their assets."""
+    paths = set(map(pack_path, pack_hashes))
+    for batch in batches(list(pack_hashes)):
+        asset_hashes = Blob.objects.filter(revisions__hash__in=batch).values_list("hash", flat=True)
+        paths.update(map(asset_path, asset_hashes))
+    return paths
+
+
+def _read_recorded_lists(hashes: Iterable[str]) -> Iterator[bytes]:
+    """Yield the database's copy of each of these lists or pages, and skip those that it lacks."""
+    paths = [list_path(list_hash) for list_hash in hashes]
+    for batch in batches(paths, _LISTS_PER_QUERY):
         for data in CdnFile.objects.filter(path__in=batch).values_list("data", flat=True):
             yield bytes(data or b"")

@@ -1,8 +1,9 @@
-"""Checking the CDN against the database, byte for byte, and mending it."""
+"""Checking the CDN against the database, byte for byte, and repairing it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -12,12 +13,13 @@ from packs.wire.channels import INCLUDES
 from packs.wire.envelope import Envelope
 from packs.wire.errors import WireError
 from packs.wire.fields import sha256
+from packs.wire.head import Head as HeadPayload
 from packs.wire.lists import read_kill_list
 from packs.wire.offers import BUCKETS
 from packs.wire.paths import envelope_path, hash_in, head_path, list_path, pack_path, root_path
 from registry import queries
 from registry.models import CdnFile, Channel, Controls, Head, Kill, Offer, Recovery, Root
-from registry.publishing.files import batches, publisher_lock, recorded_list, upload
+from registry.publishing.files import batches, publisher_lock, read_recorded_list, upload
 from registry.publishing.publisher import publish_pending
 from registry.publishing.read_cdn_heads import upload_again
 from registry.publishing.referenced_files import files_of_lists
@@ -28,163 +30,224 @@ from registry.storage import cdn_storage
 from registry.storage.cloudflare import purge
 from registry.storage.interface import Storage
 
-_REBUILD = "Run `packhouse verify-cdn --rebuild`."
-# A killed pack's files leave within seconds, unless something stands in the way.
-CLEARING_TIME = timedelta(hours=1)
+_REBUILD_HINT = "Run `packhouse verify-cdn --rebuild`."
+# A killed pack's files normally leave within seconds. After this long, something is stopping them.
+_MAX_CLEARING_TIME = timedelta(hours=1)
+# The publisher's lock is released after this many uploads, because a kill may be waiting for it.
+_UPLOADS_PER_LOCK = 20
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verification:
+    """The result of checking the CDN."""
+
+    # How many files were checked.
     files: int
-    # A finding about one file has its path as `file`.
+    # A finding about one file has that file's path in `file`.
     findings: list[Finding]
 
 
+class _EntrySummary(NamedTuple):
+    """The parts of a list entry that must be the same in the database and on the CDN."""
+
+    required: bool
+    # The pack hash and the share of each offer, in order.
+    offers: list[tuple[str, int]]
+
+
 def verify() -> Verification:
-    """It changes nothing, and holds no lock while it reads the files, so kills go out meanwhile."""
+    """Check the CDN's heads, files, envelopes and lists against the database, and change nothing.
+
+    No lock is held while the files are read, so kills are still published meanwhile.
+    """
     storage = cdn_storage()
+    findings: list[Finding] = []
     with publisher_lock():
         channels = queries.channels()
-        findings = [finding for channel in channels for finding in _head_findings(storage, channel)]
-        findings += _store_findings(storage)
+        for channel in channels:
+            findings.extend(_check_head(storage, channel))
+        findings.extend(_check_conditional_writes(storage))
         heads = [channel.head.says for channel in channels if channel.head]
-        stored = _stored_paths()
-    paths = files_of_lists({head.content.hash for head in heads})
-    paths |= {list_path(head.kills.hash) for head in heads}
-    paths |= {root_path(number) for head in heads for number in range(1, head.root + 1)}
-    paths |= stored
-    damaged = list(_file_findings(storage, paths))
-    # A kill or a collection may have taken files away meanwhile.
-    removed = stored - _stored_paths()
-    findings += [finding for finding in damaged if finding.file not in removed]
-    findings += _uncleared_findings()
-    for hash in Kill.objects.filter(cleared=True).values_list("hash", flat=True):
-        if storage.exists(pack_path(hash)):
-            findings.append(_differs(f"{pack_path(hash)} is a killed pack", pack_path(hash)))
-    findings += [finding for channel in channels for finding in _envelope_findings(storage, channel)]
+        stored_paths = _read_stored_paths()
+
+    paths = _files_of_heads(heads) | stored_paths
+    file_findings = list(_check_files(storage, paths))
+    # A kill or a collection may have removed files during the check. That is not damage.
+    removed_paths = stored_paths - _read_stored_paths()
+    findings.extend(finding for finding in file_findings if finding.file not in removed_paths)
+
+    findings.extend(_check_killed_files(storage))
+    for channel in channels:
+        findings.extend(_check_envelopes(storage, channel))
     if Recovery.pending():
-        # Nothing can be mended before that is.
-        findings = [replace(finding, hint=FROZEN.hint) for finding in (*findings, FROZEN)]
+        # Nothing can be repaired before an admin reconciles, so that is the hint for every finding.
+        findings = [replace(finding, hint=FROZEN.hint) for finding in findings]
+        findings.append(FROZEN)
     else:
-        findings += [finding for channel in channels for finding in _list_findings(channel)]
+        for channel in channels:
+            findings.extend(_check_lists(channel))
     return Verification(files=len(paths) + len(heads), findings=findings)
 
 
-def rebuild(found: Verification) -> None:
-    """Upload again what was found missing or damaged, and make every list afresh from the database."""
+def rebuild(verification: Verification) -> None:
+    """Upload again the files that were missing or damaged, and build every list again from the database."""
     storage = cdn_storage()
-    bad = [finding.file for finding in found.findings if finding.file and finding.rule == "cdn-damaged"]
+    damaged_paths = []
+    for finding in verification.findings:
+        if finding.rule == "cdn-damaged" and finding.file:
+            damaged_paths.append(finding.file)
     with publisher_lock():
-        upload_again(bad)
+        upload_again(damaged_paths)
         Kill.objects.update(cleared=False)
     publish_pending()
-    # What a restored database misses on the CDN may have been killed since.
+    # If the database is a restored backup, a missing file may belong to a pack that was killed after the backup.
     refuse_frozen()
-    # What is left is in no current list, but a phone with an older one may still ask for it.
-    for batch in batches(bad, 20):
+    # The files that are still missing are in no current list, but a phone with an older list may ask for them.
+    for batch in batches(damaged_paths, _UPLOADS_PER_LOCK):
         with publisher_lock():
             upload(storage, CdnFile.objects.filter(path__in=batch, stored=False))
-    purge(bad)
+    purge(damaged_paths)
 
 
-def _store_findings(storage: Storage) -> Iterator[Finding]:
-    """Some stores that pass for S3 accept a condition and do not apply it."""
+def _read_stored_paths() -> set[str]:
+    """Return the path of every file that the database marks as stored on the CDN."""
+    return set(CdnFile.objects.filter(stored=True).values_list("path", flat=True))
+
+
+def _files_of_heads(heads: Sequence[HeadPayload]) -> set[str]:
+    """Return the path of every file that these heads lead to, including their kill lists and roots."""
+    paths = files_of_lists({head.content.hash for head in heads})
+    for head in heads:
+        paths.add(list_path(head.kills.hash))
+        for number in range(1, head.root + 1):
+            paths.add(root_path(number))
+    return paths
+
+
+def _check_head(storage: Storage, channel: Channel) -> Iterator[Finding]:
+    """Yield a finding if the channel's head on the CDN is missing, unknown, old or expired."""
+    path = head_path(channel.head_name)
+    stored = storage.read(path)
+    if stored is None:
+        yield _difference(f"The {channel} head is missing", path)
+        return
+    stored_hash = sha256(stored.data)
+    if not Head.objects.filter(hash=stored_hash).exists():
+        found = f"The database never recorded the {channel} head"
+        hint = "If the database is a restored backup, have an admin reconcile. If not, run with `--rebuild`."
+        yield Finding(rule="cdn-differs", file=path, found=found, hint=hint)
+    elif channel.head is None or stored_hash != channel.head.hash:
+        yield _difference(f"The {channel} head is not the last that was published", path)
+    elif channel.head.expires < timezone.now():
+        yield _difference(f"The {channel} head expired on {channel.head.expires:%Y-%m-%d}", path)
+
+
+def _check_conditional_writes(storage: Storage) -> Iterator[Finding]:
+    """Yield a finding if the store accepts a write whose condition is false, as some S3-like stores do."""
     path = head_path(queries.channel("internal").head_name)
-    if (head := storage.read(path)) and storage.ignores_conditions(path, head.data):
+    head = storage.read(path)
+    if head and storage.ignores_conditions(path, head.data):
         found = "The storage ignores conditional writes, so a late publisher could undo a kill"
         hint = "Use a store that honours If-Match and If-None-Match on PutObject."
         yield Finding(rule="cdn-differs", found=found, hint=hint)
 
 
-def _stored_paths() -> set[str]:
-    return set(CdnFile.objects.filter(stored=True).values_list("path", flat=True))
+def _check_files(storage: Storage, paths: set[str]) -> Iterator[Finding]:
+    """Yield a finding for each of these files that is missing from the CDN or has the wrong hash."""
+    # Unlike the other files, a root does not have its hash in its path.
+    root_hashes = {root_path(root.number): sha256(bytes(root.data)) for root in Root.objects.all()}
+    for path in sorted(paths):
+        expected_hash = hash_in(path) or root_hashes.get(path)
+        stored = storage.read(path)
+        if stored is None:
+            yield Finding(rule="cdn-damaged", file=path, found=f"{path} is missing", hint=_REBUILD_HINT)
+        elif sha256(stored.data) != expected_hash:
+            yield Finding(rule="cdn-damaged", file=path, found=f"{path} is damaged", hint=_REBUILD_HINT)
 
 
-def _uncleared_findings() -> Iterator[Finding]:
-    if count := Kill.objects.filter(cleared=False, at__lt=timezone.now() - CLEARING_TIME).count():
-        found = f"The files of {count:,} killed packs have yet to leave the CDN or its cache"
+def _check_killed_files(storage: Storage) -> Iterator[Finding]:
+    """Yield findings for kills that are taking too long to clear, and for cleared packs that are on the CDN."""
+    overdue = Kill.objects.filter(cleared=False, at__lt=timezone.now() - _MAX_CLEARING_TIME).count()
+    if overdue:
+        found = f"The files of {overdue:,} killed packs have yet to leave the CDN or its cache"
         hint = "The publisher's log says why: it must be able to delete from the storage, and to purge."
         yield Finding(rule="cdn-differs", found=found, hint=hint)
+    for pack_hash in Kill.objects.filter(cleared=True).values_list("hash", flat=True):
+        path = pack_path(pack_hash)
+        if storage.exists(path):
+            yield _difference(f"{path} is a killed pack", path)
 
 
-def _head_findings(storage: Storage, channel: Channel) -> Iterator[Finding]:
-    path = head_path(channel.head_name)
-    stored = storage.read(path)
-    if stored is None:
-        yield _differs(f"The {channel} head is missing", path)
-    elif not Head.objects.filter(hash=sha256(stored.data)).exists():
-        hint = "If the database is a restored backup, have an admin reconcile. If not, run with `--rebuild`."
-        yield Finding(
-            rule="cdn-differs", file=path, found=f"The database never recorded the {channel} head", hint=hint
-        )
-    elif channel.head is None or sha256(stored.data) != channel.head.hash:
-        yield _differs(f"The {channel} head is not the last that was published", path)
-    elif channel.head.expires < timezone.now():
-        yield _differs(f"The {channel} head expired on {channel.head.expires:%Y-%m-%d}", path)
-
-
-def _file_findings(storage: Storage, paths: set[str]) -> Iterator[Finding]:
-    roots = {root_path(root.number): sha256(bytes(root.data)) for root in Root.objects.all()}
-    for path in sorted(paths):
-        stored = storage.read(path)
-        if stored is None or sha256(stored.data) != (hash_in(path) or roots.get(path)):
-            found = f"{path} is {'missing' if stored is None else 'damaged'}"
-            yield Finding(rule="cdn-damaged", file=path, found=found, hint=_REBUILD)
-
-
-def _envelope_findings(storage: Storage, channel: Channel) -> Iterator[Finding]:
-    """As a phone checks them: against the root that the head names. A damaged file has been reported already."""
-    row = Root.objects.filter(number=channel.head.root).first() if channel.head else None
-    if row is None:
+def _check_envelopes(storage: Storage, channel: Channel) -> Iterator[Finding]:
+    """Yield a finding for each envelope that a phone would refuse under the root that the head names."""
+    if channel.head is None:
         return
-    root = wire.Root.unverified(bytes(row.data))
+    root_row = Root.objects.filter(number=channel.head.root).first()
+    if root_row is None:
+        return
+    root = wire.Root.unverified(bytes(root_row.data))
     for entry in queries.catalogue(channel.name):
         for offer in entry.offers:
             stored = storage.read(envelope_path(offer.envelope))
+            if stored is None or sha256(stored.data) != offer.envelope:
+                # `_check_files` has already reported this file.
+                continue
             try:
-                if stored and sha256(stored.data) == offer.envelope:
-                    Envelope.verify(stored.data, root)
+                Envelope.verify(stored.data, root)
             except WireError as error:
-                yield _differs(
-                    f"On {channel}, phones refuse the envelope of {entry.item} r{offer.revision}: {error}"
-                )
+                found = f"On {channel}, phones refuse the envelope of {entry.item} r{offer.revision}: {error}"
+                yield _difference(found)
 
 
-def _list_findings(channel: Channel) -> Iterator[Finding]:
+def _check_lists(channel: Channel) -> Iterator[Finding]:
+    """Yield a finding for each entry, kill list or formulas switch that is published and is not the database's."""
     if channel.head is None or not channel.is_published:
-        yield _differs(
-            f"{channel} has changes that are not published" + (f": {channel.error}" if channel.error else "")
-        )
+        found = f"{channel} has changes that are not published"
+        if channel.error:
+            found += f": {channel.error}"
+        yield _difference(found)
         return
-    says = channel.head.says
-    ours, theirs = _entries_wanted(channel), _entries_published(channel)
-    differing = [
-        f"the entry of {item}" for item in sorted({*ours, *theirs}) if ours.get(item) != theirs.get(item)
-    ]
-    if read_kill_list(recorded_list(says.kills.hash)) != queries.killed_packs():
-        differing.append("the kill list")
-    if says.formulas != Controls.current().formulas:
-        differing.append("the formulas switch")
-    # A change that came during the check explains a difference.
-    if queries.channel(channel.name).wanted == channel.wanted:
-        yield from (_differs(f"On {channel}, {what} is not the database's") for what in differing)
+
+    wanted_entries = _summarise_wanted_entries(channel)
+    published_entries = _summarise_published_entries(channel)
+    differences = []
+    for item in sorted(wanted_entries.keys() | published_entries.keys()):
+        if wanted_entries.get(item) != published_entries.get(item):
+            differences.append(f"the entry of {item}")
+    payload = channel.head.says
+    if read_kill_list(read_recorded_list(payload.kills.hash)) != queries.killed_packs():
+        differences.append("the kill list")
+    if payload.formulas != Controls.current().formulas:
+        differences.append("the formulas switch")
+
+    if queries.channel(channel.name).wanted != channel.wanted:
+        # A change came during the check, and that explains a difference.
+        return
+    for difference in differences:
+        yield _difference(f"On {channel}, {difference} is not the database's")
 
 
-def _entries_wanted(channel: Channel) -> dict[str, object]:
+def _summarise_wanted_entries(channel: Channel) -> dict[str, _EntrySummary]:
+    """Return what the database's offers say that the channel's list should hold, by item."""
     standing = Offer.objects.filter(channel__in=INCLUDES[channel.wire_name], state__in=Offer.STANDING)
-    lists = [listed(channel.wire_name, offers) for offers in by_item(with_revisions(standing)).values()]
-    return {
-        offers[0].revision.item.name: (is_required(offers), [(o.revision.hash, o.share) for o in offers])
-        for offers in lists
-    }
+    entries = {}
+    for item_offers in by_item(with_revisions(standing)).values():
+        offers = listed(channel.wire_name, item_offers)
+        item = offers[0].revision.item.name
+        packs_and_shares = [(offer.revision.hash, offer.share) for offer in offers]
+        entries[item] = _EntrySummary(is_required(offers), packs_and_shares)
+    return entries
 
 
-def _entries_published(channel: Channel) -> dict[str, object]:
-    return {
-        entry.item: (entry.required, [(offer.pack, offer.share or BUCKETS) for offer in entry.offers])
-        for entry in queries.catalogue(channel.name)
-    }
+def _summarise_published_entries(channel: Channel) -> dict[str, _EntrySummary]:
+    """Return what the channel's published list holds, by item."""
+    entries = {}
+    for entry in queries.catalogue(channel.name):
+        packs_and_shares = [(offer.pack, offer.share or BUCKETS) for offer in entry.offers]
+        entries[entry.item] = _EntrySummary(entry.required, packs_and_shares)
+    return entries
 
 
-def _differs(found: str, path: str | None = None) -> Finding:
-    return Finding(rule="cdn-differs", file=path, found=found, hint=_REBUILD)
+def _difference(found: str, path: str | None = None) -> Finding:
+    """Return a `cdn-differs` finding that a rebuild repairs."""
+    return Finding(rule="cdn-differs", file=path, found=found, hint=_REBUILD_HINT)

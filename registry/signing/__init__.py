@@ -1,1 +1,1 @@
-"""The registry's private keys, and the making of roots."""
+"""The registry's private keys, and the drafting of roots."""

@@ -1,5 +1,6 @@
-"""A key that never leaves AWS KMS."""
+"""Signing with a key that never leaves AWS KMS."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,50 +14,64 @@ from packs.base.findings import Failure, Finding, Refusal
 from packs.wire.keys import verifies
 from registry.aws import QUICK
 
+# arn:aws:kms:REGION:ACCOUNT:key/ID. An alias is not accepted, because it could later be pointed at another key
+# than the one that the root lists.
+_KEY_ARN = re.compile(r"[^:]*:[^:]*:kms:(?P<region>[^:]*):[^:]*:key/[^:]*")
+_MAX_QUOTED_LENGTH = 80
+
 
 class KmsKey:
+    """A `Signer` for an Ed25519 key in AWS KMS. Creating one fetches its public key."""
+
     def __init__(self, arn: str) -> None:
-        parts = arn.split(":")
-        if len(parts) != 6 or parts[2] != "kms" or not parts[5].startswith("key/"):
-            # An alias could be pointed at another key than the one that the root lists.
-            raise _unusable(f"{arn[:80]!r} is not a KMS key's ARN")
+        arn_match = _KEY_ARN.fullmatch(arn)
+        if arn_match is None:
+            raise _bad_key(f"{arn[:_MAX_QUOTED_LENGTH]!r} is not a KMS key's ARN")
         self.arn = arn
         with self._as_failure():
-            self._client = boto3.Session().client("kms", region_name=parts[3], config=QUICK)
-            key = load_der_public_key(self._client.get_public_key(KeyId=arn)["PublicKey"])
+            self._client = boto3.Session().client("kms", region_name=arn_match["region"], config=QUICK)
+            response = self._client.get_public_key(KeyId=arn)
+        key = load_der_public_key(response["PublicKey"])
         # The process may be about to fork, and its children must not share the connection. Signing opens another.
         self._client.close()
         if not isinstance(key, Ed25519PublicKey):
-            raise _unusable(f"{arn} is not an Ed25519 key")
+            raise _bad_key(f"{arn} is not an Ed25519 key")
         self.public_key = key.public_bytes_raw().hex()
 
     def sign(self, message: bytes) -> bytes:
+        """Ask KMS to sign the message, and check the signature before returning it."""
         with self._as_failure():
-            signature = self._client.sign(
+            response = self._client.sign(
                 KeyId=self.arn, Message=message, MessageType="RAW", SigningAlgorithm="ED25519_SHA_512"
-            )["Signature"]
-        # Publishing a head that does not verify would stop every phone's updates.
+            )
+        signature = response["Signature"]
+        # A published head that does not verify would stop every phone's updates.
         if not verifies(self.public_key, signature, message):
-            raise self._failure("gave a signature that does not verify")
+            raise self._key_failure("gave a signature that does not verify")
         return signature
 
     @contextmanager
     def _as_failure(self) -> Iterator[None]:
+        """Raise boto3's errors as a `Failure` that names this key."""
         try:
             yield
         except (BotoCoreError, ClientError) as error:
-            raise self._failure(f"failed: {error}") from error
+            raise self._key_failure(f"failed: {error}") from error
 
-    def _failure(self, how: str) -> Failure:
+    def _key_failure(self, what_happened: str) -> Failure:
+        """Return the failure that says why this key could not be used, and what to check."""
+        found = f"The KMS key {self.arn} {what_happened}"
         hint = "Check that the key is enabled, and that this server may call kms:GetPublicKey and kms:Sign on it."
-        return Failure(Finding(rule="key-missing", found=f"The KMS key {self.arn} {how}", hint=hint))
+        return Failure(Finding(rule="key-missing", found=found, hint=hint))
 
 
 @cache
 def kms_key(arn: str) -> KmsKey:
+    """Return the key with this ARN. Its public key is fetched only once in each process."""
     return KmsKey(arn)
 
 
-def _unusable(found: str) -> Refusal:
+def _bad_key(found: str) -> Refusal:
+    """Return a refusal under the rule `bad-key`, which says what kind of KMS key is needed."""
     hint = "Make a key of spec ECC_NIST_EDWARDS25519, and put its ARN (arn:aws:kms:REGION:ACCOUNT:key/ID) in the file."
     return Refusal(Finding(rule="bad-key", found=found, hint=hint))

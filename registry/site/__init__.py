@@ -1,1 +1,1 @@
-"""The Django project: the top layer, which puts the registry and the dashboard together."""
+"""The Django project. It is the top layer, which puts the registry and the dashboard together."""

@@ -1,3 +1,5 @@
+"""What the site sets up once Django has loaded its apps."""
+
 import logging
 from importlib import import_module
 
@@ -11,13 +13,16 @@ class SiteConfig(AppConfig):
     name = "registry.site"
 
     def ready(self) -> None:
+        """Register the deployment check. In production, also set database time-outs and connect to Celery."""
+        # These imports need the models, which are not loaded when Django imports this module.
         from registry.locks import set_postgres_timeouts
         from registry.site.safety import check_deployment
 
         checks.register(check_deployment, checks.Tags.security, deploy=True)
         logging.captureWarnings(settings.PACKHOUSE_PRODUCTION)
-        if settings.PACKHOUSE_PRODUCTION:
-            connection_created.connect(set_postgres_timeouts)
-        if settings.PACKHOUSE_BROKER_URL and settings.PACKHOUSE_PRODUCTION:
-            # From here on, a nudge is a message to the workers.
+        if not settings.PACKHOUSE_PRODUCTION:
+            return
+        connection_created.connect(set_postgres_timeouts)
+        if settings.PACKHOUSE_BROKER_URL:
+            # Importing this module makes `registry.jobs.nudge` send a message to the workers.
             import_module("registry.site.celery")

@@ -1,4 +1,6 @@
-"""The embedded registry's CDN: the storage folder, with the headers that a real one has."""
+"""The embedded registry's CDN. It serves the storage folder with the headers that a real CDN sends."""
+
+from http import HTTPStatus
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -13,13 +15,34 @@ from registry.storage import cdn_storage
 
 @require_safe
 def serve(request: HttpRequest, path: str) -> HttpResponse:
-    how = None if settings.PACKHOUSE_PRODUCTION else serving(path)
-    stored = cdn_storage().read(path) if how else None
-    if how is None or stored is None:
-        return HttpResponse(status=404, headers={"Cache-Control": MISSING_CACHE_CONTROL})
-    headers = {"Cache-Control": how.cache_control, "ETag": f'"{stored.version}"'}
-    if unchanged := get_conditional_response(request, etag=headers["ETag"]):
-        return HttpResponse(status=unchanged.status_code, headers=headers)
-    response = ranged(request, HttpResponse(stored.data, content_type=how.content_type, headers=headers))
-    compress = response.status_code == 200 and "no-transform" not in how.cache_control
-    return gzip_page(lambda _: response)(request) if compress else response
+    """Send one of the CDN's files. Any other path, and every path in production, is answered with 404."""
+    if settings.PACKHOUSE_PRODUCTION:
+        return _not_found()
+    file_type = serving(path)
+    if file_type is None:
+        return _not_found()
+    stored = cdn_storage().read(path)
+    if stored is None:
+        return _not_found()
+
+    headers = {"Cache-Control": file_type.cache_control, "ETag": f'"{stored.version}"'}
+    conditional_response = get_conditional_response(request, etag=headers["ETag"])
+    if conditional_response:
+        return HttpResponse(status=conditional_response.status_code, headers=headers)
+    response = ranged(
+        request, HttpResponse(stored.data, content_type=file_type.content_type, headers=headers)
+    )
+    if response.status_code == HTTPStatus.OK and "no-transform" not in file_type.cache_control:
+        return _compress(request, response)
+    return response
+
+
+def _not_found() -> HttpResponse:
+    """Return a 404 that no cache keeps, because the file may be published a moment later."""
+    return HttpResponse(status=HTTPStatus.NOT_FOUND, headers={"Cache-Control": MISSING_CACHE_CONTROL})
+
+
+@gzip_page
+def _compress(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """Return the response, which the decorator compresses if the client accepts gzip."""
+    return response

@@ -6,7 +6,7 @@ wsgi_app = "registry.site.wsgi:application"
 bind = "127.0.0.1:8000"
 workers = int(os.environ.get("WEB_CONCURRENCY", 2))
 threads = 4
-# The master loads the site, so that a refusal to start ends it rather than one worker after another.
+# The master process loads the site. A refusal to start then ends gunicorn, and not one worker after another.
 preload_app = True
 control_socket_disable = True
 logconfig_dict = {

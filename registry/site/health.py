@@ -1,6 +1,7 @@
-"""For whatever starts the registry, waits for it and watches it."""
+"""The health checks `/healthz` and `/readyz`, for the programs that start and watch the registry."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 
 from django.conf import settings
 from django.db import connection
@@ -15,43 +16,53 @@ from registry.storage import cdn_storage
 
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    """200 when this process can take a kill, which needs only the database. A load balancer asks this."""
-    return _answer(database=Root.objects.exists)
+    """Answer 200 if this process can accept a kill, which needs only the database. A load balancer asks this."""
+    return _run_probes(database=_has_root)
 
 
 @never_cache
 def readyz(request: HttpRequest) -> JsonResponse:
-    """200 when every part works. A deployment waits for this, and a monitor alerts on it."""
-    return _answer(
-        database=Root.objects.exists,
-        migrations=_is_migrated,
-        broker=_broker_answers,
-        storage=lambda: cdn_storage().exists(head_path("live")),
+    """Answer 200 if every part works. A deployment waits for this, and a monitor alerts on it."""
+    return _run_probes(
+        database=_has_root, migrations=_is_migrated, broker=_is_broker_ready, storage=_has_live_head
     )
 
 
+def _has_root() -> bool:
+    """Return whether the database answers and holds a root."""
+    return Root.objects.exists()
+
+
 def _is_migrated() -> bool:
+    """Return whether every migration has been applied to the database."""
     executor = MigrationExecutor(connection)
-    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+    unapplied = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    return not unapplied
 
 
-def _broker_answers() -> bool:
+def _is_broker_ready() -> bool:
+    """Return whether the broker answers. The embedded registry needs none, so it is always ready."""
     if not settings.PACKHOUSE_PRODUCTION:
         return True
-    from registry.site.celery import broker_answers
+    from registry.site.celery import is_broker_reachable  # Celery is in the `production` extra.
 
-    return broker_answers()
-
-
-def _answer(**probes: Callable[[], bool]) -> JsonResponse:
-    parts = {name: _holds(probe) for name, probe in probes.items()}
-    ok = all(parts.values())
-    return JsonResponse({"ok": ok, "parts": parts}, status=200 if ok else 503)
+    return is_broker_reachable()
 
 
-def _holds(probe: Callable[[], bool]) -> bool:
-    # Anyone can ask, so the answer does not say what went wrong: the log and the dashboard do.
-    try:
-        return probe()
-    except Exception:
-        return False
+def _has_live_head() -> bool:
+    """Return whether the CDN's storage answers and holds the live head."""
+    return cdn_storage().exists(head_path("live"))
+
+
+def _run_probes(**probes: Callable[[], bool]) -> JsonResponse:
+    """Answer with the result of each probe, and with 503 if any of them fails or raises."""
+    results = {}
+    for name, probe in probes.items():
+        try:
+            results[name] = probe()
+        except Exception:
+            # Anyone can ask, so the answer does not say what went wrong. The log and the dashboard do.
+            results[name] = False
+    if all(results.values()):
+        return JsonResponse({"ok": True, "parts": results})
+    return JsonResponse({"ok": False, "parts": results}, status=HTTPStatus.SERVICE_UNAVAILABLE)

@@ -1,28 +1,52 @@
-"""Production's log: one JSON object a line, with no secret in it even where a library's message has one."""
+"""Production's log: one JSON object on each line. Secrets are hidden, even in a library's messages."""
 
-import json
-import logging
 import os
 import re
-from datetime import UTC, datetime
+from typing import Any
 
-_SECRET_VARIABLE = re.compile(r"(PACKHOUSE|AWS)_\w*(SECRET|TOKEN|WEBHOOK_URL)\w*")
-_SECRET_SHAPES = (r"ph_[\w-]{20,}", r"(?<=:)[^\s:/@]+(?=@[\w\[])")  # A token; the password in a URL.
+from pythonjsonlogger.json import JsonFormatter
+
+_SECRET_VARIABLE_NAME = re.compile(r"(PACKHOUSE|AWS)_\w*(SECRET|TOKEN|WEBHOOK_URL)\w*")
+_TOKEN_PATTERN = r"ph_[\w-]{20,}"
+_URL_PASSWORD_PATTERN = r"(?<=:)[^\s:/@]+(?=@[\w\[])"
 
 
-class JsonLines(logging.Formatter):
+class JsonLines(JsonFormatter):
+    """Writes `time`, `level`, `logger` and `message`, then the record's `fields`, then any `traceback`."""
+
     def __init__(self) -> None:
-        super().__init__()
-        values = [value for name, value in os.environ.items() if value and _SECRET_VARIABLE.fullmatch(name)]
-        longest_first = sorted(values, key=len, reverse=True)
-        self._secrets = re.compile("|".join([*map(re.escape, longest_first), *_SECRET_SHAPES]))
+        super().__init__("%(levelname)s %(name)s %(message)s", timestamp=True)
+        self._secrets = _compile_secrets_pattern()
 
-    def format(self, record: logging.LogRecord) -> str:
-        line = {"logger": record.name, "message": record.getMessage(), **getattr(record, "fields", {})}
-        if record.exc_info:
-            line["traceback"] = self.formatException(record.exc_info)
-        for key, value in line.items():
+    def process_log_record(self, log_data: dict[str, Any]) -> dict[str, Any]:
+        """Return the keys to write, with their secrets hidden.
+
+        A record's other extras are left out. Django adds the whole request, whose query may hold a secret.
+        """
+        content = {"logger": log_data["name"], "message": log_data["message"]}
+        content.update(log_data.get("fields", {}))
+        if "exc_info" in log_data:
+            content["traceback"] = log_data["exc_info"]
+
+        line = {
+            "time": log_data["timestamp"].isoformat(timespec="milliseconds"),
+            "level": log_data["levelname"].lower(),
+        }
+        for key, value in content.items():
             if isinstance(value, str):
-                line[key] = self._secrets.sub("[hidden]", value)
-        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        return json.dumps({"time": time, "level": record.levelname.lower(), **line})
+                value = self._secrets.sub("[hidden]", value)
+            line[key] = value
+        return line
+
+
+def _compile_secrets_pattern() -> re.Pattern[str]:
+    """Return a pattern that matches each secret in the environment, any token, and any password in a URL."""
+    secrets = []
+    for name, value in os.environ.items():
+        if value and _SECRET_VARIABLE_NAME.fullmatch(name):
+            secrets.append(value)
+    # The longest comes first, so that a secret which starts with another secret is hidden whole.
+    secrets.sort(key=len, reverse=True)
+    patterns = [re.escape(secret) for secret in secrets]
+    patterns += [_TOKEN_PATTERN, _URL_PASSWORD_PATTERN]
+    return re.compile("|".join(patterns))

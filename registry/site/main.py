@@ -1,4 +1,4 @@
-"""The `packhouse` command: Django's, with `--data DIR` on every command and hyphens in their names."""
+"""The `packhouse` command. It runs Django's commands, with `--data DIR` on each and hyphens in their names."""
 
 import argparse
 import os
@@ -21,7 +21,7 @@ _HELP = """usage: packhouse COMMAND [--data DIR] ...
 
 `packhouse COMMAND --help` says more. `packhouse help` lists Django's own commands too."""
 
-_NEED_A_REGISTRY = (
+_COMMANDS_THAT_NEED_A_REGISTRY = (
     "add_person",
     "reset_sign_in",
     "verify_cdn",
@@ -33,38 +33,60 @@ _NEED_A_REGISTRY = (
 
 
 def main() -> None:
-    # The settings need the data folder, and Django reads them before it parses a command's flags.
-    early = argparse.ArgumentParser(prog="packhouse", add_help=False, allow_abbrev=False)
-    early.add_argument("--data")
-    known, words = early.parse_known_args()
-    if known.data:
-        os.environ["PACKHOUSE_DATA"] = known.data
-    if words in ([], ["--help"], ["-h"]):
+    """Run the command that the command line names."""
+    arguments = _apply_data_option()
+    if arguments in ([], ["--help"], ["-h"]):
         print(_HELP)
         return
-    if words == ["--version"]:
+    if arguments == ["--version"]:
         print(version("packhouse"))
         return
+    arguments[0] = arguments[0].replace("-", "_")
+    _run_django_command(arguments)
+
+
+def _apply_data_option() -> list[str]:
+    """Copy `--data` into the environment, and return the other arguments.
+
+    The settings need the data folder, and Django reads them before it parses a command's flags.
+    """
+    parser = argparse.ArgumentParser(prog="packhouse", add_help=False, allow_abbrev=False)
+    parser.add_argument("--data")
+    options, other_arguments = parser.parse_known_args()
+    if options.data:
+        os.environ["PACKHOUSE_DATA"] = options.data
+    return other_arguments
+
+
+def _run_django_command(arguments: list[str]) -> None:
+    """Run a management command. An error that the operator can fix ends it with one line and no traceback."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "registry.site.settings"
+    # These are imported here so that `--help` and `--version` need not load Django.
     from django.conf import settings
     from django.core.management import execute_from_command_line
     from django.db import OperationalError, ProgrammingError
 
     from packs.base.findings import Problem
 
-    words[0] = words[0].replace("-", "_")
-    run_up = (
-        f"Run `packhouse up` once on {settings.PACKHOUSE_DATA}, or name the registry's folder with --data."
-    )
-    # Opening the database or a lock would make its file, and leave what looks like a registry's folder.
-    is_missing = not (settings.PACKHOUSE_PRODUCTION or Path(settings.DATABASES["default"]["NAME"]).exists())
-    if is_missing and " ".join(words).startswith(_NEED_A_REGISTRY) and not {"-h", "--help"} & set(words):
-        sys.exit(f"packhouse: There is no registry here. {run_up}")
+    if settings.PACKHOUSE_PRODUCTION:
+        advice = "Check PACKHOUSE_DATABASE_URL, and that `packhouse migrate` has been run."
+    else:
+        advice = f"Run `packhouse up` once on {settings.PACKHOUSE_DATA}, or name the registry's folder with --data."
+        # Check first: opening the database or a lock would create its file, and leave what looks like a registry.
+        database_file = Path(settings.DATABASES["default"]["NAME"])
+        if not database_file.exists() and _needs_registry(arguments):
+            sys.exit(f"packhouse: There is no registry here. {advice}")
     try:
-        execute_from_command_line(["packhouse", *words])
+        execute_from_command_line(["packhouse", *arguments])
     except (Problem, OSError) as error:
         sys.exit(f"packhouse: {error}")
     except (OperationalError, ProgrammingError) as error:
-        migrate = "Check PACKHOUSE_DATABASE_URL, and that `packhouse migrate` has been run."
-        advice = migrate if settings.PACKHOUSE_PRODUCTION else run_up
-        sys.exit(f"packhouse: The database cannot be used: {str(error).splitlines()[0]}. {advice}")
+        first_line = str(error).splitlines()[0]
+        sys.exit(f"packhouse: The database cannot be used: {first_line}. {advice}")
+
+
+def _needs_registry(arguments: list[str]) -> bool:
+    """Return whether this command line works only on a registry that already exists."""
+    if "-h" in arguments or "--help" in arguments:
+        return False
+    return " ".join(arguments).startswith(_COMMANDS_THAT_NEED_A_REGISTRY)

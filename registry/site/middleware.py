@@ -1,4 +1,4 @@
-"""What every request passes through, before the dashboard or the API sees it."""
+"""The middleware that every request passes through before it reaches the dashboard or the API."""
 
 import logging
 import time
@@ -15,20 +15,28 @@ View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def client_address(get_response: View) -> View:
-    """Take the address that the outermost of our own proxies saw. Anything before it is the client's word."""
+    """Set `REMOTE_ADDR` to the address that the outermost of our own proxies saw.
+
+    Each proxy adds one address to `X-Forwarded-For`. Earlier addresses came from the client, and may be false.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        hops = request.headers.get("X-Forwarded-For", "").split(",")
-        if 0 < settings.PACKHOUSE_PROXIES <= len(hops):
+        addresses = request.headers.get("X-Forwarded-For", "").split(",")
+        proxy_count = settings.PACKHOUSE_PROXIES
+        if 0 < proxy_count <= len(addresses):
+            address = addresses[-proxy_count].strip()
             with suppress(ValueError):
-                request.META["REMOTE_ADDR"] = str(ip_address(hops[-settings.PACKHOUSE_PROXIES].strip()))
+                request.META["REMOTE_ADDR"] = str(ip_address(address))
         return get_response(request)
 
     return middleware
 
 
 def log_requests(get_response: View) -> View:
-    """Neither the query, the headers nor the address is logged: they hold secrets, and who a phone is."""
+    """Log each request's method, path, status and duration.
+
+    The query, the headers and the address are not logged, because they hold secrets and identify a phone.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         started = time.perf_counter()

@@ -1,3 +1,5 @@
+"""The site's top-level routes: health checks, the embedded CDN, the API and the dashboard."""
+
 from django.urls import include, path, re_path
 
 from registry.site import cdn, health

@@ -1,33 +1,43 @@
-"""Asks Cloudflare to forget files. Purging is all that the product ever asks of it."""
+"""Purging files from Cloudflare's cache. That is the only thing that Packhouse asks of Cloudflare."""
 
 from collections.abc import Sequence
+from http import HTTPStatus
 
 import urllib3
 from django.conf import settings
 
 from registry.storage.interface import StorageError
 
-# The most that one request may name, on every plan.
-_URLS_A_REQUEST = 100
+# Every Cloudflare plan allows this many.
+_MAX_URLS_PER_REQUEST = 100
+_TIMEOUT_SECONDS = 3
+# How much of a refusal's body is quoted in the error.
+_MAX_QUOTED_BYTES = 300
 
 
 def purge(paths: Sequence[str]) -> None:
-    """Does nothing unless a zone is set."""
+    """Ask Cloudflare to forget these CDN paths, or raise `StorageError`. Do nothing if no zone is set."""
     if not settings.PACKHOUSE_CLOUDFLARE_ZONE:
         return
     urls = [f"{settings.PACKHOUSE_CDN_URL}/{path}" for path in paths]
-    for start in range(0, len(urls), _URLS_A_REQUEST):
-        try:
-            response = urllib3.request(
-                "POST",
-                f"{settings.PACKHOUSE_CLOUDFLARE_API}/zones/{settings.PACKHOUSE_CLOUDFLARE_ZONE}/purge_cache",
-                json={"files": urls[start : start + _URLS_A_REQUEST]},
-                headers={"Authorization": f"Bearer {settings.PACKHOUSE_CLOUDFLARE_TOKEN}"},
-                timeout=3,
-                retries=False,
-            )
-            purged = response.status == 200 and response.json()["success"]
-        except (urllib3.exceptions.HTTPError, ValueError, KeyError) as error:
-            raise StorageError(f"Cloudflare's purge failed: {error}") from error
-        if not purged:
-            raise StorageError(f"Cloudflare refused a purge with {response.status}: {response.data[:300]!r}")
+    for start in range(0, len(urls), _MAX_URLS_PER_REQUEST):
+        _send_purge_request(urls[start : start + _MAX_URLS_PER_REQUEST])
+
+
+def _send_purge_request(urls: list[str]) -> None:
+    """Purge these URLs in one request, with no retry. Raise `StorageError` unless Cloudflare reports success."""
+    try:
+        response = urllib3.request(
+            "POST",
+            f"{settings.PACKHOUSE_CLOUDFLARE_API}/zones/{settings.PACKHOUSE_CLOUDFLARE_ZONE}/purge_cache",
+            json={"files": urls},
+            headers={"Authorization": f"Bearer {settings.PACKHOUSE_CLOUDFLARE_TOKEN}"},
+            timeout=_TIMEOUT_SECONDS,
+            retries=False,
+        )
+        if response.status == HTTPStatus.OK and response.json()["success"]:
+            return
+    except (urllib3.exceptions.HTTPError, ValueError, KeyError) as error:
+        raise StorageError(f"Cloudflare's purge failed: {error}") from error
+    body = response.data[:_MAX_QUOTED_BYTES]
+    raise StorageError(f"Cloudflare refused a purge with {response.status}: {body!r}")

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from registry.demo import story
+from registry.demo import steps
 from registry.demo.browser import Browser
 from registry.demo.stage import Wrong, press
 
@@ -28,7 +28,7 @@ def test_the_demo_passes_and_with_keep_leaves_releases_waiting(tmp_path):
 
 
 def test_the_demo_fails_when_a_step_has_no_effect(stage, monkeypatch):
-    monkeypatch.setattr(story, "PHONES", 2)
-    monkeypatch.setattr(story, "press", lambda *_, **__: None)
+    monkeypatch.setattr(steps, "PHONES", 2)
+    monkeypatch.setattr(steps, "press", lambda *_, **__: None)
     with pytest.raises(Wrong, match="The map is waiting, not rolling"):
-        list(story.tell(stage))
+        list(steps.run_steps(stage))

@@ -1,3 +1,5 @@
+"""`packhouse add-person`: add a person from the server's command line."""
+
 import secrets
 from argparse import ArgumentParser
 from typing import Any

@@ -1,3 +1,5 @@
+"""`packhouse demo`: run the steps of `registry.demo` on a throw-away registry."""
+
 import signal
 import sys
 import tempfile
@@ -10,7 +12,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from registry.demo.stage import Stage, Wrong, running_registry
-from registry.demo.story import leave_work_waiting, tell
+from registry.demo.steps import request_sample_releases, run_steps
+
+# This is the exit code that a shell reports for a process that SIGTERM has ended.
+_TERMINATED_EXIT_CODE = 128 + signal.SIGTERM
 
 
 class Command(BaseCommand):
@@ -23,33 +28,38 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, keep: bool, **options: Any) -> None:
-        # Leaving by an exception stops the registry and removes its folder.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+        # `sys.exit` raises an exception, so the `with` block below stops the registry and removes its folder.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED_EXIT_CODE))
         try:
             with (
                 tempfile.TemporaryDirectory(prefix="packhouse-demo-") as folder,
                 running_registry(Path(folder)) as stage,
             ):
-                for line in tell(stage):
-                    self._say(line)
-                self._say("\nThe demo passed.")
+                for line in run_steps(stage):
+                    self._print_now(line)
+                self._print_now("\nThe demo passed.")
                 if keep:
-                    self._keep(stage)
-        except Wrong as wrong:
-            raise CommandError(f"The demo failed. {wrong}") from None
+                    self._serve_until_interrupted(stage)
+        except Wrong as error:
+            raise CommandError(f"The demo failed. {error}") from None
 
-    def _keep(self, stage: Stage) -> None:
-        waiting = leave_work_waiting(stage)
+    def _serve_until_interrupted(self, stage: Stage) -> None:
+        """Add releases to review, print how to sign in, and wait for Ctrl-C."""
+        release_count = request_sample_releases(stage)
         exports = " ".join(f"{name}={value}" for name, value in stage.environment.items())
-        self._say(
-            f"\n{waiting} releases wait for your review.\n"
-            f"  Address:  {stage.registry}/\n  Username: {stage.username}\n  Password: {stage.password}\n"
-            f"To publish as the agent: export {exports}\nCtrl-C stops the registry and deletes it."
+        self._print_now(
+            f"\n{release_count} releases wait for your review.\n"
+            f"  Address:  {stage.registry}/\n"
+            f"  Username: {stage.username}\n"
+            f"  Password: {stage.password}\n"
+            f"To publish as the agent: export {exports}\n"
+            "Ctrl-C stops the registry and deletes it."
         )
         with suppress(KeyboardInterrupt):
             while True:
                 time.sleep(3600)
 
-    def _say(self, text: str) -> None:
+    def _print_now(self, text: str) -> None:
+        """Print a line and flush it, so that it shows at once even through a pipe."""
         self.stdout.write(text)
         self.stdout.flush()

@@ -1,3 +1,5 @@
+"""`packhouse freeze`: tell the registry that its database was restored from a backup."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -12,8 +14,8 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         declare_restored(OPERATOR)
-        self.stdout.write(
-            "Releases are frozen until an admin reconciles on the dashboard, under Admin, Restore."
-            if Recovery.pending()
-            else "This database has never published, so there is nothing to freeze."
-        )
+        if Recovery.pending():
+            message = "Releases are frozen until an admin reconciles on the dashboard, under Admin, Restore."
+        else:
+            message = "This database has never published, so there is nothing to freeze."
+        self.stdout.write(message)

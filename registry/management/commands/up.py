@@ -1,3 +1,5 @@
+"""`packhouse up`: run the embedded registry, with its web server and its jobs in one process."""
+
 import signal
 import socket
 import sys
@@ -15,6 +17,10 @@ from registry.intake.receiving import MAX_BLOB_BYTES
 from registry.jobs import Job
 from registry.jobs.threads import running_jobs
 
+_SERVER_THREADS = 8
+# This is well above the API's own limit, so that the API refuses a smaller excess itself, with a finding.
+_MAX_REQUEST_BYTES = 4 * MAX_BLOB_BYTES
+
 
 class Command(BaseCommand):
     help = "Run the embedded registry on loopback: the dashboard at /, the API at /api/v1/, the CDN at /cdn/."
@@ -28,39 +34,44 @@ class Command(BaseCommand):
     def handle(self, *, port: int, **options: Any) -> None:
         if settings.PACKHOUSE_PRODUCTION:
             raise CommandError("`up` is the embedded registry. Unset PACKHOUSE_DATABASE_URL to run it.")
-        data = settings.PACKHOUSE_DATA
-        data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder = settings.PACKHOUSE_DATA
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            only_one = FileLock(data / "locks" / "up").acquire(blocking=False)
+            folder_lock = FileLock(folder / "locks" / "up").acquire(blocking=False)
         except Timeout:
-            raise CommandError(f"A registry is running on {data}. Stop it, or give another --data.") from None
-        with only_one, _listen(port) as listener:
-            settings.PACKHOUSE_URL = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            raise CommandError(
+                f"A registry is running on {folder}. Stop it, or give another --data."
+            ) from None
+        with folder_lock, _listen(port) as listener:
+            _, actual_port = listener.getsockname()
+            settings.PACKHOUSE_URL = f"http://127.0.0.1:{actual_port}"
             settings.PACKHOUSE_CDN_URL = f"{settings.PACKHOUSE_URL}/cdn"
             embedded.prepare()
-            # So that a phone finds a head as soon as /healthz answers.
+            # Publish before serving, so that a phone finds a head as soon as /healthz answers.
             Job.SWEEP.run()
             Job.PUBLISH.run()
             self._serve(listener)
 
     def _serve(self, listener: socket.socket) -> None:
+        """Start the jobs, print the registry's address, and answer requests until the process is stopped."""
         server = create_server(
             get_wsgi_application(),
             sockets=[listener],
-            threads=8,
-            # The API refuses a smaller excess itself, with a finding.
-            max_request_body_size=4 * MAX_BLOB_BYTES,
+            threads=_SERVER_THREADS,
+            max_request_body_size=_MAX_REQUEST_BYTES,
         )
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         with running_jobs():
             self.stdout.write(f"Packhouse is at {settings.PACKHOUSE_URL}/")
-            if (first_run := settings.PACKHOUSE_DATA / embedded.FIRST_RUN).exists():
+            first_run = settings.PACKHOUSE_DATA / embedded.FIRST_RUN
+            if first_run.exists():
                 self.stdout.write(f"The first sign-in and an agent's token are in {first_run}")
             self.stdout.flush()
             server.run()
 
 
 def _listen(port: int) -> socket.socket:
+    """Open a listening socket on loopback. Port 0 takes any free port."""
     try:
         return socket.create_server(("127.0.0.1", port))
     except (OSError, OverflowError) as error:

@@ -1,3 +1,5 @@
+"""`packhouse verify-cdn`: check the CDN against the database, and repair it if asked."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -6,8 +8,8 @@ from django.core.management.base import BaseCommand, CommandError
 from registry.publishing.verifying import Verification, rebuild, verify
 from registry.storage.interface import StorageError
 
-# A lost bucket has a finding for every file.
-FINDINGS_SHOWN = 50
+# A lost bucket gives a finding for every file.
+_MAX_FINDINGS_SHOWN = 50
 
 
 class Command(BaseCommand):
@@ -18,20 +20,25 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         try:
-            found = self._verify()
-            if found.findings and options["rebuild"]:
+            verification = self._verify_and_print()
+            if verification.findings and options["rebuild"]:
                 self.stdout.write("Rebuilding from the database.")
-                rebuild(found)
-                found = self._verify()
+                rebuild(verification)
+                verification = self._verify_and_print()
         except StorageError as error:
             raise CommandError(f"The CDN's storage failed: {error}. It is safe to run this again.") from None
-        if found.findings:
-            raise CommandError(" ".join(dict.fromkeys(finding.hint for finding in found.findings)))
+        if verification.findings:
+            distinct_hints = dict.fromkeys(finding.hint for finding in verification.findings)
+            raise CommandError(" ".join(distinct_hints))
 
-    def _verify(self) -> Verification:
-        found = verify()
-        for finding in found.findings[:FINDINGS_SHOWN]:
+    def _verify_and_print(self) -> Verification:
+        """Check the CDN, print the first findings and a total, and return the result."""
+        verification = verify()
+        for finding in verification.findings[:_MAX_FINDINGS_SHOWN]:
             self.stdout.write(f"  {finding.found}")
-        faults = f"{len(found.findings):,} found wrong" if found.findings else "the CDN matches the database"
-        self.stdout.write(f"Checked {found.files:,} files: {faults}.")
-        return found
+        if verification.findings:
+            verdict = f"{len(verification.findings):,} found wrong"
+        else:
+            verdict = "the CDN matches the database"
+        self.stdout.write(f"Checked {verification.files:,} files: {verdict}.")
+        return verification

@@ -1,4 +1,4 @@
-"""Every setting comes from the environment, and reading them changes nothing on disk."""
+"""Django's settings. Every value that can change comes from the environment, and reading them writes no file."""
 
 import django_stubs_ext
 
@@ -8,5 +8,5 @@ from registry.site.settings.releases import *  # noqa: F403
 from registry.site.settings.services import *  # noqa: F403
 from registry.site.settings.web import *  # noqa: F403
 
-# Lets annotations such as `ModelForm[Person]` be evaluated.
+# This lets Python evaluate annotations such as `ModelForm[Person]`.
 django_stubs_ext.monkeypatch()

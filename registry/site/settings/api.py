@@ -1,4 +1,4 @@
-"""The API that `studio` and phones' load reports use."""
+"""Settings for the API that `studio` and phones' load reports use."""
 
 from typing import Any
 

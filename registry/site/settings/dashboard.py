@@ -1,4 +1,4 @@
-"""Sign-in, and what the dashboard adds to the site."""
+"""Settings for signing in, and the apps and middleware that the dashboard needs."""
 
 from datetime import timedelta
 
@@ -19,18 +19,18 @@ AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contri
 LOGIN_URL = "dashboard:login"
 CSRF_FAILURE_VIEW = "dashboard.views.errors.csrf_failure"
 CSRF_COOKIE_HTTPONLY = True
-# Long enough that an approver on call is still signed in when the night's message comes.
+# This is long enough that an approver on call is still signed in when an alert comes at night.
 SESSION_COOKIE_AGE = int(timedelta(days=7).total_seconds())
 
-# By name and address together, so that a stranger's guesses do not shut an approver out.
+# A lock-out is for one name from one address, so that a stranger's guesses do not lock an approver out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_CALLABLE = "dashboard.views.errors.locked_out"
-# It stores the form of each failed attempt and logs who made it, but for these fields. People mistype their
-# password into the field for the name.
+# django-axes stores the form of each failed attempt and logs who made it. It masks these fields. The username
+# is among them because people sometimes type their password there.
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "password", "new_password", "again"]
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False

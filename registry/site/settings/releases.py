@@ -3,17 +3,17 @@
 from registry.site.settings.environment import env
 
 # How many different approvers a release needs.
-PACKHOUSE_APPROVALS: int = env.number("APPROVALS", 1, 1, 100)
+PACKHOUSE_APPROVALS: int = env.number("APPROVALS", default=1, minimum=1, maximum=100)
 
-# Load reports hold a rollout at this many failures since the last resume, if the failure rate is also over
-# HOLD_RATE with this confidence.
-PACKHOUSE_HOLD_FAILURES: int = env.number("HOLD_FAILURES", 5, 1, 10**9)
-PACKHOUSE_HOLD_RATE: float = env.number("HOLD_RATE", 0.02, 0.0, 0.99)
-PACKHOUSE_HOLD_CONFIDENCE: float = env.number("HOLD_CONFIDENCE", 0.99, 0.5, 0.999999)
-# From one address. It is generous because a mobile carrier puts many phones behind each.
-PACKHOUSE_REPORTS_PER_MINUTE: int = env.number("REPORTS_PER_MINUTE", 600, 1, 10**9)
+# A rollout is held when phones have reported HOLD_FAILURES failures since the last resume, and the failure rate
+# is above HOLD_RATE with a confidence of HOLD_CONFIDENCE.
+PACKHOUSE_HOLD_FAILURES: int = env.number("HOLD_FAILURES", default=5, minimum=1, maximum=10**9)
+PACKHOUSE_HOLD_RATE: float = env.number("HOLD_RATE", default=0.02, minimum=0.0, maximum=0.99)
+PACKHOUSE_HOLD_CONFIDENCE: float = env.number("HOLD_CONFIDENCE", default=0.99, minimum=0.5, maximum=0.999999)
+# The limit on load reports from one address. It is high because a mobile carrier puts many phones behind each.
+PACKHOUSE_REPORTS_PER_MINUTE: int = env.number("REPORTS_PER_MINUTE", default=600, minimum=1, maximum=10**9)
 
 PACKHOUSE_WEBHOOK_URL: str = env.str("WEBHOOK_URL", "")
 PACKHOUSE_WEBHOOK_SECRET: str = env.str("WEBHOOK_SECRET", "")
 # How long a channel may stay behind the database before people are told.
-PACKHOUSE_STUCK_SECONDS: int = env.number("STUCK_SECONDS", 300, 1, 10**9)
+PACKHOUSE_STUCK_SECONDS: int = env.number("STUCK_SECONDS", default=300, minimum=1, maximum=10**9)

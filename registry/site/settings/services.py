@@ -1,4 +1,4 @@
-"""The database, the CDN's storage, the keys and the jobs."""
+"""Settings for the database, the CDN's storage, the keys and the jobs."""
 
 import sys
 import warnings
@@ -22,8 +22,8 @@ _EMBEDDED_DATABASE = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     },
 }
-# Left to the system, a query to a machine that has vanished waits for two hours.
-_NOTICE_A_LOST_SERVER = {
+# With the system's defaults, a query to a machine that has vanished waits for two hours.
+_POSTGRES_NETWORK_TIMEOUTS = {
     "connect_timeout": 5,
     "keepalives_idle": 10,
     "keepalives_interval": 5,
@@ -33,27 +33,30 @@ _NOTICE_A_LOST_SERVER = {
 
 
 def _production_database() -> dict[str, Any]:
-    # The parser's own complaints quote the address, with its password.
+    """Return Django's database settings for PACKHOUSE_DATABASE_URL. End the process if it cannot be read."""
+    database: dict[str, Any] = {}
+    # The parser's own warnings and errors are hidden, because they quote the address with its password.
     with warnings.catch_warnings(action="ignore"), suppress(ValueError, ImproperlyConfigured):
         database = env.db_url("DATABASE_URL")
-        if database.get("ENGINE") and database.get("NAME"):
-            options = _NOTICE_A_LOST_SERVER if "postgresql" in database["ENGINE"] else {}
-            options = options | database.get("OPTIONS", {})
-            return {**database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
-    sys.exit(
-        "PACKHOUSE_DATABASE_URL cannot be read. Write it as postgres://USER:PASSWORD@HOST/NAME, "
-        "and percent-encode any / ? # [ ] in the password."
-    )
+    if not database.get("ENGINE") or not database.get("NAME"):
+        sys.exit(
+            "PACKHOUSE_DATABASE_URL cannot be read. Write it as postgres://USER:PASSWORD@HOST/NAME, "
+            "and percent-encode any / ? # [ ] in the password."
+        )
+    options = database.get("OPTIONS", {})
+    if "postgresql" in database["ENGINE"]:
+        options = _POSTGRES_NETWORK_TIMEOUTS | options
+    return database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": _production_database() if PRODUCTION else _EMBEDDED_DATABASE
-}
+DATABASES: dict[str, dict[str, Any]] = {"default": _EMBEDDED_DATABASE}
+if PRODUCTION:
+    DATABASES["default"] = _production_database()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# A folder or `s3://BUCKET/PREFIX`, which something offers to phones at PACKHOUSE_CDN_URL.
+# A folder or `s3://BUCKET/PREFIX`, which a web server or CDN serves to phones at PACKHOUSE_CDN_URL.
 PACKHOUSE_STORAGE: str = env.str("STORAGE", "" if PRODUCTION else str(DATA / "cdn"))
-# Apart from boto3's own variables, so that the bucket can be at R2 while the keys are at AWS.
+# These are separate from boto3's own variables, so that the bucket can be at R2 while the keys are at AWS.
 PACKHOUSE_S3: dict[str, str | None] = {
     "endpoint_url": env.str("S3_ENDPOINT", "") or None,
     "region_name": env.str("S3_REGION", "") or None,
@@ -65,12 +68,12 @@ PACKHOUSE_CLOUDFLARE_TOKEN: str = env.str("CLOUDFLARE_TOKEN", "")
 PACKHOUSE_CLOUDFLARE_API: str = env.str("CLOUDFLARE_API", "https://api.cloudflare.com/client/v4")
 
 # How long a file stays on the CDN after the last head that led to it.
-PACKHOUSE_GRACE_DAYS: int = env.number("GRACE_DAYS", 7, 1, 3650)
+PACKHOUSE_GRACE_DAYS: int = env.number("GRACE_DAYS", default=7, minimum=1, maximum=3650)
 
-# A folder of private keys. Which of them signs in which role is for the newest root to say.
+# A folder of private keys. The newest root says which of them signs in which role.
 PACKHOUSE_KEYS: str = env.str("KEYS", str(DATA / "keys"))
 
 PACKHOUSE_BROKER_URL: str = env.str("BROKER_URL", "")
-# What one check of an upload may use.
-PACKHOUSE_GATE_SECONDS: int = env.number("GATE_SECONDS", 120, 1, 86_400)
-PACKHOUSE_GATE_MEGABYTES: int = env.number("GATE_MEGABYTES", 2048, 1, 2**20)
+# The time and memory that the check of one upload may use.
+PACKHOUSE_GATE_SECONDS: int = env.number("GATE_SECONDS", default=120, minimum=1, maximum=86_400)
+PACKHOUSE_GATE_MEGABYTES: int = env.number("GATE_MEGABYTES", default=2048, minimum=1, maximum=2**20)

@@ -1,4 +1,4 @@
-"""The site: its address, apps and middleware."""
+"""Settings for the site: its address, apps, middleware and log."""
 
 import secrets
 from urllib.parse import urlsplit
@@ -8,12 +8,17 @@ from registry.site.settings.environment import DATA, PRODUCTION, env
 
 
 def _embedded_secret() -> str:
-    """`packhouse up` writes the secret. Until it has, no session exists for a passing one to lose."""
+    """Return the secret key that `packhouse up` wrote, or a temporary key if it has not written one yet.
+
+    A temporary key does no harm, because there are no sessions before the first start.
+    """
     file = DATA / "secret"
-    return file.read_text(encoding="ascii") if file.is_file() else secrets.token_urlsafe(50)
+    if file.is_file():
+        return file.read_text(encoding="ascii")
+    return secrets.token_urlsafe(50)
 
 
-# Django cannot even read an empty SECRET_KEY, so the check that explains its absence reads this one.
+# Django raises an error when an empty SECRET_KEY is read. So the check for a missing key reads this setting.
 PACKHOUSE_SECRET_KEY: str = env.str("SECRET_KEY", "") if PRODUCTION else _embedded_secret()
 SECRET_KEY = PACKHOUSE_SECRET_KEY or secrets.token_urlsafe(50)
 PACKHOUSE_SECOND_FACTOR: bool = env.bool("SECOND_FACTOR", PRODUCTION)
@@ -76,15 +81,18 @@ WHITENOISE_USE_FINDERS = True
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-# How many proxies stand in front, each adding to X-Forwarded-For. Lock-outs and rate limits go by the address.
-PACKHOUSE_PROXIES: int = env.number("PROXIES", 1 if PRODUCTION else 0, 0, 10)
+# How many proxies stand in front, each adding to X-Forwarded-For. Lock-outs and rate limits use that address.
+PACKHOUSE_PROXIES: int = env.number("PROXIES", default=1 if PRODUCTION else 0, minimum=0, maximum=10)
 if PRODUCTION:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    # A supervisor asks the process itself, not the proxy.
+    SECURE_SSL_REDIRECT = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+    # A supervisor sends its health checks straight to the process, without HTTPS.
     SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz)$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
 
 LOGGING = {
     "version": 1,

@@ -138,13 +138,13 @@ def test_what_was_collected_is_uploaded_again_when_it_is_offered_again(dropped, 
 
 
 def test_a_file_that_comes_into_use_during_collection_is_kept(dropped, agent, clock):
-    def release_meanwhile(once_live=garbage_collection._once_live):
+    def release_meanwhile(once_live=garbage_collection._files_ever_live):
         offer(agent, [dropped], "test")
         publish_pending()
         return once_live()
 
     after(clock, days=8)
-    with patch.object(garbage_collection, "_once_live", release_meanwhile):
+    with patch.object(garbage_collection, "_files_ever_live", release_meanwhile):
         run("collect")
     assert "map/dropped" in on_cdn("test").entries
 
