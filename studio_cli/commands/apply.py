@@ -31,10 +31,10 @@ from packs.documents.edit.transaction import Transaction, read_transaction
 from studio_cli.editing.edits import changes_json, changes_text, read_editable
 from studio_cli.editing.history import History, source_hash
 from studio_cli.folder.document_paths import read_bounded
+from studio_cli.folder.scenario_mistakes import require_valid_scenarios
 from studio_cli.folder.workspace import Named, Workspace, name_files, workspace_of
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.scenarios import require_valid_scenarios
 
 _AGAIN = "Run `studio observe`, check that your edit still makes sense, and use the new hash."
 

@@ -9,10 +9,10 @@ from packs.base.findings import Finding
 from packs.base.hints import counted
 from packs.review.lint import lint
 from studio_cli.batch.incremental import each_source
+from studio_cli.folder.scenario_mistakes import require_valid_scenarios
 from studio_cli.folder.workspace import Docs, Loaded
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.scenarios import require_valid_scenarios
 
 
 def run(ctx: Context, docs: Docs) -> Result:

@@ -19,6 +19,7 @@ from packs.base.units import TICKS_PER_SECOND, format_quantity
 from packs.model.content import Content
 from packs.playtest.bots.bot import STUCK
 from packs.playtest.bots.goals import Pace
+from packs.playtest.kinds import scenario_host_for
 from packs.playtest.map_commands import ACTIONS, Director
 from packs.playtest.match import Match
 from packs.playtest.scenarios import ScenarioRun
@@ -29,7 +30,6 @@ from studio_cli.batch.run import each_loaded
 from studio_cli.folder.workspace import Loaded, load_documents
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.scenarios import scenario_host_for
 
 _LENGTH = 60 * TICKS_PER_SECOND
 _MAX_BOTS = 16

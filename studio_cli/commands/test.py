@@ -5,11 +5,11 @@ from typing import Any
 from packs.base.findings import Finding
 from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
+from packs.playtest.kinds import scenario_host_for
 from studio_cli.batch.incremental import each_pack
 from studio_cli.folder.workspace import Docs, Loaded, load_documents
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.scenarios import scenario_host_for
 
 _NO_SCENARIOS = Finding(
     rule="no-scenarios",

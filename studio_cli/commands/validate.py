@@ -6,10 +6,10 @@ Each finding has its line and a hint. Advice on matters of taste is `studio lint
 from typing import Any
 
 from studio_cli.batch.incremental import each_source
+from studio_cli.folder.scenario_mistakes import require_valid_scenarios
 from studio_cli.folder.workspace import Docs, Loaded
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.scenarios import require_valid_scenarios
 
 
 def run(ctx: Context, docs: Docs) -> Result:
