@@ -1,1 +1,1 @@
-"""The engine profile: the vocabulary that documents are written in, as data."""
+"""The engine profile: the data that declares which blocks, nodes and limits a game has."""

@@ -1,105 +1,134 @@
-"""A parameter in words, for findings, `studio blocks`, schemas and the block reference."""
+"""Describes a parameter in words and by example, for findings, `studio blocks`, schemas and the block reference."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from packs.base.hints import listed
-from packs.base.units import describe_unit, example_json, parse_quantity
-from packs.engine.specs import Param
+from packs.base.units import describe_unit, example_json
+from packs.engine.specs import Param, to_stored_units
+
+_MAX_SAMPLE_ITEMS = 3
 
 
 def describe(param: Param) -> str:
-    """What the parameter takes, as a noun phrase."""
+    """Return a noun phrase for what the parameter takes, such as "a whole number, from 1 to 8"."""
     match param.type:
         case "quantity":
-            return describe_unit(param.unit or "plain") + _bounds(param)
+            return describe_unit(param.unit or "plain") + _describe_bounds(param)
         case "integer":
-            return "a whole number" + _bounds(param)
+            return "a whole number" + _describe_bounds(param)
         case "bool":
             return "true or false"
         case "enum":
             return f"one of {listed(param.values)}"
         case "text":
-            return "text" + _bounds(param, " characters")
+            return "text" + _describe_bounds(param, " characters")
         case "colour":
             return "a colour, #rrggbb or #rrggbbaa"
         case "point":
-            return f"a point [x, y], each {describe_unit(param.unit or 'length')}{_bounds(param)}"
-        case "list" | "keyframes":
+            coordinate = describe_unit(param.unit or "length") + _describe_bounds(param)
+            return f"a point [x, y], each {coordinate}"
+        case "list":
             assert param.of is not None
-            each = "each" if param.type == "list" else "each {at, value, ease}, with a value that is"
-            return f"a list{_bounds(param, ' items')}, {each} {describe(param.of)}"
+            length = _describe_bounds(param, " items")
+            return f"a list{length}, each {describe(param.of)}"
+        case "keyframes":
+            assert param.of is not None
+            length = _describe_bounds(param, " items")
+            return f"a list{length}, each {{at, value, ease}}, with a value that is {describe(param.of)}"
         case "record":
             return f"an object with {listed(param.fields)}"
         case "union":
             return f'an object whose "{param.tag}" is one of {listed(param.variants)}'
         case "reference":
-            return " or ".join(map(_target, param.to))
+            return " or ".join(map(_describe_reference_target, param.to))
         case "asset":
-            return (
-                f'the name of {"an" if param.to[0] == "image" else "a"} {" or ".join(param.to)} in "assets"'
-            )
+            article = "an" if param.to[0] == "image" else "a"
+            asset_types = " or ".join(param.to)
+            return f'the name of {article} {asset_types} in "assets"'
 
 
-def sample(param: Param) -> Any:
-    """A value in source form that shows how the parameter is written."""
+def sample_json(param: Param) -> str:
+    """Return an example value for the parameter, as the JSON text that an author would write."""
+    return json.dumps(_sample_value(param), ensure_ascii=False)
+
+
+def _sample_value(param: Param) -> Any:
+    """Return an example value as an author would write it: the default, if the parameter has one."""
     if param.default is not None:
         return param.default
     match param.type:
         case "quantity" | "integer":
             return _sample_number(param)
         case "point":
-            return [_sample_number(param)] * 2
+            coordinate = _sample_number(param)
+            return [coordinate, coordinate]
         case "list":
             assert param.of is not None
-            return [sample(param.of)] * min(param.min or 1, 3)
-        case "keyframes" | "record":
-            record = {name: sample(field) for name, field in param.fields.items() if field.required}
-            return record if param.type == "record" else [record]
+            count = min(param.min or 1, _MAX_SAMPLE_ITEMS)
+            return [_sample_value(param.of)] * count
+        case "keyframes":
+            return [_sample_record(param.fields)]
+        case "record":
+            return _sample_record(param.fields)
         case "union":
-            fields = next(iter(param.variants.values())).params
-            return {name: sample(field) for name, field in fields.items() if field.required}
+            first_variant = next(iter(param.variants.values()))
+            return _sample_record(first_variant.params)
         case "enum":
             return param.values[0]
+        case "bool":
+            return True
+        case "colour":
+            return "#ff8800"
         case _:
-            return {"bool": True, "colour": "#ff8800"}.get(param.type, "...")
+            return "..."
 
 
-def sample_json(param: Param) -> str:
-    return json.dumps(sample(param), ensure_ascii=False)
+def _sample_record(fields: Mapping[str, Param]) -> dict[str, Any]:
+    """Return an example object that has only the required fields."""
+    return {name: _sample_value(field) for name, field in fields.items() if field.required}
 
 
 def _sample_number(param: Param) -> Any:
-    """An everyday value, or the bound that is nearest to it."""
-    usual = json.loads(example_json(param.unit)) if param.unit else 1
+    """Return an everyday number in the parameter's unit, or the nearest bound if that number is out of range."""
+    number = 1
+    if param.unit:
+        number = json.loads(example_json(param.unit))
+    if param.min is not None and to_stored_units(param, number) < to_stored_units(param, param.min):
+        number = param.min
+    if param.max is not None and to_stored_units(param, number) > to_stored_units(param, param.max):
+        number = param.max
+    return number
 
-    def size(value: Any) -> int:
-        return parse_quantity(str(value), param.unit) if param.unit else int(value)
 
-    usual = usual if param.min is None else max(usual, param.min, key=size)
-    return usual if param.max is None else min(usual, param.max, key=size)
-
-
-def _bounds(param: Param, noun: str = "") -> str:
-    if param.min is not None and param.max is not None:
-        words = (
-            f", {param.min}{noun}" if param.min == param.max else f", from {param.min} to {param.max}{noun}"
-        )
-    elif param.min is not None or param.max is not None:
-        words = f", at least {param.min}{noun}" if param.max is None else f", at most {param.max}{noun}"
+def _describe_bounds(param: Param, noun: str = "") -> str:
+    """Return the end of a description, such as ", from 1 to 8 items". It is empty if there are no bounds or grid."""
+    if param.min is None and param.max is None:
+        text = ""
+    elif param.max is None:
+        text = f", at least {param.min}{noun}"
+    elif param.min is None:
+        text = f", at most {param.max}{noun}"
+    elif param.min == param.max:
+        text = f", {param.min}{noun}"
     else:
-        words = ""
-    return words + ("" if param.grid is None else f", in steps of {param.grid}")
+        text = f", from {param.min} to {param.max}{noun}"
+
+    if param.grid is not None:
+        text += f", in steps of {param.grid}"
+    return text
 
 
-def _target(target: str) -> str:
-    sort, _, which = target.partition(":")
-    match sort:
-        case "builtin":
-            return f"a built-in {which} (builtin:NAME)"
-        case "item":
-            return f"a pinned {which} ({which}/ID)"
-        case "joint":
-            return "a joint of the rig"
-        case _:
-            return f"the id of a {which} {sort}" if which else f"the id of a {sort}"
+def _describe_reference_target(target: str) -> str:
+    """Return a noun phrase for one entry of a reference's `to`, such as "builtin:weapon" or "block"."""
+    category, _, detail = target.partition(":")
+    if category == "builtin":
+        return f"a built-in {detail} (builtin:NAME)"
+    if category == "item":
+        return f"a pinned {detail} ({detail}/ID)"
+    if category == "joint":
+        return "a joint of the rig"
+    if detail:
+        return f"the id of a {detail} {category}"
+    return f"the id of a {category}"

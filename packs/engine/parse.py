@@ -1,29 +1,37 @@
-"""From a profile's JSON to its specs. The JSON is taken on trust: `checking` is what judges it."""
+"""Builds specs from a profile's JSON. The JSON is trusted here: `packs.engine.checks` is what checks it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from packs.base.findings import pointer
-from packs.engine.specs import EASES, Binding, BlockSpec, Param, Port, Variant
+from packs.engine.specs import EASES, Binding, BlockSpec, Param, Port, Relation, Variant
 
 Json = Mapping[str, Any]
 
-_AS_WRITTEN = ("help", "unit", "grid", "min", "max", "default", "optional", "effect", "expr", "since", "tag")
-_AT = Param(name="at", type="quantity", unit="time", min="0s", help="When the track reaches this value.")
-_EASE = Param(name="ease", type="enum", values=EASES, default="linear", help="How it moves into this key.")
+# The name of the parameter that chooses a mode or a variant, unless the declaration has a "tag".
+DEFAULT_TAG = "kind"
+# The keys of a parameter's declaration that go into its `Param` unchanged.
+_COPIED_KEYS = ("help", "unit", "grid", "min", "max", "default", "optional", "effect", "expr", "since", "tag")
+_KEYFRAME_AT = Param(
+    name="at", type="quantity", unit="time", min="0s", help="When the track reaches this value."
+)
+_KEYFRAME_EASE = Param(
+    name="ease", type="enum", values=EASES, default="linear", help="How it moves into this key."
+)
 
 
 class Specs(Mapping[str, BlockSpec]):
-    """Specs by type, each built when it is first asked for: a document uses few of them."""
+    """A profile's block or node specs, by type. Each is built on first use, because a document uses few of them."""
 
     def __init__(self, declared: Iterable[Json]) -> None:
-        self._declared = {each["type"]: each for each in declared}
+        self._declared = {block["type"]: block for block in declared}
         self._built: dict[str, BlockSpec] = {}
 
-    def __getitem__(self, type: str) -> BlockSpec:
-        if type not in self._built:
-            self._built[type] = _block(self._declared[type])
-        return self._built[type]
+    def __getitem__(self, block_type: str) -> BlockSpec:
+        if block_type not in self._built:
+            self._built[block_type] = _parse_block(self._declared[block_type])
+        return self._built[block_type]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._declared)
@@ -32,144 +40,191 @@ class Specs(Mapping[str, BlockSpec]):
         return len(self._declared)
 
     def required_in(self, kind: str) -> list[BlockSpec]:
-        """The blocks that every document of this kind must have."""
-        return [
-            self[type]
-            for type, each in self._declared.items()
-            if each.get("minCount") and kind in each["kinds"]
-        ]
+        """Return the specs of the blocks that every document of this kind must have."""
+        required = []
+        for block_type, block in self._declared.items():
+            if block.get("minCount") and kind in block["kinds"]:
+                required.append(self[block_type])
+        return required
 
 
-def names_of(declared: Iterable[str | Json]) -> tuple[str, ...]:
-    """An enum's values or a group of built-ins. Each is a name, or an object with a `name` and a `since`."""
-    return tuple(each if isinstance(each, str) else each["name"] for each in declared)
+def entry_names(entries: Iterable[str | Json]) -> tuple[str, ...]:
+    """Return the names in an enum's values or a group of built-ins.
+
+    Each entry is a name, or an object with a `name` and a `since`.
+    """
+    names = []
+    for entry in entries:
+        if isinstance(entry, str):
+            names.append(entry)
+        else:
+            names.append(entry["name"])
+    return tuple(names)
 
 
-def since_of(declared: Iterable[str | Json]) -> dict[str, int]:
-    return {each["name"]: each["since"] for each in declared if not isinstance(each, str)}
+def since_by_entry_name(entries: Iterable[str | Json]) -> dict[str, int]:
+    """Return the `since` of each enum value or built-in that declares one."""
+    return {entry["name"]: entry["since"] for entry in entries if not isinstance(entry, str)}
 
 
-def _block(declared: Json) -> BlockSpec:
-    modes = declared.get("modes", {})
-    if not modes:
-        return _spec(declared, {}, {}, {})
-    tag = {"name": declared.get("tag", "kind"), "type": "enum", "help": "Which form this block takes."}
-    common = [each for each in declared.get("params", ()) if each["name"] != tag["name"]]
-    # A profile declares the tag itself only to give it its own help, or a default.
-    tag |= next((each for each in declared.get("params", ()) if each["name"] == tag["name"]), {})
-    shared = _params([{**tag, "values": list(modes)}, *common])
-    declared = {**declared, "tag": tag["name"]}
-    built = {name: _spec(declared, mode, shared, {}) for name, mode in modes.items()}
-    return _spec(declared, {}, shared, built)
+def _parse_block(block: Json) -> BlockSpec:
+    """Return the spec of a block or node, with a complete spec for each of its modes."""
+    if not block.get("modes"):
+        params = _parse_params(block.get("params", ()))
+        return _make_spec(block, mode={}, params=params)
+
+    block = {**block, "tag": block.get("tag", DEFAULT_TAG)}
+    common_params = _parse_common_params(block)
+    modes = {}
+    for name, mode in block["modes"].items():
+        mode_params = _parse_params(mode.get("params", ()))
+        modes[name] = _make_spec(block, mode=mode, params=common_params | mode_params)
+    spec = _make_spec(block, mode={}, params=common_params)
+    return replace(spec, modes=modes)
 
 
-def _spec(
-    declared: Json, mode: Json, shared: Mapping[str, Param], modes: Mapping[str, BlockSpec]
-) -> BlockSpec:
-    either = {**declared, **mode}
+def _parse_common_params(block: Json) -> dict[str, Param]:
+    """Return the parameters that all modes of a block share. The first is the tag, as an enum of the modes."""
+    tag = {"name": block["tag"], "type": "enum", "help": "Which form this block takes."}
+    others = []
+    for param in block.get("params", ()):
+        if param["name"] == block["tag"]:
+            # A profile declares the tag itself only to give it its own help, or a default.
+            tag.update(param)
+        else:
+            others.append(param)
+    tag["values"] = list(block["modes"])
+    return _parse_params([tag, *others])
 
-    def both(key: str) -> list[Any]:
-        return [*declared.get(key, ()), *mode.get(key, ())]
 
+def _make_spec(block: Json, *, mode: Json, params: Mapping[str, Param]) -> BlockSpec:
+    """Return the spec of a block in one mode. `mode` is empty for the block itself.
+
+    A mode replaces the block's help, example, status and cost. It adds to its relations, ports and behaviours.
+    """
+    overridden = {**block, **mode}
+    ports = [*block.get("ports", ()), *mode.get("ports", ())]
+    bindings = [*block.get("behaviours", ()), *mode.get("behaviours", ())]
     return BlockSpec(
-        type=declared["type"],
-        kinds=tuple(declared["kinds"]),
-        help=either["help"],
-        example=either["example"],
-        example_with=either.get("exampleWith", {}),
-        effect=declared["effect"],
-        status=either["status"],
-        params={**shared, **_params(mode.get("params", ()))} if shared else _params(both("params")),
-        relations=tuple(map(tuple, both("relations"))),
-        ports={port["name"]: Port(**port) for port in both("ports")},
-        behaviours=tuple(map(_binding, both("behaviours"))),
-        cost=either.get("cost", {}),
-        min_count=declared.get("minCount", 0),
-        max_count=declared.get("maxCount"),
-        since=max(declared.get("since", 1), mode.get("since", 1)),
-        tag=declared.get("tag"),
-        modes=modes,
+        type=block["type"],
+        kinds=tuple(block["kinds"]),
+        help=overridden["help"],
+        example=overridden["example"],
+        example_with=overridden.get("exampleWith", {}),
+        effect=block["effect"],
+        status=overridden["status"],
+        params=params,
+        relations=_parse_relations(block) + _parse_relations(mode),
+        ports={port["name"]: Port(**port) for port in ports},
+        behaviours=tuple(map(_parse_binding, bindings)),
+        cost=overridden.get("cost", {}),
+        min_count=block.get("minCount", 0),
+        max_count=block.get("maxCount"),
+        since=max(block.get("since", 1), mode.get("since", 1)),
+        tag=block.get("tag"),
     )
 
 
-def _binding(declared: Json) -> Binding:
-    slots = declared.get("slots", {})
-    return Binding(
-        use=declared["use"],
-        params={slot: name for slot, name in slots.items() if isinstance(name, str)},
-        constants={slot: _frozen(each["const"]) for slot, each in slots.items() if not isinstance(each, str)},
-        ports=declared.get("ports", {}),
-    )
+def _parse_relations(owner: Json) -> tuple[Relation, ...]:
+    return tuple(map(tuple, owner.get("relations", ())))
 
 
-def _frozen(value: Any) -> Any:
+def _parse_binding(binding: Json) -> Binding:
+    params = {}
+    constants = {}
+    for slot, source in binding.get("slots", {}).items():
+        if isinstance(source, str):
+            params[slot] = source
+        else:
+            constants[slot] = _lists_to_tuples(source["const"])
+    return Binding(use=binding["use"], params=params, constants=constants, ports=binding.get("ports", {}))
+
+
+def _lists_to_tuples(value: Any) -> Any:
+    """Return a JSON value with tuples in place of its lists at every depth, as compiled values have."""
     if isinstance(value, dict):
-        return {key: _frozen(each) for key, each in value.items()}
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+        return {key: _lists_to_tuples(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return tuple(map(_lists_to_tuples, value))
+    return value
 
 
-def _params(declared: Iterable[Json]) -> dict[str, Param]:
-    return {each["name"]: param_from_json(each) for each in declared}
+def _parse_params(declared: Iterable[Json]) -> dict[str, Param]:
+    return {param["name"]: param_from_json(param) for param in declared}
 
 
 def param_from_json(declared: Json, name: str = "value") -> Param:
-    """`name` is for a list's items and a track's values, which have none of their own."""
-    type, name = declared["type"], declared.get("name", name)
-    of = (
-        param_from_json(declared["of"], "value" if type == "keyframes" else name)
-        if "of" in declared
-        else None
-    )
-    fields = _params(declared.get("fields", ()))
-    if type == "keyframes" and of is not None:
-        fields = {"at": _AT, "value": of, "ease": _EASE}
-    written = {key: declared[key] for key in _AS_WRITTEN if key in declared}
-    if type == "point":
-        written.setdefault("unit", "length")
+    """Return the parameter that this JSON declares.
+
+    `name` is used if the declaration has none, as is the case for a list's items and a track's values.
+    """
+    param_type = declared["type"]
+    name = declared.get("name", name)
+
+    item = None
+    fields = _parse_params(declared.get("fields", ()))
+    if "of" in declared and param_type == "keyframes":
+        item = param_from_json(declared["of"], "value")
+        fields = {"at": _KEYFRAME_AT, "value": item, "ease": _KEYFRAME_EASE}
+    elif "of" in declared:
+        item = param_from_json(declared["of"], name)
+
+    copied = {key: declared[key] for key in _COPIED_KEYS if key in declared}
+    if param_type == "point":
+        copied.setdefault("unit", "length")
     return Param(
         name=name,
-        type=type,
+        type=param_type,
         inputs=tuple(declared.get("inputs", ())),
-        values=names_of(declared.get("values", ())),
-        values_since=since_of(declared.get("values", ())),
-        of=of,
+        values=entry_names(declared.get("values", ())),
+        values_since=since_by_entry_name(declared.get("values", ())),
+        of=item,
         fields=fields,
-        relations=tuple(map(tuple, declared.get("relations", ()))),
-        variants=_variants(declared),
+        relations=_parse_relations(declared),
+        variants=_parse_variants(declared),
         to=tuple(declared.get("to", ())),
         modelled=declared.get("modelled", True),
-        **written,
+        **copied,
     )
 
 
-def _variants(declared: Json) -> dict[str, Variant]:
-    """Each variant's parameters begin with the tag, as each mode's do."""
-    variants = declared.get("variants", {})
-    if not variants:
+def _parse_variants(union: Json) -> dict[str, Variant]:
+    """Return the variants of a union, by name. The first parameter of each is the tag, as in a block's modes."""
+    if not union.get("variants"):
         return {}
-    name = declared.get("tag", "kind")
-    tag = Param(name=name, type="enum", values=tuple(variants), help="Which form this takes.")
-    return {
-        case: Variant(
-            help=each.get("help", ""),
-            params={name: tag, **_params(each.get("params", ()))},
-            relations=tuple(map(tuple, each.get("relations", ()))),
-            since=each.get("since", 1),
+    tag_name = union.get("tag", DEFAULT_TAG)
+    tag = Param(name=tag_name, type="enum", values=tuple(union["variants"]), help="Which form this takes.")
+
+    variants = {}
+    for name, variant in union["variants"].items():
+        variants[name] = Variant(
+            help=variant.get("help", ""),
+            params={tag_name: tag} | _parse_params(variant.get("params", ())),
+            relations=_parse_relations(variant),
+            since=variant.get("since", 1),
         )
-        for case, each in variants.items()
-    }
+    return variants
 
 
 def declared_params(owner: Json, path: str) -> Iterator[tuple[Json, str]]:
-    """Every parameter under a block's declaration, at any depth, with its path in the profile."""
-    inner = [
-        (each, f"{path}/{key}/{n}")
-        for key in ("params", "fields")
-        for n, each in enumerate(owner.get(key, ()))
-    ]
-    for each, at in [*inner, (owner["of"], f"{path}/of")] if "of" in owner else inner:
-        yield each, at
-        yield from declared_params(each, at)
+    """Yield the JSON of every parameter inside a declaration, at any depth, with its path in the profile."""
+    children = items_with_paths(owner, "params", path) + items_with_paths(owner, "fields", path)
+    if "of" in owner:
+        children.append((owner["of"], f"{path}/of"))
+    for param, param_path in children:
+        yield param, param_path
+        yield from declared_params(param, param_path)
+
     for key in ("modes", "variants"):
-        for name, each in owner.get(key, {}).items():
-            yield from declared_params(each, path + pointer(key, name))
+        for case, case_path in values_with_paths(owner, key, path):
+            yield from declared_params(case, case_path)
+
+
+def items_with_paths(owner: Json, key: str, path: str) -> list[tuple[Any, str]]:
+    """Return each item of the optional list `owner[key]`, with its path. `path` is the owner's path."""
+    return [(item, f"{path}/{key}/{index}") for index, item in enumerate(owner.get(key, ()))]
+
+
+def values_with_paths(owner: Json, key: str, path: str) -> list[tuple[Any, str]]:
+    """Return each value of the optional object `owner[key]`, with its path. `path` is the owner's path."""
+    return [(value, path + pointer(key, name)) for name, value in owner.get(key, {}).items()]

@@ -1,4 +1,4 @@
-"""A loaded engine profile."""
+"""The `Profile` class, which holds an engine profile once it is loaded."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -11,35 +11,40 @@ from packs.engine.specs import BlockSpec
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Profile:
+    """The blocks, nodes, built-ins and limits that a game offers to its documents."""
+
     name: str
     api: int
     sim_version: int
     platforms: tuple[str, ...]
     blocks: Specs
     nodes: Specs
-    # Group ("weapon") to the names that `builtin:NAME` may use.
+    # The names that `builtin:NAME` may use, by group (such as "weapon").
     builtins: Mapping[str, tuple[str, ...]]
-    # The `since` of later built-ins, by group and name.
+    # The `since` of each built-in that has one, by group and name.
     builtins_since: Mapping[str, Mapping[str, int]]
-    # The folder's files merged into one object: what the registry stores, and what identifies the profile.
+    # The folder's files merged into one object. The registry stores this, and the profile's hash covers it.
     source: Mapping[str, Any]
 
     def section(self, name: str) -> Mapping[str, Any]:
-        """`limits`, `budgets`, `fighter`, `rig` or `inputs`. Their numbers are integers in stored units."""
+        """Return `limits`, `budgets`, `fighter`, `rig` or `inputs`. Their numbers are integers in stored units."""
         section: Mapping[str, Any] = self.source[name]
         return section
 
     def limit(self, name: str) -> int:
+        """Return one of the profile's `limits`, such as "packBytes"."""
         return int(self.source["limits"][name])
 
     @property
     def joints(self) -> list[str]:
+        """Return the names of the rig's joints."""
         return [joint["name"] for joint in self.source["rig"]["joints"]]
 
     def every_spec(self) -> Iterator[tuple[BlockSpec, str]]:
-        """Each block and node, or each of its modes, with the path of its declaration in `source`."""
+        """Yield every block and node type, with its path in `source`. A type with modes yields each mode instead."""
         for key, specs in (("blocks", self.blocks), ("nodes", self.nodes)):
             for index, spec in enumerate(specs.values()):
                 if not spec.modes:
                     yield spec, pointer(key, index)
-                yield from ((mode, pointer(key, index, "modes", name)) for name, mode in spec.modes.items())
+                for name, mode in spec.modes.items():
+                    yield mode, pointer(key, index, "modes", name)

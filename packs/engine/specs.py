@@ -1,4 +1,7 @@
-"""What a profile declares. One declaration drives validation, compilation, schemas and the reference."""
+"""The types that hold a profile's declarations of blocks, parameters and ports.
+
+Validation, compilation, the JSON Schemas and the block reference are all driven by these.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,14 +14,15 @@ from packs.engine.kinds import Kind
 AssetType = Literal["sound", "image", "font", "take"]
 ASSET_TYPES: tuple[AssetType, ...] = get_args(AssetType)
 Tier = Literal["low", "medium", "high"]
-TIERS: tuple[Tier, ...] = ("low", "medium", "high")
+TIERS: tuple[Tier, ...] = get_args(Tier)
 GoreLevel = Literal["low", "medium", "extreme"]
-GORE_LEVELS: tuple[GoreLevel, ...] = ("low", "medium", "extreme")
+GORE_LEVELS: tuple[GoreLevel, ...] = get_args(GoreLevel)
 
 EASES = ("linear", "step", "in", "out", "inOut")
-# For a text or a list whose declaration sets no `max`.
+# The longest that a text or a list may be, if its declaration sets no `max`.
 DEFAULT_MAX_LENGTH = 10_000
 
+# A `sim` block or parameter changes play. A `look` one changes only what is seen or heard.
 Effect = Literal["sim", "look"]
 Signal = Literal["level", "pulse", "number"]
 ParamType = Literal[
@@ -36,6 +40,8 @@ ParamType = Literal[
     "asset",
     "keyframes",
 ]
+# A comparison that must hold between two parameters, such as ("x0", "<", "x1").
+Relation = tuple[str, str, str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,13 +50,13 @@ class Variant:
 
     help: str
     params: Mapping[str, "Param"]
-    relations: tuple[tuple[str, str, str], ...] = ()
+    relations: tuple[Relation, ...] = ()
     since: int = 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Param:
-    """A parameter. `default`, `min`, `max` and `grid` are written as an author would write them."""
+    """A parameter's declaration. `default`, `min`, `max` and `grid` are as an author writes them, such as "1.5m"."""
 
     name: str
     type: ParamType
@@ -58,25 +64,29 @@ class Param:
     # A quantity's dimension: time, length, angle or plain, or a rate such as "length/s". Points are lengths.
     unit: str | None = None
     grid: Any = None
-    # Bounds a number; counts a list's items, a text's characters or a track's keys.
+    # The range of a number, or of the count of a list's items, a text's characters or a track's keys.
     min: Any = None
     max: Any = None
-    # Without a default a parameter is required, unless it is `optional`: left out, it is then None.
+    # A parameter without a default is required, unless it is `optional`. An optional one is None when left out.
     default: Any = None
     optional: bool = False
-    # Overrides the block's: a door's colour is `look`, though the door is `sim`.
+    # Overrides the block's effect: a door's colour is `look`, though the door is `sim`.
     effect: Effect | None = None
+    # Whether the value may be a formula.
     expr: bool = False
+    # The inputs that such a formula may use. Empty means no restriction.
     inputs: tuple[str, ...] = ()
+    # The engine API that introduced the parameter.
     since: int = 1
     values: tuple[str, ...] = ()
     # The `since` of an enum's later values, which a profile writes as {"name": "lava", "since": 2}.
     values_since: Mapping[str, int] = field(default_factory=dict)
-    # A list's items, or the value of a track's keys.
+    # The declaration of a list's items, or of the value in each key of a track.
     of: "Param | None" = None
     # A record's fields, or a keyframe's: `at`, `value` and `ease`.
     fields: Mapping[str, "Param"] = field(default_factory=dict)
-    relations: tuple[tuple[str, str, str], ...] = ()
+    relations: tuple[Relation, ...] = ()
+    # The field that chooses one of a union's `variants`.
     tag: str = "kind"
     variants: Mapping[str, Variant] = field(default_factory=dict)
     # What a reference may name: "builtin:GROUP", "item:KIND", "block" or "block:TYPE", "node" or
@@ -93,20 +103,34 @@ class Param:
 
 @lru_cache(maxsize=4096)
 def bounds(param: Param) -> tuple[int, int]:
-    """The lowest and highest stored value of a number or a point's coordinates, or count of items or characters."""
+    """Return the lowest and the highest value that a parameter allows.
 
-    def stored(bound: Any, otherwise: int) -> int:
-        if bound is None:
-            return otherwise
-        return parse_quantity(str(bound), param.unit) if param.unit else int(bound)
-
+    For a number or a point these are in stored units. For any other type they count items or characters.
+    """
     if param.type in ("quantity", "integer", "point"):
-        return stored(param.min, -LARGEST), stored(param.max, LARGEST)
-    return stored(param.min, 0), stored(param.max, DEFAULT_MAX_LENGTH)
+        low = -LARGEST
+        high = LARGEST
+    else:
+        low = 0
+        high = DEFAULT_MAX_LENGTH
+    if param.min is not None:
+        low = to_stored_units(param, param.min)
+    if param.max is not None:
+        high = to_stored_units(param, param.max)
+    return low, high
+
+
+def to_stored_units(param: Param, written: Any) -> int:
+    """Convert a number as an author writes it for this parameter, such as "1.5m", to stored units."""
+    if param.unit:
+        return parse_quantity(str(written), param.unit)
+    return int(written)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Port:
+    """An input or output of a block or node, which a wire can connect to."""
+
     name: str
     direction: Literal["in", "out"]
     signal: Signal
@@ -130,9 +154,9 @@ class Binding:
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class BlockSpec:
-    """A type of block, or of logic node.
+    """The declaration of a type of block or logic node.
 
-    A block with modes names the parameter that chooses one in `tag`. Each of its `modes` is then a whole
+    If the block has modes, `tag` names the parameter that chooses one. Each of its `modes` is then a complete
     spec: the common parameters, the tag as an enum, and that mode's own parameters, ports and behaviours.
     """
 
@@ -145,7 +169,7 @@ class BlockSpec:
     effect: Effect
     status: Literal["simulated", "drawn", "checked-only"]
     params: Mapping[str, Param]
-    relations: tuple[tuple[str, str, str], ...] = ()
+    relations: tuple[Relation, ...] = ()
     ports: Mapping[str, Port] = field(default_factory=dict)
     behaviours: tuple[Binding, ...] = ()
     cost: Mapping[Tier, int] = field(default_factory=dict)

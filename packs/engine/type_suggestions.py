@@ -1,4 +1,4 @@
-"""Finds the types that an author may have had in mind, by what the profile says of each."""
+"""Suggests block types to an author who wrote one that does not exist, by searching the profile's help texts."""
 
 import re
 from collections import Counter
@@ -8,62 +8,139 @@ from difflib import SequenceMatcher
 from packs.base.hints import meant
 from packs.engine.specs import BlockSpec
 
-_MAX_OFFERED = 3
-# `spwan` is this like `spawns`: too far to be sure of, and near enough to offer.
-_SPELT_ALIKE = 0.7
-# These say when and where, and nothing of what a block is.
-_STAGING = frozenset(("window", "anchor"))
-_FILLERS = frozenset(("a", "an", "the", "of", "to", "in", "on", "it", "is", "and", "or"))
+_MAX_SUGGESTIONS = 3
+_MAX_WORD_LENGTH = 80
+
+# A type's score for each behaviour that it shares with the block that the author wrote.
+_SCORE_SHARED_BEHAVIOUR = 8
+# A type's score for each word of the wrong name, by the best place in which the word is found.
+_SCORE_IN_NAME = 8
+_SCORE_IN_SUMMARY = 4
+_SCORE_IN_ENUM_VALUE = 3
+_SCORE_IN_HELP = 2
+# A type's score if its name is spelt like the wrong one.
+_SCORE_SIMILAR_SPELLING = 2
+# `spwan` and `spawns` pass this: too different to correct with confidence, but similar enough to suggest.
+_MIN_SPELLING_SIMILARITY = 0.7
+
+# These behaviours say when and where a block acts. They say nothing about what it does.
+_IGNORED_BEHAVIOURS = frozenset(("window", "anchor"))
+_IGNORED_WORDS = frozenset(("a", "an", "the", "of", "to", "in", "on", "it", "is", "and", "or"))
 
 
 def type_hint(word: str, fitting: Sequence[BlockSpec], kind: str | None = None) -> str:
-    """The hint for a type that does not exist."""
+    """Return the hint for a type that does not exist. `fitting` holds the types that could be used instead."""
     types = [spec.type for spec in fitting]
-    # `solid` stands for `map.solid`.
-    whole = [type for type in types if type.endswith(f".{word.lower()}")]
-    if guess := whole[0] if len(whole) == 1 else meant(word, types):
+    guess = _add_missing_prefix(word, types) or meant(word, types)
+    if guess:
         return f'Write "{guess}".'
     return offer(alike(word, fitting), kind)
 
 
 def alike(word: str, fitting: Sequence[BlockSpec], like: BlockSpec | None = None) -> list[BlockSpec]:
-    """The best first: those that behave `like` a block of another kind, have the word in their help, or resemble it."""
-    name = word[:80].rpartition(".")[2]
-    wanted = _stems(name)
-    uses = _uses(like) if like else set()
-    scores: Counter[int] = Counter()
-    for index, spec in enumerate(fitting):
-        modes = spec.modes.values()
-        values = [value for each in (spec, *modes) for p in each.params.values() for value in p.values]
-        texts = (
-            (8, spec.type.rpartition(".")[2]),
-            (4, spec.help.partition(". ")[0]),
-            (3, " ".join(values)),
-            (2, " ".join(each.help for each in (spec, *modes))),
-        )
-        scores[index] = 8 * len(uses & _uses(spec)) + sum(
-            max((weight for weight, text in texts if stem in _stems(text)), default=0) for stem in wanted
-        )
-        if SequenceMatcher(None, name.lower(), spec.type.rpartition(".")[2]).ratio() >= _SPELT_ALIKE:
-            scores[index] += 2
-    best = scores.most_common(_MAX_OFFERED)
-    return [fitting[index] for index, score in best if 2 * score > best[0][1]]
+    """Return the few types in `fitting` that are most related to `word`, the best first.
+
+    A type is related if the word is in its name or help, or is spelt like its name. `like` is a block of another
+    kind of document: types that share its behaviours are related too.
+    """
+    name = _without_prefix(word[:_MAX_WORD_LENGTH])
+    wanted_behaviours = set()
+    if like is not None:
+        wanted_behaviours = _behaviour_names(like)
+
+    scores: Counter[BlockSpec] = Counter()
+    for spec in fitting:
+        scores[spec] = _score_type(spec, name, wanted_behaviours)
+
+    best_score = max(scores.values(), default=0)
+    return [spec for spec, score in scores.most_common(_MAX_SUGGESTIONS) if score > best_score / 2]
 
 
 def offer(specs: Sequence[BlockSpec], kind: str | None) -> str:
-    """Each comes with its help, so that the reader is the one to judge."""
-    every = f"`studio blocks{f' --kind {kind}' if kind else ''}` lists the types"
+    """Return a hint that suggests these types. Each comes with its summary, so that the author can judge it."""
+    command = "studio blocks"
+    if kind:
+        command += f" --kind {kind}"
     if not specs:
-        return f"{every}, and what each does."
-    named = "; ".join(f"{spec.type} ({spec.help.partition('. ')[0].rstrip('.')})" for spec in specs)
-    return f"These may do what you want: {named}. `studio blocks TYPE` shows one, and {every}."
+        return f"`{command}` lists the types, and what each does."
+
+    suggestions = "; ".join(f"{spec.type} ({_summary(spec).rstrip('.')})" for spec in specs)
+    return (
+        f"These may do what you want: {suggestions}. "
+        f"`studio blocks TYPE` shows one, and `{command}` lists the types."
+    )
 
 
-def _uses(spec: BlockSpec) -> set[str]:
-    return {bound.use for each in (spec, *spec.modes.values()) for bound in each.behaviours} - _STAGING
+def _add_missing_prefix(word: str, types: Sequence[str]) -> str | None:
+    """Return the type that is `word` with a prefix, such as `map.solid` for `solid`, if there is exactly one."""
+    matches = [block_type for block_type in types if block_type.endswith(f".{word.lower()}")]
+    if len(matches) != 1:
+        return None
+    return matches[0]
 
 
-def _stems(text: str) -> set[str]:
-    """`movingPlatforms` has the same as "a platform that moves"."""
-    words = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text))
-    return {re.sub(r"(?<=...)(ing|es|ed|s|e)$", "", word) for word in words if word not in _FILLERS}
+def _score_type(spec: BlockSpec, name: str, wanted_behaviours: set[str]) -> int:
+    """Return how closely a type matches the name that the author wrote, and the behaviours that they want."""
+    shared_behaviours = wanted_behaviours & _behaviour_names(spec)
+    score = _SCORE_SHARED_BEHAVIOUR * len(shared_behaviours)
+
+    for stem in _word_stems(name):
+        score += _score_stem(spec, stem)
+
+    similarity = SequenceMatcher(None, name.lower(), _without_prefix(spec.type)).ratio()
+    if similarity >= _MIN_SPELLING_SIMILARITY:
+        score += _SCORE_SIMILAR_SPELLING
+    return score
+
+
+def _score_stem(spec: BlockSpec, stem: str) -> int:
+    """Return the score for the most prominent place in which a type's declaration has this word stem."""
+    if stem in _word_stems(_without_prefix(spec.type)):
+        return _SCORE_IN_NAME
+    if stem in _word_stems(_summary(spec)):
+        return _SCORE_IN_SUMMARY
+
+    enum_values: list[str] = []
+    help_texts = []
+    for form in _spec_and_modes(spec):
+        help_texts.append(form.help)
+        for param in form.params.values():
+            enum_values += param.values
+    if stem in _word_stems(" ".join(enum_values)):
+        return _SCORE_IN_ENUM_VALUE
+    if stem in _word_stems(" ".join(help_texts)):
+        return _SCORE_IN_HELP
+    return 0
+
+
+def _behaviour_names(spec: BlockSpec) -> set[str]:
+    """Return the behaviours that say what a type does, in any of its modes."""
+    names = set()
+    for form in _spec_and_modes(spec):
+        for binding in form.behaviours:
+            names.add(binding.use)
+    return names - _IGNORED_BEHAVIOURS
+
+
+def _word_stems(text: str) -> set[str]:
+    """Return a text's words without their endings. `movingPlatforms` then matches "a platform that moves"."""
+    stems = set()
+    for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text):
+        lower_case = word.lower()
+        if lower_case not in _IGNORED_WORDS:
+            stems.add(re.sub(r"(?<=...)(ing|es|ed|s|e)$", "", lower_case))
+    return stems
+
+
+def _spec_and_modes(spec: BlockSpec) -> list[BlockSpec]:
+    return [spec, *spec.modes.values()]
+
+
+def _summary(spec: BlockSpec) -> str:
+    """Return the first sentence of a type's help."""
+    return spec.help.partition(". ")[0]
+
+
+def _without_prefix(block_type: str) -> str:
+    """Return `door` for `map.door`."""
+    return block_type.rpartition(".")[2]

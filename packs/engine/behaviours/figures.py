@@ -1,4 +1,4 @@
-"""What films, skins and taunts are made of.
+"""The behaviours of films, skins and taunts.
 
 Most blocks bind three behaviours: a `window` (when), an `anchor` (where) and one that says what happens.
 """
@@ -9,11 +9,14 @@ from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, flag, 
 _WHITE = "#ffffffff"
 _PARTICLE_SHAPES = ("dot", "spark", "star", "heart", "square", "smoke", "ring", "note", "drop")
 
+_REFERENCE = Slot("reference")
+_ASSET = Slot("asset")
+_KEYFRAMES = Slot("keyframes")
+_COLOUR = Slot("colour")
+_LIST = Slot("list", default=())
+_OFFSET = Slot("point", default=(0, 0))
 
-_REFERENCE, _ASSET, _KEYS, _COLOUR = Slot("reference"), Slot("asset"), Slot("keyframes"), Slot("colour")
-_LIST, _ORIGIN = Slot("list", default=()), Slot("point", default=(0, 0))
-
-_STAGING = (
+_TIME_AND_PLACE = (
     Behaviour(
         "running-time",
         "Sets how long a film or taunt lasts, and where it plays in slow motion.",
@@ -44,7 +47,7 @@ _STAGING = (
     Behaviour(
         "anchor",
         "Says where the block's other behaviours act: on a joint, on another block, or on the stage.",
-        {"on": _REFERENCE, "joint": _REFERENCE, "offset": _ORIGIN, "turns": flag(), "points": _LIST},
+        {"on": _REFERENCE, "joint": _REFERENCE, "offset": _OFFSET, "turns": flag(), "points": _LIST},
     ),
     Behaviour("stutter", "Holds each picture for some ticks.", {"hold": time(required=True)}),
     Behaviour("arena-fit", "Says in which arenas a film plays.", {"arenas": Slot("list", required=True)}),
@@ -56,7 +59,7 @@ _STAGING = (
     Behaviour("stacking", "Sets who is drawn over whom.", {"order": Slot("list", required=True)}),
 )
 
-_ACTING = (
+_BODY_MOTION = (
     Behaviour(
         "actor",
         "Puts a figure on the stage.",
@@ -74,7 +77,7 @@ _ACTING = (
         "Moves a figure by keyed poses, a built-in clip or a take.",
         {
             "actor": _REFERENCE,
-            "keys": _KEYS,
+            "keys": _KEYFRAMES,
             "clip": _REFERENCE,
             "take": _ASSET,
             "from": time(0),
@@ -138,7 +141,7 @@ _ACTING = (
     ),
 )
 
-_DRESSING = (
+_PROPS_AND_MATERIALS = (
     Behaviour(
         "attachment",
         "Shows a built-in model, shapes or an image at the block's anchor.",
@@ -151,8 +154,8 @@ _DRESSING = (
             "colour": _COLOUR,
             "scale": plain(PLAIN_ONE),
             "angle": angle(0),
-            "moves": _KEYS,
-            "spins": _KEYS,
+            "moves": _KEYFRAMES,
+            "spins": _KEYFRAMES,
             "layer": choice("front", "behind", default="front"),
         },
     ),
@@ -225,7 +228,7 @@ _EFFECTS = (
             "width": length(80),
             "colour": Slot("colour", default=_WHITE),
             "endColour": _COLOUR,
-            "drift": _ORIGIN,
+            "drift": _OFFSET,
             "flutter": length(0),
         },
     ),
@@ -264,7 +267,7 @@ _EFFECTS = (
     ),
 )
 
-_FILMING = (
+_CAMERA = (
     Behaviour(
         "shot",
         "Frames the stage. The one that began last holds.",
@@ -274,8 +277,8 @@ _FILMING = (
         "shot-move",
         "Zooms, pans or shakes the shot, or draws it towards the block's anchor.",
         {
-            "zoom": _KEYS,
-            "pan": _KEYS,
+            "zoom": _KEYFRAMES,
+            "pan": _KEYFRAMES,
             "follow": plain(0),
             "lag": time(0),
             "shake": length(0),
@@ -310,4 +313,10 @@ _FILMING = (
     ),
 )
 
-BEHAVIOURS: tuple[Behaviour, ...] = (*_STAGING, *_ACTING, *_DRESSING, *_EFFECTS, *_FILMING)
+BEHAVIOURS: tuple[Behaviour, ...] = (
+    *_TIME_AND_PLACE,
+    *_BODY_MOTION,
+    *_PROPS_AND_MATERIALS,
+    *_EFFECTS,
+    *_CAMERA,
+)

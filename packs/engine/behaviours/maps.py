@@ -1,21 +1,21 @@
 """The behaviours that change play on a map.
 
-They compose along one line: `power` says whether a part runs, `cycle` turns that into off, warning and on,
-and while it is on, a motion moves the part's `shape` and an effect acts on the fighters who touch it.
+A block's behaviours form a chain. `power` says whether the block runs. `cycle` divides that time into off, warning
+and on. While the block is on, a motion moves its `shape`, and an effect acts on the fighters who touch it.
 """
 
 from packs.base.units import PLAIN_ONE
 from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, flag, length, plain, speed, time
 
 _EDGES = ("x0", "y0", "x1", "y1")
-_STYLES = (
+_SHAPE_STYLES = (
     *("ground", "platform", "door", "belt", "bumper", "crate", "barrel", "rock"),
     *("ladder", "rope", "net", "zipline", "water", "acid", "lava"),
     *("kill", "fire", "ball", "wind", "magnet", "laser", "saw", "crusher", "spikes", "boulder"),
     *("portal", "field", "spawner", "zone", "plate", "switch"),
 )
 
-_PLACES = (
+_LAYOUT = (
     Behaviour(
         "frame",
         "The edges of the map. A fighter who leaves it dies.",
@@ -39,7 +39,7 @@ _PLACES = (
             "slope": choice("flat", "rising", "falling", default="flat"),
             "beams": Slot("integer", default=1),
             "rim": flag(),
-            "style": choice(*_STYLES, default="ground"),
+            "style": choice(*_SHAPE_STYLES, default="ground"),
             "material": choice(
                 "stone", "metal", "wood", "grass", "sand", "ice", "glass", default="stone", cosmetic=True
             ),
@@ -210,4 +210,4 @@ _EFFECTS = (
     ),
 )
 
-BEHAVIOURS: tuple[Behaviour, ...] = (*_PLACES, *_TIMING, *_MOTIONS, *_EFFECTS)
+BEHAVIOURS: tuple[Behaviour, ...] = (*_LAYOUT, *_TIMING, *_MOTIONS, *_EFFECTS)

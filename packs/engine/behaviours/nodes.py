@@ -2,8 +2,9 @@
 
 from packs.engine.behaviours.slots import Behaviour, Slot, choice, flag, plain, time
 
-COUNTER_LOW, COUNTER_HIGH = -32_768, 32_767
-# What a node that remembers takes up in the state that players in a room keep in step.
+COUNTER_LOW = -32_768
+COUNTER_HIGH = 32_767
+# How many bytes each node with a memory adds to the state that the players in a room keep in sync.
 STATE_BYTES = {
     "edge": 1,
     "toggle": 1,
@@ -14,11 +15,13 @@ STATE_BYTES = {
     "counter": 2,
     "machine": 3,
 }
-# Their outputs depend on earlier ticks alone, so they may close a loop. An edge answers within the tick.
+# The outputs of these nodes depend only on earlier ticks, so a loop of wires may pass through them.
+# An edge is not one of them, because it answers within the same tick.
 STATE_NODES = frozenset(STATE_BYTES) - {"edge"}
 
 
-def _gate(name: str, help: str) -> Behaviour:
+def _boolean_operator(name: str, help: str) -> Behaviour:
+    """Return the behaviour of a node with no slots, one level input and one level output."""
     return Behaviour(name, help, {}, inputs={"in": "level"}, outputs={"out": "level"})
 
 
@@ -52,10 +55,10 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         inputs={"in": "pulse"},
         outputs=dict.fromkeys("abcdefgh", "pulse"),
     ),
-    _gate("and", "On while every wire into it is on."),
-    _gate("or", "On while any wire into it is on."),
-    _gate("xor", "On while an odd number of the wires into it are on."),
-    _gate("not", "On while no wire into it is on."),
+    _boolean_operator("and", "On while every wire into it is on."),
+    _boolean_operator("or", "On while any wire into it is on."),
+    _boolean_operator("xor", "On while an odd number of the wires into it are on."),
+    _boolean_operator("not", "On while no wire into it is on."),
     Behaviour(
         "compare",
         "On while `a` stands in the relation `is` to `b`, or to `to` where `b` has no wire.",
@@ -132,3 +135,4 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         outputs={"state": "number"},
     ),
 )
+NODE_BEHAVIOUR_NAMES = frozenset(behaviour.name for behaviour in BEHAVIOURS)

@@ -1,4 +1,4 @@
-"""Behaviours of the parts of a map that only look or sound."""
+"""The behaviours that change how a map looks or sounds, and never how it plays."""
 
 from packs.base.units import PLAIN_ONE
 from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, length, plain, speed, time

@@ -1,14 +1,12 @@
 """Behaviours that blocks of every kind may bind."""
 
 from packs.base.units import PLAIN_ONE
-from packs.engine.behaviours import nodes
 from packs.engine.behaviours.slots import Behaviour, Slot, choice, flag, plain, time
 from packs.engine.specs import TIERS
 
-_LIST = Slot("list", required=True)
+_REQUIRED_LIST = Slot("list", required=True)
 
 BEHAVIOURS: tuple[Behaviour, ...] = (
-    *nodes.BEHAVIOURS,
     Behaviour(
         "detail",
         "A `look` block that a phone may leave out to stay within its budget.",
@@ -41,7 +39,7 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "condition",
         "Chooses between two sets of `look` blocks, by the phone's tier and by seeded chance.",
         {
-            "show": _LIST,
+            "show": _REQUIRED_LIST,
             "otherwise": Slot("list", default=()),
             "fromTier": choice(*TIERS, default="low"),
             "odds": plain(PLAIN_ONE),
@@ -51,7 +49,7 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "variance",
         "Scales a `look` parameter of other blocks by a seeded factor, within `by` of 1.",
         {
-            "blocks": _LIST,
+            "blocks": _REQUIRED_LIST,
             "parameter": Slot("text", required=True),
             "by": plain(required=True),
         },
@@ -59,9 +57,15 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour(
         "route",
         "Points that other blocks may use, with their corners cut `rounding` times.",
-        {"points": _LIST, "rounding": Slot("integer", default=0)},
+        {"points": _REQUIRED_LIST, "rounding": Slot("integer", default=0)},
     ),
-    Behaviour("outlines", "Lists of points ({name, points}) that other blocks may use.", {"shapes": _LIST}),
-    Behaviour("palette", "Colours ({name, colour}) that other blocks may use.", {"colours": _LIST}),
-    Behaviour("phrases", "Texts ({name, text, translations}) that other blocks may use.", {"entries": _LIST}),
+    Behaviour(
+        "outlines", "Lists of points ({name, points}) that other blocks may use.", {"shapes": _REQUIRED_LIST}
+    ),
+    Behaviour("palette", "Colours ({name, colour}) that other blocks may use.", {"colours": _REQUIRED_LIST}),
+    Behaviour(
+        "phrases",
+        "Texts ({name, text, translations}) that other blocks may use.",
+        {"entries": _REQUIRED_LIST},
+    ),
 )

@@ -1,4 +1,4 @@
-"""A behaviour is something that the gate, the simulation or a preview knows how to do, with typed slots."""
+"""The types that declare a behaviour and its slots, and shorthands for the common types of slot."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,20 +9,23 @@ from packs.engine.specs import ParamType, Signal
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """`default` is a compiled value, used where a block binds nothing or its parameter is left out."""
+    """A value that a behaviour needs. A block fills it from one of its parameters, or with a constant."""
 
     type: ParamType
     unit: str | None = None
+    # A compiled value. It is used if the block binds nothing to the slot, or the bound parameter is left out.
     default: Any = None
     required: bool = False
-    # The values of an enum that its behaviour knows. A block may give it no other, unless it is `cosmetic`.
+    # The enum values that the behaviour knows. A block may give no other value, unless the slot is `cosmetic`.
     values: tuple[str, ...] = ()
-    # The gate reads no enum in it, at any depth, and a preview has a stand-in for a value that it does not know.
+    # True if any enum value will do, at any depth: the gate reads none, and previews draw a stand-in for a new one.
     cosmetic: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Behaviour:
+    """Something that the gate, the simulation or a preview knows how to do, and that blocks can bind."""
+
     name: str
     help: str
     slots: Mapping[str, Slot]
@@ -31,28 +34,35 @@ class Behaviour:
 
 
 def time(default: int | None = None, *, required: bool = False) -> Slot:
+    """Return a slot for a time. `default` is in ticks."""
     return Slot("quantity", "time", default, required)
 
 
 def length(default: int | None = None, *, required: bool = False) -> Slot:
+    """Return a slot for a length. `default` is in millimetres."""
     return Slot("quantity", "length", default, required)
 
 
 def speed(default: int | None = None) -> Slot:
+    """Return a slot for a speed. `default` is in millimetres a second."""
     return Slot("quantity", "length/s", default)
 
 
 def angle(default: int | None = None) -> Slot:
+    """Return a slot for an angle. `default` is in 65,536ths of a turn."""
     return Slot("quantity", "angle", default)
 
 
 def plain(default: int | None = None, *, required: bool = False) -> Slot:
+    """Return a slot for a number with no unit. In `default`, `PLAIN_ONE` stands for 1."""
     return Slot("quantity", "plain", default, required)
 
 
 def flag(default: bool = False) -> Slot:
+    """Return a slot for true or false."""
     return Slot("bool", default=default)
 
 
 def choice(*values: str, default: str | None = None, required: bool = False, cosmetic: bool = False) -> Slot:
+    """Return a slot for one of these enum values."""
     return Slot("enum", default=default, required=required, values=values, cosmetic=cosmetic)

@@ -1,137 +1,217 @@
-"""A later profile only adds. So an unchanged source keeps its hash, and an old app never meets a new thing."""
+"""Checks that a new profile only adds to the old one.
 
-from collections.abc import Iterator, Mapping
+Then an unchanged document keeps its pack hash, and an old app is never sent something that it does not know.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from packs.base.findings import Finding
 from packs.engine.profile import Profile
-from packs.engine.specs import BlockSpec, Param, bounds
+from packs.engine.specs import BlockSpec, Param, Relation, bounds
+
+# The attributes of a parameter that may never change.
+_FIXED_ATTRIBUTES = ("type", "unit", "default", "effect", "tag")
 
 
 def removals(old: Profile, new: Profile) -> list[Finding]:
-    """All that `new` takes away or changes, and all that it adds without a `since` above the old `api`."""
-    return list(dict.fromkeys(_Comparison(old, new).findings()))
+    """Report all that `new` removes or changes, and all that it adds without a `since` above the old `api`."""
+    findings = _Comparison(old.api).compare_profiles(old, new)
+    return list(dict.fromkeys(findings))
 
 
 class _Comparison:
-    def __init__(self, old: Profile, new: Profile) -> None:
-        self.old, self.new = old, new
+    """Compares the old and the new form of each thing in a profile. A `prefix` is the start of a finding's text."""
 
-    def findings(self) -> Iterator[Finding]:
-        old, new = self.old, self.new
-        for name, before, after in (
-            ("api", old.api, new.api),
-            ("simVersion", old.sim_version, new.sim_version),
-        ):
-            if after < before:
-                yield _changed(f"{name} falls from {before} to {after}")
-        yield from (
-            _changed(f"The platform {each} is gone") for each in old.platforms if each not in new.platforms
-        )
+    def __init__(self, old_api: int) -> None:
+        self.old_api = old_api
+
+    def compare_profiles(self, old: Profile, new: Profile) -> Iterator[Finding]:
+        if new.api < old.api:
+            yield _breaking_change(f"api falls from {old.api} to {new.api}")
+        if new.sim_version < old.sim_version:
+            yield _breaking_change(f"simVersion falls from {old.sim_version} to {new.sim_version}")
+        for platform in old.platforms:
+            if platform not in new.platforms:
+                yield _breaking_change(f"The platform {platform} is gone")
+
         for group in {**old.builtins, **new.builtins}:
-            yield from self.names(f"The built-in {group} ", *(_builtins(each, group) for each in (old, new)))
+            prefix = f"The built-in {group} "
+            yield from self.compare_names(
+                prefix, _since_by_builtin(old, group), _since_by_builtin(new, group)
+            )
         for kind in {**old.section("inputs"), **new.section("inputs")}:
-            yield from self.names(f"The {kind} input ", *(_inputs(each, kind) for each in (old, new)))
-        for was, now in ((old.blocks, new.blocks), (old.nodes, new.nodes)):
-            yield from self.names("", _sinces(was), _sinces(now))
-            for type in (type for type in was if type in now):
-                yield from self.block(was[type], now[type])
+            prefix = f"The {kind} input "
+            yield from self.compare_names(prefix, _since_by_input(old, kind), _since_by_input(new, kind))
 
-    def names(self, prefix: str, was: Mapping[str, int], now: Mapping[str, int]) -> Iterator[Finding]:
-        """Each mapping holds the `since` of some things, by name."""
-        for name, since in was.items():
-            if name not in now:
-                yield _changed(f"{prefix}{name} is gone")
-            elif now[name] != since:
-                yield _changed(f"{prefix}{name} changes its since from {since} to {now[name]}")
-        for name in (name for name, since in now.items() if name not in was and since <= self.old.api):
-            next_api = self.old.api + 1
-            yield Finding(
-                rule="profile-addition",
-                found=f"{prefix}{name} is new, yet its since says that apps of api {self.old.api} have it",
-                hint=f'Give it "since": {next_api}, and the profile an "api" of at least {next_api}.',
+        yield from self.compare_types(old.blocks, new.blocks)
+        yield from self.compare_types(old.nodes, new.nodes)
+
+    def compare_names(self, prefix: str, old: Mapping[str, int], new: Mapping[str, int]) -> Iterator[Finding]:
+        """Report names that are gone, change their `since`, or are new with an old one. Both map name to `since`."""
+        for name, since in old.items():
+            if name not in new:
+                yield _breaking_change(f"{prefix}{name} is gone")
+            elif new[name] != since:
+                yield _breaking_change(f"{prefix}{name} changes its since from {since} to {new[name]}")
+
+        next_api = self.old_api + 1
+        for name, since in new.items():
+            if name not in old and since < next_api:
+                yield Finding(
+                    rule="profile-addition",
+                    found=f"{prefix}{name} is new, yet its since says that apps of api {self.old_api} have it",
+                    hint=f'Give it "since": {next_api}, and the profile an "api" of at least {next_api}.',
+                )
+
+    def compare_types(self, old: Mapping[str, BlockSpec], new: Mapping[str, BlockSpec]) -> Iterator[Finding]:
+        """Compare all the block types, or all the node types, of two profiles."""
+        yield from self.compare_names("", _since_by_name(old), _since_by_name(new))
+        for block_type in old:
+            if block_type in new:
+                yield from self.compare_block(old[block_type], new[block_type])
+
+    def compare_block(self, old: BlockSpec, new: BlockSpec) -> Iterator[Finding]:
+        """Compare two versions of one block or node type, in each mode that both have."""
+        leaves_a_kind = not set(old.kinds).issubset(new.kinds)
+        if old.effect != new.effect or old.tag != new.tag or leaves_a_kind:
+            yield _breaking_change(f"{old.type} changes its effect or its tag, or leaves a kind")
+        if _narrows_count(old, new):
+            yield _breaking_change(f"{old.type} narrows how many a document has")
+
+        prefix = f"{old.type}: the mode "
+        yield from self.compare_names(prefix, _since_by_name(old.modes), _since_by_name(new.modes))
+        kept_modes = [name for name in old.modes if name in new.modes]
+        for name in kept_modes:
+            yield from self.compare_ports_and_params(old.modes[name], new.modes[name])
+        if not kept_modes:
+            yield from self.compare_ports_and_params(old, new)
+
+    def compare_ports_and_params(self, old: BlockSpec, new: BlockSpec) -> Iterator[Finding]:
+        """Compare the ports, parameters and relations of a block, or of one of its modes."""
+        prefix = f"{old.type}: "
+        yield from self.compare_names(
+            f"{prefix}the port ", _since_by_name(old.ports), _since_by_name(new.ports)
+        )
+        for name, old_port in old.ports.items():
+            if name not in new.ports:
+                continue
+            new_port = new.ports[name]
+            if old_port.direction != new_port.direction or old_port.signal != new_port.signal:
+                yield _breaking_change(f"{prefix}the port {name} changes its type")
+        yield from self.compare_fields(prefix, old.params, new.params, tag=old.tag)
+        yield from _find_new_relations(prefix, old.relations, new.relations, old.params)
+
+    def compare_fields(
+        self, prefix: str, old: Mapping[str, Param], new: Mapping[str, Param], *, tag: str | None = None
+    ) -> Iterator[Finding]:
+        """Compare the parameters of a block or a variant, or the fields of a record."""
+        yield from self.compare_names(prefix, _since_by_name(old), _since_by_name(new))
+        for name, new_param in new.items():
+            if name not in old:
+                if new_param.required:
+                    yield _breaking_change(f"{prefix}{name} is new and has no default")
+                continue
+            # A tag's values are compared as modes or variants, so only a change of its default matters here.
+            if name != tag or new_param.default != old[name].default:
+                yield from self.compare_param(prefix + name, old[name], new_param)
+
+    def compare_param(self, name: str, old: Param, new: Param) -> Iterator[Finding]:
+        """Compare two versions of one parameter, at every depth. `name` is what the findings call it."""
+        for attribute in _FIXED_ATTRIBUTES:
+            old_value = getattr(old, attribute)
+            new_value = getattr(new, attribute)
+            if old_value != new_value:
+                yield _breaking_change(f"{name} changes its {attribute} from {old_value} to {new_value}")
+                return
+
+        if _accepts_less(old, new):
+            yield _breaking_change(f"{name} accepts less than it did")
+        elif old.expr and bounds(old) != bounds(new):
+            yield _breaking_change(f"{name} changes its bounds, which are packed with every formula for it")
+
+        yield from self.compare_names(f"{name}: the value ", _since_by_value(old), _since_by_value(new))
+        prefix = f"{name}: the variant "
+        yield from self.compare_names(prefix, _since_by_name(old.variants), _since_by_name(new.variants))
+        yield from self.compare_fields(f"{name}.", old.fields, new.fields)
+        yield from _find_new_relations(f"{name}: ", old.relations, new.relations, old.fields)
+        if old.type == "list" and old.of and new.of:
+            yield from self.compare_param(f"{name}[]", old.of, new.of)
+        yield from self.compare_variants(name, old, new)
+
+    def compare_variants(self, name: str, old: Param, new: Param) -> Iterator[Finding]:
+        """Compare the parameters and relations of each variant that both versions of a union have."""
+        for case, old_variant in old.variants.items():
+            if case not in new.variants:
+                continue
+            new_variant = new.variants[case]
+            yield from self.compare_fields(f"{name}.", old_variant.params, new_variant.params, tag=old.tag)
+            yield from _find_new_relations(
+                f"{name}: ", old_variant.relations, new_variant.relations, old_variant.params
             )
 
-    def block(self, was: BlockSpec, now: BlockSpec) -> Iterator[Finding]:
-        if was.effect != now.effect or was.tag != now.tag or not set(was.kinds) <= set(now.kinds):
-            yield _changed(f"{was.type} changes its effect or its tag, or leaves a kind")
-        fewer = now.max_count is not None and (was.max_count is None or now.max_count < was.max_count)
-        if now.min_count > was.min_count or fewer:
-            yield _changed(f"{was.type} narrows how many a document has")
-        yield from self.names(f"{was.type}: the mode ", _sinces(was.modes), _sinces(now.modes))
-        pairs = [(mode, now.modes[name]) for name, mode in was.modes.items() if name in now.modes]
-        for before, after in pairs or [(was, now)]:
-            yield from self.names(f"{was.type}: the port ", _sinces(before.ports), _sinces(after.ports))
-            for name, port in before.ports.items():
-                kept = after.ports.get(name, port)
-                if (port.direction, port.signal) != (kept.direction, kept.signal):
-                    yield _changed(f"{was.type}: the port {name} changes its type")
-            yield from self.fields(f"{was.type}: ", before.params, after.params, tag=was.tag)
-            yield from _relations(f"{was.type}: ", before, after, before.params)
 
-    def fields(
-        self, prefix: str, was: Mapping[str, Param], now: Mapping[str, Param], *, tag: str | None = None
-    ) -> Iterator[Finding]:
-        yield from self.names(prefix, _sinces(was), _sinces(now))
-        for name, param in now.items():
-            if name not in was and param.required:
-                yield _changed(f"{prefix}{name} is new and has no default")
-            elif name in was and (name != tag or param.default != was[name].default):
-                yield from self.param(prefix + name, was[name], param)
-
-    def param(self, name: str, was: Param, now: Param) -> Iterator[Finding]:
-        for key in ("type", "unit", "default", "effect", "tag"):
-            if getattr(was, key) != getattr(now, key):
-                yield _changed(f"{name} changes its {key} from {getattr(was, key)} to {getattr(now, key)}")
-                return
-        (least, most), (low, high) = bounds(was), bounds(now)
-        narrower = (
-            low > least,
-            high < most,
-            now.grid not in (None, was.grid),
-            now.required > was.required,
-            was.expr > now.expr,
-            not set(was.to) <= set(now.to),
-            now.inputs and not (was.inputs and set(was.inputs) <= set(now.inputs)),
-        )
-        if any(narrower):
-            yield _changed(f"{name} accepts less than it did")
-        elif was.expr and (least, most) != (low, high):
-            yield _changed(f"{name} changes its bounds, which are packed with every formula for it")
-        yield from self.names(f"{name}: the value ", _values(was), _values(now))
-        yield from self.names(f"{name}: the variant ", _sinces(was.variants), _sinces(now.variants))
-        yield from self.fields(f"{name}.", was.fields, now.fields)
-        yield from _relations(f"{name}: ", was, now, was.fields)
-        if was.type == "list" and was.of and now.of:
-            yield from self.param(f"{name}[]", was.of, now.of)
-        for case in (case for case in was.variants if case in now.variants):
-            before, after = was.variants[case], now.variants[case]
-            yield from self.fields(f"{name}.", before.params, after.params, tag=was.tag)
-            yield from _relations(f"{name}: ", before, after, before.params)
+def _narrows_count(old: BlockSpec, new: BlockSpec) -> bool:
+    """Return whether a document now needs more blocks of this type, or may have fewer."""
+    if new.min_count > old.min_count:
+        return True
+    if new.max_count is None:
+        return False
+    return old.max_count is None or new.max_count < old.max_count
 
 
-def _changed(found: str) -> Finding:
+def _accepts_less(old: Param, new: Param) -> bool:
+    """Return whether something that an author could write for the old parameter is refused by the new one."""
+    old_low, old_high = bounds(old)
+    new_low, new_high = bounds(new)
+    if new_low > old_low or new_high < old_high:
+        return True
+    if new.grid is not None and new.grid != old.grid:
+        return True
+    if new.required and not old.required:
+        return True
+    if old.expr and not new.expr:
+        return True
+    if not set(old.to).issubset(new.to):
+        return True
+    # A parameter that lists no inputs allows all of them.
+    if not new.inputs:
+        return False
+    return not old.inputs or not set(old.inputs).issubset(new.inputs)
+
+
+def _find_new_relations(
+    prefix: str, old: Sequence[Relation], new: Sequence[Relation], old_params: Mapping[str, Param]
+) -> Iterator[Finding]:
+    """Report each new relation between two old parameters, because an old document may break it."""
+    for relation in new:
+        left, sign, right = relation
+        if relation not in old and left in old_params and right in old_params:
+            yield _breaking_change(f"{prefix}the relation {left} {sign} {right} is new")
+
+
+def _breaking_change(found: str) -> Finding:
+    """Return the finding for something that the new profile removes or changes."""
     hint = "Keep it as it was, and add the new form beside it under another name."
     return Finding(rule="profile-removal", found=found, hint=hint)
 
 
-def _relations(prefix: str, was: Any, now: Any, old_params: Mapping[str, Param]) -> Iterator[Finding]:
-    for left, sign, right in now.relations:
-        if (left, sign, right) not in was.relations and left in old_params and right in old_params:
-            yield _changed(f"{prefix}the relation {left} {sign} {right} is new")
+def _since_by_name(declarations: Mapping[str, Any]) -> dict[str, int]:
+    """Return the `since` of each block, mode, port, parameter or variant."""
+    return {name: declaration.since for name, declaration in declarations.items()}
 
 
-def _sinces(things: Mapping[str, Any]) -> dict[str, int]:
-    return {name: each.since for name, each in things.items()}
+def _since_by_value(param: Param) -> dict[str, int]:
+    """Return the `since` of each value of an enum."""
+    return {value: param.values_since.get(value, 1) for value in param.values}
 
 
-def _values(param: Param) -> dict[str, int]:
-    return {name: param.values_since.get(name, 1) for name in param.values}
-
-
-def _builtins(profile: Profile, group: str) -> dict[str, int]:
+def _since_by_builtin(profile: Profile, group: str) -> dict[str, int]:
+    """Return the `since` of each built-in name in a group."""
     return {name: profile.builtins_since[group].get(name, 1) for name in profile.builtins.get(group, ())}
 
 
-def _inputs(profile: Profile, kind: str) -> dict[str, int]:
-    return {name: each.get("since", 1) for name, each in profile.section("inputs").get(kind, {}).items()}
+def _since_by_input(profile: Profile, kind: str) -> dict[str, int]:
+    """Return the `since` of each formula input that a kind of document has."""
+    inputs = profile.section("inputs").get(kind, {})
+    return {name: declared.get("since", 1) for name, declared in inputs.items()}

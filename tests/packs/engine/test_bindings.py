@@ -9,7 +9,7 @@ import pytest
 from packs.documents.generate.examples import example_document
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.checks.bindings import check_bindings
-from packs.engine.checks.builtin_usage import params_for
+from packs.engine.checks.builtin_usage import builtin_params_for_slot
 from packs.engine.checks.declarations import check_declarations
 from packs.engine.loading import BUILTIN_FOLDER, builtin_profile, profile_from_json
 from packs.engine.parse import declared_params
@@ -57,7 +57,7 @@ def test_every_enum_slot_declares_its_values_and_no_other_slot_has_any():
             assert bool(slot.values) == (slot.type == "enum"), (behaviour.name, name)
             assert slot.type != "enum" or slot.default in (None, *slot.values)
             # What is inside the others is known only from a built-in parameter.
-            assert slot.type not in ("list", "record", "keyframes", "asset") or params_for(
+            assert slot.type not in ("list", "record", "keyframes", "asset") or builtin_params_for_slot(
                 behaviour.name, name
             )
 
