@@ -1,1 +1,1 @@
-"""Compiled values: the document, its formulas and its logic graph."""
+"""The compiled form of a document: its blocks, its formulas and its logic graph."""

@@ -1,4 +1,4 @@
-"""A pack opened against a profile: what the simulation, the gate, previews and review work from."""
+"""An opened pack, with its blocks bound to a profile. The simulation, the gate, previews and review use this."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -11,110 +11,134 @@ from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec, GoreLevel
 from packs.model.document import Document
 
-# Stands for every platform, where an asset has one file for all.
+# The platform key of an asset that has one file for all platforms.
 ANY_PLATFORM = "*"
 
 
 class PackSource(Protocol):
     """Where pinned packs and their assets come from: a folder, the registry over HTTP, or the database."""
 
-    def pack(self, hash: str) -> bytes | None: ...
+    def pack(self, hash: str) -> bytes | None:
+        """Return the pack with this hash, or None if the source does not have it."""
 
-    def asset(self, hash: str) -> bytes | None: ...
+    def asset(self, hash: str) -> bytes | None:
+        """Return the asset file with this hash, or None if the source does not have it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Asset:
-    """`type` is what decoding found, as a media type: "image/png", "audio/ogg"."""
+    """One file of an asset."""
 
     hash: str
+    # The media type that decoding found, such as "image/png" or "audio/ogg".
     type: str
     data: bytes
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BoundBehaviour:
-    """One behaviour of a part. Every slot has a value; `ports` holds the signals that the block exposes."""
+    """One behaviour of a block, with its slots filled in."""
 
     name: str
+    # The value of every slot.
     slots: Mapping[str, Any]
+    # The block's port for each of the behaviour's signals that it exposes.
     ports: Mapping[str, str]
-    # The parameter behind each slot that has one, so that a finding can point at it.
+    # The name of the parameter that is bound to each slot, if one is, so that a finding can point at it.
     params: Mapping[str, str]
 
     def pointer(self, slot: str, *steps: str | int) -> str:
-        """From its block to the value of a slot, or to something inside that."""
-        return pointer("p", self.params.get(slot, slot), *steps)
+        """Return the JSON Pointer from the block to a slot's value. `steps` lead further into that value."""
+        param_name = self.params.get(slot, slot)
+        return pointer("p", param_name, *steps)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BoundBlock:
-    """A block or node with its mode's spec, its defaults filled in at every depth, and behaviours bound."""
+    """A block or node that is ready to use: its defaults are filled in at every depth, and its behaviours bound."""
 
     id: str
     # The JSON Pointer to it in the source: "/blocks/3" or "/logic/nodes/0".
     path: str
+    # For a block with modes, this is the spec of its mode.
     spec: BlockSpec
+    # The values of its parameters, by name.
     p: Mapping[str, Any]
     behaviours: tuple[BoundBehaviour, ...]
     gore: tuple[GoreLevel, ...] = ()
 
     def behaviour(self, name: str) -> BoundBehaviour | None:
-        return next((bound for bound in self.behaviours if bound.name == name), None)
+        """Return the block's first behaviour with this name, or None if it has none."""
+        for behaviour in self.behaviours:
+            if behaviour.name == name:
+                return behaviour
+        return None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Content:
+    """An opened pack: its bytes, its document, its assets and the packs that it pins."""
+
     hash: str
     pack: bytes
+    # The lowest engine API that can load the pack.
     api: int
     profile: Profile
     document: Document
     blocks: tuple[BoundBlock, ...]
     nodes: tuple[BoundBlock, ...]
-    # Name, then platform or `ANY_PLATFORM`.
+    # The asset files, by the asset's name and then by platform or `ANY_PLATFORM`.
     assets: Mapping[str, Mapping[str, Asset]]
     # The packs that this one pins, by item.
     deps: Mapping[str, "Content"]
 
     @property
     def item(self) -> str:
+        """Return the pack's item name, such as `map/tiny-arena`."""
         return self.document.item
 
     @property
     def kind(self) -> KindSpec:
+        """Return the traits of the document's kind."""
         return KINDS[self.document.kind]
 
     def having(self, behaviour: str) -> Iterator[tuple[BoundBlock, BoundBehaviour]]:
-        return iter(self._by_behaviour.get(behaviour, ()))
+        """Return each block that has this behaviour, together with that behaviour, in the document's order."""
+        return iter(self._blocks_by_behaviour.get(behaviour, ()))
 
     @cached_property
-    def _by_behaviour(self) -> Mapping[str, list[tuple[BoundBlock, BoundBehaviour]]]:
+    def _blocks_by_behaviour(self) -> Mapping[str, list[tuple[BoundBlock, BoundBehaviour]]]:
         index: dict[str, list[tuple[BoundBlock, BoundBehaviour]]] = {}
-        for part in self.blocks:
-            for bound in part.behaviours:
-                index.setdefault(bound.name, []).append((part, bound))
+        for block in self.blocks:
+            for behaviour in block.behaviours:
+                index.setdefault(behaviour.name, []).append((block, behaviour))
         return index
 
     def asset(self, name: str) -> Asset:
-        """One file of an asset, for uses to which the platform makes no difference."""
+        """Return one of an asset's files, always the same one. Use this where the platform does not matter."""
         files = self.assets[name]
-        return files[min(files)]
+        first_platform = min(files)
+        return files[first_platform]
 
     @property
     def asset_files(self) -> dict[str, bytes]:
-        """The files of its own assets on every platform, by hash."""
-        return {file.hash: file.data for files in self.assets.values() for file in files.values()}
+        """Return the bytes of this pack's own assets for every platform, by hash."""
+        data_by_hash = {}
+        for files in self.assets.values():
+            for file in files.values():
+                data_by_hash[file.hash] = file.data
+        return data_by_hash
 
     def closure(self) -> list["Content"]:
-        """This pack and all that it pins at any depth, each once, dependencies first."""
-        found: dict[str, Content] = {}
+        """Return this pack and all that it pins at any depth. Each appears once, after the packs that it pins."""
+        packs_by_hash: dict[str, Content] = {}
 
         def visit(content: Content) -> None:
-            if content.hash not in found:
-                for dep in content.deps.values():
-                    visit(dep)
-                found[content.hash] = content
+            if content.hash in packs_by_hash:
+                return
+            for dependency in content.deps.values():
+                visit(dependency)
+            packs_by_hash[content.hash] = content
 
         visit(self)
-        return list(found.values())
+        return list(packs_by_hash.values())

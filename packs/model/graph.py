@@ -1,104 +1,159 @@
-"""The logic graph's shape: which ports a block or node has, and the order in which nodes are worked out."""
+"""The structure of the logic graph: the ports of blocks and nodes, the order of nodes, and the graph's caps."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from graphlib import TopologicalSorter
+from typing import NamedTuple
 
-from packs.base.findings import Finding, pointer
-from packs.engine.behaviours import nodes as node_behaviours
-from packs.engine.behaviours.nodes import STATE_BYTES, STATE_NODES
-from packs.engine.specs import Port, Signal
+from packs.base.findings import Finding
+from packs.engine.behaviours.nodes import NODE_BEHAVIOUR_NAMES, STATE_BYTES, STATE_NODES
+from packs.engine.specs import Port
 from packs.model.content import BoundBehaviour, BoundBlock
 from packs.model.document import Wire
 
-_NODE_BEHAVIOURS = frozenset(behaviour.name for behaviour in node_behaviours.BEHAVIOURS)
-# What each cap counts, and how to use less of it.
-_CAPS = {
-    "logicNodes": (
-        "nodes",
-        "Remove nodes. An input takes many wires, so an `or` before it is seldom needed.",
+
+class _CapText(NamedTuple):
+    """What the finding for one exceeded cap says."""
+
+    path: str
+    # What the cap counts.
+    noun: str
+    hint: str
+
+
+_TEXT_BY_CAP = {
+    "logicNodes": _CapText(
+        path="/logic/nodes",
+        noun="nodes",
+        hint="Remove nodes. An input takes many wires, so an `or` before it is seldom needed.",
     ),
-    "wires": ("wires", "Remove wires, or gather those that go the same way through one node."),
-    "stateNodes": (
-        "state nodes",
-        "Share timers and counters, or put one state machine in place of several latches.",
+    "wires": _CapText(
+        path="/logic/wires",
+        noun="wires",
+        hint="Remove wires, or gather those that go the same way through one node.",
     ),
-    "stateBytes": (
-        "bytes of state",
-        "Remove nodes that remember: an edge, toggle or latch takes 1 byte, a machine 3, and the others 2.",
+    "stateNodes": _CapText(
+        path="/logic/nodes",
+        noun="state nodes",
+        hint="Share timers and counters, or put one state machine in place of several latches.",
     ),
-    "sinksPerTick": ("wired block inputs, which could all fire in one tick", "Drive fewer, larger blocks."),
+    "stateBytes": _CapText(
+        path="/logic/nodes",
+        noun="bytes of state",
+        hint="Remove nodes that remember: an edge, toggle or latch takes 1 byte, a machine 3, and the others 2.",
+    ),
+    "sinksPerTick": _CapText(
+        path="/logic/wires",
+        noun="wired block inputs, which could all fire in one tick",
+        hint="Drive fewer, larger blocks.",
+    ),
 }
 
 
 def node_behaviour(node: BoundBlock) -> BoundBehaviour | None:
-    """The behaviour that runs a node. One that only the game can run has none."""
-    return next((bound for bound in node.behaviours if bound.name in _NODE_BEHAVIOURS), None)
+    """Return the behaviour that runs a node, or None for a node that only the game can run."""
+    for behaviour in node.behaviours:
+        if behaviour.name in NODE_BEHAVIOUR_NAMES:
+            return behaviour
+    return None
 
 
 def is_state_node(node: BoundBlock) -> bool:
-    return any(bound.name in STATE_NODES for bound in node.behaviours)
+    """Return whether the node's outputs depend only on earlier ticks."""
+    return any(behaviour.name in STATE_NODES for behaviour in node.behaviours)
 
 
-def state_bytes(node: BoundBlock) -> int:
-    return sum(STATE_BYTES.get(bound.name, 0) for bound in node.behaviours)
-
-
-def named_ports(part: BoundBlock) -> list[Port]:
-    """The ports that an author names in parameters: a timeline's cues, a machine's states and triggers."""
+def named_ports(block: BoundBlock) -> list[Port]:
+    """Return the ports that an author names in parameters: a timeline's cues, a machine's states and triggers."""
     ports = []
-    for bound in part.behaviours:
-        for cue in bound.slots.get("cues") or ():
-            if cue.get("name"):
-                signal: Signal = "level" if cue.get("for") else "pulse"
-                ports.append(Port(name=cue["name"], direction="out", signal=signal))
-        if bound.name == "machine":
-            ports += (Port(name=state, direction="out", signal="level") for state in bound.slots["states"])
-            triggers = (transition.get("on") for transition in bound.slots["transitions"])
-            ports += (Port(name=name, direction="in", signal="pulse") for name in triggers if name)
+    for behaviour in block.behaviours:
+        ports += _cue_ports(behaviour)
+        if behaviour.name == "machine":
+            ports += _machine_ports(behaviour)
     return ports
 
 
-def ports_of(part: BoundBlock) -> Mapping[str, Port]:
-    return {**{port.name: port for port in named_ports(part)}, **part.spec.ports}
+def _cue_ports(behaviour: BoundBehaviour) -> list[Port]:
+    """Return an output for each named cue: a level if the cue lasts for a time, and otherwise a pulse."""
+    ports = []
+    for cue in behaviour.slots.get("cues") or ():
+        if not cue.get("name"):
+            continue
+        if cue.get("for"):
+            ports.append(Port(name=cue["name"], direction="out", signal="level"))
+        else:
+            ports.append(Port(name=cue["name"], direction="out", signal="pulse"))
+    return ports
+
+
+def _machine_ports(machine: BoundBehaviour) -> list[Port]:
+    """Return an output for each state of a state machine, and an input for each transition that has a trigger."""
+    ports = []
+    for state in machine.slots["states"]:
+        ports.append(Port(name=state, direction="out", signal="level"))
+    for transition in machine.slots["transitions"]:
+        if transition.get("on"):
+            ports.append(Port(name=transition["on"], direction="in", signal="pulse"))
+    return ports
+
+
+def ports_of(block: BoundBlock) -> Mapping[str, Port]:
+    """Return all the ports of a block or node, by name. A declared port replaces a named port of the same name."""
+    ports = {port.name: port for port in named_ports(block)}
+    ports.update(block.spec.ports)
+    return ports
 
 
 def feeders(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> dict[str, list[str]]:
-    """For each node, the nodes whose outputs it needs within the same tick."""
-    needs: dict[str, list[str]] = {node.id: [] for node in nodes}
-    immediate = {node.id for node in nodes if not is_state_node(node)}
+    """Return, for each node's id, the ids of the nodes whose outputs it needs within the same tick."""
+    dependencies: dict[str, list[str]] = {node.id: [] for node in nodes}
+    same_tick_ids = {node.id for node in nodes if not is_state_node(node)}
     for wire in wires:
-        if wire.target.owner in immediate and wire.source.owner in needs:
-            needs[wire.target.owner].append(wire.source.owner)
-    return needs
+        if wire.target.owner in same_tick_ids and wire.source.owner in dependencies:
+            dependencies[wire.target.owner].append(wire.source.owner)
+    return dependencies
 
 
 def in_order(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> list[BoundBlock]:
-    """Each node after its feeders. Every such order gives the same signals."""
-    by_id = {node.id: node for node in nodes}
-    return [by_id[id] for id in TopologicalSorter(feeders(nodes, wires)).static_order()]
+    """Sort the nodes so that each comes after those that it needs. Every such order gives the same signals."""
+    nodes_by_id = {node.id: node for node in nodes}
+    sorted_ids = TopologicalSorter(feeders(nodes, wires)).static_order()
+    return [nodes_by_id[node_id] for node_id in sorted_ids]
 
 
 def usage(nodes: Sequence[BoundBlock], wires: Sequence[Wire]) -> dict[str, int]:
-    """How much a graph uses of each cap, by the cap's name in the profile's `limits`."""
-    ids = {node.id for node in nodes}
+    """Return how much a graph uses of each cap, by the cap's name in the profile's `limits`."""
+    node_ids = {node.id for node in nodes}
+    wired_block_inputs = {wire.target for wire in wires if wire.target.owner not in node_ids}
+
+    state_nodes = 0
+    state_bytes = 0
+    for node in nodes:
+        if is_state_node(node):
+            state_nodes += 1
+        for behaviour in node.behaviours:
+            state_bytes += STATE_BYTES.get(behaviour.name, 0)
     return {
         "logicNodes": len(nodes),
         "wires": len(wires),
-        "stateNodes": sum(map(is_state_node, nodes)),
-        "stateBytes": sum(map(state_bytes, nodes)),
-        "sinksPerTick": len({wire.target for wire in wires if wire.target.owner not in ids}),
+        "stateNodes": state_nodes,
+        "stateBytes": state_bytes,
+        "sinksPerTick": len(wired_block_inputs),
     }
 
 
 def over_caps(nodes: Sequence[BoundBlock], wires: Sequence[Wire], limits: Mapping[str, int]) -> list[Finding]:
-    return [
-        Finding(
+    """Return a finding for each cap in `limits` that the graph exceeds."""
+    findings = []
+    for cap, used in usage(nodes, wires).items():
+        if used <= limits[cap]:
+            continue
+        text = _TEXT_BY_CAP[cap]
+        finding = Finding(
             rule="logic-cap",
-            path=pointer("logic", "wires" if cap in ("wires", "sinksPerTick") else "nodes"),
-            found=f"{used:,} {_CAPS[cap][0]}",
+            path=text.path,
+            found=f"{used:,} {text.noun}",
             allowed=f"at most {limits[cap]:,}",
-            hint=_CAPS[cap][1],
+            hint=text.hint,
         )
-        for cap, used in usage(nodes, wires).items()
-        if used > limits[cap]
-    ]
+        findings.append(finding)
+    return findings

@@ -1,28 +1,44 @@
-"""The named values of a palette, a table of texts or a library of shapes."""
+"""Reads the named values of a library block: a palette, a table of texts or a library of shapes."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from packs.model.content import BoundBehaviour
 
-# By behaviour: the slot that lists the entries, and each one's field for its value.
-_LIBRARIES = {
-    "outlines": ("shapes", "points"),
-    "palette": ("colours", "colour"),
-    "phrases": ("entries", "text"),
+
+class _LibraryLayout(NamedTuple):
+    """Where a library keeps its values: the slot that lists the entries, and each entry's field for its value."""
+
+    slot: str
+    value_field: str
+
+
+_LAYOUT_BY_BEHAVIOUR = {
+    "outlines": _LibraryLayout(slot="shapes", value_field="points"),
+    "palette": _LibraryLayout(slot="colours", value_field="colour"),
+    "phrases": _LibraryLayout(slot="entries", value_field="text"),
 }
 
 
 class Entry(NamedTuple):
+    """One named value of a library."""
+
     name: str
     value: Any
-    # A JSON Pointer from its block.
+    # The JSON Pointer from the library's block to the entry.
     path: str
 
 
-def entries_of(bound: BoundBehaviour) -> Iterator[Entry]:
-    """None for another behaviour. Nor are there any in a list that differs by gore level as a whole."""
-    if bound.name in _LIBRARIES:
-        slot, field = _LIBRARIES[bound.name]
-        for index, entry in enumerate(bound.slots[slot] if isinstance(bound.slots[slot], tuple) else ()):
-            yield Entry(entry["name"], entry[field], bound.pointer(slot, index))
+def entries_of(behaviour: BoundBehaviour) -> Iterator[Entry]:
+    """Yield the entries of a library.
+
+    Yield nothing if the behaviour is not a library, or if its whole list differs by gore level.
+    """
+    layout = _LAYOUT_BY_BEHAVIOUR.get(behaviour.name)
+    if layout is None:
+        return
+    entries = behaviour.slots[layout.slot]
+    if not isinstance(entries, tuple):
+        return
+    for index, entry in enumerate(entries):
+        yield Entry(entry["name"], entry[layout.value_field], behaviour.pointer(layout.slot, index))

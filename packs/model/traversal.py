@@ -1,4 +1,4 @@
-"""Every value inside a compiled block, beside the parameter that declares it."""
+"""Visits or transforms every value inside a compiled block, at any depth."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -8,6 +8,8 @@ from packs.model.document import ByGore
 
 
 class Visit(NamedTuple):
+    """A value inside a block, with the parameter that declares it."""
+
     param: Param
     value: Any
     # A JSON Pointer into the source.
@@ -15,34 +17,43 @@ class Visit(NamedTuple):
 
 
 def walk(params: Mapping[str, Param], values: Mapping[str, Any], path: str) -> Iterator[Visit]:
-    """Outer values before inner ones, each gore level by itself, and nothing that is left out."""
+    """Yield every value in `values`, each before the values inside it. `path` is the path of `values`.
+
+    A value that differs by gore level is visited once for each level. A parameter that is left out is skipped.
+    Raises KeyError for a name that `params` does not declare.
+    """
     for name, value in values.items():
         if value is not None:
-            yield from _walk(params[name], value, f"{path}/{name}")
+            yield from _walk_value(params[name], value, f"{path}/{name}")
 
 
-def _walk(param: Param, value: Any, path: str) -> Iterator[Visit]:
+def _walk_value(param: Param, value: Any, path: str) -> Iterator[Visit]:
+    """Yield one value, and then the values inside it."""
     if isinstance(value, ByGore):
-        for level, each in value.levels.items():
-            yield from _walk(param, each, f"{path}/gore/{level}")
+        for level, level_value in value.levels.items():
+            yield from _walk_value(param, level_value, f"{path}/gore/{level}")
         return
+
     yield Visit(param, value, path)
     if param.type == "record":
         yield from walk(param.fields, value, path)
     elif param.type == "union":
-        yield from walk(param.variants[value[param.tag]].params, value, path)
+        variant = param.variants[value[param.tag]]
+        yield from walk(variant.params, value, path)
+    elif param.type == "keyframes":
+        for index, key in enumerate(value):
+            yield from walk(param.fields, key, f"{path}/{index}")
     elif param.of is not None:
-        for index, each in enumerate(value):
-            where = f"{path}/{index}"
-            yield from (
-                _walk(param.of, each, where) if param.type == "list" else walk(param.fields, each, where)
-            )
+        for index, item in enumerate(value):
+            yield from _walk_value(param.of, item, f"{path}/{index}")
 
 
 def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
-    """The same shape, with `change` applied to all that is not a container."""
+    """Return a copy of a compiled value, with `change` applied to everything in it that is not a container."""
     if isinstance(value, ByGore):
         return ByGore(mapped(value.levels, change))
     if isinstance(value, Mapping):
-        return {key: mapped(each, change) for key, each in value.items()}
-    return tuple(mapped(each, change) for each in value) if isinstance(value, tuple) else change(value)
+        return {key: mapped(inner, change) for key, inner in value.items()}
+    if isinstance(value, tuple):
+        return tuple(mapped(item, change) for item in value)
+    return change(value)
