@@ -1,1 +1,1 @@
-"""Assets are recognised by decoding them, never by their names."""
+"""Recognises and checks asset files by decoding them. A file's name is never used."""

@@ -1,4 +1,4 @@
-"""Takes: captured motion, as one row of quantised joint angles a tick.
+"""Reads and writes takes. A take is captured motion, stored as one row of joint angles for each tick.
 
 Every number is little-endian:
 
@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from packs.base.findings import Finding, Refusal
 
 MEDIA_TYPE = "application/vnd.packhouse.take"
-# A minute: longer than any film or taunt, so that one file can hold several to trim from.
+# One minute. That is longer than any film or taunt, so one file can hold several moves to trim from.
 MAX_TICKS = 3600
 MAX_JOINTS = 64
 
@@ -26,72 +26,83 @@ _MAGIC = b"PHTK"
 _VERSION = 1
 _HEADER = struct.Struct("<4sBBH")
 _CHECKSUM = struct.Struct("<I")
-_NAME = re.compile(rb"[A-Za-z][A-Za-z0-9_.-]{0,31}")
+_JOINT_NAME = re.compile(rb"[A-Za-z][A-Za-z0-9_.-]{0,31}")
 
 
 @dataclass(frozen=True, slots=True)
 class Take:
+    """The captured motion of one figure."""
+
     joints: tuple[str, ...]
     # For each tick: x, lift, and then an angle for each of `joints`.
     rows: tuple[tuple[int, ...], ...]
 
 
 def is_take(data: bytes) -> bool:
-    """Whether the file claims to be a take. Only `read_take` can say that it is a whole one."""
+    """Return whether the file begins like a take. Only `read_take` checks that it is complete."""
     return data.startswith(_MAGIC)
 
 
 def read_take(data: bytes) -> Take:
+    """Decode a take. Raises a Refusal if the file is damaged or of another version."""
     if not is_take(data) or len(data) < _HEADER.size + _CHECKSUM.size:
-        raise _broken("it does not start with a take's header")
+        raise _damaged_take("it does not start with a take's header")
     _, version, joint_count, ticks = _HEADER.unpack_from(data)
     if version != _VERSION:
-        raise _broken(f"it is version {version}, and this Packhouse reads version {_VERSION}")
+        raise _damaged_take(f"it is version {version}, and this Packhouse reads version {_VERSION}")
     if not (1 <= joint_count <= MAX_JOINTS and 1 <= ticks <= MAX_TICKS):
-        raise _broken(
+        raise _damaged_take(
             f"it has {joint_count} joints (1 to {MAX_JOINTS} allowed) and {ticks} ticks (1 to {MAX_TICKS})"
         )
-    joints, start = _read_names(data, joint_count)
-    row = _row(joint_count)
-    end = start + ticks * row.size
-    if len(data) != end + _CHECKSUM.size:
-        raise _broken(f"it is {len(data):,} bytes long, and its header promises {end + _CHECKSUM.size:,}")
-    if _CHECKSUM.unpack_from(data, end)[0] != zlib.crc32(data[:end]):
-        raise _broken("its checksum does not match")
-    return Take(joints, tuple(row.iter_unpack(data[start:end])))
+
+    joints, rows_start = _read_joint_names(data, joint_count)
+    row_format = _row_format(joint_count)
+    rows_end = rows_start + ticks * row_format.size
+    expected_size = rows_end + _CHECKSUM.size
+    if len(data) != expected_size:
+        raise _damaged_take(f"it is {len(data):,} bytes long, and its header promises {expected_size:,}")
+    (checksum,) = _CHECKSUM.unpack_from(data, rows_end)
+    if checksum != zlib.crc32(data[:rows_end]):
+        raise _damaged_take("its checksum does not match")
+
+    rows = row_format.iter_unpack(data[rows_start:rows_end])
+    return Take(joints, tuple(rows))
 
 
 def write_take(take: Take) -> bytes:
-    row = _row(len(take.joints))
-    body = b"".join(
-        [
-            _HEADER.pack(_MAGIC, _VERSION, len(take.joints), len(take.rows)),
-            *(bytes([len(name)]) + name.encode("ascii") for name in take.joints),
-            *(row.pack(*values) for values in take.rows),
-        ]
-    )
-    return body + _CHECKSUM.pack(zlib.crc32(body))
+    """Return the bytes of a take's file."""
+    data = bytearray(_HEADER.pack(_MAGIC, _VERSION, len(take.joints), len(take.rows)))
+    for name in take.joints:
+        data.append(len(name))
+        data += name.encode("ascii")
+    row_format = _row_format(len(take.joints))
+    for row in take.rows:
+        data += row_format.pack(*row)
+    data += _CHECKSUM.pack(zlib.crc32(data))
+    return bytes(data)
 
 
-def _row(joint_count: int) -> struct.Struct:
+def _row_format(joint_count: int) -> struct.Struct:
+    """Return the layout of one tick's row: x, lift, and an angle for each joint."""
     return struct.Struct(f"<{2 + joint_count}h")
 
 
-def _read_names(data: bytes, count: int) -> tuple[tuple[str, ...], int]:
-    """The joints' names, and the offset at which they end."""
+def _read_joint_names(data: bytes, count: int) -> tuple[tuple[str, ...], int]:
+    """Return the joints' names, and the offset at which they end."""
     names: list[str] = []
     offset = _HEADER.size
     for _ in range(count):
-        end = offset + 1 + int.from_bytes(data[offset : offset + 1])
+        length = int.from_bytes(data[offset : offset + 1])
+        end = offset + 1 + length
         name = data[offset + 1 : end]
-        if not _NAME.fullmatch(name) or name.decode() in names:
-            raise _broken(f"the name of joint {len(names) + 1} is missing, repeated or not a name")
+        if not _JOINT_NAME.fullmatch(name) or name.decode() in names:
+            raise _damaged_take(f"the name of joint {len(names) + 1} is missing, repeated or not a name")
         names.append(name.decode())
         offset = end
     return tuple(names), offset
 
 
-def _broken(reason: str) -> Refusal:
+def _damaged_take(reason: str) -> Refusal:
     return Refusal(
         Finding(
             rule="broken-take",

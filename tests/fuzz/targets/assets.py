@@ -2,13 +2,13 @@
 
 import zlib
 
-from packs.assets import fonts, images, sounds
+from packs.assets import fonts, images, sound_containers, sounds
 from packs.assets.decoding import identify
 from packs.preview.painter import paint
 from packs.preview.scene import Camera, Scene, Shape, Sprite, Text
 from tests.fuzz.target import Target, files
 
-TRACED = (identify.__module__, fonts.__name__, images.__name__, sounds.__name__)
+TRACED = (identify.__module__, fonts.__name__, images.__name__, sounds.__name__, sound_containers.__name__)
 
 
 def run(data: bytes) -> None:

@@ -117,6 +117,17 @@ def test_nothing_may_ride_behind_a_file(name):
     assert refusal_of(FILES[name][0] + b"PK\x03\x04 an archive").rule == "asset-damaged"
 
 
+@pytest.mark.parametrize("chunk", [b"IHDR", b"IDAT", b"IEND"])
+def test_a_png_with_a_wrong_checksum_is_refused(chunk):
+    png = bytearray(FILES["png"][0])
+    start = png.index(chunk)
+    length = int.from_bytes(png[start - 4 : start])
+    png[start + len(chunk) + length] ^= 1
+    finding = refusal_of(bytes(png))
+    assert finding.rule == "asset-damaged"
+    assert "checksum" in finding.found
+
+
 def png_claiming(width, height):
     header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
     return FILES["png"][0][:12] + header + zlib.crc32(header).to_bytes(4) + FILES["png"][0][33:]
