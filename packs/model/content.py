@@ -1,6 +1,6 @@
 """An opened pack, with its blocks bound to a profile. The simulation, the gate, previews and review use this."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -33,6 +33,13 @@ class Asset:
     # The media type that decoding found, such as "image/png" or "audio/ogg".
     type: str
     data: bytes
+
+
+# A pack's asset files, by the asset's name and then by platform or `ANY_PLATFORM`.
+Assets = Mapping[str, Mapping[str, Asset]]
+# Reads an asset file, given the asset's name, its platform, and its path from the document.
+# It raises a Refusal if the file cannot be read.
+ReadAsset = Callable[[str, str, str], bytes]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,8 +94,7 @@ class Content:
     document: Document
     blocks: tuple[BoundBlock, ...]
     nodes: tuple[BoundBlock, ...]
-    # The asset files, by the asset's name and then by platform or `ANY_PLATFORM`.
-    assets: Mapping[str, Mapping[str, Asset]]
+    assets: Assets
     # The packs that this one pins, by item.
     deps: Mapping[str, "Content"]
 

@@ -1,1 +1,1 @@
-"""A compiled document and its assets, to a pack and back."""
+"""Builds a pack from a document and its assets, and opens a pack again."""

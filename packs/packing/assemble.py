@@ -1,78 +1,114 @@
-"""From a compiled document, its assets and its dependencies to the pack."""
+"""Puts a compiled document, its assets and its pinned packs together into a pack and its `Content`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from packs.documents.compiler.defaults import part_of, spec_of
 from packs.engine.profile import Profile
-from packs.model.content import Asset, Content
-from packs.model.document import Document
+from packs.model.content import Assets, BoundBlock, Content
+from packs.model.document import Block, Document, Endpoint
 from packs.model.formula import Formula
 from packs.model.traversal import Visit, walk
 from packs.packing.document_json import document_to_json
 from packs.wire.fields import sha256
 from packs.wire.pack import AssetFile, Pack
 
-Assets = Mapping[str, Mapping[str, Asset]]
+_FIRST_API = 1
 
 
 def pack_document(
     document: Document, profile: Profile, assets: Assets, deps: Mapping[str, Content]
 ) -> Content:
-    api = max((1, *_sinces(document, profile), *(dep.api for dep in deps.values())))
-    files = {
-        name: {
-            platform: AssetFile(hash=a.hash, size=len(a.data), type=a.type)
-            for platform, a in by_platform.items()
-        }
-        for name, by_platform in assets.items()
-    }
+    """Build the pack of a compiled document, and return it opened."""
+    api = _required_api(document, profile, deps)
     pack = Pack(
-        item=document.item, api=api, document=document_to_json(document), deps=document.deps, assets=files
+        item=document.item,
+        api=api,
+        document=document_to_json(document),
+        deps=document.deps,
+        assets=_list_asset_files(assets),
     )
-    return assemble(pack.to_bytes(), api, document, profile, assets, deps)
+    return make_content(pack.to_bytes(), api, document, profile, assets, deps)
 
 
-def assemble(
+def make_content(
     pack: bytes, api: int, document: Document, profile: Profile, assets: Assets, deps: Mapping[str, Content]
 ) -> Content:
+    """Return the `Content` of a pack, with the document's blocks and nodes bound to the profile."""
     return Content(
         hash=sha256(pack),
         pack=pack,
         api=api,
         profile=profile,
         document=document,
-        blocks=tuple(part_of(block, f"/blocks/{n}", profile) for n, block in enumerate(document.blocks)),
-        nodes=tuple(part_of(node, f"/logic/nodes/{n}", profile) for n, node in enumerate(document.nodes)),
+        blocks=_bind_blocks(document.blocks, "/blocks", profile),
+        nodes=_bind_blocks(document.nodes, "/logic/nodes", profile),
         assets=assets,
         deps=deps,
     )
 
 
-def _sinces(document: Document, profile: Profile) -> Iterator[int]:
-    """The engine API that introduced each thing that the document uses. A default is not a use."""
-    wired = {(end.owner, end.port) for wire in document.wires for end in (wire.source, wire.target)}
-    for block in (*document.blocks, *document.nodes):
+def _bind_blocks(blocks: Sequence[Block], list_path: str, profile: Profile) -> tuple[BoundBlock, ...]:
+    """Fill in the defaults and bind the behaviours of each block. `list_path` is where the source lists them."""
+    return tuple(part_of(block, f"{list_path}/{index}", profile) for index, block in enumerate(blocks))
+
+
+def _list_asset_files(assets: Assets) -> dict[str, dict[str, AssetFile]]:
+    """Return what a pack says of its assets: each file's hash, size and type, by name and platform."""
+    listing: dict[str, dict[str, AssetFile]] = {}
+    for name, files in assets.items():
+        listing[name] = {}
+        for platform, file in files.items():
+            listing[name][platform] = AssetFile(hash=file.hash, size=len(file.data), type=file.type)
+    return listing
+
+
+def _required_api(document: Document, profile: Profile, deps: Mapping[str, Content]) -> int:
+    """Return the lowest engine API that has all that the document and its pinned packs use."""
+    api = max(_apis_used(document, profile), default=_FIRST_API)
+    for dependency in deps.values():
+        api = max(api, dependency.api)
+    return api
+
+
+def _apis_used(document: Document, profile: Profile) -> Iterator[int]:
+    """Yield the engine API that introduced each thing that the document uses. A default does not count as a use."""
+    wired_ports = set()
+    for wire in document.wires:
+        wired_ports.add(wire.source)
+        wired_ports.add(wire.target)
+
+    for block in document.blocks + document.nodes:
         spec = spec_of(block, profile)
         yield spec.since
-        yield from (port.since for port in spec.ports.values() if (block.id, port.name) in wired)
+        for port in spec.ports.values():
+            if Endpoint(block.id, port.name) in wired_ports:
+                yield port.since
         for visit in walk(spec.params, block.p, ""):
             yield visit.param.since
-            yield _since_of_value(visit, document, profile)
+            yield _api_of_value(visit, document, profile)
 
 
-def _since_of_value(visit: Visit, document: Document, profile: Profile) -> int:
+def _api_of_value(visit: Visit, document: Document, profile: Profile) -> int:
+    """Return the engine API that introduced an enum value, a variant, a built-in, or a formula's newest input."""
     param, value, _ = visit
     if isinstance(value, Formula):
-        inputs = profile.section("inputs")[document.kind]
-        return max((inputs[each.name].get("since", 1) for each in value.inputs), default=1)
-    match param.type:
-        case "enum":
-            return param.values_since.get(value, 1)
-        case "union":
-            return param.variants[value[param.tag]].since
-        case "reference" if value.startswith("builtin:"):
-            name = value.removeprefix("builtin:")
-            groups = (target.removeprefix("builtin:") for target in param.to)
-            return max(profile.builtins_since.get(group, {}).get(name, 1) for group in groups)
-        case _:
-            return 1
+        declared_inputs = profile.section("inputs")[document.kind]
+        apis = [declared_inputs[used.name].get("since", _FIRST_API) for used in value.inputs]
+        return max(apis, default=_FIRST_API)
+    if param.type == "enum":
+        return param.values_since.get(value, _FIRST_API)
+    if param.type == "union":
+        return param.variants[value[param.tag]].since
+    if param.type == "reference" and value.startswith("builtin:"):
+        return _api_of_builtin(value.removeprefix("builtin:"), param.to, profile)
+    return _FIRST_API
+
+
+def _api_of_builtin(name: str, targets: Sequence[str], profile: Profile) -> int:
+    """Return the engine API that introduced a built-in. It is looked up in each group that `targets` names."""
+    api = _FIRST_API
+    for target in targets:
+        group = target.removeprefix("builtin:")
+        since_by_name = profile.builtins_since.get(group, {})
+        api = max(api, since_by_name.get(name, _FIRST_API))
+    return api

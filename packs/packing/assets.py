@@ -1,6 +1,6 @@
-"""The files that a document lists: read, recognised by decoding, and held to the pack's size."""
+"""Reads the asset files that a document lists, and checks their types and the pack's total size."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from packs.assets.decoding import identify
@@ -8,71 +8,95 @@ from packs.base.findings import Finding, Refusal
 from packs.base.hints import quoted
 from packs.documents.compiler.document import Compiled
 from packs.engine.profile import Profile
-from packs.model.content import ANY_PLATFORM, Asset
+from packs.model.content import ANY_PLATFORM, Asset, Assets, ReadAsset
 from packs.wire.fields import sha256
 
 
-def read_assets(
-    compiled: Compiled, profile: Profile, read_asset: Callable[[str, str, str], bytes]
-) -> tuple[dict[str, dict[str, Asset]], list[Finding]]:
+def read_assets(compiled: Compiled, profile: Profile, read_asset: ReadAsset) -> tuple[Assets, list[Finding]]:
+    """Read and decode every asset file of a document. Return the assets, and the mistakes that were found."""
     assets: dict[str, dict[str, Asset]] = {}
-    decoded: dict[str, tuple[str, Asset]] = {}
-    kinds: dict[str, set[str]] = {}
+    decoded_by_hash: dict[str, tuple[str, Asset]] = {}
+    types_by_name: dict[str, set[str]] = {}
     findings: list[Finding] = []
     for name, platform, file, path in compiled.asset_files:
         try:
             data = read_asset(name, platform, file)
-            hash = sha256(data)
-            if hash not in decoded:
-                kind, media_type = identify(data)
-                decoded[hash] = kind, Asset(hash=hash, type=media_type, data=data)
+            asset_type, asset = _decode_once(data, decoded_by_hash)
         except Refusal as refusal:
-            findings += (_about(file, each, path) for each in refusal.findings)
+            for finding in refusal.findings:
+                findings.append(_point_at_listing(finding, file, path))
             continue
-        kinds.setdefault(name, set()).add(decoded[hash][0])
-        assets.setdefault(name, {})[platform] = decoded[hash][1]
-        # Stopping here bounds the memory and the decoding, however many files are listed.
-        if oversize := check_size(0, assets, profile):
-            return assets, findings + oversize
-    return assets, [*findings, *_check_uses(compiled, kinds)]
+        types_by_name.setdefault(name, set()).add(asset_type)
+        assets.setdefault(name, {})[platform] = asset
+
+        # Stopping here limits the memory and the decoding time, however many files are listed.
+        size_findings = check_pack_size(0, assets, profile)
+        if size_findings:
+            return assets, findings + size_findings
+
+    findings += _check_asset_types(compiled, types_by_name)
+    return assets, findings
 
 
-def check_size(pack_bytes: int, assets: Mapping[str, Mapping[str, Asset]], profile: Profile) -> list[Finding]:
-    most = profile.limit("packBytes")
+def check_pack_size(pack_bytes: int, assets: Assets, profile: Profile) -> list[Finding]:
+    """Report the first platform on which the pack and its assets are over the profile's `packBytes`."""
+    limit = profile.limit("packBytes")
     for platform in profile.platforms:
-        files = {
-            name: file for name, by in assets.items() if (file := by.get(platform, by.get(ANY_PLATFORM)))
-        }
-        size = pack_bytes + _total(files.values())
-        if size > most:
-            largest = max(files, key=lambda name: len(files[name].data), default=None)
-            return [
-                Finding(
-                    rule="pack-too-large",
-                    path="/assets" if files else "/blocks",
-                    found=f"The pack and its assets come to at least {size:,} bytes on {platform}",
-                    allowed=f"at most {most:,} bytes on each platform",
-                    hint=f"Shrink or remove assets, starting with {quoted(largest)}."
-                    if files
-                    else "Remove blocks.",
-                )
-            ]
+        files = _files_on_platform(assets, platform)
+        # A file that two assets share counts once.
+        size_by_hash = {file.hash: len(file.data) for file in files.values()}
+        size = pack_bytes + sum(size_by_hash.values())
+        if size <= limit:
+            continue
+
+        if files:
+            largest = max(files, key=lambda name: len(files[name].data))
+            path = "/assets"
+            hint = f"Shrink or remove assets, starting with {quoted(largest)}."
+        else:
+            path = "/blocks"
+            hint = "Remove blocks."
+        found = f"The pack and its assets come to at least {size:,} bytes on {platform}"
+        allowed = f"at most {limit:,} bytes on each platform"
+        return [Finding(rule="pack-too-large", path=path, found=found, allowed=allowed, hint=hint)]
     return []
 
 
-def _total(files: Iterable[Asset]) -> int:
-    return sum({file.hash: len(file.data) for file in files}.values())
+def _decode_once(data: bytes, decoded_by_hash: dict[str, tuple[str, Asset]]) -> tuple[str, Asset]:
+    """Return a file's asset type and its `Asset`. `decoded_by_hash` remembers them, because decoding is slow."""
+    file_hash = sha256(data)
+    if file_hash not in decoded_by_hash:
+        asset_type, media_type = identify(data)
+        decoded_by_hash[file_hash] = (asset_type, Asset(hash=file_hash, type=media_type, data=data))
+    return decoded_by_hash[file_hash]
 
 
-def _about(file: str, finding: Finding, path: str) -> Finding:
-    named = finding.found if finding.found and file in finding.found else f"{file}: {finding.found}"
-    return replace(finding, path=path, found=named, line=None, column=None)
+def _files_on_platform(assets: Assets, platform: str) -> dict[str, Asset]:
+    """Return the file that each asset has on one platform, by the asset's name."""
+    files = {}
+    for name, files_by_platform in assets.items():
+        if platform in files_by_platform:
+            files[name] = files_by_platform[platform]
+        elif ANY_PLATFORM in files_by_platform:
+            files[name] = files_by_platform[ANY_PLATFORM]
+    return files
 
 
-def _check_uses(compiled: Compiled, kinds: Mapping[str, set[str]]) -> Iterator[Finding]:
+def _point_at_listing(finding: Finding, file: str, path: str) -> Finding:
+    """Return a finding about an asset file so that it names the file, and points at where the document lists it."""
+    found = finding.found
+    if not found or file not in found:
+        found = f"{file}: {found}"
+    return replace(finding, path=path, found=found, line=None, column=None)
+
+
+def _check_asset_types(compiled: Compiled, types_by_name: Mapping[str, set[str]]) -> Iterator[Finding]:
+    """Report each parameter that names an asset of the wrong type, such as a sound where an image is needed."""
     for name, param, path in compiled.asset_uses:
-        if wrong := kinds.get(name, set()) - set(param.to):
-            allowed = " or ".join(param.to)
-            found = f"The asset {quoted(name)} is of the kind {min(wrong)}"
-            hint = f"Name an asset of the kind {allowed} here, or change the file of {quoted(name)}."
-            yield Finding(rule="wrong-asset-kind", path=path, found=found, allowed=allowed, hint=hint)
+        wrong_types = types_by_name.get(name, set()) - set(param.to)
+        if not wrong_types:
+            continue
+        allowed = " or ".join(param.to)
+        found = f"The asset {quoted(name)} is of the kind {min(wrong_types)}"
+        hint = f"Name an asset of the kind {allowed} here, or change the file of {quoted(name)}."
+        yield Finding(rule="wrong-asset-kind", path=path, found=found, allowed=allowed, hint=hint)

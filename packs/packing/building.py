@@ -1,35 +1,33 @@
-"""From a document's bytes to its pack. The CLI and the registry both build with this, so their hashes agree.
+"""Builds a pack from a document's bytes. The CLI and the registry both build with this, so their hashes agree.
 
-Packing, decoding and pins are imported where they are needed: `studio validate` often needs none of them.
+The modules for packing, assets and pins are imported only when needed. They are slow to import, and
+`studio validate` often needs none of them.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from packs.base.findings import Finding, Refusal
 from packs.base.jsonc.source import Source
 from packs.documents.compiler.document import Compiled, compile_document, read_document
 from packs.engine.profile import Profile
-from packs.model.content import Asset, Content, PackSource
+from packs.model.content import Assets, Content, PackSource, ReadAsset
 
-# Raised whenever the same source and profile could give another pack.
+# Increase this whenever the same source and profile could give a different pack.
 COMPILER_VERSION = 1
-# Copies from shared blocks aside, no source grows by more than this when it is packed.
+# A pack is at most this many times as large as its source, unless values are copied in from shared blocks.
 _MAX_GROWTH = 8
-
-# Takes the asset's name, its platform and its path from the document. Raises Refusal if it cannot be read.
-ReadAsset = Callable[[str, str, str], bytes]
 
 
 class Built:
-    """A document with no mistake in it. It is packed when `content` is first read."""
+    """A document that has compiled with no mistakes. It is packed when `content` is first read."""
 
     def __init__(
         self,
         source: Source,
         compiled: Compiled,
         profile: Profile,
-        assets: Mapping[str, Mapping[str, Asset]],
+        assets: Assets,
         deps: Mapping[str, Content],
     ) -> None:
         assert compiled.document is not None
@@ -37,48 +35,65 @@ class Built:
         self.scenarios = compiled.scenarios
         self.asset_files = compiled.asset_files
         self.locate = source.locate
-        self._profile, self._assets, self._deps = profile, assets, deps
+        self._profile = profile
+        self._assets = assets
+        self._deps = deps
 
     @cached_property
     def content(self) -> Content:
+        """Return the document's pack, opened."""
         from packs.packing.assemble import pack_document
 
         return pack_document(self.document, self._profile, self._assets, self._deps)
 
 
 def build(source: bytes, *, profile: Profile, read_asset: ReadAsset, packs: PackSource) -> Built:
-    """Raises Refusal with every independent mistake, each with its line, in the order of the source."""
+    """Read and compile a document, and check its assets, its pins and its size.
+
+    Raises a Refusal with every independent mistake, each with its line, in the order of the source.
+    """
     return build_source(read_document(source, profile), profile=profile, read_asset=read_asset, packs=packs)
 
 
 def build_source(source: Source, *, profile: Profile, read_asset: ReadAsset, packs: PackSource) -> Built:
+    """Do the same as `build`, for a document whose JSON has already been read."""
     try:
         compiled = compile_document(source, profile)
     except Refusal as refusal:
-        raise _refusal(source, refusal.findings) from None
+        raise _refusal_with_lines(source, refusal.findings) from None
     findings = list(compiled.findings)
-    assets: Mapping[str, Mapping[str, Asset]] = {}
-    deps: Mapping[str, Content] = {}
+
+    assets: Assets = {}
     if compiled.asset_files:
         from packs.packing.assets import read_assets
 
-        assets, mistakes = read_assets(compiled, profile, read_asset)
-        findings += mistakes
+        assets, asset_findings = read_assets(compiled, profile, read_asset)
+        findings += asset_findings
+
+    deps: Mapping[str, Content] = {}
     if compiled.deps:
         from packs.packing.pins import open_pins
 
-        deps, mistakes = open_pins(compiled.item, compiled.deps, profile, packs)
-        findings += mistakes
-    if findings:
-        raise _refusal(source, findings)
-    built = Built(source, compiled, profile, assets, deps)
-    if assets or compiled.has_copies or len(source.text) * _MAX_GROWTH > profile.limit("packBytes"):
-        from packs.packing.assets import check_size
+        deps, pin_findings = open_pins(compiled.item, compiled.deps, profile, packs)
+        findings += pin_findings
 
-        if oversize := check_size(len(built.content.pack), assets, profile):
-            raise _refusal(source, oversize)
+    if findings:
+        raise _refusal_with_lines(source, findings)
+    built = Built(source, compiled, profile, assets, deps)
+
+    # Measuring a pack means building it, so that is skipped for a document that cannot be over the limit.
+    is_long = len(source.text) * _MAX_GROWTH > profile.limit("packBytes")
+    if assets or compiled.has_copies or is_long:
+        from packs.packing.assets import check_pack_size
+
+        size_findings = check_pack_size(len(built.content.pack), assets, profile)
+        if size_findings:
+            raise _refusal_with_lines(source, size_findings)
     return built
 
 
-def _refusal(source: Source, findings: Iterable[Finding]) -> Refusal:
-    return Refusal(*sorted(map(source.locate, findings), key=lambda each: (each.line or 0, each.column or 0)))
+def _refusal_with_lines(source: Source, findings: Iterable[Finding]) -> Refusal:
+    """Return a Refusal whose findings have their lines and columns, and are in the order of the source."""
+    located = [source.locate(finding) for finding in findings]
+    located.sort(key=lambda finding: (finding.line or 0, finding.column or 0))
+    return Refusal(*located)

@@ -1,14 +1,15 @@
-"""A compiled document as the JSON inside a pack, and back."""
+"""Converts a compiled document to the JSON inside a pack, and back."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
+from packs.engine.kinds import Kind
 from packs.model.document import Block, ByGore, Document, Endpoint, Wire
 from packs.model.formula import Formula
 
 
 def document_to_json(document: Document) -> dict[str, Any]:
-    """Without the item and the pins, which the pack states itself."""
+    """Return the JSON of a document. It leaves out the item and the pins, which the pack stores separately."""
     value: dict[str, Any] = {"title": document.title, "blocks": list(map(_block_to_json, document.blocks))}
     if document.nodes or document.wires:
         value["logic"] = {
@@ -19,50 +20,58 @@ def document_to_json(document: Document) -> dict[str, Any]:
 
 
 def document_from_json(value: Mapping[str, Any], item: str, deps: Mapping[str, str]) -> Document:
-    kind: Any
-    kind, _, id = item.partition("/")
+    """Return the document that a pack holds. `item` and `deps` are the pack's own."""
+    kind, _, document_id = item.partition("/")
     logic = value.get("logic", {"nodes": (), "wires": ()})
     return Document(
-        kind=kind,
-        id=id,
+        kind=cast(Kind, kind),
+        id=document_id,
         title=value["title"],
         blocks=tuple(map(_block_from_json, value["blocks"])),
         nodes=tuple(map(_block_from_json, logic["nodes"])),
-        wires=tuple(Wire(*(Endpoint(*end.split(".", 1)) for end in wire)) for wire in logic["wires"]),
+        wires=tuple(map(_wire_from_json, logic["wires"])),
         deps=deps,
     )
 
 
 def _block_to_json(block: Block) -> dict[str, Any]:
-    gore = {"gore": list(block.gore)} if block.gore else {}
-    return {"id": block.id, "type": block.type, "p": _to_json(block.p), **gore}
+    value = {"id": block.id, "type": block.type, "p": _value_to_json(block.p)}
+    if block.gore:
+        value["gore"] = list(block.gore)
+    return value
 
 
 def _block_from_json(value: Mapping[str, Any]) -> Block:
-    p = {name: _from_json(each) for name, each in value["p"].items()}
-    return Block(id=value["id"], type=value["type"], p=p, gore=tuple(value.get("gore", ())))
+    params = {name: _value_from_json(param_value) for name, param_value in value["p"].items()}
+    return Block(id=value["id"], type=value["type"], p=params, gore=tuple(value.get("gore", ())))
 
 
-def _to_json(value: Any) -> Any:
+def _wire_from_json(ends: Sequence[str]) -> Wire:
+    """Read a wire that is stored as ["owner.port", "owner.port"]."""
+    endpoints = [Endpoint(*end.split(".", 1)) for end in ends]
+    return Wire(*endpoints)
+
+
+def _value_to_json(value: Any) -> Any:
     if isinstance(value, int | str):
         return value
     if isinstance(value, tuple):
-        return list(map(_to_json, value))
+        return list(map(_value_to_json, value))
     if isinstance(value, ByGore):
-        return {"gore": _to_json(value.levels)}
+        return {"gore": _value_to_json(value.levels)}
     if isinstance(value, Formula):
         return value.to_json()
-    return {name: _to_json(each) for name, each in value.items()}
+    return {name: _value_to_json(field) for name, field in value.items()}
 
 
-def _from_json(value: Any) -> Any:
-    """No field is called `expr` or `gore`: the check of a profile sees to that."""
+def _value_from_json(value: Any) -> Any:
     if isinstance(value, list):
-        return tuple(map(_from_json, value))
+        return tuple(map(_value_from_json, value))
     if not isinstance(value, dict):
         return value
+    # These two keys are unambiguous, because the profile's checks refuse a field with either name.
     if "expr" in value:
         return Formula.from_json(value)
     if "gore" in value:
-        return ByGore(_from_json(value["gore"]))
-    return {name: _from_json(each) for name, each in value.items()}
+        return ByGore(_value_from_json(value["gore"]))
+    return {name: _value_from_json(field) for name, field in value.items()}

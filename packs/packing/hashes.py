@@ -1,4 +1,4 @@
-"""The hashes that name things."""
+"""Computes the hash that identifies a profile."""
 
 from functools import lru_cache
 
@@ -10,8 +10,9 @@ from packs.wire.fields import sha256
 
 @lru_cache(maxsize=16)
 def profile_hash(profile: Profile) -> str:
-    """The same however the profile's blocks are divided among files."""
-    by_type = {
-        key: {each["type"]: each for each in profile.source.get(key, ())} for key in ("blocks", "nodes")
-    }
-    return sha256(rfc8785.dumps({**profile.source, **by_type}))
+    """Return the profile's hash. It is the same however the profile's blocks are divided among files."""
+    source = dict(profile.source)
+    for key in ("blocks", "nodes"):
+        # Canonical JSON sorts an object's keys, so this makes the order of the declarations irrelevant.
+        source[key] = {declared["type"]: declared for declared in profile.source.get(key, ())}
+    return sha256(rfc8785.dumps(source))
