@@ -163,7 +163,10 @@ def describe_unit(unit: str) -> str:
         noun = f"a {dimension}"
 
     ending = _RATE_ENDINGS[len(rates)][0]
-    names = [suffix + ending for suffix in _SCALES[dimension] if suffix != "°"]
+    names = []
+    for suffix in _SCALES[dimension]:
+        if suffix != "°":
+            names.append(suffix + ending)
     return f"{noun} in {', '.join(names[:-1])} or {names[-1]}"
 
 

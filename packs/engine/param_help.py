@@ -87,7 +87,11 @@ def _sample_value(param: Param) -> Any:
 
 def _sample_record(fields: Mapping[str, Param]) -> dict[str, Any]:
     """Return an example object that has only the required fields."""
-    return {name: _sample_value(field) for name, field in fields.items() if field.required}
+    record = {}
+    for name, field in fields.items():
+        if field.required:
+            record[name] = _sample_value(field)
+    return record
 
 
 def _sample_number(param: Param) -> Any:

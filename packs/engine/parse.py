@@ -64,7 +64,11 @@ def entry_names(entries: Iterable[str | Json]) -> tuple[str, ...]:
 
 def since_by_entry_name(entries: Iterable[str | Json]) -> dict[str, int]:
     """Return the `since` of each enum value or built-in that declares one."""
-    return {entry["name"]: entry["since"] for entry in entries if not isinstance(entry, str)}
+    since_by_name = {}
+    for entry in entries:
+        if not isinstance(entry, str):
+            since_by_name[entry["name"]] = entry["since"]
+    return since_by_name
 
 
 def _parse_block(block: Json) -> BlockSpec:

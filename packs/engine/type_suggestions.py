@@ -53,7 +53,11 @@ def alike(word: str, fitting: Sequence[BlockSpec], like: BlockSpec | None = None
         scores[spec] = _score_type(spec, name, wanted_behaviours)
 
     best_score = max(scores.values(), default=0)
-    return [spec for spec, score in scores.most_common(_MAX_SUGGESTIONS) if score > best_score / 2]
+    suggestions = []
+    for spec, score in scores.most_common(_MAX_SUGGESTIONS):
+        if score > best_score / 2:
+            suggestions.append(spec)
+    return suggestions
 
 
 def offer(specs: Sequence[BlockSpec], kind: str | None) -> str:

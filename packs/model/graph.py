@@ -123,7 +123,10 @@ def in_order(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> list[BoundBl
 def usage(nodes: Sequence[BoundBlock], wires: Sequence[Wire]) -> dict[str, int]:
     """Return how much a graph uses of each cap, by the cap's name in the profile's `limits`."""
     node_ids = {node.id for node in nodes}
-    wired_block_inputs = {wire.target for wire in wires if wire.target.owner not in node_ids}
+    wired_block_inputs = set()
+    for wire in wires:
+        if wire.target.owner not in node_ids:
+            wired_block_inputs.add(wire.target)
 
     state_nodes = 0
     state_bytes = 0

@@ -86,8 +86,11 @@ def _find_tag_paths(block: Json, path: str) -> list[str]:
     if "modes" not in block:
         return []
     tag = block.get("tag", DEFAULT_TAG)
-    params = items_with_paths(block, "params", path)
-    return [param_path for param, param_path in params if param["name"] == tag]
+    tag_paths = []
+    for param, param_path in items_with_paths(block, "params", path):
+        if param["name"] == tag:
+            tag_paths.append(param_path)
+    return tag_paths
 
 
 def _check_param_and_port_names(block: Json, path: str) -> Iterator[Finding]:
