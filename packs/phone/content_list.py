@@ -27,7 +27,10 @@ class ContentList:
         if adopted is not None:
             self._excerpt = adopted.excerpt
             self._read_page_files(adopted, files)
-        self.required_items = [item for item, entry in self._excerpt.items() if entry["required"]]
+        self.required_items: list[str] = []
+        for item, entry in self._excerpt.items():
+            if entry["required"]:
+                self.required_items.append(item)
 
     @property
     def is_complete(self) -> bool:

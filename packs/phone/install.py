@@ -97,7 +97,9 @@ class Installer:
             assets_by_pack = check_packs(pack_files, item, offer, self._app.device)
             self._add_assets_to_meter(assets_by_pack)
             size_by_asset = _asset_sizes_by_hash(assets_by_pack)
-            asset_sizes = {asset_path(asset_hash): size for asset_hash, size in size_by_asset.items()}
+            asset_sizes = {}
+            for asset_hash, size in size_by_asset.items():
+                asset_sizes[asset_path(asset_hash)] = size
             with self._evictor.make_room(asset_sizes):
                 self._fetch_files(asset_sizes)
                 registration = Registration(

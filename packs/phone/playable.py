@@ -39,7 +39,11 @@ class PlayablePacks:
 
     def usable_offers(self, item: str) -> list[Offer]:
         """Return the item's offers that this phone may take, best first. Their packs may not be here yet."""
-        return [offer for offer in self.content_list.offers(item) if self._why_skipped(offer) is None]
+        usable = []
+        for offer in self.content_list.offers(item):
+            if self._why_skipped(offer) is None:
+                usable.append(offer)
+        return usable
 
     def why_item_is_skipped(self, item: str) -> Skip | None:
         """Return why the item's best offer is skipped, if the item has offers and all of them are skipped."""

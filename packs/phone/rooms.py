@@ -40,7 +40,10 @@ class Table:
         """Read a table that another phone sent. Raises WireError if it is malformed or its hash is wrong."""
         fields = Fields(value, "the table")
         packs = fields.child("packs")
-        table = cls({pack_hash: packs.text(pack_hash, ITEM) for pack_hash in packs.names(HASH)})
+        item_by_pack = {}
+        for pack_hash in packs.names(HASH):
+            item_by_pack[pack_hash] = packs.text(pack_hash, ITEM)
+        table = cls(item_by_pack)
         if fields.text("hash") != table.hash:
             fields.refuse("hash", "the pack-set hash of its packs")
         return table

@@ -252,7 +252,10 @@ def _read_adopted_list(list_json: dict[str, Any] | None) -> AdoptedList | None:
 
 
 def _read_dataclasses_by_key(data_class: type[T], json_by_key: dict[str, Any]) -> dict[str, T]:
-    return {key: _read_dataclass(data_class, json_object) for key, json_object in json_by_key.items()}
+    values = {}
+    for key, json_object in json_by_key.items():
+        values[key] = _read_dataclass(data_class, json_object)
+    return values
 
 
 def _read_dataclass(data_class: type[T], json_object: dict[str, Any]) -> T:

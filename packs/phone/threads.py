@@ -40,7 +40,9 @@ def parallel_map(work: Callable[[T], R], values: Sequence[T], max_threads: int) 
 
     # The calling thread does its share of the work.
     extra_thread_count = min(max_threads, len(values)) - 1
-    threads = [start_thread(work_through_queue) for _ in range(extra_thread_count)]
+    threads = []
+    for _ in range(extra_thread_count):
+        threads.append(start_thread(work_through_queue))
     work_through_queue()
     for thread in threads:
         thread.join()

@@ -99,7 +99,11 @@ class Page(Mapping[str, Entry]):
 
     def required(self) -> list[str]:
         """Return the items on this page that every phone fetches at the splash."""
-        return [item for item in self if self._items.child(item).flag("required")]
+        items = []
+        for item in self:
+            if self._items.child(item).flag("required"):
+                items.append(item)
+        return items
 
     def check(self, checked_page: "Page | None" = None) -> None:
         """Raise Malformed if any entry is malformed. Entries that `checked_page` also has are skipped."""

@@ -144,7 +144,10 @@ def _could_be_limbs(tree: BoneTree, pair: TipPair) -> bool:
 def _find_waist(tree: BoneTree, hips: int, chest: int) -> int | None:
     """Return the node between the hips and the chest that is nearest to halfway, if there is one."""
     halfway = (tree.depth[hips] + tree.depth[chest]) / 2
-    spine = [node for node in tree.path_to(chest) if tree.depth[hips] < tree.depth[node] < tree.depth[chest]]
+    spine = []
+    for node in tree.path_to(chest):
+        if tree.depth[hips] < tree.depth[node] < tree.depth[chest]:
+            spine.append(node)
     return min(spine, key=lambda node: abs(tree.depth[node] - halfway), default=None)
 
 
@@ -191,7 +194,9 @@ def _find_limb(tree: BoneTree, chain: list[int], bends: set[int]) -> Limb:
 
     def score(positions: tuple[int, int, int]) -> tuple[float, float]:
         """Favour two long bones with little before and after them. In a tie, favour the shorter pair."""
-        top, middle, low = (shares[position] for position in positions)
+        top = shares[positions[0]]
+        middle = shares[positions[1]]
+        low = shares[positions[2]]
         shorter_bone = min(middle - top, low - middle)
         excess = max(0, top - _MAX_SHARE_BEFORE) + max(0, 1 - low - _MAX_SHARE_AFTER)
         return round(shorter_bone - 2 * excess, 3), top - low

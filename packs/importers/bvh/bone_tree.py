@@ -63,7 +63,10 @@ class BoneTree:
 
         If the file has several skeletons, only the first is searched.
         """
-        candidates = [node for node, path in enumerate(self._paths) if path[0] == _ROOT]
+        candidates = []
+        for node, path in enumerate(self._paths):
+            if path[0] == _ROOT:
+                candidates.append(node)
         covered = {_ROOT}
 
         def added_length(node: int) -> float:

@@ -92,7 +92,10 @@ def _describe_unmatched_joints(
     if only_in_clip:
         names = listed(only_in_clip, most=_MAX_UNUSED_JOINTS_LISTED)
         sentences.append(f"Joints that the rig has no place for: {names}.")
-    only_in_rig = [joint.name for joint in rig.joints if joint not in bones]
+    only_in_rig = []
+    for joint in rig.joints:
+        if joint not in bones:
+            only_in_rig.append(joint.name)
     if only_in_rig:
         sentences.append(f"The clip has no bone for {listed(only_in_rig)}, which stay straight.")
     return sentences

@@ -145,7 +145,10 @@ def _arenas_block(film: Content) -> Block:
 def _find_blow_tick(rows: Rows, killer_xs: list[int]) -> int:
     """Return the tick of the sharpest move that the killer makes while near the victim."""
     near_from_x = max(killer_xs) - _NEAR_VICTIM_MM
-    near_ticks = [tick for tick, x in enumerate(killer_xs) if x >= near_from_x]
+    near_ticks = []
+    for tick, x in enumerate(killer_xs):
+        if x >= near_from_x:
+            near_ticks.append(tick)
     movement = _movement_by_tick(rows)
     return max(near_ticks, key=lambda tick: movement[tick])
 

@@ -96,7 +96,10 @@ def _starts_with_reference_pose(clip: Clip, frames: _FileFrames) -> bool:
     if len(steps) <= 2:
         return False
     usual_step = median(steps[1:])
-    total_bone_length = sum(math.hypot(*node.offset) for node in clip.nodes if node.parent is not None)
+    total_bone_length = 0.0
+    for node in clip.nodes:
+        if node.parent is not None:
+            total_bone_length += math.hypot(*node.offset)
     return steps[0] > max(_REFERENCE_POSE_STEP_RATIO * usual_step, total_bone_length / 2)
 
 

@@ -29,7 +29,10 @@ def read_properties(fields: TiledJson) -> TiledJson:
     properties = fields.get("properties", [])
     if isinstance(properties, dict):
         return properties
-    return {entry["name"]: entry.get("value") for entry in properties}
+    value_by_name = {}
+    for entry in properties:
+        value_by_name[entry["name"]] = entry.get("value")
+    return value_by_name
 
 
 def read_words(fields: TiledJson) -> Words:

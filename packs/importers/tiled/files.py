@@ -125,7 +125,11 @@ def _tileset_to_json(xml: XmlElement) -> TiledJson:
 
 def _child_layers_to_json(parent: XmlElement) -> list[TiledJson]:
     """Convert the layers that are directly inside a map or a group."""
-    return [_layer_to_json(child) for child in parent if child.tag in _LAYER_TYPE_BY_TAG]
+    layers = []
+    for child in parent:
+        if child.tag in _LAYER_TYPE_BY_TAG:
+            layers.append(_layer_to_json(child))
+    return layers
 
 
 def _layer_to_json(xml: XmlElement) -> TiledJson:

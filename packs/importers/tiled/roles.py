@@ -147,7 +147,11 @@ def _guess_ground_layers(source: Source, guessed: list[str]) -> set[int]:
 
 def _find_collision_layers(layers: Mapping[int, Layer]) -> set[int]:
     """Return the indexes of the layers that have a name such as "Collision"."""
-    return {index for index, layer in layers.items() if layer.words & _COLLISION_WORDS}
+    indexes = set()
+    for index, layer in layers.items():
+        if layer.words & _COLLISION_WORDS:
+            indexes.add(index)
+    return indexes
 
 
 def _find_ground_like_layers(layers: Mapping[int, Layer]) -> set[int]:
@@ -257,7 +261,10 @@ def _roles_on_spawn_layer(layer: Layer) -> list[Role | None]:
 def _describe_unused(layer: Layer, unused: Sequence[Element]) -> str:
     """Return the sentence about a layer's elements that got no role, with their most common names."""
     name_counts = Counter(element.name for element in unused)
-    examples = [name for name, _ in name_counts.most_common(_MAX_EXAMPLE_NAMES) if name]
+    examples = []
+    for name, _ in name_counts.most_common(_MAX_EXAMPLE_NAMES):
+        if name:
+            examples.append(name)
     subject = _describe_count(layer, len(unused))
     if examples:
         return f"{subject}, such as {', '.join(examples)}."
