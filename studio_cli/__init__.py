@@ -1,1 +1,4 @@
-"""The `studio` command. click, MCP and `serve` are adapters over the table in `framework/command_table.py`."""
+"""The `studio` command.
+
+Each command is a module in `commands/`. `framework/command_table.py` finds them, for the command line and for MCP.
+"""

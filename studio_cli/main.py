@@ -1,70 +1,106 @@
-"""The process: one JSON object on stdout, or its rendering for people, and the exit code."""
+"""The entry point: run one command, print its result as JSON or for people, and exit with its code."""
 
 import io
 import json
 import os
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 
 from studio_cli.framework import command_table
-from studio_cli.framework.arguments import Invocation, parse
-from studio_cli.framework.context import Context
-from studio_cli.framework.result import Result
+from studio_cli.framework.context import Context, ProgressCallback
+from studio_cli.framework.invocation import COMPLETION_VARIABLE, Invocation
+from studio_cli.framework.result import TOOL_FAILURE, Result
 
 
 def main() -> None:
+    """Run the command line of this process, and exit."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        code = run(sys.argv[1:])
+        exit_code = run(sys.argv[1:])
     except BrokenPipeError:
-        # The reader has left, as `head` does. Python would complain again while it flushes at exit.
+        # The reader has closed the pipe, as `head` does. Python would fail again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 3
-    sys.exit(code)
+        exit_code = TOOL_FAILURE
+    sys.exit(exit_code)
 
 
 def run(words: Sequence[str]) -> int:
+    """Run the command that `words` ask for, print its result, and return the exit code."""
     started = time.perf_counter()
-    invocation = parse(words)
+    invocation = _parse(words)
     if invocation is None:
         return 0
-    as_text = invocation.text or os.environ.get("STUDIO_FORMAT") == "text"
+    as_text = invocation.as_text or os.environ.get("STUDIO_FORMAT") == "text"
     result, ctx = _execute(invocation, as_text=as_text)
-    if as_text and not result.silent:
-        from studio_cli.framework.text_output import show
-
-        show(result)
-    elif not result.silent:
-        ms = round((time.perf_counter() - started) * 1000)
-        print(json.dumps(result.to_json(cmd=invocation.name, ms=ms), ensure_ascii=False), flush=True)
-    for rest in ctx.afterwards:
-        rest()
+    if not result.silent:
+        _print_result(result, invocation.name, started, as_text=as_text)
+    for remaining_work in ctx.after_output:
+        remaining_work()
     return result.exit_code
 
 
+def _parse(words: Sequence[str]) -> Invocation | None:
+    """Parse a command line. Return None if it is already answered, as `--help` and shell completion are."""
+    if _is_validate_without_flags(words):
+        # Agents run this after every edit, and importing click takes longer than validating does.
+        docs = [Path(word) for word in words[1:]]
+        command = command_table.load("validate")
+        return Invocation(name="validate", as_text=False, command=command, arguments={"docs": docs})
+    from studio_cli.framework.click_adapter import parse_with_click
+
+    return parse_with_click(words)
+
+
+def _is_validate_without_flags(words: Sequence[str]) -> bool:
+    if COMPLETION_VARIABLE in os.environ:
+        return False
+    if any(word.startswith("-") for word in words):
+        return False
+    return len(words) > 1 and words[0] == "validate"
+
+
 def _execute(invocation: Invocation, *, as_text: bool) -> tuple[Result, Context]:
+    """Run the command with a suitable progress display. Return its result, and the context that it ran in."""
     if invocation.command is None:
-        return Result(errors=invocation.errors, data=invocation.data, text=invocation.says), Context()
-    if not (as_text and sys.stderr.isatty()):
-        ctx = Context(progress=_progress_as_lines())
-        return command_table.execute(invocation.command, ctx, invocation.arguments), ctx
-    from studio_cli.framework.text_output import progress_bar
+        return invocation.answer, Context()
+    if as_text and sys.stderr.isatty():
+        from studio_cli.framework.text_output import progress_bar
 
-    with progress_bar() as progress:
-        ctx = Context(progress=progress)
-        return command_table.execute(invocation.command, ctx, invocation.arguments), ctx
+        with progress_bar() as progress:
+            ctx = Context(progress=progress)
+            return command_table.execute(invocation.command, ctx, invocation.arguments), ctx
+    ctx = Context(progress=_make_progress_printer())
+    return command_table.execute(invocation.command, ctx, invocation.arguments), ctx
 
 
-def _progress_as_lines() -> Callable[[str, int, int], None]:
-    """A line on stderr for each new thing being done. Work that is over by its first report gets none."""
-    said = ""
+def _print_result(result: Result, command_name: str, started: float, *, as_text: bool) -> None:
+    """Print the result for people, or as one JSON object that includes the time since `started`."""
+    if as_text:
+        from studio_cli.framework.text_output import print_for_people
 
-    def progress(doing: str, done: int, total: int) -> None:
-        nonlocal said
-        if doing != said and (said or done < total):
-            print(said := doing, file=sys.stderr, flush=True)
+        print_for_people(result)
+        return
+    milliseconds = round((time.perf_counter() - started) * 1000)
+    print(json.dumps(result.to_json(cmd=command_name, ms=milliseconds), ensure_ascii=False), flush=True)
 
-    return progress
+
+def _make_progress_printer() -> ProgressCallback:
+    """Return a progress callback that prints a line on stderr for each new activity.
+
+    Work that is already complete at its first report prints nothing.
+    """
+    last_printed = ""
+
+    def print_progress(activity: str, done: int, total: int) -> None:
+        nonlocal last_printed
+        if activity == last_printed:
+            return
+        if last_printed or done < total:
+            print(activity, file=sys.stderr, flush=True)
+            last_printed = activity
+
+    return print_progress

@@ -1,4 +1,4 @@
-"""The gate over documents on disk: side by side, skipping those that have not changed, and then the runner."""
+"""Runs the gate on documents, in parallel and skipping unchanged ones, and then asks the runner about each."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,28 +6,31 @@ from typing import Any
 
 from packs.base.findings import Finding, Refusal
 from packs.gate.report import Report
-from studio_cli.batch.game_runner import checks_in, objections, run_runner
+from studio_cli.batch.game_runner import run_runner, runner_checks, runner_findings
 from studio_cli.batch.incremental import each_pack
 from studio_cli.folder.workspace import Loaded
 from studio_cli.framework.context import Context
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Gated:
+class GatedDocument:
+    """A document, with what the gate and the runner said about it."""
+
     loaded: Loaded
     report: Report
     cached: bool
-    # What the runner printed. It is the author's word, so it stays out of the report.
+    # What the runner printed. The registry cannot confirm it, so it stays out of the report.
     evidence: Mapping[str, Any] | None
     # The report's findings and the runner's, each with its file and line.
     errors: Sequence[Finding]
 
     def checks(self) -> list[dict[str, Any]]:
-        """The report's checks, with the runner's in the place of those that the gate could not make."""
+        """Return the report's checks as JSON, with the runner's wherever the gate could not make the check."""
         checks = {check.name: check.to_json() for check in self.report.checks}
-        for check in checks_in(self.evidence or {}):
-            if checks.get(check["name"], {"status": "not checked"})["status"] == "not checked":
-                checks[check["name"]] = {**check, "findings": [], "rows": [], "by": "runner"}
+        for check in runner_checks(self.evidence or {}):
+            name = check["name"]
+            if name not in checks or checks[name]["status"] == "not checked":
+                checks[name] = {**check, "findings": [], "rows": [], "by": "runner"}
         return list(checks.values())
 
     def to_json(self) -> dict[str, Any]:
@@ -40,31 +43,36 @@ class Gated:
         }
 
 
-def gate_documents(ctx: Context, loaded: Sequence[Loaded]) -> list[Gated]:
-    answers, refusals = each_pack(ctx, loaded, "Gating", _report)
-    if refusals:
-        raise Refusal(*refusals)
-    gated = []
-    for done, (each, value, unchanged) in enumerate(answers):
-        report, evidence, complaints = Report.from_json(value), None, list[Finding]()
-        # One at a time: a runner may have only one phone.
-        if each.settings.runner and report.passed:
-            ctx.progress(f"The runner is trying {each.content.item}", done, len(answers))
-            evidence, complaints = _ask_runner(ctx, each)
-        errors = [each.locate(finding) for finding in (*report.findings, *complaints)]
-        gated.append(Gated(loaded=each, report=report, cached=unchanged, evidence=evidence, errors=errors))
+def gate_documents(ctx: Context, documents: Sequence[Loaded]) -> list[GatedDocument]:
+    """Run the gate on every document, and the runner, if there is one, on each that passes."""
+    answers, errors = each_pack(ctx, documents, "Gating", _gate_report_json)
+    if errors:
+        raise Refusal(*errors)
+    gated: list[GatedDocument] = []
+    for answer in answers:
+        document = answer.loaded
+        report = Report.from_json(answer.value)
+        findings = list(report.findings)
+        evidence = None
+        # The runner gets one pack at a time, because it may have only one phone.
+        if document.settings.runner and report.passed:
+            ctx.progress(f"The runner is trying {document.content.item}", len(gated), len(answers))
+            try:
+                evidence = run_runner(ctx, document.settings, document.content)
+                findings += runner_findings(evidence)
+            except Refusal as refusal:
+                findings += refusal.findings
+        located = [document.locate(finding) for finding in findings]
+        gated.append(
+            GatedDocument(
+                loaded=document, report=report, cached=answer.unchanged, evidence=evidence, errors=located
+            )
+        )
     return gated
 
 
-def _report(loaded: Loaded) -> dict[str, Any]:
+def _gate_report_json(document: Loaded) -> dict[str, Any]:
+    """Run the gate on a document, and return the report in the form that the cache keeps."""
     from packs.gate.run import run_gate
 
-    return run_gate(loaded.content, loaded.scenarios).to_json()
-
-
-def _ask_runner(ctx: Context, loaded: Loaded) -> tuple[Mapping[str, Any] | None, list[Finding]]:
-    try:
-        evidence = run_runner(ctx, loaded.settings, loaded.content)
-    except Refusal as refusal:
-        return None, list(refusal.findings)
-    return evidence, objections(evidence)
+    return run_gate(document.content, document.scenarios).to_json()

@@ -1,4 +1,7 @@
-"""Work on many documents that skips those which have not changed. Its results must be JSON values."""
+"""Runs work on many documents, and takes the result from the cache for those that have not changed.
+
+The results must be JSON values. The cache is imported only where it is used, so that `validate` starts quickly.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,69 +9,110 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from packs.base.findings import Finding, Refusal
-from studio_cli.batch.run import each_document, each_loaded
-from studio_cli.folder.workspace import Loaded, Named, duplicates
+from studio_cli.batch.run import each_loaded, find_duplicate_items, run_on_files
+from studio_cli.folder.workspace import InputFile, Loaded
 from studio_cli.framework.context import Context
+
+# Work that describes one document as a JSON object.
+Describe = Callable[[Loaded], dict[str, Any]]
 
 
 class Answer(NamedTuple):
+    """The result of work on one document."""
+
     loaded: Loaded
     value: Any
+    # Whether the value came from the cache.
     unchanged: bool
 
 
-def each_source(
-    ctx: Context, paths: Sequence[Path], doing: str, work: Callable[[Loaded], dict[str, Any]]
+def describe_documents(
+    ctx: Context, paths: Sequence[Path], activity: str, describe: Describe
 ) -> tuple[list[dict[str, Any]], list[Finding]]:
-    """For work that is no longer than building. Each answer gains its document's `file` and `item`."""
-    answers, findings = each_document(ctx, paths, doing, partial(_of_source, doing.lower(), work))
-    return answers, findings + duplicates(paths, [(each["item"], each["file"]) for each in answers])
+    """Build and describe each document at `paths`. Return the descriptions and the errors.
+
+    Each description gains its document's `file` and `item`. This suits work that takes no longer than building:
+    the cache goes by the file's text, so an unchanged document is not even built.
+    """
+    work = partial(_describe_with_cache, activity.lower(), describe)
+    descriptions, errors = run_on_files(ctx, paths, activity, work)
+    items_and_files = [(description["item"], description["file"]) for description in descriptions]
+    return descriptions, errors + find_duplicate_items(paths, items_and_files)
 
 
-def _of_source(name: str, work: Callable[[Loaded], dict[str, Any]], file: Named) -> dict[str, Any] | None:
-    def answer(loaded: Loaded) -> dict[str, Any]:
-        try:
-            return {"file": str(file.path), "item": loaded.built.document.item, **work(loaded)}
-        except Refusal as refusal:
-            raise Refusal(*map(loaded.locate, refusal.findings)) from None
-
+def _describe_with_cache(cache_name: str, describe: Describe, file: InputFile) -> dict[str, Any] | None:
+    """Describe one file, from the cache if possible. Return None if it is not a document."""
     if not file.from_folder:
         # Opening the cache takes about as long as the work on one document.
-        return answer(loaded) if (loaded := file.load()) else None
-    from studio_cli.batch.cache import Cache, as_written
+        document = file.load()
+        if document is None:
+            return None
+        return _describe(describe, document)
+    from studio_cli.batch.cache import Cache, source_inputs
 
-    cache, data = Cache(file.workspace.ctx, name), file.read_bytes()
-    cause = as_written(file.path, data, file.workspace.profile)
-    known: dict[str, Any] | None = cache.get(file.path, cause)
-    if known or not (loaded := file.load()):
-        return known
-    fresh = answer(loaded)
+    cache = Cache(file.workspace.ctx, cache_name)
+    data = file.read_bytes()
+    inputs = source_inputs(file.path, data, file.workspace.profile)
+    cached: dict[str, Any] | None = cache.get(file.path, inputs)
+    if cached:
+        return cached
+    document = file.load()
+    if document is None:
+        return None
+    description = _describe(describe, document)
     # Assets and pinned documents can change while this file does not.
-    if loaded.source == data and not (loaded.built.asset_files or loaded.built.document.deps):
-        cache.put(file.path, cause, fresh)
-    return fresh
+    needs_other_files = document.built.asset_files or document.built.document.deps
+    if document.source == data and not needs_other_files:
+        cache.put(file.path, inputs, description)
+    return description
+
+
+def _describe(describe: Describe, document: Loaded) -> dict[str, Any]:
+    """Call `describe` and add the file and the item. If it refuses, give each finding its file and line."""
+    try:
+        return {"file": str(document.path), "item": document.built.document.item, **describe(document)}
+    except Refusal as refusal:
+        raise Refusal(*map(document.locate, refusal.findings)) from None
 
 
 def each_pack(
-    ctx: Context, loaded: Sequence[Loaded], doing: str, work: Callable[[Loaded], Any], asked: object = None
+    ctx: Context,
+    documents: Sequence[Loaded],
+    activity: str,
+    work: Callable[[Loaded], Any],
+    asked: object = None,
 ) -> tuple[list[Answer], list[Finding]]:
-    """For long work on what is built. Its result follows from the pack, the scenarios and `asked`: never a line."""
-    from studio_cli.batch.cache import Cache, as_built
+    """Run long work on each built document whose pack has changed. Return all the answers, and the errors.
 
-    cache = Cache(ctx, doing.lower())
-    kept = {each.path: cache.get(each.path, (as_built(each), asked)) for each in loaded}
-    changed = [each for each in loaded if kept[each.path] is None]
-    fresh, findings = each_loaded(ctx, changed, doing, partial(_of_pack, doing.lower(), work, asked))
-    values = kept | dict(fresh)
-    answers = (Answer(each, values[each.path], kept[each.path] is not None) for each in loaded)
-    return [each for each in answers if each.value is not None], findings
+    `asked` holds the options that affect the work. The result must depend only on the pack, the scenarios and
+    `asked`, so it must not hold a line number.
+    """
+    from studio_cli.batch.cache import Cache, pack_inputs
+
+    cache_name = activity.lower()
+    cache = Cache(ctx, cache_name)
+    cached = {}
+    for document in documents:
+        cached[document.path] = cache.get(document.path, (pack_inputs(document), asked))
+    changed = [document for document in documents if cached[document.path] is None]
+    results, errors = each_loaded(ctx, changed, activity, partial(_run_and_cache, cache_name, work, asked))
+    fresh = dict(results)
+
+    answers = []
+    for document in documents:
+        if cached[document.path] is not None:
+            answers.append(Answer(document, cached[document.path], unchanged=True))
+        elif fresh.get(document.path) is not None:
+            answers.append(Answer(document, fresh[document.path], unchanged=False))
+    return answers, errors
 
 
-def _of_pack(
-    name: str, work: Callable[[Loaded], Any], asked: object, ctx: Context, loaded: Loaded
+def _run_and_cache(
+    cache_name: str, work: Callable[[Loaded], Any], options: object, ctx: Context, document: Loaded
 ) -> tuple[Path, Any]:
-    from studio_cli.batch.cache import Cache, as_built
+    """Run the work on one document and cache its result. Return the document's path with the result."""
+    from studio_cli.batch.cache import Cache, pack_inputs
 
-    value = work(loaded)
-    Cache(ctx, name).put(loaded.path, (as_built(loaded), asked), value)
-    return loaded.path, value
+    value = work(document)
+    Cache(ctx, cache_name).put(document.path, (pack_inputs(document), options), value)
+    return document.path, value

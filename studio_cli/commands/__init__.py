@@ -1,1 +1,1 @@
-"""One module a command. Its docstring is the help, and the signature of its `run` declares the arguments."""
+"""The commands, one in each module. A module's docstring is the help, and its `run` declares the arguments."""

@@ -1,6 +1,6 @@
 """List the blocks and logic nodes that documents are made of, or show one with all its parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +14,7 @@ from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec
 from packs.engine.type_suggestions import type_hint
 from studio_cli.folder.files import write_whole
-from studio_cli.folder.workspace import workspace_of
+from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -26,74 +26,112 @@ def run(
     kind: Annotated[Kind | None, "Only those that fit this kind of document."] = None,
     markdown: Annotated[Path | None, "Write the whole reference to this folder, as Markdown pages."] = None,
 ) -> Result:
-    profile = workspace_of(ctx, Path.cwd()).profile
-    blocks, nodes = (
-        sorted((spec for spec in specs.values() if kind in (None, *spec.kinds)), key=lambda spec: spec.type)
-        for specs in (profile.blocks, profile.nodes)
-    )
-    outputs = _write_pages(ctx, profile, markdown) if markdown else []
+    """List the profile's block and node types, or describe the chosen ones in full."""
+    profile = open_workspace(ctx, Path.cwd()).profile
+    blocks = _specs_for_kind(profile.blocks.values(), kind)
+    nodes = _specs_for_kind(profile.nodes.values(), kind)
+    specs = blocks + nodes
+    outputs = []
+    if markdown:
+        outputs = _write_reference(ctx, profile, markdown)
     if type is not None:
-        return _in_full(_chosen(type, blocks + nodes), profile, outputs)
-    width = max((len(spec.type) for spec in blocks + nodes), default=0)
-    lines = [f"Wrote {file}." for file in outputs] or [
-        f"{spec.type:{width}}  {spec.help}" for spec in blocks + nodes
-    ]
-    data = {"blocks": list(map(_summary, blocks)), "nodes": list(map(_summary, nodes))}
+        return _describe_in_full(_find_type_or_family(type, specs), profile, outputs)
+
+    if outputs:
+        lines = [f"Wrote {file}." for file in outputs]
+    else:
+        width = max((len(spec.type) for spec in specs), default=0)
+        lines = [f"{spec.type:{width}}  {spec.help}" for spec in specs]
+    data = {"blocks": list(map(_summarise, blocks)), "nodes": list(map(_summarise, nodes))}
     return Result(data=data, outputs=outputs, text="\n".join(lines))
 
 
-def _chosen(type: str, specs: Sequence[BlockSpec]) -> list[BlockSpec]:
-    family = type.rstrip(".*") + "."
-    chosen = [spec for spec in specs if spec.type == type] or [
-        spec for spec in specs if spec.type.startswith(family)
-    ]
-    if chosen:
-        return chosen
-    raise Refusal(Finding(rule="unknown-type", found=quoted(type), hint=type_hint(type, specs)))
+def _specs_for_kind(specs: Iterable[BlockSpec], kind: Kind | None) -> list[BlockSpec]:
+    """Return the specs that fit a kind of document, or all if no kind is given, sorted by type."""
+    if kind is not None:
+        specs = [spec for spec in specs if kind in spec.kinds]
+    return sorted(specs, key=lambda spec: spec.type)
 
 
-def _summary(spec: BlockSpec) -> dict[str, Any]:
-    return {
+def _find_type_or_family(name: str, specs: Sequence[BlockSpec]) -> list[BlockSpec]:
+    """Return the spec of this type, or else all of this family. Raise a Refusal if there is none."""
+    exact_matches = [spec for spec in specs if spec.type == name]
+    if exact_matches:
+        return exact_matches
+    prefix = name.rstrip(".*") + "."
+    family = [spec for spec in specs if spec.type.startswith(prefix)]
+    if family:
+        return family
+    raise Refusal(Finding(rule="unknown-type", found=quoted(name), hint=type_hint(name, specs)))
+
+
+def _summarise(spec: BlockSpec) -> dict[str, Any]:
+    """Return a type's row in the list, with an example block."""
+    example_id = spec.type.split(".")[-1]
+    summary: dict[str, Any] = {
         "type": spec.type,
         "kinds": list(spec.kinds),
         "help": spec.help,
         "effect": spec.effect,
         "status": spec.status,
         "since": spec.since,
-        "example": example_block(spec, spec.type.rpartition(".")[2]),
-        **({"exampleWith": spec.example_with} if spec.example_with else {}),
+        "example": example_block(spec, example_id),
     }
+    if spec.example_with:
+        summary["exampleWith"] = spec.example_with
+    return summary
 
 
-def _in_full(specs: Sequence[BlockSpec], profile: Profile, outputs: Sequence[str]) -> Result:
-    """Each as the profile declares it, and beside them the names that their parameters can use."""
-    by_type = {each["type"]: each for key in ("blocks", "nodes") for each in profile.source.get(key, ())}
-    params = [param for spec in specs for param, _ in declared_params(by_type[spec.type], "")]
-    targets = {target for param in params for target in param.get("to", ())}
-    names = {
-        group: [f"builtin:{name}" for name in each]
-        for group, each in profile.builtins.items()
-        if f"builtin:{group}" in targets
-    }
-    names |= {"joint": profile.joints} if "joint" in targets else {}
-    kinds = (
-        {kind for spec in specs for kind in spec.kinds} if any(param.get("expr") for param in params) else ()
-    )
-    inputs = {kind: each for kind, each in profile.section("inputs").items() if kind in kinds}
-    notes = [f"{group}: {', '.join(each)}" for group, each in names.items()]
-    notes += (f"Formula inputs in a {kind}: {', '.join(each)}" for kind, each in inputs.items())
-    return Result(
-        data={
-            "blocks": [by_type[spec.type] | _summary(spec) for spec in specs],
-            "names": names,
-            "inputs": inputs,
-        },
-        outputs=outputs,
-        text="\n\n".join([*map(plain_text, specs), *notes]),
-    )
+def _describe_in_full(specs: Sequence[BlockSpec], profile: Profile, outputs: Sequence[str]) -> Result:
+    """Return each type as the profile declares it, with the names and formula inputs that its parameters can use."""
+    declarations = {}
+    for section in ("blocks", "nodes"):
+        for declaration in profile.source.get(section, ()):
+            declarations[declaration["type"]] = declaration
+    params = []
+    for spec in specs:
+        for param, _pointer in declared_params(declarations[spec.type], ""):
+            params.append(param)
+
+    names = _find_usable_names(params, profile)
+    inputs = {}
+    if any(param.get("expr") for param in params):
+        inputs = _find_formula_inputs(specs, profile)
+
+    paragraphs = list(map(plain_text, specs))
+    for group, group_names in names.items():
+        paragraphs.append(f"{group}: {', '.join(group_names)}")
+    for kind, kind_inputs in inputs.items():
+        paragraphs.append(f"Formula inputs in a {kind}: {', '.join(kind_inputs)}")
+    blocks = [declarations[spec.type] | _summarise(spec) for spec in specs]
+    data = {"blocks": blocks, "names": names, "inputs": inputs}
+    return Result(data=data, outputs=outputs, text="\n\n".join(paragraphs))
 
 
-def _write_pages(ctx: Context, profile: Profile, folder: Path) -> list[str]:
+def _find_usable_names(params: Iterable[Mapping[str, Any]], profile: Profile) -> dict[str, Sequence[str]]:
+    """Return, by group, the built-in names and the joints that these parameters can refer to."""
+    targets: set[str] = set()
+    for param in params:
+        targets.update(param.get("to", ()))
+    names: dict[str, Sequence[str]] = {}
+    for group, builtins in profile.builtins.items():
+        if f"builtin:{group}" in targets:
+            names[group] = [f"builtin:{name}" for name in builtins]
+    if "joint" in targets:
+        names["joint"] = profile.joints
+    return names
+
+
+def _find_formula_inputs(specs: Sequence[BlockSpec], profile: Profile) -> dict[str, Any]:
+    """Return the inputs that a formula can read, for each kind of document that these types fit."""
+    kinds: set[str] = set()
+    for spec in specs:
+        kinds.update(spec.kinds)
+    return {kind: inputs for kind, inputs in profile.section("inputs").items() if kind in kinds}
+
+
+def _write_reference(ctx: Context, profile: Profile, folder: Path) -> list[str]:
+    """Write the block reference into a folder as Markdown pages, and return their paths."""
     pages = {ctx.fenced(folder / name): text for name, text in markdown_pages(profile).items()}
     for file, text in pages.items():
         write_whole(file, text.encode())

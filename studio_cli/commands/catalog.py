@@ -11,8 +11,9 @@ from packs.wire.offers import Entry, Offer, Skip, why_skipped
 from packs.wire.pack import for_platform
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_for
-from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
+from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_from_app_flags
+from studio_cli.remote.client import LARGE_PAGE, RegistryFlag, TokenFlag, connect
+from studio_cli.remote.status_text import format_share
 
 
 def run(
@@ -24,23 +25,28 @@ def run(
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
+    """List the offer that every such app takes of each item, and any newer one that is rolling out."""
     client = connect(ctx, registry=registry, token=token)
-    device = device_for(client, id=None, platform=platform, api=api)
+    # A device with no id is outside every rollout.
+    device = device_from_app_flags(client, device_id=None, platform=platform, api=api)
     items: list[dict[str, Any]] = []
     rolling: list[dict[str, Any]] = []
-    for listed in client.pages(f"channels/{channel}/items/", limit=500):
-        for offer in Entry.from_json(listed["item"], Fields(listed, "the entry")).offers:
-            skip = why_skipped(offer, device, killed=listed["killed"])
+    for entry_json in client.get_rows(f"channels/{channel}/items/", limit=LARGE_PAGE):
+        entry = Entry.from_json(entry_json["item"], Fields(entry_json, "the entry"))
+        for offer in entry.offers:
+            skip = why_skipped(offer, device, killed=entry_json["killed"])
             if skip is Skip.OUTSIDE_SHARE:
-                rolling.append(_row(listed, offer, device.platform) | {"share": offer.share})
+                rolling.append(_offer_row(entry_json, offer, device.platform) | {"share": offer.share})
             elif skip is None:
-                items.append(_row(listed, offer, device.platform))
+                items.append(_offer_row(entry_json, offer, device.platform))
                 break
-    lines = [
-        f"{row['item']} r{row['revision']}  {row['title']}  {row['download'][device.platform]:,} bytes"
-        for row in items
-    ]
-    lines += [f"{row['item']} r{row['revision']}  rolling out to {row['share'] / 100:g}%" for row in rolling]
+
+    lines = []
+    for row in items:
+        size = row["download"][device.platform]
+        lines.append(f"{row['item']} r{row['revision']}  {row['title']}  {size:,} bytes")
+    for row in rolling:
+        lines.append(f"{row['item']} r{row['revision']}  rolling out to {format_share(row['share'])}")
     return Result(
         data={
             "channel": channel,
@@ -53,13 +59,16 @@ def run(
     )
 
 
-def _row(listed: dict[str, Any], offer: Offer, platform: str) -> dict[str, Any]:
-    sizes = (offer.bytes, *(pin.bytes for pin in offer.pins))
+def _offer_row(entry_json: dict[str, Any], offer: Offer, platform: str) -> dict[str, Any]:
+    """Return an offer's row in the catalog. Its download size includes the packs that it pins."""
+    download = for_platform(offer.bytes, platform) or 0
+    for pin in offer.pins:
+        download += for_platform(pin.bytes, platform) or 0
     return {
-        "item": listed["item"],
-        "title": listed["titles"][offer.pack],
+        "item": entry_json["item"],
+        "title": entry_json["titles"][offer.pack],
         "hash": offer.pack,
         "revision": offer.revision,
-        "required": listed["required"],
-        "download": {platform: sum(for_platform(size, platform) or 0 for size in sizes)},
+        "required": entry_json["required"],
+        "download": {platform: download},
     }

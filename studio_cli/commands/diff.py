@@ -6,71 +6,93 @@ from typing import Annotated
 from packs.base.findings import Finding, Refusal
 from packs.model.content import Content
 from packs.review.diff import Diff, diff
-from studio_cli.folder.files import state_folder, write_whole
+from studio_cli.folder.files import make_state_folder, write_whole
 from studio_cli.folder.settings import find_settings
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.remote.diff_operands import load_side
+from studio_cli.remote.diff_operands import load_operand
 
-_SIDE = "a file, a pack hash or ITEM@CHANNEL."
+_OPERAND_HELP = "a file, a pack hash or ITEM@CHANNEL."
 
 
 def run(
     ctx: Context,
-    old: Annotated[str, f"The earlier one: {_SIDE}"],
-    new: Annotated[str, f"The later one: {_SIDE}"],
+    old: Annotated[str, f"The earlier one: {_OPERAND_HELP}"],
+    new: Annotated[str, f"The later one: {_OPERAND_HELP}"],
     *,
     out: Annotated[
         Path | None, "Where to write the before-and-after PNG. By default, under .studio/."
     ] = None,
     no_picture: Annotated[bool, "Compare without drawing."] = False,
 ) -> Result:
+    """Compare two revisions, and draw them side by side if they differ or `--out` is given."""
     if out and out.suffix.lower() != ".png":
-        raise Refusal(
-            Finding(rule="usage", found=f"--out {out}", hint="The picture is a PNG: end its name in .png.")
-        )
-    before, after = _load_both(ctx, old, new)
-    changes = diff(before, after)
-    picture = None
-    if not no_picture and (out or changes.changes):
-        from packs.preview.review_pictures import before_and_after
+        hint = "The picture is a PNG: end its name in .png."
+        raise Refusal(Finding(rule="usage", found=f"--out {out}", hint=hint))
+    before, after = _load_operands(ctx, old, new)
+    difference = diff(before, after)
+    text = _describe_difference(difference)
+    if no_picture or not (out or difference.changes):
+        return Result(data={**difference.to_json(), "picture": None}, text=text)
+    from packs.preview.review_pictures import before_and_after
 
-        beside = next((Path(side) for side in (new, old) if Path(side).exists()), Path.cwd())
-        picture = (
-            out or state_folder(find_settings(beside).root, "diff") / f"{after.item.replace('/', '-')}.png"
-        )
-        write_whole(ctx.fenced(picture), before_and_after(before, after).data)
+    picture = out or _default_picture_path(old, new, after.item)
+    write_whole(ctx.fenced(picture), before_and_after(before, after).data)
     return Result(
-        data={**changes.to_json(), "picture": picture and str(picture)},
-        outputs=[str(picture)] if picture else [],
-        text="\n".join(_lines(changes, picture)),
+        data={**difference.to_json(), "picture": str(picture)},
+        outputs=[str(picture)],
+        text=f"{text}\n\nBefore and after: {picture}",
     )
 
 
-def _load_both(ctx: Context, *sides: str) -> list[Content]:
-    contents = []
-    mistakes: list[Finding] = []
-    for side in dict.fromkeys(sides):
+def _load_operands(ctx: Context, old: str, new: str) -> tuple[Content, Content]:
+    """Load both sides. If either has mistakes, raise one Refusal with the mistakes of both."""
+    contents = {}
+    errors: list[Finding] = []
+    # The two may be the same, and are then loaded once.
+    for operand in dict.fromkeys([old, new]):
         try:
-            ctx.fenced(Path(side))
-            contents.append(load_side(ctx, side))
+            ctx.fenced(Path(operand))
+            contents[operand] = load_operand(ctx, operand)
         except Refusal as refusal:
-            mistakes += refusal.findings
-    if mistakes:
-        raise Refusal(*mistakes)
-    return [contents[0], contents[-1]]
+            errors += refusal.findings
+    if errors:
+        raise Refusal(*errors)
+    return contents[old], contents[new]
 
 
-def _lines(changes: Diff, picture: Path | None) -> list[str]:
-    lines = [changes.summary]
-    for heading, group in (("Play", changes.play), ("Looks and the rest", changes.looks)):
-        lines += ["", heading, *(f"  {change.sentence}" for change in group)] if group else []
-    for noun, shifts in (("Cost", changes.cost), ("Bytes", changes.size)):
-        moved = [each for each in shifts if each.before != each.after]
-        lines += ["", noun] if moved else []
-        lines += (f"  {s.name}: {_figure(s.before)} is now {_figure(s.after)}, of {s.limit:,}" for s in moved)
-    return [*lines, "", f"Before and after: {picture}"] if picture else lines
+def _default_picture_path(old: str, new: str, item: str) -> Path:
+    """Return a path under `.studio`, in the content folder of a side that is a file, or else the current one."""
+    if Path(new).exists():
+        start = Path(new)
+    elif Path(old).exists():
+        start = Path(old)
+    else:
+        start = Path.cwd()
+    return make_state_folder(find_settings(start).root, "diff") / f"{item.replace('/', '-')}.png"
 
 
-def _figure(number: int | None) -> str:
-    return "no offer" if number is None else f"{number:,}"
+def _describe_difference(difference: Diff) -> str:
+    """Return the summary, and then a section for each group of changes that is not empty."""
+    lines = [difference.summary]
+    for heading, changes in (("Play", difference.play), ("Looks and the rest", difference.looks)):
+        if changes:
+            lines += ["", heading]
+        for change in changes:
+            lines.append(f"  {change.sentence}")
+    for heading, measures in (("Cost", difference.cost), ("Bytes", difference.size)):
+        changed = [measure for measure in measures if measure.before != measure.after]
+        if changed:
+            lines += ["", heading]
+        for measure in changed:
+            before = _format_measure(measure.before)
+            after = _format_measure(measure.after)
+            lines.append(f"  {measure.name}: {before} is now {after}, of {measure.limit:,}")
+    return "\n".join(lines)
+
+
+def _format_measure(number: int | None) -> str:
+    """Format a cost or a size. A platform that gets no offer has no size."""
+    if number is None:
+        return "no offer"
+    return f"{number:,}"

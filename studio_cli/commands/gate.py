@@ -4,37 +4,65 @@ A pack enters `test` or `live` only with a passed gate. The gate models the cont
 movement; it is not the game's physics or combat.
 """
 
+from collections.abc import Sequence
+
 from packs.base.hints import listed
 from packs.gate.report import SCOPE
-from studio_cli.batch.gating import Gated, gate_documents
-from studio_cli.folder.workspace import Docs, load_documents
+from studio_cli.batch.gating import GatedDocument, gate_documents
+from studio_cli.batch.run import load_documents
+from studio_cli.folder.workspace import Docs
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
+_STATUS_WIDTH = len("not checked")
+
 
 def run(ctx: Context, docs: Docs) -> Result:
-    loaded, mistakes = load_documents(ctx, docs)
-    gated = gate_documents(ctx, loaded)
-    passed = sum(not each.errors for each in gated)
-    unchanged = [str(each.loaded.path) for each in gated if each.cached]
-    tables = [_in_words(each, whole=len(gated) == 1) for each in gated]
-    tally = f"{passed} of {len(gated)} passed" + (f", {len(unchanged)} unchanged" if unchanged else "")
-    return Result(
-        data={"reports": [each.to_json() for each in gated]},
-        errors=[*mistakes, *(finding for each in gated for finding in each.errors)],
-        text="\n".join([*tables, f"{tally}. {SCOPE}"]) if gated else "",
-    )
+    """Build and gate the documents, and return a report for each that builds."""
+    documents, errors = load_documents(ctx, docs)
+    results = gate_documents(ctx, documents)
+    reports = []
+    for gated in results:
+        reports.append(gated.to_json())
+        errors += gated.errors
+    return Result(data={"reports": reports}, errors=errors, text=_describe_results(results))
 
 
-def _in_words(gated: Gated, *, whole: bool) -> str:
-    """Among many documents, only the checks that failed are worth a line each."""
-    checks = [check for check in gated.checks() if whole or check["status"] == "fail"]
-    width = max((len(check["name"]) for check in checks), default=0)
-    lines = [f"{gated.report.item}: {'FAILED' if gated.errors else 'passed'}"]
+def _describe_results(results: Sequence[GatedDocument]) -> str:
+    """Return each document's checks and then the totals, as lines for people."""
+    if not results:
+        return ""
+    lines = []
+    passed = 0
+    unchanged = 0
+    for gated in results:
+        # Among many documents, only the checks that failed are worth a line each.
+        lines += _describe_checks(gated, only_failures=len(results) > 1)
+        if not gated.errors:
+            passed += 1
+        if gated.cached:
+            unchanged += 1
+    totals = f"{passed} of {len(results)} passed"
+    if unchanged:
+        totals += f", {unchanged} unchanged"
+    lines.append(f"{totals}. {SCOPE}")
+    return "\n".join(lines)
+
+
+def _describe_checks(gated: GatedDocument, *, only_failures: bool) -> list[str]:
+    """Return a document's verdict, followed by a table of its checks."""
+    checks = gated.checks()
+    if only_failures:
+        checks = [check for check in checks if check["status"] == "fail"]
+    name_width = max((len(check["name"]) for check in checks), default=0)
+    verdict = "FAILED" if gated.errors else "passed"
+    lines = [f"{gated.report.item}: {verdict}"]
     for check in checks:
-        by = " (by the runner)" if "by" in check else ""
-        lines.append(f"  {check['status']:<11}  {check['name']:<{width}}  {check['summary']}{by}")
-    if whole and gated.report.not_modelled:
+        line = f"  {check['status']:<{_STATUS_WIDTH}}  {check['name']:<{name_width}}  {check['summary']}"
+        if "by" in check:
+            line += " (by the runner)"
+        lines.append(line)
+    if gated.report.not_modelled and not only_failures:
         names = listed(gated.report.not_modelled)
         lines.append(f"  Blocks and parameters that are checked, but that only the game acts on: {names}.")
-    return "\n".join(lines)
+    return lines

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.remote.client import RegistryFlag, TokenFlag, connect, item_name
+from studio_cli.remote.client import RegistryFlag, TokenFlag, check_item_name, connect
 
 
 def run(
@@ -16,10 +16,9 @@ def run(
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
+    """Add or end a grant, and return who may publish the item afterwards."""
     client = connect(ctx, registry=registry, token=token)
-    access = client.send(
-        "POST", f"items/{item_name(item)}/grants/", {"author": author, "granted": not revoke}
-    )
-    return Result(
-        data=access, text=f"{item} may be published by {', '.join([access['owner'], *access['grants']])}."
-    )
+    check_item_name(item)
+    access = client.send("POST", f"items/{item}/grants/", {"author": author, "granted": not revoke})
+    publishers = ", ".join([access["owner"], *access["grants"]])
+    return Result(data=access, text=f"{item} may be published by {publishers}.")

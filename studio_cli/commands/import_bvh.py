@@ -12,7 +12,7 @@ from packs.importers.bvh.reading import MAX_BYTES
 from packs.importers.bvh.viewing import Side, UpAxis
 from studio_cli.editing.imported_drafts import DraftFile
 from studio_cli.folder.document_paths import read_bounded
-from studio_cli.folder.workspace import in_file
+from studio_cli.folder.workspace import blame_file
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -28,19 +28,24 @@ def run(
     up: Annotated[UpAxis | None, "The clip's up axis, if the guess is wrong."] = None,
     view: Annotated[Side | None, "Where the performer is seen from, if the guess is wrong."] = None,
 ) -> Result:
+    """Convert the clip to a take, and write the take with a draft document that plays it."""
     if out.suffix == ".take":
-        raise Refusal(
-            Finding(rule="usage", found=f"--out {out}", hint="Name the document, such as --out wave.json.")
-        )
+        hint = "Name the document, such as --out wave.json."
+        raise Refusal(Finding(rule="usage", found=f"--out {out}", hint=hint))
     document = DraftFile(ctx, out, kind, source=file)
-    source = read_bounded(file, MAX_BYTES)
+    clip = read_bounded(file, MAX_BYTES)
     try:
-        converted = convert(source, rig_of(document.profile), up=up, side=view, limited=kind == "taunt")
+        converted = convert(clip, rig_of(document.profile), up=up, side=view, limited=kind == "taunt")
     except Refusal as refusal:
-        raise in_file(file, refusal) from None
-    take, most = converted.take, document.profile.section("limits")[kind]["ticks"]
+        raise blame_file(file, refusal) from None
+    take = converted.take
     take_file = document.add_asset(ASSET, ".take", write_take(take))
-    draft = draft_film(take, most, document.build) if kind == "film" else draft_taunt(take, most)
+    max_ticks = document.profile.section("limits")[kind]["ticks"]
+    match kind:
+        case "film":
+            draft = draft_film(take, max_ticks, document.build)
+        case "taunt":
+            draft = draft_taunt(take, max_ticks)
     return document.write(
         draft.blocks,
         guessed=[*converted.guessed, *draft.guessed],

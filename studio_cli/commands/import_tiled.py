@@ -12,7 +12,8 @@ from studio_cli.editing.imported_drafts import DraftFile
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
-_SMALLEST_TILE, _LARGEST_TILE = 10, 20_000
+_MIN_TILE_MILLIMETRES = 10
+_MAX_TILE_MILLIMETRES = 20_000
 
 
 def run(
@@ -24,27 +25,29 @@ def run(
     spawns: Annotated[list[str] | None, "A layer or group that marks spawns. Repeat it for several."] = None,
     scale: Annotated[str | None, "How wide one tile is, such as 0.5m."] = None,
 ) -> Result:
-    choices = Choices(ground=ground or (), spawns=spawns or (), tile=_read_scale(scale) if scale else None)
+    """Convert the Tiled map to blocks, and write them as a draft map."""
+    choices = Choices(ground=ground or (), spawns=spawns or (), tile=_read_scale(scale))
     document = DraftFile(ctx, out, "map", source=file)
-    made = draft(read_source(file, ctx.fenced), choices, document.profile, document.build)
+    drafted = draft(read_source(file, ctx.fenced), choices, document.profile, document.build)
+    block_counts = Counter(block["type"] for block in drafted.blocks)
     return document.write(
-        made.blocks,
-        guessed=made.guessed,
-        left_out=made.left_out,
+        drafted.blocks,
+        guessed=drafted.guessed,
+        left_out=drafted.left_out,
         next_step=f"see what fighters can reach: studio preview {document.path} --nav --failures",
-        data={
-            "scale": format_quantity(made.tile, "length"),
-            "blockCounts": dict(Counter(block["type"] for block in made.blocks)),
-        },
+        data={"scale": format_quantity(drafted.tile, "length"), "blockCounts": dict(block_counts)},
     )
 
 
-def _read_scale(text: str) -> int:
-    tile = parse_quantity(text, "length")
-    if not _SMALLEST_TILE <= tile <= _LARGEST_TILE:
-        allowed = (
-            f"from {format_quantity(_SMALLEST_TILE, 'length')} to {format_quantity(_LARGEST_TILE, 'length')}"
-        )
+def _read_scale(text: str | None) -> int | None:
+    """Return `--scale` in millimetres, or None if it was not given. Raise a Refusal if it is out of range."""
+    if not text:
+        return None
+    tile_width = parse_quantity(text, "length")
+    if not _MIN_TILE_MILLIMETRES <= tile_width <= _MAX_TILE_MILLIMETRES:
+        smallest = format_quantity(_MIN_TILE_MILLIMETRES, "length")
+        largest = format_quantity(_MAX_TILE_MILLIMETRES, "length")
+        allowed = f"from {smallest} to {largest}"
         hint = "Give the width of one tile, such as --scale 1m."
         raise Refusal(Finding(rule="out-of-range", found=f"--scale {text}", allowed=allowed, hint=hint))
-    return tile
+    return tile_width

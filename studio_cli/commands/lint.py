@@ -8,7 +8,7 @@ from typing import Any
 from packs.base.findings import Finding
 from packs.base.hints import counted
 from packs.review.lint import lint
-from studio_cli.batch.incremental import each_source
+from studio_cli.batch.incremental import describe_documents
 from studio_cli.folder.scenario_mistakes import require_valid_scenarios
 from studio_cli.folder.workspace import Docs, Loaded
 from studio_cli.framework.context import Context
@@ -16,14 +16,20 @@ from studio_cli.framework.result import Result
 
 
 def run(ctx: Context, docs: Docs) -> Result:
-    linted, errors = each_source(ctx, docs, "Linting", _lint)
-    warnings = [Finding.from_json(finding) for each in linted for finding in each["warnings"]]
-    documents = [each | {"warnings": len(each["warnings"])} for each in linted]
+    """Lint the documents, and return all their warnings with a count for each document."""
+    results, errors = describe_documents(ctx, docs, "Linting", _lint_document)
+    warnings: list[Finding] = []
+    documents = []
+    for result in results:
+        warnings += map(Finding.from_json, result["warnings"])
+        documents.append(result | {"warnings": len(result["warnings"])})
     text = f"{counted(len(warnings), 'warning')} in {counted(len(documents), 'document')}."
     return Result(data={"documents": documents}, errors=errors, warnings=warnings, text=text)
 
 
-def _lint(loaded: Loaded) -> dict[str, Any]:
-    require_valid_scenarios(loaded)
-    found = sorted(map(loaded.locate, lint(loaded.content)), key=lambda finding: finding.line or 0)
-    return {"warnings": [finding.to_json() for finding in found]}
+def _lint_document(document: Loaded) -> dict[str, Any]:
+    """Return one document's warnings as JSON, in the order of their lines."""
+    require_valid_scenarios(document)
+    warnings = list(map(document.locate, lint(document.content)))
+    warnings.sort(key=lambda warning: warning.line or 0)
+    return {"warnings": [warning.to_json() for warning in warnings]}

@@ -18,8 +18,10 @@ def run(
         Path | None, "The content folder. Default: the one that holds the current folder."
     ] = None,
 ) -> Result:
+    """Enter the content folder, and arrange for the MCP server to run there after this command returns."""
     from studio_cli.mcp.server import serve
 
     os.chdir(folder or find_settings(Path.cwd()).root)
-    ctx.afterwards.append(lambda: serve(Context(env=ctx.env, fence=Path.cwd().resolve())))
+    server_ctx = Context(env=ctx.env, fence=Path.cwd().resolve())
+    ctx.after_output.append(lambda: serve(server_ctx))
     return Result(silent=True)

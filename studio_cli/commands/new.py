@@ -8,15 +8,16 @@ from packs.base.findings import Finding, Refusal
 from packs.base.hints import choose, listed, quoted
 from packs.base.jsonc.edit_tree import Tree
 from packs.base.jsonc.reader import read_json
-from packs.documents.compiler.assets_and_deps import DOCUMENT_ID, DOCUMENT_ID_IN_WORDS
+from packs.documents.compiler.assets_and_deps import DOCUMENT_ID_IN_WORDS
 from packs.documents.compiler.blocks import slug
 from packs.documents.edit.fmt import format_document
 from packs.documents.edit.text_edits import Editor
 from packs.engine.kinds import KINDS, Kind
 from packs.engine.profile import Profile
 from packs.engine.templates import templates
-from studio_cli.folder.files import names_a_file, write_new
-from studio_cli.folder.workspace import workspace_of
+from packs.names import DOCUMENT_ID_PATTERN
+from studio_cli.folder.files import is_file_name, write_new
+from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -29,30 +30,37 @@ def run(
     template: Annotated[str | None, "Which template. A wrong name lists them."] = None,
     out: Annotated[Path | None, "The file to write, or a folder. By default ID.json."] = None,
 ) -> Result:
-    if not re.fullmatch(DOCUMENT_ID, id):
+    """Copy a template to a new file, under the new id."""
+    if not re.fullmatch(DOCUMENT_ID_PATTERN, id):
         hint = f'Use an id such as "{slug(id)}".'
         raise Refusal(Finding(rule="bad-id", found=quoted(id), allowed=DOCUMENT_ID_IN_WORDS, hint=hint))
-    path = out if out and names_a_file(out) else (out or Path()) / f"{id}.json"
-    workspace = workspace_of(ctx, ctx.fenced(path))
-    known = templates(kind, workspace.settings.profile)
+    path = out or Path()
+    if not is_file_name(path):
+        path /= f"{id}.json"
+    workspace = open_workspace(ctx, ctx.fenced(path))
+
+    available = templates(kind, workspace.settings.profile)
     name = template or KINDS[kind].default_template
-    if name not in known:
+    if name not in available:
         found = f"No {kind} template is called {quoted(name)}"
-        raise Refusal(
-            Finding(rule="unknown-template", found=found, allowed=listed(known), hint=choose(name, known))
-        )
-    data = _named(known[name], id, workspace.profile)
-    workspace.build(known[name], data, workspace.parse(known[name], data))
+        hint = choose(name, available)
+        raise Refusal(Finding(rule="unknown-template", found=found, allowed=listed(available), hint=hint))
+    template_file = available[name]
+    data = _fill_in_template(template_file, id, workspace.profile)
+    # A template that does not build under this profile is refused before anything is written.
+    workspace.build(template_file, data, workspace.parse(template_file, data))
     write_new(path, data)
     return Result(
-        data={"item": f"{kind}/{id}", "file": str(path), "template": name, "templates": list(known)},
+        data={"item": f"{kind}/{id}", "file": str(path), "template": name, "templates": list(available)},
         outputs=[str(path)],
         text=f"Wrote {path}, from the template {name}.",
     )
 
 
-def _named(template: Path, id: str, profile: Profile) -> bytes:
+def _fill_in_template(template: Path, document_id: str, profile: Profile) -> bytes:
+    """Return the template's text, formatted, with this id and a title made from it."""
+    title = re.sub(r"[-_.]+", " ", document_id).strip().title()
     editor = Editor(read_json(template.read_bytes()))
-    for key, value in {"id": id, "title": re.sub(r"[-_.]+", " ", id).strip().title()}.items():
-        editor.put(editor.root, [key], Tree.holding(value))
+    editor.put(editor.root, ["id"], Tree.holding(document_id))
+    editor.put(editor.root, ["title"], Tree.holding(title))
     return format_document(read_json(editor.to_bytes()), profile).encode()

@@ -13,11 +13,11 @@ from typing import Annotated, Any
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import choose, quoted
 from packs.base.jsonc.source import Lines, Source
-from studio_cli.batch.run import each_document
-from studio_cli.editing.edits import one_or_all, printable, require_editable
+from studio_cli.batch.run import run_on_files
+from studio_cli.editing.edits import data_for_paths, make_json_safe, require_editable
 from studio_cli.editing.history import History, source_hash
 from studio_cli.folder.document_paths import item_of
-from studio_cli.folder.workspace import Docs, Named
+from studio_cli.folder.workspace import Docs, InputFile
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -28,69 +28,98 @@ def run(
     *,
     block: Annotated[list[str] | None, "Show only this block or node. May be repeated."] = None,
 ) -> Result:
-    observed, errors = each_document(ctx, docs, "Observing", partial(_observe, block), here=True)
-    if observed and block:
-        # In a folder, --block finds the documents that have it.
-        errors = [
-            each for each in errors if each.rule != "unknown-reference" or Path(each.file or "") in docs
-        ]
-    text = "\n\n".join(map(_text, observed))
-    return Result(data=printable(one_or_all(docs, observed)), errors=errors, text=text)
+    """Return each document's blocks, logic, mistakes and hash."""
+    observe = partial(_observe_file, block)
+    observations, errors = run_on_files(ctx, docs, "Observing", observe, use_workers=False)
+    if observations and block:
+        # In a folder, --block finds the documents that have the block. The others are not errors.
+        errors = [error for error in errors if not _is_block_missing_in_folder(error, docs)]
+    data = make_json_safe(data_for_paths(docs, observations))
+    return Result(data=data, errors=errors, text="\n\n".join(map(_describe_observation, observations)))
 
 
-def _observe(block: list[str] | None, file: Named) -> dict[str, Any] | None:
-    read = file.read()
-    if read is None:
+def _is_block_missing_in_folder(error: Finding, named_paths: list[Path]) -> bool:
+    """Return whether an error only says that a file which the user did not name lacks a `--block`."""
+    return error.rule == "unknown-reference" and Path(error.file or "") not in named_paths
+
+
+def _observe_file(block_ids: list[str] | None, file: InputFile) -> dict[str, Any] | None:
+    """Return one document as data, and keep this version for a later merge. Return None if it is not a document."""
+    contents = file.read()
+    if contents is None:
         return None
-    (data, source), doc = read, file.path
-    require_editable(doc, source)
-    history = History(doc)
+    data, source = contents
+    require_editable(file.path, source)
+    history = History(file.path)
     # In a folder that cannot be written to, only merging is lost.
     with suppress(OSError), history.locked():
-        history.remember(data)
+        history.store_version(data)
     try:
-        file.workspace.build(doc, data, source)
+        file.workspace.build(file.path, data, source)
         mistakes = []
     except Refusal as refusal:
         mistakes = [finding.to_json() for finding in refusal.findings]
-    blocks, nodes = _listed(source, "/blocks"), _listed(source, "/logic/nodes")
-    ids = [str(each.get("id")) for each in blocks + nodes]
-    if unknown := [id for id in block or () if id not in ids]:
-        found = f"No block or node is called {quoted(unknown[0])}"
-        raise Refusal(
-            Finding(rule="unknown-reference", file=str(doc), found=found, hint=choose(unknown[0], ids))
-        )
-    document, wires = source.root.value, source.find("/logic/wires")
+
+    blocks = _read_objects_with_lines(source, "/blocks")
+    nodes = _read_objects_with_lines(source, "/logic/nodes")
+    if block_ids:
+        _require_ids_exist(block_ids, blocks + nodes, file.path)
+        blocks = [block for block in blocks if block.get("id") in block_ids]
+        nodes = [node for node in nodes if node.get("id") in block_ids]
+    document = source.root.value
+    wires = source.find("/logic/wires")
     return {
-        "file": str(doc),
+        "file": str(file.path),
         "hash": source_hash(data),
         "item": item_of(document),
         "title": document.get("title"),
-        "blocks": [each for each in blocks if not block or each.get("id") in block],
-        "nodes": [each for each in nodes if not block or each.get("id") in block],
+        "blocks": blocks,
+        "nodes": nodes,
         "wires": wires.value if wires else [],
-        **{key: document.get(key, empty) for key, empty in (("assets", {}), ("deps", {}), ("tests", []))},
+        "assets": document.get("assets", {}),
+        "deps": document.get("deps", {}),
+        "tests": document.get("tests", []),
         "valid": not mistakes,
         "mistakes": mistakes,
-        "undoable": history.undoable(data),
+        "undoable": history.count_undoable(data),
     }
 
 
-def _listed(source: Source, path: str) -> list[dict[str, Any]]:
-    listing, lines = source.find(path), Lines(source.text)
-    members = listing.members() if listing else []
-    return [
-        {**each.value, "line": lines.position(each.start)[0]}
-        for each in members
-        if isinstance(each.value, dict)
-    ]
+def _read_objects_with_lines(source: Source, json_pointer: str) -> list[dict[str, Any]]:
+    """Return the objects in the list at this pointer, each with the `line` that it starts on."""
+    container = source.find(json_pointer)
+    if not container:
+        return []
+    lines = Lines(source.text)
+    objects = []
+    for member in container.members():
+        if isinstance(member.value, dict):
+            line, _column = lines.position(member.start)
+            objects.append({**member.value, "line": line})
+    return objects
 
 
-def _text(observed: dict[str, Any]) -> str:
-    state = "valid" if observed["valid"] else f"{len(observed['mistakes'])} to mend: see `studio validate`"
-    lines = [f"{observed['item']} ({state})", f"hash {observed['hash']}"]
-    for each in observed["blocks"] + observed["nodes"]:
-        p = json.dumps(each.get("p", {}), ensure_ascii=False)
-        lines.append(f"{each['line']:>5}  {each.get('id')}  {each.get('type')}  {p}")
-    wires = observed["wires"] if isinstance(observed["wires"], list) else []
-    return "\n".join(lines + [f"       {json.dumps(wire, ensure_ascii=False)}" for wire in wires])
+def _require_ids_exist(wanted_ids: list[str], blocks: list[dict[str, Any]], path: Path) -> None:
+    """Raise a Refusal for the first wanted id that none of the blocks has."""
+    known_ids = [str(block.get("id")) for block in blocks]
+    for wanted_id in wanted_ids:
+        if wanted_id not in known_ids:
+            found = f"No block or node is called {quoted(wanted_id)}"
+            hint = choose(wanted_id, known_ids)
+            raise Refusal(Finding(rule="unknown-reference", file=str(path), found=found, hint=hint))
+
+
+def _describe_observation(observation: dict[str, Any]) -> str:
+    """Return an observed document for people: a line for each block, node and wire."""
+    if observation["valid"]:
+        state = "valid"
+    else:
+        state = f"{len(observation['mistakes'])} to mend: see `studio validate`"
+    lines = [f"{observation['item']} ({state})", f"hash {observation['hash']}"]
+    for block in observation["blocks"] + observation["nodes"]:
+        params = json.dumps(block.get("p", {}), ensure_ascii=False)
+        lines.append(f"{block['line']:>5}  {block.get('id')}  {block.get('type')}  {params}")
+    if isinstance(observation["wires"], list):
+        for wire in observation["wires"]:
+            lines.append(f"       {json.dumps(wire, ensure_ascii=False)}")
+    return "\n".join(lines)

@@ -5,27 +5,31 @@ that gets an offer. If you are logged in to a registry, `live.download` is what 
 revision downloads.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from packs.base.findings import Problem
 from packs.model.content import Content
-from studio_cli.batch.run import each_document
-from studio_cli.folder.download_size import Files, download_bytes, files_of
+from studio_cli.batch.run import run_on_files
+from studio_cli.folder.download_size import FileSizes, download_bytes, find_file_sizes
 from studio_cli.folder.files import write_whole
 from studio_cli.folder.settings import Settings
-from studio_cli.folder.workspace import Docs, Named
+from studio_cli.folder.workspace import Docs, InputFile
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import Client, connect
 
 
 class _Packed(NamedTuple):
+    """The outcome of packing one document."""
+
+    # Its entry in the command's result.
     row: dict[str, Any]
-    files: Files
-    closure: int
+    file_sizes: FileSizes
+    # The pack itself and all that it pins, directly or not.
+    pack_count: int
     outputs: list[str]
     settings: Settings
 
@@ -39,67 +43,96 @@ def run(
     ] = None,
     offline: Annotated[bool, "Do not compare with the live revision."] = False,
 ) -> Result:
-    packed, errors = each_document(ctx, docs, "Packing", partial(_pack, out))
-    packed.sort(key=lambda each: each.closure)
-    not_compared = "--offline was given" if offline else _compare_with_live(ctx, packed)
+    """Pack the documents, and list their sizes with dependencies first."""
+    results, errors = run_on_files(ctx, docs, "Packing", partial(_pack_file, out))
+    results.sort(key=lambda packed: packed.pack_count)
+    why_not_compared = None
+    if offline:
+        why_not_compared = "--offline was given"
+    else:
+        # Packing needs no registry, so trouble with one is not an error.
+        try:
+            _add_live_comparisons(ctx, results)
+        except Problem as problem:
+            why_not_compared = problem.findings[0].found
+
+    rows = []
+    outputs = []
+    lines = []
+    for packed in results:
+        rows.append(packed.row)
+        outputs += packed.outputs
+        lines += _describe_row(packed.row)
     return Result(
-        data={"packs": [each.row for each in packed], "notCompared": not_compared},
+        data={"packs": rows, "notCompared": why_not_compared},
         errors=errors,
-        outputs=list(dict.fromkeys(file for each in packed for file in each.outputs)),
-        text="\n".join(line for each in packed for line in _lines(each.row)),
+        # Packs can share an asset.
+        outputs=list(dict.fromkeys(outputs)),
+        text="\n".join(lines),
     )
 
 
-def _pack(out: Path | None, file: Named) -> _Packed | None:
-    loaded = file.load()
-    if loaded is None:
+def _pack_file(out: Path | None, file: InputFile) -> _Packed | None:
+    """Build and measure one document, and write its files if `out` is given. Return None if it is not a document."""
+    document = file.load()
+    if document is None:
         return None
-    content = loaded.content
-    packs = {each.hash: each.pack for each in content.closure()}
-    files = files_of(content.hash, content.profile.platforms, packs.get)
+    content = document.content
+    platforms = content.profile.platforms
+    packs_by_hash = {needed.hash: needed.pack for needed in content.closure()}
+    file_sizes = find_file_sizes(content.hash, platforms, packs_by_hash.get)
     row = {
         "item": content.item,
         "hash": content.hash,
         "bytes": len(content.pack),
         "file": str(file.path),
         "api": content.api,
-        "download": download_bytes(files),
-        "noOffer": [platform for platform in content.profile.platforms if platform not in files],
+        "download": download_bytes(file_sizes),
+        "noOffer": [platform for platform in platforms if platform not in file_sizes],
         "live": None,
     }
-    outputs = list(_write(file.workspace.ctx, content, out)) if out else []
-    return _Packed(row, files, len(packs), outputs, loaded.settings)
+    outputs = []
+    if out:
+        outputs = _write_pack_and_assets(file.workspace.ctx, content, out)
+    return _Packed(row, file_sizes, len(packs_by_hash), outputs, document.settings)
 
 
-def _write(ctx: Context, content: Content, out: Path) -> Iterator[str]:
-    assets = {f"{hash}.bin": data for hash, data in content.asset_files.items()}
-    for name, data in {f"{content.hash}.sbp": content.pack, **assets}.items():
-        write_whole(ctx.fenced(out / name), data)
-        yield str(out / name)
+def _write_pack_and_assets(ctx: Context, content: Content, folder: Path) -> list[str]:
+    """Write a pack and its assets into a folder, named by their hashes. Return their paths."""
+    files = {folder / f"{content.hash}.sbp": content.pack}
+    for asset_hash, data in content.asset_files.items():
+        files[folder / f"{asset_hash}.bin"] = data
+    for path, data in files.items():
+        write_whole(ctx.fenced(path), data)
+    return list(map(str, files))
 
 
-def _compare_with_live(ctx: Context, packed: Sequence[_Packed]) -> str | None:
-    """Fills in each row's `live`. Packing needs no registry, so trouble with one is only returned as a reason."""
+def _add_live_comparisons(ctx: Context, results: Sequence[_Packed]) -> None:
+    """Set each row's `live` to the item's live pack, and to what a player who has that pack would download."""
     clients: dict[Settings, Client] = {}
-    try:
-        for done, each in enumerate(packed):
-            client = clients[each.settings] = clients.get(each.settings) or connect(ctx, each.settings)
-            ctx.progress("Comparing with live", done, len(packed))
-            if live := client.offered(each.row["item"], "live"):
-                held = files_of(live, tuple(each.files), client.pack)
-                each.row["live"] = {"hash": live, "download": download_bytes(each.files, held)}
-    except Problem as problem:
-        return problem.findings[0].found
-    return None
+    for done, packed in enumerate(results):
+        if packed.settings not in clients:
+            clients[packed.settings] = connect(ctx, packed.settings)
+        client = clients[packed.settings]
+        ctx.progress("Comparing with live", done, len(results))
+        live_hash = client.find_offered_pack(packed.row["item"], "live")
+        if live_hash:
+            platforms = tuple(packed.file_sizes)
+            live_sizes = find_file_sizes(live_hash, platforms, client.download)
+            packed.row["live"] = {
+                "hash": live_hash,
+                "download": download_bytes(packed.file_sizes, live_sizes),
+            }
 
 
-def _lines(row: Mapping[str, Any]) -> Iterator[str]:
-    yield f"{row['item']}  {row['hash']}  api {row['api']}"
+def _describe_row(row: Mapping[str, Any]) -> list[str]:
+    """Return a pack's hash and its download size on each platform, as lines for people."""
+    lines = [f"{row['item']}  {row['hash']}  api {row['api']}"]
     for platform, size in row["download"].items():
-        update = (
-            f"; {row['live']['download'][platform]:,} for those who have the live revision"
-            if row["live"]
-            else ""
-        )
-        yield f"  {platform}: {size:,} bytes{update}"
-    yield from (f"  {platform}: no offer, since an asset has no file for it" for platform in row["noOffer"])
+        line = f"  {platform}: {size:,} bytes"
+        if row["live"]:
+            line += f"; {row['live']['download'][platform]:,} for those who have the live revision"
+        lines.append(line)
+    for platform in row["noOffer"]:
+        lines.append(f"  {platform}: no offer, since an asset has no file for it")
+    return lines

@@ -19,10 +19,12 @@ def run(
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
-    config = connect(ctx, registry=registry, token=token).get(f"channels/{channel}/config/")
+    """Fetch a channel's phone config from the registry, and write it to a file."""
+    client = connect(ctx, registry=registry, token=token)
+    config = client.get(f"channels/{channel}/config/")
     write_whole(out, json.dumps(config, indent=2).encode() + b"\n")
     return Result(
-        data={name: config[name] for name in ("channel", "cdn", "floor")},
+        data={"channel": config["channel"], "cdn": config["cdn"], "floor": config["floor"]},
         outputs=[str(out)],
         text=f"Wrote {out}: {channel}, from {config['cdn']}.",
     )

@@ -6,13 +6,13 @@ It holds the required items as every phone gets them: no pack that is still roll
 from pathlib import Path
 from typing import Annotated
 
-from packs.phone import Limits, Phone
+from packs.phone import Limits, Phone, Progress
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.phone import shared_flags
 
 # A build can wait longer than a player.
-_SECONDS = 1800
+_SPLASH_SECONDS = 1800
 
 
 def run(
@@ -24,18 +24,21 @@ def run(
     api: Annotated[int, "The engine API of the app that will hold it."],
     want: Annotated[list[str] | None, "An on-demand item to include."] = None,
 ) -> Result:
+    """Sync a store at `out`, as a phone that is in no rollout. An incomplete sync is a failure."""
     shared_flags.check_folder("--out", out)
     want = shared_flags.check_items("--want", want)
-    everyone = shared_flags.device_from(None, platform, api)
-    with Phone(
-        shared_flags.read_config(config), out, everyone, limits=Limits(splash_seconds=_SECONDS)
-    ) as phone:
-        outcome = phone.splash(want=want, progress=lambda now: ctx.progress(now.text, now.done, now.total))
-    errors = shared_flags.findings_of(outcome)
-    return Result(
-        data={"items": outcome.items, "lacking": sorted(set(want) - outcome.items.keys())},
-        errors=errors,
-        tool_failed=bool(errors),
-        outputs=[] if errors else [str(out)],
-        text=shared_flags.in_words(outcome),
-    )
+    # A device with no id is outside every rollout.
+    device = shared_flags.device_from_flags(None, platform, api)
+    phone_config = shared_flags.read_config(config)
+
+    def report_progress(progress: Progress) -> None:
+        ctx.progress(progress.text, progress.done, progress.total)
+
+    with Phone(phone_config, out, device, limits=Limits(splash_seconds=_SPLASH_SECONDS)) as phone:
+        outcome = phone.splash(want=want, progress=report_progress)
+    data = {"items": outcome.items, "lacking": sorted(set(want) - outcome.items.keys())}
+    text = shared_flags.describe_outcome(outcome)
+    errors = shared_flags.outcome_findings(outcome)
+    if errors:
+        return Result(data=data, errors=errors, tool_failed=True, text=text)
+    return Result(data=data, outputs=[str(out)], text=text)

@@ -26,19 +26,32 @@ def run(
     want: Annotated[list[str] | None, "An on-demand item to fetch."] = None,
     shipped: Annotated[Path | None, "A store that `studio phone fill` made, as if inside the app."] = None,
 ) -> Result:
+    """Sync one phone's store, and report what it can play and what it lacks."""
     shared_flags.check_folder("--store", store)
     if shipped and not shipped.is_dir():
         raise shared_flags.wrong_flag("--shipped", str(shipped), "the folder that `studio phone fill` wrote")
-    owned, want = shared_flags.check_items("--owned", owned), shared_flags.check_items("--want", want)
-    settings, identity = shared_flags.read_config(config), shared_flags.device_from(device, platform, api)
+    owned = shared_flags.check_items("--owned", owned)
+    want = shared_flags.check_items("--want", want)
+    phone_config = shared_flags.read_config(config)
+    phone_device = shared_flags.device_from_flags(device, platform, api)
 
-    def show(progress: Progress) -> None:
+    def report_progress(progress: Progress) -> None:
         ctx.progress(progress.text, progress.done, progress.total)
 
-    with Phone(settings, store, identity, owned=owned, shipped=shipped) as phone:
-        outcome = phone.splash(want=want, progress=show)
+    with Phone(phone_config, store, phone_device, owned=owned, shipped=shipped) as phone:
+        outcome = phone.splash(want=want, progress=report_progress)
         skipped = phone.skipped(*want)
     lacking = sorted({*owned, *want} - outcome.items.keys())
+
+    lines = [shared_flags.describe_outcome(outcome)]
+    for item, reason in skipped.items():
+        line = f"{item}  skipped: {reason}"
+        if reason == Skip.NOT_ON_PLATFORM:
+            line += f". It has no files for {platform!r}: check --platform"
+        lines.append(line)
+    for item in lacking:
+        if item not in skipped:
+            lines.append(f"{item}  lacking: the phone cannot play it")
     data = {
         "status": outcome.status.value,
         "items": outcome.items,
@@ -47,14 +60,4 @@ def run(
         "lacking": lacking,
         "skipped": skipped,
     }
-    lines = [
-        shared_flags.in_words(outcome),
-        *(_passed_over(item, why, platform) for item, why in skipped.items()),
-    ]
-    lines += [f"{item}  lacking: the phone cannot play it" for item in lacking if item not in skipped]
-    return Result(data=data, warnings=shared_flags.findings_of(outcome), text="\n".join(lines))
-
-
-def _passed_over(item: str, why: str, platform: str) -> str:
-    advice = f". It has no files for {platform!r}: check --platform" if why == Skip.NOT_ON_PLATFORM else ""
-    return f"{item}  skipped: {why}{advice}"
+    return Result(data=data, warnings=shared_flags.outcome_findings(outcome), text="\n".join(lines))

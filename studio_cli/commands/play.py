@@ -26,8 +26,8 @@ from packs.playtest.scenarios import ScenarioRun
 from packs.playtest.script import Command, mistake, parse_script, parse_time
 from packs.runtime.maps.definition import FIGHTERS
 from studio_cli.batch.incremental import Answer, each_pack
-from studio_cli.batch.run import each_loaded
-from studio_cli.folder.workspace import Loaded, load_documents
+from studio_cli.batch.run import each_loaded, load_documents
+from studio_cli.folder.workspace import Loaded
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 

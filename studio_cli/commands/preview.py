@@ -1,23 +1,25 @@
 """Draw documents: a still, an animation, or a contact sheet of stills with their times."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from packs.engine.specs import GoreLevel, Tier
-from packs.preview.output import Format
 from packs.preview.reel import CameraMode, Options
-from studio_cli.batch.run import each_loaded
-from studio_cli.folder.files import names_a_file
-from studio_cli.folder.workspace import Docs, Loaded, load_documents
+from studio_cli.batch.run import each_loaded, load_documents
+from studio_cli.folder.files import is_file_name
+from studio_cli.folder.workspace import Docs, Loaded
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.pictures import flags
-from studio_cli.pictures.writing import Pictures, Request, draw_if_changed
+from studio_cli.pictures.writing import PictureForm, PictureRequest, draw_gallery, draw_if_changed
 
-FOLDER = "previews"
-_STILL_SIZE, _ANIMATION_SIZE = "1280x720", "640x360"
-_MAX_SHEET_FRAMES, _MAX_BOTS = 36, 8
+_DEFAULT_FOLDER = "previews"
+_STILL_SIZE = "1280x720"
+_ANIMATION_SIZE = "640x360"
+_MAX_SHEET_FRAMES = 36
+_MAX_BOTS = 8
 
 
 def run(
@@ -45,17 +47,19 @@ def run(
     nav: Annotated[bool, "On a map, draw where a fighter can go."] = False,
     failures: Annotated[bool, "Run the gate, report what fails as warnings, and mark it on a map."] = False,
     out: Annotated[
-        Path | None, f"The file to write, or a folder. By default {FOLDER}/ in the content folder."
+        Path | None, f"The file to write, or a folder. By default {_DEFAULT_FOLDER}/ in the content folder."
     ] = None,
 ) -> Result:
-    if animate and sheet:
-        raise flags.bad_preview("--animate and --sheet", "Give one of them: they make different files.")
-    file = out if out and names_a_file(out) else None
-    pixels = flags.read_size(size or (_ANIMATION_SIZE if animate else _STILL_SIZE))
-    request = Request(
-        form="animation" if animate else "sheet" if sheet else "still",
-        format=flags.read_format(file, animate=animate) if file else Format.GIF if animate else Format.PNG,
-        size=pixels,
+    """Draw a picture of each document, or one gallery if `--out` names one file for several."""
+    form = _choose_form(animate=animate, sheet=sheet)
+    out_file = None
+    if out and is_file_name(out):
+        out_file = out
+    default_size = _ANIMATION_SIZE if animate else _STILL_SIZE
+    request = PictureRequest(
+        form=form,
+        size=flags.read_size(size or default_size),
+        format=flags.read_format(out_file, animate=animate),
         options=Options(
             gore=gore,
             tier=tier,
@@ -64,40 +68,83 @@ def run(
             nav=nav,
             bots=flags.read_count("--bots", bots, 0, _MAX_BOTS),
         ),
-        start=None if at is None else flags.read_time("--at", at),
-        length=None if length is None else flags.read_time("--length", length, least=1),
+        start=flags.read_time("--at", at),
+        length=flags.read_time("--length", length, min_ticks=1),
         frames=flags.read_count("--frames", frames, 1, _MAX_SHEET_FRAMES),
-        failures=failures,
+        show_failures=failures,
     )
-    loaded, errors = load_documents(ctx, docs)
-    pictures = Pictures(ctx, request)
-    if file and len(loaded) > 1:
-        if not sheet or len(loaded) > _MAX_SHEET_FRAMES:
-            hint = f"Give --out a folder. With --sheet, one file holds a still of each of up to {_MAX_SHEET_FRAMES}."
-            raise flags.bad_preview(f"--out names one file for {len(loaded)} documents", hint)
-        pictures.draw_gallery(loaded, file)
+
+    documents, errors = load_documents(ctx, docs)
+    if out_file and len(documents) > 1:
+        _check_gallery_is_possible(request, len(documents))
+        pictures = [draw_gallery(ctx, request, documents, out_file)]
     else:
-        targets: dict[Path, Path] = {}
-        for each in loaded:
-            targets[each.path] = file or _file_for(each, request, out, set(targets.values()))
-        drawn, refusals = each_loaded(ctx, loaded, "Drawing", partial(draw_if_changed, request, targets))
-        pictures.written += [picture for picture, _ in drawn]
-        pictures.failures += [failure for _, failures in drawn for failure in failures]
-        errors += refusals
-    files = [picture["file"] for picture in pictures.written]
+        if out_file:
+            targets = {document.path: out_file for document in documents}
+        else:
+            targets = _choose_file_names(documents, request, out)
+        pictures, drawing_errors = each_loaded(
+            ctx, documents, "Drawing", partial(draw_if_changed, request, targets)
+        )
+        errors += drawing_errors
+
+    descriptions = []
+    warnings = []
+    outputs = []
+    for picture in pictures:
+        descriptions.append(picture.description)
+        warnings += picture.failures
+        outputs.append(picture.description["file"])
     return Result(
-        data={"pictures": pictures.written},
+        data={"pictures": descriptions},
         errors=errors,
-        warnings=pictures.failures,
-        outputs=files,
+        warnings=warnings,
+        outputs=outputs,
         seed=seed,
-        text="\n".join(f"Wrote {file}" for file in files),
+        text="\n".join(f"Wrote {file}" for file in outputs),
     )
 
 
-def _file_for(loaded: Loaded, request: Request, folder: Path | None, taken: set[Path]) -> Path:
-    """Two files may hold the same item, as a document and its copy do."""
-    stem = loaded.content.item.replace("/", "-") + ("-sheet" if request.form == "sheet" else "")
-    names = (f"{stem}{f'-{n}' * (n > 1)}.{request.format.name.lower()}" for n in range(1, len(taken) + 2))
-    files = ((folder or loaded.settings.root / FOLDER) / name for name in names)
-    return next(file for file in files if file not in taken)
+def _choose_form(*, animate: bool, sheet: bool) -> PictureForm:
+    """Return the form of picture that the flags ask for. Raise a Refusal if they ask for two."""
+    if animate and sheet:
+        raise flags.bad_preview("--animate and --sheet", "Give one of them: they make different files.")
+    if animate:
+        return "animation"
+    if sheet:
+        return "sheet"
+    return "still"
+
+
+def _check_gallery_is_possible(request: PictureRequest, document_count: int) -> None:
+    """Raise a Refusal unless this many documents can share one file, as stills on a sheet."""
+    if request.form != "sheet" or document_count > _MAX_SHEET_FRAMES:
+        hint = (
+            f"Give --out a folder. With --sheet, one file holds a still of each of up to {_MAX_SHEET_FRAMES}."
+        )
+        raise flags.bad_preview(f"--out names one file for {document_count} documents", hint)
+
+
+def _choose_file_names(
+    documents: Sequence[Loaded], request: PictureRequest, out_folder: Path | None
+) -> dict[Path, Path]:
+    """Return each picture's path by its document's path. A picture is named after its item.
+
+    Two files may hold the same item, as a document and its copy do. The later picture then gets a number.
+    """
+    extension = request.format.name.lower()
+    targets = {}
+    taken = set()
+    for document in documents:
+        folder = out_folder or document.settings.root / _DEFAULT_FOLDER
+        stem = document.content.item.replace("/", "-")
+        if request.form == "sheet":
+            stem += "-sheet"
+        file = folder / f"{stem}.{extension}"
+        number = 1
+        while file in taken:
+            number += 1
+            file = folder / f"{stem}-{number}.{extension}"
+        taken.add(file)
+        targets[document.path] = file
+    return targets

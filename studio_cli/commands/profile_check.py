@@ -25,20 +25,26 @@ def run(
         Path | None, "Write the whole profile as one file, which is what a registry takes."
     ] = None,
 ) -> Result:
+    """Load and check a profile. If asked, compare it with an earlier one, and write it as one file."""
     profile = load_profile(folder or find_settings(Path.cwd()).profile or BUILTIN_FOLDER)
-    if against and (errors := removals(load_profile(against), profile)):
-        return Result(errors=errors)
+    if against:
+        errors = removals(load_profile(against), profile)
+        if errors:
+            return Result(errors=errors)
+    outputs = []
     if out:
         write_whole(out, json.dumps(profile.source, indent=1, ensure_ascii=False).encode() + b"\n")
-    blocks, nodes = list(profile.blocks), list(profile.nodes)
+        outputs.append(str(out))
+    blocks = [{"type": block_type} for block_type in profile.blocks]
+    nodes = [{"type": node_type} for node_type in profile.nodes]
     return Result(
         data={
             "name": profile.name,
             "api": profile.api,
             "hash": profile_hash(profile),
-            "blocks": [{"type": type} for type in blocks],
-            "nodes": [{"type": type} for type in nodes],
+            "blocks": blocks,
+            "nodes": nodes,
         },
-        outputs=[str(out)] if out else [],
+        outputs=outputs,
         text=f"The profile {profile.name} is sound: api {profile.api}, {len(blocks)} blocks, {len(nodes)} nodes.",
     )

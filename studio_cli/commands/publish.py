@@ -4,20 +4,21 @@ The documents are released together or not at all. On `internal` the gate's find
 Only a person's approval leads to live: ask for one with `studio request-live`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any
 
 from packs.base.findings import Finding
 from packs.gate.report import Report
-from studio_cli.batch.gating import Gated, gate_documents
-from studio_cli.folder.workspace import Docs, load_documents
+from studio_cli.batch.gating import gate_documents
+from studio_cli.batch.run import load_documents
+from studio_cli.folder.workspace import Docs, Loaded
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.remote.channels import require_authors_channel
+from studio_cli.remote.channels import require_author_channel
 from studio_cli.remote.client import Client, KeyFlag, RegistryFlag, TokenFlag, connect
-from studio_cli.remote.identity import enrolled_key
-from studio_cli.remote.polling import DEFAULT_SECONDS, WaitFlag, wait_until_published
-from studio_cli.remote.upload import upload
+from studio_cli.remote.identity import enrol_key
+from studio_cli.remote.polling import DEFAULT_WAIT_SECONDS, WaitFlag, wait_until_published
+from studio_cli.remote.upload import upload_documents
 
 
 def run(
@@ -26,52 +27,72 @@ def run(
     *,
     channel: Annotated[str, "internal or test."],
     on_demand: Annotated[bool, "Phones fetch these when they need them, and not at the splash."] = False,
-    wait: WaitFlag = DEFAULT_SECONDS,
+    wait: WaitFlag = DEFAULT_WAIT_SECONDS,
     registry: RegistryFlag = None,
     token: TokenFlag = None,
     key: KeyFlag = None,
 ) -> Result:
-    require_authors_channel(
-        channel, live="Publish to test, then ask for a person's approval: `studio request-live`."
+    """Gate and upload the documents, offer them on the channel, and wait for the CDN."""
+    require_author_channel(
+        channel, hint_for_live="Publish to test, then ask for a person's approval: `studio request-live`."
     )
-    loaded, errors = load_documents(ctx, docs)
-    gated = gate_documents(ctx, loaded)
-    advice = [finding for each in gated for finding in each.errors]
-    if errors or (advice and channel == "test"):
-        return Result(errors=errors + advice)
+    must_pass_gate = channel == "test"
+    documents, errors = load_documents(ctx, docs)
+    gate_results = gate_documents(ctx, documents)
+    gate_findings: list[Finding] = []
+    for gated in gate_results:
+        gate_findings += gated.errors
+    if errors or (must_pass_gate and gate_findings):
+        return Result(errors=errors + gate_findings)
 
-    client = connect(ctx, loaded[0].settings, registry=registry, token=token)
-    revisions = upload(ctx, client, enrolled_key(ctx, client, key), gated, seconds=wait)
-    if channel == "test" and (disagreed := list(_registrys_findings(client, gated, revisions))):
-        return Result(errors=disagreed)
-    released = client.send(
-        "POST", f"channels/{channel}/offers/", {"packs": list(revisions), "onDemand": on_demand}
-    )
+    client = connect(ctx, documents[0].settings, registry=registry, token=token)
+    author_key = enrol_key(ctx, client, key)
+    revisions = upload_documents(ctx, client, author_key, gate_results, seconds=wait)
+    if must_pass_gate:
+        errors = _fetch_registry_gate_findings(client, documents, revisions)
+        if errors:
+            return Result(errors=errors)
+    request = {"packs": list(revisions), "onDemand": on_demand}
+    released = client.send("POST", f"channels/{channel}/offers/", request)
     wait_until_published(ctx, client, channel, wait)
 
-    files = {each.content.hash: str(each.path) for each in loaded}
-    packs = [
-        {name: revision[name] for name in ("item", "hash", "bytes", "revision", "url")}
-        | {"file": files[hash], "changed": hash in released["changed"]}
-        for hash, revision in revisions.items()
-    ]
+    packs = _pack_rows(documents, revisions, released["changed"])
+    lines = []
+    for pack in packs:
+        state = "now" if pack["changed"] else "still"
+        lines.append(f"{pack['item']} r{pack['revision']} is {state} on {channel}: {pack['url']}")
     return Result(
         data={"channel": channel, "packs": packs},
-        warnings=[*advice, *map(Finding.from_json, released["warnings"])],
-        text="\n".join(
-            f"{pack['item']} r{pack['revision']} is {'now' if pack['changed'] else 'still'} on {channel}: {pack['url']}"
-            for pack in packs
-        ),
+        warnings=[*gate_findings, *map(Finding.from_json, released["warnings"])],
+        text="\n".join(lines),
     )
 
 
-def _registrys_findings(
-    client: Client, gated: Sequence[Gated], revisions: Mapping[str, Any]
-) -> Iterator[Finding]:
-    """Its gate can fail what passed here, under another profile or version, and only its report counts."""
-    for each in gated:
-        hash = each.loaded.content.hash
-        if not revisions[hash]["passed"]:
-            yield from map(
-                each.loaded.locate, Report.from_json(client.get(f"packs/{hash}/")["report"]).findings
-            )
+def _fetch_registry_gate_findings(
+    client: Client, documents: Sequence[Loaded], revisions: Mapping[str, Any]
+) -> list[Finding]:
+    """Return the findings for each pack that failed the registry's own gate.
+
+    Under another profile or version, that gate can fail what passed here, and only its report counts.
+    """
+    findings: list[Finding] = []
+    for document in documents:
+        pack_hash = document.content.hash
+        if not revisions[pack_hash]["passed"]:
+            report = Report.from_json(client.get(f"packs/{pack_hash}/")["report"])
+            findings += map(document.locate, report.findings)
+    return findings
+
+
+def _pack_rows(
+    documents: Sequence[Loaded], revisions: Mapping[str, Any], changed_hashes: Collection[str]
+) -> list[dict[str, Any]]:
+    """Return each published pack's entry in the result: its revision, its file, and whether its offer changed."""
+    files_by_hash = {document.content.hash: str(document.path) for document in documents}
+    rows = []
+    for pack_hash, revision in revisions.items():
+        row = {name: revision[name] for name in ("item", "hash", "bytes", "revision", "url")}
+        row["file"] = files_by_hash[pack_hash]
+        row["changed"] = pack_hash in changed_hashes
+        rows.append(row)
+    return rows

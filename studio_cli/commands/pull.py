@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.remote.channels import require_authors_channel
-from studio_cli.remote.client import RegistryFlag, TokenFlag, connect, item_name
-from studio_cli.remote.polling import DEFAULT_SECONDS, WaitFlag, wait_until_published
+from studio_cli.remote.channels import require_author_channel
+from studio_cli.remote.client import RegistryFlag, TokenFlag, check_item_name, connect
+from studio_cli.remote.polling import DEFAULT_WAIT_SECONDS, WaitFlag, wait_until_published
 
 
 def run(
@@ -15,26 +15,30 @@ def run(
     *,
     channel: Annotated[str, "internal or test."],
     reason: Annotated[str | None, "Why, for the audit log."] = None,
-    wait: WaitFlag = DEFAULT_SECONDS,
+    wait: WaitFlag = DEFAULT_WAIT_SECONDS,
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
-    require_authors_channel(
-        channel, live="Ask an approver to pull it back. `studio status ITEM` links to its page."
+    """Ask the registry for a pull-back, wait for the CDN, and list what was withdrawn."""
+    require_author_channel(
+        channel, hint_for_live="Ask an approver to pull it back. `studio status ITEM` links to its page."
     )
     client = connect(ctx, registry=registry, token=token)
-    request = {"item": item_name(item), "reason": reason or ""}
-    # Sent twice, it would take the revision before too.
-    pulled = client.send("POST", f"channels/{channel}/pull-backs/", request, once=True)
+    request = {"item": check_item_name(item), "reason": reason or ""}
+    # If it were sent twice, it would pull back the revision before too.
+    answer = client.send("POST", f"channels/{channel}/pull-backs/", request, once=True)
     wait_until_published(ctx, client, channel, wait)
-    lines = (
-        f"Pulled {each['item']} r{each['revision']} back from {each['channel']}. " + _what_phones_get(each)
-        for each in pulled["withdrawn"]
-    )
-    return Result(data=pulled, text="\n".join(lines))
+    return Result(data=answer, text="\n".join(map(_describe_withdrawal, answer["withdrawn"])))
 
 
-def _what_phones_get(loss: dict[str, Any]) -> str:
-    if loss["fallback"] == loss["revision"]:
-        return "Phones keep it, because this channel's list also holds the offers of those nearer to live."
-    return f"Phones get r{loss['fallback']}." if loss["fallback"] else "Phones drop the item."
+def _describe_withdrawal(withdrawal: dict[str, Any]) -> str:
+    """Say which revision was pulled back, and what phones get in its place."""
+    revision = withdrawal["revision"]
+    fallback = withdrawal["fallback"]
+    if fallback == revision:
+        effect = "Phones keep it, because this channel's list also holds the offers of those nearer to live."
+    elif fallback:
+        effect = f"Phones get r{fallback}."
+    else:
+        effect = "Phones drop the item."
+    return f"Pulled {withdrawal['item']} r{revision} back from {withdrawal['channel']}. {effect}"

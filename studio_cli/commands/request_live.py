@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
-from studio_cli.folder.workspace import Docs, Loaded, load_documents
+from studio_cli.batch.run import load_documents
+from studio_cli.folder.workspace import Docs, Loaded
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
@@ -24,58 +25,76 @@ def run(
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
-    moment = _moment(at) if at else None
-    starts = moment.isoformat() if moment else None
-    loaded, errors = load_documents(ctx, docs)
+    """Create a release of the documents' packs at the registry, to wait there for approval."""
+    start = None
+    if at:
+        start = _parse_start(at)
+    documents, errors = load_documents(ctx, docs)
     if errors:
         return Result(errors=errors)
-    client = connect(ctx, loaded[0].settings, registry=registry, token=token)
-    by_hash = {each.content.hash: each for each in loaded}
+    client = connect(ctx, documents[0].settings, registry=registry, token=token)
+    documents_by_hash = {document.content.hash: document for document in documents}
+    request = {
+        "packs": list(documents_by_hash),
+        "name": name or "",
+        "starts": start.isoformat() if start else None,
+    }
     try:
-        release = client.send(
-            "POST", "releases/", {"packs": list(by_hash), "name": name or "", "starts": starts}
-        )
+        release = client.send("POST", "releases/", request)
     except Refusal as refusal:
-        return Result(errors=[_in_its_file(each, list(by_hash.values())) for each in refusal.findings])
-    lines = [f"“{release['name']}” is {release['state']}: {release['review_url']}"]
-    lines += [
-        f"“{other['name']}” also waits, with one of the same items: {other['review_url']}"
-        for other in release["alsoWaiting"]
-    ]
-    lines += map(_turned_down, release["turnedDown"])
-    late = [_passed(moment)] if moment and moment <= datetime.now(UTC) else []
-    return Result(data=release, warnings=late, text="\n".join(lines))
+        requested = list(documents_by_hash.values())
+        return Result(errors=[_add_file(finding, requested) for finding in refusal.findings])
+    warnings = []
+    if start and start <= datetime.now(UTC):
+        warnings.append(_start_has_passed(start))
+    return Result(data=release, warnings=warnings, text=_describe_release(release))
 
 
-def _in_its_file(finding: Finding, asked: Sequence[Loaded]) -> Finding:
-    """The registry names a pack by its place in the request, or begins with its item."""
-    for index, each in enumerate(asked):
-        if finding.path == f"/packs/{index}" or (finding.found or "").startswith(f"{each.content.item} "):
-            return replace(finding, file=str(each.path), path=None)
+def _parse_start(text: str) -> datetime:
+    """Parse `--at`. Raise a Refusal unless it is an ISO 8601 time with a zone."""
+    try:
+        start = datetime.fromisoformat(text.strip())
+    except ValueError:
+        found = f"{text!r} is not a time"
+    else:
+        if start.tzinfo is not None:
+            return start
+        found = f"{text!r} has no time zone"
+    hint = "Write it as 2031-03-01T09:00Z for UTC, or with an offset: 2031-03-01T18:00+09:00."
+    raise Refusal(Finding(rule="bad-start", found=found, allowed="ISO 8601, with a zone", hint=hint))
+
+
+def _add_file(finding: Finding, requested: Sequence[Loaded]) -> Finding:
+    """Make one of the registry's findings name the document that it is about, and not a place in the request.
+
+    The registry names a pack by its index in the request, or begins the finding with its item.
+    """
+    found = finding.found or ""
+    for index, document in enumerate(requested):
+        if finding.path == f"/packs/{index}" or found.startswith(f"{document.content.item} "):
+            return replace(finding, file=str(document.path), path=None)
     return replace(finding, path=None)
 
 
-def _turned_down(earlier: dict[str, Any]) -> str:
-    answer = "rejected" if earlier["state"] == "rejected" else "pulled back"
-    reason = f": {earlier['reason']}" if earlier["reason"] else "."
-    return f"One of these very packs was in “{earlier['name']}”, which was {answer}{reason}"
+def _describe_release(release: dict[str, Any]) -> str:
+    """Return the release's state for people, with the waiting and refused releases that overlap it."""
+    lines = [f"“{release['name']}” is {release['state']}: {release['review_url']}"]
+    for other in release["alsoWaiting"]:
+        lines.append(f"“{other['name']}” also waits, with one of the same items: {other['review_url']}")
+    for earlier in release["turnedDown"]:
+        verdict = "rejected" if earlier["state"] == "rejected" else "pulled back"
+        line = f"One of these very packs was in “{earlier['name']}”, which was {verdict}"
+        if earlier["reason"]:
+            lines.append(f"{line}: {earlier['reason']}")
+        else:
+            lines.append(f"{line}.")
+    return "\n".join(lines)
 
 
-def _passed(moment: datetime) -> Finding:
+def _start_has_passed(start: datetime) -> Finding:
+    """Return the warning for a start time that is in the past."""
     return Finding(
         rule="start-passed",
-        found=f"{moment.isoformat()} has passed, so the release starts as soon as it is approved",
+        found=f"{start.isoformat()} has passed, so the release starts as soon as it is approved",
         hint="If you meant a later time, run this again with it: the new request replaces this one.",
     )
-
-
-def _moment(text: str) -> datetime:
-    try:
-        moment = datetime.fromisoformat(text.strip())
-    except ValueError:
-        moment = None
-    if moment is None or moment.tzinfo is None:
-        found = f"{text!r} has no time zone" if moment else f"{text!r} is not a time"
-        hint = "Write it as 2031-03-01T09:00Z for UTC, or with an offset: 2031-03-01T18:00+09:00."
-        raise Refusal(Finding(rule="bad-start", found=found, allowed="ISO 8601, with a zone", hint=hint))
-    return moment

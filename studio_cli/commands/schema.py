@@ -7,7 +7,7 @@ from typing import Annotated
 from packs.documents.generate.json_schema import document_schema
 from packs.engine.kinds import Kind
 from studio_cli.folder.files import write_whole
-from studio_cli.folder.workspace import workspace_of
+from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -18,7 +18,8 @@ def run(
     *,
     out: Annotated[Path | None, "A file to write the schema to as well."] = None,
 ) -> Result:
-    schema = document_schema(kind, workspace_of(ctx, Path.cwd()).profile)
+    """Return a kind's schema under the current folder's profile, and write it to `out` if that is given."""
+    schema = document_schema(kind, open_workspace(ctx, Path.cwd()).profile)
     text = json.dumps(schema, indent=1, ensure_ascii=False)
     if out is None:
         return Result(data={"schema": schema}, text=text)

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from packs.wire.channels import CHANNELS
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.remote.client import Client, RegistryFlag, TokenFlag, connect, item_name
-from studio_cli.remote.status_text import standing
+from studio_cli.remote.client import LARGE_PAGE, Client, RegistryFlag, TokenFlag, check_item_name, connect
+from studio_cli.remote.status_text import describe_status
 
 _RECENT_EVENTS = 20
+_SHORT_HASH_LENGTH = 12
 
 
 def run(
@@ -19,32 +20,40 @@ def run(
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
+    """Fetch the revisions of one item or of all, and how far each channel is published."""
     client = connect(ctx, registry=registry, token=token)
-    data = (
-        _of_item(client, item_name(item)) if item else {"revisions": list(client.pages("items/", limit=500))}
-    )
+    if item:
+        data = _fetch_item(client, check_item_name(item))
+    else:
+        data = {"revisions": list(client.get_rows("items/", limit=LARGE_PAGE))}
     data["channels"] = [client.get(f"channels/{channel}/") for channel in CHANNELS]
-    lines = [
-        f"{each['item']} r{each['revision']}  {each['hash'][:12]}  {standing(each)}"
-        + (f"\n  {each['url']}" if item else "")
-        for each in data["revisions"]
-    ] or ["The registry has no items yet."]
-    lines += [
-        f"Pinned by {each['item']} r{each['revision']} ({each['status']})"
-        for each in data.get("dependents", ())
-    ]
-    lines += [
-        f"The CDN does not yet have the last change to {channel['channel']}. {channel['error']}".strip()
-        for channel in data["channels"]
-        if channel["published"] < channel["wanted"]
-    ]
-    return Result(data=data, text="\n".join(lines))
+    return Result(data=data, text=_describe(data, with_urls=bool(item)))
 
 
-def _of_item(client: Client, item: str) -> dict[str, Any]:
-    return {
-        **client.get(f"items/{item}/"),
-        "revisions": list(client.pages(f"items/{item}/revisions/")),
-        "dependents": list(client.pages(f"items/{item}/dependents/")),
-        "history": list(islice(client.pages(f"items/{item}/history/", limit=_RECENT_EVENTS), _RECENT_EVENTS)),
-    }
+def _fetch_item(client: Client, item: str) -> dict[str, Any]:
+    """Return an item's record with its revisions, the revisions that pin it, and its recent events."""
+    data: dict[str, Any] = client.get(f"items/{item}/")
+    data["revisions"] = list(client.get_rows(f"items/{item}/revisions/"))
+    data["dependents"] = list(client.get_rows(f"items/{item}/dependents/"))
+    events = client.get_rows(f"items/{item}/history/", limit=_RECENT_EVENTS)
+    data["history"] = list(islice(events, _RECENT_EVENTS))
+    return data
+
+
+def _describe(data: dict[str, Any], *, with_urls: bool) -> str:
+    """Return a line for each revision, each dependent, and each channel that the CDN is behind on."""
+    lines = []
+    for revision in data["revisions"]:
+        short_hash = revision["hash"][:_SHORT_HASH_LENGTH]
+        lines.append(f"{revision['item']} r{revision['revision']}  {short_hash}  {describe_status(revision)}")
+        if with_urls:
+            lines.append(f"  {revision['url']}")
+    if not lines:
+        lines.append("The registry has no items yet.")
+    for dependent in data.get("dependents", ()):
+        lines.append(f"Pinned by {dependent['item']} r{dependent['revision']} ({dependent['status']})")
+    for channel in data["channels"]:
+        if channel["published"] < channel["wanted"]:
+            line = f"The CDN does not yet have the last change to {channel['channel']}. {channel['error']}"
+            lines.append(line.strip())
+    return "\n".join(lines)

@@ -7,7 +7,8 @@ from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
 from packs.playtest.kinds import scenario_host_for
 from studio_cli.batch.incremental import each_pack
-from studio_cli.folder.workspace import Docs, Loaded, load_documents
+from studio_cli.batch.run import load_documents
+from studio_cli.folder.workspace import Docs, Loaded
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -20,24 +21,45 @@ _NO_SCENARIOS = Finding(
 
 
 def run(ctx: Context, docs: Docs) -> Result:
-    loaded, errors = load_documents(ctx, docs)
-    tested, refusals = each_pack(ctx, [each for each in loaded if each.scenarios], "Testing", _test)
-    checks = [(each.loaded, Check.from_json(each.value)) for each in tested]
-    rows = [
-        {"file": str(each.path), "item": each.content.item, "name": row["scenario"], "passed": row["passed"]}
-        for each, check in checks
-        for row in check.rows
-    ]
-    errors += [*refusals, *(each.locate(finding) for each, check in checks for finding in check.findings)]
-    passed = sum(bool(row["passed"]) for row in rows)
-    lines = [f"{'pass' if row['passed'] else 'FAIL'}  {row['item']}: {row['name']}" for row in rows]
+    """Run every document's scenarios, and list which passed. Warn if there are none."""
+    documents, errors = load_documents(ctx, docs)
+    with_scenarios = [document for document in documents if document.scenarios]
+    answers, run_errors = each_pack(ctx, with_scenarios, "Testing", _run_scenarios)
+    errors += run_errors
+
+    rows = []
+    for answer in answers:
+        document = answer.loaded
+        check = Check.from_json(answer.value)
+        errors += map(document.locate, check.findings)
+        origin = {"file": str(document.path), "item": document.content.item}
+        for scenario in check.rows:
+            rows.append({**origin, "name": scenario["scenario"], "passed": scenario["passed"]})
+    warnings = []
+    if documents and not rows and not run_errors:
+        warnings.append(documents[0].locate(_NO_SCENARIOS))
     return Result(
         data={"scenarios": rows, "passed": bool(rows) and not errors},
         errors=errors,
-        warnings=[loaded[0].locate(_NO_SCENARIOS)] if loaded and not (rows or refusals) else [],
-        text="\n".join([*lines, f"{passed} of {len(rows)} passed"]),
+        warnings=warnings,
+        text=_describe_rows(rows),
     )
 
 
-def _test(loaded: Loaded) -> dict[str, Any]:
-    return check_scenarios(scenario_host_for(loaded.content), loaded.scenarios).to_json()
+def _run_scenarios(document: Loaded) -> dict[str, Any]:
+    """Run one document's scenarios, and return the gate's check of them as JSON."""
+    return check_scenarios(scenario_host_for(document.content), document.scenarios).to_json()
+
+
+def _describe_rows(rows: list[dict[str, Any]]) -> str:
+    """Return a line for each scenario, and then the total."""
+    lines = []
+    passed = 0
+    for row in rows:
+        if row["passed"]:
+            passed += 1
+            lines.append(f"pass  {row['item']}: {row['name']}")
+        else:
+            lines.append(f"FAIL  {row['item']}: {row['name']}")
+    lines.append(f"{passed} of {len(rows)} passed")
+    return "\n".join(lines)

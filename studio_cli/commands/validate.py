@@ -5,7 +5,7 @@ Each finding has its line and a hint. Advice on matters of taste is `studio lint
 
 from typing import Any
 
-from studio_cli.batch.incremental import each_source
+from studio_cli.batch.incremental import describe_documents
 from studio_cli.folder.scenario_mistakes import require_valid_scenarios
 from studio_cli.folder.workspace import Docs, Loaded
 from studio_cli.framework.context import Context
@@ -13,11 +13,13 @@ from studio_cli.framework.result import Result
 
 
 def run(ctx: Context, docs: Docs) -> Result:
-    valid, errors = each_source(ctx, docs, "Validating", _validate)
-    text = "\n".join(f"{each['file']}: {each['item']} is valid" for each in valid)
+    """Build the documents, and return the valid ones with the errors of the others."""
+    valid, errors = describe_documents(ctx, docs, "Validating", _check_scenarios)
+    text = "\n".join(f"{document['file']}: {document['item']} is valid" for document in valid)
     return Result(data={"documents": valid}, errors=errors, text=text)
 
 
-def _validate(loaded: Loaded) -> dict[str, Any]:
-    require_valid_scenarios(loaded)
+def _check_scenarios(document: Loaded) -> dict[str, Any]:
+    """Check the scenarios, which building alone does not. A valid document has nothing more to report."""
+    require_valid_scenarios(document)
     return {}

@@ -7,9 +7,9 @@ from packs.wire.fields import Fields
 from packs.wire.offers import Device, Entry, Offer, Skip, bucket, choose, why_skipped
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_for
-from studio_cli.remote.client import RegistryFlag, TokenFlag, connect, item_name
-from studio_cli.remote.status_text import standing
+from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_from_app_flags
+from studio_cli.remote.client import RegistryFlag, TokenFlag, check_item_name, connect
+from studio_cli.remote.status_text import describe_status
 
 
 def run(
@@ -23,54 +23,72 @@ def run(
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
+    """Choose among an item's offers as this phone would, and explain what it does with each."""
     client = connect(ctx, registry=registry, token=token)
-    phone = device_for(client, id=device, platform=platform, api=api)
-    listed = client.get(f"channels/{channel}/items/{item_name(item)}/")
-    entry = Entry.from_json(item, Fields(listed, "the entry"))
-    taken = next(iter(choose(entry, phone, killed=listed["killed"])), None)
-    offers = [
-        {
-            "revision": offer.revision,
-            "hash": offer.pack,
-            "share": offer.share,
-            "bucket": None if offer.share is None else bucket(offer.salt, device),
-            "skipped": (skip := why_skipped(offer, phone, killed=listed["killed"])),
-            "why": _in_words(offer, phone, skip, taken=offer is taken),
-        }
-        for offer in entry.offers
-    ]
-    if taken:
-        answer = (
-            f"This phone gets {item} r{taken.revision}{'' if entry.required else ', when it asks for it'}."
-        )
-    elif offers:
+    phone = device_from_app_flags(client, device_id=device, platform=platform, api=api)
+    entry_json = client.get(f"channels/{channel}/items/{check_item_name(item)}/")
+    entry = Entry.from_json(item, Fields(entry_json, "the entry"))
+    usable_offers = choose(entry, phone, killed=entry_json["killed"])
+
+    taken = None
+    revision = None
+    pack_hash = None
+    if usable_offers:
+        taken = usable_offers[0]
+        revision = taken.revision
+        pack_hash = taken.pack
+        condition = "" if entry.required else ", when it asks for it"
+        answer = f"This phone gets {item} r{revision}{condition}."
+    elif entry.offers:
         answer = f"This phone does not get {item}: it can take none of the offers."
     else:
         [newest] = client.get(f"items/{item}/revisions/", limit=1)["results"]
-        answer = f"{channel} does not offer {item}. Its newest revision is r{newest['revision']}: {standing(newest)}."
+        status = describe_status(newest)
+        answer = f"{channel} does not offer {item}. Its newest revision is r{newest['revision']}: {status}."
+
+    rows = []
+    lines = [answer]
+    for offer in entry.offers:
+        skip = why_skipped(offer, phone, killed=entry_json["killed"])
+        explanation = _explain_offer(offer, phone, skip, is_taken=offer is taken)
+        rows.append(
+            {
+                "revision": offer.revision,
+                "hash": offer.pack,
+                "share": offer.share,
+                "bucket": None if offer.share is None else bucket(offer.salt, device),
+                "skipped": skip,
+                "why": explanation,
+            }
+        )
+        lines.append(f"  r{offer.revision}: {explanation}")
     return Result(
         data={
             "item": item,
             "channel": channel,
-            "revision": taken and taken.revision,
-            "hash": taken and taken.pack,
+            "revision": revision,
+            "hash": pack_hash,
             "why": answer,
-            "offers": offers,
+            "offers": rows,
         },
-        text="\n".join([answer, *(f"  r{offer['revision']}: {offer['why']}" for offer in offers)]),
+        text="\n".join(lines),
     )
 
 
-def _in_words(offer: Offer, phone: Device, skip: Skip | None, *, taken: bool) -> str:
-    share = f"its bucket is {bucket(offer.salt, phone.id or '')}, and the rollout includes those under {offer.share}"
+def _explain_offer(offer: Offer, phone: Device, skip: Skip | None, *, is_taken: bool) -> str:
+    """Say why the phone takes an offer, keeps it as a fallback, or skips it."""
+    phone_bucket = bucket(offer.salt, phone.id or "")
+    rollout = f"its bucket is {phone_bucket}, and the rollout includes those under {offer.share}"
     if skip is None:
-        return ("taken" if taken else "a fallback") + (
-            ", offered to everyone" if offer.share is None else f": {share}"
-        )
-    return {
+        role = "taken" if is_taken else "a fallback"
+        if offer.share is None:
+            return f"{role}, offered to everyone"
+        return f"{role}: {rollout}"
+    reasons = {
         Skip.UNKNOWN_NEED: "it has a need that this phone does not know",
         Skip.NEEDS_NEWER_APP: f"it needs api {offer.needs['api']}, and the app has {phone.api}",
         Skip.NOT_ON_PLATFORM: f"it, or a pack that it pins, has no files for {phone.platform}",
         Skip.KILLED: "it, or a pack that it pins, was killed",
-        Skip.OUTSIDE_SHARE: f"not yet: {share}",
-    }[skip]
+        Skip.OUTSIDE_SHARE: f"not yet: {rollout}",
+    }
+    return reasons[skip]

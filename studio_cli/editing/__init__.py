@@ -1,1 +1,1 @@
-"""What the commands that write documents share."""
+"""Code shared by the commands that write documents."""

@@ -2,120 +2,160 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from packs.base.findings import Failure, Finding, Refusal
 from studio_cli.folder.document_paths import read_bounded
-from studio_cli.folder.files import STATE_FOLDER, state_folder, write_whole
+from studio_cli.folder.files import STATE_FOLDER, make_state_folder, write_whole
 from studio_cli.folder.settings import find_settings
 
 MAX_UNDOS = 100
-# Versions that were only observed, kept so that a transaction based on one can still be merged.
-_MAX_OBSERVED = 100
+# Versions that no edit refers to are kept too, so that a transaction based on one can still be merged.
+_MAX_SPARE_VERSIONS = 100
 _LOCK_SECONDS = 60
+_FOLDER_NAME_LENGTH = 32
 
 
 def source_hash(data: bytes) -> str:
-    """What `observe` reports. It is of the file's bytes, so that an edit to a comment counts too."""
+    """Return the hash that `observe` reports. It covers the file's bytes, so an edit to a comment counts too."""
     return hashlib.sha256(data).hexdigest()
 
 
+class _Edit(NamedTuple):
+    """The hashes of a file before and after one edit."""
+
+    before: str
+    after: str
+
+
 class History:
+    """The history of one document.
+
+    Its folder holds each version as `HASH.version`, and a log called `edits` with a line for each edit.
+    """
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        real = path.resolve()
-        self._root = find_settings(real).root
-        self._name = "history/" + source_hash(bytes(real.relative_to(self._root)))[:32]
-        self._folder = self._root / STATE_FOLDER / self._name
+        real_path = path.resolve()
+        self._root = find_settings(real_path).root
+        path_hash = source_hash(bytes(real_path.relative_to(self._root)))
+        self._folder_name = f"history/{path_hash[:_FOLDER_NAME_LENGTH]}"
+        self._folder = self._root / STATE_FOLDER / self._folder_name
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        """Keep other commands from editing the document. Raise a Failure if one holds the lock for too long."""
         from filelock import FileLock, Timeout
 
         try:
-            with FileLock(state_folder(self._root, self._name) / "lock", timeout=_LOCK_SECONDS):
+            with FileLock(make_state_folder(self._root, self._folder_name) / "lock", timeout=_LOCK_SECONDS):
                 yield
         except Timeout:
-            found, hint = f"Another command is editing {self.path}", "Let it finish, then try again."
+            found = f"Another command is editing {self.path}"
+            hint = "Let it finish, then try again."
             raise Failure(Finding(rule="file-access", file=str(self.path), found=found, hint=hint)) from None
 
-    def remember(self, data: bytes) -> None:
-        file = state_folder(self._root, self._name) / f"{source_hash(data)}.version"
-        if self.version(file.stem) is None:
+    def store_version(self, data: bytes) -> None:
+        """Keep these bytes as a version of the document, and delete the oldest spare versions."""
+        version_hash = source_hash(data)
+        file = make_state_folder(self._root, self._folder_name) / f"{version_hash}.version"
+        if self.find_version(version_hash) is None:
             write_whole(file, data)
         file.touch()
-        needed = {hash for edit in self._edits() for hash in edit}
-        spare = [each for each in self._folder.glob("*.version") if each.stem not in needed]
-        for each in sorted(spare, key=lambda each: each.stat().st_mtime_ns)[:-_MAX_OBSERVED]:
-            each.unlink()
+        self._delete_old_versions()
 
-    def version(self, hash: str) -> bytes | None:
-        with suppress(FileNotFoundError):
-            data = (self._folder / f"{hash}.version").read_bytes()
-            return data if source_hash(data) == hash else None
-        return None
+    def find_version(self, version_hash: str) -> bytes | None:
+        """Return the stored version with this hash, or None if it is missing or damaged."""
+        try:
+            data = (self._folder / f"{version_hash}.version").read_bytes()
+        except FileNotFoundError:
+            return None
+        if source_hash(data) != version_hash:
+            return None
+        return data
 
-    def save(self, before: bytes, after: bytes) -> None:
-        """Replace the file as one edit that can be undone. The caller holds the lock."""
-        self.remember(before)
-        self.remember(after)
-        # The edit is listed first. If the file is then never written, `undoable` sees that and passes over it.
-        edits = [*self._made(before), (source_hash(before), source_hash(after))]
-        self._write_edits(edits[-MAX_UNDOS:])
-        self._replace(before, after)
+    def save_edit(self, before: bytes, after: bytes) -> None:
+        """Replace the document's file, as one edit that can be undone. The caller must hold the lock."""
+        self.store_version(before)
+        self.store_version(after)
+        # The edit is logged first. If the file is then never written, `_edits_in_effect` leaves the edit out.
+        edits = self._edits_in_effect(before)
+        edits.append(_Edit(source_hash(before), source_hash(after)))
+        self._write_log(edits[-MAX_UNDOS:])
+        self._replace_file(before, after)
 
-    def undoable(self, current: bytes) -> int:
-        """How many edits in a row can be undone."""
-        count, hash = 0, source_hash(current)
-        for before, after in reversed(self._made(current)):
-            if after != hash:
+    def count_undoable(self, current: bytes) -> int:
+        """Count the edits in a row that can be undone, when the file holds `current`."""
+        count = 0
+        expected_hash = source_hash(current)
+        for edit in reversed(self._edits_in_effect(current)):
+            if edit.after != expected_hash:
                 break
-            count, hash = count + 1, before
+            count += 1
+            expected_hash = edit.before
         return count
 
     def undo(self, current: bytes) -> bytes:
-        """Put back the version before the last edit, and return it. The caller holds the lock."""
-        edits = self._made(current)
-        earlier = self.version(edits[-1][0]) if edits else None
+        """Put back the version from before the last edit, and return it. The caller must hold the lock."""
+        edits = self._edits_in_effect(current)
+        earlier = None
+        if edits:
+            earlier = self.find_version(edits[-1].before)
         if earlier is None:
             hint = "Only edits by `studio apply`, `fmt` and `pin` can be undone."
             raise self.refusal("nothing-to-undo", "There is no edit to undo", hint)
-        if not self.undoable(current):
+        if self.count_undoable(current) == 0:
             hint = "Undoing would lose that change. Make the edit that you want with `studio apply`."
             raise self.refusal("conflict", "The file was changed by something else after the last edit", hint)
-        self._replace(current, earlier)
-        self._write_edits(edits[:-1])
+        self._replace_file(current, earlier)
+        self._write_log(edits[:-1])
         return earlier
 
     def refusal(self, rule: str, found: str, hint: str) -> Refusal:
+        """Return a Refusal that names this document's file."""
         return Refusal(Finding(rule=rule, file=str(self.path), found=found, hint=hint))
 
-    def _replace(self, before: bytes, after: bytes) -> None:
+    def _delete_old_versions(self) -> None:
+        """Delete all but the newest of the versions that no logged edit refers to."""
+        needed: set[str] = set()
+        for edit in self._read_log():
+            needed |= {edit.before, edit.after}
+        spare_files = [file for file in self._folder.glob("*.version") if file.stem not in needed]
+        spare_files.sort(key=lambda file: file.stat().st_mtime_ns)
+        for file in spare_files[:-_MAX_SPARE_VERSIONS]:
+            file.unlink()
+
+    def _replace_file(self, before: bytes, after: bytes) -> None:
+        """Write `after` to the document's file. Raise a Refusal if the file has stopped holding `before`."""
         # An editor takes no lock, so look once more at the last moment.
         if read_bounded(self.path, len(before)) != before:
             raise self.refusal("conflict", "The file was saved while this command ran", "Run it again.")
         write_whole(self.path, after)
 
-    def _made(self, current: bytes) -> list[tuple[str, str]]:
-        """The listed edits, less a last one that the file shows was never made or is already undone."""
-        edits = self._edits()
-        return edits[:-1] if edits and edits[-1][0] == source_hash(current) else edits
+    def _edits_in_effect(self, current: bytes) -> list[_Edit]:
+        """Return the logged edits, without the last if the file shows that it was never made or is undone."""
+        edits = self._read_log()
+        if edits and edits[-1].before == source_hash(current):
+            return edits[:-1]
+        return edits
 
-    def _edits(self) -> list[tuple[str, str]]:
-        with suppress(FileNotFoundError):
-            words = (self._folder / "edits").read_text(encoding="ascii", errors="replace").split()
-            return list(zip(words[::2], words[1::2], strict=False))
-        return []
+    def _read_log(self) -> list[_Edit]:
+        """Return the logged edits, oldest first."""
+        try:
+            hashes = (self._folder / "edits").read_text(encoding="ascii", errors="replace").split()
+        except FileNotFoundError:
+            return []
+        return [_Edit(before, after) for before, after in zip(hashes[::2], hashes[1::2], strict=False)]
 
-    def _write_edits(self, edits: list[tuple[str, str]]) -> None:
-        write_whole(
-            self._folder / "edits", "".join(f"{before} {after}\n" for before, after in edits).encode()
-        )
+    def _write_log(self, edits: list[_Edit]) -> None:
+        text = "".join(f"{edit.before} {edit.after}\n" for edit in edits)
+        write_whole(self._folder / "edits", text.encode())
 
 
-def rewrite(path: Path, before: bytes, after: bytes) -> None:
+def rewrite_document(path: Path, before: bytes, after: bytes) -> None:
     """Replace a document that still holds `before`, as an edit that can be undone."""
     history = History(path)
     with history.locked():
-        history.save(before, after)
+        history.save_edit(before, after)

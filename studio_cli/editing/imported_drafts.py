@@ -1,4 +1,4 @@
-"""What the `import` commands share: a new document from blocks, and the account of what was guessed."""
+"""Makes a new document from imported blocks, and reports what the importer guessed or left out."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -13,8 +13,8 @@ from packs.engine.kinds import Kind
 from packs.gate.run import run_gate
 from packs.model.content import Content
 from packs.packing.building import build
-from studio_cli.folder.files import names_a_file, write_new
-from studio_cli.folder.workspace import in_file, workspace_of
+from studio_cli.folder.files import is_file_name, write_new
+from studio_cli.folder.workspace import blame_file, open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -22,32 +22,43 @@ Blocks = Sequence[Mapping[str, Any]]
 
 
 class DraftFile:
-    """A document that is not on disk yet. Its file's name gives its id, and in a folder it is named as its source."""
+    """A document that is not on disk yet.
+
+    Its id comes from its file's name. If `out` is a folder, the file is named after the imported `source`.
+    """
 
     def __init__(self, ctx: Context, out: Path, kind: Kind, *, source: Path) -> None:
-        path = out if names_a_file(out) else ctx.fenced(out / f"{slug(source.stem)}.json")
-        self._ctx, self.path, self._kind = ctx, path, kind
-        self._workspace = workspace_of(ctx, path)
-        self._assets: dict[str, tuple[Path, bytes]] = {}
-        self.id = slug(path.stem)
+        if is_file_name(out):
+            self.path = out
+        else:
+            self.path = ctx.fenced(out / f"{slug(source.stem)}.json")
+        self._ctx = ctx
+        self._kind = kind
+        self._workspace = open_workspace(ctx, self.path)
+        # Both are keyed by the asset's name.
+        self._asset_paths: dict[str, Path] = {}
+        self._asset_data: dict[str, bytes] = {}
+        self.id = slug(self.path.stem)
         self.profile = self._workspace.profile
 
     def add_asset(self, name: str, suffix: str, data: bytes) -> Path:
-        """Where it will be written: beside the document."""
-        file = self.path.with_name(self.id + suffix)
-        self._assets[name] = file, data
-        return file
+        """Add an asset to the draft, and return the path beside the document where it will be written."""
+        path = self.path.with_name(self.id + suffix)
+        self._asset_paths[name] = path
+        self._asset_data[name] = data
+        return path
 
     def build(self, blocks: Blocks) -> Content:
-        def read_asset(name: str, _platform: str, _file: str) -> bytes:
-            return self._assets[name][1]
+        """Build the draft with these blocks, in memory. Raise a Refusal if it has a mistake."""
 
+        def read_asset(name: str, _platform: str, _file: str) -> bytes:
+            return self._asset_data[name]
+
+        data = self._to_json_bytes(blocks)
         try:
-            return build(
-                self._source(blocks), profile=self.profile, read_asset=read_asset, packs=self._workspace
-            ).content
+            return build(data, profile=self.profile, read_asset=read_asset, packs=self._workspace).content
         except Refusal as refusal:
-            raise in_file(self.path, refusal) from None
+            raise blame_file(self.path, refusal) from None
 
     def write(
         self,
@@ -58,27 +69,29 @@ class DraftFile:
         next_step: str,
         data: Mapping[str, Any],
     ) -> Result:
-        """The document and its assets, or none of them. A draft need not pass the gate, so its findings are data."""
+        """Write the document and its assets, and return the import command's result, with `data` added to it.
+
+        A draft need not pass the gate, so the gate's findings are reported as data and not as errors.
+        """
         content = self.build(blocks)
-        text = format_document(self._workspace.parse(self.path, self._source(blocks)), self.profile)
-        source, report = self._workspace.parse(self.path, text.encode()), run_gate(content)
-        findings = [replace(source.locate(each), file=str(self.path)) for each in report.findings]
-        written: list[Path] = []
-        try:
-            for file, contents in [(self.path, text.encode()), *self._assets.values()]:
-                write_new(self._ctx.fenced(file), contents)
-                written.append(file)
-        except (Refusal, OSError):
-            for file in written:
-                file.unlink()
-            raise
-        lines = [
-            f"Wrote {' and '.join(map(str, written))}, with {len(blocks)} blocks.",
-            *(f"Guessed: {guess}" for guess in guessed),
-            *(f"Left out: {omission}" for omission in left_out),
-            *(f"To pass the gate, mend line {each.line or 1}: {each}" for each in findings),
-            f"{'It passes the gate. ' * report.passed}Next, {next_step}",
-        ]
+        unformatted = self._workspace.parse(self.path, self._to_json_bytes(blocks))
+        formatted = format_document(unformatted, self.profile).encode()
+        source = self._workspace.parse(self.path, formatted)
+        report = run_gate(content)
+        findings = [replace(source.locate(finding), file=str(self.path)) for finding in report.findings]
+        outputs = list(map(str, self._write_all_or_nothing(formatted)))
+
+        lines = [f"Wrote {' and '.join(outputs)}, with {len(blocks)} blocks."]
+        for guess in guessed:
+            lines.append(f"Guessed: {guess}")
+        for omission in left_out:
+            lines.append(f"Left out: {omission}")
+        for finding in findings:
+            lines.append(f"To pass the gate, mend line {finding.line or 1}: {finding}")
+        if report.passed:
+            lines.append(f"It passes the gate. Next, {next_step}")
+        else:
+            lines.append(f"Next, {next_step}")
         return Result(
             data={
                 "item": content.item,
@@ -87,13 +100,33 @@ class DraftFile:
                 "guessed": guessed,
                 "leftOut": left_out,
                 "passed": report.passed,
-                "findings": [each.to_json() for each in findings],
+                "findings": [finding.to_json() for finding in findings],
             },
-            outputs=list(map(str, written)),
+            outputs=outputs,
             text="\n".join(lines),
         )
 
-    def _source(self, blocks: Blocks) -> bytes:
-        head = {"format": 1, "kind": self._kind, "id": self.id, "title": self.id.replace("-", " ").title()}
-        assets = {name: file.name for name, (file, _) in self._assets.items()}
-        return json.dumps({**head, **({"assets": assets} if assets else {}), "blocks": blocks}).encode()
+    def _write_all_or_nothing(self, document: bytes) -> list[Path]:
+        """Create the document's file and its assets' files, and return their paths. On failure, leave none."""
+        files = [(self.path, document)]
+        for name, path in self._asset_paths.items():
+            files.append((path, self._asset_data[name]))
+        written: list[Path] = []
+        try:
+            for path, data in files:
+                write_new(self._ctx.fenced(path), data)
+                written.append(path)
+        except (Refusal, OSError):
+            for path in written:
+                path.unlink()
+            raise
+        return written
+
+    def _to_json_bytes(self, blocks: Blocks) -> bytes:
+        """Return the whole document, with these blocks, as unformatted JSON."""
+        title = self.id.replace("-", " ").title()
+        document: dict[str, Any] = {"format": 1, "kind": self._kind, "id": self.id, "title": title}
+        if self._asset_paths:
+            document["assets"] = {name: path.name for name, path in self._asset_paths.items()}
+        document["blocks"] = blocks
+        return json.dumps(document).encode()

@@ -1,4 +1,4 @@
-"""Writing files, whole or not at all, and the hidden folder for the CLI's own notes."""
+"""Writes the user's files, whole or not at all, and makes the hidden folder for the CLI's own state."""
 
 from pathlib import Path
 
@@ -6,28 +6,32 @@ from packs.base.atomic_write import write_atomically
 from packs.base.findings import Finding, Refusal
 
 STATE_FOLDER = ".studio"
+# What any program gives a new file. The umask narrows it.
+_NEW_FILE_MODE = 0o666
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the new one. A link stays a link, and the file keeps its permissions."""
+    """Create or replace a file, so that a reader sees the old content or the new.
+
+    A link stays a link, and the file keeps its permissions.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        write_atomically(path.resolve(), data, mode=0o666, keep_mode=True, sync_folder=False)
+        write_atomically(path.resolve(), data, mode=_NEW_FILE_MODE, keep_mode=True, sync_folder=False)
     except OSError as error:
         error.filename = str(path)  # The user has never heard of the temporary file.
         raise
 
 
 def write_new(path: Path, data: bytes) -> None:
-    """For a first draft, which must never take the place of someone's work."""
+    """Create a file. Raise a Refusal if it exists, because a first draft must never replace someone's work."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         file = path.open("xb")
     except FileExistsError:
         hint = "Choose another --out, or delete the file first."
-        raise Refusal(
-            Finding(rule="file-exists", file=str(path), found=f"{path} exists", hint=hint)
-        ) from None
+        finding = Finding(rule="file-exists", file=str(path), found=f"{path} exists", hint=hint)
+        raise Refusal(finding) from None
     try:
         with file:
             file.write(data)
@@ -37,13 +41,13 @@ def write_new(path: Path, data: bytes) -> None:
         raise
 
 
-def names_a_file(out: Path) -> bool:
-    """An `--out` with no ending is a folder, which need not exist yet."""
+def is_file_name(out: Path) -> bool:
+    """Return whether an `--out` names a file. With no suffix it names a folder, which need not exist yet."""
     return bool(out.suffix) and not out.is_dir()
 
 
-def state_folder(root: Path, name: str) -> Path:
-    """A folder under `.studio`, made if need be. Git ignores all of it."""
+def make_state_folder(root: Path, name: str) -> Path:
+    """Return the folder `.studio/NAME` in a content folder, and make it if it is missing. Git ignores it."""
     folder = root / STATE_FOLDER / name
     if not folder.is_dir():
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,39 +1,47 @@
-"""The profile that `studio.toml` names. Checking one is slow, so it is checked only when it has changed."""
+"""Loads the profile that `studio.toml` names. Checking a profile is slow, so a checked copy is kept."""
 
 import hashlib
 import json
 from contextlib import suppress
 from pathlib import Path
 
-from packs.base.jsonc.reader import MAX_BYTES
 from packs.engine.loading import BUILTIN_FOLDER, profile_files, profile_from_json
 from packs.engine.profile import Profile
 from packs.packing.building import COMPILER_VERSION
 from studio_cli.folder.document_paths import read_bounded
-from studio_cli.folder.files import STATE_FOLDER, state_folder, write_whole
+from studio_cli.folder.files import STATE_FOLDER, make_state_folder, write_whole
 
 
-def own_profile(folder: Path, root: Path) -> Profile:
-    stamp = _stamp(folder)
+def load_own_profile(profile_path: Path, root: Path) -> Profile:
+    """Load a profile, and check it only if it has changed since its last use in the content folder `root`."""
+    fingerprint = _fingerprint(profile_path)
+    # The checked copy is a line with the fingerprint, followed by the profile's JSON.
     with suppress(OSError, ValueError):
-        kept_stamp, _, kept = (root / STATE_FOLDER / "profile" / "checked").read_bytes().partition(b"\n")
-        if kept_stamp == stamp:
-            return profile_from_json(json.loads(kept))
+        checked_copy = (root / STATE_FOLDER / "profile" / "checked").read_bytes()
+        checked_fingerprint, _, checked_json = checked_copy.partition(b"\n")
+        if checked_fingerprint == fingerprint:
+            return profile_from_json(json.loads(checked_json))
     from packs.documents.profiles import load_profile
 
-    profile = load_profile(folder)
-    # A folder that cannot be written to is only slower. One that changed meanwhile is checked again.
+    profile = load_profile(profile_path)
+    # If the copy cannot be written, the next command is only slower.
     with suppress(OSError):
-        if _stamp(folder) == stamp:
-            write_whole(
-                state_folder(root, "profile") / "checked", stamp + b"\n" + json.dumps(profile.source).encode()
-            )
+        # A profile that changed during the check must be checked again.
+        if _fingerprint(profile_path) == fingerprint:
+            checked_copy = fingerprint + b"\n" + json.dumps(profile.source).encode()
+            write_whole(make_state_folder(root, "profile") / "checked", checked_copy)
     return profile
 
 
-def _stamp(folder: Path) -> bytes:
+def _fingerprint(profile_path: Path) -> bytes:
+    """Hash all that decides a profile's check: its files, the built-in profile's, and the compiler's version."""
+    if profile_path.is_file():
+        files = [profile_path]
+    else:
+        files = list(profile_files(profile_path))
+    files += profile_files(BUILTIN_FOLDER)
     digest = hashlib.sha256(str(COMPILER_VERSION).encode())
-    for file in (*([folder] if folder.is_file() else profile_files(folder)), *profile_files(BUILTIN_FOLDER)):
-        data = read_bounded(file, MAX_BYTES)
+    for file in files:
+        data = read_bounded(file)
         digest.update(b"%d:%b" % (len(data), data))
     return digest.hexdigest().encode()

@@ -1,6 +1,9 @@
-"""Documents on disk, built against their content folder: its settings, profile, assets and other documents."""
+"""Builds documents on disk with their content folder's settings, profile, assets and other documents.
 
-from collections.abc import Sequence
+What only some documents need is imported where it is used, so that `validate` starts quickly.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,22 +16,27 @@ from packs.engine.loading import builtin_profile
 from packs.engine.profile import Profile
 from packs.model.content import Content
 from packs.packing.building import Built, build_source
-from studio_cli.folder.document_paths import is_document, json_files, may_be_document, read_bounded
-from studio_cli.folder.settings import FILE_NAME, Settings, find_settings
+from studio_cli.folder.document_paths import (
+    find_json_files,
+    is_document,
+    may_be_broken_document,
+    read_bounded,
+)
+from studio_cli.folder.settings import SETTINGS_FILE, Settings, find_settings
 from studio_cli.framework.context import Context
 
 if TYPE_CHECKING:
     from packs.model.scenario import Scenario
-    from studio_cli.folder.pinned_packs import Pinned
+    from studio_cli.folder.pinned_packs import PinnedPacks
 
 # Deeper than any chain of pins that would build, and well within Python's stack.
-_DEEPEST = 32
+_MAX_PIN_DEPTH = 32
 
 Docs = Annotated[list[Path], "Documents, or folders of them."]
 
 
 class Loaded(NamedTuple):
-    """A document with no mistake in it."""
+    """A document that was read and built with no mistake."""
 
     path: Path
     source: bytes
@@ -44,163 +52,184 @@ class Loaded(NamedTuple):
         return self.built.scenarios
 
     def locate(self, finding: Finding) -> Finding:
+        """Return the finding with its line and column in this document, and with a file if it has none."""
         return replace(self.built.locate(finding), file=finding.file or str(self.path))
 
 
 class Workspace:
-    """One content folder, for the length of one command."""
+    """One content folder, for the length of one command. It is also the `PackSource` for its documents' pins."""
 
     def __init__(self, ctx: Context, settings: Settings) -> None:
         self.ctx = ctx
         self.settings = settings
         self._loaded: dict[Path, Loaded] = {}
-        self._building: list[Path] = []
+        # The documents whose pins are being built, outermost first.
+        self._pin_chain: list[Path] = []
 
     @cached_property
     def profile(self) -> Profile:
+        """Return the profile that the settings name, or else the built-in one."""
         if self.settings.profile is None:
             return builtin_profile()
-        from studio_cli.folder.own_profile import own_profile
+        from studio_cli.folder.own_profile import load_own_profile
 
-        return own_profile(self.settings.profile, self.settings.root)
+        return load_own_profile(self.settings.profile, self.settings.root)
 
     @cached_property
-    def pinned(self) -> "Pinned":
-        from studio_cli.folder.pinned_packs import Pinned
+    def pinned_packs(self) -> "PinnedPacks":
+        """Return the finder of the packs that this folder's documents pin."""
+        from studio_cli.folder.pinned_packs import PinnedPacks
 
-        return Pinned(self.ctx, self.settings, lambda path: self.load(path).content)
+        return PinnedPacks(self.ctx, self.settings, lambda path: self.load(path).content)
 
     def pack(self, hash: str) -> bytes | None:
-        return self.pinned.pack(hash)
+        """Return the pinned pack with this hash, or None if it cannot be found."""
+        return self.pinned_packs.pack(hash)
 
     def asset(self, hash: str) -> bytes | None:
-        return self.pinned.asset(hash)
+        """Return a pinned pack's asset with this hash, or None if it cannot be found."""
+        return self.pinned_packs.asset(hash)
+
+    def read_bytes(self, path: Path) -> bytes:
+        """Read a document's file, up to just past the profile's size limit."""
+        return read_bounded(self.ctx.fenced(path), self.profile.limit("sourceBytes"))
 
     def read(self, path: Path) -> tuple[bytes, Source]:
-        data = read_bounded(self.ctx.fenced(path), self.profile.limit("sourceBytes"))
+        """Return a file's bytes and its parsed JSON."""
+        data = self.read_bytes(path)
         return data, self.parse(path, data)
 
     def parse(self, path: Path, data: bytes) -> Source:
+        """Parse a document's JSON. If that fails, raise a Refusal that names `path`."""
+        # Outside the `try`, because a mistake in the profile is not this file's.
         profile = self.profile
         try:
             return read_document(data, profile)
         except Refusal as refusal:
-            raise in_file(path, refusal) from None
+            raise blame_file(path, refusal) from None
 
-    def load(self, path: Path, read: tuple[bytes, Source] | None = None) -> Loaded:
-        key = path.resolve()
-        if key not in self._loaded:
-            self._loaded[key] = self.build(path, *(read or self.read(path)))
-        return self._loaded[key]._replace(path=path)
+    def load(self, path: Path, already_read: tuple[bytes, Source] | None = None) -> Loaded:
+        """Read and build a document. Each file is built only once."""
+        real_path = path.resolve()
+        if real_path not in self._loaded:
+            data, source = already_read or self.read(path)
+            self._loaded[real_path] = self.build(path, data, source)
+        return self._loaded[real_path]._replace(path=path)
 
     def build(self, path: Path, data: bytes, source: Source) -> Loaded:
-        """Build these bytes as if they were the file's, which they need not be yet."""
-        has_pins = self._gather_pins(path, source)
+        """Build these bytes as if they were the file at `path`. They need not be saved there yet."""
+        pinned_items = _find_pinned_items(source)
+        if pinned_items:
+            self._build_pinned_items(path, pinned_items)
 
         def read_asset(_name: str, _platform: str, file: str) -> bytes:
             from studio_cli.folder.asset_files import read_asset_file
 
-            beside, most = path.absolute().parent.resolve(), self.profile.limit("packBytes")
-            self.ctx.fenced(beside / file)
-            return read_asset_file(file, beside=beside, root=self.settings.root, most_bytes=most)
+            folder = path.absolute().parent.resolve()
+            max_bytes = self.profile.limit("packBytes")
+            self.ctx.fenced(folder / file)
+            return read_asset_file(file, document_folder=folder, root=self.settings.root, max_bytes=max_bytes)
 
         try:
             built = build_source(source, profile=self.profile, read_asset=read_asset, packs=self)
         except Refusal as refusal:
-            explained = Refusal(*map(self.pinned.explain, refusal.findings)) if has_pins else refusal
-            raise in_file(path, explained) from None
+            if pinned_items:
+                refusal = Refusal(*map(self.pinned_packs.explain_missing_pack, refusal.findings))
+            raise blame_file(path, refusal) from None
         return Loaded(path, data, self.settings, built)
 
-    def _gather_pins(self, path: Path, source: Source) -> bool:
-        deps = source.find("/deps")
-        if deps is None or not isinstance(deps.value, dict) or not deps.value:
-            return False
-        if path.resolve() in self._building or len(self._building) > _DEEPEST:
-            found, hint = "The pins lead in a circle", 'Remove one of them from "deps".'
+    def _build_pinned_items(self, path: Path, items: Iterable[str]) -> None:
+        """Build the folder's documents for the items that `path` pins. Refuse pins that lead in a circle."""
+        real_path = path.resolve()
+        if real_path in self._pin_chain or len(self._pin_chain) > _MAX_PIN_DEPTH:
             raise Refusal(
-                Finding(rule="dependency-cycle", file=str(path), path="/deps", found=found, hint=hint)
+                Finding(
+                    rule="dependency-cycle",
+                    file=str(path),
+                    path="/deps",
+                    found="The pins lead in a circle",
+                    hint='Remove one of them from "deps".',
+                )
             )
-        self._building.append(path.resolve())
+        self._pin_chain.append(real_path)
         try:
-            for item in deps.value:
-                self.pinned.gather(item)
+            for item in items:
+                self.pinned_packs.build_item(item)
         finally:
-            self._building.pop()
-        return True
+            self._pin_chain.pop()
 
 
-class Named(NamedTuple):
-    """A file to work on. One that a folder turned up may prove to be something other than a document."""
+class InputFile(NamedTuple):
+    """A file for a command to work on. One that was found in a folder may prove not to be a document."""
 
     path: Path
     workspace: Workspace
     from_folder: bool
 
     def read_bytes(self) -> bytes:
-        return read_bounded(self.workspace.ctx.fenced(self.path), self.workspace.profile.limit("sourceBytes"))
+        return self.workspace.read_bytes(self.path)
 
     def read(self) -> tuple[bytes, Source] | None:
-        """None if it came from a folder and is not a document. A file that may be a broken one is refused."""
+        """Return the file's bytes and parsed JSON, or None if it came from a folder and is not a document.
+
+        Raises a Refusal if the file is not JSON and may be a broken document.
+        """
         data = self.read_bytes()
         try:
             source = self.workspace.parse(self.path, data)
         except Refusal:
-            if self.from_folder and not may_be_document(data):
+            if self.from_folder and not may_be_broken_document(data):
                 return None
             raise
-        return None if self.from_folder and not is_document(source.root.value) else (data, source)
+        if self.from_folder and not is_document(source.root.value):
+            return None
+        return data, source
 
     def load(self) -> Loaded | None:
-        read = self.read()
-        return read and self.workspace.load(self.path, read)
+        """Read and build the file. Return None if it came from a folder and is not a document."""
+        already_read = self.read()
+        if already_read is None:
+            return None
+        return self.workspace.load(self.path, already_read)
 
 
-def workspace_of(ctx: Context, path: Path) -> Workspace:
+def open_workspace(ctx: Context, path: Path) -> Workspace:
+    """Return a workspace for the content folder that holds `path`."""
     return Workspace(ctx, find_settings(path))
 
 
-def in_file(path: Path, refusal: Refusal) -> Refusal:
-    return Refusal(*(replace(finding, file=finding.file or str(path)) for finding in refusal.findings))
+def blame_file(path: Path, refusal: Refusal) -> Refusal:
+    """Return the same refusal, with `path` as the file of each finding that names none."""
+    findings = [replace(finding, file=finding.file or str(path)) for finding in refusal.findings]
+    return Refusal(*findings)
 
 
-def name_files(ctx: Context, paths: Sequence[Path]) -> list[Named]:
-    """The files among the paths and under those that are folders, each once."""
+def find_input_files(ctx: Context, paths: Sequence[Path]) -> list[InputFile]:
+    """Return the files in `paths`, and the JSON files under its folders. Each file is returned once."""
     workspaces: dict[Path, Workspace] = {}
-    named: dict[Path, Named] = {}
+    files: dict[Path, InputFile] = {}
+
+    def add(file: Path, settings: Settings, *, from_folder: bool) -> None:
+        workspace = workspaces.setdefault(settings.root, Workspace(ctx, settings))
+        files.setdefault(file.resolve(), InputFile(file, workspace, from_folder))
+
     for path in paths:
-        given, is_folder = find_settings(path), path.is_dir()
-        for file in json_files(path, profile=given.profile) if is_folder else (path,):
-            settings = find_settings(file) if is_folder else given
-            # With no studio.toml, a folder that was named is the content folder of everything under it.
-            settings = settings if (settings.root / FILE_NAME).is_file() else given
-            workspace = workspaces.setdefault(settings.root, Workspace(ctx, settings))
-            named.setdefault(file.resolve(), Named(file, workspace, is_folder))
-    return list(named.values())
+        path_settings = find_settings(path)
+        if not path.is_dir():
+            add(path, path_settings, from_folder=False)
+            continue
+        for file in find_json_files(path, profile=path_settings.profile):
+            settings = find_settings(file)
+            # With no studio.toml, the folder that was named is the content folder of everything under it.
+            if not (settings.root / SETTINGS_FILE).is_file():
+                settings = path_settings
+            add(file, settings, from_folder=True)
+    return list(files.values())
 
 
-def load_documents(ctx: Context, paths: Sequence[Path]) -> tuple[list[Loaded], list[Finding]]:
-    """The documents that build, dependencies first, and the mistakes of those that do not."""
-    from studio_cli.batch.run import each_document
-
-    loaded, findings = each_document(ctx, paths, "Reading", Named.load, here=True)
-    # A pack's closure is larger than that of anything which it pins.
-    loaded.sort(key=lambda each: len(each.content.closure()) if each.built.document.deps else 1)
-    return loaded, findings + duplicates(
-        paths, [(each.built.document.item, str(each.path)) for each in loaded]
-    )
-
-
-def duplicates(paths: Sequence[Path], files: Sequence[tuple[str, str]]) -> list[Finding]:
-    """Of (item, file) pairs, those that a folder holds a second time. Files named one by one may be drafts."""
-    first: dict[str, str] = {}
-    return [
-        Finding(
-            rule="duplicate-item",
-            file=file,
-            path="/id",
-            found=f"{first[item]} is {item} too",
-            hint="Give one of the two another id, or move it out of the folder.",
-        )
-        for item, file in files
-        if Path(file) not in paths and first.setdefault(item, file) != file
-    ]
+def _find_pinned_items(source: Source) -> list[str]:
+    """Return the keys of a document's `deps`, or none if that is missing or not an object."""
+    deps = source.find("/deps")
+    if deps is None or not isinstance(deps.value, dict):
+        return []
+    return list(deps.value)

@@ -1,4 +1,4 @@
-"""A result for people: findings as a compiler shows them, then the command's own words."""
+"""The `--text` output: findings as a compiler shows them, then the command's own words."""
 
 import json
 import re
@@ -15,87 +15,134 @@ from packs.base.encoding import decode, split_lines
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import counted
 from studio_cli.folder.document_paths import read_bounded
+from studio_cli.framework.context import ProgressCallback
 from studio_cli.framework.result import Result
 
 # Control characters could move the cursor or retitle the window, and direction marks could reorder a line.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# What the carets underline: a JSON string, a bare word, or else one character.
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s,:\[\]{}]+|.')
-# How much of a long line is shown on each side of the caret.
-_AROUND = 70
+# How many characters of a long line are shown on each side of the carets.
+_CONTEXT_WIDTH = 70
 
 
-def show(result: Result) -> None:
+def print_for_people(result: Result) -> None:
+    """Print the findings, then the result's text (or its data, if it has no text), then a count of findings."""
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-    lines_of = cache(_lines_of)
-    for label, colour, findings in (("error", "red", result.errors), ("warning", "yellow", result.warnings)):
-        for finding in findings:
-            console.print(_render(finding, label, colour, lines_of))
+    read_lines = cache(_read_lines)
+    for finding in result.errors:
+        console.print(_render_finding(finding, "error", "red", read_lines))
+    for finding in result.warnings:
+        console.print(_render_finding(finding, "warning", "yellow", read_lines))
+
     if result.text:
-        console.print(harmless(result.text))
+        console.print(_escape_for_terminal(result.text))
     elif result.data and not result.errors:
-        console.print(harmless(json.dumps(dict(result.data), indent=2, ensure_ascii=False)))
-    counts = (("error", len(result.errors)), ("warning", len(result.warnings)))
-    if summary := ", ".join(counted(count, noun) for noun, count in counts if count):
-        console.print(summary, style="bold")
+        console.print(_escape_for_terminal(json.dumps(dict(result.data), indent=2, ensure_ascii=False)))
 
-
-def harmless(text: str) -> str:
-    """With each character that a terminal would obey written as an escape. Line breaks and tabs stay."""
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    counts = []
+    if result.errors:
+        counts.append(counted(len(result.errors), "error"))
+    if result.warnings:
+        counts.append(counted(len(result.warnings), "warning"))
+    if counts:
+        console.print(", ".join(counts), style="bold")
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+def progress_bar() -> Iterator[ProgressCallback]:
+    """Yield a callback that draws a progress bar on stderr. The bar is erased at the end."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", visible=False)
-        yield lambda doing, done, total: bar.update(
-            task, description=harmless(doing), completed=done, total=total, visible=True
-        )
+
+        def update_bar(activity: str, done: int, total: int) -> None:
+            description = _escape_for_terminal(activity)
+            bar.update(task, description=description, completed=done, total=total, visible=True)
+
+        yield update_bar
 
 
-def _render(finding: Finding, label: str, colour: str, lines_of: Callable[[str], list[str]]) -> Text:
+def _render_finding(
+    finding: Finding, label: str, colour: str, read_lines: Callable[[str], list[str]]
+) -> Text:
+    """Lay out one finding: its heading, its place, the line of source with carets, and its hint."""
     margin = " " * len(str(finding.line or " "))
-    text = Text.assemble(
-        (f"{label}[{finding.rule}]", f"bold {colour}"), (f": {_one_line(finding.found or '')}\n", "bold")
-    )
-    place = ":".join(str(each) for each in (finding.file, finding.line, finding.column) if each)
-    if place or finding.path:
-        where = "  ".join(filter(None, (place, finding.path)))
-        text.append(f"{margin}--> ", "blue").append(f"{_one_line(where)}\n")
-    lines = lines_of(finding.file) if finding.file and finding.line else []
-    if finding.line and finding.line <= len(lines):
-        before, marked, after = _excerpt(lines[finding.line - 1], (finding.column or 1) - 1)
-        text.append(f"{finding.line} | ", "blue").append(f"{before}{marked}{after}\n")
-        text.append(f"{margin} | ", "blue").append(" " * cell_len(before))
-        text.append("^" * max(cell_len(marked), 1) + "\n", f"bold {colour}")
-    for name, words in (("allowed", finding.allowed), ("hint", finding.hint)):
-        if words:
-            text.append(f"{margin} = ", "blue").append(f"{name}: ", "bold").append(f"{_one_line(words)}\n")
+    text = Text()
+    text.append(f"{label}[{finding.rule}]", f"bold {colour}")
+    text.append(f": {_as_one_line(finding.found or '')}\n", "bold")
+
+    place = _describe_place(finding)
+    if place:
+        text.append(f"{margin}--> ", "blue")
+        text.append(f"{_as_one_line(place)}\n")
+
+    if finding.file and finding.line:
+        lines = read_lines(finding.file)
+        if finding.line <= len(lines):
+            column = finding.column or 1
+            before, token, after = _split_around_token(lines[finding.line - 1], column - 1)
+            text.append(f"{finding.line} | ", "blue")
+            text.append(f"{before}{token}{after}\n")
+            text.append(f"{margin} | ", "blue")
+            text.append(" " * cell_len(before))
+            text.append("^" * max(cell_len(token), 1) + "\n", f"bold {colour}")
+
+    for name, note in (("allowed", finding.allowed), ("hint", finding.hint)):
+        if note:
+            text.append(f"{margin} = ", "blue")
+            text.append(f"{name}: ", "bold")
+            text.append(f"{_as_one_line(note)}\n")
     return text
 
 
-def _excerpt(line: str, at: int) -> tuple[str, str, str]:
-    """What comes before the place, the token that is there, and what follows it."""
-    token = _TOKEN.match(line[: at + _AROUND], at)
-    end = token.end() if token else at
-    before = ("…" if at > _AROUND else "") + line[max(at - _AROUND, 0) : at]
-    after = line[end : end + _AROUND] + ("…" if len(line) > end + _AROUND else "")
-    return _one_line(before), _one_line(line[at:end]), _one_line(after)
+def _describe_place(finding: Finding) -> str:
+    """Return as much of `file:line:column  /json/pointer` as the finding has."""
+    position = filter(None, (finding.file, finding.line, finding.column))
+    place_in_file = ":".join(map(str, position))
+    return "  ".join(filter(None, (place_in_file, finding.path)))
 
 
-def _one_line(text: str) -> str:
-    return harmless(text).replace("\n", "\\n").replace("\t", "    ")
+def _split_around_token(line: str, start: int) -> tuple[str, str, str]:
+    """Return the text before index `start`, the token that begins there, and the text after it.
+
+    A long line is cut on each side.
+    """
+    token = _TOKEN.match(line[: start + _CONTEXT_WIDTH], start)
+    end = token.end() if token else start
+    before = line[max(start - _CONTEXT_WIDTH, 0) : start]
+    if start > _CONTEXT_WIDTH:
+        before = "…" + before
+    after = line[end : end + _CONTEXT_WIDTH]
+    if len(line) > end + _CONTEXT_WIDTH:
+        after += "…"
+    return _as_one_line(before), _as_one_line(line[start:end]), _as_one_line(after)
 
 
-def _lines_of(file: str) -> list[str]:
+def _escape_for_terminal(text: str) -> str:
+    """Write each character that a terminal would obey as an escape. Line breaks and tabs stay."""
+    return _UNSAFE_CHARACTER.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _as_one_line(text: str) -> str:
+    """Escape text for the terminal, line breaks included, and turn its tabs into spaces."""
+    return _escape_for_terminal(text).replace("\n", "\\n").replace("\t", "    ")
+
+
+def _read_lines(file: str) -> list[str]:
+    """Return a file's lines, even if its encoding is broken. Return no lines if it cannot be read."""
     try:
-        data = read_bounded(Path(file)) if Path(file).is_file() else b""
+        if not Path(file).is_file():
+            return []
+        data = read_bounded(Path(file))
     except (OSError, ValueError):
         return []
+    if not data:
+        return []
     try:
-        return split_lines(decode(data)[0]) if data else []
+        text, _encoding = decode(data)
     except Refusal:
-        return split_lines(data.decode(errors="replace"))
+        text = data.decode(errors="replace")
+    return split_lines(text)

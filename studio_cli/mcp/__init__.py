@@ -1,1 +1,1 @@
-"""The command table as MCP tools."""
+"""The MCP server, which offers each command as a tool."""

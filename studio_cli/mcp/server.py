@@ -18,33 +18,33 @@ from packs.base.hints import choose
 from studio_cli.framework import command_table
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.mcp.narrowing import narrowed
-from studio_cli.mcp.tools import tools
+from studio_cli.mcp.narrowing import narrow
+from studio_cli.mcp.tools import NARROWING_SCHEMAS, tools_by_name
 
 _INSTRUCTIONS = (
     "Write, check and publish game content. Start with `new`, look blocks up with `blocks`, edit with `observe` and "
     "`apply`, look with `preview`, then `gate`, `publish` and `request_live`. Each error has a `hint` that says "
     "what to do next. Paths are relative to the content folder."
 )
-_PICTURES = {".png": "image/png", ".gif": "image/gif", ".webp": "image/webp"}
-# What models' APIs take in one message. The rest stay as files, named in `outputs`.
+_PICTURE_TYPES = {".png": "image/png", ".gif": "image/gif", ".webp": "image/webp"}
+# What models' APIs take in one message. Other pictures stay as files, named in `outputs`.
 _MAX_PICTURES = 8
 _MAX_PICTURE_BYTES = 3_500_000
 
 
 def serve(ctx: Context) -> None:
+    """Answer MCP requests on stdin and stdout until the client leaves."""
+
     async def list_tools(_request: Any, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(name=name, description=tool.command.help, input_schema=tool.schema)
-                for name, tool in tools().items()
-            ]
-        )
+        tools = []
+        for name, tool in tools_by_name().items():
+            tools.append(types.Tool(name=name, description=tool.command.help, input_schema=tool.schema))
+        return types.ListToolsResult(tools=tools)
 
     async def call_tool(_request: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        return await anyio.to_thread.run_sync(_answer, ctx, params.name, params.arguments or {})
+        return await anyio.to_thread.run_sync(_answer_call, ctx, params.name, params.arguments or {})
 
-    async def over_stdio() -> None:
+    async def serve_over_stdio() -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
@@ -55,45 +55,51 @@ def serve(ctx: Context) -> None:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-    anyio.run(over_stdio)
+    anyio.run(serve_over_stdio)
 
 
-def _answer(ctx: Context, name: str, given: Mapping[str, Any]) -> types.CallToolResult:
+def _answer_call(ctx: Context, name: str, arguments: Mapping[str, Any]) -> types.CallToolResult:
+    """Run a tool, and return its result as text, as structured content, and with its pictures."""
     started = time.perf_counter()
     try:
-        result = _call(ctx, name, given)
+        result = _run_tool(ctx, name, arguments)
     except Refusal as refusal:
         result = Result(errors=refusal.findings)
-    command = tools()[name].command.name if name in tools() else name
-    printed = result.to_json(cmd=command, ms=round((time.perf_counter() - started) * 1000))
+    tool = tools_by_name().get(name)
+    command_name = tool.command.name if tool else name
+    milliseconds = round((time.perf_counter() - started) * 1000)
+    answer = result.to_json(cmd=command_name, ms=milliseconds)
     # A lone surrogate from a user's file would stop the transport, which writes strict UTF-8.
-    text = json.dumps(printed, ensure_ascii=False).encode(errors="replace").decode()
+    text = json.dumps(answer, ensure_ascii=False).encode(errors="replace").decode()
     return types.CallToolResult(
-        content=[types.TextContent(type="text", text=text), *_pictures(result)],
+        content=[types.TextContent(type="text", text=text), *_read_pictures(result)],
         structured_content=json.loads(text),
-        is_error=not printed["ok"],
+        is_error=not answer["ok"],
     )
 
 
-def _call(ctx: Context, name: str, given: Mapping[str, Any]) -> Result:
-    if name not in tools():
-        raise Refusal(
-            Finding(rule="usage", found=f"There is no tool {name!r}", hint=choose(name, list(tools())))
-        )
-    tool = tools()[name]
-    result = command_table.execute(tool.command, ctx, tool.arguments(ctx, given))
-    narrowing = {key: given[key] for key in ("select", "offset", "limit") if given.get(key)}
-    return narrowed(result, **narrowing) if result.data else result
+def _run_tool(ctx: Context, name: str, arguments: Mapping[str, Any]) -> Result:
+    """Run a tool's command and narrow its data. Raise a Refusal for an unknown tool or a wrong argument."""
+    tools = tools_by_name()
+    if name not in tools:
+        hint = choose(name, list(tools))
+        raise Refusal(Finding(rule="usage", found=f"There is no tool {name!r}", hint=hint))
+    tool = tools[name]
+    result = command_table.execute(tool.command, ctx, tool.parse_arguments(ctx, arguments))
+    if not result.data:
+        return result
+    narrowing = {key: arguments[key] for key in NARROWING_SCHEMAS if arguments.get(key)}
+    return narrow(result, **narrowing)
 
 
-def _pictures(result: Result) -> list[types.ImageContent]:
-    files = [file for file in map(Path, result.outputs) if file.suffix.lower() in _PICTURES]
-    return [
-        types.ImageContent(
-            type="image",
-            data=base64.b64encode(file.read_bytes()).decode(),
-            mime_type=_PICTURES[file.suffix.lower()],
-        )
-        for file in files[:_MAX_PICTURES]
-        if file.stat().st_size <= _MAX_PICTURE_BYTES
-    ]
+def _read_pictures(result: Result) -> list[types.ImageContent]:
+    """Return the first pictures that a command wrote, without any that is too large to send."""
+    files = [file for file in map(Path, result.outputs) if file.suffix.lower() in _PICTURE_TYPES]
+    pictures = []
+    for file in files[:_MAX_PICTURES]:
+        if file.stat().st_size > _MAX_PICTURE_BYTES:
+            continue
+        data = base64.b64encode(file.read_bytes()).decode()
+        mime_type = _PICTURE_TYPES[file.suffix.lower()]
+        pictures.append(types.ImageContent(type="image", data=data, mime_type=mime_type))
+    return pictures

@@ -1,4 +1,4 @@
-"""A command as a tool: its JSON Schema, and from JSON arguments to its own."""
+"""Presents each command as an MCP tool: gives it a JSON Schema, and turns JSON arguments into its own."""
 
 import json
 from collections.abc import Mapping
@@ -12,14 +12,17 @@ from jsonschema import Draft202012Validator
 from packs.base.findings import Finding, Refusal, pointer
 from packs.wire.fields import MAX_INTEGER
 from studio_cli.framework import command_table
+from studio_cli.framework.command_table import Command, Parameter
 from studio_cli.framework.context import Context
 
-# These never end, or are the business of whoever starts the server.
-_NOT_TOOLS = ("mcp", "serve", "login")
-# A tool that took an address could be talked into sending the token there.
-_NOT_ARGUMENTS = ("registry", "token", "key")
+# These never end, or are for whoever starts the server.
+_HIDDEN_COMMANDS = ("mcp", "serve", "login")
+# A model whose tool took an address could be talked into sending the token there.
+_HIDDEN_PARAMETERS = ("registry", "token", "key")
 _JSON_TYPES = {str: "string", Path: "string", int: "integer", float: "number", bool: "boolean"}
-_NARROWING = {
+_MAX_MESSAGE_CHARACTERS = 300
+# The arguments that every tool takes, besides those of its command.
+NARROWING_SCHEMAS = {
     "select": {
         "type": "string",
         "description": "Return only this part of `data`: a JSON Pointer, such as /blocks/0.",
@@ -35,62 +38,85 @@ _NARROWING = {
 
 @dataclass(frozen=True, slots=True)
 class Tool:
-    command: command_table.Command
+    """A command, as an MCP client sees it."""
+
+    command: Command
 
     @property
-    def parameters(self) -> list[command_table.Parameter]:
-        return [each for each in self.command.parameters if each.name not in _NOT_ARGUMENTS]
+    def parameters(self) -> list[Parameter]:
+        """Return the command's parameters that a client may set."""
+        return [param for param in self.command.parameters if param.name not in _HIDDEN_PARAMETERS]
 
     @property
     def schema(self) -> dict[str, Any]:
+        """Return the JSON Schema of the tool's arguments."""
+        properties = {parameter.name: _parameter_schema(parameter) for parameter in self.parameters}
         return {
             "type": "object",
-            "properties": {each.name: _schema(each) for each in self.parameters} | _NARROWING,
-            "required": [each.name for each in self.parameters if each.required],
+            "properties": properties | NARROWING_SCHEMAS,
+            "required": [parameter.name for parameter in self.parameters if parameter.required],
             "additionalProperties": False,
         }
 
-    def arguments(self, ctx: Context, given: Mapping[str, Any]) -> dict[str, Any]:
-        given = {name: value for name, value in given.items() if value is not None}
-        given |= {
-            each.name: _as_declared(each, given[each.name]) for each in self.parameters if each.name in given
-        }
-        hint = f"{self.command.name} takes: {', '.join(self.schema['properties'])}."
-        if findings := [
-            Finding(rule="usage", path=pointer(*error.path), found=error.message[:300], hint=hint)
-            for error in Draft202012Validator(self.schema).iter_errors(given)
-        ]:
+    def parse_arguments(self, ctx: Context, json_arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the command's arguments from a client's. Raise a Refusal if one is wrong. Null means absent."""
+        values = {name: value for name, value in json_arguments.items() if value is not None}
+        given = [parameter for parameter in self.parameters if parameter.name in values]
+        for parameter in given:
+            values[parameter.name] = _correct_obvious_mistake(parameter, values[parameter.name])
+        self._check_against_schema(values)
+        return {param.name: _convert_value(ctx, param, values[param.name]) for param in given}
+
+    def _check_against_schema(self, values: Mapping[str, Any]) -> None:
+        """Raise a Refusal with a finding for each way in which the arguments break the tool's schema."""
+        schema = self.schema
+        hint = f"{self.command.name} takes: {', '.join(schema['properties'])}."
+        findings = []
+        for error in Draft202012Validator(schema).iter_errors(values):
+            found = error.message[:_MAX_MESSAGE_CHARACTERS]
+            findings.append(Finding(rule="usage", path=pointer(*error.path), found=found, hint=hint))
+        if findings:
             raise Refusal(*findings)
-        return {
-            each.name: _value(ctx, each, given[each.name]) for each in self.parameters if each.name in given
-        }
 
 
 @cache
-def tools() -> Mapping[str, Tool]:
-    names = (name for name in command_table.names() if name not in _NOT_TOOLS)
-    return {name.replace(" ", "_").replace("-", "_"): Tool(command_table.load(name)) for name in names}
+def tools_by_name() -> Mapping[str, Tool]:
+    """Return every tool. A tool has the name of its command's module, such as `request_live`."""
+    tools = {}
+    for name in command_table.names():
+        if name not in _HIDDEN_COMMANDS:
+            tools[command_table.module_name(name)] = Tool(command_table.load(name))
+    return tools
 
 
-def _schema(parameter: command_table.Parameter) -> dict[str, Any]:
+def _parameter_schema(parameter: Parameter) -> dict[str, Any]:
+    """Return the JSON Schema of one parameter's value."""
     schema: dict[str, Any] = {"type": _JSON_TYPES[parameter.type]}
     if parameter.type is int:
-        schema |= {"minimum": -MAX_INTEGER, "maximum": MAX_INTEGER}
+        schema["minimum"] = -MAX_INTEGER
+        schema["maximum"] = MAX_INTEGER
     if parameter.choices:
         schema["enum"] = list(parameter.choices)
-    if parameter.many:
-        schema = {"type": "array", "items": schema, "minItems": int(parameter.required)}
-    return schema | {"description": parameter.help}
+    if parameter.is_list:
+        min_items = 1 if parameter.required else 0
+        schema = {"type": "array", "items": schema, "minItems": min_items}
+    schema["description"] = parameter.help
+    return schema
 
 
-def _as_declared(parameter: command_table.Parameter, value: Any) -> Any:
-    """Mend the two slips whose meaning is plain: one value for a list, and an object for its JSON text."""
-    if parameter.many and not isinstance(value, list):
+def _correct_obvious_mistake(parameter: Parameter, value: Any) -> Any:
+    """Accept one value where a list is expected, and an object where its JSON text is expected."""
+    if parameter.is_list and not isinstance(value, list):
         return [value]
-    return json.dumps(value) if parameter.type is str and isinstance(value, dict) else value
+    if parameter.type is str and isinstance(value, dict):
+        return json.dumps(value)
+    return value
 
 
-def _value(ctx: Context, parameter: command_table.Parameter, value: Any) -> Any:
+def _convert_value(ctx: Context, parameter: Parameter, value: Any) -> Any:
+    """Convert a JSON value to the parameter's type. Raise a Refusal for a path outside the content folder."""
     if isinstance(value, list):
-        return [_value(ctx, parameter, each) for each in value]
-    return ctx.fenced(Path(value)) if parameter.type is Path else parameter.type(value)
+        return [_convert_value(ctx, parameter, element) for element in value]
+    if parameter.type is Path:
+        return ctx.fenced(Path(value))
+    return parameter.type(value)

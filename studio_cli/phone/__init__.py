@@ -1,1 +1,1 @@
-"""What the commands that speak of a phone share."""
+"""Code shared by the commands that run a phone, or say what a phone would get."""

@@ -1,4 +1,4 @@
-"""The app that `catalog` and `why` speak of."""
+"""The flags with which `catalog` and `why` describe an app."""
 
 from typing import Annotated
 
@@ -11,13 +11,21 @@ ApiFlag = Annotated[int | None, "The app's engine API. Default: that of the regi
 PlatformFlag = Annotated[str | None, "The app's platform. Default: android, or else the profile's first."]
 
 
-def device_for(client: Client, *, id: str | None, platform: str | None, api: int | None) -> Device:
+def device_from_app_flags(
+    client: Client, *, device_id: str | None, platform: str | None, api: int | None
+) -> Device:
+    """Return the device that the flags describe, with defaults from the registry's profile.
+
+    Raises a Refusal if the profile has no such platform.
+    """
     profile = client.get("profile/")["profile"]
     platforms = profile["platforms"]
-    platform = platform or ("android" if "android" in platforms else platforms[0])
+    if not platform:
+        platform = "android" if "android" in platforms else platforms[0]
     if platform not in platforms:
         found = f"{platform!r} is not a platform"
-        raise Refusal(
-            Finding(rule="usage", found=found, allowed=listed(platforms), hint=choose(platform, platforms))
-        )
-    return Device(id=id, platform=platform, api=profile["api"] if api is None else api)
+        hint = choose(platform, platforms)
+        raise Refusal(Finding(rule="usage", found=found, allowed=listed(platforms), hint=hint))
+    if api is None:
+        api = profile["api"]
+    return Device(id=device_id, platform=platform, api=api)

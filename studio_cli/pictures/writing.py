@@ -1,9 +1,9 @@
-"""Makes the files that `preview` writes."""
+"""Draws and writes the files of `studio preview`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from packs.base.findings import Finding
 from packs.base.units import format_quantity
@@ -13,128 +13,170 @@ from packs.preview.output import Format
 from packs.preview.painter import Size
 from packs.preview.reel import Options, Reel
 from packs.wire.fields import sha256
-from studio_cli.batch.cache import Cache, as_built
+from studio_cli.batch.cache import Cache, pack_inputs
 from studio_cli.folder.files import write_whole
 from studio_cli.folder.workspace import Loaded
 from studio_cli.framework.context import Context
-from studio_cli.pictures.flags import check_animation
+from studio_cli.pictures.flags import check_animation_size
+
+PictureForm = Literal["still", "animation", "sheet"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Request:
-    form: Literal["still", "animation", "sheet"]
+class PictureRequest:
+    """What the flags of `preview` ask for."""
+
+    form: PictureForm
     format: Format
     size: Size
     options: Options
+    # Both are in ticks. None leaves the choice to the document.
     start: int | None
     length: int | None
+    # How many stills a contact sheet has.
     frames: int
-    failures: bool
+    # Whether to run the gate and mark what fails.
+    show_failures: bool
 
 
-def _reel(loaded: Loaded, options: Options, size: Size) -> Reel:
-    return reel_of(loaded.content, replace(options, aspect=size[0] / size[1]))
+class WrittenPicture(NamedTuple):
+    """One file that `preview` wrote."""
+
+    # Its entry in the command's result.
+    description: dict[str, Any]
+    # The gate's findings, if the request asks for them.
+    failures: list[Finding]
 
 
 def draw_if_changed(
-    request: Request, files: Mapping[Path, Path], ctx: Context, loaded: Loaded
-) -> tuple[dict[str, Any], list[Finding]]:
-    """The picture's description, and the gate's findings if asked for. `files` says where each document's goes."""
-    file, cache = ctx.fenced(files[loaded.path]), Cache(ctx, "drawing")
-
-    def cause() -> object:
-        return as_built(loaded), request, str(file), file.is_file() and sha256(file.read_bytes())
-
-    # Findings name lines, which can move while the pack stays the same.
-    if not request.failures and (picture := cache.get(file, cause())):
-        return picture | {"unchanged": True}, []
-    pictures = Pictures(ctx, request)
-    pictures.draw(loaded, file)
-    cache.put(file, cause(), pictures.written[0])
-    return pictures.written[0], pictures.failures
+    request: PictureRequest, targets: Mapping[Path, Path], ctx: Context, document: Loaded
+) -> WrittenPicture:
+    """Draw one document, unless its file already holds that picture. `targets` gives each document's file."""
+    file = ctx.fenced(targets[document.path])
+    cache = Cache(ctx, "drawing")
+    # Findings cannot be cached: they name lines, which can move while the pack stays the same.
+    if not request.show_failures:
+        description = cache.get(file, _cache_inputs(request, document, file))
+        if description:
+            return WrittenPicture(description | {"unchanged": True}, [])
+    picture = _draw_document(ctx, request, document, file)
+    cache.put(file, _cache_inputs(request, document, file), picture.description)
+    return picture
 
 
-class Pictures:
-    def __init__(self, ctx: Context, request: Request) -> None:
-        self._ctx, self._request = ctx, request
-        self.written: list[dict[str, Any]] = []
-        # The gate's findings, if the request asks for them.
-        self.failures: list[Finding] = []
+def draw_gallery(
+    ctx: Context, request: PictureRequest, documents: Sequence[Loaded], file: Path
+) -> WrittenPicture:
+    """Draw one sheet with a still of each document."""
+    cell_size = output.cell_size(len(documents), request.size)
+    all_failures = []
+    ticks = []
+    stills = []
+    for document in documents:
+        options, failures = _options_and_failures(request, document)
+        all_failures += failures
+        reel = _make_reel(document, options, cell_size)
+        tick = _first_tick(request, reel, default=reel.poster)
+        ticks.append(tick)
+        stills.append(output.still(reel, tick, cell_size, label=document.content.item))
+    data = output.encode(output.side_by_side(stills, request.size), request.format)
+    write_whole(ctx.fenced(file), data)
+    items = [document.content.item for document in documents]
+    return WrittenPicture({"items": items, **_describe_file(request, file, ticks)}, all_failures)
 
-    def draw(self, loaded: Loaded, file: Path) -> None:
-        request = self._request
-        options = replace(self._options(loaded), tiled=request.form == "sheet")
-        reel = _reel(loaded, options, request.size)
-        ticks = self._ticks(reel)
-        if isinstance(ticks, range):
-            data = self._animation(reel, ticks)
-        elif request.form == "sheet":
-            reel = _reel(loaded, options, output.cell_size(len(ticks), request.size, reel.aspect))
-            data = output.encode(output.contact_sheet(reel, ticks, request.size), request.format)
-        else:
-            data = output.encode(output.still(reel, ticks[0], request.size), request.format)
-        length = None if reel.endless else format_quantity(reel.length, "time")
-        self._write(file, data, ticks, item=loaded.content.item, length=length)
 
-    def draw_gallery(self, documents: Sequence[Loaded], file: Path) -> None:
-        """One sheet with a still of each."""
-        size = self._request.size
-        cell, items = output.cell_size(len(documents), size), [each.content.item for each in documents]
-        reels = [_reel(each, self._options(each), cell) for each in documents]
-        ticks = [self._start(reel, reel.poster) for reel in reels]
-        stills = [
-            output.still(reel, tick, cell, label=item)
-            for reel, tick, item in zip(reels, ticks, items, strict=True)
-        ]
-        self._write(
-            file, output.encode(output.side_by_side(stills, size), self._request.format), ticks, items=items
-        )
+def _cache_inputs(request: PictureRequest, document: Loaded, file: Path) -> object:
+    """Return all that decides a picture, with the file's hash, so that a changed file is drawn again."""
+    file_hash = None
+    if file.is_file():
+        file_hash = sha256(file.read_bytes())
+    return pack_inputs(document), request, str(file), file_hash
 
-    def _options(self, loaded: Loaded) -> Options:
-        options = self._request.options
-        if self._request.failures:
-            from packs.gate.run import run_gate
 
-            findings = run_gate(loaded.content, loaded.scenarios).findings
-            self.failures += map(loaded.locate, findings)
-            options = replace(options, failing=tuple(finding.path for finding in findings if finding.path))
-        return options
+def _draw_document(ctx: Context, request: PictureRequest, document: Loaded, file: Path) -> WrittenPicture:
+    """Draw one document as a still, a contact sheet or an animation, and write it to `file`."""
+    options, failures = _options_and_failures(request, document)
+    options = replace(options, tiled=request.form == "sheet")
+    reel = _make_reel(document, options, request.size)
+    ticks: Sequence[int]
+    if request.form == "still":
+        ticks = [_first_tick(request, reel, default=reel.poster)]
+        data = output.encode(output.still(reel, ticks[0], request.size), request.format)
+    elif request.form == "sheet":
+        start, length = _start_and_length(request, reel)
+        ticks = output.spread(start, length, request.frames)
+        reel = _make_reel(document, options, output.cell_size(len(ticks), request.size, reel.aspect))
+        data = output.encode(output.contact_sheet(reel, ticks, request.size), request.format)
+    else:
+        start, length = _start_and_length(request, reel)
+        ticks = range(start, start + max(length, 1), output.TICKS_PER_FRAME)
+        data = _encode_animation(ctx, request, reel, ticks)
+    write_whole(ctx.fenced(file), data)
+    description = {
+        "item": document.content.item,
+        "length": None if reel.endless else format_quantity(reel.length, "time"),
+        **_describe_file(request, file, ticks),
+    }
+    return WrittenPicture(description, failures)
 
-    def _start(self, reel: Reel, usual: int) -> int:
-        start = usual if self._request.start is None else self._request.start
-        return start if reel.endless else min(start, reel.length)
 
-    def _ticks(self, reel: Reel) -> Sequence[int]:
-        """A range for an animation, and otherwise a list."""
-        if self._request.form == "still":
-            return [self._start(reel, reel.poster)]
-        start, length = self._start(reel, 0), self._request.length or reel.length
-        length = length if reel.endless else min(length, reel.length - start)
-        if self._request.form == "sheet":
-            return output.spread(start, length, self._request.frames)
-        return range(start, start + max(length, 1), output.TICKS_PER_FRAME)
+def _options_and_failures(request: PictureRequest, document: Loaded) -> tuple[Options, list[Finding]]:
+    """Run the gate if the request asks for it. Return drawing options that mark what fails, and the findings."""
+    if not request.show_failures:
+        return request.options, []
+    from packs.gate.run import run_gate
 
-    def _animation(self, reel: Reel, ticks: range) -> bytes:
-        size, format = self._request.size, self._request.format
-        check_animation(len(ticks), size)
-        return output.animation(
-            reel, ticks, size, format, lambda done: self._ctx.progress("Drawing", done, len(ticks))
-        )
+    findings = run_gate(document.content, document.scenarios).findings
+    failing_paths = tuple(finding.path for finding in findings if finding.path)
+    return replace(request.options, failing=failing_paths), list(map(document.locate, findings))
 
-    def _write(self, file: Path, data: bytes, ticks: Sequence[int], **about: Any) -> None:
-        write_whole(self._ctx.fenced(file), data)
-        request = self._request
-        times = ticks[:1] if request.form == "animation" else ticks
-        self.written.append(
-            {
-                **about,
-                "file": str(file),
-                "unchanged": False,
-                "type": request.format.value,
-                "form": request.form,
-                "width": request.size[0],
-                "height": request.size[1],
-                "frames": len(ticks),
-                "times": [format_quantity(tick, "time") for tick in times],
-            }
-        )
+
+def _make_reel(document: Loaded, options: Options, size: Size) -> Reel:
+    """Return the source of a document's frames, framed for pictures of this size."""
+    width, height = size
+    return reel_of(document.content, replace(options, aspect=width / height))
+
+
+def _first_tick(request: PictureRequest, reel: Reel, *, default: int) -> int:
+    """Return the tick that `--at` asks for, or else `default`, but no later than the reel's end."""
+    tick = default if request.start is None else request.start
+    if reel.endless:
+        return tick
+    return min(tick, reel.length)
+
+
+def _start_and_length(request: PictureRequest, reel: Reel) -> tuple[int, int]:
+    """Return the span of ticks that a sheet or an animation covers. It stops at the reel's end."""
+    start = _first_tick(request, reel, default=0)
+    length = request.length or reel.length
+    if not reel.endless:
+        length = min(length, reel.length - start)
+    return start, length
+
+
+def _encode_animation(ctx: Context, request: PictureRequest, reel: Reel, ticks: range) -> bytes:
+    """Draw a frame for each tick, and return the animation's file. Raise a Refusal if it would be too large."""
+    check_animation_size(len(ticks), request.size)
+
+    def report_progress(done: int) -> None:
+        ctx.progress("Drawing", done, len(ticks))
+
+    return output.animation(reel, ticks, request.size, request.format, report_progress)
+
+
+def _describe_file(request: PictureRequest, file: Path, ticks: Sequence[int]) -> dict[str, Any]:
+    """Return what the result says about a new picture. For an animation, `times` has only the first frame's."""
+    width, height = request.size
+    listed_ticks = ticks
+    if request.form == "animation":
+        listed_ticks = ticks[:1]
+    return {
+        "file": str(file),
+        "unchanged": False,
+        "type": request.format.value,
+        "form": request.form,
+        "width": width,
+        "height": height,
+        "frames": len(ticks),
+        "times": [format_quantity(tick, "time") for tick in listed_ticks],
+    }

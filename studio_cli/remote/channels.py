@@ -3,13 +3,13 @@
 from packs.base.findings import Finding, Refusal
 
 
-def require_authors_channel(channel: str, *, live: str) -> None:
-    """`live` is what to do instead of naming live, which no token may change."""
+def require_author_channel(channel: str, *, hint_for_live: str) -> None:
+    """Raise a Refusal unless the channel is internal or test. No token may change live."""
+    allowed = "internal, test"
     if channel == "live":
         found = "Only a person on the dashboard can change live"
-        raise Refusal(Finding(rule="not-allowed", found=found, allowed="internal, test", hint=live))
+        raise Refusal(Finding(rule="not-allowed", found=found, allowed=allowed, hint=hint_for_live))
     if channel not in ("internal", "test"):
+        found = f"{channel!r} is not a channel"
         hint = "Give --channel internal or --channel test."
-        raise Refusal(
-            Finding(rule="usage", found=f"{channel!r} is not a channel", allowed="internal, test", hint=hint)
-        )
+        raise Refusal(Finding(rule="usage", found=found, allowed=allowed, hint=hint))

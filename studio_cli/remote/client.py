@@ -1,16 +1,18 @@
-"""The registry over HTTP. Its refusals arrive as findings, and are raised as this side's own are."""
+"""The HTTP client for a registry. The registry's errors arrive as findings, and are raised like local ones."""
 
 import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping
+from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from packs.base.findings import Failure, Finding, Refusal
+from packs.base.findings import Failure, Finding, Problem, Refusal
+from packs.names import ITEM
 from studio_cli.folder.settings import Settings, find_settings
 from studio_cli.framework.context import Context
-from studio_cli.remote.credentials import logins
+from studio_cli.remote.credentials import read_logins
 
 if TYPE_CHECKING:
     from urllib3 import BaseHTTPResponse
@@ -21,15 +23,23 @@ RegistryFlag = Annotated[
 TokenFlag = Annotated[str | None, "Your token. Default: STUDIO_TOKEN, then the one kept by `studio login`."]
 KeyFlag = Annotated[Path | None, "Your author key's file. Default: STUDIO_KEY, then one kept in STUDIO_HOME."]
 
+# How many rows to ask for at a time, when all of a long list is needed.
+LARGE_PAGE = 500
 _ADDRESS = re.compile(r"https?://[^\s/?#@]+(/[!-~]*)?")
-_ITEM = re.compile(r"[a-z]+/[a-z0-9][a-z0-9._-]{0,63}")
+# Printable ASCII, with no spaces.
+_TOKEN = re.compile(r"[!-~]+")
 
 
-class Missing(Refusal):
-    """The registry has no such thing."""
+class NotFound(Refusal):
+    """The registry answered that it has no such thing."""
 
 
 class Client:
+    """Calls one registry's API with one token. Paths are relative to `/api/v1/`.
+
+    A request that the registry refuses raises a Refusal. A registry that fails or is out of reach raises a Failure.
+    """
+
     def __init__(self, registry: str, token: str) -> None:
         import urllib3
 
@@ -46,17 +56,22 @@ class Client:
         self._pool = urllib3.PoolManager(timeout=urllib3.Timeout(connect=5, read=30))
 
     def get(self, path: str, **query: str | int | None) -> Any:
-        return self._json(self._request("GET", path, query=query))
+        """Send a GET, and return the JSON answer."""
+        return self._read_json(self._request("GET", path, query=query))
 
     def send(
         self, method: str, path: str, value: Mapping[str, Any] | bytes | None = None, *, once: bool = False
     ) -> Any:
-        """A request that gets no answer is sent again, unless `once`."""
-        body = value if isinstance(value, bytes | None) else json.dumps(value).encode()
-        return self._json(self._request(method, path, body=body, content_type="application/json", once=once))
+        """Send JSON, and return the JSON answer. A request that gets no answer is sent again, unless `once`."""
+        if isinstance(value, bytes | None):
+            body = value
+        else:
+            body = json.dumps(value).encode()
+        response = self._request(method, path, body=body, content_type="application/json", once=once)
+        return self._read_json(response)
 
-    def pages(self, path: str, **query: str | int | None) -> Iterator[Any]:
-        """Every row of a paged list."""
+    def get_rows(self, path: str, **query: str | int | None) -> Iterator[Any]:
+        """Yield every row of a paged list, and fetch each page when it is needed."""
         while True:
             page = self.get(path, **query)
             yield from page["results"]
@@ -64,30 +79,32 @@ class Client:
                 return
             query["after"] = page["next"]
 
-    def upload(self, hash: str, data: bytes) -> None:
-        self._request("PUT", f"blobs/{hash}/", body=data, content_type="application/octet-stream")
+    def upload(self, file_hash: str, data: bytes) -> None:
+        """Store a pack, an asset or a source file at the registry, under its hash."""
+        self._request("PUT", f"blobs/{file_hash}/", body=data, content_type="application/octet-stream")
 
-    def pack(self, hash: str) -> bytes | None:
+    def download(self, file_hash: str) -> bytes | None:
+        """Return the pack or asset with this hash, or None if the registry lacks it. The hash is checked."""
         try:
-            data = self._request("GET", f"blobs/{hash}/").data
-        except Missing:
+            data = self._request("GET", f"blobs/{file_hash}/").data
+        except NotFound:
             return None
-        if hashlib.sha256(data).hexdigest() != hash:
-            found = f"The registry sent other bytes for {hash}"
-            raise Failure(
-                Finding(rule="hash-mismatch", found=found, hint="Try again, and then tell its operator.")
-            )
+        if hashlib.sha256(data).hexdigest() != file_hash:
+            found = f"The registry sent other bytes for {file_hash}"
+            hint = "Try again, and then tell its operator."
+            raise Failure(Finding(rule="hash-mismatch", found=found, hint=hint))
         return data
 
-    asset = pack
-
-    def offered(self, item: str, channel: str) -> str | None:
-        """The newest pack of an item that a channel offers."""
+    def find_offered_pack(self, item: str, channel: str) -> str | None:
+        """Return the hash of the newest pack of an item that a channel offers, or None if it offers none."""
         try:
-            offers = self.get(f"channels/{channel}/items/{item_name(item)}/")["offers"]
-        except Missing:
+            offers = self.get(f"channels/{channel}/items/{check_item_name(item)}/")["offers"]
+        except NotFound:
             return None
-        return offers[0]["pack"] if offers else None
+        if not offers:
+            return None
+        pack_hash: str = offers[0]["pack"]
+        return pack_hash
 
     def _request(
         self,
@@ -99,81 +116,121 @@ class Client:
         content_type: str | None = None,
         once: bool = False,
     ) -> "BaseHTTPResponse":
-        from urllib.parse import quote, urlencode
-
+        """Send one request with the token. Return the response if it is a success, and raise otherwise."""
         from urllib3.exceptions import HTTPError
 
-        given = urlencode({name: value for name, value in (query or {}).items() if value is not None})
-        url = f"{self.registry}/api/v1/{quote(path, errors='replace')}" + (f"?{given}" if given else "")
+        url = self._url(path, query or {})
         headers = {"Authorization": f"Bearer {self.token}"}
         if content_type:
             headers["Content-Type"] = content_type
+        retries = 0 if once else self._retries
         try:
-            # A redirect is not followed: it would carry the token off.
+            # A redirect is not followed, because it would carry the token to another address.
             response = self._pool.request(
-                method, url, body=body, headers=headers, redirect=False, retries=0 if once else self._retries
+                method, url, body=body, headers=headers, redirect=False, retries=retries
             )
         except HTTPError as error:
-            cause = getattr(error, "reason", error)
-            raise self._unreachable(f"is out of reach ({cause.__cause__ or cause})") from None
-        if response.status < 300:
-            return response
+            reason = getattr(error, "reason", error)
+            raise self._unreachable(f"is out of reach ({reason.__cause__ or reason})") from None
+        if response.status >= HTTPStatus.MULTIPLE_CHOICES:
+            raise self._error_from(response)
+        return response
+
+    def _url(self, path: str, query: Mapping[str, str | int | None]) -> str:
+        """Return the whole URL of an API path. Query values that are None are left out."""
+        from urllib.parse import quote, urlencode
+
+        url = f"{self.registry}/api/v1/{quote(path, errors='replace')}"
+        given = {name: value for name, value in query.items() if value is not None}
+        if given:
+            url += "?" + urlencode(given)
+        return url
+
+    def _error_from(self, response: "BaseHTTPResponse") -> Problem:
+        """Return the exception for a response that is not a success, with the findings that it holds."""
         try:
-            findings = [Finding.from_json(each) for each in json.loads(response.data)["errors"]]
+            findings = [Finding.from_json(error) for error in json.loads(response.data)["errors"]]
         except (ValueError, KeyError, TypeError):
             findings = []
         if not findings:
-            raise self._unreachable(f"answered {response.status}, and not as a Packhouse registry does")
-        if response.status >= 500:
-            raise Failure(*findings)
-        raise Missing(*findings) if response.status == 404 else Refusal(*findings)
+            return self._unreachable(f"answered {response.status}, and not as a Packhouse registry does")
+        if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            return Failure(*findings)
+        if response.status == HTTPStatus.NOT_FOUND:
+            return NotFound(*findings)
+        return Refusal(*findings)
 
-    def _json(self, response: "BaseHTTPResponse") -> Any:
+    def _read_json(self, response: "BaseHTTPResponse") -> Any:
+        """Return a response's JSON, or None if it has no content."""
+        if response.status == HTTPStatus.NO_CONTENT:
+            return None
         try:
-            return None if response.status == 204 else json.loads(response.data)
+            return json.loads(response.data)
         except ValueError:
             raise self._unreachable("did not answer in JSON") from None
 
-    def _unreachable(self, how: str) -> Failure:
+    def _unreachable(self, what_happened: str) -> Failure:
+        """Return the Failure for an address at which no registry answers."""
+        found = f"{self.registry} {what_happened}"
         hint = "Check the address, and that the registry is running. Then run the command again."
-        return Failure(Finding(rule="registry-unreachable", found=f"{self.registry} {how}", hint=hint))
+        return Failure(Finding(rule="registry-unreachable", found=found, hint=hint))
 
 
 def connect(
     ctx: Context, settings: Settings | None = None, *, registry: str | None = None, token: str | None = None
 ) -> Client:
-    """Flags come first, then the environment, then `studio.toml`, then what `studio login` kept."""
-    address = (
-        registry
-        or ctx.env.get("STUDIO_REGISTRY")
-        or (settings or find_settings(Path.cwd())).registry
-        or next(reversed(list(logins(ctx))), None)
-    )
+    """Return a client for the user's registry. Raise a Refusal if the address or the token is missing or wrong.
+
+    Flags come first, then the environment, then `studio.toml`, then what `studio login` kept. Nothing is sent yet.
+    """
+    address = _clean_address(registry or _find_default_address(ctx, settings))
+    token = token or ctx.env.get("STUDIO_TOKEN") or read_logins(ctx).get(address, "")
+    return Client(address, _clean_token(token, address))
+
+
+def _find_default_address(ctx: Context, settings: Settings | None) -> str | None:
+    """Return the registry's address from the environment, or else `studio.toml`, or else the latest login."""
+    address = ctx.env.get("STUDIO_REGISTRY")
+    if address:
+        return address
+    settings = settings or find_settings(Path.cwd())
+    if settings.registry:
+        return settings.registry
+    logged_in = list(read_logins(ctx))
+    if logged_in:
+        return logged_in[-1]
+    return None
+
+
+def _clean_address(address: str | None) -> str:
+    """Return the address without a final slash or `/api/v1`. Raise a Refusal if it is missing or malformed."""
     if not address:
         hint = "Run `studio login --registry URL --token TOKEN`, or set STUDIO_REGISTRY and STUDIO_TOKEN."
         raise Refusal(Finding(rule="no-registry", found="No registry is set", hint=hint))
     address = address.strip().rstrip("/").removesuffix("/api/v1")
     if not _ADDRESS.fullmatch(address):
+        found = f"{address!r} is not a registry's address"
         hint = "Write it in full, such as https://packhouse.example.com or http://127.0.0.1:8000."
-        raise Refusal(
-            Finding(rule="no-registry", found=f"{address!r} is not a registry's address", hint=hint)
-        )
-    secret = (token or ctx.env.get("STUDIO_TOKEN") or logins(ctx).get(address, "")).strip()
-    if not re.fullmatch(r"[!-~]+", secret):
-        found = (
-            "The token has spaces or characters that no token has"
-            if secret
-            else f"No token is set for {address}"
-        )
-        hint = (
-            "Run `studio login --token TOKEN`, or set STUDIO_TOKEN. An admin issues tokens on the dashboard."
-        )
-        raise Refusal(Finding(rule="bad-token", found=found, hint=hint))
-    return Client(address, secret)
+        raise Refusal(Finding(rule="no-registry", found=found, hint=hint))
+    return address
 
 
-def item_name(text: str) -> str:
-    if not _ITEM.fullmatch(text):
+def _clean_token(token: str, address: str) -> str:
+    """Return the token without the spaces around it. Raise a Refusal if it is empty or malformed."""
+    token = token.strip()
+    if _TOKEN.fullmatch(token):
+        return token
+    if token:
+        found = "The token has spaces or characters that no token has"
+    else:
+        found = f"No token is set for {address}"
+    hint = "Run `studio login --token TOKEN`, or set STUDIO_TOKEN. An admin issues tokens on the dashboard."
+    raise Refusal(Finding(rule="bad-token", found=found, hint=hint))
+
+
+def check_item_name(text: str) -> str:
+    """Return the text if it is an item's name, such as map/tiny-arena. Raise a Refusal otherwise."""
+    if not ITEM.fullmatch(text):
         hint = "Write the kind, a slash and the id, in lower case: map/tiny-arena. `studio status` lists the items."
         raise Refusal(Finding(rule="usage", found=f"{text!r} is not an item", allowed="KIND/ID", hint=hint))
     return text

@@ -1,4 +1,4 @@
-"""One side of a comparison, which may be on disk or in the registry."""
+"""Loads one side of `studio diff`, which may be on disk or in the registry."""
 
 import os
 import re
@@ -6,26 +6,45 @@ from pathlib import Path
 
 from packs.base.findings import Finding, Refusal
 from packs.model.content import Content
+from packs.names import KIND_PATTERN
 from packs.packing.opening import open_pack
-from studio_cli.folder.settings import FILE_NAME
-from studio_cli.folder.workspace import workspace_of
+from packs.wire.fields import HASH
+from studio_cli.folder.settings import SETTINGS_FILE
+from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import connect
 
+# Any id matches here. The client checks the item's name, so a misspelt id is not reported as a missing file.
+_ITEM_AT_CHANNEL = re.compile(f"{KIND_PATTERN}/[^@/]+@[a-z]+")
 
-def load_side(ctx: Context, text: str) -> Content:
-    """A file, a pack hash or ITEM@CHANNEL."""
-    if os.path.lexists(text) or not re.fullmatch(r"[0-9a-f]{64}|[a-z]+/[^@/]+@[a-z]+", text):
-        return workspace_of(ctx, ctx.fenced(Path(text))).load(Path(text)).content
-    workspace = workspace_of(ctx, Path.cwd())
-    item, _, channel = text.partition("@")
-    hash = connect(ctx, workspace.settings).offered(item, channel) if channel else text
-    if hash is None:
+
+def load_operand(ctx: Context, operand: str) -> Content:
+    """Return the content of a file, a pack hash or ITEM@CHANNEL. A file of that name wins over the other two."""
+    if not os.path.lexists(operand):
+        if HASH.fullmatch(operand):
+            return _load_by_hash(ctx, operand)
+        if _ITEM_AT_CHANNEL.fullmatch(operand):
+            item, channel = operand.split("@")
+            return _load_from_channel(ctx, item, channel)
+    path = ctx.fenced(Path(operand))
+    return open_workspace(ctx, path).load(path).content
+
+
+def _load_by_hash(ctx: Context, pack_hash: str) -> Content:
+    """Open a pack that one of the current content folder's documents builds to, or that the registry has."""
+    workspace = open_workspace(ctx, Path.cwd())
+    if (workspace.settings.root / SETTINGS_FILE).is_file():
+        for item in workspace.pinned_packs.paths_by_item:
+            workspace.pinned_packs.build_item(item)
+    return open_pack(pack_hash, profile=workspace.profile, packs=workspace)
+
+
+def _load_from_channel(ctx: Context, item: str, channel: str) -> Content:
+    """Open the newest pack of an item that a channel offers. Raise a Refusal if it offers none."""
+    workspace = open_workspace(ctx, Path.cwd())
+    pack_hash = connect(ctx, workspace.settings).find_offered_pack(item, channel)
+    if pack_hash is None:
+        found = f"{channel} offers no revision of {item}"
         hint = f"`studio status {item}` shows where its revisions are."
-        raise Refusal(
-            Finding(rule="missing-pack", found=f"{channel} offers no revision of {item}", hint=hint)
-        )
-    if not channel and (workspace.settings.root / FILE_NAME).is_file():
-        for each in workspace.pinned.documents:
-            workspace.pinned.gather(each)
-    return open_pack(hash, profile=workspace.profile, packs=workspace)
+        raise Refusal(Finding(rule="missing-pack", found=found, hint=hint))
+    return open_pack(pack_hash, profile=workspace.profile, packs=workspace)

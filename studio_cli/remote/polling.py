@@ -1,4 +1,4 @@
-"""Waiting for the registry's jobs."""
+"""Waits for the registry's jobs."""
 
 import time
 from collections.abc import Iterator
@@ -8,34 +8,43 @@ from packs.base.findings import Failure, Finding
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import Client
 
-DEFAULT_SECONDS = 300
+DEFAULT_WAIT_SECONDS = 300
 WaitFlag = Annotated[int, "Seconds to wait for each of the registry's steps."]
 
+_FIRST_PAUSE_SECONDS = 0.03
+_MAX_PAUSE_SECONDS = 1
+_PAUSE_GROWTH = 1.3
 
-def polls(seconds: float) -> Iterator[None]:
-    """Yields at once, then often, then every second, until the time is up."""
-    deadline, pause = time.monotonic() + seconds, 0.03
+
+def poll_for(seconds: float) -> Iterator[None]:
+    """Yield whenever it is time to ask again: at once, then after growing pauses, until the time is up."""
+    deadline = time.monotonic() + seconds
+    pause = _FIRST_PAUSE_SECONDS
     yield
     while time.monotonic() < deadline:
         time.sleep(pause)
-        pause = min(pause * 1.3, 1)
+        pause = min(pause * _PAUSE_GROWTH, _MAX_PAUSE_SECONDS)
         yield
 
 
-def too_slow(what: str) -> Failure:
+def registry_too_slow(found: str) -> Failure:
+    """Return the Failure for a job that the registry did not finish in time."""
     hint = "It goes on by itself: `studio status` shows when it is done. If that lasts, tell the registry's operator."
-    return Failure(Finding(rule="registry-slow", found=what, hint=hint))
+    return Failure(Finding(rule="registry-slow", found=found, hint=hint))
 
 
 def wait_until_published(ctx: Context, client: Client, channel: str, seconds: float) -> None:
-    """Until the CDN has all that the channel was asked to hold when this was called."""
+    """Wait until the CDN has every change made to a channel before this call. Raise a Failure after `seconds`."""
     ctx.progress("Waiting for the CDN", 0, 1)
     state = client.get(f"channels/{channel}/")
     wanted = state["wanted"]
-    for _ in polls(seconds):
+    for _ in poll_for(seconds):
         if state["published"] >= wanted:
             return
         state = client.get(f"channels/{channel}/")
-    if state["published"] < wanted:
-        cause = f": {state['error']}" if state["error"] else ""
-        raise too_slow(f"The registry has the change to {channel}, and the CDN does not yet{cause}")
+    if state["published"] >= wanted:
+        return
+    found = f"The registry has the change to {channel}, and the CDN does not yet"
+    if state["error"]:
+        found += f": {state['error']}"
+    raise registry_too_slow(found)

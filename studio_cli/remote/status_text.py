@@ -1,24 +1,41 @@
-"""Where a revision stands, in words."""
+"""Describes a revision's status in words."""
 
 from typing import Any
 
 
-def standing(revision: dict[str, Any]) -> str:
-    """`revision` is as the API gives it."""
-    status, release, offers = revision["status"], revision["release"], revision["channels"]
-    words: str = "pulled back" if status == "withdrawn" else status
+def describe_status(revision: dict[str, Any]) -> str:
+    """Return the status of a revision from the API as a phrase, such as "rolling at 5% (on test)"."""
+    text = _describe_stage(revision)
+    decision = revision["kill"] or revision["release"] or {}
+    if decision.get("reason"):
+        text += f": {decision['reason']}"
+
+    notes = []
+    for channel in ("test", "internal"):
+        offer = revision["channels"].get(channel, {})
+        if channel != revision["status"] and offer.get("state") == "full":
+            notes.append(f"on {channel}")
+    if not revision["passed"]:
+        notes.append("failed the gate")
+    if notes:
+        text += f" ({', '.join(notes)})"
+    return text
+
+
+def format_share(share: int) -> str:
+    """Return a rollout's share, which is in hundredths of a per cent, as a percentage."""
+    return f"{share / 100:g}%"
+
+
+def _describe_stage(revision: dict[str, Any]) -> str:
+    """Return the status itself, with the share, the start time or the review page that goes with it."""
+    status: str = revision["status"]
+    if status == "withdrawn":
+        return "pulled back"
     if status in ("rolling", "held"):
-        words += f" at {offers['live']['share'] / 100:g}%"
-    elif status == "scheduled":
-        words += f" for {release['starts']}"
-    elif status == "waiting":
-        words += f" for approval at {release['review_url']}"
-    if reason := (revision["kill"] or release or {}).get("reason"):
-        words += f": {reason}"
-    notes = [
-        f"on {name}"
-        for name in ("test", "internal")
-        if name != status and offers.get(name, {}).get("state") == "full"
-    ]
-    notes += [] if revision["passed"] else ["failed the gate"]
-    return f"{words} ({', '.join(notes)})" if notes else words
+        return f"{status} at {format_share(revision['channels']['live']['share'])}"
+    if status == "scheduled":
+        return f"scheduled for {revision['release']['starts']}"
+    if status == "waiting":
+        return f"waiting for approval at {revision['release']['review_url']}"
+    return status

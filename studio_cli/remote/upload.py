@@ -1,9 +1,8 @@
-"""From gated documents to revisions in the registry: upload what is missing, sign, and await its own check."""
+"""Turns gated documents into revisions: uploads what the registry lacks, signs, and waits for its own check."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 
 from packs.base.findings import Finding, Refusal
@@ -13,53 +12,71 @@ from packs.packing.hashes import profile_hash
 from packs.wire.fields import sha256
 from packs.wire.keys import Signer
 from packs.wire.submission import Submission
-from studio_cli.batch.gating import Gated
+from studio_cli.batch.gating import GatedDocument
+from studio_cli.folder.workspace import Loaded
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import Client
-from studio_cli.remote.polling import polls, too_slow
+from studio_cli.remote.polling import poll_for, registry_too_slow
 
 
-def upload(
-    ctx: Context, client: Client, key: Signer, gated: Sequence[Gated], *, seconds: float
+def upload_documents(
+    ctx: Context, client: Client, key: Signer, documents: Sequence[GatedDocument], *, seconds: float
 ) -> dict[str, Any]:
-    """Each pack's revision, by hash. A pack is sent only once the registry has accepted all that it pins."""
+    """Submit the documents' packs, and return each pack's revision by its hash.
+
+    A pack is sent only after the registry has accepted all that it pins. Raises a Refusal if it refuses any, and
+    a Failure if a check takes longer than `seconds`.
+    """
     revisions: dict[str, Any] = {}
-    for wave in _waves(gated):
-        sent: list[tuple[Gated, Any]] = []
+    for group in _group_by_pin_depth(documents):
+        submitted: list[tuple[Loaded, Any]] = []
         findings: list[Finding] = []
-        for each in wave:
-            ctx.progress(f"Uploading {each.loaded.content.item}", len(revisions) + len(sent), len(gated))
+        for gated in group:
+            document = gated.loaded
+            ctx.progress(
+                f"Uploading {document.content.item}", len(revisions) + len(submitted), len(documents)
+            )
             try:
-                sent.append((each, _send(client, key, each)))
+                submitted.append((document, _submit(client, key, gated)))
             except Refusal as refusal:
-                findings += [_in_file(each, finding) for finding in refusal.findings]
-        for each, submission in sent:
-            ctx.progress(f"The registry is checking {each.loaded.content.item}", len(revisions), len(gated))
-            checked = _checked(client, submission, seconds)
-            findings += [_in_file(each, Finding.from_json(finding)) for finding in checked["findings"]]
-            revisions[each.loaded.content.hash] = checked["revision"]
+                findings += [_locate(document, finding) for finding in refusal.findings]
+        for document, submission in submitted:
+            ctx.progress(f"The registry is checking {document.content.item}", len(revisions), len(documents))
+            checked = _wait_for_check(client, submission, seconds)
+            for finding in checked["findings"]:
+                findings.append(_locate(document, Finding.from_json(finding)))
+            revisions[document.content.hash] = checked["revision"]
         if findings:
             raise Refusal(*findings)
     return revisions
 
 
-def _waves(gated: Sequence[Gated]) -> Iterator[list[Gated]]:
+def _group_by_pin_depth(documents: Sequence[GatedDocument]) -> list[list[GatedDocument]]:
+    """Split documents into groups, in such an order that each comes in a later group than all that it pins."""
     depths: dict[str, int] = {}
 
-    def depth(content: Content) -> int:
+    def pin_depth(content: Content) -> int:
         if content.hash not in depths:
-            depths[content.hash] = 1 + max(map(depth, content.deps.values()), default=0)
+            depths[content.hash] = 1 + max(map(pin_depth, content.deps.values()), default=0)
         return depths[content.hash]
 
-    ordered = sorted(gated, key=lambda each: depth(each.loaded.content))
-    return (list(wave) for _, wave in groupby(ordered, key=lambda each: depth(each.loaded.content)))
+    groups: dict[int, list[GatedDocument]] = {}
+    for gated in documents:
+        groups.setdefault(pin_depth(gated.loaded.content), []).append(gated)
+    return [groups[depth] for depth in sorted(groups)]
 
 
-def _send(client: Client, key: Signer, gated: Gated) -> Any:
-    content, source = gated.loaded.content, gated.loaded.source
+def _submit(client: Client, key: Signer, gated: GatedDocument) -> Any:
+    """Upload the files that the registry lacks, send a signed submission, and return the registry's record of it."""
+    content = gated.loaded.content
+    source = gated.loaded.source
     files = content.asset_files | {content.hash: content.pack, sha256(source): source}
-    for hash in client.send("POST", "blobs/missing/", {"hashes": list(files)})["missing"]:
-        client.upload(hash, files[hash])
+    missing = client.send("POST", "blobs/missing/", {"hashes": list(files)})["missing"]
+    for file_hash in missing:
+        client.upload(file_hash, files[file_hash])
+    evidence = None
+    if gated.evidence is not None:
+        evidence = json.dumps(gated.evidence)
     submission = Submission(
         item=content.item,
         pack=content.hash,
@@ -67,20 +84,24 @@ def _send(client: Client, key: Signer, gated: Gated) -> Any:
         compiler=COMPILER_VERSION,
         profile=profile_hash(content.profile),
         report=sha256(gated.report.to_bytes()),
-        evidence=None if gated.evidence is None else json.dumps(gated.evidence),
+        evidence=evidence,
     )
     return client.send("POST", "submissions/", submission.sign(key))
 
 
-def _checked(client: Client, submission: Any, seconds: float) -> Any:
-    for _ in polls(seconds):
+def _wait_for_check(client: Client, submission: Any, seconds: float) -> Any:
+    """Return the submission's record once the registry has checked it. Raise a Failure after `seconds`."""
+    for _ in poll_for(seconds):
         submission = client.get(f"submissions/{submission['id']}/")
         if submission["state"] != "queued":
             return submission
-    raise too_slow(
+    raise registry_too_slow(
         f"{submission['item']} is uploaded, and still waits for the registry's check: publish it again after"
     )
 
 
-def _in_file(gated: Gated, finding: Finding) -> Finding:
-    return gated.loaded.locate(finding) if finding.path else replace(finding, file=str(gated.loaded.path))
+def _locate(document: Loaded, finding: Finding) -> Finding:
+    """Give one of the registry's findings the document's file, and a line too if it points into the document."""
+    if finding.path:
+        return document.locate(finding)
+    return replace(finding, file=str(document.path))

@@ -1,57 +1,71 @@
-"""The documents of a folder, kept up to date as files change."""
+"""Watches a folder, and rebuilds its documents as their files change."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from watchfiles import watch
 
 from packs.base.findings import Finding
-from studio_cli.folder.settings import FILE_NAME, find_settings
-from studio_cli.folder.workspace import Loaded, Named, name_files
-from studio_cli.framework.command_table import failed
+from studio_cli.folder.settings import SETTINGS_FILE, find_settings
+from studio_cli.folder.workspace import InputFile, Loaded, find_input_files
 from studio_cli.framework.context import Context
+from studio_cli.framework.result import result_for_error
 
 # An editor's save is several events. They count as one once this many milliseconds pass without another.
 _QUIET_MS = 15
+# With no events, the watcher still wakes this often.
 _WAKE_MS = 100
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
-    """`good` is the last save that had no errors. `errors` are those of the file as it is now."""
+class WatchedDocument:
+    """The state of one document's file."""
 
     name: str
-    good: Loaded | None
+    # The last save that had no errors.
+    last_valid: Loaded | None
+    # The errors of the latest save.
     errors: tuple[Finding, ...]
+    # The version of the snapshot in which this document last changed.
     version: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Snapshot:
+    """The state of the whole folder at one moment. Version 0 is from before the first reading."""
+
     version: int
-    entries: dict[str, Entry]
+    documents: dict[str, WatchedDocument]
     # What keeps the folder as a whole from being read.
     errors: tuple[Finding, ...] = ()
 
 
-class Folder:
-    def __init__(self, ctx: Context, path: Path) -> None:
-        self._ctx, self._path = ctx, path.absolute()
-        self.settings = find_settings(path)
-        self.snapshot = Snapshot(version=0, entries={})
-        self._changed = threading.Condition()
-        # Outlives a file's absence, since many editors save by deleting and renaming.
-        self._known: dict[str, Entry] = {}
+class FolderWatcher:
+    """Keeps a snapshot of a folder, or of one document. One thread calls `watch`, and others read the snapshot."""
 
-    def after(self, version: int, timeout: float) -> Snapshot:
-        """Waits for a snapshot other than this version."""
-        with self._changed:
-            self._changed.wait_for(lambda: self.snapshot.version != version, timeout)
+    def __init__(self, ctx: Context, path: Path) -> None:
+        self._ctx = ctx
+        self._path = path.absolute()
+        self._settings = find_settings(path)
+        self.snapshot = Snapshot(version=0, documents={})
+        self._snapshot_changed = threading.Condition()
+        # A document stays here while its file is absent, since many editors save by deleting and renaming.
+        self._ever_seen: dict[str, WatchedDocument] = {}
+
+    def wait_for_change(self, version: int, timeout: float) -> Snapshot:
+        """Return the snapshot once its version differs from this one, or after `timeout` seconds."""
+        with self._snapshot_changed:
+            self._snapshot_changed.wait_for(lambda: self.snapshot.version != version, timeout)
             return self.snapshot
 
-    def follow(self, stop: threading.Event) -> None:
-        folders = {self.settings.root, *filter(Path.is_dir, filter(None, [self.settings.profile]))}
+    def watch(self, stop: threading.Event) -> None:
+        """Keep the snapshot up to date with the content folder and the profile, until `stop` is set."""
+        folders = {self._settings.root}
+        profile = self._settings.profile
+        if profile and profile.is_dir():
+            folders.add(profile)
         events = watch(
             *folders,
             step=_QUIET_MS,
@@ -62,68 +76,108 @@ class Folder:
         )
         try:
             # The first reading waits until the watcher is running, so that no save falls between the two.
-            for turn, changes in enumerate(events):
-                if changes or not turn:
+            is_first_reading = True
+            for changes in events:
+                if changes or is_first_reading:
                     self._refresh({Path(path).resolve() for _, path in changes})
+                is_first_reading = False
         except OSError as error:
-            self._publish(self.snapshot.entries, tuple(failed(error).errors))
+            self._publish(self.snapshot.documents, result_for_error(error).errors)
 
-    def _refresh(self, changed: set[Path]) -> None:
+    def _refresh(self, changed_paths: set[Path]) -> None:
+        """Rebuild the documents that these changed files affect, and publish the result."""
         try:
-            files = name_files(self._ctx, [self._path])
+            input_files = find_input_files(self._ctx, [self._path])
         except Exception as error:
-            self._publish(self.snapshot.entries, tuple(failed(error).errors))
+            self._publish(self.snapshot.documents, result_for_error(error).errors)
             return
-        names = {self._name(file): file for file in files}
-        entries = {name: entry for name, entry in self.snapshot.entries.items() if name in names}
-        saved = [
-            name for name, file in names.items() if file.path.resolve() in changed or name not in entries
-        ]
+        files = {self._display_name(file): file for file in input_files}
+        documents = {name: watched for name, watched in self.snapshot.documents.items() if name in files}
+
+        saved = {}
+        affected = {}
+        for name, file in files.items():
+            if name not in documents or file.path.resolve() in changed_paths:
+                saved[name] = file
+            elif _may_be_affected(documents[name], changed_paths):
+                affected[name] = file
         # What was saved shows at once. What may depend on it follows.
-        for batch in (
-            saved,
-            [name for name in entries if name not in saved and _stale(entries[name], changed)],
-        ):
-            entries |= {name: entry for name in batch if (entry := self._read(name, names[name]))}
-            if entries != self.snapshot.entries or self.snapshot.errors or not self.snapshot.version:
-                self._publish(entries)
+        self._rebuild_and_publish(documents, saved)
+        self._rebuild_and_publish(documents, dict(sorted(affected.items())))
 
-    def _name(self, file: Named) -> str:
-        return file.path.relative_to(self._path).as_posix() if file.from_folder else file.path.name
+    def _rebuild_and_publish(
+        self, documents: dict[str, WatchedDocument], files: dict[str, InputFile]
+    ) -> None:
+        """Rebuild these files into `documents`, and publish a snapshot if there is anything new to show."""
+        for name, file in files.items():
+            watched = self._rebuild(name, file)
+            if watched:
+                documents[name] = watched
+        if documents != self.snapshot.documents or self.snapshot.errors or self.snapshot.version == 0:
+            self._publish(documents)
 
-    def _read(self, name: str, file: Named) -> Entry | None:
-        before = self._known.get(name)
-        good, errors = before.good if before else None, tuple[Finding, ...]()
-        try:
+    def _display_name(self, file: InputFile) -> str:
+        """Return the name by which the page knows a file: its path within the watched folder."""
+        if file.from_folder:
+            return file.path.relative_to(self._path).as_posix()
+        return file.path.name
+
+    def _rebuild(self, name: str, file: InputFile) -> WatchedDocument | None:
+        """Build one file and return its new state, or None if it is not a document."""
+        previous = self._ever_seen.get(name)
+        last_valid = None
+        if previous:
+            last_valid = previous.last_valid
             # A file that has been a document is still one when a save leaves too little to tell.
-            loaded = file._replace(from_folder=file.from_folder and before is None).load()
+            file = file._replace(from_folder=False)
+        errors: tuple[Finding, ...] = ()
+        try:
+            loaded = file.load()
             if loaded is None:
                 return None
-            if not (good and good.source == loaded.source and _same_pack(good, loaded)):
-                good = loaded
+            if last_valid is None or not _is_same_build(last_valid, loaded):
+                last_valid = loaded
         except Exception as error:
-            errors = tuple(failed(error).errors)
-        entry = Entry(name=name, good=good, errors=errors, version=before.version if before else 0)
-        self._known[name] = entry if entry == before else replace(entry, version=self.snapshot.version + 1)
-        return self._known[name]
+            errors = tuple(result_for_error(error).errors)
+        watched = WatchedDocument(
+            name=name, last_valid=last_valid, errors=errors, version=self.snapshot.version + 1
+        )
+        if previous and replace(watched, version=previous.version) == previous:
+            return previous
+        self._ever_seen[name] = watched
+        return watched
 
-    def _publish(self, entries: dict[str, Entry], errors: tuple[Finding, ...] = ()) -> None:
-        with self._changed:
-            ordered = dict(sorted(entries.items()))
-            self.snapshot = Snapshot(version=self.snapshot.version + 1, entries=ordered, errors=errors)
-            self._changed.notify_all()
+    def _publish(self, documents: dict[str, WatchedDocument], errors: Sequence[Finding] = ()) -> None:
+        """Replace the snapshot with the next version, and wake the threads that wait for a change."""
+        with self._snapshot_changed:
+            self.snapshot = Snapshot(
+                version=self.snapshot.version + 1,
+                documents=dict(sorted(documents.items())),
+                errors=tuple(errors),
+            )
+            self._snapshot_changed.notify_all()
 
 
-def _same_pack(one: Loaded, other: Loaded) -> bool:
+def _is_same_build(old: Loaded, new: Loaded) -> bool:
+    """Return whether two builds of a document have the same text, the same pack and the same profile."""
     return (
-        one.content.hash == other.content.hash and one.content.profile.source == other.content.profile.source
+        old.source == new.source
+        and old.content.hash == new.content.hash
+        and old.content.profile.source == new.content.profile.source
     )
 
 
-def _stale(entry: Entry, changed: set[Path]) -> bool:
-    if entry.errors or entry.good is None or entry.good.content.assets or entry.good.content.deps:
+def _may_be_affected(watched: WatchedDocument, changed_paths: set[Path]) -> bool:
+    """Return whether a change to other files may change how this document builds."""
+    document = watched.last_valid
+    if watched.errors or document is None:
         return True
-    profile = entry.good.settings.profile
-    return any(
-        path.name == FILE_NAME or (profile and path.is_relative_to(profile.resolve())) for path in changed
-    )
+    if document.content.assets or document.content.deps:
+        return True
+    profile = document.settings.profile
+    for path in changed_paths:
+        if path.name == SETTINGS_FILE:
+            return True
+        if profile and path.is_relative_to(profile.resolve()):
+            return True
+    return False

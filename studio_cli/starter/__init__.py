@@ -1,1 +1,1 @@
-"""What `studio init` writes."""
+"""The files that `studio init` writes."""

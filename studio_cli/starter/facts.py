@@ -1,4 +1,4 @@
-"""What the playbooks say of the profile: its numbers in words, and which templates work under it."""
+"""What the playbooks say about the profile: its numbers in words, and which templates work under it."""
 
 from pathlib import Path
 
@@ -13,95 +13,103 @@ from packs.gate.run import run_gate
 from packs.runtime.maps.fighter import Fighter
 from studio_cli.folder.workspace import Workspace
 
-# The share of a full jump, in per cent, that a player makes without care.
-_EASY_SHARE = 80
+# The share of a full jump that a player makes without care.
+_EASY_JUMP_PERCENT = 80
+_ROUNDING_MILLIMETRES = 100
 
 
-def facts(workspace: Workspace) -> dict[str, str]:
-    """By the names that the playbooks use."""
+def playbook_facts(workspace: Workspace) -> dict[str, str]:
+    """Return the text for each placeholder in the playbooks, by the placeholder's name."""
     profile = workspace.profile
-    return {
-        "profile": profile.name,
-        **_fighter(Fighter.of(profile)),
-        **_limits(profile),
-        **{f"{kind}_templates": _template_rows(workspace, kind) for kind in KINDS},
-    }
+    facts = {"profile": profile.name, **_fighter_facts(Fighter.of(profile)), **_limit_facts(profile)}
+    for kind in KINDS:
+        facts[f"{kind}_templates"] = _template_rows(workspace, kind)
+    return facts
 
 
-def _fighter(fighter: Fighter) -> dict[str, str]:
+def _fighter_facts(fighter: Fighter) -> dict[str, str]:
+    """Return the placeholders for a fighter's size, movement and health."""
     leap = 2 * ticks_to_fall(fighter.jump_height, fighter.gravity) * fighter.run_speed // TICKS_PER_SECOND
     return {
-        "width": _length(2 * fighter.half_width),
-        "height": _length(fighter.height),
-        "step": _length(fighter.step),
-        "slope": _share(fighter.steepest_slope),
+        "width": _format_length(2 * fighter.half_width),
+        "height": _format_length(fighter.height),
+        "step": _format_length(fighter.step),
+        "slope": _format_percent(fighter.steepest_slope),
         "run": format_quantity(fighter.run_speed, "length/s"),
-        "jump": _length(fighter.jump_height),
-        "easy_jump": _roughly(fighter.jump_height * _EASY_SHARE // 100),
-        "gap": _roughly(leap),
-        "easy_gap": _roughly(leap * _EASY_SHARE // 100),
+        "jump": _format_length(fighter.jump_height),
+        "easy_jump": _format_rounded_length(fighter.jump_height * _EASY_JUMP_PERCENT // 100),
+        "gap": _format_rounded_length(leap),
+        "easy_gap": _format_rounded_length(leap * _EASY_JUMP_PERCENT // 100),
         "health": str(fighter.health),
         "blow": str(fighter.blow),
     }
 
 
-def _limits(profile: Profile) -> dict[str, str]:
-    limits, rig = profile.section("limits"), profile.section("rig")
-    map, film, skin, taunt = (limits[kind] for kind in ("map", "film", "skin", "taunt"))
+def _limit_facts(profile: Profile) -> dict[str, str]:
+    """Return the placeholders for the profile's limits and its rig."""
+    limits = profile.section("limits")
+    arenas = []
+    for name, arena in profile.section("rig")["arenas"].items():
+        arenas.append(f"`{name}` {_format_length(arena['width'])} by {_format_length(arena['height'])}")
     return {
         "pack_bytes": f"{profile.limit('packBytes'):,}",
         "flashes": str(profile.limit("flashesPerSecond")),
         "joints": ", ".join(profile.joints),
-        "small": _length(map["smallWidth"]),
-        "medium": _length(map["mediumWidth"]),
-        "spawns": str(map["fewestSpawns"]),
-        "warning": format_quantity(map["warningTicks"], "time"),
-        "film_length": format_quantity(film["ticks"], "time"),
-        "arenas": "; ".join(
-            f"`{name}` {_length(room['width'])} by {_length(room['height'])}"
-            for name, room in rig["arenas"].items()
-        ),
-        "reach": _length(skin["reach"]),
-        "trail": _length(skin["trailLength"]),
-        "hidden": _share(skin["hidden"]),
-        "opacity": _share(skin["opacity"]),
-        "particles": str(skin["particles"]),
-        "screen_share": _share(skin["screenShare"]),
-        "taunt_length": format_quantity(taunt["ticks"], "time"),
-        "rest_distance": _length(taunt["restDistance"]),
-        "prop_distance": _length(taunt["propDistance"]),
-        "lines": str(taunt["lines"]),
+        "small": _format_length(limits["map"]["smallWidth"]),
+        "medium": _format_length(limits["map"]["mediumWidth"]),
+        "spawns": str(limits["map"]["fewestSpawns"]),
+        "warning": format_quantity(limits["map"]["warningTicks"], "time"),
+        "film_length": format_quantity(limits["film"]["ticks"], "time"),
+        "arenas": "; ".join(arenas),
+        "reach": _format_length(limits["skin"]["reach"]),
+        "trail": _format_length(limits["skin"]["trailLength"]),
+        "hidden": _format_percent(limits["skin"]["hidden"]),
+        "opacity": _format_percent(limits["skin"]["opacity"]),
+        "particles": str(limits["skin"]["particles"]),
+        "screen_share": _format_percent(limits["skin"]["screenShare"]),
+        "taunt_length": format_quantity(limits["taunt"]["ticks"], "time"),
+        "rest_distance": _format_length(limits["taunt"]["restDistance"]),
+        "prop_distance": _format_length(limits["taunt"]["propDistance"]),
+        "lines": str(limits["taunt"]["lines"]),
     }
 
 
 def _template_rows(workspace: Workspace, kind: Kind) -> str:
+    """Return a Markdown table row for each template of a kind: its title, or the rule that it breaks."""
     rows = []
     for name, file in templates(kind, workspace.settings.profile).items():
         data = file.read_bytes()
+        broken_rule = None
         # The built-in templates are known to pass under the built-in profile.
-        if workspace.settings.profile and (objection := _objection(workspace, file, data)):
-            rows.append(f"| `{name}` | Does not pass under this profile: `{objection}` |")
+        if workspace.settings.profile:
+            broken_rule = _find_broken_rule(workspace, file, data)
+        if broken_rule:
+            rows.append(f"| `{name}` | Does not pass under this profile: `{broken_rule}` |")
         else:
             rows.append(f"| `{name}` | {read_json(data).root.value['title']} |")
     return "\n".join(rows)
 
 
-def _objection(workspace: Workspace, file: Path, data: bytes) -> str | None:
+def _find_broken_rule(workspace: Workspace, file: Path, data: bytes) -> str | None:
+    """Build and gate a template. Return the rule of its first finding, or None if it passes."""
     try:
         template = workspace.build(file, data, workspace.parse(file, data))
     except Refusal as refusal:
         return refusal.findings[0].rule
-    return next((finding.rule for finding in run_gate(template.content, template.scenarios).findings), None)
+    findings = run_gate(template.content, template.scenarios).findings
+    if findings:
+        return findings[0].rule
+    return None
 
 
-def _length(millimetres: int) -> str:
+def _format_length(millimetres: int) -> str:
     return format_quantity(millimetres, "length")
 
 
-def _roughly(millimetres: int) -> str:
-    """Rounded down, so that the figure is still one that a fighter makes."""
-    return _length(millimetres - millimetres % 100)
+def _format_rounded_length(millimetres: int) -> str:
+    """Format a length, rounded down so that it is still one that a fighter can jump."""
+    return _format_length(millimetres - millimetres % _ROUNDING_MILLIMETRES)
 
 
-def _share(ten_thousandths: int) -> str:
+def _format_percent(ten_thousandths: int) -> str:
     return f"{ten_thousandths / 100:g}%"

@@ -258,9 +258,9 @@ def test_writers_at_once_never_lose_an_edit(merge, winners):
 
 def test_a_save_by_an_editor_during_the_command_is_kept(monkeypatch):
     write(DOC, TINY)
-    base, remember = observed(), history.History.remember
+    base, remember = observed(), history.History.store_version
     monkeypatch.setattr(
-        history.History, "remember", lambda *given: (write(DOC, TINY + "// saved"), remember(*given))
+        history.History, "store_version", lambda *given: (write(DOC, TINY + "// saved"), remember(*given))
     )
     assert apply(set_("floor", "x1", "9m"), base=base).rules == ["conflict"]
     assert text().endswith("// saved")

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import pytest
 
 from studio_cli.batch import run as batches
-from studio_cli.batch import workers
 from studio_cli.batch.cache import Cache
 from tests.registry.cast import tiny_arena
 from tests.support.media import image
@@ -20,7 +19,7 @@ SCENARIOS = [{"name": "empty", "commands": "1s:quit", "expect": []}]
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(batches, "cores", lambda: 2)
+    monkeypatch.setattr(batches, "count_usable_cores", lambda: 2)
     for name in "abc":
         write(name, tests=SCENARIOS)
 
@@ -39,11 +38,13 @@ LONG = [("play", ".", "--length", "2s"), ("test", "."), ("gate", ".")]
 
 @pytest.mark.parametrize("words", [*QUICK, *LONG, (*PREVIEW, "--failures")], ids=lambda words: words[0])
 def test_workers_give_the_same_result(monkeypatch, tmp_path, words):
-    monkeypatch.setattr(batches, "PATIENCE_SECONDS", 3600)
-    alone, started, in_processes = answer_to(*words), [], workers.in_processes
-    monkeypatch.setattr(batches, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(batches, "SECONDS_BEFORE_WORKERS", 3600)
+    alone, started, in_processes = answer_to(*words), [], batches._map_in_processes
+    monkeypatch.setattr(batches, "SECONDS_BEFORE_WORKERS", 0)
     monkeypatch.setenv("STUDIO_HOME", str(tmp_path / ".other-home"))
-    monkeypatch.setattr(workers, "in_processes", lambda *given: started.append(1) or in_processes(*given))
+    monkeypatch.setattr(
+        batches, "_map_in_processes", lambda *given: started.append(1) or in_processes(*given)
+    )
     assert (answer_to(*words), started) == (alone, [1])
 
 
@@ -56,7 +57,7 @@ def test_long_work_moves_to_workers_after_many_quick_documents(monkeypatch):
         return "here"
 
     def places(jobs):
-        return list(batches._outcomes(jobs, attempt, lambda rest, _: ["worker"] * len(rest)))
+        return list(batches._run_jobs(jobs, attempt, lambda rest, _: ["worker"] * len(rest)))
 
     assert places([0] * 6 + [5] * 4) == ["here"] * 7 + ["worker"] * 3
     assert places([0.01] * 60) == ["here"] * 60
@@ -64,7 +65,7 @@ def test_long_work_moves_to_workers_after_many_quick_documents(monkeypatch):
 
 @pytest.mark.parametrize("words", [*QUICK, *LONG], ids=lambda words: words[0])
 def test_only_a_changed_document_is_worked_on_again(monkeypatch, words):
-    monkeypatch.setattr(batches, "PATIENCE_SECONDS", 3600)
+    monkeypatch.setattr(batches, "SECONDS_BEFORE_WORKERS", 3600)
     first, worked, put = answer_to(*words), [], Cache.put
     monkeypatch.setattr(
         Cache, "put", lambda self, file, *rest: worked.append(file.name) or put(self, file, *rest)

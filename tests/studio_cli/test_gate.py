@@ -5,7 +5,7 @@ import pytest
 
 from studio_cli.batch import game_runner
 from studio_cli.batch.gating import gate_documents
-from studio_cli.folder.workspace import load_documents
+from studio_cli.batch.run import load_documents
 from studio_cli.framework.context import Context
 from tests.support.arenas import arena, block, light
 from tests.support.media import image

@@ -6,7 +6,7 @@ import pytest
 
 from packs.base.findings import Refusal
 from studio_cli.framework.context import Context
-from studio_cli.remote.credentials import key_place, logins, save_login
+from studio_cli.remote.credentials import locate_key, read_logins, save_login
 from tests.support.studio import ok
 
 
@@ -26,9 +26,9 @@ def test_pack_needs_no_home(home):
 @pytest.mark.parametrize(
     "use",
     [
-        logins,
+        read_logins,
         lambda ctx: save_login(ctx, "http://127.0.0.1", "t"),
-        lambda ctx: key_place(ctx, "agent").open(),
+        lambda ctx: locate_key(ctx, "agent").open(),
     ],
     ids=["reading logins", "saving a login", "making a key"],
 )

@@ -15,7 +15,7 @@ from packs.packing.opening import open_pack
 from registry.demo.stage import press, running_registry
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import connect
-from studio_cli.remote.diff_operands import load_side
+from studio_cli.remote.diff_operands import load_operand
 from studio_cli.remote.polling import wait_until_published
 from tests.support import media
 from tests.support.content_folder import CLOCK, TINY, film, skin, write
@@ -180,7 +180,7 @@ def test_a_pack_opens_with_its_assets_and_pins_unless_a_byte_has_changed():
 
 def test_a_side_may_be_the_hash_of_a_document_in_the_folder():
     hash = packed(write("maps/arena.json", TINY))["hash"]
-    assert load_side(Context(), hash).item == "map/tiny-arena"
+    assert load_operand(Context(), hash).item == "map/tiny-arena"
 
 
 def test_with_a_registry_pins_resolve_there_and_pack_compares_with_live(tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 from packs.engine.kinds import KINDS
 from packs.engine.templates import templates
 from studio_cli.batch import run
-from studio_cli.folder.workspace import load_documents
+from studio_cli.batch.run import load_documents
 from studio_cli.framework.context import Context
 from tests.support.content_folder import TINY, film, write
 from tests.support.documents import FRAME, document
@@ -92,10 +92,10 @@ def test_long_work_moves_to_other_processes_with_the_same_result(monkeypatch):
         write(f"{number}.json", film(f"film-{number}", title="" if number == 5 else "A film"))
     alone = studio("pack", ".")
     started = []
-    real = run._in_workers
-    monkeypatch.setattr(run, "_in_workers", lambda *given: started.append(1) or real(*given))
-    monkeypatch.setattr(run, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(run, "cores", lambda: 2)
+    real = run._run_files_in_workers
+    monkeypatch.setattr(run, "_run_files_in_workers", lambda *given: started.append(1) or real(*given))
+    monkeypatch.setattr(run, "SECONDS_BEFORE_WORKERS", 0)
+    monkeypatch.setattr(run, "count_usable_cores", lambda: 2)
     together = studio("pack", ".")
     assert started and (together.data, together.errors) == (alone.data, alone.errors)
     assert (len(alone.data["packs"]), len(alone.errors)) == (7, 1)

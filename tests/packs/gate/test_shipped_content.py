@@ -17,7 +17,7 @@ from packs.gate.run import run_gate
 from packs.review.explain import explain
 from packs.review.lint import lint
 from packs.wire.fields import sha256
-from studio_cli.folder.workspace import load_documents
+from studio_cli.batch.run import load_documents
 from studio_cli.framework.context import Context
 from tests.support.studio import ok
 
