@@ -1,28 +1,31 @@
-"""A film, skin or taunt ready to be asked about any tick: what the gate and the previews both read."""
+"""Joins the pieces of this package into the one object that the gate, previews and scenarios read."""
 
 from packs.animation.camera import Camera
 from packs.animation.cast import Cast
 from packs.animation.effects import Effects
 from packs.animation.playback import Conditions, Playback
 from packs.animation.props import Props
-from packs.animation.skeleton import scaled
+from packs.animation.skeleton import scale_by
 from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.units import PLAIN_ONE
 from packs.model.content import Content
 
 
 class Performance:
-    def __init__(self, content: Content, conditions: Conditions) -> None:
-        self.showing = Playback(content, conditions)
-        self.cast = Cast(self.showing)
-        self.props = Props(self.showing, self.cast)
-        self.effects = Effects(self.showing, self.cast, self.props)
-        self.camera = Camera(self.showing, self.cast, self.props)
+    """A film, skin or taunt under one set of conditions, ready to be asked about any tick."""
 
-    def volume(self, cue: TimedBehaviour, tick: int) -> int:
-        """How loud a sound is. Music is lowered by every duck."""
-        volume = scaled(cue.at(tick)["volume"], cue.window.strength(tick))
-        for _, slots, strength in self.showing.acting("audio", tick):
-            if cue.slots["music"] and slots["duck"] is not None:
-                volume = scaled(volume, PLAIN_ONE - scaled(PLAIN_ONE - slots["duck"], strength))
+    def __init__(self, content: Content, conditions: Conditions) -> None:
+        self.playback = Playback(content, conditions)
+        self.cast = Cast(self.playback)
+        self.props = Props(self.playback, self.cast)
+        self.effects = Effects(self.playback, self.cast, self.props)
+        self.camera = Camera(self.playback, self.cast, self.props)
+
+    def volume(self, sound: TimedBehaviour, tick: int) -> int:
+        """Return how loud a sound is. Music is lowered by every active sound that has a `duck`."""
+        volume = scale_by(sound.slots_at(tick)["volume"], sound.window.strength(tick))
+        for other in self.playback.active_behaviours("audio", tick):
+            if sound.slots["music"] and other.slots["duck"] is not None:
+                reduction = scale_by(PLAIN_ONE - other.slots["duck"], other.strength)
+                volume = scale_by(volume, PLAIN_ONE - reduction)
         return volume

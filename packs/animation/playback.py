@@ -1,177 +1,260 @@
-"""One showing of a film, skin or taunt: which of its blocks take part, when, and with what values."""
+"""Works out which blocks of a film, skin or taunt take part in one playing of it, when, and with what values."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from packs.animation.motions import LIFT, KeyedSource, X
+from packs.animation.motions import LIFT_CHANNEL, X_CHANNEL, KeyedSource
 from packs.animation.rig import rig_of
-from packs.animation.timed_behaviours import Slots, TimedBehaviour, Window, defaults, with_formulas
+from packs.animation.timed_behaviours import Slots, TimedBehaviour, Window, default_slots, slots_with_formulas
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.engine.specs import GoreLevel, Tier
 from packs.model.content import BoundBehaviour, BoundBlock, Content
 from packs.model.formula import formulas_in
 from packs.runtime.values import Env, resolve
 
-# A runner's feet leave the ground by up to this many mm, which is not being airborne.
+# In mm: a runner's feet leave the ground by up to this much, which does not count as being airborne.
 _STRIDE_LIFT = 100
+# Slow motion is never slower than this, so that the story always reaches its end.
+_MIN_SPEED = PLAIN_ONE // 100
 
 
 @dataclass(frozen=True, kw_only=True)
 class Conditions:
+    """Everything outside the document that decides how it plays."""
+
     gore: GoreLevel = "medium"
     tier: Tier = "high"
     formulas: bool = True
     seed: int = 0
-    # A taunt's second version.
+    # Whether to play a taunt's second version.
     gloat: bool = False
-    # What a skin's wearer is doing, and formula inputs to use in place of the usual ones.
+    # What a skin's wearer is doing.
     activity: str = "idle"
+    # The wearer's formula inputs to use in place of the usual ones.
     wearer: Mapping[str, int] = field(default_factory=dict)
 
 
+class ActiveBehaviour(NamedTuple):
+    """A behaviour whose window is open, with its slots and its strength at that tick."""
+
+    behaviour: TimedBehaviour
+    slots: Slots
+    strength: int
+
+
 class Playback:
-    """Ticks here are story time. `story_ticks` gives the one that is on screen at each tick of playing."""
+    """The timeline of one document under one set of conditions.
+
+    There are two clocks. A plain `tick` is story time, in which the document is written. A `screen_tick` is time
+    on screen, which slow motion stretches.
+    """
 
     def __init__(self, content: Content, conditions: Conditions) -> None:
-        self.content, self.conditions = content, conditions
+        self.content = content
+        self.conditions = conditions
         self.rig = rig_of(content.profile)
-        self.is_skin = content.document.kind == "skin"
+        self.has_wearer = content.kind.has_wearer
         self._wearer = self.rig.wearer
-        self._env = Env(formulas=False, gore=conditions.gore, tier=conditions.tier)
-        self._envs: dict[int, Env] = {}
-        self._cues: dict[str, list[TimedBehaviour]] = {}
-        self._marks = {part.id: resolve(mark.slots["at"], self._env) for part, mark in content.having("mark")}
+        self._env_without_formulas = Env(formulas=False, gore=conditions.gore, tier=conditions.tier)
+        self._envs_by_tick: dict[int, Env] = {}
+        self._behaviours_by_name: dict[str, list[TimedBehaviour]] = {}
+        self._mark_ticks: dict[str, int] = {}
+        for block, mark in content.having("mark"):
+            self._mark_ticks[block.id] = resolve(mark.slots["at"], self._env_without_formulas)
 
-    def cues(self, behaviour: str) -> list[TimedBehaviour]:
-        """In the order of the document."""
-        if behaviour not in self._cues:
-            self._cues[behaviour] = [
-                self._cue(part, bound)
-                for part, bound in self.content.having(behaviour)
-                if self._takes_part(part)
-            ]
-        return self._cues[behaviour]
+    def timed_behaviours(self, name: str) -> list[TimedBehaviour]:
+        """Return the behaviours of this name, of the blocks that take part, in the order of the document."""
+        if name not in self._behaviours_by_name:
+            behaviours = []
+            for block, bound in self.content.having(name):
+                if self._takes_part(block):
+                    behaviours.append(self._make_timed_behaviour(block, bound))
+            self._behaviours_by_name[name] = behaviours
+        return self._behaviours_by_name[name]
 
-    def acting(self, behaviour: str, tick: int) -> Iterator[tuple[TimedBehaviour, Slots, int]]:
-        """The cues whose windows are open, each with its slots at this tick and its strength."""
-        for cue in self.cues(behaviour):
-            if cue.window.elapsed(tick) is not None:
-                yield cue, cue.at(tick), cue.window.strength(tick)
+    def active_behaviours(self, name: str, tick: int) -> Iterator[ActiveBehaviour]:
+        """Yield the behaviours of this name whose windows are open at this tick."""
+        for behaviour in self.timed_behaviours(name):
+            if behaviour.window.is_open(tick):
+                yield ActiveBehaviour(behaviour, behaviour.slots_at(tick), behaviour.window.strength(tick))
 
     @cached_property
     def length(self) -> int:
-        clocks = self.cues("running-time")
-        length: int = clocks[0].slots["length"] if clocks else self._wearer.loop
+        """Return the length in story time. Without a clock, as on a skin, it is that of the wearer's loop."""
+        clocks = self.timed_behaviours("running-time")
+        if not clocks:
+            return self._wearer.loop
+        length: int = clocks[0].slots["length"]
         return length
 
     @cached_property
     def story_ticks(self) -> tuple[int, ...]:
-        slow = [stretch for cue in self.cues("running-time") for stretch in cue.slots["slow"]]
-        ticks, time = [], 0
-        while (tick := time // PLAIN_ONE) < self.length:
-            ticks.append(self._held(tick))
-            speeds = (s["speed"] for s in slow if s["at"] <= tick < s["at"] + s["duration"])
-            time += max(next(speeds, PLAIN_ONE), PLAIN_ONE // 100)
-        return (*ticks, self.length)
+        """Return the story tick that is shown at each screen tick, from the first to the last."""
+        story_ticks = []
+        # In 1/10000 tick, since slow motion moves the story on by less than a tick.
+        story_time = 0
+        tick = 0
+        while tick < self.length:
+            story_ticks.append(self._apply_stutter(tick))
+            story_time += self._speed_at(tick)
+            tick = story_time // PLAIN_ONE
+        story_ticks.append(self.length)
+        return tuple(story_ticks)
 
     @property
     def playing_length(self) -> int:
+        """Return the length on screen, with slow motion."""
         return len(self.story_ticks) - 1
 
-    def story_tick(self, playing: int) -> int:
-        return self.story_ticks[min(playing, self.playing_length)]
+    def story_tick(self, screen_tick: int) -> int:
+        """Return the story tick that is shown at this screen tick. Past the end, the last one holds."""
+        return self.story_ticks[min(screen_tick, self.playing_length)]
 
-    def on_screen(self, tick: int) -> int:
-        """The first tick of playing by which the story has got this far."""
-        return next(
-            (playing for playing, shown in enumerate(self.story_ticks) if shown >= tick), self.playing_length
-        )
+    def screen_tick(self, tick: int) -> int:
+        """Return the first screen tick by which the story has reached this tick."""
+        for screen_tick, story_tick in enumerate(self.story_ticks):
+            if story_tick >= tick:
+                return screen_tick
+        return self.playing_length
 
-    def _held(self, tick: int) -> int:
-        for cue in self.cues("stutter"):
-            if (since := cue.window.elapsed(tick)) is not None:
-                return tick - since % max(cue.slots["hold"], 1)
+    def _speed_at(self, tick: int) -> int:
+        """Return how fast the story runs at this tick: `PLAIN_ONE`, unless it is in slow motion."""
+        for clock in self.timed_behaviours("running-time"):
+            for stretch in clock.slots["slow"]:
+                if stretch["at"] <= tick < stretch["at"] + stretch["duration"]:
+                    speed: int = stretch["speed"]
+                    return max(speed, _MIN_SPEED)
+        return PLAIN_ONE
+
+    def _apply_stutter(self, tick: int) -> int:
+        """Return the earlier tick on which a stutter holds the picture, or this tick if there is no stutter."""
+        for stutter in self.timed_behaviours("stutter"):
+            elapsed = stutter.window.elapsed(tick)
+            if elapsed is not None:
+                hold: int = max(stutter.slots["hold"], 1)
+                return tick - elapsed % hold
         return tick
 
     @cached_property
-    def activity(self) -> KeyedSource:
-        """The loop that a skin's wearer plays."""
+    def activity_clip(self) -> KeyedSource:
+        """Return the clip that a skin's wearer plays over and over."""
         activity = self._wearer.activities[self.conditions.activity]
-        return KeyedSource(self.rig, activity.shooting_clip if self.shoots else activity.clip)
+        if self.weapon_shoots:
+            return KeyedSource(self.rig, activity.shooting_clip)
+        return KeyedSource(self.rig, activity.clip)
 
     @property
     def weapon(self) -> str | None:
-        """The weapon that a skin dresses."""
-        return next((bound.slots["weapon"] for _, bound in self.content.having("wearable")), None)
+        """Return the weapon that a skin dresses, such as "builtin:katana", or None."""
+        for _, item in self.content.having("wearable"):
+            weapon: str | None = item.slots["weapon"]
+            return weapon
+        return None
 
     @property
-    def shoots(self) -> bool:
+    def weapon_shoots(self) -> bool:
         return self.rig.model(self.weapon).shoots
 
-    def on_event(self, event: str, duration: int | None = None) -> Window:
+    def event_window(self, event: str, duration: int | None = None) -> Window:
+        """Return a window that opens each time that this event happens in the wearer's activity."""
         events = self._wearer.activities[self.conditions.activity].events
         return Window(duration=duration, loop=self._wearer.loop, openings=tuple(events.get(event, ())))
 
-    def _takes_part(self, part: BoundBlock) -> bool:
-        if part.gore and self.conditions.gore not in part.gore:
+    def _takes_part(self, block: BoundBlock) -> bool:
+        """Return whether a block plays at this gore level, in this activity and in this version of a taunt."""
+        if block.gore and self.conditions.gore not in block.gore:
             return False
-        if self._fixed(part, "window")["during"] not in ("always", self.conditions.activity):
+        if self._opening_slots(block, "window")["during"] not in ("always", self.conditions.activity):
             return False
-        left_out = "drops" if self.conditions.gloat else "adds"
-        return all(part.id not in resolve(bound.slots[left_out], self._env) for bound in self._variants)
+        return block.id not in self._blocks_of_other_version
 
     @cached_property
-    def _variants(self) -> list[BoundBehaviour]:
-        return [bound for _, bound in self.content.having("variant")]
+    def _blocks_of_other_version(self) -> set[str]:
+        """Return the ids of the blocks that a gloat drops, or in the usual version of those that it adds."""
+        block_ids: set[str] = set()
+        for _, variant in self.content.having("variant"):
+            if self.conditions.gloat:
+                left_out = variant.slots["drops"]
+            else:
+                left_out = variant.slots["adds"]
+            block_ids.update(resolve(left_out, self._env_without_formulas))
+        return block_ids
 
-    def _cue(self, part: BoundBlock, bound: BoundBehaviour) -> TimedBehaviour:
+    def _make_timed_behaviour(self, block: BoundBlock, bound: BoundBehaviour) -> TimedBehaviour:
+        formula_slots: Slots = {}
+        if self.conditions.formulas:
+            formula_slots = slots_with_formulas(bound.slots)
         return TimedBehaviour(
-            part=part,
-            behaviour=bound.name,
-            window=self._window(part),
-            anchor=self._fixed(part, "anchor"),
-            slots=resolve(bound.slots, self._env),
-            changing=with_formulas(bound.slots) if self.conditions.formulas else {},
+            block=block,
+            name=bound.name,
+            window=self._window_of(block),
+            anchor=self._opening_slots(block, "anchor"),
+            slots=resolve(bound.slots, self._env_without_formulas),
+            formula_slots=formula_slots,
             evaluate=self._evaluate,
         )
 
-    def _fixed(self, part: BoundBlock, behaviour: str) -> Slots:
-        bound = part.behaviour(behaviour)
-        return resolve(bound.slots, self._env) if bound else defaults(behaviour)
+    def _opening_slots(self, block: BoundBlock, behaviour_name: str) -> Slots:
+        """Return the slots of a block's behaviour with formulas off, or the defaults if it lacks the behaviour."""
+        bound = block.behaviour(behaviour_name)
+        if bound is None:
+            return default_slots(behaviour_name)
+        slots: Slots = resolve(bound.slots, self._env_without_formulas)
+        return slots
 
-    def _window(self, part: BoundBlock) -> Window:
-        slots = self._fixed(part, "window")
+    def _window_of(self, block: BoundBlock) -> Window:
+        """Return when a block acts: at an event, all through a wearer's loop, or from a tick of the story."""
+        slots = self._opening_slots(block, "window")
         if slots["event"]:
-            window = self.on_event(slots["event"])
-        elif self.is_skin:
+            window = self.event_window(slots["event"])
+        elif self.has_wearer:
             window = Window(loop=self._wearer.loop)
+        elif block.id in self._mark_ticks:
+            window = Window(start=self._mark_ticks[block.id])
         else:
-            window = Window(start=self._marks.get(part.id, slots["at"] + self._marks.get(slots["after"], 0)))
+            window = Window(start=self._mark_ticks.get(slots["after"], 0) + slots["at"])
         return replace(window, duration=slots["duration"], fade_in=slots["fadeIn"], fade_out=slots["fadeOut"])
 
     def _evaluate(self, value: Any, tick: int) -> Any:
-        if tick not in self._envs:
-            since = {key: max(0, tick - start) for key, start in self._triggers.items()}
-            since["sinceMark"] = min((tick - at for at in self._marks.values() if at <= tick), default=0)
-            inputs = {"time": max(tick, 0), **since, **(self._wearer_inputs(tick) if self.is_skin else {})}
-            self._envs[tick] = replace(self._env, inputs=inputs, formulas=True)
-        return resolve(value, self._envs[tick])
+        """Return the value with each formula in it worked out at this tick."""
+        if tick not in self._envs_by_tick:
+            inputs = self._formula_inputs(tick)
+            self._envs_by_tick[tick] = replace(self._env_without_formulas, inputs=inputs, formulas=True)
+        return resolve(value, self._envs_by_tick[tick])
+
+    def _formula_inputs(self, tick: int) -> dict[str, int]:
+        """Return every input that a formula may read at this tick."""
+        inputs = {"time": max(tick, 0)}
+        for key, start in self._since_input_starts.items():
+            inputs[key] = max(0, tick - start)
+        passed_marks = [mark_tick for mark_tick in self._mark_ticks.values() if mark_tick <= tick]
+        inputs["sinceMark"] = tick - max(passed_marks, default=tick)
+        if self.has_wearer:
+            inputs.update(self._wearer_inputs(tick))
+        return inputs
 
     @cached_property
-    def _triggers(self) -> Mapping[str, int]:
-        """For each `since(ID)` that a formula reads, the tick at which that block starts."""
-        parts = {part.id: part for part in self.content.blocks}
-        read = (each for part in parts.values() for formula in formulas_in(part.p) for each in formula.inputs)
-        return {
-            i.key: self._window(parts[i.ids[0]]).start
-            for i in read
-            if i.name == "since" and i.ids[0] in parts
-        }
+    def _since_input_starts(self) -> Mapping[str, int]:
+        """Return, for each `since(ID)` that a formula reads, the tick at which that block starts."""
+        blocks_by_id = {block.id: block for block in self.content.blocks}
+        starts = {}
+        for block in blocks_by_id.values():
+            for formula in formulas_in(block.p):
+                for read in formula.inputs:
+                    if read.name == "since" and read.ids[0] in blocks_by_id:
+                        starts[read.key] = self._window_of(blocks_by_id[read.ids[0]]).start
+        return starts
 
     def _wearer_inputs(self, tick: int) -> Mapping[str, int]:
-        loop = self.activity
-        speed = loop.at(loop.length * PLAIN_ONE, {}).get(X, 0) * TICKS_PER_SECOND // loop.length
-        airborne = loop.at(tick % loop.length * PLAIN_ONE, {}).get(LIFT, 0) > _STRIDE_LIFT
-        return {**self._wearer.shown, "speed": speed, "airborne": int(airborne), **self.conditions.wearer}
+        """Return the formula inputs that describe a skin's wearer. The conditions override any of them."""
+        clip = self.activity_clip
+        travel_per_loop = clip.channels_at(clip.length * PLAIN_ONE, {}).get(X_CHANNEL, 0)
+        lift = clip.channels_at(tick % clip.length * PLAIN_ONE, {}).get(LIFT_CHANNEL, 0)
+        inputs = dict(self._wearer.default_inputs)
+        inputs["speed"] = travel_per_loop * TICKS_PER_SECOND // clip.length
+        # A formula reads a flag as 0 or 1.
+        inputs["airborne"] = int(lift > _STRIDE_LIFT)
+        inputs.update(self.conditions.wearer)
+        return inputs

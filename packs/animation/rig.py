@@ -1,4 +1,4 @@
-"""The profile's `rig`: the stick figure's joints, and the built-in poses, clips and models."""
+"""Reads the profile's `rig`: the stick figure's joints, and the built-in poses, clips and models."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,29 +19,34 @@ class Joint:
     name: str
     index: int
     parent: int | None
-    # The bone starts where its parent starts, as a thigh does, and not where it ends.
+    # Whether the bone starts where its parent starts, as a thigh does, and not where its parent ends.
     from_start: bool
     length: int
     radius: int
     # Where the bone points when every angle is zero.
     direction: int
-    # How far along the bone things attach, and how far along the body the bone begins.
+    # How far along the bone things attach.
     mount: int
+    # How far along the body, from the hips, the bone begins.
     depth: int
+    # The least and the greatest angle that a taunt may give it.
     limits: tuple[int, int] | None
+    # The name of the same joint on the other side. On the trunk it is the joint's own name.
     opposite: str
-    # Not zero on a limb's first bone: the sign of the angle at which the next one naturally folds.
+    # On a limb's first bone, the sign of the angle at which the next bone naturally folds. Elsewhere 0.
     bend: int
-    # On the side away from the viewer.
+    # Whether it is on the side away from the viewer.
     far: bool
-    # Holds things pointing along the bone.
+    # Whether it holds things, pointing along the bone, as a hand does.
     grips: bool
-    # Drawn as a disc at the bone's end.
+    # Whether it is drawn as a disc at the bone's end, as the head is.
     face: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Model:
+    """The outline of a built-in weapon or prop."""
+
     shapes: Sequence[Mapping[str, Any]] = ()
     colour: str = "#d8dee9ff"
     tip: Point = (0, 0)
@@ -50,124 +55,162 @@ class Model:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Activity:
-    """Something that a skin's wearer does over and over, and the ticks of the loop at which events happen."""
+    """Something that a skin's wearer does over and over, such as running."""
 
     clip: Keys
-    # Played in its place by a wearer whose weapon shoots.
+    # A wearer whose weapon shoots plays this in place of `clip`.
     shooting_clip: Keys
+    # For each event, the ticks of the loop at which it happens.
     events: Mapping[str, Sequence[int]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Wearer:
-    # The formula inputs that are the wearer's own, and the values to show for those that no activity sets.
+    """The fighter on whom skins are shown and checked."""
+
+    # The formula inputs that are the wearer's own state.
     inputs: Sequence[str]
-    shown: Mapping[str, int]
+    # The values to show for the inputs that no activity sets.
+    default_inputs: Mapping[str, int]
+    # How many ticks an activity takes to come round again.
     loop: int
     activities: Mapping[str, Activity]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rig:
+    """The stick figure, and everything built in for it. A pose here is one angle for each joint."""
+
     joints: tuple[Joint, ...]
     by_name: Mapping[str, Joint]
     poses: Mapping[str, tuple[int, ...]]
     clips: Mapping[str, Keys]
     models: Mapping[str, Model]
-    rest: tuple[int, ...]
-    fallen: tuple[int, ...]
+    rest_angles: tuple[int, ...]
+    fallen_angles: tuple[int, ...]
     wearer: Wearer
-    # Each one's width and height.
+    # Each arena's width and height.
     arenas: Mapping[str, Point]
 
     @property
     def head(self) -> Joint:
-        return next((joint for joint in self.joints if joint.face), self.joints[0])
+        """Return the joint that has the face, or the root if none has."""
+        for joint in self.joints:
+            if joint.face:
+                return joint
+        return self.joints[0]
 
     @property
     def chest(self) -> Joint:
+        """Return the joint that the head is on."""
         return self.joints[self.head.parent or 0]
 
     def pose(self, reference: str | None) -> tuple[int, ...]:
-        return self.poses.get(builtin_name(reference), self.rest)
+        """Return the angles of a pose such as "builtin:guard", or of the rest pose if there is no such pose."""
+        return self.poses.get(builtin_name(reference), self.rest_angles)
 
     def model(self, reference: str | None) -> Model:
-        """A game may list a weapon or prop without giving its outline. It then has no shapes."""
+        """Return a model such as "builtin:hat".
+
+        A game may list a weapon or prop without giving its outline. The model then has no shapes.
+        """
         return self.models.get(builtin_name(reference), Model())
 
     def chain(self, joint: Joint) -> list[Joint]:
-        """From the root down to this joint."""
-        return [joint] if joint.parent is None else [*self.chain(self.joints[joint.parent]), joint]
+        """Return the joints from the root down to this one."""
+        if joint.parent is None:
+            return [joint]
+        return [*self.chain(self.joints[joint.parent]), joint]
 
     def limb(self, end: Joint) -> list[Joint]:
-        """From a limb's first joint down to this one. A joint of the trunk stands alone."""
+        """Return the joints from a limb's first down to this one. A joint of the trunk is returned alone."""
         chain = self.chain(end)
-        return next((chain[n:] for n, joint in enumerate(chain) if joint.bend), [end])
+        for position, joint in enumerate(chain):
+            if joint.bend:
+                return chain[position:]
+        return [end]
 
     def beyond(self, joint: Joint) -> list[Joint]:
-        """This joint and all that hang from it."""
+        """Return this joint and all that hang from it."""
         return [other for other in self.joints if joint in self.chain(other)]
 
 
 def builtin_name(reference: str | None) -> str:
+    """Return "hat" for "builtin:hat", and "" for None."""
     return (reference or "").removeprefix("builtin:")
 
 
 @lru_cache(maxsize=8)
 def rig_of(profile: Profile) -> Rig:
-    source = profile.section("rig")
+    """Return the rig that a profile declares."""
+    section = profile.section("rig")
     joints: dict[str, Joint] = {}
-    for declared in source["joints"]:
-        joints[declared["name"]] = _joint(declared, joints)
-    poses = {
-        name: tuple(_angle(angles.get(joint, "0deg")) for joint in joints)
-        for name, angles in source["poses"].items()
-    }
-    clips = {name: tuple(map(_key, keys)) for name, keys in source["clips"].items()}
+    for declared in section["joints"]:
+        joints[declared["name"]] = _read_joint(declared, joints)
+    poses = {}
+    for name, angles in section["poses"].items():
+        poses[name] = tuple(_parse_angle(angles.get(joint_name, "0deg")) for joint_name in joints)
+    clips = {}
+    for name, keys in section["clips"].items():
+        clips[name] = tuple(map(_read_key, keys))
+    models = {}
+    for name, model in section["models"].items():
+        fields = {**model, "tip": tuple(model["tip"])}
+        models[name] = Model(**fields)
     return Rig(
         joints=tuple(joints.values()),
         by_name=joints,
         poses=poses,
         clips=clips,
-        models={
-            name: Model(**{**model, "tip": tuple(model["tip"])}) for name, model in source["models"].items()
-        },
-        rest=poses[source["restPose"]],
-        fallen=poses[source["fallenPose"]],
-        wearer=_wearer(source["wearer"], clips),
-        arenas={name: (size["width"], size["height"]) for name, size in source["arenas"].items()},
+        models=models,
+        rest_angles=poses[section["restPose"]],
+        fallen_angles=poses[section["fallenPose"]],
+        wearer=_read_wearer(section["wearer"], clips),
+        arenas={name: (size["width"], size["height"]) for name, size in section["arenas"].items()},
     )
 
 
-def _wearer(declared: Mapping[str, Any], clips: Mapping[str, Keys]) -> Wearer:
-    activities = {
-        name: Activity(
-            clip=clips[each["clip"]],
-            shooting_clip=clips[each.get("shootingClip", each["clip"])],
-            events=each.get("events", {}),
+def _read_wearer(declared: Mapping[str, Any], clips: Mapping[str, Keys]) -> Wearer:
+    activities = {}
+    for name, activity in declared["activities"].items():
+        activities[name] = Activity(
+            clip=clips[activity["clip"]],
+            shooting_clip=clips[activity.get("shootingClip", activity["clip"])],
+            events=activity.get("events", {}),
         )
-        for name, each in declared["activities"].items()
-    }
     return Wearer(
-        inputs=declared["inputs"], shown=declared["shown"], loop=declared["loop"], activities=activities
+        inputs=declared["inputs"],
+        default_inputs=declared["shown"],
+        loop=declared["loop"],
+        activities=activities,
     )
 
 
-def _joint(declared: Mapping[str, Any], earlier: Mapping[str, Joint]) -> Joint:
-    parent = earlier.get(declared.get("parent", ""))
+def _read_joint(declared: Mapping[str, Any], earlier_joints: Mapping[str, Joint]) -> Joint:
+    """Return the joint that the profile declares next. Its parent is among `earlier_joints`."""
     from_start = declared.get("fromStart", False)
-    limits = declared.get("limits")
+    parent = earlier_joints.get(declared.get("parent", ""))
+    parent_index = None
+    depth = 0
+    if parent is not None:
+        parent_index = parent.index
+        depth = parent.depth
+        if not from_start:
+            depth += parent.length
+    limits = None
+    if declared.get("limits"):
+        limits = (_parse_angle(declared["limits"][0]), _parse_angle(declared["limits"][1]))
     return Joint(
         name=declared["name"],
-        index=len(earlier),
-        parent=parent.index if parent else None,
+        index=len(earlier_joints),
+        parent=parent_index,
         from_start=from_start,
         length=declared["length"],
         radius=declared["radius"],
-        direction=_angle(declared["direction"]),
+        direction=_parse_angle(declared["direction"]),
         mount=declared["mount"],
-        depth=parent.depth + (0 if from_start else parent.length) if parent else 0,
-        limits=(_angle(limits[0]), _angle(limits[1])) if limits else None,
+        depth=depth,
+        limits=limits,
         opposite=declared.get("opposite", declared["name"]),
         bend=declared.get("bend", 0),
         far=declared.get("far", False),
@@ -176,10 +219,12 @@ def _joint(declared: Mapping[str, Any], earlier: Mapping[str, Joint]) -> Joint:
     )
 
 
-def _key(key: Mapping[str, Any]) -> Mapping[str, Any]:
-    angles = {joint: _angle(text) for joint, text in key["value"].get("joints", {}).items()}
-    return {**key, "value": {**key["value"], "joints": angles}}
+def _read_key(key: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Return a clip's key with its angles, which the profile writes as text, turned into numbers."""
+    value = key["value"]
+    angles = {joint_name: _parse_angle(text) for joint_name, text in value.get("joints", {}).items()}
+    return {**key, "value": {**value, "joints": angles}}
 
 
-def _angle(text: str) -> int:
+def _parse_angle(text: str) -> int:
     return parse_quantity(text, "angle")

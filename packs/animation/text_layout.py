@@ -1,4 +1,4 @@
-"""Words: how wide they run, and where a bubble breaks them into lines."""
+"""Measures how wide words run, and breaks them into the lines of a speech bubble."""
 
 import io
 import unicodedata
@@ -9,76 +9,110 @@ from functools import lru_cache
 from packs.animation.timed_behaviours import Slots
 from packs.model.content import Content
 
-# Widths are in thousandths of the letters' height.
+# The widths of letters are in thousandths of the letters' height.
 _EM = 1000
-_NARROW, _BROAD = frozenset(" .,:;!'|iljtfrI"), frozenset("mwMW@%")
+_NARROW_WIDTH = 330
+_SMALL_LETTER_WIDTH = 600
+_CAPITAL_WIDTH = 720
+_NARROW_LETTERS = frozenset(" .,:;!'|iljtfrI")
+_BROAD_LETTERS = frozenset("mwMW@%")
+
+# Unicode's general categories. A single letter stands for every category that starts with it.
+_SPACES_AND_ACCENTS = ("Z", "M")
+_CLOSING_PUNCTUATION = ("Po", "Pe")
+_ZERO_WIDTH = ("Mn", "Me", "Cf")
 
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
+    """Text that has been broken into lines."""
+
     lines: tuple[str, ...]
-    # Of the longest line, in mm.
+    # The width of the longest line, in mm.
     width: int
 
 
 def lay_out(content: Content, slots: Slots) -> Paragraph:
-    """Breaks at spaces, and between the letters of scripts that have none. A long word overflows."""
-    advances = _advances(content.asset(slots["font"]).data) if slots["font"] else {}
+    """Break the text of a `words` behaviour into lines that fit its width.
 
-    def width(text: str) -> int:
-        size: int = slots["size"]
-        return sum(advances.get(letter, _usual_width(letter)) for letter in text.rstrip()) * size // _EM
+    Lines break at spaces, and between the letters of scripts that have no spaces. A long word overflows.
+    """
+    font_widths: Mapping[str, int] = {}
+    if slots["font"]:
+        font_widths = _read_letter_widths(content.asset(slots["font"]).data)
+    size: int = slots["size"]
+    max_width = slots["width"]
 
-    lines: list[str] = []
-    for paragraph in slots["text"].split("\n"):
-        lines.append("")
-        for piece in _pieces(paragraph):
-            if slots["width"] and lines[-1].strip() and width(lines[-1] + piece) > slots["width"]:
-                lines.append("")
-            lines[-1] += piece
-    return Paragraph(tuple(line.rstrip() for line in lines), max(map(width, lines)))
+    def width_of(text: str) -> int:
+        total = sum(font_widths.get(letter, _estimate_width(letter)) for letter in text.rstrip())
+        return total * size // _EM
+
+    lines = []
+    for written_line in slots["text"].split("\n"):
+        line = ""
+        for piece in _unbreakable_pieces(written_line):
+            if max_width and line.strip() and width_of(line + piece) > max_width:
+                lines.append(line.rstrip())
+                line = ""
+            line += piece
+        lines.append(line.rstrip())
+    return Paragraph(tuple(lines), max(map(width_of, lines)))
 
 
 @lru_cache(maxsize=4)
-def _advances(data: bytes) -> Mapping[str, int]:
+def _read_letter_widths(font_file: bytes) -> Mapping[str, int]:
+    """Return the width of each letter in a font, or nothing if its metrics cannot be read."""
     from fontTools.ttLib import TTFont  # Only words in a font of their own pay for the import.
 
+    widths = {}
     try:
-        font = TTFont(io.BytesIO(data), lazy=True)
-        metrics, em = font["hmtx"], font["head"].unitsPerEm
-        return {chr(code): metrics[glyph][0] * _EM // em for code, glyph in font.getBestCmap().items()}
-    except Exception:  # FreeType draws some fonts whose metrics fontTools refuses, in many ways.
+        font = TTFont(io.BytesIO(font_file), lazy=True)
+        metrics = font["hmtx"]
+        units_per_em = font["head"].unitsPerEm
+        for code, glyph in font.getBestCmap().items():
+            widths[chr(code)] = metrics[glyph][0] * _EM // units_per_em
+    except Exception:  # FreeType draws some fonts whose metrics fontTools refuses, with many kinds of error.
         return {}
+    return widths
 
 
-def _pieces(text: str) -> list[str]:
-    """The runs of text that a line may end after."""
-    pieces, may_break = [""], False
+def _unbreakable_pieces(text: str) -> list[str]:
+    """Split text at every place where a line may end."""
+    pieces = [""]
+    previous_allows_break = False
     for letter in text:
-        wide = _is_wide(letter)
-        if (
-            (may_break or wide)
-            and unicodedata.category(letter)[0] not in "ZM"
-            and not (wide and _closes(letter))
-        ):
+        is_wide = _is_wide(letter)
+        if (previous_allows_break or is_wide) and _may_start_line(letter):
             pieces.append("")
         pieces[-1] += letter
-        may_break = wide or letter == " "
+        previous_allows_break = is_wide or letter == " "
     return pieces
 
 
-def _closes(letter: str) -> bool:
-    return unicodedata.category(letter) in ("Po", "Pe")
+def _may_start_line(letter: str) -> bool:
+    """Return False for a space, an accent, or the wide punctuation that closes an East Asian phrase."""
+    category = unicodedata.category(letter)
+    if category.startswith(_SPACES_AND_ACCENTS):
+        return False
+    return not (_is_wide(letter) and category in _CLOSING_PUNCTUATION)
 
 
 def _is_wide(letter: str) -> bool:
-    return unicodedata.east_asian_width(letter) in "WF"
+    """Return whether a letter fills a square, as Chinese, Japanese and Korean ones do."""
+    return unicodedata.east_asian_width(letter) in ("W", "F")
 
 
-def _usual_width(letter: str) -> int:
-    """The game's own font is not here to measure, so this errs on the wide side of a common sans-serif."""
-    if unicodedata.category(letter) in ("Mn", "Me", "Cf"):
+def _estimate_width(letter: str) -> int:
+    """Return about how wide a letter is in the game's own font.
+
+    That font is not here to measure, so this errs on the wide side of a common sans-serif.
+    """
+    if unicodedata.category(letter) in _ZERO_WIDTH:
         return 0
-    if _is_wide(letter) or letter in _BROAD:
+    if _is_wide(letter) or letter in _BROAD_LETTERS:
         return _EM
-    return 330 if letter in _NARROW else 720 if letter.isupper() else 600
+    if letter in _NARROW_LETTERS:
+        return _NARROW_WIDTH
+    if letter.isupper():
+        return _CAPITAL_WIDTH
+    return _SMALL_LETTER_WIDTH

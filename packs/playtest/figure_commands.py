@@ -1,7 +1,6 @@
 """Carries out a script's commands on a film, skin or taunt. Its times are story time."""
 
 from dataclasses import replace
-from typing import Any
 
 from packs.animation.performance import Performance
 from packs.animation.playback import Conditions
@@ -10,110 +9,141 @@ from packs.base.hints import choose, listed, quoted
 from packs.base.units import format_quantity, parse_quantity
 from packs.engine.specs import GORE_LEVELS
 from packs.model.content import Content
-from packs.playtest.figure_values import cues_of, is_left_out, names_of, readings_of
+from packs.playtest.figure_values import behaviours_of_block, is_left_out, readable_ids, readings_of
 from packs.playtest.scenarios import Reading
 from packs.playtest.script import Actions, Command, mistake, no_such_value, whole_number
 
 
 class FigureScenarioHost:
+    """Starts the scenarios of one film, skin or taunt."""
+
     def __init__(self, content: Content) -> None:
         self._content = content
         self.actions: Actions = {"show": ("VERSION",)}
-        if content.document.kind == "skin":
+        if content.kind.has_wearer:
             self.actions = {**self.actions, "set": ("INPUT", "VALUE")}
 
-    def stage(self, ticks: int) -> "Director":
-        """Any tick costs the same to reach, so no run is too long."""
-        return Director(self._content)
+    def stage(self, ticks: int) -> "FigureScenarioRun":
+        """Start a run. Any tick costs the same to reach, so no run is refused as too long."""
+        return FigureScenarioRun(self._content)
 
 
-class Director:
+class FigureScenarioRun:
+    """One run of a script on a film, skin or taunt."""
+
     def __init__(self, content: Content) -> None:
-        self._content, self._tick = content, 0
+        self._content = content
+        self._tick = 0
         self._performance = Performance(content, Conditions())
 
     def run_to(self, tick: int) -> None:
+        """Jump to this tick."""
         self._tick = tick
 
     def act(self, command: Command) -> None:
-        conditions, name = self._performance.showing.conditions, command.arguments[0]
-        changes: dict[str, Any]
+        """Carry out `set` or `show`. Raise a Refusal if it names an input or a version that is not there."""
+        name = command.arguments[0]
         if command.action == "set":
-            changes = {"wearer": {**conditions.wearer, name: self._input(name, command.arguments[1])}}
-        elif name in (versions := self._versions()):
-            changes = versions[name]
+            conditions = self._performance.playback.conditions
+            value = self._parse_wearer_input(name, command.arguments[1])
+            conditions = replace(conditions, wearer={**conditions.wearer, name: value})
         else:
-            raise mistake(
-                f"There is no version {quoted(name)} to show", choose(name, versions), listed(versions)
-            )
-        self._performance = Performance(self._content, replace(conditions, **changes))
+            versions = self._versions()
+            if name not in versions:
+                found = f"There is no version {quoted(name)} to show"
+                raise mistake(found, choose(name, versions), listed(versions))
+            conditions = versions[name]
+        self._performance = Performance(self._content, conditions)
 
     def read(self, target: str) -> Reading:
-        performance, (id, _, name) = self._performance, target.rpartition(".")
-        if id not in (ids := names_of(performance)):
-            raise mistake(
-                f"{quoted(target)} names no block",
-                f"Write BLOCK.VALUE. {choose(id or target, ids)}",
-                listed(ids),
-            )
-        showing = performance.showing
-        readings = readings_of(
-            performance, id, self._tick if showing.is_skin else min(self._tick, showing.length)
-        )
-        if name not in readings:
-            if is_left_out(performance, id):
-                hint = f"Get {id}.active, or first show a version that has it: {listed(self._versions())}."
-                raise mistake(f"{id} is not in this version, so it has no {quoted(name)}", hint)
-            raise no_such_value(id, name, readings)
-        return readings[name]
+        """Return the value that `BLOCK.VALUE` names, at the current tick. Raise a Refusal if there is none."""
+        performance = self._performance
+        block_id, _, name = target.rpartition(".")
+        known_ids = readable_ids(performance)
+        if block_id not in known_ids:
+            hint = f"Write BLOCK.VALUE. {choose(block_id or target, known_ids)}"
+            raise mistake(f"{quoted(target)} names no block", hint, listed(known_ids))
+        tick = self._tick
+        # A wearer loops for ever. Anything else stays as it ended.
+        if not performance.playback.has_wearer:
+            tick = min(tick, performance.playback.length)
+        readings = readings_of(performance, block_id, tick)
+        if name in readings:
+            return readings[name]
+        if is_left_out(performance, block_id):
+            hint = f"Get {block_id}.active, or first show a version that has it: {listed(self._versions())}."
+            raise mistake(f"{block_id} is not in this version, so it has no {quoted(name)}", hint)
+        raise no_such_value(block_id, name, readings)
 
     def timing(self, target: str) -> str:
-        performance, id = self._performance, target.rpartition(".")[0]
-        showing = performance.showing
-        if showing.is_skin:
-            clock = f"The wearer is {showing.conditions.activity}, in a loop of {_time(showing.length)}."
-        else:
-            clock = (
-                "A scenario counts story time, as the document does, and a preview counts time on screen: "
-                f"this moment is `preview --at {_time(showing.on_screen(self._tick))}`."
-            )
-        if is_left_out(performance, id):
-            return f"{clock} {id} is not in this version: `show` one of {listed(self._versions())}."
-        cues = list(cues_of(performance, id).values())
-        return f"{clock} {id} is active {_when(cues[0].window, showing.length)}." if cues else clock
+        """Explain how time is counted and when the target's block is active, for a value that was not expected."""
+        performance = self._performance
+        block_id = target.rpartition(".")[0]
+        clock = self._describe_clock()
+        if is_left_out(performance, block_id):
+            return f"{clock} {block_id} is not in this version: `show` one of {listed(self._versions())}."
+        behaviours = list(behaviours_of_block(performance, block_id).values())
+        if not behaviours:
+            return clock
+        when = _describe_window(behaviours[0].window, performance.playback.length)
+        return f"{clock} {block_id} is active {when}."
 
-    def _versions(self) -> dict[str, dict[str, Any]]:
-        kind = self._content.document.kind
-        if kind == "film":
-            return {level: {"gore": level} for level in GORE_LEVELS}
-        if kind == "skin":
-            return {name: {"activity": name} for name in self._performance.showing.rig.wearer.activities}
-        return {"usual": {"gloat": False}} | (
-            {"gloat": {"gloat": True}} if any(self._content.having("variant")) else {}
+    def _describe_clock(self) -> str:
+        """Return a sentence about the wearer's loop, or about where the current tick falls in a preview."""
+        playback = self._performance.playback
+        if playback.has_wearer:
+            activity = playback.conditions.activity
+            return f"The wearer is {activity}, in a loop of {_format_time(playback.length)}."
+        return (
+            "A scenario counts story time, as the document does, and a preview counts time on screen: "
+            f"this moment is `preview --at {_format_time(playback.screen_tick(self._tick))}`."
         )
 
-    def _input(self, name: str, text: str) -> int:
-        declared = self._content.profile.section("inputs")["skin"]
-        settable = [each for each in self._performance.showing.rig.wearer.shown if each in declared]
+    def _versions(self) -> dict[str, Conditions]:
+        """Return each name that `show` takes, with the conditions that it would change the current ones to."""
+        playback = self._performance.playback
+        conditions = playback.conditions
+        if self._content.kind.varies_by_gore:
+            return {level: replace(conditions, gore=level) for level in GORE_LEVELS}
+        if self._content.kind.has_wearer:
+            return {name: replace(conditions, activity=name) for name in playback.rig.wearer.activities}
+        versions = {"usual": replace(conditions, gloat=False)}
+        if any(self._content.having("variant")):
+            versions["gloat"] = replace(conditions, gloat=True)
+        return versions
+
+    def _parse_wearer_input(self, name: str, text: str) -> int:
+        """Return the value that `set` gives an input. Raise a Refusal if the name or the text is wrong."""
+        declared = self._content.profile.section("inputs")[self._content.kind.name]
+        default_inputs = self._performance.playback.rig.wearer.default_inputs
+        settable = [input_name for input_name in default_inputs if input_name in declared]
         if name not in settable:
             raise mistake(f"{quoted(name)} cannot be set", choose(name, settable), listed(settable))
         unit = declared[name]["unit"]
-        value = whole_number(text) if unit == "count" else parse_quantity(text, unit)
-        if value is None:
+        if unit != "count":
+            return parse_quantity(text, unit)
+        count = whole_number(text)
+        if count is None:
             raise mistake(f"{name} cannot be {quoted(text)}", "Write a whole number.")
-        return value
+        return count
 
 
-def _when(window: Window, length: int) -> str:
+def _describe_window(window: Window, length: int) -> str:
+    """Return when a window is open, as words that follow "is active". `length` is the document's."""
     if window.loop is None:
-        return f"from {_time(window.start)} until {_time(length if window.end is None else window.end)}"
+        end = window.end
+        if end is None:
+            end = length
+        return f"from {_format_time(window.start)} until {_format_time(end)}"
     if window.openings is None:
         return "throughout"
     if not window.openings:
         return "only at an event that this activity lacks"
-    lasting = f" for {_time(window.duration)}" if window.duration else ""
-    return f"from {listed(map(_time, window.openings))}{lasting} in each loop"
+    starts = listed(map(_format_time, window.openings))
+    if window.duration:
+        return f"from {starts} for {_format_time(window.duration)} in each loop"
+    return f"from {starts} in each loop"
 
 
-def _time(tick: int) -> str:
+def _format_time(tick: int) -> str:
     return format_quantity(tick, "time")

@@ -1,4 +1,4 @@
-"""What a scenario can `get` from a film, skin or taunt: each block's values at one tick."""
+"""Gives the values that a scenario can `get` from a film, skin or taunt, for one block at one tick."""
 
 from packs.animation.materials import finish_of
 from packs.animation.performance import Performance
@@ -6,79 +6,122 @@ from packs.animation.skeleton import wrapped
 from packs.animation.text_layout import lay_out
 from packs.animation.timed_behaviours import TimedBehaviour
 from packs.playtest.scenarios import Reading
+from packs.runtime.points import Point
 
 Readings = dict[str, Reading]
-# The picture as all camera blocks leave it. A block may have this id too, and then has these values as well.
+# The id of the picture as all the camera blocks leave it. A block with this id has these values and its own.
 CAMERA = "camera"
+_FACING_NAMES = {1: "right", -1: "left"}
 
 
-def names_of(performance: Performance) -> list[str]:
-    parts = performance.showing.content.blocks
-    camera = [CAMERA] if performance.showing.content.document.kind == "film" else []
-    return list(dict.fromkeys([*performance.cast.actors, *(part.id for part in parts), *camera]))
+def readable_ids(performance: Performance) -> list[str]:
+    """Return the ids that a scenario can get values from: the actors, the blocks, and a film's camera."""
+    content = performance.playback.content
+    ids = list(performance.cast.actors)
+    ids += [block.id for block in content.blocks]
+    if content.kind.has_camera:
+        ids.append(CAMERA)
+    return list(dict.fromkeys(ids))
 
 
-def cues_of(performance: Performance, id: str) -> dict[str, TimedBehaviour]:
-    """A block's cues in this version, by behaviour."""
-    showing = performance.showing
-    names = [bound.name for part in showing.content.blocks if part.id == id for bound in part.behaviours]
-    return {name: cue for name in names for cue in showing.cues(name) if cue.id == id}
+def behaviours_of_block(performance: Performance, block_id: str) -> dict[str, TimedBehaviour]:
+    """Return a block's behaviours by name, or nothing if it does not take part in this version."""
+    behaviours = {}
+    for name in _declared_behaviour_names(performance, block_id):
+        for behaviour in performance.playback.timed_behaviours(name):
+            if behaviour.id == block_id:
+                behaviours[name] = behaviour
+    return behaviours
 
 
-def is_left_out(performance: Performance, id: str) -> bool:
-    """Whether it is a block that only other versions have."""
-    return any(part.id == id for part in performance.showing.content.blocks) and not cues_of(performance, id)
+def is_left_out(performance: Performance, block_id: str) -> bool:
+    """Return whether this is a block that only other versions have."""
+    is_in_document = any(block.id == block_id for block in performance.playback.content.blocks)
+    return is_in_document and not behaviours_of_block(performance, block_id)
 
 
-def readings_of(performance: Performance, id: str, tick: int) -> Readings:
-    showing = performance.showing
-    names = [bound.name for part in showing.content.blocks if part.id == id for bound in part.behaviours]
-    cues = cues_of(performance, id)
-    readings = {"active": Reading(any(cue.window.elapsed(tick) is not None for cue in cues.values()))}
-    if id in performance.cast.actors:
-        readings |= _figure(performance, id, tick)
-    if id == CAMERA:
-        view = performance.camera.view(tick)
-        readings |= {
-            **_point(view.centre),
-            "width": Reading(view.width, "length"),
-            "roll": Reading(view.roll, "angle"),
-        }
-    if "attachment" in cues:
-        for prop in performance.props.of(id, tick)[:1]:
-            readings |= {**_point(prop.place.point), "angle": Reading(wrapped(prop.place.angle), "angle")}
-            readings["colour"] = Reading(_written(finish_of(showing, id, tick).colour(prop.colour, 0)))
-    if "particles" in names or "premium" in names:
-        readings["count"] = Reading(sum(each.cue.id == id for each in performance.effects.particles(tick)))
-    if "audio" in cues:
-        readings["volume"] = Reading(performance.volume(cues["audio"], tick), "plain")
-    if "radiance" in cues:
-        readings["radius"] = Reading(cues["radiance"].at(tick)["radius"], "length")
-    if "words" in cues:
-        readings["lines"] = Reading(len(lay_out(showing.content, cues["words"].at(tick)).lines))
-    if "mark" in cues:
-        readings["event"] = Reading(cues["mark"].slots["event"] or "")
-    if "running-time" in cues:
-        readings["onScreen"] = Reading(showing.playing_length, "time")
+def readings_of(performance: Performance, block_id: str, tick: int) -> Readings:
+    """Return every value that a block, an actor or the camera has at this tick, by name."""
+    playback = performance.playback
+    behaviours = behaviours_of_block(performance, block_id)
+    is_active = any(behaviour.window.is_open(tick) for behaviour in behaviours.values())
+    readings = {"active": Reading(is_active)}
+    if block_id in performance.cast.actors:
+        readings |= _actor_readings(performance, block_id, tick)
+    if block_id == CAMERA:
+        readings |= _camera_readings(performance, tick)
+    if "attachment" in behaviours:
+        readings |= _prop_readings(performance, block_id, tick)
+    # An emitter that this version leaves out still has a count, of 0.
+    declared_names = _declared_behaviour_names(performance, block_id)
+    if "particles" in declared_names or "premium" in declared_names:
+        emitter_ids = [particle.behaviour.id for particle in performance.effects.particles(tick)]
+        readings["count"] = Reading(emitter_ids.count(block_id))
+    if "audio" in behaviours:
+        readings["volume"] = Reading(performance.volume(behaviours["audio"], tick), "plain")
+    if "radiance" in behaviours:
+        readings["radius"] = Reading(behaviours["radiance"].slots_at(tick)["radius"], "length")
+    if "words" in behaviours:
+        paragraph = lay_out(playback.content, behaviours["words"].slots_at(tick))
+        readings["lines"] = Reading(len(paragraph.lines))
+    if "mark" in behaviours:
+        readings["event"] = Reading(behaviours["mark"].slots["event"] or "")
+    if "running-time" in behaviours:
+        readings["onScreen"] = Reading(playback.playing_length, "time")
     return readings
 
 
-def _figure(performance: Performance, actor: str, tick: int) -> Readings:
-    body, expression = performance.cast.body(actor, tick), performance.cast.expression(actor, tick)
-    return {
+def _declared_behaviour_names(performance: Performance, block_id: str) -> list[str]:
+    """Return the names of a block's behaviours, whether or not it takes part in this version."""
+    for block in performance.playback.content.blocks:
+        if block.id == block_id:
+            return [bound.name for bound in block.behaviours]
+    return []
+
+
+def _actor_readings(performance: Performance, actor_id: str, tick: int) -> Readings:
+    """Return where an actor is, how it looks, and the angle of each of its joints."""
+    body = performance.cast.body(actor_id, tick)
+    face = "none"
+    expression = performance.cast.expression(actor_id, tick)
+    if expression is not None:
+        face = expression.name
+    readings = {
         "active": Reading(True),
-        **_point(body.hips),
+        **_position_readings(body.hips),
         "lift": Reading(body.pose.lift, "length"),
-        "facing": Reading("right" if body.facing > 0 else "left"),
-        "face": Reading(expression[0] if expression else "none"),
+        "facing": Reading(_FACING_NAMES[body.facing]),
+        "face": Reading(face),
         "whole": Reading(not any(bone.severed for bone in body.bones)),
-        **{b.joint.name: Reading(wrapped(body.pose.angles[b.joint.index]), "angle") for b in body.bones},
+    }
+    for joint in performance.playback.rig.joints:
+        readings[joint.name] = Reading(wrapped(body.pose.angles[joint.index]), "angle")
+    return readings
+
+
+def _camera_readings(performance: Performance, tick: int) -> Readings:
+    view = performance.camera.view(tick)
+    return {
+        **_position_readings(view.centre),
+        "width": Reading(view.width, "length"),
+        "roll": Reading(view.roll, "angle"),
     }
 
 
-def _point(point: tuple[int, int]) -> Readings:
+def _prop_readings(performance: Performance, block_id: str, tick: int) -> Readings:
+    """Return the position, angle and colour of an attachment's first prop, or nothing if it is nowhere."""
+    props = performance.props.of_attachment(block_id, tick)
+    if not props:
+        return {}
+    prop = props[0]
+    colour = finish_of(performance.playback, block_id, tick).colour(prop.colour, 0)
+    return {
+        **_position_readings(prop.place.point),
+        "angle": Reading(wrapped(prop.place.angle), "angle"),
+        # An author writes an opaque colour without its alpha.
+        "colour": Reading(colour.removesuffix("ff")),
+    }
+
+
+def _position_readings(point: Point) -> Readings:
     return {"x": Reading(point[0], "length"), "y": Reading(point[1], "length")}
-
-
-def _written(colour: str) -> str:
-    return colour.removesuffix("ff")

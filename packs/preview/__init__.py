@@ -1,1 +1,1 @@
-"""Pictures of content: each kind builds scenes, and one painter draws them."""
+"""Makes pictures of content. Each kind of document builds scenes, and one painter draws them all."""

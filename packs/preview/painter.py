@@ -1,16 +1,18 @@
-"""The one painter. It anti-aliases by drawing several times too large and averaging down."""
+"""Paints a scene as an image. To smooth edges, it draws several times too large and averages down."""
 
 import math
 from collections.abc import Iterable
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance
 
-from packs.preview.colours import BLACK, channels, fade
-from packs.preview.geometry import Transform, bounds, cut_to, outline
-from packs.preview.lettering import lettering
-from packs.preview.limits import check_coats, check_shapes, shape_count
+from packs.preview.colours import BLACK, OPAQUE, channels, fade
+from packs.preview.geometry import Transform, bounds, cut_to, pixel_outline
+from packs.preview.lettering import render_text
+from packs.preview.limits import check_overdraw, check_shapes, shape_count
 from packs.preview.scene import (
+    Camera,
     Capsule,
     Grade,
     Gradient,
@@ -25,192 +27,279 @@ from packs.preview.scene import (
     Text,
     corners,
 )
-from packs.preview.textures import RAMP, ramp, sprite_image
+from packs.preview.textures import GRADIENT_SIZE, gradient_image, sprite_image
 
+# A width and a height, in pixels.
 Size = tuple[int, int]
-Region = tuple[int, int, int, int]
+# Polygons in pixels, which are filled together as one shape.
 Outlines = list[list[Point]]
 
-# Bounds the memory of the oversized canvas. Large pictures need less oversampling to look smooth.
+# This bounds the memory of the oversized canvas. Large pictures need less oversampling to look smooth.
 _MAX_CANVAS_PIXELS = 17_000_000
-_PIXELS = Transform(1, 0, 0, 1, 0, 0)
+# In metres. It keeps a camera of no height from dividing by zero.
+_MIN_CAMERA_HEIGHT = 0.001
+_IDENTITY = Transform(1, 0, 0, 1, 0, 0)
+# How dark a vignette is, from the picture's centre outwards.
+_VIGNETTE_SHARES = (0, 0, 0.08, 0.4, 1)
+# How far right of its `at` the middle of a text is, as a share of its width.
+_TEXT_SHIFT_BY_ALIGNMENT = {"left": 0.5, "centre": 0, "right": -0.5}
+
+
+class _Region(NamedTuple):
+    """A rectangle of pixels, in the order in which Pillow takes a box."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def size(self) -> Size:
+        return self.right - self.left, self.bottom - self.top
 
 
 def paint(scene: Scene, size: Size, *, oversample: int = 3) -> Image.Image:
-    """An RGB image of the scene."""
+    """Return an RGB image of the scene. Raise a Refusal if it is too much to draw."""
     check_shapes(shape_count(scene.shapes + scene.overlay))
-    oversample = max(1, min(oversample, math.isqrt(_MAX_CANVAS_PIXELS // (size[0] * size[1]))))
-    width, height = size[0] * oversample, size[1] * oversample
-    canvas = _Canvas(_background(scene.background, size, oversample))
+    max_oversample = math.isqrt(_MAX_CANVAS_PIXELS // (size[0] * size[1]))
+    oversample = max(1, min(oversample, max_oversample))
+    width = size[0] * oversample
+    height = size[1] * oversample
     screen = Transform(height, 0, 0, -height, width / 2, height / 2)
-    camera = scene.camera
-    world = screen.within(angle=-camera.angle, scale=1 / max(camera.height, 0.001))
-    canvas.draw_all(scene.shapes, world.within((-camera.centre[0], -camera.centre[1])))
+
+    background = _paint_background(scene.background, size)
+    canvas = _Canvas(background.resize((width, height), Image.Resampling.NEAREST))
+    canvas.draw_shapes(scene.shapes, _world_transform(screen, scene.camera))
     if scene.grade != Grade():
-        graded = _graded(canvas.image.reduce(oversample), scene.grade)
+        graded = _apply_grade(canvas.image.reduce(oversample), scene.grade)
         if not scene.overlay:
             return graded
         canvas = _Canvas(graded.resize((width, height), Image.Resampling.NEAREST))
-    canvas.draw_all(scene.overlay, screen)
+    canvas.draw_shapes(scene.overlay, screen)
     return canvas.image.reduce(oversample)
 
 
-def _background(fill: Paint, size: Size, oversample: int) -> Image.Image:
-    small = _Canvas(Image.new("RGB", size))
-    small.fill([list(corners(0, 0, *size))], fill)
-    return small.image.resize((size[0] * oversample, size[1] * oversample), Image.Resampling.NEAREST)
+def _world_transform(screen: Transform, camera: Camera) -> Transform:
+    """Return the transform from the world's metres to pixels, given the one from screen space."""
+    turned_and_zoomed = screen.nested(angle=-camera.angle, scale=1 / max(camera.height, _MIN_CAMERA_HEIGHT))
+    return turned_and_zoomed.nested((-camera.centre[0], -camera.centre[1]))
 
 
-def _graded(image: Image.Image, grade: Grade) -> Image.Image:
-    for enhancer, factor in (
-        (ImageEnhance.Color, grade.saturation),
-        (ImageEnhance.Contrast, grade.contrast),
-        (ImageEnhance.Brightness, grade.brightness),
-    ):
-        if factor != 1:
-            image = enhancer(image).enhance(factor)
-    canvas, (width, height) = _Canvas(image), image.size
-    if grade.vignette:
-        dark = Gradient(tuple(fade(BLACK, grade.vignette * share) for share in (0, 0, 0.08, 0.4, 1)), "out")
-        canvas.fill([list(corners(-0.2 * width, -0.2 * height, 1.2 * width, 1.2 * height))], dark)
+def _paint_background(fill: Paint, size: Size) -> Image.Image:
+    canvas = _Canvas(Image.new("RGB", size))
+    canvas.fill(_box_outlines(0, 0, *size), fill)
     return canvas.image
 
 
+def _apply_grade(image: Image.Image, grade: Grade) -> Image.Image:
+    """Return the image with its saturation, contrast and brightness changed, and its corners darkened."""
+    if grade.saturation != 1:
+        image = ImageEnhance.Color(image).enhance(grade.saturation)
+    if grade.contrast != 1:
+        image = ImageEnhance.Contrast(image).enhance(grade.contrast)
+    if grade.brightness != 1:
+        image = ImageEnhance.Brightness(image).enhance(grade.brightness)
+    if grade.vignette:
+        width, height = image.size
+        shades = tuple(fade(BLACK, grade.vignette * share) for share in _VIGNETTE_SHARES)
+        outlines = _box_outlines(-0.2 * width, -0.2 * height, 1.2 * width, 1.2 * height)
+        _Canvas(image).fill(outlines, Gradient(shades, "out"))
+    return image
+
+
 class _Canvas:
-    def __init__(self, image: Image.Image, under: "_Canvas | None" = None) -> None:
+    """Draws shapes on an image, and counts how many times over they cover it.
+
+    A group that is clipped or faded is drawn on a canvas of its own. What that draws counts against its `parent`.
+    """
+
+    def __init__(self, image: Image.Image, parent: "_Canvas | None" = None) -> None:
         self.image = image
-        self._whole: _Canvas = under._whole if under else self
-        self._coats = 0.0
+        self._root: _Canvas = self
+        if parent is not None:
+            self._root = parent._root
+        self._times_covered = 0.0
         self._pen = ImageDraw.Draw(image, "RGBA")
 
-    def draw_all(self, shapes: Iterable[Shape], transform: Transform) -> None:
+    def draw_shapes(self, shapes: Iterable[Shape], transform: Transform) -> None:
         if not transform.scale:
             return
         for shape in shapes:
             if isinstance(shape, Group):
-                self._group(shape, transform)
+                self._draw_group(shape, transform)
             elif isinstance(shape, Text):
-                self._text(shape, transform)
+                self._draw_text(shape, transform)
             elif isinstance(shape, Sprite):
-                place = transform.within(shape.centre, shape.angle)
-                self._stamp(sprite_image(shape.data, shape.tint), place, shape.size)
+                placement = transform.nested(shape.centre, shape.angle)
+                self._draw_image(sprite_image(shape.data, shape.tint), placement, shape.size)
             else:
-                self.fill(_outlines(shape, transform), shape.fill)
+                self.fill(_outlines_of(shape, transform), shape.fill)
 
     def fill(self, outlines: Outlines, fill: Paint) -> None:
-        region = self._region(outlines)
+        """Fill the outlines with a colour or a gradient. Where they overlap, they are filled only once."""
+        region = self._claim_region(outlines)
         if region is None:
             return
         if isinstance(fill, Gradient):
-            self._shade(outlines, fill, region)
-        elif len(outlines) == 1 or channels(fill)[3] == 255:
+            self._fill_with_gradient(outlines, fill, region)
+            return
+        red, green, blue, alpha = channels(fill)
+        if len(outlines) == 1 or alpha == OPAQUE:
             for points in outlines:
-                _polygon(self._pen, points, self.image.size, channels(fill))
+                _draw_polygon(self._pen, points, self.image.size, (red, green, blue, alpha))
         else:
-            self.image.paste(channels(fill)[:3], region, _mask(outlines, region, channels(fill)[3]))
+            self.image.paste((red, green, blue), region, _make_mask(outlines, region, alpha))
 
-    def _region(self, outlines: Outlines) -> Region | None:
-        """The pixels of the canvas that the outlines may touch, which count against the picture's work."""
+    def _claim_region(self, outlines: Outlines) -> _Region | None:
+        """Return the pixels that the outlines may touch, or None if they miss the canvas.
+
+        Those pixels count against the picture's limit on work, so this may raise a Refusal.
+        """
         if not outlines:
             return None
         x0, y0, x1, y1 = bounds(chain.from_iterable(outlines))
-        left, top = int(max(0, x0)), int(max(0, y0))
+        left = int(max(0, x0))
+        top = int(max(0, y0))
         right = int(min(self.image.width, x1 + 1))
         bottom = int(min(self.image.height, y1 + 1))
         if left >= right or top >= bottom:
             return None
-        self._whole._spend((right - left) * (bottom - top))
-        return left, top, right, bottom
+        self._root._count_pixels_drawn((right - left) * (bottom - top))
+        return _Region(left, top, right, bottom)
 
-    def _spend(self, pixels: int) -> None:
-        self._coats += pixels / (self.image.width * self.image.height)
-        check_coats(self._coats)
+    def _count_pixels_drawn(self, pixels: int) -> None:
+        """Add to the work done on this picture, and raise a Refusal if that is now too much."""
+        self._times_covered += pixels / (self.image.width * self.image.height)
+        check_overdraw(self._times_covered)
 
-    def _shade(self, outlines: Outlines, gradient: Gradient, region: Region) -> None:
+    def _fill_with_gradient(self, outlines: Outlines, gradient: Gradient, region: _Region) -> None:
+        # The gradient spans the outlines and one pixel more on each side, even where they are off the canvas.
         x0, y0, x1, y1 = bounds(chain.from_iterable(outlines))
-        left, top, right, bottom = region
-        across, down = RAMP / (x1 - x0 + 2), RAMP / (y1 - y0 + 2)
-        part = (
-            (left - x0 + 1) * across,
-            (top - y0 + 1) * down,
-            (right - x0 + 1) * across,
-            (bottom - y0 + 1) * down,
+        scale_x = GRADIENT_SIZE / (x1 - x0 + 2)
+        scale_y = GRADIENT_SIZE / (y1 - y0 + 2)
+        visible_part = (
+            (region.left - x0 + 1) * scale_x,
+            (region.top - y0 + 1) * scale_y,
+            (region.right - x0 + 1) * scale_x,
+            (region.bottom - y0 + 1) * scale_y,
         )
-        colours = ramp(gradient).transform((right - left, bottom - top), Image.Transform.EXTENT, part)
-        mask = _mask(outlines, region)
-        if any(channels(colour)[3] < 255 for colour in gradient.colours):
+        colours = gradient_image(gradient).transform(region.size, Image.Transform.EXTENT, visible_part)
+        mask = _make_mask(outlines, region)
+        if any(channels(colour)[3] < OPAQUE for colour in gradient.colours):
             mask = ImageChops.darker(mask, colours.getchannel("A"))
         self.image.paste(colours, region, mask)
 
-    def _group(self, group: Group, transform: Transform) -> None:
-        inner = transform.within(group.at, group.angle, group.scale, mirrored=group.mirrored)
+    def _draw_group(self, group: Group, transform: Transform) -> None:
+        inner = transform.nested(group.at, group.angle, group.scale, mirrored=group.mirrored)
         if group.clip is None and group.opacity >= 1:
-            self.draw_all(group.shapes, inner)
+            self.draw_shapes(group.shapes, inner)
             return
-        outlines = _outlines(group.clip, inner) if group.clip else [list(corners(0, 0, *self.image.size))]
-        region = self._region(outlines)
+        if group.clip is None:
+            outlines = _box_outlines(0, 0, *self.image.size)
+        else:
+            outlines = _outlines_of(group.clip, inner)
+        region = self._claim_region(outlines)
         if region is None or group.opacity <= 0:
             return
-        layer = _Canvas(self.image.crop(region), self)
-        layer.draw_all(group.shapes, inner.shifted(-region[0], -region[1]))
-        self.image.paste(layer.image, region, _mask(outlines, region, round(255 * min(1, group.opacity))))
+        # The group is drawn on a copy of what is under it, and the copy is pasted back through a mask.
+        layer = _Canvas(self.image.crop(region), parent=self)
+        layer.draw_shapes(group.shapes, inner.shifted_by(-region.left, -region.top))
+        alpha = round(OPAQUE * min(1, group.opacity))
+        self.image.paste(layer.image, region, _make_mask(outlines, region, alpha))
 
-    def _text(self, text: Text, transform: Transform) -> None:
-        if text.size * transform.scale < 1 or not text.text.strip():
+    def _draw_text(self, text: Text, transform: Transform) -> None:
+        pixels_per_em = text.size * transform.scale
+        if pixels_per_em < 1 or not text.text.strip():
             return
-        image, density = lettering(text, text.size * transform.scale)
-        width, height = image.width / density, image.height / density
-        # Words stay readable on a figure that faces left.
-        place = transform.within(text.at, text.angle, mirrored=transform.mirrors)
-        shift = {"left": 0.5, "centre": 0, "right": -0.5}[text.align] * width
-        self._stamp(image, place.within((shift, 0)), (width, height))
+        image, pixels_per_unit = render_text(text, pixels_per_em)
+        width = image.width / pixels_per_unit
+        height = image.height / pixels_per_unit
+        # Mirroring them back keeps words readable on a figure that faces left.
+        placement = transform.nested(text.at, text.angle, mirrored=transform.is_mirrored)
+        shift = _TEXT_SHIFT_BY_ALIGNMENT[text.align] * width
+        self._draw_image(image, placement.nested((shift, 0)), (width, height))
 
-    def _stamp(self, image: Image.Image, place: Transform, size: Point) -> None:
-        """Draw an RGBA image of `size`, centred on the origin of `place`."""
+    def _draw_image(self, image: Image.Image, placement: Transform, size: Point) -> None:
+        """Draw an RGBA image, stretched to `size` and centred on the origin of `placement`."""
         width, height = size
-        region = self._region([place.points(corners(-width / 2, -height / 2, width / 2, height / 2))])
-        if region is None or min(abs(width), abs(height)) * place.scale < 0.5:
+        outline = placement.apply(corners(-width / 2, -height / 2, width / 2, height / 2))
+        region = self._claim_region([outline])
+        is_too_thin_to_see = min(abs(width), abs(height)) * placement.scale < 0.5
+        if region is None or is_too_thin_to_see:
             return
-        shrink = int(min(image.width / abs(width), image.height / abs(height)) / place.scale)
-        image = image.reduce(shrink) if shrink > 1 else image
-        # Pillow wants the way back: from a pixel of the region to a pixel of the image.
-        across, down = image.width / width / place.scale**2, -image.height / height / place.scale**2
-        x, y = region[0] - place.dx, region[1] - place.dy
-        back = (
-            *(across * place.xx, across * place.yx, across * (place.xx * x + place.yx * y) + image.width / 2),
-            *(down * place.xy, down * place.yy, down * (place.xy * x + place.yy * y) + image.height / 2),
-        )
-        extent = (region[2] - region[0], region[3] - region[1])
-        placed = image.transform(extent, Image.Transform.AFFINE, back, Image.Resampling.BILINEAR)
+        shrink_factor = int(min(image.width / abs(width), image.height / abs(height)) / placement.scale)
+        if shrink_factor > 1:
+            image = image.reduce(shrink_factor)
+        matrix = _region_to_image_matrix(region, image, placement, size)
+        placed = image.transform(region.size, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
         self.image.paste(placed, region, placed)
 
 
-def _outlines(shape: Outlined, transform: Transform) -> Outlines:
-    if not isinstance(shape, Stroke):
-        points = outline(shape, transform)
-        return [points] if len(points) > 2 else []
-    points = transform.points(shape.points + (shape.points[:1] if shape.closed else ()))
-    radius = shape.width * transform.scale / 2
+def _region_to_image_matrix(
+    region: _Region, image: Image.Image, placement: Transform, size: Point
+) -> tuple[float, ...]:
+    """Return the affine matrix that Pillow wants: from a pixel of the region back to a pixel of the image."""
+    width, height = size
+    scale_x = image.width / width / placement.scale**2
+    scale_y = -image.height / height / placement.scale**2
+    x = region.left - placement.dx
+    y = region.top - placement.dy
     return (
-        [outline(Capsule(a, b, radius, shape.fill), _PIXELS) for a, b in pairwise(points)]
-        if radius > 0
-        else []
+        scale_x * placement.xx,
+        scale_x * placement.yx,
+        scale_x * (placement.xx * x + placement.yx * y) + image.width / 2,
+        scale_y * placement.xy,
+        scale_y * placement.yy,
+        scale_y * (placement.xy * x + placement.yy * y) + image.height / 2,
     )
 
 
-def _mask(outlines: Outlines, region: Region, level: int = 255) -> Image.Image:
-    left, top, right, bottom = region
-    mask = Image.new("L", (right - left, bottom - top))
+def _box_outlines(x0: float, y0: float, x1: float, y1: float) -> Outlines:
+    return [list(corners(x0, y0, x1, y1))]
+
+
+def _outlines_of(shape: Outlined, transform: Transform) -> Outlines:
+    """Return the polygons, in pixels, that make up a shape. There are none if it has no area."""
+    if isinstance(shape, Stroke):
+        return _stroke_outlines(shape, transform)
+    points = pixel_outline(shape, transform)
+    if len(points) < 3:
+        return []
+    return [points]
+
+
+def _stroke_outlines(stroke: Stroke, transform: Transform) -> Outlines:
+    """Return the outline, in pixels, of a capsule for each straight piece of a stroke."""
+    radius = stroke.width * transform.scale / 2
+    if radius <= 0:
+        return []
+    points = transform.apply(stroke.points)
+    if stroke.closed:
+        points += points[:1]
+    return [
+        pixel_outline(Capsule(start, end, radius, stroke.fill), _IDENTITY) for start, end in pairwise(points)
+    ]
+
+
+def _make_mask(outlines: Outlines, region: _Region, alpha: int = OPAQUE) -> Image.Image:
+    """Return a mask of the region that is `alpha` inside the outlines and 0 outside them."""
+    left, top, _, _ = region
+    mask = Image.new("L", region.size)
     pen = ImageDraw.Draw(mask)
     for points in outlines:
-        _polygon(pen, [(x - left, y - top) for x, y in points], mask.size, level)
+        points_in_region = [(x - left, y - top) for x, y in points]
+        _draw_polygon(pen, points_in_region, mask.size, alpha)
     return mask
 
 
-def _polygon(pen: ImageDraw.ImageDraw, points: list[Point], size: Size, ink: int | tuple[int, ...]) -> None:
+def _draw_polygon(
+    pen: ImageDraw.ImageDraw, points: list[Point], size: Size, ink: int | tuple[int, ...]
+) -> None:
+    """Fill a polygon on an image of this size, first cutting it down if it runs far outside."""
+    width, height = size
     x0, y0, x1, y1 = bounds(points)
-    if min(x0, y0) < -size[1] or x1 > 2 * size[0] or y1 > 2 * size[1]:
+    if min(x0, y0) < -height or x1 > 2 * width or y1 > 2 * height:
         # Pillow holds coordinates in 32 bits, which a close camera on a large shape overflows.
-        points = cut_to(points, -2, -2, size[0] + 2, size[1] + 2)
+        points = cut_to(points, -2, -2, width + 2, height + 2)
     if len(points) > 2 and (x1 > x0 or y1 > y0):
         pen.polygon(points, fill=ink)

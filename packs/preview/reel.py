@@ -1,4 +1,4 @@
-"""How a kind of content supplies its scenes: `reel(content, options) -> Reel`."""
+"""Defines a reel, which gives a document's scene at any tick, and the options from which one is built."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,36 +12,40 @@ CameraMode = Literal["fit", "follow"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
-    """How to show content. Each kind heeds those that mean something for it."""
+    """The choices of how to show content. Each kind ignores those that mean nothing for it."""
 
     gore: GoreLevel = "medium"
     tier: Tier = "high"
     seed: int = 0
-    # None leaves it to the content: a film's own camera work, the whole of a map.
+    # None leaves it to the content: a film uses its own camera, and a map is shown whole.
     cam: CameraMode | None = None
     # The picture's width over its height.
     aspect: float = 16 / 9
     # Whether it is one of many frames on a sheet, where a title on each would only take room.
     tiled: bool = False
-    # Maps: how many bots play. With none, and at the start, a figure stands at each spawn.
+    # For maps: how many bots play. With none, and at the start, a figure stands at each spawn.
     bots: int = 4
-    # Maps: draw the navigation graph, and mark the blocks at these JSON Pointers as failing.
+    # For maps: whether to draw the navigation graph.
     nav: bool = False
+    # For maps: the JSON Pointers of the blocks to mark as failing.
     failing: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reel:
-    """`scene` takes any tick from 0 on, in any order, and gives the same scene for the same tick."""
+    """The scenes of one document over time.
 
-    # The ticks that an animation or a contact sheet covers.
+    `scene` takes any tick from 0 on, in any order, and gives the same scene for the same tick.
+    """
+
+    # How many ticks an animation or a contact sheet covers.
     length: int
-    # The tick that best stands for the whole: the still when no time is asked for.
+    # The tick that best stands for the whole. A still shows it when no time is asked for.
     poster: int
     scene: Callable[[int], Scene]
-    # The width over the height of what it shows, unless it fills a picture of any shape.
+    # The width over the height of what it shows, or None if it fills a picture of any shape.
     aspect: float | None = None
-    # A map goes on past `length`; the other kinds end there.
+    # Whether it goes on past `length`, as a map does. The other kinds end there.
     endless: bool = False
-    # The logic graph's signals at a tick, by "owner.port".
+    # Gives the logic graph's signals at a tick, by "owner.port".
     signals: Callable[[int], Mapping[str, int]] = lambda _tick: {}

@@ -1,4 +1,7 @@
-"""What the painter draws: shapes in metres with y up, angles in turns anticlockwise, back to front."""
+"""Defines a scene and its shapes, which are what the painter draws.
+
+Lengths are in metres with y up, angles are in turns anticlockwise, and shapes are listed back to front.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -21,6 +24,8 @@ Paint = Colour | Gradient
 
 @dataclass(frozen=True, slots=True)
 class Polygon:
+    """The area inside a ring of points."""
+
     points: tuple[Point, ...]
     fill: Paint
 
@@ -38,6 +43,8 @@ class Capsule:
 
 @dataclass(frozen=True, slots=True)
 class Ellipse:
+    """An ellipse. `radii` are along x and y, before it is turned by `angle`."""
+
     centre: Point
     radii: Point
     fill: Paint
@@ -56,7 +63,10 @@ class Stroke:
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    """`size` is the height of an em; `at` is halfway up. `font` is the bytes of a TTF or OTF file."""
+    """One or more lines of text.
+
+    `size` is the height of an em, and `at` is halfway up the text. `font` is the bytes of a TTF or OTF file.
+    """
 
     text: str
     at: Point
@@ -70,7 +80,7 @@ class Text:
 
 @dataclass(frozen=True, slots=True)
 class Sprite:
-    """The bytes of a PNG or JPEG file, stretched to `size`. Its colours are multiplied by `tint`."""
+    """An image, stretched to `size`. `data` is a PNG or JPEG file, whose colours are multiplied by `tint`."""
 
     data: bytes
     centre: Point
@@ -81,7 +91,7 @@ class Sprite:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """Shapes mirrored left to right, scaled, turned and then moved to `at`.
+    """Shapes that are mirrored left to right, scaled, turned and then moved to `at`.
 
     `opacity` fades them as one, and `clip`, in the shapes' own coordinates, hides what lies outside it.
     """
@@ -101,7 +111,7 @@ Shape = Outlined | Text | Sprite | Group
 
 @dataclass(frozen=True, slots=True)
 class Camera:
-    """Shows `height` metres from bottom to top. The picture's shape decides how wide it sees."""
+    """The view of the world. It shows `height` metres, and the picture's shape decides how wide it sees."""
 
     centre: Point
     height: float
@@ -109,12 +119,15 @@ class Camera:
 
     @classmethod
     def fitting(cls, x0: float, y0: float, x1: float, y1: float, *, aspect: float) -> Self:
-        return cls(((x0 + x1) / 2, (y0 + y1) / 2), max(y1 - y0, (x1 - x0) / aspect))
+        """Return the closest camera that shows all of this box, in a picture of this aspect."""
+        centre = ((x0 + x1) / 2, (y0 + y1) / 2)
+        height = max(y1 - y0, (x1 - x0) / aspect)
+        return cls(centre, height)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Grade:
-    """Colour correction of the world, under the overlay."""
+    """A colour correction. It applies to the world, and not to the overlay."""
 
     saturation: float = 1
     contrast: float = 1
@@ -124,7 +137,11 @@ class Grade:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Scene:
-    """`overlay` is in screen space: (0, 0) is the centre, y runs from -0.5 to 0.5, x from -aspect / 2."""
+    """Everything in one picture: the world's `shapes` as the camera sees them, and an `overlay` on top.
+
+    The overlay is in screen space. (0, 0) is the centre, y runs from -0.5 to 0.5, and x from -aspect / 2 to
+    aspect / 2.
+    """
 
     camera: Camera
     background: Paint
@@ -134,12 +151,15 @@ class Scene:
 
 
 def corners(x0: float, y0: float, x1: float, y1: float) -> tuple[Point, ...]:
+    """Return the four corners of a box, in order around it."""
     return (x0, y0), (x1, y0), (x1, y1), (x0, y1)
 
 
 def box(x0: float, y0: float, x1: float, y1: float, fill: Paint) -> Polygon:
+    """Return a filled rectangle with these opposite corners."""
     return Polygon(corners(x0, y0, x1, y1), fill)
 
 
 def circle(centre: Point, radius: float, fill: Paint) -> Ellipse:
+    """Return a filled circle."""
     return Ellipse(centre, (radius, radius), fill)

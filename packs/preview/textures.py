@@ -1,4 +1,4 @@
-"""Gradients and decoded image assets, as the painter needs them."""
+"""Turns gradients and image assets into the images that the painter needs."""
 
 import io
 from contextlib import suppress
@@ -9,51 +9,69 @@ from PIL import Image, ImageChops, ImageOps
 from packs.preview.colours import Colour, channels, mix
 from packs.preview.scene import Gradient
 
-RAMP = 256
+# In pixels: the side of a gradient's image, which Pillow fixes.
+GRADIENT_SIZE = 256
 _MAX_SPRITE_SIDE = 2048
+# 65535 / 255: what a 16-bit level is divided by to give an 8-bit one.
+_16_TO_8_BITS = 257
 
 
 @lru_cache(maxsize=256)
-def ramp(gradient: Gradient) -> Image.Image:
-    """A gradient as a square RGBA image, `RAMP` pixels a side."""
-    colours = gradient.colours * 2 if len(gradient.colours) == 1 else gradient.colours
-    spans = len(colours) - 1
+def gradient_image(gradient: Gradient) -> Image.Image:
+    """Return a gradient as a square RGBA image, `GRADIENT_SIZE` pixels a side."""
+    colours = gradient.colours
+    if len(colours) == 1:
+        colours *= 2
+    span_count = len(colours) - 1
+    # The red, green, blue and alpha for each grey level in turn.
     palette: list[int] = []
     for level in range(256):
-        index = min(spans - 1, level * spans // 255)
-        palette += channels(mix(colours[index], colours[index + 1], level * spans / 255 - index))
-    levels = _levels(gradient.direction)
-    return Image.merge("RGBA", [levels.point(palette[band::4]) for band in range(4)])
+        span = min(span_count - 1, level * span_count // 255)
+        share = level * span_count / 255 - span
+        palette += channels(mix(colours[span], colours[span + 1], share))
+    grey = _grey_gradient(gradient.direction)
+    bands = [grey.point(palette[band::4]) for band in range(4)]
+    return Image.merge("RGBA", bands)
 
 
 @cache
-def _levels(direction: str) -> Image.Image:
+def _grey_gradient(direction: str) -> Image.Image:
+    """Return an image that goes from black to white in this direction."""
     if direction == "out":
-        # Pillow's radial gradient is full at the corners, and ours at the middle of each edge.
-        return Image.radial_gradient("L").point([min(255, round(level * 2**0.5)) for level in range(256)])
-    down = Image.linear_gradient("L")
-    return down if direction == "down" else down.transpose(Image.Transpose.TRANSPOSE)
+        # Pillow's radial gradient is white at the corners, and ours at the middle of each edge.
+        brighter_levels = [min(255, round(level * 2**0.5)) for level in range(256)]
+        return Image.radial_gradient("L").point(brighter_levels)
+    downwards = Image.linear_gradient("L")
+    if direction == "down":
+        return downwards
+    return downwards.transpose(Image.Transpose.TRANSPOSE)
 
 
 @lru_cache(maxsize=16)
 def sprite_image(data: bytes, tint: Colour | None = None) -> Image.Image:
-    """`data` is an asset, so it is known to decode and to be of a bounded size."""
+    """Decode an image asset to RGBA, and multiply its colours by the tint.
+
+    `data` is an asset, so it is known to decode and to be of a bounded size.
+    """
     if tint is not None:
         plain = sprite_image(data)
         return ImageChops.multiply(plain, Image.new("RGBA", plain.size, channels(tint)))
-    image = _upright(Image.open(io.BytesIO(data), formats=("PNG", "JPEG")))
+    image: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG"))
+    _turn_upright(image)
     if image.mode.startswith("I"):
-        # Converting 16-bit grey would clip it to white.
-        image = image.point(lambda level: level / 257).convert("L")
+        # Converting 16-bit grey as it is would clip it to white.
+        image = image.point(lambda level: level / _16_TO_8_BITS).convert("L")
     image = image.convert("RGBA")
     image.thumbnail((_MAX_SPRITE_SIDE, _MAX_SPRITE_SIDE))
     return image
 
 
-def _upright(image: Image.Image) -> Image.Image:
-    """Turned as its EXIF says. Damaged metadata, of which Pillow raises many kinds, does not spoil sound pixels."""
+def _turn_upright(image: Image.Image) -> None:
+    """Turn an image in place, as its EXIF data says.
+
+    Damaged metadata does not spoil good pixels, so the many kinds of error that Pillow raises for it are ignored.
+    """
     image.load()
     with suppress(Exception):
-        # In place, it turns the pixels before it writes the metadata again.
+        # When it works in place, Pillow turns the pixels before it writes the metadata again.
         ImageOps.exif_transpose(image, in_place=True)
-    return image

@@ -1,4 +1,4 @@
-"""Every check of a film, a skin or a taunt."""
+"""Runs every check of a film, a skin or a taunt."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,11 +11,13 @@ from packs.model.content import Content
 from packs.model.scenario import Scenario
 from packs.playtest.figure_commands import FigureScenarioHost
 
-_CHECKS = {"film": film_checks, "skin": skin_checks, "taunt": taunt_checks}
+_CHECKS_BY_KIND = {"film": film_checks, "skin": skin_checks, "taunt": taunt_checks}
 
 
 def checks(content: Content, scenarios: Sequence[Scenario], *, formulas: bool) -> Iterator[Check]:
-    yield from _CHECKS[content.document.kind](content, formulas=formulas)
-    # A scenario expects what the formulas give, so it has no say when they are off.
+    """Yield the checks of the content's kind, and then the check of its own scenarios."""
+    checks_of_kind = _CHECKS_BY_KIND[content.kind.name]
+    yield from checks_of_kind(content, formulas=formulas)
+    # A scenario expects what the formulas give, so it is not run when they are off.
     if formulas:
         yield check_scenarios(FigureScenarioHost(content), scenarios)

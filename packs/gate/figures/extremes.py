@@ -1,4 +1,4 @@
-"""A skin's caps must hold whatever its wearer does, so its formulas are taken at the ends of their ranges."""
+"""Sets a skin's formulas to the ends of their ranges, because its caps must hold whatever its wearer does."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,14 +11,19 @@ from packs.model.traversal import mapped
 
 
 def with_formulas_at(content: Content, extreme: Extreme) -> Content:
-    """With each formula of its behaviours replaced by the least, or the most, that it can come to."""
-    inputs = content.profile.section("inputs")[content.document.kind]
+    """Return the content with each formula of its behaviours replaced by the least or the most that it can give."""
+    inputs = content.profile.section("inputs")[content.kind.name]
 
-    def fixed(value: Any) -> Any:
-        return formula_range(value, inputs)[extreme == "high"] if isinstance(value, Formula) else value
+    def extreme_of(value: Any) -> Any:
+        if not isinstance(value, Formula):
+            return value
+        least, most = formula_range(value, inputs)
+        if extreme == "high":
+            return most
+        return least
 
-    parts = (
-        replace(part, behaviours=tuple(replace(b, slots=mapped(b.slots, fixed)) for b in part.behaviours))
-        for part in content.blocks
-    )
-    return replace(content, blocks=tuple(parts))
+    blocks = []
+    for block in content.blocks:
+        behaviours = [replace(bound, slots=mapped(bound.slots, extreme_of)) for bound in block.behaviours]
+        blocks.append(replace(block, behaviours=tuple(behaviours)))
+    return replace(content, blocks=tuple(blocks))

@@ -1,4 +1,4 @@
-"""The checks of a film, each at all three gore levels."""
+"""Runs the checks of a film, each at all three gore levels."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,82 +6,90 @@ from packs.animation.performance import Performance
 from packs.base.findings import Finding
 from packs.base.hints import listed
 from packs.gate.figures.arenas import check_arenas
-from packs.gate.figures.attachments import attachment_findings
-from packs.gate.figures.common import once_each, path_of, percent, seconds
-from packs.gate.figures.exits import bad_exits, exits
-from packs.gate.figures.flashes import check_flashes
-from packs.gate.figures.gore import check_authored, check_low, check_parity, unjudged_looks
-from packs.gate.figures.posing import out_of_frame, stretched_bones
-from packs.gate.figures.variants import conditions_of
+from packs.gate.figures.attachments import find_attachment_faults
+from packs.gate.figures.common import find_in_versions, path_of, path_of_first, seconds
+from packs.gate.figures.flashes import WatchedRun, check_flashes
+from packs.gate.figures.gore import (
+    check_gore_levels,
+    check_gore_parity,
+    check_no_blood_at_low,
+    looks_like_blood_notice,
+)
+from packs.gate.figures.posing import check_bones, check_framing
+from packs.gate.figures.variants import conditions_to_check
 from packs.gate.report import Check
 from packs.model.content import Content
 
 
 def film_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
-    versions = [Performance(content, each) for each in conditions_of(content, formulas=formulas)]
-    levels = {each.showing.conditions.gore: each for each in versions}
+    """Yield a film's checks. If its cast or its length is wrong, the others are not run."""
+    versions = [
+        Performance(content, conditions) for conditions in conditions_to_check(content, formulas=formulas)
+    ]
+    levels = {film.playback.conditions.gore: film for film in versions}
     limits = content.profile.section("limits")["film"]
-    basics = _check_cast(levels["low"]), _check_length(levels["low"], limits["ticks"])
-    yield from basics
-    if any(check.findings for check in basics):
-        yield Check(
-            "film", "not checked", "The other checks need a killer, a victim and a length within the cap."
-        )
+    cast_check = _check_cast(levels["low"])
+    length_check = _check_length(levels["low"], limits["ticks"])
+    yield cast_check
+    yield length_check
+    if cast_check.findings or length_check.findings:
+        summary = "The other checks need a killer, a victim and a length within the cap."
+        yield Check("film", "not checked", summary)
         return
-    yield check_authored(content, levels)
-    yield check_parity(content, levels)
-    yield check_low(levels["low"])
-    yield unjudged_looks(levels["low"])
-    loose = once_each(finding for each in versions for finding in attachment_findings(each))
-    yield Check.of("attachments", "Every prop must show something, and be somewhere.", loose)
+    yield check_gore_levels(content, levels)
+    yield check_gore_parity(content, levels)
+    yield check_no_blood_at_low(levels["low"])
+    yield looks_like_blood_notice(levels["low"])
+    yield _check_attachments(versions)
     yield check_arenas(versions)
-    yield _check_framing(versions)
-    stretched = once_each(
-        finding for each in versions for finding in stretched_bones(each, limits["stretch"])
-    )
-    yield Check.of("bones", f"No bone may stretch by more than {percent(limits['stretch'])}.", stretched)
-    yield check_flashes((each.showing, each.showing.story_ticks) for each in versions)
+    yield check_framing(versions)
+    yield check_bones(versions, limits["stretch"])
+    yield check_flashes(WatchedRun(film.playback, film.playback.story_ticks) for film in versions)
 
 
 def _check_cast(film: Performance) -> Check:
+    """Check that the film has exactly one killer and one victim."""
+    actors = film.playback.timed_behaviours("actor")
     findings = []
     for role in ("killer", "victim"):
-        cues = [cue for cue in film.showing.cues("actor") if cue.slots["role"] == role]
-        if len(cues) != 1:
-            findings.append(
-                Finding(
-                    rule="film-cast",
-                    path=path_of(cues[1], "role") if cues else "/blocks",
-                    found=f"The cast has {len(cues)} with the role {role}",
-                    allowed="exactly one",
-                    hint=f'Give {cues[1].id} the role "extra".'
-                    if cues
-                    else f'Add a cast member with "role": "{role}".',
-                )
-            )
-    return Check.with_fault(
-        "cast", f"The cast: {listed(cue.id for cue in film.showing.cues('actor'))}.", findings
-    )
+        in_role = [actor for actor in actors if actor.slots["role"] == role]
+        if len(in_role) == 1:
+            continue
+        if in_role:
+            path = path_of(in_role[1], "role")
+            hint = f'Give {in_role[1].id} the role "extra".'
+        else:
+            path = "/blocks"
+            hint = f'Add a cast member with "role": "{role}".'
+        found = f"The cast has {len(in_role)} with the role {role}"
+        findings.append(Finding(rule="film-cast", path=path, found=found, allowed="exactly one", hint=hint))
+    names = listed(actor.id for actor in actors)
+    return Check.with_fault("cast", f"The cast: {names}.", findings)
 
 
-def _check_framing(versions: Sequence[Performance]) -> Check:
-    summary = "The head and hips of each of the cast must stay in the picture."
-    for actor, tick in exits(versions[0]).items():
-        summary += f" {actor} may leave it after {seconds(tick)} of story time."
-    findings = (finding for each in versions for finding in (*bad_exits(each), *out_of_frame(each)))
-    return Check.of("framing", summary, once_each(findings))
-
-
-def _check_length(film: Performance, most: int) -> Check:
-    story, playing = film.showing.length, film.showing.playing_length
-    over, clocks = max(story, playing) - most, film.showing.cues("running-time")
-    lasts = f"{seconds(playing)} on screen and {seconds(story)} of story time"
-    long = Finding(
+def _check_length(film: Performance, max_ticks: int) -> Check:
+    """Check that the film is short enough, both on screen and in story time."""
+    story_length = film.playback.length
+    screen_length = film.playback.playing_length
+    lengths = f"{seconds(screen_length)} on screen and {seconds(story_length)} of story time"
+    summary = f"{lengths}, of {seconds(max_ticks)} allowed."
+    excess = max(story_length, screen_length) - max_ticks
+    if excess <= 0:
+        return Check.of("length", summary)
+    advice = f"Take {seconds(excess)} off its length"
+    if screen_length > story_length:
+        advice += ", or use less slow motion"
+    finding = Finding(
         rule="film-too-long",
-        path=path_of(clocks[0], "length") if clocks else "/blocks",
-        found=f"The film lasts {lasts}",
-        allowed=f"at most {seconds(most)} of either",
-        hint=f"Take {seconds(over)} off its length"
-        + (", or use less slow motion." if playing > story else "."),
+        path=path_of_first(film.playback.timed_behaviours("running-time"), "length"),
+        found=f"The film lasts {lengths}",
+        allowed=f"at most {seconds(max_ticks)} of either",
+        hint=f"{advice}.",
     )
-    return Check.of("length", f"{lasts}, of {seconds(most)} allowed.", [long] if over > 0 else [])
+    return Check.of("length", summary, [finding])
+
+
+def _check_attachments(versions: Sequence[Performance]) -> Check:
+    """Check that every prop shows something and is somewhere, and that every take fits the rig."""
+    findings = find_in_versions(versions, find_attachment_faults)
+    return Check.of("attachments", "Every prop must show something, and be somewhere.", findings)

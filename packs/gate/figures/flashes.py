@@ -1,100 +1,151 @@
-"""At most three flashes in any second, since more can set off seizures.
+"""Checks that no second has more than three flashes, since more can set off seizures.
 
-A flash is a rise by a fifth or more in anything that lights the picture. Rises that begin together are one.
+A flash is a rise by a fifth or more in anything that lights the picture. Rises that begin together count as one.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from packs.animation.effects import pulse, radiance_opacity
-from packs.animation.materials import wave
+from packs.animation.materials import wave_cover
 from packs.animation.playback import Playback
-from packs.animation.skeleton import scaled
+from packs.animation.skeleton import scale_by
 from packs.animation.timed_behaviours import Slots, TimedBehaviour
 from packs.base.findings import Finding
 from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
-from packs.gate.figures.common import moment, once_each, path_of, seconds
+from packs.gate.figures.common import describe_moment, path_of, seconds, without_repeats
 from packs.gate.report import Check
 
-_SWING = PLAIN_ONE // 5
-_TOGETHER_TICKS = 2
-_LIGHTS = ("screen", "backdrop", "radiance", "coat")
+# The least change in a light's level that counts as a rise or a fall.
+_MIN_CHANGE = PLAIN_ONE // 5
+# Rises that are closer together than this count as one flash.
+_MIN_TICKS_APART = 2
+# The behaviours that light the picture.
+_LIGHT_BEHAVIOURS = ("screen", "backdrop", "radiance", "coat")
+# A rainbow is brightest three times a cycle: at yellow, cyan and magenta.
+_RAINBOW_PEAKS = 3
 
 
-def check_flashes(runs: Iterable[tuple[Playback, Sequence[int]]]) -> Check:
-    """Each run is a showing, and the story ticks that are on screen one after another."""
-    most, limit, findings = 0, 0, []
-    for showing, ticks in runs:
-        limit = showing.content.profile.section("limits")["flashesPerSecond"]
-        worst = _busiest_second(showing, ticks)
-        most = max(most, len(worst))
-        if len(worst) > limit:
-            findings.append(_too_many(showing, worst, ticks, limit))
-    return Check.of("flashes", f"At most {most} in any second, of {limit} allowed.", once_each(findings))
+class WatchedRun(NamedTuple):
+    """A playback, and the story ticks that are on screen one after another."""
+
+    playback: Playback
+    story_ticks: Sequence[int]
 
 
-def _busiest_second(showing: Playback, ticks: Sequence[int]) -> list[tuple[int, TimedBehaviour]]:
-    cues = [cue for behaviour in _LIGHTS for cue in showing.cues(behaviour)]
-    rises = [(when, cue) for cue in cues for when in _rises([_level(cue, tick) for tick in ticks])]
-    flashes: list[tuple[int, TimedBehaviour]] = []
-    for when, cue in sorted(rises, key=lambda rise: rise[0]):
-        if not flashes or when - flashes[-1][0] >= _TOGETHER_TICKS:
-            flashes.append((when, cue))
-    spans = (
-        [flash for flash in flashes[n : n + TICKS_PER_SECOND] if flash[0] < start + TICKS_PER_SECOND]
-        for n, (start, _) in enumerate(flashes)
-    )
-    return max(spans, key=len, default=[])
+class _Flash(NamedTuple):
+    # Counted from the start of the run.
+    screen_tick: int
+    light: TimedBehaviour
 
 
-def _rises(levels: Sequence[int]) -> Iterator[int]:
-    """When the level has climbed by a swing since it last fell by one. A light that is on at first is no flash."""
-    low = high = levels[0]
-    lit = False
-    for when, level in enumerate(levels):
-        low, high = min(low, level), max(high, level)
-        if not lit and level - low >= _SWING:
-            lit, high = True, level
-            yield when
-        elif lit and high - level >= _SWING:
-            lit, low = False, level
+def check_flashes(runs: Iterable[WatchedRun]) -> Check:
+    """Check the number of flashes in the busiest second of each run."""
+    most_flashes = 0
+    limit = 0
+    findings = []
+    for run in runs:
+        limit = run.playback.content.profile.section("limits")["flashesPerSecond"]
+        flashes = _busiest_second(_find_flashes(run))
+        most_flashes = max(most_flashes, len(flashes))
+        if len(flashes) > limit:
+            findings.append(_too_many_flashes_finding(run, flashes, limit))
+    summary = f"At most {most_flashes} in any second, of {limit} allowed."
+    return Check.of("flashes", summary, without_repeats(findings))
 
 
-def _level(cue: TimedBehaviour, tick: int) -> int:
-    strength = cue.window.strength(tick)
-    if not strength or cue.behaviour == "backdrop":
+def _find_flashes(run: WatchedRun) -> list[_Flash]:
+    """Return every flash of a run in order of time, with those that begin together counted once."""
+    rises = []
+    for name in _LIGHT_BEHAVIOURS:
+        for light in run.playback.timed_behaviours(name):
+            levels = [_light_level(light, tick) for tick in run.story_ticks]
+            for screen_tick in _find_rises(levels):
+                rises.append(_Flash(screen_tick, light))
+    flashes: list[_Flash] = []
+    for rise in sorted(rises, key=lambda rise: rise.screen_tick):
+        if not flashes or rise.screen_tick - flashes[-1].screen_tick >= _MIN_TICKS_APART:
+            flashes.append(rise)
+    return flashes
+
+
+def _busiest_second(flashes: list[_Flash]) -> list[_Flash]:
+    """Return the flashes of the first second that holds the most. `flashes` are in order of time."""
+    busiest: list[_Flash] = []
+    for start, first in enumerate(flashes):
+        one_second_later = first.screen_tick + TICKS_PER_SECOND
+        end = bisect_left(flashes, one_second_later, key=lambda flash: flash.screen_tick)
+        if end - start > len(busiest):
+            busiest = flashes[start:end]
+    return busiest
+
+
+def _find_rises(levels: Sequence[int]) -> Iterator[int]:
+    """Yield each index at which the level has risen by a fifth since it last fell by a fifth.
+
+    A light that is on from the start is not a flash.
+    """
+    lowest = levels[0]
+    highest = levels[0]
+    is_lit = False
+    for index, level in enumerate(levels):
+        lowest = min(lowest, level)
+        highest = max(highest, level)
+        if not is_lit and level - lowest >= _MIN_CHANGE:
+            is_lit = True
+            highest = level
+            yield index
+        elif is_lit and highest - level >= _MIN_CHANGE:
+            is_lit = False
+            lowest = level
+
+
+def _light_level(light: TimedBehaviour, tick: int) -> int:
+    """Return how strongly a behaviour changes the picture's light at this tick, as a share."""
+    strength = light.window.strength(tick)
+    if not strength or light.name == "backdrop":
         return strength
-    slots = cue.at(tick)
-    if cue.behaviour == "screen":
-        return scaled(slots["opacity"] + abs(slots["brightness"] - PLAIN_ONE), strength)
-    if cue.behaviour == "radiance":
+    slots = light.slots_at(tick)
+    if light.name == "screen":
+        return scale_by(slots["opacity"] + abs(slots["brightness"] - PLAIN_ONE), strength)
+    if light.name == "radiance":
         # A ring that spreads is a thin moving line, and lights nothing up.
-        return 0 if slots["grows"] and slots["style"] != "glow" else radiance_opacity(cue, tick)
-    return scaled(_coat_level(slots, tick), strength)
+        if slots["grows"] and slots["style"] != "glow":
+            return 0
+        return radiance_opacity(light, tick)
+    return scale_by(_coat_level(slots, tick), strength)
 
 
 def _coat_level(slots: Slots, tick: int) -> int:
-    # A rainbow is brightest three times a cycle: at yellow, cyan and magenta.
-    cover = pulse(3 * tick, slots["period"]) // 2 if slots["wave"] == "rainbow" else wave(slots, 0, tick)
-    layers: int = sum(layer["amount"] for layer in slots["layers"]) + PLAIN_ONE - slots["opacity"]
-    return layers + (scaled(slots["amount"], cover) if slots["colour"] else 0)
-
-
-def _too_many(
-    showing: Playback, flashes: list[tuple[int, TimedBehaviour]], ticks: Sequence[int], limit: int
-) -> Finding:
-    extra = flashes[limit][1]
-    cycles = extra.slots.get("period") and (extra.behaviour != "coat" or extra.slots["wave"])
-    slowest = TICKS_PER_SECOND * (3 if extra.slots.get("wave") == "rainbow" else 1) // max(limit, 1)
-    if cycles and extra.slots["period"] < slowest:
-        path = path_of(extra, "period")
-        hint = f'Set the period of {extra.id} to "{seconds(slowest)}" or longer.'
+    """Return how much a material changes what it covers: by its layers, its see-through share and its colour."""
+    if slots["wave"] == "rainbow":
+        cover = pulse(_RAINBOW_PEAKS * tick, slots["period"]) // 2
     else:
-        later = seconds(flashes[0][0] + TICKS_PER_SECOND - flashes[limit][0])
-        path = path_of(extra)
-        hint = f"Remove {extra.id}, weaken it to under 20%, or make it flash {later} later on screen."
-    names = listed(dict.fromkeys(cue.id for _, cue in flashes))
-    start = moment(showing, ticks[flashes[0][0]])
+        cover = wave_cover(slots, 0, tick)
+    layer_amounts = sum(layer["amount"] for layer in slots["layers"])
+    level: int = layer_amounts + PLAIN_ONE - slots["opacity"]
+    if slots["colour"]:
+        level += scale_by(slots["amount"], cover)
+    return level
+
+
+def _too_many_flashes_finding(run: WatchedRun, flashes: list[_Flash], limit: int) -> Finding:
+    """Return the finding for one second's flashes. It blames the light of the first flash over the limit."""
+    first = flashes[0]
+    one_too_many = flashes[limit]
+    light = one_too_many.light
+    safe_period = _shortest_safe_period(light, limit)
+    if _repeats(light) and light.slots["period"] < safe_period:
+        path = path_of(light, "period")
+        hint = f'Set the period of {light.id} to "{seconds(safe_period)}" or longer.'
+    else:
+        delay = seconds(first.screen_tick + TICKS_PER_SECOND - one_too_many.screen_tick)
+        path = path_of(light)
+        hint = f"Remove {light.id}, weaken it to under 20%, or make it flash {delay} later on screen."
+    names = listed(dict.fromkeys(flash.light.id for flash in flashes))
+    start = describe_moment(run.playback, run.story_ticks[first.screen_tick])
     return Finding(
         rule="too-many-flashes",
         path=path,
@@ -102,3 +153,18 @@ def _too_many(
         allowed=f"at most {limit} a second",
         hint=hint,
     )
+
+
+def _repeats(light: TimedBehaviour) -> bool:
+    """Return whether a light brightens and dims once in each period. A coat does so only if it has a wave."""
+    if light.name == "coat" and not light.slots["wave"]:
+        return False
+    return bool(light.slots.get("period"))
+
+
+def _shortest_safe_period(light: TimedBehaviour, limit: int) -> int:
+    """Return the shortest period at which this light alone stays within the limit of flashes."""
+    flashes_per_period = 1
+    if light.slots.get("wave") == "rainbow":
+        flashes_per_period = _RAINBOW_PEAKS
+    return TICKS_PER_SECOND * flashes_per_period // max(limit, 1)

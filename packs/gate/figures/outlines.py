@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from packs.animation.props import Prop
-from packs.animation.skeleton import between, scaled
+from packs.animation.skeleton import point_between, scale_by
 from packs.base.units import PLAIN_ONE
 from packs.runtime.points import Point, distance, encloses
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """All that is within `radius` of a point or a line, or inside a `closed` one."""
+    """An area: everything within `radius` of a point or a line, and everything inside a `closed` line."""
 
     points: Sequence[Point]
     radius: int = 0
@@ -20,48 +20,66 @@ class Outline:
 
     @property
     def edges(self) -> list[tuple[Point, Point]]:
-        ring = [*self.points, self.points[0]] if self.closed or len(self.points) == 1 else self.points
-        return list(pairwise(ring))
+        """Return the ends of each straight piece of the line. A single point is one piece of no length."""
+        points = list(self.points)
+        if self.closed or len(points) == 1:
+            points.append(points[0])
+        return list(pairwise(points))
 
-    def gap(self, point: Point) -> int:
-        """How far the point is from it: 0 inside."""
+    def distance_to(self, point: Point) -> int:
+        """Return how far a point is from the area, or 0 if it is inside."""
         if self.closed and encloses(self.points, point):
             return 0
-        return max(0, min(_from_edge(point, *edge) for edge in self.edges) - self.radius)
+        to_line = min(_distance_to_edge(point, start, end) for start, end in self.edges)
+        return max(0, to_line - self.radius)
 
-    def covered(self, points: Sequence[Point]) -> Iterator[int]:
-        """The indexes of the points that it hides."""
+    def covered_indexes(self, points: Sequence[Point]) -> Iterator[int]:
+        """Yield the index of each of these points that is inside the area."""
         xs, ys = zip(*self.points, strict=True)
-        x0, x1 = min(xs) - self.radius, max(xs) + self.radius
-        y0, y1 = min(ys) - self.radius, max(ys) + self.radius
-        return (
-            n for n, (x, y) in enumerate(points) if x0 <= x <= x1 and y0 <= y <= y1 and not self.gap((x, y))
-        )
+        left = min(xs) - self.radius
+        right = max(xs) + self.radius
+        bottom = min(ys) - self.radius
+        top = max(ys) + self.radius
+        for index, (x, y) in enumerate(points):
+            # The box is far quicker to test, and rules out most points.
+            if left <= x <= right and bottom <= y <= top and self.distance_to((x, y)) == 0:
+                yield index
 
     @property
     def area(self) -> int:
-        if self.closed:
-            # Taken as a fan of triangles, so that an outline which crosses itself cannot cancel out.
-            x, y = self.points[0]
-            return sum(abs((a[0] - x) * (b[1] - y) - (b[0] - x) * (a[1] - y)) for a, b in self.edges) // 2
-        disc = self.radius**2 * 22 // 7
-        return disc + 2 * self.radius * sum(distance(*edge) for edge in self.edges)
+        """Return the area in square mm."""
+        if not self.closed:
+            round_ends = self.radius**2 * 22 // 7
+            length = sum(distance(start, end) for start, end in self.edges)
+            return round_ends + 2 * self.radius * length
+        # It is taken as a fan of triangles, so that an outline which crosses itself cannot cancel out.
+        x, y = self.points[0]
+        twice_area = 0
+        for (start_x, start_y), (end_x, end_y) in self.edges:
+            twice_area += abs((start_x - x) * (end_y - y) - (end_x - x) * (start_y - y))
+        return twice_area // 2
 
 
 def outlines_of(prop: Prop) -> Iterator[Outline]:
-    """An image counts as its whole rectangle."""
-    if prop.cue.slots["image"]:
-        x, y = (side // 2 for side in prop.cue.slots["size"])
-        yield Outline([prop.on_stage(corner) for corner in ((-x, -y), (x, -y), (x, y), (-x, y))], closed=True)
+    """Yield the outline of each of a prop's shapes, on the stage. An image counts as its whole rectangle."""
+    if prop.attachment.slots["image"]:
+        width, height = prop.attachment.slots["size"]
+        right = width // 2
+        top = height // 2
+        corners = ((-right, -top), (right, -top), (right, top), (-right, top))
+        yield Outline(list(map(prop.to_stage, corners)), closed=True)
     for shape in prop.shapes:
-        points = [prop.on_stage(point) for point in shape.get("points") or [shape["at"]]]
+        points = shape.get("points") or [shape["at"]]
         radius = shape.get("radius", shape.get("width", 0) // 2)
-        yield Outline(points, scaled(radius, prop.scale), closed=shape["kind"] == "polygon")
+        is_polygon = shape["kind"] == "polygon"
+        yield Outline(list(map(prop.to_stage, points)), scale_by(radius, prop.scale), closed=is_polygon)
 
 
-def _from_edge(point: Point, start: Point, end: Point) -> int:
-    across, up = end[0] - start[0], end[1] - start[1]
-    along = (
-        ((point[0] - start[0]) * across + (point[1] - start[1]) * up) * PLAIN_ONE // max(across**2 + up**2, 1)
-    )
-    return distance(point, between(start, end, max(0, min(PLAIN_ONE, along))))
+def _distance_to_edge(point: Point, start: Point, end: Point) -> int:
+    """Return how far a point is from the nearest point of the straight line between `start` and `end`."""
+    edge_x = end[0] - start[0]
+    edge_y = end[1] - start[1]
+    projection = (point[0] - start[0]) * edge_x + (point[1] - start[1]) * edge_y
+    share_along = projection * PLAIN_ONE // max(edge_x**2 + edge_y**2, 1)
+    nearest = point_between(start, end, max(0, min(PLAIN_ONE, share_along)))
+    return distance(point, nearest)

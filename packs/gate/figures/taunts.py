@@ -1,6 +1,7 @@
-"""The checks of a taunt, each also on its gloat."""
+"""Runs the checks of a taunt, each also on its gloat."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from packs.animation.performance import Performance
 from packs.animation.rig import Joint
@@ -9,175 +10,256 @@ from packs.animation.text_layout import lay_out
 from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
 from packs.base.hints import quoted
-from packs.gate.figures.attachments import attachment_findings
-from packs.gate.figures.common import Limits, degrees, metres, once_each, path_of, seconds
+from packs.gate.figures.attachments import find_attachment_faults
+from packs.gate.figures.common import Limits, degrees, find_in_versions, metres, path_of, seconds
 from packs.gate.figures.outlines import outlines_of
-from packs.gate.figures.variants import conditions_of
+from packs.gate.figures.variants import conditions_to_check
 from packs.gate.report import Check
 from packs.model.content import Content
 
-# Props are measured this often. None can stray far and come back in so few ticks.
-_PROP_STEP = 6
+# Props are measured once in this many ticks. None can stray far and come back in so few.
+_PROP_STEP_TICKS = 6
+
+
+class _JointFault(NamedTuple):
+    """The words for one joint that is past its limits. Several may share one finding."""
+
+    found: str
+    allowed: str
 
 
 def taunt_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
-    versions = [Performance(content, each) for each in conditions_of(content, formulas=formulas)]
+    """Yield a taunt's checks."""
+    versions = [
+        Performance(content, conditions) for conditions in conditions_to_check(content, formulas=formulas)
+    ]
     limits = content.profile.section("limits")["taunt"]
 
-    def check(name: str, summary: str, find: Callable[[Performance, Limits], Iterator[Finding]]) -> Check:
-        return Check.of(
-            name, summary, once_each(finding for each in versions for finding in find(each, limits))
+    def find_in_all(find: Callable[[Performance, Limits], Iterator[Finding]]) -> list[Finding]:
+        return find_in_versions(versions, lambda taunt: find(taunt, limits))
+
+    longest = max(taunt.playback.playing_length for taunt in versions)
+    summary = f"{seconds(longest)}, of {seconds(limits['ticks'])} allowed."
+    yield Check.of("length", summary, find_in_all(_find_too_long))
+
+    summary = f"It must start and end within {_describe_rest_limits(limits)} of the rest pose."
+    yield Check.of("rest-pose", summary, find_in_all(_find_away_from_rest))
+
+    summary = "Every joint must stay within the rig's limits."
+    yield Check.of("joint-limits", summary, find_in_versions(versions, _find_joints_past_limits))
+
+    summary = f"Props must stay within {metres(limits['propDistance'])} of their joints, or be caught."
+    yield Check.of("props", summary, find_in_all(_find_prop_faults))
+
+    summary = f"Words must fit their bubble in {limits['lines']} lines."
+    yield Check.of("words", summary, find_in_all(_find_overflowing_words))
+
+
+def _at_time(taunt: Performance, tick: int) -> str:
+    """Return the opening words of a finding: "At 1s", or "At 1s of the gloat"."""
+    if taunt.playback.conditions.gloat:
+        return f"At {seconds(tick)} of the gloat"
+    return f"At {seconds(tick)}"
+
+
+def _describe_rest_limits(limits: Limits) -> str:
+    """Return how far from the rest pose a taunt may start and end: "20deg and 0.3m"."""
+    return f"{degrees(limits['restAngle'])} and {metres(limits['restDistance'])}"
+
+
+def _find_too_long(taunt: Performance, limits: Limits) -> Iterator[Finding]:
+    """Yield a finding if the taunt lasts too long on screen."""
+    length = taunt.playback.playing_length
+    if length <= limits["ticks"]:
+        return
+    max_length = seconds(limits["ticks"])
+    for clock in taunt.playback.timed_behaviours("running-time"):
+        yield Finding(
+            rule="taunt-too-long",
+            path=path_of(clock, "length"),
+            found=f"The taunt lasts {seconds(length)}",
+            allowed=f"at most {max_length}",
+            hint=f'Set its length to "{max_length}", and end its motions by then.',
         )
 
-    longest = max(each.showing.playing_length for each in versions)
-    yield check("length", f"{seconds(longest)}, of {seconds(limits['ticks'])} allowed.", _too_long)
-    near = f"{degrees(limits['restAngle'])} and {metres(limits['restDistance'])}"
-    yield check("rest-pose", f"It must start and end within {near} of the rest pose.", _away_from_rest)
-    yield check("joint-limits", "Every joint must stay within the rig's limits.", _beyond_limits)
-    yield check(
-        "props",
-        f"Props must stay within {metres(limits['propDistance'])} of their joints, or be caught.",
-        _loose,
-    )
-    yield check("words", f"Words must fit their bubble in {limits['lines']} lines.", _overflowing)
 
-
-def _when(taunt: Performance, tick: int) -> str:
-    return f"At {seconds(tick)}" + (" of the gloat" if taunt.showing.conditions.gloat else "")
-
-
-def _too_long(taunt: Performance, limits: Limits) -> Iterator[Finding]:
-    for clock in taunt.showing.cues("running-time"):
-        if (ticks := taunt.showing.playing_length) > limits["ticks"]:
-            yield Finding(
-                rule="taunt-too-long",
-                path=path_of(clock, "length"),
-                found=f"The taunt lasts {seconds(ticks)}",
-                allowed=f"at most {seconds(limits['ticks'])}",
-                hint=f'Set its length to "{seconds(limits["ticks"])}", and end its motions by then.',
-            )
-
-
-def _away_from_rest(taunt: Performance, limits: Limits) -> Iterator[Finding]:
-    rig, lead = taunt.showing.rig, taunt.cast.lead
-    for tick, end, side in ((0, "starts", "in"), (taunt.showing.length, "ends", "out")):
-        pose = taunt.cast.body(lead, tick).pose
-        off = {
-            joint.name: abs(wrapped(pose.angles[joint.index] - rig.rest[joint.index])) for joint in rig.joints
-        }
-        joint, away = max(off, key=off.__getitem__), max(abs(pose.x), pose.lift)
-        hint = f'Add a perf.blend with "{side}": "0.3s", or key "builtin:rest" with x and lift 0m at {seconds(tick)}.'
+def _find_away_from_rest(taunt: Performance, limits: Limits) -> Iterator[Finding]:
+    """Yield a finding if the taunt starts away from the rest pose, and another if it ends so."""
+    for tick, verb, blend_parameter in ((0, "starts", "in"), (taunt.playback.length, "ends", "out")):
+        pose = taunt.cast.body(taunt.cast.lead, tick).pose
+        joint_name, angle = _joint_furthest_from_rest(taunt, pose.angles)
+        distance = max(abs(pose.x), pose.lift)
+        hint = (
+            f'Add a perf.blend with "{blend_parameter}": "0.3s", '
+            f'or key "builtin:rest" with x and lift 0m at {seconds(tick)}.'
+        )
         if pose.turned:
-            fault, hint = "facing the other way", f'Key "turned": false at {seconds(tick)}.'
-        elif off[joint] > limits["restAngle"]:
-            fault = f"with {joint} {degrees(off[joint])} from the rest pose"
-        elif away > limits["restDistance"]:
-            fault = f"{metres(away)} from where the fighter stood"
+            fault = "facing the other way"
+            hint = f'Key "turned": false at {seconds(tick)}.'
+        elif angle > limits["restAngle"]:
+            fault = f"with {joint_name} {degrees(angle)} from the rest pose"
+        elif distance > limits["restDistance"]:
+            fault = f"{metres(distance)} from where the fighter stood"
         else:
             continue
-        cue = _last_mover(taunt, lead, tick)
         yield Finding(
-            rule=f"taunt-{end}-away",
-            path=path_of(cue) if cue else "/blocks",
-            found=f"{_when(taunt, tick)} it {end} {fault}",
-            allowed=f"within {degrees(limits['restAngle'])} and {metres(limits['restDistance'])}",
+            rule=f"taunt-{verb}-away",
+            path=path_of(_latest_motion(taunt, tick)),
+            found=f"{_at_time(taunt, tick)} it {verb} {fault}",
+            allowed=f"within {_describe_rest_limits(limits)}",
             hint=hint,
         )
 
 
-def _beyond_limits(taunt: Performance, limits: Limits) -> Iterator[Finding]:
-    poses = [taunt.cast.body(taunt.cast.lead, tick).pose for tick in range(taunt.showing.length + 1)]
-    faults: dict[TimedBehaviour | None, list[tuple[str, str]]] = {}
-    for joint in taunt.showing.rig.joints:
-        if joint.limits:
-            low, high = joint.limits
-            angles = [wrapped(pose.angles[joint.index]) for pose in poses]
-            excess = [max(low - angle, angle - high) for angle in angles]
-            tick = excess.index(max(excess))
-            if excess[tick] > 0:
-                found = f"{_when(taunt, tick)} {joint.name} is at {degrees(angles[tick])}"
-                allowed = f"{joint.name} from {degrees(low)} to {degrees(high)}"
-                faults.setdefault(_bender(taunt, joint, tick), []).append((found, allowed))
-    for cue, each in faults.items():
-        allowed = ", ".join(allowed for _, allowed in each)
+def _joint_furthest_from_rest(taunt: Performance, angles: tuple[int, ...]) -> tuple[str, int]:
+    """Return the name of the joint that is turned furthest from the rest pose, and by what angle."""
+    rig = taunt.playback.rig
+    turns = {}
+    for joint in rig.joints:
+        turns[joint.name] = abs(wrapped(angles[joint.index] - rig.rest_angles[joint.index]))
+    furthest = max(turns, key=lambda name: turns[name])
+    return furthest, turns[furthest]
+
+
+def _latest_motion(taunt: Performance, tick: int) -> TimedBehaviour | None:
+    """Return the figure's motion that started last by this tick, and so plays over all the others."""
+    cast = taunt.cast
+    for behaviour, motion in reversed(cast.motions):
+        if motion.start <= tick and cast.actor_of(behaviour) == cast.lead:
+            return behaviour
+    return None
+
+
+def _find_joints_past_limits(taunt: Performance) -> Iterator[Finding]:
+    """Yield one finding for each block that turns any joints past the rig's limits."""
+    for behaviour, faults in _joint_faults_by_cause(taunt).items():
+        allowed = ", ".join(fault.allowed for fault in faults)
+        to_change = "the motions"
+        if behaviour is not None:
+            to_change = behaviour.id
         yield Finding(
             rule="joint-limit",
-            path=path_of(cue) if cue else "/blocks",
-            found=". ".join(found for found, _ in each),
+            path=path_of(behaviour),
+            found=". ".join(fault.found for fault in faults),
             allowed=allowed,
-            hint=f"Change {cue.id if cue else 'the motions'} to keep {allowed}. Additive layers add to the angle.",
+            hint=f"Change {to_change} to keep {allowed}. Additive layers add to the angle.",
         )
 
 
-def _bender(taunt: Performance, joint: Joint, tick: int) -> TimedBehaviour | None:
-    """The last block to change this joint's angle."""
-    rig, cast = taunt.showing.rig, taunt.cast
-    bender, pose = None, cast.opening(cast.lead)
-    for cue, motion in cast.motions:
-        before, pose = pose, motion.over(pose, tick, cue.at(tick)["weight"])
-        if pose.angles[joint.index] != before.angles[joint.index]:
-            bender = cue
-    for cue, slots, _ in taunt.showing.acting("reach", tick):
-        if joint in rig.limb(rig.by_name[slots["limb"]]):
-            bender = cue
-    return bender
+def _joint_faults_by_cause(taunt: Performance) -> dict[TimedBehaviour | None, list[_JointFault]]:
+    """Return each joint that passes its limits, at its worst tick, under the behaviour that turned it there."""
+    poses = [taunt.cast.body(taunt.cast.lead, tick).pose for tick in range(taunt.playback.length + 1)]
+    faults: dict[TimedBehaviour | None, list[_JointFault]] = {}
+    for joint in taunt.playback.rig.joints:
+        if not joint.limits:
+            continue
+        least, greatest = joint.limits
+        angles = [wrapped(pose.angles[joint.index]) for pose in poses]
+        excesses = [max(least - angle, angle - greatest) for angle in angles]
+        worst_excess = max(excesses)
+        if worst_excess <= 0:
+            continue
+        tick = excesses.index(worst_excess)
+        fault = _JointFault(
+            found=f"{_at_time(taunt, tick)} {joint.name} is at {degrees(angles[tick])}",
+            allowed=f"{joint.name} from {degrees(least)} to {degrees(greatest)}",
+        )
+        cause = _last_to_turn_joint(taunt, joint, tick)
+        faults.setdefault(cause, []).append(fault)
+    return faults
 
 
-def _loose(taunt: Performance, limits: Limits) -> Iterator[Finding]:
-    yield from attachment_findings(taunt)
-    for cue in taunt.props.attachments.values():
-        flights = taunt.props.flights(cue.id)
-        end = min(cue.window.end or taunt.showing.length, taunt.showing.length)
-        for flight, following in zip(flights, [*flights[1:], None], strict=False):
-            deadline = min(end, following.window.start) if following else end
-            if (late := (flight.window.end or end) - deadline) > 0:
-                yield Finding(
-                    rule="toss-not-caught",
-                    path=path_of(flight, "duration"),
-                    found=f"{cue.id} is still in the air at {seconds(deadline)}, when "
-                    + ("it is thrown again" if deadline < end else "it or the taunt ends"),
-                    hint=f"Make {flight.id} start {seconds(late)} sooner, or last that much less.",
-                )
-        for tick in range(cue.window.start, end, _PROP_STEP):
-            if not any(flight.window.strength(tick) for flight in flights):
-                yield from _adrift(taunt, cue, tick, limits["propDistance"])
+def _last_to_turn_joint(taunt: Performance, joint: Joint, tick: int) -> TimedBehaviour | None:
+    """Return the last motion or reach that changes this joint's angle at this tick."""
+    rig = taunt.playback.rig
+    last = None
+    pose = taunt.cast.opening_pose(taunt.cast.lead)
+    for behaviour, motion in taunt.cast.motions:
+        angle_before = pose.angles[joint.index]
+        pose = motion.play_over(pose, tick, behaviour.slots_at(tick)["weight"])
+        if pose.angles[joint.index] != angle_before:
+            last = behaviour
+    for reach in taunt.playback.active_behaviours("reach", tick):
+        if joint in rig.limb(rig.by_name[reach.slots["limb"]]):
+            last = reach.behaviour
+    return last
 
 
-def _adrift(taunt: Performance, cue: TimedBehaviour, tick: int, most: int) -> Iterator[Finding]:
-    holds = taunt.props.places({**taunt.props.anchor_at(cue, tick), "offset": (0, 0)}, tick)
-    for prop, hold in zip(taunt.props.of(cue.id, tick), holds, strict=False):
-        if (gap := min((outline.gap(hold.point) for outline in outlines_of(prop)), default=0)) > most:
+def _find_prop_faults(taunt: Performance, limits: Limits) -> Iterator[Finding]:
+    """Yield a finding for each prop that is empty or nowhere, is not caught, or floats away from its holder."""
+    yield from find_attachment_faults(taunt)
+    length = taunt.playback.length
+    for attachment in taunt.props.attachments.values():
+        end = min(attachment.window.end or length, length)
+        yield from _find_uncaught_tosses(taunt, attachment, end)
+        flights = taunt.props.flights(attachment.id)
+        for tick in range(attachment.window.start, end, _PROP_STEP_TICKS):
+            is_in_the_air = any(flight.window.strength(tick) for flight in flights)
+            if not is_in_the_air:
+                yield from _find_detached_props(taunt, attachment, tick, limits["propDistance"])
+
+
+def _find_uncaught_tosses(taunt: Performance, attachment: TimedBehaviour, end: int) -> Iterator[Finding]:
+    """Yield a finding for each toss that is still in the air at the next toss, or at the tick `end`."""
+    flights = taunt.props.flights(attachment.id)
+    for next_index, flight in enumerate(flights, 1):
+        deadline = end
+        event = "it or the taunt ends"
+        if next_index < len(flights) and flights[next_index].window.start < end:
+            deadline = flights[next_index].window.start
+            event = "it is thrown again"
+        ticks_late = (flight.window.end or end) - deadline
+        if ticks_late > 0:
             yield Finding(
-                rule="prop-detached",
-                path=path_of(cue, "offset"),
-                found=f"{_when(taunt, tick)} {cue.id} floats {metres(gap)} from what holds it",
-                allowed=f"at most {metres(most)}",
-                hint=f"Move its offset or its shapes {metres(gap - most)} closer. To throw it, use a perf.toss.",
+                rule="toss-not-caught",
+                path=path_of(flight, "duration"),
+                found=f"{attachment.id} is still in the air at {seconds(deadline)}, when {event}",
+                hint=f"Make {flight.id} start {seconds(ticks_late)} sooner, or last that much less.",
             )
 
 
-def _overflowing(taunt: Performance, limits: Limits) -> Iterator[Finding]:
-    for cue in taunt.showing.cues("words"):
-        paragraph, width = lay_out(taunt.showing.content, cue.slots), cue.slots["width"]
-        if width and paragraph.width > width:
-            found = f"needs {metres(paragraph.width)} for its longest word"
-            hint = f'Set "width" to "{metres(paragraph.width)}", make "size" smaller, or put a space in that word.'
-        elif len(paragraph.lines) > limits["lines"]:
-            found = f"takes {len(paragraph.lines)} lines"
-            hint = f'Cut it from {quoted(paragraph.lines[limits["lines"]])} on, raise "width", or make "size" smaller.'
+def _find_detached_props(
+    taunt: Performance, attachment: TimedBehaviour, tick: int, max_gap: int
+) -> Iterator[Finding]:
+    """Yield a finding if, at this tick, all of a prop's shapes are over `max_gap` from what holds it."""
+    anchor_without_offset = {**taunt.props.anchor_at(attachment, tick), "offset": (0, 0)}
+    grips = taunt.props.places(anchor_without_offset, tick)
+    props = taunt.props.of_attachment(attachment.id, tick)
+    for prop, grip in zip(props, grips, strict=False):
+        gap = min((outline.distance_to(grip.point) for outline in outlines_of(prop)), default=0)
+        if gap > max_gap:
+            yield Finding(
+                rule="prop-detached",
+                path=path_of(attachment, "offset"),
+                found=f"{_at_time(taunt, tick)} {attachment.id} floats {metres(gap)} from what holds it",
+                allowed=f"at most {metres(max_gap)}",
+                hint=f"Move its offset or its shapes {metres(gap - max_gap)} closer. To throw it, use a perf.toss.",
+            )
+
+
+def _find_overflowing_words(taunt: Performance, limits: Limits) -> Iterator[Finding]:
+    """Yield a finding for each text that has a word wider than its bubble, or that takes too many lines."""
+    max_lines = limits["lines"]
+    for words in taunt.playback.timed_behaviours("words"):
+        paragraph = lay_out(taunt.playback.content, words.slots)
+        max_width = words.slots["width"]
+        if max_width and paragraph.width > max_width:
+            width_needed = metres(paragraph.width)
+            fault = f"needs {width_needed} for its longest word"
+            hint = f'Set "width" to "{width_needed}", make "size" smaller, or put a space in that word.'
+        elif len(paragraph.lines) > max_lines:
+            first_extra_line = quoted(paragraph.lines[max_lines])
+            fault = f"takes {len(paragraph.lines)} lines"
+            hint = f'Cut it from {first_extra_line} on, raise "width", or make "size" smaller.'
         else:
             continue
+        allowed = f"{max_lines} lines"
+        if max_width:
+            allowed += f" of {metres(max_width)}"
         yield Finding(
             rule="words-overflow",
-            path=path_of(cue, "text"),
-            found=f"The text of {cue.id} {found}",
-            allowed=f"{limits['lines']} lines" + (f" of {metres(width)}" if width else ""),
+            path=path_of(words, "text"),
+            found=f"The text of {words.id} {fault}",
+            allowed=allowed,
             hint=hint,
         )
-
-
-def _last_mover(performance: Performance, actor: str, tick: int) -> TimedBehaviour | None:
-    """The motion that has the last word on a figure at this tick."""
-    cast = performance.cast
-    begun = [cue for cue, motion in cast.motions if motion.start <= tick and cast.actor_of(cue) == actor]
-    return begun[-1] if begun else None

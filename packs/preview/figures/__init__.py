@@ -1,1 +1,1 @@
-"""Scenes of films, skins and taunts."""
+"""Builds the scenes of films, skins and taunts."""

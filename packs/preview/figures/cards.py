@@ -1,4 +1,4 @@
-"""The showroom for skins and taunts: cards side by side, each a small stage with a caption."""
+"""Lays out the showroom for skins and taunts: cards side by side, each a small stage with a caption."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,73 +10,89 @@ from packs.preview.scene import Camera, Gradient, Group, Polygon, Scene, Shape, 
 
 _WALL = Gradient(("#1b1e36", "#10111f"))
 # In metres.
-_GAP, _FLOOR, _HEADING = 0.12, 0.46, 0.62
+_CARD_GAP = 0.12
+_FLOOR_DEPTH = 0.46
+_HEADING_HEIGHT = 0.62
+_MAX_TITLE_SIZE = 0.3
+# About how wide a letter is, as a share of its size.
+_LETTER_WIDTH = 0.55
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Card:
-    """It shows its stage from `left` to `right`."""
+    """One small stage. It shows its shapes from the x of `left` to that of `right`."""
 
     caption: str
     left: float
     right: float
     shapes: tuple[Shape, ...]
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Showroom:
+    """A row of cards. Above them is a heading: the title, a label, and a shelf for extra things to show."""
+
     title: str
     label: str
     accent: Colour
-    # The height of the stages, and of a shelf over them whose origin is the middle of its lower edge.
-    height: float
-    shelf: float = 0
-    # Whether there is a title and a shelf over the cards.
-    headed: bool = True
+    stage_height: float
+    shelf_height: float = 0
+    has_heading: bool = True
 
     def scene(self, cards: Sequence[Card], aspect: float, on_shelf: Sequence[Shape] = ()) -> Scene:
+        """Return the scene of these cards. The origin of the shapes `on_shelf` is the middle of its lower edge."""
         shapes: list[Shape] = []
         x = 0.0
         for card in cards:
-            shapes.append(self._card(card, x))
-            x += card.right - card.left + _GAP
-        width = x - _GAP
-        # A long title is set smaller, so that it keeps to its side of the shelf.
-        room = (0.36 if self.shelf else 0.8) * width
-        size = min(0.3, room / (0.55 * len(self.title) + 1))
-        if self.headed:
-            shapes += [
-                Text(self.title.replace("\n", " "), (0.02, self.height + 0.47), size, WHITE, "left"),
-                Text(self.label.upper(), (0.04, self.height + 0.18), 0.14, self.accent, "left"),
-                Group(tuple(on_shelf), (width / 2, self.height)),
-            ]
-        camera = Camera.fitting(*self._edges(width), aspect=aspect)
+            shapes.append(self._card_shape(card, x))
+            x += card.width + _CARD_GAP
+        row_width = x - _CARD_GAP
+        if self.has_heading:
+            shapes += self._heading_shapes(row_width, on_shelf)
+        camera = Camera.fitting(*self._picture_bounds(row_width), aspect=aspect)
         return Scene(camera=camera, background=_WALL, shapes=tuple(shapes))
 
-    def aspect(self, widths: Sequence[float]) -> float:
-        """Of a picture that cards of these widths fill."""
-        left, bottom, right, top = self._edges(sum(widths) + _GAP * (len(widths) - 1))
+    def aspect(self, card_widths: Sequence[float]) -> float:
+        """Return the width over the height of a picture that cards of these widths would just fill."""
+        row_width = sum(card_widths) + _CARD_GAP * (len(card_widths) - 1)
+        left, bottom, right, top = self._picture_bounds(row_width)
         return (right - left) / (top - bottom)
 
-    def _edges(self, width: float) -> tuple[float, float, float, float]:
-        margin, heading = (0.2, max(self.shelf, _HEADING)) if self.headed else (0.04, 0)
-        return -margin, -_FLOOR - margin, width + margin, self.height + heading + margin
+    def _picture_bounds(self, row_width: float) -> tuple[float, float, float, float]:
+        """Return the left, bottom, right and top of what the picture must show."""
+        margin = 0.04
+        heading_height = 0.0
+        if self.has_heading:
+            margin = 0.2
+            heading_height = max(self.shelf_height, _HEADING_HEIGHT)
+        top = self.stage_height + heading_height + margin
+        return -margin, -_FLOOR_DEPTH - margin, row_width + margin, top
 
-    def _card(self, card: Card, x: float) -> Shape:
-        outline = Polygon(rounded(card.left, -_FLOOR, card.right, self.height, 0.14), WHITE)
+    def _heading_shapes(self, row_width: float, on_shelf: Sequence[Shape]) -> list[Shape]:
+        # A long title is set smaller, so that it keeps to its side of the shelf.
+        title_width = 0.8 * row_width
+        if self.shelf_height:
+            title_width = 0.36 * row_width
+        title_size = min(_MAX_TITLE_SIZE, title_width / (_LETTER_WIDTH * len(self.title) + 1))
+        return [
+            Text(self.title.replace("\n", " "), (0.02, self.stage_height + 0.47), title_size, WHITE, "left"),
+            Text(self.label.upper(), (0.04, self.stage_height + 0.18), 0.14, self.accent, "left"),
+            Group(tuple(on_shelf), (row_width / 2, self.stage_height)),
+        ]
+
+    def _card_shape(self, card: Card, x: float) -> Shape:
+        """Return a card with its wall, floor and caption, moved so that its left edge is at `x`."""
         middle = (card.left + card.right) / 2
-        shapes = (
-            box(
-                card.left,
-                0,
-                card.right,
-                self.height,
-                Gradient(("#2c3358", mix("#4b5788", self.accent, 0.12))),
-            ),
-            glow((middle, 1), 1.5, fade(self.accent, 0.13)),
-            box(card.left, -_FLOOR, card.right, 0, "#232842"),
-            box(card.left, -0.1, card.right, 0, "#343b5e"),
-            *card.shapes,
-            Text(card.caption, (middle, -0.28), 0.17, "#c5cce6"),
-        )
+        wall_fill = Gradient(("#2c3358", mix("#4b5788", self.accent, 0.12)))
+        wall = box(card.left, 0, card.right, self.stage_height, wall_fill)
+        spotlight = glow((middle, 1), 1.5, fade(self.accent, 0.13))
+        floor = box(card.left, -_FLOOR_DEPTH, card.right, 0, "#232842")
+        floor_edge = box(card.left, -0.1, card.right, 0, "#343b5e")
+        caption = Text(card.caption, (middle, -0.28), 0.17, "#c5cce6")
+        outline = Polygon(rounded(card.left, -_FLOOR_DEPTH, card.right, self.stage_height, 0.14), WHITE)
+        shapes = (wall, spotlight, floor, floor_edge, *card.shapes, caption)
         return Group(shapes, (x - card.left, 0), clip=outline)

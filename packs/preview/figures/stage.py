@@ -1,4 +1,4 @@
-"""All that a performance has on its stage at one tick, back to front."""
+"""Draws everything that a performance has on its stage at one tick, back to front."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -8,66 +8,89 @@ from packs.animation.materials import finish_of
 from packs.animation.performance import Performance
 from packs.animation.props import Prop
 from packs.preview.colours import Colour
-from packs.preview.figures import bodies, effects
+from packs.preview.figures.bodies import bone_shape, figure_shapes, shadow_shape
+from packs.preview.figures.effects import ghost_shape, particle_shape, radiance_shapes, trail_shapes
+from packs.preview.figures.faces import face_shape
 from packs.preview.figures.props import prop_shape
 from packs.preview.figures.speech import words_shapes
 from packs.preview.scene import Shape
 
-# Stand-ins for the players' own colours. None is red, so that blood shows on each.
+# These stand in for the players' own colours. None is red, so that blood shows on each.
 PLAYER_COLOURS = {"killer": "#4cc9f0ff", "victim": "#ffb703ff", "extra": "#eef1f7ff"}
 # More would slow a picture down, and add nothing that a reviewer could see.
 _MAX_PARTICLES = 800
 
 
 def stage_shapes(performance: Performance, tick: int, silhouette: Colour | None = None) -> Iterator[Shape]:
-    showing, cast = performance.showing, performance.cast
+    """Yield the figures, props, effects and words. With a `silhouette`, figures and props are all that colour."""
+    playback = performance.playback
+    cast = performance.cast
+    effects = performance.effects
     props = list(performance.props.visible(tick))
-    radiance = list(performance.effects.radiance(tick))
+    all_radiance = list(effects.radiance(tick))
 
-    def drawn(holder: str | None, layer: str) -> Iterator[Shape]:
+    def prop_shapes(holder: str | None, layer: str) -> Iterator[Shape]:
+        """Yield the props on one layer of an actor, or of the stage if `holder` is None."""
         for prop in props:
-            if prop.holder == holder and prop.cue.slots["layer"] == layer:
-                yield prop_shape(showing.content, prop, finish_of(showing, prop.cue.id, tick), silhouette)
+            if prop.holder == holder and prop.attachment.slots["layer"] == layer:
+                finish = finish_of(playback, prop.attachment.id, tick)
+                yield prop_shape(playback.content, prop, finish, silhouette)
 
-    for each in radiance:
-        if not each.cue.slots["grows"]:
-            yield from effects.radiance_shapes(each)
-    yield from (bodies.shadow(cast.body(actor, tick)) for actor in cast.actors)
-    yield from drawn(None, "behind")
-    for trail in performance.effects.trails(tick):
-        yield from effects.trail_shapes(trail)
+    # An aura is behind everything. Radiance that grows, such as a shock wave, comes later, in front of the cast.
+    for radiance in all_radiance:
+        if not radiance.behaviour.slots["grows"]:
+            yield from radiance_shapes(radiance)
+    for actor_id in cast.actors:
+        yield shadow_shape(cast.body(actor_id, tick))
+    yield from prop_shapes(None, "behind")
+    for trail in effects.trails(tick):
+        yield from trail_shapes(trail)
+
     for actor in cast.back_to_front(tick):
-        yield from drawn(actor.id, "behind")
-        yield from _actor(performance, actor, tick, silhouette)
-        yield from drawn(actor.id, "front")
-        yield from _grips(performance, actor, props, tick, silhouette)
-    yield from drawn(None, "front")
-    yield from (effects.ghost_shape(ghost, showing.rig.head) for ghost in performance.effects.ghosts(tick))
-    for each in radiance:
-        if each.cue.slots["grows"]:
-            yield from effects.radiance_shapes(each)
-    yield from map(effects.particle_shape, islice(performance.effects.particles(tick), _MAX_PARTICLES))
+        yield from prop_shapes(actor.id, "behind")
+        yield from _actor_shapes(performance, actor, tick, silhouette)
+        yield from prop_shapes(actor.id, "front")
+        yield from _gripping_hand_shapes(performance, actor, props, tick, silhouette)
+
+    yield from prop_shapes(None, "front")
+    for ghost in effects.ghosts(tick):
+        yield ghost_shape(ghost, playback.rig.head)
+    for radiance in all_radiance:
+        if radiance.behaviour.slots["grows"]:
+            yield from radiance_shapes(radiance)
+    for particle in islice(effects.particles(tick), _MAX_PARTICLES):
+        yield particle_shape(particle)
     yield from words_shapes(performance, tick)
 
 
-def _colour(actor: Actor) -> Colour:
+def _colour_of(actor: Actor) -> Colour:
+    """Return the colour that the document gives an actor, or else the one for its role."""
     return actor.colour or PLAYER_COLOURS.get(actor.role, PLAYER_COLOURS["extra"])
 
 
-def _actor(performance: Performance, actor: Actor, tick: int, silhouette: Colour | None) -> Iterator[Shape]:
-    body, head = performance.cast.body(actor.id, tick), performance.showing.rig.head
-    finish = finish_of(performance.showing, None, tick)
-    yield from bodies.figure(body, silhouette or _colour(actor), finish, flat=bool(silhouette))
-    if not silhouette and (expression := performance.cast.expression(actor.id, tick)):
-        yield bodies.face(body, head, *expression, _colour(actor))
+def _actor_shapes(
+    performance: Performance, actor: Actor, tick: int, silhouette: Colour | None
+) -> Iterator[Shape]:
+    """Yield an actor's body and its face. A silhouette has no face."""
+    body = performance.cast.body(actor.id, tick)
+    finish = finish_of(performance.playback, None, tick)
+    if silhouette:
+        yield from figure_shapes(body, silhouette, finish, flat=True)
+        return
+    colour = _colour_of(actor)
+    yield from figure_shapes(body, colour, finish)
+    expression = performance.cast.expression(actor.id, tick)
+    if expression is not None:
+        yield face_shape(body, performance.playback.rig.head, expression, colour)
 
 
-def _grips(
+def _gripping_hand_shapes(
     performance: Performance, actor: Actor, props: list[Prop], tick: int, silhouette: Colour | None
 ) -> Iterator[Shape]:
-    """The near hand again, over what it holds."""
-    holding = {prop.cue.anchor["joint"] for prop in props if prop.holder == actor.id}
-    finish = finish_of(performance.showing, None, tick)
+    """Yield the actor's near hand again if it holds a prop, so that the hand is drawn over the prop."""
+    joints_with_props = {prop.attachment.anchor["joint"] for prop in props if prop.holder == actor.id}
+    finish = finish_of(performance.playback, None, tick)
     for bone in performance.cast.body(actor.id, tick).bones:
-        if bone.joint.grips and not bone.joint.far and bone.joint.name in holding:
-            yield bodies.bone_shape(bone, silhouette or _colour(actor), finish)
+        joint = bone.joint
+        if joint.grips and not joint.far and joint.name in joints_with_props:
+            yield bone_shape(bone, silhouette or _colour_of(actor), finish)

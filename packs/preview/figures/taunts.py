@@ -1,101 +1,159 @@
-"""A taunt, beside its gloat if it has one."""
+"""Builds the reel of a taunt, beside its gloat if it has one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
+from packs.animation.cast import Expression
 from packs.animation.materials import Finish
 from packs.animation.performance import Performance
 from packs.animation.playback import Playback
-from packs.animation.skeleton import Pose, stand, wrapped
+from packs.animation.skeleton import Pose, build_body, wrapped
 from packs.animation.text_layout import lay_out
-from packs.preview.figures.bodies import face, figure
+from packs.model.content import Content
+from packs.preview.figures.bodies import figure_shapes
 from packs.preview.figures.cards import Card, Showroom
+from packs.preview.figures.faces import face_shape
+from packs.preview.figures.performance import performance_for
 from packs.preview.figures.screen import sound_captions
-from packs.preview.figures.speech import half_size
+from packs.preview.figures.speech import bubble_half_size
 from packs.preview.figures.stage import PLAYER_COLOURS, stage_shapes
-from packs.preview.geometry import scene_point
+from packs.preview.geometry import MM_PER_METRE, scene_point
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Scene, Shape
 
-# In mm, from a fallen figure's feet to its hips.
-_FALLEN_LEGS = 850
-# What a card must show, in metres: its left, right and top.
-_Space = tuple[float, float, float]
+_ACCENT = "#ffd166"
+# In mm: from a fallen figure's feet to its hips.
+_FALLEN_LEG_LENGTH = 850
+# In metres: how much of a card a fallen figure needs, from its feet.
+_FALLEN_ROOM = 2.3
+# In metres: the room on each side of the figure on a sheet's tile, on one of two cards, and on a card alone.
+_TILE_MARGIN = 0.3
+_PAIR_MARGIN = 0.9
+_SINGLE_MARGIN = 2.6
+# A shout's spikes reach about half as far again as its words do.
+_SPIKE_REACH = 1.5
+# The poster is chosen from one tick in this many.
+_POSTER_STEP_TICKS = 3
 
 
-def taunt_reel(performance: Performance, options: Options) -> Reel:
-    showing = performance.showing
-    versions = {"": performance}
-    if showing.cues("variant"):
-        gloat = Performance(showing.content, replace(showing.conditions, gloat=True))
-        versions = {"Any time": performance, "Gloat": gloat}
-    labels = (cue.slots["label"] or "" for cue in showing.cues("running-time"))
-    margin = 0.3 if options.tiled else 0.9 if len(versions) > 1 else 2.6
-    spaces = {caption: _space(each, margin) for caption, each in versions.items()}
-    room = Showroom(
-        title=showing.content.document.title,
-        label=next(labels, ""),
-        accent="#ffd166",
-        height=max(top for _, _, top in spaces.values()),
-        headed=not options.tiled,
+class _Space(NamedTuple):
+    """The part of the stage that a card must show, in metres."""
+
+    left: float
+    right: float
+    top: float
+
+
+def taunt_reel(content: Content, options: Options) -> Reel:
+    """Return a taunt's reel, with a card for each of its versions."""
+    taunt = performance_for(content, options)
+    playback = taunt.playback
+    versions = _versions_by_caption(taunt)
+    if options.tiled:
+        margin = _TILE_MARGIN
+    elif len(versions) > 1:
+        margin = _PAIR_MARGIN
+    else:
+        margin = _SINGLE_MARGIN
+    spaces = {caption: _space_needed(version, margin) for caption, version in versions.items()}
+    showroom = Showroom(
+        title=playback.content.document.title,
+        label=_label_of(playback),
+        accent=_ACCENT,
+        stage_height=max(space.top for space in spaces.values()),
+        has_heading=not options.tiled,
     )
 
-    def scene(playing: int) -> Scene:
-        cards = [
-            _card(caption, each, each.showing.story_tick(playing), spaces[caption])
-            for caption, each in versions.items()
-        ]
-        return room.scene(cards, options.aspect)
+    def scene(screen_tick: int) -> Scene:
+        cards = []
+        for caption, version in versions.items():
+            tick = version.playback.story_tick(screen_tick)
+            cards.append(_make_card(caption, version, tick, spaces[caption]))
+        return showroom.scene(cards, options.aspect)
 
-    aspect = room.aspect([right - left for left, right, _ in spaces.values()])
-    return Reel(length=showing.playing_length, poster=_poster(performance), scene=scene, aspect=aspect)
+    aspect = showroom.aspect([space.right - space.left for space in spaces.values()])
+    return Reel(length=playback.playing_length, poster=_poster_tick(taunt), scene=scene, aspect=aspect)
 
 
-def _space(performance: Performance, margin: float) -> _Space:
-    showing, extent = performance.showing, performance.camera.extent
-    left, right = min(-0.5, extent.left / 1000) - margin, max(0.9, extent.right / 1000) + margin
-    top = max(3.1, extent.top / 1000 + 0.4)
-    for cue in showing.cues("words"):
-        # A shout's spikes reach about half as far again as its words do.
-        wide, high = (
-            1.5 * half for half in half_size(lay_out(showing.content, cue.slots), cue.slots["size"] / 1000)
-        )
-        for place in performance.props.places(cue.anchor, cue.window.start):
+def _versions_by_caption(taunt: Performance) -> dict[str, Performance]:
+    """Return the taunt and its gloat, by their cards' captions. A taunt with no gloat needs no caption."""
+    playback = taunt.playback
+    if not playback.timed_behaviours("variant"):
+        return {"": taunt}
+    gloat = Performance(playback.content, replace(playback.conditions, gloat=True))
+    return {"Any time": taunt, "Gloat": gloat}
+
+
+def _label_of(playback: Playback) -> str:
+    """Return the words that say what sort of taunt it is, or nothing if it does not say."""
+    clocks = playback.timed_behaviours("running-time")
+    if not clocks:
+        return ""
+    return clocks[0].slots["label"] or ""
+
+
+def _space_needed(taunt: Performance, margin: float) -> _Space:
+    """Return the space that holds the figure with this margin, all its words, and any fallen opponent."""
+    playback = taunt.playback
+    extent = taunt.camera.extent
+    left = min(-0.5, extent.left / MM_PER_METRE) - margin
+    right = max(0.9, extent.right / MM_PER_METRE) + margin
+    top = max(3.1, extent.top / MM_PER_METRE + 0.4)
+    for words in playback.timed_behaviours("words"):
+        paragraph = lay_out(playback.content, words.slots)
+        half_width, half_height = bubble_half_size(paragraph, words.slots["size"] / MM_PER_METRE)
+        half_width *= _SPIKE_REACH
+        half_height *= _SPIKE_REACH
+        for place in taunt.props.places(words.anchor, words.window.start):
             x, y = scene_point(place.point)
-            left, right, top = min(left, x - wide), max(right, x + wide), max(top, y + 1.8 * high)
-    if feet := _fallen_feet(showing):
-        right = max(right, feet / 1000 + 2.3)
-    return left, right, top
+            left = min(left, x - half_width)
+            right = max(right, x + half_width)
+            top = max(top, y + 1.8 * half_height)
+    feet_x = _fallen_feet_x(playback)
+    if feet_x:
+        right = max(right, feet_x / MM_PER_METRE + _FALLEN_ROOM)
+    return _Space(left, right, top)
 
 
-def _fallen_feet(showing: Playback) -> int | None:
-    return showing.cues("variant")[0].slots["fallen"] if showing.conditions.gloat else None
+def _fallen_feet_x(playback: Playback) -> int | None:
+    """Return where the feet of a gloat's fallen opponent are, in mm, or None if there is no such opponent."""
+    if not playback.conditions.gloat:
+        return None
+    feet_x: int | None = playback.timed_behaviours("variant")[0].slots["fallen"]
+    return feet_x
 
 
-def _card(caption: str, performance: Performance, tick: int, space: _Space) -> Card:
-    (left, right, _), feet = space, _fallen_feet(performance.showing)
-    shapes = (
-        *(_fallen(performance.showing, feet) if feet else ()),
-        *stage_shapes(performance, tick),
-        *sound_captions(performance, tick, right - 0.12, -0.3, 0.11),
-    )
-    return Card(caption=caption, left=left, right=right, shapes=shapes)
+def _make_card(caption: str, taunt: Performance, tick: int, space: _Space) -> Card:
+    shapes: list[Shape] = []
+    feet_x = _fallen_feet_x(taunt.playback)
+    if feet_x:
+        shapes += _fallen_opponent_shapes(taunt.playback, feet_x)
+    shapes += stage_shapes(taunt, tick)
+    shapes += sound_captions(taunt, tick, right=space.right - 0.12, bottom=-0.3, size=0.11)
+    return Card(caption=caption, left=space.left, right=space.right, shapes=tuple(shapes))
 
 
-def _fallen(showing: Playback, feet: int) -> Iterator[Shape]:
-    body = stand(showing.rig, Pose(showing.rig.fallen), feet + _FALLEN_LEGS, -1)
-    yield from figure(body, PLAYER_COLOURS["victim"], Finish())
-    yield face(body, showing.rig.head, "dead", None, PLAYER_COLOURS["victim"])
+def _fallen_opponent_shapes(playback: Playback, feet_x: int) -> Iterator[Shape]:
+    rig = playback.rig
+    colour = PLAYER_COLOURS["victim"]
+    body = build_body(rig, Pose(rig.fallen_angles), feet_x + _FALLEN_LEG_LENGTH, facing=-1)
+    yield from figure_shapes(body, colour, Finish())
+    yield face_shape(body, rig.head, Expression("dead", colour=None), colour)
 
 
-def _poster(performance: Performance) -> int:
-    """The middle of the first words, or with none the moment that is furthest from standing still."""
-    showing, cast = performance.showing, performance.cast
-    for cue in showing.cues("words"):
-        return min((cue.window.start + (cue.window.end or showing.length)) // 2, showing.length)
+def _poster_tick(taunt: Performance) -> int:
+    """Return the tick in the middle of the first words, or with no words the one furthest from the rest pose."""
+    playback = taunt.playback
+    all_words = playback.timed_behaviours("words")
+    if all_words:
+        window = all_words[0].window
+        end = window.end or playback.length
+        return min((window.start + end) // 2, playback.length)
 
-    def effort(tick: int) -> int:
-        angles = cast.body(cast.lead, tick).pose.angles
-        return sum(abs(wrapped(angle - rest)) for angle, rest in zip(angles, showing.rig.rest, strict=True))
+    def total_turn_from_rest(tick: int) -> int:
+        angles = taunt.cast.body(taunt.cast.lead, tick).pose.angles
+        pairs = zip(angles, playback.rig.rest_angles, strict=True)
+        return sum(abs(wrapped(angle - rest_angle)) for angle, rest_angle in pairs)
 
-    return max(range(0, showing.length, 3), key=effort)
+    return max(range(0, playback.length, _POSTER_STEP_TICKS), key=total_turn_from_rest)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from packs.animation.materials import finish_of
 from packs.animation.rig import rig_of
-from packs.animation.skeleton import Pose, stand
+from packs.animation.skeleton import Pose, build_body
 from packs.animation.text_layout import lay_out
 from packs.engine.loading import builtin_profile
 from tests.support import media
@@ -26,14 +26,14 @@ def mount(performance, actor, joint, tick):
 
 
 def test_a_figure_with_every_angle_zero_is_as_tall_as_the_fighter():
-    head = stand(RIG, Pose((0,) * 13)).bones[RIG.head.index]
+    head = build_body(RIG, Pose((0,) * 13)).bones[RIG.head.index]
     assert head.end[0] == 0
     assert head.end[1] + head.joint.radius == pytest.approx(1800, abs=15)
 
 
 @given(st.tuples(*[st.integers(-70_000, 70_000)] * 13), st.integers(0, 2000), st.sampled_from([1, -1]))
 def test_in_any_pose_bones_keep_their_length_and_the_lowest_point_is_at_the_lift(angles, lift, facing):
-    bones = stand(RIG, Pose(angles, lift=lift), facing=facing).bones
+    bones = build_body(RIG, Pose(angles, lift=lift), facing=facing).bones
     for bone in bones:
         turn = (bone.joint.direction + sum(angles[j.index] for j in RIG.chain(bone.joint))) / 65536 * math.tau
         wanted = facing * math.cos(turn) * bone.joint.length, math.sin(turn) * bone.joint.length
@@ -102,10 +102,10 @@ def test_a_block_timed_after_a_mark_moves_with_it_and_formulas_count_from_it():
 
 def test_slow_motion_lengthens_the_playing_and_a_stutter_does_not():
     clock = block("clock", "film.clock", length="2s", slow=[{"at": "1s", "duration": "0.5s", "speed": 0.25}])
-    showing = performance_of(film(clock, block("jerk", "time.stutter", duration="9t", hold="4t"))).showing
-    assert showing.playing_length == 210
-    assert showing.story_ticks[:11] == (0, 0, 0, 0, 4, 4, 4, 4, 8, 9, 10)
-    assert [showing.story_tick(tick) for tick in (60, 100, 180, 999)] == [60, 70, 90, 120]
+    playback = performance_of(film(clock, block("jerk", "time.stutter", duration="9t", hold="4t"))).playback
+    assert playback.playing_length == 210
+    assert playback.story_ticks[:11] == (0, 0, 0, 0, 4, 4, 4, 4, 8, 9, 10)
+    assert [playback.story_tick(tick) for tick in (60, 100, 180, 999)] == [60, 70, 90, 120]
 
 
 def test_a_cut_limb_takes_its_weapon_along_and_comes_to_rest_on_the_ground():
@@ -113,8 +113,8 @@ def test_a_cut_limb_takes_its_weapon_along_and_comes_to_rest_on_the_ground():
     source = film(cut, block("gun", "film.weaponprop", on="victim", weapon="builtin:revolver"))
     shown = performance_of(source, gore="extreme")
     assert [b.joint.name for b in shown.cast.body("victim", 110).bones if b.severed] == ["forearmR", "handR"]
-    assert shown.props.of("gun", 110)[0].place == shown.props.of("gun", 120)[0].place
-    assert 0 < shown.props.of("gun", 120)[0].place.y < 400
+    assert shown.props.of_attachment("gun", 110)[0].place == shown.props.of_attachment("gun", 120)[0].place
+    assert 0 < shown.props.of_attachment("gun", 120)[0].place.y < 400
     assert not any(bone.severed for bone in performance_of(source).cast.body("victim", 110).bones)
 
 
@@ -122,8 +122,10 @@ def test_a_tossed_prop_peaks_halfway_and_stays_with_the_joint_that_catches_it():
     toss = block("toss", "perf.toss", prop="coin", duration="1s", height="1m", catch="head")
     shown = performance_of(taunt(block("coin", "perf.prop", model="builtin:coin"), toss))
     hand, head = (mount(shown, "self", joint, 0) for joint in ("handR", "head"))
-    assert shown.props.of("coin", 30)[0].place.y == pytest.approx((hand[1] + head[1]) / 2 + 1000, abs=1)
-    assert shown.props.of("coin", 90)[0].place.point == head
+    assert shown.props.of_attachment("coin", 30)[0].place.y == pytest.approx(
+        (hand[1] + head[1]) / 2 + 1000, abs=1
+    )
+    assert shown.props.of_attachment("coin", 90)[0].place.point == head
 
 
 def test_particles_depend_on_the_seed_and_tick_and_not_on_the_order_of_asking():
@@ -143,7 +145,7 @@ def test_a_duck_lowers_music_and_leaves_other_sounds():
         block("bang", "snd.cue", sound="builtin:thud", at="1s"),
     )
     shown = performance_of(film(*sounds, block("hush", "snd.duck", at="1s", level=0.25)))
-    tune, bang, _ = shown.showing.cues("audio")
+    tune, bang, _ = shown.playback.timed_behaviours("audio")
     assert (shown.volume(tune, 40), shown.volume(tune, 70), shown.volume(bang, 70)) == (8000, 2000, 10000)
 
 
@@ -151,7 +153,7 @@ def test_materials_go_over_each_other_in_order():
     layers = [{"colour": "#ff8000"}, {"colour": "#808080", "blend": "multiply", "joints": ["head"]}]
     stripes = block("bands", "mat.pattern", pattern="stripes", colour="#0000ff", spacing="20cm", share=0.25)
     finish = finish_of(
-        performance_of(skin(block("base", "mat.layers", layers=layers), stripes)).showing, None, 0
+        performance_of(skin(block("base", "mat.layers", layers=layers), stripes)).playback, None, 0
     )
     spots = ((40, "hips"), (60, "hips"), (60, "head"))
     assert [finish.colour("#ffffffff", *spot) for spot in spots] == ["#0000ffff", "#ff8000ff", "#804000ff"]
@@ -166,16 +168,16 @@ def test_materials_go_over_each_other_in_order():
     ],
 )
 def test_words_wrap_at_spaces_or_between_wide_letters(text, lines):
-    showing = performance_of(taunt(block("say", "perf.words", text=text, width="1.2m"))).showing
-    assert lay_out(showing.content, showing.cues("words")[0].slots).lines == lines
+    playback = performance_of(taunt(block("say", "perf.words", text=text, width="1.2m"))).playback
+    assert lay_out(playback.content, playback.timed_behaviours("words")[0].slots).lines == lines
 
 
 def test_words_are_measured_in_their_own_font():
     def width(text):
-        showing = performance_of(
+        playback = performance_of(
             taunt(block("say", "perf.words", text=text, font="f")), {"f": media.font()}
-        ).showing
-        return lay_out(showing.content, showing.cues("words")[0].slots).width
+        ).playback
+        return lay_out(playback.content, playback.timed_behaviours("words")[0].slots).width
 
     # Every letter of this font is as wide as every other.
     assert width("iiii") == width("WWWW") > 0

@@ -12,7 +12,7 @@ from packs.base.findings import Refusal
 from packs.base.units import format_quantity, parse_quantity
 from packs.engine.loading import builtin_profile
 from packs.playtest.figure_values import readings_of
-from packs.preview.figures.reels import reel
+from packs.preview.kinds import reel_of
 from packs.preview.painter import paint
 from packs.preview.reel import Options
 from tests.support import media
@@ -92,7 +92,7 @@ class Seen:
 
     @cached_property
     def reel(self):
-        return reel(self.content, Options())
+        return reel_of(self.content, Options())
 
     def scene(self, tick):
         if tick not in self._scenes:

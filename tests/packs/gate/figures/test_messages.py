@@ -28,7 +28,7 @@ def test_a_findings_moment_is_the_one_that_its_preview_flags_show(blocks):
     times = re.search(r"(\S+) of story time \(`preview --at (\S+) --gore low`\)", finding.found).groups()
     story, playing = (parse_quantity(each, "time") for each in times)
     assert playing == story + 24
-    assert performance_of(source).showing.story_tick(playing) == story
+    assert performance_of(source).playback.story_tick(playing) == story
 
 
 def test_explain_and_the_gate_give_a_films_length_by_both_clocks():
