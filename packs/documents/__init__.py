@@ -1,1 +1,1 @@
-"""Source text to compiled documents, and edits to source text."""
+"""Compiles documents, edits their source text, and generates the reference for writing them."""

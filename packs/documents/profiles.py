@@ -1,4 +1,4 @@
-"""A game's own profile: reading its folder, and checking all of it, down to its defaults and examples."""
+"""Reads a game's own profile from its folder, and checks all of it, down to its defaults and examples."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,129 +20,197 @@ from packs.engine.parse import declared_params, param_from_json
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec
 
+# How many steps lead to a block's own parameter, as in "/blocks/3/params/0".
+_OWN_PARAM_DEPTH = 4
+
 
 def check_profile(merged: Mapping[str, Any]) -> list[Finding]:
-    """Every mistake in a whole profile. Each stage runs only on what the one before has passed."""
+    """Return the mistakes in a whole profile. Each stage of checks runs only if the one before has passed."""
     if isinstance(merged, dict) and "extends" in merged:
+        found = "This is only part of a profile"
         hint = "Give the whole profile, as `studio profile check FOLDER --out FILE` writes it."
-        return [
-            Finding(rule="bad-profile", path="/extends", found="This is only part of a profile", hint=hint)
-        ]
+        return [Finding(rule="bad-profile", path="/extends", found=found, hint=hint)]
     return check_shape(merged) or _check_meaning(merged)
 
 
 def load_profile(folder: Path) -> Profile:
-    """A folder of files, or one file. Raises Refusal with findings that name the file and the line."""
+    """Read and check a profile from a folder of files, or from one file.
+
+    Raise Refusal with findings that name the file and the line.
+    """
     sources = _read_files(folder)
-    own: dict[str, Any] = {}
-    for file, source in sources.items():
-        try:
-            merge_into(own, {key: value for key, value in source.root.value.items() if key != "$schema"})
-        except Clash as clash:
-            found = "Another file of the profile gives this a different value"
-            hint = "Set it in one file only."
-            finding = Finding(rule="bad-profile", path=pointer(*clash.args), found=found, hint=hint)
-            raise Refusal(replace(source.locate(finding), file=str(file))) from None
-    merged = over_builtin(own) if "extends" in own else own
-    if findings := _check_meaning(merged):
-        raise Refusal(*(_locate(finding, sources, folder) for finding in findings))
+    merged = _merge_files(sources)
+    findings = _check_meaning(merged)
+    if findings:
+        raise Refusal(*(_locate_in_files(finding, sources, folder) for finding in findings))
     return profile_from_json(json.loads(json.dumps(merged)))
 
 
 def _read_files(folder: Path) -> dict[Path, Source]:
+    """Parse each file of a profile and check its shape. Raise Refusal with the mistakes of all the files."""
     files = [folder] if folder.is_file() else profile_files(folder)
     if not files:
+        found = f"{folder} holds no profile"
         hint = "Name a folder of JSON files. `studio profile pull` fetches the registry's."
-        raise Refusal(
-            Finding(rule="bad-profile", file=str(folder), found=f"{folder} holds no profile", hint=hint)
-        )
+        raise Refusal(Finding(rule="bad-profile", file=str(folder), found=found, hint=hint))
     sources: dict[Path, Source] = {}
     findings: list[Finding] = []
     for file in files:
         try:
-            with file.open("rb") as opened:
-                sources[file] = read_json_strict(opened.read(MAX_BYTES + 1))
-            mistakes = list(map(sources[file].locate, check_shape(sources[file].root.value)))
+            with file.open("rb") as stream:
+                source = read_json_strict(stream.read(MAX_BYTES + 1))
+            sources[file] = source
+            mistakes = [source.locate(finding) for finding in check_shape(source.root.value)]
         except Refusal as refusal:
             mistakes = list(refusal.findings)
-        findings += (replace(each, file=str(file)) for each in mistakes)
+        for mistake in mistakes:
+            findings.append(replace(mistake, file=str(file)))
     if findings:
         raise Refusal(*findings)
     return sources
 
 
-def _locate(finding: Finding, sources: Mapping[Path, Source], folder: Path) -> Finding:
-    """From a path in the merged profile to its file. Lists were joined in order, the profile's own first."""
-    key, *steps = steps_of(finding.path or "") or [""]
-    index = int(steps[0]) if key in ("blocks", "nodes") and steps else None
+def _merge_files(sources: Mapping[Path, Source]) -> Mapping[str, Any]:
+    """Merge a profile's files, over the built-in profile if they extend it. Raise Refusal if two disagree."""
+    merged: dict[str, Any] = {}
     for file, source in sources.items():
-        path = finding.path or ""
-        if index is not None:
-            count = len(source.root.value.get(key, ()))
-            path, index = pointer(key, index, *steps[1:]), index - count
-        if source.find(path) if index is None else index < 0:
-            return replace(source.locate(replace(finding, path=path)), file=str(file))
-    return replace(finding, file=str(folder))
+        sections = {key: value for key, value in source.root.value.items() if key != "$schema"}
+        try:
+            merge_into(merged, sections)
+        except Clash as clash:
+            found = "Another file of the profile gives this a different value"
+            hint = "Set it in one file only."
+            finding = Finding(rule="bad-profile", path=pointer(*clash.args), found=found, hint=hint)
+            raise Refusal(replace(source.locate(finding), file=str(file))) from None
+    if "extends" in merged:
+        return over_builtin(merged)
+    return merged
+
+
+def _locate_in_files(finding: Finding, sources: Mapping[Path, Source], folder: Path) -> Finding:
+    """Give a finding about the merged profile the file and line that it comes from, or else just the folder."""
+    place = _find_file_and_path(finding.path or "", sources)
+    if place is None:
+        return replace(finding, file=str(folder))
+    file, path = place
+    located = sources[file].locate(replace(finding, path=path))
+    return replace(located, file=str(file))
+
+
+def _find_file_and_path(merged_path: str, sources: Mapping[Path, Source]) -> tuple[Path, str] | None:
+    """Return the file that holds a path of the merged profile, and the path inside that file."""
+    steps = steps_of(merged_path)
+    if len(steps) < 2 or steps[0] not in ("blocks", "nodes"):
+        for file, source in sources.items():
+            if source.find(merged_path):
+                return file, merged_path
+        return None
+    # The files' lists were joined in order, with the profile's own before the built-in ones.
+    section = steps[0]
+    index = int(steps[1])
+    for file, source in sources.items():
+        count = len(source.root.value.get(section, ()))
+        if index < count:
+            return file, pointer(section, index, *steps[2:])
+        index -= count
+    return None
 
 
 def _check_meaning(merged: Mapping[str, Any]) -> list[Finding]:
-    if findings := check_declarations(merged):
+    """Check the declarations, then the defaults, then the examples. Return the first findings that arise."""
+    findings = check_declarations(merged)
+    if findings:
         return findings
     profile = profile_from_json(merged)
-    return list(_check_defaults(profile)) or list(dict.fromkeys(_check_examples(profile)))
+    findings = list(_check_defaults(profile))
+    if findings:
+        return findings
+    # An example is compiled once for each of its kinds, so the same finding may come several times.
+    return list(dict.fromkeys(_check_examples(profile)))
 
 
 def _check_defaults(profile: Profile) -> Iterator[Finding]:
-    for key, specs in (("blocks", profile.blocks), ("nodes", profile.nodes)):
-        for index, block in enumerate(profile.source.get(key, ())):
-            spec, at = specs[block["type"]], f"/{key}/{index}"
-            # Inner parameters first, because compiling a record compares its fields with their defaults.
-            for declared, path in reversed(list(declared_params(block, at))):
-                if "default" not in declared:
-                    continue
-                is_tag = spec.tag and declared.get("name") == spec.tag and path.count("/") == 4
-                param = spec.params[declared["name"]] if is_tag else param_from_json(declared)
-                scope = Scope(profile)
-                scope.assets, scope.deps, scope.every_id_is_known = (), (), True
-                compile_value(scope, replace(param, expr=False), param.default, f"{path}/default", "sim")
-                if scope.findings:
-                    yield from scope.findings
-                    break
+    """Yield the findings for the first wrong default of each block and node."""
+    for section, specs in (("blocks", profile.blocks), ("nodes", profile.nodes)):
+        for index, block in enumerate(profile.source.get(section, ())):
+            yield from _check_block_defaults(block, specs[block["type"]], f"/{section}/{index}", profile)
+
+
+def _check_block_defaults(
+    block: Mapping[str, Any], spec: BlockSpec, block_path: str, profile: Profile
+) -> list[Finding]:
+    """Compile each default that a block declares, and return the findings of the first that is wrong."""
+    # Inner parameters go first, because compiling a record compares its fields with their defaults.
+    for declaration, path in reversed(list(declared_params(block, block_path))):
+        if "default" not in declaration:
+            continue
+        is_own_param = path.count("/") == _OWN_PARAM_DEPTH
+        if spec.tag and is_own_param and declaration.get("name") == spec.tag:
+            param = spec.params[spec.tag]
+        else:
+            param = param_from_json(declaration)
+        # A default cannot rely on a document's assets, pins or blocks.
+        scope = Scope(profile)
+        scope.assets = ()
+        scope.deps = ()
+        scope.every_id_is_known = True
+        compile_value(scope, replace(param, expr=False), param.default, f"{path}/default", "sim")
+        if scope.findings:
+            return scope.findings
+    return []
 
 
 def _check_examples(profile: Profile) -> Iterator[Finding]:
+    """Yield the mistakes in the example of every block, node and mode."""
     for spec, path in profile.every_spec():
         yield from _check_example(spec, path, profile)
-    for key, specs in (("blocks", profile.blocks), ("nodes", profile.nodes)):
+    # For a type with modes, `every_spec` gives only the modes. The type has an example of its own too.
+    for section, specs in (("blocks", profile.blocks), ("nodes", profile.nodes)):
         for index, spec in enumerate(specs.values()):
             if spec.modes:
-                yield from _check_example(spec, f"/{key}/{index}", profile)
+                yield from _check_example(spec, f"/{section}/{index}", profile)
 
 
-def _check_example(spec: BlockSpec, path: str, profile: Profile) -> Iterator[Finding]:
-    own = "/logic/nodes/0/p" if spec.type in profile.nodes else "/blocks/0/p"
-    required = {each.type for kind in spec.kinds for each in profile.blocks.required_in(kind)}
-    for kind in _kinds_of_example(spec, profile):
+def _check_example(spec: BlockSpec, spec_path: str, profile: Profile) -> Iterator[Finding]:
+    """Compile one example in a document of each of its kinds. Yield findings that point into the profile."""
+    example_path = "/blocks/0/p"
+    if spec.type in profile.nodes:
+        example_path = "/logic/nodes/0/p"
+    required_types = set()
+    for kind in spec.kinds:
+        for required in profile.blocks.required_in(kind):
+            required_types.add(required.type)
+
+    for kind in _kinds_to_try(spec, profile):
         document = example_document(spec, kind, profile)
-        for finding in compile_document(read_json(json.dumps(document).encode()), profile).findings:
-            at = finding.path or ""
-            steps = steps_of(at)
-            if at.startswith(own):
-                yield replace(finding, path=f"{path}/example{at.removeprefix(own)}", found=_of(spec, finding))
-            # The example of a required block is judged once, as its own.
-            elif not (
-                steps[:1] == ["blocks"]
-                and steps[1:]
-                and document["blocks"][int(steps[1])]["type"] in required
-            ):
-                yield replace(finding, path=f"{path}/exampleWith", found=_of(spec, finding))
+        source = read_json(json.dumps(document).encode())
+        for finding in compile_document(source, profile).findings:
+            path = finding.path or ""
+            found = f"In the example of {spec.type}: {finding.found}"
+            if path.startswith(example_path):
+                inner_path = path.removeprefix(example_path)
+                yield replace(finding, path=f"{spec_path}/example{inner_path}", found=found)
+            # The example of a required block is reported once, when that block's turn comes.
+            elif _block_type_at(document, path) not in required_types:
+                yield replace(finding, path=f"{spec_path}/exampleWith", found=found)
 
 
-def _kinds_of_example(spec: BlockSpec, profile: Profile) -> Sequence[Kind]:
-    """Those in which the blocks beside it may stand too. If there is none, every kind will say why."""
-    beside = [profile.blocks.get(block["type"]) for block in spec.example_with.get("blocks", ())]
-    return [kind for kind in spec.kinds if all(kind in each.kinds for each in beside if each)] or spec.kinds
+def _block_type_at(document: Mapping[str, Any], path: str) -> Any:
+    """Return the type of the block that a path points into, or None if it points elsewhere."""
+    steps = steps_of(path)
+    if len(steps) < 2 or steps[0] != "blocks":
+        return None
+    return document["blocks"][int(steps[1])]["type"]
 
 
-def _of(spec: BlockSpec, finding: Finding) -> str:
-    return f"In the example of {spec.type}: {finding.found}"
+def _kinds_to_try(spec: BlockSpec, profile: Profile) -> Sequence[Kind]:
+    """Return the kinds of document that can hold both a block and the blocks of its `exampleWith`.
+
+    If there is no such kind, return all of the block's kinds, so that compiling each says what is wrong.
+    """
+    kinds = list(spec.kinds)
+    for block in spec.example_with.get("blocks", ()):
+        other_spec = profile.blocks.get(block["type"])
+        if other_spec:
+            kinds = [kind for kind in kinds if kind in other_spec.kinds]
+    return kinds or spec.kinds

@@ -1,4 +1,4 @@
-"""What a document lists beside its blocks: `assets` and `deps`."""
+"""Compiles the two tables that a document has beside its blocks: `assets` and `deps`."""
 
 import re
 from typing import Any, NamedTuple
@@ -9,92 +9,116 @@ from packs.documents.compiler.scalars import composed
 from packs.documents.compiler.scope import Scope
 from packs.engine.kinds import KINDS
 from packs.model.content import ANY_PLATFORM
+from packs.names import DOCUMENT_ID_PATTERN
 
-DOCUMENT_ID = r"[a-z0-9][a-z0-9._-]{0,63}"
+DOCUMENT_ID = DOCUMENT_ID_PATTERN
 DOCUMENT_ID_IN_WORDS = "lower-case letters, digits and . _ -, beginning with a letter or digit, at most 64"
-ITEM = rf"(?:{'|'.join(KINDS)})/{DOCUMENT_ID}"
-HASH = r"[0-9a-f]{64}"
+# `packs.names.ITEM_PATTERN` leaves room for future kinds. A document can pin only a kind that exists.
+ITEM = rf"(?:{'|'.join(KINDS)})/{DOCUMENT_ID_PATTERN}"
+HASH_PATTERN = r"[0-9a-f]{64}"
 MAX_ASSET_NAME_LENGTH = 128
 _MAX_PATH_LENGTH = 1024
+# How a path begins if it is not relative: with a slash, a home folder, a drive letter or a URL's scheme.
+_NOT_RELATIVE_PATTERN = r"/|~/|[A-Za-z][A-Za-z0-9+.-]*:"
 
 
 class AssetFile(NamedTuple):
-    """`file` is relative to the document, with forward slashes. `path` points at it in the source."""
+    """The file that one asset has on one platform."""
 
     name: str
     platform: str
+    # Relative to the document, with forward slashes.
     file: str
+    # The JSON Pointer to it in the source.
     path: str
 
 
 def compile_assets(scope: Scope, raw: Any) -> list[AssetFile]:
-    if not _is_listing(scope, raw, "assets", '{"hit": "sounds/hit.wav"}'):
+    """Check the `assets` table, record its names in the scope, and return the files whose paths are valid."""
+    if not _check_table(scope, raw, "assets", '{"hit": "sounds/hit.wav"}'):
         return []
     names: set[str] = set()
     files = []
     for key, value in raw.items():
-        name, path = composed(key), pointer("assets", key)
-        if name in names:
-            hint = "Keep one of the two: they differ only in how their accents are encoded."
-            scope.report(path, "duplicate-key", f"Duplicate key {quoted(name)}", hint)
-        elif not (0 < len(name) <= MAX_ASSET_NAME_LENGTH and name.isprintable()):
-            allowed = f"1 to {MAX_ASSET_NAME_LENGTH} printable characters"
-            scope.report(path, "bad-id", quoted(name), 'Give the asset a short name, such as "hit".', allowed)
+        name = composed(key)
+        path = pointer("assets", key)
+        _check_asset_name(scope, name, path, names)
         names.add(name)
-        if not (isinstance(value, dict) and value):
-            files += _file(scope, AssetFile(name, ANY_PLATFORM, value, path))
-            continue
-        for platform, file in scope.known_keys(value, path, scope.profile.platforms).items():
-            files += _file(scope, AssetFile(name, platform, file, f"{path}/{platform}"))
+        for listed_file in _files_by_platform(scope, name, value, path):
+            file = _compile_file_path(scope, listed_file.file, listed_file.path)
+            if file is not None:
+                files.append(listed_file._replace(file=file))
     scope.assets = sorted(names)
     return files
 
 
 def compile_deps(scope: Scope, raw: Any) -> dict[str, str]:
-    if not _is_listing(scope, raw, "deps", '{"film/my-film": HASH}, as `studio pin` writes it'):
+    """Check the `deps` table, record its items in the scope, and return the valid pins as item to hash."""
+    if not _check_table(scope, raw, "deps", '{"film/my-film": HASH}, as `studio pin` writes it'):
         return {}
     deps = {}
-    for item, hash in raw.items():
+    every_item_is_known = True
+    for item, pack_hash in raw.items():
         path = pointer("deps", item)
         if not re.fullmatch(ITEM, item):
+            every_item_is_known = False
             hint = 'Write the kind and the id, such as "film/my-film".'
             scope.report(path, "bad-pin", f"{quoted(item)} is not an item", hint, "KIND/ID")
-        elif not isinstance(hash, str):
-            scope.wrong_type(path, hash, f"the pack hash that `studio pin DOC {item}` writes")
-        elif not re.fullmatch(HASH, hash):
-            found = f"{quoted(hash)} is not a pack hash"
+        elif not isinstance(pack_hash, str):
+            scope.report_wrong_type(path, pack_hash, f"the pack hash that `studio pin DOC {item}` writes")
+        elif not re.fullmatch(HASH_PATTERN, pack_hash):
+            found = f"{quoted(pack_hash)} is not a pack hash"
             scope.report(path, "bad-pin", found, f"Run `studio pin DOC {item}`.", "64 lower-case hex digits")
         else:
-            deps[item] = hash
+            deps[item] = pack_hash
     # An item that is misspelt here may be the one that a block refers to.
-    scope.deps = list(raw) if all(re.fullmatch(ITEM, item) for item in raw) else None
+    if every_item_is_known:
+        scope.deps = list(raw)
     return deps
 
 
-def _is_listing(scope: Scope, raw: Any, key: str, example: str) -> bool:
-    most = scope.profile.limit(f"{key}PerDocument")
+def _check_table(scope: Scope, raw: Any, key: str, example: str) -> bool:
+    """Report an `assets` or `deps` that is not an object, or has too many entries. Return whether it is valid."""
+    limit = scope.profile.limit(f"{key}PerDocument")
     if not isinstance(raw, dict):
-        scope.wrong_type(f"/{key}", raw, "an object", example)
-    elif len(raw) > most:
-        scope.report(f"/{key}", "too-many", f"{len(raw)} {key}", f"Cut them to {most}.", f"at most {most}")
-    return isinstance(raw, dict) and len(raw) <= most
+        scope.report_wrong_type(f"/{key}", raw, "an object", example)
+        return False
+    if len(raw) > limit:
+        scope.report(f"/{key}", "too-many", f"{len(raw)} {key}", f"Cut them to {limit}.", f"at most {limit}")
+        return False
+    return True
 
 
-def _file(scope: Scope, listed: AssetFile) -> list[AssetFile]:
-    if not isinstance(listed.file, str):
-        scope.wrong_type(
-            listed.path, listed.file, "a path, or an object of paths by platform", '"sounds/hit.wav"'
-        )
-        return []
-    file = composed(listed.file).replace("\\", "/")
-    if re.match(r"/|~/|[A-Za-z][A-Za-z0-9+.-]*:", file):
+def _check_asset_name(scope: Scope, name: str, path: str, earlier_names: set[str]) -> None:
+    """Report an asset's name that is repeated, empty, too long or not printable."""
+    if name in earlier_names:
+        hint = "Keep one of the two: they differ only in how their accents are encoded."
+        scope.report(path, "duplicate-key", f"Duplicate key {quoted(name)}", hint)
+    elif not (0 < len(name) <= MAX_ASSET_NAME_LENGTH and name.isprintable()):
+        allowed = f"1 to {MAX_ASSET_NAME_LENGTH} printable characters"
+        scope.report(path, "bad-id", quoted(name), 'Give the asset a short name, such as "hit".', allowed)
+
+
+def _files_by_platform(scope: Scope, name: str, raw: Any, path: str) -> list[AssetFile]:
+    """Return an asset's files as written, unchecked: one for all platforms, or one for each that it lists."""
+    if not isinstance(raw, dict) or not raw:
+        return [AssetFile(name, ANY_PLATFORM, raw, path)]
+    given = scope.check_keys(raw, path, scope.profile.platforms)
+    return [AssetFile(name, platform, file, f"{path}/{platform}") for platform, file in given.items()]
+
+
+def _compile_file_path(scope: Scope, raw: Any, path: str) -> str | None:
+    """Return a file's relative path with forward slashes. Report any other value, and return None."""
+    if not isinstance(raw, str):
+        scope.report_wrong_type(path, raw, "a path, or an object of paths by platform", '"sounds/hit.wav"')
+        return None
+    file = composed(raw).replace("\\", "/")
+    if re.match(_NOT_RELATIVE_PATTERN, file):
         hint = "Copy the file into the content folder, and write its path relative to this document."
-        scope.report(
-            listed.path, "asset-outside-folder", f"{quoted(listed.file)} is not a relative path", hint
-        )
-    elif not 0 < len(file) <= _MAX_PATH_LENGTH or re.search(r"[\x00-\x1f]", file):
+        scope.report(path, "asset-outside-folder", f"{quoted(raw)} is not a relative path", hint)
+        return None
+    if not 0 < len(file) <= _MAX_PATH_LENGTH or re.search(r"[\x00-\x1f]", file):
         hint = "Write the path with / between its folders. In JSON a single \\ begins an escape, such as \\t."
-        scope.report(listed.path, "bad-asset-path", f"{quoted(listed.file)} is not a path", hint)
-    else:
-        return [listed._replace(file=file)]
-    return []
+        scope.report(path, "bad-asset-path", f"{quoted(raw)} is not a path", hint)
+        return None
+    return file

@@ -1,4 +1,8 @@
-"""From a document's source to the compiled document, with every independent mistake in it."""
+"""Compiles a whole document, and finds every independent mistake in it.
+
+Scenarios, shared blocks and the logic graph are imported only by a document that has them, so that
+`validate` starts quickly.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,34 +13,52 @@ from packs.base.findings import Finding
 from packs.base.hints import quoted
 from packs.base.jsonc.reader import read_json
 from packs.base.jsonc.source import BROKEN, Source
-from packs.documents.compiler import scalars
 from packs.documents.compiler.assets_and_deps import (
-    DOCUMENT_ID,
     DOCUMENT_ID_IN_WORDS,
     AssetFile,
     compile_assets,
     compile_deps,
 )
-from packs.documents.compiler.blocks import check_counts, compile_block, declare, slug
-from packs.documents.compiler.scope import AssetUse, Declared, Scope
-from packs.engine.kinds import KINDS
+from packs.documents.compiler.blocks import check_block_counts, compile_block, declare_block, slug
+from packs.documents.compiler.scalars import compile_text, composed
+from packs.documents.compiler.scope import AssetUse, DeclaredBlock, Scope, SharedValues
+from packs.engine.kinds import KINDS, Kind
+from packs.engine.parse import Specs
 from packs.engine.profile import Profile
 from packs.engine.specs import Param
 from packs.model.document import Block, Document, Endpoint, Wire
+from packs.names import DOCUMENT_ID_PATTERN
 
 if TYPE_CHECKING:
     from packs.model.scenario import Scenario
 
 FORMAT = 1
 TITLE = Param(name="title", type="text", min=1, max=200, help="The name that players see, in any script.")
-_REQUIRED = {"format": "1", "kind": '"map"', "id": '"my-map"', "title": '"My Map"', "blocks": "[...]"}
-_OPTIONAL = ("logic", "assets", "deps", "tests", "studio", "$schema")
-# The order in which `fmt` and `new` write them.
-KEYS = ("$schema", "format", "kind", "id", "title", "deps", "assets", "blocks", "logic", "tests", "studio")
+# The order in which `fmt` and `new` write a document's keys, and the keys of its `logic`.
+DOCUMENT_KEYS = (
+    "$schema",
+    "format",
+    "kind",
+    "id",
+    "title",
+    "deps",
+    "assets",
+    "blocks",
+    "logic",
+    "tests",
+    "studio",
+)
+LOGIC_KEYS = ("nodes", "wires")
+# Each required key, with an example of its value.
+_REQUIRED_KEYS = {"format": "1", "kind": '"map"', "id": '"my-map"', "title": '"My Map"', "blocks": "[...]"}
+_OPTIONAL_KEYS = ("logic", "assets", "deps", "tests", "studio", "$schema")
 
 
 class Compiled(NamedTuple):
-    """With any finding `document` is None, and the rest holds what could still be made out."""
+    """The result of compiling a document.
+
+    If there is any finding, `document` is None and the other fields hold what could still be understood.
+    """
 
     findings: Sequence[Finding]
     document: Document | None = None
@@ -45,155 +67,234 @@ class Compiled(NamedTuple):
     asset_files: Sequence[AssetFile] = ()
     asset_uses: Sequence[AssetUse] = ()
     scenarios: "tuple[Scenario, ...]" = ()
-    # Whether values were copied in from shared blocks, so that the pack may be much larger than its source.
+    # Whether values were copied in from shared blocks. If so, the pack may be much larger than its source.
     has_copies: bool = False
 
 
+class _Body(NamedTuple):
+    """The blocks, nodes and wires that have no mistake. Blocks and nodes are keyed by path, wires by index."""
+
+    blocks: dict[str, Block]
+    nodes: dict[str, Block]
+    wires: dict[int, Wire]
+
+
 def read_document(data: bytes, profile: Profile) -> Source:
-    most_items = {"blocks": profile.limit("blocksPerDocument")}
-    return read_json(data, most_bytes=profile.limit("sourceBytes"), most_items=most_items)
+    """Parse a document's bytes as JSON, within the profile's limits on its size and its number of blocks."""
+    max_items = {"blocks": profile.limit("blocksPerDocument")}
+    return read_json(data, most_bytes=profile.limit("sourceBytes"), most_items=max_items)
 
 
 def compile_document(source: Source, profile: Profile) -> Compiled:
-    """Raises Refusal only when there are too many mistakes to go on."""
+    """Compile a document and return it with its findings.
+
+    Raise Refusal only when there are too many mistakes to go on.
+    """
     scope = Scope(profile, source.findings)
-    given = _top_level(scope, source.root.value)
+    scope.collect_shared_values = _collect_shared_values
+    given = _check_top_level(scope, source.root.value)
     if given is BROKEN:
         return Compiled(scope.findings)
-    kind = _kind(scope, given["kind"], given["blocks"])
-    scope.kind = None if kind is BROKEN else kind
-    id = _id(scope, given["id"])
-    title = scalars.text(scope, TITLE, given["title"], "/title")
+
+    kind = _check_kind(scope, given["kind"], given["blocks"])
+    if kind is not BROKEN:
+        scope.kind = kind
+    document_id = _check_id(scope, given["id"])
+    title = compile_text(scope, TITLE, given["title"], "/title")
     asset_files = compile_assets(scope, given.get("assets", {}))
     deps = compile_deps(scope, given.get("deps", {}))
-    blocks, nodes, wires = _body(scope, given)
+    body = _compile_body(scope, given)
     scenarios: tuple[Scenario, ...] = ()
     if "tests" in given:
         from packs.documents.compiler.scenarios import compile_scenarios
 
         scenarios = compile_scenarios(scope, given["tests"])
-    document = Document(kind=kind, id=id, title=title, blocks=blocks, nodes=nodes, wires=wires, deps=deps)
-    item = None if BROKEN in (kind, id) else document.item
-    sound = None if scope.findings else document
+
+    document = Document(
+        kind=kind,
+        id=document_id,
+        title=title,
+        blocks=tuple(body.blocks.values()),
+        nodes=tuple(body.nodes.values()),
+        wires=tuple(body.wires.values()),
+        deps=deps,
+    )
+    item = None
+    if kind is not BROKEN and document_id is not BROKEN:
+        item = document.item
     return Compiled(
-        scope.findings, sound, item, deps, asset_files, scope.asset_uses, scenarios, scope.library is not None
+        findings=scope.findings,
+        document=None if scope.findings else document,
+        item=item,
+        deps=deps,
+        asset_files=asset_files,
+        asset_uses=scope.asset_uses,
+        scenarios=scenarios,
+        has_copies=scope.shared_values is not None,
     )
 
 
-def _top_level(scope: Scope, raw: Any) -> Any:
+def _collect_shared_values(scope: Scope) -> SharedValues:
+    """Import the code for shared blocks, and return the values that they offer."""
+    from packs.documents.compiler.shared_blocks import collect_shared_values
+
+    return collect_shared_values(scope)
+
+
+def _check_top_level(scope: Scope, raw: Any) -> Any:
+    """Check the document's own keys and its format. Return those keys, or BROKEN if it cannot be read."""
     if raw is BROKEN:
         return BROKEN
-    if not isinstance(raw, dict) or not any(key.lower() in _REQUIRED for key in raw):
+    if not isinstance(raw, dict) or not any(key.lower() in _REQUIRED_KEYS for key in raw):
         found = "The file is JSON, but not a document"
         hint = (
             "A document is an object with format, kind, id, title and blocks. `studio new KIND ID` makes one."
         )
         return scope.report("", "not-a-document", found, hint)
-    number = raw.get("format")
-    if isinstance(number, int) and number > FORMAT:
+    version = raw.get("format")
+    if isinstance(version, int) and version > FORMAT:
         hint = f'This version of Packhouse reads format {FORMAT}. Upgrade it, or write "format": {FORMAT}.'
-        return scope.report("/format", "unknown-format", f"Format {quoted(number)}", hint, str(FORMAT))
-    given = scope.object(raw, "", _REQUIRED, _OPTIONAL)
-    number = given["format"]
-    if number is not BROKEN and (number != FORMAT or number is True):
-        scope.report("/format", "unknown-format", quoted(number), f'Write "format": {FORMAT}.', str(FORMAT))
+        return scope.report("/format", "unknown-format", f"Format {quoted(version)}", hint, str(FORMAT))
+    given = scope.check_object(raw, "", _REQUIRED_KEYS, _OPTIONAL_KEYS)
+    check_format(scope, given["format"], FORMAT)
     return given
 
 
-def _kind(scope: Scope, raw: Any, blocks: Any) -> Any:
-    """When every block belongs in another kind, the one mistake is the kind."""
-    kind = scope.one_of(raw, "/kind", tuple(KINDS))
-    types = (
-        {str(each.get("type")) for each in blocks if isinstance(each, dict)}
-        if isinstance(blocks, list)
-        else ()
-    )
-    fits = {spec.kinds for type in types if (spec := scope.profile.blocks.get(type))}
-    others = [each for each in KINDS if all(each in kinds for kinds in fits)]
-    if kind is BROKEN or len(others) != 1 or kind in others:
+def check_format(scope: Scope, raw: Any, expected: int) -> None:
+    """Report a `format` key whose value is not the expected number."""
+    if raw is BROKEN:
+        return
+    # In Python, True equals 1.
+    if raw != expected or raw is True:
+        scope.report("/format", "unknown-format", quoted(raw), f'Write "format": {expected}.', str(expected))
+
+
+def _check_kind(scope: Scope, raw: Any, raw_blocks: Any) -> Any:
+    """Return the document's kind, or BROKEN.
+
+    When all the blocks belong in one other kind, the kind is reported as the mistake, and the blocks are not.
+    """
+    kind = scope.check_choice(raw, "/kind", tuple(KINDS))
+    if kind is BROKEN:
+        return BROKEN
+    possible_kinds = _kinds_that_allow(raw_blocks, scope.profile)
+    if len(possible_kinds) != 1 or kind in possible_kinds:
         return kind
-    return scope.report(
-        "/kind", "wrong-kind", f"This is a {kind}, with the blocks of a {others[0]}", f'Write "{others[0]}".'
-    )
+    right_kind = possible_kinds.pop()
+    found = f"This is a {kind}, with the blocks of a {right_kind}"
+    return scope.report("/kind", "wrong-kind", found, f'Write "{right_kind}".')
 
 
-def _id(scope: Scope, raw: Any) -> Any:
+def _kinds_that_allow(raw_blocks: Any, profile: Profile) -> set[Kind]:
+    """Return the kinds that may hold all of these blocks. Blocks of unknown type are ignored."""
+    kinds = set(KINDS)
+    if not isinstance(raw_blocks, list):
+        return kinds
+    block_types = {str(block.get("type")) for block in raw_blocks if isinstance(block, dict)}
+    for block_type in block_types:
+        spec = profile.blocks.get(block_type)
+        if spec:
+            kinds.intersection_update(spec.kinds)
+    return kinds
+
+
+def _check_id(scope: Scope, raw: Any) -> Any:
+    """Return the document's id, or BROKEN."""
     if not isinstance(raw, str):
-        return scope.wrong_type("/id", raw, "an id in quotes", _REQUIRED["id"])
-    if re.fullmatch(DOCUMENT_ID, raw):
+        return scope.report_wrong_type("/id", raw, "an id in quotes", _REQUIRED_KEYS["id"])
+    if re.fullmatch(DOCUMENT_ID_PATTERN, raw):
         return raw
-    return scope.report(
-        "/id", "bad-id", quoted(raw), f'Write an id such as "{slug(raw)}".', DOCUMENT_ID_IN_WORDS
-    )
+    hint = f'Write an id such as "{slug(raw)}".'
+    return scope.report("/id", "bad-id", quoted(raw), hint, DOCUMENT_ID_IN_WORDS)
 
 
-def _body(
-    scope: Scope, given: Mapping[str, Any]
-) -> tuple[tuple[Block, ...], tuple[Block, ...], tuple[Wire, ...]]:
-    profile, example = scope.profile, '[{"id": "...", "type": "...", "p": {...}}]'
-    logic = scope.object(given.get("logic", {}), "/logic", {}, ("nodes", "wires"))
-    logic = {"nodes": BROKEN} if logic is BROKEN else logic
-    raw_blocks, raw_nodes = given["blocks"], logic.get("nodes", [])
+def _compile_body(scope: Scope, given: Mapping[str, Any]) -> _Body:
+    """Compile the document's blocks, nodes and wires, and check the logic graph that they form."""
+    logic = scope.check_object(given.get("logic", {}), "/logic", {}, LOGIC_KEYS)
+    if logic is BROKEN:
+        logic = {"nodes": BROKEN}
+    raw_blocks = given["blocks"]
+    raw_nodes = logic.get("nodes", [])
     scope.every_id_is_known = isinstance(raw_blocks, list) and isinstance(raw_nodes, list)
-    blocks = [
-        declare(scope, raw, f"/blocks/{index}", profile.blocks)
-        for index, raw in enumerate(scope.items(raw_blocks, "/blocks", example))
-    ]
-    nodes = [
-        declare(scope, raw, f"/logic/nodes/{index}", profile.nodes)
-        for index, raw in enumerate(scope.items(raw_nodes, "/logic/nodes", example))
-    ]
-    scope.blocks = blocks
+
+    declared_blocks = _declare_all(scope, raw_blocks, "/blocks", scope.profile.blocks)
+    declared_nodes = _declare_all(scope, raw_nodes, "/logic/nodes", scope.profile.nodes)
+    scope.blocks = declared_blocks
     if isinstance(raw_blocks, list):
-        check_counts(scope, blocks)
-    sound_blocks, sound_nodes = _compile_each(scope, blocks), _compile_each(scope, nodes)
-    if scope.formulas and len(scope.formulas) > (most := profile.limit("formulasPerDocument")):
+        check_block_counts(scope, declared_blocks)
+
+    blocks = _compile_all(scope, declared_blocks)
+    nodes = _compile_all(scope, declared_nodes)
+    _check_formula_count(scope)
+    wires = _compile_wires(scope, logic.get("wires", []))
+    body = _Body(blocks, nodes, wires)
+    if (declared_nodes or wires) and scope.every_id_is_known:
+        _check_logic_graph(scope, body)
+    return body
+
+
+def _declare_all(scope: Scope, raw: Any, path: str, specs: Specs) -> list[DeclaredBlock]:
+    """Declare each block or node in a list."""
+    items = scope.check_list(raw, path, '[{"id": "...", "type": "...", "p": {...}}]')
+    return [declare_block(scope, item, f"{path}/{index}", specs) for index, item in enumerate(items)]
+
+
+def _compile_all(scope: Scope, declared_blocks: Sequence[DeclaredBlock]) -> dict[str, Block]:
+    """Compile each block or node, and return those that have no mistake, by path."""
+    blocks = {}
+    for declared in declared_blocks:
+        block = compile_block(scope, declared)
+        if block is not None:
+            blocks[declared.path] = block
+    return blocks
+
+
+def _check_formula_count(scope: Scope) -> None:
+    """Report the first formula that is over the document's limit."""
+    count = len(scope.formula_paths)
+    if count == 0:
+        return
+    limit = scope.profile.limit("formulasPerDocument")
+    if count > limit:
         hint = "Replace some of them with plain values."
-        scope.report(
-            scope.formulas[most], "too-many", f"{len(scope.formulas)} formulas", hint, f"at most {most}"
-        )
-    wires = _wires(scope, logic.get("wires", []))
-    if (nodes or wires) and scope.every_id_is_known:
-        _check_graph(scope, sound_blocks, sound_nodes, wires)
-    return tuple(sound_blocks.values()), tuple(sound_nodes.values()), tuple(wires.values())
+        scope.report(scope.formula_paths[limit], "too-many", f"{count} formulas", hint, f"at most {limit}")
 
 
-def _compile_each(scope: Scope, declared: Sequence[Declared]) -> dict[str, Block]:
-    """Those without a mistake, by path."""
-    return {each.path: block for each in declared if (block := compile_block(scope, each))}
-
-
-def _wires(scope: Scope, raw: Any) -> dict[int, Wire]:
+def _compile_wires(scope: Scope, raw: Any) -> dict[int, Wire]:
+    """Return the wires that are well formed, by their index in the source."""
     example = '["plate.pressed", "door.open"]'
     wires = {}
-    for index, pair in enumerate(scope.items(raw, "/logic/wires", f"[{example}]")):
+    for index, ends in enumerate(scope.check_list(raw, "/logic/wires", f"[{example}]")):
         path = f"/logic/wires/{index}"
-        if not isinstance(pair, list) or len(pair) != 2:
-            scope.wrong_type(path, pair, "a wire: an output, then an input", example)
+        if not isinstance(ends, list) or len(ends) != 2:
+            scope.report_wrong_type(path, ends, "a wire: an output, then an input", example)
             continue
-        source, target = (_endpoint(scope, end, f"{path}/{side}") for side, end in enumerate(pair))
+        source = _compile_endpoint(scope, ends[0], f"{path}/0")
+        target = _compile_endpoint(scope, ends[1], f"{path}/1")
         if source is not BROKEN and target is not BROKEN:
             wires[index] = Wire(source, target)
     return wires
 
 
-def _endpoint(scope: Scope, raw: Any, path: str) -> Any:
-    owner, _, port = raw.rpartition(".") if isinstance(raw, str) else ("", "", "")
-    if not (owner and port):
-        return scope.wrong_type(path, raw, "an id and a port, joined by a dot", '"plate.pressed"')
-    return Endpoint(owner, scalars.composed(port))
+def _compile_endpoint(scope: Scope, raw: Any, path: str) -> Any:
+    """Return the end of a wire that `id.port` names, or BROKEN."""
+    if isinstance(raw, str):
+        owner, _, port = raw.rpartition(".")
+        if owner and port:
+            return Endpoint(owner, composed(port))
+    return scope.report_wrong_type(path, raw, "an id and a port, joined by a dot", '"plate.pressed"')
 
 
-def _check_graph(
-    scope: Scope, blocks: Mapping[str, Block], nodes: Mapping[str, Block], wires: Mapping[int, Wire]
-) -> None:
+def _check_logic_graph(scope: Scope, body: _Body) -> None:
+    """Report the mistakes in how blocks and nodes are wired together."""
     from packs.documents.compiler.defaults import part_of
     from packs.documents.compiler.logic_graph import check_graph
 
-    block_parts, node_parts = (
-        [part_of(block, path, scope.profile) for path, block in each.items() if scope.specs[block.id]]
-        for each in (blocks, nodes)
-    )
-    broken = scope.specs.keys() - {part.id for part in (*block_parts, *node_parts)}
-    for finding in check_graph(node_parts, block_parts, wires, scope.profile, broken):
-        scope.add(finding if finding.path else replace(finding, path="/logic"))
+    # A block whose id is used twice has no spec, and is left out.
+    profile = scope.profile
+    blocks = [part_of(block, path, profile) for path, block in body.blocks.items() if scope.specs[block.id]]
+    nodes = [part_of(node, path, profile) for path, node in body.nodes.items() if scope.specs[node.id]]
+    valid_ids = {block.id for block in (*blocks, *nodes)}
+    broken_ids = scope.specs.keys() - valid_ids
+    for finding in check_graph(nodes, blocks, body.wires, profile, broken_ids):
+        scope.add(replace(finding, path=finding.path or "/logic"))

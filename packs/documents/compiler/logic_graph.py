@@ -1,232 +1,245 @@
-"""Checks a logic graph: each wire's ends and signal, state machines, loops and caps."""
+"""Checks a logic graph: its caps, the ends and signal of each wire, and its loops."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
+from typing import NamedTuple
 
 from packs.base.findings import Finding, nearest, pointer
+from packs.documents.compiler.port_names import check_cue_names, check_state_machine
 from packs.engine.profile import Profile
 from packs.engine.specs import Port, Signal
-from packs.model.content import BoundBehaviour, BoundBlock
+from packs.model.content import BoundBlock
 from packs.model.document import Endpoint, Wire
 from packs.model.graph import feeders, over_caps, ports_of
 
-_PORT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
-_RENAME = "Choose another name, of letters, digits, - and _: it becomes the name of a port."
-# The behaviour of the node that turns one signal into another, with its input and output.
-_CONVERTERS: Mapping[tuple[Signal, Signal], tuple[str, str, str]] = {
-    ("level", "pulse"): ("edge", "in", "rose"),
-    ("pulse", "level"): ("latch", "set", "on"),
-    ("pulse", "number"): ("counter", "up", "value"),
-    ("number", "level"): ("compare", "a", "out"),
+# How many ids are searched for a suggestion, how many a finding lists, and how many ports a hint offers.
+_MAX_IDS_SEARCHED = 256
+_MAX_IDS_LISTED = 20
+_MAX_PORTS_SUGGESTED = 2
+
+
+class _Converter(NamedTuple):
+    """The behaviour of a node that turns one signal into another, with the input and output to use."""
+
+    behaviour: str
+    input: str
+    output: str
+
+
+# Keyed by the signal that goes in and the signal that comes out.
+_CONVERTERS: Mapping[tuple[Signal, Signal], _Converter] = {
+    ("level", "pulse"): _Converter("edge", "in", "rose"),
+    ("pulse", "level"): _Converter("latch", "set", "on"),
+    ("pulse", "number"): _Converter("counter", "up", "value"),
+    ("number", "level"): _Converter("compare", "a", "out"),
 }
 
 
 def check_graph(
     nodes: Sequence[BoundBlock],
-    parts: Sequence[BoundBlock],
+    blocks: Sequence[BoundBlock],
     wires: Mapping[int, Wire],
     profile: Profile,
-    broken: Set[str],
+    broken_ids: Set[str],
 ) -> Iterator[Finding]:
-    """`wires` is keyed by place in the source. `broken` names the blocks and nodes that have errors already."""
+    """Yield every mistake in the logic graph.
+
+    `wires` is keyed by index in the source. `broken_ids` names the blocks and nodes that have a mistake
+    already. The ends of wires that touch those are not checked.
+    """
     limits = profile.section("limits")
-    if exceeded := over_caps(nodes, list(wires.values()), limits):
-        yield from exceeded
-        # Only the first two caps bound the work that follows.
-        if len(nodes) > limits["logicNodes"] or len(wires) > limits["wires"]:
-            return
-    unsound = set(broken)
+    yield from over_caps(nodes, list(wires.values()), limits)
+    # Of all the caps, only these two bound the work that follows.
+    if len(nodes) > limits["logicNodes"] or len(wires) > limits["wires"]:
+        return
+
+    skipped_ids = set(broken_ids)
     for node in nodes:
-        if (machine := node.behaviour("machine")) and (findings := list(_check_machine(node, machine))):
-            unsound.add(node.id)
-            yield from findings
-    for part in parts:
-        if findings := list(_check_cues(part)):
-            unsound.add(part.id)
-            yield from findings
-    ports = {part.id: ports_of(part) for part in (*parts, *nodes) if part.id not in unsound}
-    sound: dict[Wire, int] = {}
+        for finding in check_state_machine(node):
+            skipped_ids.add(node.id)
+            yield finding
+    for block in blocks:
+        for finding in check_cue_names(block):
+            skipped_ids.add(block.id)
+            yield finding
+
+    checker = _WireChecker([*blocks, *nodes], skipped_ids, profile)
     for index, wire in wires.items():
-        if findings := list(_check_wire(index, wire, ports, unsound, sound, profile)):
-            yield from findings
+        yield from checker.check(index, wire)
+    valid_nodes = [node for node in nodes if node.id not in skipped_ids]
+    yield from _check_loops(valid_nodes, checker.accepted_wires)
+
+
+class _WireChecker:
+    """Checks wires one by one, against the ports that exist and the wires that came before."""
+
+    def __init__(self, blocks: Sequence[BoundBlock], skipped_ids: Set[str], profile: Profile) -> None:
+        self._profile = profile
+        self._skipped_ids = skipped_ids
+        self._ports_by_id = {block.id: ports_of(block) for block in blocks if block.id not in skipped_ids}
+        # Each wire that had no mistake, with its index in the source.
+        self.accepted_wires: dict[Wire, int] = {}
+
+    def check(self, index: int, wire: Wire) -> list[Finding]:
+        """Return a wire's mistakes. If it has none, add it to `accepted_wires`."""
+        findings = list(self._find_mistakes(pointer("logic", "wires", index), wire))
+        if not findings:
+            self.accepted_wires[wire] = index
+        return findings
+
+    def _find_mistakes(self, path: str, wire: Wire) -> Iterator[Finding]:
+        """Yield the mistakes in a wire's ends or, if both ends are right, in its signal."""
+        if self._find_port(wire.source, "in") and self._find_port(wire.target, "out"):
+            found = "The wire runs from an input to an output"
+            hint = f'Swap its ends: ["{wire.target}", "{wire.source}"].'
+            yield Finding(rule="wire-direction", path=path, found=found, hint=hint)
+            return
+        source = self._find_port(wire.source, "out")
+        target = self._find_port(wire.target, "in")
+        if source is None:
+            yield from self._report_bad_end(f"{path}/0", wire.source, "out")
+        if target is None:
+            yield from self._report_bad_end(f"{path}/1", wire.target, "in")
+        if source is None or target is None:
+            return
+        if source.signal != target.signal:
+            yield Finding(
+                rule="wire-signal",
+                path=path,
+                found=f"{wire.source} is a {source.signal}, and {wire.target} takes a {target.signal}",
+                allowed="a wire between two levels, two pulses or two numbers",
+                hint=self._conversion_hint(wire, source.signal, target.signal),
+            )
         else:
-            sound[wire] = index
-    yield from _loops([node for node in nodes if node.id not in unsound], sound)
+            yield from self._check_repeat(path, wire, target.signal)
 
+    def _find_port(self, end: Endpoint, direction: str) -> Port | None:
+        """Return the port that a wire's end names, if it exists and has this direction."""
+        port = self._ports_by_id.get(end.owner, {}).get(end.port)
+        if port is None or port.direction != direction:
+            return None
+        return port
 
-def _check_wire(
-    index: int,
-    wire: Wire,
-    ports: Mapping[str, Mapping[str, Port]],
-    unsound: Set[str],
-    earlier: Mapping[Wire, int],
-    profile: Profile,
-) -> Iterator[Finding]:
-    path = pointer("logic", "wires", index)
-    source, target = (ports.get(end.owner, {}).get(end.port) for end in (wire.source, wire.target))
-    if source and target and (source.direction, target.direction) == ("in", "out"):
-        hint = f'Swap its ends: ["{wire.target}", "{wire.source}"].'
-        yield Finding(
-            rule="wire-direction", path=path, found="The wire runs from an input to an output", hint=hint
-        )
-        return
-    for side, end in enumerate((wire.source, wire.target)):
-        if end.owner not in unsound:
-            yield from _check_end(f"{path}/{side}", end, ("out", "in")[side], ports, unsound)
-    if not (source and target and (source.direction, target.direction) == ("out", "in")):
-        return
-    if source.signal != target.signal:
-        yield Finding(
-            rule="wire-signal",
-            path=path,
-            found=f"{wire.source} is a {source.signal}, and {wire.target} takes a {target.signal}",
-            allowed="a wire between two levels, two pulses or two numbers",
-            hint=_how_to_convert(wire, source, target, ports, profile),
-        )
-    elif wire in earlier:
-        found = f"Wire {earlier[wire]} already joins {wire.source} to {wire.target}"
-        yield Finding(rule="wire-repeated", path=path, found=found, hint="Remove this wire.")
-    elif target.signal == "number" and (other := next((w for w in earlier if w.target == wire.target), None)):
-        found = f"{wire.target} takes one number, and already has {other.source}"
-        yield Finding(rule="wire-repeated", path=path, found=found, hint="Remove one of the two wires.")
+    def _check_repeat(self, path: str, wire: Wire, signal: Signal) -> Iterator[Finding]:
+        """Yield a finding if the wire repeats an earlier one, or gives an input a second number."""
+        if wire in self.accepted_wires:
+            found = f"Wire {self.accepted_wires[wire]} already joins {wire.source} to {wire.target}"
+            yield Finding(rule="wire-repeated", path=path, found=found, hint="Remove this wire.")
+            return
+        if signal != "number":
+            return
+        for earlier in self.accepted_wires:
+            if earlier.target == wire.target:
+                found = f"{wire.target} takes one number, and already has {earlier.source}"
+                yield Finding(
+                    rule="wire-repeated", path=path, found=found, hint="Remove one of the two wires."
+                )
+                return
 
+    def _report_bad_end(self, path: str, end: Endpoint, direction: str) -> Iterator[Finding]:
+        """Yield the finding for an end that names no port, unless its block has a mistake of its own."""
+        if end.owner in self._skipped_ids:
+            return
+        if end.owner in self._ports_by_id:
+            yield self._unknown_port(path, end, direction)
+        else:
+            yield self._unknown_owner(path, end)
 
-def _check_end(
-    path: str, end: Endpoint, direction: str, ports: Mapping[str, Mapping[str, Port]], unsound: Set[str]
-) -> Iterator[Finding]:
-    if end.owner not in ports:
-        candidates = [*(id for id, own in ports.items() if own), *sorted(unsound)]
-        meant = nearest(end.owner, candidates[:256])
-        yield Finding(
+    def _unknown_owner(self, path: str, end: Endpoint) -> Finding:
+        """Return the finding for an end whose id belongs to no block or node."""
+        candidates = [block_id for block_id, ports in self._ports_by_id.items() if ports]
+        candidates += sorted(self._skipped_ids)
+        guess = nearest(end.owner, candidates[:_MAX_IDS_SEARCHED])
+        hint = f"Add a block or node {end.owner}, or remove the wire."
+        if guess:
+            hint = f'Write "{guess}.{end.port}".'
+        return Finding(
             rule="wire-end",
             path=path,
             found=f"No block or node has the id {end.owner}",
-            allowed=", ".join(candidates[:20]) or None,
-            hint=f'Write "{meant}.{end.port}".'
-            if meant
-            else f"Add a block or node {end.owner}, or remove the wire.",
+            allowed=", ".join(candidates[:_MAX_IDS_LISTED]) or None,
+            hint=hint,
         )
-        return
-    fitting = [port for port in ports[end.owner].values() if port.direction == direction]
-    if all(port.name != end.port for port in fitting):
-        names = [port.name for port in fitting]
-        meant = nearest(end.port, names) or (names[0] if len(names) == 1 else None)
-        choose = (
-            f"Use one of its {direction}puts: {', '.join(names)}." if names else "Wire another block or node."
-        )
-        yield Finding(
-            rule="wire-direction" if end.port in ports[end.owner] else "wire-end",
+
+    def _unknown_port(self, path: str, end: Endpoint, direction: str) -> Finding:
+        """Return the finding for an end whose block has no such input, or no such output."""
+        all_ports = self._ports_by_id[end.owner]
+        usable_ports = [port for port in all_ports.values() if port.direction == direction]
+        names = [port.name for port in usable_ports]
+        guess = nearest(end.port, names)
+        if not guess and len(names) == 1:
+            guess = names[0]
+        if guess:
+            hint = f'Write "{end.owner}.{guess}".'
+        elif names:
+            hint = f"Use one of its {direction}puts: {', '.join(names)}."
+        else:
+            hint = "Wire another block or node."
+        allowed = ", ".join(f"{port.name} ({port.signal})" for port in usable_ports)
+        return Finding(
+            rule="wire-direction" if end.port in all_ports else "wire-end",
             path=path,
             found=f"{end.owner} has no {direction}put named {end.port}",
-            allowed=", ".join(f"{port.name} ({port.signal})" for port in fitting)
-            or f"it has no {direction}puts",
-            hint=f'Write "{end.owner}.{meant}".' if meant else choose,
+            allowed=allowed or f"it has no {direction}puts",
+            hint=hint,
         )
 
+    def _conversion_hint(self, wire: Wire, source_signal: Signal, target_signal: Signal) -> str:
+        """Say how to mend a wire whose ends have different signals: use another port, or add a node."""
+        other_ports = self._ports_with_signal(wire.source.owner, "out", target_signal)
+        other_ports += self._ports_with_signal(wire.target.owner, "in", source_signal)
+        options = [f"use {port}" for port in other_ports[:_MAX_PORTS_SUGGESTED]]
+        converter = _CONVERTERS.get((source_signal, target_signal))
+        if converter:
+            options.extend(_converter_options(wire, converter, self._profile))
+        if not options:
+            return f"Convert the {source_signal} in two steps, with nodes from `studio blocks`."
+        advice = "; or ".join(options)
+        return f"{advice[0].upper()}{advice[1:]}."
 
-def _how_to_convert(
-    wire: Wire, source: Port, target: Port, ports: Mapping[str, Mapping[str, Port]], profile: Profile
-) -> str:
-    ways = [
-        f"use {end.owner}.{port.name}"
-        for end, direction, signal in (
-            (wire.source, "out", target.signal),
-            (wire.target, "in", source.signal),
-        )
-        for port in ports[end.owner].values()
-        if (port.direction, port.signal) == (direction, signal) and port.name != "reset"
-    ][:2]
-    behaviour, into, out = _CONVERTERS.get((source.signal, target.signal), ("", "", ""))
+    def _ports_with_signal(self, owner: str, direction: str, signal: Signal) -> list[str]:
+        """Return a block's ports of this direction and signal, as `id.port`. `reset` is never suggested."""
+        names = []
+        for port in self._ports_by_id[owner].values():
+            if port.direction == direction and port.signal == signal and port.name != "reset":
+                names.append(f"{owner}.{port.name}")
+        return names
+
+
+def _converter_options(wire: Wire, converter: _Converter, profile: Profile) -> Iterator[str]:
+    """Yield, for each type of node that can convert the wire's signal, how to put one on the wire."""
     for spec in profile.nodes.values():
-        for bound in spec.behaviours:
-            if bound.use == behaviour and {into, out} <= bound.ports.keys():
-                ways.append(
-                    f'add a {spec.type} node n between them: ["{wire.source}", "n.{bound.ports[into]}"], '
-                    f'["n.{bound.ports[out]}", "{wire.target}"]'
-                )
-    advice = (
-        "; or ".join(ways) or f"convert the {source.signal} in two steps, with nodes from `studio blocks`"
-    )
-    return f"{advice[0].upper()}{advice[1:]}."
+        for binding in spec.behaviours:
+            ports = binding.ports
+            if binding.use == converter.behaviour and converter.input in ports and converter.output in ports:
+                wire_in = f'["{wire.source}", "n.{ports[converter.input]}"]'
+                wire_out = f'["n.{ports[converter.output]}", "{wire.target}"]'
+                yield f"add a {spec.type} node n between them: {wire_in}, {wire_out}"
 
 
-def _loops(nodes: Sequence[BoundBlock], wires: Mapping[Wire, int]) -> Iterator[Finding]:
-    needs = feeders(nodes, wires)
-    while loop := _find_loop(needs):
-        steps = set(pairwise(loop))
-        last = max(index for wire, index in wires.items() if (wire.source.owner, wire.target.owner) in steps)
+def _check_loops(nodes: Sequence[BoundBlock], wires: Mapping[Wire, int]) -> Iterator[Finding]:
+    """Yield a finding for each loop that has no state node. It points at the loop's last wire in the source."""
+    feeders_by_id = feeders(nodes, wires)
+    while loop := _find_loop(feeders_by_id):
+        links = set(pairwise(loop))
+        indexes = [index for wire, index in wires.items() if (wire.source.owner, wire.target.owner) in links]
         yield Finding(
             rule="logic-cycle",
-            path=pointer("logic", "wires", last),
+            path=pointer("logic", "wires", max(indexes)),
             found=f"The loop {' -> '.join(loop)} has no state node",
             allowed="a loop through a delay, lag, toggle, latch, timer, counter or state machine",
             hint='Put a lag (for a level) or a delay (for a pulse) with "by": "1t" on this wire, or remove it.',
         )
-        for id in loop:
-            needs[id] = []
+        # Break this loop, so that the next search finds another.
+        for node_id in loop:
+            feeders_by_id[node_id] = []
 
 
-def _find_loop(needs: Mapping[str, Sequence[str]]) -> list[str]:
-    """Ids along one loop, with the first repeated at the end."""
+def _find_loop(feeders_by_id: Mapping[str, Sequence[str]]) -> list[str]:
+    """Return the ids along one loop, with the first repeated at the end. With no loop the list is empty."""
     try:
-        TopologicalSorter(needs).prepare()
+        TopologicalSorter(feeders_by_id).prepare()
     except CycleError as error:
         return list(error.args[1])
     return []
-
-
-def _check_machine(node: BoundBlock, machine: BoundBehaviour) -> Iterator[Finding]:
-    def mistake(slot: str, *steps: str | int, found: str, hint: str) -> Finding:
-        path = node.path + machine.pointer(slot, *steps)
-        return Finding(rule="state-machine", path=path, found=found, hint=hint)
-
-    states = machine.slots["states"]
-    for index, state in enumerate(states):
-        if not _PORT_NAME.fullmatch(state) or state in (*states[:index], *node.spec.ports):
-            yield mistake("states", index, found=f"The name {state!r} is taken, or is no name", hint=_RENAME)
-    for index, transition in enumerate(machine.slots["transitions"]):
-        for key in ("from", "to"):
-            if (state := transition.get(key)) is not None and state not in states:
-                meant = nearest(state, states)
-                hint = (
-                    f'Write "{meant}".'
-                    if meant
-                    else f"Use one of {', '.join(states)}, or add it to the states."
-                )
-                yield mistake("transitions", index, key, found=f"There is no state {state!r}", hint=hint)
-        trigger = transition.get("on")
-        if trigger is None and transition.get("after") is None:
-            hint = 'Give it "on", the name of an input to wire, or "after", a time.'
-            yield mistake("transitions", index, found="The transition waits for nothing", hint=hint)
-        elif trigger is not None and (
-            not _PORT_NAME.fullmatch(trigger) or trigger in (*states, *node.spec.ports)
-        ):
-            yield mistake(
-                "transitions",
-                index,
-                "on",
-                found=f"The name {trigger!r} is taken, or is no name",
-                hint=_RENAME,
-            )
-
-
-def _check_cues(part: BoundBlock) -> Iterator[Finding]:
-    for bound in part.behaviours:
-        held: dict[str, bool] = {}
-        for index, cue in enumerate(bound.slots.get("cues") or ()):
-            name, path = cue.get("name"), part.path + bound.pointer("cues", index, "name")
-            if not name:
-                continue
-            if not _PORT_NAME.fullmatch(name) or name in part.spec.ports:
-                yield Finding(
-                    rule="cue-name",
-                    path=path,
-                    found=f"The name {name!r} is taken, or is no name",
-                    hint=_RENAME,
-                )
-            elif held.setdefault(name, bool(cue.get("for"))) != bool(cue.get("for")):
-                found = f"The cue {name} is a level in one place and a pulse in another"
-                hint = 'Give "for" to every cue of this name or to none, or rename this one.'
-                yield Finding(rule="cue-name", path=path, found=found, hint=hint)

@@ -1,70 +1,106 @@
-"""Values that name something: a built-in, a pinned pack, a block or node, a joint, or an asset."""
+"""Compiles values that name something: a built-in, a pinned pack, a block or node, a joint, or an asset.
 
-from collections.abc import Iterator
+A parameter's `to` lists its targets. A target is a category, which a colon and a subtype may narrow:
+"builtin:GROUP", "item:KIND", "block", "block:TYPE", "node", "node:TYPE" or "joint".
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
 from packs.base.hints import listed, meant, quoted
-from packs.documents.compiler.scalars import composed, wrong_type
+from packs.documents.compiler.scalars import composed, report_wrong_type
 from packs.documents.compiler.scope import AssetUse, Scope
 from packs.engine.param_help import describe
 from packs.engine.specs import Param
 
+_MAX_ITEM_LENGTH_IN_HINT = 80
 
-def reference(scope: Scope, param: Param, raw: Any, path: str) -> Any:
+
+def compile_reference(scope: Scope, param: Param, raw: Any, path: str) -> Any:
+    """Return the name if it names one of the parameter's targets. Otherwise report it and return BROKEN."""
     if not isinstance(raw, str):
-        return wrong_type(scope, param, raw, path)
-    if any(_names(scope, target, raw) for target in param.to):
-        return raw
-    choices = [name for target in param.to for name in _choices(scope, target)]
-    guess = meant(raw, choices) or meant(f"builtin:{raw}", choices)
-    allowed = describe(param) + (f": {listed(choices)}" if choices else "")
-    kind, slash, _ = raw.partition("/")
+        return report_wrong_type(scope, param, raw, path)
+    for target in param.to:
+        if _matches_target(scope, target, raw):
+            return raw
+    return _report_bad_reference(scope, param, raw, path)
+
+
+def compile_asset_name(scope: Scope, param: Param, raw: Any, path: str) -> Any:
+    """Return an asset's name and record this use of it. Report a name that is not in `assets`."""
+    if not isinstance(raw, str):
+        return report_wrong_type(scope, param, raw, path)
+    name = composed(raw)
+    if scope.assets is None or name in scope.assets:
+        scope.asset_uses.append(AssetUse(name, param, path))
+        return name
+    guess = meant(name, scope.assets)
+    if guess:
+        hint = f'Write "{guess}".'
+    else:
+        hint = 'List the file in the document\'s "assets", as in {"NAME": "path/to/file"}, and write its NAME here.'
+    found = f'{quoted(name)} is not in "assets"'
+    return scope.report(path, "unknown-asset", found, hint, listed(scope.assets))
+
+
+def _report_bad_reference(scope: Scope, param: Param, name: str, path: str) -> Any:
+    """Report a name that matches none of the parameter's targets, and say what would match."""
+    choices: list[str] = []
+    for target in param.to:
+        choices.extend(_names_for_target(scope, target))
+    guess = meant(name, choices) or meant(f"builtin:{name}", choices)
+    allowed = describe(param)
+    if choices:
+        allowed += f": {listed(choices)}"
+
+    kind, slash, _ = name.partition("/")
     if slash and f"item:{kind}" in param.to:
-        hint = f"Pin it with `studio pin DOC {raw[:80]}`" + (f', or write "{guess}".' if guess else ".")
-        return scope.report(path, "not-pinned", f'{quoted(raw)} is not in "deps"', hint, allowed)
-    spec = scope.specs.get(raw)
-    found = f"{quoted(raw)} is a {spec.type}" if spec else f"Nothing here is called {quoted(raw)}"
-    hint = f'Write "{guess}".' if guess else f"Write {allowed}."
+        hint = f"Pin it with `studio pin DOC {name[:_MAX_ITEM_LENGTH_IN_HINT]}`"
+        if guess:
+            hint += f', or write "{guess}"'
+        return scope.report(path, "not-pinned", f'{quoted(name)} is not in "deps"', f"{hint}.", allowed)
+
+    found = f"Nothing here is called {quoted(name)}"
+    spec = scope.specs.get(name)
+    if spec:
+        found = f"{quoted(name)} is a {spec.type}"
+    hint = f"Write {allowed}."
+    if guess:
+        hint = f'Write "{guess}".'
     return scope.report(path, "unknown-reference", found, hint, allowed)
 
 
-def asset(scope: Scope, param: Param, raw: Any, path: str) -> Any:
-    if not isinstance(raw, str):
-        return wrong_type(scope, param, raw, path)
-    name = composed(raw)
-    if scope.assets is not None and name not in scope.assets:
-        guess = meant(name, scope.assets)
-        add = 'List the file in the document\'s "assets", as in {"NAME": "path/to/file"}, and write its NAME here.'
-        found = f'{quoted(name)} is not in "assets"'
-        return scope.report(
-            path, "unknown-asset", found, f'Write "{guess}".' if guess else add, listed(scope.assets)
-        )
-    scope.asset_uses.append(AssetUse(name, param, path))
-    return name
-
-
-def _names(scope: Scope, target: str, name: str) -> bool:
-    """Whether the name is such a target, or might be but for a mistake reported elsewhere."""
-    sort, _, which = target.partition(":")
-    if sort == "item" and scope.deps is None:
-        return name.startswith(f"{which}/")
-    if sort not in ("block", "node"):
-        return name in _choices(scope, target)
+def _matches_target(scope: Scope, target: str, name: str) -> bool:
+    """Return whether the name fits the target, or might fit but for a mistake that is reported elsewhere."""
+    category, _, subtype = target.partition(":")
+    if category == "item" and scope.deps is None:
+        return name.startswith(f"{subtype}/")
+    if category not in ("block", "node"):
+        return name in _names_for_target(scope, target)
     if name not in scope.specs:
-        return not scope.every_id_is_known and ":" not in name and "/" not in name
+        could_be_an_id = ":" not in name and "/" not in name
+        return could_be_an_id and not scope.every_id_is_known
     spec = scope.specs[name]
-    family = scope.profile.blocks if sort == "block" else scope.profile.nodes
-    return spec is None or (spec.type == which if which else spec.type in family)
+    if spec is None:
+        return True
+    if subtype:
+        return spec.type == subtype
+    if category == "block":
+        return spec.type in scope.profile.blocks
+    return spec.type in scope.profile.nodes
 
 
-def _choices(scope: Scope, target: str) -> Iterator[str]:
-    sort, _, which = target.partition(":")
-    match sort:
+def _names_for_target(scope: Scope, target: str) -> Sequence[str]:
+    """Return every name that this document could write for the target."""
+    category, _, subtype = target.partition(":")
+    match category:
         case "builtin":
-            return (f"builtin:{name}" for name in scope.profile.builtins.get(which, ()))
+            return [f"builtin:{name}" for name in scope.profile.builtins.get(subtype, ())]
         case "item":
-            return (item for item in scope.deps or () if item.startswith(f"{which}/"))
+            return [item for item in scope.deps or () if item.startswith(f"{subtype}/")]
         case "joint":
-            return iter(scope.profile.joints)
+            return scope.profile.joints
         case _:
-            return (id for id, spec in scope.specs.items() if spec and _names(scope, target, id))
+            return [
+                name for name, spec in scope.specs.items() if spec and _matches_target(scope, target, name)
+            ]

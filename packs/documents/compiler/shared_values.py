@@ -1,125 +1,120 @@
-"""`{"use": "colours.accent"}`: a colour, text or list of points taken from a shared block.
+"""Resolves `{"use": "colours.accent"}`, which takes a colour, text or list of points from a shared block.
 
-The value is copied in at compile, so the game, the gate and previews never meet a `use`.
+The compiler copies the value in, so the game, the gate and previews never meet a `use`.
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from packs.base.fixed import to_nearest
 from packs.base.hints import choose, listed, quoted
 from packs.base.jsonc.source import BROKEN
 from packs.base.units import PLAIN_ONE
-from packs.documents.compiler.blocks import compile_block
-from packs.documents.compiler.defaults import part_of
 from packs.documents.compiler.scalars import composed
-from packs.documents.compiler.scope import Scope
-from packs.documents.compiler.values import compile_value
+from packs.documents.compiler.scope import Scope, SharedValues
 from packs.engine.param_help import describe
-from packs.engine.specs import Param
-from packs.model.content import BoundBlock
+from packs.engine.specs import Effect, Param
 from packs.model.document import ByGore
-from packs.model.libraries import entries_of
 
-_Points = Sequence[tuple[int, int]]
+ValueCompiler = Callable[[Scope, Param, Any, str, Effect], Any]
+
+# The most points that one document may copy in. One short `use` can stand for hundreds of them.
+MAX_POINTS = 100_000
+# The most names that are searched for a suggestion.
+_MAX_CANDIDATES = 500
 _AT = Param(name="at", type="point", unit="length", min="-1000m", max="1000m")
 _SCALE = Param(name="scale", type="quantity", unit="plain", min="0.01", max="100")
-_GIVES = {"route": "list", "outlines": "list", "palette": "colour", "phrases": "text"}
-_SHARED_BY = {"list": "a path or shape.lib", "colour": "a palette.set", "text": "a strings"}
-# One short `use` can stand for hundreds of points.
-MAX_POINTS = 100_000
-_SUGGESTED = 500
+# For each type of parameter, the blocks that offer values to it, as a hint names them.
+_OFFERED_BY = {"list": "a path or shape.lib", "colour": "a palette.set", "text": "a strings"}
 
 
-class Library:
-    """What a document's shared blocks offer. They are compiled aside, since a block may use a later one."""
+def copy_shared_value(
+    scope: Scope, param: Param, raw: Mapping[str, Any], path: str, compile_value: ValueCompiler
+) -> Any:
+    """Return the shared value that `raw` names, or BROKEN.
 
-    def __init__(self, scope: Scope) -> None:
-        # By the type of parameter that can take them, then by name.
-        self.values: dict[str, dict[str, Any]] = {type: {} for type in _SHARED_BY}
-        self.paths: set[str] = set()
-        # Those with a mistake, which is reported in their own turn.
-        self.broken = {id for id, spec in scope.specs.items() if spec is None}
-        self.points_copied = 0
-        for block in scope.blocks:
-            if block.id and block.spec and any(bound.use in _GIVES for bound in block.spec.behaviours):
-                self.paths.add(block.path)
-                aside = Scope(scope.profile)
-                aside.kind, aside.library = scope.kind, self
-                if compiled := compile_block(aside, block):
-                    self._add(part_of(compiled, block.path, scope.profile))
-                else:
-                    self.broken.add(block.id)
+    The value is in source form, so that the caller checks it against the parameter's own bounds.
+    `compile_value` compiles the `at` and `scale` that may place a list of points.
+    """
+    is_list = param.type == "list"
+    if is_list and not (param.of and param.of.type == "point"):
+        return scope.report_wrong_type(path, raw, describe(param))
+    if scope.shared_values is None:
+        scope.shared_values = scope.collect_shared_values(scope)
+    shared = scope.shared_values
+    block_path = path.partition("/p/")[0]
+    if block_path in shared.block_paths:
+        found = "A shared block uses another"
+        return scope.report(path, "unknown-shared-value", found, "Write the value out here.")
 
-    def _add(self, part: BoundBlock) -> None:
-        for bound in part.behaviours:
-            if bound.name == "route":
-                self.values["list"][part.id] = _rounded(bound.slots["points"], bound.slots["rounding"])
-            for entry in entries_of(bound):
-                self.values[_GIVES[bound.name]].setdefault(f"{part.id}.{entry.name}", entry.value)
-
-
-def used(scope: Scope, param: Param, raw: Mapping[str, Any], path: str) -> Any:
-    """What `raw` names, in source form so that the parameter's own bounds apply to it; or BROKEN."""
-    if param.type == "list" and not (param.of and param.of.type == "point"):
-        return scope.wrong_type(path, raw, describe(param))
-    library = scope.library = scope.library or Library(scope)
-    if path.partition("/p/")[0] in library.paths:
-        return scope.report(
-            path, "unknown-shared-value", "A shared block uses another", "Write the value out here."
-        )
-    given = scope.known_keys(raw, path, ("use", "at", "scale") if param.type == "list" else ("use",))
-    name, values = given["use"], library.values[param.type]
-    if not isinstance(name, str):
-        return scope.wrong_type(f"{path}/use", name, "the name of a shared value", '"colours.accent"')
-    name = composed(name)
-    if name.partition(".")[0] in library.broken:
+    if not is_list:
+        given = scope.check_keys(raw, path, ("use",))
+        return _find_value(scope, shared, param, given["use"], path)
+    given = scope.check_keys(raw, path, ("use", "at", "scale"))
+    points = _find_value(scope, shared, param, given["use"], path)
+    if points is BROKEN or not _count_copied_points(scope, shared, len(points), path):
         return BROKEN
+    return _place_points(scope, points, given, path, compile_value)
+
+
+def _find_value(scope: Scope, shared: SharedValues, param: Param, raw_name: Any, path: str) -> Any:
+    """Return the compiled value that a shared block offers under this name, or BROKEN."""
+    if not isinstance(raw_name, str):
+        allowed = "the name of a shared value"
+        return scope.report_wrong_type(f"{path}/use", raw_name, allowed, '"colours.accent"')
+    name = composed(raw_name)
+    block_id = name.partition(".")[0]
+    if block_id in shared.broken_ids:
+        return BROKEN
+    values = shared.by_type[param.type]
     if name not in values:
-        names = list(values)[:_SUGGESTED]
-        hint = (
-            choose(name, names) if names else f"Add {_SHARED_BY[param.type]} block, or write the value out."
-        )
+        candidates = list(values)[:_MAX_CANDIDATES]
+        if candidates:
+            hint = choose(name, candidates)
+        else:
+            hint = f"Add {_OFFERED_BY[param.type]} block, or write the value out."
         found = f"No shared block offers {quoted(name)} for this parameter"
-        return scope.report(f"{path}/use", "unknown-shared-value", found, hint, listed(names))
+        return scope.report(f"{path}/use", "unknown-shared-value", found, hint, listed(candidates))
     if isinstance(values[name], ByGore):
         hint = 'Give each level an entry of its own, and write {"gore": {"low": {"use": ...}, ...}} here.'
         return scope.report(path, "gore-not-allowed", f"{name} differs by gore level", hint)
-    if param.type != "list":
-        return values[name]
-    if library.points_copied > MAX_POINTS:
-        return BROKEN
-    library.points_copied += len(values[name])
-    if library.points_copied > MAX_POINTS:
+    return values[name]
+
+
+def _count_copied_points(scope: Scope, shared: SharedValues, count: int, path: str) -> bool:
+    """Add to the total of copied points, and return whether it is within the limit.
+
+    Only the `use` that crosses the limit is reported.
+    """
+    if shared.points_copied > MAX_POINTS:
+        return False
+    shared.points_copied += count
+    if shared.points_copied > MAX_POINTS:
         hint = "Use shared shapes and paths less often, or give them fewer points."
-        return scope.report(
-            path, "too-many", "Too many points are copied in", hint, f"at most {MAX_POINTS:,}"
-        )
-    return _placed(scope, values[name], given, path)
+        scope.report(path, "too-many", "Too many points are copied in", hint, f"at most {MAX_POINTS:,}")
+        return False
+    return True
 
 
-def _rounded(points: _Points, times: int) -> _Points:
-    """Chaikin's corner cutting, keeping both ends."""
-    for _ in range(times):
-        cuts = [
-            (to_nearest(3 * near[0] + far[0], 4), to_nearest(3 * near[1] + far[1], 4))
-            for start, end in pairwise(points)
-            for near, far in ((start, end), (end, start))
-        ]
-        points = [points[0], *cuts[1:-1], points[-1]]
-    return points
-
-
-def _placed(scope: Scope, points: _Points, given: Mapping[str, Any], path: str) -> Any:
-    at = compile_value(scope, _AT, given["at"], f"{path}/at", "sim") if "at" in given else (0, 0)
-    scale = (
-        compile_value(scope, _SCALE, given["scale"], f"{path}/scale", "sim")
-        if "scale" in given
-        else PLAIN_ONE
-    )
-    if at is BROKEN or scale is BROKEN:
+def _place_points(
+    scope: Scope,
+    points: Sequence[tuple[int, int]],
+    given: Mapping[str, Any],
+    path: str,
+    compile_value: ValueCompiler,
+) -> Any:
+    """Scale the points by the given `scale` and move them by `at`. Return them in source form, or BROKEN."""
+    origin = (0, 0)
+    if "at" in given:
+        origin = compile_value(scope, _AT, given["at"], f"{path}/at", "sim")
+    scale = PLAIN_ONE
+    if "scale" in given:
+        scale = compile_value(scope, _SCALE, given["scale"], f"{path}/scale", "sim")
+    if origin is BROKEN or scale is BROKEN:
         return BROKEN
-    return [
-        [f"{at[axis] + to_nearest(point[axis] * scale, PLAIN_ONE)}mm" for axis in (0, 1)] for point in points
-    ]
+    placed = []
+    for x, y in points:
+        placed_x = origin[0] + to_nearest(x * scale, PLAIN_ONE)
+        placed_y = origin[1] + to_nearest(y * scale, PLAIN_ONE)
+        placed.append([f"{placed_x}mm", f"{placed_y}mm"])
+    return placed

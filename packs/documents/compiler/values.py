@@ -1,7 +1,11 @@
-"""From a parameter's source value to its compiled one. A value that equals its default is left out."""
+"""Compiles the values of parameters. A value that equals its default is left out of the result.
+
+Each `compile` function reports the mistakes in its value, and returns BROKEN if there was one. Formulas and
+shared values are imported only by a document that has them, so that `validate` starts quickly.
+"""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -11,25 +15,27 @@ from packs.base.hints import meant
 from packs.base.jsonc.source import BROKEN
 from packs.base.units import format_quantity
 from packs.documents.compiler import references, scalars
-from packs.documents.compiler.scalars import has_allowed_length, written, wrong_type
+from packs.documents.compiler.scalars import check_length, report_wrong_type, written
 from packs.documents.compiler.scope import Scope
 from packs.engine.param_help import describe, sample_json
 from packs.engine.profile import Profile
-from packs.engine.specs import GORE_LEVELS, Effect, Param
+from packs.engine.specs import GORE_LEVELS, Effect, GoreLevel, Param
 from packs.model.document import ByGore
 
-Relations = Sequence[tuple[str, str, str]]
+# A parameter's name, a comparison and another parameter's name: ("x1", ">", "x0").
+Relation = tuple[str, str, str]
 
-_SIMPLE: Mapping[str, Callable[[Scope, Param, Any, str], Any]] = {
-    "quantity": scalars.quantity,
-    "integer": scalars.integer,
-    "bool": scalars.boolean,
-    "enum": scalars.enum,
-    "text": scalars.text,
-    "colour": scalars.colour,
-    "reference": references.reference,
-    "asset": references.asset,
+_SCALAR_COMPILERS: Mapping[str, Callable[[Scope, Param, Any, str], Any]] = {
+    "quantity": scalars.compile_quantity,
+    "integer": scalars.compile_integer,
+    "bool": scalars.compile_bool,
+    "enum": scalars.compile_enum,
+    "text": scalars.compile_text,
+    "colour": scalars.compile_colour,
+    "reference": references.compile_reference,
+    "asset": references.compile_asset_name,
 }
+# For each sign in a relation: how to test it, and how a hint says it.
 _COMPARISONS: Mapping[str, tuple[Callable[[Any, Any], bool], str]] = {
     ">": (operator.gt, "greater than"),
     ">=": (operator.ge, "at least"),
@@ -43,44 +49,84 @@ _COMPARISONS: Mapping[str, tuple[Callable[[Any, Any], bool], str]] = {
 def compile_fields(
     scope: Scope,
     params: Mapping[str, Param],
-    relations: Relations,
+    relations: Sequence[Relation],
     raw: Mapping[str, Any],
     path: str,
     effect: Effect,
 ) -> Any:
-    """A block's `p`, a record, a union or a keyframe."""
-    given = scope.known_keys(raw, path, params)
+    """Compile an object of named parameters: a block's `p`, a record, a union or a keyframe."""
+    given = scope.check_keys(raw, path, params)
     values = {}
     for name, param in params.items():
         if name in given:
-            value = _compile_named(scope, param, given[name], f"{path}/{name}", param.effect or effect)
-            if param.default is None or value != default_of(param, scope.profile):
+            value = _compile_field(scope, param, given[name], f"{path}/{name}", param.effect or effect)
+            if param.default is None or value != compiled_default(param, scope.profile):
                 values[name] = value
         elif param.required:
             values[name] = _report_missing(scope, param, path)
-    holds = [_holds(scope, relation, params, values, path) for relation in relations]
-    return values if all(holds) and BROKEN not in values.values() else BROKEN
+    is_valid = BROKEN not in values.values()
+    for relation in relations:
+        if not _check_relation(scope, relation, params, values, path):
+            is_valid = False
+    if not is_valid:
+        return BROKEN
+    return values
 
 
-def compile_tag(scope: Scope, tag: Param, raw: Mapping[str, Any], path: str, others: Sequence[str]) -> Any:
-    """The mode or variant that an object chooses. `others` are the keys that some choice would take."""
+def compile_tag(
+    scope: Scope, tag: Param, raw: Mapping[str, Any], path: str, known_keys: Collection[str]
+) -> Any:
+    """Return the name of the mode or variant that an object chooses with its `tag` key.
+
+    `known_keys` are the keys that some mode or variant takes, so none of them is a misspelling of the tag.
+    """
     if tag.name in raw:
-        return scope.one_of(raw[tag.name], f"{path}/{tag.name}", tag.values)
-    # A misspelt tag is reported with the other keys, once the choice is known.
-    misspelt = (raw[key] for key in raw if key not in others and meant(key, [tag.name]))
-    choice = next((value for value in misspelt if value in tag.values), tag.default)
-    return _report_missing(scope, tag, path) if choice is None else choice
+        return scope.check_choice(raw[tag.name], f"{path}/{tag.name}", tag.values)
+    # A misspelt tag still chooses. It is reported later, with the other unknown keys.
+    for key, value in raw.items():
+        if key not in known_keys and meant(key, [tag.name]) and value in tag.values:
+            return value
+    if tag.default is None:
+        return _report_missing(scope, tag, path)
+    return tag.default
 
 
-def _report_missing(scope: Scope, param: Param, path: str) -> Any:
-    hint = f'Add it, as in "{param.name}": {sample_json(param)}. {param.help}'.strip()
-    found = f'"{param.name}" is missing'
-    return scope.report(f"{path}/{param.name}", "missing-parameter", found, hint, describe(param))
+def compile_value(scope: Scope, param: Param, raw: Any, path: str, effect: Effect) -> Any:
+    """Compile one value of any type. It may be a formula or a `use`, but may not differ by gore level."""
+    if isinstance(raw, dict):
+        if "gore" in raw:
+            found = "Gore levels inside a list or other gore levels"
+            hint = 'Put {"gore": ...} around the whole of a named parameter, once.'
+            return scope.report(path, "gore-not-allowed", found, hint)
+        if "expr" in raw or (param.expr and raw):
+            return _compile_formula(scope, param, raw, path, effect)
+        if "use" in raw and param.type in ("colour", "text", "list"):
+            from packs.documents.compiler.shared_values import copy_shared_value
+
+            raw = copy_shared_value(scope, param, raw, path, compile_value)
+    compile_scalar = _SCALAR_COMPILERS.get(param.type)
+    if compile_scalar:
+        return compile_scalar(scope, param, raw, path)
+    match param.type, raw:
+        case "point", [raw_x, raw_y]:
+            x = scalars.compile_quantity(scope, param, raw_x, f"{path}/0")
+            y = scalars.compile_quantity(scope, param, raw_y, f"{path}/1")
+            return _tuple_or_broken([x, y])
+        case "record", dict():
+            return compile_fields(scope, param.fields, param.relations, raw, path, effect)
+        case "union", dict():
+            return _compile_union(scope, param, raw, path, effect)
+        case "list", list():
+            return _compile_list(scope, param, raw, path, effect)
+        case "keyframes", list():
+            return _compile_keyframes(scope, param, raw, path, effect)
+        case _:
+            return report_wrong_type(scope, param, raw, path)
 
 
 @lru_cache(maxsize=4096)
-def default_of(param: Param, profile: Profile) -> Any:
-    """The compiled default, or None for a parameter that has none."""
+def compiled_default(param: Param, profile: Profile) -> Any:
+    """Return a parameter's default in compiled form, or None if it has no default."""
     if param.default is None:
         return None
     scope = Scope(profile)
@@ -90,81 +136,72 @@ def default_of(param: Param, profile: Profile) -> Any:
     return value
 
 
-def compile_value(scope: Scope, param: Param, raw: Any, path: str, effect: Effect) -> Any:
-    if isinstance(raw, dict):
-        if "gore" in raw:
-            hint = 'Put {"gore": ...} around the whole of a named parameter, once.'
-            return scope.report(
-                path, "gore-not-allowed", "Gore levels inside a list or other gore levels", hint
-            )
-        if "expr" in raw or (param.expr and raw):
-            return _formula(scope, param, raw, path, effect)
-        if "use" in raw and param.type in ("colour", "text", "list"):
-            from packs.documents.compiler.shared_values import used
-
-            raw = used(scope, param, raw, path)
-    if simple := _SIMPLE.get(param.type):
-        return simple(scope, param, raw, path)
-    match param.type, raw:
-        case "point", [_, _]:
-            return _whole([scalars.quantity(scope, param, raw[axis], f"{path}/{axis}") for axis in (0, 1)])
-        case "record", dict():
-            return compile_fields(scope, param.fields, param.relations, raw, path, effect)
-        case "union", dict():
-            return _union(scope, param, raw, path, effect)
-        case "list", list():
-            return _list(scope, param, raw, path, effect)
-        case "keyframes", list():
-            return _keyframes(scope, param, raw, path, effect)
-        case _:
-            return wrong_type(scope, param, raw, path)
+def changes_play(param: Param) -> bool:
+    """Return whether the parameter, or any parameter inside it, is declared to change play."""
+    if param.effect == "sim":
+        return True
+    inner_params = list(param.fields.values())
+    for variant in param.variants.values():
+        inner_params.extend(variant.params.values())
+    if param.of:
+        inner_params.append(param.of)
+    return any(map(changes_play, inner_params))
 
 
-def _compile_named(scope: Scope, param: Param, raw: Any, path: str, effect: Effect) -> Any:
+def _report_missing(scope: Scope, param: Param, path: str) -> Any:
+    """Report that the object at `path` lacks a required parameter."""
+    found = f'"{param.name}" is missing'
+    hint = f'Add it, as in "{param.name}": {sample_json(param)}. {param.help}'.strip()
+    return scope.report(f"{path}/{param.name}", "missing-parameter", found, hint, describe(param))
+
+
+def _compile_field(scope: Scope, param: Param, raw: Any, path: str, effect: Effect) -> Any:
+    """Compile the value of a named parameter. Unlike a list's item, it may differ by gore level."""
     if raw is None and not param.required:
         return scope.report(path, "wrong-type", "null", "Leave the key out instead.", describe(param))
-    if not (isinstance(raw, dict) and "gore" in raw):
-        return compile_value(scope, param, raw, path, effect)
+    if isinstance(raw, dict) and "gore" in raw:
+        return _compile_by_gore(scope, param, raw, path, effect)
+    return compile_value(scope, param, raw, path, effect)
+
+
+def _compile_by_gore(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effect: Effect) -> Any:
+    """Compile `{"gore": {...}}`, which gives one value for each gore level."""
     if effect != "look" or changes_play(param):
         found = f"{param.name} changes play, so it must be the same at every gore level"
-        return scope.report(
-            path, "gore-not-allowed", found, "Write one value for all levels.", describe(param)
-        )
-    scope.known_keys(raw, path, ("gore",))
-    given = scope.object(raw["gore"], f"{path}/gore", dict.fromkeys(GORE_LEVELS, sample_json(param)))
+        hint = "Write one value for all levels."
+        return scope.report(path, "gore-not-allowed", found, hint, describe(param))
+    scope.check_keys(raw, path, ("gore",))
+    required_keys: dict[str, str] = dict.fromkeys(GORE_LEVELS, sample_json(param))
+    given = scope.check_object(raw["gore"], f"{path}/gore", required_keys)
     if given is BROKEN:
         return BROKEN
-    levels = {
-        level: compile_value(scope, param, given[level], f"{path}/gore/{level}", effect)
-        for level in GORE_LEVELS
-    }
-    return BROKEN if BROKEN in levels.values() else ByGore(levels)
+    levels = {}
+    for level in GORE_LEVELS:
+        levels[level] = compile_value(scope, param, given[level], f"{path}/gore/{level}", effect)
+    if BROKEN in levels.values():
+        return BROKEN
+    return ByGore(levels)
 
 
-def changes_play(param: Param) -> bool:
-    inner = [
-        *param.fields.values(),
-        *(each for case in param.variants.values() for each in case.params.values()),
-    ]
-    return param.effect == "sim" or any(map(changes_play, [*inner, param.of] if param.of else inner))
-
-
-def _formula(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effect: Effect) -> Any:
+def _compile_formula(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effect: Effect) -> Any:
+    """Compile `{"expr": ..., "else": ...}`: a formula, and the value to use when formulas are off."""
     if not param.expr:
         found = f"A formula, which {param.name} does not take"
         return scope.report(path, "formula-not-allowed", found, f"Write {describe(param)}.", describe(param))
     from packs.documents.compiler.formulas.check import compile_formula
 
-    scope.formulas.append(path)
-    given = scope.object(raw, path, {"expr": '"..."', "else": sample_json(param)})
-    fallback = _SIMPLE[param.type](scope, param, given["else"], f"{path}/else")
+    scope.formula_paths.append(path)
+    given = scope.check_object(raw, path, {"expr": '"..."', "else": sample_json(param)})
+    compile_scalar = _SCALAR_COMPILERS[param.type]
+    fallback = compile_scalar(scope, param, given["else"], f"{path}/else")
     if not isinstance(given["expr"], str):
-        return scope.wrong_type(f"{path}/expr", given["expr"], "a formula in quotes")
+        return scope.report_wrong_type(f"{path}/expr", given["expr"], "a formula in quotes")
     if scope.kind is None:
         return BROKEN
     try:
         formula = compile_formula(
             given["expr"],
+            # The formula's text is worth checking even if its `else` is wrong.
             0 if fallback is BROKEN else fallback,
             param=param,
             effect=effect,
@@ -173,85 +210,135 @@ def _formula(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effe
             specs=scope.specs,
         )
     except Refusal as refusal:
-        return scope.refused(f"{path}/expr", refusal)
-    return BROKEN if fallback is BROKEN else formula
+        return scope.report_refusal(f"{path}/expr", refusal)
+    if fallback is BROKEN:
+        return BROKEN
+    return formula
 
 
-def _union(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effect: Effect) -> Any:
-    variants = param.variants.values()
-    others = [name for variant in variants for name in variant.params]
-    choice = compile_tag(scope, next(iter(variants)).params[param.tag], raw, path, others)
+def _compile_union(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effect: Effect) -> Any:
+    """Compile an object whose tag chooses which variant's parameters it takes."""
+    known_keys: set[str] = set()
+    for variant in param.variants.values():
+        known_keys.update(variant.params)
+    choice = compile_tag(scope, union_tag(param), raw, path, known_keys)
     if choice is BROKEN:
         return BROKEN
     variant = param.variants[choice]
     return compile_fields(scope, variant.params, variant.relations, raw, path, effect)
 
 
-def _list(scope: Scope, param: Param, raw: list[Any], path: str, effect: Effect) -> Any:
+def union_tag(union: Param) -> Param:
+    """Return the parameter that chooses a union's variant. Every variant declares the same one."""
+    first_variant = next(iter(union.variants.values()))
+    return first_variant.params[union.tag]
+
+
+def _compile_list(scope: Scope, param: Param, raw: list[Any], path: str, effect: Effect) -> Any:
+    """Check a list's length, and compile each of its items."""
     assert param.of is not None
-    fits = has_allowed_length(scope, param, len(raw), "items", path)
-    effect = param.of.effect or effect
-    items = [
-        compile_value(scope, param.of, each, f"{path}/{index}", effect) for index, each in enumerate(raw)
-    ]
-    return _whole(items) if fits else BROKEN
+    has_valid_length = check_length(scope, param, len(raw), "items", path)
+    item_effect = param.of.effect or effect
+    items = []
+    for index, raw_item in enumerate(raw):
+        items.append(compile_value(scope, param.of, raw_item, f"{path}/{index}", item_effect))
+    if not has_valid_length:
+        return BROKEN
+    return _tuple_or_broken(items)
 
 
-def _keyframes(scope: Scope, param: Param, raw: list[Any], path: str, effect: Effect) -> Any:
+def _compile_keyframes(scope: Scope, param: Param, raw: list[Any], path: str, effect: Effect) -> Any:
+    """Compile a track of keyframes, which must be in order of time."""
     if not raw:
         return scope.report(path, "too-few", "0 keys", f"Give it a key, as in {sample_json(param)}.")
-    sound = has_allowed_length(scope, param, len(raw), "keys", path)
-    keys = [
-        compile_fields(scope, param.fields, (), each, f"{path}/{index}", effect)
-        if isinstance(each, dict)
-        else scope.wrong_type(f"{path}/{index}", each, "a key", '{"at": "0.5s", "value": ...}')
-        for index, each in enumerate(raw)
-    ]
-    for index, key in enumerate(keys):
-        if key is not BROKEN and isinstance(key["at"], ByGore):
-            found, hint = (
-                "Gore levels on a key's time",
-                "Put them around the key's value, or around the whole track.",
-            )
-            keys[index] = scope.report(f"{path}/{index}/at", "gore-not-allowed", found, hint)
-    for index, (before, key) in enumerate(pairwise(keys), 1):
-        if before is not BROKEN and key is not BROKEN and key["at"] <= before["at"]:
-            at, earlier = format_quantity(key["at"], "time"), format_quantity(before["at"], "time")
-            hint = f"Put the keys in order of time, each after the last: later than {earlier}."
-            scope.report(f"{path}/{index}/at", "keys-out-of-order", f"{at} follows {earlier}", hint)
-            sound = False
-    return _whole(keys) if sound else BROKEN
+    has_valid_length = check_length(scope, param, len(raw), "keys", path)
+    keyframes = []
+    for index, raw_keyframe in enumerate(raw):
+        if isinstance(raw_keyframe, dict):
+            keyframe = compile_fields(scope, param.fields, (), raw_keyframe, f"{path}/{index}", effect)
+        else:
+            example = '{"at": "0.5s", "value": ...}'
+            keyframe = scope.report_wrong_type(f"{path}/{index}", raw_keyframe, "a key", example)
+        keyframes.append(keyframe)
+    for index, keyframe in enumerate(keyframes):
+        if keyframe is not BROKEN and isinstance(keyframe["at"], ByGore):
+            found = "Gore levels on a key's time"
+            hint = "Put them around the key's value, or around the whole track."
+            keyframes[index] = scope.report(f"{path}/{index}/at", "gore-not-allowed", found, hint)
+    is_in_order = _check_keyframe_order(scope, keyframes, path)
+    if not (has_valid_length and is_in_order):
+        return BROKEN
+    return _tuple_or_broken(keyframes)
 
 
-def _whole(items: list[Any]) -> Any:
-    return BROKEN if BROKEN in items else tuple(items)
+def _check_keyframe_order(scope: Scope, keyframes: Sequence[Any], path: str) -> bool:
+    """Report each keyframe that is not later than the one before it. Return whether all are in order."""
+    is_in_order = True
+    for index, (previous, keyframe) in enumerate(pairwise(keyframes), start=1):
+        if previous is BROKEN or keyframe is BROKEN or keyframe["at"] > previous["at"]:
+            continue
+        time = format_quantity(keyframe["at"], "time")
+        previous_time = format_quantity(previous["at"], "time")
+        hint = f"Put the keys in order of time, each after the last: later than {previous_time}."
+        scope.report(f"{path}/{index}/at", "keys-out-of-order", f"{time} follows {previous_time}", hint)
+        is_in_order = False
+    return is_in_order
 
 
-def _holds(
-    scope: Scope,
-    relation: tuple[str, str, str],
-    params: Mapping[str, Param],
-    values: Mapping[str, Any],
-    path: str,
+def _tuple_or_broken(items: list[Any]) -> Any:
+    """Return the items as a tuple, or BROKEN if any of them is."""
+    if BROKEN in items:
+        return BROKEN
+    return tuple(items)
+
+
+def _check_relation(
+    scope: Scope, relation: Relation, params: Mapping[str, Param], values: Mapping[str, Any], path: str
 ) -> bool:
-    name, sign, other = relation
-    compare, words = _COMPARISONS[sign]
-    sides = [
-        values[each] if each in values else default_of(params[each], scope.profile) for each in (name, other)
-    ]
+    """Report a relation between two parameters that fails at some gore level. Return whether it holds.
+
+    It counts as holding if either parameter has no value, or has a mistake of its own.
+    """
+    left_name, sign, right_name = relation
+    left_value = _value_or_default(scope, left_name, params, values)
+    right_value = _value_or_default(scope, right_name, params, values)
+    sides = (left_value, right_value)
     if None in sides or BROKEN in sides:
         return True
+    compare, comparison_words = _COMPARISONS[sign]
     for level in GORE_LEVELS:
-        left, right = (side.levels[level] if isinstance(side, ByGore) else side for side in sides)
-        # A formula is judged by its `else`.
-        left, right = getattr(left, "fallback", left), getattr(right, "fallback", right)
-        if not compare(left, right):
-            shown, bound = (
-                written(params[name], side) if isinstance(side, int) else str(side) for side in (left, right)
-            )
-            hint = f"Make {name} {words} {other} ({bound}), or change {other}."
-            # A default has no line to point at.
-            blamed = name if name in values or other not in values else other
-            scope.report(f"{path}/{blamed}", "relation", f"{name} is {shown}", hint, f"{name} {sign} {other}")
-            return False
+        left = _value_to_compare(left_value, level)
+        right = _value_to_compare(right_value, level)
+        if compare(left, right):
+            continue
+        found = f"{left_name} is {_format_side(params[left_name], left)}"
+        bound = _format_side(params[left_name], right)
+        hint = f"Make {left_name} {comparison_words} {right_name} ({bound}), or change {right_name}."
+        # A parameter that is left at its default has no line to point at.
+        blamed_name = left_name
+        if left_name not in values and right_name in values:
+            blamed_name = right_name
+        scope.report(f"{path}/{blamed_name}", "relation", found, hint, f"{left_name} {sign} {right_name}")
+        return False
     return True
+
+
+def _value_or_default(scope: Scope, name: str, params: Mapping[str, Param], values: Mapping[str, Any]) -> Any:
+    """Return the compiled value of the named parameter, or its default if it was left out."""
+    if name in values:
+        return values[name]
+    return compiled_default(params[name], scope.profile)
+
+
+def _value_to_compare(value: Any, level: GoreLevel) -> Any:
+    """Return the plain value that a relation tests at one gore level. A formula is judged by its `else`."""
+    if isinstance(value, ByGore):
+        value = value.levels[level]
+    return getattr(value, "fallback", value)
+
+
+def _format_side(param: Param, value: Any) -> str:
+    """Return one side of a relation as an author would write it."""
+    if isinstance(value, int):
+        return written(param, value)
+    return str(value)

@@ -1,21 +1,27 @@
-"""What differs between two sources of a document, in the things that a transaction can name."""
+"""Finds what differs between two sources of a document, in terms of what a transaction can name."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+# A part of a document, as the steps that lead to it:
 # ("title",), ("assets", NAME), ("block", ID), ("block", ID, "p", PARAM) or ("wire", "FROM -> TO").
 Thing = tuple[str, ...]
 
 
 class Change(NamedTuple):
-    """`before` is None for what was added, and `after` for what was removed."""
+    """One part of a document that differs. `before` is None if it was added, and `after` if it was removed."""
 
     thing: Thing
     before: Any
     after: Any
 
     def to_json(self) -> dict[str, Any]:
-        action = "added" if self.before is None else "removed" if self.after is None else "changed"
+        if self.before is None:
+            action = "added"
+        elif self.after is None:
+            action = "removed"
+        else:
+            action = "changed"
         return {
             "subject": describe_thing(self.thing),
             "action": action,
@@ -25,48 +31,87 @@ class Change(NamedTuple):
 
 
 def changes_between(old: Any, new: Any) -> list[Change]:
-    """Of two documents as plain JSON values. Comments, layout and the order of blocks are not changes."""
-    return list(_differences((), _by_thing(old), _by_thing(new)))
+    """Return the changes between two documents, given as plain JSON values.
+
+    Comments, layout and the order of blocks are not changes.
+    """
+    return list(_compare((), _index_document(old), _index_document(new)))
 
 
 def overlapping(ours: Iterable[Thing], theirs: Iterable[Thing]) -> list[Thing]:
-    """Those of theirs that are one of ours, or are a part of one, or have one as a part."""
-    mine = set(ours)
-    wholes = {thing[:length] for thing in mine for length in range(1, len(thing) + 1)}
-    return [
-        each for each in theirs if each in wholes or any(each[:length] in mine for length in range(len(each)))
-    ]
+    """Return those of `theirs` that equal one of `ours`, are inside one, or contain one."""
+    our_things = set(ours)
+    ours_and_parents: set[Thing] = set()
+    for thing in our_things:
+        ours_and_parents.add(thing)
+        ours_and_parents.update(_parents(thing))
+    overlaps = []
+    for thing in theirs:
+        if thing in ours_and_parents or our_things.intersection(_parents(thing)):
+            overlaps.append(thing)
+    return overlaps
 
 
 def describe_thing(thing: Thing) -> str:
-    if thing[0] == "block":
-        return "block " + ".".join(thing[1:2] + thing[3:] if len(thing) == 4 else thing[1:])
-    return " ".join(thing) if thing[0] == "wire" else ".".join(thing)
+    """Return the name by which a message calls a part of a document: "block ladder.y1", "assets.hit"."""
+    match thing:
+        case ("block", block_id, _, param):
+            return f"block {block_id}.{param}"
+        case ("block", *steps):
+            return "block " + ".".join(steps)
+        case ("wire", *_):
+            return " ".join(thing)
+        case _:
+            return ".".join(thing)
 
 
-def _by_thing(document: Any) -> dict[str, Any]:
+def _parents(thing: Thing) -> list[Thing]:
+    """Return every part of the document that contains this one."""
+    return [thing[:length] for length in range(1, len(thing))]
+
+
+def _index_document(document: Any) -> dict[str, Any]:
+    """Rearrange a document so that its keys are the steps of a `Thing`: blocks by id, and wires by their ends."""
     if not isinstance(document, dict):
         return {}
-    logic = document["logic"] if isinstance(document.get("logic"), dict) else {}
-    blocks = [*_list(document.get("blocks")), *_list(logic.get("nodes"))]
-    return {
-        "assets": {},
-        "deps": {},
-        **{key: value for key, value in document.items() if key not in ("blocks", "logic")},
-        "block": {str(each.get("id")): {"p": {}, **each} for each in blocks if isinstance(each, dict)},
-        "wire": {" -> ".join(map(str, _list(each))): each for each in _list(logic.get("wires"))},
-    }
+    logic = document.get("logic")
+    if not isinstance(logic, dict):
+        logic = {}
+    blocks = {}
+    for block in _list_or_empty(document.get("blocks")) + _list_or_empty(logic.get("nodes")):
+        if isinstance(block, dict):
+            blocks[str(block.get("id"))] = {"p": {}, **block}
+    wires = {}
+    for wire in _list_or_empty(logic.get("wires")):
+        name = " -> ".join(map(str, _list_or_empty(wire)))
+        wires[name] = wire
+    other_keys = {key: value for key, value in document.items() if key not in ("blocks", "logic")}
+    return {"assets": {}, "deps": {}, **other_keys, "block": blocks, "wire": wires}
 
 
-def _differences(thing: Thing, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
+def _compare(parent: Thing, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
+    """Yield the changes between two versions of the object at `parent`."""
     for key in {**old, **new}:
-        inner, before, after = (*thing, key), old.get(key), new.get(key)
-        has_parts = len(inner) == 1 or (inner[0] == "block" and inner[2:] in ((), ("p",)))
-        if has_parts and isinstance(before, dict) and isinstance(after, dict):
-            yield from _differences(inner, before, after)
+        thing = (*parent, key)
+        before = old.get(key)
+        after = new.get(key)
+        if _is_compared_by_key(thing) and isinstance(before, dict) and isinstance(after, dict):
+            yield from _compare(thing, before, after)
+        # In Python, True equals 1.
         elif before != after or isinstance(before, bool) != isinstance(after, bool):
-            yield Change(inner, before, after)
+            yield Change(thing, before, after)
 
 
-def _list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
+def _is_compared_by_key(thing: Thing) -> bool:
+    """Return whether each key of this object is a change of its own: a top-level table, a block or its `p`."""
+    match thing:
+        case (_,) | ("block", _) | ("block", _, "p"):
+            return True
+        case _:
+            return False
+
+
+def _list_or_empty(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return []

@@ -1,4 +1,7 @@
-"""The one layout of JSON: on one line if it fits and holds no comment, and otherwise one member a line."""
+"""Lays out JSON in the project's one style.
+
+A list or object goes on one line if it fits and holds no comment. Otherwise it gets one member a line.
+"""
 
 import json
 import re
@@ -8,113 +11,171 @@ from packs.base.jsonc.edit_tree import COMMENT, Member, Tree
 
 WIDTH = 130
 INDENT = "  "
+# The keys whose object may open on its parent's first line, if it is the parent's last member.
+_INLINE_OPENING_KEYS = ("p", "gore", "value")
+# A list of lists is wrapped like text if each of them is shorter than this.
+_SHORT_ITEM_LENGTH = 30
+_BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r")
+_LEADING_STRING = re.compile(r'^"(?:[^"\\]|\\.)*+"')
 
 
-def lay_out(tree: Tree, indent: str = "", taken: int = 0, spread: Collection[Tree] = ()) -> str:
-    """`taken` is how much of the first line is used already. Those in `spread` never go on one line."""
+def lay_out(tree: Tree, indent: str = "", column: int = 0, expanded: Collection[Tree] = ()) -> str:
+    """Return a JSON value as text, with its comments.
+
+    `column` is how much of the first line is used already. The lists and objects in `expanded` get one
+    member a line even if they would fit on one.
+    """
     if not (tree.is_object or tree.is_list):
         return str(tree)
-    line = None if tree in spread and tree.members else one_line(tree)
-    if line is not None and (taken + len(line) < WIDTH or not tree.members):
+    is_expanded = tree in expanded
+    line = None
+    if not (is_expanded and tree.members):
+        line = _on_one_line(tree)
+    if line is not None and (column + len(line) < WIDTH or not tree.members):
         return line
+
     opener, closer = tree.brackets
-    if tree not in spread and (start := _hugging(tree)) and taken + len(start) < WIDTH:
-        return start + lay_out(tree.members[-1].value, indent, WIDTH) + closer
-    inner = indent + INDENT
-    lines = _filled(tree, inner) if line and tree not in spread else None
-    lines = lines or [each for member in tree.members for each in _member(tree, member, inner, spread)]
-    lines += (inner + comment for comment in comments_in(tree.tail))
+    if not is_expanded:
+        first_line = _text_before_last_object(tree)
+        if first_line and column + len(first_line) < WIDTH:
+            last_object = lay_out(tree.members[-1].value, indent, column=WIDTH)
+            return first_line + last_object + closer
+
+    inner_indent = indent + INDENT
+    lines = []
+    if line is not None:
+        lines = _wrap_short_lists(tree, inner_indent)
+    if not lines:
+        for member in tree.members:
+            lines += _lay_out_member(tree, member, inner_indent, expanded)
+    for comment in comments_in(tree.tail):
+        lines.append(inner_indent + comment)
     return "\n".join([opener, *lines, indent + closer])
 
 
-def one_line(tree: Tree) -> str | None:
-    """None if it holds a comment or a picture in rows of text."""
+def comments_in(space: str) -> list[str]:
+    """Return the comments in the text between two tokens, with line feeds as their line endings."""
+    if "/" not in space:
+        return []
+    return [re.sub(r"\r\n?", "\n", comment).rstrip() for comment in COMMENT.findall(space)]
+
+
+def _on_one_line(tree: Tree) -> str | None:
+    """Return a value as one line of any length, or None if it holds a comment or a picture in rows of text."""
     if not (tree.is_object or tree.is_list):
         return str(tree)
-    values = [one_line(member.value) for member in tree.members]
-    if None in values or _has_comments(tree) or _is_picture(tree):
+    members = _members_on_one_line(tree.members)
+    if members is None or _has_comments(tree) or _is_text_picture(tree):
         return None
     opener, closer = tree.brackets
-    return (
-        opener
-        + ", ".join(f"{_key(m)}{value}" for m, value in zip(tree.members, values, strict=True))
-        + closer
-    )
+    return opener + ", ".join(members) + closer
 
 
-def comments_in(space: str) -> list[str]:
-    return [re.sub(r"\r\n?", "\n", each).rstrip() for each in COMMENT.findall(space)] if "/" in space else []
+def _members_on_one_line(members: list[Member]) -> list[str] | None:
+    """Return each member with its key as one line, or None if one of them needs several lines."""
+    texts = []
+    for member in members:
+        value = _on_one_line(member.value)
+        if value is None:
+            return None
+        texts.append(key_prefix(member.key) + value)
+    return texts
 
 
-def _member(tree: Tree, member: Member, indent: str, spread: Collection[Tree]) -> list[str]:
-    start = indent + _key(member)
-    after = comments_in(member.gap) + comments_in(member.trail)
-    # Nothing can follow a // comment on its line.
-    beside = [each for each in after[:-1] if each.startswith("/*")] + after[-1:]
-    above = (
-        comments_in(member.lead)
-        + _comments_after_key(member)
-        + [each for each in after[:-1] if each[1] == "/"]
-    )
-    comma = "" if member is tree.members[-1] else ","
-    # An author's blank lines group blocks.
-    is_apart = tree.is_list and tree in spread and member is not tree.members[0]
-    blank = [""] if is_apart and re.search(r"\n\s*\n|\r\s*\r", COMMENT.sub("#", member.lead)) else []
-    value = lay_out(member.value, indent, len(start), spread)
-    return [*blank, *(indent + each for each in above), " ".join([start + value + comma, *beside])]
+def _lay_out_member(parent: Tree, member: Member, indent: str, expanded: Collection[Tree]) -> list[str]:
+    """Return the lines of one member: the comments above it, and then the member with those beside it."""
+    above = comments_in(member.lead) + _comments_after_key(member)
+    beside = []
+    trailing = comments_in(member.gap) + comments_in(member.trail)
+    # Nothing can follow a // comment on its line, so one that is not the last moves above the member.
+    for comment in trailing[:-1]:
+        if comment.startswith("//"):
+            above.append(comment)
+        else:
+            beside.append(comment)
+    beside += trailing[-1:]
+
+    lines = []
+    # An author's blank lines group blocks, so they are kept.
+    may_start_group = parent.is_list and parent in expanded and member is not parent.members[0]
+    if may_start_group and _BLANK_LINE.search(COMMENT.sub("#", member.lead)):
+        lines.append("")
+    for comment in above:
+        lines.append(indent + comment)
+    text = indent + key_prefix(member.key)
+    text += lay_out(member.value, indent, len(text), expanded)
+    if member is not parent.members[-1]:
+        text += ","
+    lines.append(" ".join([text, *beside]))
+    return lines
 
 
-def _hugging(tree: Tree) -> str | None:
-    """A block keeps its id and type on the line where its `p` opens. This is that line's start."""
+def _text_before_last_object(tree: Tree) -> str | None:
+    """Return the start of a line such as `{"id": "floor", "type": "map.solid", "p": `.
+
+    A block keeps its id and type on the line where its `p` opens. Return None for a value of another shape.
+    """
     if not tree.members or _has_comments(tree):
         return None
-    *others, last = tree.members
-    values = [one_line(member.value) for member in others]
-    if (
-        last.key not in ("p", "gore", "value")
-        or None in values
-        or not (last.value.is_object and last.value.members)
-    ):
+    last = tree.members[-1]
+    if last.key not in _INLINE_OPENING_KEYS or not (last.value.is_object and last.value.members):
         return None
-    return "{" + "".join(f"{_key(m)}{value}, " for m, value in zip(others, values, strict=True)) + _key(last)
+    earlier_members = _members_on_one_line(tree.members[:-1])
+    if earlier_members is None:
+        return None
+    return "{" + ", ".join([*earlier_members, key_prefix(last.key)])
 
 
-def _filled(tree: Tree, indent: str) -> list[str] | None:
-    """A long list of points fills its lines, as words do."""
-    items = [one_line(member.value) or "" for member in tree.members]
-    if not (
-        tree.is_list and all(member.value.is_list for member in tree.members) and max(map(len, items)) < 30
-    ):
-        return None
+def _wrap_short_lists(tree: Tree, indent: str) -> list[str]:
+    """Return a list of short lists, such as points, with as many on a line as fit. Else return no lines."""
+    if not tree.is_list or not all(member.value.is_list for member in tree.members):
+        return []
+    items = _members_on_one_line(tree.members)
+    if not items or max(map(len, items)) >= _SHORT_ITEM_LENGTH:
+        return []
     lines = [indent + items[0]]
     for item in items[1:]:
-        if len(lines[-1] + item) + 2 < WIDTH:
-            lines[-1] += f", {item}"
+        longer_line = f"{lines[-1]}, {item}"
+        if len(longer_line) < WIDTH:
+            lines[-1] = longer_line
         else:
             lines[-1] += ","
             lines.append(indent + item)
     return lines
 
 
-def _key(member: Member) -> str:
-    return "" if member.key is None else json.dumps(member.key, ensure_ascii=False) + ": "
+def key_prefix(key: str | None) -> str:
+    """Return `"key": `, to go before a value. An item of a list has the key None, and gets nothing."""
+    if key is None:
+        return ""
+    return json.dumps(key, ensure_ascii=False) + ": "
 
 
 def _comments_after_key(member: Member) -> list[str]:
-    return comments_in(re.sub(r'^"(?:[^"\\]|\\.)*+"', "", member.head)) if "/" in member.head else []
+    """Return the comments between a member's key and its value."""
+    if "/" not in member.head:
+        return []
+    return comments_in(_LEADING_STRING.sub("", member.head))
 
 
 def _has_comments(tree: Tree) -> bool:
-    inside = any(
-        "/" in each.lead + each.gap + each.trail or _comments_after_key(each) for each in tree.members
-    )
-    return inside or "/" in tree.tail
+    """Return whether there is a comment between a value's own members. Those deeper inside do not count."""
+    for member in tree.members:
+        if "/" in member.lead + member.gap + member.trail or _comments_after_key(member):
+            return True
+    return "/" in tree.tail
 
 
-def _is_picture(tree: Tree) -> bool:
-    rows = [member.value for member in tree.members] if tree.is_list else []
-    if len(rows) < 2 or any(row.is_list or row.is_object or not isinstance(row.value, str) for row in rows):
+def _is_text_picture(tree: Tree) -> bool:
+    """Return whether a value is a list of equally long strings that draw something with # and dots."""
+    if not tree.is_list or len(tree.members) < 2:
         return False
-    return len({len(row.value) for row in rows}) == 1 and any(
-        re.search(r"##|\.\.", row.value) for row in rows
-    )
+    rows = []
+    for member in tree.members:
+        item = member.value
+        if item.is_list or item.is_object or not isinstance(item.value, str):
+            return False
+        rows.append(item.value)
+    if len(set(map(len, rows))) != 1:
+        return False
+    return any("##" in row or ".." in row for row in rows)

@@ -1,116 +1,181 @@
-"""Small changes to a document's text, each in the style of what is around it."""
+"""Makes small changes to a document's text, each in the style of what is around it."""
 
-import json
 import re
 from collections.abc import Sequence
 
 from packs.base.findings import Refusal
 from packs.base.jsonc.edit_tree import COMMENT, Member, Tree
 from packs.base.jsonc.source import Source
-from packs.documents.compiler.document import KEYS
-from packs.documents.edit.pretty_print import INDENT, lay_out
+from packs.documents.compiler.document import DOCUMENT_KEYS, LOGIC_KEYS
+from packs.documents.edit.pretty_print import INDENT, key_prefix, lay_out
 
+# Its group is the indentation of the last line.
 _LAST_LINE = re.compile(r"(?:\r\n|\r|\n)([ \t]*)[^\r\n]*\Z")
+_STARTS_WITH_LINE_BREAK = re.compile(r"[ \t]*[\r\n]")
+# A starting column so far to the left that any value fits on the line.
+_NEVER_WRAP = -(2**31)
 
 
 class Editor:
+    """Edits one document. Whatever it does not change is written back exactly as it was."""
+
     def __init__(self, source: Source) -> None:
+        """Raise Refusal if the source is not valid JSON."""
         if source.findings:
             raise Refusal(*source.findings)
         self._source = source
         self.root = Tree.of(source)
-        newline = re.search(r"\r\n|\r|\n", source.text)
-        self._newline = newline[0] if newline else "\n"
+        first_newline = re.search(r"\r\n|\r|\n", source.text)
+        self._newline = first_newline[0] if first_newline else "\n"
 
     def to_bytes(self) -> bytes:
-        """In the encoding that the file came in."""
-        text, root = self._source.text, self._source.root
-        return self._source.encoding.encode(f"{text[: root.start]}{self.root}{text[root.end :]}")
+        """Return the edited document, in the encoding that the file came in."""
+        source = self._source
+        before = source.text[: source.root.start]
+        after = source.text[source.root.end :]
+        return source.encoding.encode(f"{before}{self.root}{after}")
 
     def put(self, tree: Tree, steps: Sequence[str], value: Tree) -> None:
-        """Set the value at these keys, making the objects on the way. The caller has seen that it can be done."""
-        member = tree.member(steps[0])
+        """Set the value at these keys, and make any objects that are missing on the way.
+
+        The caller must have checked that this is possible.
+        """
+        first_step, *later_steps = steps
+        member = tree.member(first_step)
         if member is None:
-            for key in reversed(steps[1:]):
-                value = Tree.parse(f"{{{json.dumps(key, ensure_ascii=False)}: {value}}}")
-            self.insert(tree, self._place_for(tree, steps[0]), value, steps[0] if tree.is_object else None)
-        elif steps[1:]:
-            self.put(member.value, steps[1:], value)
+            for step in reversed(later_steps):
+                value = Tree.parse("{" + key_prefix(step) + str(value) + "}")
+            key = first_step if tree.is_object else None
+            self.insert(tree, self._index_for_new_key(tree, first_step), value, key)
+        elif later_steps:
+            self.put(member.value, later_steps, value)
         else:
-            member.value = self._styled(value, _indent(member.lead), member.head)
+            member.value = self._lay_out_value(value, _indent_after(member.lead), member.head)
 
     def insert(self, tree: Tree, index: int, value: Tree, key: str | None = None) -> None:
+        """Insert an item into a list, or a key and its value into an object, laid out like its neighbours."""
         members = tree.members
-        indent = next((each for member in members if (each := _indent(member.lead)) is not None), None)
-        if not members and (outer := _indent(tree.tail)) is not None:
-            indent = outer + INDENT
-        lead = " " if indent is None else self._newline + indent
-        head = "" if key is None else json.dumps(key, ensure_ascii=False) + ": "
-        new = Member(lead, key, head, self._styled(value, indent, head), comma=",")
-        if index == len(members):
-            new.comma = members[-1].comma if members else ""
-            if members:
-                members[-1].comma = ","
-        if index == 0 and indent is None:
-            new.lead = ""
+        indent = _member_indent(tree)
+        if indent is not None:
+            lead = self._newline + indent
+        elif index == 0:
+            lead = ""
             if members and not members[0].lead:
                 members[0].lead = " "
-        # A // comment at the end of the line before would swallow what is put on that line.
-        if index and members[index - 1].trail and indent is None:
-            new.lead = self._newline + INDENT
-        members.insert(index, new)
+        elif members[index - 1].trail:
+            # A // comment after the member before would swallow what is put on the same line.
+            lead = self._newline + INDENT
+        else:
+            lead = " "
+
+        if not members:
+            comma = ""
+        elif index == len(members):
+            # The new last member has a trailing comma only if the old one had.
+            comma = members[-1].comma
+            members[-1].comma = ","
+        else:
+            comma = ","
+        head = key_prefix(key)
+        members.insert(index, Member(lead, key, head, self._lay_out_value(value, indent, head), comma=comma))
 
     def remove(self, tree: Tree, member: Member) -> None:
-        """The comment on its own line goes with it. Those above it stay, since they may head a group."""
+        """Remove a member, with the comment at the end of its line.
+
+        The comments above it stay, because they may be the heading of a group.
+        """
         members = tree.members
         index = members.index(member)
         del members[index]
-        above = list(COMMENT.finditer(member.lead))
-        kept = member.lead[: above[-1].end()] if above else ""
-        following = members[index].lead if index < len(members) else tree.tail
-        if (kept or (index and members[index - 1].trail)) and not re.match(r"[ \t]*[\r\n]", following):
-            following = self._newline + (_indent(member.lead) or "") + following.lstrip(" \t")
-        elif index == 0 and members and not following.strip(" "):
-            following = member.lead
-        if index < len(members):
-            members[index].lead = kept + following
-        else:
-            tree.tail = kept + following
+        was_last = index == len(members)
+        kept_comments = _up_to_last_comment(member.lead)
+        space_after = tree.tail if was_last else members[index].lead
+
+        follows_comment = kept_comments or (index > 0 and members[index - 1].trail)
+        if follows_comment and not _STARTS_WITH_LINE_BREAK.match(space_after):
+            # A // comment would swallow whatever came next on its line.
+            indent = _indent_after(member.lead) or ""
+            space_after = self._newline + indent + space_after.lstrip(" \t")
+        elif index == 0 and members and not space_after.strip(" "):
+            # The new first member starts where the removed one did.
+            space_after = member.lead
+
+        if was_last:
+            tree.tail = kept_comments + space_after
             if members:
                 members[-1].comma = member.comma
+        else:
+            members[index].lead = kept_comments + space_after
 
-    def list_at(self, *steps: str) -> Tree | None:
-        """The document's list at these keys, made if it is missing. None if something else is there."""
+    def find_or_add_list(self, *steps: str) -> Tree | None:
+        """Return the document's list at these keys, and add it if it is missing.
+
+        Return None if something other than a list is there.
+        """
         tree = self.root
         for step in steps:
             if not tree.is_object:
                 return None
             if tree.member(step) is None:
-                self._open(tree, step, "[]" if step == steps[-1] else "{}")
+                brackets = "[]" if step == steps[-1] else "{}"
+                self._add_empty(tree, step, brackets)
             tree = tree.get(step) or tree
-        return tree if tree.is_list else None
+        if not tree.is_list:
+            return None
+        return tree
 
-    def _open(self, tree: Tree, key: str, brackets: str) -> None:
-        """An empty list or object that will take one member a line, if its parent does."""
-        index = self._place_for(tree, key)
+    def _add_empty(self, tree: Tree, key: str, brackets: str) -> None:
+        """Add an empty list or object. It will take one member a line if its parent does."""
+        index = self._index_for_new_key(tree, key)
         self.insert(tree, index, Tree.parse(brackets), key)
-        if (indent := _indent(tree.members[index].lead)) is not None:
-            tree.members[index].value = Tree.parse(brackets[0] + self._newline + indent + brackets[1])
+        member = tree.members[index]
+        indent = _indent_after(member.lead)
+        if indent is not None:
+            member.value = Tree.parse(brackets[0] + self._newline + indent + brackets[1])
 
-    def _place_for(self, tree: Tree, key: str) -> int:
-        order = KEYS if tree is self.root else ("nodes", "wires")
-        later = order[order.index(key) :] if key in order else ()
-        return next((n for n, member in enumerate(tree.members) if member.key in later), len(tree.members))
+    def _index_for_new_key(self, tree: Tree, key: str) -> int:
+        """Return where a new key goes: in `fmt`'s order for the document and its logic, and otherwise last."""
+        order = DOCUMENT_KEYS if tree is self.root else LOGIC_KEYS
+        if key in order:
+            later_keys = order[order.index(key) :]
+            for index, member in enumerate(tree.members):
+                if member.key in later_keys:
+                    return index
+        return len(tree.members)
 
-    def _styled(self, value: Tree, indent: str | None, head: str) -> Tree:
-        # In the middle of a line there is no indentation to continue from.
-        text = (
-            lay_out(value, taken=-(2**31)) if indent is None else lay_out(value, indent, len(indent + head))
-        )
+    def _lay_out_value(self, value: Tree, indent: str | None, head: str) -> Tree:
+        """Return a new value laid out for its place, with the file's line endings. `head` is its key's text."""
+        if indent is None:
+            # In the middle of a line there is no indentation to continue from.
+            text = lay_out(value, column=_NEVER_WRAP)
+        else:
+            text = lay_out(value, indent, len(indent + head))
         return Tree.parse(text.replace("\n", self._newline))
 
 
-def _indent(space: str) -> str | None:
-    """None if what follows this space does not begin a line."""
+def _indent_after(space: str) -> str | None:
+    """Return the indentation of whatever follows this space, or None if that does not begin a line."""
     match = _LAST_LINE.search(space)
-    return match[1] if match else None
+    if match is None:
+        return None
+    return match[1]
+
+
+def _member_indent(tree: Tree) -> str | None:
+    """Return the indentation of a list's or object's members, or None if they do not start lines."""
+    for member in tree.members:
+        indent = _indent_after(member.lead)
+        if indent is not None:
+            return indent
+    closer_indent = _indent_after(tree.tail)
+    if tree.members or closer_indent is None:
+        return None
+    return closer_indent + INDENT
+
+
+def _up_to_last_comment(space: str) -> str:
+    """Return this space as far as the end of its last comment. With no comment, return nothing."""
+    comments = list(COMMENT.finditer(space))
+    if not comments:
+        return ""
+    return space[: comments[-1].end()]

@@ -1,4 +1,7 @@
-"""A document's source beside its declarations. Unlike the compiler, this passes over mistakes in silence."""
+"""Walks a document's source, and pairs each value with the parameter that declares it.
+
+Unlike the compiler, it skips mistakes and does not report them.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -7,50 +10,65 @@ from packs.base.jsonc.edit_tree import Member, Tree
 from packs.engine.profile import Profile
 from packs.engine.specs import GORE_LEVELS, Param
 
+# The keys of a formula and of a shared value, either of which may stand in place of a plain value.
+_FORMULA_AND_USE_KEYS = ("expr", "else", "use", "at", "scale")
 
-class Traced(NamedTuple):
-    """`keys` are those that the value may have if it is an object, in the order of their declaration."""
+
+class TypedMember(NamedTuple):
+    """A value in the source, with what the profile declares about it."""
 
     member: Member
+    # None for a block's `p`, a keyframe, and a table of gore levels.
     param: Param | None
+    # The keys that the value may have if it is an object, in the order of their declaration.
     keys: Iterable[str] = ()
 
 
-def block_members(root: Tree) -> list[Member]:
-    """Blocks, and then logic nodes."""
+def blocks_and_nodes(root: Tree) -> list[Member]:
+    """Return the document's blocks, and then its logic nodes."""
     return [*root.items("blocks"), *root.items("logic", "nodes")]
 
 
-def trace_block(block: Tree, profile: Profile) -> Iterator[Traced]:
-    """Its `p`, and every value in it that the profile declares."""
-    type = block.string("type") or ""
-    spec = profile.blocks.get(type) or profile.nodes.get(type)
-    p = block.member("p")
-    if spec and p:
-        if spec.tag:
-            spec = spec.modes.get(p.value.string(spec.tag) or spec.params[spec.tag].default, spec)
-        yield from _fields(p, None, spec.params)
+def walk_block(block: Tree, profile: Profile) -> Iterator[TypedMember]:
+    """Yield a block's `p`, and every value inside it that the profile declares."""
+    block_type = block.string("type") or ""
+    spec = profile.blocks.get(block_type) or profile.nodes.get(block_type)
+    params_member = block.member("p")
+    if spec is None or params_member is None:
+        return
+    if spec.tag:
+        mode = params_member.value.string(spec.tag) or spec.params[spec.tag].default
+        spec = spec.modes.get(mode, spec)
+    yield from _walk_fields(params_member, None, spec.params)
 
 
-def _fields(owner: Member, param: Param | None, params: Mapping[str, Param]) -> Iterator[Traced]:
-    yield Traced(owner, param, params)
+def _walk_fields(owner: Member, param: Param | None, fields: Mapping[str, Param]) -> Iterator[TypedMember]:
+    """Yield an object, and then everything inside those of its keys that `fields` declares."""
+    yield TypedMember(owner, param, fields)
     for member in owner.value.members:
-        if member.key is not None and member.key in params:
-            yield from _value(member, params[member.key])
+        if member.key is not None and member.key in fields:
+            yield from _walk_value(member, fields[member.key])
 
 
-def _value(member: Member, param: Param) -> Iterator[Traced]:
+def _walk_value(member: Member, param: Param) -> Iterator[TypedMember]:
+    """Yield a parameter's value or, for a list or for gore levels, each value inside it."""
     tree = member.value
-    if levels := tree.is_object and tree.member("gore"):
-        yield Traced(levels, None, GORE_LEVELS)
-        for level in levels.value.members:
-            yield from _value(level, param)
-    elif param.type == "record":
-        yield from _fields(member, param, param.fields)
-    elif variant := param.variants.get(tree.string(param.tag) or ""):
-        yield from _fields(member, param, variant.params)
+    gore_levels = tree.member("gore")
+    if gore_levels:
+        yield TypedMember(gore_levels, None, GORE_LEVELS)
+        for level in gore_levels.value.members:
+            yield from _walk_value(level, param)
+        return
+    variant = param.variants.get(tree.string(param.tag) or "")
+    if param.type == "record":
+        yield from _walk_fields(member, param, param.fields)
+    elif variant:
+        yield from _walk_fields(member, param, variant.params)
     elif param.of and tree.is_list:
         for item in tree.members:
-            yield from _value(item, param.of) if param.type == "list" else _fields(item, None, param.fields)
+            if param.type == "list":
+                yield from _walk_value(item, param.of)
+            else:
+                yield from _walk_fields(item, None, param.fields)
     else:
-        yield Traced(member, param, ("expr", "else", "use", "at", "scale"))
+        yield TypedMember(member, param, _FORMULA_AND_USE_KEYS)
