@@ -1,1 +1,1 @@
-"""What a document does and what changed in it, in words, and advice on what is probably wrong."""
+"""Says in words what a document does and what changed in it, and advises on what is probably wrong."""

@@ -1,8 +1,14 @@
-"""What each behaviour does, as clauses that follow the name of a block or node.
+"""Holds the templates that say what each behaviour does, as clauses that follow the name of a block or node.
 
-`{slot}` is that slot's value. A clause is said only if each of its slots is set, and is neither zero nor false;
-`{slot!}` also counts zero. `{slot?}` tests a slot without saying it, `{slot=value}` tests for that value, and
-`{slot=}` for none. What no clause says is listed after them, so a behaviour needs no entry here.
+A clause is used only if every placeholder in it passes its test:
+
+    {slot}        The slot is set, and is neither zero nor false. Its value is shown.
+    {slot!}       The slot is set, even to zero. Its value is shown.
+    {slot?}       The same test as {slot}, but nothing is shown.
+    {slot=value}  The slot has that value. Nothing is shown.
+    {slot=}       The slot is not set. Nothing is shown.
+
+Parameters that no clause mentions are listed after the clauses, so a behaviour does not need an entry here.
 """
 
 from collections.abc import Mapping
@@ -129,4 +135,4 @@ _NODES = {
     "counter": ("counts from {start!}", "turns on at {target!}"),
     "machine": ("is in one of the states {states}", "{transitions?}moves as listed below"),
 }
-PHRASES: Mapping[str, tuple[str, ...]] = _MAPS | _FIGURES | _SHARED | _NODES
+CLAUSE_TEMPLATES: Mapping[str, tuple[str, ...]] = _MAPS | _FIGURES | _SHARED | _NODES

@@ -1,41 +1,28 @@
-"""What changed between two packs. It compares compiled values, so layout, comments and spelling of units never show."""
+"""Says what changed between two packs.
 
-from collections.abc import Iterator, Mapping, Sequence
+It compares compiled values, so layout, comments and the spelling of units never show as changes.
+"""
+
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any
 
 from packs.base.hints import counted
-from packs.engine.specs import TIERS, Effect, Param
+from packs.engine.specs import TIERS
 from packs.gate.cost import cost_on
 from packs.gate.size import bytes_by_platform
-from packs.model.content import BoundBlock, Content
-from packs.model.document import Endpoint, Wire
-from packs.review.explain import files_in_words
-from packs.review.format_values import fields_of, joined, sort_of, value_in_words
-from packs.review.sentences import Speaker
-
-Area = Literal["document", "block", "logic", "asset", "pin"]
-Action = Literal["added", "removed", "changed", "renamed"]
-# A reviewer must see every item of a list that changed.
-_ALL = 1_000_000
+from packs.model.content import Content
+from packs.review.changes import Change, value_change
+from packs.review.diff_blocks import BlockComparison
+from packs.review.explain import SHORT_HASH_LENGTH, files_in_words
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
-    """`subject` is an id, a wire, or a parameter such as "ladder.y1" or "spawns.points[2]"."""
+class BudgetUse:
+    """The cost on one tier or the size on one platform, in each pack, beside its limit.
 
-    area: Area
-    action: Action
-    subject: str
-    sentence: str
-    affects_play: bool = False
-    before: str | None = None
-    after: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Shift:
-    """A figure for one tier or platform. It is None on a side whose platform gets no offer."""
+    A size is None for a pack that is not offered on that platform.
+    """
 
     name: str
     before: int | None
@@ -45,30 +32,39 @@ class Shift:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Diff:
+    """Everything that differs between two packs. `old` and `new` are their hashes."""
+
     old: str
     new: str
     changes: tuple[Change, ...]
-    cost: tuple[Shift, ...]
-    size: tuple[Shift, ...]
+    cost: tuple[BudgetUse, ...]
+    size: tuple[BudgetUse, ...]
 
     @property
     def play(self) -> list[Change]:
+        """Return the changes that affect play."""
         return [change for change in self.changes if change.affects_play]
 
     @property
     def looks(self) -> list[Change]:
+        """Return the changes that do not affect play."""
         return [change for change in self.changes if not change.affects_play]
 
     @property
     def summary(self) -> str:
+        """Return one sentence that counts the changes, and those that affect play."""
+        if not self.changes and self.old == self.new:
+            return "Nothing changed."
         if not self.changes:
-            return (
-                "Nothing changed."
-                if self.old == self.new
-                else "The packs differ only in what the profile adds."
-            )
-        play = {0: "none affects", 1: "1 affects"}.get(len(self.play), f"{len(self.play):,} affect")
-        return f"{counted(len(self.changes), 'change')}, of which {play} play."
+            return "The packs differ only in what the profile adds."
+        play_count = len(self.play)
+        if play_count == 0:
+            how_many_affect = "none affects"
+        elif play_count == 1:
+            how_many_affect = "1 affects"
+        else:
+            how_many_affect = f"{play_count:,} affect"
+        return f"{counted(len(self.changes), 'change')}, of which {how_many_affect} play."
 
     def to_json(self) -> dict[str, Any]:
         changes = [asdict(change) for change in self.changes]
@@ -78,189 +74,87 @@ class Diff:
 
 
 def diff(old: Content, new: Content) -> Diff:
-    speakers = Speaker(old), Speaker(new)
-    renamed = _renames((*old.blocks, *old.nodes), (*new.blocks, *new.nodes))
+    """Compare two packs: their blocks, logic, assets and pins, and their cost and size."""
     changes = (
-        *_document(old, new),
-        *_parts("block", old.blocks, new.blocks, speakers, renamed),
-        *_parts("logic", old.nodes, new.nodes, speakers, renamed),
-        *_wires(old.document.wires, new.document.wires, speakers, renamed),
-        *_assets(old, new),
-        *_pins(old, new),
+        *_compare_headers(old, new),
+        *BlockComparison(old, new).changes(),
+        *_compare_assets(old, new),
+        *_compare_pins(old, new),
     )
-    costs = ((tier, cost_on(old, tier), cost_on(new, tier)) for tier in TIERS)
-    before, after = bytes_by_platform(old), bytes_by_platform(new)
-    limit = new.profile.limit("packBytes")
     return Diff(
         old=old.hash,
         new=new.hash,
         changes=changes,
-        cost=tuple(Shift(tier, was.total, now.total, now.budget) for tier, was, now in costs),
-        size=tuple(Shift(name, before.get(name), after.get(name), limit) for name in new.profile.platforms),
+        cost=tuple(_compare_costs(old, new)),
+        size=tuple(_compare_sizes(old, new)),
     )
 
 
-def _changed(area: Area, subject: str, before: str, after: str, *, play: bool = False) -> Change:
-    return Change(area, "changed", subject, f"{subject}: {before} is now {after}.", play, before, after)
+def _compare_costs(old: Content, new: Content) -> Iterator[BudgetUse]:
+    """Yield the cost of both packs on each tier of phone."""
+    for tier in TIERS:
+        old_cost = cost_on(old, tier)
+        new_cost = cost_on(new, tier)
+        yield BudgetUse(tier, old_cost.total, new_cost.total, new_cost.budget)
 
 
-def _document(old: Content, new: Content) -> Iterator[Change]:
+def _compare_sizes(old: Content, new: Content) -> Iterator[BudgetUse]:
+    """Yield the size of both packs on each platform, in bytes."""
+    old_sizes = bytes_by_platform(old)
+    new_sizes = bytes_by_platform(new)
+    limit = new.profile.limit("packBytes")
+    for platform in new.profile.platforms:
+        yield BudgetUse(platform, old_sizes.get(platform), new_sizes.get(platform), limit)
+
+
+def _compare_headers(old: Content, new: Content) -> Iterator[Change]:
+    """Yield the changes to the item's name, its title and its engine API."""
     if old.item != new.item:
-        yield _changed("document", "item", old.item, new.item)
+        yield value_change("document", "item", old.item, new.item)
     if old.document.title != new.document.title:
-        yield _changed("document", "title", f'"{old.document.title}"', f'"{new.document.title}"')
+        yield value_change("document", "title", f'"{old.document.title}"', f'"{new.document.title}"')
     if old.api != new.api:
-        yield _changed("document", "engine API", str(old.api), str(new.api))
+        yield value_change("document", "engine API", str(old.api), str(new.api))
 
 
-def _renames(old: Sequence[BoundBlock], new: Sequence[BoundBlock]) -> Mapping[str, str]:
-    """Old id to new, where a part went and another came that is the same in all else."""
-
-    def likeness(part: BoundBlock) -> str:
-        return repr((part.spec.type, part.gore, part.p))
-
-    old_ids, new_ids = {part.id for part in old}, {part.id for part in new}
-    arrivals: dict[str, list[str]] = {}
-    for part in reversed(new):
-        if part.id not in old_ids:
-            arrivals.setdefault(likeness(part), []).append(part.id)
-    gone = (part for part in old if part.id not in new_ids)
-    return {part.id: twins.pop() for part in gone if (twins := arrivals.get(likeness(part)))}
-
-
-def _parts(
-    area: Area,
-    old: Sequence[BoundBlock],
-    new: Sequence[BoundBlock],
-    speakers: tuple[Speaker, Speaker],
-    renamed: Mapping[str, str],
-) -> Iterator[Change]:
-    before, after = {renamed.get(part.id, part.id): part for part in old}, {part.id: part for part in new}
-    for id, part in before.items():
-        if id not in after:
-            words = speakers[0].part(part)
-            yield Change(area, "removed", id, f"Removed: {words}", part.spec.effect == "sim", before=words)
-    for id, part in after.items():
-        was, plays = before.get(id), part.spec.effect == "sim"
-        if was is None:
-            words = speakers[1].part(part)
-            yield Change(area, "added", id, f"Added: {words}", plays, after=words)
-        elif was.id != id:
-            # A block's random stream is seeded by its id.
-            seeded = any(map(part.behaviour, ("chance", "pick", "noise", "occasion", "supply")))
-            yield Change(area, "renamed", id, f"{was.id} is now called {id}.", seeded, was.id, id)
-        elif sort_of(was) != sort_of(part):
-            then, now = speakers[0].part(was), speakers[1].part(part)
-            yield Change(
-                area, "changed", id, f"Was: {then} Now: {now}", plays or was.spec.effect == "sim", then, now
-            )
-        else:
-            yield from _fields(area, id, part.spec.params, was.p, part.p, part.spec.effect)
-            if was.gore != part.gore:
-                yield _changed(
-                    area, f"{id}.gore", *(joined(each.gore or ["every level"]) for each in (was, part))
-                )
-    then_order, now_order = [id for id in before if id in after], [id for id in after if id in before]
-    if then_order != now_order:
-        moved = next(now for then, now in zip(then_order, now_order, strict=True) if then != now)
-        yield Change(area, "changed", "order", f"They are listed in another order, from {moved} on.")
-
-
-def _fields(
-    area: Area,
-    subject: str,
-    params: Mapping[str, Param],
-    old: Mapping[str, Any],
-    new: Mapping[str, Any],
-    effect: Effect,
-) -> Iterator[Change]:
-    for name, param in params.items():
-        # A parameter that only the newer profile has stands at its default on the older side.
-        if name in old and name in new:
-            yield from _value(area, f"{subject}.{name}", param, old[name], new[name], param.effect or effect)
-
-
-def _value(area: Area, subject: str, param: Param, old: Any, new: Any, effect: Effect) -> Iterator[Change]:
-    if old == new:
-        return
-    if (
-        isinstance(old, Mapping)
-        and isinstance(new, Mapping)
-        and fields_of(param, old) is fields_of(param, new)
-    ):
-        yield from _fields(area, subject, fields_of(param, new), old, new, effect)
-    elif param.of and isinstance(old, tuple) and isinstance(new, tuple):
-        yield from _items(area, subject, param, old, new, effect)
-    else:
-        before, after = (value_in_words(param, each, most=_ALL) for each in (old, new))
-        yield _changed(area, subject, before, after, play=effect == "sim")
-
-
-def _items(
-    area: Area, subject: str, param: Param, old: tuple[Any, ...], new: tuple[Any, ...], effect: Effect
-) -> Iterator[Change]:
-    assert param.of is not None
-    # A keyframe is a record of the fields that its track declares.
-    of = param.of if param.type == "list" else Param(name=param.name, type="record", fields=param.fields)
-    # What both lists end with has only moved along.
-    while old and new and len(old) != len(new) and old[-1] == new[-1]:
-        old, new = old[:-1], new[:-1]
-    for index in range(max(len(old), len(new))):
-        where = f"{subject}[{index}]"
-        if index < min(len(old), len(new)):
-            yield from _value(area, where, of, old[index], new[index], effect)
-        elif index < len(new):
-            words = value_in_words(of, new[index], most=_ALL)
-            yield Change(area, "added", where, f"{subject} gains {words}.", effect == "sim", after=words)
-        else:
-            words = value_in_words(of, old[index], most=_ALL)
-            yield Change(area, "removed", where, f"{subject} loses {words}.", effect == "sim", before=words)
-
-
-def _wires(
-    old: Sequence[Wire], new: Sequence[Wire], speakers: tuple[Speaker, Speaker], renamed: Mapping[str, str]
-) -> Iterator[Change]:
-    def moved(end: Endpoint) -> Endpoint:
-        return Endpoint(renamed.get(end.owner, end.owner), end.port)
-
-    before, after = {Wire(moved(wire.source), moved(wire.target)): wire for wire in old}, set(new)
-    for key, wire in before.items():
-        if key not in after:
-            sentence = f"Wire removed: {speakers[0].wire(wire)}"
-            yield Change("logic", "removed", f"{wire.source} -> {wire.target}", sentence, affects_play=True)
-    for wire in new:
-        if wire not in before:
-            sentence = f"Wire added: {speakers[1].wire(wire)}"
-            yield Change("logic", "added", f"{wire.source} -> {wire.target}", sentence, affects_play=True)
-    if before.keys() == after and list(before) != list(new):
-        yield Change("logic", "changed", "wires", "The wires are listed in another order.")
-
-
-def _assets(old: Content, new: Content) -> Iterator[Change]:
-    def hashes(content: Content, name: str) -> dict[str, str]:
-        return {platform: file.hash for platform, file in content.assets.get(name, {}).items()}
-
+def _compare_assets(old: Content, new: Content) -> Iterator[Change]:
+    """Yield a change for each asset that was added or removed, or that has another file."""
     for name in sorted(old.assets.keys() | new.assets.keys()):
-        if hashes(old, name) != hashes(new, name):
-            before, after = (
-                files_in_words(side, name) if name in side.assets else None for side in (old, new)
-            )
-            action: Action = "changed" if before and after else "added" if after else "removed"
-            words = (
-                f"is another file: {before} became {after}"
-                if before and after
-                else f"({before or after}) is {action}"
-            )
-            yield Change("asset", action, name, f"The asset {name} {words}.", False, before, after)
+        if _hashes_by_platform(old, name) == _hashes_by_platform(new, name):
+            continue
+        if name not in old.assets:
+            after = files_in_words(new, name)
+            yield Change("asset", "added", name, f"The asset {name} ({after}) is added.", after=after)
+        elif name not in new.assets:
+            before = files_in_words(old, name)
+            yield Change("asset", "removed", name, f"The asset {name} ({before}) is removed.", before=before)
+        else:
+            before = files_in_words(old, name)
+            after = files_in_words(new, name)
+            sentence = f"The asset {name} is another file: {before} became {after}."
+            yield Change("asset", "changed", name, sentence, before=before, after=after)
 
 
-def _pins(old: Content, new: Content) -> Iterator[Change]:
+def _hashes_by_platform(content: Content, asset_name: str) -> dict[str, str]:
+    """Return the hash of an asset's file on each platform. It is empty if the pack lacks the asset."""
+    files = content.assets.get(asset_name, {})
+    return {platform: file.hash for platform, file in files.items()}
+
+
+def _compare_pins(old: Content, new: Content) -> Iterator[Change]:
+    """Yield a change for each pin that was added, removed or moved. A move sums up the pinned pack's changes."""
     for item in sorted(old.deps.keys() | new.deps.keys()):
-        before, after = old.document.deps.get(item), new.document.deps.get(item)
-        if before and after and before != after:
+        before = old.document.deps.get(item)
+        after = new.document.deps.get(item)
+        if before == after:
+            continue
+        if before is None:
+            yield Change("pin", "added", item, f"The pin of {item} is added.", affects_play=True, after=after)
+        elif after is None:
+            sentence = f"The pin of {item} is removed."
+            yield Change("pin", "removed", item, sentence, affects_play=True, before=before)
+        else:
             inner = diff(old.deps[item], new.deps[item])
-            sentence = f"The pin of {item} moves from {before[:12]} to {after[:12]}. In it: {inner.summary}"
+            move = f"from {before[:SHORT_HASH_LENGTH]} to {after[:SHORT_HASH_LENGTH]}"
+            sentence = f"The pin of {item} moves {move}. In it: {inner.summary}"
             yield Change("pin", "changed", item, sentence, bool(inner.play), before, after)
-        elif before != after:
-            action: Action = "added" if after else "removed"
-            yield Change("pin", action, item, f"The pin of {item} is {action}.", True, before, after)

@@ -1,22 +1,23 @@
-"""What a document does, in words."""
+"""Says in words what a document does."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from packs.animation.playback import Conditions, Playback
 from packs.base.hints import counted
 from packs.base.units import format_quantity
+from packs.engine.specs import Effect
 from packs.model.content import ANY_PLATFORM, BoundBlock, Content
 from packs.model.document import Endpoint
 from packs.model.traversal import walk
-from packs.review.format_values import joined
-from packs.review.sentences import Speaker
+from packs.review.format_values import join_words
+from packs.review.sentences import Describer
 
-_NOUNS = {"map": "a map", "film": "a kill film", "skin": "a skin", "taunt": "a taunt"}
-# The behaviours that a summary counts, and what it calls a block that has one.
-_HIGHLIGHTS = {
+SHORT_HASH_LENGTH = 12
+# The behaviours that a summary counts, and what it calls a block that has one. The first match counts.
+_NOUN_BY_BEHAVIOUR = {
     "hazard": "hazard",
     "path": "moving part",
     "spin": "moving part",
@@ -33,12 +34,16 @@ _HIGHLIGHTS = {
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """One heading of an explanation, and the sentences under it."""
+
     heading: str
     lines: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Explanation:
+    """What a document does: a summary of one sentence, and then the details in sections."""
+
     item: str
     title: str
     summary: str
@@ -48,123 +53,206 @@ class Explanation:
         return asdict(self)
 
     def __str__(self) -> str:
-        sections = ("\n  ".join((section.heading, *section.lines)) for section in self.sections)
-        return "\n\n".join((self.summary, *sections))
+        paragraphs = [self.summary]
+        for section in self.sections:
+            paragraphs.append("\n  ".join((section.heading, *section.lines)))
+        return "\n\n".join(paragraphs)
 
 
 def explain(content: Content) -> Explanation:
-    speaker, document = Speaker(content), content.document
-    play = "What changes play" if document.kind == "map" else "What is the same for every player"
-    sections = {
-        play: (speaker.part(part) for part in content.blocks if part.spec.effect == "sim"),
-        "How it looks and sounds": (
-            speaker.part(part) for part in content.blocks if part.spec.effect == "look"
-        ),
-        "Cause and effect": _causes(content),
-        "Cues": _cues(content),
-        "Logic": (line for node in content.nodes for line in (speaker.part(node), *_transitions(node))),
-        "Wires": map(speaker.wire, document.wires),
-        "Assets": _assets(content),
-        "Pinned packs": (
-            f'{item} ("{dep.document.title}") is pinned at {dep.hash[:12]}.'
-            for item, dep in sorted(content.deps.items())
-        ),
+    """Describe a pack's blocks, logic, assets and pins. A section with nothing to say is left out."""
+    describer = Describer(content)
+    if content.kind.has_match:
+        play_heading = "What changes play"
+    else:
+        play_heading = "What is the same for every player"
+    lines_by_heading: dict[str, Iterable[str]] = {
+        play_heading: _describe_blocks(content, describer, "sim"),
+        "How it looks and sounds": _describe_blocks(content, describer, "look"),
+        "Cause and effect": _describe_causes(content),
+        "Cues": _describe_cues(content),
+        "Logic": _describe_nodes(content, describer),
+        "Wires": map(describer.describe_wire, content.document.wires),
+        "Assets": _describe_assets(content),
+        "Pinned packs": _describe_pins(content),
     }
-    filled = (Section(heading, tuple(lines)) for heading, lines in sections.items())
+    sections = []
+    for heading, lines in lines_by_heading.items():
+        section = Section(heading, tuple(lines))
+        if section.lines:
+            sections.append(section)
     return Explanation(
         item=content.item,
-        title=document.title,
-        summary=_summary(content),
-        sections=tuple(section for section in filled if section.lines),
+        title=content.document.title,
+        summary=_summarise(content),
+        sections=tuple(sections),
     )
 
 
-def _summary(content: Content) -> str:
-    document, extent = content.document, ""
-    for _, frame in content.having("frame"):
-        width, height = (frame.slots[f"{axis}1"] - frame.slots[f"{axis}0"] for axis in "xy")
-        extent = f", {format_quantity(width, 'length')} by {format_quantity(height, 'length')}"
+def blocks_by_asset(content: Content) -> Mapping[str, list[str]]:
+    """Return, for each asset, the ids of the blocks that name it."""
+    block_ids: dict[str, list[str]] = {name: [] for name in content.assets}
+    if not content.assets:
+        return block_ids
+    for block in content.blocks:
+        visits = walk(block.spec.params, block.p, "")
+        for name in {visit.value for visit in visits if visit.param.type == "asset"}:
+            block_ids[name].append(block.id)
+    return block_ids
+
+
+def files_in_words(content: Content, asset_name: str) -> str:
+    """Return the type and size of an asset's file, or of its file on each platform."""
+    descriptions = []
+    for platform, file in sorted(content.assets[asset_name].items()):
+        description = f"{file.type}, {len(file.data):,} bytes"
+        if platform != ANY_PLATFORM:
+            description += f" on {platform}"
+        descriptions.append(description)
+    return join_words(descriptions)
+
+
+def _summarise(content: Content) -> str:
+    """Return one sentence on the document's kind, its size or length, and what it is made of."""
+    summary = f"{content.document.title} ({content.item}) is {content.kind.noun}"
+    extent = _size_or_length(content)
+    if extent:
+        summary += f", {extent}"
+    summary += f": {counted(len(content.blocks), 'block')}"
+    features = [counted(count, noun) for noun, count in _count_features(content).items() if count]
+    if features:
+        summary += f", with {join_words(features)}"
+    return f"{summary}."
+
+
+def _size_or_length(content: Content) -> str:
+    """Return in words how long a document plays, or else how large its frame is. It may have neither."""
     if any(content.having("running-time")):
-        showing = Playback(content, Conditions())
-        extent = f", {_time(showing.playing_length)} long"
-        if showing.playing_length != showing.length:
-            extent += f" on screen ({_time(showing.length)} of story time, in which its blocks are timed)"
-    counts = Counter({"spawn": sum(len(bound.slots["points"]) for _, bound in content.having("spawn"))})
-    for part in content.blocks:
-        counts.update(next(([_HIGHLIGHTS[name]] for name in _HIGHLIGHTS if part.behaviour(name)), ()))
-    counts.update({"wire": len(document.wires), "asset": len(content.assets)})
-    has = [counted(count, noun) for noun, count in counts.items() if count]
-    made_of = f"{counted(len(content.blocks), 'block')}" + (f", with {joined(has)}" if has else "")
-    return f"{document.title} ({content.item}) is {_NOUNS[document.kind]}{extent}: {made_of}."
+        playback = Playback(content, Conditions())
+        length = f"{_format_time(playback.playing_length)} long"
+        if playback.playing_length != playback.length:
+            length += (
+                f" on screen ({_format_time(playback.length)} of story time, in which its blocks are timed)"
+            )
+        return length
+    size = ""
+    for _, frame in content.having("frame"):
+        width = format_quantity(frame.slots["x1"] - frame.slots["x0"], "length")
+        height = format_quantity(frame.slots["y1"] - frame.slots["y0"], "length")
+        size = f"{width} by {height}"
+    return size
 
 
-def _time(ticks: int) -> str:
+def _count_features(content: Content) -> Counter[str]:
+    """Count what a summary mentions, by its noun: spawns, notable blocks, wires and assets."""
+    counts: Counter[str] = Counter()
+    for _, spawn in content.having("spawn"):
+        counts["spawn"] += len(spawn.slots["points"])
+    for block in content.blocks:
+        for behaviour_name, noun in _NOUN_BY_BEHAVIOUR.items():
+            if block.behaviour(behaviour_name):
+                counts[noun] += 1
+                break
+    counts["wire"] = len(content.document.wires)
+    counts["asset"] = len(content.assets)
+    return counts
+
+
+def _format_time(ticks: int) -> str:
     return format_quantity(ticks, "time")
 
 
-def _causes(content: Content) -> Iterator[str]:
-    """For each input of a block that nodes drive, the blocks' outputs that lie behind them."""
-    nodes = {node.id for node in content.nodes}
-    feeding: dict[str | Endpoint, list[Endpoint]] = {}
+def _describe_blocks(content: Content, describer: Describer, effect: Effect) -> Iterator[str]:
+    """Yield a sentence for each block that has this effect."""
+    for block in content.blocks:
+        if block.spec.effect == effect:
+            yield describer.describe_block(block)
+
+
+def _describe_causes(content: Content) -> Iterator[str]:
+    """Yield a sentence for each block input that nodes drive, naming the block outputs behind those nodes."""
+    sources_by_node: dict[str, list[Endpoint]] = {node.id: [] for node in content.nodes}
+    sources_by_block_input: dict[Endpoint, list[Endpoint]] = defaultdict(list)
     for wire in content.document.wires:
-        feeding.setdefault(wire.target.owner if wire.target.owner in nodes else wire.target, []).append(
-            wire.source
-        )
-    for sink, sources in feeding.items():
-        if isinstance(sink, str):
+        if wire.target.owner in sources_by_node:
+            sources_by_node[wire.target.owner].append(wire.source)
+        else:
+            sources_by_block_input[wire.target].append(wire.source)
+    for block_input, sources in sources_by_block_input.items():
+        causes, node_ids = _trace_back(sources, sources_by_node)
+        if not node_ids:
             continue
-        through: dict[str, None] = {}
-        behind = list(sources)
-        for source in behind:
-            if source.owner in nodes and source.owner not in through:
-                through[source.owner] = None
-                behind += feeding.get(source.owner, ())
-        causes = dict.fromkeys(str(source) for source in behind if source.owner not in nodes)
-        if causes and through:
-            yield f"{sink} depends on {joined(causes)}, through {joined(reversed(through))}."
-        elif through:
-            yield f"{sink} is worked by {joined(reversed(through))} alone."
+        nodes = join_words(reversed(node_ids))
+        if causes:
+            yield f"{block_input} depends on {join_words(causes)}, through {nodes}."
+        else:
+            yield f"{block_input} is worked by {nodes} alone."
 
 
-def _cues(content: Content) -> Iterator[str]:
-    targets: dict[Endpoint, list[str]] = {}
+def _trace_back(
+    sources: Sequence[Endpoint], sources_by_node: Mapping[str, Sequence[Endpoint]]
+) -> tuple[list[str], list[str]]:
+    """Follow wires backwards through nodes. Return the block outputs and the nodes that are met, nearest first."""
+    block_outputs: list[str] = []
+    node_ids: list[str] = []
+    pending = deque(sources)
+    while pending:
+        source = pending.popleft()
+        if source.owner not in sources_by_node:
+            block_outputs.append(str(source))
+        elif source.owner not in node_ids:
+            node_ids.append(source.owner)
+            pending.extend(sources_by_node[source.owner])
+    return list(dict.fromkeys(block_outputs)), node_ids
+
+
+def _describe_cues(content: Content) -> Iterator[str]:
+    """Yield a sentence for each cue of each timeline, in order of time."""
+    targets_by_source: dict[Endpoint, list[str]] = defaultdict(list)
     for wire in content.document.wires:
-        targets.setdefault(wire.source, []).append(str(wire.target))
-    for part, schedule in content.having("schedule"):
+        targets_by_source[wire.source].append(str(wire.target))
+    for block, schedule in content.having("schedule"):
         for cue in sorted(schedule.slots["cues"], key=lambda cue: cue["at"]):
-            does = [f"turns on for {_time(cue['for'])}" if cue.get("for") else "fires"]
-            if driven := targets.get(Endpoint(part.id, cue["name"])):
-                does.append(f"drives {joined(driven)}")
+            if cue.get("for"):
+                actions = [f"turns on for {_format_time(cue['for'])}"]
+            else:
+                actions = ["fires"]
+            targets = targets_by_source.get(Endpoint(block.id, cue["name"]))
+            if targets:
+                actions.append(f"drives {join_words(targets)}")
             if cue.get("phase") is not None:
-                does.append(f"sets the phase to {cue['phase']}")
-            yield f"At {_time(cue['at'])}, {part.id}.{cue['name']} {joined(does)}."
+                actions.append(f"sets the phase to {cue['phase']}")
+            yield f"At {_format_time(cue['at'])}, {block.id}.{cue['name']} {join_words(actions)}."
 
 
-def _transitions(node: BoundBlock) -> Iterator[str]:
-    machine = node.behaviour("machine")
-    for way in machine.slots["transitions"] if machine else ():
-        waits = [f"after {_time(way['after'])}"] if way.get("after") else []
-        waits += [f"when {node.id}.{way['on']} is triggered"] if way.get("on") else []
-        yield f"{node.id} goes from {way.get('from') or 'any other state'} to {way['to']} {', '.join(waits)}."
+def _describe_nodes(content: Content, describer: Describer) -> Iterator[str]:
+    """Yield a sentence for each node, and one for each transition of a state machine."""
+    for node in content.nodes:
+        yield describer.describe_block(node)
+        machine = node.behaviour("machine")
+        if machine is not None:
+            for transition in machine.slots["transitions"]:
+                yield _describe_transition(node, transition)
 
 
-def asset_users(content: Content) -> Mapping[str, list[str]]:
-    """The blocks that name each asset."""
-    users: dict[str, dict[str, None]] = {name: {} for name in content.assets}
-    for part in content.blocks if users else ():
-        for param, value, _ in walk(part.spec.params, part.p, ""):
-            if param.type == "asset":
-                users[value][part.id] = None
-    return {name: list(ids) for name, ids in users.items()}
+def _describe_transition(node: BoundBlock, transition: Mapping[str, Any]) -> str:
+    """Say from which state to which a transition goes, and what it waits for."""
+    conditions = []
+    if transition.get("after"):
+        conditions.append(f"after {_format_time(transition['after'])}")
+    if transition.get("on"):
+        conditions.append(f"when {node.id}.{transition['on']} is triggered")
+    origin = transition.get("from") or "any other state"
+    return f"{node.id} goes from {origin} to {transition['to']} {', '.join(conditions)}."
 
 
-def files_in_words(content: Content, name: str) -> str:
-    return joined(
-        f"{file.type}, {len(file.data):,} bytes" + ("" if platform == ANY_PLATFORM else f" on {platform}")
-        for platform, file in sorted(content.assets[name].items())
-    )
+def _describe_assets(content: Content) -> Iterator[str]:
+    """Yield a sentence for each asset, with its files and the blocks that use it."""
+    for name, block_ids in sorted(blocks_by_asset(content).items()):
+        yield f"{name} ({files_in_words(content, name)}) is used by {join_words(block_ids)}."
 
 
-def _assets(content: Content) -> Iterator[str]:
-    for name, users in sorted(asset_users(content).items()):
-        yield f"{name} ({files_in_words(content, name)}) is used by {joined(users)}."
+def _describe_pins(content: Content) -> Iterator[str]:
+    """Yield a sentence for each pinned pack, with its title and hash."""
+    for item, dep in sorted(content.deps.items()):
+        yield f'{item} ("{dep.document.title}") is pinned at {dep.hash[:SHORT_HASH_LENGTH]}.'

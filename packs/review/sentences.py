@@ -1,102 +1,131 @@
-"""One sentence for a block, a node or a wire."""
+"""Describes a block, a node or a wire in a sentence."""
 
 import re
 from collections.abc import Mapping, Set
-from typing import Any
 
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.specs import Param
 from packs.model.content import BoundBehaviour, BoundBlock, Content
 from packs.model.document import Wire
 from packs.model.graph import ports_of
-from packs.review.behaviour_templates import PHRASES
-from packs.review.format_values import fields_in_words, joined, sort_of, value_in_words
-from packs.review.unused_slots import idle_slots
+from packs.review.behaviour_templates import CLAUSE_TEMPLATES
+from packs.review.format_values import fields_in_words, join_words, type_and_mode, value_in_words
+from packs.review.unused_slots import unused_slots
 
-_SLOT = re.compile(r"\{(\w+)([!?]?)(?:=(\w*))?\}")
+# A placeholder in a template. `behaviour_templates` explains each form.
+_PLACEHOLDER = re.compile(r"\{(?P<slot>\w+)(?P<mark>[!?]?)(?:=(?P<expected>\w*))?\}")
 
 
-class Speaker:
+class Describer:
+    """Describes the blocks, nodes and wires of one pack."""
+
     def __init__(self, content: Content) -> None:
         document = content.document
-        self._parts = {part.id: part for part in (*content.blocks, *content.nodes)}
-        self._nodes = {node.id for node in content.nodes}
-        self._written = {block.id: block.p for block in (*document.blocks, *document.nodes)}
-        self._wired: dict[str, set[str]] = {id: set() for id in self._parts}
+        self._blocks_by_id = {block.id: block for block in (*content.blocks, *content.nodes)}
+        self._node_ids = {node.id for node in content.nodes}
+        # By id: the parameters that the author set, and the ports that a wire goes to.
+        self._authored_params = {block.id: block.p for block in (*document.blocks, *document.nodes)}
+        self._wired_inputs: dict[str, set[str]] = {block_id: set() for block_id in self._blocks_by_id}
         for wire in document.wires:
-            self._wired[wire.target.owner].add(wire.target.port)
+            self._wired_inputs[wire.target.owner].add(wire.target.port)
 
-    def part(self, part: BoundBlock) -> str:
-        """What its behaviours do, and then every other parameter that its author set."""
-        clauses: list[str] = []
-        said = {part.spec.tag}
-        idle: set[str] = set()
-        for bound in part.behaviours:
-            slots = idle_slots(part, bound, self._wired[part.id])
-            idle.update(bound.params[slot] for slot in slots if slot in bound.params)
-            for phrase in self._phrases(part, bound):
-                if any(match[1] in slots for match in _SLOT.finditer(phrase)):
-                    continue
-                if clause := _clause(phrase, part, bound):
-                    clauses.append(clause)
-                    said.update(bound.params.get(match[1], "") for match in _SLOT.finditer(phrase))
-        if part.gore:
-            clauses.append(f"shows only at {joined(part.gore)} gore")
-        rest, ignored = (self._values(part, names) for names in (part.p.keys() - said - idle, idle))
-        does = f" {joined(dict.fromkeys(clauses))}." if clauses else f": {part.spec.help}"
-        return f"{part.id} ({sort_of(part)}){does}" + "".join(
-            f" {label}: {values}."
-            for label, values in (("Set", rest), ("Set, to no effect", ignored))
-            if values
-        )
+    def describe_block(self, block: BoundBlock) -> str:
+        """Say what the behaviours of a block or node do, and then list the other parameters that are set."""
+        clauses = []
+        mentioned_params = {block.spec.tag}
+        unused_params: set[str] = set()
+        for behaviour in block.behaviours:
+            unused = unused_slots(block, behaviour, self._wired_inputs[block.id])
+            unused_params.update(_params_behind(behaviour, set(unused)))
+            for template in self._templates_for(block, behaviour):
+                slots = {placeholder["slot"] for placeholder in _PLACEHOLDER.finditer(template)}
+                if slots.isdisjoint(unused) and _template_applies(template, behaviour):
+                    clauses.append(_fill_template(template, block, behaviour))
+                    mentioned_params.update(_params_behind(behaviour, slots))
+        if block.gore:
+            clauses.append(f"shows only at {join_words(block.gore)} gore")
 
-    def _values(self, part: BoundBlock, names: Set[str]) -> str:
-        """Those of the named parameters that its author set."""
-        return fields_in_words(part.spec.params, {n: part.p[n] for n in self._written[part.id] if n in names})
+        text = f"{block.id} ({type_and_mode(block)})"
+        if clauses:
+            distinct_clauses = dict.fromkeys(clauses)
+            text += f" {join_words(distinct_clauses)}."
+        else:
+            text += f": {block.spec.help}"
+        other_values = self._authored_values(block, block.p.keys() - mentioned_params - unused_params)
+        if other_values:
+            text += f" Set: {other_values}."
+        unused_values = self._authored_values(block, unused_params)
+        if unused_values:
+            text += f" Set, to no effect: {unused_values}."
+        return text
 
-    def _phrases(self, part: BoundBlock, bound: BoundBehaviour) -> tuple[str, ...]:
-        if bound.name == "compare" and bound.ports.get("b") in self._wired[part.id]:
-            return ("compares a with b by {is}",)
-        if bound.name == "power" and bound.ports.get("on") in self._wired[part.id]:
-            return (f"follows the wire to its {bound.ports['on']} input",)
-        return PHRASES.get(bound.name, ())
-
-    def wire(self, wire: Wire) -> str:
-        if wire.target.owner in self._nodes:
+    def describe_wire(self, wire: Wire) -> str:
+        """Say what a wire does, in words that suit its signal."""
+        if wire.target.owner in self._node_ids:
             return f"{wire.source} feeds {wire.target}."
-        signal = ports_of(self._parts[wire.source.owner])[wire.source.port].signal
-        return {
-            "level": f"While {wire.source} is on, so is {wire.target}.",
-            "pulse": f"When {wire.source} fires, it triggers {wire.target}.",
-            "number": f"The number {wire.source} goes to {wire.target}.",
-        }[signal]
+        source_ports = ports_of(self._blocks_by_id[wire.source.owner])
+        match source_ports[wire.source.port].signal:
+            case "level":
+                return f"While {wire.source} is on, so is {wire.target}."
+            case "pulse":
+                return f"When {wire.source} fires, it triggers {wire.target}."
+            case "number":
+                return f"The number {wire.source} goes to {wire.target}."
+
+    def _authored_values(self, block: BoundBlock, names: Set[str]) -> str:
+        """Return, in words, those of the named parameters that the author set."""
+        values = {name: block.p[name] for name in self._authored_params[block.id] if name in names}
+        return fields_in_words(block.spec.params, values)
+
+    def _templates_for(self, block: BoundBlock, behaviour: BoundBehaviour) -> tuple[str, ...]:
+        """Return a behaviour's templates. Two behaviours are described differently when they are wired."""
+        wired_inputs = self._wired_inputs[block.id]
+        if behaviour.name == "compare" and behaviour.ports.get("b") in wired_inputs:
+            return ("compares a with b by {is}",)
+        if behaviour.name == "power" and behaviour.ports.get("on") in wired_inputs:
+            return (f"follows the wire to its {behaviour.ports['on']} input",)
+        return CLAUSE_TEMPLATES.get(behaviour.name, ())
 
 
-def _clause(phrase: str, part: BoundBlock, bound: BoundBehaviour) -> str | None:
-    if not all(
-        _holds(bound.slots[slot], mark, wanted)
-        for slot, mark, wanted in map(re.Match.groups, _SLOT.finditer(phrase))
-    ):
-        return None
-
-    def fill(match: re.Match[str]) -> str:
-        slot, mark, wanted = match.groups()
-        return "" if mark == "?" or wanted is not None else _slot_in_words(part, bound, slot)
-
-    return _SLOT.sub(fill, phrase)
+def _params_behind(behaviour: BoundBehaviour, slots: Set[str]) -> set[str]:
+    """Return the block's parameters that fill these slots. A slot with a constant value has none."""
+    return {param for slot, param in behaviour.params.items() if slot in slots}
 
 
-def _holds(value: Any, mark: str, wanted: str | None) -> bool:
-    if wanted is not None:
-        return str(value) == (wanted or "None")
-    return value is not None if mark == "!" else bool(value)
+def _template_applies(template: str, behaviour: BoundBehaviour) -> bool:
+    """Return whether every placeholder in the template passes its test."""
+    for placeholder in _PLACEHOLDER.finditer(template):
+        value = behaviour.slots[placeholder["slot"]]
+        if placeholder["expected"] is not None:
+            passes = str(value) == (placeholder["expected"] or "None")
+        elif placeholder["mark"] == "!":
+            passes = value is not None
+        else:
+            passes = bool(value)
+        if not passes:
+            return False
+    return True
 
 
-def _slot_in_words(part: BoundBlock, bound: BoundBehaviour, slot: str) -> str:
-    if slot in bound.params:
-        return value_in_words(part.spec.params[bound.params[slot]], bound.slots[slot])
-    declared, value = BEHAVIOURS[bound.name].slots[slot], bound.slots[slot]
-    # A profile's constant list or record comes with no declaration to read it by.
-    if declared.type != "point" and isinstance(value, tuple | Mapping):
+def _fill_template(template: str, block: BoundBlock, behaviour: BoundBehaviour) -> str:
+    """Replace each placeholder with its slot's value, or with nothing if it is only a test."""
+
+    def fill(placeholder: re.Match[str]) -> str:
+        if placeholder["mark"] == "?" or placeholder["expected"] is not None:
+            return ""
+        return _slot_in_words(block, behaviour, placeholder["slot"])
+
+    return _PLACEHOLDER.sub(fill, template)
+
+
+def _slot_in_words(block: BoundBlock, behaviour: BoundBehaviour, slot_name: str) -> str:
+    """Return a slot's value in words, in the units of the parameter that fills it or else of the slot."""
+    value = behaviour.slots[slot_name]
+    if slot_name in behaviour.params:
+        param = block.spec.params[behaviour.params[slot_name]]
+        return value_in_words(param, value)
+    slot = BEHAVIOURS[behaviour.name].slots[slot_name]
+    # A profile's constant list or record has no declaration that says how to read it.
+    if slot.type != "point" and isinstance(value, tuple | Mapping):
         return "the game's own"
-    return value_in_words(Param(name=slot, type=declared.type, unit=declared.unit), value)
+    return value_in_words(Param(name=slot_name, type=slot.type, unit=slot.unit), value)

@@ -1,27 +1,33 @@
-"""Slots that do nothing, given how the rest of a block is set."""
+"""Finds the slots of a behaviour that have no effect, given how the rest of its block is set."""
 
 from collections.abc import Collection
 
 from packs.model.content import BoundBehaviour, BoundBlock
 
 
-def idle_slots(part: BoundBlock, bound: BoundBehaviour, wired: Collection[str]) -> tuple[str, ...]:
-    """`wired` holds the block's ports that a wire goes to."""
-    slots = bound.slots
-    if bound.name == "sensor" and slots["mode"] in ("toggle", "once"):
+def unused_slots(
+    block: BoundBlock, behaviour: BoundBehaviour, wired_inputs: Collection[str]
+) -> tuple[str, ...]:
+    """Return the names of the slots that have no effect. `wired_inputs` are the ports that a wire goes to."""
+    slots = behaviour.slots
+    if behaviour.name == "sensor" and slots["mode"] in ("toggle", "once"):
         return ("hold",)
-    if bound.name == "path" and not slots["path"]:
+    if behaviour.name == "path" and not slots["path"]:
         return ("speed", "pause", "repeat")
-    if bound.name == "cycle" and _is_always_on(part, bound, wired):
+    if behaviour.name == "cycle" and _is_always_on(block, behaviour, wired_inputs):
         return ("warn",)
-    if bound.name == "compare" and bound.ports.get("b") in wired:
+    if behaviour.name == "compare" and behaviour.ports.get("b") in wired_inputs:
         return ("to",)
     return ()
 
 
-def _is_always_on(part: BoundBlock, cycle: BoundBehaviour, wired: Collection[str]) -> bool:
-    power = part.behaviour("power")
-    switched = power and (not power.slots["startsOn"] or any(port in wired for port in power.ports.values()))
-    return not (
-        switched or part.behaviour("drop") or any(cycle.slots[name] for name in ("on", "off", "delay"))
-    )
+def _is_always_on(block: BoundBlock, cycle: BoundBehaviour, wired_inputs: Collection[str]) -> bool:
+    """Return whether a block with a cycle is on from the start and stays on, so that it never warns."""
+    power = block.behaviour("power")
+    if power is not None:
+        is_switched = any(port in wired_inputs for port in power.ports.values())
+        if is_switched or not power.slots["startsOn"]:
+            return False
+    if block.behaviour("drop"):
+        return False
+    return not (cycle.slots["on"] or cycle.slots["off"] or cycle.slots["delay"])

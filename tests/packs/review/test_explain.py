@@ -6,7 +6,7 @@ import pytest
 from packs.documents.generate.examples import example_document
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.loading import builtin_profile
-from packs.review.behaviour_templates import PHRASES
+from packs.review.behaviour_templates import CLAUSE_TEMPLATES
 from packs.review.explain import explain
 from tests.support.arenas import arena, arena_content, belt, block, door, formula, light, node, plate
 from tests.support.documents import content_of
@@ -96,9 +96,11 @@ def test_assets_are_told_with_their_users():
     )
 
 
-@pytest.mark.parametrize("behaviour", PHRASES)
+@pytest.mark.parametrize("behaviour", CLAUSE_TEMPLATES)
 def test_phrases_name_slots_that_exist(behaviour):
-    assert set(re.findall(r"\{(\w+)", " ".join(PHRASES[behaviour]))) <= set(BEHAVIOURS[behaviour].slots)
+    assert set(re.findall(r"\{(\w+)", " ".join(CLAUSE_TEMPLATES[behaviour]))) <= set(
+        BEHAVIOURS[behaviour].slots
+    )
 
 
 def test_the_command_explains_documents_and_rules(tmp_path):
