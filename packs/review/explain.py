@@ -119,7 +119,10 @@ def _summarise(content: Content) -> str:
     if extent:
         summary += f", {extent}"
     summary += f": {counted(len(content.blocks), 'block')}"
-    features = [counted(count, noun) for noun, count in _count_features(content).items() if count]
+    features = []
+    for noun, count in _count_features(content).items():
+        if count:
+            features.append(counted(count, noun))
     if features:
         summary += f", with {join_words(features)}"
     return f"{summary}."

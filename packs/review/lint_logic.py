@@ -49,7 +49,11 @@ def lint_logic(content: Content, ids_in_formulas: Set[str]) -> Iterator[Finding]
 
 def _port_names(block: BoundBlock, direction: str) -> list[str]:
     """Return a block's inputs or outputs, each as `id.port`."""
-    return [f"{block.id}.{port.name}" for port in ports_of(block).values() if port.direction == direction]
+    names = []
+    for port in ports_of(block).values():
+        if port.direction == direction:
+            names.append(f"{block.id}.{port.name}")
+    return names
 
 
 def _check_trigger_is_wired(block: BoundBlock, source_ids: Set[str]) -> Iterator[Finding]:

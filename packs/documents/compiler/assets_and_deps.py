@@ -1,6 +1,7 @@
 """Compiles the two tables that a document has beside its blocks: `assets` and `deps`."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from packs.base.findings import pointer
@@ -44,10 +45,7 @@ def compile_assets(scope: Scope, raw: Any) -> list[AssetFile]:
         path = pointer("assets", key)
         _check_asset_name(scope, name, path, names)
         names.add(name)
-        for listed_file in _files_by_platform(scope, name, value, path):
-            file = _compile_file_path(scope, listed_file.file, listed_file.path)
-            if file is not None:
-                files.append(listed_file._replace(file=file))
+        files.extend(_compile_asset_files(scope, name, value, path))
     scope.assets = sorted(names)
     return files
 
@@ -99,12 +97,18 @@ def _check_asset_name(scope: Scope, name: str, path: str, earlier_names: set[str
         scope.report(path, "bad-id", quoted(name), 'Give the asset a short name, such as "hit".', allowed)
 
 
-def _files_by_platform(scope: Scope, name: str, raw: Any, path: str) -> list[AssetFile]:
-    """Return an asset's files as written, unchecked: one for all platforms, or one for each that it lists."""
-    if not isinstance(raw, dict) or not raw:
-        return [AssetFile(name, ANY_PLATFORM, raw, path)]
-    given = scope.check_keys(raw, path, scope.profile.platforms)
-    return [AssetFile(name, platform, file, f"{path}/{platform}") for platform, file in given.items()]
+def _compile_asset_files(scope: Scope, name: str, raw: Any, path: str) -> Iterator[AssetFile]:
+    """Yield an asset's valid files: one for all platforms, or one for each platform that it lists."""
+    if isinstance(raw, dict) and raw:
+        for platform, raw_file in scope.check_keys(raw, path, scope.profile.platforms).items():
+            file_pointer = f"{path}/{platform}"
+            file = _compile_file_path(scope, raw_file, file_pointer)
+            if file is not None:
+                yield AssetFile(name, platform, file, file_pointer)
+        return
+    file = _compile_file_path(scope, raw, path)
+    if file is not None:
+        yield AssetFile(name, ANY_PLATFORM, file, path)
 
 
 def _compile_file_path(scope: Scope, raw: Any, path: str) -> str | None:

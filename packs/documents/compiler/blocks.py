@@ -55,7 +55,7 @@ def compile_block(scope: Scope, declared: DeclaredBlock) -> Block | None:
     if not isinstance(raw_params, dict):
         scope.report_wrong_type(params_path, raw_params, "an object of parameters")
         return None
-    gore = ()
+    gore: Any = ()
     if "gore" in given:
         gore = _compile_gore_levels(scope, spec, given["gore"], f"{path}/gore")
     if spec.tag:

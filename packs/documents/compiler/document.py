@@ -26,6 +26,7 @@ from packs.engine.kinds import KINDS, Kind
 from packs.engine.parse import Specs
 from packs.engine.profile import Profile
 from packs.engine.specs import Param
+from packs.model.content import BoundBlock
 from packs.model.document import Block, Document, Endpoint, Wire
 from packs.names import DOCUMENT_ID_PATTERN
 
@@ -287,14 +288,22 @@ def _compile_endpoint(scope: Scope, raw: Any, path: str) -> Any:
 
 def _check_logic_graph(scope: Scope, body: _Body) -> None:
     """Report the mistakes in how blocks and nodes are wired together."""
-    from packs.documents.compiler.defaults import part_of
     from packs.documents.compiler.logic_graph import check_graph
 
-    # A block whose id is used twice has no spec, and is left out.
-    profile = scope.profile
-    blocks = [part_of(block, path, profile) for path, block in body.blocks.items() if scope.specs[block.id]]
-    nodes = [part_of(node, path, profile) for path, node in body.nodes.items() if scope.specs[node.id]]
+    blocks = _bind_all(scope, body.blocks)
+    nodes = _bind_all(scope, body.nodes)
     valid_ids = {block.id for block in (*blocks, *nodes)}
     broken_ids = scope.specs.keys() - valid_ids
-    for finding in check_graph(nodes, blocks, body.wires, profile, broken_ids):
+    for finding in check_graph(nodes, blocks, body.wires, scope.profile, broken_ids):
         scope.add(replace(finding, path=finding.path or "/logic"))
+
+
+def _bind_all(scope: Scope, blocks_by_path: Mapping[str, Block]) -> list[BoundBlock]:
+    """Fill in each block's defaults and bind its behaviours. Leave out a block whose id is used twice."""
+    from packs.documents.compiler.defaults import part_of
+
+    bound_blocks = []
+    for path, block in blocks_by_path.items():
+        if scope.specs[block.id] is not None:
+            bound_blocks.append(part_of(block, path, scope.profile))
+    return bound_blocks

@@ -77,7 +77,10 @@ class _WireChecker:
     def __init__(self, blocks: Sequence[BoundBlock], skipped_ids: Set[str], profile: Profile) -> None:
         self._profile = profile
         self._skipped_ids = skipped_ids
-        self._ports_by_id = {block.id: ports_of(block) for block in blocks if block.id not in skipped_ids}
+        self._ports_by_id: dict[str, Mapping[str, Port]] = {}
+        for block in blocks:
+            if block.id not in skipped_ids:
+                self._ports_by_id[block.id] = ports_of(block)
         # Each wire that had no mistake, with its index in the source.
         self.accepted_wires: dict[Wire, int] = {}
 
@@ -223,7 +226,10 @@ def _check_loops(nodes: Sequence[BoundBlock], wires: Mapping[Wire, int]) -> Iter
     feeders_by_id = feeders(nodes, wires)
     while loop := _find_loop(feeders_by_id):
         links = set(pairwise(loop))
-        indexes = [index for wire, index in wires.items() if (wire.source.owner, wire.target.owner) in links]
+        indexes = []
+        for wire, index in wires.items():
+            if (wire.source.owner, wire.target.owner) in links:
+                indexes.append(index)
         yield Finding(
             rule="logic-cycle",
             path=pointer("logic", "wires", max(indexes)),

@@ -101,6 +101,8 @@ def _names_for_target(scope: Scope, target: str) -> Sequence[str]:
         case "joint":
             return scope.profile.joints
         case _:
-            return [
-                name for name, spec in scope.specs.items() if spec and _matches_target(scope, target, name)
-            ]
+            block_ids = []
+            for block_id, spec in scope.specs.items():
+                if spec and _matches_target(scope, target, block_id):
+                    block_ids.append(block_id)
+            return block_ids

@@ -104,10 +104,10 @@ def _place_points(
     compile_value: ValueCompiler,
 ) -> Any:
     """Scale the points by the given `scale` and move them by `at`. Return them in source form, or BROKEN."""
-    origin = (0, 0)
+    origin: Any = (0, 0)
     if "at" in given:
         origin = compile_value(scope, _AT, given["at"], f"{path}/at", "sim")
-    scale = PLAIN_ONE
+    scale: Any = PLAIN_ONE
     if "scale" in given:
         scale = compile_value(scope, _SCALE, given["scale"], f"{path}/scale", "sim")
     if origin is BROKEN or scale is BROKEN:
