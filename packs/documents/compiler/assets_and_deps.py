@@ -39,7 +39,7 @@ def compile_assets(scope: Scope, raw: Any) -> list[AssetFile]:
     if not _check_table(scope, raw, "assets", '{"hit": "sounds/hit.wav"}'):
         return []
     names: set[str] = set()
-    files = []
+    files: list[AssetFile] = []
     for key, value in raw.items():
         name = composed(key)
         path = pointer("assets", key)
