@@ -4,11 +4,9 @@ from packs.animation.performance import Performance
 from packs.animation.playback import Conditions
 from packs.model.content import Content
 from packs.preview.reel import Options
-from packs.runtime.variation import as_played
 
 
 def performance_for(content: Content, options: Options) -> Performance:
     """Return the content's performance at the options' gore level, phone tier and seed."""
     conditions = Conditions(gore=options.gore, tier=options.tier, seed=options.seed)
-    played = as_played(content, seed=options.seed, tier=options.tier)
-    return Performance(played, conditions)
+    return Performance(content, conditions)
