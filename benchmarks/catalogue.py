@@ -5,13 +5,13 @@ from unittest.mock import patch
 
 from packs.wire.fields import sha256
 from packs.wire.pack import Pack
-from registry.embedded import prepare
+from registry.embedded import prepare_data_folder
 from registry.models import Author, AuthorKey, Blob, Item, Person, Revision
 from registry.policy import Principal
 from registry.publishing.publisher import publish_pending
 from registry.releases.approving import approve
 from registry.releases.guards import MAX_PACKS
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.plans import Plan
 from registry.releases.requesting import request_live
 from registry.releases.review import review
@@ -19,7 +19,7 @@ from registry.releases.review import review
 
 class Catalogue:
     def __init__(self) -> None:
-        prepare()
+        prepare_data_folder()
         self.agent = Principal.of_author(Author.objects.get())
         self.approver = Principal.of_person(Person.objects.get())
         self.key = AuthorKey.objects.create(author=self.agent.author, public="0" * 64)
@@ -33,7 +33,7 @@ class Catalogue:
             )
             self.items += items
             revisions = self._revisions(items, 1)
-            offer(self.agent, revisions, "test")
+            release_to_channel(self.agent, revisions, "test")
             release = request_live(self.agent, revisions)
             approve(self.approver, release, seen=review(release).fingerprint, plan=Plan.parse("100%"))
         # Only here, where nothing is timed.
@@ -45,7 +45,7 @@ class Catalogue:
         item = self.items[index]
         revisions = self._revisions([item], item.revisions.count() + 1)
         started = time.perf_counter()
-        offer(self.agent, revisions, "test")
+        release_to_channel(self.agent, revisions, "test")
         publish_pending()
         on_test = time.perf_counter()
         release = request_live(self.agent, revisions)

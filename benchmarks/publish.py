@@ -18,7 +18,7 @@ from tuf.api.metadata import Metadata, MetaFile, Snapshot, TargetFile, Targets, 
 
 from benchmarks.measure import Row, median_seconds, ms
 from packs.wire.dsse import Signed
-from registry.demo.stage import Stage, expect, running_registry
+from registry.demo.demo_registry import DemoRegistry, expect, running_registry
 
 FEW, MANY = 100, 10_000
 RUNS = 21
@@ -92,7 +92,7 @@ def _tuf_adding_a_target(folder: Path, *, load: bool) -> Callable[[], None]:
     return publish
 
 
-def _kills_during_gates(stage: Stage) -> Iterator[float]:
+def _kills_during_gates(stage: DemoRegistry) -> Iterator[float]:
     victims = _documents(stage, "victims", "tiny-arena", KILLS)
     packs = stage.studio("publish", victims, "--channel", "test")["packs"]
     person = stage.sign_in()
@@ -115,7 +115,7 @@ def _kills_during_gates(stage: Stage) -> Iterator[float]:
         publishing.result()
 
 
-def _documents(stage: Stage, name: str, example: str, count: int) -> str:
+def _documents(stage: DemoRegistry, name: str, example: str, count: int) -> str:
     (stage.folder / name).mkdir()
     document = json.loads((EXAMPLES / f"{example}.json").read_bytes())
     for number in range(count):
@@ -123,12 +123,12 @@ def _documents(stage: Stage, name: str, example: str, count: int) -> str:
     return name
 
 
-def _gate_is_running(stage: Stage) -> bool:
+def _gate_is_running(stage: DemoRegistry) -> bool:
     with closing(sqlite3.connect(stage.folder / "registry/registry.sqlite3")) as database:
         begun = "SELECT 1 FROM registry_submission WHERE state = 'queued' AND attempts > 0"
         return database.execute(begun).fetchone() is not None
 
 
-def _kills_version(stage: Stage) -> int:
+def _kills_version(stage: DemoRegistry) -> int:
     head = urllib3.request("GET", f"{stage.cdn}/h/live.json").data
     return json.loads(Signed.from_bytes(head).payload)["kills"]["version"]

@@ -19,7 +19,7 @@ from dashboard import second_factor
 from dashboard.views.errors import refusal_page
 from packs.base.findings import Problem, Refusal
 from registry.access.tokens import authenticate
-from registry.errors import status_of
+from registry.errors import http_status
 from registry.models import Person
 from registry.policy import Principal
 
@@ -100,7 +100,7 @@ def form_on(page_view: View) -> Callable[[FormView], View]:
                 request.problem = problem
                 # The page's own decorator would refuse a POST.
                 response: HttpResponse = unwrap(page_view)(request, **kwargs)
-                response.status_code = status_of(problem)
+                response.status_code = http_status(problem)
                 return response
             if isinstance(result, HttpResponse):
                 return result
@@ -146,7 +146,7 @@ def _answer_program(request: HttpRequest, data_view: View, token: str | None = N
         response = data_view(request)
     except Refusal as refusal:
         errors = [finding.to_json() for finding in refusal.findings]
-        response = JsonResponse({"errors": errors}, status=status_of(refusal))
+        response = JsonResponse({"errors": errors}, status=http_status(refusal))
         if response.status_code == HTTPStatus.UNAUTHORIZED:
             response["WWW-Authenticate"] = "Bearer"
     add_never_cache_headers(response)

@@ -8,7 +8,7 @@ import humanize
 from packs.wire.offers import BUCKETS
 from packs.wire.pack import for_platform
 from registry.models import Recovery, Revision
-from registry.releases.plans import Plan, Stage, percent
+from registry.releases.plans import Plan, Stage, format_share
 
 _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
 _SECONDS_IN_UNIT = {"days": 86_400, "h": 3_600, "min": 60}
@@ -38,7 +38,7 @@ def format_reach(share: int) -> str:
     """Say whom a rollout's share reaches: "10% of phones", or "everyone"."""
     if share == BUCKETS:
         return "everyone"
-    return f"{percent(share)} of phones"
+    return f"{format_share(share)} of phones"
 
 
 def format_plan(plan: Plan) -> str:
@@ -52,7 +52,7 @@ def _format_stage(stage: Stage) -> str:
     """Describe one stage of a plan, such as "10% for 24 h and 500 good loads"."""
     if stage.share == BUCKETS:
         return "everyone"
-    text = f"{percent(stage.share)} for {format_duration(stage.duration)}"
+    text = f"{format_share(stage.share)} for {format_duration(stage.duration)}"
     if stage.loads:
         text += f" and {stage.loads:,} good loads"
     return text

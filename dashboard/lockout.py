@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import Sum
 from django.utils import timezone
 
-from registry.audit import record
+from registry.audit import record_event
 from registry.locks import release_lock
 from registry.models import Person
 from registry.policy import Action, Principal, require
@@ -26,4 +26,4 @@ def unlock(principal: Principal, person: Person) -> None:
     with release_lock():
         attempts_removed = reset(username=person.username)
         if attempts_removed:
-            record(principal, "unlocked", f"let {person} try to sign in again")
+            record_event(principal, "unlocked", f"let {person} try to sign in again")

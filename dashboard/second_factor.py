@@ -10,7 +10,7 @@ from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from packs.base.findings import Finding, Refusal
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Conflict, TooMany
 from registry.locks import release_lock
 from registry.models import Person
@@ -52,7 +52,7 @@ def enrol_app(principal: Principal, person: Person, key: str, code: str) -> tupl
         device = TOTPDevice.objects.create(user=person, name="app", key=key)
         if not device.verify_token(_normalise_code(code)):
             raise _wrong_code_refusal()
-        record(principal, "second-factor-added", "set up a second factor")
+        record_event(principal, "second-factor-added", "set up a second factor")
         return device, _replace_recovery_codes(person)
 
 
@@ -79,7 +79,7 @@ def renew_recovery_codes(principal: Principal, person: Person) -> list[str]:
         if not is_set_up(person):
             hint = "Set one up first."
             raise Conflict(Finding(rule="bad-code", found="You have no second factor", hint=hint))
-        record(principal, "recovery-codes-renewed", "made new recovery codes")
+        record_event(principal, "recovery-codes-renewed", "made new recovery codes")
         return _replace_recovery_codes(person)
 
 
@@ -94,7 +94,7 @@ def remove(principal: Principal, person: Person) -> None:
         StaticDevice.objects.filter(user=person).delete()
         apps_removed, _ = TOTPDevice.objects.filter(user=person).delete()
         if apps_removed:
-            record(principal, "second-factor-removed", f"removed the second factor of {person}")
+            record_event(principal, "second-factor-removed", f"removed the second factor of {person}")
 
 
 def _replace_recovery_codes(person: Person) -> list[str]:

@@ -11,7 +11,7 @@ from registry.policy import Principal
 logger = logging.getLogger(__name__)
 
 
-def record(
+def record_event(
     principal: Principal,
     action: str,
     summary: str,

@@ -5,4 +5,6 @@ Timeouts are short and retries are few, because the publisher's timer tries agai
 
 from botocore.config import Config
 
-QUICK = Config(connect_timeout=3, read_timeout=10, retries={"mode": "standard", "total_max_attempts": 3})
+SHORT_TIMEOUTS = Config(
+    connect_timeout=3, read_timeout=10, retries={"mode": "standard", "total_max_attempts": 3}
+)

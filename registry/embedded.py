@@ -25,7 +25,7 @@ from registry.signing.keyring import make_key, open_key
 FIRST_RUN = "first-run.json"
 
 
-def prepare() -> None:
+def prepare_data_folder() -> None:
     """Create whatever is missing: the secret key, the database, the first root and the first accounts."""
     secret_file = settings.PACKHOUSE_DATA / "secret"
     if not secret_file.exists():

@@ -38,7 +38,7 @@ _STATUSES: dict[type[Problem], int] = {
 }
 
 
-def status_of(problem: Problem) -> int:
+def http_status(problem: Problem) -> int:
     """Return the HTTP status for a problem. The API and the dashboard both use it."""
     for problem_class, status in _STATUSES.items():
         if isinstance(problem, problem_class):

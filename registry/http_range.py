@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 _RANGE = re.compile(r"bytes=(?P<first>[0-9]{1,15})-(?P<last>[0-9]{0,15})")
 
 
-def ranged(request: HttpRequest, whole: HttpResponse) -> HttpResponse:
+def apply_range_header(request: HttpRequest, whole: HttpResponse) -> HttpResponse:
     """Return the response `whole`, cut down to the bytes that the request's Range header asks for.
 
     Without a header that this module understands, the response keeps all of its bytes.

@@ -44,7 +44,7 @@ def release_lock() -> Iterator[None]:
 
 
 @contextmanager
-def exclusive(name: str, *, wait: bool = True) -> Iterator[bool]:
+def job_lock(name: str, *, wait: bool = True) -> Iterator[bool]:
     """Hold the lock called `name` during a long job, without opening a transaction.
 
     Yields whether the lock was acquired, which can be False only with `wait=False`.

@@ -11,7 +11,7 @@ from packs.wire import offers as wire
 from packs.wire.lists import Page, read_content_list
 from packs.wire.paths import list_path
 from registry.models import CdnFile, Channel, Event, Item, Kill, Member, Revision
-from registry.publishing.read_cdn_heads import read_list
+from registry.publishing.read_cdn_heads import read_list_from_cdn
 from registry.releases.guards import known_channel
 from registry.storage import cdn_storage
 
@@ -114,7 +114,7 @@ def _published_pages(channel_name: str) -> list[Page]:
     head = channel(channel_name).head
     if head is None:
         return []
-    [content_list] = _read_list_files([head.says.content.hash])
+    [content_list] = _read_list_files([head.payload.content.hash])
     page_hashes = [page.hash for page in read_content_list(content_list)]
     return [Page(data) for data in _read_list_files(page_hashes)]
 
@@ -130,6 +130,6 @@ def _read_list_files(hashes: list[str]) -> list[bytes]:
     for file_hash in hashes:
         data = data_by_path.get(list_path(file_hash))
         if not data:
-            data = read_list(cdn_storage(), file_hash)
+            data = read_list_from_cdn(cdn_storage(), file_hash)
         files.append(bytes(data))
     return files

@@ -16,7 +16,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from registry.jobs import Job, nudge
-from registry.locks import exclusive
+from registry.locks import job_lock
 from registry.models import Event, Notice
 
 logger = logging.getLogger(__name__)
@@ -59,7 +59,7 @@ def deliver_pending() -> None:
     if not settings.PACKHOUSE_WEBHOOK_URL:
         return
     # A slow receiver may block one worker, but never all of them: the same workers publish kills.
-    with exclusive("webhooks", wait=False) as acquired:
+    with job_lock("webhooks", wait=False) as acquired:
         if acquired:
             _deliver_due_notices()
 

@@ -16,11 +16,11 @@ from packs.base.findings import Finding, Problem
 from packs.gate.report import Row
 from registry.access.people import roles_in_words
 from registry.models import Revision
-from registry.releases.plans import percent
+from registry.releases.plans import format_share
 
 register = template.Library()
 register.filter("size", formatting.format_size)
-register.filter("percent", percent)
+register.filter("percent", format_share)
 register.filter("reach", formatting.format_reach)
 register.filter("plan", formatting.format_plan)
 register.filter("consequences", list_consequences)

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from registry.models import Channel, Offer, Release
 from registry.releases.load_reports import Verdict
-from registry.releases.plans import percent
+from registry.releases.plans import format_share
 from registry.releases.revision_status import RevisionState, Status
 
 register = template.Library()
@@ -20,7 +20,7 @@ class _Badge(NamedTuple):
     tone: str
 
     def to_html(self, share: int = 0) -> str:
-        text = self.text.format(share=percent(share))
+        text = self.text.format(share=format_share(share))
         return format_html('<span class="badge {}">{}</span>', self.tone, text)
 
 
@@ -65,7 +65,7 @@ def state_badge(release_or_offer: Release | Offer) -> str:
 @register.filter
 def status_badge(status: Status) -> str:
     """Return the badge for a revision's status."""
-    badge = _REVISION_BADGES[status.stand]
+    badge = _REVISION_BADGES[status.state]
     live_offer = status.offers.get("live")
     if live_offer:
         return badge.to_html(live_offer.share)

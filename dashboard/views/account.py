@@ -14,7 +14,7 @@ from dashboard.decorators import SignedInRequest, form_on, page, signed_in
 from dashboard.views.sign_in import mark_session_verified, next_url
 from packs.base.findings import Finding, Refusal
 from registry.access import people
-from registry.errors import status_of
+from registry.errors import http_status
 
 # A new key stays in the session until a code proves that an app holds it. No other session can read it there.
 _PENDING_KEY = "pending_second_factor"
@@ -72,7 +72,7 @@ def enrol(request: SignedInRequest) -> HttpResponse:
         device, recovery_codes = second_factor.enrol_app(request.principal, request.person, key, code)
     except Refusal as refusal:
         request.problem = refusal
-        return _enrolment_page(request, key, status=status_of(refusal))
+        return _enrolment_page(request, key, status=http_status(refusal))
     del request.session[_PENDING_KEY]
     mark_session_verified(request, device)
     return _recovery_codes_page(request, recovery_codes)

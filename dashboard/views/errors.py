@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from packs.base.findings import Problem
-from registry.errors import Forbidden, status_of
+from registry.errors import Forbidden, http_status
 
 
 def refusal_page(request: HttpRequest, problem: Problem) -> HttpResponse:
@@ -16,7 +16,7 @@ def refusal_page(request: HttpRequest, problem: Problem) -> HttpResponse:
     title = "That cannot be shown"
     if isinstance(problem, Forbidden):
         title = "This is not for your role"
-    return _error_page(request, status_of(problem), title, str(problem))
+    return _error_page(request, http_status(problem), title, str(problem))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -6,7 +6,7 @@ from django.utils.cache import patch_cache_control
 
 from dashboard.decorators import SignedInRequest, page
 from packs.wire.pack import Pack
-from registry.http_range import ranged
+from registry.http_range import apply_range_header
 from registry.models import Preview, Revision
 from registry.pack_source import blob_bytes
 
@@ -33,7 +33,7 @@ def sound(request: SignedInRequest, hash: str, asset: str) -> HttpResponse:
     if data is None:
         raise Http404
     # Safari plays no sound from a server that ignores `Range`.
-    response = ranged(request, HttpResponse(data, content_type=file.type))
+    response = apply_range_header(request, HttpResponse(data, content_type=file.type))
     return _with_media_headers(response)
 
 

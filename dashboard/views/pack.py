@@ -42,7 +42,7 @@ def pack_page(request: SignedInRequest, hash: str) -> HttpResponse:
         "status": status,
         "kill": status.kill,
         "frozen": Recovery.pending(),
-        "unpublished": status.stand in _STOPPED_STATES and not Channel.named("live").is_published,
+        "unpublished": status.state in _STOPPED_STATES and not Channel.named("live").is_published,
         "killing": kill_preview,
         "pull_backs": pull_back_previews,
         "releases": release_rows().filter(members__revision=revision).order_by("-id")[:_MAX_LISTED],

@@ -18,9 +18,9 @@ from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
 from registry.models import Channel, Event, Offer, Recovery, Release, Revision
 from registry.releases import approving, pull_back, rollouts, widening
-from registry.releases.load_reports import health
+from registry.releases.load_reports import release_health
 from registry.releases.plans import Plan
-from registry.releases.review import APPROVABLE, Change, Review, review, turned_down
+from registry.releases.review import APPROVABLE, Change, Review, find_turned_down_releases, review
 from registry.releases.widening import progress
 
 _PACKS_PER_PAGE = 50
@@ -54,9 +54,9 @@ def release_page(request: SignedInRequest, id: int) -> HttpResponse:
     if release.state in Release.ACTIVE:
         context |= _controls_context(release)
     if release.approved:
-        release_health = health(release)
-        context["health"] = release_health
-        context["chart"] = build_chart(release_health.hours)
+        health = release_health(release)
+        context["health"] = health
+        context["chart"] = build_chart(health.hours)
     return render(request, "dashboard/release/release.html", context)
 
 
@@ -113,7 +113,7 @@ def _summary_context(changes: Sequence[Change]) -> dict[str, Any]:
         "gate_failures": len(failed_revisions),
         "oldest_api": min(apis),
         "newest_api": max(apis),
-        "surprises": [change for change in changes if change.goes_back or change.supersedes],
+        "surprises": [change for change in changes if change.is_downgrade or change.supersedes],
     }
 
 
@@ -122,7 +122,7 @@ def _decision_context(request: SignedInRequest, release_review: Review) -> dict[
     release = release_review.release
     approver_refusal = None
     try:
-        approving.refuse_approver(request.principal, release)
+        approving.require_independent_approver(request.principal, release)
     except Refusal as refusal:
         approver_refusal = refusal
     suggested_plans = [Plan.parse(text) for text in _SUGGESTED_PLANS]
@@ -131,7 +131,7 @@ def _decision_context(request: SignedInRequest, release_review: Review) -> dict[
         "approver_refusal": approver_refusal,
         "has_approved": any(approval.person == request.person for approval in release_review.approvals),
         "other_plans": [plan for plan in suggested_plans if plan != release_review.plan],
-        "turned_down": turned_down(release),
+        "turned_down": find_turned_down_releases(release),
         "starts_later": release.starts is not None and release.starts > timezone.now(),
     }
 

@@ -7,7 +7,7 @@ from dashboard import forms
 from dashboard.decorators import SignedInRequest, form_on, page
 from registry.models import Recovery
 from registry.policy import Action, require
-from registry.releases import reconciling
+from registry.publishing import reconciling
 
 
 @page

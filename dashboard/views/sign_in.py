@@ -12,7 +12,7 @@ from django_otp.plugins.otp_static.models import StaticDevice
 
 from dashboard import forms, second_factor
 from packs.base.findings import Refusal
-from registry.errors import status_of
+from registry.errors import http_status
 from registry.models import Person
 
 login = LoginView.as_view(template_name="dashboard/account/login.html", next_page="dashboard:home")
@@ -33,7 +33,9 @@ def login_code(request: HttpRequest) -> HttpResponse:
         code = forms.read(forms.Code, request)["code"]
         device = second_factor.verify_code(person, code)
     except Refusal as refusal:
-        return render(request, "dashboard/account/code.html", {"refusal": refusal}, status=status_of(refusal))
+        return render(
+            request, "dashboard/account/code.html", {"refusal": refusal}, status=http_status(refusal)
+        )
     mark_session_verified(request, device)
     if isinstance(device, StaticDevice):
         codes_left = second_factor.count_recovery_codes(person)

@@ -13,7 +13,7 @@ from packs.phone.progress import ProgressMeter
 from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
 from packs.wire.errors import Mismatch
 from packs.wire.fields import sha256
-from packs.wire.paths import hash_in
+from packs.wire.paths import hash_in_path
 
 # A download gets a partial file to resume from once it passes either limit. A small, quick one needs none.
 _MAX_UNSAVED_BYTES = 64 * 1024
@@ -101,7 +101,7 @@ class Downloads:
         received = bytearray(self._files.read_partial(path)[:size])
         try:
             was_resumed = self._download_rest(path, size, received)
-            if was_resumed and sha256(bytes(received)) != hash_in(path):
+            if was_resumed and sha256(bytes(received)) != hash_in_path(path):
                 # The wrong bytes may be those of an earlier attempt, and not this server's.
                 self._discard_from(path, received, 0)
                 self._download_rest(path, size, received)
@@ -179,5 +179,5 @@ class Downloads:
 
 
 def _check_hash(path: str, data: bytes) -> None:
-    if sha256(data) != hash_in(path):
+    if sha256(data) != hash_in_path(path):
         raise Mismatch(f"{path} does not have the hash in its name")

@@ -37,7 +37,7 @@ from packs.phone.playable import PlayablePacks
 from packs.phone.space import StoreSpace
 from packs.phone.state import Registration, State
 from packs.phone.store import Store
-from packs.wire.channels import INCLUDES
+from packs.wire.channels import INCLUDED_CHANNELS
 from packs.wire.paths import envelope_path, list_path
 
 # An owned item keeps its current live pack and the one before it.
@@ -48,7 +48,7 @@ def is_dead(registration: Registration, playable: PlayablePacks, app: App) -> bo
     """Return whether a stored pack can never be played again (rule 1)."""
     if playable.state.trust.kills.includes_any(registration.closure):
         return True
-    if registration.channel not in INCLUDES[app.config.channel]:
+    if registration.channel not in INCLUDED_CHANNELS[app.config.channel]:
         return True
     content_list = playable.content_list
     if not content_list.is_complete or content_list.has_offer(registration.item, registration.pack):

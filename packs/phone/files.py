@@ -7,7 +7,7 @@ from pathlib import Path
 
 from packs.phone import disk
 from packs.wire.fields import sha256
-from packs.wire.paths import hash_in
+from packs.wire.paths import hash_in_path
 
 PARTIAL_SUFFIX = ".part"
 _SUBFOLDERS = ("p", "b", "e", "i")
@@ -33,7 +33,7 @@ class Files:
         for folder in self._folders_to_read:
             # The path is joined as text: for hundreds of small files, making a `Path` costs more than reading.
             data = disk.read(f"{folder}/{path}")
-            if data is not None and sha256(data) == hash_in(path):
+            if data is not None and sha256(data) == hash_in_path(path):
                 self._verified_in[path] = folder
                 return data
         self._verified_in.pop(path, None)

@@ -16,7 +16,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from packs.wire.channels import INCLUDES, Channel
+from packs.wire.channels import INCLUDED_CHANNELS, Channel
 from packs.wire.config import Config
 from packs.wire.envelope import Envelope
 from packs.wire.errors import Mismatch
@@ -114,7 +114,7 @@ def is_recent_enough(head: Head, root: Root, config: Config) -> bool:
 def check_envelope(data: bytes, item: str, offer: Offer, root: Root, channel: Channel) -> Envelope:
     """Verify an envelope file. Raises WireError unless it is for this offer, and for a channel that is accepted."""
     envelope = Envelope.verify(data, root)
-    if envelope.channel not in INCLUDES[channel]:
+    if envelope.channel not in INCLUDED_CHANNELS[channel]:
         raise Mismatch(f"the envelope of {item} is for {envelope.channel}, and this phone is on {channel}")
     if envelope.item != item or envelope.revision != offer.revision or envelope.pack != offer.pack:
         raise Mismatch(f"the offer of {item} names the envelope of another pack or revision")

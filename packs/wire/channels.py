@@ -7,7 +7,7 @@ Channel = Literal["internal", "test", "live"]
 CHANNELS: tuple[Channel, ...] = ("internal", "test", "live")
 
 # The test list also holds the live offers, and the internal list holds the offers of all three.
-INCLUDES: Mapping[Channel, tuple[Channel, ...]] = {
+INCLUDED_CHANNELS: Mapping[Channel, tuple[Channel, ...]] = {
     "live": ("live",),
     "test": ("test", "live"),
     "internal": ("internal", "test", "live"),

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from packs.wire.errors import BadSignature, Malformed, Mismatch
 from packs.wire.fields import Fields, parse
-from packs.wire.keys import Signer, verifies
+from packs.wire.keys import Signer, is_valid_signature
 
 # AWS KMS signs at most this many bytes, so a file that a registry key signs names larger things by hash.
 MAX_MESSAGE_BYTES = 4096
@@ -114,7 +114,7 @@ def _find_signer(signature: Signature, message: bytes, keys: Collection[str]) ->
     """Return the key that made the signature, or None if it is none of `keys`."""
     hinted_key_first = sorted(keys, key=lambda key: key != signature.keyid)
     for key in hinted_key_first:
-        if verifies(key, signature.value, message):
+        if is_valid_signature(key, signature.value, message):
             return key
     return None
 

@@ -54,7 +54,7 @@ class PrivateKey:
         return self._key.sign(message)
 
 
-def verifies(public_key: str, signature: bytes, message: bytes) -> bool:
+def is_valid_signature(public_key: str, signature: bytes, message: bytes) -> bool:
     """Return whether `signature` is this key's valid signature of `message`."""
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key))

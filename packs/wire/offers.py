@@ -182,7 +182,7 @@ def _is_in_share(offer: Offer, device: Device) -> bool:
     return bucket(offer.salt, device.id) < offer.share
 
 
-def choose(
+def usable_offers(
     entry: Entry, device: Device, *, killed: Collection[str] = (), failed: Collection[str] = ()
 ) -> list[Offer]:
     """Return the offers that the device may take, best first. All after the first are fallbacks."""

@@ -38,7 +38,7 @@ def head_path(name: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Serving:
+class ServingHeaders:
     """The HTTP headers that a file is served with."""
 
     content_type: str
@@ -47,14 +47,18 @@ class Serving:
 
 _JSON = "application/json"
 _SERVING = {
-    re.compile(r"p/[0-9a-f]{64}\.sbp|e/[0-9a-f]{64}\.sbe|i/[0-9a-f]{64}\.json"): Serving(_JSON, IMMUTABLE),
-    re.compile(r"b/[0-9a-f]{64}\.bin"): Serving("application/octet-stream", IMMUTABLE + ", no-transform"),
-    re.compile(r"r/[1-9][0-9]{0,15}\.json"): Serving(_JSON, IMMUTABLE),
-    re.compile(rf"h/{HEAD_NAME.pattern}\.json"): Serving(_JSON, HEAD_CACHE_CONTROL),
+    re.compile(r"p/[0-9a-f]{64}\.sbp|e/[0-9a-f]{64}\.sbe|i/[0-9a-f]{64}\.json"): ServingHeaders(
+        _JSON, IMMUTABLE
+    ),
+    re.compile(r"b/[0-9a-f]{64}\.bin"): ServingHeaders(
+        "application/octet-stream", IMMUTABLE + ", no-transform"
+    ),
+    re.compile(r"r/[1-9][0-9]{0,15}\.json"): ServingHeaders(_JSON, IMMUTABLE),
+    re.compile(rf"h/{HEAD_NAME.pattern}\.json"): ServingHeaders(_JSON, HEAD_CACHE_CONTROL),
 }
 
 
-def serving(path: str) -> Serving | None:
+def find_serving_headers(path: str) -> ServingHeaders | None:
     """Return the headers to serve a path with. Return None for a path outside the protocol, which is a 404."""
     for pattern, headers in _SERVING.items():
         if pattern.fullmatch(path):
@@ -62,7 +66,7 @@ def serving(path: str) -> Serving | None:
     return None
 
 
-def hash_in(path: str) -> str | None:
+def hash_in_path(path: str) -> str | None:
     """Return the hash that the file at `path` must have, or None for a root or head, which has no hash name."""
     if not path.startswith(_HASH_NAMED_FOLDERS):
         return None

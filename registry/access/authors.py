@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from packs.base.findings import Finding, Refusal
 from packs.names import DOCUMENT_ID_PATTERN
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Conflict, Forbidden
 from registry.locks import release_lock
 from registry.models import Author, Grant, Item, Namespace, Person
@@ -31,7 +31,7 @@ def add_author(
             summary = f"added the author {name} for {person}"
         else:
             summary = f"added the agent {name}"
-        record(principal, "author-added", summary)
+        record_event(principal, "author-added", summary)
         set_namespaces(principal, author, prefixes)
     return author
 
@@ -69,7 +69,7 @@ def set_namespaces(principal: Principal, author: Author, prefixes: Iterable[str]
         namespaces = [Namespace(author=author, prefix=prefix) for prefix in sorted(new_prefixes)]
         Namespace.objects.bulk_create(namespaces)
         names = ", ".join(map(str, namespaces)) or "none"
-        record(principal, "namespaces-changed", f"set the namespaces of {author} to {names}")
+        record_event(principal, "namespaces-changed", f"set the namespaces of {author} to {names}")
 
 
 def grant(principal: Principal, item: Item, author: Author) -> None:
@@ -84,7 +84,7 @@ def grant(principal: Principal, item: Item, author: Author) -> None:
             return
         _, created = Grant.objects.get_or_create(item=item, author=author)
         if created:
-            record(principal, "granted", f"let {author} publish {item}", item=item.name)
+            record_event(principal, "granted", f"let {author} publish {item}", item=item.name)
 
 
 def end_grant(principal: Principal, item: Item, author: Author) -> None:
@@ -93,7 +93,7 @@ def end_grant(principal: Principal, item: Item, author: Author) -> None:
         _require_owner_or_admin(principal, item)
         deleted_count, _ = Grant.objects.filter(item=item, author=author).delete()
         if deleted_count:
-            record(principal, "grant-ended", f"stopped {author} from publishing {item}", item=item.name)
+            record_event(principal, "grant-ended", f"stopped {author} from publishing {item}", item=item.name)
 
 
 def hand_over(principal: Principal, item: Item, owner: Author) -> None:
@@ -102,7 +102,7 @@ def hand_over(principal: Principal, item: Item, owner: Author) -> None:
     with release_lock():
         item.owner = owner
         item.save(update_fields=["owner"])
-        record(principal, "handed-over", f"made {owner} the owner of {item}", item=item.name)
+        record_event(principal, "handed-over", f"made {owner} the owner of {item}", item=item.name)
 
 
 def _require_owner_or_admin(principal: Principal, item: Item) -> None:

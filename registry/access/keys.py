@@ -6,7 +6,7 @@ A token is bound to the first key that it enrols, so a thief who has only the to
 from django.utils import timezone
 
 from packs.base.findings import Finding
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Forbidden
 from registry.locks import release_lock
 from registry.models import AuthorKey, Token
@@ -36,7 +36,7 @@ def enrol_key(token: Token, public: str) -> AuthorKey:
         if token.key is None:
             token.key = key
             token.save(update_fields=["key"])
-            record(principal, "key-enrolled", f"bound the token {token} to the key {key}")
+            record_event(principal, "key-enrolled", f"bound the token {token} to the key {key}")
     return key
 
 
@@ -59,4 +59,4 @@ def revoke_key(principal: Principal, key: AuthorKey) -> None:
         revoked_count = AuthorKey.objects.filter(pk=key.pk, revoked=None).update(revoked=now)
         if revoked_count:
             key.tokens.filter(revoked=None).update(revoked=now)
-            record(principal, "key-revoked", f"revoked the key {key} of {key.author}, and its tokens")
+            record_event(principal, "key-revoked", f"revoked the key {key} of {key.author}, and its tokens")

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 
 from packs.base.findings import Finding, Refusal
 from registry.access.authors import require_free_name
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Person
@@ -21,7 +21,7 @@ def add_person(principal: Principal, username: str, password: str, *, approver: 
     with release_lock():
         require_free_name(username)
         person.save()
-        record(principal, "person-added", f"added {username} as {roles_in_words(person)}")
+        record_event(principal, "person-added", f"added {username} as {roles_in_words(person)}")
     return person
 
 
@@ -45,7 +45,7 @@ def set_roles(principal: Principal, person: Person, *, approver: bool, admin: bo
         person.is_admin = admin
         person.is_active = active
         person.save(update_fields=["is_approver", "is_admin", "is_active"])
-        record(principal, "roles-changed", f"made {person} {roles_in_words(person)}")
+        record_event(principal, "roles-changed", f"made {person} {roles_in_words(person)}")
 
 
 def set_password(principal: Principal, person: Person, password: str) -> None:
@@ -56,7 +56,7 @@ def set_password(principal: Principal, person: Person, password: str) -> None:
     person.set_password(password)
     with release_lock():
         person.save(update_fields=["password"])
-        record(principal, "password-changed", f"changed the password of {person}")
+        record_event(principal, "password-changed", f"changed the password of {person}")
 
 
 def roles_in_words(person: Person) -> str:

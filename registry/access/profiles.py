@@ -11,7 +11,7 @@ from packs.engine.checks.compatibility import removals
 from packs.engine.loading import builtin_profile, profile_from_json
 from packs.engine.profile import Profile
 from packs.packing.hashes import profile_hash
-from registry.audit import record
+from registry.audit import record_event
 from registry.locks import release_lock
 from registry.models import EngineProfile, Revision
 from registry.policy import Action, Principal, require
@@ -60,5 +60,5 @@ def install_profile(principal: Principal, source: Mapping[str, Any]) -> Profile:
             added_by=principal.name,
         )
         summary = f"installed the profile {profile.name} (api {profile.api})"
-        record(principal, "profile-installed", summary, hash=new_hash)
+        record_event(principal, "profile-installed", summary, hash=new_hash)
     return profile

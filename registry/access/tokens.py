@@ -10,7 +10,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from packs.base.findings import Finding, Refusal
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Unauthenticated
 from registry.locks import release_lock
 from registry.models import Author, Token
@@ -38,7 +38,7 @@ def issue_token(principal: Principal, author: Author, *, days: int = DEFAULT_DAY
             label=secret[:_LABEL_LENGTH],
             expires=timezone.now() + timedelta(days=days),
         )
-        record(principal, "token-issued", f"issued the token {token} to {author}, for {days} days")
+        record_event(principal, "token-issued", f"issued the token {token} to {author}, for {days} days")
     return token, secret
 
 
@@ -48,7 +48,7 @@ def revoke_token(principal: Principal, token: Token) -> None:
     with release_lock():
         revoked_count = Token.objects.filter(pk=token.pk, revoked=None).update(revoked=timezone.now())
         if revoked_count:
-            record(principal, "token-revoked", f"revoked the token {token} of {token.author}")
+            record_event(principal, "token-revoked", f"revoked the token {token} of {token.author}")
 
 
 def authenticate(secret: str) -> Token:

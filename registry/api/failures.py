@@ -9,7 +9,7 @@ from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.response import Response
 
 from packs.base.findings import Finding, Problem, pointer
-from registry.errors import status_of
+from registry.errors import http_status
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ def answer_with_findings(error: Exception, context: dict[str, Any]) -> Response:
 def _status_and_findings(error: Exception) -> tuple[int, list[Finding]]:
     """Return the HTTP status and the findings for an exception. An unexpected exception is also logged."""
     if isinstance(error, Problem):
-        return status_of(error), list(error.findings)
+        return http_status(error), list(error.findings)
     if isinstance(error, ValidationError):
         return 400, list(_validation_findings(error.detail, ()))
     if isinstance(error, APIException):

@@ -95,6 +95,6 @@ def with_status(revisions: Sequence[models.Revision]) -> list[models.Revision]:
     """Return the revisions, each with the attributes that `Status` reads. The number of queries is fixed."""
     for status in statuses(revisions):
         vars(status.revision).update(
-            status=status.stand, channels=status.offers, last_request=status.release, killed=status.kill
+            status=status.state, channels=status.offers, last_request=status.release, killed=status.kill
         )
     return list(revisions)

@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from packs.phone import Config, Device, Phone, Status
 from registry.demo.browser import Browser, Form
-from registry.demo.stage import Stage, expect, press
+from registry.demo.demo_registry import DemoRegistry, expect, submit_form
 
 PHONES = 200
 # By chance, a 10% rollout to 200 phones falls outside this range about once in 400,000 runs.
@@ -28,7 +28,7 @@ _SAMPLE_RELEASES = {
 }
 
 
-def run_steps(stage: Stage) -> Iterator[str]:
+def run_steps(stage: DemoRegistry) -> Iterator[str]:
     """Take a map from its first draft to its kill, and yield the lines to print. Raise `Wrong` if a step fails."""
     yield f"A throw-away registry is running at {stage.registry}/\n"
 
@@ -53,25 +53,25 @@ def run_steps(stage: Stage) -> Iterator[str]:
 
     yield "4. A person signs in and approves it: 10% for a day, then everyone."
     person = stage.sign_in()
-    press(person, review_url, "approve/")
+    submit_form(person, review_url, "approve/")
     count = phones.count_with_map(expected_status="rolling")
     expect(count in _ABOUT_A_TENTH, f"{count} of {PHONES} phones have it, which is not about a tenth")
     yield f"   {count} of {PHONES} phones have it."
 
     yield "5. The person widens the rollout to everyone."
-    press(person, review_url, "widen/")
+    submit_form(person, review_url, "widen/")
     count = phones.count_with_map(expected_status="live")
     expect(count == PHONES, f"Only {count} of {PHONES} phones have it")
     yield f"   {count} of {PHONES} phones have it."
 
     yield f"6. Something is wrong with it. The person types {_ITEM} and kills the pack."
-    press(person, pack["url"], "kill/", confirm=_ITEM)
+    submit_form(person, pack["url"], "kill/", confirm=_ITEM)
     count = phones.count_with_map(expected_status="killed")
     expect(count == 0, f"{count} phones still have it")
     yield f"   {count} of {PHONES} phones have it."
 
 
-def request_sample_releases(stage: Stage) -> int:
+def request_sample_releases(stage: DemoRegistry) -> int:
     """Publish some sample packs and ask for live, so that a visitor has work to review. Return how many releases."""
     for name, documents in _SAMPLE_RELEASES.items():
         files = []
@@ -82,14 +82,14 @@ def request_sample_releases(stage: Stage) -> int:
     return len(_SAMPLE_RELEASES)
 
 
-def _check_test_phone_gets(stage: Stage, pack_hash: str) -> None:
+def _check_test_phone_gets(stage: DemoRegistry, pack_hash: str) -> None:
     """Sync a phone on the test channel, and raise `Wrong` unless it then holds exactly this pack."""
     stage.studio("phone", "config", "--channel", "test", "--out", "test.json")
     tester = stage.studio("phone", "sync", "--config", "test.json", "--store", "tester", "--device", "tester")
     expect(tester["items"] == {_ITEM: pack_hash}, f"The test phone holds {tester['items']}")
 
 
-def _check_agent_cannot_approve(stage: Stage, review_url: str) -> None:
+def _check_agent_cannot_approve(stage: DemoRegistry, review_url: str) -> None:
     """Raise `Wrong` unless both the dashboard and the API refuse to let the agent's token put a pack on live."""
     agent = Browser(headers={"Authorization": f"Bearer {stage.token}"})
     dashboard_status = agent.submit(Form(f"{review_url}approve/")).status
@@ -101,7 +101,7 @@ def _check_agent_cannot_approve(stage: Stage, review_url: str) -> None:
 class _LivePhones:
     """Simulated phones on the live channel. Each keeps its own store from one step to the next."""
 
-    def __init__(self, stage: Stage, pack_hash: str) -> None:
+    def __init__(self, stage: DemoRegistry, pack_hash: str) -> None:
         self._stage = stage
         self._pack_hash = pack_hash
         stage.studio("phone", "config", "--channel", "live", "--out", "live.json")
@@ -124,7 +124,7 @@ class _LivePhones:
         return outcome.items.get(_ITEM) == self._pack_hash
 
 
-def _wait_until_published(stage: Stage, expected_status: str) -> None:
+def _wait_until_published(stage: DemoRegistry, expected_status: str) -> None:
     """Wait until every channel is published. Raise `Wrong` if the map has another status, or after a time-out."""
     deadline = time.monotonic() + _PUBLISH_TIMEOUT_SECONDS
     while True:

@@ -9,7 +9,7 @@ from packs.wire.fields import sha256
 from packs.wire.pack import Pack
 from registry.access.keys import require_unrevoked
 from registry.access.profiles import current_profile
-from registry.audit import record
+from registry.audit import record_event
 from registry.intake.receiving import read_pack
 from registry.jobs import Job, nudge
 from registry.models import AuthorKey, Blob, Item, Revision
@@ -49,7 +49,7 @@ def accept(claim: wire.Submission, key: AuthorKey, *, title: str, report: str) -
 
     verdict = "passed" if revision.passed else "failed"
     summary = f"uploaded {revision}, which {verdict} the gate"
-    record(principal, "uploaded", summary, item=claim.item, pack=claim.pack)
+    record_event(principal, "uploaded", summary, item=claim.item, pack=claim.pack)
     nudge(Job.PREVIEW)
     return revision
 
@@ -81,7 +81,9 @@ def _replace_key(principal: Principal, revision: Revision, key: AuthorKey) -> No
     revision.author = key.author
     revision.key = key
     revision.save(update_fields=["author", "key"])
-    record(principal, "uploaded", f"signed {revision} again", item=revision.item.name, pack=revision.hash)
+    record_event(
+        principal, "uploaded", f"signed {revision} again", item=revision.item.name, pack=revision.hash
+    )
 
 
 def _link_assets_and_dependencies(revision: Revision, pack: Pack) -> None:

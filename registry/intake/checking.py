@@ -10,11 +10,11 @@ from packs.packing.building import COMPILER_VERSION
 from packs.packing.hashes import profile_hash
 from packs.wire import submission as wire
 from registry.access.profiles import current_profile
-from registry.audit import record
+from registry.audit import record_event
 from registry.intake.accepting import accept
 from registry.intake.receiving import read_pack
 from registry.intake.sandbox import crash_as_refusal, files_needed_by, run_sandboxed, unfinished_refusal
-from registry.locks import exclusive, release_lock
+from registry.locks import job_lock, release_lock
 from registry.models import Revision, Submission
 from registry.policy import Principal
 
@@ -27,7 +27,7 @@ def check_pending() -> None:
     for item in list(queued.values_list("item", flat=True)):
         # Whoever has an item's lock takes its oldest submission, so revisions keep the order of their uploads.
         lock_name = "intake-" + item.replace("/", "-")
-        with exclusive(lock_name, wait=False) as acquired:
+        with job_lock(lock_name, wait=False) as acquired:
             if not acquired:
                 continue
             submission = queued.filter(item=item).first()
@@ -105,4 +105,4 @@ def _save_as_refused(submission: Submission, findings: Sequence[Finding]) -> Non
         submission.save()
         summary = f"sent {submission.item}, which was refused ({findings[0].rule})"
         author = Principal.of_author(submission.key.author)
-        record(author, "upload-refused", summary, item=submission.item, pack=submission.pack)
+        record_event(author, "upload-refused", summary, item=submission.item, pack=submission.pack)

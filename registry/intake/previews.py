@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from packs.base.findings import Refusal
 from registry.intake.sandbox import crash_as_refusal, files_needed_by, run_sandboxed
-from registry.locks import exclusive
+from registry.locks import job_lock
 from registry.models import Preview, Revision
 
 # A render that failed is tried again every hour for a day, because the machine may only have been busy.
@@ -22,7 +22,7 @@ _RETRY_PERIOD = timedelta(days=1)
 
 def render_pending() -> None:
     """Render the previews of every revision that needs them, unless another worker is already doing so."""
-    with exclusive("previews", wait=False) as acquired:
+    with job_lock("previews", wait=False) as acquired:
         if not acquired:
             return
         while revision := _next_revision_to_render():

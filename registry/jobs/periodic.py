@@ -7,13 +7,13 @@ from django.conf import settings
 from django.utils import timezone
 
 from packs.base.findings import Failure
-from registry.audit import record
+from registry.audit import record_event
 from registry.locks import release_lock
 from registry.models import Channel
 from registry.policy import SYSTEM
 from registry.publishing.files import publisher_lock
 from registry.publishing.publisher import publish_pending
-from registry.publishing.read_cdn_heads import survey
+from registry.publishing.read_cdn_heads import inspect_cdn_heads
 from registry.releases.timer import run_timer, timer_is_due
 from registry.storage import cdn_storage
 from registry.storage.interface import StorageError
@@ -38,7 +38,7 @@ def _freeze_if_restored() -> None:
     """
     # The publisher runs next. It meets the same error, and reports it.
     with suppress(Failure, StorageError), publisher_lock():
-        survey(cdn_storage())
+        inspect_cdn_heads(cdn_storage())
 
 
 def _report_stuck_channels() -> None:
@@ -52,6 +52,6 @@ def _report_stuck_channels() -> None:
             summary = f"has not published {channel} since {channel.behind_since:%Y-%m-%d %H:%M} UTC"
             if channel.error:
                 summary += f": {channel.error}"
-            event = record(SYSTEM, "publisher-stuck", summary, channel=channel.name)
+            event = record_event(SYSTEM, "publisher-stuck", summary, channel=channel.name)
             notify(event)
         stuck_channels.update(reported_stuck=True)

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from registry.locks import exclusive
+from registry.locks import job_lock
 from registry.models import Controls, Head, Recovery, Submission
 from registry.policy import SYSTEM
 from registry.publishing.garbage_collection import collect
@@ -21,7 +21,7 @@ _KEEP_REPLACED_HEADS = timedelta(days=90)
 
 def tidy() -> None:
     """Delete old load reports and old rows, and collect garbage once a day. Do nothing if a tidy is running."""
-    with exclusive("tidying", wait=False) as has_lock:
+    with job_lock("tidying", wait=False) as has_lock:
         if not has_lock:
             return
         forget_old_reports()

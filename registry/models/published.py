@@ -161,7 +161,7 @@ class Head(models.Model):
         return f"{self.channel} head {self.seq}"
 
     @cached_property
-    def says(self) -> head.Head:
+    def payload(self) -> head.Head:
         """Return the content of the head, decoded from the signed bytes."""
         signed = Signed.from_bytes(bytes(self.data))
         return head.Head.from_json(decode(signed.payload, "the head"))
@@ -169,7 +169,7 @@ class Head(models.Model):
     @property
     def expires(self) -> datetime:
         """Return the time at which the head expires."""
-        return datetime.fromtimestamp(self.says.expires, UTC)
+        return datetime.fromtimestamp(self.payload.expires, UTC)
 
 
 class Recovery(models.Model):

@@ -9,14 +9,14 @@ from packs.wire import offers as wire
 from packs.wire.envelope import Approval, Envelope, signing_role
 from packs.wire.fields import sha256
 from packs.wire.keys import Signer
-from packs.wire.paths import asset_path, envelope_path, hash_in, pack_path
+from packs.wire.paths import asset_path, envelope_path, hash_in_path, pack_path
 from packs.wire.root import Root
 from registry.locks import release_lock
 from registry.models import Blob, CdnFile, Offer, Release, Revision
 from registry.publishing.files import upload
 from registry.releases.guards import known_channel
 from registry.releases.offer_order import is_required
-from registry.releases.publish_requests import change_offers
+from registry.releases.publish_requests import request_list_update
 from registry.signing.keyring import signer
 from registry.storage.interface import Storage
 
@@ -68,7 +68,7 @@ def drop_revoked_envelopes(root: Root) -> None:
         for channel, item_id in revoked_offers.values_list("channel", "item"):
             item_ids_by_channel[channel].add(item_id)
         for channel in sorted(item_ids_by_channel):
-            change_offers(channel, item_ids_by_channel[channel])
+            request_list_update(channel, item_ids_by_channel[channel])
         revoked_offers.update(envelope=None)
 
 
@@ -161,7 +161,7 @@ def _to_wire_offer(offer: Offer, pins: Sequence[Revision]) -> wire.Offer:
     return wire.Offer(
         pack=revision.hash,
         size=revision.size,
-        envelope=hash_in(offer.envelope_id or "") or "",
+        envelope=hash_in_path(offer.envelope_id or "") or "",
         revision=revision.number,
         needs={"api": revision.api},
         bytes=revision.platform_bytes,

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from packs.base.findings import Failure, Finding
 from packs.wire.fields import sha256
-from packs.wire.paths import hash_in, list_path
-from registry.locks import exclusive, release_lock
+from packs.wire.paths import hash_in_path, list_path
+from registry.locks import job_lock, release_lock
 from registry.models import CdnFile
 from registry.pack_source import blob_bytes
 from registry.storage.interface import Storage
@@ -24,7 +24,7 @@ def publisher_lock(*, wait: bool = True) -> AbstractContextManager[bool]:
 
     All channels have the same lock, because they share their files.
     """
-    return exclusive("publisher", wait=wait)
+    return job_lock("publisher", wait=wait)
 
 
 def new_list_file(data: bytes) -> CdnFile:
@@ -81,7 +81,7 @@ def _read_content(file: CdnFile) -> bytes:
     """Return the bytes to upload for a file. Raise `Failure` if a pack or asset is damaged in the database."""
     if file.data is not None:
         return bytes(file.data)
-    blob_hash = hash_in(file.path) or ""
+    blob_hash = hash_in_path(file.path) or ""
     data = blob_bytes(blob_hash)
     if data is None or sha256(data) != blob_hash:
         found = f"The database's copy of {file.path} is missing or damaged"

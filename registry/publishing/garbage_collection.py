@@ -13,18 +13,18 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from packs.wire.paths import list_path
-from registry.audit import record
+from registry.audit import record_event
 from registry.locks import release_lock
 from registry.models import Blob, CdnFile, Head, Offer, Revision, Submission
 from registry.policy import OPERATOR, Principal
 from registry.publishing.files import batches, publisher_lock, remove
 from registry.publishing.lists import newest_list
 from registry.publishing.publisher import publish_pending
-from registry.publishing.read_cdn_heads import survey
+from registry.publishing.read_cdn_heads import inspect_cdn_heads
 from registry.publishing.referenced_files import files_of_lists, files_of_packs
 from registry.queries import channels
 from registry.releases.guards import refuse_frozen
-from registry.releases.publish_requests import change_heads
+from registry.releases.publish_requests import request_new_heads
 from registry.storage import cdn_storage
 from registry.storage.interface import Storage
 
@@ -62,13 +62,13 @@ def collect(*, grace: timedelta | None = None, dry_run: bool, by: Principal = OP
     files = _delete_files(storage, list(unused_files), cutoff)
     uploads = _delete_uploads(cutoff)
     if files or uploads:
-        record(
+        record_event(
             by, "collected", f"collected {len(files)} files from the CDN and {len(uploads)} unused uploads"
         )
     if files:
         with release_lock():
             # An earlier backup lists these files as stored. A new head shows that such a backup is out of date.
-            change_heads()
+            request_new_heads()
         publish_pending()
     return Garbage(files=files, uploads=uploads)
 
@@ -77,7 +77,7 @@ def _find_unused_files(storage: Storage, cutoff: datetime) -> dict[str, int]:
     """Return the size of each CDN file that nothing has needed since the cutoff, by path."""
     with publisher_lock():
         # A restored database would mistake the CDN's newest files for garbage, so look for a restore first.
-        survey(storage)
+        inspect_cdn_heads(storage)
         refuse_frozen()
         content_lists, kill_lists = _find_lists_in_use(cutoff)
     needed_paths = files_of_lists(content_lists)
@@ -104,8 +104,8 @@ def _find_lists_in_use(cutoff: datetime) -> tuple[set[str], set[str]]:
     content_lists = set()
     kill_lists = set()
     for head in Head.objects.filter(Q(replaced=None) | Q(replaced__gte=cutoff)):
-        content_lists.add(head.says.content.hash)
-        kill_lists.add(head.says.kills.hash)
+        content_lists.add(head.payload.content.hash)
+        kill_lists.add(head.payload.kills.hash)
     for channel in channels():
         if channel.listed:
             content_lists.add(newest_list(channel).hash)

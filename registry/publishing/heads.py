@@ -55,8 +55,8 @@ def update_head(
     channel = cdn_head.channel
     controls = Controls.current()
     now = int(timezone.now().timestamp())
-    if channel.head and _has_current_root_and_kills(channel.head.says, root, controls):
-        published = channel.head.says
+    if channel.head and _has_current_root_and_kills(channel.head.payload, root, controls):
+        published = channel.head.payload
         is_unchanged = published.content == content and published.formulas == controls.formulas
         is_recent = now < published.issued + _SIGN_AGAIN_AFTER_SECONDS
         if is_unchanged and is_recent and cdn_head.is_intact and not force:
@@ -143,7 +143,7 @@ def _can_reuse(recorded: Head, draft: wire.Head, channel: Channel) -> bool:
 
     Without reuse, a store that stays down would cost a signature and a row at every attempt.
     """
-    payload = recorded.says
+    payload = recorded.payload
     draft_with_same_times = replace(draft, seq=payload.seq, issued=payload.issued, expires=payload.expires)
     is_recent = draft.issued < payload.issued + _SIGN_AGAIN_AFTER_SECONDS
     return payload == draft_with_same_times and is_recent and is_newer_than_published(recorded, channel)

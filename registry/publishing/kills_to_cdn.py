@@ -34,7 +34,7 @@ def lacks_urgent_change(channel: Channel, controls: Controls) -> bool:
     """Return whether the channel's published head lacks a kill, or a change of the formulas switch."""
     if channel.head is None:
         return True
-    payload = channel.head.says
+    payload = channel.head.payload
     return payload.kills.version != controls.kills_version or payload.formulas != controls.formulas
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import prefetch_related_objects
 
-from packs.wire.channels import INCLUDES
+from packs.wire.channels import INCLUDED_CHANNELS
 from packs.wire.head import ListRef
 from packs.wire.lists import PAGE_ITEMS, PageRef, patch_page, write_content_list
 from packs.wire.offers import BUCKETS
@@ -16,9 +16,9 @@ from registry.locks import release_lock
 from registry.models import Channel, ListVersion, Offer, Page, Slot
 from registry.publishing.entries import upload_entries
 from registry.publishing.files import new_list_file, read_recorded_list, upload
-from registry.releases.offer_order import listed
-from registry.releases.offers import by_item
-from registry.releases.plans import percent
+from registry.releases.offer_order import listed_offers
+from registry.releases.offers import group_by_item
+from registry.releases.plans import format_share
 from registry.storage.interface import Storage
 
 # A list version's row names at most this many of the items that changed.
@@ -79,17 +79,19 @@ def _read_changes(channel: Channel) -> _ListChanges:
     This holds the release lock, so that a change across many pages is seen whole or not at all.
     """
     stale_slots = Slot.objects.filter(channel=channel.name, wanted__gt=channel.listed)
-    standing = Offer.objects.filter(channel__in=INCLUDES[channel.wire_name], state__in=Offer.STANDING)
+    standing = Offer.objects.filter(
+        channel__in=INCLUDED_CHANNELS[channel.wire_name], state__in=Offer.STANDING
+    )
     with release_lock():
         channel.refresh_from_db(fields=["wanted", "placed"])
         slots = list(stale_slots.select_related("item").order_by("item"))
         _assign_pages(channel, [slot for slot in slots if slot.page is None])
-        offers_by_item_id = by_item(standing.filter(item__in=stale_slots.values("item")))
+        offers_by_item_id = group_by_item(standing.filter(item__in=stale_slots.values("item")))
         _prefetch_releases(offers_by_item_id)
     pages: dict[int, dict[str, list[Offer]]] = defaultdict(dict)
     for slot in slots:
         assert slot.page is not None
-        pages[slot.page][slot.item.name] = listed(channel.wire_name, offers_by_item_id[slot.item_id])
+        pages[slot.page][slot.item.name] = listed_offers(channel.wire_name, offers_by_item_id[slot.item_id])
     return _ListChanges(channel.wanted, pages)
 
 
@@ -141,7 +143,7 @@ def _record_version(channel: Channel, changes: _ListChanges, content_list: bytes
     # After a restore, the CDN has a version that this database never made. The next number must be above it.
     version_on_cdn = 0
     if channel.head:
-        version_on_cdn = channel.head.says.content.version
+        version_on_cdn = channel.head.payload.content.version
     last = ListVersion.objects.filter(channel=channel.name).first()
     last_version = last.version if last else 0
     ref = ListRef.of(content_list, max(last_version, version_on_cdn) + 1)
@@ -170,5 +172,5 @@ def _describe_change(item: str, offers: list[Offer]) -> str:
     first_offer = offers[0]
     text = f"{item} r{first_offer.revision.number}"
     if first_offer.share < BUCKETS:
-        text += f" at {percent(first_offer.share)}"
+        text += f" at {format_share(first_offer.share)}"
     return text

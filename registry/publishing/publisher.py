@@ -29,7 +29,7 @@ from registry.publishing.heads import ChannelHead, update_head
 from registry.publishing.kills_to_cdn import lacks_urgent_change, remove_killed_files
 from registry.publishing.lists import newest_list, update_list
 from registry.publishing.purging import PendingPurge
-from registry.publishing.read_cdn_heads import survey
+from registry.publishing.read_cdn_heads import inspect_cdn_heads
 from registry.publishing.roots import newest_root
 from registry.releases.timer import start_clocks
 from registry.signing.keyring import signer
@@ -64,7 +64,7 @@ def publish_pending(*, wait: bool = True) -> None:
 def _publish_once(storage: Storage, pending_purge: PendingPurge) -> None:
     """Read the CDN's heads, publish all channels, and add each head that changed to the purge."""
     with _saving_error_on(*CHANNELS):
-        cdn_heads = survey(storage)
+        cdn_heads = inspect_cdn_heads(storage)
     try:
         _PublisherRun(storage, cdn_heads).publish(pending_purge)
     finally:
@@ -158,7 +158,7 @@ class _PublisherRun:
     def _publish_head_with_old_list(self, cdn_head: ChannelHead) -> None:
         """Bring the head up to date in everything except its content list."""
         assert cdn_head.channel.head
-        published = cdn_head.channel.head.says
+        published = cdn_head.channel.head.payload
         root = self._choose_root_for_old_list(published.root)
         update_head(self.storage, cdn_head, root, published.content)
 

@@ -6,7 +6,7 @@ This happens after the publisher has released its lock, so that a slow purge doe
 import logging
 from dataclasses import dataclass, field
 
-from registry.locks import exclusive
+from registry.locks import job_lock
 from registry.models import Kill
 from registry.publishing.files import batches
 from registry.storage.cloudflare import purge
@@ -39,7 +39,7 @@ class PendingPurge:
         if not self.kills:
             return
         # Every run tries again. The lock stops all the workers from waiting for the same slow answer.
-        with exclusive("purge", wait=False) as has_lock:
+        with job_lock("purge", wait=False) as has_lock:
             if not has_lock:
                 return
             purge(self.killed_paths)

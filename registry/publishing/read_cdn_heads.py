@@ -16,7 +16,7 @@ from packs.wire.errors import WireError
 from packs.wire.fields import sha256
 from packs.wire.lists import read_kill_list
 from packs.wire.paths import head_path, list_path, root_path
-from registry.audit import record
+from registry.audit import record_event
 from registry.locks import release_lock
 from registry.models import CdnFile, Channel, Controls, Head, Kill, Recovery, Release, Revision, Slot
 from registry.policy import SYSTEM, Principal
@@ -24,9 +24,9 @@ from registry.publishing.entries import drop_revoked_envelopes
 from registry.publishing.files import batches
 from registry.publishing.heads import ChannelHead, is_newer_than_published, mark_head_published, record_head
 from registry.publishing.roots import install_root, newest_root
-from registry.releases.formula_switch import set_formulas
+from registry.releases.formula_switch import apply_formula_switch
 from registry.releases.kills import add_kills
-from registry.releases.publish_requests import change_heads
+from registry.releases.publish_requests import request_new_heads
 from registry.releases.rollouts import apply_hold
 from registry.storage.interface import Storage, StoredFile
 from registry.webhooks import notify
@@ -38,7 +38,7 @@ _IMMUTABLE_FOLDERS = ("p", "b", "e", "i", "r")
 _IMPOSSIBLE_LIST_VERSION = 2**30
 
 
-def survey(storage: Storage) -> list[ChannelHead]:
+def inspect_cdn_heads(storage: Storage) -> list[ChannelHead]:
     """Read each channel's head from the CDN, and react to a restored database or to lost files.
 
     Return the heads in the order of publishing, which is live first.
@@ -52,15 +52,15 @@ def survey(storage: Storage) -> list[ChannelHead]:
 
     has_lost_head = any(cdn_head.channel.head and not cdn_head.is_intact for cdn_head in cdn_heads)
     if has_lost_head:
-        missing_paths = missing_files(storage)
+        missing_paths = find_missing_files(storage)
         # `upload_again` wakes the publisher. If it ran with nothing new to upload, the publisher would
         # never rest on a store that refuses writes.
         if missing_paths:
-            upload_again(missing_paths)
+            request_upload_again(missing_paths)
     return cdn_heads
 
 
-def missing_files(storage: Storage) -> list[str]:
+def find_missing_files(storage: Storage) -> list[str]:
     """Return the paths that the database marks as stored, but that the CDN lacks or holds with another size."""
     size_on_cdn = {}
     for folder in _IMMUTABLE_FOLDERS:
@@ -70,7 +70,7 @@ def missing_files(storage: Storage) -> list[str]:
     return [path for path, size in recorded if size_on_cdn.get(path) != size]
 
 
-def upload_again(paths: Collection[str]) -> None:
+def request_upload_again(paths: Collection[str]) -> None:
     """Mark these files as not stored, and ask the publisher to build every list again.
 
     The publisher then uploads those of the files that a list needs.
@@ -80,17 +80,19 @@ def upload_again(paths: Collection[str]) -> None:
         drop_revoked_envelopes(newest_root())
         for batch in batches(list(paths)):
             CdnFile.objects.filter(path__in=batch).update(stored=False)
-        change_heads()
+        request_new_heads()
         for channel in Channel.objects.all():
             Slot.objects.filter(channel=channel.name).update(wanted=channel.wanted)
 
 
-def freeze(principal: Principal, head: Head, why: str) -> Recovery:
+def freeze_releases(principal: Principal, head: Head, why: str) -> Recovery:
     """Freeze releases until an admin reconciles, and hold every rollout. The caller must hold the release lock."""
     recovery = Recovery.pending()
     if recovery is None:
         recovery = Recovery.objects.create(head=head)
-        event = record(principal, "frozen", f"froze releases: {why}", channel=head.channel, seq=head.seq)
+        event = record_event(
+            principal, "frozen", f"froze releases: {why}", channel=head.channel, seq=head.seq
+        )
         notify(event)
     # The database cannot know which of its rollouts a person has held since the backup.
     for release in Release.objects.filter(state=Release.State.ROLLING):
@@ -98,7 +100,7 @@ def freeze(principal: Principal, head: Head, why: str) -> Recovery:
     return recovery
 
 
-def read_list(storage: Storage, list_hash: str) -> bytes:
+def read_list_from_cdn(storage: Storage, list_hash: str) -> bytes:
     """Read a content list, page or kill list from the CDN. Raise `Failure` if it is missing or damaged.
 
     The database need not know the list.
@@ -157,11 +159,11 @@ def _accept_unrecorded_head(
         return False
     if payload.channel != channel.name:
         return False
-    if channel.head and payload.order < channel.head.says.order:
+    if channel.head and payload.order < channel.head.payload.order:
         return False
     if max(payload.content.version, payload.kills.version) >= _IMPOSSIBLE_LIST_VERSION:
         return False
-    killed_hashes = read_kill_list(read_list(storage, payload.kills.hash))
+    killed_hashes = read_kill_list(read_list_from_cdn(storage, payload.kills.hash))
     _adopt_head(channel, data, payload, killed_hashes)
     return True
 
@@ -187,9 +189,11 @@ def _adopt_head(channel: Channel, data: bytes, payload: wire.Head, killed_hashes
     with release_lock():
         head = record_head(data, payload)
         mark_head_published(channel, head)
-        recovery = freeze(SYSTEM, head, f"the CDN has a {channel} head that the database never recorded")
+        recovery = freeze_releases(
+            SYSTEM, head, f"the CDN has a {channel} head that the database never recorded"
+        )
         if Controls.current().formulas and not payload.formulas:
-            set_formulas(SYSTEM, on=False)
+            apply_formula_switch(SYSTEM, on=False)
         kills_version = payload.kills.version
         Controls.objects.filter(kills_version__lt=kills_version).update(kills_version=kills_version)
         _adopt_kills(killed_hashes, recovery)

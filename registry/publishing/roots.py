@@ -12,7 +12,7 @@ from packs.base.findings import Failure, Finding, Refusal
 from packs.wire.errors import WireError
 from packs.wire.root import Root
 from registry import models
-from registry.audit import record
+from registry.audit import record_event
 from registry.jobs import Job, nudge
 from registry.locks import release_lock
 from registry.policy import SYSTEM, Action, Principal, require
@@ -53,7 +53,7 @@ def install_root(principal: Principal, data: bytes) -> Root:
             if findings:
                 raise Refusal(findings[0])
         models.Root.objects.create(number=root.number, data=data)
-        record(principal, "root-installed", f"installed root {root.number}", keys=dict(root.keys))
+        record_event(principal, "root-installed", f"installed root {root.number}", keys=dict(root.keys))
         nudge(Job.PUBLISH)
     return root
 

@@ -9,23 +9,23 @@ from django.utils import timezone
 
 from packs.base.findings import Finding
 from packs.wire import root as wire
-from packs.wire.channels import INCLUDES
+from packs.wire.channels import INCLUDED_CHANNELS
 from packs.wire.envelope import Envelope
 from packs.wire.errors import WireError
 from packs.wire.fields import sha256
 from packs.wire.head import Head as HeadPayload
 from packs.wire.lists import read_kill_list
 from packs.wire.offers import BUCKETS
-from packs.wire.paths import envelope_path, hash_in, head_path, list_path, pack_path, root_path
+from packs.wire.paths import envelope_path, hash_in_path, head_path, list_path, pack_path, root_path
 from registry import queries
 from registry.models import CdnFile, Channel, Controls, Head, Kill, Offer, Recovery, Root
 from registry.publishing.files import batches, publisher_lock, read_recorded_list, upload
 from registry.publishing.publisher import publish_pending
-from registry.publishing.read_cdn_heads import upload_again
+from registry.publishing.read_cdn_heads import request_upload_again
 from registry.publishing.referenced_files import files_of_lists
 from registry.releases.guards import FROZEN, refuse_frozen
-from registry.releases.offer_order import is_required, listed
-from registry.releases.offers import by_item, with_revisions
+from registry.releases.offer_order import is_required, listed_offers
+from registry.releases.offers import group_by_item, with_revisions
 from registry.storage import cdn_storage
 from registry.storage.cloudflare import purge
 from registry.storage.interface import Storage
@@ -67,7 +67,7 @@ def verify() -> Verification:
         for channel in channels:
             findings.extend(_check_head(storage, channel))
         findings.extend(_check_conditional_writes(storage))
-        heads = [channel.head.says for channel in channels if channel.head]
+        heads = [channel.head.payload for channel in channels if channel.head]
         stored_paths = _read_stored_paths()
 
     paths = _files_of_heads(heads) | stored_paths
@@ -97,7 +97,7 @@ def rebuild(verification: Verification) -> None:
         if finding.rule == "cdn-damaged" and finding.file:
             damaged_paths.append(finding.file)
     with publisher_lock():
-        upload_again(damaged_paths)
+        request_upload_again(damaged_paths)
         Kill.objects.update(cleared=False)
     publish_pending()
     # If the database is a restored backup, a missing file may belong to a pack that was killed after the backup.
@@ -157,7 +157,7 @@ def _check_files(storage: Storage, paths: set[str]) -> Iterator[Finding]:
     # Unlike the other files, a root does not have its hash in its path.
     root_hashes = {root_path(root.number): sha256(bytes(root.data)) for root in Root.objects.all()}
     for path in sorted(paths):
-        expected_hash = hash_in(path) or root_hashes.get(path)
+        expected_hash = hash_in_path(path) or root_hashes.get(path)
         stored = storage.read(path)
         if stored is None:
             yield Finding(rule="cdn-damaged", file=path, found=f"{path} is missing", hint=_REBUILD_HINT)
@@ -214,7 +214,7 @@ def _check_lists(channel: Channel) -> Iterator[Finding]:
     for item in sorted(wanted_entries.keys() | published_entries.keys()):
         if wanted_entries.get(item) != published_entries.get(item):
             differences.append(f"the entry of {item}")
-    payload = channel.head.says
+    payload = channel.head.payload
     if read_kill_list(read_recorded_list(payload.kills.hash)) != queries.killed_packs():
         differences.append("the kill list")
     if payload.formulas != Controls.current().formulas:
@@ -229,10 +229,12 @@ def _check_lists(channel: Channel) -> Iterator[Finding]:
 
 def _summarise_wanted_entries(channel: Channel) -> dict[str, _EntrySummary]:
     """Return what the database's offers say that the channel's list should hold, by item."""
-    standing = Offer.objects.filter(channel__in=INCLUDES[channel.wire_name], state__in=Offer.STANDING)
+    standing = Offer.objects.filter(
+        channel__in=INCLUDED_CHANNELS[channel.wire_name], state__in=Offer.STANDING
+    )
     entries = {}
-    for item_offers in by_item(with_revisions(standing)).values():
-        offers = listed(channel.wire_name, item_offers)
+    for item_offers in group_by_item(with_revisions(standing)).values():
+        offers = listed_offers(channel.wire_name, item_offers)
         item = offers[0].revision.item.name
         packs_and_shares = [(offer.revision.hash, offer.share) for offer in offers]
         entries[item] = _EntrySummary(is_required(offers), packs_and_shares)

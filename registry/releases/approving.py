@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from packs.base.findings import Finding
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Conflict, Forbidden
 from registry.locks import release_lock
 from registry.models import Approval, Offer, Person, Release, Revision
@@ -34,7 +34,7 @@ def approve(principal: Principal, release: Release, *, seen: str, plan: Plan | N
     showed. All approvals must be for the same plan, so a different plan starts the count again.
     """
     with release_lock():
-        refuse_approver(principal, release)
+        require_independent_approver(principal, release)
         assert principal.person
         release = reload_in_state(release, "approve", *APPROVABLE)
         current = review(release)
@@ -43,7 +43,7 @@ def approve(principal: Principal, release: Release, *, seen: str, plan: Plan | N
 
         approvals = _save_approval(principal.person, current, plan)
         _record_approval(principal, current, plan, len(approvals))
-        if len(approvals) < current.needed:
+        if len(approvals) < current.approvals_needed:
             return release
 
         valid_ids = [approval.id for approval in approvals]
@@ -55,7 +55,7 @@ def approve(principal: Principal, release: Release, *, seen: str, plan: Plan | N
     return release
 
 
-def refuse_approver(principal: Principal, release: Release) -> None:
+def require_independent_approver(principal: Principal, release: Release) -> None:
     """Raise `Forbidden` if the principal is not an approver, asked for the release, or uploaded one of its packs.
 
     The release's state is not checked. An agent's work does not count as any person's own.
@@ -83,7 +83,7 @@ def reject(principal: Principal, release: Release, reason: str) -> Release:
         release.state = Release.State.REJECTED
         release.save(update_fields=["state", "reason"])
         summary = f"rejected “{release}”: {release.reason}"
-        record(principal, "rejected", summary, channel="live", release=release.id)
+        record_event(principal, "rejected", summary, channel="live", release=release.id)
     return release
 
 
@@ -117,12 +117,12 @@ def _save_approval(person: Person, current: Review, plan: Plan) -> list[Approval
 def _record_approval(principal: Principal, current: Review, plan: Plan, approval_count: int) -> None:
     """Write an approval to the audit log."""
     summary = f"approved “{current.release}”"
-    if current.needed > 1:
-        summary += f", {approval_count} of {current.needed}"
+    if current.approvals_needed > 1:
+        summary += f", {approval_count} of {current.approvals_needed}"
     item = ""
     if len(current.changes) == 1:
         item = current.changes[0].revision.item.name
-    record(
+    record_event(
         principal,
         "approved",
         summary,

@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from packs.wire.channels import INCLUDES
-from registry.audit import record, with_reason
+from packs.wire.channels import INCLUDED_CHANNELS
+from registry.audit import record_event, with_reason
 from registry.models import Offer, Release, Revision
 from registry.policy import Principal
 from registry.releases.guards import known_channel
-from registry.releases.offer_order import for_everyone, listed
-from registry.releases.offers import allows_pinning, by_item, standing_offers, with_revisions
-from registry.releases.publish_requests import change_offers
+from registry.releases.offer_order import find_offer_for_everyone, listed_offers
+from registry.releases.offers import allows_pinning, group_by_item, standing_offers, with_revisions
+from registry.releases.publish_requests import request_list_update
 from registry.releases.rollouts import end_empty_releases
 
 
@@ -43,8 +43,10 @@ def find_losses(targets: Iterable[Offer], *, narrowed: Collection[Offer] = ()) -
 
     item_ids = {offer.item_id for offer in withdrawn}
     withdrawn_ids = {offer.id for offer in withdrawn}
-    remaining = standing_offers(item_ids, INCLUDES["internal"]).exclude(id__in=withdrawn_ids | narrowed_ids)
-    remaining_by_item = by_item(with_revisions(remaining))
+    remaining = standing_offers(item_ids, INCLUDED_CHANNELS["internal"]).exclude(
+        id__in=withdrawn_ids | narrowed_ids
+    )
+    remaining_by_item = group_by_item(with_revisions(remaining))
     losses = []
     for offer in withdrawn:
         fallback = _find_fallback(offer, remaining_by_item[offer.item_id])
@@ -78,11 +80,11 @@ def apply_withdrawals(principal: Principal, losses: Sequence[Loss], *, reason: s
 
     Offer.objects.filter(id__in=offer_ids).update(state=Offer.State.WITHDRAWN)
     for channel in sorted(items_by_channel):
-        change_offers(channel, items_by_channel[channel])
+        request_list_update(channel, items_by_channel[channel])
     end_empty_releases(release_ids, Release.State.WITHDRAWN, reason)
     for loss in losses:
         offer = loss.offer
-        record(
+        record_event(
             principal,
             "withdrawn" if loss.asked else "cascaded",
             with_reason(f"withdrew {offer.revision} from {offer.channel}", reason),
@@ -95,8 +97,8 @@ def apply_withdrawals(principal: Principal, losses: Sequence[Loss], *, reason: s
 
 def _find_fallback(withdrawn: Offer, remaining: list[Offer]) -> Revision | None:
     """Return the revision that phones get in place of a withdrawn offer, given the item's remaining offers."""
-    listed_offers = listed(known_channel(withdrawn.channel), remaining)
-    fallback = for_everyone(listed_offers, withdrawn.api)
+    offers = listed_offers(known_channel(withdrawn.channel), remaining)
+    fallback = find_offer_for_everyone(offers, withdrawn.api)
     if fallback is None:
         return None
     return fallback.revision
@@ -178,7 +180,7 @@ class _Cascade:
 
     def _is_pin_lost_to_testers(self, pinned_id: int, dependent: Offer) -> bool:
         """Return whether a pinned pack loses an offer in the dependent's list, and has none left to be pinned by."""
-        channels = INCLUDES[known_channel(dependent.channel)]
+        channels = INCLUDED_CHANNELS[known_channel(dependent.channel)]
         is_affected = False
         for offer in self.offers_by_revision[pinned_id]:
             if offer.channel not in channels:

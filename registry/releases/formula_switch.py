@@ -1,13 +1,13 @@
 """The formulas switch. While it is off, every phone uses each formula's `else` value."""
 
 from packs.base.findings import Finding
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Controls, Event
 from registry.policy import Action, Principal, require
 from registry.releases.guards import refuse_frozen, with_last_event
-from registry.releases.publish_requests import change_heads
+from registry.releases.publish_requests import request_new_heads
 from registry.webhooks import notify
 
 
@@ -24,14 +24,14 @@ def switch_formulas(principal: Principal, *, on: bool) -> None:
             raise Conflict(Finding(rule="formulas-unchanged", found=found, hint="There is no more to do."))
         if on:
             refuse_frozen()
-        set_formulas(principal, on=on)
+        apply_formula_switch(principal, on=on)
 
 
-def set_formulas(principal: Principal, *, on: bool) -> None:
+def apply_formula_switch(principal: Principal, *, on: bool) -> None:
     """Save the switch, and tell the publisher and the webhook. The caller holds the release lock."""
     Controls.objects.filter(id=Controls.current().id).update(formulas=on)
-    change_heads()
-    event = record(principal, "formulas-switched", f"switched formulas {_on_or_off(on)}", on=on)
+    request_new_heads()
+    event = record_event(principal, "formulas-switched", f"switched formulas {_on_or_off(on)}", on=on)
     notify(event)
 
 

@@ -3,20 +3,20 @@
 from collections.abc import Iterable
 
 from packs.base.findings import Finding
-from packs.wire.channels import INCLUDES, Channel
-from registry.audit import record
+from packs.wire.channels import INCLUDED_CHANNELS, Channel
+from registry.audit import record_event
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Offer, Revision
 from registry.policy import Action, Principal, require
 from registry.releases.guards import gate_finding, known_channel, refuse_frozen, reload_release_packs
 from registry.releases.kills import refuse_killed
-from registry.releases.offer_order import listed
-from registry.releases.offers import allows_pinning, by_item, standing_offers
-from registry.releases.publish_requests import change_offers
+from registry.releases.offer_order import listed_offers
+from registry.releases.offers import allows_pinning, group_by_item, standing_offers
+from registry.releases.publish_requests import request_list_update
 
 
-def offer(
+def release_to_channel(
     principal: Principal, revisions: Iterable[Revision], channel: str, *, on_demand: bool = False
 ) -> list[Offer]:
     """Release all of these packs to internal or test, or none if any is refused.
@@ -35,7 +35,7 @@ def offer(
         _check_packs_and_pins(packs, channel)
 
         item_ids = [pack.item_id for pack in packs]
-        offers_by_item = by_item(standing_offers(item_ids, INCLUDES[channel]))
+        offers_by_item = group_by_item(standing_offers(item_ids, INCLUDED_CHANNELS[channel]))
         new_packs = []
         for pack in packs:
             if not _is_current(pack, offers_by_item[pack.item_id], channel, required):
@@ -49,11 +49,11 @@ def _create_offers(
     principal: Principal, packs: list[Revision], channel: Channel, required: bool
 ) -> list[Offer]:
     """Create a full offer and an audit event for each pack, and tell the publisher."""
-    since = change_offers(channel, [pack.item_id for pack in packs])
+    since = request_list_update(channel, [pack.item_id for pack in packs])
     new_offers = []
     for pack in packs:
         summary = f"released {pack} to {channel}"
-        record(principal, "released", summary, item=pack.item.name, pack=pack.hash, channel=channel)
+        record_event(principal, "released", summary, item=pack.item.name, pack=pack.hash, channel=channel)
         new_offer = Offer(
             channel=channel,
             revision=pack,
@@ -73,7 +73,7 @@ def _is_current(pack: Revision, item_offers: list[Offer], channel: Channel, requ
     That is so if the pack is first in the list for its api, and has an offer on this very channel with the
     same `required` flag.
     """
-    same_api = [offer for offer in listed(channel, item_offers) if offer.api == pack.api]
+    same_api = [offer for offer in listed_offers(channel, item_offers) if offer.api == pack.api]
     if not same_api or same_api[0].revision_id != pack.id:
         return False
     for offer in reversed(item_offers):
@@ -109,7 +109,7 @@ def _find_pulled_back(revisions: list[Revision], channel: Channel) -> set[int]:
     """Return the ids of the revisions that were withdrawn from the channel's list, and may no longer be pinned."""
     withdrawn_ids = set()
     pinnable_ids = set()
-    for offer in Offer.objects.filter(revision__in=revisions, channel__in=INCLUDES[channel]):
+    for offer in Offer.objects.filter(revision__in=revisions, channel__in=INCLUDED_CHANNELS[channel]):
         if offer.state == Offer.State.WITHDRAWN:
             withdrawn_ids.add(offer.revision_id)
         elif allows_pinning(offer):

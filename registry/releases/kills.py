@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from django.db.models import F
 
 from packs.base.findings import Finding, Refusal
-from registry.audit import record, with_reason
+from registry.audit import record_event, with_reason
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Controls, Kill, Offer, Release, Revision
 from registry.policy import Action, Principal, require
 from registry.releases.cascade import Loss, apply_withdrawals, find_losses, with_dependents
 from registry.releases.guards import clean_text, killed_findings
-from registry.releases.publish_requests import change_heads
+from registry.releases.publish_requests import request_new_heads
 from registry.releases.requesting import apply_close
 from registry.webhooks import notify
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Killing:
+class KillEffects:
     """Everything that one kill affects."""
 
     # The packs that join the kill list, whether they are offered or not.
@@ -29,7 +29,7 @@ class Killing:
     requests: Sequence[Release]
 
 
-def kill(principal: Principal, revision: Revision, *, confirm: str, reason: str = "") -> Killing:
+def kill(principal: Principal, revision: Revision, *, confirm: str, reason: str = "") -> KillEffects:
     """Kill the pack and every pack that pins it, and return what was affected.
 
     `confirm` must be the item's name, which the approver types because a kill cannot be undone.
@@ -48,7 +48,7 @@ def kill(principal: Principal, revision: Revision, *, confirm: str, reason: str 
     return killing
 
 
-def preview_kill(revision: Revision) -> Killing:
+def preview_kill(revision: Revision) -> KillEffects:
     """Return what killing the pack would affect. Raises `Conflict` if it is already killed for good."""
     earlier_kill = Kill.objects.filter(hash=revision.hash).first()
     if earlier_kill and not earlier_kill.is_provisional:
@@ -65,7 +65,7 @@ def refuse_killed(hashes: Iterable[str]) -> None:
         raise Conflict(*findings)
 
 
-def find_kill_effects(revision_ids: Collection[int]) -> Killing:
+def find_kill_effects(revision_ids: Collection[int]) -> KillEffects:
     """Return the packs, offers and requests that killing these revisions would affect."""
     affected_ids = with_dependents(revision_ids)
 
@@ -81,10 +81,10 @@ def find_kill_effects(revision_ids: Collection[int]) -> Killing:
         losses.append(replace(loss, asked=was_asked_for))
 
     requests = Release.objects.filter(state=Release.State.WAITING, members__revision__in=affected_ids)
-    return Killing(revisions=list(revisions), losses=losses, requests=list(requests.distinct()))
+    return KillEffects(revisions=list(revisions), losses=losses, requests=list(requests.distinct()))
 
 
-def apply_kill(principal: Principal, killing: Killing, reason: str) -> None:
+def apply_kill(principal: Principal, killing: KillEffects, reason: str) -> None:
     """Add the packs to the kill list, withdraw their offers and close their requests.
 
     The caller holds the release lock.
@@ -109,18 +109,18 @@ def add_kills(kills: Sequence[Kill]) -> None:
     """Save these kills, raise the kill list's version, and ask the publisher for new heads."""
     Kill.objects.bulk_create(kills)
     Controls.objects.filter(id=Controls.current().id).update(kills_version=F("kills_version") + 1)
-    change_heads()
+    request_new_heads()
 
 
-def _record_kill(principal: Principal, revision: Revision, killing: Killing, reason: str) -> None:
+def _record_kill(principal: Principal, revision: Revision, killing: KillEffects, reason: str) -> None:
     """Write an audit event for each killed pack. Only the event of `revision` goes to the webhook."""
     dependents = [other for other in killing.revisions if other != revision]
     for dependent in dependents:
         summary = f"killed {dependent}, which depends on {revision}"
-        record(principal, "killed", summary, item=dependent.item.name, pack=dependent.hash)
+        record_event(principal, "killed", summary, item=dependent.item.name, pack=dependent.hash)
     summary = f"killed {revision}"
     if dependents:
         summary += f", and {len(dependents)} that depend on it"
     summary = with_reason(summary, reason)
-    event = record(principal, "killed", summary, item=revision.item.name, pack=revision.hash)
+    event = record_event(principal, "killed", summary, item=revision.item.name, pack=revision.hash)
     notify(event)

@@ -86,7 +86,7 @@ class Health:
     hours: Sequence[tuple[datetime, Counts]]
 
 
-def health(release: Release) -> Health:
+def release_health(release: Release) -> Health:
     """Return the release's load counts, its verdict, and its counts for each hour."""
     tallies = Tally.objects.filter(offer__release=release)
     sums = (Sum("loads"), Sum("failures"))

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
 
-from packs.wire.channels import INCLUDES, Channel
+from packs.wire.channels import INCLUDED_CHANNELS, Channel
 from packs.wire.offers import BUCKETS
 
 # The current pack, and one to fall back on when it is killed or fails to load.
@@ -32,11 +32,11 @@ class Standing(Protocol):
 T = TypeVar("T", bound=Standing)
 
 
-def listed(channel: Channel, offers: Iterable[T]) -> list[T]:
+def listed_offers(channel: Channel, offers: Iterable[T]) -> list[T]:
     """Return the offers that the channel's list holds, in order. `offers` are one item's, on any channels."""
     groups: dict[tuple[str, int], list[T]] = defaultdict(list)
     for offer in sorted(offers, key=lambda offer: offer.id):
-        if offer.channel in INCLUDES[channel]:
+        if offer.channel in INCLUDED_CHANNELS[channel]:
             groups[offer.channel, offer.api].append(offer)
 
     ranks = {}
@@ -66,7 +66,7 @@ def is_required(offers: Sequence[Standing]) -> bool:
     return offers[0].required
 
 
-def for_everyone(offers: Iterable[T], api: int) -> T | None:
+def find_offer_for_everyone(offers: Iterable[T], api: int) -> T | None:
     """Return the listed offer that an app of this `api` takes when it is in no rollout, or None."""
     for offer in offers:
         if offer.api <= api and offer.share == BUCKETS:

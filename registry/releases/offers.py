@@ -13,7 +13,7 @@ def with_revisions(offers: QuerySet[Offer]) -> QuerySet[Offer]:
     return offers.select_related("revision__item", "release").defer("revision__report", "revision__evidence")
 
 
-def by_item(offers: Iterable[Offer]) -> defaultdict[int, list[Offer]]:
+def group_by_item(offers: Iterable[Offer]) -> defaultdict[int, list[Offer]]:
     """Group the offers by item id, keeping their order."""
     grouped = defaultdict(list)
     for offer in offers:

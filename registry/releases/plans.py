@@ -40,7 +40,7 @@ class Stage:
     loads: int = 0
 
     def __str__(self) -> str:
-        text = percent(self.share)
+        text = format_share(self.share)
         if self.duration:
             text += f" for {_format_duration(self.duration)}"
         if self.loads:
@@ -114,7 +114,7 @@ class Plan:
         return cls(tuple(stages))
 
 
-def percent(share: int) -> str:
+def format_share(share: int) -> str:
     """Format a share of 10,000 as a percentage: 250 is "2.5%"."""
     return f"{share / _SHARE_PER_PERCENT:g}%"
 
@@ -148,7 +148,7 @@ def _check_duration_and_loads(stage: Stage) -> None:
     is_whole_seconds = stage.duration.microseconds == 0
     if not is_in_range or not is_whole_seconds:
         hint = f"Give it a time of whole seconds, up to {MAX_STAGE_DURATION.days} days."
-        _refuse(f"The stage at {percent(stage.share)} lasts {stage.duration}", hint)
+        _refuse(f"The stage at {format_share(stage.share)} lasts {stage.duration}", hint)
     if not 0 <= stage.loads <= MAX_LOADS:
         _refuse(f"A stage waits for {stage.loads} loads", f"Ask for 0 to {MAX_LOADS:,}.")
 

@@ -4,30 +4,30 @@ from collections.abc import Collection
 
 from django.utils import timezone
 
-from packs.wire.channels import CHANNELS, INCLUDES
+from packs.wire.channels import CHANNELS, INCLUDED_CHANNELS
 from registry.jobs import Job, nudge
 from registry.models import Channel, Slot
 
 
-def change_offers(channel: str, item_ids: Collection[int]) -> int:
+def request_list_update(channel: str, item_ids: Collection[int]) -> int:
     """Mark these items as out of date in each list that holds this channel's offers.
 
     Return the channel's new `wanted`. The change is on the CDN once its `published` has reached that value.
     """
     wanted: dict[str, int] = {}
     for name in CHANNELS:
-        if channel in INCLUDES[name]:
-            wanted[name] = change_list(name, item_ids)
+        if channel in INCLUDED_CHANNELS[name]:
+            wanted[name] = request_channel_update(name, item_ids)
     return wanted[channel]
 
 
-def change_heads() -> None:
+def request_new_heads() -> None:
     """Ask for a new head on every channel, after a change to the kill list or the formulas switch."""
     for name in CHANNELS:
-        change_list(name, ())
+        request_channel_update(name, ())
 
 
-def change_list(name: str, item_ids: Collection[int]) -> int:
+def request_channel_update(name: str, item_ids: Collection[int]) -> int:
     """Ask for a new head on one channel, and mark these items in its list as out of date. Return its `wanted`."""
     channel = Channel.named(name)
     channel.wanted += 1

@@ -4,8 +4,8 @@ Unlike a killed pack, a pack that was pulled back may be released again.
 """
 
 from packs.base.findings import Finding
-from packs.wire.channels import INCLUDES, Channel
-from registry.audit import record, with_reason
+from packs.wire.channels import INCLUDED_CHANNELS, Channel
+from registry.audit import record_event, with_reason
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Event, Item, Offer, Release, Revision
@@ -24,7 +24,7 @@ def pull_back_release(principal: Principal, release: Release, reason: str = "") 
         losses = preview_release_pull_back(release)
         apply_withdrawals(principal, losses, reason=reason)
         summary = _audit_summary(f"“{release}”", "live", losses, reason)
-        event = record(principal, "pulled-back", summary, channel="live", release=release.id)
+        event = record_event(principal, "pulled-back", summary, channel="live", release=release.id)
         notify(event)
     return losses
 
@@ -44,7 +44,9 @@ def pull_back(principal: Principal, revision: Revision, channel: str, reason: st
         losses = preview_pull_back(revision, channel)
         apply_withdrawals(principal, losses, reason=reason)
         summary = _audit_summary(str(revision), channel, losses, reason)
-        event = record(principal, "pulled-back", summary, item=item, pack=revision.hash, channel=channel)
+        event = record_event(
+            principal, "pulled-back", summary, item=item, pack=revision.hash, channel=channel
+        )
         notify(event)
     return losses
 
@@ -92,7 +94,7 @@ def _not_offered_error(item: Item, channel: Channel, revision: Revision | None =
     If the channel's phones get it from another channel, the hint names that one.
     """
     subject = item.name
-    inherited_offers = standing_offers([item.id], INCLUDES[channel])
+    inherited_offers = standing_offers([item.id], INCLUDED_CHANNELS[channel])
     withdrawals = Event.objects.filter(item=item.name, channel=channel, action__in=["withdrawn", "cascaded"])
     if revision:
         subject = str(revision)

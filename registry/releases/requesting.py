@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from packs.base.findings import Finding, Refusal
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Member, Offer, Release, Revision
@@ -66,7 +66,7 @@ def apply_close(principal: Principal, release: Release, reason: str) -> None:
     release.reason = reason
     release.save(update_fields=["state", "reason"])
     summary = f"closed the request “{release}”"
-    record(principal, "closed", summary, channel="live", release=release.id, reason=reason)
+    record_event(principal, "closed", summary, channel="live", release=release.id, reason=reason)
 
 
 def _check_start(starts: datetime | None) -> None:
@@ -161,7 +161,7 @@ def _record_request(principal: Principal, release: Release, members: Sequence[Me
     if len(members) == 1:
         item = members[0].revision.item.name
     hashes = [member.revision.hash for member in members]
-    event = record(
+    event = record_event(
         principal, "requested", summary, item=item, channel="live", release=release.id, packs=hashes
     )
     notify(event)

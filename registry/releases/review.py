@@ -12,7 +12,7 @@ from packs.wire.fields import sha256
 from registry.models import Approval, Member, Offer, Recovery, Release, Revision
 from registry.releases.budget import budget_findings
 from registry.releases.guards import FROZEN, gate_finding, killed_findings, state_finding
-from registry.releases.offers import by_item, with_revisions
+from registry.releases.offers import group_by_item, with_revisions
 from registry.releases.plans import Plan
 
 # The states in which a release can be approved.
@@ -57,7 +57,7 @@ class Change:
         return current.revision_id == self.revision.id and current.required == self.member.required
 
     @property
-    def goes_back(self) -> bool:
+    def is_downgrade(self) -> bool:
         """Return whether this puts an earlier revision in the place of a later one."""
         current = self.replaces
         return current is not None and current.revision.number > self.revision.number
@@ -90,7 +90,7 @@ class Review:
     obstacles: Sequence[Finding]
     # The approvals that still count, and how many the release needs.
     approvals: Sequence[Approval]
-    needed: int
+    approvals_needed: int
 
 
 def review(release: Release) -> Review:
@@ -112,11 +112,11 @@ def review(release: Release) -> Review:
         fingerprint=current_fingerprint,
         obstacles=obstacles,
         approvals=valid_approvals(release, current_fingerprint),
-        needed=max(1, settings.PACKHOUSE_APPROVALS),
+        approvals_needed=max(1, settings.PACKHOUSE_APPROVALS),
     )
 
 
-def turned_down(release: Release) -> Sequence[Release]:
+def find_turned_down_releases(release: Release) -> Sequence[Release]:
     """Return the newest other releases that held one of these packs and were rejected or pulled back.
 
     Reviewers see them, so that asking again does not hide a colleague's answer.
@@ -147,7 +147,7 @@ def find_changes(members: Sequence[Member]) -> list[Change]:
     """Return what each member of a release would change on live, in the same order."""
     item_ids = [member.revision.item_id for member in members]
     live_offers = Offer.objects.filter(channel="live", item__in=item_ids, state__in=Offer.ACTIVE)
-    offers_by_item = by_item(with_revisions(live_offers).order_by("-api", "-id"))
+    offers_by_item = group_by_item(with_revisions(live_offers).order_by("-api", "-id"))
     changes = []
     for member in members:
         offers = _drop_older_full_offers(offers_by_item[member.revision.item_id])

@@ -43,7 +43,7 @@ class Status:
     kill: Kill | None
 
     @property
-    def stand(self) -> RevisionState:
+    def state(self) -> RevisionState:
         """Return the one word that best describes the revision's status."""
         if self.kill:
             return RevisionState.KILLED

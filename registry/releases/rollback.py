@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from packs.base.findings import Finding
-from registry.audit import record, with_reason
+from registry.audit import record_event, with_reason
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import ListVersion, Offer, Release, Step
@@ -50,7 +50,7 @@ def roll_back(principal: Principal, to: ListVersion, reason: str = "") -> Rollba
             apply_share(narrowing.release, narrowing.share)
             apply_hold(principal, narrowing.release, cause)
         summary = with_reason(f"rolled the {to.channel} list back to version {to.version}", reason)
-        event = record(principal, "rolled-back", summary, channel=to.channel, version=to.version)
+        event = record_event(principal, "rolled-back", summary, channel=to.channel, version=to.version)
         notify(event)
     return rollback
 

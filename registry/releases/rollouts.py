@@ -7,13 +7,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from packs.wire.offers import BUCKETS
-from registry.audit import record, with_reason
+from registry.audit import record_event, with_reason
 from registry.locks import release_lock
 from registry.models import Channel, Offer, Release, Step
 from registry.policy import Action, Principal, require
 from registry.releases.guards import clean_text, refuse_frozen, reload_in_state
-from registry.releases.plans import Plan, percent
-from registry.releases.publish_requests import change_list, change_offers
+from registry.releases.plans import Plan, format_share
+from registry.releases.publish_requests import request_channel_update, request_list_update
 from registry.webhooks import notify
 
 
@@ -42,7 +42,7 @@ def resume(principal: Principal, release: Release) -> Release:
             release.counting = None
         release.save()
         release.offers.filter(state=Offer.State.HELD).update(state=Offer.State.ROLLING)
-        record(principal, "resumed", f"resumed “{release}”", channel="live", release=release.id)
+        record_event(principal, "resumed", f"resumed “{release}”", channel="live", release=release.id)
     return release
 
 
@@ -62,15 +62,15 @@ def apply_start(principal: Principal, release: Release) -> None:
     first_stage = Plan.from_json(release.plan).stages[0]
     apply_share(release, first_stage.share)
     Offer.objects.filter(id__in=[offer.id for offer in offers]).update(since=release.since)
-    summary = f"started “{release}” at {percent(release.share)}"
-    record(principal, "started", summary, channel="live", release=release.id, share=release.share)
+    summary = f"started “{release}” at {format_share(release.share)}"
+    record_event(principal, "started", summary, channel="live", release=release.id, share=release.share)
 
 
 def apply_share(release: Release, share: int) -> None:
     """Give the release and its offers a new share. The stage's clock stays at zero until that is published."""
     offers = release.offers.filter(state__in=Offer.STANDING)
     item_ids = list(offers.values_list("item", flat=True))
-    release.since = change_offers("live", item_ids)
+    release.since = request_list_update("live", item_ids)
     if share == BUCKETS:
         release.state = Release.State.FULL
     else:
@@ -93,9 +93,9 @@ def apply_hold(principal: Principal, release: Release, reason: str) -> None:
     release.offers.filter(state=Offer.State.ROLLING).update(state=Offer.State.HELD)
     # The list does not change. A new head is still needed, so that a backup from before the hold is seen to be
     # behind the CDN if it is restored.
-    change_list("live", ())
-    summary = with_reason(f"held “{release}” at {percent(release.share)}", reason)
-    event = record(principal, "held", summary, channel="live", release=release.id)
+    request_channel_update("live", ())
+    summary = with_reason(f"held “{release}” at {format_share(release.share)}", reason)
+    event = record_event(principal, "held", summary, channel="live", release=release.id)
     notify(event)
 
 
@@ -128,7 +128,7 @@ def _supersede_earlier_offers(principal: Principal, fix: Release, fix_offers: li
             summary = f"superseded “{release}” with “{fix}”"
         else:
             summary = f"superseded part of “{release}” with “{fix}”"
-        record(principal, "superseded", summary, channel="live", release=release.id, by=fix.id)
+        record_event(principal, "superseded", summary, channel="live", release=release.id, by=fix.id)
 
     # These objects still have the states from before the update above.
     for offer in reversed(open_offers):

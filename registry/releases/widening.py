@@ -22,13 +22,13 @@ from django.db.models import Sum
 
 from packs.base.findings import Finding, Refusal
 from packs.wire.offers import BUCKETS
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Offer, Release, Tally
 from registry.policy import SYSTEM, Action, Principal, require
 from registry.releases.guards import refuse_frozen, reload_in_state
-from registry.releases.plans import Plan, Stage, percent
+from registry.releases.plans import Plan, Stage, format_share
 from registry.releases.rollouts import apply_share
 
 
@@ -96,14 +96,14 @@ def widen(principal: Principal, release: Release, share: int = BUCKETS) -> Relea
     """
     require(principal, Action.WIDEN)
     if not 0 < share <= BUCKETS:
-        found = f"A rollout cannot reach {percent(share)} of phones"
+        found = f"A rollout cannot reach {format_share(share)} of phones"
         allowed = "more than 0%, and at most 100%"
         raise Refusal(Finding(rule="bad-share", found=found, allowed=allowed, hint=f"Choose {allowed}."))
     with release_lock():
         refuse_frozen()
         release = reload_in_state(release, "widen", Release.State.ROLLING)
         if share <= release.share:
-            found = f"“{release}” already reaches {percent(release.share)} of phones"
+            found = f"“{release}” already reaches {format_share(release.share)} of phones"
             hint = "Choose a larger share. To reach fewer phones, pull it back or roll the list back."
             raise Conflict(Finding(rule="not-wider", found=found, hint=hint))
         apply_widen(principal, release, share)
@@ -113,8 +113,8 @@ def widen(principal: Principal, release: Release, share: int = BUCKETS) -> Relea
 def apply_widen(principal: Principal, release: Release, share: int) -> None:
     """Give the release a larger share, and write that to the audit log."""
     apply_share(release, share)
-    summary = f"widened “{release}” to {percent(share)}"
-    record(principal, "widened", summary, channel="live", release=release.id, share=share)
+    summary = f"widened “{release}” to {format_share(share)}"
+    record_event(principal, "widened", summary, channel="live", release=release.id, share=share)
 
 
 def _loads_left(release: Release, stage: Stage) -> int:

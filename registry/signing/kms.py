@@ -11,8 +11,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_der_public_key
 
 from packs.base.findings import Failure, Finding, Refusal
-from packs.wire.keys import verifies
-from registry.aws import QUICK
+from packs.wire.keys import is_valid_signature
+from registry.aws import SHORT_TIMEOUTS
 
 # arn:aws:kms:REGION:ACCOUNT:key/ID. An alias is not accepted, because it could later be pointed at another key
 # than the one that the root lists.
@@ -29,7 +29,9 @@ class KmsKey:
             raise _bad_key(f"{arn[:_MAX_QUOTED_LENGTH]!r} is not a KMS key's ARN")
         self.arn = arn
         with self._as_failure():
-            self._client = boto3.Session().client("kms", region_name=arn_match["region"], config=QUICK)
+            self._client = boto3.Session().client(
+                "kms", region_name=arn_match["region"], config=SHORT_TIMEOUTS
+            )
             response = self._client.get_public_key(KeyId=arn)
         key = load_der_public_key(response["PublicKey"])
         # The process may be about to fork, and its children must not share the connection. Signing opens another.
@@ -46,7 +48,7 @@ class KmsKey:
             )
         signature = response["Signature"]
         # A published head that does not verify would stop every phone's updates.
-        if not verifies(self.public_key, signature, message):
+        if not is_valid_signature(self.public_key, signature, message):
             raise self._key_failure("gave a signature that does not verify")
         return signature
 

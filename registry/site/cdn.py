@@ -8,8 +8,8 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from packs.wire.paths import MISSING_CACHE_CONTROL, serving
-from registry.http_range import ranged
+from packs.wire.paths import MISSING_CACHE_CONTROL, find_serving_headers
+from registry.http_range import apply_range_header
 from registry.storage import cdn_storage
 
 
@@ -18,7 +18,7 @@ def serve(request: HttpRequest, path: str) -> HttpResponse:
     """Send one of the CDN's files. Any other path, and every path in production, is answered with 404."""
     if settings.PACKHOUSE_PRODUCTION:
         return _not_found()
-    file_type = serving(path)
+    file_type = find_serving_headers(path)
     if file_type is None:
         return _not_found()
     stored = cdn_storage().read(path)
@@ -29,7 +29,7 @@ def serve(request: HttpRequest, path: str) -> HttpResponse:
     conditional_response = get_conditional_response(request, etag=headers["ETag"])
     if conditional_response:
         return HttpResponse(status=conditional_response.status_code, headers=headers)
-    response = ranged(
+    response = apply_range_header(
         request, HttpResponse(stored.data, content_type=file_type.content_type, headers=headers)
     )
     if response.status_code == HTTPStatus.OK and "no-transform" not in file_type.cache_control:

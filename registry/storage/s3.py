@@ -9,8 +9,8 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from packs.wire.paths import serving
-from registry.aws import QUICK
+from packs.wire.paths import find_serving_headers
+from registry.aws import SHORT_TIMEOUTS
 from registry.storage.interface import FolderEntry, StorageError, StoredFile, SwapLost
 
 # Stores other than S3 refuse the checksums that boto3 would add to every request.
@@ -35,7 +35,9 @@ class S3Storage:
     def __init__(self, bucket: str, prefix: str, **connection: Any) -> None:
         self.bucket = bucket
         self.prefix = prefix
-        self._client = boto3.Session().client("s3", config=QUICK.merge(_NO_EXTRA_CHECKSUMS), **connection)
+        self._client = boto3.Session().client(
+            "s3", config=SHORT_TIMEOUTS.merge(_NO_EXTRA_CHECKSUMS), **connection
+        )
         self._client.meta.events.register_first("needs-retry.s3", _pause_before_retry)  # type: ignore[arg-type]
 
     def read(self, path: str) -> StoredFile | None:
@@ -96,7 +98,7 @@ class S3Storage:
 
     def _put_object(self, path: str, data: bytes, **condition: Any) -> None:
         """Write a file with the content type and the cache header that the protocol sets for its path."""
-        headers = serving(path)
+        headers = find_serving_headers(path)
         if headers is None:
             raise ValueError(f"{path} is not a path of the CDN")
         self._client.put_object(

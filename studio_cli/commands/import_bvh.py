@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from packs.animation.rig import rig_of
 from packs.assets.takes import write_take
 from packs.base.findings import Finding, Refusal
-from packs.importers.bvh.converting import convert
-from packs.importers.bvh.drafting import ASSET, draft_film, draft_taunt
+from packs.importers.bvh.converting import convert_bvh
+from packs.importers.bvh.drafting import TAKE_ASSET_NAME, draft_film, draft_taunt
 from packs.importers.bvh.reading import MAX_BYTES
 from packs.importers.bvh.viewing import Side, UpAxis
 from studio_cli.editing.imported_drafts import DraftFile
@@ -35,11 +35,11 @@ def run(
     document = DraftFile(ctx, out, kind, source=file)
     clip = read_bounded(file, MAX_BYTES)
     try:
-        converted = convert(clip, rig_of(document.profile), up=up, side=view, limited=kind == "taunt")
+        converted = convert_bvh(clip, rig_of(document.profile), up=up, side=view, limited=kind == "taunt")
     except Refusal as refusal:
         raise blame_file(file, refusal) from None
     take = converted.take
-    take_file = document.add_asset(ASSET, ".take", write_take(take))
+    take_file = document.add_asset(TAKE_ASSET_NAME, ".take", write_take(take))
     max_ticks = document.profile.section("limits")[kind]["ticks"]
     match kind:
         case "film":

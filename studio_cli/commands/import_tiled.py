@@ -6,7 +6,7 @@ from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
 from packs.base.units import format_quantity, parse_quantity
-from packs.importers.tiled.drafting import Choices, draft
+from packs.importers.tiled.drafting import Choices, draft_map
 from packs.importers.tiled.reading import read_source
 from studio_cli.editing.imported_drafts import DraftFile
 from studio_cli.framework.context import Context
@@ -28,7 +28,7 @@ def run(
     """Convert the Tiled map to blocks, and write them as a draft map."""
     choices = Choices(ground=ground or (), spawns=spawns or (), tile=_read_scale(scale))
     document = DraftFile(ctx, out, "map", source=file)
-    drafted = draft(read_source(file, ctx.fenced), choices, document.profile, document.build)
+    drafted = draft_map(read_source(file, ctx.fenced), choices, document.profile, document.build)
     block_counts = Counter(block["type"] for block in drafted.blocks)
     return document.write(
         drafted.blocks,

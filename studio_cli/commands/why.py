@@ -4,7 +4,7 @@ from typing import Annotated
 
 from packs.wire.channels import Channel
 from packs.wire.fields import Fields
-from packs.wire.offers import Device, Entry, Offer, Skip, bucket, choose, why_skipped
+from packs.wire.offers import Device, Entry, Offer, Skip, bucket, usable_offers, why_skipped
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_from_app_flags
@@ -28,13 +28,13 @@ def run(
     phone = device_from_app_flags(client, device_id=device, platform=platform, api=api)
     entry_json = client.get(f"channels/{channel}/items/{check_item_name(item)}/")
     entry = Entry.from_json(item, Fields(entry_json, "the entry"))
-    usable_offers = choose(entry, phone, killed=entry_json["killed"])
+    usable = usable_offers(entry, phone, killed=entry_json["killed"])
 
     taken = None
     revision = None
     pack_hash = None
-    if usable_offers:
-        taken = usable_offers[0]
+    if usable:
+        taken = usable[0]
         revision = taken.revision
         pack_hash = taken.pack
         condition = "" if entry.required else ", when it asks for it"

@@ -17,7 +17,7 @@ from packs.engine.loading import builtin_profile
 from packs.wire.fields import sha256
 from packs.wire.keys import PrivateKey
 from packs.wire.root import ROLES
-from registry.demo.stage import press, running_registry
+from registry.demo.demo_registry import running_registry, submit_form
 from tests.drills.processes import until
 from tests.support.studio import ok, studio
 
@@ -100,17 +100,17 @@ def give_it_a_history(stage):
         )
         return "retitled.json"
 
-    press(
+    submit_form(
         person, ask("maps/tiny-arena.json", "films", "skins", "taunts", "dressed")[1], "approve/", plan="100%"
     )
-    press(person, ask(retitled("Second"))[1], "approve/", plan="100%")
+    submit_form(person, ask(retitled("Second"))[1], "approve/", plan="100%")
     killed, review_url = ask(retitled("Killed"))
-    press(person, review_url, "approve/")
-    press(person, killed["url"], "kill/", confirm=killed["item"], reason="It crashes")
+    submit_form(person, review_url, "approve/")
+    submit_form(person, killed["url"], "kill/", confirm=killed["item"], reason="It crashes")
     for doc, ending in (("maps/foundry.json", "pull/"), ("maps/tide-temple.json", "hold/")):
-        press(person, review_url := ask(doc)[1], "approve/")
-        press(person, review_url, ending)
-    press(person, ask("maps/windmill-hills.json")[1], "reject/", reason="Too windy")
+        submit_form(person, review_url := ask(doc)[1], "approve/")
+        submit_form(person, review_url, ending)
+    submit_form(person, ask("maps/windmill-hills.json")[1], "reject/", reason="Too windy")
     ask(retitled("Waiting"))
     until(
         "all is published",

@@ -14,7 +14,7 @@ from packs.engine.loading import builtin_profile, profile_from_json
 from packs.packing.opening import open_pack
 from packs.phone import Config, Device, Limits, Phone, Status
 from registry.demo.browser import Browser
-from registry.demo.stage import press, running_registry
+from registry.demo.demo_registry import running_registry, submit_form
 from tests.compatibility.record import HERE, in_a_copy, put_keys, run_program, statuses
 from tests.compatibility.surface import openapi, promises_in, surface
 from tests.packs.phone.server import Server
@@ -102,8 +102,8 @@ def test_its_database_migrates_and_goes_on_serving_its_phones(release, tmp_path,
     with running_registry(tmp_path) as stage:
         packhouse("verify-cdn")
         password, person = packhouse("add-person", "later", "--admin", "--approver").split()[-1], Browser()
-        press(person, f"{stage.registry}/login/", "login/", username="later", password=password)
-        page = press(person, f"{stage.registry}/admin/authors/1/", "issue-token/")
+        submit_form(person, f"{stage.registry}/login/", "login/", username="later", password=password)
+        page = submit_form(person, f"{stage.registry}/admin/authors/1/", "issue-token/")
         monkeypatch.setenv("STUDIO_REGISTRY", stage.registry)
         monkeypatch.setenv("STUDIO_TOKEN", re.search(r"ph_[\w-]{40,}", page.text)[0])
         assert statuses() == stored(release, "statuses.json")

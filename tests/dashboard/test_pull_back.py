@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from tests.dashboard.scenes import arena
 from tests.registry.releases.helpers import EVERYONE, go_live, published, state_of
 
@@ -31,7 +31,7 @@ def test_the_page_first_says_what_else_goes_and_what_owners_get(agent, approver,
 
 def test_a_pack_that_is_not_live_is_pulled_back_from_where_it_is(agent, page_of):
     pack = arena(agent)
-    offer(agent, [pack], "test")
+    release_to_channel(agent, [pack], "test")
     assert "Pulled back from test" in page_of(pack).submit("pull/").text
     assert published("test").entries == {}
 

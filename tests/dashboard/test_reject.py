@@ -5,7 +5,7 @@ from tests.registry.releases.helpers import ask, state_of
 def test_the_reason_reaches_the_revisions_status(waiting, page_of):
     page = page_of(waiting).submit("reject/", reason="The ledge is too low")
     [status] = statuses([waiting.members.get().revision])
-    assert (status.stand, status.release.reason) == ("rejected", "The ledge is too low")
+    assert (status.state, status.release.reason) == ("rejected", "The ledge is too low")
     assert "Why it was rejected The ledge is too low" in page.text
     assert page.forms == []
 

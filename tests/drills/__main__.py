@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from registry.demo.stage import Wrong, expect
+from registry.demo.demo_registry import UnexpectedResult, expect
 from tests.drills import controls, deployment, outages, races, recoveries
 from tests.drills.processes import find_program
 from tests.drills.scene import Scene, set_scene
@@ -51,7 +51,7 @@ def attempt(drill: Drill, scene: Scene) -> str | None:
         scene.until_published()
         scene.stack.packhouse("verify-cdn")
         expect(not scene.phones.broken, " ".join(scene.phones.broken[:3]))
-    except Wrong as wrong:
+    except UnexpectedResult as wrong:
         return str(wrong)
     except Exception:
         return traceback.format_exc()

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import urllib3
 
-from packs.wire.paths import serving
-from registry.demo.stage import expect
+from packs.wire.paths import find_serving_headers
+from registry.demo.demo_registry import expect
 from tests.drills.caddy import DEPLOY, caddy, make_certificate
 from tests.drills.processes import free_port
 
@@ -60,7 +60,7 @@ def check_content_site(folder: Path) -> None:
 
 def _check_files(get: Get) -> None:
     for path in _FILES:
-        how, whole = serving(path), get(path, {"Accept-Encoding": "gzip"})
+        how, whole = find_serving_headers(path), get(path, {"Accept-Encoding": "gzip"})
         sent = (whole.status, whole.headers.get("Cache-Control"), whole.headers.get("Content-Type"))
         expect(how and sent == (200, how.cache_control, how.content_type), f"/{path} came with {sent}")
         is_asset = path.startswith("b/")

@@ -7,7 +7,7 @@ from packs.wire.dsse import Signed
 from packs.wire.keys import PrivateKey
 from packs.wire.paths import envelope_path
 from packs.wire.submission import Submission
-from registry.demo.stage import expect
+from registry.demo.demo_registry import expect
 from tests.drills import bucket
 from tests.drills.phones import splash
 from tests.drills.processes import until

@@ -5,7 +5,7 @@ import shutil
 import sys
 
 from registry.demo.browser import Browser
-from registry.demo.stage import expect
+from registry.demo.demo_registry import expect
 from tests.drills.content_site import check_content_site
 from tests.drills.processes import free_port
 from tests.drills.scene import Scene

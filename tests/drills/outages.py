@@ -8,7 +8,7 @@ from http.client import HTTPSConnection
 from urllib.parse import urlsplit
 
 from packs.phone import Status
-from registry.demo.stage import expect
+from registry.demo.demo_registry import expect
 from tests.drills.bucket import Fault
 from tests.drills.phones import splash
 from tests.drills.processes import until

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from registry.demo.stage import Wrong
+from registry.demo.demo_registry import UnexpectedResult
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 120
@@ -38,7 +38,7 @@ def until(what: str, probe: Callable[[], T | None]) -> T:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (answer := probe()):
         if time.monotonic() > deadline:
-            raise Wrong(f"Waited {PATIENCE_SECONDS} s in vain until {what}")
+            raise UnexpectedResult(f"Waited {PATIENCE_SECONDS} s in vain until {what}")
         time.sleep(0.2)
     return answer
 
@@ -65,7 +65,7 @@ class Service:
 
     def _is_ready(self) -> bool:
         if self._process is None or self._process.poll() is not None:
-            raise Wrong(f"{self.log.stem} ended at its start: {self.log.read_text()[-1500:]}")
+            raise UnexpectedResult(f"{self.log.stem} ended at its start: {self.log.read_text()[-1500:]}")
         return is_listening(self.port or 0)
 
     def end(self) -> None:

@@ -7,7 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from registry.demo.stage import Stage, expect
+from registry.demo.demo_registry import DemoRegistry, expect
 from tests.drills.scene import Scene, new_agent
 
 _ACTIONS = ("approve", "pull", "kill", "timer")
@@ -73,7 +73,7 @@ def many_agents(scene: Scene) -> None:
     """20 agents publishing at once"""
     agents = [new_agent(scene.stack, scene.person, f"crowd-{n:02}", f"crowd-{n:02}-") for n in range(_AGENTS)]
 
-    def publish(agent: Stage) -> tuple[str, str]:
+    def publish(agent: DemoRegistry) -> tuple[str, str]:
         [pack] = agent.studio("publish", scene.write(f"{agent.folder.name}-arena"), "--channel", "test")[
             "packs"
         ]

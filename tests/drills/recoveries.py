@@ -5,7 +5,7 @@ from functools import partial
 from packs.phone import Config, Status, WireError
 from packs.wire.head import Head
 from packs.wire.root import ROLES, Root
-from registry.demo.stage import expect
+from registry.demo.demo_registry import expect
 from tests.drills import bucket
 from tests.drills.phones import splash
 from tests.drills.processes import until

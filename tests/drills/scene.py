@@ -15,7 +15,7 @@ from django_otp.oath import totp
 from packs.phone import Config
 from packs.wire.channels import CHANNELS
 from registry.demo.browser import Browser, Page
-from registry.demo.stage import Stage, Wrong, press
+from registry.demo.demo_registry import DemoRegistry, UnexpectedResult, submit_form
 from tests.drills.phones import Phones, syncing_phones
 from tests.drills.processes import until
 from tests.drills.stack import Stack
@@ -26,7 +26,7 @@ TINY_ARENA = Path(__file__).parents[2] / "examples/maps/tiny-arena.json"
 @dataclass(frozen=True, slots=True)
 class Scene:
     stack: Stack
-    agent: Stage
+    agent: DemoRegistry
     person: Browser
     phones: Phones
 
@@ -47,7 +47,7 @@ class Scene:
         return str(self.agent.studio("request-live", *files)["review_url"])
 
     def approve(self, review_url: str) -> None:
-        press(self.person, review_url, "approve/", plan="100%")
+        submit_form(self.person, review_url, "approve/", plan="100%")
 
     def go_live(self, *files: str) -> dict[str, str]:
         packs = self.publish(*files)
@@ -60,7 +60,7 @@ class Scene:
         self.phones.killed.add(pack)
 
     def press(self, path: str, ending: str, **typed: str) -> Page:
-        return press(self.person, self.stack.url + path, ending, **typed)
+        return submit_form(self.person, self.stack.url + path, ending, **typed)
 
     def call(self, method: str, path: str, body: bytes | None = None) -> urllib3.BaseHTTPResponse:
         headers = {"Authorization": f"Bearer {self.agent.token}"}
@@ -83,14 +83,16 @@ def until_ready(stack: Stack) -> None:
     until("/readyz answers 200", lambda: Browser().open(f"{stack.url}/readyz").status == 200)
 
 
-def new_agent(stack: Stack, person: Browser, name: str, namespace: str) -> Stage:
+def new_agent(stack: Stack, person: Browser, name: str, namespace: str) -> DemoRegistry:
     """As an admin adds one on the dashboard."""
-    page = press(person, f"{stack.url}/admin/authors/", "add/", name=name, namespaces=namespace)
+    page = submit_form(person, f"{stack.url}/admin/authors/", "add/", name=name, namespaces=namespace)
     token = _found(
-        r"ph_[\w-]{40,}", press(person, _author_page(stack, page, name), "issue-token/").text, group=0
+        r"ph_[\w-]{40,}", submit_form(person, _author_page(stack, page, name), "issue-token/").text, group=0
     )
     (folder := stack.folder / "agents" / name).mkdir(parents=True)
-    return Stage(folder=folder, registry=stack.url, cdn=stack.cdn, username="", password="", token=token)
+    return DemoRegistry(
+        folder=folder, registry=stack.url, cdn=stack.cdn, username="", password="", token=token
+    )
 
 
 def _author_page(stack: Stack, after_adding: Page, name: str) -> str:
@@ -105,17 +107,17 @@ def _sign_in(stack: Stack) -> Browser:
     """The first admin, who must set up a second factor before anything else."""
     password = stack.packhouse("add-person", "approver", "--approver", "--admin").split()[-1]
     person = Browser()
-    page = press(person, f"{stack.url}/login/", "login/", username="approver", password=password)
+    page = submit_form(person, f"{stack.url}/login/", "login/", username="approver", password=password)
     key, form = base64.b32decode(_found(r"secret=([A-Z2-7]+)", page.text)), page.form("enrol/")
     if form is None or person.submit(form, code=f"{totp(key):06}").status != 200:
-        raise Wrong("The second factor could not be set up")
+        raise UnexpectedResult("The second factor could not be set up")
     return person
 
 
 def _found(pattern: str, text: str, group: int = 1) -> str:
     if match := re.search(pattern, text):
         return match[group]
-    raise Wrong(f"Nothing like {pattern} is in the answer: {text[-500:]}")
+    raise UnexpectedResult(f"Nothing like {pattern} is in the answer: {text[-500:]}")
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from registry.demo.stage import expect
+from registry.demo.demo_registry import expect
 from tests.drills import bucket
 from tests.drills.bucket import AWS_ENVIRONMENT, Bucket, running_bucket
 from tests.drills.caddy import DEPLOY, caddy, make_certificate

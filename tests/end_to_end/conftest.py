@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from registry.demo.stage import running_registry
+from registry.demo.demo_registry import running_registry
 from tests.registry.cast import tiny_arena
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from registry.demo.stage import press
+from registry.demo.demo_registry import submit_form
 from tests.drills.processes import free_port, until
 from tests.registry.cast import tiny_arena
 from tests.support.studio import ok, printed_by, studio
@@ -129,7 +129,7 @@ def test_a_start_that_has_passed_is_warned_of_and_can_be_replaced(write):
 
 def test_the_agent_reads_why_it_was_rejected(write, person):
     publish(write("rejected"))
-    press(
+    submit_form(
         person,
         ok("request-live", "rejected.json", "--name", "Spring")["review_url"],
         "reject/",
@@ -155,7 +155,7 @@ def test_an_agent_is_told_what_is_still_waiting(write):
 
 def test_why_agrees_with_the_phone(write, person):
     packs = publish(write("halved"))
-    press(person, ok("request-live", "halved.json")["review_url"], "approve/", plan="50% for 1h, 100%")
+    submit_form(person, ok("request-live", "halved.json")["review_url"], "approve/", plan="50% for 1h, 100%")
     until("it is published", lambda: ok("catalog", "--channel", "live")["rolling"])
     ok("phone", "config", "--channel", "live", "--out", "live.json")
     seen = set()
@@ -188,6 +188,6 @@ def test_a_pulled_profile_gives_the_same_packs(write):
 def test_an_owner_grants_an_item_to_another_author(stage, write, person):
     publish(write("shared"))
     assert studio("grant", "map/shared", "second").rules == ["not-found"]
-    press(person, f"{stage.registry}/admin/authors/", "add/", name="second", namespaces="*")
+    submit_form(person, f"{stage.registry}/admin/authors/", "add/", name="second", namespaces="*")
     assert ok("grant", "map/shared", "second")["grants"] == ["second"]
     assert ok("grant", "map/shared", "second", "--revoke")["grants"] == []

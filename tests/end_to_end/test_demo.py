@@ -6,7 +6,7 @@ import pytest
 
 from registry.demo import steps
 from registry.demo.browser import Browser
-from registry.demo.stage import Wrong, press
+from registry.demo.demo_registry import UnexpectedResult, submit_form
 
 
 def test_the_demo_passes_and_with_keep_leaves_releases_waiting(tmp_path):
@@ -18,7 +18,7 @@ def test_the_demo_passes_and_with_keep_leaves_releases_waiting(tmp_path):
                 said += line
             assert "The demo passed." in said
             address, username, password = re.findall(r"(?:Address|Username|Password): +(\S+)", said)
-            home = press(Browser(), address, "login/", username=username, password=password)
+            home = submit_form(Browser(), address, "login/", username=username, password=password)
             assert "Winter season" in home.text
         finally:
             demo.terminate()
@@ -29,6 +29,6 @@ def test_the_demo_passes_and_with_keep_leaves_releases_waiting(tmp_path):
 
 def test_the_demo_fails_when_a_step_has_no_effect(stage, monkeypatch):
     monkeypatch.setattr(steps, "PHONES", 2)
-    monkeypatch.setattr(steps, "press", lambda *_, **__: None)
-    with pytest.raises(Wrong, match="The map is waiting, not rolling"):
+    monkeypatch.setattr(steps, "submit_form", lambda *_, **__: None)
+    with pytest.raises(UnexpectedResult, match="The map is waiting, not rolling"):
         list(steps.run_steps(stage))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from registry.demo.stage import press
+from registry.demo.demo_registry import submit_form
 from tests.drills.processes import until
 from tests.packs.importers.bvh_files import bvh, person, punch
 from tests.packs.importers.tiled_files import layer, tmx
@@ -55,7 +55,7 @@ def test_the_readme_takes_a_map_to_a_phone(stage, write, monkeypatch):
 def test_a_pages_commands_succeed(page, stage, examples, monkeypatch):
     if page.name == "documents.md":
         ok("publish", "films/high-noon.json", "--channel", "test")
-        press(
+        submit_form(
             stage.sign_in(), ok("request-live", "films/high-noon.json")["review_url"], "approve/", plan="100%"
         )
         until("it is live", lambda: ok("catalog", "--channel", "live")["items"])

@@ -17,7 +17,7 @@ from securesystemslib.signer import SSlibKey
 
 from packs.wire.fields import sha256
 from packs.wire.root import Root
-from registry.demo.stage import press, running_registry
+from registry.demo.demo_registry import running_registry, submit_form
 from tests.registry.cast import tiny_arena
 from tests.support.studio import studio
 
@@ -32,7 +32,7 @@ def left(tmp_path_factory):
     (folder / "map.json").write_text(json.dumps(tiny_arena(assets={"sign": "sign.png"})))
     with running_registry(folder) as stage:
         [pack] = stage.studio("publish", "map.json", "--channel", "test")["packs"]
-        press(
+        submit_form(
             stage.sign_in(), stage.studio("request-live", "map.json")["review_url"], "approve/", plan="100%"
         )
         while any(each["published"] < each["wanted"] for each in stage.studio("status")["channels"]):

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from registry.demo.stage import Stage, running_registry
+from registry.demo.demo_registry import DemoRegistry, running_registry
 
 _CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 _ID, _FILE = "arena", "arena.json"
@@ -29,7 +29,7 @@ def main(folder: Path, seconds: int) -> int:
     return done.returncode
 
 
-def _publish(stage: Stage) -> str:
+def _publish(stage: DemoRegistry) -> str:
     stage.studio("new", "map", _ID, "--out", _FILE)
     [pack] = stage.studio("publish", _FILE, "--channel", "test")["packs"]
     stage.studio("request-live", _FILE)

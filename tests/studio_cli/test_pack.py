@@ -12,7 +12,7 @@ from PIL import Image
 from packs.base.findings import Refusal
 from packs.engine.loading import builtin_profile
 from packs.packing.opening import open_pack
-from registry.demo.stage import press, running_registry
+from registry.demo.demo_registry import running_registry, submit_form
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import connect
 from studio_cli.remote.diff_operands import load_operand
@@ -191,7 +191,7 @@ def test_with_a_registry_pins_resolve_there_and_pack_compares_with_live(tmp_path
             monkeypatch.setenv(name, value)
         live = packed(write("arena.json", first))
         ok("publish", "arena.json", "--channel", "test")
-        press(stage.sign_in(), ok("request-live", "arena.json")["review_url"], "approve/")
+        submit_form(stage.sign_in(), ok("request-live", "arena.json")["review_url"], "approve/")
         wait_until_published(Context(), connect(Context()), "live", 60)
         second = packed(write("arena.json", first.replace("Tiny", "Small")))
         assert live["live"] is None

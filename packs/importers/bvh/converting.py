@@ -26,7 +26,7 @@ class Conversion:
     left_out: list[str]
 
 
-def convert(
+def convert_bvh(
     data: bytes, rig: Rig, *, up: UpAxis | None = None, side: Side | None = None, limited: bool = False
 ) -> Conversion:
     """Convert the bytes of a BVH file to a take on the rig. Raises Refusal.

@@ -17,7 +17,7 @@ from packs.model.content import Content
 Block = dict[str, Any]
 Rows = Sequence[Sequence[int]]
 # The name of the take among the draft's assets.
-ASSET = "motion"
+TAKE_ASSET_NAME = "motion"
 
 _MIN_TAUNT_TICKS = TICKS_PER_SECOND
 # A trimmed take starts on a tenth of a second, which reads better in the document than a tick does.
@@ -193,7 +193,7 @@ def _measure_travel(rows: Rows) -> int:
 
 def _clip_params(excerpt: _Excerpt) -> dict[str, Any]:
     """Return the parameters that make a block play the excerpt."""
-    params = {"kind": "file", "take": ASSET}
+    params = {"kind": "file", "take": TAKE_ASSET_NAME}
     if excerpt.is_trimmed:
         params["from"] = _format_time(excerpt.first)
         params["to"] = _format_time(excerpt.last)

@@ -60,7 +60,7 @@ class Draft:
     left_out: list[str]
 
 
-def draft(source: Source, choices: Choices, profile: Profile, build: MapBuilder) -> Draft:
+def draft_map(source: Source, choices: Choices, profile: Profile, build: MapBuilder) -> Draft:
     """Return the draft of a Tiled map. Raises Refusal if it has no ground, or is too large.
 
     `build` compiles blocks as a map, so that spawns can be put where a fighter can stand.

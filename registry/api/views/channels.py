@@ -19,7 +19,7 @@ from registry.api.lookups import find_item, find_packs
 from registry.api.shapes import Finding, Shape, hash_field
 from registry.policy import Action, require
 from registry.releases.guards import MAX_PACKS
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import pull_back_item
 
 
@@ -84,7 +84,7 @@ class PhoneConfig(View):
             raise findings.Failure(
                 findings.Finding(rule="registry-slow", found=f"{channel} has no head yet", hint=hint)
             )
-        head = state.head.says
+        head = state.head.payload
         config = Config(
             cdn=settings.PACKHOUSE_CDN_URL,
             channel=state.wire_name,
@@ -105,7 +105,7 @@ class Offers(View):
             require(self.principal, Action.APPROVE)
         body = self.read_json(Offering)
         packs = find_packs(body["packs"])
-        new_offers = offer(self.principal, packs, channel, on_demand=body["onDemand"])
+        new_offers = release_to_channel(self.principal, packs, channel, on_demand=body["onDemand"])
         warnings = _stale_pin_warnings(packs)
         changed = [new_offer.revision.hash for new_offer in new_offers]
         return Response(Offered({"changed": changed, "warnings": warnings}).data)

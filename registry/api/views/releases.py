@@ -15,7 +15,7 @@ from registry.api.shapes import Release, Revision, Shape, hash_field
 from registry.releases.guards import MAX_PACKS
 from registry.releases.load_reports import take_report
 from registry.releases.requesting import request_live
-from registry.releases.review import turned_down
+from registry.releases.review import find_turned_down_releases
 
 _MAX_REPORT_BYTES = 2048
 
@@ -41,7 +41,7 @@ def _release_response(release: models.Release) -> Response:
     packs = revisions_without_reports().filter(memberships__release=release).order_by("item__name")
     waiting = models.Release.objects.filter(state=models.Release.State.WAITING).exclude(id=release.id)
     others = waiting.filter(members__revision__item__in=packs.values("item")).distinct().order_by("id")
-    vars(release).update(packs=packs, alsoWaiting=others, turnedDown=turned_down(release))
+    vars(release).update(packs=packs, alsoWaiting=others, turnedDown=find_turned_down_releases(release))
     return Response(WholeRelease(release).data)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from registry.demo.stage import Stage, Wrong, running_registry
+from registry.demo.demo_registry import DemoRegistry, UnexpectedResult, running_registry
 from registry.demo.steps import request_sample_releases, run_steps
 
 # This is the exit code that a shell reports for a process that SIGTERM has ended.
@@ -40,10 +40,10 @@ class Command(BaseCommand):
                 self._print_now("\nThe demo passed.")
                 if keep:
                     self._serve_until_interrupted(stage)
-        except Wrong as error:
+        except UnexpectedResult as error:
             raise CommandError(f"The demo failed. {error}") from None
 
-    def _serve_until_interrupted(self, stage: Stage) -> None:
+    def _serve_until_interrupted(self, stage: DemoRegistry) -> None:
         """Add releases to review, print how to sign in, and wait for Ctrl-C."""
         release_count = request_sample_releases(stage)
         exports = " ".join(f"{name}={value}" for name, value in stage.environment.items())

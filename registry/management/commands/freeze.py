@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand
 
 from registry.models import Recovery
 from registry.policy import OPERATOR
-from registry.releases.reconciling import declare_restored
+from registry.publishing.reconciling import declare_restored
 
 
 class Command(BaseCommand):

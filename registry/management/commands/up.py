@@ -46,7 +46,7 @@ class Command(BaseCommand):
             _, actual_port = listener.getsockname()
             settings.PACKHOUSE_URL = f"http://127.0.0.1:{actual_port}"
             settings.PACKHOUSE_CDN_URL = f"{settings.PACKHOUSE_URL}/cdn"
-            embedded.prepare()
+            embedded.prepare_data_folder()
             # Publish before serving, so that a phone finds a head as soon as /healthz answers.
             Job.SWEEP.run()
             Job.PUBLISH.run()

@@ -3,7 +3,7 @@
 from packs.animation.rig import rig_of
 from packs.assets.takes import read_take, write_take
 from packs.base.findings import Refusal
-from packs.importers.bvh.converting import convert
+from packs.importers.bvh.converting import convert_bvh
 from packs.importers.bvh.drafting import draft_taunt
 from tests.fuzz.target import Target, files
 from tests.fuzz.workshop import PROFILE
@@ -17,7 +17,7 @@ TRACED = (
 
 
 def run(data: bytes) -> None:
-    take = convert(data, rig_of(PROFILE), limited=len(data) % 2 == 0).take
+    take = convert_bvh(data, rig_of(PROFILE), limited=len(data) % 2 == 0).take
     try:
         assert read_take(write_take(take)) == take
     except Refusal as refusal:

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from packs.importers.tiled.drafting import Choices, draft
+from packs.importers.tiled.drafting import Choices, draft_map
 from packs.importers.tiled.reading import read_source
 from tests.fuzz.target import Target, files
 from tests.fuzz.workshop import PROFILE, content_of
@@ -17,7 +17,7 @@ def run(data: bytes) -> None:
         file.write_bytes(data)
         # A map may name any file as its tileset, and the fuzzer must open none outside its folder.
         source = read_source(file, lambda named: Path(folder, named.name))
-    made = draft(
+    made = draft_map(
         source, Choices(ground=(), spawns=(), tile=None), PROFILE, lambda blocks: content_of("map", blocks)
     )
     content_of("map", made.blocks)

@@ -12,7 +12,7 @@ from packs.wire.errors import WireError
 from packs.wire.head import HEAD_TYPE, Head
 from packs.wire.keys import PrivateKey
 from packs.wire.lists import Page, read_content_list, read_kill_list
-from packs.wire.offers import Device, choose
+from packs.wire.offers import Device, usable_offers
 from packs.wire.pack import Pack
 from packs.wire.report import LoadReport
 from packs.wire.root import ROLES, ROOT_TYPE, Root
@@ -38,7 +38,7 @@ def _page(data: bytes) -> None:
     page = Page(data)
     page.required()
     for entry in page.values():
-        list(choose(entry, Device(id="phone-0", platform="android", api=1), killed=frozenset()))
+        list(usable_offers(entry, Device(id="phone-0", platform="android", api=1), killed=frozenset()))
 
 
 def _pack(data: bytes) -> None:

@@ -8,7 +8,7 @@ from packs.animation.rig import rig_of
 from packs.assets.takes import read_take
 from packs.base.findings import Refusal
 from packs.engine.loading import builtin_profile
-from packs.importers.bvh.converting import convert
+from packs.importers.bvh.converting import convert_bvh
 from tests.packs.importers.bvh_files import bvh, chain, person, punch
 from tests.support.figures import DEGREE
 from tests.support.studio import ok, studio
@@ -32,12 +32,12 @@ def angles(take, tick=-1, joints=PUNCHED):
 
 
 def take_of(data, **options):
-    return convert(data, RIG, **options).take
+    return convert_bvh(data, RIG, **options).take
 
 
 def refusal_of(data):
     with pytest.raises(Refusal) as caught:
-        convert(data, RIG)
+        convert_bvh(data, RIG)
     return caught.value.findings[0]
 
 
@@ -66,7 +66,7 @@ def test_a_clip_becomes_angles_and_travel_at_sixty_ticks_a_second():
     ],
 )
 def test_joints_are_found_by_structure(shape):
-    converted = convert(bvh(person(**shape), punch()), RIG)
+    converted = convert_bvh(bvh(person(**shape), punch()), RIG)
     assert angles(converted.take) == PUNCHED
     assert [converted.joints[name] for name in ("hips", "upperArmR", "forearmR", "shinL")] == [
         "pelvis",
@@ -79,7 +79,7 @@ def test_joints_are_found_by_structure(shape):
 def test_left_shoulder_is_a_collarbone_in_one_skeleton_and_an_upper_arm_in_another():
     with_collar = bvh(person(), punch(), names={"collarL": "LeftShoulder", "shoulderL": "LeftArm"})
     without = bvh(person(collarbone=0), punch(), names={"shoulderL": "LeftShoulder"})
-    assert [convert(data, RIG).joints["upperArmL"] for data in (with_collar, without)] == [
+    assert [convert_bvh(data, RIG).joints["upperArmL"] for data in (with_collar, without)] == [
         "LeftArm",
         "LeftShoulder",
     ]
@@ -93,7 +93,7 @@ def test_names_that_lie_change_nothing():
 @pytest.mark.parametrize(("axes", "up"), [((0, 1, 2), "y"), ((2, 0, 1), "z"), ((1, 2, 0), "x")])
 @pytest.mark.parametrize("order", ["XYZ", "ZYX", "YZX"])
 def test_any_up_axis_and_rotation_order_is_read(axes, up, order):
-    converted = convert(bvh(person(), punch(), axes=axes, order=order), RIG)
+    converted = convert_bvh(bvh(person(), punch(), axes=axes, order=order), RIG)
     assert angles(converted.take) == PUNCHED
     assert any(guess.startswith(f"Up is {up},") for guess in converted.guessed)
 
@@ -149,13 +149,13 @@ def test_files_as_tools_save_them_give_the_same_take(saved):
 
 def test_a_leading_reference_pose_is_dropped_and_said_so():
     t_pose = {"shoulderL": (0, 0, 90), "shoulderR": (0, 0, -90)}
-    converted = convert(bvh(person(), [t_pose, *punch()]), RIG)
+    converted = convert_bvh(bvh(person(), [t_pose, *punch()]), RIG)
     assert converted.take == take_of(CLEAN)
     assert "reference pose" in converted.left_out[0]
 
 
 def test_a_cut_off_clip_keeps_its_whole_frames_and_says_so():
-    converted = convert(CLEAN[:-400], RIG)
+    converted = convert_bvh(CLEAN[:-400], RIG)
     assert converted.take.rows == take_of(CLEAN).rows[: len(converted.take.rows)]
     assert "promises 31 frames and holds 30" in converted.left_out[0]
 

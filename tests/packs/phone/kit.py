@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from packs.wire.fields import sha256
-from packs.wire.paths import hash_in, pack_path
+from packs.wire.paths import hash_in_path, pack_path
 from tests.packs.phone import kit_faults
 from tests.packs.phone.kit_offers import offers
 from tests.packs.phone.publisher import Publisher
@@ -37,7 +37,7 @@ class Kit:
         for path, data in files.items():
             if path in heads or (path[0] == "r" and path != "r/1.json"):
                 self.files[f"cdn/{folder}/{path}"] = data
-        by_hash = {hash_in(path): path for path in files if hash_in(path)}
+        by_hash = {hash_in_path(path): path for path in files if hash_in_path(path)}
         texts = [payload_of(files[head]) for head in heads]
         for text in texts:
             for hash in [hash for hash in by_hash if hash.encode() in text]:

@@ -6,8 +6,8 @@ from jsonschema import Draft202012Validator
 
 from packs.wire.dsse import Signed
 from packs.wire.fields import sha256
-from packs.wire.paths import hash_in
-from registry.demo.stage import press, running_registry
+from packs.wire.paths import hash_in_path
+from registry.demo.demo_registry import running_registry, submit_form
 from tests.packs.phone.world import eventually
 from tests.packs.wire.test_schemas import SCHEMAS
 from tests.support.studio import ok
@@ -23,7 +23,7 @@ def validate(name, data):
 
 def schema_met_by(file):
     folder, data = file.parent.name, file.read_bytes()
-    assert hash_in(f"{folder}/{file.name}") in (None, sha256(data))
+    assert hash_in_path(f"{folder}/{file.name}") in (None, sha256(data))
     if folder in PAYLOADS:
         validate("signed", data)
         return validate(PAYLOADS[folder], Signed.from_bytes(data).payload)
@@ -37,7 +37,7 @@ def test_a_failing_fleet_holds_a_rollout_and_the_cdn_meets_the_schemas(tmp_path,
             monkeypatch.setenv(name, value)
         ok("new", "map", "arena", "--out", "arena.json")
         ok("publish", "arena.json", "--channel", "test")
-        press(stage.sign_in(), ok("request-live", "arena.json")["review_url"], "approve/")
+        submit_form(stage.sign_in(), ok("request-live", "arena.json")["review_url"], "approve/")
         eventually(lambda: all(c["published"] >= c["wanted"] for c in ok("status", "map/arena")["channels"]))
         ok("phone", "config", "--channel", "live", "--out", "phone.json")
         # The salt is random. Fewer than the five failures that hold it come once in 100,000 runs.

@@ -4,7 +4,7 @@ import pytest
 
 from packs.wire.errors import Malformed
 from packs.wire.lists import PAGE_ITEMS, Page, patch_page, write_page
-from packs.wire.offers import Device, Entry, Offer, Pin, Skip, choose, why_skipped
+from packs.wire.offers import Device, Entry, Offer, Pin, Skip, usable_offers, why_skipped
 
 PIN = Pin(item="film/bow", pack="c" * 64, size=5, bytes={"*": 5})
 OFFER = Offer(
@@ -55,7 +55,7 @@ def test_why_an_offer_is_skipped(change, known, reason):
 
 def test_a_device_with_no_id_is_in_no_partial_rollout():
     offers = tuple(replace(OFFER, share=share, salt="s") for share in (9999, 10_000, None))
-    assert choose(Entry(item="map/a", required=True, offers=offers), replace(PHONE, id=None)) == list(
+    assert usable_offers(Entry(item="map/a", required=True, offers=offers), replace(PHONE, id=None)) == list(
         offers[1:]
     )
 

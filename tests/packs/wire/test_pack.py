@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from packs.wire.pack import AssetFile, Pack
-from packs.wire.paths import serving
+from packs.wire.paths import find_serving_headers
 
 
 def file(letter, size):
@@ -50,11 +50,11 @@ def test_building_a_pack_imports_no_cryptography():
     ],
 )
 def test_each_path_has_its_cache_control(path, cache_control):
-    assert serving(path.replace("H", "a" * 64)).cache_control == cache_control
+    assert find_serving_headers(path.replace("H", "a" * 64)).cache_control == cache_control
 
 
 @pytest.mark.parametrize(
     "path", ["", "p/", "p/H.json", "p/H.sbp\n", "r/01.json", "h/../keys.json", "h/.json"]
 )
 def test_any_other_path_is_not_served(path):
-    assert serving(path.replace("H", "a" * 64)) is None
+    assert find_serving_headers(path.replace("H", "a" * 64)) is None

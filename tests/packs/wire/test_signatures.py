@@ -8,7 +8,7 @@ from securesystemslib.signer import CryptoSigner, SSlibKey
 
 from packs.wire.dsse import MAX_MESSAGE_BYTES, MAX_SIGNATURES, MAX_SIGNED_FILE_BYTES, Signed
 from packs.wire.errors import BadSignature, Malformed, WireError
-from packs.wire.keys import PrivateKey, verifies
+from packs.wire.keys import PrivateKey, is_valid_signature
 from packs.wire.paths import envelope_path
 from packs.wire.root import Root
 from packs.wire.submission import Submission
@@ -58,8 +58,8 @@ def their_key(public_key):
 def test_the_vectors_of_rfc_8032(secret, public, message, signature):
     signer, message = PrivateKey(bytes.fromhex(secret)), bytes.fromhex(message)
     assert (signer.public_key, signer.sign(message).hex()) == (public, signature)
-    assert verifies(public, bytes.fromhex(signature), message)
-    assert not verifies(public, bytes.fromhex(signature), message + b"!")
+    assert is_valid_signature(public, bytes.fromhex(signature), message)
+    assert not is_valid_signature(public, bytes.fromhex(signature), message + b"!")
 
 
 def test_a_key_survives_pem_and_other_text_is_refused():

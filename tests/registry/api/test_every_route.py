@@ -11,7 +11,7 @@ from django.utils.regex_helper import normalize
 
 from registry.models import ListVersion
 from registry.publishing.publisher import publish_pending
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.review import review
 from tests.registry.api.calls import Caller, refusal
 from tests.registry.cast import make_author, make_revision, tiny_arena
@@ -28,7 +28,7 @@ def world(approver, admin):
     for name, author in authors.items():
         packs += [make_revision(author, f"map/{name}-rolling"), make_revision(author, f"map/{name}-waiting")]
         releases += [go_live(author, approver, packs[-2]), ask(author, packs[-1])]
-        offer(author, packs[-2:], "internal")
+        release_to_channel(author, packs[-2:], "internal")
     publish_pending()
     return SimpleNamespace(
         agent=Caller(authors["agent"]), rival=Caller(authors["rival"]), packs=packs, releases=releases

@@ -42,7 +42,7 @@ def test_an_upload_does_not_overtake_one_that_was_passed_over(send, monkeypatch)
     def busy_at_first(name, *, wait):
         yield next(turns)
 
-    monkeypatch.setattr(checking, "exclusive", busy_at_first)
+    monkeypatch.setattr(checking, "job_lock", busy_at_first)
     send(title="First")
     send(title="Second")
     check_pending()

@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from packs.base.findings import Refusal
-from packs.wire.channels import CHANNELS, INCLUDES
+from packs.wire.channels import CHANNELS, INCLUDED_CHANNELS
 from packs.wire.offers import BUCKETS
 from registry.models import Channel, ListVersion, Offer, Recovery, Release
 from registry.publishing.garbage_collection import collect
 from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import verify
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.plans import Plan
 from registry.releases.pull_back import pull_back, pull_back_release
 from registry.releases.rollback import roll_back
@@ -148,7 +148,7 @@ class History(RuleBasedStateMachine):
 
     @step(back=RECENT, channel=st.sampled_from(["internal", "test"]))
     def release_to_testers(self, back, channel):
-        offer(self.agent, [pick(self.revisions, back)], channel)
+        release_to_channel(self.agent, [pick(self.revisions, back)], channel)
 
     @step(back=RECENT, plan=PLANS)
     def approve(self, back, plan):
@@ -211,7 +211,9 @@ class History(RuleBasedStateMachine):
             if each.state not in ("withdrawn", "superseded"):
                 for pack in (each.revision, *each.revision.closure.all()):
                     states = {
-                        o.state for o in offers if o.revision == pack and o.channel in INCLUDES[each.channel]
+                        o.state
+                        for o in offers
+                        if o.revision == pack and o.channel in INCLUDED_CHANNELS[each.channel]
                     }
                     assert pack.hash not in self.killed
                     assert states != {"withdrawn"}

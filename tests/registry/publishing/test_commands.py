@@ -14,7 +14,7 @@ from packs.wire.paths import asset_path, pack_path, root_path
 from registry.models import Blob, Offer
 from registry.publishing import garbage_collection, verifying
 from registry.publishing.publisher import publish_pending
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import pull_back, pull_back_release
 from registry.storage.folder import FolderStorage
 from registry.storage.interface import StorageError
@@ -44,7 +44,7 @@ def arena(agent, approver):
 def dropped(arena, agent):
     """A pack that was on test, and was pulled back."""
     revision = make_revision(agent, "map/dropped", assets={"own": b"own", "shared": b"art"})
-    offer(agent, [revision], "test")
+    release_to_channel(agent, [revision], "test")
     publish_pending()
     pull_back(agent, revision, "test")
     publish_pending()
@@ -96,7 +96,7 @@ def test_verify_finds_a_killed_pack_that_cannot_be_deleted(arena, approver, cloc
 
 def test_collection_waits_out_the_grace_period_from_when_a_file_was_last_listed(arena, agent, clock):
     revision = make_revision(agent, "map/old")
-    offer(agent, [revision], "test")
+    release_to_channel(agent, [revision], "test")
     after(clock, days=0)
     after(clock, days=30)
     pull_back(agent, revision, "test")
@@ -133,13 +133,13 @@ def test_roots_what_was_once_live_and_unknown_files_are_never_collected(agent, a
 def test_what_was_collected_is_uploaded_again_when_it_is_offered_again(dropped, agent, clock):
     after(clock, days=8)
     run("collect")
-    offer(agent, [dropped], "test")
+    release_to_channel(agent, [dropped], "test")
     assert "map/dropped" in published("test").entries
 
 
 def test_a_file_that_comes_into_use_during_collection_is_kept(dropped, agent, clock):
     def release_meanwhile(once_live=garbage_collection._files_ever_live):
-        offer(agent, [dropped], "test")
+        release_to_channel(agent, [dropped], "test")
         publish_pending()
         return once_live()
 

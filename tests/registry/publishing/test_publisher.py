@@ -16,7 +16,7 @@ from registry.models import Blob, Channel, Head, Recovery
 from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import verify
 from registry.releases.formula_switch import switch_formulas
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import pull_back_release
 from registry.storage.folder import FolderStorage
 from registry.storage.interface import StorageError, SwapLost
@@ -81,11 +81,11 @@ def test_with_nothing_to_do_nothing_is_written_anywhere(agent, approver):
 
 def test_one_change_costs_one_page(agent, monkeypatch):
     monkeypatch.setattr("registry.publishing.lists.PAGE_ITEMS", 4)
-    offer(
+    release_to_channel(
         agent, [make_revision(agent, f"map/m{n}", assets={"music": b"music"}) for n in range(12)], "internal"
     )
     publish_pending()
-    offer(agent, [make_revision(agent, "map/m5", assets={"music": b"music"})], "internal")
+    release_to_channel(agent, [make_revision(agent, "map/m5", assets={"music": b"music"})], "internal")
     # A pack, its envelope, its page, the list of pages and the head: the music is there already.
     assert [path[0] for path in writes_of(publish_pending)] == ["p", "e", "i", "i", "h"]
 
@@ -164,7 +164,7 @@ def test_a_kill_at_any_point_of_a_publish_is_not_lost(agent, approver):
 def test_a_kill_does_not_wait_for_a_long_upload_to_another_channel(agent, approver):
     victim = make_revision(agent)
     go_live(agent, approver, victim, plan=EVERYONE)
-    offer(agent, [make_revision(agent, f"map/m{n}") for n in range(5)], "internal")
+    release_to_channel(agent, [make_revision(agent, f"map/m{n}") for n in range(5)], "internal")
     killed_yet = []
 
     def watch(path):
@@ -190,7 +190,7 @@ def test_a_release_pulled_back_while_it_uploads_never_reaches_a_head(agent, appr
 def test_a_kill_and_the_daily_signature_go_out_while_a_list_cannot_be_made(agent, approver, clock):
     victim, damaged = make_revision(agent), make_revision(agent, "map/damaged", assets={"art": b"art"})
     go_live(agent, approver, victim, plan=EVERYONE)
-    offer(agent, [damaged], "test")
+    release_to_channel(agent, [damaged], "test")
     Blob.objects.filter(hash=sha256(b"art")).update(data=b"rot")
     kill_now(approver, victim)
     with pytest.raises(Failure, match="missing or damaged"):

@@ -13,8 +13,8 @@ from registry.models import Event, Offer
 from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import verify
 from registry.releases.approving import approve
-from registry.releases.internal_and_test import offer
-from registry.releases.load_reports import Counts, health
+from registry.releases.internal_and_test import release_to_channel
+from registry.releases.load_reports import Counts, release_health
 from registry.releases.pull_back import pull_back
 from registry.releases.review import review
 from tests.registry.cast import make_revision
@@ -68,7 +68,7 @@ def test_an_approval_and_the_timer_never_outrun_the_loss_of_a_dependency(agent, 
 
 def test_many_agents_and_publishers_lose_nothing(agent):
     revisions = [make_revision(agent, f"map/m{number}") for number in range(8)]
-    race(*(lambda r=r: (offer(agent, [r], "test"), publish_pending()) for r in revisions))
+    race(*(lambda r=r: (release_to_channel(agent, [r], "test"), publish_pending()) for r in revisions))
     assert (len(on_cdn("test").entries), verify().findings) == (8, [])
 
 
@@ -76,5 +76,5 @@ def test_reports_that_come_together_are_all_counted_and_hold_once(agent, approve
     revision = make_revision(agent)
     release = go_live(agent, approver, revision)
     assert race(*[lambda: report(revision, "failed")] * 8) == 0
-    assert health(release).counts == Counts(0, 8)
+    assert release_health(release).counts == Counts(0, 8)
     assert Event.objects.filter(action="held").count() == 1

@@ -11,12 +11,12 @@ from registry import queries
 from registry.models import Kill, Recovery
 from registry.publishing.garbage_collection import collect
 from registry.publishing.publisher import publish_pending
+from registry.publishing.reconciling import preview_reconcile, reconcile
 from registry.publishing.verifying import rebuild, verify
 from registry.releases.formula_switch import switch_formulas
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.kills import refuse_killed
 from registry.releases.pull_back import pull_back, pull_back_release
-from registry.releases.reconciling import preview_reconcile, reconcile
 from registry.releases.rollouts import hold, resume
 from registry.releases.widening import widen
 from tests.registry.cast import make_revision
@@ -107,7 +107,7 @@ def test_approvals_rollouts_and_collection_freeze(agent, approver, clock):
         lambda: approve_now(approver, waiting),
         lambda: widen(approver, rolling),
         lambda: resume(approver, rolling),
-        lambda: offer(agent, [make_revision(agent)], "test"),
+        lambda: release_to_channel(agent, [make_revision(agent)], "test"),
         lambda: collect(dry_run=False),
     ):
         with refused("frozen", "admin"):
@@ -138,7 +138,10 @@ def test_reconciling_keeps_only_what_both_sides_offer(arena, agent, approver, ad
 
     foreseen = preview_reconcile()
     assert [(str(loss.offer), loss.fallback) for loss in foreseen.losses] == [("map/pulled r1 on live", None)]
-    assert [(s.item, s.share_kept) for s in foreseen.strangers] == [("map/today", 0), ("map/widened", 1000)]
+    assert [(s.item, s.share_kept) for s in foreseen.cdn_only_offers] == [
+        ("map/today", 0),
+        ("map/widened", 1000),
+    ]
     with refused("not-allowed", "an admin"):
         reconcile(approver)
     reconcile(admin)
@@ -257,7 +260,7 @@ def test_a_freeze_by_hand_still_learns_the_cdns_kills(arena, approver, admin):
 
 
 def test_a_backup_from_before_a_collection_does_not_rely_on_what_was_collected(agent, admin, clock):
-    offer(agent, [revision := make_revision(agent)], "test")
+    release_to_channel(agent, [revision := make_revision(agent)], "test")
     publish_pending()
     pull_back(agent, revision, "test")
     publish_pending()
@@ -267,5 +270,5 @@ def test_a_backup_from_before_a_collection_does_not_rely_on_what_was_collected(a
         assert verify().findings == []
     publish_pending()
     reconcile(admin)
-    offer(agent, [revision], "test")
+    release_to_channel(agent, [revision], "test")
     assert published("test").taken() == {"map/arena": 1}

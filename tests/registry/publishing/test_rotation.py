@@ -11,9 +11,9 @@ from packs.wire.paths import root_path
 from registry.jobs.periodic import sweep
 from registry.models import Recovery
 from registry.publishing.publisher import publish_pending
-from registry.releases.internal_and_test import offer
+from registry.publishing.reconciling import reconcile
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import pull_back_release
-from registry.releases.reconciling import reconcile
 from tests.registry.cast import make_revision
 from tests.registry.publishing.mishaps import before_each_write, crashing_after, forge_head, rotate, undone
 from tests.registry.releases.helpers import EVERYONE, go_live, kill_now, on_cdn, published, refused
@@ -22,7 +22,7 @@ from tests.registry.releases.helpers import EVERYONE, go_live, kill_now, on_cdn,
 @pytest.fixture
 def arena(agent, approver):
     revision = make_revision(agent)
-    offer(agent, [make_revision(agent, "map/beta")], "test")
+    release_to_channel(agent, [make_revision(agent, "map/beta")], "test")
     go_live(agent, approver, revision, plan=EVERYONE)
     return revision
 

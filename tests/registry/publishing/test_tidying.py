@@ -8,11 +8,11 @@ from packs.wire.paths import head_path, pack_path
 from registry.jobs import Job
 from registry.models import Event, Head, Recovery, Submission
 from registry.publishing.publisher import publish_pending
+from registry.publishing.reconciling import reconcile
 from registry.publishing.verifying import verify
 from registry.releases.formula_switch import switch_formulas
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import pull_back
-from registry.releases.reconciling import reconcile
 from tests.registry.cast import make_revision
 from tests.registry.publishing.mishaps import lost_in_a_restore
 from tests.registry.releases.helpers import after, cdn_file, cdn_folder, on_cdn, published
@@ -21,7 +21,7 @@ from tests.registry.releases.helpers import after, cdn_file, cdn_folder, on_cdn,
 @pytest.fixture
 def dropped(agent):
     """The file of a pack that was on test, and was pulled back."""
-    offer(agent, [revision := make_revision(agent)], "test")
+    release_to_channel(agent, [revision := make_revision(agent)], "test")
     publish_pending()
     pull_back(agent, revision, "test")
     publish_pending()

@@ -16,7 +16,7 @@ from packs.wire.envelope import Envelope
 from packs.wire.fields import sha256
 from packs.wire.head import Head
 from packs.wire.lists import Page, read_content_list, read_kill_list
-from packs.wire.offers import BUCKETS, Device, choose
+from packs.wire.offers import BUCKETS, Device, usable_offers
 from packs.wire.pack import Pack
 from packs.wire.paths import asset_path, envelope_path, head_path, list_path, pack_path, root_path
 from packs.wire.report import LoadReport
@@ -25,7 +25,7 @@ from registry.jobs.periodic import sweep
 from registry.models import Channel
 from registry.publishing.publisher import publish_pending
 from registry.releases.approving import approve
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.kills import kill
 from registry.releases.load_reports import take_report
 from registry.releases.plans import Plan
@@ -38,7 +38,7 @@ _report_ids = itertools.count()
 
 
 def ask(agent, *revisions, on_demand=False, **request):
-    offer(agent, revisions, "test", on_demand=on_demand)
+    release_to_channel(agent, revisions, "test", on_demand=on_demand)
     return request_live(agent, revisions, **request)
 
 
@@ -99,7 +99,9 @@ class OnCdn:
     def taken(self, device_id=None, *, api=1, platform="android"):
         """Item to the number of the revision that this device takes."""
         device = Device(id=device_id, platform=platform, api=api)
-        chosen = {item: choose(entry, device, killed=self.killed) for item, entry in self.entries.items()}
+        chosen = {
+            item: usable_offers(entry, device, killed=self.killed) for item, entry in self.entries.items()
+        }
         return {item: offers[0].revision for item, offers in chosen.items() if offers}
 
 

@@ -109,7 +109,7 @@ def test_approving_a_later_request_closes_the_earlier_one_but_not_a_season(agent
     single, season = ask(agent, first), ask(agent, first, make_revision(agent, "map/other"))
     go_live(agent, approver, make_revision(agent), plan=EVERYONE)
     assert (state_of(single), state_of(season)) == ("closed", "waiting")
-    assert [change.goes_back for change in review(season).changes] == [True, False]
+    assert [change.is_downgrade for change in review(season).changes] == [True, False]
 
 
 def test_a_rejection_needs_a_reason_which_the_author_sees(agent, approver):
@@ -119,7 +119,7 @@ def test_a_rejection_needs_a_reason_which_the_author_sees(agent, approver):
         reject(approver, release, " ")
     reject(approver, release, "The ladder leads nowhere")
     [status] = statuses([revision])
-    assert (status.stand, status.release.reason) == ("rejected", "The ladder leads nowhere")
+    assert (status.state, status.release.reason) == ("rejected", "The ladder leads nowhere")
     with refused("release-state", "rejected"):
         approve_now(approver, release)
     assert request_live(agent, [revision]) != release

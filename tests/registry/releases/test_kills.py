@@ -8,7 +8,7 @@ from packs.wire.paths import asset_path, pack_path
 from registry.models import Kill
 from registry.publishing.publisher import publish_pending
 from registry.releases.formula_switch import switch_formulas
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.kills import kill, preview_kill, refuse_killed
 from registry.storage.interface import StorageError
 from tests.packs.phone.server import Handler, Server
@@ -101,7 +101,7 @@ def test_a_killed_pack_and_its_unshared_assets_leave_the_cdn(agent, approver):
     assert [has_asset(data) for data in (b"own", b"shared", b"idle")] == [False, True, False]
     assert not (cdn_folder() / pack_path(bad.hash)).exists()
 
-    offer(agent, [unreleased], "test")
+    release_to_channel(agent, [unreleased], "test")
     kill_now(approver, other)
     publish_pending()
     assert [has_asset(data) for data in (b"shared", b"idle")] == [False, True]

@@ -5,7 +5,7 @@ import pytest
 from registry.jobs.retention import tidy
 from registry.models import Reporter, Sender, Tally
 from registry.releases import load_reports as module
-from registry.releases.load_reports import Counts, Verdict, health
+from registry.releases.load_reports import Counts, Verdict, release_health
 from registry.releases.rollouts import resume
 from registry.releases.widening import widen
 from tests.registry.cast import make_revision
@@ -43,7 +43,7 @@ def test_the_verdict(loads, failures, verdict):
 
 
 def test_silence_is_no_evidence(release):
-    assert health(release).verdict.value == "no evidence"
+    assert release_health(release).verdict.value == "no evidence"
 
 
 def test_the_fifth_failure_holds_the_rollout_and_withdraws_nothing(release, pack, clock):
@@ -60,11 +60,11 @@ def test_a_resume_forgives_the_failures_before_it(release, pack, approver):
     for _ in range(5):
         report(pack, "failed")
     release = resume(approver, release)
-    assert health(release).verdict is Verdict.NO_EVIDENCE
+    assert release_health(release).verdict is Verdict.NO_EVIDENCE
     for _ in range(4):
         report(pack, "failed")
     assert state_of(release) == "rolling"
-    assert [counts for _, counts in health(release).hours] == [Counts(0, 9)]
+    assert [counts for _, counts in release_health(release).hours] == [Counts(0, 9)]
 
 
 def test_the_good_packs_of_a_season_do_not_hide_a_bad_one(release, pack):
@@ -72,13 +72,13 @@ def test_the_good_packs_of_a_season_do_not_hide_a_bad_one(release, pack):
     for revision, outcome, count in ((other, "loaded", 100), (pack, "failed", 5)):
         for _ in range(count):
             report(revision, outcome)
-    assert (state_of(release), health(release).verdict) == ("held", Verdict.FAILING)
+    assert (state_of(release), release_health(release).verdict) == ("held", Verdict.FAILING)
 
 
 def test_a_phone_counts_once_and_its_failure_replaces_its_load(release, pack):
     outcomes = ("loaded", "loaded", "failed", "failed", "loaded")
     assert [report(pack, outcome, id=ID) for outcome in outcomes] == [True, False, True, False, False]
-    assert health(release).counts == Counts(0, 1)
+    assert release_health(release).counts == Counts(0, 1)
 
 
 def test_only_live_phones_on_an_open_rollout_count(release, pack, agent, approver):
@@ -106,7 +106,7 @@ def test_storage_is_bounded_whatever_is_sent(release, pack, approver, clock, mon
     monkeypatch.setattr(module, "SENDER_SLOTS", 4)
     for number in range(60):
         report(pack, "loaded", address=f"192.0.2.{number}")
-    assert health(release).counts == Counts(60, 0)
+    assert release_health(release).counts == Counts(60, 0)
     assert max(Reporter.objects.count(), Sender.objects.count(), Tally.objects.count()) <= 4
     widen(approver, release)
     after(clock, days=181)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from packs.wire.channels import CHANNELS
 from packs.wire.offers import BUCKETS
-from registry.releases.offer_order import for_everyone, listed
+from registry.releases.offer_order import find_offer_for_everyone, listed_offers
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,14 @@ def histories(draw):
 @given(histories(), st.sampled_from([1, 2]))
 def test_a_live_app_takes_the_newest_full_offer_of_the_highest_api_that_it_can_play(offers, api):
     playable = [o for o in offers if o.channel == "live" and o.share == BUCKETS and o.api <= api]
-    assert for_everyone(listed("live", offers), api) == max(
+    assert find_offer_for_everyone(listed_offers("live", offers), api) == max(
         playable, key=lambda o: (o.api, o.id), default=None
     )
 
 
 @given(histories())
 def test_live_lists_at_most_the_rollout_and_two_full_offers_for_an_api(offers):
-    live = listed("live", offers)
+    live = listed_offers("live", offers)
     assert {offer.channel for offer in live} <= {"live"}
     assert all(sum(o.api == api and o.share == BUCKETS for o in live) <= 2 for api in (1, 2))
 
@@ -57,13 +57,14 @@ def test_live_lists_at_most_the_rollout_and_two_full_offers_for_an_api(offers):
 @given(histories())
 def test_a_wider_list_offers_every_pack_of_a_narrower_one_at_least_as_widely(offers):
     for wider, narrower in (("internal", "test"), ("test", "live")):
-        for offer in listed(narrower, offers):
+        for offer in listed_offers(narrower, offers):
             assert any(
-                o.revision_id == offer.revision_id and o.share >= offer.share for o in listed(wider, offers)
+                o.revision_id == offer.revision_id and o.share >= offer.share
+                for o in listed_offers(wider, offers)
             )
 
 
 @given(histories())
 def test_with_no_offers_of_their_own_testers_get_the_live_list(offers):
     live = [offer for offer in offers if offer.channel == "live"]
-    assert listed("internal", live[::-1]) == listed("live", offers)
+    assert listed_offers("internal", live[::-1]) == listed_offers("live", offers)

@@ -1,6 +1,6 @@
 import pytest
 
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import preview_pull_back, pull_back, pull_back_item, pull_back_release
 from tests.registry.cast import make_author, make_revision
 from tests.registry.releases.helpers import EVERYONE, go_live, published, refused, state_of
@@ -53,7 +53,7 @@ def test_testers_keep_a_pack_that_is_pulled_back_from_live(agent, approver, chai
 def test_testers_keep_a_pack_that_is_pulled_back_from_test_while_it_is_live(agent, approver, chain):
     skin, film, _ = chain
     go_live(agent, approver, skin, plan=EVERYONE)
-    offer(agent, [film], "test")
+    release_to_channel(agent, [film], "test")
     assert told(pull_back(agent, skin, "test")) == {("skin/gold r1", "test", True, 1)}
     assert set(published("test").taken()) == {"skin/gold", "film/shine"}
     pull_back(approver, skin, "live")
@@ -70,15 +70,15 @@ def test_a_tester_is_in_the_live_rollout_once_the_test_offer_is_gone(agent, appr
 
 def test_a_pull_back_from_test_reaches_internal_through_a_pack_that_has_no_offer(agent, chain):
     skin, _, taunt = chain
-    offer(agent, [skin], "test")
-    offer(agent, [taunt], "internal")
+    release_to_channel(agent, [skin], "test")
+    release_to_channel(agent, [taunt], "internal")
     pull_back(agent, skin, "test")
     assert published("internal").taken() == {}
 
 
 def test_internal_keeps_what_it_was_given_itself(agent, chain):
     for channel in ("internal", "test"):
-        offer(agent, chain, channel)
+        release_to_channel(agent, chain, channel)
     pull_back(agent, chain[0], "test")
     assert (len(published("test").taken()), len(published("internal").taken())) == (0, 3)
 
@@ -86,14 +86,14 @@ def test_internal_keeps_what_it_was_given_itself(agent, chain):
 def test_pulling_an_item_takes_its_newest_release_on_that_channel(agent):
     revisions = [make_revision(agent) for _ in range(3)]
     for revision, channel in zip(revisions, ("test", "test", "internal"), strict=True):
-        offer(agent, [revision], channel)
+        release_to_channel(agent, [revision], channel)
     pull_back_item(agent, revisions[0].item, "test")
     assert (published("test").taken(), published("internal").taken()) == ({"map/arena": 1}, {"map/arena": 3})
 
 
 def test_pulling_from_the_wrong_channel_names_the_right_one(agent):
     revision = make_revision(agent)
-    offer(agent, [revision], "test")
+    release_to_channel(agent, [revision], "test")
     with refused("not-offered", "get it from test"):
         pull_back_item(agent, revision.item, "internal")
 

@@ -8,9 +8,9 @@ from registry import queries
 from registry.jobs.periodic import sweep
 from registry.models import ListVersion, Revision
 from registry.publishing.publisher import publish_pending
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.kills import preview_kill
-from registry.releases.load_reports import health
+from registry.releases.load_reports import release_health
 from registry.releases.pull_back import preview_release_pull_back, pull_back
 from registry.releases.review import review
 from registry.releases.revision_status import statuses
@@ -28,8 +28,8 @@ def test_one_word_says_where_each_revision_stands(agent, approver):
 
     packs = {}
     pack("uploaded")
-    offer(agent, [pack("internal")], "internal")
-    offer(agent, [pack("test")], "test")
+    release_to_channel(agent, [pack("internal")], "internal")
+    release_to_channel(agent, [pack("test")], "test")
     ask(agent, pack("waiting"))
     go_live(agent, approver, pack("scheduled"), starts=timezone.now() + timedelta(days=1))
     go_live(agent, approver, pack("replaced", "live"), plan=EVERYONE)
@@ -39,7 +39,7 @@ def test_one_word_says_where_each_revision_stands(agent, approver):
     hold(approver, go_live(agent, approver, pack("held")))
     pull_back(approver, packs["withdrawn"], "live")
     kill_now(approver, packs["killed"])
-    assert [status.stand for status in statuses(list(packs.values()))] == list(packs)
+    assert [status.state for status in statuses(list(packs.values()))] == list(packs)
 
 
 def test_an_items_history_has_its_seasons_events_and_not_its_neighbours(agent, approver):
@@ -68,7 +68,7 @@ def test_reverse_dependencies_and_stale_pins(agent):
 
 def test_the_catalogue_and_the_word_published_follow_the_cdn(agent):
     publish_pending()
-    offer(agent, [make_revision(agent)], "test")
+    release_to_channel(agent, [make_revision(agent)], "test")
     assert (queries.channel("test").is_published, queries.catalogue("test")) == (False, [])
     assert queries.channel("live").is_published
     publish_pending()
@@ -88,9 +88,9 @@ def test_no_rule_or_query_asks_more_of_a_larger_catalogue(agent, approver, monke
         with CaptureQueriesContext(connection) as asked:
             release = approve_now(approver, ask(agent, skin, film))
             sweep()
-            review(release), progress(release), health(release), queries.catalogue("live")
+            review(release), progress(release), release_health(release), queries.catalogue("live")
             preview_kill(skin), preview_release_pull_back(release), preview_rollback(version)
-            [str(status.stand) for status in statuses(list(Revision.objects.all()))]
+            [str(status.state) for status in statuses(list(Revision.objects.all()))]
             list(queries.history(skin.item)), list(queries.dependents(skin.item))
             kill_now(approver, skin)
             sweep()

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from registry.models import Release
 from registry.releases import budget
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.requesting import request_live
 from registry.releases.widening import widen
 from tests.registry.cast import make_author, make_revision
@@ -20,7 +20,7 @@ def test_a_request_puts_nothing_on_live(agent):
 
 def test_live_needs_an_offer_on_test_and_a_passed_gate(agent):
     revision = make_revision(agent)
-    offer(agent, [revision], "internal")
+    release_to_channel(agent, [revision], "internal")
     with refused("not-on-test", "--channel test"):
         request_live(agent, [revision])
     with refused("gate-not-passed"):
@@ -29,7 +29,7 @@ def test_live_needs_an_offer_on_test_and_a_passed_gate(agent):
 
 def test_only_an_author_of_the_item_asks(agent, approver):
     revision = make_revision(agent)
-    offer(agent, [revision], "test")
+    release_to_channel(agent, [revision], "test")
     with refused("outside-namespace"):
         request_live(make_author("other", prefix="other-"), [revision])
     with refused("not-allowed"):

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from registry.models import ListVersion
 from registry.releases.formula_switch import switch_formulas
-from registry.releases.internal_and_test import offer
+from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import pull_back_release
 from registry.releases.rollback import preview_rollback, roll_back
 from registry.releases.rollouts import resume
@@ -78,7 +78,7 @@ def test_a_scheduled_release_stays_unless_it_pins_what_is_no_longer_fully_live(a
 def test_rolling_test_back_leaves_live_alone(agent, approver):
     version = this_version("test")
     go_live(agent, approver, make_revision(agent, "map/live"), plan=EVERYONE)
-    offer(agent, [make_revision(agent, "map/beta")], "test")
+    release_to_channel(agent, [make_revision(agent, "map/beta")], "test")
     with refused("not-allowed"):
         roll_back(agent, version)
     roll_back(approver, version)

@@ -7,7 +7,7 @@ import pytest
 from registry.jobs import Job
 from registry.jobs.periodic import sweep
 from registry.jobs.threads import run_logged
-from registry.locks import exclusive
+from registry.locks import job_lock
 from registry.models import Notice
 from registry.releases.pull_back import pull_back_release
 from registry.releases.rollouts import hold
@@ -123,7 +123,7 @@ def test_a_secret_that_cannot_sign_is_named_and_loses_no_notice(receiver, agent,
 
 def test_a_slow_receiver_takes_only_one_of_the_workers_that_also_publish(transactional_db, receiver, agent):
     ask(agent, make_revision(agent))
-    with exclusive("webhooks"):
+    with job_lock("webhooks"):
         other_worker = Thread(target=run_logged, args=[Job.NOTIFY])
         other_worker.start()
         other_worker.join()

@@ -14,18 +14,18 @@ from typing import Any
 from registry.demo.browser import Browser, Page
 
 
-class Wrong(Exception):
+class UnexpectedResult(Exception):
     """A step did not have the result that it should have."""
 
 
 def expect(condition: object, message: str) -> None:
     """Raise `Wrong` with this message unless the condition is true."""
     if not condition:
-        raise Wrong(message)
+        raise UnexpectedResult(message)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Stage:
+class DemoRegistry:
     """A running throw-away registry. Every field but `folder` comes from its `first-run.json`."""
 
     folder: Path
@@ -55,7 +55,9 @@ class Stage:
         )
         if process.returncode != 0:
             command = " ".join(arguments)
-            raise Wrong(f"`studio {command}` exited {process.returncode}: {process.stdout}{process.stderr}")
+            raise UnexpectedResult(
+                f"`studio {command}` exited {process.returncode}: {process.stdout}{process.stderr}"
+            )
         data: dict[str, Any] = json.loads(process.stdout)["data"]
         return data
 
@@ -63,23 +65,23 @@ class Stage:
         """Return a browser in which the registry's first person has signed in."""
         browser = Browser()
         login_url = f"{self.registry}/login/"
-        page = press(browser, login_url, "login/", username=self.username, password=self.password)
+        page = submit_form(browser, login_url, "login/", username=self.username, password=self.password)
         expect("/login/" not in page.url, "Signing in led back to the sign-in page")
         return browser
 
 
-def press(browser: Browser, url: str, ending: str, **typed: str) -> Page:
+def submit_form(browser: Browser, url: str, ending: str, **typed: str) -> Page:
     """Open a page, and submit its form whose address has this ending. Raise `Wrong` unless the answer is 200."""
     form = browser.open(url).form(ending)
     if form is None:
-        raise Wrong(f"{url} has no form for {ending}")
+        raise UnexpectedResult(f"{url} has no form for {ending}")
     page = browser.submit(form, **typed)
     expect(page.status == HTTPStatus.OK, f"{form.action} answered {page.status}")
     return page
 
 
 @contextmanager
-def running_registry(folder: Path) -> Iterator[Stage]:
+def running_registry(folder: Path) -> Iterator[DemoRegistry]:
     """Run an embedded registry on a free port until the `with` block ends. Its data is in `folder/registry`."""
     data_folder = folder / "registry"
     command = [sys.executable, "-m", "registry.site", "up", "--data", str(data_folder), "--port", "0"]
@@ -92,7 +94,7 @@ def running_registry(folder: Path) -> Iterator[Stage]:
             first_line = process.stdout.readline()
             expect(first_line, "The registry did not start")
             first_run = json.loads((data_folder / "first-run.json").read_bytes())
-            yield Stage(folder=folder, **first_run)
+            yield DemoRegistry(folder=folder, **first_run)
         finally:
             process.terminate()
             process.communicate()

@@ -11,22 +11,27 @@ from django.utils import timezone
 
 from packs.base.findings import Finding
 from packs.wire import offers as wire
-from packs.wire.channels import CHANNELS, INCLUDES, Channel
+from packs.wire.channels import CHANNELS, INCLUDED_CHANNELS, Channel
 from packs.wire.dsse import Signed
 from packs.wire.root import Root
-from registry.audit import record
+from registry.audit import record_event
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Head, Kill, Offer, Recovery
 from registry.policy import Action, Principal, require
 from registry.publishing.files import publisher_lock
-from registry.publishing.read_cdn_heads import freeze, missing_files, survey, upload_again
+from registry.publishing.read_cdn_heads import (
+    find_missing_files,
+    freeze_releases,
+    inspect_cdn_heads,
+    request_upload_again,
+)
 from registry.publishing.roots import newest_root
 from registry.queries import catalogue, channel
 from registry.releases.cascade import Loss, apply_withdrawals, find_losses
 from registry.releases.kills import add_kills, apply_kill, find_kill_effects
-from registry.releases.offer_order import listed
-from registry.releases.offers import by_item
+from registry.releases.offer_order import listed_offers
+from registry.releases.offers import group_by_item
 from registry.storage import cdn_storage
 
 _WITHDRAWAL_REASON = "the CDN did not offer it when the database was restored"
@@ -55,7 +60,7 @@ class Reconciliation:
     kills: Sequence[Kill]
     # The database's offers that are withdrawn. Those on live can be approved again.
     losses: Sequence[Loss]
-    strangers: Sequence[CdnOnlyOffer]
+    cdn_only_offers: Sequence[CdnOnlyOffer]
 
 
 def declare_restored(principal: Principal) -> None:
@@ -68,7 +73,7 @@ def declare_restored(principal: Principal) -> None:
         head = channel("live").head
         # With no head, no phone has had anything that it could be wrongly given again.
         if head:
-            freeze(principal, head, "the database was restored from a backup")
+            freeze_releases(principal, head, "the database was restored from a backup")
 
 
 def preview_reconcile() -> Reconciliation:
@@ -85,11 +90,11 @@ def reconcile(principal: Principal, *, forged: bool = False) -> Reconciliation:
     require(principal, Action.RECONCILE)
     storage = cdn_storage()
     with publisher_lock():
-        survey(storage)
+        inspect_cdn_heads(storage)
         cdn_lists: CdnLists = {}
         if not forged:
             cdn_lists = _read_cdn_lists()
-        missing = missing_files(storage)
+        missing = find_missing_files(storage)
         with release_lock():
             if forged:
                 result = _discard_forged_kills()
@@ -101,11 +106,11 @@ def reconcile(principal: Principal, *, forged: bool = False) -> Reconciliation:
                     f"{len(result.losses)} offers withdrawn"
                 )
             _apply_reconciliation(principal, result)
-            upload_again(missing)
+            request_upload_again(missing)
             only_on_cdn = set()
-            for dropped in result.strangers:
+            for dropped in result.cdn_only_offers:
                 only_on_cdn.add(f"{dropped.item} {dropped.offer.pack} on {dropped.channel}")
-            record(principal, "reconciled", summary, only_on_cdn=sorted(only_on_cdn))
+            record_event(principal, "reconciled", summary, only_on_cdn=sorted(only_on_cdn))
     return result
 
 
@@ -156,7 +161,7 @@ def _discard_forged_kills() -> Reconciliation:
     recovery.kills.all().delete()
     # This adds no kill, but publishes the shorter kill list under a new version.
     add_kills([])
-    return Reconciliation(recovery=recovery, kills=(), losses=(), strangers=())
+    return Reconciliation(recovery=recovery, kills=(), losses=(), cdn_only_offers=())
 
 
 def _is_trusted(head: Head, root: Root) -> bool:
@@ -179,7 +184,7 @@ def _compare_with_cdn(cdn_lists: CdnLists) -> Reconciliation:
         recovery=recovery,
         kills=list(recovery.kills.select_related("revision__item")),
         losses=losses,
-        strangers=_find_cdn_only_offers(kept_offers, cdn_lists),
+        cdn_only_offers=_find_cdn_only_offers(kept_offers, cdn_lists),
     )
 
 
@@ -190,7 +195,7 @@ def _find_unconfirmed_offers(offers: list[Offer], cdn_lists: CdnLists) -> list[O
     """
     cdn_shares = {name: _widest_cdn_shares(cdn_lists[name]) for name in CHANNELS}
     unconfirmed: list[Offer] = []
-    for remaining in by_item(offers).values():
+    for remaining in group_by_item(offers).values():
         for name in reversed(CHANNELS):
             while too_wide := _listed_wider_than_cdn(name, remaining, cdn_shares[name]):
                 unconfirmed += too_wide
@@ -203,7 +208,7 @@ def _listed_wider_than_cdn(
 ) -> list[Offer]:
     """Return the channel's own listed offers of one item whose share is larger than their pack's on the CDN."""
     too_wide = []
-    for offer in listed(name, item_offers):
+    for offer in listed_offers(name, item_offers):
         if offer.channel == name and offer.share > cdn_shares.get(offer.revision.hash, 0):
             too_wide.append(offer)
     return too_wide
@@ -231,7 +236,7 @@ def _widest_database_shares(offers: list[Offer], name: Channel) -> dict[str, int
     """Return the largest share of each pack, by hash, among the offers that the channel's list may hold."""
     shares: dict[str, int] = {}
     for offer in offers:
-        if offer.channel in INCLUDES[name]:
+        if offer.channel in INCLUDED_CHANNELS[name]:
             pack = offer.revision.hash
             shares[pack] = max(offer.share, shares.get(pack, 0))
     return shares
