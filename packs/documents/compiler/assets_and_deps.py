@@ -12,10 +12,9 @@ from packs.engine.kinds import KINDS
 from packs.model.content import ANY_PLATFORM
 from packs.names import DOCUMENT_ID_PATTERN
 
-DOCUMENT_ID = DOCUMENT_ID_PATTERN
 DOCUMENT_ID_IN_WORDS = "lower-case letters, digits and . _ -, beginning with a letter or digit, at most 64"
 # `packs.names.ITEM_PATTERN` leaves room for future kinds. A document can pin only a kind that exists.
-ITEM = rf"(?:{'|'.join(KINDS)})/{DOCUMENT_ID_PATTERN}"
+PINNABLE_ITEM_PATTERN = rf"(?:{'|'.join(KINDS)})/{DOCUMENT_ID_PATTERN}"
 HASH_PATTERN = r"[0-9a-f]{64}"
 MAX_ASSET_NAME_LENGTH = 128
 _MAX_PATH_LENGTH = 1024
@@ -58,7 +57,7 @@ def compile_deps(scope: Scope, raw: Any) -> dict[str, str]:
     every_item_is_known = True
     for item, pack_hash in raw.items():
         path = pointer("deps", item)
-        if not re.fullmatch(ITEM, item):
+        if not re.fullmatch(PINNABLE_ITEM_PATTERN, item):
             every_item_is_known = False
             hint = 'Write the kind and the id, such as "film/my-film".'
             scope.report(path, "bad-pin", f"{quoted(item)} is not an item", hint, "KIND/ID")

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from packs.base.units import suffixes
-from packs.documents.compiler.assets_and_deps import HASH_PATTERN, ITEM
+from packs.documents.compiler.assets_and_deps import HASH_PATTERN, PINNABLE_ITEM_PATTERN
 from packs.documents.compiler.blocks import BLOCK_ID_PATTERN
 from packs.documents.compiler.document import FORMAT, TITLE
 from packs.documents.compiler.scenarios import COMPARISONS
@@ -46,7 +46,7 @@ def document_schema(kind: Kind, profile: Profile) -> Schema:
         "title": title,
         "deps": {
             "type": "object",
-            "propertyNames": _string_matching(ITEM),
+            "propertyNames": _string_matching(PINNABLE_ITEM_PATTERN),
             "additionalProperties": _string_matching(HASH_PATTERN),
         },
         "assets": {"type": "object", "additionalProperties": {"anyOf": [_STRING, files_by_platform]}},
