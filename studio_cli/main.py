@@ -1,5 +1,6 @@
 """The entry point: run one command, print its result as JSON or for people, and exit with its code."""
 
+import gc
 import io
 import json
 import os
@@ -25,6 +26,8 @@ def main() -> None:
         # The reader has closed the pipe, as `head` does. Python would fail again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         exit_code = TOOL_FAILURE
+    # Skip the search for garbage that Python makes at exit. It is a noticeable part of a quick `validate`.
+    gc.freeze()
     sys.exit(exit_code)
 
 

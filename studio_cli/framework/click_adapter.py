@@ -1,7 +1,6 @@
 """The command table as a click program. click parses, prints help and completes, but it runs no command."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -107,7 +106,7 @@ def _to_click_command(command: Command) -> click.Command:
     click_parameters = []
     for parameter in command.parameters:
         if parameter.name in one_word_lists:
-            parameter = replace(parameter, is_list=False)
+            parameter = parameter._replace(is_list=False)
         click_parameters.append(_to_click_parameter(parameter))
     click_parameters.append(_text_flag())
 

@@ -13,10 +13,9 @@ Path or a Literal: alone, in a list, or with None. `phone_sync.py` is `phone syn
 import importlib
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from packs.base.findings import Finding
 from studio_cli.framework.context import Context
@@ -30,8 +29,8 @@ GROUPS = {
 }
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Parameter:
+# `Parameter` and `Command` are named tuples, because defining a dataclass slows the start of every command.
+class Parameter(NamedTuple):
     """One argument or flag of a command."""
 
     name: str
@@ -50,8 +49,7 @@ class Parameter:
         return "--" + self.name.rstrip("_").replace("_", "-")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Command:
+class Command(NamedTuple):
     """A command, as its module declares it."""
 
     name: str

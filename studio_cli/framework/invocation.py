@@ -1,8 +1,7 @@
 """What a command line asks for, once it has been parsed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from studio_cli.framework.command_table import Command
 from studio_cli.framework.result import Result
@@ -11,14 +10,13 @@ from studio_cli.framework.result import Result
 COMPLETION_VARIABLE = "_STUDIO_COMPLETE"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Invocation:
+class Invocation(NamedTuple):
     """A command to run with its arguments, or an answer that needs no command."""
 
     name: str
     # Whether `--text` was given.
     as_text: bool
     command: Command | None = None
-    arguments: Mapping[str, Any] = field(default_factory=dict)
+    arguments: Mapping[str, Any] = {}
     # What to print when there is no command: a usage error, or the version.
-    answer: Result = field(default_factory=Result)
+    answer: Result = Result()
