@@ -1,51 +1,65 @@
-"""Sets of x positions, as sorted lists of closed ranges that do not overlap."""
+"""Sets of x positions. A set is a sorted list of intervals that do not overlap."""
 
 from collections.abc import Iterable, Sequence
 
-Span = tuple[int, int]
+# The lowest x and the highest. Both belong to the interval.
+Interval = tuple[int, int]
 
 
-def without(spans: Sequence[Span], cuts: Iterable[Span]) -> list[Span]:
-    """Cuts are open: their ends stay, since a fighter may stand right against a wall."""
-    left = list(spans)
-    for start, end in cuts:
+def subtract(intervals: Sequence[Interval], cuts: Iterable[Interval]) -> list[Interval]:
+    """Return the intervals with the cuts taken out.
+
+    The two ends of a cut stay, since a fighter may stand right against a wall.
+    """
+    remaining = list(intervals)
+    for cut_start, cut_end in cuts:
         kept = []
-        for span in left:
-            low, high = span
-            if high <= start or end <= low:
-                kept.append(span)
+        for interval in remaining:
+            low, high = interval
+            if high <= cut_start or cut_end <= low:
+                kept.append(interval)
                 continue
-            if low <= start:
-                kept.append((low, start))
-            if end <= high:
-                kept.append((end, high))
-        left = kept
-    return left
+            if low <= cut_start:
+                kept.append((low, cut_start))
+            if cut_end <= high:
+                kept.append((cut_end, high))
+        remaining = kept
+    return remaining
 
 
-def within(spans: Sequence[Span], start: int, end: int) -> list[Span]:
-    return [(max(low, start), min(high, end)) for low, high in spans if low <= end and start <= high]
+def clip(intervals: Sequence[Interval], start: int, end: int) -> list[Interval]:
+    """Return the pieces of the intervals that lie from `start` to `end`."""
+    clipped = []
+    for low, high in intervals:
+        if low <= end and start <= high:
+            clipped.append((max(low, start), min(high, end)))
+    return clipped
 
 
-def merged(spans: Iterable[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for low, high in sorted(spans):
-        if joined and low <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(high, joined[-1][1])
+def merge(intervals: Iterable[Interval]) -> list[Interval]:
+    """Return the intervals in order, with those that touch or overlap joined into one."""
+    merged: list[Interval] = []
+    for low, high in sorted(intervals):
+        if merged and low <= merged[-1][1]:
+            last_low, last_high = merged[-1]
+            merged[-1] = (last_low, max(high, last_high))
         else:
-            joined.append((low, high))
-    return joined
+            merged.append((low, high))
+    return merged
 
 
-def nearest_in(spans: Sequence[Span], x: int) -> int:
-    below = None
-    for low, high in spans:
+def nearest_point(intervals: Sequence[Interval], x: int) -> int:
+    """Return the position in the intervals that is nearest to x. Of two that are as near, the left one wins."""
+    previous_high = None
+    for low, high in intervals:
         if x <= high:
-            return max(x, low) if below is None or low - x < x - below else below
-        below = high
-    return spans[-1][1]
+            if previous_high is not None and x - previous_high <= low - x:
+                return previous_high
+            return max(x, low)
+        previous_high = high
+    return intervals[-1][1]
 
 
-def length(spans: Iterable[Span]) -> int:
-    """Where they overlap, it counts once."""
-    return sum(high - low for low, high in merged(spans))
+def total_length(intervals: Iterable[Interval]) -> int:
+    """Return the length that the intervals cover. Where they overlap, it counts once."""
+    return sum(high - low for low, high in merge(intervals))

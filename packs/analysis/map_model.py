@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from packs.analysis.formula_ranges import formula_range
-from packs.analysis.spatial_index import Index
+from packs.analysis.spatial_index import SpatialIndex
 from packs.analysis.step_budget import Budget
 from packs.model.content import Content
 from packs.model.formula import Formula
@@ -61,10 +61,10 @@ class MapModel:
         return [block for block in self.blocks if behaviour in block.slots]
 
     @cached_property
-    def bodies(self) -> Index[StaticBlock]:
+    def bodies(self) -> SpatialIndex[StaticBlock]:
         """The blocks that bear a fighter, indexed by where they are written."""
         entries = [(block.shape.bounds, block) for block in self.having("body")]
-        return Index(entries, self.budget)
+        return SpatialIndex(entries, self.budget)
 
     def is_wired(self, block: StaticBlock, behaviour: str, *signals: str) -> bool:
         """Return whether a wire leads into any of these signals of a block's behaviour."""

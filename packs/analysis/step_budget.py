@@ -1,21 +1,27 @@
-"""Work on a map is bounded by a count of steps, not by a clock, so a verdict is the same on any machine."""
+"""The limit on the work that a map may take.
+
+Work is counted in steps, and not by a clock, so that a verdict is the same on any machine.
+"""
 
 from packs.base.findings import Finding, Refusal
 
-# About twenty seconds of one core. A map of ordinary blocks at the cost budget takes a tenth of it for each run.
-STEPS = 20_000_000
+# About twenty seconds of one core. One run on a map of ordinary blocks at the cost budget takes a tenth of it.
+MAX_STEPS = 20_000_000
 
 
 class TooComplex(Refusal):
-    pass
+    """A map needs more steps of work than its budget allows."""
 
 
 class Budget:
-    def __init__(self, steps: int = STEPS) -> None:
+    """Counts the steps of work that have been spent, and stops the work at a limit."""
+
+    def __init__(self, steps: int = MAX_STEPS) -> None:
         self.steps = steps
         self.spent = 0
 
     def spend(self, steps: int) -> None:
+        """Count some steps of work. Raises TooComplex once the total is over the limit."""
         self.spent += steps
         if self.spent > self.steps:
             raise TooComplex(

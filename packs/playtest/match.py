@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import cycle, islice
 
 from packs.analysis.map_model import MapModel
-from packs.analysis.navigation.graph import Graph, navigate
+from packs.analysis.navigation.graph import Graph, build_graph
 from packs.base.rng import Stream
 from packs.model.content import Content
 from packs.playtest.bots.bot import Bot
@@ -45,7 +45,7 @@ class Match:
 
     @cached_property
     def graph(self) -> Graph:
-        return navigate(self.model, hazards=self._hazards)
+        return build_graph(self.model, hazards=self._hazards)
 
     @property
     def digest(self) -> str:

@@ -23,7 +23,7 @@ class Metrics:
         self._ground = {
             (column, surface.y // _PATCH)
             for surface in (graph.reachable if graph else ())
-            if surface.firm
+            if surface.is_fixed_ground
             for column in range(
                 _inset(surface.x0, surface.x1) // _PATCH, _inset(surface.x1, surface.x0) // _PATCH + 1
             )

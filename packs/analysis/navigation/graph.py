@@ -2,164 +2,237 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from heapq import heappop, heappush
-from itertools import count
 
 from packs.analysis.map_model import MapModel
-from packs.analysis.navigation.block_states import prospects, signals_given
-from packs.analysis.navigation.links import Link, Linker, Ways
-from packs.analysis.navigation.surfaces import Surface, Terrain
-from packs.analysis.navigation.timed_doors.closes_too_soon import doors_closing_too_soon, lapsed, on_a_lease
+from packs.analysis.navigation.block_states import find_block_states, find_signal_ranges
+from packs.analysis.navigation.links import Link, LinkFinder, Ways
+from packs.analysis.navigation.surface_map import SurfaceMap
+from packs.analysis.navigation.surfaces import Surface
 from packs.analysis.navigation.timed_doors.fastest_run import FastestRun
 from packs.analysis.navigation.timed_doors.open_time import OpenWindow
+from packs.analysis.navigation.timed_doors.stays_open_long_enough import (
+    find_doors_closing_too_soon,
+    find_timed_doors,
+    states_when_shut,
+)
+from packs.analysis.shortest_paths import ShortestPaths
 from packs.base.units import TICKS_PER_SECOND
 from packs.runtime.maps.definition import Spawn
 from packs.runtime.maps.static_block import StaticBlock
 
 # A surface, and an x on it.
 Spot = tuple[Surface, int]
+# A set of surfaces that keeps the order in which they were found.
+SurfaceSet = dict[Surface, None]
+
+# What a route is charged for getting onto a block that is not always there.
 _BOARDING_TICKS = 180
+_STEPS_PER_SURFACE = 5
+_STEPS_PER_LINK = 2
+_GOALS_PER_STEP = 8
 
 
 class Graph:
-    def __init__(self, terrain: Terrain) -> None:
-        self.terrain, self.model = terrain, terrain.model
-        self.surfaces = terrain.surfaces
-        grounds = ((spawn, terrain.ground_at(spawn.x, spawn.y)) for spawn in self.model.spawns)
-        # The spawns that have ground under them.
-        self.starts: Mapping[Spawn, Surface] = {spawn: ground for spawn, ground in grounds if ground}
-        # For each reachable surface, in the order in which they were found.
-        self.ways: dict[Surface, Ways] = {}
-        self.linker, waiting = Linker(terrain), list(self.starts.values())
-        for surface in waiting:
-            if surface not in self.ways:
-                self.ways[surface] = ways = self.linker.ways_from(surface)
-                waiting += (link.target for link in ways.links if link.target not in self.ways)
+    """The surfaces that fighters can reach and the links between them, for one set of states of the blocks."""
+
+    def __init__(self, surface_map: SurfaceMap) -> None:
+        self.surface_map = surface_map
+        self.model = surface_map.model
+        self.surfaces = surface_map.surfaces
+        self.link_finder = LinkFinder(surface_map)
+        # The surface under each spawn. A spawn with no ground under it is left out.
+        self.starts = self._find_starts()
+        # The ways from each reachable surface, in the order in which the surfaces were found.
+        self.ways = self._explore()
         self.reachable = self.ways.keys()
-        # The parts that are a way only for a while, and those of them that are shut here for that reason.
-        self.leased: Sequence[StaticBlock] = ()
+        # The blocks that let a fighter by only for a while. `build_graph` sets this and the next.
+        self.timed_doors: Sequence[StaticBlock] = ()
+        # Those of them that are shut in this graph, because no fighter gets to them in time.
         self.doors_closing_too_soon: Mapping[StaticBlock, OpenWindow] = {}
 
     @cached_property
     def links(self) -> list[Link]:
-        return [link for ways in self.ways.values() for link in ways.links]
+        """Every link that leaves a reachable surface."""
+        links: list[Link] = []
+        for ways in self.ways.values():
+            links.extend(ways.links)
+        return links
 
     @cached_property
     def arrivals(self) -> Mapping[Surface, list[Link]]:
+        """The links that lead to each reachable surface."""
         arrivals: dict[Surface, list[Link]] = {surface: [] for surface in self.ways}
         for link in self.links:
             arrivals[link.target].append(link)
         return arrivals
 
-    def crowds(self) -> dict[StaticBlock, int]:
-        """For each part that can be touched, from how many spawns. It is counted only where over 1 matters."""
-        places: dict[StaticBlock, list[Surface]] = {}
+    def count_fighters_touching(self) -> dict[StaticBlock, int]:
+        """Return, for each block that can be touched, from how many spawns a fighter can get to it.
+
+        Only a sensor that needs several fighters is really counted. Any other block gets 1.
+        """
+        touched_from: dict[StaticBlock, list[Surface]] = {}
         for surface, ways in self.ways.items():
             for block in ways.touches:
-                places.setdefault(block, []).append(surface)
-        crowds = dict.fromkeys(places, 1)
-        for block in (each for each in places if each.slots.get("sensor", {}).get("needs", 1) > 1):
-            origins = self.leading_to(places[block])
-            crowds[block] = sum(start in origins for start in self.starts.values())
-        return crowds
+                touched_from.setdefault(block, []).append(surface)
 
-    def reached_from(self, starts: Iterable[Surface]) -> dict[Surface, None]:
-        return self._closure(starts, lambda surface: (link.target for link in self.ways[surface].links))
+        counts = dict.fromkeys(touched_from, 1)
+        for block, surfaces in touched_from.items():
+            if "sensor" in block.slots and block.slots["sensor"]["needs"] > 1:
+                origins = self.leading_to(surfaces)
+                counts[block] = len([start for start in self.starts.values() if start in origins])
+        return counts
 
-    def leading_to(self, goals: Iterable[Surface]) -> dict[Surface, None]:
-        """The surfaces from which one of these can be reached."""
-        return self._closure(goals, lambda surface: (link.source for link in self.arrivals[surface]))
+    def reached_from(self, starts: Iterable[Surface]) -> SurfaceSet:
+        """Return these surfaces, and all that can be reached from one of them."""
+        return self._flood_fill(starts, lambda surface: [link.target for link in self.ways[surface].links])
 
-    def _closure(
-        self, seeds: Iterable[Surface], beyond: Callable[[Surface], Iterable[Surface]]
-    ) -> dict[Surface, None]:
-        found = dict.fromkeys(seeds)
-        waiting = list(found)
-        for surface in waiting:
-            fresh = [each for each in beyond(surface) if each not in found]
-            found |= dict.fromkeys(fresh)
-            waiting += fresh
-        self.model.budget.spend(5 * len(found))
-        return found
+    def leading_to(self, goals: Iterable[Surface]) -> SurfaceSet:
+        """Return these surfaces, and all from which one of them can be reached."""
+        return self._flood_fill(goals, lambda surface: [link.source for link in self.arrivals[surface]])
 
     def spot_to_touch(self, block: StaticBlock) -> Spot | None:
-        """Where a fighter can stand and touch a part."""
+        """Return a reachable spot where a fighter can stand and touch a block, if there is one."""
         bounds = block.shape.bounds
-        near = self.terrain.footholds.within(self.model.fighter.contact(bounds))
-        return next(((each, bounds.middle[0]) for each in near if each in self.ways), None)
+        middle_x, _ = bounds.middle
+        for surface in self.surface_map.surface_index.within(self.model.fighter.contact(bounds)):
+            if surface in self.ways:
+                return surface, middle_x
+        return None
 
     def ticks_to_nearest(self, starts: Sequence[Spot], goals: Sequence[Spot]) -> int | None:
-        """Each surface is entered only by the quickest way to it, so this can be a little over the true time."""
-        seen: set[Surface] = set()
-        order = count()
-        queue: list[tuple[int, int, int, Surface | None]] = [(0, next(order), x, at) for at, x in starts]
-        while queue and goals:
-            ticks, _, x, surface = heappop(queue)
-            if surface is None:
+        """Return the least time from any start to any goal, or None if there is no way.
+
+        Each surface is entered only by the quickest way to it, so the answer can be a little over the true time.
+        """
+        if not goals:
+            return None
+        # The state None stands for having arrived at a goal.
+        search: ShortestPaths[Spot | None] = ShortestPaths()
+        for surface, x in starts:
+            search.add(0, surface, (surface, x))
+        for ticks, spot in search:
+            if spot is None:
                 return ticks
-            if surface in seen:
-                continue
-            seen.add(surface)
+            surface, x = spot
             links = self.ways[surface].links
-            self.model.budget.spend(2 * len(links) + len(goals) // 8)
-            for there in (there for goal, there in goals if goal is surface):
-                heappush(queue, (ticks + self.ticks_to_run(x, there), next(order), there, None))
+            self.model.budget.spend(_STEPS_PER_LINK * len(links) + len(goals) // _GOALS_PER_STEP)
+            for goal_surface, goal_x in goals:
+                if goal_surface is surface:
+                    search.add(ticks + self.ticks_to_run(x, goal_x), None, None)
             for link in links:
                 arrival = ticks + self.ticks_to_run(x, link.start) + link.ticks
-                heappush(queue, (arrival, next(order), link.end, link.target))
+                search.add(arrival, link.target, (link.target, link.end))
         return None
 
     def routes_to(self, goal: Surface) -> dict[Surface, Link | None]:
-        """For each surface that leads to the goal, the link to take next."""
+        """Return, for each surface that leads to the goal, the link to take next. The goal itself has None."""
         routes: dict[Surface, Link | None] = {}
-        order = count(1)
-        queue: list[tuple[int, int, Surface, Link | None]] = [(0, 0, goal, None)]
-        while queue:
-            ticks, _, surface, onward = heappop(queue)
-            if surface not in routes:
-                routes[surface] = onward
-                for link in self.arrivals[surface]:
-                    if link.source not in routes:
-                        across = self.ticks_to_run(link.end, onward.start) if onward else 0
-                        heappush(
-                            queue, (ticks + across + link.ticks + _toll(link), next(order), link.source, link)
-                        )
+        # The search goes backwards from the goal.
+        search: ShortestPaths[tuple[Surface, Link | None]] = ShortestPaths()
+        search.add(0, goal, (goal, None))
+        for ticks, (surface, next_link) in search:
+            routes[surface] = next_link
+            for link in self.arrivals[surface]:
+                if link.source in routes:
+                    continue
+                total = ticks + link.ticks + _penalty_ticks(link)
+                if next_link:
+                    total += self.ticks_to_run(link.end, next_link.start)
+                search.add(total, link.source, (link.source, link))
         return routes
 
     def ticks_to_run(self, start: int, end: int) -> int:
+        """Return how long a fighter takes to run from one x to another."""
         return abs(end - start) * TICKS_PER_SECOND // self.model.fighter.run_speed
 
+    def _find_starts(self) -> Mapping[Spawn, Surface]:
+        """Return the surface under each spawn that has one."""
+        starts = {}
+        for spawn in self.model.spawns:
+            ground = self.surface_map.ground_at(spawn.x, spawn.y)
+            if ground:
+                starts[spawn] = ground
+        return starts
 
-def _toll(link: Link) -> int:
-    """Ticks that a link is reckoned to cost beyond its own, so that bots prefer ground that is always there."""
-    boards = link.target.travel is not link.source.travel and not link.target.travel.fixed
-    return _BOARDING_TICKS if boards else 1
+    def _explore(self) -> dict[Surface, Ways]:
+        """Follow every link outwards from the spawns, and return the ways from each surface that is reached."""
+        ways: dict[Surface, Ways] = {}
+        queue = list(self.starts.values())
+        for surface in queue:
+            if surface in ways:
+                continue
+            ways[surface] = self.link_finder.ways_from(surface)
+            for link in ways[surface].links:
+                if link.target not in ways:
+                    queue.append(link.target)
+        return ways
+
+    def _flood_fill(
+        self, first: Iterable[Surface], neighbours_of: Callable[[Surface], Iterable[Surface]]
+    ) -> SurfaceSet:
+        """Return the first surfaces, their neighbours, the neighbours of those, and so on."""
+        visited = dict.fromkeys(first)
+        queue = list(visited)
+        for surface in queue:
+            for neighbour in neighbours_of(surface):
+                if neighbour not in visited:
+                    visited[neighbour] = None
+                    queue.append(neighbour)
+        self.model.budget.spend(_STEPS_PER_SURFACE * len(visited))
+        return visited
 
 
-def navigate(model: MapModel, *, hazards: bool = True, timed: bool = False) -> Graph:
-    """A door counts as a way through once a fighter from any spawn can get to something that opens it.
+def _penalty_ticks(link: Link) -> int:
+    """Return the ticks that a route is charged for a link beyond its own, so that bots prefer fixed ground."""
+    target = link.target.positions
+    if target is not link.source.positions and not target.is_fixed:
+        return _BOARDING_TICKS
+    return 1
 
-    If `timed`, that fighter must also get to the door before it shuts. `doors_closing_too_soon` has those
-    where none can.
+
+def build_graph(model: MapModel, *, hazards: bool = True, timed: bool = False) -> Graph:
+    """Return a map's navigation graph.
+
+    A door counts as a way once a fighter from any spawn can get to something that opens it. An open door may lead to
+    more switches, so the graph is built again until no block's states change.
+
+    With `timed`, the fighter must also get to the door before it shuts. The graph's `doors_closing_too_soon` then
+    has the doors that no fighter is in time for.
     """
-    crowds: Mapping[StaticBlock, int] = {}
-    signals = signals_given(model, crowds)
-    outlook = prospects(model, signals)
-    in_time: set[StaticBlock] = set()
+    fighter_counts: dict[StaticBlock, int] = {}
+    signals = find_signal_ranges(model, fighter_counts)
+    states = find_block_states(model, signals)
+    reached_in_time: set[StaticBlock] = set()
     while True:
-        graph = Graph(Terrain(model, outlook, hazards=hazards))
-        now = {block: max(crowd, crowds.get(block, 0)) for block, crowd in graph.crowds().items()}
-        if not now.items() <= crowds.items():
-            crowds = {**crowds, **now}
-            signals = signals_given(model, crowds)
-        graph.leased = on_a_lease(model, signals)
-        before, outlook = outlook, prospects(model, signals)
+        graph = Graph(SurfaceMap(model, states, hazards=hazards))
+        new_counts = _highest_counts(fighter_counts, graph.count_fighters_touching())
+        if new_counts != fighter_counts:
+            fighter_counts = new_counts
+            signals = find_signal_ranges(model, fighter_counts)
+        graph.timed_doors = find_timed_doors(model, signals)
+        new_states = find_block_states(model, signals)
+
         if timed:
-            doubtful = [block for block in graph.leased if block not in in_time]
-            graph.doors_closing_too_soon = doors_closing_too_soon(
-                model, signals, doubtful, FastestRun(graph.linker, graph.ways)
-            )
-            in_time |= {block for block in doubtful if block not in graph.doors_closing_too_soon}
-            outlook |= {each: lapsed(each, outlook[each]) for each in graph.doors_closing_too_soon}
-        if outlook == before:
+            in_doubt = [door for door in graph.timed_doors if door not in reached_in_time]
+            fastest_run = FastestRun(graph.link_finder, graph.ways)
+            graph.doors_closing_too_soon = find_doors_closing_too_soon(model, signals, in_doubt, fastest_run)
+            for door in in_doubt:
+                if door in graph.doors_closing_too_soon:
+                    new_states[door] = states_when_shut(door, new_states[door])
+                else:
+                    reached_in_time.add(door)
+
+        if new_states == states:
             return graph
+        states = new_states
+
+
+def _highest_counts(
+    known: Mapping[StaticBlock, int], latest: Mapping[StaticBlock, int]
+) -> dict[StaticBlock, int]:
+    """Return every block that is in either mapping, with the higher of its counts."""
+    highest = dict(known)
+    for block, count in latest.items():
+        highest[block] = max(count, known.get(block, 0))
+    return highest

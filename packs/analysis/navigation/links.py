@@ -4,27 +4,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from packs.analysis.intervals import Span, within, without
-from packs.analysis.navigation.jumps import Flight, Path, Takeoff
+from packs.analysis.intervals import clip, subtract
+from packs.analysis.navigation.jump_search import JumpSearch, Path, Takeoff
+from packs.analysis.navigation.jumps import jump_height_in_field
 from packs.analysis.navigation.mover_timetable import Timetable
-from packs.analysis.navigation.surfaces import Surface, Terrain
-from packs.base.fixed import clamp
+from packs.analysis.navigation.surface_map import SurfaceMap
+from packs.analysis.navigation.surfaces import Surface
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.static_block import StaticBlock
 from packs.runtime.points import Point, distance
 
 Move = Literal["walk", "jump", "drop", "climb", "swim", "float", "ride", "bounce", "portal", "zip"]
-# What a ride is reckoned to take for each stop, waiting included.
+# The time that a ride from one stop to the next is taken to need, waiting included.
 _RIDE_TICKS = 45
-# How far the top of a turning part may move between two stops and still carry a fighter.
-_SWAY = 2000
-# How far a fall is followed when one from just above covers the rest of it, in heights of a jump.
-_OWN_FALL = 4
+# How far up or down the top of a turning block may move between two stops and still carry a fighter.
+_MAX_HEIGHT_CHANGE_IN_TURN = 2000
+# How far a fall is followed when a fall from just above covers the rest of it, in heights of a jump.
+_SHORT_FALL_JUMPS = 4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Link:
+    """One move that takes a fighter from a surface to another."""
+
     source: Surface
     target: Surface
     move: Move
@@ -32,175 +35,261 @@ class Link:
 
     @property
     def start(self) -> int:
+        """The x at which it leaves the source."""
         return self.path[0][1]
 
     @property
     def end(self) -> int:
+        """The x at which it arrives on the target."""
         return self.path[-1][1]
 
     @property
     def ticks(self) -> int:
+        """How long it takes."""
         return self.path[-1][0]
 
 
 @dataclass(frozen=True, slots=True)
 class Ways:
-    """`touches` holds what a fighter on the surface, or in the air from it, can touch."""
+    """All that a fighter can do from one surface."""
 
     links: tuple[Link, ...]
+    # The blocks that it can touch, on the surface or in the air from it.
     touches: tuple[StaticBlock, ...]
+    # Whether it can jump or fall out of the frame.
     leaves_frame: bool
 
 
-class Linker:
-    def __init__(self, terrain: Terrain) -> None:
-        self.terrain, self.fighter = terrain, terrain.fighter
-        self.timetable = Timetable(terrain.model)
-        self._passages: dict[Surface, list[Surface]] = {}
-        for source, target in terrain.passages:
-            self._passages.setdefault(source, []).append(target)
+class LinkFinder:
+    """Finds the links that leave any surface of a map."""
+
+    def __init__(self, surface_map: SurfaceMap) -> None:
+        self.surface_map = surface_map
+        self._fighter = surface_map.fighter
+        self._timetable = Timetable(surface_map.model)
 
     def ways_from(self, source: Surface) -> Ways:
-        flight = Flight(self.terrain)
+        """Return all that a fighter can do from a surface. Only the first link found to each target is kept."""
+        search = JumpSearch(self.surface_map)
+        candidates = [
+            *self._passage_links(source),
+            *self._ride_links(source),
+            *self._walk_links(source),
+            *self._air_links(source, search),
+        ]
         links: dict[Surface, Link] = {}
-        for link in (
-            *self._through(source),
-            *self._rides(source),
-            *self._walks(source),
-            *self._flights(source, flight),
-        ):
-            target = link.target
-            another_stop = target.travel is source.travel and target.stop != source.stop
-            if target is source or target in links or (another_stop and link.move != "ride"):
-                continue
-            if self.timetable.meet(source, target, link.ticks):
-                links[target] = link
-        standing = (block for box, block in self.terrain.touchable.within(source.box) if box.y0 < source.y)
-        touches = dict.fromkeys(standing) | flight.touched
-        return Ways(tuple(links.values()), tuple(touches), flight.leaves_frame)
+        for link in candidates:
+            if link.target not in links and self._is_usable(link):
+                links[link.target] = link
 
-    def _through(self, source: Surface) -> Iterator[Link]:
+        touches: dict[StaticBlock, None] = {}
+        for zone in self.surface_map.touch_zones.within(source.box):
+            if zone.box.y0 < source.y:
+                touches[zone.block] = None
+        touches.update(search.touched)
+        return Ways(tuple(links.values()), tuple(touches), search.leaves_frame)
+
+    def _is_usable(self, link: Link) -> bool:
+        """Return whether a link leads to another surface, and one that can be in place when the fighter arrives."""
+        source = link.source
+        target = link.target
+        if target is source:
+            return False
+        is_other_stop_of_same_block = target.positions is source.positions and target.stop != source.stop
+        if is_other_stop_of_same_block and link.move != "ride":
+            return False
+        return self._timetable.can_meet(source, target, link.ticks)
+
+    def _passage_links(self, source: Surface) -> Iterator[Link]:
+        """Yield the links through a hatch or a portal, or along a zipline."""
         slots = source.block.slots
-        for target in self._passages.get(source, ()):
-            move: Move = "climb" if "climb" in slots else "zip" if slots["teleport"]["speed"] else "portal"
-            speed = slots["climb" if move == "climb" else "teleport"]["speed"]
-            start = (source.x0 + source.x1) // 2, source.y
-            yield Link(source, target, move, _straight(start, (target.x0, target.y), speed))
+        for target in self.surface_map.passages.get(source, ()):
+            move: Move
+            if "climb" in slots:
+                move = "climb"
+                speed = slots["climb"]["speed"]
+            elif slots["teleport"]["speed"]:
+                move = "zip"
+                speed = slots["teleport"]["speed"]
+            else:
+                move = "portal"
+                speed = None
+            start = ((source.x0 + source.x1) // 2, source.y)
+            yield Link(source, target, move, _straight_path(start, (target.x0, target.y), speed))
 
-    def _rides(self, source: Surface) -> Iterator[Link]:
-        travel = source.travel
-        for stop in travel.next_stops[source.stop] if source.footing == "ground" else ():
-            now, then = travel.stops[source.stop], travel.stops[stop]
-            dx, y, sway = then.dx - now.dx, source.y + then.dy - now.dy, _SWAY * (now.angle != then.angle)
-            for target in self.terrain.footholds.within(
-                Box(source.x0 + dx, y - sway, source.x1 + dx, y + sway)
-            ):
-                if target.travel is travel and target.stop == stop:
-                    x = (max(source.x0, target.x0 - dx) + min(source.x1, target.x1 - dx)) // 2
-                    swept = Box(
-                        min(x, x + dx), min(source.y, target.y), max(x, x + dx), max(source.y, target.y)
-                    )
-                    if all(each.block is travel.block for each in self.terrain.in_the_way(swept)):
-                        yield Link(
-                            source, target, "ride", ((0, x, source.y), (_RIDE_TICKS, x + dx, target.y))
-                        )
+    def _ride_links(self, source: Surface) -> Iterator[Link]:
+        """Yield the links on which a block carries a fighter to its next stop."""
+        if source.footing != "ground":
+            return
+        for stop in source.positions.next_stops[source.stop]:
+            yield from self._ride_links_to_stop(source, stop)
 
-    def _walks(self, source: Surface) -> Iterator[Link]:
+    def _ride_links_to_stop(self, source: Surface, stop: int) -> Iterator[Link]:
+        """Yield a ride to each surface that is under the fighter at a stop, if no other block is in the way."""
+        positions = source.positions
+        pose = positions.stops[source.stop]
+        next_pose = positions.stops[stop]
+        dx = next_pose.dx - pose.dx
+        arrival = source.box.moved(dx, next_pose.dy - pose.dy)
+        if next_pose.angle != pose.angle:
+            arrival = arrival._replace(
+                y0=arrival.y0 - _MAX_HEIGHT_CHANGE_IN_TURN, y1=arrival.y1 + _MAX_HEIGHT_CHANGE_IN_TURN
+            )
+        for target in self.surface_map.surface_index.within(arrival):
+            if target.positions is not positions or target.stop != stop:
+                continue
+            start_x = source.middle_of_overlap(target.x0 - dx, target.x1 - dx)
+            end_x = start_x + dx
+            left, right = sorted((start_x, end_x))
+            bottom, top = sorted((source.y, target.y))
+            in_the_way = self.surface_map.obstacles_in(Box(left, bottom, right, top))
+            if all(obstacle.block is positions.block for obstacle in in_the_way):
+                path = ((0, start_x, source.y), (_RIDE_TICKS, end_x, target.y))
+                yield Link(source, target, "ride", path)
+
+    def _walk_links(self, source: Surface) -> Iterator[Link]:
+        """Yield the links to surfaces that touch this one, at most a kerb higher or lower."""
         if "launch" in source.block.slots:
             return
-        step = self.fighter.step
-        for target in self.terrain.footholds.within(
-            Box(source.x0, source.y - step, source.x1, source.y + step)
-        ):
-            if target.y <= source.y or "steep" not in (source.footing, target.footing):
-                x = (max(source.x0, target.x0) + min(source.x1, target.x1)) // 2
-                yield Link(source, target, "walk", ((0, x, source.y), (0, x, target.y)))
+        kerb = self._fighter.step
+        within_a_kerb = Box(source.x0, source.y - kerb, source.x1, source.y + kerb)
+        for target in self.surface_map.surface_index.within(within_a_kerb):
+            is_steep = "steep" in (source.footing, target.footing)
+            if is_steep and target.y > source.y:
+                continue
+            x = source.middle_of_overlap(target.x0, target.x1)
+            yield Link(source, target, "walk", ((0, x, source.y), (0, x, target.y)))
 
-    def _flights(self, source: Surface, flight: Flight) -> Iterator[Link]:
-        lowest = source.y - _OWN_FALL * self.fighter.jump_height
-        outdone = self._is_outdone(source, lowest)
+    def _air_links(self, source: Surface, search: JumpSearch) -> Iterator[Link]:
+        """Yield the links that a drop, a jump or a bounce from a surface makes."""
+        lowest_y = source.y - _SHORT_FALL_JUMPS * self._fighter.jump_height
+        is_fall_cut_short = self._is_fall_covered_from_above(source, lowest_y)
         for move, takeoff in self._takeoffs(source):
-            for target, path in flight.landings(replace(takeoff, lowest=lowest) if outdone else takeoff):
-                yield _by_hand(source, target, path) or Link(source, target, move, path)
+            if is_fall_cut_short:
+                takeoff = replace(takeoff, lowest_y=lowest_y)
+            for target, path in search.landings(takeoff):
+                yield _as_climb(source, target, path) or Link(source, target, move, path)
 
-    def _is_outdone(self, source: Surface, lowest: int) -> bool:
-        """Whether a jump from the next rung or stop up gets to all below `lowest` that one from here does.
+    def _is_fall_covered_from_above(self, source: Surface, lowest_y: int) -> bool:
+        """Return whether a jump from the next rung or stop up gets to all below `lowest_y` that one from here does.
 
-        It does where nothing begins or ends in between, so a tall ladder costs one long fall, not one a rung.
+        It does if no obstacle or force begins or ends in between. So a tall ladder costs one long fall, and not one
+        for each rung.
         """
-        travel, terrain, jump = source.travel, self.terrain, self.fighter.jump_height
-        if source.firm or lowest < terrain.model.frame.y0 or "teleport" in source.block.slots:
+        if source.is_fixed_ground or "teleport" in source.block.slots:
             return False
-        near = Box(source.x0, lowest, source.x1, source.y).grown(_OWN_FALL * jump)
-        edges = [y for each in terrain.obstacles.within(near) for y in (each.y0, each.y1)]
-        edges += (y for each in terrain.forces.within(near) for y in (each.bounds.y0, each.bounds.y1))
-        return not any(lowest <= y <= source.y + 2 * jump for y in edges) and any(
-            above.travel is travel
-            and above.jump >= source.jump
-            and above.x0 <= source.x0 <= source.x1 <= above.x1
-            and (above.footing == "hold" or above.stop in travel.next_stops[source.stop])
-            for above in terrain.footholds.within(Box(source.x0, source.y + 1, source.x1, source.y + jump))
-        )
+        if lowest_y < self.surface_map.model.frame.y0:
+            return False
+        jump_height = self._fighter.jump_height
+        nearby = Box(source.x0, lowest_y, source.x1, source.y).grown(_SHORT_FALL_JUMPS * jump_height)
+        highest_y = source.y + 2 * jump_height
+        if any(lowest_y <= y <= highest_y for y in self._heights_of_edges(nearby)):
+            return False
+        just_above = Box(source.x0, source.y + 1, source.x1, source.y + jump_height)
+        surfaces_above = self.surface_map.surface_index.within(just_above)
+        return any(_is_next_rung_or_stop(source, above) for above in surfaces_above)
+
+    def _heights_of_edges(self, box: Box) -> list[int]:
+        """Return the bottom and the top of each obstacle and each force in a box."""
+        heights: list[int] = []
+        for obstacle in self.surface_map.obstacles.within(box):
+            heights += (obstacle.y0, obstacle.y1)
+        for force in self.surface_map.forces.within(box):
+            heights += (force.bounds.y0, force.bounds.y1)
+        return heights
 
     def _takeoffs(self, source: Surface) -> Iterator[tuple[Move, Takeoff]]:
-        slots, whole = source.block.slots, [(source.x0, source.x1)]
+        """Yield each way to get into the air from a surface, with the name of its move."""
+        slots = source.block.slots
+        whole_surface = [(source.x0, source.x1)]
         if "launch" in slots:
-            yield "bounce", Takeoff(whole, source.y, slots["launch"]["height"], slots["launch"]["pushX"])
+            launch = slots["launch"]
+            yield "bounce", Takeoff(whole_surface, source.y, launch["height"], push_x=launch["pushX"])
             return
-        crumbles = "break" in slots and slots["break"]["after"] is not None
-        yield "drop", Takeoff(whole, source.y, through=source.block if crumbles else None)
-        if source.jump:
-            yield from (("jump", takeoff) for takeoff in self._jumps(source, whole))
+        crumbling_block = None
+        if "break" in slots and slots["break"]["after"] is not None:
+            crumbling_block = source.block
+        yield "drop", Takeoff(whole_surface, source.y, drops_through=crumbling_block)
+        if source.jump_height:
+            for takeoff in self._jump_takeoffs(source):
+                yield "jump", takeoff
 
-    def _jumps(self, source: Surface, usual: list[Span]) -> Iterator[Takeoff]:
-        for travel in self.terrain.forces.within(source.box):
-            field, gravity = travel.forms[0].bounds, travel.block.slots["force"]["gravity"]
-            spans = within([(source.x0, source.x1)], field.x0, field.x1)
+    def _jump_takeoffs(self, source: Surface) -> Iterator[Takeoff]:
+        """Yield a jump in each gravity field on a surface, and then the jumps in the usual gravity."""
+        whole_surface = [(source.x0, source.x1)]
+        in_usual_gravity = whole_surface
+        for force in self.surface_map.forces.within(source.box):
+            field = force.shapes[0].bounds
+            gravity = force.block.slots["force"]["gravity"]
+            in_field = clip(whole_surface, field.x0, field.x1)
+            height = jump_height_in_field(source.jump_height, gravity, depth=field.y1 - source.y)
             if gravity < PLAIN_ONE:
-                yield Takeoff(
-                    spans, source.y, _rise_in(field.y1 - source.y, gravity, source.jump), inside=field
-                )
-            elif gravity > PLAIN_ONE and travel.steady:
-                yield Takeoff(spans, source.y, _rise_in(field.y1 - source.y, gravity, source.jump))
-                usual = without(usual, [(field.x0 - 1, field.x1 + 1)])
-        if usual:
-            yield from (Takeoff(usual, source.y, rise) for rise in (source.jump, *self._hops(source)))
+                yield Takeoff(in_field, source.y, height, stays_inside=field)
+            elif gravity > PLAIN_ONE and force.is_always_on:
+                yield Takeoff(in_field, source.y, height)
+                in_usual_gravity = subtract(in_usual_gravity, [(field.x0 - 1, field.x1 + 1)])
+        if in_usual_gravity:
+            for height in (source.jump_height, *self._low_jump_heights(source)):
+                yield Takeoff(in_usual_gravity, source.y, height)
 
-    def _hops(self, source: Surface) -> list[int]:
-        """A lower jump gets further than a full one only by keeping under a hazard."""
-        if self.fighter.shortest_jump >= source.jump:
+    def _low_jump_heights(self, source: Surface) -> list[int]:
+        """Return the heights of the jumps that keep just under a hazard.
+
+        That is the only way in which a low jump gets further than a full one.
+        """
+        shortest_jump = self._fighter.shortest_jump
+        if shortest_jump >= source.jump_height:
             return []
-        near = self.terrain.obstacles.within(source.box.grown(source.jump))
-        rises = {each.y0 - source.y for each in near if each.deadly}
-        return sorted(rise for rise in rises if self.fighter.shortest_jump <= rise < source.jump)
+        heights = set()
+        for obstacle in self.surface_map.obstacles.within(source.box.grown(source.jump_height)):
+            height = obstacle.y0 - source.y
+            if obstacle.is_deadly and shortest_jump <= height < source.jump_height:
+                heights.add(height)
+        return sorted(heights)
 
 
-def _rise_in(depth: int, gravity: int, usual: int) -> int:
-    """How high a jump goes that begins under so much of a field."""
-    used = depth * gravity // PLAIN_ONE
-    return usual * PLAIN_ONE // max(gravity, 1) if used >= usual else depth + usual - used
+def _is_next_rung_or_stop(source: Surface, above: Surface) -> bool:
+    """Return whether `above` is the same block's next rung or stop, and is as wide and as good to jump from."""
+    if above.positions is not source.positions or above.jump_height < source.jump_height:
+        return False
+    if not above.x0 <= source.x0 <= source.x1 <= above.x1:
+        return False
+    return above.footing == "hold" or above.stop in source.positions.next_stops[source.stop]
 
 
-def _by_hand(source: Surface, target: Surface, path: Path) -> Link | None:
-    """A flight that goes straight up or down inside something that can be held is made as a climb."""
-    x = path[0][1]
-    for hold in (source, target):
-        if hold.footing != "hold" or "teleport" in hold.block.slots or any(point[1] != x for point in path):
+def _as_climb(source: Surface, target: Surface, path: Path) -> Link | None:
+    """Return a climb, a swim or a float in place of a jump that goes straight up or down inside something to hold.
+
+    Return None for any other jump.
+    """
+    _, x, _ = path[0]
+    for held in (source, target):
+        if held.footing != "hold" or "teleport" in held.block.slots:
             continue
-        slots, bounds = hold.block.slots, hold.travel.forms[-1].bounds
-        if all(clamp(y, bounds.y0, bounds.y1) == y for y in (source.y, target.y)):
-            if "climb" in slots:
-                move: Move = "swim" if slots["climb"]["swim"] else "climb"
-                return Link(
-                    source, target, move, _straight((x, source.y), (x, target.y), slots["climb"]["speed"])
-                )
-            if target.y > source.y:
-                return Link(
-                    source, target, "float", _straight((x, source.y), (x, target.y), slots["force"]["pushY"])
-                )
+        if any(path_x != x for _, path_x, _ in path):
+            return None
+        bounds = held.positions.shapes[-1].bounds
+        if not (bounds.y0 <= source.y <= bounds.y1 and bounds.y0 <= target.y <= bounds.y1):
+            continue
+        slots = held.block.slots
+        move: Move
+        if "climb" in slots:
+            move = "climb"
+            if slots["climb"]["swim"]:
+                move = "swim"
+            speed = slots["climb"]["speed"]
+        elif target.y > source.y:
+            move = "float"
+            speed = slots["force"]["pushY"]
+        else:
+            continue
+        return Link(source, target, move, _straight_path((x, source.y), (x, target.y), speed))
     return None
 
 
-def _straight(start: Point, end: Point, speed: int | None) -> Path:
-    ticks = distance(start, end) * TICKS_PER_SECOND // speed if speed else 0
-    return (0, *start), (max(ticks, 1), *end)
+def _straight_path(start: Point, end: Point, speed: int | None) -> Path:
+    """Return the path along a straight line. It takes at least one tick, and exactly one if there is no speed."""
+    ticks = 1
+    if speed:
+        ticks = max(distance(start, end) * TICKS_PER_SECOND // speed, 1)
+    return (0, *start), (ticks, *end)

@@ -1,13 +1,20 @@
-"""Everywhere that a part can be over a match, as a row of stops."""
+"""Everywhere that a block can be during a match.
 
-from collections.abc import Sequence
+A block's motion is cut into a list of stops. A stop is one pose, and no stop is far from the next. A block that never
+moves has one stop.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
+from typing import NamedTuple
 
 from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.block_states import PossibleStates
+from packs.analysis.rounding import ceil_div
 from packs.analysis.step_budget import Budget
+from packs.base.fixed import sign
 from packs.base.trig import HALF_TURN, TURN
 from packs.runtime.maps.geometry import REST, Box, Pose, bounds_of
 from packs.runtime.maps.mechanisms.movers import drop_distance, slide_end, waypoints
@@ -16,170 +23,251 @@ from packs.runtime.maps.shapes import Shape
 from packs.runtime.maps.static_block import StaticBlock
 from packs.runtime.points import distance
 
-_STRIDE = 1500
-_STOPS_A_TURN = 12
-_FINE_STEPS = 16
-# An updraft weaker than this only slows a fall.
-_LIFTING = 1000
+_MAX_DISTANCE_BETWEEN_STOPS = 1500
+_STOPS_PER_TURN = 12
+# How many poses stand for the way from one stop to the next, in a test for overlap.
+_POSES_PER_RIDE = 16
+_STEPS_PER_POSE = 20
+# An upward push that is weaker than this only slows a fall.
+_MIN_UPDRAFT = 1000
+
+
+class Ride(NamedTuple):
+    """A block's move from one stop straight to another. Each is an index into its stops."""
+
+    start: int
+    end: int
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MoverPositions:
-    """`rides` holds (from, to) for stops that follow each other. One that is not `constant` comes and goes."""
+    """The stops that one block can be at, and the rides between them."""
 
     block: StaticBlock
-    prospect: PossibleStates
+    states: PossibleStates
     stops: Sequence[Pose]
-    rides: Sequence[tuple[int, int]]
-    constant: bool
+    rides: Sequence[Ride]
+    # False for a block that can break, phase out or drop away.
+    is_always_present: bool
 
     @property
-    def fixed(self) -> bool:
-        return self.constant and len(self.stops) == 1
+    def is_fixed(self) -> bool:
+        """Whether the block is in one place for the whole match."""
+        return self.is_always_present and len(self.stops) == 1
 
     @property
-    def steady(self) -> bool:
-        """Whether it is on from start to end."""
-        return not (self.prospect.unpowered or self.block.cycles)
+    def is_always_on(self) -> bool:
+        """Whether the block is on from the start of the match to its end."""
+        return not (self.states.can_be_off or self.block.cycles)
+
+    @property
+    def is_updraft(self) -> bool:
+        """Whether the block is a force that can lift a fighter."""
+        if "force" not in self.block.slots:
+            return False
+        return self.block.slots["force"]["pushY"] >= _MIN_UPDRAFT and self.states.can_be_on
+
+    @cached_property
+    def steady_wind(self) -> int:
+        """The sideways push of a force, or 0 if the force is not always on."""
+        if not self.is_always_on:
+            return 0
+        return int(self.block.slots["force"]["pushX"])
 
     @cached_property
     def next_stops(self) -> Sequence[Sequence[int]]:
-        """`rides`, by the stop that each leaves."""
-        found: list[list[int]] = [[] for _ in self.stops]
+        """For each stop, the stops that the block can go to next."""
+        next_stops: list[list[int]] = [[] for _ in self.stops]
         for start, end in self.rides:
-            found[start].append(end)
-        return found
-
-    @property
-    def lifts(self) -> bool:
-        force = self.block.slots.get("force")
-        return bool(force and force["pushY"] >= _LIFTING and self.prospect.powered)
+            next_stops[start].append(end)
+        return next_stops
 
     @cached_property
-    def wind(self) -> int:
-        """The sideways push of a force that never drops."""
-        return int(self.block.slots["force"]["pushX"]) if self.steady else 0
-
-    @cached_property
-    def forms(self) -> list[Shape]:
+    def shapes(self) -> list[Shape]:
+        """The block's shape at each stop."""
         return [self.block.shape_at(pose) for pose in self.stops]
 
     @cached_property
-    def core(self) -> Shape:
-        """The space that it never leaves."""
-        if not self.constant or not self.stops:
+    def always_covered(self) -> Shape:
+        """The space that the block never leaves. Of a block that moves, it is known only for an upright box."""
+        if not self.is_always_present or not self.stops:
             return Shape()
-        if self.fixed or self.block.motion == "rise":
-            return self.forms[0]
-        x0s, y0s, x1s, y1s = zip(*(form.bounds for form in self.forms), strict=True)
-        box = Box(max(x0s), max(y0s), min(x1s), min(y1s))
-        boxes = all(form.outlines == (form.bounds.outline,) for form in self.forms)
-        return Shape((box.outline,)) if boxes and box.x0 < box.x1 and box.y0 < box.y1 else Shape()
+        if self.is_fixed or self.block.motion == "rise":
+            return self.shapes[0]
+        common = self.shapes[0].bounds
+        for shape in self.shapes:
+            box = shape.bounds
+            if shape.outlines != (box.outline,):
+                return Shape()
+            common = Box(
+                max(common.x0, box.x0), max(common.y0, box.y0), min(common.x1, box.x1), min(common.y1, box.y1)
+            )
+        if common.width <= 0 or common.height <= 0:
+            return Shape()
+        return Shape((common.outline,))
 
     @cached_property
     def bounds(self) -> Box:
-        """Of all its stops."""
-        return bounds_of(form.bounds.outline for form in self.forms)
+        """The box that holds the block at all of its stops."""
+        return bounds_of(shape.bounds.outline for shape in self.shapes)
 
     @cached_property
-    def reach(self) -> Box:
-        """Something that turns bulges out of its bounds between stops."""
-        bounds, turns = self.bounds, self.block.motion == "tilt" or any(pose.angle for pose in self.stops)
-        return bounds.grown(max(bounds.x1 - bounds.x0, bounds.y1 - bounds.y0) // 2 * turns)
+    def swept_bounds(self) -> Box:
+        """The box that holds the block between its stops too. A block that turns sticks out of `bounds` there."""
+        turns = self.block.motion == "tilt" or any(pose.angle for pose in self.stops)
+        if not turns:
+            return self.bounds
+        return self.bounds.grown(max(self.bounds.width, self.bounds.height) // 2)
 
-    def sweeps(self, box: Box, budget: Budget) -> bool:
-        """Whether it ever overlaps a box, at a stop or on the way between two."""
-        if not self.reach.overlaps(box):
+    def ever_overlaps(self, box: Box, budget: Budget) -> bool:
+        """Return whether the block ever overlaps a box, at a stop or on the way between two."""
+        if not self.swept_bounds.overlaps(box):
             return False
-        budget.spend(len(self.rides) * _FINE_STEPS * 20)
-        stops = self.stops
-        poses = (
-            _part_way(stops[start], _turned_near(stops[end], stops[start]), n, _FINE_STEPS)
-            for start, end in self.rides
-            for n in range(1, _FINE_STEPS)
-        )
-        return any(self.block.shape_at(pose).overlaps(box) for pose in chain(stops, poses))
+        budget.spend(len(self.rides) * _POSES_PER_RIDE * _STEPS_PER_POSE)
+        return any(self.block.shape_at(pose).overlaps(box) for pose in self._poses_on_the_way())
 
-    def nearest(self, pose: Pose) -> int:
-        """The stop that a pose is closest to."""
+    def nearest_stop(self, pose: Pose) -> int:
+        """Return the index of the stop that is closest to a pose."""
+        if len(self.stops) <= 1:
+            return 0
 
-        def gap(stop: int) -> int:
+        def difference(stop: int) -> int:
             dx, dy, angle, rise = self.stops[stop]
-            turned = (pose.angle - angle + HALF_TURN) % TURN - HALF_TURN
-            return abs(pose.dx - dx) + abs(pose.dy - dy) + abs(turned) + abs(pose.rise - rise)
+            turn = _shortest_turn(angle, pose.angle)
+            return abs(pose.dx - dx) + abs(pose.dy - dy) + abs(turn) + abs(pose.rise - rise)
 
-        return min(range(len(self.stops)), key=gap) if len(self.stops) > 1 else 0
+        return min(range(len(self.stops)), key=difference)
 
-
-def travel_of(block: StaticBlock, prospect: PossibleStates, model: MapModel) -> MoverPositions:
-    stops, both_ways = _stops(block, prospect, model)
-    model.budget.spend(len(stops) * 20)
-    rides = list(pairwise(range(len(stops))))
-    if not both_ways and len(stops) > 1 and _same_place(stops[0], stops[-1]):
-        stops, rides = stops[:-1], [(start, to % (len(stops) - 1)) for start, to in rides]
-    backwards = [(to, start) for start, to in rides]
-    if both_ways or prospect.backwards:
-        rides = rides + backwards if both_ways or prospect.forwards else backwards
-    smashes = "break" in block.slots and (block.slots["break"]["health"] or prospect.told_to_break)
-    fades = block.vanishes and prospect.powered
-    constant = not (smashes or fades or block.motion == "drop")
-    return MoverPositions(block=block, prospect=prospect, stops=stops, rides=rides, constant=constant)
+    def _poses_on_the_way(self) -> Iterator[Pose]:
+        """Yield every stop, and then poses close together along every ride."""
+        yield from self.stops
+        for ride in self.rides:
+            start = self.stops[ride.start]
+            end = self.stops[ride.end]
+            end = end._replace(angle=start.angle + _shortest_turn(start.angle, end.angle))
+            for step in range(1, _POSES_PER_RIDE):
+                yield _pose_between(start, end, step, _POSES_PER_RIDE)
 
 
-def _stops(block: StaticBlock, prospect: PossibleStates, model: MapModel) -> tuple[list[Pose], bool]:
-    """The stops in order, and whether it also passes them backwards without being reversed."""
+class _Track(NamedTuple):
+    """A block's stops, in the order in which it passes them."""
+
+    stops: list[Pose]
+    # Whether it also passes them backwards, without being reversed by a signal.
+    goes_back_and_forth: bool = False
+
+
+def find_positions(block: StaticBlock, states: PossibleStates, model: MapModel) -> MoverPositions:
+    """Return everywhere that a block can be, given the states that it can be in."""
+    stops, goes_back_and_forth = _find_track(block, states, model)
+    model.budget.spend(len(stops) * _STEPS_PER_POSE)
+
+    forwards = [Ride(start, end) for start, end in pairwise(range(len(stops)))]
+    is_loop = not goes_back_and_forth and len(stops) > 1 and _is_same_place(stops[0], stops[-1])
+    if is_loop:
+        # The last stop is the first one again.
+        stops = stops[:-1]
+        forwards[-1] = Ride(forwards[-1].start, 0)
+    backwards = [Ride(end, start) for start, end in forwards]
+
+    if goes_back_and_forth or states.can_go_both_ways:
+        rides = forwards + backwards
+    elif states.can_go_backwards:
+        rides = backwards
+    else:
+        rides = forwards
+    is_always_present = not _can_go_away(block, states)
+    return MoverPositions(
+        block=block, states=states, stops=stops, rides=rides, is_always_present=is_always_present
+    )
+
+
+def _can_go_away(block: StaticBlock, states: PossibleStates) -> bool:
+    """Return whether a block can be broken, can phase out, or drops away."""
+    if "break" in block.slots and (block.slots["break"]["health"] or states.can_break_by_signal):
+        return True
+    if block.vanishes and states.can_be_on:
+        return True
+    return block.motion == "drop"
+
+
+def _find_track(block: StaticBlock, states: PossibleStates, model: MapModel) -> _Track:
+    """Return the stops that a block's motion takes it through."""
     motion = block.motion
     if motion in (None, "tilt"):
-        return [REST], False
+        return _Track([REST])
+    if not states.can_be_on:
+        if motion in ("spin", "swing"):
+            starting_pose = RunningBlock(block, model.definition).pose
+            return _Track([starting_pose])
+        return _Track([REST])
+
     slots = block.slots[motion]
-    if not prospect.powered:
-        return [RunningBlock(block, model.definition).pose if motion in ("spin", "swing") else REST], False
     if motion == "path":
-        corners = [Pose(*point) for point in waypoints(slots)]
-        if slots["repeat"] == "once" and not prospect.forwards:
-            return [REST], False
-        if (
-            slots["repeat"] == "once"
-            and not (prospect.unpowered or prospect.backwards)
-            and "body" in block.slots
-        ):
-            # It sets off as the match opens, so only where it ends up can be relied on.
-            return corners[-1:], False
-        corners += [REST] if slots["repeat"] == "loop" and corners[-1] != REST else []
-        return _filled(corners), slots["repeat"] == "back-and-forth"
+        return _path_track(block, states)
     if motion == "spin":
-        whole = TURN * ((slots["speed"] > 0) - (slots["speed"] < 0))
-        return _filled([Pose(), Pose(angle=whole)] if whole else [Pose(angle=slots["angle"])]), False
+        if not slots["speed"]:
+            return _Track([Pose(angle=slots["angle"])])
+        whole_turn = Pose(angle=TURN * sign(slots["speed"]))
+        return _Track(_stops_along([REST, whole_turn]))
     if motion == "swing":
-        return _filled([Pose(angle=-slots["arc"]), REST, Pose(angle=slots["arc"])]), True
+        corners = [Pose(angle=-slots["arc"]), REST, Pose(angle=slots["arc"])]
+        return _Track(_stops_along(corners), goes_back_and_forth=True)
     if motion == "slide":
-        comes_back = prospect.unpowered or block.cycles
-        return _filled([REST, slide_end(block)] if comes_back else [slide_end(block)]), True
+        corners = [slide_end(block)]
+        if states.can_be_off or block.cycles:
+            corners.insert(0, REST)
+        return _Track(_stops_along(corners), goes_back_and_forth=True)
     if motion == "rise":
-        return [REST, Pose(rise=max(slots["to"] - block.shape.bounds.y1, 0))], True
-    return _filled([REST, Pose(dy=-drop_distance(block, model.definition))]), False
+        full_rise = max(slots["to"] - block.shape.bounds.y1, 0)
+        return _Track([REST, Pose(rise=full_rise)], goes_back_and_forth=True)
+    dropped = Pose(dy=-drop_distance(block, model.definition))
+    return _Track(_stops_along([REST, dropped]))
 
 
-def _filled(corners: Sequence[Pose]) -> list[Pose]:
-    """With stops put in between, so that none is far from the next."""
+def _path_track(block: StaticBlock, states: PossibleStates) -> _Track:
+    """Return the stops of a block that follows a path and can have power."""
+    slots = block.slots["path"]
+    corners = [Pose(*point) for point in waypoints(slots)]
+    if slots["repeat"] == "once":
+        if not states.can_go_forwards:
+            return _Track([REST])
+        if "body" in block.slots and not (states.can_be_off or states.can_go_backwards):
+            # It sets off as the match opens, so only the place where it ends can be relied on.
+            return _Track(corners[-1:])
+    if slots["repeat"] == "loop" and corners[-1] != REST:
+        corners.append(REST)
+    return _Track(_stops_along(corners), goes_back_and_forth=slots["repeat"] == "back-and-forth")
+
+
+def _stops_along(corners: Sequence[Pose]) -> list[Pose]:
+    """Return the corners with stops put in between, so that no stop is far from the next."""
     stops = [corners[0]]
     for start, end in pairwise(corners):
-        count = max(
-            -(-distance(start[:2], end[:2]) // _STRIDE),
-            -(-abs(end.angle - start.angle) * _STOPS_A_TURN // TURN),
-        )
-        stops += (_part_way(start, end, n, count) for n in range(1, count + 1))
+        length = distance((start.dx, start.dy), (end.dx, end.dy))
+        count_for_length = ceil_div(length, _MAX_DISTANCE_BETWEEN_STOPS)
+        count_for_turn = ceil_div(abs(end.angle - start.angle) * _STOPS_PER_TURN, TURN)
+        count = max(count_for_length, count_for_turn)
+        for step in range(1, count + 1):
+            stops.append(_pose_between(start, end, step, count))
     return stops
 
 
-def _part_way(start: Pose, end: Pose, part: int, whole: int) -> Pose:
-    return Pose(*(a + (b - a) * part // whole for a, b in zip(start, end, strict=True)))
+def _pose_between(start: Pose, end: Pose, step: int, steps: int) -> Pose:
+    """Return the pose that is `step` of `steps` of the way from one pose to another."""
+    return Pose(
+        dx=start.dx + (end.dx - start.dx) * step // steps,
+        dy=start.dy + (end.dy - start.dy) * step // steps,
+        angle=start.angle + (end.angle - start.angle) * step // steps,
+        rise=start.rise + (end.rise - start.rise) * step // steps,
+    )
 
 
-def _turned_near(pose: Pose, other: Pose) -> Pose:
-    """The same pose, with its angle within half a turn of the other's."""
-    return pose._replace(angle=other.angle + (pose.angle - other.angle + HALF_TURN) % TURN - HALF_TURN)
+def _shortest_turn(start_angle: int, end_angle: int) -> int:
+    """Return the turn from one angle to another, which is at most half a turn either way."""
+    return (end_angle - start_angle + HALF_TURN) % TURN - HALF_TURN
 
 
-def _same_place(a: Pose, b: Pose) -> bool:
-    return a[:2] == b[:2] and (a.angle - b.angle) % TURN == 0
+def _is_same_place(a: Pose, b: Pose) -> bool:
+    """Return whether two poses have the same offset and point the same way."""
+    return a.dx == b.dx and a.dy == b.dy and (a.angle - b.angle) % TURN == 0

@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from packs.analysis.block_facts import slot_pointer
 from packs.analysis.map_model import MapModel
-from packs.analysis.navigation.graph import Graph, navigate
+from packs.analysis.navigation.graph import Graph, build_graph
 from packs.analysis.step_budget import Budget
 from packs.base.findings import Finding, Refusal, pointer
 from packs.base.hints import counted, quoted
-from packs.gate.maps.balance import check_fairness, check_ground
 from packs.gate.maps.contrast import check_contrast
-from packs.gate.maps.hazards import check_warnings
-from packs.gate.maps.reach import Routes, check_pits, check_reach, check_reach_without_hazards
+from packs.gate.maps.fairness import check_fairness
+from packs.gate.maps.hazard_warnings import check_hazard_warnings
+from packs.gate.maps.pits import check_pits
+from packs.gate.maps.reachability import check_reachability, check_reachability_without_hazards
+from packs.gate.maps.reachable_ground import check_reachable_ground
+from packs.gate.maps.routes import Routes
 from packs.gate.maps.spawns import check_spawns
-from packs.gate.maps.wording import first_of, seconds
+from packs.gate.maps.wording import first_findings, seconds
 from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
 from packs.model.content import Content
@@ -23,89 +26,111 @@ from packs.playtest.match import Match
 from packs.runtime.maps.definition import Spawn
 from packs.runtime.maps.shapes import TILE_CHARACTERS
 
+# The length in ticks of each of the two matches that the determinism check plays.
 _REHEARSAL = 180
+_DIGEST_DIGITS_SHOWN = 16
 
 
 def checks(
     content: Content, scenarios: Sequence[Scenario], *, formulas: bool, budget: Budget | None = None
 ) -> Iterator[Check]:
+    """Yield every check of a map. If the map cannot be modelled, a failed check says so and the rest are left out."""
     try:
         model = MapModel(content, formulas=formulas, budget=budget)
         yield _check_shapes(model)
-        graph = navigate(model)
-        check, spawns = check_spawns(graph.terrain)
-        yield check
-        yield from _check_ways(graph, spawns)
-        yield check_warnings(graph.terrain)
+        graph = build_graph(model)
+        spawns_check, good_spawns = check_spawns(graph.surface_map)
+        yield spawns_check
+        yield from _check_ways(graph, good_spawns)
+        yield check_hazard_warnings(graph.surface_map)
         yield check_contrast(model)
         yield _check_determinism(graph)
     except Refusal as refusal:
-        yield Check.of(
-            "model", "The map cannot be modelled, so its other checks did not run.", refusal.findings
-        )
+        summary = "The map cannot be modelled, so its other checks did not run."
+        yield Check.of("model", summary, refusal.findings)
         return
-    # A scenario may be about what a formula does, so it is run only with them on.
+    # A scenario may be about what a formula does, so it is run only with formulas on.
     if formulas:
         yield check_scenarios(MapScenarioHost(content), scenarios)
 
 
 def _check_shapes(model: MapModel) -> Check:
-    findings = (
-        Finding(
-            rule="unknown-tile",
-            path=slot_pointer(block, "shape", "rows") + pointer(number),
-            found=f"Row {number} of {block.id} holds {quoted(unknown[0])}, which is no tile",
-            allowed="# = / \\ . and space",
-            hint='Write "#" for a solid tile, "=" for a one-way ledge, "/" or "\\\\" for a ramp, and "." for none.',
-        )
-        for block in model.having("shape")
-        for number, row in enumerate(block.slots["shape"]["rows"] or ())
-        if (unknown := row.lstrip(TILE_CHARACTERS))
-    )
-    summary = (
-        f"A {model.size} map, with {counted(len(model.having('shape')), 'part')} that fighters can meet."
-    )
-    return Check.with_fault("shapes", summary, first_of(findings))
+    """Check that every tile of every grid is a known one."""
+    blocks = counted(len(model.having("shape")), "part")
+    summary = f"A {model.size} map, with {blocks} that fighters can meet."
+    return Check.with_fault("shapes", summary, first_findings(_unknown_tile_findings(model)))
+
+
+def _unknown_tile_findings(model: MapModel) -> Iterator[Finding]:
+    """Yield a finding for the first unknown tile in each row of each grid."""
+    for block in model.having("shape"):
+        rows = block.slots["shape"]["rows"] or ()
+        for number, row in enumerate(rows):
+            from_first_unknown = row.lstrip(TILE_CHARACTERS)
+            if not from_first_unknown:
+                continue
+            yield Finding(
+                rule="unknown-tile",
+                path=slot_pointer(block, "shape", "rows") + pointer(number),
+                found=f"Row {number} of {block.id} holds {quoted(from_first_unknown[0])}, which is no tile",
+                allowed="# = / \\ . and space",
+                hint='Write "#" for a solid tile, "=" for a one-way ledge, "/" or "\\\\" for a ramp, and "." for none.',
+            )
 
 
 def _check_ways(graph: Graph, spawns: Sequence[Spawn]) -> Iterator[Check]:
-    """A check that would only repeat an earlier failure is not made."""
-    model, routes = graph.model, Routes(graph)
+    """Yield the checks of where fighters can go. One that would only repeat an earlier failure is not made."""
     if len(spawns) < 2:
         for name in ("reachability", "hazards-off", "pits", "fairness", "reachable-ground"):
             yield Check(name, "not checked", "It needs two sound spawns.")
         return
-    yield (reach := check_reach(routes, spawns))
-    if reach.findings:
+    routes = Routes(graph)
+    reachability = check_reachability(routes, spawns)
+    yield reachability
+    if reachability.findings:
         for name in ("hazards-off", "fairness", "reachable-ground"):
             yield Check(name, "not checked", "It needs spawns that reach each other.")
     else:
-        yield check_reach_without_hazards(
-            Routes(navigate(model, hazards=False)) if _hazards_help(model) else routes, spawns
-        )
-        yield check_fairness(routes.timed, spawns)
-        yield check_ground(graph)
+        routes_without_hazards = routes
+        if _can_a_hazard_make_a_way(graph.model):
+            routes_without_hazards = Routes(build_graph(graph.model, hazards=False))
+        yield check_reachability_without_hazards(routes_without_hazards, spawns)
+        yield check_fairness(routes.timed_graph, spawns)
+        yield check_reachable_ground(graph)
     yield check_pits(routes)
 
 
-def _hazards_help(model: MapModel) -> bool:
-    """A hazard that neither carries a fighter nor drives the logic can only be in the way."""
-    drivers = {wire.source.owner for wire in model.content.document.wires}
-    hazards = (each for each in model.blocks if "hazard" in each.slots or each.only_a_hazard)
-    return any("force" in each.slots or each.id in drivers for each in hazards)
+def _can_a_hazard_make_a_way(model: MapModel) -> bool:
+    """Return whether any hazard carries a fighter or drives the logic. Any other hazard can only be in the way."""
+    ids_driving_wires = {wire.source.owner for wire in model.content.document.wires}
+    for block in model.blocks:
+        is_hazard = "hazard" in block.slots or block.only_a_hazard
+        if is_hazard and ("force" in block.slots or block.id in ids_driving_wires):
+            return True
+    return False
 
 
 def _check_determinism(graph: Graph) -> Check:
-    digests = []
-    for _ in range(2):
-        match = Match(graph.model.content, graph=graph)
-        graph.model.budget.spend(_REHEARSAL * len(match.world.running))
-        match.run_to(_REHEARSAL)
-        digests.append(match.digest)
-    differs = Finding(
-        rule="not-deterministic",
-        found="Two runs with one seed gave different digests",
-        hint="This is a fault in Packhouse. Report it with the map.",
-    )
-    summary = f"Two runs of {seconds(_REHEARSAL)} with one seed end in the digest {digests[0][:16]}."
-    return Check.with_fault("determinism", summary, [differs] if digests[0] != digests[1] else [])
+    """Check that two short matches with one seed end in the same digest."""
+    first_digest = _play_short_match(graph)
+    second_digest = _play_short_match(graph)
+    findings = []
+    if first_digest != second_digest:
+        findings.append(
+            Finding(
+                rule="not-deterministic",
+                found="Two runs with one seed gave different digests",
+                hint="This is a fault in Packhouse. Report it with the map.",
+            )
+        )
+    digest = first_digest[:_DIGEST_DIGITS_SHOWN]
+    summary = f"Two runs of {seconds(_REHEARSAL)} with one seed end in the digest {digest}."
+    return Check.with_fault("determinism", summary, findings)
+
+
+def _play_short_match(graph: Graph) -> str:
+    """Play a short match with bots, and return its digest."""
+    match = Match(graph.model.content, graph=graph)
+    graph.model.budget.spend(_REHEARSAL * len(match.world.running))
+    match.run_to(_REHEARSAL)
+    return match.digest

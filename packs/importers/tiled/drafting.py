@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from packs.analysis.map_model import MapModel
-from packs.analysis.navigation.graph import Graph, navigate
+from packs.analysis.navigation.graph import Graph, build_graph
 from packs.base.findings import Finding, Refusal
 from packs.base.fixed import clamp
 from packs.base.hints import counted
@@ -163,11 +163,11 @@ class _Drafter:
         return markers
 
     def _place_spawns(self, blocks: list[Block], markers: Sequence[Point]) -> Spawns:
-        def build_graph(spawn_points: Sequence[Point]) -> Graph:
+        def graph_with(spawn_points: Sequence[Point]) -> Graph:
             content = self._build([*blocks, make_spawns_block(spawn_points)])
-            return navigate(MapModel(content))
+            return build_graph(MapModel(content))
 
-        return place_spawns(markers, build_graph)
+        return place_spawns(markers, graph_with)
 
 
 def _no_ground_error(source: Source) -> Refusal:

@@ -49,7 +49,7 @@ def place_spawns(markers: Sequence[Point], build_graph: GraphBuilder) -> Spawns:
 
     graph = build_graph(points)
     _add_missing_spawns(points, graph, roomy_surfaces)
-    reachable_ground = [surface for surface in graph.reachable if surface.firm]
+    reachable_ground = [surface for surface in graph.reachable if surface.is_fixed_ground]
     return Spawns(points, marked_count, reachable_ground)
 
 
@@ -108,7 +108,7 @@ def _find_best_connected_spot(surfaces: Sequence[Surface], build_graph: GraphBui
     def round_trip_ground_length(start: Surface) -> int:
         length = 0
         for surface in graph.reached_from([start]).keys() & graph.leading_to([start]).keys():
-            if surface.firm:
+            if surface.is_fixed_ground:
                 left, right = surface.underfoot
                 length += right - left
         return length
@@ -119,7 +119,9 @@ def _find_best_connected_spot(surfaces: Sequence[Surface], build_graph: GraphBui
 def _keep_roomy(surfaces: Iterable[Surface], graph: Graph) -> list[Surface]:
     """Return the surfaces that are firm, and at least as wide as two fighters."""
     min_width = 4 * graph.model.fighter.half_width
-    return [surface for surface in surfaces if surface.firm and surface.x1 - surface.x0 >= min_width]
+    return [
+        surface for surface in surfaces if surface.is_fixed_ground and surface.x1 - surface.x0 >= min_width
+    ]
 
 
 def _spawn_range(surface: Surface) -> tuple[int, int]:

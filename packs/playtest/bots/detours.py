@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from itertools import count
 
 from packs.analysis.navigation.graph import Graph, Spot
-from packs.analysis.navigation.links import Link, Linker
+from packs.analysis.navigation.links import Link, LinkFinder
 from packs.analysis.navigation.surfaces import Surface
 from packs.runtime.maps.geometry import Box
 
@@ -21,14 +21,14 @@ class Takeoffs:
     """The graph has one link from a surface to another. These are the links from parts of one, found on demand."""
 
     def __init__(self, graph: Graph) -> None:
-        self.graph, self._linker = graph, Linker(graph.terrain)
+        self.graph, self._linker = graph, LinkFinder(graph.surface_map)
         self._found: dict[tuple[Surface, int, int], list[Link]] = {}
 
     def beside(self, surface: Surface, box: Box) -> Iterator[Link]:
         """From the ground to the left and the right of something that stands on it, or over or under it."""
         clear = self.graph.model.fighter.contact(box)
         for x0, x1 in ((surface.x0, clear.x0 - _BERTH), (clear.x1 + _BERTH, surface.x1)):
-            if surface.firm and surface.x0 <= x0 <= x1 <= surface.x1:
+            if surface.is_fixed_ground and surface.x0 <= x0 <= x1 <= surface.x1:
                 yield from self._from(surface, x0, x1)
 
     def _from(self, surface: Surface, x0: int, x1: int) -> list[Link]:
@@ -72,7 +72,7 @@ class Detours:
         )
 
     def _is_clear(self, link: Link) -> bool:
-        if not link.target.travel.fixed or link.target is link.source:
+        if not link.target.positions.is_fixed or link.target is link.source:
             return False
         return all(self._has_room(x, y) for _, x, y in link.path)
 

@@ -65,7 +65,7 @@ class Planner:
         places: dict[StaticBlock, list[Surface]] = {}
         for surface in self._safe:
             # The top of a door is no place to go.
-            if surface.block.motion != "slide" or surface.travel.fixed:
+            if surface.block.motion != "slide" or surface.positions.is_fixed:
                 places.setdefault(surface.block, []).append(surface)
         self._places = list(places.values())
         drivers = {wire.source.owner for wire in graph.model.content.document.wires}
@@ -91,7 +91,7 @@ class Planner:
         return None
 
     def plan(self, stream: Stream, rivals: Sequence[Spot], *, errand: bool = False) -> Plan:
-        rivals = [rival for rival in rivals if rival[0].firm and rival[0] in self._safe]
+        rivals = [rival for rival in rivals if rival[0].is_fixed_ground and rival[0] in self._safe]
         quarry = None
         if self._errands and (errand or stream.chance(_ERRAND_ODDS)):
             (goal, x), quarry = stream.choice(self._errands)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from packs.analysis.navigation.block_states import PossibleStates
 from packs.analysis.navigation.graph import Graph
-from packs.analysis.navigation.mover_positions import travel_of
+from packs.analysis.navigation.mover_positions import find_positions
 from packs.analysis.navigation.surfaces import Surface
-from packs.analysis.spatial_index import Index
+from packs.analysis.spatial_index import SpatialIndex
 from packs.base.fixed import clamp
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.running_block import RunningBlock
@@ -16,13 +16,13 @@ _FELT = ("hazard", "force", "sensor", "supply")
 # How much room a wary bot gives a hazard that is on the move.
 _BERTH = 1000
 # A script can drive any part, whatever its wires allow.
-_ANYTHING = PossibleStates(powered=True, unpowered=True)
+_ANYTHING = PossibleStates(can_be_on=True, can_be_off=True)
 
 
 class Senses:
     def __init__(self, world: World, graph: Graph) -> None:
         self.world, self.graph, self.fighter = world, graph, world.definition.fighter
-        self._actors = Index(self._haunts(), graph.model.budget)
+        self._actors = SpatialIndex(self._haunts(), graph.model.budget)
 
     def _haunts(self) -> Iterator[tuple[Box, RunningBlock]]:
         for actor in self.world.blocks:
@@ -30,7 +30,10 @@ class Senses:
             if block.shape and (
                 (block.is_solid and block.changes) or any(name in actor.slots for name in _FELT)
             ):
-                yield self.fighter.contact(travel_of(block, _ANYTHING, self.graph.model).reach), actor
+                yield (
+                    self.fighter.contact(find_positions(block, _ANYTHING, self.graph.model).swept_bounds),
+                    actor,
+                )
 
     def touching(self, x: int, y: int) -> Sequence[RunningBlock]:
         if not (near := self._actors.around(x, y)):
@@ -51,7 +54,7 @@ class Senses:
         """Where a door is now, and all that anything else sweeps."""
         if barrier.static.motion == "slide":
             return barrier.shape.bounds
-        return self.graph.terrain.travels[self.graph.model.by_id[barrier.id]].bounds
+        return self.graph.surface_map.positions[self.graph.model.by_id[barrier.id]].bounds
 
     def threatens(self, x: int, y: int) -> bool:
         box = self.fighter.box(x, y)
@@ -63,8 +66,8 @@ class Senses:
 
     def walled(self, x: int, y: int) -> bool:
         return any(
-            not each.deadly and each.x0 < x < each.x1 and each.y0 < y < each.y1
-            for each in self.graph.terrain.obstacles.around(x, y)
+            not each.is_deadly and each.x0 < x < each.x1 and each.y0 < y < each.y1
+            for each in self.graph.surface_map.obstacles.around(x, y)
         )
 
     def actor_of(self, surface: Surface) -> RunningBlock:
@@ -73,7 +76,7 @@ class Senses:
     def in_place(self, surface: Surface) -> bool:
         actor = self.actor_of(surface)
         if surface.footing != "hold":
-            return actor.present and surface.travel.nearest(actor.pose) == surface.stop
+            return actor.present and surface.positions.nearest_stop(actor.pose) == surface.stop
         if surface.block.motion == "rise":
             return surface.y <= actor.shape.bounds.y1
         return actor.on or "teleport" in actor.slots
@@ -82,12 +85,12 @@ class Senses:
         """How far a surface is from where the graph has it."""
         if not surface.block.motion or surface.footing == "hold":
             return 0, 0
-        pose, stop = self.actor_of(surface).pose, surface.travel.stops[surface.stop]
+        pose, stop = self.actor_of(surface).pose, surface.positions.stops[surface.stop]
         return pose.dx - stop.dx, pose.dy - stop.dy
 
     def height(self, surface: Surface, x: int) -> int:
         if not surface.block.motion or surface.footing == "hold":
-            return surface.height(x)
+            return surface.height_at(x)
         actor = self.actor_of(surface)
         if actor.pose.angle:
             x = clamp(x, actor.shape.bounds.x0, actor.shape.bounds.x1)
@@ -95,11 +98,11 @@ class Senses:
             tops = (slab.top(x) for slab in actor.shape.slabs if slab.x0 <= x <= slab.x1)
             return min(tops, key=lambda top: abs(top - surface.y), default=surface.y)
         dx, dy = self.shift(surface)
-        return surface.height(x - dx) + dy
+        return surface.height_at(x - dx) + dy
 
     def ground(self, x: int, low: int, high: int) -> Surface | None:
         """The highest surface under a point, between two heights, that is there now."""
-        footholds = self.graph.terrain.footholds
+        footholds = self.graph.surface_map.surface_index
         found = (
             each
             for y in (low, high)
@@ -110,10 +113,10 @@ class Senses:
 
     def moved_on(self, surface: Surface, x: int) -> Surface | None:
         """The surface that a moving part has underfoot now that it has left this one's stop."""
-        travel = surface.travel
+        travel = surface.positions
         actor = self.actor_of(surface)
-        stop = travel.nearest(actor.pose)
+        stop = travel.nearest_stop(actor.pose)
         x -= actor.pose.dx - travel.stops[stop].dx
-        there = self.graph.terrain.by_stop.get((travel, stop), ()) if actor.present else ()
+        there = self.graph.surface_map.ground_by_stop.get((travel, stop), ()) if actor.present else ()
         under = (each for each in there if each.x0 <= x <= each.x1)
         return min(under, key=lambda each: abs(each.y - surface.y), default=None)

@@ -10,7 +10,7 @@ from itertools import product
 
 from packs.analysis.background import Setting
 from packs.analysis.map_model import MapModel
-from packs.analysis.spatial_index import Index
+from packs.analysis.spatial_index import SpatialIndex
 from packs.analysis.step_budget import Budget
 from packs.preview.colours import Colour, darken, fade, is_light, lighten, mix
 from packs.preview.geometry import bounds, cut_to, scene_point
@@ -52,7 +52,7 @@ class Ground:
         self._setting = setting
         bodies = model.having("body")
         fixed = [slab for body in bodies if _is_fixed(body) for slab in body.shape.slabs]
-        self._fixed = Index(((bounds_of([_corners(slab)]), slab) for slab in fixed), Budget())
+        self._fixed = SpatialIndex(((bounds_of([_corners(slab)]), slab) for slab in fixed), Budget())
         area = sum(map(_area, (slab for body in bodies for slab in _slabs(body))))
         self._coarseness = max(1, math.sqrt(2 * area / _MAX_BLOCKS))
         self._blocks_left = 2 * _MAX_BLOCKS

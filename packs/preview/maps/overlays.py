@@ -49,7 +49,7 @@ def navigation(graph: Graph, line: float) -> Iterator[Shape]:
             ends = scene_point((surface.x0, surface.y)), scene_point((surface.x1, surface.y))
             colour = GO if surface in graph.reachable else DANGER
             # What moves has a surface at each of several stops.
-            yield Capsule(*ends, 1.3 * line, colour if surface.firm else fade(colour, 0.5))
+            yield Capsule(*ends, 1.3 * line, colour if surface.is_fixed_ground else fade(colour, 0.5))
 
 
 def legend(graph: Graph, aspect: float) -> Iterator[Shape]:

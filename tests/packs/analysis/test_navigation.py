@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from packs.analysis.map_model import MapModel
-from packs.analysis.navigation.graph import navigate
+from packs.analysis.navigation.graph import build_graph
 from packs.playtest.match import Match
 from tests.support.maps import FLOOR, content, solid, spawns
 
@@ -25,14 +25,14 @@ def jumble(seed, count=14):
     return content(FLOOR, spawns((-9.6, 0)), *blocks, frame=FRAME)
 
 
-def walls(layout):
-    return [fixture.shape.bounds for fixture in layout.having("body") if fixture.is_solid]
+def walls(model):
+    return [block.shape.bounds for block in model.having("body") if block.is_solid]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_link_passes_through_a_solid_or_outruns_the_fighter(seed):
-    layout = MapModel(jumble(seed))
-    fighter, graph = layout.fighter, navigate(layout)
+    model = MapModel(jumble(seed))
+    fighter, graph = model.fighter, build_graph(model)
     assert graph.links
     for link in graph.links:
         assert link.source.x0 <= link.start <= link.source.x1
@@ -43,16 +43,16 @@ def test_no_link_passes_through_a_solid_or_outruns_the_fighter(seed):
             # A step is a move up or down, and then one across.
             up = fighter.box(x0, min(y0, y1))._replace(y1=max(y0, y1) + fighter.height)
             across = fighter.box(min(x0, x1), y1)._replace(x1=max(x0, x1) + fighter.half_width)
-            assert not [wall for wall in walls(layout) if wall.overlaps(up) or wall.overlaps(across)]
+            assert not [wall for wall in walls(model) if wall.overlaps(up) or wall.overlaps(across)]
 
 
-def explore(layout):
+def explore(model):
     """The heights and places at which a plain fighter, moved three ticks at a time, can stand.
 
     It jumps nearly as high as the real one and runs slower, so the graph must reach all that it does.
     """
-    fighter, frame, solids = layout.fighter, layout.frame, walls(layout)
-    tops = [fixture.shape.bounds for fixture in layout.having("body")]
+    fighter, frame, solids = model.fighter, model.frame, walls(model)
+    tops = [block.shape.bounds for block in model.having("body")]
     stride, gravity = 250, fighter.gravity * 9 // 3600
     leap = int((2 * gravity * fighter.jump_height * 0.97) ** 0.5) + gravity // 2
 
@@ -80,8 +80,8 @@ def explore(layout):
 
 @pytest.mark.parametrize("seed", SEEDS[:4])
 def test_the_graph_reaches_all_that_a_search_of_every_move_does(seed):
-    layout = MapModel(jumble(seed))
-    reachable, stood = navigate(layout).reachable, explore(layout)
+    model = MapModel(jumble(seed))
+    reachable, stood = build_graph(model).reachable, explore(model)
     assert len({y for _, y in stood}) > 1
     assert [(x, y) for x, y in stood if not any(s.y == y and s.x0 <= x <= s.x1 for s in reachable)] == []
 

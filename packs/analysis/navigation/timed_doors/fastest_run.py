@@ -1,106 +1,152 @@
-"""The least time in which a fighter gets from one part of a map to another.
+"""The least time in which a fighter gets from one block of a map to another.
 
-The graph has one link from a surface to another, which may leave from its far end. A race takes off from
-anywhere, and goes on steering through each jump, so it is a little quicker than a player could be.
+The graph has one link from a surface to another, and that link may leave from the far end. The run that is timed here
+takes off from anywhere, and goes on steering through each jump. So it is a little quicker than a player could be.
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from heapq import heappop, heappush
-from itertools import count
 from typing import NamedTuple
 
-from packs.analysis.navigation.links import Link, Linker, Ways
+from packs.analysis.navigation.links import Link, LinkFinder, Ways
 from packs.analysis.navigation.surfaces import Surface
+from packs.analysis.shortest_paths import ShortestPaths
 from packs.base.fixed import clamp
 from packs.base.units import TICKS_PER_SECOND
+from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.static_block import StaticBlock
 from packs.runtime.points import distance
 
-# Wide surfaces are raced over in stretches of this length, each with its own take-offs.
-_STRETCH = 2000
+# A wide surface is cut into sections of this length, each with its own take-offs.
+_SECTION_LENGTH = 2000
+_STEPS_PER_SECTION = 20
+_STEPS_PER_LINK = 10
 
 
 class _Runner(NamedTuple):
-    """`ahead` is how many ticks of its next run it could have made in the air."""
+    """Where the fighter is, some ticks after the start of the run."""
 
     ticks: int
     surface: Surface
     x: int
-    ahead: int = 0
+    # How many ticks of its next run it could have made in the air, by steering during the last jump.
+    head_start: int = 0
+
+    @property
+    def section(self) -> tuple[Surface, int]:
+        """Its surface, and the number of the section that it is in."""
+        return self.surface, self.x // _SECTION_LENGTH
 
 
 class FastestRun:
-    def __init__(self, linker: Linker, ways: Mapping[Surface, Ways]) -> None:
-        self._linker, self._ways, self._terrain = linker, ways, linker.terrain
-        self._stretches: dict[tuple[Surface, int], Ways] = {}
+    """Times faultless runs over the reachable surfaces of one graph."""
 
-    def ticks(self, start: StaticBlock, goal: StaticBlock) -> int | None:
-        """From the last touch of one part to the first of the other. None if there is no way."""
-        order, seen = count(), set()
-        box = self._terrain.fighter.contact(goal.shape.bounds)
-        queue: list[tuple[int, int, _Runner | None]] = sorted(
-            (runner.ticks, next(order), runner) for runner in self._leaving(start)
-        )
-        while queue:
-            ticks, _, runner = heappop(queue)
+    def __init__(self, link_finder: LinkFinder, ways: Mapping[Surface, Ways]) -> None:
+        self._link_finder = link_finder
+        self._ways = ways
+        self._map = link_finder.surface_map
+        self._ways_by_section: dict[tuple[Surface, int], Ways] = {}
+
+    def ticks_between(self, start: StaticBlock, goal: StaticBlock) -> int | None:
+        """Return the time from the last touch of one block to the first of another, or None if there is no way."""
+        at_goal = self._map.fighter.contact(goal.shape.bounds)
+        # The state None stands for having touched the goal.
+        search: ShortestPaths[_Runner | None] = ShortestPaths()
+        for starter in self._starting_runners(start):
+            search.add(starter.ticks, starter.section, starter)
+        for ticks, runner in search:
             if runner is None:
                 return ticks
-            if (place := (runner.surface, runner.x // _STRETCH)) in seen or runner.surface not in self._ways:
+            if runner.surface not in self._ways:
                 continue
-            seen.add(place)
-            ways = self._ways_from(*place)
-            self._terrain.model.budget.spend(20 + 10 * len(ways.links))
+            ways = self._ways_from_section(*runner.section)
+            self._map.model.budget.spend(_STEPS_PER_SECTION + _STEPS_PER_LINK * len(ways.links))
             if goal in ways.touches:
-                there = self._run(runner, clamp(runner.x, box.x0, box.x1))
-                heappush(queue, (there.ticks, next(order), None))
-            for each in (*self._along(runner), *(self._across(runner, link) for link in ways.links)):
-                heappush(queue, (each.ticks, next(order), each))
+                finisher = self._run_to(runner, clamp(runner.x, at_goal.x0, at_goal.x1))
+                search.add(finisher.ticks, None, None)
+            for moved in self._next_moves(runner, ways):
+                search.add(moved.ticks, moved.section, moved)
         return None
 
-    def _leaving(self, start: StaticBlock) -> Iterator[_Runner]:
-        """From where a fighter stands in it, or failing that from where one jumps up to it."""
-        box = self._terrain.fighter.contact(start.shape.bounds)
-        self._terrain.model.budget.spend(len(self._ways))
-        near = [surface for surface, ways in self._ways.items() if start in ways.touches]
-        below = [each for each in near if each.y <= box.y1]
-        within = [each for each in below if box.y0 < each.y and each.x0 <= box.x1 and box.x0 <= each.x1]
-        for surface in within or below or near:
-            left, right = (clamp(x, surface.x0, surface.x1) for x in (box.x0, box.x1))
-            # An end counts before the stretch that it is in.
-            for x in (right, left, *range(left, right, _STRETCH)):
-                yield self._run(_Runner(0, surface, clamp(x, box.x0, box.x1)), x)
+    def _starting_runners(self, start: StaticBlock) -> Iterator[_Runner]:
+        """Yield a runner for each place from which a fighter can leave a block."""
+        contact = self._map.fighter.contact(start.shape.bounds)
+        for surface in self._surfaces_to_start_on(start, contact):
+            left = clamp(contact.x0, surface.x0, surface.x1)
+            right = clamp(contact.x1, surface.x0, surface.x1)
+            # The two ends come first, so that each wins over other points in its section.
+            for x in (right, left, *range(left, right, _SECTION_LENGTH)):
+                last_touch = _Runner(0, surface, clamp(x, contact.x0, contact.x1))
+                yield self._run_to(last_touch, x)
 
-    def _ways_from(self, surface: Surface, stretch: int) -> Ways:
-        if surface.x1 - surface.x0 <= _STRETCH or "teleport" in surface.block.slots:
+    def _surfaces_to_start_on(self, start: StaticBlock, contact: Box) -> list[Surface]:
+        """Return the surfaces on which a fighter stands in a block.
+
+        If there are none, return those from which it jumps up to the block, or else any from which it touches it.
+        """
+        self._map.model.budget.spend(len(self._ways))
+        touching = [surface for surface, ways in self._ways.items() if start in ways.touches]
+        not_above = [surface for surface in touching if surface.y <= contact.y1]
+        inside = []
+        for surface in not_above:
+            if contact.y0 < surface.y and surface.x0 <= contact.x1 and contact.x0 <= surface.x1:
+                inside.append(surface)
+        return inside or not_above or touching
+
+    def _ways_from_section(self, surface: Surface, number: int) -> Ways:
+        """Return all that a fighter can do from one section of a surface."""
+        if surface.x1 - surface.x0 <= _SECTION_LENGTH or "teleport" in surface.block.slots:
             return self._ways[surface]
-        if (surface, stretch) not in self._stretches:
-            x0, x1 = max(stretch * _STRETCH, surface.x0), min((stretch + 1) * _STRETCH, surface.x1)
-            self._stretches[surface, stretch] = self._linker.ways_from(replace(surface, x0=x0, x1=x1))
-        return self._stretches[surface, stretch]
+        if (surface, number) not in self._ways_by_section:
+            x0 = max(number * _SECTION_LENGTH, surface.x0)
+            x1 = min((number + 1) * _SECTION_LENGTH, surface.x1)
+            section = replace(surface, x0=x0, x1=x1)
+            self._ways_by_section[surface, number] = self._link_finder.ways_from(section)
+        return self._ways_by_section[surface, number]
 
-    def _along(self, runner: _Runner) -> Iterator[_Runner]:
-        left = runner.x // _STRETCH * _STRETCH
-        for x in (left - 1, left + _STRETCH):
+    def _next_moves(self, runner: _Runner, ways: Ways) -> Iterator[_Runner]:
+        """Yield the runner after each move that it can make: into the section on either side, or over a link."""
+        section_start = runner.x // _SECTION_LENGTH * _SECTION_LENGTH
+        for x in (section_start - 1, section_start + _SECTION_LENGTH):
             if runner.surface.x0 <= x <= runner.surface.x1:
-                yield self._run(runner, x)
+                yield self._run_to(runner, x)
+        for link in ways.links:
+            yield self._take_link(runner, link)
 
-    def _across(self, runner: _Runner, link: Link) -> _Runner:
+    def _take_link(self, runner: _Runner, link: Link) -> _Runner:
+        """Return the runner after it has gone to a link and taken it."""
         if link.move in ("jump", "drop", "bounce"):
-            run = self._run(runner, link.end).ticks - runner.ticks
-            return _Runner(
-                runner.ticks + max(link.ticks, run), link.target, link.end, max(link.ticks - run, 0)
-            )
-        there, ticks = self._run(runner, link.start), link.ticks
-        if link.move == "ride" and (path := link.source.block.slots.get("path")):
-            ticks = distance(link.path[0][1:], link.path[-1][1:]) * TICKS_PER_SECOND // max(path["speed"], 1)
-        return _Runner(there.ticks + ticks, link.target, link.end, there.ahead * (link.move == "walk"))
+            # It runs and flies at once, so the slower of the two decides.
+            running_ticks = self._run_to(runner, link.end).ticks - runner.ticks
+            arrival = runner.ticks + max(link.ticks, running_ticks)
+            head_start = max(link.ticks - running_ticks, 0)
+            return _Runner(arrival, link.target, link.end, head_start)
+        at_link = self._run_to(runner, link.start)
+        arrival = at_link.ticks + _ticks_without_waiting(link)
+        if link.move == "walk":
+            return _Runner(arrival, link.target, link.end, at_link.head_start)
+        return _Runner(arrival, link.target, link.end)
 
-    def _run(self, runner: _Runner, x: int) -> _Runner:
-        """Belts and winds count as if they helped."""
-        surface, terrain = runner.surface, self._terrain
-        winds = terrain.forces.within(surface.box._replace(x0=min(runner.x, x), x1=max(runner.x, x)))
-        speed = terrain.fighter.run_speed + abs(surface.block.slots.get("body", {}).get("belt", 0))
-        speed += sum(abs(each.block.slots["force"]["pushX"]) for each in winds)
+    def _run_to(self, runner: _Runner, x: int) -> _Runner:
+        """Return the runner after it has run along its surface to x. Belts and winds count as if they helped."""
+        surface = runner.surface
+        speed = self._map.fighter.run_speed
+        if "body" in surface.block.slots:
+            speed += abs(surface.block.slots["body"]["belt"])
+        way = Box(min(runner.x, x), surface.y, max(runner.x, x), surface.y)
+        for force in self._map.forces.within(way):
+            speed += abs(force.block.slots["force"]["pushX"])
         ticks = abs(x - runner.x) * TICKS_PER_SECOND // speed
-        return _Runner(runner.ticks + max(ticks - runner.ahead, 0), surface, x, max(runner.ahead - ticks, 0))
+        arrival = runner.ticks + max(ticks - runner.head_start, 0)
+        head_start_left = max(runner.head_start - ticks, 0)
+        return _Runner(arrival, surface, x, head_start_left)
+
+
+def _ticks_without_waiting(link: Link) -> int:
+    """Return how long a link takes. A ride along a path counts at the mover's true speed, with no wait for it."""
+    slots = link.source.block.slots
+    if link.move != "ride" or "path" not in slots:
+        return link.ticks
+    length = distance((link.start, link.source.y), (link.end, link.target.y))
+    speed: int = slots["path"]["speed"]
+    return length * TICKS_PER_SECOND // max(speed, 1)

@@ -1,6 +1,6 @@
 import pytest
 
-from packs.gate.maps.contrast import contrast
+from packs.gate.maps.contrast import contrast_ratio
 from tests.support.maps import BOTH_ENDS, FLOOR, block, broken, faults, ladder, ledge, solid, spawns
 
 WIDE = {"frame": (-50, -8, 50, 14)}
@@ -49,4 +49,4 @@ def test_a_solid_must_stand_out_from_the_sky(colour):
     ("colour", "ratio"), [("#000000", 21), ("#767676", 4.54), ("#ff0000", 3.99), ("#ffffff", 1)]
 )
 def test_contrast_is_wcags(colour, ratio):
-    assert contrast(colour, "#ffffff") / 10_000 == pytest.approx(ratio, abs=0.01)
+    assert contrast_ratio(colour, "#ffffff") / 10_000 == pytest.approx(ratio, abs=0.01)

@@ -4,10 +4,11 @@ from pathlib import Path
 import pytest
 
 from packs.analysis.map_model import MapModel
-from packs.analysis.navigation.graph import navigate
+from packs.analysis.navigation.graph import build_graph
 from packs.analysis.step_budget import Budget
 from packs.gate.maps.checks import checks
-from packs.gate.maps.reach import Routes, check_reach
+from packs.gate.maps.reachability import check_reachability
+from packs.gate.maps.routes import Routes
 from packs.gate.run import run_gate
 from tests.support.maps import BOTH_ENDS, FLOOR, block, broken, content, faults, ladder, ledge, solid, spawns
 
@@ -46,7 +47,7 @@ def test_a_ladder_works_beside_against_and_through_a_solid_ledge(x):
 def test_the_steps_for_a_way_up_do_not_grow_as_the_square_of_its_height(way):
     def steps(top):
         layout = MapModel(content(*perch(top), way(top), frame=(-900, -8, 900, 1000)))
-        assert check_reach(Routes(navigate(layout)), layout.spawns).status == "pass"
+        assert check_reachability(Routes(build_graph(layout)), layout.spawns).status == "pass"
         return layout.budget.spent
 
     assert steps(900) < 5 * steps(300)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from packs.analysis.map_model import MapModel
-from packs.analysis.navigation.graph import navigate
+from packs.analysis.navigation.graph import build_graph
 from packs.analysis.navigation.timed_doors.fastest_run import FastestRun
 from tests.support.maps import (
     BOTH_ENDS,
@@ -214,7 +214,7 @@ def test_a_race_leaves_a_long_ledge_by_its_nearer_end():
         deck = solid("deck", -7, 2.6, 7, 3)
         goal = block("goal", "switch", at=(9.5 * side, 0))
         layout = MapModel(content(FLOOR, deck, BOTH_ENDS, plate(x=6 * side, y=3), goal))
-        graph = navigate(layout)
-        return FastestRun(graph.linker, graph.ways).ticks(*layout.having("sensor"))
+        graph = build_graph(layout)
+        return FastestRun(graph.link_finder, graph.ways).ticks_between(*layout.having("sensor"))
 
     assert max(ticks(-1), ticks(1)) < 45
