@@ -1,1 +1,1 @@
-"""Scenes of a map, from its simulation."""
+"""Draws a map as its simulation runs."""

@@ -1,4 +1,4 @@
-"""A map's art, ornaments and weather."""
+"""Draws a map's art, ornaments and weather."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -9,50 +9,64 @@ from packs.preview.colours import WHITE, fade
 from packs.preview.geometry import scene_point
 from packs.preview.limits import check_shapes, shape_count
 from packs.preview.maps.measures import metres, noise, share, turns
-from packs.preview.maps.ornaments import light, ornament
-from packs.preview.maps.weather import particles
+from packs.preview.maps.ornaments import draw_glow, draw_ornament
+from packs.preview.maps.weather import draw_particles
 from packs.preview.reel import Options
-from packs.preview.scene import Camera, Gradient, Group, Point, Polygon, Shape, Sprite, Text
+from packs.preview.scene import Camera, Gradient, Group, Paint, Point, Polygon, Shape, Sprite, Text
 from packs.preview.textures import sprite_image
 from packs.runtime.values import Env, resolve
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Moment:
+class DecorContext:
+    """What is needed to draw a map's decor at one moment."""
+
     content: Content
     options: Options
     env: Env
     signals: Mapping[str, int]
     seconds: float
     camera: Camera
-    # How far the camera is from the middle of the map.
+    # How far the camera is from the middle of the map, in metres.
     pan: Point
 
 
-def decor(parts: list[BoundBlock], moment: Moment) -> dict[str, list[Shape]]:
-    """By layer: "back" and "front"."""
+def draw_decor(blocks: list[BoundBlock], context: DecorContext) -> dict[str, list[Shape]]:
+    """Return the shapes of the decor that is showing, by layer: "back" and "front"."""
     layers: dict[str, list[Shape]] = {"back": [], "front": []}
-    count = 0
-    for part in parts:
-        placing = part.behaviour("decor")
-        if placing is None or not moment.signals.get(f"{part.id}.{placing.ports.get('show')}", 1):
+    total_shapes = 0
+    for block in blocks:
+        decor = block.behaviour("decor")
+        if decor is None:
             continue
-        slots = resolve(placing.slots, moment.env)
-        shapes = tuple(
-            _faded(shape, share(slots["opacity"]))
-            for bound in part.behaviours
-            if bound.name in _DRAWERS
-            for shape in _DRAWERS[bound.name](resolve(bound.slots, moment.env), moment)
-        )
-        # Checked as it grows, since the shapes of thousands of ornaments would fill the memory first.
-        check_shapes(count := count + shape_count(shapes))
-        at = moment.pan[0] * share(slots["parallax"]), moment.pan[1] * share(slots["parallax"])
-        layers[slots["layer"]].append(Group(shapes, at))
+        show_signal = f"{block.id}.{decor.ports.get('show')}"
+        if not context.signals.get(show_signal, 1):
+            continue
+        slots = resolve(decor.slots, context.env)
+        opacity = share(slots["opacity"])
+        shapes = tuple(_fade_shape(shape, opacity) for shape in _draw_block(block, context))
+        # Check after each block, because the shapes of thousands of ornaments would fill the memory.
+        total_shapes += shape_count(shapes)
+        check_shapes(total_shapes)
+        parallax = share(slots["parallax"])
+        shift = context.pan[0] * parallax, context.pan[1] * parallax
+        layers[slots["layer"]].append(Group(shapes, shift))
     return layers
 
 
-def _faded(shape: Shape, opacity: float) -> Shape:
-    """By its colours where it can be, which is far cheaper than a translucent group."""
+def _draw_block(block: BoundBlock, context: DecorContext) -> Iterator[Shape]:
+    """Draw each behaviour of a decor block that shows something."""
+    for behaviour in block.behaviours:
+        draw = _DRAW_BY_BEHAVIOUR.get(behaviour.name)
+        if draw:
+            yield from draw(resolve(behaviour.slots, context.env), context)
+
+
+def _fade_shape(shape: Shape, opacity: float) -> Shape:
+    """Make a shape translucent.
+
+    Its colours are faded where that is possible, which is far cheaper to paint than a translucent group.
+    """
     if opacity == 1:
         return shape
     if isinstance(shape, Group):
@@ -60,28 +74,39 @@ def _faded(shape: Shape, opacity: float) -> Shape:
     if isinstance(shape, Sprite):
         return replace(shape, tint=fade(shape.tint or WHITE, opacity))
     if isinstance(shape, Text):
-        return replace(
-            shape, fill=fade(shape.fill, opacity), outline=shape.outline and fade(shape.outline, opacity)
-        )
+        outline = shape.outline
+        if outline:
+            outline = fade(outline, opacity)
+        return replace(shape, fill=fade(shape.fill, opacity), outline=outline)
     if isinstance(shape.fill, Gradient):
         colours = tuple(fade(colour, opacity) for colour in shape.fill.colours)
         return replace(shape, fill=Gradient(colours, shape.fill.direction))
     return replace(shape, fill=fade(shape.fill, opacity))
 
 
-def _mural(slots: Mapping[str, Any], moment: Moment) -> Iterator[Shape]:
-    data = moment.content.asset(slots["image"]).data
-    image, width = sprite_image(data), metres(slots["width"])
-    height = metres(slots["height"]) if slots["height"] else width * image.height / image.width
+def _draw_mural(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shape]:
+    """Draw an image. With no height given, it keeps its proportions."""
+    data = context.content.asset(slots["image"]).data
+    image = sprite_image(data)
+    width = metres(slots["width"])
+    height = width * image.height / image.width
+    if slots["height"]:
+        height = metres(slots["height"])
     yield Sprite(data, scene_point(slots["at"]), (width, height), turns(slots["angle"]), slots["tint"])
 
 
-def _panel(slots: Mapping[str, Any], _moment: Moment) -> Iterator[Shape]:
-    top, bottom = slots["colour"], slots["bottomColour"]
-    yield Polygon(tuple(map(scene_point, slots["points"])), Gradient((top, bottom)) if bottom else top)
+def _draw_panel(slots: Mapping[str, Any], _context: DecorContext) -> Iterator[Shape]:
+    """Draw a polygon in one colour, or in a gradient from top to bottom."""
+    fill: Paint = slots["colour"]
+    if slots["bottomColour"]:
+        fill = Gradient((slots["colour"], slots["bottomColour"]))
+    yield Polygon(tuple(map(scene_point, slots["points"])), fill)
 
 
-def _sign(slots: Mapping[str, Any], moment: Moment) -> Iterator[Shape]:
+def _draw_sign(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shape]:
+    font = None
+    if slots["font"]:
+        font = context.content.asset(slots["font"]).data
     yield Text(
         slots["text"],
         scene_point(slots["at"]),
@@ -89,29 +114,32 @@ def _sign(slots: Mapping[str, Any], moment: Moment) -> Iterator[Shape]:
         slots["colour"],
         angle=turns(slots["angle"]),
         outline=slots["outline"],
-        font=moment.content.asset(slots["font"]).data if slots["font"] else None,
+        font=font,
     )
 
 
-def _lamplight(slots: Mapping[str, Any], _moment: Moment) -> Iterator[Shape]:
-    yield light(scene_point(slots["at"]), metres(slots["radius"]), slots["colour"])
+def _draw_lamplight(slots: Mapping[str, Any], _context: DecorContext) -> Iterator[Shape]:
+    yield draw_glow(scene_point(slots["at"]), metres(slots["radius"]), slots["colour"])
 
 
-def _ornaments(slots: Mapping[str, Any], moment: Moment) -> Iterator[Shape]:
+def _draw_ornaments(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shape]:
+    """Draw an ornament at each point. Its place decides its size and its phase, so that no two match."""
     for x, y in map(scene_point, slots["points"]):
-        scale = share(slots["scale"]) * (1 + share(slots["variety"]) * (2 * noise(x, y) - 1))
-        yield Group(ornament(slots["kind"], slots["colour"], moment.seconds + x), (x, y), scale=scale)
+        size_change = share(slots["variety"]) * (2 * noise(x, y) - 1)
+        scale = share(slots["scale"]) * (1 + size_change)
+        shapes = draw_ornament(slots["kind"], slots["colour"], context.seconds + x)
+        yield Group(shapes, (x, y), scale=scale)
 
 
-def _weather(slots: Mapping[str, Any], moment: Moment) -> Iterator[Shape]:
-    return particles(slots, moment.camera, moment.options, moment.seconds)
+def _draw_weather(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shape]:
+    return draw_particles(slots, context.camera, context.options, context.seconds)
 
 
-_DRAWERS = {
-    "mural": _mural,
-    "panel": _panel,
-    "sign": _sign,
-    "lamplight": _lamplight,
-    "ornaments": _ornaments,
-    "weather": _weather,
+_DRAW_BY_BEHAVIOUR = {
+    "mural": _draw_mural,
+    "panel": _draw_panel,
+    "sign": _draw_sign,
+    "lamplight": _draw_lamplight,
+    "ornaments": _draw_ornaments,
+    "weather": _draw_weather,
 }

@@ -1,6 +1,6 @@
-"""Solid ground: a fill, a texture, and a trim where it can be stood on.
+"""Draws solid ground: a fill, a texture, and a trim where a fighter can stand.
 
-Textures are laid on one grid for the whole map, so that solids which touch read as one mass.
+Textures are laid on one grid for the whole map, so that solids which touch look like one mass.
 """
 
 import math
@@ -14,7 +14,7 @@ from packs.analysis.spatial_index import SpatialIndex
 from packs.analysis.step_budget import Budget
 from packs.preview.colours import Colour, darken, fade, is_light, lighten, mix
 from packs.preview.geometry import bounds, cut_to, scene_point
-from packs.preview.maps.measures import metres, noise
+from packs.preview.maps.measures import clamp, metres, noise
 from packs.preview.scene import Gradient, Paint, Point, Polygon, Shape
 from packs.runtime.maps.geometry import Box, Outline, Slab, bounds_of
 from packs.runtime.maps.static_block import StaticBlock
@@ -22,13 +22,16 @@ from packs.runtime.maps.static_block import StaticBlock
 
 @dataclass(frozen=True, slots=True)
 class _Material:
-    # How the map's ground colour leans, and the trim that replaces the map's.
+    """The colours of a material, and its texture of staggered bricks."""
+
+    # This is mixed into the map's ground colour.
     tint: Colour | None
+    # This replaces the map's trim colour.
     trim: Colour | None
-    # Its texture is staggered blocks of this size in metres, of which a share is drawn.
-    width: float
-    height: float
-    share: float
+    # These are in metres.
+    brick_width: float
+    brick_height: float
+    share_of_bricks_drawn: float
     opacity: float = 1
 
 
@@ -41,83 +44,124 @@ _MATERIALS = {
     "ice": _Material("#4aa0e0", "#eefaff", 0.5, 1.2, 0.4),
     "glass": _Material("#7fd8e0", "#e0ffff", 1, 2, 1, opacity=0.6),
 }
-_TRIM_DEPTH, _SHADOW_DEPTH = 110, 190
-_DARK_DEPTH = 4
-# Past this many blocks a map's textures are enlarged, and past twice as many they are left out.
-_MAX_BLOCKS = 1200
+_TRIM_DEPTH_MM = 110
+_SHADOW_DEPTH_MM = 190
+_DARKEST_DEPTH_METRES = 4
+_BRICK_JOINT_METRES = 0.03
+# A map that needs more bricks than this gets larger ones. After twice as many, the rest are left out.
+_MAX_BRICKS = 1200
 
 
 class Ground:
+    """Draws the ground of one map, and keeps each block's shapes for later ticks."""
+
     def __init__(self, model: MapModel, setting: Setting) -> None:
         self._setting = setting
-        bodies = model.having("body")
-        fixed = [slab for body in bodies if _is_fixed(body) for slab in body.shape.slabs]
-        self._fixed = SpatialIndex(((bounds_of([_corners(slab)]), slab) for slab in fixed), Budget())
-        area = sum(map(_area, (slab for body in bodies for slab in _slabs(body))))
-        self._coarseness = max(1, math.sqrt(2 * area / _MAX_BLOCKS))
-        self._blocks_left = 2 * _MAX_BLOCKS
-        self._daylight = metres(min((spawn.y for spawn in model.spawns), default=model.frame.y0))
-        self._drawn: dict[str, tuple[Shape, ...]] = {}
+        fixed_slabs = []
+        areas: list[float] = []
+        for body in model.having("body"):
+            areas += map(_area, _all_slabs(body))
+            if _is_fixed_ground(body):
+                for slab in body.shape.slabs:
+                    fixed_slabs.append((bounds_of([_corners(slab)]), slab))
+        self._fixed_slabs = SpatialIndex(fixed_slabs, Budget())
+        self._brick_scale = max(1, math.sqrt(2 * sum(areas) / _MAX_BRICKS))
+        self._bricks_left = 2 * _MAX_BRICKS
+        self._lowest_spawn_y = metres(min((spawn.y for spawn in model.spawns), default=model.frame.y0))
+        self._shapes_by_id: dict[str, tuple[Shape, ...]] = {}
 
     def shapes(self, block: StaticBlock) -> tuple[Shape, ...]:
-        """As the fixture is written, before any motion."""
-        if block.id not in self._drawn:
-            self._drawn[block.id] = tuple(self._draw(block))
-        return self._drawn[block.id]
+        """Return a block's shapes where the document puts it, before any motion."""
+        if block.id not in self._shapes_by_id:
+            self._shapes_by_id[block.id] = tuple(self._draw(block))
+        return self._shapes_by_id[block.id]
 
     def colour(self, block: StaticBlock) -> Colour:
-        shape, ground = block.slots["shape"], self._setting.ground
-        tint = _MATERIALS.get(shape["material"], _MATERIALS["stone"]).tint
-        return shape["colour"] or mix(ground, tint or ground, 0.45)
+        """Return a block's own colour, or else the map's ground colour tinted by the block's material."""
+        own_colour: Colour | None = block.slots["shape"]["colour"]
+        if own_colour:
+            return own_colour
+        ground = self._setting.ground
+        return mix(ground, _material(block).tint or ground, 0.45)
 
     def is_at(self, x: int, y: int) -> bool:
-        return any(slab.overlaps(Box(x, y, x, y).grown(1)) for slab in self._fixed.around(x, y))
+        """Return whether there is fixed ground at a point, given in millimetres."""
+        spot = Box(x, y, x, y).grown(1)
+        return any(slab.overlaps(spot) for slab in self._fixed_slabs.around(x, y))
 
     def _draw(self, block: StaticBlock) -> Iterator[Shape]:
-        shape = block.slots["shape"]
-        material = _MATERIALS.get(shape["material"], _MATERIALS["stone"])
+        """Draw a block's fill, then its texture, then its trim."""
+        material = _material(block)
         colour = self.colour(block)
-        trim = material.trim or (lighten(colour, 0.4) if shape["colour"] else self._setting.trim)
         for outline in block.shape.outlines + block.shape.ledges:
             points = tuple(map(scene_point, outline))
             yield Polygon(points, self._fill(fade(colour, material.opacity), points))
-        for slab in _slabs(block):
-            yield from self._texture(slab, material, colour)
-        for slab in _slabs(block):
-            for x0, x1 in self._open_stretches(slab) if _is_fixed(block) else [(slab.x0, slab.x1)]:
-                yield _band(slab, x0, x1, _SHADOW_DEPTH, darken(colour, 0.3))
-                yield _band(slab, x0, x1, _TRIM_DEPTH, trim)
+        for slab in _all_slabs(block):
+            yield from self._draw_bricks(slab, material, colour)
+        trim = self._trim_colour(block)
+        for slab in _all_slabs(block):
+            for x0, x1 in self._find_open_stretches(block, slab):
+                yield _draw_top_band(slab, x0, x1, _SHADOW_DEPTH_MM, darken(colour, 0.3))
+                yield _draw_top_band(slab, x0, x1, _TRIM_DEPTH_MM, trim)
 
-    def _shaded(self, colour: Colour, y: float) -> Colour:
-        """Ground darkens with its depth below the lowest spawn."""
-        return darken(colour, 0.45 * min(1, max(0, self._daylight - y) / _DARK_DEPTH))
+    def _trim_colour(self, block: StaticBlock) -> Colour:
+        """Return the material's trim, or else a lighter shade of the block's own colour, or the map's."""
+        material = _material(block)
+        if material.trim:
+            return material.trim
+        if block.slots["shape"]["colour"]:
+            return lighten(self.colour(block), 0.4)
+        return self._setting.trim
+
+    def _shade(self, colour: Colour, y: float) -> Colour:
+        """Darken a colour by how far `y` is below the lowest spawn."""
+        depth = self._lowest_spawn_y - y
+        return darken(colour, 0.45 * clamp(depth / _DARKEST_DEPTH_METRES, 0, 1))
 
     def _fill(self, colour: Colour, points: Sequence[Point]) -> Paint:
+        """Return the paint for an outline: one colour, or a gradient if it darkens with depth."""
         _, bottom, _, top = bounds(points)
-        shades = tuple(self._shaded(colour, top + (bottom - top) * step / 8) for step in range(9))
-        return shades[0] if shades[0] == shades[-1] else Gradient(shades)
+        shades = tuple(self._shade(colour, top + (bottom - top) * step / 8) for step in range(9))
+        if shades[0] == shades[-1]:
+            return shades[0]
+        return Gradient(shades)
 
-    def _texture(self, slab: Slab, material: _Material, colour: Colour) -> Iterator[Shape]:
+    def _draw_bricks(self, slab: Slab, material: _Material, colour: Colour) -> Iterator[Shape]:
+        """Draw the texture of a slab, until the map has no bricks left."""
         outline = list(map(scene_point, _corners(slab)))
         x0, y0, x1, y1 = bounds(outline)
-        width, height, joint = (size * self._coarseness for size in (material.width, material.height, 0.03))
-        contrast = 1.4 if is_light(colour) else 1
+        width = material.brick_width * self._brick_scale
+        height = material.brick_height * self._brick_scale
+        joint = _BRICK_JOINT_METRES * self._brick_scale
+        contrast = 1.0
+        if is_light(colour):
+            contrast = 1.4
+        rows = range(math.floor(y0 / height), math.ceil(y1 / height))
         columns = range(math.floor(x0 / width) - 1, math.ceil(x1 / width))
-        for row, column in product(range(math.floor(y0 / height), math.ceil(y1 / height)), columns):
-            if self._blocks_left <= 0:
+        for row, column in product(rows, columns):
+            if self._bricks_left <= 0:
                 return
-            if noise(column, row) < material.share:
-                x, y = (column + row % 2 / 2) * width, row * height
-                block = cut_to(outline, x + joint, y + joint, x + width - joint, y + height - joint)
-                lit = lighten(colour, contrast * (0.04 + 0.07 * noise(row, column + 0.5)))
-                self._blocks_left -= 1
-                yield Polygon(tuple(block), self._shaded(lit, y + height / 2))
+            if noise(column, row) >= material.share_of_bricks_drawn:
+                continue
+            # Every other row is shifted by half a brick.
+            x = (column + row % 2 / 2) * width
+            y = row * height
+            brick = cut_to(outline, x + joint, y + joint, x + width - joint, y + height - joint)
+            brick_colour = lighten(colour, contrast * (0.04 + 0.07 * noise(row, column + 0.5)))
+            self._bricks_left -= 1
+            yield Polygon(tuple(brick), self._shade(brick_colour, y + height / 2))
 
-    def _open_stretches(self, slab: Slab) -> Iterator[tuple[int, int]]:
-        """The parts of a slab's top that no fixed ground lies on."""
+    def _find_open_stretches(self, block: StaticBlock, slab: Slab) -> Iterator[tuple[int, int]]:
+        """Yield the ranges of x along a slab's top that no fixed ground lies on.
+
+        The whole top counts as open unless the block is fixed ground too.
+        """
+        if not _is_fixed_ground(block):
+            yield slab.x0, slab.x1
+            return
         top = Box(slab.x0, min(slab.top0, slab.top1), slab.x1, max(slab.top0, slab.top1) + 1)
         start = slab.x0
-        for x0, x1 in sorted(_covered(slab, self._fixed.within(top))):
+        for x0, x1 in sorted(_find_covered_stretches(slab, self._fixed_slabs.within(top))):
             if x0 > start:
                 yield start, x0
             start = max(start, x1)
@@ -125,33 +169,45 @@ class Ground:
             yield start, slab.x1
 
 
-def _is_fixed(block: StaticBlock) -> bool:
+def _material(block: StaticBlock) -> _Material:
+    """Return a block's material. Stone stands in for one that is not known here."""
+    return _MATERIALS.get(block.slots["shape"]["material"], _MATERIALS["stone"])
+
+
+def _is_fixed_ground(block: StaticBlock) -> bool:
     return "shape" in block.slots and block.slots["shape"]["style"] == "ground" and not block.motion
 
 
-def _slabs(block: StaticBlock) -> tuple[Slab, ...]:
+def _all_slabs(block: StaticBlock) -> tuple[Slab, ...]:
+    """Return the slabs of a block's solids and of its ledges."""
     return block.shape.slabs + block.shape.ledge_slabs
 
 
 def _corners(slab: Slab) -> Outline:
+    """Return a slab's corners, anticlockwise from the bottom left."""
     return (slab.x0, slab.bottom0), (slab.x1, slab.bottom1), (slab.x1, slab.top1), (slab.x0, slab.top0)
 
 
 def _area(slab: Slab) -> float:
+    """Return a slab's area in square metres."""
     return metres(slab.x1 - slab.x0) * metres(slab.top0 + slab.top1 - slab.bottom0 - slab.bottom1) / 2
 
 
-def _covered(slab: Slab, others: Iterable[Slab]) -> Iterator[tuple[int, int]]:
+def _find_covered_stretches(slab: Slab, others: Iterable[Slab]) -> Iterator[tuple[int, int]]:
+    """Yield the ranges of x where other slabs lie on a slab's top."""
     for other in others:
-        if other.x0 < slab.x1 and slab.x0 < other.x1:
-            x0, x1 = max(slab.x0, other.x0), min(slab.x1, other.x1)
-            middle = (x0 + x1) // 2
-            if other.bottom(middle) <= slab.top(middle) + 1 < other.top(middle):
-                yield x0, x1
+        if other.x0 >= slab.x1 or slab.x0 >= other.x1:
+            continue
+        x0 = max(slab.x0, other.x0)
+        x1 = min(slab.x1, other.x1)
+        middle = (x0 + x1) // 2
+        if other.bottom(middle) <= slab.top(middle) + 1 < other.top(middle):
+            yield x0, x1
 
 
-def _band(slab: Slab, x0: int, x1: int, depth: int, colour: Colour) -> Polygon:
-    """Along the top, and never deeper than the slab, which may come to a point."""
-    xs = x1, max(x0, x1 - depth), min(x1, x0 + depth), x0
-    under = [(x, max(slab.top(x) - depth, slab.bottom(x))) for x in xs]
-    return Polygon(tuple(map(scene_point, ((x0, slab.top(x0)), (x1, slab.top(x1)), *under))), colour)
+def _draw_top_band(slab: Slab, x0: int, x1: int, depth: int, colour: Colour) -> Polygon:
+    """Draw a band along a slab's top. It is never deeper than the slab, which may come to a point."""
+    points = [(x0, slab.top(x0)), (x1, slab.top(x1))]
+    for x in x1, max(x0, x1 - depth), min(x1, x0 + depth), x0:
+        points.append((x, max(slab.top(x) - depth, slab.bottom(x))))
+    return Polygon(tuple(map(scene_point, points)), colour)

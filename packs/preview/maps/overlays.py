@@ -1,19 +1,19 @@
-"""What the gate knows, drawn over the map: where a fighter can go, and which blocks fail."""
+"""Draws what the gate knows over the map: where a fighter can go, and which blocks fail."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from packs.analysis.navigation.graph import Graph
-from packs.preview.colours import BLACK, WHITE, fade
+from packs.preview.colours import BLACK, WHITE, Colour, fade
 from packs.preview.geometry import heading, polar, rounded, scene_point
 from packs.preview.lettering import text_size
-from packs.preview.maps.draw_context import DANGER, GO
+from packs.preview.maps.block_view import DANGER, GO
 from packs.preview.maps.measures import metres
-from packs.preview.scene import Capsule, Polygon, Shape, Stroke, Text, box, circle
+from packs.preview.scene import Capsule, Point, Polygon, Shape, Stroke, Text, box, circle
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.world import World
 
-_MOVES = {
+_MOVE_COLOURS = {
     "jump": "#ffe14d",
     "drop": "#6fc8ff",
     "climb": "#ff9440",
@@ -24,61 +24,101 @@ _MOVES = {
     "portal": "#c77dff",
     "zip": "#b6ff6e",
 }
-_MAX_LINKS, _MAX_MARKS = 1500, 100
+_MAX_LINKS = 1500
+_MAX_MARKS = 100
 
 
-def navigation(graph: Graph, line: float) -> Iterator[Shape]:
-    """`line` is the width of a thin line, in metres. One link of each move is drawn between two parts."""
-    yield Stroke(tuple(map(scene_point, graph.model.frame.outline)), line, fade(WHITE, 0.5), closed=True)
-    links = {
-        (link.source.block, link.target.block, link.move, link.path[-1][1] > link.path[0][1]): link
-        for link in graph.links
-        if link.move in _MOVES and link.source in graph.reachable
-    }
+def draw_navigation(graph: Graph, line_width: float) -> Iterator[Shape]:
+    """Draw the frame, the moves and the surfaces. `line_width` is that of a thin line, in metres."""
+    frame = tuple(map(scene_point, graph.model.frame.outline))
+    yield Stroke(frame, line_width, fade(WHITE, 0.5), closed=True)
+    yield from _draw_links(graph, line_width)
+    yield from _draw_surfaces(graph, line_width)
+
+
+def _draw_links(graph: Graph, line_width: float) -> Iterator[Shape]:
+    """Draw the moves that a fighter can make: between two blocks, one of each kind in each direction."""
+    links = {}
+    for link in graph.links:
+        if link.move in _MOVE_COLOURS and link.source in graph.reachable:
+            goes_right = link.path[-1][1] > link.path[0][1]
+            links[link.source.block, link.target.block, link.move, goes_right] = link
     for link in list(links.values())[:_MAX_LINKS]:
-        points = tuple(point for point, _ in groupby(scene_point((x, y)) for _, x, y in link.path))
-        colour = _MOVES[link.move]
-        yield Stroke(points, line, colour)
-        if len(points) > 1:
-            back = heading(points[-1], points[-2])
-            yield Polygon(
-                (points[-1], *(polar(6 * line, back + side, points[-1]) for side in (-0.07, 0.07))), colour
-            )
+        path = [scene_point((x, y)) for _, x, y in link.path]
+        without_repeats = tuple(point for point, _ in groupby(path))
+        yield from _draw_arrow(without_repeats, line_width, _MOVE_COLOURS[link.move])
+
+
+def _draw_arrow(points: tuple[Point, ...], line_width: float, colour: Colour) -> Iterator[Shape]:
+    """Draw a line through points, with an arrowhead at the last."""
+    yield Stroke(points, line_width, colour)
+    if len(points) < 2:
+        return
+    tip = points[-1]
+    backwards = heading(tip, points[-2])
+    left = polar(6 * line_width, backwards - 0.07, tip)
+    right = polar(6 * line_width, backwards + 0.07, tip)
+    yield Polygon((tip, left, right), colour)
+
+
+def _draw_surfaces(graph: Graph, line_width: float) -> Iterator[Shape]:
+    """Draw each surface that can be stood on: green if a fighter can reach it, and red if not."""
     for surface in graph.surfaces:
-        if surface.footing == "ground":
-            ends = scene_point((surface.x0, surface.y)), scene_point((surface.x1, surface.y))
-            colour = GO if surface in graph.reachable else DANGER
-            # What moves has a surface at each of several stops.
-            yield Capsule(*ends, 1.3 * line, colour if surface.is_fixed_ground else fade(colour, 0.5))
+        if surface.footing != "ground":
+            continue
+        colour = DANGER
+        if surface in graph.reachable:
+            colour = GO
+        if not surface.is_fixed_ground:
+            # A block that moves has a surface at each of several stops.
+            colour = fade(colour, 0.5)
+        start = scene_point((surface.x0, surface.y))
+        end = scene_point((surface.x1, surface.y))
+        yield Capsule(start, end, 1.3 * line_width, colour)
 
 
-def legend(graph: Graph, aspect: float) -> Iterator[Shape]:
-    used = {link.move for link in graph.links}
-    entries = {"reachable": GO, "out of reach": DANGER} | {
-        move: _MOVES[move] for move in _MOVES if move in used
-    }
-    size, x = 0.026, 0.03 - aspect / 2
+def draw_legend(graph: Graph, aspect: float) -> Iterator[Shape]:
+    """Draw a strip along the bottom of the screen that names the colours in use."""
+    moves_used = {link.move for link in graph.links}
+    colours = {"reachable": GO, "out of reach": DANGER}
+    for move, colour in _MOVE_COLOURS.items():
+        if move in moves_used:
+            colours[move] = colour
+    size = 0.026
+    x = 0.03 - aspect / 2
+    y = -0.472
     yield box(-aspect / 2, -0.5, aspect / 2, -0.445, fade(BLACK, 0.7))
-    for name, colour in entries.items():
-        yield circle((x, -0.472), 0.008, colour)
-        yield Text(name, (x + 0.012, -0.472), size, WHITE, "left")
-        x += text_size(name, size)[0] + 0.045
+    for name, colour in colours.items():
+        yield circle((x, y), 0.008, colour)
+        yield Text(name, (x + 0.012, y), size, WHITE, "left")
+        text_width, _ = text_size(name, size)
+        x += text_width + 0.045
 
 
-def failures(world: World, paths: Sequence[str], line: float) -> Iterator[Shape]:
-    """A box and a name on each spawn or part that a JSON Pointer leads into."""
-    model = world.definition
-    spawns = {spawn.path: (spawn.name, model.fighter.box(spawn.x, spawn.y)) for spawn in model.spawns}
-    parts = {actor.static.bound.path: (actor.id, actor.shape.bounds) for actor in world.blocks if actor.shape}
-    marks: dict[str, Box] = {}
-    for path in paths:
-        block = "/".join(path.split("/")[:3])
-        if block in parts:
-            marks.update([parts[block]])
-        elif block.count("/") == 2:
-            marks.update(mark for at, mark in spawns.items() if f"{at}/".startswith(f"{path}/"))
-    for name, bounds in list(marks.items())[:_MAX_MARKS]:
+def draw_failures(world: World, paths: Sequence[str], line_width: float) -> Iterator[Shape]:
+    """Draw a red box and a name on each spawn or block that one of the JSON Pointers leads into."""
+    boxes = _find_failing_boxes(world, paths)
+    for name, bounds in list(boxes.items())[:_MAX_MARKS]:
         x0, y0, x1, y1 = map(metres, bounds.grown(150))
-        yield Polygon(rounded(x0, y0, x1, y1, 0.15), fade(DANGER, 0.22))
-        yield Stroke(rounded(x0, y0, x1, y1, 0.15), 1.6 * line, DANGER, closed=True)
-        yield Text(name, ((x0 + x1) / 2, y1 + 9 * line), 11 * line, WHITE, outline="#b3101c")
+        outline = rounded(x0, y0, x1, y1, 0.15)
+        yield Polygon(outline, fade(DANGER, 0.22))
+        yield Stroke(outline, 1.6 * line_width, DANGER, closed=True)
+        yield Text(name, ((x0 + x1) / 2, y1 + 9 * line_width), 11 * line_width, WHITE, outline="#b3101c")
+
+
+def _find_failing_boxes(world: World, paths: Sequence[str]) -> dict[str, Box]:
+    """Return the box of each spawn or block that one of the JSON Pointers leads into, by name."""
+    definition = world.definition
+    blocks_by_path = {block.static.bound.path: block for block in world.blocks if block.shape}
+    boxes: dict[str, Box] = {}
+    for path in paths:
+        # A block's own path has two steps, such as /blocks/3.
+        block_path = "/".join(path.split("/")[:3])
+        if block_path in blocks_by_path:
+            block = blocks_by_path[block_path]
+            boxes[block.id] = block.shape.bounds
+        elif block_path.count("/") == 2:
+            for spawn in definition.spawns:
+                if f"{spawn.path}/".startswith(f"{path}/"):
+                    boxes[spawn.name] = definition.fighter.box(spawn.x, spawn.y)
+    return boxes

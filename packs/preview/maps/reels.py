@@ -1,4 +1,4 @@
-"""A map over time: one match, played as far as it is asked for."""
+"""Shows a map over time, by playing one match as far as it is asked for."""
 
 from dataclasses import replace
 
@@ -7,62 +7,102 @@ from packs.engine.specs import GoreLevel
 from packs.model.content import BoundBehaviour, Content
 from packs.model.document import ByGore
 from packs.playtest.match import Match
-from packs.preview.maps.cameras import Step
-from packs.preview.maps.scenes import MapScenes
+from packs.preview.maps.cameras import TrailPoint
+from packs.preview.maps.scenes import MapScenes, facing_the_middle
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Scene
 
-_LENGTH = 8 * TICKS_PER_SECOND
+_DEFAULT_LENGTH = 8 * TICKS_PER_SECOND
 
 
 def reel(content: Content, options: Options) -> Reel:
+    """Return the reel of a map, which can give a scene for any tick."""
     playback = _Playback(content, options)
-    return Reel(length=_LENGTH, poster=0, scene=playback.scene, endless=True, signals=playback.signals)
+    return Reel(
+        length=_DEFAULT_LENGTH, poster=0, scene=playback.scene, endless=True, signals=playback.signals
+    )
 
 
 class _Playback:
+    """Plays a match up to each tick that is asked for, and starts it again to go back."""
+
     def __init__(self, content: Content, options: Options) -> None:
-        self._content, self._options = _at_gore_level(content, options.gore), options
+        self._content = _at_gore_level(content, options.gore)
+        self._options = options
         self._scenes = MapScenes(content, options)
         self._match: Match | None = None
-        self._trail: list[Step] = []
+        self._trail: list[TrailPoint] = []
 
     def scene(self, tick: int) -> Scene:
-        match = self._at(tick)
-        return self._scenes.scene(match, self._trail if self._options.cam == "follow" else ())
+        """Return the scene at a tick."""
+        match = self._play_to(tick)
+        if self._options.cam == "follow":
+            return self._scenes.scene(match, self._trail)
+        return self._scenes.scene(match)
 
     def signals(self, tick: int) -> dict[str, int]:
-        return self._at(tick).world.logic.signals()
+        """Return the value of every signal at a tick."""
+        return self._play_to(tick).world.logic.signals()
 
-    def _at(self, tick: int) -> Match:
-        # A match only runs forward. Bots need the navigation graph, which the opening still can do without.
-        if self._match is None or tick < self._match.world.tick or (tick > 0 and not self._match.world.tick):
-            self._match = Match(
-                self._content, seed=self._options.seed, bots=self._options.bots if tick else 0
-            )
-            self._trail = [_followed(self._match)]
-        while self._match.world.tick < tick:
-            self._match.step()
-            self._trail.append(_followed(self._match))
+    def _play_to(self, tick: int) -> Match:
+        """Return the match as it is at a tick."""
+        match = self._match
+        if match is None or not _can_continue(match, tick):
+            match = self._start_match(with_bots=tick > 0)
+        while match.world.tick < tick:
+            match.step()
+            self._trail.append(_followed_point(match))
+        return match
+
+    def _start_match(self, *, with_bots: bool) -> Match:
+        """Start a new match. Bots need the navigation graph, which a still of tick 0 can do without."""
+        bots = 0
+        if with_bots:
+            bots = self._options.bots
+        self._match = Match(self._content, seed=self._options.seed, bots=bots)
+        self._trail = [_followed_point(self._match)]
         return self._match
 
 
+def _can_continue(match: Match, tick: int) -> bool:
+    """Return whether a match can be played on to a tick.
+
+    A match only runs forward, and one that is still at tick 0 was started without bots.
+    """
+    if match.world.tick == 0:
+        return tick == 0
+    return tick >= match.world.tick
+
+
 def _at_gore_level(content: Content, gore: GoreLevel) -> Content:
-    """Play is the same at every level, so the simulation takes none. The colours of its parts may differ."""
+    """Return the content with one gore level's value in each slot that has a value for each level.
 
-    def chosen(bound: BoundBehaviour) -> BoundBehaviour:
-        by_gore = {
-            name: value.levels[gore] for name, value in bound.slots.items() if isinstance(value, ByGore)
-        }
-        return replace(bound, slots={**bound.slots, **by_gore}) if by_gore else bound
+    Play is the same at every level, so the simulation takes no level. Only the colours of blocks may differ.
+    """
+    blocks = []
+    for block in content.blocks:
+        behaviours = tuple(_behaviour_at_gore_level(behaviour, gore) for behaviour in block.behaviours)
+        blocks.append(replace(block, behaviours=behaviours))
+    return replace(content, blocks=tuple(blocks))
 
-    parts = (replace(part, behaviours=tuple(map(chosen, part.behaviours))) for part in content.blocks)
-    return replace(content, blocks=tuple(parts))
+
+def _behaviour_at_gore_level(behaviour: BoundBehaviour, gore: GoreLevel) -> BoundBehaviour:
+    """Return a behaviour with one gore level's value in each slot that has a value for each level."""
+    slots = dict(behaviour.slots)
+    for name, value in behaviour.slots.items():
+        if isinstance(value, ByGore):
+            slots[name] = value.levels[gore]
+    return replace(behaviour, slots=slots)
 
 
-def _followed(match: Match) -> Step:
+def _followed_point(match: Match) -> TrailPoint:
+    """Return what the camera follows: the first bot, or else the first spawn, or the middle of the map."""
     if match.bots:
-        return Step(match.bots[0].x, match.bots[0].y, match.bots[0].facing)
-    model = match.world.definition
-    x, y = (model.spawns[0].x, model.spawns[0].y) if model.spawns else model.frame.middle
-    return Step(x, y, 1 if x <= model.frame.middle[0] else -1)
+        bot = match.bots[0]
+        return TrailPoint(bot.x, bot.y, bot.facing)
+    definition = match.world.definition
+    x, y = definition.frame.middle
+    if definition.spawns:
+        x = definition.spawns[0].x
+        y = definition.spawns[0].y
+    return TrailPoint(x, y, facing_the_middle(x, definition.frame))

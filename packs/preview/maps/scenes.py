@@ -1,51 +1,55 @@
-"""A scene of a map as a match has it now."""
+"""Puts together the scene of a map, as a match has it now."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from packs.analysis.background import setting_of
 from packs.base.units import TICKS_PER_SECOND
-from packs.model.content import Content
+from packs.model.content import BoundBlock, Content
 from packs.playtest.match import Match
 from packs.preview.colours import BLACK, WHITE, fade
 from packs.preview.geometry import scene_point
-from packs.preview.maps import cameras, overlays
-from packs.preview.maps.backdrop import backdrop
-from packs.preview.maps.decor import Moment, decor
-from packs.preview.maps.draw_context import CAUTION
-from packs.preview.maps.fighters import fighter, spawn_pad
+from packs.preview.maps import overlays
+from packs.preview.maps.backdrop import draw_backdrop
+from packs.preview.maps.block_view import CAUTION
+from packs.preview.maps.blocks import Depth, draw_block
+from packs.preview.maps.cameras import TrailPoint, following_camera, whole_frame_camera
+from packs.preview.maps.decor import DecorContext, draw_decor
+from packs.preview.maps.fighters import draw_fighter, draw_spawn_pad
 from packs.preview.maps.ground import Ground
 from packs.preview.maps.measures import metres, share
-from packs.preview.maps.parts import Depth, part_shapes
 from packs.preview.reel import Options
-from packs.preview.scene import Camera, Grade, Gradient, Scene, Shape, Text, box
+from packs.preview.scene import Camera, Grade, Gradient, Point, Scene, Shape, Text, box
+from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.world import World
 from packs.runtime.values import Env
 
-# A thin line, in screen heights.
-_LINE = 0.0028
+# The width of a thin line, in screen heights.
+_THIN_LINE = 0.0028
+_MAX_BANNERS = 4
 
 
 class MapScenes:
-    """Keeps what does not change from one tick to the next."""
+    """Makes the scenes of one map, and keeps what does not change from one tick to the next."""
 
     def __init__(self, content: Content, options: Options) -> None:
-        self._content, self._options = content, options
-        self._looks = [part for part in content.blocks if _shows(part.gore, options)]
+        self._content = content
+        self._options = options
+        self._shown_blocks = [block for block in content.blocks if _shows_at_gore_level(block, options)]
         self._ground: Ground | None = None
 
-    def scene(self, match: Match, trail: Sequence[cameras.Step] = ()) -> Scene:
-        """The camera follows `trail` if there is one."""
-        world, options = match.world, self._options
-        frame, seconds = world.definition.frame, world.tick / TICKS_PER_SECOND
+    def scene(self, match: Match, trail: Sequence[TrailPoint] = ()) -> Scene:
+        """Return the scene of a match as it is now. The camera follows `trail` if there is one."""
+        world = match.world
+        options = self._options
+        seconds = world.tick / TICKS_PER_SECOND
         env = Env(inputs=world.env.inputs, formulas=world.env.formulas, gore=options.gore, tier=options.tier)
         setting = setting_of(self._content, env)
-        self._ground = self._ground or Ground(match.model, setting)
-        camera, pan = cameras.fitting(frame, options.aspect), (0.0, 0.0)
-        if trail:
-            camera = cameras.following(trail, self._looks, env, frame, options.aspect)
-            pan = camera.centre[0] - metres(frame.middle[0]), camera.centre[1] - metres(frame.middle[1])
-        moment = Moment(
+        if self._ground is None:
+            self._ground = Ground(match.model, setting)
+        camera, pan = self._place_camera(world.definition.frame, trail, env)
+
+        context = DecorContext(
             content=self._content,
             options=options,
             env=env,
@@ -54,18 +58,23 @@ class MapScenes:
             camera=camera,
             pan=pan,
         )
-        art, screens = decor(self._looks, moment), (pan[0] / camera.height, pan[1] / camera.height)
-        shapes = [
-            backdrop(setting, camera, pan=screens, aspect=options.aspect, seconds=seconds),
-            *art["back"],
-            *_in_play(match, self._ground, seconds),
-            *art["front"],
-        ]
-        overlay = list(_banners(world))
+        decor = draw_decor(self._shown_blocks, context)
+        pan_in_screens = pan[0] / camera.height, pan[1] / camera.height
+        shapes: list[Shape] = []
+        shapes.append(
+            draw_backdrop(setting, camera, pan=pan_in_screens, aspect=options.aspect, seconds=seconds)
+        )
+        shapes += decor["back"]
+        shapes += _draw_blocks_and_fighters(match, self._ground, seconds)
+        shapes += decor["front"]
+
+        overlay = _draw_banners(world)
+        line_width = _THIN_LINE * camera.height
         if options.nav:
-            shapes += _veil(camera, options.aspect), *overlays.navigation(match.graph, _LINE * camera.height)
-            overlay += overlays.legend(match.graph, options.aspect)
-        shapes += overlays.failures(world, options.failing, _LINE * camera.height)
+            shapes.append(_dim_the_screen(camera, options.aspect))
+            shapes += overlays.draw_navigation(match.graph, line_width)
+            overlay += overlays.draw_legend(match.graph, options.aspect)
+        shapes += overlays.draw_failures(world, options.failing, line_width)
         return Scene(
             camera=camera,
             background=Gradient(setting.sky_colours),
@@ -74,41 +83,79 @@ class MapScenes:
             grade=Grade(saturation=share(setting.saturation), vignette=share(setting.vignette)),
         )
 
+    def _place_camera(self, frame: Box, trail: Sequence[TrailPoint], env: Env) -> tuple[Camera, Point]:
+        """Return the camera, and how far it has panned from the middle of the map, in metres."""
+        aspect = self._options.aspect
+        if not trail:
+            return whole_frame_camera(frame, aspect), (0.0, 0.0)
+        camera = following_camera(trail, self._shown_blocks, env, frame, aspect)
+        middle_x, middle_y = scene_point(frame.middle)
+        return camera, (camera.centre[0] - middle_x, camera.centre[1] - middle_y)
 
-def _shows(levels: Sequence[str], options: Options) -> bool:
-    return not levels or options.gore in levels
+
+def facing_the_middle(x: int, frame: Box) -> int:
+    """Return the way that a fighter at `x` faces to look at the middle of the map: 1 is right, -1 is left."""
+    if x <= frame.middle[0]:
+        return 1
+    return -1
 
 
-def _in_play(match: Match, ground: Ground, seconds: float) -> Iterator[Shape]:
-    model = match.world.definition
+def _shows_at_gore_level(block: BoundBlock, options: Options) -> bool:
+    return not block.gore or options.gore in block.gore
+
+
+def _draw_blocks_and_fighters(match: Match, ground: Ground, seconds: float) -> Iterator[Shape]:
+    """Draw everything that takes part in play, from back to front."""
     layers: dict[Depth, list[Shape]] = defaultdict(list)
-    for actor in match.world.blocks:
-        for depth, shape in part_shapes(actor, ground, seconds) if actor.static.shape else ():
-            layers[depth].append(shape)
-    for number, spawn in enumerate(model.spawns):
-        layers[Depth.STANDING] += spawn_pad(number, scene_point((spawn.x, spawn.y)))
-    standing = [
-        (number, spawn.x, spawn.y, 1 if spawn.x <= model.frame.middle[0] else -1, "idle")
-        for number, spawn in enumerate(model.spawns)
-    ]
-    playing = [(bot.number, bot.x, bot.y, bot.facing, bot.doing) for bot in match.bots]
-    height = metres(model.fighter.height)
-    layers[Depth.FIGHTERS] += (
-        fighter(number, scene_point((x, y)), facing=facing, doing=doing, height=height, seconds=seconds)
-        for number, x, y, facing, doing in playing or standing
-        if doing != "dead"
-    )
-    return (shape for depth in Depth for shape in layers[depth])
+    for block in match.world.blocks:
+        if block.static.shape:
+            for depth, shape in draw_block(block, ground, seconds):
+                layers[depth].append(shape)
+    for number, spawn in enumerate(match.world.definition.spawns):
+        layers[Depth.STANDING] += draw_spawn_pad(number, scene_point((spawn.x, spawn.y)))
+    layers[Depth.FIGHTERS] += _draw_fighters(match, seconds)
+    for depth in Depth:
+        yield from layers[depth]
 
 
-def _veil(camera: Camera, aspect: float) -> Shape:
-    (x, y), reach = camera.centre, camera.height * (1 + aspect)
+def _draw_fighters(match: Match, seconds: float) -> Iterator[Shape]:
+    """Draw the bots that are alive. In a match with no bots, draw a fighter standing at each spawn."""
+    definition = match.world.definition
+    height = metres(definition.fighter.height)
+    if not match.bots:
+        for number, spawn in enumerate(definition.spawns):
+            at = scene_point((spawn.x, spawn.y))
+            facing = facing_the_middle(spawn.x, definition.frame)
+            yield draw_fighter(number, at, facing=facing, doing="idle", height=height, seconds=seconds)
+    for bot in match.bots:
+        if bot.doing != "dead":
+            at = scene_point((bot.x, bot.y))
+            yield draw_fighter(
+                bot.number, at, facing=bot.facing, doing=bot.doing, height=height, seconds=seconds
+            )
+
+
+def _dim_the_screen(camera: Camera, aspect: float) -> Shape:
+    """Draw a dark, translucent box over the whole screen, so that what is drawn next stands out."""
+    x, y = camera.centre
+    reach = camera.height * (1 + aspect)
     return box(x - reach, y - reach, x + reach, y + reach, fade("#0a0c18", 0.55))
 
 
-def _banners(world: World) -> Iterator[Shape]:
-    events = (actor for actor in world.running if "occasion" in actor.static.slots)
-    shown = [a for a in events if a.signal("occasion", "active") or a.signal("occasion", "warning")]
-    for row, actor in enumerate([actor for actor in shown if actor.slots["occasion"]["text"]][:4]):
-        colour = WHITE if actor.signal("occasion", "active") else CAUTION
-        yield Text(actor.slots["occasion"]["text"], (0, 0.4 - 0.08 * row), 0.06, colour, outline=BLACK)
+def _draw_banners(world: World) -> list[Shape]:
+    """Draw the text of each event at the top of the screen: amber while it warns, white while it is on."""
+    banners: list[Shape] = []
+    for block in world.running:
+        if "occasion" not in block.static.slots:
+            continue
+        if block.signal("occasion", "active"):
+            colour = WHITE
+        elif block.signal("occasion", "warning"):
+            colour = CAUTION
+        else:
+            continue
+        text = block.slots["occasion"]["text"]
+        if text:
+            at = 0, 0.4 - 0.08 * len(banners)
+            banners.append(Text(text, at, 0.06, colour, outline=BLACK))
+    return banners[:_MAX_BANNERS]

@@ -1,4 +1,7 @@
-"""Particles in the air. Each is placed from the time alone, so any tick can be drawn without the rest."""
+"""Draws particles in the air.
+
+Each is placed from the time alone, so any tick can be drawn without the ticks before it.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -13,11 +16,13 @@ from packs.preview.scene import Camera, Capsule, Ellipse, Gradient, Shape, circl
 
 @dataclass(frozen=True, slots=True)
 class _Kind:
+    """How the particles of one kind of weather look and move."""
+
     colour: Colour
-    most: int
-    # Metres a second, downwards.
-    fall: float
-    # How far it wanders from side to side, and its radius, in screen heights.
+    max_count: int
+    # In metres a second, downwards.
+    fall_speed: float
+    # How far a particle wanders from side to side, and its radius. Both are in screen heights.
     wander: float
     radius: float
 
@@ -31,26 +36,37 @@ _KINDS = {
     "fog": _Kind("#e8eef560", 10, 0.05, 0.05, 0.16),
 }
 _SHARE_BY_TIER: Mapping[Tier, float] = {"low": 0.35, "medium": 0.65, "high": 1}
+# A raindrop is drawn as the path that it took in this time.
 _STREAK_SECONDS = 0.045
 
 
-def particles(slots: Mapping[str, Any], camera: Camera, options: Options, seconds: float) -> Iterator[Shape]:
+def draw_particles(
+    slots: Mapping[str, Any], camera: Camera, options: Options, seconds: float
+) -> Iterator[Shape]:
+    """Draw a weather block's particles. They fill an area a little larger than the screen, and wrap round."""
     name = slots["kind"]
     kind = _KINDS.get(name, _KINDS["dust"])
     margin = 2 * kind.radius + 0.05
-    width, height = camera.height * (options.aspect + 2 * margin), camera.height * (1 + 2 * margin)
-    left, bottom = camera.centre[0] - width / 2, camera.centre[1] - height / 2
-    for particle in range(round(kind.most * share(slots["density"]) * _SHARE_BY_TIER[options.tier])):
-        across, up, nearness, phase = (noise(particle + options.seed % 997 / 7, salt) for salt in range(4))
-        nearness = 0.5 + nearness / 2
-        vx, vy = metres(slots["wind"]) * nearness, -kind.fall * share(slots["speed"]) * nearness
+    width = camera.height * (options.aspect + 2 * margin)
+    height = camera.height * (1 + 2 * margin)
+    left = camera.centre[0] - width / 2
+    bottom = camera.centre[1] - height / 2
+    count = round(kind.max_count * share(slots["density"]) * _SHARE_BY_TIER[options.tier])
+    for particle in range(count):
+        index = particle + options.seed % 997 / 7
+        # A particle that is nearer is larger, faster and clearer.
+        nearness = 0.5 + noise(index, 2) / 2
+        phase = noise(index, 3)
+        speed_x = metres(slots["wind"]) * nearness
+        speed_y = -kind.fall_speed * share(slots["speed"]) * nearness
         wander = kind.wander * camera.height * wave(seconds / 4 + phase)
-        x = left + (across * width + vx * seconds + wander - left) % width
-        y = bottom + (up * height + vy * seconds - bottom) % height
+        x = left + (noise(index, 0) * width + speed_x * seconds + wander - left) % width
+        y = bottom + (noise(index, 1) * height + speed_y * seconds - bottom) % height
         radius = kind.radius * camera.height * nearness
         colour = fade(slots["colour"] or kind.colour, nearness)
         if name == "rain":
-            yield Capsule((x, y), (x - vx * _STREAK_SECONDS, y - vy * _STREAK_SECONDS), radius, colour, 0)
+            tail = x - speed_x * _STREAK_SECONDS, y - speed_y * _STREAK_SECONDS
+            yield Capsule((x, y), tail, radius, colour, 0)
         elif name == "leaves":
             yield Ellipse((x, y), (radius, radius / 2.2), colour, phase + seconds / 3)
         elif name == "fog":
