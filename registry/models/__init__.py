@@ -3,15 +3,15 @@
 from registry.models.access import Author, AuthorKey, EngineProfile, Namespace, Person, Token
 from registry.models.audit import Event
 from registry.models.content import Blob, Grant, Item, Preview, Revision, Submission
-from registry.models.health import Reporter, Sender, Tally
+from registry.models.health import Reporter, Sender, SenderLoads, Tally
 from registry.models.keys import Root
 from registry.models.notice import Notice
 from registry.models.published import CdnFile, Channel, Head, ListVersion, Page, Recovery, Slot
-from registry.models.release import Approval, Controls, Kill, Member, Offer, Release, Step
+from registry.models.release import Approval, Controls, Kill, Member, Offer, Release, Step, Uptime
 
 __all__ = [
     "Approval", "Author", "AuthorKey", "Blob", "CdnFile", "Channel", "Controls", "EngineProfile", "Event",
     "Grant", "Head", "Item", "Kill", "ListVersion", "Member", "Namespace", "Notice", "Offer", "Page", "Person",
-    "Preview", "Recovery", "Release", "Reporter", "Revision", "Root", "Sender", "Slot", "Step", "Submission",
-    "Tally", "Token",
+    "Preview", "Recovery", "Release", "Reporter", "Revision", "Root", "Sender", "SenderLoads", "Slot", "Step",
+    "Submission", "Tally", "Token", "Uptime",
 ]  # fmt: skip

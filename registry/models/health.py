@@ -23,6 +23,28 @@ class Tally(models.Model):
         return f"{self.loads} loads, {self.failures} failures"
 
 
+class SenderLoads(models.Model):
+    """The number of good loads of one offer on one day, from all senders that hash to one slot.
+
+    No address is stored, and a sender has another slot for each offer.
+    """
+
+    offer = models.ForeignKey(Offer, on_delete=models.CASCADE, related_name="+")
+    day = models.DateField(db_index=True)
+    resumes = models.PositiveIntegerField()
+    slot = models.PositiveIntegerField()
+    loads = models.IntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "sender loads"
+        constraints = [
+            models.UniqueConstraint(fields=["offer", "day", "resumes", "slot"], name="one_sender_count_a_day")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.loads} loads from sender {self.slot}"
+
+
 class Reporter(models.Model):
     """A remembered report id, so that a repeated report counts once.
 
@@ -34,6 +56,10 @@ class Reporter(models.Model):
     report_id = models.CharField(max_length=32)
     failed = models.BooleanField()
     tally = models.ForeignKey(Tally, on_delete=models.CASCADE, related_name="+")
+    # Where its good load is counted. Null for a failure.
+    sender_loads = models.ForeignKey(
+        SenderLoads, null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["offer", "slot"], name="one_reporter_a_slot")]

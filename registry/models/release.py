@@ -11,6 +11,23 @@ from registry.models.content import Item, Revision
 from registry.models.published import CdnFile, Recovery
 
 
+class Uptime(models.Model):
+    """A single row with the total time for which the registry has been able to take load reports.
+
+    Rollout stages are measured by it, and not by the time of day. See `registry.releases.heartbeat`.
+    """
+
+    total = models.DurationField(default=timedelta)
+
+    def __str__(self) -> str:
+        return str(self.total)
+
+    @classmethod
+    def read(cls) -> timedelta:
+        """Return the total so far."""
+        return cls.objects.values_list("total", flat=True).first() or timedelta(0)
+
+
 class Release(models.Model):
     """One or more packs that go to live together, with one review, one salt and one clock."""
 
@@ -48,11 +65,16 @@ class Release(models.Model):
     # The live channel's `wanted` when the share last changed. The clock starts once that is published.
     since = models.BigIntegerField(default=0)
     # The stage's clock. `counting` is when it last started to run, and is null while it is stopped.
-    # `counted` is the time that it had counted before that.
+    # `counted` is the time that it had counted before that, and `uptime_at_start` is the `Uptime` at that moment.
     counted = models.DurationField(default=timedelta)
     counting = models.DateTimeField(null=True, blank=True)
+    uptime_at_start = models.DurationField(default=timedelta)
     # How often it has started or resumed. Only failures that were reported since the last time count.
     resumes = models.PositiveIntegerField(default=0)
+    # Whether a person has decided that load reports may not hold this rollout.
+    reports_overruled = models.BooleanField(default=False)
+    # When people were last told that it fails on phones although it has reached everyone.
+    reported_failing = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.name
