@@ -1,19 +1,20 @@
-"""A map's setting, and what lies behind its solids: shared by the previews and the gate's contrast check."""
+"""A map's sky and scenery, and the colours behind its solids. Previews and the gate's contrast check share this."""
 
 from dataclasses import dataclass, fields
-from typing import Any
 
 from packs.base.fixed import ONE
 from packs.base.units import PLAIN_ONE
-from packs.model.content import Content
+from packs.model.content import BoundBehaviour, BoundBlock, Content
 from packs.runtime.colours import painted_over
 from packs.runtime.points import encloses
 from packs.runtime.values import Env, blend, resolve, sample
 
+_BLACK = "#000000ff"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Setting:
-    """The slots of the behaviour `setting`. The defaults are the look of a map that has none."""
+    """How a map's sky and scenery look: the slots of the behaviour `setting`. The defaults suit a map with none."""
 
     sky: str = "#5563d2ff"
     horizon: str = "#ffb48aff"
@@ -31,61 +32,106 @@ class Setting:
 
     @property
     def sky_colours(self) -> tuple[str, ...]:
-        """Evenly spaced from the top down. The horizon is a third of the way up, where the skyline stands."""
-        return self.sky, blend(self.sky, self.horizon, ONE * 3 // 5), self.horizon, self.horizon
+        """The sky's colours, evenly spaced from the top down.
+
+        The horizon is a third of the way up, where the skyline stands.
+        """
+        above_horizon = blend(self.sky, self.horizon, ONE * 3 // 5)
+        return self.sky, above_horizon, self.horizon, self.horizon
 
 
 @dataclass(frozen=True, slots=True)
-class Behind:
-    """An opaque colour, and the JSON Pointer to the block that sets it, if any does."""
+class BackgroundColour:
+    """An opaque colour that a solid may be seen against."""
 
     colour: str
+    # The JSON Pointer to the block that sets it, if any does.
     path: str | None
 
 
 def setting_of(content: Content, env: Env) -> Setting:
-    names = {field.name.replace("_", ""): field.name for field in fields(Setting)}
-    chosen = {
-        names[slot.lower()]: resolve(value, env)
-        for part, bound in reversed(list(content.having("setting")))
-        if not part.gore or env.gore in part.gore
-        for slot, value in bound.slots.items()
-        if value is not None
-    }
-    return Setting(**chosen)
+    """Return a map's setting at a gore level. Where two blocks give a slot a value, the first block wins."""
+    # The slot "skylineColour" is the field `skyline_colour`.
+    field_names = {field.name.replace("_", ""): field.name for field in fields(Setting)}
+    values = {}
+    for block, behaviour in reversed(list(content.having("setting"))):
+        if block.gore and env.gore not in block.gore:
+            continue
+        for slot, value in behaviour.slots.items():
+            if value is not None:
+                values[field_names[slot.lower()]] = resolve(value, env)
+    return Setting(**values)
 
 
 def ground_colour(content: Content) -> str:
-    """The colour of a solid that has none of its own."""
+    """Return the colour of a solid that has none of its own."""
     return setting_of(content, Env()).ground
 
 
-def colours_behind(content: Content, x: int, y: int) -> list[Behind]:
-    """What a solid at this point may be seen against. Images are not looked into."""
+def colours_behind(content: Content, x: int, y: int) -> list[BackgroundColour]:
+    """Return the colours that a solid at this point may be seen against. Images are not looked into."""
+    colours = _setting_colours(content, y)
+    for block, panel in content.having("panel"):
+        colours = _paint_panel_over(colours, block, panel, x, y)
+    return colours
+
+
+def _setting_colours(content: Content, y: int) -> list[BackgroundColour]:
+    """Return the colour of the sky at a height, and that of the distant scenery if it may be there."""
     setting = setting_of(content, Env())
-    path = next((part.path for part, _ in content.having("setting")), None)
+    path = _setting_path(content)
     _, frame = next(content.having("frame"))
-    bottom, top = frame.slots["y0"], frame.slots["y1"]
-    height = min(max(y - bottom, 0) * ONE // (top - bottom), ONE)
-    stops = reversed(setting.sky_colours)
-    keys = [{"at": n * ONE // (len(setting.sky_colours) - 1), "value": stop} for n, stop in enumerate(stops)]
-    sky = painted_over("#000000ff", sample(keys, height))
-    behind = [Behind(sky, path)]
+    bottom = frame.slots["y0"]
+    top = frame.slots["y1"]
+    share_of_height = min(max(y - bottom, 0) * ONE // (top - bottom), ONE)
+
+    sky = _sky_colour(setting, share_of_height)
+    colours = [BackgroundColour(sky, path)]
     # Distant scenery fills the lower half of the frame, and a cave's also hangs from the top.
-    if setting.skyline == "cave" or (setting.skyline != "none" and height < ONE // 2):
-        behind.append(Behind(painted_over(sky, setting.skyline_colour), path))
-    for part, bound in content.having("panel"):
-        decor, panel = part.behaviour("decor"), resolve(bound.slots, Env())
-        placed: dict[str, Any] = (
-            resolve(decor.slots, Env()) if decor else {"layer": "back", "opacity": PLAIN_ONE}
-        )
-        if placed["layer"] == "back" and encloses(panel["points"], (x, y)):
-            fill = _panel_colour(panel["points"], panel["colour"], panel["bottomColour"], y)
-            seen = (Behind(painted_over(each.colour, fill, placed["opacity"]), part.path) for each in behind)
-            behind = list(dict.fromkeys(seen))
-    return behind
+    is_in_lower_half = share_of_height < ONE // 2
+    if setting.skyline == "cave" or (setting.skyline != "none" and is_in_lower_half):
+        colours.append(BackgroundColour(painted_over(sky, setting.skyline_colour), path))
+    return colours
 
 
-def _panel_colour(points: tuple[tuple[int, int], ...], colour: str, bottom_colour: str | None, y: int) -> str:
-    bottom, top = min(point[1] for point in points), max(point[1] for point in points)
-    return str(blend(bottom_colour or colour, colour, (y - bottom) * ONE // (top - bottom)))
+def _setting_path(content: Content) -> str | None:
+    """Return the JSON Pointer to the first block with a setting, if there is one."""
+    for block, _ in content.having("setting"):
+        return block.path
+    return None
+
+
+def _sky_colour(setting: Setting, share_of_height: int) -> str:
+    """Return the sky's opaque colour at a height, given as a Q16.16 share of the frame's."""
+    from_bottom = setting.sky_colours[::-1]
+    keys = []
+    for index, colour in enumerate(from_bottom):
+        keys.append({"at": index * ONE // (len(from_bottom) - 1), "value": colour})
+    return painted_over(_BLACK, sample(keys, share_of_height))
+
+
+def _paint_panel_over(
+    colours: list[BackgroundColour], block: BoundBlock, panel: BoundBehaviour, x: int, y: int
+) -> list[BackgroundColour]:
+    """Return the colours as they look through a panel, if it is in the back layer and covers the point."""
+    layer = "back"
+    opacity = PLAIN_ONE
+    decor = block.behaviour("decor")
+    if decor:
+        decor_slots = resolve(decor.slots, Env())
+        layer = decor_slots["layer"]
+        opacity = decor_slots["opacity"]
+    slots = resolve(panel.slots, Env())
+    if layer != "back" or not encloses(slots["points"], (x, y)):
+        return colours
+
+    # The panel fades from its bottom colour up to its colour.
+    heights = [point_y for _, point_y in slots["points"]]
+    share_of_height = (y - min(heights)) * ONE // (max(heights) - min(heights))
+    fill = blend(slots["bottomColour"] or slots["colour"], slots["colour"], share_of_height)
+    painted = []
+    for under in colours:
+        colour = BackgroundColour(painted_over(under.colour, fill, opacity), block.path)
+        if colour not in painted:
+            painted.append(colour)
+    return painted

@@ -1,33 +1,40 @@
 """Which values a signal can ever take, given the block outputs that players can work.
 
-It errs on the side of "can": what it rules out never happens. It follows how often a pulse can fire, how far a
-counter can get, which states a machine can reach, and which levels contradict each other, but not timing.
+In doubt the answer is "it can", so what is ruled out here never happens. The analysis follows how often a pulse can
+fire, how far a counter can get, which states a machine can reach, and which levels contradict each other. It does not
+follow timing.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from packs.base.fixed import clamp
 from packs.base.rng import CERTAIN
 from packs.engine.behaviours.nodes import COUNTER_HIGH, STATE_NODES
 from packs.model.content import Content
 from packs.runtime.logic.circuit import Circuit, WiredNode, trace
 from packs.runtime.logic.nodes import COMPARISONS
 
-# More than a counter can tell apart.
-MANY = 1 << 17
+# Stands for "any number of times". It is more than a counter can tell apart.
+_MANY_TIMES = 1 << 17
 # How many levels are tried in all their combinations. Any further ones are taken as unrelated.
-_TRACKED = 12
-_EVERY_CASE = (1 << (1 << _TRACKED)) - 1
+_MAX_TRACKED_LEVELS = 12
+_CASE_COUNT = 1 << _MAX_TRACKED_LEVELS
+# A set of cases is an integer with one bit for each combination of the tracked levels.
+_EVERY_CASE = (1 << _CASE_COUNT) - 1
+_BOOLEAN_NODES = ("and", "or", "xor", "not")
+_PICK_OUTPUTS = 8
 
 
 @dataclass(frozen=True, slots=True)
 class SignalRange:
-    """`times` bounds how often a pulse fires, or a level turns on, in one round."""
+    """The lowest and the highest value that a signal can take. The default is a signal that is always off."""
 
     low: int = 0
     high: int = 0
+    # The most times that a pulse fires, or that a level turns on, in one round.
     times: int = 0
 
     @property
@@ -39,181 +46,301 @@ class SignalRange:
         return self.low <= 0 <= self.high
 
 
-def possible_signals(
-    content: Content, free: Collection[str], once: Collection[str] = (), held: Mapping[str, int] | None = None
-) -> Mapping[str, SignalRange]:
-    """Block outputs in `free` can take any value, and those in `once` turn on at most once.
-
-    The rest keep their value in `held`, or 0.
-    """
-    circuit = trace(content)
-    spans = {name: SignalRange() for node in circuit.nodes for name in node.outputs}
-    for name in circuit.sources:
-        if name in free and circuit.kinds[name] == "number":
-            spans[name] = SignalRange(0, COUNTER_HIGH)
-        elif name in free or name in once:
-            spans[name] = _pulses(1 if name in once else MANY)
-        else:
-            value = (held or {}).get(name, 0)
-            spans[name] = SignalRange(value, value, int(value != 0))
-    patience = 2 + sum(node.behaviour in STATE_NODES for node in circuit.nodes)
-    levels = _Levels(spans)
-    while grown := _grow(circuit, spans, levels):
-        # By now only a loop is still growing, and it would go on a pulse at a time.
-        if (patience := patience - 1) < 0:
-            spans.update({name: replace(spans[name], times=MANY) for name in grown})
-    return spans | {
-        name: _joined([spans[each] for each in sources]) for name, sources in circuit.sinks.items()
-    }
-
-
-def _grow(circuit: Circuit, spans: dict[str, SignalRange], levels: "_Levels") -> list[str]:
-    """One pass. State nodes take what the last pass found, so that what they are fed is never half made."""
-    before = dict(spans)
-    for node in sorted(circuit.nodes, key=lambda node: node.behaviour not in STATE_NODES):
-        if node.behaviour in ("and", "or", "xor", "not"):
-            found: Sequence[SignalRange] = [levels.combine(node)]
-        else:
-            known = before if node.behaviour in STATE_NODES else spans
-            inputs = {name: _joined([known[each] for each in wires]) for name, wires in node.inputs.items()}
-            if node.behaviour == "compare" and not node.inputs["b"]:
-                inputs["b"] = SignalRange(node.slots["to"], node.slots["to"])
-            found = _OUTPUTS[node.behaviour](node.slots, inputs)
-        for name, span in zip(node.outputs, found, strict=True):
-            spans[name] = replace(span, times=max(span.times, before[name].times))
-    return [name for name in spans if spans[name] != before[name]]
-
-
-def _joined(wires: Sequence[SignalRange]) -> SignalRange:
-    """What an input sees of the wires into it."""
-    if len(wires) == 1:
-        return wires[0]
-    low, high = max((w.low for w in wires), default=0), max((w.high for w in wires), default=0)
-    return SignalRange(low, high, min(sum(wire.times for wire in wires), MANY))
-
-
-def _pulses(times: int) -> SignalRange:
-    return SignalRange(0, min(times, 1), min(times, MANY))
-
-
-def _level(*, on: bool, off: bool, times: int = MANY) -> SignalRange:
-    return SignalRange(int(not off), int(on), 0 if not on else min(times, MANY) if off else 1)
-
-
-@cache
-def _column(index: int) -> int:
-    """A truth table's column: one bit for each combination, set where level `index` is on in it."""
-    return sum(1 << case for case in range(1 << _TRACKED) if case >> index & 1)
-
-
-class _Levels:
-    """Works out and, or, xor and not as truth tables, so that `a and not a` is seen never to be on."""
-
-    def __init__(self, spans: Mapping[str, SignalRange]) -> None:
-        self.spans = spans
-        self.columns: dict[str, int] = {}
-        # For the output of each such node: the cases in which it can be on, and those in which it can be off.
-        self.tables: dict[str, tuple[int, int]] = {}
-
-    def table(self, name: str) -> tuple[int, int]:
-        if name in self.tables:
-            return self.tables[name]
-        span = self.spans[name]
-        if span.can_be_on and span.can_be_off and self.columns.setdefault(name, len(self.columns)) < _TRACKED:
-            return (column := _column(self.columns[name])), column ^ _EVERY_CASE
-        return _EVERY_CASE * span.can_be_on, _EVERY_CASE * span.can_be_off
-
-    def combine(self, node: WiredNode) -> SignalRange:
-        tables = [self.table(name) for name in node.inputs["in"]]
-        on, off = tables[0] if tables else (0, _EVERY_CASE)
-        for other_on, other_off in tables[1:]:
-            if node.behaviour == "and":
-                on, off = on & other_on, off | other_off
-            elif node.behaviour == "xor":
-                on, off = on & other_off | off & other_on, on & other_on | off & other_off
-            else:
-                on, off = on | other_on, off & other_off
-        if node.behaviour == "not":
-            on, off = off, on
-        self.tables[node.outputs[0]] = on, off
-        return _level(on=on != 0, off=off != 0)
-
-
 _Slots = Mapping[str, Any]
+# The range of each of a node's inputs, by its name.
 _Inputs = Mapping[str, SignalRange]
 
 
-def _compare(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
-    # Every comparison depends only on the sign of the difference.
-    low, high = inputs["a"].low - inputs["b"].high, inputs["a"].high - inputs["b"].low
-    outcomes = {COMPARISONS[slots["is"]](gap, 0) for gap in (low, high, min(max(low, 0), high))}
-    return [_level(on=True in outcomes, off=False in outcomes)]
+def possible_signals(
+    content: Content, free: Collection[str], once: Collection[str] = (), held: Mapping[str, int] | None = None
+) -> Mapping[str, SignalRange]:
+    """Return the range of every output and every wired block input, by its "id.port".
 
+    The block outputs in `free` can take any value, and those in `once` turn on at most once. Every other block output
+    keeps its value in `held`, or else 0.
+    """
+    circuit = trace(content)
+    ranges = _starting_ranges(circuit, free, once, held or {})
+    truth_tables = _TruthTables(ranges)
+    # A signal gets through one state node in each pass.
+    max_passes = 2 + len([node for node in circuit.nodes if node.behaviour in STATE_NODES])
+    passes = 0
+    while True:
+        changed = _update_ranges(circuit, ranges, truth_tables)
+        if not changed:
+            break
+        passes += 1
+        if passes > max_passes:
+            # Only a loop is still growing, and it would go on by one pulse in each pass.
+            for name in changed:
+                ranges[name] = replace(ranges[name], times=_MANY_TIMES)
 
-def _two_way(*, starts_on: bool, to_on: int, to_off: int) -> list[SignalRange]:
-    """The outputs `on` and `off` of a node that so many pulses can turn on, and so many off."""
-    ons, offs = min(to_on, to_off + 1) + starts_on, min(to_off, to_on + 1) + (not starts_on)
-    return [_level(on=ons > 0, off=offs > 0, times=ons), _level(on=offs > 0, off=ons > 0, times=offs)]
-
-
-def _toggle(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
-    flips = inputs["flip"].times
-    return _two_way(starts_on=slots["startOn"], to_on=flips, to_off=flips)
-
-
-def _latch(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
-    return _two_way(starts_on=slots["startOn"], to_on=inputs["set"].times, to_off=inputs["reset"].times)
-
-
-def _timer(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
-    starts = inputs["start"].times + slots["autostart"]
-    runs = _pulses(starts)
-    return [runs, _pulses(starts * MANY), SignalRange()] if slots["repeat"] else [runs, runs, runs]
-
-
-def _counter(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
-    low = max(slots["start"] - inputs["down"].times, slots["min"])
-    high = min(slots["start"] + inputs["up"].times, slots["max"])
-    falls = inputs["down"].times + inputs["reset"].times
-    return [
-        SignalRange(low, high),
-        _level(on=high >= slots["target"], off=low < slots["target"], times=falls + 1),
-    ]
+    block_inputs = {name: _range_of_input(sources, ranges) for name, sources in circuit.sinks.items()}
+    return ranges | block_inputs
 
 
 def reachable_states(slots: _Slots, can_fire: Callable[[str], bool]) -> set[str]:
+    """Return the states that a state machine can get to. `can_fire` says whether one of its inputs ever pulses."""
     reached = {slots["states"][0]}
+    # A pass that changes anything adds a state, so one pass for each state is enough.
     for _ in slots["states"]:
-        for way in slots["transitions"]:
-            if (not way.get("from") or way["from"] in reached) and (not way.get("on") or can_fire(way["on"])):
-                reached.add(way["to"])
+        for transition in slots["transitions"]:
+            if transition.get("from") and transition["from"] not in reached:
+                continue
+            if not transition.get("on") or can_fire(transition["on"]):
+                reached.add(transition["to"])
     return reached
 
 
-def _machine(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
-    states, reached = slots["states"], reachable_states(slots, lambda name: inputs[name].can_be_on)
-    each = (_level(on=state in reached, off=reached != {state}) for state in states)
-    return [SignalRange(0, max(map(states.index, reached))), *each]
+def _starting_ranges(
+    circuit: Circuit, free: Collection[str], once: Collection[str], held: Mapping[str, int]
+) -> dict[str, SignalRange]:
+    """Return the range of each block output, with every node's output still off."""
+    ranges = {}
+    for node in circuit.nodes:
+        for name in node.outputs:
+            ranges[name] = SignalRange()
+    for name in circuit.sources:
+        if name in free and circuit.kinds[name] == "number":
+            ranges[name] = SignalRange(0, COUNTER_HIGH)
+        elif name in once:
+            ranges[name] = _pulse(1)
+        elif name in free:
+            ranges[name] = _pulse(_MANY_TIMES)
+        elif held.get(name):
+            ranges[name] = SignalRange(held[name], held[name], times=1)
+        else:
+            ranges[name] = SignalRange()
+    return ranges
 
 
-def _ways(pulse: SignalRange, open: Iterable[bool]) -> list[SignalRange]:
-    return [_pulses(pulse.times if is_open else 0) for is_open in open]
+class _Cases(NamedTuple):
+    """The set of cases in which a level can be on, and the set in which it can be off."""
+
+    on: int
+    off: int
 
 
-_OUTPUTS: Mapping[str, Callable[[_Slots, _Inputs], Sequence[SignalRange]]] = {
-    "start": lambda slots, inputs: [_pulses(1)],
-    "tick": lambda slots, inputs: [_pulses(slots["times"] or MANY)],
+class _TruthTables:
+    """Works out and, or, xor and not as truth tables, so that `a and not a` is seen never to be on."""
+
+    def __init__(self, ranges: Mapping[str, SignalRange]) -> None:
+        self._ranges = ranges
+        # A number for each level that can be both on and off, in the order in which they are met.
+        self._level_numbers: dict[str, int] = {}
+        self._cases_by_output: dict[str, _Cases] = {}
+
+    def output_range(self, node: WiredNode) -> SignalRange:
+        """Return the range of a boolean node's output, and remember its cases for the nodes that it feeds."""
+        inputs = [self._cases_of(name) for name in node.inputs["in"]]
+        cases = _Cases(on=0, off=_EVERY_CASE)
+        if inputs:
+            cases = inputs[0]
+        for other in inputs[1:]:
+            cases = _combine_cases(node.behaviour, cases, other)
+        if node.behaviour == "not":
+            cases = _Cases(on=cases.off, off=cases.on)
+        self._cases_by_output[node.outputs[0]] = cases
+        return _level(can_be_on=cases.on != 0, can_be_off=cases.off != 0)
+
+    def _cases_of(self, name: str) -> _Cases:
+        """Return the cases in which a signal can be on, and off."""
+        if name in self._cases_by_output:
+            return self._cases_by_output[name]
+        signal = self._ranges[name]
+        if not signal.can_be_on:
+            return _Cases(on=0, off=_EVERY_CASE)
+        if not signal.can_be_off:
+            return _Cases(on=_EVERY_CASE, off=0)
+        number = self._level_numbers.setdefault(name, len(self._level_numbers))
+        if number >= _MAX_TRACKED_LEVELS:
+            return _Cases(on=_EVERY_CASE, off=_EVERY_CASE)
+        on = _cases_with_level_on(number)
+        return _Cases(on=on, off=on ^ _EVERY_CASE)
+
+
+@cache
+def _cases_with_level_on(number: int) -> int:
+    """Return the set of cases in which the tracked level of this number is on."""
+    cases = 0
+    for case in range(_CASE_COUNT):
+        if case & (1 << number):
+            cases |= 1 << case
+    return cases
+
+
+def _combine_cases(behaviour: str, a: _Cases, b: _Cases) -> _Cases:
+    """Return the cases of two inputs of a boolean node taken together. A `not` joins its inputs as an `or` does."""
+    if behaviour == "and":
+        return _Cases(on=a.on & b.on, off=a.off | b.off)
+    if behaviour == "xor":
+        different = (a.on & b.off) | (a.off & b.on)
+        same = (a.on & b.on) | (a.off & b.off)
+        return _Cases(on=different, off=same)
+    return _Cases(on=a.on | b.on, off=a.off & b.off)
+
+
+def _update_ranges(circuit: Circuit, ranges: dict[str, SignalRange], truth_tables: _TruthTables) -> list[str]:
+    """Work out every node's outputs once more, and return the names of those that changed.
+
+    State nodes come first, and read what the last pass found. So what they are fed is never half worked out.
+    """
+    before = dict(ranges)
+    state_nodes_first = sorted(circuit.nodes, key=lambda node: node.behaviour not in STATE_NODES)
+    for node in state_nodes_first:
+        if node.behaviour in _BOOLEAN_NODES:
+            outputs = [truth_tables.output_range(node)]
+        elif node.behaviour in STATE_NODES:
+            outputs = _output_ranges(node, before)
+        else:
+            outputs = _output_ranges(node, ranges)
+        for name, output in zip(node.outputs, outputs, strict=True):
+            ranges[name] = replace(output, times=max(output.times, before[name].times))
+    return [name for name in ranges if ranges[name] != before[name]]
+
+
+def _output_ranges(node: WiredNode, ranges: Mapping[str, SignalRange]) -> list[SignalRange]:
+    """Return the range of each output of a node that is not a boolean one."""
+    inputs = {name: _range_of_input(sources, ranges) for name, sources in node.inputs.items()}
+    if node.behaviour == "compare" and not node.inputs["b"]:
+        inputs["b"] = SignalRange(node.slots["to"], node.slots["to"])
+    return _OUTPUTS_BY_BEHAVIOUR[node.behaviour](node.slots, inputs)
+
+
+def _range_of_input(sources: Sequence[str], ranges: Mapping[str, SignalRange]) -> SignalRange:
+    """Return the range of an input, which sees the highest of the signals that are wired to it."""
+    if not sources:
+        return SignalRange()
+    if len(sources) == 1:
+        return ranges[sources[0]]
+    low = max(ranges[source].low for source in sources)
+    high = max(ranges[source].high for source in sources)
+    times = sum(ranges[source].times for source in sources)
+    return SignalRange(low, high, min(times, _MANY_TIMES))
+
+
+def _pulse(times: int) -> SignalRange:
+    """Return the range of a pulse that fires at most so many times."""
+    return SignalRange(low=0, high=min(times, 1), times=min(times, _MANY_TIMES))
+
+
+def _pulse_if(can_pass: bool, pulse: SignalRange) -> SignalRange:
+    """Return the range of an output that passes a pulse on, or that never fires if the pulse cannot pass."""
+    if can_pass:
+        return _pulse(pulse.times)
+    return SignalRange()
+
+
+def _level(*, can_be_on: bool, can_be_off: bool, times: int = _MANY_TIMES) -> SignalRange:
+    """Return the range of a level that turns on at most so many times."""
+    low = 1
+    if can_be_off:
+        low = 0
+    if not can_be_on:
+        return SignalRange(low, high=0, times=0)
+    if not can_be_off:
+        return SignalRange(low, high=1, times=1)
+    return SignalRange(low, high=1, times=min(times, _MANY_TIMES))
+
+
+def _chance_outputs(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
+    wins = _pulse_if(slots["odds"] > 0, inputs["in"])
+    loses = _pulse_if(slots["odds"] < CERTAIN, inputs["in"])
+    return [wins, loses]
+
+
+def _pick_outputs(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
+    return [_pulse_if(choice < slots["among"], inputs["in"]) for choice in range(_PICK_OUTPUTS)]
+
+
+def _edge_outputs(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
+    level = inputs["in"]
+    rises = _pulse(level.times)
+    falls = _pulse_if(level.can_be_off, level)
+    return [rises, falls]
+
+
+def _compare_outputs(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
+    # Every comparison depends only on the sign of the difference.
+    lowest = inputs["a"].low - inputs["b"].high
+    highest = inputs["a"].high - inputs["b"].low
+    nearest_to_zero = clamp(0, lowest, highest)
+    compare = COMPARISONS[slots["is"]]
+    outcomes = {compare(difference, 0) for difference in (lowest, highest, nearest_to_zero)}
+    return [_level(can_be_on=True in outcomes, can_be_off=False in outcomes)]
+
+
+def _toggle_outputs(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
+    flips = inputs["flip"].times
+    return _on_and_off_outputs(starts_on=slots["startOn"], on_pulses=flips, off_pulses=flips)
+
+
+def _latch_outputs(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
+    sets = inputs["set"].times
+    resets = inputs["reset"].times
+    return _on_and_off_outputs(starts_on=slots["startOn"], on_pulses=sets, off_pulses=resets)
+
+
+def _on_and_off_outputs(*, starts_on: bool, on_pulses: int, off_pulses: int) -> list[SignalRange]:
+    """Return the outputs `on` and `off` of a node that so many pulses can turn on, and so many off."""
+    # It can turn on again only after it has turned off, and the other way round.
+    times_on = min(on_pulses, off_pulses + 1)
+    times_off = min(off_pulses, on_pulses + 1)
+    if starts_on:
+        times_on += 1
+    else:
+        times_off += 1
+    on = _level(can_be_on=times_on > 0, can_be_off=times_off > 0, times=times_on)
+    off = _level(can_be_on=times_off > 0, can_be_off=times_on > 0, times=times_off)
+    return [on, off]
+
+
+def _timer_outputs(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
+    """Return the ranges of a timer's `running`, `done` and `finished`."""
+    starts = inputs["start"].times
+    if slots["autostart"]:
+        starts += 1
+    once_per_start = _pulse(starts)
+    if slots["repeat"]:
+        return [once_per_start, _pulse(starts * _MANY_TIMES), SignalRange()]
+    return [once_per_start, once_per_start, once_per_start]
+
+
+def _counter_outputs(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
+    """Return the ranges of a counter's value, and of the level that says that it is at its target."""
+    low = max(slots["start"] - inputs["down"].times, slots["min"])
+    high = min(slots["start"] + inputs["up"].times, slots["max"])
+    falls = inputs["down"].times + inputs["reset"].times
+    at_target = _level(can_be_on=high >= slots["target"], can_be_off=low < slots["target"], times=falls + 1)
+    return [SignalRange(low, high), at_target]
+
+
+def _machine_outputs(slots: _Slots, inputs: _Inputs) -> list[SignalRange]:
+    """Return the ranges of a state machine's state number, and then of the level of each state."""
+    states = slots["states"]
+    reached = reachable_states(slots, lambda name: inputs[name].can_be_on)
+    highest_number = max(states.index(state) for state in reached)
+    outputs = [SignalRange(0, highest_number)]
+    for state in states:
+        outputs.append(_level(can_be_on=state in reached, can_be_off=reached != {state}))
+    return outputs
+
+
+# Each function returns the ranges of a node's outputs, in the order in which its behaviour declares them.
+_OUTPUTS_BY_BEHAVIOUR: Mapping[str, Callable[[_Slots, _Inputs], list[SignalRange]]] = {
+    "start": lambda slots, inputs: [_pulse(1)],
+    "tick": lambda slots, inputs: [_pulse(slots["times"] or _MANY_TIMES)],
     "match": lambda slots, inputs: [SignalRange(0, COUNTER_HIGH)] * 3,
-    "chance": lambda slots, inputs: _ways(inputs["in"], (slots["odds"] > 0, slots["odds"] < CERTAIN)),
-    "pick": lambda slots, inputs: _ways(inputs["in"], (choice < slots["among"] for choice in range(8))),
-    "compare": _compare,
-    "edge": lambda slots, inputs: _ways(inputs["in"], (True, inputs["in"].can_be_off)),
-    "gate": lambda slots, inputs: _ways(inputs["in"], (inputs["open"].can_be_on,)),
-    "toggle": _toggle,
-    "latch": _latch,
-    "delay": lambda slots, inputs: [_pulses(inputs["in"].times)],
-    "lag": lambda slots, inputs: [_pulses(inputs["in"].times)],
-    "timer": _timer,
-    "counter": _counter,
-    "machine": _machine,
+    "chance": _chance_outputs,
+    "pick": _pick_outputs,
+    "compare": _compare_outputs,
+    "edge": _edge_outputs,
+    "gate": lambda slots, inputs: [_pulse_if(inputs["open"].can_be_on, inputs["in"])],
+    "toggle": _toggle_outputs,
+    "latch": _latch_outputs,
+    "delay": lambda slots, inputs: [_pulse(inputs["in"].times)],
+    "lag": lambda slots, inputs: [_pulse(inputs["in"].times)],
+    "timer": _timer_outputs,
+    "counter": _counter_outputs,
+    "machine": _machine_outputs,
 }

@@ -1,4 +1,4 @@
-"""What travels with a pack: its assets decode, and its pins resolve."""
+"""Checks the files that come with a pack: its assets must decode, and its pins must lead to the right packs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,47 +11,66 @@ from packs.model.content import Asset, Content
 
 
 def check_assets(content: Content) -> Check:
-    files = {
-        file.hash: (name, file) for name in sorted(content.assets) for file in content.assets[name].values()
-    }
-    findings = [
-        replace(finding, path=pointer("assets", name))
-        for name, file in files.values()
-        for finding in _faults(file)
-    ]
-    return Check.with_fault(
-        "assets",
-        f"{counted(len(files), 'file')} {'read' if findings else 'decoded'}."
-        if files
-        else "There are no assets.",
-        findings,
+    """Check that every asset decodes as the type that it claims. A file that is used twice is checked once."""
+    files_by_hash = {}
+    for name in sorted(content.assets):
+        for file in content.assets[name].values():
+            files_by_hash[file.hash] = (name, file)
+    if not files_by_hash:
+        return Check.of("assets", "There are no assets.")
+
+    findings = []
+    for name, file in files_by_hash.values():
+        for finding in _decoding_findings(file):
+            findings.append(replace(finding, path=pointer("assets", name)))
+    files = counted(len(files_by_hash), "file")
+    if findings:
+        return Check.with_fault("assets", f"{files} read.", findings)
+    return Check.of("assets", f"{files} decoded.")
+
+
+def _decoding_findings(file: Asset) -> tuple[Finding, ...]:
+    """Decode a file, and return what is wrong with it."""
+    try:
+        _, true_type = identify(file.data)
+    except Refusal as refusal:
+        return refusal.findings
+    if true_type == file.type:
+        return ()
+    return (
+        Finding(
+            rule="asset-type", found=f"The file is {true_type}", allowed=file.type, hint="Pack it again."
+        ),
     )
 
 
-def _faults(file: Asset) -> tuple[Finding, ...]:
-    try:
-        _, found = identify(file.data)
-    except Refusal as refusal:
-        return refusal.findings
-    wrong = Finding(rule="asset-type", found=f"The file is {found}", allowed=file.type, hint="Pack it again.")
-    return () if found == file.type else (wrong,)
-
-
 def check_dependencies(content: Content) -> Check:
+    """Check that each pin names a pack of its item, and that none leads back to this pack's item."""
+    # The closure ends with the pack itself.
     pinned = sorted(content.closure()[:-1], key=lambda pack: (pack.item, pack.hash))
-    summary = f"It pins {listed(pack.item for pack in pinned)}." if pinned else "It pins no other pack."
+    if pinned:
+        summary = f"It pins {listed(pack.item for pack in pinned)}."
+    else:
+        summary = "It pins no other pack."
     rows = [{"item": pack.item, "hash": pack.hash} for pack in pinned]
-    return Check.with_fault("dependencies", summary, _bad_pins(content), rows)
+    return Check.with_fault("dependencies", summary, _bad_pin_findings(content), rows)
 
 
-def _bad_pins(content: Content) -> Iterator[Finding]:
-    for item, hash in sorted(content.document.deps.items()):
-        path, dep = pointer("deps", item), content.deps.get(item)
-        if dep is None or (dep.item, dep.hash) != (item, hash):
-            hint = f"Run `studio pin DOC {item}` to pin its current revision."
-            yield Finding(rule="wrong-pin", path=path, found=f"{hash} is no pack of {item}", hint=hint)
-        elif any(pack.item == content.item for pack in dep.closure()):
-            found = f"{item} leads back to {content.item}"
+def _bad_pin_findings(content: Content) -> Iterator[Finding]:
+    for item, pinned_hash in sorted(content.document.deps.items()):
+        path = pointer("deps", item)
+        dependency = content.deps.get(item)
+        if dependency is None or dependency.item != item or dependency.hash != pinned_hash:
             yield Finding(
-                rule="dependency-cycle", path=path, found=found, hint='Remove one of the pins from "deps".'
+                rule="wrong-pin",
+                path=path,
+                found=f"{pinned_hash} is no pack of {item}",
+                hint=f"Run `studio pin DOC {item}` to pin its current revision.",
+            )
+        elif any(pack.item == content.item for pack in dependency.closure()):
+            yield Finding(
+                rule="dependency-cycle",
+                path=path,
+                found=f"{item} leads back to {content.item}",
+                hint='Remove one of the pins from "deps".',
             )

@@ -1,8 +1,8 @@
-"""A pack's fonts can show its text."""
+"""Checks that a pack's fonts can show its text."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from packs.base.findings import Finding, pointer
 from packs.base.hints import counted, listed, quoted
@@ -11,85 +11,156 @@ from packs.gate.report import Check
 from packs.model.content import BoundBlock, Content
 from packs.runtime.values import Env, resolve
 
-# Symbols and dingbats, private use, and emoji. Ranges, since Unicode's categories differ between Pythons.
-_PICTURES = ((0x2300, 0x2BFF), (0xE000, 0xF8FF), (0x1F000, 0x1FAFF), (0xF0000, 0x10FFFF))
+# The first and last code points of symbols and dingbats, of the private-use areas, and of emoji. Unicode's own
+# categories are not used, since they differ between versions of Python.
+_PICTURE_RANGES = ((0x2300, 0x2BFF), (0xE000, 0xF8FF), (0x1F000, 0x1FAFF), (0xF0000, 0x10FFFF))
+_MAX_CHARACTERS_NAMED = 12
+
+
+class _Text(NamedTuple):
+    """A text that a player may see."""
+
+    # The JSON Pointer to where it is written.
+    path: str
+    words: str
+    # The name of a font asset, or None for the game's own font.
+    font: str | None
 
 
 def check_glyphs(content: Content) -> Check:
-    lines = list(dict.fromkeys(_lines(content)))
-    own = [(path, text, font) for path, text, font in lines if font]
-    pictures = _pictures_in("".join(text for _, text, font in lines if not font))
-    doubt = f" See in the game that its own font has {_named(pictures)}." if pictures else ""
-    if not own:
-        why = f"Its text is in the game's own font, which the gate does not have.{doubt}"
-        return Check("glyphs", "not checked", why) if lines else Check.of("glyphs", "It shows no text.")
-    from packs.assets.fonts import characters_of
+    """Check that each text in one of the pack's own fonts has a glyph for every character."""
+    texts = _find_texts(content)
+    if not texts:
+        return Check.of("glyphs", "It shows no text.")
+    in_pack_font = []
+    words_in_game_font = ""
+    for text in texts:
+        if text.font:
+            in_pack_font.append(text)
+        else:
+            words_in_game_font += text.words
+    pictures = _picture_characters(words_in_game_font)
+    reminder = ""
+    if pictures:
+        reminder = f" See in the game that its own font has {_name_characters(pictures)}."
+    if not in_pack_font:
+        summary = "Its text is in the game's own font, which the gate does not have."
+        return Check("glyphs", "not checked", summary + reminder)
 
-    @cache
-    def characters(font: str) -> frozenset[str]:
-        return frozenset.intersection(*(characters_of(file.data) for file in content.assets[font].values()))
-
-    findings = []
-    for path, text, font in own:
-        if missing := [c for c in dict.fromkeys(text) if c not in characters(font) and _is_drawn(c)]:
-            findings.append(
-                Finding(
-                    rule="missing-glyph",
-                    path=path,
-                    found=f"The font {quoted(font)} has no glyph for {_named(missing)} in {quoted(text)}",
-                    hint='Reword the text, use a font that covers its script, or remove "font" to use the game\'s own.',
-                )
-            )
-    summary = f"{counted(len(own), 'text')} checked against the pack's fonts, translations included."
+    findings = list(_missing_glyph_findings(content, texts))
+    summary = f"{counted(len(in_pack_font), 'text')} checked against the pack's fonts, translations included."
     if findings:
         summary += f" Glyphs are missing from {len(findings)}."
-    return Check.of("glyphs", summary + doubt, findings)
+    return Check.of("glyphs", summary + reminder, findings)
 
 
 def doubtful_glyphs(content: Content) -> Iterator[Finding]:
-    """For lint. Only the game knows what its font has, so these cannot fail the gate."""
-    for path, text, font in dict.fromkeys(_lines(content)):
-        if not font and (pictures := _pictures_in(text)):
+    """Yield a lint finding for each text that has a symbol or an emoji in the game's own font.
+
+    Only the game knows what its font has, so these cannot fail the gate.
+    """
+    for text in _find_texts(content):
+        if text.font:
+            continue
+        pictures = _picture_characters(text.words)
+        if pictures:
             yield Finding(
                 rule="doubtful-glyph",
-                path=path,
-                found=f"{quoted(text)} has {_named(pictures)}, which a font for text often draws as an empty box",
+                path=text.path,
+                found=f"{quoted(text.words)} has {_name_characters(pictures)}, "
+                "which a font for text often draws as an empty box",
                 hint='Remove it, or name a "font" asset that has it, which the gate then checks.',
             )
 
 
-def _pictures_in(text: str) -> list[str]:
-    return [c for c in dict.fromkeys(text) if any(first <= ord(c) <= last for first, last in _PICTURES)]
+def _missing_glyph_findings(content: Content, texts: Sequence[_Text]) -> Iterator[Finding]:
+    """Yield a finding for each text with a character that its font asset lacks."""
+    characters_by_font: dict[str, frozenset[str]] = {}
+    for path, words, font in texts:
+        if not font:
+            continue
+        if font not in characters_by_font:
+            characters_by_font[font] = _characters_on_every_platform(content, font)
+        missing = []
+        for character in dict.fromkeys(words):
+            if character not in characters_by_font[font] and _needs_glyph(character):
+                missing.append(character)
+        if missing:
+            yield Finding(
+                rule="missing-glyph",
+                path=path,
+                found=f"The font {quoted(font)} has no glyph for {_name_characters(missing)} in {quoted(words)}",
+                hint='Reword the text, use a font that covers its script, or remove "font" to use the game\'s own.',
+            )
 
 
-def _named(characters: Iterable[str]) -> str:
-    return listed((f"{c} (U+{ord(c):04X})" for c in characters), most=12)
+def _characters_on_every_platform(content: Content, font: str) -> frozenset[str]:
+    """Return the characters that every platform's file of a font asset has."""
+    # The font library is slow to import, and most packs have no font.
+    from packs.assets.fonts import characters_of
+
+    character_sets = [characters_of(file.data) for file in content.assets[font].values()]
+    return frozenset.intersection(*character_sets)
 
 
-def _is_drawn(character: str) -> bool:
-    """Line ends, joiners and variation selectors steer the layout, and need no glyph."""
-    return unicodedata.category(character) not in ("Cc", "Cf") and not "\ufe00" <= character <= "\ufe0f"
+def _picture_characters(words: str) -> list[str]:
+    """Return each symbol, emoji or private-use character of a text, once."""
+    return [character for character in dict.fromkeys(words) if _is_picture(character)]
 
 
-def _lines(content: Content) -> Iterator[tuple[str, str, str | None]]:
-    """Each text that a player may see: where it is written, its words and its font."""
+def _is_picture(character: str) -> bool:
+    """Return whether a character is a symbol, an emoji or for private use."""
+    return any(first <= ord(character) <= last for first, last in _PICTURE_RANGES)
+
+
+def _name_characters(characters: Iterable[str]) -> str:
+    """Return characters as a list in words, each with its code point: "é (U+00E9)"."""
+    names = [f"{character} (U+{ord(character):04X})" for character in characters]
+    return listed(names, most=_MAX_CHARACTERS_NAMED)
+
+
+def _needs_glyph(character: str) -> bool:
+    """Return whether a character is drawn. Line ends, joiners and variation selectors only steer the layout."""
+    is_control_or_format = unicodedata.category(character) in ("Cc", "Cf")
+    is_variation_selector = "\ufe00" <= character <= "\ufe0f"
+    return not is_control_or_format and not is_variation_selector
+
+
+def _find_texts(content: Content) -> list[_Text]:
+    """Return each text that a player may see, once: at every gore level, and in every translation."""
+    texts = []
     for gore in GORE_LEVELS:
         env = Env(gore=gore)
-        translations = _translations(content, env)
-        for part in content.blocks:
-            for path, text, font in _lines_of(part, env):
-                yield from ((path, each, font) for each in (text, *translations.get(text, ())))
+        translations = _find_translations(content, env)
+        for block in content.blocks:
+            for text in _texts_of_block(block, env):
+                texts.append(text)
+                for translation in translations.get(text.words, ()):
+                    texts.append(text._replace(words=translation))
+    return list(dict.fromkeys(texts))
 
 
-def _lines_of(part: BoundBlock, env: Env) -> Iterator[tuple[str, str, str | None]]:
-    for bound in part.behaviours if not part.gore or env.gore in part.gore else ():
-        if "font" in bound.slots and (text := resolve(bound.slots.get("text"), env)):
-            path = part.path + (pointer("p", bound.params["text"]) if "text" in bound.params else "")
-            yield path, text, resolve(bound.slots["font"], env)
+def _texts_of_block(block: BoundBlock, env: Env) -> Iterator[_Text]:
+    """Yield the texts that a block shows at one gore level, as they are written."""
+    if block.gore and env.gore not in block.gore:
+        return
+    for behaviour in block.behaviours:
+        if "font" not in behaviour.slots:
+            continue
+        words = resolve(behaviour.slots.get("text"), env)
+        if not words:
+            continue
+        path = block.path
+        if "text" in behaviour.params:
+            path += pointer("p", behaviour.params["text"])
+        yield _Text(path, words, resolve(behaviour.slots["font"], env))
 
 
-def _translations(content: Content, env: Env) -> Mapping[str, list[str]]:
-    entries = (
-        entry for _, bound in content.having("phrases") for entry in resolve(bound.slots["entries"], env)
-    )
-    return {entry["text"]: [each["text"] for each in entry.get("translations") or ()] for entry in entries}
+def _find_translations(content: Content, env: Env) -> Mapping[str, list[str]]:
+    """Return the translations of each text that the pack's phrases list."""
+    translations = {}
+    for _, phrases in content.having("phrases"):
+        for entry in resolve(phrases.slots["entries"], env):
+            versions = entry.get("translations") or ()
+            translations[entry["text"]] = [version["text"] for version in versions]
+    return translations

@@ -1,4 +1,4 @@
-"""Conditions and variance differ from phone to phone, so they may touch only what is `look`."""
+"""Checks that conditions and variance change only how a pack looks, since they differ from phone to phone."""
 
 from collections.abc import Iterator, Mapping, Set
 
@@ -10,64 +10,88 @@ from packs.model.document import ByGore
 from packs.runtime.variation import can_vary, hangs_on
 
 
-def check_shared(content: Content) -> Iterator[Check]:
+def check_look_only(content: Content) -> Iterator[Check]:
+    """Yield the check that no condition or variance changes play. A pack that has neither gets no check."""
     varying = [*content.having("condition"), *content.having("variance")]
     if not varying:
         return
-    parts = {part.id: part for part in content.blocks}
-    needed = _needed_for_play(parts)
-    findings: list[Finding] = []
-    for part, bound in varying:
-        if part.gore or any(isinstance(value, ByGore) for value in bound.slots.values()):
-            found = f"{part.id} differs by gore level, and it is decided once for all three"
-            hint = 'Write it once for all levels, and put "gore" on the blocks that it names.'
-            findings.append(Finding(rule="look-only", path=part.path, found=found, hint=hint))
-        elif bound.name == "condition":
-            findings += _check_condition(part, bound, needed)
+    blocks_by_id = {block.id: block for block in content.blocks}
+    needed_ids = _ids_needed_for_play(blocks_by_id)
+    findings = []
+    for block, behaviour in varying:
+        if _differs_by_gore(block, behaviour):
+            findings.append(_differs_by_gore_finding(block))
+        elif behaviour.name == "condition":
+            findings.extend(_condition_findings(block, behaviour, needed_ids))
         else:
-            findings += _check_variance(part, bound, parts)
-    yield Check.of(
-        "look-only", "Conditions and variance may change how it looks, and nothing else.", findings
-    )
+            findings.extend(_variance_findings(block, behaviour, blocks_by_id))
+    summary = "Conditions and variance may change how it looks, and nothing else."
+    yield Check.of("look-only", summary, findings)
 
 
-def _needed_for_play(parts: Mapping[str, BoundBlock]) -> set[str]:
-    """The `sim` blocks, and all that they hang on."""
-    pending = [part.id for part in parts.values() if part.spec.effect == "sim"]
-    needed = set(pending)
+def _ids_needed_for_play(blocks_by_id: Mapping[str, BoundBlock]) -> set[str]:
+    """Return the ids of the `sim` blocks, and of all the blocks that they depend on."""
+    pending = [block for block in blocks_by_id.values() if block.spec.effect == "sim"]
+    needed = {block.id for block in pending}
     while pending:
-        found = (set(hangs_on(parts[pending.pop()])) & parts.keys()) - needed
-        needed |= found
-        pending += found
+        for block_id in hangs_on(pending.pop()):
+            if block_id in blocks_by_id and block_id not in needed:
+                needed.add(block_id)
+                pending.append(blocks_by_id[block_id])
     return needed
 
 
-def _check_condition(part: BoundBlock, bound: BoundBehaviour, needed: Set[str]) -> Iterator[Finding]:
-    for slot in ("show", "otherwise"):
-        for index, id in enumerate(bound.slots[slot]):
-            if id in needed:
-                yield Finding(
-                    rule="look-only",
-                    path=part.path + bound.pointer(slot, index),
-                    found=f"{id} changes play, or a block that does depends on it, so every phone must have it",
-                    allowed="blocks that only look",
-                    hint=f"Take {id} out of this list. To make play depend on chance, use the logic graph.",
-                )
+def _differs_by_gore(block: BoundBlock, behaviour: BoundBehaviour) -> bool:
+    """Return whether a block is only for some gore levels, or its behaviour has a value for each level."""
+    return bool(block.gore) or any(isinstance(value, ByGore) for value in behaviour.slots.values())
 
 
-def _check_variance(
-    part: BoundBlock, bound: BoundBehaviour, parts: Mapping[str, BoundBlock]
+def _differs_by_gore_finding(block: BoundBlock) -> Finding:
+    return Finding(
+        rule="look-only",
+        path=block.path,
+        found=f"{block.id} differs by gore level, and it is decided once for all three",
+        hint='Write it once for all levels, and put "gore" on the blocks that it names.',
+    )
+
+
+def _condition_findings(
+    block: BoundBlock, condition: BoundBehaviour, needed_ids: Set[str]
 ) -> Iterator[Finding]:
-    name = bound.slots["parameter"]
-    for index, id in enumerate(bound.slots["blocks"]):
-        if not can_vary(parts[id], name):
-            fitting = [each for each in parts[id].spec.params if can_vary(parts[id], each)]
+    """Yield a finding for each block that a condition can hide, but that play needs."""
+    for slot in ("show", "otherwise"):
+        for index, target_id in enumerate(condition.slots[slot]):
+            if target_id not in needed_ids:
+                continue
             yield Finding(
                 rule="look-only",
-                path=part.path + bound.pointer("blocks", index),
-                found=f"{id} has no `look` number or colour named {quoted(name)}",
-                allowed=", ".join(fitting) or None,
-                hint=f"Name another parameter. {choose(name, fitting)}"
-                if fitting
-                else f"Take {id} out of this list.",
+                path=block.path + condition.pointer(slot, index),
+                found=f"{target_id} changes play, or a block that does depends on it, so every phone must have it",
+                allowed="blocks that only look",
+                hint=f"Take {target_id} out of this list. To make play depend on chance, use the logic graph.",
             )
+
+
+def _variance_findings(
+    block: BoundBlock, variance: BoundBehaviour, blocks_by_id: Mapping[str, BoundBlock]
+) -> Iterator[Finding]:
+    """Yield a finding for each block in which a variance names a parameter that may not vary."""
+    param = variance.slots["parameter"]
+    for index, target_id in enumerate(variance.slots["blocks"]):
+        target = blocks_by_id[target_id]
+        if can_vary(target, param):
+            continue
+        allowed_params = [name for name in target.spec.params if can_vary(target, name)]
+        if allowed_params:
+            allowed = ", ".join(allowed_params)
+            hint = f"Name another parameter. {choose(param, allowed_params)}"
+        else:
+            allowed = None
+            hint = f"Take {target_id} out of this list."
+        yield Finding(
+            rule="look-only",
+            path=block.path + variance.pointer("blocks", index),
+            found=f"{target_id} has no `look` number or colour named {quoted(param)}",
+            allowed=allowed,
+            hint=hint,
+        )

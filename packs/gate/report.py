@@ -19,27 +19,36 @@ SCOPE = (
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """`summary` is a sentence for a reviewer: what was measured, against what."""
+    """The outcome of one of the gate's checks."""
 
     name: str
     status: Status
+    # A sentence for a reviewer: what was measured, and against what.
     summary: str
     findings: tuple[Finding, ...] = ()
     rows: tuple[Row, ...] = ()
 
     @classmethod
     def of(cls, name: str, summary: str, findings: Iterable[Finding] = (), rows: Iterable[Row] = ()) -> Self:
-        """A check that fails if there is any finding."""
-        found = tuple(findings)
-        return cls(name, "fail" if found else "pass", summary, found, tuple(rows))
+        """Return a check that fails if there is any finding, and passes if there is none."""
+        findings = tuple(findings)
+        status: Status = "pass"
+        if findings:
+            status = "fail"
+        return cls(name, status, summary, findings, tuple(rows))
 
     @classmethod
     def with_fault(
         cls, name: str, summary: str, findings: Iterable[Finding], rows: Iterable[Row] = ()
     ) -> Self:
-        """As `of`, for a summary that only takes stock, and would read as a pass: it gains the first fault."""
-        found = tuple(findings)
-        return cls.of(name, f"{summary} {found[0].found}." if found else summary, found, rows)
+        """Return a check as `of` does, with the first finding added to its summary.
+
+        Use it for a summary that only counts things, and so would read as a pass.
+        """
+        findings = tuple(findings)
+        if findings:
+            summary = f"{summary} {findings[0].found}."
+        return cls.of(name, summary, findings, rows)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -58,7 +67,10 @@ class Check:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
+    """The outcome of every check of one pack."""
+
     item: str
+    # The pack's hash.
     pack: str
     gate_version: int
     checks: tuple[Check, ...]
@@ -67,14 +79,23 @@ class Report:
 
     @property
     def passed(self) -> bool:
+        """Whether no check failed. A check that was not made does not fail the pack."""
         return all(check.status != "fail" for check in self.checks)
 
     @property
     def findings(self) -> list[Finding]:
-        return [finding for check in self.checks for finding in check.findings]
+        """The findings of all the checks, in order."""
+        findings: list[Finding] = []
+        for check in self.checks:
+            findings.extend(check.findings)
+        return findings
 
     def check(self, name: str) -> Check:
-        return next(check for check in self.checks if check.name == name)
+        """Return the check of this name. Raises KeyError if the report has none."""
+        for check in self.checks:
+            if check.name == name:
+                return check
+        raise KeyError(name)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -98,5 +119,5 @@ class Report:
         )
 
     def to_bytes(self) -> bytes:
-        """What a submission and a release envelope name by hash."""
+        """Return the report as canonical JSON. A submission and a release envelope hold the hash of these bytes."""
         return json.dumps(self.to_json(), sort_keys=True, separators=(",", ":")).encode()

@@ -1,20 +1,24 @@
-"""The document's own scenarios, as a check."""
+"""Runs a document's own scenarios as one of the gate's checks."""
 
 from collections.abc import Sequence
 
+from packs.base.findings import Finding
 from packs.gate.report import Check, Row
 from packs.model.scenario import Scenario
 from packs.playtest.scenarios import ScenarioHost, run_scenario
 
 
-def check_scenarios(theatre: ScenarioHost, scenarios: Sequence[Scenario]) -> Check:
-    outcomes = [
-        list(run_scenario(theatre, each, f"/tests/{number}")) for number, each in enumerate(scenarios)
-    ]
-    rows: list[Row] = [
-        {"scenario": scenario.name, "passed": not findings}
-        for scenario, findings in zip(scenarios, outcomes, strict=True)
-    ]
-    passed = sum(not findings for findings in outcomes)
-    summary = f"{passed} of {len(scenarios)} scenarios passed." if scenarios else "There are no scenarios."
-    return Check.of("scenarios", summary, (finding for findings in outcomes for finding in findings), rows)
+def check_scenarios(host: ScenarioHost, scenarios: Sequence[Scenario]) -> Check:
+    """Run each scenario, and return a check that has a row for each."""
+    if not scenarios:
+        return Check.of("scenarios", "There are no scenarios.")
+    findings: list[Finding] = []
+    rows: list[Row] = []
+    passed_count = 0
+    for number, scenario in enumerate(scenarios):
+        failures = list(run_scenario(host, scenario, f"/tests/{number}"))
+        findings.extend(failures)
+        rows.append({"scenario": scenario.name, "passed": not failures})
+        if not failures:
+            passed_count += 1
+    return Check.of("scenarios", f"{passed_count} of {len(scenarios)} scenarios passed.", findings, rows)

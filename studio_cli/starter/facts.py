@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from packs.analysis.navigation.jumps import ticks_to_fall
+from packs.analysis.navigation.jumps import estimate_jump_length
 from packs.base.findings import Refusal
 from packs.base.jsonc.reader import read_json
-from packs.base.units import TICKS_PER_SECOND, format_quantity
+from packs.base.units import format_quantity
 from packs.engine.kinds import KINDS, Kind
 from packs.engine.profile import Profile
 from packs.engine.templates import templates
@@ -29,7 +29,7 @@ def playbook_facts(workspace: Workspace) -> dict[str, str]:
 
 def _fighter_facts(fighter: Fighter) -> dict[str, str]:
     """Return the placeholders for a fighter's size, movement and health."""
-    leap = 2 * ticks_to_fall(fighter.jump_height, fighter.gravity) * fighter.run_speed // TICKS_PER_SECOND
+    jump_length = estimate_jump_length(fighter, fighter.jump_height)
     return {
         "width": _format_length(2 * fighter.half_width),
         "height": _format_length(fighter.height),
@@ -38,8 +38,8 @@ def _fighter_facts(fighter: Fighter) -> dict[str, str]:
         "run": format_quantity(fighter.run_speed, "length/s"),
         "jump": _format_length(fighter.jump_height),
         "easy_jump": _format_rounded_length(fighter.jump_height * _EASY_JUMP_PERCENT // 100),
-        "gap": _format_rounded_length(leap),
-        "easy_gap": _format_rounded_length(leap * _EASY_JUMP_PERCENT // 100),
+        "gap": _format_rounded_length(jump_length),
+        "easy_gap": _format_rounded_length(jump_length * _EASY_JUMP_PERCENT // 100),
         "health": str(fighter.health),
         "blow": str(fighter.blow),
     }

@@ -157,4 +157,8 @@ def _outputs_stuck_on(blocks: Sequence[StaticBlock], changing: Set[str]) -> dict
         on_at_start.append(block.port("slide", "home"))
         if "sensor" in block.slots and block.slots["sensor"]["startsOn"]:
             on_at_start.append(block.port("sensor", "on"))
-    return {port: 1 for port in on_at_start if port and port not in changing}
+    values = {}
+    for port in on_at_start:
+        if port and port not in changing:
+            values[port] = 1
+    return values

@@ -296,8 +296,11 @@ def _find_ceiling_hits(obstacles: Sequence[Obstacle], now: _Moment, next_y: int)
 
     hits = []
     for ceiling_y, under in under_ceilings.items():
-        lower = [(obstacle.x0, obstacle.x1) for obstacle in obstacles if now.y <= obstacle.y0 < ceiling_y]
-        intervals = subtract(merge(under), lower)
+        met_earlier = []
+        for obstacle in obstacles:
+            if now.y <= obstacle.y0 < ceiling_y:
+                met_earlier.append((obstacle.x0, obstacle.x1))
+        intervals = subtract(merge(under), met_earlier)
         if intervals:
             hits.append(_Moment(now.tick + 1, ceiling_y, intervals, now))
     return hits

@@ -57,7 +57,10 @@ def _weapon_spots(graph: Graph) -> list[Spot]:
 def _ticks_to_meet_a_rival(graph: Graph, spawn: Spawn, spawns: Sequence[Spawn]) -> int:
     """Return how soon a spawn's fighter can meet the fighter of another spawn."""
     own_spot = [_spot_of(spawn, graph)]
-    rival_spots = [_spot_of(other, graph) for other in spawns if other is not spawn]
+    rival_spots = []
+    for other in spawns:
+        if other is not spawn:
+            rival_spots.append(_spot_of(other, graph))
     ticks_there = graph.ticks_to_nearest(own_spot, rival_spots) or 0
     if ticks_there <= graph.model.limits["fairnessSlackTicks"]:
         return ticks_there

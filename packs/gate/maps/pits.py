@@ -29,8 +29,11 @@ def check_pits(routes: Routes) -> Check:
 
 def _pit_findings(graph: Graph) -> Iterator[Finding]:
     """Yield one finding for each pit: an area from which a fighter can neither get to a spawn nor die."""
-    deadly = [surface for surface, ways in graph.ways.items() if _can_die(ways, graph.surface_map)]
-    with_way_out = graph.leading_to([*graph.starts.values(), *deadly])
+    ways_out = list(graph.starts.values())
+    for surface, ways in graph.ways.items():
+        if _can_die(ways, graph.surface_map):
+            ways_out.append(surface)
+    with_way_out = graph.leading_to(ways_out)
     trapped = [surface for surface in graph.reachable if surface not in with_way_out]
     # A pit is named by its lowest ground, and by a rung only if it has no ground.
     trapped.sort(key=lambda surface: (surface.footing == "hold", surface.y))

@@ -261,8 +261,10 @@ def _width_over_ground(x: int, y: int, surface_map: SurfaceMap) -> int:
     margin = 2 * surface_map.fighter.step
     # On a slope, the surface of the stair under one foot can end half a fighter short of it, at the next stair up.
     around_feet = Box(x - 2 * half_width, y - margin, x + 2 * half_width, y + margin)
-    nearby = surface_map.surface_index.within(around_feet)
-    ground = [surface.underfoot for surface in nearby if _is_lasting_ground(surface)]
+    ground = []
+    for surface in surface_map.surface_index.within(around_feet):
+        if _is_lasting_ground(surface):
+            ground.append(surface.underfoot)
     return total_length(clip(ground, x - half_width, x + half_width))
 
 

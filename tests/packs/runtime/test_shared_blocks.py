@@ -4,7 +4,7 @@ from packs.analysis.extreme_draws import EXTREME_DRAWS
 from packs.documents.compiler import shared_values
 from packs.documents.generate.examples import example_document
 from packs.engine.loading import builtin_profile
-from packs.gate.look_only import check_shared
+from packs.gate.look_only import check_look_only
 from packs.gate.run import run_gate
 from packs.playtest.match import Match
 from packs.runtime.values import Env, resolve
@@ -198,5 +198,5 @@ def test_the_points_that_uses_copy_are_bounded(monkeypatch):
 @pytest.mark.parametrize("type", ["cond", "variance"])
 def test_the_example_passes_the_gates_check_of_what_it_may_touch(type):
     profile = builtin_profile()
-    (check,) = check_shared(content_of(example_document(profile.blocks[type], "map", profile)))
+    (check,) = check_look_only(content_of(example_document(profile.blocks[type], "map", profile)))
     assert check.status == "pass"

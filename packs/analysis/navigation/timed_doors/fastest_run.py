@@ -85,7 +85,7 @@ class FastestRun:
         If there are none, return those from which it jumps up to the block, or else any from which it touches it.
         """
         self._map.model.budget.spend(len(self._ways))
-        touching = [surface for surface, ways in self._ways.items() if start in ways.touches]
+        touching = [surface for surface in self._ways if start in self._ways[surface].touches]
         not_above = [surface for surface in touching if surface.y <= contact.y1]
         inside = []
         for surface in not_above:
