@@ -132,7 +132,7 @@ def _check_meaning(merged: Mapping[str, Any]) -> list[Finding]:
 def _check_defaults(profile: Profile) -> Iterator[Finding]:
     """Yield the findings for the first wrong default of each block and node."""
     for section, specs in (("blocks", profile.blocks), ("nodes", profile.nodes)):
-        for index, block in enumerate(profile.source.get(section, ())):
+        for index, block in enumerate(profile.complete.get(section, ())):
             yield from _check_block_defaults(block, specs[block["type"]], f"/{section}/{index}", profile)
 
 

@@ -17,6 +17,8 @@ class Profile:
     api: int
     sim_version: int
     platforms: tuple[str, ...]
+    # For each release of Packhouse whose additions it has, the api at which it has them.
+    adopts: Mapping[str, int]
     blocks: Specs
     nodes: Specs
     # The names that `builtin:NAME` may use, by group (such as "weapon").
@@ -25,23 +27,25 @@ class Profile:
     builtins_since: Mapping[str, Mapping[str, int]]
     # The folder's files merged into one object. The registry stores this, and the profile's hash covers it.
     source: Mapping[str, Any]
+    # The same, with the numbers that it leaves out and the additions that it adopts.
+    complete: Mapping[str, Any]
 
     def section(self, name: str) -> Mapping[str, Any]:
         """Return `limits`, `budgets`, `fighter`, `rig` or `inputs`. Their numbers are integers in stored units."""
-        section: Mapping[str, Any] = self.source[name]
+        section: Mapping[str, Any] = self.complete[name]
         return section
 
     def limit(self, name: str) -> int:
         """Return one of the profile's `limits`, such as "packBytes"."""
-        return int(self.source["limits"][name])
+        return int(self.complete["limits"][name])
 
     @property
     def joints(self) -> list[str]:
         """Return the names of the rig's joints."""
-        return [joint["name"] for joint in self.source["rig"]["joints"]]
+        return [joint["name"] for joint in self.complete["rig"]["joints"]]
 
     def every_spec(self) -> Iterator[tuple[BlockSpec, str]]:
-        """Yield every block and node type, with its path in `source`. A type with modes yields each mode instead."""
+        """Yield every block and node type, with its path in `complete`. A type with modes yields each mode instead."""
         for key, specs in (("blocks", self.blocks), ("nodes", self.nodes)):
             for index, spec in enumerate(specs.values()):
                 if not spec.modes:

@@ -37,6 +37,10 @@ _MAPS = {
         "lasts {lasts}",
         "announces {text}",
     ),
+    "ending": (
+        "{at=}marks the intended ending once a wire begins it",
+        "marks the intended ending at {at!} at the latest",
+    ),
     "path": ("travels {repeat} by {path} at {speed}", "{path?}pauses {pause} at each point"),
     "spin": ("turns at {speed}",),
     "swing": ("swings {arc} each way about {pivot} every {period}",),

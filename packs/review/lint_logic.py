@@ -70,7 +70,7 @@ def _check_trigger_is_wired(block: BoundBlock, source_ids: Set[str]) -> Iterator
 
 def _check_block_can_start(block: BoundBlock, wired_inputs: Set[Endpoint]) -> Iterator[Finding]:
     """Yield a finding if the block does not start by itself, and no wire can start it."""
-    for behaviour_name in ("power", "occasion"):
+    for behaviour_name in ("power", "occasion", "ending"):
         behaviour = block.behaviour(behaviour_name)
         if behaviour is None or _starts_by_itself(behaviour):
             continue
@@ -86,9 +86,11 @@ def _check_block_can_start(block: BoundBlock, wired_inputs: Set[Endpoint]) -> It
 
 
 def _starts_by_itself(behaviour: BoundBehaviour) -> bool:
-    """Return whether a `power` or `occasion` behaviour runs without any wire."""
+    """Return whether a `power`, `occasion` or `ending` behaviour runs without any wire."""
     if behaviour.name == "power":
         return bool(behaviour.slots["startsOn"])
+    if behaviour.name == "ending":
+        return behaviour.slots["at"] is not None
     return behaviour.slots["at"] is not None or bool(behaviour.slots["every"])
 
 

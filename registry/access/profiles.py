@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from django.db.models import Max
+
 from packs.base.findings import Refusal
 from packs.documents.profiles import check_profile
+from packs.engine.adoption import builtin_up_to
 from packs.engine.checks.compatibility import removals
 from packs.engine.loading import builtin_profile, profile_from_json
 from packs.engine.profile import Profile
@@ -49,7 +52,7 @@ def install_profile(principal: Principal, source: Mapping[str, Any]) -> Profile:
         if new_hash == profile_hash(current):
             return current
         if Revision.objects.exists():
-            removal_findings = removals(current, profile)
+            removal_findings = removals(_profile_to_keep(current), profile)
             if removal_findings:
                 raise Refusal(*removal_findings)
         EngineProfile.objects.create(
@@ -62,3 +65,15 @@ def install_profile(principal: Principal, source: Mapping[str, Any]) -> Profile:
         summary = f"installed the profile {profile.name} (api {profile.api})"
         record_event(principal, "profile-installed", summary, hash=new_hash)
     return profile
+
+
+def _profile_to_keep(current: Profile) -> Profile:
+    """Return the profile to which the next one may only add.
+
+    The built-in profile gained its additions by an upgrade, not by the game's choice. So only those that a stored
+    pack may use must be kept.
+    """
+    if EngineProfile.objects.exists():
+        return current
+    highest_api = Revision.objects.aggregate(api=Max("api"))["api"]
+    return builtin_up_to(highest_api)

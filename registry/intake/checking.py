@@ -6,6 +6,7 @@ Only the gate report from this check counts, never one that the author made.
 from collections.abc import Sequence
 
 from packs.base.findings import Finding, Refusal
+from packs.documents.older_profiles import hashes_for_every_reader
 from packs.packing.building import COMPILER_VERSION
 from packs.packing.hashes import profile_hash
 from packs.wire import submission as wire
@@ -87,7 +88,7 @@ def _find_tool_mismatches(claim: wire.Submission) -> list[Finding]:
         hint = "Install the version of Packhouse that the registry runs (`studio whoami`), and publish again."
         findings.append(Finding(rule="compiler-mismatch", found=found, hint=hint))
     profile = current_profile()
-    if claim.profile != profile_hash(profile):
+    if claim.profile not in hashes_for_every_reader(profile):
         found = (
             f"The pack was built with another profile than the registry's, {profile.name} (api {profile.api})"
         )

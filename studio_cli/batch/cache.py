@@ -72,7 +72,7 @@ def _entry_key(inputs: object, value: Any) -> str:
 @lru_cache(maxsize=16)
 def _profile_fingerprint(profile: Profile) -> str:
     """Hash a profile quickly. `profile_hash` takes longer than validating a small folder."""
-    return sha256(json.dumps(profile.source).encode())
+    return sha256(json.dumps(profile.complete).encode())
 
 
 @cache

@@ -8,6 +8,7 @@ from packs.base.findings import Finding, Refusal
 from packs.base.hints import quoted
 from packs.documents.generate.block_reference import markdown_pages, plain_text
 from packs.documents.generate.examples import example_block
+from packs.engine.adoption import hint_to_adopt_type
 from packs.engine.kinds import Kind
 from packs.engine.parse import declared_params
 from packs.engine.profile import Profile
@@ -35,7 +36,7 @@ def run(
     if markdown:
         outputs = _write_reference(ctx, profile, markdown)
     if type is not None:
-        return _describe_in_full(_find_type_or_family(type, specs), profile, outputs)
+        return _describe_in_full(_find_type_or_family(type, specs, profile), profile, outputs)
 
     if outputs:
         lines = [f"Wrote {file}." for file in outputs]
@@ -53,7 +54,7 @@ def _specs_for_kind(specs: Iterable[BlockSpec], kind: Kind | None) -> list[Block
     return sorted(specs, key=lambda spec: spec.type)
 
 
-def _find_type_or_family(name: str, specs: Sequence[BlockSpec]) -> list[BlockSpec]:
+def _find_type_or_family(name: str, specs: Sequence[BlockSpec], profile: Profile) -> list[BlockSpec]:
     """Return the spec of this type, or else all of this family. Raise a Refusal if there is none."""
     exact_matches = [spec for spec in specs if spec.type == name]
     if exact_matches:
@@ -62,7 +63,8 @@ def _find_type_or_family(name: str, specs: Sequence[BlockSpec]) -> list[BlockSpe
     family = [spec for spec in specs if spec.type.startswith(prefix)]
     if family:
         return family
-    raise Refusal(Finding(rule="unknown-type", found=quoted(name), hint=type_hint(name, specs)))
+    hint = hint_to_adopt_type(name, profile) or type_hint(name, specs)
+    raise Refusal(Finding(rule="unknown-type", found=quoted(name), hint=hint))
 
 
 def _summarise(spec: BlockSpec) -> dict[str, Any]:
@@ -86,7 +88,7 @@ def _describe_in_full(specs: Sequence[BlockSpec], profile: Profile, outputs: Seq
     """Return each type as the profile declares it, with the names and formula inputs that its parameters can use."""
     declarations = {}
     for section in ("blocks", "nodes"):
-        for declaration in profile.source.get(section, ()):
+        for declaration in profile.complete.get(section, ()):
             declarations[declaration["type"]] = declaration
     params = []
     for spec in specs:

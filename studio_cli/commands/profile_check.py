@@ -6,7 +6,8 @@ from typing import Annotated
 
 from packs.documents.profiles import load_profile
 from packs.engine.checks.compatibility import removals
-from packs.engine.loading import BUILTIN_FOLDER
+from packs.engine.loading import BUILTIN_FOLDER, builtin_profile, builtin_with
+from packs.engine.profile import Profile
 from packs.packing.hashes import profile_hash
 from studio_cli.folder.files import write_whole
 from studio_cli.folder.settings import find_settings
@@ -28,7 +29,7 @@ def run(
     """Load and check a profile. If asked, compare it with an earlier one, and write it as one file."""
     profile = load_profile(folder or find_settings(Path.cwd()).profile or BUILTIN_FOLDER)
     if against:
-        errors = removals(load_profile(against), profile)
+        errors = removals(_load_earlier(against, profile), profile)
         if errors:
             return Result(errors=errors)
     outputs = []
@@ -48,3 +49,12 @@ def run(
         outputs=outputs,
         text=f"The profile {profile.name} is sound: api {profile.api}, {len(blocks)} blocks, {len(nodes)} nodes.",
     )
+
+
+def _load_earlier(path: Path, later: Profile) -> Profile:
+    """Load the profile to compare with. If it is the built-in one, leave out the additions that `later` declines."""
+    earlier = load_profile(path)
+    if profile_hash(earlier) != profile_hash(builtin_profile()):
+        return earlier
+    kept_releases = [release for release, api in earlier.adopts.items() if later.adopts.get(release) == api]
+    return builtin_with(kept_releases)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
-from packs.engine.loading import builtin_profile
+from packs.engine.loading import builtin_additions, builtin_profile
 from packs.packing.hashes import profile_hash
 from studio_cli.folder.files import write_whole
 from studio_cli.folder.settings import SETTINGS_FILE, Settings, find_settings
@@ -29,7 +29,8 @@ def run(
 ) -> Result:
     """Write the registry's profile into a folder, and warn if the documents here are built with another."""
     settings = find_settings(Path.cwd())
-    pulled = connect(ctx, settings, registry=registry, token=token).get("profile/")
+    client = connect(ctx, settings, registry=registry, token=token)
+    pulled = client.get("profile/", knows=",".join(builtin_additions()))
     folder = ctx.fenced(out or settings.profile or settings.root / "profile")
     _require_no_other_profile(folder)
     file = folder / _PULLED_FILE

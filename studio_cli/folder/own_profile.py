@@ -5,7 +5,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from packs.engine.loading import BUILTIN_FOLDER, profile_files, profile_from_json
+from packs.engine.loading import ADDITIONS_FOLDER, BUILTIN_FOLDER, profile_files, profile_from_json
 from packs.engine.profile import Profile
 from packs.packing.building import COMPILER_VERSION
 from studio_cli.folder.document_paths import read_bounded
@@ -40,6 +40,7 @@ def _fingerprint(profile_path: Path) -> bytes:
     else:
         files = list(profile_files(profile_path))
     files += profile_files(BUILTIN_FOLDER)
+    files += sorted(ADDITIONS_FOLDER.glob("*/*.json"))
     digest = hashlib.sha256(str(COMPILER_VERSION).encode())
     for file in files:
         data = read_bounded(file)

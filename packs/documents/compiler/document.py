@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from packs.base.findings import Finding
+from packs.base.findings import Finding, Refusal
 from packs.base.hints import quoted
 from packs.base.jsonc.reader import read_json
 from packs.base.jsonc.source import BROKEN, Source
@@ -91,6 +91,33 @@ def compile_document(source: Source, profile: Profile) -> Compiled:
 
     Raise Refusal only when there are too many mistakes to go on.
     """
+    try:
+        compiled = _compile(source, profile)
+    except Refusal as refusal:
+        raise Refusal(*_with_adoption_hints(refusal.findings, source, profile)) from None
+    if not compiled.findings:
+        return compiled
+    return compiled._replace(findings=_with_adoption_hints(compiled.findings, source, profile))
+
+
+def _with_adoption_hints(findings: Sequence[Finding], source: Source, profile: Profile) -> list[Finding]:
+    """Return the findings. Each that adopting a later release would mend gets the hint that says how."""
+    from packs.engine.adoption import further_adoptions  # Only a mistake pays for the import.
+
+    hints: dict[Finding, str] = {}
+    for adopting, hint in further_adoptions(profile):
+        try:
+            remaining = _compile(source, adopting).findings
+        except Refusal:
+            continue
+        remaining_mistakes = {(finding.rule, finding.path) for finding in remaining}
+        for finding in findings:
+            if finding.path and (finding.rule, finding.path) not in remaining_mistakes:
+                hints.setdefault(finding, hint)
+    return [replace(finding, hint=hints.get(finding, finding.hint)) for finding in findings]
+
+
+def _compile(source: Source, profile: Profile) -> Compiled:
     scope = Scope(profile, source.findings)
     scope.collect_shared_values = _collect_shared_values
     given = _check_top_level(scope, source.root.value)

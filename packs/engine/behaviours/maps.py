@@ -82,6 +82,13 @@ _TIMING = (
         inputs={"trigger": "pulse"},
         outputs={"active": "level", "warning": "level", "started": "pulse", "ended": "pulse"},
     ),
+    Behaviour(
+        "ending",
+        "Begins at `at`, or when `begin` first turns on. From then on the map is not meant to be playable.",
+        {"at": time()},
+        inputs={"begin": "level"},
+        outputs={"begun": "level"},
+    ),
 )
 
 _MOTIONS = (

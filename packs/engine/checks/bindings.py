@@ -9,6 +9,7 @@ from packs.base.hints import choose, quoted
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.behaviours.nodes import NODE_BEHAVIOUR_NAMES
 from packs.engine.behaviours.slots import Behaviour, Slot
+from packs.engine.checks.adoption import unadopted_use
 from packs.engine.checks.builtin_usage import builtin_params_for_slot, builtin_uses, inherit_effect
 from packs.engine.checks.slot_order import check_slot_order
 from packs.engine.checks.slot_types import (
@@ -54,6 +55,10 @@ def _check_binding(spec: BlockSpec, binding: Binding, profile: Profile) -> list[
     if behaviour is None:
         found = f"no behaviour is called {quoted(binding.use)}"
         return [("/use", SlotMismatch(found, choose(binding.use, BEHAVIOURS)))]
+
+    unadopted = unadopted_use(spec, binding, profile)
+    if unadopted:
+        return [(unadopted.path, SlotMismatch(f"{unadopted.part} is not in this profile", unadopted.hint))]
 
     mismatches = list(_check_slots_and_ports(spec, binding, behaviour, profile))
     if mismatches:

@@ -16,8 +16,31 @@ _FIXED_ATTRIBUTES = ("type", "unit", "default", "effect", "tag")
 
 def removals(old: Profile, new: Profile) -> list[Finding]:
     """Report all that `new` removes or changes, and all that it adds without a `since` above the old `api`."""
+    # A wrong adoption would otherwise be reported once for each thing that the release added.
+    adoption_findings = list(_compare_adoptions(old, new))
+    if adoption_findings:
+        return adoption_findings
     findings = _Comparison(old.api).compare_profiles(old, new)
     return list(dict.fromkeys(findings))
+
+
+def _compare_adoptions(old: Profile, new: Profile) -> Iterator[Finding]:
+    """Report each release that is no longer adopted at the same api, or is newly adopted at an old one."""
+    for release, api in old.adopts.items():
+        if new.adopts.get(release) != api:
+            yield Finding(
+                rule="profile-removal",
+                found=f"Packs may use the additions of Packhouse {release} at api {api}, and this profile changes that",
+                hint=f'Put "{release}": {api} in "adopts", and give the profile an "api" of at least {old.api}.',
+            )
+    next_api = old.api + 1
+    for release, api in new.adopts.items():
+        if release not in old.adopts and api < next_api:
+            yield Finding(
+                rule="profile-addition",
+                found=f"Packhouse {release} is newly adopted at api {api}, but apps of api {old.api} lack it",
+                hint=f'Put "{release}": {next_api} in "adopts", and give the profile an "api" of at least {next_api}.',
+            )
 
 
 class _Comparison:

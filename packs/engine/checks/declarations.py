@@ -12,20 +12,29 @@ from packs.base.findings import Finding, pointer
 from packs.base.hints import choose, listed, quoted
 from packs.base.schemas import schema_findings
 from packs.base.units import LARGEST
+from packs.engine.checks.adoption import check_adopts
 from packs.engine.checks.bindings import check_bindings
 from packs.engine.checks.blocks import bad_profile, check_blocks
 from packs.engine.checks.rig import check_rig
 from packs.engine.kinds import KINDS
-from packs.engine.loading import builtin_profile, profile_from_json
+from packs.engine.loading import NUMBER_SECTIONS, builtin_profile, builtin_with, completed, profile_from_json
 from packs.engine.parse import Json
 
 SCHEMA_FILE = Path(__file__).with_name("profile.schema.json")
 
 # Movement can be modelled for a fighter up to this many times larger or smaller than the built-in one.
 _MAX_FIGHTER_SCALE = 10
-# The sections that must have the same keys as in the built-in profile.
-_FIXED_SECTIONS = ("limits", "budgets", "fighter")
-_REQUIRED_KEYS = ("format", "name", "api", "simVersion", "platforms", "inputs", "rig", *_FIXED_SECTIONS)
+# Ten minutes, which is also the latest time that a built-in block can name.
+_LONGEST_MATCH_TICKS = 36_000
+# The lowest and highest value of each key of `limits.map` that the playthrough reads.
+_MAP_LIMIT_RANGES = {
+    "matchTicks": (1, _LONGEST_MATCH_TICKS),
+    "waitTicks": (1, _LONGEST_MATCH_TICKS),
+    "jumpSpareTicks": (0, 60),
+    "timingSpareTicks": (0, 600),
+    "requireReplay": (0, 1),
+}
+_REQUIRED_KEYS = ("format", "name", "api", "simVersion", "platforms", "inputs", "rig")
 
 
 def check_shape(value: Any) -> list[Finding]:
@@ -34,32 +43,39 @@ def check_shape(value: Any) -> list[Finding]:
     return schema_findings(value, schema, rule="bad-profile")
 
 
-def check_declarations(merged: Json) -> list[Finding]:
+def check_declarations(source: Json) -> list[Finding]:
     """Check all that the JSON Schema cannot. The profile must have passed `check_shape`."""
-    missing = [key for key in _REQUIRED_KEYS if not merged.get(key)]
+    missing = [key for key in _REQUIRED_KEYS if not source.get(key)]
     if missing:
         found = f"The profile has no {listed(missing)}"
         hint = 'Declare each, or start from the built-in profile with "extends": "builtin".'
         return [Finding(rule="missing-key", path="", found=found, hint=hint)]
 
-    builtin = builtin_profile().source
-    findings: list[Finding] = []
-    for name in _FIXED_SECTIONS:
+    findings = list(check_adopts(source))
+    if findings:
+        return findings
+
+    merged = completed(source)
+    builtin = builtin_profile().complete
+    for name in NUMBER_SECTIONS:
         findings += _check_same_shape(merged[name], builtin[name], f"/{name}")
     if not findings:
         findings += _check_fighter(merged["fighter"], builtin["fighter"])
-    findings += _check_inputs(merged["inputs"], builtin["inputs"])
+        findings += _check_map_limits(merged["limits"]["map"], builtin["limits"]["map"])
+    # A game's own input may have a name that a release which it has not adopted also uses.
+    adopted_inputs = builtin_with(source.get("adopts", ())).section("inputs")
+    findings += _check_inputs(merged["inputs"], adopted_inputs)
     findings += check_rig(merged["rig"])
     findings += check_blocks(merged)
     if findings:
         return list(dict.fromkeys(findings))
 
     # Specs can be built only from declarations that have passed the checks above.
-    return list(check_bindings(profile_from_json(merged)))
+    return list(check_bindings(profile_from_json(source)))
 
 
 def _check_same_shape(value: Any, builtin: Any, path: str) -> Iterator[Finding]:
-    """Check that a value has the keys and types of the built-in one. The gate and the simulation read them by name."""
+    """Check that a value has the type of the built-in one, and no key that the built-in one lacks."""
     is_out_of_range = type(value) is int and not 0 <= value <= LARGEST
     if type(value) is not type(builtin) or is_out_of_range:
         expected = "of the same shape as the built-in one"
@@ -72,9 +88,6 @@ def _check_same_shape(value: Any, builtin: Any, path: str) -> Iterator[Finding]:
     if not isinstance(builtin, dict):
         return
 
-    for key in sorted(builtin.keys() - value.keys()):
-        hint = f"Add it. In the built-in profile it is {quoted(builtin[key])}."
-        yield bad_profile(path, f'"{key}" is missing', hint)
     for key in value:
         key_path = path + pointer(key)
         if key in builtin:
@@ -91,6 +104,14 @@ def _check_fighter(fighter: Json, builtin_fighter: Json) -> Iterator[Finding]:
         if not low <= fighter[key] <= high:
             hint = f"Write it in stored units. In the built-in profile it is {builtin_value}."
             yield bad_profile(pointer("fighter", key), str(fighter[key]), hint, f"from {low} to {high}")
+
+
+def _check_map_limits(limits: Json, builtin_limits: Json) -> Iterator[Finding]:
+    """Report each limit of the playthrough that is out of its range."""
+    for key, (low, high) in _MAP_LIMIT_RANGES.items():
+        if not low <= limits[key] <= high:
+            hint = f"Write a number in that range. In the built-in profile it is {builtin_limits[key]}."
+            yield bad_profile(pointer("limits", "map", key), str(limits[key]), hint, f"from {low} to {high}")
 
 
 def _check_inputs(inputs: Json, builtin_inputs: Json) -> Iterator[Finding]:

@@ -15,6 +15,7 @@ _MECHANISMS: Mapping[str, type[Mechanism]] = {
     "cycle": timers.Cycle,
     "schedule": timers.Schedule,
     "occasion": timers.Occasion,
+    "ending": timers.Ending,
     "direction": movers.Direction,
     "path": movers.Path,
     "spin": movers.Spin,

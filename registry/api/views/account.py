@@ -6,6 +6,7 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from packs.documents.older_profiles import profile_for_reader
 from packs.packing.hashes import profile_hash
 from registry.access.keys import enrol_key
 from registry.access.profiles import current_profile
@@ -37,6 +38,15 @@ class EngineProfile(Shape):
     profile = s.DictField()
 
 
+class ProfileReader(Shape):
+    knows = s.CharField(
+        default="",
+        allow_blank=True,
+        max_length=200,
+        help_text="The releases after 1.0 whose additions the caller can read, joined by commas, such as 1.1.",
+    )
+
+
 class WhoAmI(View):
     @describe_operation("whoami", Identity)
     def get(self, request: Request) -> Response:
@@ -54,10 +64,11 @@ class Keys(View):
 
 
 class Profile(View):
-    @describe_operation("profile", EngineProfile)
+    @describe_operation("profile", EngineProfile, query=ProfileReader)
     def get(self, request: Request) -> Response:
-        """The engine profile in force."""
-        profile = current_profile()
+        """The engine profile in force, without what came with a release that `knows` does not name."""
+        known_releases = self.read_query(ProfileReader)["knows"].split(",")
+        profile = profile_for_reader(current_profile(), known_releases)
         return Response(
             {
                 "name": profile.name,

@@ -7,7 +7,7 @@ import pytest
 
 from packs.documents.profiles import check_profile, load_profile
 from packs.engine.checks.compatibility import removals
-from packs.engine.loading import BUILTIN_FOLDER, builtin_profile, profile_from_json
+from packs.engine.loading import BUILTIN_FOLDER, builtin_profile, builtin_with, profile_from_json
 from packs.packing.hashes import profile_hash
 from tests.support.documents import FRAME, content_of, document, findings_of
 from tests.support.studio import ok, studio
@@ -185,8 +185,8 @@ def test_a_clash_or_a_wrong_number_is_found_in_its_file(game, part, path):
 
 
 def later(change):
-    """The built-in profile at api 2, after a change to the declaration of map.solid."""
-    source = copy.deepcopy(builtin_profile().source) | {"api": 2}
+    """1.0's built-in profile at api 2, after a change to the declaration of map.solid."""
+    source = copy.deepcopy(builtin_with(()).source) | {"api": 2}
     solid = next(block for block in source["blocks"] if block["type"] == "map.solid")
     change(solid, {param["name"]: param for param in solid["params"]})
     return profile_from_json(source)
@@ -198,7 +198,7 @@ WET = {"name": "wet", "type": "bool", "default": False, "since": 2, "help": "Whe
 def test_a_profile_that_gains_a_parameter_leaves_old_hashes_alone_and_raises_the_api_of_new_ones():
     profile = later(lambda solid, _: solid["params"].append(WET))
     dry, wet = (document("map", [FRAME, FLOOR | {"p": BOX | {"wet": each}}]) for each in (False, True))
-    assert removals(builtin_profile(), profile) == []
+    assert removals(builtin_with(()), profile) == []
     assert content_of(dry, profile).hash == content_of(document("map", [FRAME, FLOOR])).hash
     assert (content_of(dry, profile).api, content_of(wet, profile).api) == (1, 2)
     assert content_of({**dry, "id": "pins-it"}, profile, deps=[content_of(wet, profile)]).api == 2
@@ -232,7 +232,7 @@ def test_a_later_value_of_an_enum_raises_the_api():
     ],
 )
 def test_a_later_profile_only_adds(change, rule):
-    (finding,) = removals(builtin_profile(), later(change))
+    (finding,) = removals(builtin_with(()), later(change))
     assert finding.rule == rule
     assert "map.solid" in finding.found
 

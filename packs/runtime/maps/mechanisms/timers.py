@@ -1,4 +1,4 @@
-"""Mechanisms that say when a block is on: power, cycles, timelines and events."""
+"""Mechanisms that say when a block is on: power, cycles, timelines, events and endings."""
 
 from enum import IntEnum
 
@@ -181,3 +181,28 @@ class Occasion(Mechanism):
 
     def state(self) -> tuple[int, ...]:
         return int(self.stage), self.elapsed, self.ticks_until_due or 0
+
+
+class Ending(Mechanism):
+    """Marks the map's intended ending, which begins at its time or on its wire and then lasts for good."""
+
+    def prepare(self, context: MechanismContext) -> None:
+        self.ticks_until_due: int | None = self.slots["at"]
+        self.has_begun = False
+
+    def start(self) -> None:
+        self._begin_if_due()
+
+    def step(self) -> None:
+        if self.ticks_until_due:
+            self.ticks_until_due -= 1
+        self._begin_if_due()
+
+    def _begin_if_due(self) -> None:
+        if self.ticks_until_due == 0 or self.inputs.get("begin"):
+            self.has_begun = True
+            self.ticks_until_due = None
+        self.outputs["begun"] = self.has_begun
+
+    def state(self) -> tuple[int, ...]:
+        return int(self.has_begun), self.ticks_until_due or 0
