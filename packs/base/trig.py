@@ -5,7 +5,7 @@ from 0, is the sine of the angle N, rounded to the nearest step. A port of the r
 """
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from packs.base.fixed import ONE, floor_mod, to_nearest
 from packs.base.units import TURN as TURN
@@ -38,5 +38,5 @@ def rotate(x: int, y: int, angle: int) -> tuple[int, int]:
 @cache
 def _quarter_sine() -> list[int]:
     """Return the sine of every angle from 0 to a quarter turn."""
-    table = files("packs.base").joinpath("quarter_sine.txt").read_bytes()
+    table = Path(__file__).with_name("quarter_sine.txt").read_bytes()
     return [int(line) for line in table.split()]

@@ -27,15 +27,25 @@ class Check:
     summary: str
     findings: tuple[Finding, ...] = ()
     rows: tuple[Row, ...] = ()
+    # What an author and an approver should know, though it does not fail the check.
+    warnings: tuple[Finding, ...] = ()
 
     @classmethod
-    def of(cls, name: str, summary: str, findings: Iterable[Finding] = (), rows: Iterable[Row] = ()) -> Self:
+    def of(
+        cls,
+        name: str,
+        summary: str,
+        findings: Iterable[Finding] = (),
+        rows: Iterable[Row] = (),
+        *,
+        warnings: Iterable[Finding] = (),
+    ) -> Self:
         """Return a check that fails if there is any finding, and passes if there is none."""
         findings = tuple(findings)
         status: Status = "pass"
         if findings:
             status = "fail"
-        return cls(name, status, summary, findings, tuple(rows))
+        return cls(name, status, summary, findings, tuple(rows), tuple(warnings))
 
     @classmethod
     def with_fault(
@@ -57,12 +67,15 @@ class Check:
             "summary": self.summary,
             "findings": [finding.to_json() for finding in self.findings],
             "rows": [dict(row) for row in self.rows],
+            "warnings": [warning.to_json() for warning in self.warnings],
         }
 
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> Self:
         findings = tuple(map(Finding.from_json, value["findings"]))
-        return cls(value["name"], value["status"], value["summary"], findings, tuple(value["rows"]))
+        # A report of gate version 1 has no warnings.
+        warnings = tuple(map(Finding.from_json, value.get("warnings", ())))
+        return cls(value["name"], value["status"], value["summary"], findings, tuple(value["rows"]), warnings)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -89,6 +102,14 @@ class Report:
         for check in self.checks:
             findings.extend(check.findings)
         return findings
+
+    @property
+    def warnings(self) -> list[Finding]:
+        """The warnings of all the checks, in order."""
+        warnings: list[Finding] = []
+        for check in self.checks:
+            warnings.extend(check.warnings)
+        return warnings
 
     def check(self, name: str) -> Check:
         """Return the check of this name. Raises KeyError if the report has none."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from packs.analysis.extreme_draws import Extreme, at_extreme
 from packs.analysis.step_budget import Budget
+from packs.base.findings import Finding
 from packs.base.hints import listed
 from packs.gate.caps import check_formulas, check_logic, has_formulas
 from packs.gate.cost import check_cost
@@ -19,7 +20,7 @@ from packs.model.scenario import Scenario
 from packs.runtime.variation import with_draws
 
 # Raise this whenever a change to the gate can change a report.
-GATE_VERSION = 1
+GATE_VERSION = 2
 _CHECKS_THAT_NEED_THE_GAME = (
     Check("frame-time", "not checked", "Frame times on a reference phone need the real game."),
     Check(
@@ -108,7 +109,8 @@ def _summarise_reruns(
     for check in first_checks:
         reported.update(_rules_and_paths(check))
 
-    findings = []
+    findings: list[Finding] = []
+    warnings: list[Finding] = []
     rows: list[Row] = []
     failed_names = []
     for run_name, checks in reruns.items():
@@ -116,9 +118,8 @@ def _summarise_reruns(
             rows.append({"run": run_name, "check": check.name, "status": check.status})
             if check.status == "fail" and check.name not in failed_names:
                 failed_names.append(check.name)
-            for finding in check.findings:
-                if (finding.rule, finding.path) not in reported:
-                    findings.append(replace(finding, found=f"{run_name}: {finding.found or check.summary}"))
+            findings += _not_yet_reported(check.findings, reported, run_name, check)
+            warnings += _not_yet_reported(check.warnings, reported, run_name, check)
             reported.update(_rules_and_paths(check))
 
     status: Status = "pass"
@@ -126,12 +127,21 @@ def _summarise_reruns(
     if failed_names:
         status = "fail"
         summary += f" These fail: {listed(failed_names)}."
-    return Check(name, status, summary, tuple(findings), tuple(rows))
+    return Check(name, status, summary, tuple(findings), tuple(rows), tuple(warnings))
+
+
+def _not_yet_reported(
+    findings: Iterable[Finding], reported: set[tuple[str, str | None]], run_name: str, check: Check
+) -> Iterator[Finding]:
+    """Yield the findings that no earlier run had, each saying which run it comes from."""
+    for finding in findings:
+        if (finding.rule, finding.path) not in reported:
+            yield replace(finding, found=f"{run_name}: {finding.found or check.summary}")
 
 
 def _rules_and_paths(check: Check) -> list[tuple[str, str | None]]:
-    """Return the rule and the path of each finding. Two findings that share both are the same fault."""
-    return [(finding.rule, finding.path) for finding in check.findings]
+    """Return the rule and the path of each finding and warning. Two findings that share both are the same fault."""
+    return [(finding.rule, finding.path) for finding in check.findings + check.warnings]
 
 
 def _find_not_modelled(content: Content) -> Iterator[str]:

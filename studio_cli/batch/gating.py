@@ -24,13 +24,18 @@ class GatedDocument:
     # The report's findings and the runner's, each with its file and line.
     errors: Sequence[Finding]
 
+    @property
+    def warnings(self) -> list[Finding]:
+        """The report's warnings, each with its file and line."""
+        return [self.loaded.locate(warning) for warning in self.report.warnings]
+
     def checks(self) -> list[dict[str, Any]]:
         """Return the report's checks as JSON, with the runner's wherever the gate could not make the check."""
         checks = {check.name: check.to_json() for check in self.report.checks}
         for check in runner_checks(self.evidence or {}):
             name = check["name"]
             if name not in checks or checks[name]["status"] == "not checked":
-                checks[name] = {**check, "findings": [], "rows": [], "by": "runner"}
+                checks[name] = {**check, "findings": [], "rows": [], "warnings": [], "by": "runner"}
         return list(checks.values())
 
     def to_json(self) -> dict[str, Any]:

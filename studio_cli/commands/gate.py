@@ -22,10 +22,14 @@ def run(ctx: Context, docs: Docs) -> Result:
     documents, errors = load_documents(ctx, docs)
     results = gate_documents(ctx, documents)
     reports = []
+    warnings = []
     for gated in results:
         reports.append(gated.to_json())
         errors += gated.errors
-    return Result(data={"reports": reports}, errors=errors, text=_describe_results(results))
+        warnings += gated.warnings
+    return Result(
+        data={"reports": reports}, errors=errors, warnings=warnings, text=_describe_results(results)
+    )
 
 
 def _describe_results(results: Sequence[GatedDocument]) -> str:
@@ -36,7 +40,7 @@ def _describe_results(results: Sequence[GatedDocument]) -> str:
     passed = 0
     unchanged = 0
     for gated in results:
-        # Among many documents, only the checks that failed are worth a line each.
+        # Among many documents, only the checks that failed or warned are worth a line each.
         lines += _describe_checks(gated, only_failures=len(results) > 1)
         if not gated.errors:
             passed += 1
@@ -53,12 +57,15 @@ def _describe_checks(gated: GatedDocument, *, only_failures: bool) -> list[str]:
     """Return a document's verdict, followed by a table of its checks."""
     checks = gated.checks()
     if only_failures:
-        checks = [check for check in checks if check["status"] == "fail"]
+        checks = [check for check in checks if check["status"] == "fail" or check["warnings"]]
     name_width = max((len(check["name"]) for check in checks), default=0)
     verdict = "FAILED" if gated.errors else "passed"
     lines = [f"{gated.report.item}: {verdict}"]
     for check in checks:
-        line = f"  {check['status']:<{_STATUS_WIDTH}}  {check['name']:<{name_width}}  {check['summary']}"
+        status = check["status"]
+        if status == "pass" and check["warnings"]:
+            status = "warning"
+        line = f"  {status:<{_STATUS_WIDTH}}  {check['name']:<{name_width}}  {check['summary']}"
         if "by" in check:
             line += " (by the runner)"
         lines.append(line)

@@ -61,6 +61,8 @@ def run(
     for pack in packs:
         state = "now" if pack["changed"] else "still"
         lines.append(f"{pack['item']} r{pack['revision']} is {state} on {channel}: {pack['url']}")
+    for gated in gate_results:
+        gate_findings += gated.warnings
     return Result(
         data={"channel": channel, "packs": packs},
         warnings=[*gate_findings, *map(Finding.from_json, released["warnings"])],

@@ -88,6 +88,8 @@ class DraftFile:
             lines.append(f"Left out: {omission}")
         for finding in findings:
             lines.append(f"To pass the gate, mend line {finding.line or 1}: {finding}")
+        for warning in report.warnings:
+            lines.append(f"The gate warns: {warning}")
         if report.passed:
             lines.append(f"It passes the gate. Next, {next_step}")
         else:

@@ -126,7 +126,8 @@ def _options_and_failures(request: PictureRequest, document: Loaded) -> tuple[Op
         return request.options, []
     from packs.gate.run import run_gate
 
-    findings = run_gate(document.content, document.scenarios).findings
+    report = run_gate(document.content, document.scenarios)
+    findings = report.findings + report.warnings
     failing_paths = tuple(finding.path for finding in findings if finding.path)
     return replace(request.options, failing=failing_paths), list(map(document.locate, findings))
 

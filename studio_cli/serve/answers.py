@@ -81,7 +81,7 @@ class Answers:
         checks = []
         for check in report.checks:
             checks.append({"name": check.name, "status": check.status, "summary": check.summary})
-        findings = [document.locate(finding).to_json() for finding in report.findings]
+        findings = [document.locate(finding).to_json() for finding in report.findings + report.warnings]
         return {"passed": report.passed, "checks": checks, "findings": findings}
 
     def _find_valid_document(self, query: Query) -> Loaded:
@@ -96,7 +96,8 @@ class Answers:
         """Return the drawing options that the query asks for."""
         failing_paths: tuple[str, ...] = ()
         if query.get("failures"):
-            findings = self._cached_report(document).findings
+            report = self._cached_report(document)
+            findings = report.findings + report.warnings
             failing_paths = tuple(finding.path for finding in findings if finding.path)
         return Options(
             gore=_read_choice(query, "gore", GORE_LEVELS) or "medium",
