@@ -13,6 +13,7 @@ from datetime import timedelta
 
 import urllib3
 from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone
 
 from registry.jobs import Job, nudge
@@ -90,7 +91,10 @@ def _dashboard_url(event: Event) -> str:
 
 def _deliver_due_notices() -> None:
     """Send the notices that are due, oldest first, and stop at the first failure."""
-    due_notices = Notice.objects.filter(due__lte=timezone.now()).order_by("id")
+    now = timezone.now()
+    # A time further ahead than any retry was set before the clock jumped back.
+    was_set_by_another_clock = Q(due__gt=now + 2 * MAX_RETRY_DELAY)
+    due_notices = Notice.objects.filter(Q(due__lte=now) | was_set_by_another_clock).order_by("id")
     for notice in due_notices[:MAX_NOTICES_PER_RUN]:
         _schedule_retry(notice)
         error = _send(notice)

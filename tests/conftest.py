@@ -1,6 +1,8 @@
 """What every test shares: a clean environment, seeded properties, the database and a browser."""
 
 import os
+import time
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import HealthCheck
@@ -78,6 +80,13 @@ def _own_data_folder(request, tmp_path_factory):
         settings, data = request.getfixturevalue("settings"), tmp_path_factory.mktemp("data")
         settings.PACKHOUSE_DATA = data
         settings.PACKHOUSE_STORAGE, settings.PACKHOUSE_KEYS = str(data / "cdn"), str(data / "keys")
+
+
+@pytest.fixture(autouse=True)
+def _moved_time_really_passes(monkeypatch):
+    """To the registry, time that a test moves is not a jump of the clock, unless the test makes it one."""
+    monkeypatch.setattr("registry.clock.monotonic", time.time)
+    monkeypatch.setattr("registry.clock._origin", datetime.fromtimestamp(0, UTC))
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
-from django.utils import timezone
 
+from registry import clock
 from registry.locks import job_lock
 from registry.models import Controls, Head, Recovery, Submission
 from registry.policy import SYSTEM
@@ -31,7 +31,7 @@ def tidy() -> None:
 
 def _delete_old_rows() -> None:
     """Delete expired sessions, old refused submissions, and old heads that no recovery refers to."""
-    now = timezone.now()
+    now = clock.earliest_now()
     Session.objects.filter(expire_date__lt=now).delete()
 
     refused = Submission.objects.filter(state=Submission.State.REFUSED)
@@ -48,7 +48,7 @@ def _collect_garbage_if_due() -> None:
     The time of the last collection is in the database, so a restart neither skips a collection nor adds one.
     """
     controls = Controls.current()
-    if timezone.now() < controls.collected + _COLLECTION_INTERVAL or Recovery.pending():
+    if clock.earliest_now() < controls.collected + _COLLECTION_INTERVAL or Recovery.pending():
         return
     collect(dry_run=False, by=SYSTEM)
-    Controls.objects.filter(id=controls.id).update(collected=timezone.now())
+    Controls.objects.filter(id=controls.id).update(collected=clock.earliest_now())

@@ -1,6 +1,26 @@
 import datetime
 import django.db.models.deletion
 from django.db import migrations, models
+from django.db.models import Max
+from django.utils import timezone
+
+
+def keep_time_in_stage(apps, schema_editor):
+    """Give each running stage the time that it had counted when the registry was last known to be up.
+
+    From here on a stage is measured by `Uptime`, which starts at zero.
+    """
+    signs_of_life = [
+        apps.get_model("registry", "Event").objects.aggregate(last=Max("at"))["last"],
+        apps.get_model("registry", "Head").objects.aggregate(last=Max("recorded"))["last"],
+    ]
+    minute = apps.get_model("registry", "Sender").objects.aggregate(last=Max("minute"))["last"]
+    if minute:
+        signs_of_life.append(datetime.datetime.fromtimestamp(minute * 60, datetime.UTC))
+    for release in apps.get_model("registry", "Release").objects.exclude(counting=None):
+        last_up = min(max(filter(None, [release.counting, *signs_of_life])), timezone.now())
+        release.counted += max(last_up - release.counting, datetime.timedelta(0))
+        release.save(update_fields=["counted"])
 
 
 class Migration(migrations.Migration):
@@ -55,4 +75,5 @@ class Migration(migrations.Migration):
             model_name='senderloads',
             constraint=models.UniqueConstraint(fields=('offer', 'day', 'resumes', 'slot'), name='one_sender_count_a_day'),
         ),
+        migrations.RunPython(keep_time_in_stage, migrations.RunPython.noop),
     ]

@@ -80,11 +80,11 @@ class Release(models.Model):
         return self.name
 
     def time_in_stage(self) -> timedelta:
-        """Return for how long the current stage has been published and not held."""
+        """Return for how long the current stage has been published and not held, with the registry up."""
         counted: timedelta = self.counted
         if self.counting is None:
             return counted
-        return counted + (timezone.now() - self.counting)
+        return counted + (Uptime.read() - self.uptime_at_start)
 
 
 class Member(models.Model):

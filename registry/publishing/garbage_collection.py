@@ -13,6 +13,7 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from packs.wire.paths import list_path
+from registry import clock
 from registry.audit import record_event
 from registry.locks import release_lock
 from registry.models import Blob, CdnFile, Head, Offer, Revision, Submission
@@ -53,7 +54,7 @@ def collect(*, grace: timedelta | None = None, dry_run: bool, by: Principal = OP
     if grace is None:
         grace = timedelta(days=settings.PACKHOUSE_GRACE_DAYS)
     storage = cdn_storage()
-    cutoff = timezone.now() - grace
+    cutoff = clock.earliest_now() - grace
     unused_files = _find_unused_files(storage, cutoff)
     if dry_run:
         unused_uploads = dict(_find_unused_uploads(cutoff).values_list("hash", "size"))

@@ -15,7 +15,7 @@ from packs.wire import head as wire
 from packs.wire.fields import MAX_INTEGER, sha256
 from packs.wire.paths import head_path, list_path, root_path
 from packs.wire.root import Root
-from registry import models
+from registry import clock, models
 from registry.models import CdnFile, Channel, Controls, Head
 from registry.publishing.files import new_list_file, upload
 from registry.publishing.kills_to_cdn import build_kill_list
@@ -58,8 +58,7 @@ def update_head(
     if channel.head and _has_current_root_and_kills(channel.head.payload, root, controls):
         published = channel.head.payload
         is_unchanged = published.content == content and published.formulas == controls.formulas
-        is_recent = now < published.issued + _SIGN_AGAIN_AFTER_SECONDS
-        if is_unchanged and is_recent and cdn_head.is_intact and not force:
+        if is_unchanged and _is_recent(published) and cdn_head.is_intact and not force:
             return
         kills = published.kills
     else:
@@ -97,6 +96,13 @@ def mark_head_published(channel: Channel, head: Head) -> None:
 def is_newer_than_published(head: Head, channel: Channel) -> bool:
     """Return whether this head was recorded after the last head that is known to have reached the CDN."""
     return channel.head_id is None or head.id > channel.head_id
+
+
+def _is_recent(payload: wire.Head) -> bool:
+    """Return whether the head needs no new signature: it is not old, and was not dated by a clock that had jumped."""
+    is_old = timezone.now().timestamp() >= payload.issued + _SIGN_AGAIN_AFTER_SECONDS
+    is_from_the_future = payload.issued > clock.latest_now().timestamp() + _SIGN_AGAIN_AFTER_SECONDS
+    return not is_old and not is_from_the_future
 
 
 def _has_current_root_and_kills(payload: wire.Head, root: Root, controls: Controls) -> bool:
@@ -145,8 +151,11 @@ def _can_reuse(recorded: Head, draft: wire.Head, channel: Channel) -> bool:
     """
     payload = recorded.payload
     draft_with_same_times = replace(draft, seq=payload.seq, issued=payload.issued, expires=payload.expires)
-    is_recent = draft.issued < payload.issued + _SIGN_AGAIN_AFTER_SECONDS
-    return payload == draft_with_same_times and is_recent and is_newer_than_published(recorded, channel)
+    return (
+        payload == draft_with_same_times
+        and _is_recent(payload)
+        and is_newer_than_published(recorded, channel)
+    )
 
 
 def _swap_in(storage: Storage, cdn_head: ChannelHead, head: Head) -> None:

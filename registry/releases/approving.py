@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from packs.base.findings import Finding
+from registry import clock
 from registry.audit import record_event
 from registry.errors import Conflict, Forbidden
 from registry.locks import release_lock
@@ -49,7 +50,7 @@ def approve(principal: Principal, release: Release, *, seen: str, plan: Plan | N
         valid_ids = [approval.id for approval in approvals]
         release.approvals.exclude(id__in=valid_ids).delete()
         _schedule(release, not_yet_live(current.changes), plan)
-        if release.starts is None or release.starts <= timezone.now():
+        if release.starts is None or release.starts <= clock.earliest_now():
             apply_start(principal, release)
             _close_outdated_requests(release, current.changes)
     return release
@@ -170,7 +171,7 @@ def _close_outdated_requests(release: Release, changes: Sequence[Change]) -> Non
     for change in changes:
         approved_numbers[change.revision.item_id, change.revision.api] = change.revision.number
     earlier_requests = Release.objects.filter(
-        Q(starts=None) | Q(starts__lte=timezone.now()),
+        Q(starts=None) | Q(starts__lte=clock.earliest_now()),
         state=Release.State.WAITING,
         id__lt=release.id,
         members__revision__item__in=[change.revision.item_id for change in changes],

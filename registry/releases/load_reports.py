@@ -1,6 +1,7 @@
-"""Counts load reports from phones, and holds a rollout when too many loads fail.
+"""Counts load reports from phones. Too many failures hold a rollout, or raise an alert if everyone has the pack.
 
-Anyone can send a report, so reports can hold a rollout, but can never withdraw one or shorten its stage.
+Anyone can send a report, so reports can never withdraw a release or shorten its stage. `senders.py` keeps one
+sender from outvoting failures, and a person can overrule the reports on a rollout.
 """
 
 import math
@@ -12,23 +13,24 @@ from statistics import NormalDist
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
-from packs.base.findings import Finding
 from packs.wire.report import LoadReport
-from registry.errors import TooMany
+from registry import clock
+from registry.audit import record_event
 from registry.locks import release_lock
-from registry.models import Offer, Release, Reporter, Sender, Tally
+from registry.models import Offer, Release, Reporter, SenderLoads, Tally
 from registry.policy import SYSTEM
+from registry.releases import senders
 from registry.releases.rollouts import apply_hold
+from registry.webhooks import notify
 
-# How many report ids are remembered for one offer, and how many rows count the senders' addresses. Ids and
-# addresses are hashed to these slots, so neither table can grow beyond them.
+# How many report ids are remembered for one offer. Ids are hashed to these slots, so the table cannot grow more.
 REPORTER_SLOTS = 4096
-SENDER_SLOTS = 16_384
 TALLIES_KEPT = timedelta(days=180)
+# While a release that everyone has keeps failing, people are told this often.
+ALERT_INTERVAL = timedelta(days=1)
 
 
 class Verdict(Enum):
@@ -47,11 +49,13 @@ class Counts:
 
     loads: int = 0
     failures: int = 0
+    # How many of the good loads do not count, because a few senders sent far more than all others.
+    excess_loads: int = 0
 
     @property
     def total(self) -> int:
-        """Return the number of reports, good and failed."""
-        return self.loads + self.failures
+        """Return the number of reports that count, good and failed."""
+        return self.loads - self.excess_loads + self.failures
 
     @property
     def verdict(self) -> Verdict:
@@ -70,7 +74,8 @@ class Counts:
         z_score = NormalDist().inv_cdf(settings.PACKHOUSE_HOLD_CONFIDENCE)
         z_squared = z_score * z_score
         centre = self.failures + z_squared / 2
-        spread = z_score * math.sqrt(self.failures * self.loads / self.total + z_squared / 4)
+        counted_loads = self.total - self.failures
+        spread = z_score * math.sqrt(self.failures * counted_loads / self.total + z_squared / 4)
         divisor = self.total + z_squared
         return (centre - spread) / divisor, (centre + spread) / divisor
 
@@ -88,133 +93,174 @@ class Health:
 
 def release_health(release: Release) -> Health:
     """Return the release's load counts, its verdict, and its counts for each hour."""
-    tallies = Tally.objects.filter(offer__release=release)
-    sums = (Sum("loads"), Sum("failures"))
-
-    total = Counts()
-    has_failing_pack = False
-    since_last_resume = tallies.filter(resumes=release.resumes)
-    for _, loads, failures in since_last_resume.values_list("offer").annotate(*sums):
-        total = Counts(total.loads + loads, total.failures + failures)
-        if Counts(loads, failures).verdict is Verdict.FAILING:
-            has_failing_pack = True
+    offers = release.offers.all()
+    pack_counts = _count_by_offer(release, offers)
+    total = Counts(
+        loads=sum(counts.loads for counts in pack_counts),
+        failures=sum(counts.failures for counts in pack_counts),
+        excess_loads=sum(counts.excess_loads for counts in pack_counts),
+    )
+    if release.state == Release.State.FULL:
+        pack_counts += _count_by_offer(release, offers, only_recent=True)
     verdict = total.verdict
-    if has_failing_pack:
+    if any(counts.verdict is Verdict.FAILING for counts in pack_counts):
         verdict = Verdict.FAILING
 
     hours = []
-    for hour, loads, failures in tallies.values_list("hour").annotate(*sums).order_by("hour"):
+    hourly = Tally.objects.filter(offer__release=release).values_list("hour")
+    for hour, loads, failures in hourly.annotate(Sum("loads"), Sum("failures")).order_by("hour"):
         hours.append((hour, Counts(loads, failures)))
     return Health(counts=total, verdict=verdict, hours=hours)
 
 
-def take_report(report: LoadReport, *, address: str) -> bool:
-    """Count a phone's load report, and hold the rollout if its pack is failing. Return whether it counted.
+def failing_full_releases() -> QuerySet[Release]:
+    """Return the releases that everyone has, and that raised an alert for failed loads within the last day."""
+    now = timezone.now()
+    # An alert that is dated far ahead was raised during a jump of the clock, and must not silence the next.
+    last_day = (now - ALERT_INTERVAL, now + ALERT_INTERVAL)
+    return Release.objects.filter(state=Release.State.FULL, reported_failing__range=last_day)
 
-    A report counts only if it is from a live phone, is about a pack that is rolling out or held, and is not a
-    repeat. Raises `TooMany` if the sender's address is over its rate limit.
+
+def take_report(report: LoadReport, *, address: str) -> bool:
+    """Count a phone's load report, and hold the rollout or alert if its pack is failing. Return whether it counted.
+
+    A report counts only if it is from a live phone, is about a pack that is being watched, and is not a repeat.
+    Raises `TooMany` if the sender is over its rate limit.
     """
-    offers = Offer.objects.filter(state__in=Offer.ROLLOUT, revision__hash=report.pack)
+    offers = _find_watched_offers(report)
     if report.channel != "live" or not offers.exists():
         return False
     # Nearly all reports end above, at the cost of one read: counting them against a limit would cost a write.
-    _enforce_rate_limit(address)
+    sender = senders.sender_of(address)
+    senders.enforce_rate_limit(sender, report.outcome)
     # Reports come in floods, so they lock only the offer's row and do not take the release lock.
     with transaction.atomic():
-        offer = offers.select_for_update(no_key=True, of=["self"]).select_related("release").first()
+        offer = offers.select_for_update(no_key=True, of=["self"]).select_related("release").last()
         if offer is None or offer.release is None:
             return False
-        was_counted = _add_to_tally(offer, offer.release.resumes, report)
-    if was_counted and report.outcome == "failed" and _counts_if_failing(offer):
-        _hold_if_still_failing(offer.id)
+        was_counted = _add_to_tally(offer, offer.release.resumes, report, sender)
+    if was_counted and report.outcome == "failed" and _counts_to_act_on(offer):
+        _hold_or_alert(offer.id)
     return was_counted
 
 
 def forget_old_reports() -> None:
-    """Delete the report ids of offers whose rollout has ended, and the tallies that are too old."""
-    Reporter.objects.exclude(offer__state__in=Offer.ROLLOUT).delete()
-    Tally.objects.filter(hour__lt=timezone.now() - TALLIES_KEPT).delete()
+    """Delete the report ids that can no longer sway a verdict, and the counts that are too old."""
+    is_recent_on_full_offer = Q(offer__state=Offer.State.FULL, tally__hour__gte=_start_of_yesterday())
+    Reporter.objects.exclude(offer__state__in=Offer.ROLLOUT).exclude(is_recent_on_full_offer).delete()
+    cutoff = clock.earliest_now() - TALLIES_KEPT
+    Tally.objects.filter(hour__lt=cutoff).delete()
+    SenderLoads.objects.filter(day__lte=cutoff.date()).delete()
 
 
-def _hold_if_still_failing(offer_id: int) -> None:
-    """Take the release lock, read the offer again, and hold its release if it is still rolling and failing."""
-    with release_lock():
-        offer = Offer.objects.select_related("release").get(id=offer_id)
-        counts = _counts_if_failing(offer)
-        if offer.release and counts:
-            reason = f"{counts.failures} of {counts.total} phones failed to load {offer.revision}"
-            apply_hold(SYSTEM, offer.release, reason)
+def _find_watched_offers(report: LoadReport) -> QuerySet[Offer]:
+    """Return the live offers of the report's pack for which this report is worth counting.
+
+    Every new phone loads every pack that everyone has. Those good loads are worth a write only when there is a
+    recent failure to weigh them against.
+    """
+    offers = Offer.objects.filter(channel="live", state__in=Offer.STANDING, revision__hash=report.pack)
+    if report.outcome == "failed":
+        return offers
+    recent_failures = Tally.objects.filter(
+        offer=OuterRef("id"), hour__gte=_start_of_yesterday(), failures__gt=0
+    )
+    return offers.filter(Q(state__in=Offer.ROLLOUT) | Exists(recent_failures))
 
 
-def _counts_if_failing(offer: Offer) -> Counts | None:
-    """Return the offer's counts since the last resume if it is rolling out and failing. Otherwise return None."""
-    if offer.state != Offer.State.ROLLING or offer.release is None:
-        return None
-    sums = offer.tallies.filter(resumes=offer.release.resumes).aggregate(Sum("loads"), Sum("failures"))
-    counts = Counts(sums["loads__sum"] or 0, sums["failures__sum"] or 0)
-    if counts.verdict is not Verdict.FAILING:
-        return None
+def _start_of_yesterday() -> datetime:
+    """Return the time from which reports on a pack that everyone has are recent."""
+    yesterday = clock.earliest_now() - timedelta(days=1)
+    return yesterday.replace(hour=0, minute=0, second=0, microsecond=0)
+
+
+def _count_by_offer(release: Release, offers: QuerySet[Offer], *, only_recent: bool = False) -> list[Counts]:
+    """Return the counts since the release's last resume, for each of these offers that has any."""
+    tallies = Tally.objects.filter(offer__in=offers, resumes=release.resumes)
+    sender_loads = SenderLoads.objects.filter(offer__in=offers, resumes=release.resumes)
+    if only_recent:
+        start = _start_of_yesterday()
+        tallies = tallies.filter(hour__gte=start)
+        sender_loads = sender_loads.filter(day__gte=start.date())
+    excess_by_offer = senders.find_excess_loads(sender_loads)
+    counts = []
+    for offer_id, loads, failures in tallies.values_list("offer").annotate(Sum("loads"), Sum("failures")):
+        counts.append(Counts(loads, failures, excess_by_offer.get(offer_id, 0)))
     return counts
 
 
-def _add_to_tally(offer: Offer, resumes: int, report: LoadReport) -> bool:
+def _counts_to_act_on(offer: Offer) -> Counts | None:
+    """Return the offer's counts if they call for a hold or an alert. Otherwise return None."""
+    release = offer.release
+    if release is None:
+        return None
+    can_hold = offer.state == Offer.State.ROLLING and not release.reports_overruled
+    can_alert = offer.state == Offer.State.FULL and not failing_full_releases().contains(release)
+    if not can_hold and not can_alert:
+        return None
+    # Months of good loads must not hide that a pack has begun to fail, as it may on a new version of the app.
+    for counts in _count_by_offer(release, Offer.objects.filter(id=offer.id), only_recent=can_alert):
+        if counts.verdict is Verdict.FAILING:
+            return counts
+    return None
+
+
+def _hold_or_alert(offer_id: int) -> None:
+    """Take the release lock and read the offer again. If it is still failing, hold its rollout or tell people."""
+    with release_lock():
+        offer = Offer.objects.select_related("release").get(id=offer_id)
+        counts = _counts_to_act_on(offer)
+        if offer.release is None or counts is None:
+            return
+        reason = f"{counts.failures} of {counts.total} phones failed to load {offer.revision}"
+        if counts.excess_loads:
+            reason += f", not counting {counts.excess_loads} good loads that came from very few addresses"
+        if offer.state == Offer.State.ROLLING:
+            apply_hold(SYSTEM, offer.release, reason)
+        else:
+            _alert(offer.release, offer, reason)
+
+
+def _alert(release: Release, offer: Offer, reason: str) -> None:
+    """Log an event and call the webhook about a pack that fails although everyone has it."""
+    release.reported_failing = timezone.now()
+    release.save(update_fields=["reported_failing"])
+    event = record_event(
+        SYSTEM,
+        "failing",
+        f"found “{release}” failing after it reached everyone: {reason}",
+        item=offer.item.name,
+        pack=offer.revision.hash,
+        channel="live",
+        release=release.id,
+    )
+    notify(event)
+
+
+def _add_to_tally(offer: Offer, resumes: int, report: LoadReport, sender: str) -> bool:
     """Add the report to this hour's tally, unless it is a repeat. Return whether it was added.
 
     A failure that follows a good load with the same report id is not a repeat: it replaces that load.
     """
     failed = report.outcome == "failed"
-    slot = _hash_to_slot(report.id, REPORTER_SLOTS)
+    slot = senders.hash_to_slot(report.id, REPORTER_SLOTS)
     earlier = Reporter.objects.filter(offer=offer, slot=slot, report_id=report.id).first()
     if earlier:
         replaces_good_load = failed and not earlier.failed
         if not replaces_good_load:
             return False
         Tally.objects.filter(id=earlier.tally_id).update(loads=F("loads") - 1)
+        if earlier.sender_loads_id:
+            SenderLoads.objects.filter(id=earlier.sender_loads_id).update(loads=F("loads") - 1)
 
     hour = timezone.now().replace(minute=0, second=0, microsecond=0)
     tally, _ = Tally.objects.get_or_create(offer=offer, hour=hour, resumes=resumes)
+    sender_loads = None
     if failed:
         Tally.objects.filter(id=tally.id).update(failures=F("failures") + 1)
     else:
         Tally.objects.filter(id=tally.id).update(loads=F("loads") + 1)
-    Reporter.objects.update_or_create(
-        offer=offer, slot=slot, defaults={"report_id": report.id, "failed": failed, "tally": tally}
-    )
+        sender_loads = senders.count_good_load(sender, offer, resumes)
+    remembered = {"report_id": report.id, "failed": failed, "tally": tally, "sender_loads": sender_loads}
+    Reporter.objects.update_or_create(offer=offer, slot=slot, defaults=remembered)
     return True
-
-
-def _enforce_rate_limit(address: str) -> None:
-    """Count one report from this address. Raises `TooMany` if it has reached its limit for this minute.
-
-    The count is in the database, so that the limit holds across processes and while the broker is down.
-    """
-    slot = _hash_to_slot(address, SENDER_SLOTS)
-    minute = int(timezone.now().timestamp()) // 60
-    limit = settings.PACKHOUSE_REPORTS_PER_MINUTE
-    sender, _ = Sender.objects.get_or_create(slot=slot, defaults={"minute": minute, "reports": 0})
-    row = Sender.objects.filter(slot=slot)
-    if sender.minute != minute:
-        row.exclude(minute=minute).update(minute=minute, reports=0)
-    elif sender.reports >= limit:
-        raise _too_many_error(limit)
-    # The update checks the limit again, because other processes may have counted reports meanwhile.
-    updated_count = row.filter(reports__lt=limit).update(reports=F("reports") + 1)
-    if not updated_count:
-        raise _too_many_error(limit)
-
-
-def _too_many_error(limit: int) -> TooMany:
-    """Return the refusal for an address that has sent its `limit` of reports in this minute."""
-    finding = Finding(
-        rule="too-many-reports",
-        found="Too many load reports",
-        allowed=f"{limit} a minute from one address",
-        hint="Send the report again later.",
-    )
-    return TooMany(finding)
-
-
-def _hash_to_slot(text: str, slot_count: int) -> int:
-    """Return the slot for a report id or an address. The hash is keyed, so a sender cannot choose its slot."""
-    digest = salted_hmac("load reports", text, algorithm="sha256").digest()
-    return int.from_bytes(digest[:4]) % slot_count

@@ -9,7 +9,7 @@ from django.utils import timezone
 from packs.wire.offers import BUCKETS
 from registry.audit import record_event, with_reason
 from registry.locks import release_lock
-from registry.models import Channel, Offer, Release, Step
+from registry.models import Channel, Offer, Release, Step, Uptime
 from registry.policy import Action, Principal, require
 from registry.releases.guards import clean_text, refuse_frozen, reload_in_state
 from registry.releases.plans import Plan, format_share
@@ -32,17 +32,31 @@ def resume(principal: Principal, release: Release) -> Release:
     with release_lock():
         refuse_frozen()
         release = reload_in_state(release, "resume", Release.State.HELD)
-        release.state = Release.State.ROLLING
-        release.reason = ""
         release.resumes += 1
-        is_stage_published = Channel.named("live").published >= release.since
-        if is_stage_published:
-            release.counting = timezone.now()
-        else:
-            release.counting = None
-        release.save()
-        release.offers.filter(state=Offer.State.HELD).update(state=Offer.State.ROLLING)
+        release.reports_overruled = False
+        _apply_resume(release)
         record_event(principal, "resumed", f"resumed “{release}”", channel="live", release=release.id)
+    return release
+
+
+def overrule_reports(principal: Principal, release: Release, reason: str) -> Release:
+    """Resume a held rollout, and let no load report hold it again. The reason goes into the audit log.
+
+    This is for false reports, which would hold it again after every resume. It lasts until the next resume.
+    """
+    require(principal, Action.RESUME)
+    reason = clean_text(reason, "reason", required=True)
+    with release_lock():
+        refuse_frozen()
+        release = reload_in_state(release, "overrule the reports on", Release.State.HELD)
+        held_because = release.reason
+        release.reports_overruled = True
+        _apply_resume(release)
+        summary = with_reason(f"overruled the load reports on “{release}”", reason)
+        event = record_event(
+            principal, "overruled", summary, channel="live", release=release.id, held_because=held_because
+        )
+        notify(event)
     return release
 
 
@@ -58,6 +72,8 @@ def apply_start(principal: Principal, release: Release) -> None:
     elif not release.salt:
         release.salt = secrets.token_hex(8)
     release.resumes += 1
+    release.reports_overruled = False
+    release.reported_failing = None
     scheduled.update(state=Offer.State.ROLLING)
     first_stage = Plan.from_json(release.plan).stages[0]
     apply_share(release, first_stage.share)
@@ -110,6 +126,19 @@ def end_empty_releases(release_ids: set[int], state: Release.State, reason: str)
     empty_ids = [release.id for release in empty_releases]
     active_releases.filter(id__in=empty_ids).update(state=state, reason=reason, counting=None)
     return empty_releases
+
+
+def _apply_resume(release: Release) -> None:
+    """Mark a held release and its offers as rolling out. Its clock starts if its stage is published."""
+    release.state = Release.State.ROLLING
+    release.reason = ""
+    release.counting = None
+    is_stage_published = Channel.named("live").published >= release.since
+    if is_stage_published:
+        release.counting = timezone.now()
+        release.uptime_at_start = Uptime.read()
+    release.save()
+    release.offers.filter(state=Offer.State.HELD).update(state=Offer.State.ROLLING)
 
 
 def _supersede_earlier_offers(principal: Principal, fix: Release, fix_offers: list[Offer]) -> str | None:

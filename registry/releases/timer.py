@@ -1,13 +1,14 @@
 """The timer, which starts scheduled releases and widens the rollouts that `widening.py` says are ready.
 
-It keeps all its state in the database.
+It keeps all its state in the database. A jump of the system's clock starts and widens nothing.
 """
 
 from django.db.models import Q
 from django.utils import timezone
 
+from registry import clock
 from registry.locks import release_lock
-from registry.models import Recovery, Release
+from registry.models import Recovery, Release, Uptime
 from registry.policy import SYSTEM
 from registry.releases.rollouts import apply_start
 from registry.releases.widening import is_ready_to_widen, widen_if_ready
@@ -52,11 +53,11 @@ def start_clocks(published: int) -> None:
     `published` is the value of the live channel's `wanted` that has just been published.
     """
     waiting = Release.objects.filter(state=Release.State.ROLLING, counting=None, since__lte=published)
-    waiting.update(counting=timezone.now())
+    waiting.update(counting=timezone.now(), uptime_at_start=Uptime.read())
 
 
 def _find_candidates() -> list[Release]:
     """Return the releases whose start time has come or whose clock is running, newest stage first."""
-    should_start = Q(state=Release.State.SCHEDULED, starts__lte=timezone.now())
+    should_start = Q(state=Release.State.SCHEDULED, starts__lte=clock.earliest_now())
     clock_is_running = Q(state=Release.State.ROLLING, counting__isnull=False)
     return list(Release.objects.filter(should_start | clock_is_running).order_by("-since"))

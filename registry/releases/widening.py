@@ -4,7 +4,8 @@ A rollout widens by itself, to the next stage of its plan, when all of these are
 
 1. It is not held.
 2. Its current share has been published, which starts the stage's clock.
-3. The clock has counted the stage's time. Time during a hold does not count.
+3. The clock has counted the stage's time. Time during a hold does not count, and nor does time in which
+   the registry could take no load reports (see `heartbeat.py`).
 4. Phones have reported as many good loads as the stage asks for.
 5. If one of its packs has a fix that is still rolling out, the fix has reached the next share.
 

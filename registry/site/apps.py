@@ -18,6 +18,8 @@ class SiteConfig(AppConfig):
         from registry.locks import set_postgres_timeouts
         from registry.site.safety import check_deployment
 
+        # The steady time starts here, before any worker is forked, so a new worker does not believe a jump.
+        import_module("registry.clock")
         checks.register(check_deployment, checks.Tags.security, deploy=True)
         logging.captureWarnings(settings.PACKHOUSE_PRODUCTION)
         if not settings.PACKHOUSE_PRODUCTION:

@@ -17,10 +17,11 @@ import threading
 import time
 from typing import Any
 
-from celery import Celery, signals
+from celery import Celery, schedules, signals
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
+from registry import clock
 from registry.jobs import Job, listeners
 from registry.jobs.threads import run_logged
 
@@ -48,7 +49,8 @@ def _build_beat_schedule() -> dict[str, dict[str, Any]]:
         schedule[job.name] = {
             "task": "run",
             "args": [job.name],
-            "schedule": job.every_seconds,
+            # By the system's clock, beat would fall silent for as long as that clock had jumped back.
+            "schedule": schedules.schedule(job.every_seconds, nowfun=clock.steady_now),
             "options": {"queue": queue_of(job), "expires": job.every_seconds},
         }
     return schedule

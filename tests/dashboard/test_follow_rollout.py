@@ -1,18 +1,16 @@
 from datetime import UTC, datetime, timedelta
 
-import time_machine
-from django.utils import timezone
-
 from dashboard.chart import HEIGHT, WIDTH, build_chart
 from registry.releases.load_reports import Counts
 from tests.dashboard.scenes import report
+from tests.registry.releases.helpers import add_uptime
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
 
 
 def test_it_shows_the_share_and_the_time_to_the_next_stage(rolling, page_of):
-    with time_machine.travel(timezone.now() + timedelta(hours=3, minutes=29, seconds=30)):
-        text = page_of(rolling).text
+    add_uptime(hours=3, minutes=29, seconds=45)
+    text = page_of(rolling).text
     assert "10% of phones" in text
     assert "Widens to everyone in 20 h 30 min" in text
 

@@ -16,6 +16,7 @@ from registry import embedded
 from registry.intake.receiving import MAX_BLOB_BYTES
 from registry.jobs import Job
 from registry.jobs.threads import running_jobs
+from registry.releases.heartbeat import start_heartbeat
 
 _SERVER_THREADS = 8
 # This is well above the API's own limit, so that the API refuses a smaller excess itself, with a finding.
@@ -61,6 +62,7 @@ class Command(BaseCommand):
             max_request_body_size=_MAX_REQUEST_BYTES,
         )
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        start_heartbeat()
         with running_jobs():
             self.stdout.write(f"Packhouse is at {settings.PACKHOUSE_URL}/")
             first_run = settings.PACKHOUSE_DATA / embedded.FIRST_RUN

@@ -27,7 +27,7 @@ from registry.releases.timer import run_timer
 from registry.releases.widening import widen
 from tests.registry.cast import make_revision
 from tests.registry.publishing.mishaps import crashing_after, lost_in_a_restore
-from tests.registry.releases.helpers import approve_now, ask, cdn_folder, kill_now, on_cdn
+from tests.registry.releases.helpers import approve_now, ask, cdn_folder, kill_now, let_pass, on_cdn
 
 # Each may pin those before it.
 ITEMS = ("skin/a", "film/b", "taunt/c")
@@ -66,7 +66,7 @@ def step(**strategies):
         def run(self, hours, publisher, **arguments):
             with suppress(Refusal):
                 action(self, **arguments)
-            self.clock.shift(timedelta(hours=hours))
+            let_pass(self.clock, hours=hours)
             run_timer()
             self.run_publisher(publisher)
 

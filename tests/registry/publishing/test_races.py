@@ -2,7 +2,6 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -18,7 +17,16 @@ from registry.releases.load_reports import Counts, release_health
 from registry.releases.pull_back import pull_back
 from registry.releases.review import review
 from tests.registry.cast import make_revision
-from tests.registry.releases.helpers import EVERYONE, ask, go_live, kill_now, on_cdn, published, report
+from tests.registry.releases.helpers import (
+    EVERYONE,
+    ask,
+    go_live,
+    kill_now,
+    let_pass,
+    on_cdn,
+    published,
+    report,
+)
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -55,7 +63,7 @@ def test_an_approval_and_the_timer_never_outrun_the_loss_of_a_dependency(agent, 
     go_live(agent, approver, make_revision(agent, "film/rolling", deps=[skin]))
     release = ask(agent, make_revision(agent, "film/waiting", deps=[skin]))
     seen = review(release).fingerprint
-    clock.shift(timedelta(days=1))
+    let_pass(clock, days=1)
     race(
         lambda: approve(approver, release, seen=seen),
         lambda: stop(approver, skin),

@@ -22,7 +22,7 @@ from packs.wire.paths import asset_path, envelope_path, head_path, list_path, pa
 from packs.wire.report import LoadReport
 from packs.wire.root import Root
 from registry.jobs.periodic import sweep
-from registry.models import Channel
+from registry.models import Channel, Uptime
 from registry.publishing.publisher import publish_pending
 from registry.releases.approving import approve
 from registry.releases.internal_and_test import release_to_channel
@@ -142,9 +142,20 @@ def reached(item, revision, devices=DEVICES):
     return {device for device in devices if live.taken(device).get(item) == revision}
 
 
+def add_uptime(**time):
+    """What the heartbeat does in that time, without a beat for each second."""
+    Uptime.objects.update_or_create(pk=1, defaults={"total": Uptime.read() + timedelta(**time)})
+
+
+def let_pass(clock, **time):
+    """Let time pass while the registry takes reports."""
+    clock.shift(timedelta(**time))
+    add_uptime(**time)
+
+
 def after(clock, **time):
     """Let time pass, and the sweep run."""
-    clock.shift(timedelta(**time))
+    let_pass(clock, **time)
     sweep()
 
 

@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 
 from registry.jobs.retention import tidy
-from registry.models import Reporter, Sender, Tally
+from registry.models import Reporter, Sender, SenderLoads, Tally
 from registry.releases import load_reports as module
+from registry.releases import senders
 from registry.releases.load_reports import Counts, Verdict, release_health
 from registry.releases.rollouts import resume
 from registry.releases.widening import widen
@@ -81,11 +82,13 @@ def test_a_phone_counts_once_and_its_failure_replaces_its_load(release, pack):
     assert release_health(release).counts == Counts(0, 1)
 
 
-def test_only_live_phones_on_an_open_rollout_count(release, pack, agent, approver):
+def test_reports_off_live_and_good_loads_of_a_sound_full_release_cost_no_write(
+    release, pack, agent, approver
+):
     assert not report(pack, "failed", channel="test")
     assert not report(make_revision(agent), "failed")
     widen(approver, release)
-    assert not report(pack, "failed")
+    assert not report(pack, "loaded")
     assert not Tally.objects.exists()
     assert not Sender.objects.exists()
 
@@ -103,12 +106,13 @@ def test_one_address_is_limited_for_a_minute_and_others_are_not(release, pack, s
 
 def test_storage_is_bounded_whatever_is_sent(release, pack, approver, clock, monkeypatch):
     monkeypatch.setattr(module, "REPORTER_SLOTS", 4)
-    monkeypatch.setattr(module, "SENDER_SLOTS", 4)
+    monkeypatch.setattr(senders, "SENDER_SLOTS", 4)
+    monkeypatch.setattr(senders, "LOAD_SLOTS", 4)
     for number in range(60):
         report(pack, "loaded", address=f"192.0.2.{number}")
-    assert release_health(release).counts == Counts(60, 0)
-    assert max(Reporter.objects.count(), Sender.objects.count(), Tally.objects.count()) <= 4
+    assert release_health(release).counts.loads == 60
+    assert max(table.objects.count() for table in (Reporter, Sender, SenderLoads, Tally)) <= 4
     widen(approver, release)
     after(clock, days=181)
     tidy()
-    assert Reporter.objects.count() == Tally.objects.count() == 0
+    assert Reporter.objects.count() == SenderLoads.objects.count() == Tally.objects.count() == 0

@@ -89,6 +89,12 @@ def test_a_notice_is_sent_again_later_under_the_same_id(receiver, agent, clock, 
     assert not Notice.objects.exists()
 
 
+def test_a_notice_does_not_wait_for_a_time_that_the_clock_has_jumped_back_from(receiver, agent, clock):
+    ask(agent, make_revision(agent))
+    clock.shift(timedelta(days=-365))
+    assert len(delivered(receiver)) == 1
+
+
 def test_a_notice_is_given_up_in_the_end(receiver, agent):
     ask(agent, make_revision(agent))
     Notice.objects.update(attempts=MAX_ATTEMPTS - 1)
