@@ -4,17 +4,20 @@ from base64 import b32encode
 from functools import partial
 
 import segno
+from django.contrib import messages
 from django.contrib.auth import authenticate, update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django_otp.plugins.otp_totp.models import TOTPDevice, default_key
 
-from dashboard import forms, second_factor
+from dashboard import facts, forms, second_factor
 from dashboard.decorators import SignedInRequest, form_on, page, signed_in
+from dashboard.stale_forms import require_as_shown
 from dashboard.views.sign_in import mark_session_verified, next_url
 from packs.base.findings import Finding, Refusal
 from registry.access import people
 from registry.errors import http_status
+from registry.locks import release_lock
 
 # A new key stays in the session until a code proves that an app holds it. No other session can read it there.
 _PENDING_KEY = "pending_second_factor"
@@ -47,7 +50,9 @@ def change_password(request: SignedInRequest) -> str:
 def renew_codes(request: SignedInRequest) -> HttpResponse:
     """Replace the person's recovery codes, and show the new ones."""
     _require_current_password(request)
-    codes = second_factor.renew_recovery_codes(request.principal, request.person)
+    with release_lock():
+        require_as_shown(request, facts.of_second_factor(request.person))
+        codes = second_factor.renew_recovery_codes(request.principal, request.person)
     return _recovery_codes_page(request, codes)
 
 
@@ -55,7 +60,9 @@ def renew_codes(request: SignedInRequest) -> HttpResponse:
 def remove_second_factor(request: SignedInRequest) -> str:
     """Remove the person's own second factor."""
     _require_current_password(request)
-    second_factor.remove(request.principal, request.person)
+    with release_lock():
+        require_as_shown(request, facts.of_second_factor(request.person))
+        second_factor.remove(request.principal, request.person)
     return "Your second factor is removed."
 
 
@@ -63,6 +70,10 @@ def remove_second_factor(request: SignedInRequest) -> str:
 def enrol(request: SignedInRequest) -> HttpResponse:
     """Set up a second factor: a GET shows a key for the app, and a POST checks the app's first code."""
     if second_factor.is_set_up(request.person):
+        if request.method == "POST":
+            messages.warning(
+                request, "You have a second factor already. If you lack its recovery codes, make new ones."
+            )
         return redirect("dashboard:account")
     key = request.session.setdefault(_PENDING_KEY, default_key())
     if request.method != "POST":

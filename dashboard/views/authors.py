@@ -3,15 +3,15 @@
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count, Min, Q
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
-from dashboard import forms
+from dashboard import facts, forms
 from dashboard.decorators import SignedInRequest, form_on, page
 from registry.access import authors, keys, tokens
-from registry.models import Author, Person
+from registry.models import Author, AuthorKey, Person
 from registry.policy import Action, require
 
 
@@ -50,7 +50,7 @@ def author_page(request: SignedInRequest, id: int) -> HttpResponse:
         "author": author,
         "namespaces": " ".join(str(namespace) for namespace in author.namespaces.all()),
         "tokens": author.tokens.select_related("key").order_by("-id"),
-        "keys": author.keys.annotate(signed=Count("revisions")).order_by("-id"),
+        "keys": author.keys.annotate(signed=Count("revisions")).prefetch_related("tokens").order_by("-id"),
         "now": timezone.now(),
         "default_days": tokens.DEFAULT_DAYS,
         "max_days": tokens.MAX_DAYS,
@@ -58,7 +58,11 @@ def author_page(request: SignedInRequest, id: int) -> HttpResponse:
     return render(request, "dashboard/admin/author.html", context)
 
 
-@form_on(author_page)
+def _namespace_facts(request: HttpRequest, id: int) -> list[str]:
+    return facts.of_namespaces(get_object_or_404(Author, pk=id))
+
+
+@form_on(author_page, shows=_namespace_facts)
 def set_namespaces(request: SignedInRequest, id: int) -> str:
     """Replace the author's namespaces with those in the form."""
     author = _get_author_as_admin(request, id)
@@ -67,7 +71,7 @@ def set_namespaces(request: SignedInRequest, id: int) -> str:
     return f"The namespaces of {author} are saved."
 
 
-@form_on(author_page)
+@form_on(author_page, shows=_namespace_facts)
 def issue_token(request: SignedInRequest, id: int) -> HttpResponse:
     """Issue a token to the author, and show its secret this one time."""
     author = _get_author_as_admin(request, id)
@@ -93,7 +97,12 @@ def revoke_token(request: SignedInRequest, id: int) -> str:
     return f"The token {token} is revoked."
 
 
-@form_on(author_page)
+def _key_facts(request: HttpRequest, id: int) -> list[str]:
+    key_id = forms.read(forms.ChosenRow, request)["id"]
+    return facts.of_key(get_object_or_404(AuthorKey, author=id, pk=key_id))
+
+
+@form_on(author_page, shows=_key_facts, again="Revoke the key now")
 def revoke_key(request: SignedInRequest, id: int) -> str:
     """Revoke the author's key that the form names, and the tokens that are bound to it."""
     author = _get_author_as_admin(request, id)

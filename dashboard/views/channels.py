@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from dashboard import formatting, forms
+from dashboard import facts, formatting, forms
 from dashboard.decorators import SignedInRequest, form_on, page
 from dashboard.paging import requested_page
 from registry import queries
@@ -14,7 +14,7 @@ from registry.errors import Conflict
 from registry.models import Controls, Kill, ListVersion, Offer, Recovery, Release
 from registry.releases import rollback
 from registry.releases.cascade import Loss
-from registry.releases.formula_switch import switch_formulas
+from registry.releases.formula_switch import refuse_same_position, switch_formulas
 
 _MAX_SCHEDULED_SHOWN = 10
 
@@ -30,7 +30,13 @@ def channel_list(request: SignedInRequest) -> HttpResponse:
     return render(request, "dashboard/channels/channels.html", context)
 
 
-@form_on(channel_list)
+def _formulas_facts(request: HttpRequest) -> list[str]:
+    position = forms.read(forms.Formulas, request)["to"]
+    refuse_same_position(on=position == "on")
+    return facts.of_formulas(Controls.current().formulas)
+
+
+@form_on(channel_list, shows=_formulas_facts, again="Switch formulas {to} now")
 def set_formulas(request: SignedInRequest) -> str:
     """Switch formulas on or off for all phones."""
     position = forms.read(forms.Formulas, request)["to"]
@@ -71,7 +77,12 @@ def _releases_still_scheduled(channel_name: str, losses: Iterable[Loss]) -> Quer
     return Release.objects.filter(id__in=remaining.values("release")).order_by("starts")
 
 
-@form_on(list_version_page)
+def _rollback_facts(request: HttpRequest, name: str, number: int) -> list[str]:
+    version = get_object_or_404(ListVersion, channel=name, version=number)
+    return facts.of_rollback(rollback.preview_rollback(version))
+
+
+@form_on(list_version_page, shows=_rollback_facts, again="Roll all this back now")
 def roll_back(request: SignedInRequest, name: str, number: int) -> str:
     """Roll a channel's list back to this version."""
     version = get_object_or_404(ListVersion, channel=name, version=number)

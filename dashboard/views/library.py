@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.expressions import Combinable
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from dashboard import forms
+from dashboard import facts, forms
 from dashboard.decorators import SignedInRequest, form_on, page
 from dashboard.list_rows import revision_rows
 from dashboard.paging import requested_page
@@ -96,12 +96,17 @@ def item_page(request: SignedInRequest, name: str) -> HttpResponse:
         "events": queries.history(item)[:_MAX_LISTED],
         "dependents": queries.dependents(item)[:_MAX_LISTED],
         "grants": item.grants.select_related("author").order_by("author__name"),
+        "publishers": facts.of_publishers(item),
         "others": Author.objects.exclude(pk=item.owner_id).order_by("name"),
     }
     return render(request, "dashboard/item.html", context)
 
 
-@form_on(item_page)
+def _publisher_facts(request: HttpRequest, name: str) -> list[str]:
+    return facts.of_publishers(_get_item(name))
+
+
+@form_on(item_page, shows=_publisher_facts)
 def grant(request: SignedInRequest, name: str) -> str:
     """Let another author publish the item."""
     author = _read_chosen_author(request)
@@ -109,7 +114,7 @@ def grant(request: SignedInRequest, name: str) -> str:
     return f"{author} may publish it."
 
 
-@form_on(item_page)
+@form_on(item_page, shows=_publisher_facts)
 def end_grant(request: SignedInRequest, name: str) -> str:
     """Take away an author's permission to publish the item."""
     author = _read_chosen_author(request)
@@ -117,7 +122,7 @@ def end_grant(request: SignedInRequest, name: str) -> str:
     return f"{author} may no longer publish it."
 
 
-@form_on(item_page)
+@form_on(item_page, shows=_publisher_facts)
 def hand_over(request: SignedInRequest, name: str) -> str:
     """Make another author the item's owner."""
     author = _read_chosen_author(request)

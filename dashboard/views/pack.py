@@ -1,9 +1,9 @@
 """A pack's page: what the pack is, where it is offered, and the forms that pull it back or kill it."""
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from dashboard import formatting, forms
+from dashboard import facts, formatting, forms
 from dashboard.decorators import SignedInRequest, form_on, page
 from dashboard.inspection import Comparison, inspect_revisions
 from dashboard.list_rows import release_rows
@@ -52,7 +52,12 @@ def pack_page(request: SignedInRequest, hash: str) -> HttpResponse:
     return render(request, "dashboard/pack/pack.html", context)
 
 
-@form_on(pack_page)
+def _pull_back_facts(request: HttpRequest, hash: str) -> list[str]:
+    channel = forms.read(forms.PullBack, request)["channel"] or "live"
+    return facts.of_losses(pull_back.preview_pull_back(_get_revision(hash), channel))
+
+
+@form_on(pack_page, shows=_pull_back_facts, again="Pull it back from {channel} now")
 def pull_back_pack(request: SignedInRequest, hash: str) -> str:
     """Pull the pack back from the channel that the form names, or else from live."""
     values = forms.read(forms.PullBack, request)
@@ -61,7 +66,11 @@ def pull_back_pack(request: SignedInRequest, hash: str) -> str:
     return f"Pulled back from {channel}. {formatting.when_phones_follow()}"
 
 
-@form_on(pack_page)
+def _kill_facts(request: HttpRequest, hash: str) -> list[str]:
+    return facts.of_kill(kills.preview_kill(_get_revision(hash)))
+
+
+@form_on(pack_page, shows=_kill_facts, again="Kill all this for good")
 def kill_pack(request: SignedInRequest, hash: str) -> str:
     """Kill the pack on every channel. The person confirms by typing its item's name."""
     revision = _get_revision(hash)

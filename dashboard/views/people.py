@@ -1,10 +1,11 @@
 """The admins' pages for the people who can sign in, and their roles."""
 
-from django.http import HttpResponse
+from django.contrib.auth import update_session_auth_hash
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from dashboard import forms, lockout, second_factor
+from dashboard import facts, forms, lockout, second_factor
 from dashboard.decorators import SignedInRequest, form_on, page
 from dashboard.passwords import random_password
 from registry.access import people
@@ -47,7 +48,15 @@ def person_page(request: SignedInRequest, id: int) -> HttpResponse:
     return render(request, "dashboard/admin/person.html", context)
 
 
-@form_on(person_page)
+def _role_facts(request: HttpRequest, id: int) -> list[str]:
+    return facts.of_roles(get_object_or_404(Person, pk=id))
+
+
+def _second_factor_facts(request: HttpRequest, id: int) -> list[str]:
+    return facts.of_second_factor(get_object_or_404(Person, pk=id))
+
+
+@form_on(person_page, shows=_role_facts)
 def set_roles(request: SignedInRequest, id: int) -> str:
     """Set whether the person is an approver, is an admin, and may sign in at all."""
     person = _get_person_as_admin(request, id)
@@ -58,16 +67,18 @@ def set_roles(request: SignedInRequest, id: int) -> str:
     return f"{person} is now {people.roles_in_words(person)}."
 
 
-@form_on(person_page)
+@form_on(person_page, shows=_role_facts)
 def reset_password(request: SignedInRequest, id: int) -> HttpResponse:
     """Give the person a new random password, and show it this one time."""
     person = _get_person_as_admin(request, id)
     password = random_password()
     people.set_password(request.principal, person, password)
+    if person == request.person:
+        update_session_auth_hash(request, person)
     return _new_password_page(request, person, password)
 
 
-@form_on(person_page)
+@form_on(person_page, shows=_second_factor_facts)
 def remove_second_factor(request: SignedInRequest, id: int) -> str:
     """Remove the second factor of a person who has lost it."""
     person = _get_person_as_admin(request, id)
@@ -75,7 +86,7 @@ def remove_second_factor(request: SignedInRequest, id: int) -> str:
     return f"{person} has no second factor now, and can set up a new one."
 
 
-@form_on(person_page)
+@form_on(person_page, shows=_role_facts)
 def unlock(request: SignedInRequest, id: int) -> str:
     """End the person's lock-out."""
     person = _get_person_as_admin(request, id)

@@ -6,9 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from dashboard import facts
 from dashboard.decorators import SignedInRequest, form_on, page
 from packs.base.findings import Finding, Refusal
 from packs.base.jsonc.reader import MAX_BYTES
@@ -33,7 +34,11 @@ def profiles_page(request: SignedInRequest) -> HttpResponse:
     return render(request, "dashboard/admin/profiles.html", context)
 
 
-@form_on(profiles_page)
+def _profile_facts(request: HttpRequest) -> list[str]:
+    return facts.of_profile(current_profile())
+
+
+@form_on(profiles_page, shows=_profile_facts)
 def install(request: SignedInRequest) -> str:
     """Install the profile whose files were uploaded with the form."""
     require(request.principal, Action.ADMINISTER)

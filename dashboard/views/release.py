@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
-from dashboard import formatting, forms
+from dashboard import facts, formatting, forms
 from dashboard.chart import build_chart
-from dashboard.decorators import SignedInRequest, form_on, page
+from dashboard.decorators import FactReader, SignedInRequest, form_on, page
 from dashboard.inspection import Comparison, inspect_revisions
 from dashboard.list_rows import release_rows
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
 from registry.models import Channel, Event, Offer, Recovery, Release, Revision
 from registry.releases import approving, pull_back, rollouts, widening
+from registry.releases.guards import reload_in_state
 from registry.releases.load_reports import release_health
 from registry.releases.plans import Plan
 from registry.releases.review import APPROVABLE, Change, Review, find_turned_down_releases, review
@@ -149,7 +150,29 @@ def _controls_context(release: Release) -> dict[str, Any]:
     }
 
 
-@form_on(release_page)
+def _decision_facts(verb: str, *states: str) -> FactReader:
+    """Return the reader of facts for a decision that needs the release to be in one of these states."""
+
+    def read(request: HttpRequest, id: int) -> list[str]:
+        return facts.of_decision(reload_in_state(_get_release(id), verb, *states))
+
+    return read
+
+
+def _rollout_facts(verb: str, state: str) -> FactReader:
+    """Return the reader of facts for an action that needs the rollout to be in this state."""
+
+    def read(request: HttpRequest, id: int) -> list[str]:
+        return facts.of_rollout(reload_in_state(_get_release(id), verb, state))
+
+    return read
+
+
+def _pull_back_facts(request: HttpRequest, id: int) -> list[str]:
+    return facts.of_losses(pull_back.preview_release_pull_back(_get_release(id)))
+
+
+@form_on(release_page, shows=_decision_facts("approve", *APPROVABLE))
 def approve(request: SignedInRequest, id: int) -> str:
     """Record the person's approval. A plan that they typed wins over a plan that they chose from the list."""
     values = forms.read(forms.Approve, request)
@@ -166,7 +189,7 @@ def approve(request: SignedInRequest, id: int) -> str:
     return f"Approved. It is on its way to {formatting.format_reach(release.share)}."
 
 
-@form_on(release_page)
+@form_on(release_page, shows=_decision_facts("reject", Release.State.WAITING), again="Reject")
 def reject(request: SignedInRequest, id: int) -> str:
     """Reject the release, with a reason for its author."""
     release = _get_release(id)
@@ -175,7 +198,7 @@ def reject(request: SignedInRequest, id: int) -> str:
     return "Rejected. Its author will see your reason."
 
 
-@form_on(release_page)
+@form_on(release_page, shows=_rollout_facts("widen", Release.State.ROLLING), again="Widen to {percent}%")
 def widen(request: SignedInRequest, id: int) -> str:
     """Widen the rollout to the form's percentage, or to everyone if the form has none."""
     percent = forms.read(forms.Widen, request)["percent"]
@@ -186,7 +209,7 @@ def widen(request: SignedInRequest, id: int) -> str:
     return f"Widened to {formatting.format_reach(share)}."
 
 
-@form_on(release_page)
+@form_on(release_page, shows=_rollout_facts("hold", Release.State.ROLLING), again="Hold it now")
 def hold(request: SignedInRequest, id: int) -> str:
     """Hold the rollout at its current share."""
     release = _get_release(id)
@@ -195,14 +218,14 @@ def hold(request: SignedInRequest, id: int) -> str:
     return "Held. It reaches no more phones until someone resumes it."
 
 
-@form_on(release_page)
+@form_on(release_page, shows=_rollout_facts("resume", Release.State.HELD), again="Resume it now")
 def resume(request: SignedInRequest, id: int) -> str:
     """Let a held rollout continue."""
     rollouts.resume(request.principal, _get_release(id))
     return "Resumed. The stage's clock is running again."
 
 
-@form_on(release_page)
+@form_on(release_page, shows=_pull_back_facts, again="Pull it back now")
 def pull_back_release(request: SignedInRequest, id: int) -> str:
     """Pull all the release's packs back from live."""
     release = _get_release(id)

@@ -3,8 +3,9 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from dashboard import forms
+from dashboard import facts, forms
 from dashboard.decorators import SignedInRequest, form_on, page
+from dashboard.stale_forms import require_as_shown
 from registry.models import Recovery
 from registry.policy import Action, require
 from registry.publishing import reconciling
@@ -25,5 +26,9 @@ def restore_page(request: SignedInRequest) -> HttpResponse:
 def reconcile(request: SignedInRequest) -> str:
     """Reconcile the database with the CDN, which ends the freeze."""
     forged = forms.read(forms.Reconcile, request)["forged"]
-    reconciling.reconcile(request.principal, forged=forged)
+
+    def confirm(plan: reconciling.Reconciliation) -> None:
+        require_as_shown(request, facts.of_reconciliation(plan))
+
+    reconciling.reconcile(request.principal, forged=forged, confirm=confirm)
     return "Reconciled. Approvals and rollouts go on."

@@ -4,7 +4,7 @@ An offer survives only if both the database and the CDN have it. An offer that o
 approval in this database. One that only the database has may have been pulled back since the backup.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.utils import timezone
@@ -61,6 +61,8 @@ class Reconciliation:
     # The database's offers that are withdrawn. Those on live can be approved again.
     losses: Sequence[Loss]
     cdn_only_offers: Sequence[CdnOnlyOffer]
+    # The kills that were learnt from a head that is declared a forgery.
+    discarded_kills: Sequence[Kill] = ()
 
 
 def declare_restored(principal: Principal) -> None:
@@ -81,11 +83,15 @@ def preview_reconcile() -> Reconciliation:
     return _compare_with_cdn(_read_cdn_lists())
 
 
-def reconcile(principal: Principal, *, forged: bool = False) -> Reconciliation:
+def reconcile(
+    principal: Principal, *, forged: bool = False, confirm: Callable[[Reconciliation], None] | None = None
+) -> Reconciliation:
     """End the freeze: keep the CDN's kills, and withdraw the offers that the CDN does not confirm.
 
     `forged` says that the CDN's head was made with a stolen key. The database is then right: all its offers
     stay, and the kills from that head are dropped.
+
+    `confirm` is called with the result before it is committed. If it raises, nothing is changed.
     """
     require(principal, Action.RECONCILE)
     storage = cdn_storage()
@@ -105,6 +111,8 @@ def reconcile(principal: Principal, *, forged: bool = False) -> Reconciliation:
                     f"reconciled with the CDN: {len(result.kills)} kills kept, "
                     f"{len(result.losses)} offers withdrawn"
                 )
+            if confirm:
+                confirm(result)
             _apply_reconciliation(principal, result)
             request_upload_again(missing)
             only_on_cdn = set()
@@ -158,10 +166,13 @@ def _discard_forged_kills() -> Reconciliation:
             "The present head key stays on the server meanwhile."
         )
         raise Conflict(Finding(rule="key-not-revoked", found=found, hint=hint))
+    discarded_kills = list(recovery.kills.select_related("revision__item"))
     recovery.kills.all().delete()
     # This adds no kill, but publishes the shorter kill list under a new version.
     add_kills([])
-    return Reconciliation(recovery=recovery, kills=(), losses=(), cdn_only_offers=())
+    return Reconciliation(
+        recovery=recovery, kills=(), losses=(), cdn_only_offers=(), discarded_kills=discarded_kills
+    )
 
 
 def _is_trusted(head: Head, root: Root) -> bool:

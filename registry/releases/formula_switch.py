@@ -18,13 +18,18 @@ def switch_formulas(principal: Principal, *, on: bool) -> None:
     """
     require(principal, Action.SWITCH_FORMULAS)
     with release_lock():
-        if Controls.current().formulas == on:
-            switches = Event.objects.filter(action="formulas-switched")
-            found = with_last_event(f"Formulas are already {_on_or_off(on)}", switches)
-            raise Conflict(Finding(rule="formulas-unchanged", found=found, hint="There is no more to do."))
+        refuse_same_position(on=on)
         if on:
             refuse_frozen()
         apply_formula_switch(principal, on=on)
+
+
+def refuse_same_position(*, on: bool) -> None:
+    """Raise `Conflict` if the switch is already that way."""
+    if Controls.current().formulas == on:
+        switches = Event.objects.filter(action="formulas-switched")
+        found = with_last_event(f"Formulas are already {_on_or_off(on)}", switches)
+        raise Conflict(Finding(rule="formulas-unchanged", found=found, hint="There is no more to do."))
 
 
 def apply_formula_switch(principal: Principal, *, on: bool) -> None:

@@ -61,7 +61,7 @@ def test_a_double_click_approves_once_and_says_so(waiting, page_of):
     page = page_of(waiting)
     page.submit("approve/")
     second = page.submit("approve/")
-    assert "Nothing was changed." in second.text and "it is rolling out" in second.text
+    assert "Approved. It is on its way" in second.text and "Nothing was changed" not in second.text
     assert Event.objects.filter(action="approved").count() == 1
     assert published().offers("map/arena") == [(1, 1000)]
 

@@ -42,7 +42,8 @@ def test_a_second_tap_takes_nothing_more(agent, approver, page_of):
     go_live(agent, approver, pack, plan=EVERYONE)
     page = page_of(pack)
     page.submit("pull/")
-    assert page.submit("pull/").status == 409
+    assert "Pulled back from live." in page.submit("pull/").text
+    assert page.submit("pull/", form_id=None).status == 409
     assert (published().taken(), published("test").taken()) == ({"map/arena": 1}, {"map/arena": 2})
 
 

@@ -13,5 +13,5 @@ def test_the_switch_reaches_the_head_and_the_home_page(approver):
 def test_a_double_click_does_not_switch_them_back(approver):
     page = Visitor(approver).open("/channels/")
     page.submit("formulas/")
-    assert "already off" in page.submit("formulas/").text
+    assert "Formulas are switched off" in page.submit("formulas/").text
     assert not published().head.formulas
