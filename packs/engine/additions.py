@@ -57,7 +57,7 @@ def with_additions(profile: Json, additions: Json, api: int) -> dict[str, Any]:
 
 def _not_declared_in(profile: Json, declarations: Iterable[Json]) -> list[Json]:
     """Return the declarations whose type is neither a block nor a node of the profile."""
-    taken_types = set()
+    taken_types: set[str] = set()
     for section in ("blocks", "nodes"):
         taken_types.update(declaration["type"] for declaration in profile.get(section, ()))
     return [declaration for declaration in declarations if declaration["type"] not in taken_types]

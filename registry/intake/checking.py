@@ -6,10 +6,10 @@ Only the gate report from this check counts, never one that the author made.
 from collections.abc import Sequence
 
 from packs.base.findings import Finding, Refusal
-from packs.documents.older_profiles import hashes_for_every_reader
 from packs.packing.building import COMPILER_VERSION
 from packs.packing.hashes import profile_hash
 from packs.wire import submission as wire
+from registry.access.older_profiles import hashes_for_every_reader
 from registry.access.profiles import current_profile
 from registry.audit import record_event
 from registry.intake.accepting import accept

@@ -6,9 +6,9 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from packs.documents.older_profiles import profile_for_reader
 from packs.packing.hashes import profile_hash
 from registry.access.keys import enrol_key
+from registry.access.older_profiles import profile_for_reader
 from registry.access.profiles import current_profile
 from registry.api.base import View, describe_operation
 from registry.api.shapes import Shape, hash_field
