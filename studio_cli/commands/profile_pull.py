@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
-from packs.engine.loading import builtin_additions, builtin_profile
+from packs.engine.loading import builtin_profile
 from packs.packing.hashes import profile_hash
 from studio_cli.folder.files import write_whole
 from studio_cli.folder.settings import SETTINGS_FILE, Settings, find_settings
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
+from studio_cli.remote.profile import fetch_profile
 
 # Not `profile.json`, so that a profile which somebody is writing is never mistaken for a pulled one.
 _PULLED_FILE = "registry-profile.json"
@@ -30,7 +31,7 @@ def run(
     """Write the registry's profile into a folder, and warn if the documents here are built with another."""
     settings = find_settings(Path.cwd())
     client = connect(ctx, settings, registry=registry, token=token)
-    pulled = client.get("profile/", knows=",".join(builtin_additions()))
+    pulled = fetch_profile(client)
     folder = ctx.fenced(out or settings.profile or settings.root / "profile")
     _require_no_other_profile(folder)
     file = folder / _PULLED_FILE

@@ -6,6 +6,7 @@ from packs.base.findings import Finding, Refusal
 from packs.base.hints import choose, listed
 from packs.wire.offers import Device
 from studio_cli.remote.client import Client
+from studio_cli.remote.profile import fetch_profile
 
 ApiFlag = Annotated[int | None, "The app's engine API. Default: that of the registry's profile."]
 PlatformFlag = Annotated[str | None, "The app's platform. Default: android, or else the profile's first."]
@@ -18,7 +19,7 @@ def device_from_app_flags(
 
     Raises a Refusal if the profile has no such platform.
     """
-    profile = client.get("profile/")["profile"]
+    profile = fetch_profile(client)["profile"]
     platforms = profile["platforms"]
     if not platform:
         platform = "android" if "android" in platforms else platforms[0]

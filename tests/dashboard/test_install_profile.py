@@ -24,6 +24,14 @@ def test_a_folders_files_become_the_profile_in_force(admin):
 
 
 @pytest.mark.parametrize(
+    ("keys", "said"),
+    [({}, "No additions since"), ({"api": 4, "adopts": {"1.1": 4}}, "Packhouse 1.1, from API 4")],
+)
+def test_the_page_says_what_the_profile_adopts(admin, keys, said):
+    assert said in install(admin, {"game.json": json.dumps({"extends": "builtin", **keys}).encode()}).text
+
+
+@pytest.mark.parametrize(
     ("files", "said"),
     [
         ({}, "Choose the JSON files"),

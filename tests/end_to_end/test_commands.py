@@ -185,6 +185,14 @@ def test_a_pulled_profile_gives_the_same_packs(write):
     assert studio("profile", "pull").rules == ["file-exists"]
 
 
+def test_the_catalogue_is_by_default_that_of_an_app_with_every_addition(write):
+    blocks = [*tiny_arena()["blocks"], {"id": "end", "type": "map.ending", "p": {"at": "60s"}}]
+    publish(write("ends", blocks=blocks))
+    assert "map/ends" in offered("test")
+    oldest = ok("catalog", "--channel", "test", "--api", "1")["items"]
+    assert "map/ends" not in [row["item"] for row in oldest]
+
+
 def test_an_owner_grants_an_item_to_another_author(stage, write, person):
     publish(write("shared"))
     assert studio("grant", "map/shared", "second").rules == ["not-found"]
