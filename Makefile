@@ -1,14 +1,30 @@
+# On Windows, run make from Git Bash or MSYS2: the recipes need a POSIX shell.
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+SCRIPTS := Scripts
+else
 PYTHON ?= python3
-BIN := .venv/bin
+SCRIPTS := bin
+endif
+BIN := .venv/$(SCRIPTS)
+LOWEST := build/lowest
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint drills bench fuzz install requirements clean
+.PHONY: demo test test-lowest lint drills bench fuzz install requirements clean
 
 demo: $(INSTALLED)
 	$(BIN)/packhouse demo $(ARGS)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+
+# The tests, on the lowest version that pyproject.toml allows of each package that Packhouse runs on. Needs uv.
+test-lowest:
+	uv venv --quiet --clear --python $(PYTHON) $(LOWEST)
+	uv pip compile --quiet --python $(LOWEST) pyproject.toml --extra production --resolution lowest-direct \
+		--output-file $(LOWEST)/requirements.txt
+	uv pip install --quiet --python $(LOWEST) --requirement $(LOWEST)/requirements.txt --editable '.[dev]'
+	$(LOWEST)/$(SCRIPTS)/pytest $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
