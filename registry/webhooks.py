@@ -9,6 +9,7 @@ import hmac
 import html
 import json
 import logging
+from contextlib import closing
 from datetime import timedelta
 
 import urllib3
@@ -16,6 +17,7 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
+from packs.system.network import Connections
 from registry.jobs import Job, nudge
 from registry.locks import job_lock
 from registry.models import Event, Notice
@@ -143,8 +145,8 @@ def _send(notice: Notice) -> str | None:
         "webhook-signature": signature(secret, str(notice.uid), timestamp, body),
     }
     try:
-        with urllib3.PoolManager(timeout=TIMEOUT_SECONDS, retries=False) as pool:
-            response = pool.request(
+        with closing(Connections(timeout=TIMEOUT_SECONDS, retries=False)) as connections:
+            response = connections.request(
                 "POST", settings.PACKHOUSE_WEBHOOK_URL, body=body, headers=headers, preload_content=False
             )
             response.close()

@@ -43,6 +43,8 @@ def _nothing_from_the_shell(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("STUDIO_", "PACKHOUSE_"))]:
             patch.delenv(name)
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            patch.delenv(name)
         patch.setenv("STUDIO_HOME", str(tmp_path_factory.mktemp("studio-home")))
         yield
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from packs.system.files import move_into_place
+
 
 def write_atomically(
     file: Path,
@@ -27,7 +29,7 @@ def write_atomically(
             shutil.copymode(file, partial)
         if modified is not None:
             os.utime(partial, (modified, modified))
-        partial.replace(file)
+        move_into_place(partial, file)
     if sync_folder:
         _sync_folder(file.parent)
 

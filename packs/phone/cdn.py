@@ -17,6 +17,7 @@ import urllib3
 
 from packs.phone.app import Limits
 from packs.phone.errors import Missing, Unavailable
+from packs.system.network import Connections
 from packs.wire.errors import Mismatch
 
 _CHUNK_BYTES = 256 * 1024
@@ -46,7 +47,7 @@ class Cdn:
         self.closed = threading.Event()
         self._base_url = base_url.rstrip("/") + "/"
         self._stall_seconds = limits.stall_seconds
-        self._pool = urllib3.PoolManager(
+        self._connections = Connections(
             maxsize=limits.connections, retries=False, timeout=limits.stall_seconds
         )
 
@@ -75,7 +76,7 @@ class Cdn:
     def close(self) -> None:
         """Make every running and later request raise Unavailable."""
         self.closed.set()
-        self._pool.clear()
+        self._connections.close()
 
     def _raise_if_closed(self) -> None:
         if self.closed.is_set():
@@ -88,12 +89,11 @@ class Cdn:
         """Send one request, and yield the response with its body unread. Redirects are not followed."""
         self._raise_if_closed()
         try:
-            response = self._pool.urlopen(
+            response = self._connections.request(
                 method,
                 url,
                 body=body,
                 headers=headers,
-                redirect=False,
                 preload_content=False,
                 decode_content=False,
             )

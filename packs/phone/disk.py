@@ -6,6 +6,8 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
+from packs.system.files import move_into_place
+
 # Only Windows has O_BINARY.
 _WRITE_FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 _FILE_MODE = 0o644
@@ -17,7 +19,7 @@ def replace_file(file: Path, data: bytes, *, temporary: Path | None = None) -> N
         temporary = file.with_name(f"{file.name}.{secrets.token_hex(4)}.tmp")
     try:
         _write(temporary, data, flags=os.O_TRUNC, sync=True)
-        temporary.replace(file)
+        move_into_place(temporary, file)
     except OSError:
         remove(temporary)
         raise

@@ -27,7 +27,8 @@ _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 # The child limits its own processor time. On a busy machine, using that up takes longer by the clock.
 _CLOCK_SECONDS_PER_CPU_SECOND = 3
 _MAX_LOGGED_CHARACTERS = 4000
-_VARIABLES_PYTHON_NEEDS = ("SYSTEMROOT", "LD_LIBRARY_PATH")
+# On Windows, Pillow finds the system's fonts through WINDIR.
+_VARIABLES_PYTHON_NEEDS = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH")
 
 
 def files_needed_by(revisions: Iterable[Revision]) -> set[str]:

@@ -26,6 +26,8 @@ Outcome = tuple[T | None, Sequence[Finding]]
 # Starting workers takes a few tenths of a second, so they are started only for work that has proved longer.
 SECONDS_BEFORE_WORKERS = 0.5
 _CHUNKS_PER_WORKER = 4
+# Windows allows no more in one pool.
+_MAX_WORKERS = 61
 
 
 def load_documents(ctx: Context, paths: Sequence[Path]) -> tuple[list[Loaded], list[Finding]]:
@@ -152,7 +154,7 @@ def _run_jobs(
     for done, job in enumerate(jobs):
         remaining = len(jobs) - done
         if _is_long_work(time.monotonic() - started, done, remaining):
-            worker_count = min(count_usable_cores(), remaining)
+            worker_count = min(count_usable_cores(), remaining, _MAX_WORKERS)
             if worker_count > 1:
                 yield from run_in_workers(jobs[done:], worker_count)
                 return

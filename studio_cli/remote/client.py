@@ -28,6 +28,7 @@ LARGE_PAGE = 500
 _ADDRESS = re.compile(r"https?://[^\s/?#@]+(/[!-~]*)?")
 # Printable ASCII, with no spaces.
 _TOKEN = re.compile(r"[!-~]+")
+_CHECK_THE_ADDRESS = "Check the address, and that the registry is running. Then run the command again."
 
 
 class NotFound(Refusal):
@@ -43,6 +44,8 @@ class Client:
     def __init__(self, registry: str, token: str) -> None:
         import urllib3
 
+        from packs.system.network import Connections
+
         self.registry = registry
         self.token = token
         self._retries = urllib3.Retry(
@@ -53,7 +56,7 @@ class Client:
             raise_on_status=False,
             retry_after_max=5,
         )
-        self._pool = urllib3.PoolManager(timeout=urllib3.Timeout(connect=5, read=30))
+        self._connections = Connections(timeout=urllib3.Timeout(connect=5, read=30))
 
     def get(self, path: str, **query: str | int | None) -> Any:
         """Send a GET, and return the JSON answer."""
@@ -125,13 +128,12 @@ class Client:
             headers["Content-Type"] = content_type
         retries = 0 if once else self._retries
         try:
-            # A redirect is not followed, because it would carry the token to another address.
-            response = self._pool.request(
-                method, url, body=body, headers=headers, redirect=False, retries=retries
-            )
+            response = self._connections.request(method, url, body=body, headers=headers, retries=retries)
         except HTTPError as error:
             reason = getattr(error, "reason", error)
-            raise self._unreachable(f"is out of reach ({reason.__cause__ or reason})") from None
+            raise self._unreachable(
+                f"is out of reach ({reason.__cause__ or reason})", _hint_for(reason)
+            ) from None
         if response.status >= HTTPStatus.MULTIPLE_CHOICES:
             raise self._error_from(response)
         return response
@@ -169,11 +171,26 @@ class Client:
         except ValueError:
             raise self._unreachable("did not answer in JSON") from None
 
-    def _unreachable(self, what_happened: str) -> Failure:
+    def _unreachable(self, what_happened: str, hint: str = _CHECK_THE_ADDRESS) -> Failure:
         """Return the Failure for an address at which no registry answers."""
         found = f"{self.registry} {what_happened}"
-        hint = "Check the address, and that the registry is running. Then run the command again."
         return Failure(Finding(rule="registry-unreachable", found=found, hint=hint))
+
+
+def _hint_for(error: Exception) -> str:
+    """Return what to do about a connection that failed with this error."""
+    from urllib3.exceptions import ProxyError, SSLError
+
+    from packs.system.network import BadProxySetting
+
+    if isinstance(error, ProxyError | BadProxySetting):
+        return "Check the proxy in HTTPS_PROXY or HTTP_PROXY, or add the registry's host to NO_PROXY."
+    if isinstance(error, SSLError):
+        return (
+            "Check the address. If your company signs its own certificates, add its authority to this "
+            "system's trust store, or name that authority's file in SSL_CERT_FILE."
+        )
+    return _CHECK_THE_ADDRESS
 
 
 def connect(
