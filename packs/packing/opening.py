@@ -35,6 +35,7 @@ class PackOpener:
         self._profile = profile
         self._packs = packs
         self._content_by_hash: dict[str, Content] = {}
+        self._asset_bytes_by_hash: dict[str, bytes] = {}
 
     def open(self, pack_hash: str, depth: int = 0) -> Content:
         """Return the content of a pack. `depth` is the number of pins that were followed to reach it."""
@@ -73,9 +74,15 @@ class PackOpener:
         for name, files in pack.assets.items():
             assets[name] = {}
             for platform, file in files.items():
-                data = _fetch_verified(self._packs.asset, file.hash, "asset")
+                data = self._fetch_asset_once(file.hash)
                 assets[name][platform] = Asset(hash=file.hash, type=file.type, data=data)
         return assets
+
+    def _fetch_asset_once(self, file_hash: str) -> bytes:
+        """Return an asset's bytes. They are held once, however many names, platforms and packs have the file."""
+        if file_hash not in self._asset_bytes_by_hash:
+            self._asset_bytes_by_hash[file_hash] = _fetch_verified(self._packs.asset, file_hash, "asset")
+        return self._asset_bytes_by_hash[file_hash]
 
 
 def _check_all_declared(document: Document, profile: Profile) -> None:

@@ -27,7 +27,7 @@ from packs.preview.scene import (
     Text,
     corners,
 )
-from packs.preview.textures import GRADIENT_SIZE, gradient_image, sprite_image
+from packs.preview.textures import GRADIENT_SIZE, gradient_image, sprite_image, sprite_size
 
 # A width and a height, in pixels.
 Size = tuple[int, int]
@@ -130,8 +130,7 @@ class _Canvas:
             elif isinstance(shape, Text):
                 self._draw_text(shape, transform)
             elif isinstance(shape, Sprite):
-                placement = transform.nested(shape.centre, shape.angle)
-                self._draw_image(sprite_image(shape.data, shape.tint), placement, shape.size)
+                self._draw_sprite(shape, transform.nested(shape.centre, shape.angle))
             else:
                 self.fill(_outlines_of(shape, transform), shape.fill)
 
@@ -219,20 +218,44 @@ class _Canvas:
         shift = _TEXT_SHIFT_BY_ALIGNMENT[text.align] * width
         self._draw_image(image, placement.nested((shift, 0)), (width, height))
 
+    def _draw_sprite(self, sprite: Sprite, placement: Transform) -> None:
+        region = self._claim_image_region(placement, sprite.size)
+        if region is None:
+            return
+        shrink_factor = _shrink_factor(sprite_size(sprite.data), placement, sprite.size)
+        image = sprite_image(sprite.data, sprite.tint, shrink_factor)
+        self._paste_image(image, region, placement, sprite.size)
+
     def _draw_image(self, image: Image.Image, placement: Transform, size: Point) -> None:
         """Draw an RGBA image, stretched to `size` and centred on the origin of `placement`."""
+        region = self._claim_image_region(placement, size)
+        if region is None:
+            return
+        shrink_factor = _shrink_factor(image.size, placement, size)
+        if shrink_factor > 1:
+            image = image.reduce(shrink_factor)
+        self._paste_image(image, region, placement, size)
+
+    def _claim_image_region(self, placement: Transform, size: Point) -> _Region | None:
+        """Return the pixels that an image of this size may touch, or None if it cannot be seen."""
         width, height = size
         outline = placement.apply(corners(-width / 2, -height / 2, width / 2, height / 2))
         region = self._claim_region([outline])
         is_too_thin_to_see = min(abs(width), abs(height)) * placement.scale < 0.5
-        if region is None or is_too_thin_to_see:
-            return
-        shrink_factor = int(min(image.width / abs(width), image.height / abs(height)) / placement.scale)
-        if shrink_factor > 1:
-            image = image.reduce(shrink_factor)
+        if is_too_thin_to_see:
+            return None
+        return region
+
+    def _paste_image(self, image: Image.Image, region: _Region, placement: Transform, size: Point) -> None:
         matrix = _region_to_image_matrix(region, image, placement, size)
         placed = image.transform(region.size, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
         self.image.paste(placed, region, placed)
+
+
+def _shrink_factor(pixels: Size, placement: Transform, size: Point) -> int:
+    """Return how many times smaller an image can be made, and still have a pixel for each that it covers."""
+    pixels_per_unit = min(pixels[0] / abs(size[0]), pixels[1] / abs(size[1]))
+    return max(1, int(pixels_per_unit / placement.scale))
 
 
 def _region_to_image_matrix(

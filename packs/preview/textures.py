@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from PIL import Image, ImageChops, ImageOps
 
 from packs.preview.colours import Colour, channels, mix
+from packs.preview.image_cache import ImageCache
 from packs.preview.scene import Gradient
 
 # In pixels: the side of a gradient's image, which Pillow fixes.
@@ -14,6 +15,13 @@ GRADIENT_SIZE = 256
 _MAX_SPRITE_SIDE = 2048
 # 65535 / 255: what a 16-bit level is divided by to give an 8-bit one.
 _16_TO_8_BITS = 257
+# As many as a pack can have assets.
+_MAX_SPRITE_SIZES = 256
+
+# Each takes up to 128 MB. A sprite is prepared at about the size at which it is drawn, so all of a scene's
+# sprites fit in the second even when their files do not fit in the first.
+_decoded_sprites = ImageCache(max_pixels=32 * 1024 * 1024)
+_prepared_sprites = ImageCache(max_pixels=32 * 1024 * 1024)
 
 
 @lru_cache(maxsize=256)
@@ -47,15 +55,28 @@ def _grey_gradient(direction: str) -> Image.Image:
     return downwards.transpose(Image.Transpose.TRANSPOSE)
 
 
-@lru_cache(maxsize=16)
-def sprite_image(data: bytes, tint: Colour | None = None) -> Image.Image:
-    """Decode an image asset to RGBA, and multiply its colours by the tint.
+@lru_cache(maxsize=_MAX_SPRITE_SIZES)
+def sprite_size(data: bytes) -> tuple[int, int]:
+    """Return the width and height of an image asset as `sprite_image` gives it, before any shrinking."""
+    return _decoded_sprites.get(data, lambda: _decode(data)).size
 
-    `data` is an asset, so it is known to decode and to be of a bounded size.
-    """
-    if tint is not None:
-        plain = sprite_image(data)
-        return ImageChops.multiply(plain, Image.new("RGBA", plain.size, channels(tint)))
+
+def sprite_image(data: bytes, tint: Colour | None = None, shrink_factor: int = 1) -> Image.Image:
+    """Return an image asset in RGBA, so many times smaller, with its colours multiplied by the tint."""
+
+    def prepare() -> Image.Image:
+        image = _decoded_sprites.get(data, lambda: _decode(data))
+        if shrink_factor > 1:
+            image = image.reduce(shrink_factor)
+        if tint is None:
+            return image
+        return ImageChops.multiply(image, Image.new("RGBA", image.size, channels(tint)))
+
+    return _prepared_sprites.get((data, tint, shrink_factor), prepare)
+
+
+def _decode(data: bytes) -> Image.Image:
+    """Decode an image asset to RGBA. An asset is known to decode, and to be of a bounded size."""
     image: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG"))
     _turn_upright(image)
     if image.mode.startswith("I"):

@@ -13,7 +13,7 @@ from packs.preview.maps.ornaments import draw_glow, draw_ornament
 from packs.preview.maps.weather import draw_particles
 from packs.preview.reel import Options
 from packs.preview.scene import Camera, Gradient, Group, Paint, Point, Polygon, Shape, Sprite, Text
-from packs.preview.textures import sprite_image
+from packs.preview.textures import sprite_size
 from packs.runtime.values import Env, resolve
 
 
@@ -87,9 +87,9 @@ def _fade_shape(shape: Shape, opacity: float) -> Shape:
 def _draw_mural(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shape]:
     """Draw an image. With no height given, it keeps its proportions."""
     data = context.content.asset(slots["image"]).data
-    image = sprite_image(data)
+    pixels_across, pixels_down = sprite_size(data)
     width = metres(slots["width"])
-    height = width * image.height / image.width
+    height = width * pixels_down / pixels_across
     if slots["height"]:
         height = metres(slots["height"])
     yield Sprite(data, scene_point(slots["at"]), (width, height), turns(slots["angle"]), slots["tint"])
