@@ -45,7 +45,8 @@ def _build_summary(pack_hash: str, earlier_hash: str | None, profile: Profile) -
     It cannot go out of date: a hash always names the same content.
     """
     content = open_pack(pack_hash, profile=profile, packs=DatabasePacks())
+    explanation = explain(content, in_full=True)
     if not earlier_hash:
-        return PackSummary(explain(content), diff=None)
+        return PackSummary(explanation, diff=None)
     earlier = open_pack(earlier_hash, profile=profile, packs=DatabasePacks())
-    return PackSummary(explain(content), diff(earlier, content))
+    return PackSummary(explanation, diff(earlier, content))

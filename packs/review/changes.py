@@ -1,16 +1,17 @@
 """Defines one change between two packs, and finds the changes inside a block's parameters."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from packs.engine.specs import Effect, Param
-from packs.review.format_values import declared_fields, value_in_words
+from packs.model.formula import Formula
+from packs.review.exact_text import name_changed_characters, quote
+from packs.review.format_values import ALL_ITEMS, declared_fields, value_in_words
 
 Area = Literal["document", "block", "logic", "asset", "pin"]
 Action = Literal["added", "removed", "changed", "renamed"]
-# A reviewer must see every item of a list that changed.
-_ALL_ITEMS = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,13 @@ class Change:
     affects_play: bool = False
     before: str | None = None
     after: str | None = None
+    # For a pin that moved: the changes between the two packs that it has pinned.
+    inside: tuple["Change", ...] = ()
+
+    @property
+    def is_of_list_item(self) -> bool:
+        """Whether a list gained or lost an item. Only the subject says where in the list."""
+        return self.action in ("added", "removed") and self.subject.endswith("]")
 
 
 def value_change(area: Area, subject: str, before: str, after: str, *, affects_play: bool = False) -> Change:
@@ -32,6 +40,13 @@ def value_change(area: Area, subject: str, before: str, after: str, *, affects_p
     return Change(
         area, "changed", subject, f"{subject}: {before} is now {after}.", affects_play, before, after
     )
+
+
+def text_change(area: Area, subject: str, old: str, new: str, *, affects_play: bool = False) -> Change:
+    """Return the change of one text to another. It names the characters that changed, if they may look alike."""
+    change = value_change(area, subject, quote(old), quote(new), affects_play=affects_play)
+    sentence = f"{change.sentence} {name_changed_characters(old, new)}"
+    return replace(change, sentence=sentence.strip())
 
 
 def compare_fields(
@@ -63,10 +78,22 @@ def _compare_values(
         yield from compare_fields(area, subject, declared_fields(param, new), old, new, effect)
     elif param.of and isinstance(old, tuple) and isinstance(new, tuple):
         yield from _compare_lists(area, subject, param, old, new, effect)
+    elif param.type == "text" and isinstance(old, str) and isinstance(new, str):
+        yield text_change(area, subject, old, new, affects_play=effect == "sim")
     else:
-        before = value_in_words(param, old, max_items=_ALL_ITEMS)
-        after = value_in_words(param, new, max_items=_ALL_ITEMS)
+        before = value_in_words(param, old, max_items=ALL_ITEMS)
+        after = value_in_words(param, new, max_items=ALL_ITEMS)
+        if before == after:
+            before += f" (stored as {_as_stored(old)})"
+            after += f" (stored as {_as_stored(new)})"
         yield value_change(area, subject, before, after, affects_play=effect == "sim")
+
+
+def _as_stored(value: Any) -> str:
+    """Return a value with what its words leave out, such as a formula's bounds or a reference's `builtin:`."""
+    if isinstance(value, Formula):
+        return json.dumps(value.to_json())
+    return str(value)
 
 
 def _compare_lists(
@@ -88,10 +115,10 @@ def _compare_lists(
     for index in range(max(len(old), len(new))):
         item = f"{subject}[{index}]"
         if index >= len(old):
-            words = value_in_words(item_param, new[index], max_items=_ALL_ITEMS)
+            words = value_in_words(item_param, new[index], max_items=ALL_ITEMS)
             yield Change(area, "added", item, f"{subject} gains {words}.", affects_play, after=words)
         elif index >= len(new):
-            words = value_in_words(item_param, old[index], max_items=_ALL_ITEMS)
+            words = value_in_words(item_param, old[index], max_items=ALL_ITEMS)
             yield Change(area, "removed", item, f"{subject} loses {words}.", affects_play, before=words)
         else:
             yield from _compare_values(area, item, item_param, old[index], new[index], effect)

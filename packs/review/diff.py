@@ -12,7 +12,7 @@ from packs.engine.specs import TIERS
 from packs.gate.cost import cost_on
 from packs.gate.size import bytes_by_platform
 from packs.model.content import Content
-from packs.review.changes import Change, value_change
+from packs.review.changes import Change, text_change, value_change
 from packs.review.diff_blocks import BlockComparison
 from packs.review.explain import SHORT_HASH_LENGTH, files_in_words
 
@@ -67,19 +67,33 @@ class Diff:
         return f"{counted(len(self.changes), 'change')}, of which {how_many_affect} play."
 
     def to_json(self) -> dict[str, Any]:
-        changes = [asdict(change) for change in self.changes]
-        for change in changes:
-            change["affectsPlay"] = change.pop("affects_play")
+        changes = list(map(_change_to_json, self.changes))
         return {**asdict(self), "same": self.old == self.new, "summary": self.summary, "changes": changes}
+
+
+# The differences between pinned packs, by their two hashes. Many paths of pins can lead to one pair.
+_Compared = dict[tuple[str, str], Diff]
+
+
+def _change_to_json(change: Change) -> dict[str, Any]:
+    value = asdict(change)
+    value["affectsPlay"] = value.pop("affects_play")
+    value["inside"] = list(map(_change_to_json, change.inside))
+    return value
 
 
 def diff(old: Content, new: Content) -> Diff:
     """Compare two packs: their blocks, logic, assets and pins, and their cost and size."""
+    return _diff(old, new, compared={})
+
+
+def _diff(old: Content, new: Content, compared: _Compared) -> Diff:
+    """Compare two packs, and add the pinned packs that were compared on the way to `compared`."""
     changes = (
         *_compare_headers(old, new),
         *BlockComparison(old, new).changes(),
         *_compare_assets(old, new),
-        *_compare_pins(old, new),
+        *_compare_pins(old, new, compared),
     )
     return Diff(
         old=old.hash,
@@ -112,7 +126,7 @@ def _compare_headers(old: Content, new: Content) -> Iterator[Change]:
     if old.item != new.item:
         yield value_change("document", "item", old.item, new.item)
     if old.document.title != new.document.title:
-        yield value_change("document", "title", f'"{old.document.title}"', f'"{new.document.title}"')
+        yield text_change("document", "title", old.document.title, new.document.title)
     if old.api != new.api:
         yield value_change("document", "engine API", str(old.api), str(new.api))
 
@@ -131,7 +145,10 @@ def _compare_assets(old: Content, new: Content) -> Iterator[Change]:
         else:
             before = files_in_words(old, name)
             after = files_in_words(new, name)
-            sentence = f"The asset {name} is another file: {before} became {after}."
+            sentence = (
+                f"The asset {name} is another file: {before} ({_short_hashes(old, name)}) "
+                f"became {after} ({_short_hashes(new, name)})."
+            )
             yield Change("asset", "changed", name, sentence, before=before, after=after)
 
 
@@ -141,8 +158,14 @@ def _hashes_by_platform(content: Content, asset_name: str) -> dict[str, str]:
     return {platform: file.hash for platform, file in files.items()}
 
 
-def _compare_pins(old: Content, new: Content) -> Iterator[Change]:
-    """Yield a change for each pin that was added, removed or moved. A move sums up the pinned pack's changes."""
+def _short_hashes(content: Content, asset_name: str) -> str:
+    """Return the start of the hash of each of an asset's files. Two files can have the same type and size."""
+    hashes = sorted(_hashes_by_platform(content, asset_name).items())
+    return ", ".join(file_hash[:SHORT_HASH_LENGTH] for _, file_hash in hashes)
+
+
+def _compare_pins(old: Content, new: Content, compared: _Compared) -> Iterator[Change]:
+    """Yield a change for each pin that was added, removed or moved. A move holds the pinned pack's changes."""
     for item in sorted(old.deps.keys() | new.deps.keys()):
         before = old.document.deps.get(item)
         after = new.document.deps.get(item)
@@ -154,7 +177,14 @@ def _compare_pins(old: Content, new: Content) -> Iterator[Change]:
             sentence = f"The pin of {item} is removed."
             yield Change("pin", "removed", item, sentence, affects_play=True, before=before)
         else:
-            inner = diff(old.deps[item], new.deps[item])
+            is_told_above = (before, after) in compared
+            if not is_told_above:
+                compared[before, after] = _diff(old.deps[item], new.deps[item], compared)
+            inner = compared[before, after]
             move = f"from {before[:SHORT_HASH_LENGTH]} to {after[:SHORT_HASH_LENGTH]}"
             sentence = f"The pin of {item} moves {move}. In it: {inner.summary}"
-            yield Change("pin", "changed", item, sentence, bool(inner.play), before, after)
+            inside = inner.changes
+            if is_told_above:
+                sentence += " They are listed under another pin."
+                inside = ()
+            yield Change("pin", "changed", item, sentence, bool(inner.play), before, after, inside)

@@ -24,8 +24,8 @@ class BlockComparison:
     def __init__(self, old: Content, new: Content) -> None:
         self._old = old
         self._new = new
-        self._old_describer = Describer(old)
-        self._new_describer = Describer(new)
+        self._old_describer = Describer(old, in_full=True)
+        self._new_describer = Describer(new, in_full=True)
         self._new_id_by_old_id = _find_renames((*old.blocks, *old.nodes), (*new.blocks, *new.nodes))
 
     def changes(self) -> Iterator[Change]:
@@ -59,10 +59,10 @@ class BlockComparison:
 
         old_order = [block_id for block_id in old_by_id if block_id in new_by_id]
         new_order = [block_id for block_id in new_by_id if block_id in old_by_id]
-        for old_id, new_id in zip(old_order, new_order, strict=True):
-            if old_id != new_id:
-                yield Change(area, "changed", "order", f"They are listed in another order, from {new_id} on.")
-                break
+        if old_order != new_order:
+            moved = _part_that_differs(old_order, new_order)
+            sentence = f"They are listed in another order, from {moved[0]} on: {', '.join(moved)}."
+            yield Change(area, "changed", "order", sentence)
 
     def _compare_block(self, area: Area, old: BoundBlock, new: BoundBlock) -> Iterator[Change]:
         """Yield the changes to one block: a new id, a new type or mode, or else its parameters and gore."""
@@ -81,21 +81,22 @@ class BlockComparison:
                 yield value_change(area, f"{new.id}.gore", _gore_in_words(old), _gore_in_words(new))
 
     def _compare_wires(self, old_wires: Sequence[Wire], new_wires: Sequence[Wire]) -> Iterator[Change]:
-        """Yield the wires that were removed or added. If there are none, yield any change of order."""
+        """Yield the wires that were removed or added, and then any change of order."""
         old_by_renamed = {self._with_new_ids(wire): wire for wire in old_wires}
         new_set = set(new_wires)
         for renamed, wire in old_by_renamed.items():
             if renamed not in new_set:
                 sentence = f"Wire removed: {self._old_describer.describe_wire(wire)}"
-                yield Change(
-                    "logic", "removed", f"{wire.source} -> {wire.target}", sentence, affects_play=True
-                )
+                yield Change("logic", "removed", _wire_name(wire), sentence, affects_play=True)
         for wire in new_wires:
             if wire not in old_by_renamed:
                 sentence = f"Wire added: {self._new_describer.describe_wire(wire)}"
-                yield Change("logic", "added", f"{wire.source} -> {wire.target}", sentence, affects_play=True)
-        if old_by_renamed.keys() == new_set and list(old_by_renamed) != list(new_wires):
-            yield Change("logic", "changed", "wires", "The wires are listed in another order.")
+                yield Change("logic", "added", _wire_name(wire), sentence, affects_play=True)
+        old_order = [_wire_name(wire) for wire in old_by_renamed if wire in new_set]
+        new_order = [_wire_name(wire) for wire in new_wires if wire in old_by_renamed]
+        if old_order != new_order:
+            moved = ", ".join(_part_that_differs(old_order, new_order))
+            yield Change("logic", "changed", "wires", f"The wires are listed in another order: {moved}.")
 
     def _with_new_ids(self, wire: Wire) -> Wire:
         """Return a wire of the old pack as it would be written after the renames."""
@@ -120,6 +121,16 @@ def _find_renames(old_blocks: Sequence[BoundBlock], new_blocks: Sequence[BoundBl
         if candidates:
             renames[block.id] = candidates.pop(0)
     return renames
+
+
+def _part_that_differs(old_order: Sequence[str], new_order: Sequence[str]) -> Sequence[str]:
+    """Return the new order from the first to the last place at which it differs from the old one."""
+    places = [index for index, name in enumerate(new_order) if name != old_order[index]]
+    return new_order[places[0] : places[-1] + 1]
+
+
+def _wire_name(wire: Wire) -> str:
+    return f"{wire.source} -> {wire.target}"
 
 
 def _changes_play(block: BoundBlock) -> bool:

@@ -59,9 +59,12 @@ class Explanation:
         return "\n\n".join(paragraphs)
 
 
-def explain(content: Content) -> Explanation:
-    """Describe a pack's blocks, logic, assets and pins. A section with nothing to say is left out."""
-    describer = Describer(content)
+def explain(content: Content, *, in_full: bool = False) -> Explanation:
+    """Describe a pack's blocks, logic, assets and pins. A section with nothing to say is left out.
+
+    A long list is cut short, unless `in_full` is given.
+    """
+    describer = Describer(content, in_full=in_full)
     if content.kind.has_match:
         play_heading = "What changes play"
     else:

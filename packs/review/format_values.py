@@ -1,6 +1,7 @@
 """Writes compiled values as a person would say them, with quantities in their units."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -10,8 +11,11 @@ from packs.engine.specs import GORE_LEVELS, Param
 from packs.model.content import BoundBlock
 from packs.model.document import ByGore
 from packs.model.formula import STORED_PER_ONE, Constant, Formula, Input
+from packs.review.exact_text import quote
 
-_DEFAULT_MAX_ITEMS = 12
+DEFAULT_MAX_ITEMS = 12
+# A `max_items` that cuts no list short.
+ALL_ITEMS = sys.maxsize
 _MAX_DECIMAL_PLACES = 8
 _OPAQUE_ALPHA = "ff"
 # For each operation that is written between its operands: its sign and its precedence.
@@ -29,7 +33,7 @@ class _Expression(NamedTuple):
     precedence: int = _HIGHEST_PRECEDENCE
 
 
-def value_in_words(param: Param, value: Any, *, max_items: int = _DEFAULT_MAX_ITEMS) -> str:
+def value_in_words(param: Param, value: Any, *, max_items: int = DEFAULT_MAX_ITEMS) -> str:
     """Return a parameter's compiled value in words. A list is cut short after `max_items` items."""
     if value is None:
         return "none"
@@ -47,13 +51,16 @@ def value_in_words(param: Param, value: Any, *, max_items: int = _DEFAULT_MAX_IT
 
 
 def fields_in_words(
-    params: Mapping[str, Param], values: Mapping[str, Any], *, max_items: int = _DEFAULT_MAX_ITEMS
+    params: Mapping[str, Param], values: Mapping[str, Any], *, max_items: int = DEFAULT_MAX_ITEMS
 ) -> str:
-    """Return the name and value of each field that is set and not empty: "speed 2m/s, one way yes"."""
+    """Return the name and value of each field that is set: "speed 2m/s, one way yes".
+
+    An empty list is left out, unless it takes the place of a default that has items.
+    """
     fields = []
     for name, param in params.items():
         value = values.get(name)
-        if value not in (None, ()):
+        if value is not None and (value != () or param.default):
             fields.append(f"{_split_camel_case(name)} {value_in_words(param, value, max_items=max_items)}")
     return ", ".join(fields)
 
@@ -100,8 +107,7 @@ def _scalar_in_words(param: Param, value: Any) -> str:
         case "colour" if value.endswith(_OPAQUE_ALPHA):
             return str(value[: len("#rrggbb")])
         case "text":
-            one_line = " ".join(value.splitlines())
-            return f'"{one_line}"'
+            return quote(value)
         case "reference":
             return str(value).removeprefix("builtin:")
         case _:

@@ -9,7 +9,14 @@ from packs.model.content import BoundBehaviour, BoundBlock, Content
 from packs.model.document import Wire
 from packs.model.graph import ports_of
 from packs.review.behaviour_templates import CLAUSE_TEMPLATES
-from packs.review.format_values import fields_in_words, join_words, type_and_mode, value_in_words
+from packs.review.format_values import (
+    ALL_ITEMS,
+    DEFAULT_MAX_ITEMS,
+    fields_in_words,
+    join_words,
+    type_and_mode,
+    value_in_words,
+)
 from packs.review.unused_slots import unused_slots
 
 # A placeholder in a template. `behaviour_templates` explains each form.
@@ -17,9 +24,17 @@ _PLACEHOLDER = re.compile(r"\{(?P<slot>\w+)(?P<mark>[!?]?)(?:=(?P<expected>\w*))
 
 
 class Describer:
-    """Describes the blocks, nodes and wires of one pack."""
+    """Describes the blocks, nodes and wires of one pack.
 
-    def __init__(self, content: Content) -> None:
+    With `in_full`, a sentence holds every value that the author set. Without it, long lists are cut short, and
+    cues and transitions are left to the caller.
+    """
+
+    def __init__(self, content: Content, *, in_full: bool = False) -> None:
+        self._in_full = in_full
+        self._max_items = DEFAULT_MAX_ITEMS
+        if in_full:
+            self._max_items = ALL_ITEMS
         document = content.document
         self._blocks_by_id = {block.id: block for block in (*content.blocks, *content.nodes)}
         self._node_ids = {node.id for node in content.nodes}
@@ -40,7 +55,9 @@ class Describer:
             for template in self._templates_for(block, behaviour):
                 slots = {placeholder["slot"] for placeholder in _PLACEHOLDER.finditer(template)}
                 if slots.isdisjoint(unused) and _template_applies(template, behaviour):
-                    clauses.append(_fill_template(template, block, behaviour))
+                    clauses.append(_fill_template(template, block, behaviour, self._max_items))
+                    if self._in_full:
+                        slots -= _slots_only_tested(template, behaviour)
                     mentioned_params.update(_params_behind(behaviour, slots))
         if block.gore:
             clauses.append(f"shows only at {join_words(block.gore)} gore")
@@ -75,7 +92,7 @@ class Describer:
     def _authored_values(self, block: BoundBlock, names: Set[str]) -> str:
         """Return, in words, those of the named parameters that the author set."""
         values = {name: block.p[name] for name in self._authored_params[block.id] if name in names}
-        return fields_in_words(block.spec.params, values)
+        return fields_in_words(block.spec.params, values, max_items=self._max_items)
 
     def _templates_for(self, block: BoundBlock, behaviour: BoundBehaviour) -> tuple[str, ...]:
         """Return a behaviour's templates. Two behaviours are described differently when they are wired."""
@@ -107,23 +124,33 @@ def _template_applies(template: str, behaviour: BoundBehaviour) -> bool:
     return True
 
 
-def _fill_template(template: str, block: BoundBlock, behaviour: BoundBehaviour) -> str:
+def _slots_only_tested(template: str, behaviour: BoundBehaviour) -> set[str]:
+    """Return the slots whose values the template's words do not give away: it only tests that they are set."""
+    slots = set()
+    for placeholder in _PLACEHOLDER.finditer(template):
+        is_flag = isinstance(behaviour.slots[placeholder["slot"]], bool)
+        if placeholder["mark"] == "?" and not is_flag:
+            slots.add(placeholder["slot"])
+    return slots
+
+
+def _fill_template(template: str, block: BoundBlock, behaviour: BoundBehaviour, max_items: int) -> str:
     """Replace each placeholder with its slot's value, or with nothing if it is only a test."""
 
     def fill(placeholder: re.Match[str]) -> str:
         if placeholder["mark"] == "?" or placeholder["expected"] is not None:
             return ""
-        return _slot_in_words(block, behaviour, placeholder["slot"])
+        return _slot_in_words(block, behaviour, placeholder["slot"], max_items)
 
     return _PLACEHOLDER.sub(fill, template)
 
 
-def _slot_in_words(block: BoundBlock, behaviour: BoundBehaviour, slot_name: str) -> str:
+def _slot_in_words(block: BoundBlock, behaviour: BoundBehaviour, slot_name: str, max_items: int) -> str:
     """Return a slot's value in words, in the units of the parameter that fills it or else of the slot."""
     value = behaviour.slots[slot_name]
     if slot_name in behaviour.params:
         param = block.spec.params[behaviour.params[slot_name]]
-        return value_in_words(param, value)
+        return value_in_words(param, value, max_items=max_items)
     slot = BEHAVIOURS[behaviour.name].slots[slot_name]
     # A profile's constant list or record has no declaration that says how to read it.
     if slot.type != "point" and isinstance(value, tuple | Mapping):

@@ -1,10 +1,12 @@
 """Say what changed between two revisions: in parameters, logic, assets, cost and picture."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
 from packs.model.content import Content
+from packs.review.changes import Change
 from packs.review.diff import Diff, diff
 from studio_cli.folder.files import make_state_folder, write_whole
 from studio_cli.folder.settings import find_settings
@@ -78,8 +80,7 @@ def _describe_difference(difference: Diff) -> str:
     for heading, changes in (("Play", difference.play), ("Looks and the rest", difference.looks)):
         if changes:
             lines += ["", heading]
-        for change in changes:
-            lines.append(f"  {change.sentence}")
+        lines += _describe_changes(changes, indent="  ")
     for heading, measures in (("Cost", difference.cost), ("Bytes", difference.size)):
         changed = [measure for measure in measures if measure.before != measure.after]
         if changed:
@@ -89,6 +90,13 @@ def _describe_difference(difference: Diff) -> str:
             after = _format_measure(measure.after)
             lines.append(f"  {measure.name}: {before} is now {after}, of {measure.limit:,}")
     return "\n".join(lines)
+
+
+def _describe_changes(changes: Sequence[Change], indent: str) -> Iterator[str]:
+    """Yield a line for each change, and under a moved pin the changes inside it."""
+    for change in changes:
+        yield indent + change.sentence
+        yield from _describe_changes(change.inside, indent + "  ")
 
 
 def _format_measure(number: int | None) -> str:

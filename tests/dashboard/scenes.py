@@ -54,6 +54,11 @@ def arena(by, id="arena", *, ladder="4m", pins=(), assets=None, **keys):
     document = tiny_arena(id=id, **keys)
     document["blocks"][3]["p"]["y1"] = ladder
     content = content_of(document, assets=assets, deps=[opened(pin) for pin in pins])
+    return unchecked(by, content)
+
+
+def unchecked(by, content):
+    """A revision of any content, with the tiny arena's gate report."""
     return revision_of(by, content, replace(_arena_report(), item=content.item, pack=content.hash))
 
 

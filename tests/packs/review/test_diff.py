@@ -88,6 +88,24 @@ def test_whatever_changes_the_pack_is_told():
     assert "In it: 1 change, of which 1 affects play." in said(base, changed["map/other"])[0]
 
 
+def test_a_moved_pin_holds_the_changes_of_its_pack_once_however_many_pins_lead_there():
+    def pinning(*blocks):
+        base = arena_content(*blocks, id="base")
+        return arena_content(deps=[arena_content(id=id, deps=[base]) for id in "ab"])
+
+    first, second = diff(pinning(), pinning(door())).to_json()["changes"]
+    [added] = first["inside"][0]["inside"]
+    assert (added["subject"], added["affectsPlay"]) == ("door", True)
+    assert second["affectsPlay"] and second["inside"][0]["inside"] == []
+
+
+def test_letters_that_look_alike_are_named():
+    assert said(arena_content(title="Map"), arena_content(title="M\u0430p")) == [
+        'title: "Map" is now "M\u0430p". At character 2, U+0061 (latin small letter a) '
+        "became U+0430 (cyrillic small letter a)."
+    ]
+
+
 def test_the_command_draws_before_and_after(tmp_path):
     old, new = tmp_path / "old.json", tmp_path / "new.json"
     old.write_text(json.dumps(arena()))
