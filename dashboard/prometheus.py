@@ -125,8 +125,7 @@ def _content_gauges() -> Iterator[Gauge]:
     yield _unlabelled("packhouse_revisions", "Revisions of all items", Revision.objects.count())
     yield _unlabelled("packhouse_killed_packs", "Packs on the kill list", Kill.objects.count())
 
-    now = timezone.now()
-    expiring = Token.objects.filter(revoked=None, expires__range=(now, now + _TOKEN_EXPIRY_WARNING))
+    expiring = Token.usable().filter(expires__lte=timezone.now() + _TOKEN_EXPIRY_WARNING)
     help_text = f"Tokens that expire within {_TOKEN_EXPIRY_WARNING.days} days"
     yield _unlabelled("packhouse_tokens_expiring", help_text, expiring.count())
 

@@ -10,6 +10,7 @@ from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from packs.base.findings import Finding, Refusal
+from registry.access.sessions import end_sessions
 from registry.audit import record_event
 from registry.errors import Conflict, TooMany
 from registry.locks import release_lock
@@ -68,6 +69,8 @@ def verify_code(person: Person, code: str) -> Device:
         if device:
             _refuse_if_too_soon(device)
             if device.verify_token(code):
+                if device_model is StaticDevice:
+                    _record_recovery_code_use(person)
                 return device
     # This is outside the transaction, which must commit for the failure to be counted.
     raise _wrong_code_refusal()
@@ -86,13 +89,16 @@ def renew_recovery_codes(principal: Principal, person: Person) -> list[str]:
 def remove(principal: Principal, person: Person) -> None:
     """Remove the person's app and recovery codes.
 
-    Anyone may remove their own. An admin may remove those of another person, who has lost both.
+    Anyone may remove their own. An admin may remove those of another person, who has lost both. That signs
+    the person out, because the lost phone may hold a session, which could then set up a second factor of its own.
     """
     if principal.person != person:
         require(principal, Action.ADMINISTER)
     with release_lock():
         StaticDevice.objects.filter(user=person).delete()
         apps_removed, _ = TOTPDevice.objects.filter(user=person).delete()
+        if principal.person != person:
+            end_sessions(person)
         if apps_removed:
             record_event(principal, "second-factor-removed", f"removed the second factor of {person}")
 
@@ -104,6 +110,12 @@ def _replace_recovery_codes(person: Person) -> list[str]:
     codes = [StaticToken.random_token() for _ in range(_RECOVERY_CODE_COUNT)]
     StaticToken.objects.bulk_create(StaticToken(device=device, token=code) for code in codes)
     return [f"{code[:4]}-{code[4:]}" for code in codes]
+
+
+def _record_recovery_code_use(person: Person) -> None:
+    """Write to the audit log that the person has signed in without their app."""
+    summary = f"signed in with a recovery code, and has {count_recovery_codes(person)} left"
+    record_event(Principal.of_person(person), "recovery-code-used", summary)
 
 
 def _refuse_if_too_soon(device: Device) -> None:

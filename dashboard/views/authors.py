@@ -11,7 +11,7 @@ from django.utils import timezone
 from dashboard import facts, forms
 from dashboard.decorators import SignedInRequest, form_on, page
 from registry.access import authors, keys, tokens
-from registry.models import Author, AuthorKey, Person
+from registry.models import Author, AuthorKey, Person, Token
 from registry.policy import Action, require
 
 
@@ -19,14 +19,14 @@ from registry.policy import Action, require
 def author_list(request: SignedInRequest) -> HttpResponse:
     """List all authors, each with its number of valid tokens and the next expiry."""
     require(request.principal, Action.ADMINISTER)
-    token_is_valid = Q(tokens__revoked=None, tokens__expires__gt=timezone.now())
+    token_is_valid = Q(tokens__in=Token.usable())
     rows = Author.objects.annotate(
         valid_tokens=Count("tokens", filter=token_is_valid),
         next_expiry=Min("tokens__expires", filter=token_is_valid),
     )
     context = {
         "authors": rows.select_related("person").prefetch_related("namespaces").order_by("name"),
-        "people": Person.objects.filter(is_active=True).order_by("username"),
+        "people": Person.objects.order_by("username"),
     }
     return render(request, "dashboard/admin/authors.html", context)
 

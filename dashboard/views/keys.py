@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 
 from dashboard.decorators import SignedInRequest, page
 from registry import queries
@@ -20,7 +19,7 @@ def keys_page(request: SignedInRequest) -> HttpResponse:
     root = None
     if Root.objects.exists():
         root = newest_root()
-    valid_tokens = Token.objects.filter(revoked=None, expires__gt=timezone.now()).select_related("author")
+    valid_tokens = Token.usable().select_related("author")
     context = {
         "installed": Root.objects.order_by("number").values_list("installed", flat=True).last(),
         "root": root,

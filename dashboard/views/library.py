@@ -1,9 +1,8 @@
 """The library, which lists every item, and each item's own page."""
 
-import re
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.expressions import Combinable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -12,6 +11,7 @@ from dashboard import facts, forms
 from dashboard.decorators import SignedInRequest, form_on, page
 from dashboard.list_rows import revision_rows
 from dashboard.paging import requested_page
+from dashboard.search import matching
 from packs.engine.kinds import KINDS
 from registry import queries
 from registry.access import authors
@@ -19,7 +19,6 @@ from registry.models import Author, Item, Kill, Member, Offer, Release, Revision
 from registry.releases.revision_status import statuses
 
 _MAX_LISTED = 20
-_HASH_PREFIX = re.compile(r"[0-9a-fA-F]{6,64}")
 
 
 class _Filter(NamedTuple):
@@ -47,11 +46,14 @@ _FILTERS = {
 
 @page
 def library(request: SignedInRequest) -> HttpResponse:
-    """List the items that match the search, each with the number of the revision that is live for everyone."""
+    """List the items that match the search, each with the revision that is live for everyone."""
     search = forms.read(forms.Search, request)
     rows = _search_items(search["q"], kind=search["kind"], filter_name=search["show"])
     full_offers = _LIVE_OFFERS.filter(state=Offer.State.FULL).order_by("-api", "-id")
-    rows = rows.annotate(live_number=Subquery(full_offers.values("revision__number")[:1]))
+    rows = rows.annotate(
+        live_number=Subquery(full_offers.values("revision__number")[:1]),
+        live_title=Subquery(full_offers.values("revision__title")[:1]),
+    )
     revisions = requested_page(request, rows)
     context = {
         "page": revisions,
@@ -66,21 +68,12 @@ def _search_items(query: str, *, kind: str, filter_name: str) -> QuerySet[Revisi
     """Return the newest revision of each item that matches every word of the query, the kind and the filter."""
     newer_revisions = Revision.objects.filter(item=OuterRef("item"), number__gt=OuterRef("number"))
     rows = revision_rows().filter(~Exists(newer_revisions)).order_by("-id")
-    for word in query.split():
-        rows = rows.filter(_matches_word(word))
+    rows = matching(rows, query)
     if kind:
         rows = rows.filter(item__kind=kind)
     if filter_name in _FILTERS:
         rows = rows.filter(_FILTERS[filter_name].condition)
     return rows
-
-
-def _matches_word(word: str) -> Q:
-    """Match a word against an item's name, its title, its author, or the start of any of its packs' hashes."""
-    condition = Q(item__name__icontains=word) | Q(title__icontains=word) | Q(author__name__iexact=word)
-    if _HASH_PREFIX.fullmatch(word):
-        condition |= Q(item__in=Revision.objects.filter(hash__startswith=word.lower()).values("item"))
-    return condition
 
 
 @page
@@ -95,7 +88,7 @@ def item_page(request: SignedInRequest, name: str) -> HttpResponse:
         "statuses": statuses(list(revisions)),
         "events": queries.history(item)[:_MAX_LISTED],
         "dependents": queries.dependents(item)[:_MAX_LISTED],
-        "grants": item.grants.select_related("author").order_by("author__name"),
+        "who_may_publish": authors.publishers(item),
         "publishers": facts.of_publishers(item),
         "others": Author.objects.exclude(pk=item.owner_id).order_by("name"),
     }
@@ -118,7 +111,10 @@ def grant(request: SignedInRequest, name: str) -> str:
 def end_grant(request: SignedInRequest, name: str) -> str:
     """Take away an author's permission to publish the item."""
     author = _read_chosen_author(request)
-    authors.end_grant(request.principal, _get_item(name), author)
+    item = _get_item(name)
+    authors.end_grant(request.principal, item, author)
+    if author == item.owner:
+        return f"{author} owns it, and needs no grant. To stop them, make another author the owner."
     return f"{author} may no longer publish it."
 
 

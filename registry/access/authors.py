@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db.models import Q
 
 from packs.base.findings import Finding, Refusal
 from packs.names import DOCUMENT_ID_PATTERN
@@ -16,6 +19,15 @@ _ACTOR_NAME = re.compile(r"\w[\w.@+-]{0,63}")
 _NAMESPACE_PREFIX = re.compile(f"({DOCUMENT_ID_PATTERN})?")
 
 
+class Publisher(NamedTuple):
+    """An item's owner, or an author with a grant."""
+
+    author: Author
+    is_owner: bool
+    # Why they cannot publish the item all the same, or None if they can.
+    obstacle: Finding | None
+
+
 def add_author(
     principal: Principal, name: str, *, prefixes: Iterable[str], person: Person | None = None
 ) -> Author:
@@ -27,6 +39,7 @@ def add_author(
     with release_lock():
         require_free_name(name, same_person=person)
         author = Author.objects.create(name=name, person=person)
+        require_active(author)
         if person:
             summary = f"added the author {name} for {person}"
         else:
@@ -54,6 +67,12 @@ def require_free_name(name: str, *, same_person: Person | None = None) -> None:
         raise Conflict(Finding(rule="name-taken", found=f"The name {name} is taken", hint="Choose another."))
 
 
+def require_active(author: Author) -> None:
+    """Raise `Conflict` if the author belongs to an inactive person."""
+    if Person.objects.filter(id=author.person_id, is_active=False).exists():
+        raise Conflict(_inactive_finding(author))
+
+
 def set_namespaces(principal: Principal, author: Author, prefixes: Iterable[str]) -> None:
     """Replace the author's namespaces. A prefix may end with `*`, and `*` alone covers every id."""
     require(principal, Action.ADMINISTER)
@@ -73,13 +92,10 @@ def set_namespaces(principal: Principal, author: Author, prefixes: Iterable[str]
 
 
 def grant(principal: Principal, item: Item, author: Author) -> None:
-    """Let another author publish the item. Raises `Conflict` if it is outside that author's namespaces."""
+    """Let another author publish the item. Raises `Conflict` if that author could still not publish it."""
     with release_lock():
         _require_owner_or_admin(principal, item)
-        if not is_in_namespaces(item.name, author.namespace_prefixes()):
-            found = f"{item} is outside the namespaces of {author}"
-            hint = f"Ask an admin to give {author} a namespace that covers it."
-            raise Conflict(Finding(rule="outside-namespace", found=found, hint=hint))
+        _require_able_to_publish(author, item)
         if author == item.owner:
             return
         _, created = Grant.objects.get_or_create(item=item, author=author)
@@ -88,21 +104,63 @@ def grant(principal: Principal, item: Item, author: Author) -> None:
 
 
 def end_grant(principal: Principal, item: Item, author: Author) -> None:
-    """Take back another author's permission to publish the item, if they have it."""
+    """Take back another author's permission to publish the item, if they have it. The owner needs none."""
     with release_lock():
         _require_owner_or_admin(principal, item)
         deleted_count, _ = Grant.objects.filter(item=item, author=author).delete()
-        if deleted_count:
+        if deleted_count and author != item.owner:
             record_event(principal, "grant-ended", f"stopped {author} from publishing {item}", item=item.name)
 
 
 def hand_over(principal: Principal, item: Item, owner: Author) -> None:
-    """Give the item a new owner. An admin does this when the old owner has left."""
+    """Give the item a new owner, and leave the old one no right to it. An admin does this when an owner has left.
+
+    Raises `Conflict` if the new owner could not publish it.
+    """
     require(principal, Action.ADMINISTER)
     with release_lock():
+        item.refresh_from_db()
+        _require_able_to_publish(owner, item)
+        item.grants.filter(author__in=[item.owner, owner]).delete()
         item.owner = owner
         item.save(update_fields=["owner"])
         record_event(principal, "handed-over", f"made {owner} the owner of {item}", item=item.name)
+
+
+def publishers(item: Item) -> list[Publisher]:
+    """Return the item's owner, and then the authors with a grant, by name."""
+    has_grant = Q(id__in=item.grants.values("author"))
+    authors = Author.objects.filter(Q(id=item.owner_id) | has_grant).order_by("name")
+    results = []
+    for author in authors.select_related("person").prefetch_related("namespaces"):
+        is_owner = author.id == item.owner_id
+        results.append(Publisher(author, is_owner, _find_obstacle(author, item)))
+    return sorted(results, key=lambda publisher: not publisher.is_owner)
+
+
+def _require_able_to_publish(author: Author, item: Item) -> None:
+    """Raise `Conflict` if the author could not publish the item even as its owner."""
+    obstacle = _find_obstacle(Author.objects.get(id=author.id), item)
+    if obstacle:
+        raise Conflict(obstacle)
+
+
+def _find_obstacle(author: Author, item: Item) -> Finding | None:
+    """Return why the author could not publish the item even as its owner, or None."""
+    if not author.is_active:
+        return _inactive_finding(author)
+    prefixes = tuple(namespace.prefix for namespace in author.namespaces.all())
+    if is_in_namespaces(item.name, prefixes):
+        return None
+    found = f"{item} is outside the namespaces of {author}"
+    hint = f"Ask an admin to give {author} a namespace that covers it."
+    return Finding(rule="outside-namespace", found=found, hint=hint)
+
+
+def _inactive_finding(author: Author) -> Finding:
+    found = f"{author} is the author of {author.person}, who is inactive"
+    hint = f"Choose another author, or ask an admin to make {author.person} active."
+    return Finding(rule="inactive-person", found=found, hint=hint)
 
 
 def _require_owner_or_admin(principal: Principal, item: Item) -> None:

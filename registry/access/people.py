@@ -5,11 +5,14 @@ from django.core.exceptions import ValidationError
 
 from packs.base.findings import Finding, Refusal
 from registry.access.authors import require_free_name
+from registry.access.sessions import end_sessions
+from registry.access.tokens import revoke_token
 from registry.audit import record_event
 from registry.errors import Conflict
 from registry.locks import release_lock
-from registry.models import Person
+from registry.models import Person, Token
 from registry.policy import Action, Principal, require
+from registry.releases.review import APPROVABLE
 
 
 def add_person(principal: Principal, username: str, password: str, *, approver: bool, admin: bool) -> Person:
@@ -28,7 +31,8 @@ def add_person(principal: Principal, username: str, password: str, *, approver: 
 def set_roles(principal: Principal, person: Person, *, approver: bool, admin: bool, active: bool) -> None:
     """Change a person's roles. Raises `Conflict` if that would leave no active admin.
 
-    A person is never deleted, because approvals name them. `active=False` locks out them and their tokens.
+    A person is never deleted, because approvals name them. `active=False` ends their sessions and revokes their
+    tokens. Making them active again brings back neither.
     """
     require(principal, Action.ADMINISTER)
     with release_lock():
@@ -41,6 +45,11 @@ def set_roles(principal: Principal, person: Person, *, approver: bool, admin: bo
         if was_admin and not stays_admin and not other_admins.exists():
             found = f"{person} is the only admin"
             raise Conflict(Finding(rule="last-admin", found=found, hint="Make someone else an admin first."))
+        # Both directions end them, because version 1.0 left an inactive person's sessions and tokens in place.
+        if active != person.is_active:
+            _end_sessions_and_tokens(principal, person)
+        if active != person.is_active or approver != person.is_approver:
+            _void_pending_approvals(person)
         person.is_approver = approver
         person.is_admin = admin
         person.is_active = active
@@ -69,6 +78,18 @@ def roles_in_words(person: Person) -> str:
     if person.is_admin:
         roles.append("admin")
     return " and ".join(roles) or "viewer"
+
+
+def _end_sessions_and_tokens(principal: Principal, person: Person) -> None:
+    """Sign the person out everywhere, and revoke the tokens of their authors."""
+    end_sessions(person)
+    for token in Token.objects.filter(author__person=person, revoked=None):
+        revoke_token(principal, token)
+
+
+def _void_pending_approvals(person: Person) -> None:
+    """Make the person's approvals of releases that have not started count for nothing, whatever their later roles."""
+    person.approvals.filter(release__state__in=APPROVABLE).update(fingerprint="")
 
 
 def _require_strong_password(person: Person, password: str) -> None:

@@ -10,10 +10,11 @@ from datetime import timedelta
 from django.utils import timezone
 
 from packs.base.findings import Finding, Refusal
+from registry.access.authors import require_active
 from registry.audit import record_event
 from registry.errors import Unauthenticated
 from registry.locks import release_lock
-from registry.models import Author, Token
+from registry.models import Author, Submission, Token
 from registry.policy import Action, Principal, require
 
 DEFAULT_DAYS = 90
@@ -32,6 +33,7 @@ def issue_token(principal: Principal, author: Author, *, days: int = DEFAULT_DAY
         raise Refusal(Finding(rule="bad-request", found=f"A token cannot last {days} days", hint=hint))
     secret = _PREFIX + secrets.token_urlsafe(_RANDOM_BYTES)
     with release_lock():
+        require_active(author)
         token = Token.objects.create(
             author=author,
             digest=_digest(secret),
@@ -58,17 +60,39 @@ def authenticate(secret: str) -> Token:
     """
     token = Token.objects.select_related("author__person", "key").filter(digest=_digest(secret)).first()
     if token is None:
-        found = "The registry does not know this token"
-    elif token.revoked:
-        found = f"The token was revoked on {token.revoked:%Y-%m-%d}"
-    elif token.expires <= timezone.now():
-        found = f"The token expired on {token.expires:%Y-%m-%d}"
-    elif token.author.person and not token.author.person.is_active:
-        found = f"The token belongs to {token.author.person}, who is no longer active"
+        raise _bad_token_error("The registry does not know this token")
+    _require_not_ended(token)
+    if token.expires <= timezone.now():
+        raise _bad_token_error(f"The token expired on {token.expires:%Y-%m-%d}")
+    return token
+
+
+def require_sender_access(submission: Submission) -> None:
+    """Raise `Unauthenticated` if an admin has ended the access of the token that sent this queued submission.
+
+    A token that only expired while its submission waited is no reason to refuse it.
+    """
+    tokens = Token.objects.select_related("author__person").filter(key=submission.key_id)
+    if submission.token_id:
+        tokens = tokens.filter(id=submission.token_id)
     else:
-        return token
+        # Version 1.0 did not record the token. Any of the key's tokens that was not yet revoked may have sent it.
+        tokens = tokens.exclude(revoked__lt=submission.created)
+    for token in tokens:
+        _require_not_ended(token)
+
+
+def _require_not_ended(token: Token) -> None:
+    """Raise `Unauthenticated` if the token's person is inactive, or if the token is revoked."""
+    if not token.author.is_active:
+        raise _bad_token_error(f"The token belongs to {token.author.person}, who is no longer active")
+    if token.revoked:
+        raise _bad_token_error(f"The token was revoked on {token.revoked:%Y-%m-%d}")
+
+
+def _bad_token_error(found: str) -> Unauthenticated:
     hint = "Ask an admin for a new token, then run `studio login --token TOKEN` or set STUDIO_TOKEN."
-    raise Unauthenticated(Finding(rule="bad-token", found=found, hint=hint))
+    return Unauthenticated(Finding(rule="bad-token", found=found, hint=hint))
 
 
 def _digest(secret: str) -> str:

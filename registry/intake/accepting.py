@@ -7,7 +7,6 @@ from django.db.models import Max
 from packs.wire import submission as wire
 from packs.wire.fields import sha256
 from packs.wire.pack import Pack
-from registry.access.keys import require_unrevoked
 from registry.access.profiles import current_profile
 from registry.audit import record_event
 from registry.intake.receiving import read_pack
@@ -20,12 +19,10 @@ from registry.releases.kills import refuse_killed
 def accept(claim: wire.Submission, key: AuthorKey, *, title: str, report: str) -> Revision:
     """Create or update the revision for a checked submission, and return it.
 
-    `report` is the gate report, as JSON text. The caller holds the release lock.
+    `report` is the gate report, as JSON text. The caller holds the release lock, and has checked the key.
     """
-    # The key, the author's rights and the kill list may all have changed while the gate ran.
-    key.refresh_from_db()
+    # The author's rights and the kill list may have changed while the gate ran.
     principal = Principal.of_author(key.author)
-    require_unrevoked(key)
     require(principal, Action.UPLOAD, claim.item)
     pack = read_pack(claim.pack)
     refuse_killed([claim.pack, *pack.deps.values()])

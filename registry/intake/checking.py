@@ -9,8 +9,10 @@ from packs.base.findings import Finding, Refusal
 from packs.packing.building import COMPILER_VERSION
 from packs.packing.hashes import profile_hash
 from packs.wire import submission as wire
+from registry.access.keys import require_unrevoked
 from registry.access.older_profiles import hashes_for_every_reader
 from registry.access.profiles import current_profile
+from registry.access.tokens import require_sender_access
 from registry.audit import record_event
 from registry.intake.accepting import accept
 from registry.intake.receiving import read_pack
@@ -51,6 +53,7 @@ def _check_and_accept(submission: Submission) -> None:
     """Compile and gate the submission's pack, then store it as a revision. Raises `Refusal` if it cannot be."""
     if submission.attempts > MAX_ATTEMPTS:
         raise unfinished_refusal(f"was cut off {MAX_ATTEMPTS} times")
+    _require_access(submission)
     claim = wire.Submission.verify(bytes(submission.signed), submission.key.public)
     profile_before = profile_hash(current_profile())
     result = _compile_and_gate(claim)
@@ -59,9 +62,17 @@ def _check_and_accept(submission: Submission) -> None:
         # The submission then stays queued, and is checked again.
         if profile_hash(current_profile()) != profile_before:
             return
+        _require_access(submission)
         submission.revision = accept(claim, submission.key, title=result["title"], report=result["report"])
         submission.state = Submission.State.ACCEPTED
         submission.save()
+
+
+def _require_access(submission: Submission) -> None:
+    """Raise `Refusal` if, as of now, an admin has ended the access of the submission's key or token."""
+    submission.refresh_from_db(fields=["key", "token"])
+    require_unrevoked(submission.key)
+    require_sender_access(submission)
 
 
 def _compile_and_gate(claim: wire.Submission) -> dict[str, str]:

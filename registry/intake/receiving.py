@@ -53,7 +53,8 @@ def store_blob(principal: Principal, claimed_hash: str, data: bytes) -> None:
 def submit(token: Token, signed: bytes) -> Submission:
     """Queue a signed submission for the registry's check, and return its row.
 
-    Sending the same bytes again changes nothing, except that a refused submission is queued again.
+    Sending the same bytes again changes nothing, except that a refused submission is queued again, and that a
+    queued one then depends on this token.
     """
     if token.key is None:
         hint = "Run `studio login`, which enrols one."
@@ -79,6 +80,7 @@ def submit(token: Token, signed: bytes) -> Submission:
             submission.attempts = 0
             submission.created = timezone.now()
             submission.save()
+        Submission.objects.filter(id=submission.id, state=Submission.State.QUEUED).update(token=token)
         nudge(Job.INTAKE)
     return submission
 

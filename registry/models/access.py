@@ -34,6 +34,11 @@ class Author(models.Model):
         """Return the prefixes of the ids that this author may publish, in alphabetical order."""
         return tuple(self.namespaces.values_list("prefix", flat=True))
 
+    @property
+    def is_active(self) -> bool:
+        """Return whether this is an agent, or the author of a person who is active."""
+        return self.person is None or self.person.is_active
+
 
 class Namespace(models.Model):
     """An author's right to publish items whose id starts with `prefix`. The empty prefix covers every id."""
@@ -76,6 +81,12 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.label}…"
+
+    @classmethod
+    def usable(cls) -> "models.QuerySet[Token]":
+        """Return the tokens that the API accepts: not revoked, not expired, and not those of an inactive person."""
+        tokens = cls.objects.filter(revoked=None, expires__gt=timezone.now())
+        return tokens.exclude(author__person__is_active=False)
 
 
 class EngineProfile(models.Model):

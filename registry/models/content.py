@@ -1,9 +1,12 @@
 """Tables for what authors upload. The bytes are stored here too, so the CDN can always be rebuilt."""
 
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
-from registry.models.access import Author, AuthorKey
+from registry.models.access import Author, AuthorKey, Token
+from registry.search_text import fold
 
 
 class Blob(models.Model):
@@ -58,6 +61,8 @@ class Revision(models.Model):
     hash = models.CharField(max_length=64, unique=True)
     size = models.PositiveIntegerField()
     title = models.TextField()
+    # The title as search compares it. `save` keeps it up to date.
+    folded_title = models.TextField(default="", editable=False)
     api = models.PositiveIntegerField()
     sim_version = models.PositiveIntegerField()
     # The media types of its assets.
@@ -91,6 +96,10 @@ class Revision(models.Model):
     def __str__(self) -> str:
         return f"{self.item} r{self.number}"
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded_title = fold(self.title)
+        super().save(*args, **kwargs)
+
 
 class Submission(models.Model):
     """An author's signed upload, and the result of the registry's own check."""
@@ -106,6 +115,8 @@ class Submission(models.Model):
     pack = models.CharField(max_length=64, db_index=True)
     source = models.CharField(max_length=64, db_index=True)
     key = models.ForeignKey(AuthorKey, on_delete=models.PROTECT, related_name="submissions")
+    # The token that last sent it. Null if version 1.0 received it.
+    token = models.ForeignKey(Token, null=True, on_delete=models.PROTECT, related_name="submissions")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     findings = models.JSONField(default=list)
     revision = models.ForeignKey(Revision, null=True, on_delete=models.PROTECT, related_name="submissions")

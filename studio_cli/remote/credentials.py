@@ -50,14 +50,15 @@ def save_login(ctx: Context, registry: str, token: str) -> Path:
     from filelock import FileLock
 
     file = studio_home(ctx) / "logins.json"
-    with _explain_unusable_path(file, _HOME_HINT), FileLock(file.with_suffix(".lock")):
-        logins = dict(read_logins(ctx))
-        # Removing the registry first moves it to the end.
-        logins.pop(registry, None)
-        logins[registry] = token
-        file.parent.mkdir(mode=_PRIVATE_FOLDER_MODE, parents=True, exist_ok=True)
-        data = json.dumps(logins, indent=2).encode()
-        write_atomically(file, data, mode=_PRIVATE_FILE_MODE, sync_folder=False)
+    with _explain_unusable_path(file, _HOME_HINT):
+        _make_private_folder(file.parent)
+        with FileLock(file.with_suffix(".lock")):
+            logins = dict(read_logins(ctx))
+            # Removing the registry first moves it to the end.
+            logins.pop(registry, None)
+            logins[registry] = token
+            data = json.dumps(logins, indent=2).encode()
+            write_atomically(file, data, mode=_PRIVATE_FILE_MODE, sync_folder=False)
     return file
 
 
@@ -103,10 +104,18 @@ def _read_or_create_key(file: Path) -> bytes:
     hint = f"{_HOME_HINT} Or point --key or STUDIO_KEY at a file that you may write."
     with _explain_unusable_path(file, hint):
         if not file.exists():
-            file.parent.mkdir(mode=_PRIVATE_FOLDER_MODE, parents=True, exist_ok=True)
+            _make_private_folder(file.parent)
             # Agents that start at once must all end up with the same key.
             create_if_missing(file, PrivateKey.generate().to_pem(), mode=_PRIVATE_FILE_MODE)
         return file.read_bytes()
+
+
+def _make_private_folder(folder: Path) -> None:
+    """Create the folder and its missing parents, each for its owner alone. A folder that exists keeps its mode."""
+    # `mkdir(parents=True)` would give the parents the default mode, and STUDIO_HOME is the parent of `keys`.
+    for path in (*reversed(folder.parents), folder):
+        if not path.is_dir():
+            path.mkdir(mode=_PRIVATE_FOLDER_MODE, exist_ok=True)
 
 
 @contextmanager

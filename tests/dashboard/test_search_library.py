@@ -1,9 +1,13 @@
+from importlib import import_module
+from urllib.parse import quote
+
 import pytest
+from django.apps import apps
 
 from registry.models import Revision
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena
-from tests.registry.cast import make_revision
+from tests.registry.cast import make_author, make_revision
 from tests.registry.releases.helpers import EVERYONE, ask, go_live, kill_now
 
 
@@ -51,3 +55,25 @@ def test_later_pages_keep_the_filters(agent, viewer):
     for number in range(50):
         make_revision(agent, f"skin/s{number}")
     assert "?kind=skin&page=2" in Visitor(viewer).open("/library/?kind=skin").links
+
+
+def test_search_ignores_case_accents_and_the_shape_of_marks(found):
+    arena(make_author("Zoë-Mapper"), "bakery", title="Éclair’s Straße")
+    arena(make_author("other"), "keep", title="King's ЗАМОК")
+    expected = {key: ["bakery"] for key in ["éclair", "ECLAIR", "e\u0301clair's", "STRASSE", "zoe", "Ë-MAP"]}
+    expected |= {key: ["keep"] for key in ["king’s", "замок", "othe"]}
+    expected |= {"éclair king": [], "_": [], "\\": []}
+    assert {query: found(f"q={quote(query)}") for query in expected} == expected
+
+
+def test_a_live_title_is_found_and_shown_after_a_newer_revision_changed_it(found, agent, viewer):
+    arena(agent, "quarry", title="The Pit")
+    assert found("q=old+quarry") == found("q=pit") == ["quarry"]
+    assert "r1 is live, as “Old Quarry”" in Visitor(viewer).open("/library/?q=old").text
+
+
+def test_titles_from_before_the_upgrade_are_found(found):
+    Revision.objects.update(folded_title="")
+    assert found("q=old+quarry") == []
+    import_module("registry.migrations.0006_fold_titles").fold_titles(apps, None)
+    assert found("q=old+quarry") == ["quarry"]

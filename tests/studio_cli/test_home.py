@@ -1,4 +1,4 @@
-"""A home folder that cannot be used, as in some CI containers."""
+"""A new home folder, and one that cannot be used, as in some CI containers."""
 
 from pathlib import Path
 
@@ -36,3 +36,15 @@ def test_the_refusal_names_the_variable_to_set(home, use):
     with pytest.raises(Refusal) as refusal:
         use(Context(env={"STUDIO_HOME": str(home)}))
     assert "Set STUDIO_HOME" in refusal.value.findings[0].hint
+
+
+@pytest.mark.parametrize(
+    "use",
+    [lambda ctx: save_login(ctx, "http://127.0.0.1", "t"), lambda ctx: locate_key(ctx, "agent").open()],
+    ids=["saving a login", "making a key"],
+)
+def test_a_new_home_is_for_its_owner_alone(tmp_path, use):
+    tmp_path.chmod(0o755)
+    use(Context(env={"STUDIO_HOME": str(tmp_path / "new")}))
+    assert (tmp_path / "new").stat().st_mode & 0o777 == 0o700
+    assert tmp_path.stat().st_mode & 0o777 == 0o755
