@@ -54,9 +54,17 @@ class View(APIView):
         Reading stops one byte past the limit, whatever length the request claims.
         """
         stream = self.request.stream
+        environ = self.request.META
+        # Django reads nothing of a body with no Content-Length. gunicorn joins its chunks, and marks its end.
+        if not environ.get("CONTENT_LENGTH") and environ.get("wsgi.input_terminated"):
+            stream = environ["wsgi.input"]
         if not stream:
             return b""
-        data: bytes = stream.read(max_bytes + 1)
+        try:
+            data: bytes = stream.read(max_bytes + 1)
+        except OSError:
+            found = "The request's body broke off, or its chunks are malformed"
+            raise Refusal(Finding(rule="bad-request", found=found, hint="Send the request again.")) from None
         if len(data) > max_bytes:
             found = "The request is too large"
             hint = "Send less: make the file smaller, or split the request."
@@ -69,7 +77,7 @@ class View(APIView):
             value = json.loads(self.read_body(MAX_JSON_BYTES))
         except (ValueError, RecursionError) as error:
             found = f"The body is not JSON: {error}"
-            hint = "Send one JSON object, in UTF-8, with a Content-Length."
+            hint = "Send one JSON object, in UTF-8."
             raise Refusal(Finding(rule="bad-request", found=found, hint=hint)) from None
         return _validate(serializer, value)
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from registry.demo.demo_registry import UnexpectedResult, expect
-from tests.drills import controls, deployment, outages, races, recoveries
+from tests.drills import controls, deployment, outages, races, recoveries, rollouts
 from tests.drills.processes import find_program
 from tests.drills.scene import Scene, set_scene
 from tests.drills.stack import running_stack
@@ -30,12 +30,15 @@ DRILLS: tuple[Drill, ...] = (
     outages.worker_ended,
     outages.postgres_restarted,
     outages.s3_failing,
+    rollouts.web_down_in_a_stage,
+    rollouts.clock_jumped,
     races.racing_rules,
     recoveries.backup_restored,
     recoveries.bucket_rebuilt,
     recoveries.keys_rotated,
     races.many_agents,
     deployment.through_caddy,
+    deployment.chunked_and_idle,
     deployment.unsafe_settings,
     deployment.clean_logs,
 )

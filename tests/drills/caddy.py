@@ -24,14 +24,15 @@ default_sni 127.0.0.1
 """
 
 
-def make_certificate(folder: Path) -> tuple[Path, Path]:
+def make_certificate(folder: Path, dns_name: str = "localhost") -> tuple[Path, Path]:
+    names = [x509.IPAddress(ip_address("127.0.0.1")), x509.DNSName(dns_name)]
     key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=127.0.0.1")
     now = datetime.now(UTC)
     certificate = (
         x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
         .not_valid_before(now - timedelta(hours=1))
         .not_valid_after(now + timedelta(days=90))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
+        .add_extension(x509.SubjectAlternativeName(names), critical=False)
         .sign(key, hashes.SHA256())
     )
     pem, files = serialization.Encoding.PEM, (folder / "cert.pem", folder / "cert.key")
@@ -42,9 +43,11 @@ def make_certificate(folder: Path) -> tuple[Path, Path]:
     return files
 
 
-def caddy(folder: Path, name: str, site: str, *, port: int, env: Mapping[str, str]) -> Service:
+def caddy(
+    folder: Path, name: str, site: str, *, port: int, env: Mapping[str, str], options: str = _OPTIONS
+) -> Service:
     file = folder / f"{name}.caddyfile"
-    file.write_text(_OPTIONS + site)
+    file.write_text(options + site)
     home = {"PATH": os.environ["PATH"], "HOME": str(folder)}
     words = ["caddy", "run", "--adapter", "caddyfile", "--config", file]
     return Service(words, log=folder / f"{name}.log", env={**home, **env}, port=port)

@@ -3,7 +3,13 @@
 import json
 import shutil
 import sys
+import time
+from contextlib import closing
+from http.client import HTTPConnection
 
+import urllib3
+
+from packs.wire.report import LoadReport
 from registry.demo.browser import Browser
 from registry.demo.demo_registry import expect
 from tests.drills.content_site import check_content_site
@@ -16,6 +22,26 @@ def through_caddy(scene: Scene) -> None:
     """Through real Caddy: valid, immutable, 404 not cached, Range, gzip, no false 304"""
     (folder := scene.stack.folder / "content-site").mkdir()
     check_content_site(folder)
+
+
+def chunked_and_idle(scene: Scene) -> None:
+    """Reports with no Content-Length keep their limit, and an idle line stays open"""
+    report = LoadReport(pack="0" * 64, id="0" * 32, outcome="loaded", channel="live", platform="ios", api=1)
+    body = report.to_bytes()
+    for padding, status in ((0, 204), (3000, 413), (30_000, 413)):
+        chunks = iter([body[:10], body[10:], b" " * padding])
+        answer = urllib3.request("POST", f"{scene.stack.url}/api/v1/reports/", body=chunks, retries=False)
+        expect(
+            answer.status == status, f"A report with {padding} spaces got {answer.status}: {answer.data!r}"
+        )
+
+    # As Caddy does, this sends a POST on a line that has been idle for longer than gunicorn's default allows.
+    with closing(HTTPConnection("127.0.0.1", scene.stack.services["web"].port, timeout=30)) as line:
+        for idle_seconds in (0, 4):
+            time.sleep(idle_seconds)
+            line.request("POST", "/api/v1/reports/", body, {"X-Forwarded-Proto": "https"})
+            with line.getresponse() as response:
+                expect(response.status == 204, f"A report on an idle line got {response.status}")
 
 
 def unsafe_settings(scene: Scene) -> None:

@@ -6,8 +6,10 @@ import subprocess
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from datetime import timedelta
 from pathlib import Path
 
+from packs.base.atomic_write import write_atomically
 from registry.demo.demo_registry import expect
 from tests.drills import bucket
 from tests.drills.bucket import AWS_ENVIRONMENT, Bucket, running_bucket
@@ -19,6 +21,7 @@ from tests.drills.processes import Service, free_port
 REGISTRY_PROCESSES = ("web", "publisher", "gates", "beat")
 GUNICORN = [sys.executable, "-m", "gunicorn", "-c", "python:registry.site.gunicorn"]
 CELERY = [sys.executable, "-m", "celery", "-q", "-A", "registry.site.celery"]
+_CLOCK_PATH = [Path(__file__).parent / "settable_clock", *filter(None, [os.environ.get("PYTHONPATH")])]
 
 
 def documented_settings() -> dict[str, str]:
@@ -71,9 +74,16 @@ class Stack:
     def _service(self, name: str, words: list[object] | list[str], port: int | None = None) -> Service:
         # As in the compose file, only the publisher is given the keys.
         keys = {} if name == "publisher" else {"PACKHOUSE_KEYS": str(self.folder / "no-keys")}
-        return Service(
-            words, log=self.folder / f"{name}.log", env=os.environ | self.settings | keys, port=port
-        )
+        clock = {
+            "PYTHONPATH": os.pathsep.join(map(str, _CLOCK_PATH)),
+            "DRILLS_CLOCK": str(self.folder / "clock"),
+        }
+        env = os.environ | self.settings | keys | clock
+        return Service(words, log=self.folder / f"{name}.log", env=env, port=port)
+
+    def set_clock(self, ahead: timedelta) -> None:
+        """Of the registry's processes, while they run."""
+        write_atomically(self.folder / "clock", str(ahead.total_seconds()).encode())
 
     def run(
         self, words: list[str], changes: Mapping[str, str] | None = None

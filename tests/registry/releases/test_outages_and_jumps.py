@@ -5,6 +5,7 @@ from importlib import import_module
 from unittest.mock import patch
 
 import pytest
+from celery.beat import ScheduleEntry
 from django.apps import apps
 from django.db import OperationalError
 from django.utils import timezone
@@ -16,6 +17,7 @@ from registry.models import Controls, Event, Tally, Uptime
 from registry.releases.heartbeat import Heartbeat
 from registry.releases.rollouts import hold, resume
 from registry.releases.widening import progress, widen
+from tests.compatibility.test_queued_jobs import celery_app  # noqa: F401
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import after, approve_now, ask, go_live, on_cdn, report, state_of
 
@@ -191,6 +193,14 @@ def test_a_head_signed_during_a_jump_is_signed_again_afterwards(release, jump):
     jump(-YEAR)
     sweep()
     assert (on_cdn().head.issued, on_cdn().head.seq > during.seq) == (timezone.now().timestamp(), True)
+
+
+def test_beat_keeps_its_pace_after_a_jump_back(celery_app, jump, clock):  # noqa: F811
+    timer = ScheduleEntry(schedule=celery_app.conf.beat_schedule["INTAKE"]["schedule"], app=celery_app)
+    jump(-YEAR)
+    assert not timer.is_due().is_due
+    clock.shift(timedelta(seconds=5))
+    assert timer.is_due().is_due
 
 
 def test_an_upgrade_keeps_a_stages_time_up_to_the_last_report(agent, approver, pack, clock):
