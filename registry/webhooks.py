@@ -6,7 +6,6 @@ may repeat a call, but never loses one. A receiver recognises a repeat by its `w
 
 import base64
 import hmac
-import html
 import json
 import logging
 from contextlib import closing
@@ -17,7 +16,9 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
+from packs.base.plain_text import escape_controls, one_line
 from packs.system.network import Connections
+from registry.chat_messages import chat_fields
 from registry.jobs import Job, nudge
 from registry.locks import job_lock
 from registry.models import Event, Notice
@@ -42,17 +43,15 @@ def notify(event: Event) -> None:
         return
     url = _dashboard_url(event)
     data = {
-        "actor": event.actor,
-        "summary": event.summary,
+        "actor": one_line(event.actor),
+        "summary": escape_controls(event.summary),
         "item": event.item or None,
         "pack": event.pack or None,
         "channel": event.channel or None,
         "release": event.release,
         "url": url,
     }
-    # Chat services show `text`, and read &, < and > as markup for links and mentions.
-    text = html.escape(f"{event} {url}", quote=False)
-    body = {"type": event.action, "timestamp": event.at.isoformat(), "text": text, "data": data}
+    body = {"type": event.action, "timestamp": event.at.isoformat(), **chat_fields(event, url), "data": data}
     Notice.objects.create(body=json.dumps(body))
     nudge(Job.NOTIFY)
 

@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from packs.base.plain_text import escape_controls, one_line
 from studio_cli.framework import command_table
 from studio_cli.framework.context import Context, ProgressCallback
 from studio_cli.framework.invocation import COMPLETION_VARIABLE, Invocation
@@ -88,7 +89,8 @@ def _print_result(result: Result, command_name: str, started: float, *, as_text:
         print_for_people(result)
         return
     milliseconds = round((time.perf_counter() - started) * 1000)
-    print(json.dumps(result.to_json(cmd=command_name, ms=milliseconds), ensure_ascii=False), flush=True)
+    text = json.dumps(result.to_json(cmd=command_name, ms=milliseconds), ensure_ascii=False)
+    print(escape_controls(text), flush=True)
 
 
 def _make_progress_printer() -> ProgressCallback:
@@ -103,7 +105,7 @@ def _make_progress_printer() -> ProgressCallback:
         if activity == last_printed:
             return
         if last_printed or done < total:
-            print(activity, file=sys.stderr, flush=True)
+            print(one_line(activity), file=sys.stderr, flush=True)
             last_printed = activity
 
     return print_progress

@@ -22,6 +22,8 @@ from packs.playtest.script import (
 _TOLERANCE = 1000
 # The rules that say how a scenario turned out, and not that it is wrongly written.
 _OUTCOME_RULES = ("scenario-failed", "scenario-too-long", "map-too-complex")
+# A scenario ends at this many wrongly written expectations. The hint for each one searches every block's name.
+MAX_MISTAKES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,13 +86,26 @@ def run_scenario(host: ScenarioHost, scenario: Scenario, path: str) -> Iterator[
             hint='Add to its "expect" something like {"at": "2s", "get": "door-a.opened", "equals": true}.',
         )
         return
-    yield from _run_until(host, scenario, path, MAX_SCRIPT_TICKS)
+    yield from _until_too_many_mistakes(_run_until(host, scenario, path, MAX_SCRIPT_TICKS))
 
 
 def mistakes_in(host: ScenarioHost, scenario: Scenario, path: str) -> list[Finding]:
     """Return what keeps a scenario from being judged, such as an unknown name. No time passes, so this is quick."""
-    findings = _run_until(host, scenario, path, last_tick=0)
+    findings = _until_too_many_mistakes(_run_until(host, scenario, path, last_tick=0))
     return [finding for finding in findings if finding.rule not in _OUTCOME_RULES]
+
+
+def _until_too_many_mistakes(findings: Iterator[Finding]) -> Iterator[Finding]:
+    """Yield a run's findings, and end the run at the last mistake that is worth reporting."""
+    mistake_count = 0
+    for finding in findings:
+        if finding.rule not in _OUTCOME_RULES:
+            mistake_count += 1
+        if mistake_count == MAX_MISTAKES:
+            note = "The rest of this scenario is not checked, so look there for the same mistakes."
+            yield replace(finding, hint=f"{finding.hint} {note}")
+            return
+        yield finding
 
 
 def _run_until(host: ScenarioHost, scenario: Scenario, path: str, last_tick: int) -> Iterator[Finding]:

@@ -3,6 +3,8 @@
 from django.db import models
 from django.utils import timezone
 
+from packs.base.plain_text import one_line
+
 
 class Event(models.Model):
     """A line of the audit log. Triggers in the database refuse to change or delete one."""
@@ -24,4 +26,4 @@ class Event(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return f"{self.actor} {self.summary}"
+        return one_line(f"{self.actor} {self.summary}")

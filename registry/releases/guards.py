@@ -124,6 +124,8 @@ def clean_text(text: str, label: str, *, limit: int = MAX_REASON_LENGTH, require
     Raises `Refusal` if it is too long, or is required and empty. The message calls it `label`.
     """
     text = text.replace("\0", "")
+    # A browser sends each line break as two characters.
+    text = text.replace("\r\n", "\n")
     # UTF-8 cannot hold half of a surrogate pair. This turns each into a question mark.
     text = text.encode(errors="replace").decode()
     text = text.strip()

@@ -61,7 +61,10 @@ def _check_site_settings() -> Iterator[str]:
 def _check_service_settings() -> Iterator[str]:
     """Yield the problems in the settings for webhooks, Cloudflare, the broker and the CDN."""
     if settings.PACKHOUSE_WEBHOOK_URL and not settings.PACKHOUSE_WEBHOOK_SECRET:
-        yield "PACKHOUSE_WEBHOOK_URL is set, and PACKHOUSE_WEBHOOK_SECRET is not. Set it, so that calls are signed."
+        yield (
+            "PACKHOUSE_WEBHOOK_URL is set, and PACKHOUSE_WEBHOOK_SECRET is not. "
+            'Make one with: echo "whsec_$(openssl rand -base64 32)"'
+        )
     if settings.PACKHOUSE_WEBHOOK_SECRET and not can_sign(settings.PACKHOUSE_WEBHOOK_SECRET):
         yield "PACKHOUSE_WEBHOOK_SECRET starts with whsec_, and the rest is not base64. Copy it again, whole."
     if bool(settings.PACKHOUSE_CLOUDFLARE_ZONE) != bool(settings.PACKHOUSE_CLOUDFLARE_TOKEN):

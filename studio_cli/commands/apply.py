@@ -25,6 +25,7 @@ from packs.base.findings import Finding, Refusal, pointer
 from packs.base.hints import listed, quoted
 from packs.base.jsonc.reader import MAX_BYTES, read_json
 from packs.base.jsonc.source import Source, steps_of
+from packs.base.plain_text import one_line
 from packs.documents.edit.apply import apply_commands, things_named
 from packs.documents.edit.changes import Thing, changes_between, describe_thing, overlapping
 from packs.documents.edit.transaction import Transaction, read_transaction
@@ -145,7 +146,7 @@ def _apply_transaction(
             "changes": changes_to_json(changes),
         },
         outputs=outputs,
-        text=f"{verb} {path}:\n{changes_to_text(changes)}\nhash {current_hash}",
+        text=f"{verb} {one_line(str(path))}:\n{changes_to_text(changes)}\nhash {current_hash}",
     )
 
 

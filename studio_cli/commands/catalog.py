@@ -5,6 +5,7 @@ An item is listed once every such app gets it: one that is only rolling out is n
 
 from typing import Annotated, Any
 
+from packs.base.plain_text import join_lines
 from packs.wire.channels import Channel
 from packs.wire.fields import Fields
 from packs.wire.offers import Entry, Offer, Skip, why_skipped
@@ -55,7 +56,7 @@ def run(
             "items": items,
             "rolling": rolling,
         },
-        text="\n".join(lines) or f"{channel} offers such an app nothing.",
+        text=join_lines(lines) or f"{channel} offers such an app nothing.",
     )
 
 

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import Annotated, NamedTuple
 
 from packs.base.findings import Finding, Refusal
+from packs.base.plain_text import join_lines, shell_path
 from packs.documents.edit.fmt import format_document
 from studio_cli.batch.run import run_on_files
 from studio_cli.editing.edits import require_editable
@@ -46,7 +47,7 @@ def run(
     if unchanged:
         lines.append(f"Already in the layout: {len(unchanged)} of {len(results)}.")
     data = {"changed": changed, "unchanged": unchanged}
-    return Result(data=data, errors=errors, outputs=written, text="\n".join(lines))
+    return Result(data=data, errors=errors, outputs=written, text=join_lines(lines))
 
 
 def _format_file(file: InputFile, *, write: bool) -> _Formatted | None:
@@ -84,5 +85,5 @@ def _not_formatted(file: str, line: int) -> Finding:
         column=1,
         path="",
         found="From this line on, the file is not in the canonical layout",
-        hint=f"Run `studio fmt {file}`.",
+        hint=f"Run `studio fmt {shell_path(file)}`.",
     )

@@ -7,6 +7,7 @@ movement; it is not the game's physics or combat.
 from collections.abc import Sequence
 
 from packs.base.hints import listed
+from packs.base.plain_text import join_lines
 from packs.gate.report import SCOPE
 from studio_cli.batch.gating import GatedDocument, gate_documents
 from studio_cli.batch.run import load_documents
@@ -50,7 +51,7 @@ def _describe_results(results: Sequence[GatedDocument]) -> str:
     if unchanged:
         totals += f", {unchanged} unchanged"
     lines.append(f"{totals}. {SCOPE}")
-    return "\n".join(lines)
+    return join_lines(lines)
 
 
 def _describe_checks(gated: GatedDocument, *, only_failures: bool) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from packs.animation.rig import rig_of
 from packs.assets.takes import write_take
 from packs.base.findings import Finding, Refusal
+from packs.base.plain_text import shell_path
 from packs.importers.bvh.converting import convert_bvh
 from packs.importers.bvh.drafting import TAKE_ASSET_NAME, draft_film, draft_taunt
 from packs.importers.bvh.reading import MAX_BYTES
@@ -50,6 +51,6 @@ def run(
         draft.blocks,
         guessed=[*converted.guessed, *draft.guessed],
         left_out=[*converted.left_out, *draft.left_out],
-        next_step=f"look at it: studio preview {document.path} --sheet",
+        next_step=f"look at it: studio preview {shell_path(document.path)} --sheet",
         data={"take": str(take_file), "ticks": len(take.rows), "joints": converted.joints},
     )

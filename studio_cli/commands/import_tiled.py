@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
+from packs.base.plain_text import shell_path
 from packs.base.units import format_quantity, parse_quantity
 from packs.importers.tiled.drafting import Choices, draft_map
 from packs.importers.tiled.reading import read_source
@@ -34,7 +35,7 @@ def run(
         drafted.blocks,
         guessed=drafted.guessed,
         left_out=drafted.left_out,
-        next_step=f"see what fighters can reach: studio preview {document.path} --nav --failures",
+        next_step=f"see what fighters can reach: studio preview {shell_path(document.path)} --nav --failures",
         data={"scale": format_quantity(drafted.tile, "length"), "blockCounts": dict(block_counts)},
     )
 

@@ -11,6 +11,7 @@ from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import counted
+from packs.base.plain_text import join_lines
 from studio_cli.folder.document_paths import read_bounded
 from studio_cli.folder.files import write_new
 from studio_cli.folder.settings import SETTINGS_FILE, Settings, find_settings
@@ -68,7 +69,7 @@ def run(
             "start": str(folder / "AGENTS.md"),
         },
         outputs=list(map(str, written)),
-        text="\n".join(lines),
+        text=join_lines(lines),
     )
 
 

@@ -13,6 +13,7 @@ from typing import Annotated, Any
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import choose, quoted
 from packs.base.jsonc.source import Lines, Source
+from packs.base.plain_text import join_lines
 from studio_cli.batch.run import run_on_files
 from studio_cli.editing.edits import data_for_paths, make_json_safe, require_editable
 from studio_cli.editing.history import History, source_hash
@@ -122,4 +123,4 @@ def _describe_observation(observation: dict[str, Any]) -> str:
     if isinstance(observation["wires"], list):
         for wire in observation["wires"]:
             lines.append(f"       {json.dumps(wire, ensure_ascii=False)}")
-    return "\n".join(lines)
+    return join_lines(lines)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from packs.base.findings import Problem
+from packs.base.plain_text import join_lines
 from packs.model.content import Content
 from studio_cli.batch.run import run_on_files
 from studio_cli.folder.download_size import FileSizes, download_bytes, find_file_sizes
@@ -68,7 +69,7 @@ def run(
         errors=errors,
         # Packs can share an asset.
         outputs=list(dict.fromkeys(outputs)),
-        text="\n".join(lines),
+        text=join_lines(lines),
     )
 
 

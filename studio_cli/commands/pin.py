@@ -14,6 +14,7 @@ from packs.base.findings import Finding, Refusal
 from packs.base.hints import listed, meant, quoted
 from packs.base.jsonc.edit_tree import Tree
 from packs.base.jsonc.source import Source
+from packs.base.plain_text import join_lines
 from packs.documents.edit.text_edits import Editor
 from packs.engine.kinds import KINDS
 from packs.names import ITEM
@@ -81,7 +82,7 @@ def run(
             errors += refusal.findings
 
     moved = [pin for pin in pins if pin.hash != pin.before]
-    text = "\n".join(f"{pin.file}: pinned {pin.item} at {pin.hash}" for pin in moved)
+    text = join_lines(f"{pin.file}: pinned {pin.item} at {pin.hash}" for pin in moved)
     if not moved and not errors:
         text = "Every pin is current."
     return Result(

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+from packs.base.plain_text import join_lines
 from packs.engine.specs import GoreLevel, Tier
 from packs.preview.reel import CameraMode, Options
 from studio_cli.batch.run import each_loaded, load_documents
@@ -101,7 +102,7 @@ def run(
         warnings=warnings,
         outputs=outputs,
         seed=seed,
-        text="\n".join(f"Wrote {file}" for file in outputs),
+        text=join_lines(f"Wrote {file}" for file in outputs),
     )
 
 

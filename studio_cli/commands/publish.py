@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any
 
 from packs.base.findings import Finding
+from packs.base.plain_text import join_lines
 from packs.gate.report import Report
 from studio_cli.batch.gating import gate_documents
 from studio_cli.batch.run import load_documents
@@ -66,7 +67,7 @@ def run(
     return Result(
         data={"channel": channel, "packs": packs},
         warnings=[*gate_findings, *map(Finding.from_json, released["warnings"])],
-        text="\n".join(lines),
+        text=join_lines(lines),
     )
 
 

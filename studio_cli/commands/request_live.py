@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
+from packs.base.plain_text import join_lines
 from studio_cli.batch.run import load_documents
 from studio_cli.folder.workspace import Docs, Loaded
 from studio_cli.framework.context import Context
@@ -88,7 +89,7 @@ def _describe_release(release: dict[str, Any]) -> str:
             lines.append(f"{line}: {earlier['reason']}")
         else:
             lines.append(f"{line}.")
-    return "\n".join(lines)
+    return join_lines(lines)
 
 
 def _start_has_passed(start: datetime) -> Finding:

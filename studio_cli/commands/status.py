@@ -3,6 +3,7 @@
 from itertools import islice
 from typing import Annotated, Any
 
+from packs.base.plain_text import join_lines
 from packs.wire.channels import CHANNELS
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -56,4 +57,4 @@ def _describe(data: dict[str, Any], *, with_urls: bool) -> str:
         if channel["published"] < channel["wanted"]:
             line = f"The CDN does not yet have the last change to {channel['channel']}. {channel['error']}"
             lines.append(line.strip())
-    return "\n".join(lines)
+    return join_lines(lines)

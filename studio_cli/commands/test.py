@@ -3,6 +3,7 @@
 from typing import Any
 
 from packs.base.findings import Finding
+from packs.base.plain_text import join_lines
 from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
 from packs.playtest.kinds import scenario_host_for
@@ -62,4 +63,4 @@ def _describe_rows(rows: list[dict[str, Any]]) -> str:
         else:
             lines.append(f"FAIL  {row['item']}: {row['name']}")
     lines.append(f"{passed} of {len(rows)} passed")
-    return "\n".join(lines)
+    return join_lines(lines)

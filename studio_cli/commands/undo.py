@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from packs.base.findings import Finding
+from packs.base.plain_text import one_line
 from packs.documents.edit.changes import Change, changes_between
 from studio_cli.batch.run import run_on_files
 from studio_cli.editing.edits import changes_to_json, changes_to_text, data_for_paths
@@ -31,7 +32,7 @@ class _Undone(NamedTuple):
         return self._asdict() | {"changes": changes_to_json(self.changes)}
 
     def to_text(self) -> str:
-        return f"Undid the last edit to {self.file}:\n{changes_to_text(self.changes)}\nhash {self.hash}"
+        return f"Undid the last edit to {one_line(self.file)}:\n{changes_to_text(self.changes)}\nhash {self.hash}"
 
 
 def run(

@@ -5,6 +5,7 @@ Each finding has its line and a hint. Advice on matters of taste is `studio lint
 
 from typing import Any
 
+from packs.base.plain_text import join_lines
 from studio_cli.batch.incremental import describe_documents
 from studio_cli.folder.scenario_mistakes import require_valid_scenarios
 from studio_cli.folder.workspace import Docs, Loaded
@@ -15,7 +16,7 @@ from studio_cli.framework.result import Result
 def run(ctx: Context, docs: Docs) -> Result:
     """Build the documents, and return the valid ones with the errors of the others."""
     valid, errors = describe_documents(ctx, docs, "Validating", _check_scenarios)
-    text = "\n".join(f"{document['file']}: {document['item']} is valid" for document in valid)
+    text = join_lines(f"{document['file']}: {document['item']} is valid" for document in valid)
     return Result(data={"documents": valid}, errors=errors, text=text)
 
 

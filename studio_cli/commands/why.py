@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from packs.base.plain_text import join_lines
 from packs.wire.channels import Channel
 from packs.wire.fields import Fields
 from packs.wire.offers import Device, Entry, Offer, Skip, bucket, usable_offers, why_skipped
@@ -71,7 +72,7 @@ def run(
             "why": answer,
             "offers": rows,
         },
-        text="\n".join(lines),
+        text=join_lines(lines),
     )
 
 

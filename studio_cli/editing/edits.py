@@ -8,6 +8,7 @@ from typing import Any
 
 from packs.base.findings import Finding, Refusal
 from packs.base.jsonc.source import Source
+from packs.base.plain_text import join_lines
 from packs.documents.edit.changes import Change
 from studio_cli.folder.document_paths import is_document
 from studio_cli.folder.workspace import Workspace, blame_file
@@ -74,4 +75,4 @@ def changes_to_text(changes: Sequence[Change]) -> str:
             lines.append(f"  {change['subject']}: {before} -> {after}")
         else:
             lines.append(f"  {change['subject']}: {change['action']}")
-    return "\n".join(lines) or "  no value differs"
+    return join_lines(lines) or "  no value differs"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from packs.base.findings import Refusal
+from packs.base.plain_text import join_lines
 from packs.documents.compiler.blocks import slug
 from packs.documents.edit.fmt import format_document
 from packs.engine.kinds import Kind
@@ -105,7 +106,7 @@ class DraftFile:
                 "findings": [finding.to_json() for finding in findings],
             },
             outputs=outputs,
-            text="\n".join(lines),
+            text=join_lines(lines),
         )
 
     def _write_all_or_nothing(self, document: bytes) -> list[Path]:

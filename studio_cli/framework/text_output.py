@@ -14,12 +14,11 @@ from rich.text import Text
 from packs.base.encoding import decode, split_lines
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import counted
+from packs.base.plain_text import escape_controls, one_line
 from studio_cli.folder.document_paths import read_bounded
 from studio_cli.framework.context import ProgressCallback
 from studio_cli.framework.result import Result
 
-# Control characters could move the cursor or retitle the window, and direction marks could reorder a line.
-_UNSAFE_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # What the carets underline: a JSON string, a bare word, or else one character.
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s,:\[\]{}]+|.')
 # How many characters of a long line are shown on each side of the carets.
@@ -36,9 +35,9 @@ def print_for_people(result: Result) -> None:
         console.print(_render_finding(finding, "warning", "yellow", read_lines))
 
     if result.text:
-        console.print(_escape_for_terminal(result.text))
+        console.print(escape_controls(result.text))
     elif result.data and not result.errors:
-        console.print(_escape_for_terminal(json.dumps(dict(result.data), indent=2, ensure_ascii=False)))
+        console.print(escape_controls(json.dumps(dict(result.data), indent=2, ensure_ascii=False)))
 
     counts = []
     if result.errors:
@@ -59,7 +58,7 @@ def progress_bar() -> Iterator[ProgressCallback]:
         task = bar.add_task("", visible=False)
 
         def update_bar(activity: str, done: int, total: int) -> None:
-            description = _escape_for_terminal(activity)
+            description = one_line(activity)
             bar.update(task, description=description, completed=done, total=total, visible=True)
 
         yield update_bar
@@ -72,12 +71,12 @@ def _render_finding(
     margin = " " * len(str(finding.line or " "))
     text = Text()
     text.append(f"{label}[{finding.rule}]", f"bold {colour}")
-    text.append(f": {_as_one_line(finding.found or '')}\n", "bold")
+    text.append(f": {one_line(finding.found or '')}\n", "bold")
 
     place = _describe_place(finding)
     if place:
         text.append(f"{margin}--> ", "blue")
-        text.append(f"{_as_one_line(place)}\n")
+        text.append(f"{one_line(place)}\n")
 
     if finding.file and finding.line:
         lines = read_lines(finding.file)
@@ -94,7 +93,7 @@ def _render_finding(
         if note:
             text.append(f"{margin} = ", "blue")
             text.append(f"{name}: ", "bold")
-            text.append(f"{_as_one_line(note)}\n")
+            text.append(f"{one_line(note)}\n")
     return text
 
 
@@ -118,17 +117,7 @@ def _split_around_token(line: str, start: int) -> tuple[str, str, str]:
     after = line[end : end + _CONTEXT_WIDTH]
     if len(line) > end + _CONTEXT_WIDTH:
         after += "…"
-    return _as_one_line(before), _as_one_line(line[start:end]), _as_one_line(after)
-
-
-def _escape_for_terminal(text: str) -> str:
-    """Write each character that a terminal would obey as an escape. Line breaks and tabs stay."""
-    return _UNSAFE_CHARACTER.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-
-
-def _as_one_line(text: str) -> str:
-    """Escape text for the terminal, line breaks included, and turn its tabs into spaces."""
-    return _escape_for_terminal(text).replace("\n", "\\n").replace("\t", "    ")
+    return one_line(before), one_line(line[start:end]), one_line(after)
 
 
 def _read_lines(file: str) -> list[str]:

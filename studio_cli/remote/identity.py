@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from packs.base.plain_text import join_lines
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import Client
 from studio_cli.remote.credentials import locate_key
@@ -46,4 +47,4 @@ def describe_identity(identity: dict[str, Any]) -> str:
         lines.append(f"Key: {identity['key'][:_SHORT_KEY_LENGTH]}, in {identity['keyFile']}")
     else:
         lines.append("No key is enrolled yet.")
-    return "\n".join(lines)
+    return join_lines(lines)

@@ -199,3 +199,13 @@ def test_an_owner_grants_an_item_to_another_author(stage, write, person):
     submit_form(person, f"{stage.registry}/admin/authors/", "add/", name="second", namespaces="*")
     assert ok("grant", "map/shared", "second")["grants"] == ["second"]
     assert ok("grant", "map/shared", "second", "--revoke")["grants"] == []
+
+
+def test_a_reason_stays_on_its_row(write, person):
+    file = write("forgery")
+    publish(file)
+    review_url = ok("request-live", file)["review_url"]
+    submit_form(person, review_url, "reject/", reason="Too dark\r\nmap/forgery r2  0123456789ab  live")
+    _code, text = printed_by("status", "map/forgery", "--text")
+    (row,) = [line for line in text.splitlines() if line.startswith("map/forgery")]
+    assert r"rejected: Too dark\nmap/forgery r2" in row

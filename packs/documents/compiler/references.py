@@ -12,8 +12,7 @@ from packs.documents.compiler.scalars import composed, report_wrong_type
 from packs.documents.compiler.scope import AssetUse, Scope
 from packs.engine.param_help import describe
 from packs.engine.specs import Param
-
-_MAX_ITEM_LENGTH_IN_HINT = 80
+from packs.names import ITEM
 
 
 def compile_reference(scope: Scope, param: Param, raw: Any, path: str) -> Any:
@@ -55,7 +54,11 @@ def _report_bad_reference(scope: Scope, param: Param, name: str, path: str) -> A
 
     kind, slash, _ = name.partition("/")
     if slash and f"item:{kind}" in param.to:
-        hint = f"Pin it with `studio pin DOC {name[:_MAX_ITEM_LENGTH_IN_HINT]}`"
+        # The hint may be run in a shell, so only a well-formed name goes into its command.
+        if ITEM.fullmatch(name):
+            hint = f"Pin it with `studio pin DOC {name}`"
+        else:
+            hint = f'Write an item such as "{kind}/my-{kind}", and pin it with `studio pin DOC ITEM`'
         if guess:
             hint += f', or write "{guess}"'
         return scope.report(path, "not-pinned", f'{quoted(name)} is not in "deps"', f"{hint}.", allowed)

@@ -1,5 +1,6 @@
 """`packhouse demo`: run the steps of `registry.demo` on a throw-away registry."""
 
+import shlex
 import signal
 import sys
 import tempfile
@@ -46,7 +47,7 @@ class Command(BaseCommand):
     def _serve_until_interrupted(self, stage: DemoRegistry) -> None:
         """Add releases to review, print how to sign in, and wait for Ctrl-C."""
         release_count = request_sample_releases(stage)
-        exports = " ".join(f"{name}={value}" for name, value in stage.environment.items())
+        exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in stage.environment.items())
         self._print_now(
             f"\n{release_count} releases wait for your review.\n"
             f"  Address:  {stage.registry}/\n"

@@ -11,6 +11,7 @@ DASHBOARD_APPS = [
 ]
 DASHBOARD_MIDDLEWARE = [
     "dashboard.middleware.content_security_policy",
+    "dashboard.middleware.show_control_characters",
     "django_otp.middleware.OTPMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

@@ -134,3 +134,25 @@ def test_a_slow_receiver_takes_only_one_of_the_workers_that_also_publish(transac
         other_worker.start()
         other_worker.join()
     assert (len(receiver.requests), len(delivered(receiver))) == (0, 1)
+
+
+def test_control_and_direction_characters_reach_no_receiver(receiver, agent, approver):
+    release = ask(agent, make_revision(agent), name="safe\u202egnp\x1b[2J")
+    hold(approver, go_live(agent, approver, make_revision(agent, "map/other")), reason="one\r\ntwo")
+    requested, _, held = delivered(receiver)
+    assert requested["data"]["release"] == release.id
+    for text in (requested["text"], requested["data"]["summary"]):
+        assert r"safe\u202egnp\u001b[2J" in text
+    assert requested["content"].isprintable()
+    assert r"one\ntwo" in held["text"]
+    assert held["data"]["summary"].endswith("one\ntwo")
+
+
+def test_discord_gets_content_that_fits_and_has_no_markup(receiver, agent, approver):
+    release = go_live(agent, approver, make_revision(agent))
+    hold(approver, release, reason="@everyone [docs](https://example.com) " + "*" * 1900)
+    held = delivered(receiver)[-1]
+    assert r"\@everyone \[docs\](https://example.com) \*\*" in held["content"]
+    assert held["content"].endswith(f"… {held['data']['url']}")
+    assert len(held["content"]) <= 2000
+    assert held["allowed_mentions"] == {"parse": []}
