@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 
 from registry import clock
 from registry.locks import job_lock
-from registry.models import Controls, Head, Recovery, Submission
+from registry.models import Controls, Head, Recovery, SentForm, Submission
 from registry.policy import SYSTEM
 from registry.publishing.garbage_collection import collect
 from registry.releases.load_reports import forget_old_reports
@@ -17,6 +17,8 @@ _COLLECTION_INTERVAL = timedelta(days=1)
 _KEEP_REFUSED_SUBMISSIONS = timedelta(days=30)
 # Garbage collection reads the heads of its grace period, and an operator may give it a longer one than the setting.
 _KEEP_REPLACED_HEADS = timedelta(days=90)
+# A form that is sent again after this long comes from a session that has ended, and is turned away for that.
+_KEEP_SENT_FORMS = timedelta(days=30)
 
 
 def tidy() -> None:
@@ -26,6 +28,7 @@ def tidy() -> None:
             return
         forget_old_reports()
         _delete_old_rows()
+        _forget_sent_forms()
         _collect_garbage_if_due()
 
 
@@ -40,6 +43,15 @@ def _delete_old_rows() -> None:
     grace = timedelta(days=settings.PACKHOUSE_GRACE_DAYS)
     old_heads = Head.objects.filter(replaced__lt=now - max(grace, _KEEP_REPLACED_HEADS))
     old_heads.exclude(id__in=Recovery.objects.values("head")).only("id").delete()
+
+
+def _forget_sent_forms() -> None:
+    """Erase the answers to forms that can no longer be repeated. Keep for a while the fact that one was carried out."""
+    now = clock.earliest_now()
+    past_repeating = SentForm.objects.filter(repeat_until__lt=now)
+    past_repeating.filter(carried_out=False).delete()
+    past_repeating.exclude(sealed_answer="").update(sealed_answer="")
+    SentForm.objects.filter(answered__lt=now - _KEEP_SENT_FORMS).delete()
 
 
 def _collect_garbage_if_due() -> None:

@@ -1,9 +1,12 @@
 """Reading a page as a program with no JavaScript does: its text, its links and its forms."""
 
+import re
 from dataclasses import dataclass, field
+from html import unescape
 from html.parser import HTMLParser
 
 from django.test import Client
+from django.utils.html import strip_tags
 
 
 @dataclass
@@ -11,6 +14,9 @@ class Form:
     action: str
     hidden: dict = field(default_factory=dict)
     defaults: dict = field(default_factory=dict)
+    method: str = "post"
+    # Where its buttons send it, if not to `action`.
+    other_actions: list = field(default_factory=list)
 
 
 class Page(HTMLParser):
@@ -29,6 +35,9 @@ class Page(HTMLParser):
         self.tags.add(tag)
         if tag == "form":
             self.forms.append(Form(attrs.get("action", self.response.wsgi_request.get_full_path())))
+            self.forms[-1].method = attrs.get("method", "get")
+        elif tag == "button" and "formaction" in attrs:
+            self.forms[-1].other_actions.append(attrs["formaction"])
         elif tag == "a":
             self.links.append(attrs["href"])
         elif tag in ("img", "audio"):
@@ -48,6 +57,12 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self._words.append(data)
+
+    @property
+    def refusal(self):
+        """The text of the note that says why a form did nothing, or ""."""
+        notes = re.findall(r'<div class="note bad" role="alert">(.*?)</div>', self.html, re.DOTALL)
+        return " ".join(unescape(strip_tags(" ".join(notes))).split())
 
     def form(self, ending):
         return next((form for form in self.forms if form.action.endswith(ending)), None)
