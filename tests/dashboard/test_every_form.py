@@ -30,6 +30,7 @@ from tests.dashboard.scenes import arena, busy_pages, draw_plainly
 from tests.dashboard.sending import Sending, answer_of, stored_rows
 from tests.dashboard.test_every_page import routes
 from tests.registry.cast import PASSWORD, make_author, make_person
+from tests.registry.publishing.mishaps import lost_in_a_restore as rolled_back
 from tests.registry.publishing.mishaps import undone
 from tests.registry.releases.helpers import EVERYONE, approve_now, go_live, kill_now
 
@@ -84,7 +85,7 @@ class Scene:
         """For each route that a page has a form for, a function that opens the page and fills the form in."""
         found = {}
         for place in self.places():
-            with undone():
+            with rolled_back():
                 page = place()
             for number, form in enumerate(page.forms):
                 for action in [form.action, *form.other_actions] if form.method == "post" else []:
@@ -203,7 +204,7 @@ def routes_that_take_a_post(scene):
 def test_every_form_sent_twice_acts_once_and_answers_alike(scene):
     forms = scene.forms()
     for name, fill_in in forms.items():
-        with undone():
+        with rolled_back():
             sending = fill_in()
             assert "form_id" in sending.values, f"The form {name} needs the tag form_fields."
             before = stored_rows()

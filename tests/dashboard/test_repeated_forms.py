@@ -122,13 +122,13 @@ def test_no_secret_is_stored_readable_nor_what_would_open_one(issuing, admin):
         assert secret not in stored
 
 
-def test_tidying_erases_the_answer_soon_and_the_record_later(issuing, clock):
+def test_tidying_erases_the_answer_soon_and_the_record_later(issuing):
     issuing.send()
-    clock.shift(timedelta(minutes=6))
-    Job.TIDY.run()
+    with later(minutes=6):
+        Job.TIDY.run()
     assert (SentForm.objects.get().sealed_answer, issuing.send().status) == ("", 409)
-    clock.shift(timedelta(days=31))
-    Job.TIDY.run()
+    with later(days=31):
+        Job.TIDY.run()
     assert not SentForm.objects.exists()
 
 
