@@ -31,19 +31,20 @@ def of_losses(losses: Iterable[Loss]) -> list[str]:
         if offer.state == Offer.State.SUPERSEDED:
             continue
         if offer.state == Offer.State.SCHEDULED:
-            facts.append(f"{offer.revision} does not start on {offer.channel}.")
+            facts.append(f"{offer.revision} would not start on {offer.channel}.")
         elif loss.fallback is None:
-            facts.append(f"{offer.revision} leaves {offer.channel}, with nothing to fall back to.")
+            facts.append(f"{offer.revision} would leave {offer.channel}, with nothing to fall back to.")
         else:
-            facts.append(f"{offer.revision} leaves {offer.channel}, and phones get r{loss.fallback.number}.")
+            fallback = f"r{loss.fallback.number}"
+            facts.append(f"{offer.revision} would leave {offer.channel}, and phones would get {fallback}.")
     return facts
 
 
 def of_kill(killing: KillEffects) -> list[str]:
     """Return the packs that a kill takes, the offers that go, and the requests that it closes."""
-    facts = [f"{revision} is killed for good." for revision in killing.revisions]
+    facts = [f"{revision} would be killed for good." for revision in killing.revisions]
     facts += of_losses(killing.losses)
-    facts += sorted(f"The request “{request}” is closed." for request in killing.requests)
+    facts += sorted(f"The request “{request}” would be closed." for request in killing.requests)
     return facts
 
 
@@ -51,7 +52,7 @@ def of_rollback(rollback: Rollback) -> list[str]:
     """Return the offers that a list rollback withdraws, and the rollouts that it narrows."""
     facts = of_losses(rollback.losses)
     for narrowing in rollback.narrowings:
-        facts.append(f"“{narrowing.release}” goes back to {format_reach(narrowing.share)}, and is held.")
+        facts.append(f"“{narrowing.release}” would go back to {format_reach(narrowing.share)}, and be held.")
     return facts
 
 
@@ -68,7 +69,9 @@ def of_reconciliation(plan: Reconciliation) -> list[str]:
     facts = of_freeze(plan)
     for dropped in plan.cdn_only_offers:
         share = format_reach(dropped.share_kept)
-        facts.append(f"{dropped.item} r{dropped.offer.revision} is left with {share} on {dropped.channel}.")
+        facts.append(
+            f"{dropped.item} r{dropped.offer.revision} would be left with {share} on {dropped.channel}."
+        )
     return facts + of_losses(plan.losses)
 
 
@@ -133,10 +136,10 @@ def of_namespaces(author: Author) -> list[str]:
 
 def of_key(key: AuthorKey) -> list[str]:
     """Return the key, and the tokens that are revoked with it."""
-    facts = [f"The key {key} is revoked."]
+    facts = [f"The key {key} would be revoked."]
     for token in key.tokens.all():
         if not token.revoked:
-            facts.append(f"The token {token} is revoked with it.")
+            facts.append(f"The token {token} would be revoked with it.")
     return sorted(facts)
 
 

@@ -9,6 +9,7 @@ from django_otp.models import Device
 from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
+from dashboard import recovery_codes
 from packs.base.findings import Finding, Refusal
 from registry.access.sessions import end_sessions
 from registry.audit import record_event
@@ -68,6 +69,8 @@ def verify_code(person: Person, code: str) -> Device:
         device = device_model.objects.select_for_update().filter(user=person, confirmed=True).first()
         if device:
             _refuse_if_too_soon(device)
+            if device_model is StaticDevice:
+                code = recovery_codes.stored_form(device, code)
             if device.verify_token(code):
                 if device_model is StaticDevice:
                     _record_recovery_code_use(person)
@@ -108,7 +111,8 @@ def _replace_recovery_codes(person: Person) -> list[str]:
     device, _ = StaticDevice.objects.get_or_create(user=person, name="recovery")
     device.token_set.all().delete()
     codes = [StaticToken.random_token() for _ in range(_RECOVERY_CODE_COUNT)]
-    StaticToken.objects.bulk_create(StaticToken(device=device, token=code) for code in codes)
+    for code in codes:
+        device.token_set.create(token=recovery_codes.hash_code(device, code))
     return [f"{code[:4]}-{code[4:]}" for code in codes]
 
 

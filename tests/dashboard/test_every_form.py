@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 from django.urls import resolve
 
 from dashboard import second_factor, urls
@@ -138,11 +139,15 @@ class Scene:
                 return self.add_dependent(Revision.objects.get(hash=route.kwargs["hash"]))
             case "roll-back":
                 go_live(self.agent, self.approver, arena(self.agent, "latecomer"))
-                return "map/latecomer r1 leaves live"
+                return "map/latecomer r1 would leave live"
             case "formulas":
                 switch_formulas(self.approver, on=False)
                 switch_formulas(self.approver, on=True)
                 return "approver switched formulas on"
+        return self.meanwhile_an_admin(route)
+
+    def meanwhile_an_admin(self, route):
+        match route.url_name:
             case "grant" | "end-grant" | "hand-over":
                 item = Item.objects.get(name=route.kwargs["name"])
                 authors.hand_over(self.admin, item, make_author("heir").author)
@@ -155,7 +160,7 @@ class Scene:
                 enrol(Visitor(self.colleague))
                 return "colleague has the second factor number"
             case "renew-codes" | "remove-second-factor":
-                second_factor.remove(self.admin, self.owner.person)
+                second_factor.remove(self.owner, self.owner.person)
                 return "owner has no second factor"
             case "set-namespaces" | "issue-token":
                 authors.set_namespaces(self.admin, self.agent.author, ["winter-"])
@@ -163,18 +168,18 @@ class Scene:
             case "revoke-key":
                 token, _ = issue_token(self.admin, self.agent.author)
                 enrol_key(token, Author.objects.get(name="agent").keys.get().public)
-                return f"The token {token} is revoked with it"
+                return f"The token {token} would be revoked with it"
             case "install-profile":
                 install_profile(self.admin, dict(builtin_profile().source) | {"name": "their-game"})
                 return "The profile in force is their-game"
             case "reconcile":
                 kill_now(self.approver, Revision.objects.get(item__name="map/ice-rink"))
-                return "map/ice-rink r1 does not start on live"
+                return "map/ice-rink r1 would not start on live"
         pytest.fail(f"Say what can make the form {route.url_name} stale, or list it in SHOW_NOTHING.")
 
     def add_dependent(self, revision):
         go_live(self.agent, self.approver, arena(self.agent, "latecomer", pins=[revision]), plan=EVERYONE)
-        return "map/latecomer r1 leaves live"
+        return "map/latecomer r1 would leave live"
 
 
 def route_of(action):
@@ -192,13 +197,10 @@ def scene(agent, approver, admin):
     return Scene(agent, approver, admin)
 
 
-def routes_that_take_a_post(scene):
+def routes_that_take_a_post():
     """A page answers a POST with 405."""
-    names = set()
-    for name, path in routes(Release.objects.first()):
-        if Visitor(scene.approver).post(path).status != 405:
-            names.add(name)
-    return names
+    client = Client()
+    return {name for name, path in routes(Release.objects.first()) if client.post(path).status_code != 405}
 
 
 def test_every_form_sent_twice_acts_once_and_answers_alike(scene):
@@ -215,7 +217,7 @@ def test_every_form_sent_twice_acts_once_and_answers_alike(scene):
             assert answer_of(sending.send()) == answer_of(first), name
             assert answer_of(sending.send_with_old_cookies()) == answer_of(first), name
             assert stored_rows() == after, name
-    assert set(forms) == routes_that_take_a_post(scene)
+    assert set(forms) == routes_that_take_a_post()
 
 
 def test_every_form_sent_stale_changes_nothing_and_shows_why(scene):

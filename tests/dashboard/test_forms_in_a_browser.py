@@ -98,7 +98,7 @@ def test_a_page_left_open_is_one_tap_from_done(tab, agent, approver, rolling):
     arena(agent, "sequel", pins=[pack])
     tab.get_by_label("To confirm, type").fill("map/arena")
     assert press(tab, "Kill for good").status == 409
-    expect(tab.get_by_role("alert")).to_contain_text("map/sequel r1 is killed for good")
+    expect(tab.get_by_role("alert")).to_contain_text("map/sequel r1 would be killed for good")
     expect(tab.get_by_role("button", name="Kill all this for good")).to_be_in_viewport()
     press(tab, "Kill all this for good")
     assert Kill.objects.count() == 2

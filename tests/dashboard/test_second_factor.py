@@ -5,6 +5,7 @@ import pytest
 import time_machine
 from django.core.management import call_command
 from django.utils import timezone
+from django_otp.plugins.otp_static.models import StaticDevice
 
 from dashboard import second_factor
 from tests.dashboard.codes import code_of, enrol
@@ -42,6 +43,17 @@ def test_a_recovery_code_works_once_in_any_case(enrolled):
     code = enrolled[1][0]
     assert "You have 9 left" in give(code.upper()).text
     assert give(code).path == "/login/code/"
+
+
+def test_a_recovery_code_that_1_0_stored_works_once(enrolled):
+    StaticDevice.objects.get().token_set.create(token="abcd2345")
+    assert give("abcd-2345").path == "/library/"
+    assert give("abcd-2345").path == "/login/code/"
+
+
+def test_what_is_stored_of_a_recovery_code_is_no_code(enrolled):
+    StaticDevice.objects.get().token_set.create(token="aaaabbbbccccdddd")
+    assert give("aaaabbbbccccdddd").path == "/login/code/"
 
 
 def test_after_a_wrong_code_even_the_right_one_must_wait(enrolled):

@@ -40,7 +40,7 @@ def test_a_kill_names_what_it_would_newly_take_and_is_one_tap_from_done(agent, p
     sequel = arena(agent, "sequel", pins=[pack])
     page = stale.submit("kill/", confirm="map/arena", reason="It crashes")
     assert (page.status, Kill.objects.count()) == (409, 0)
-    assert "Your page did not show this: map/sequel r1 is killed for good." in page.refusal
+    assert "Your page did not show this: map/sequel r1 would be killed for good." in page.refusal
     assert "Killed, for good" in tap_retry(page).text
     assert set(Kill.objects.values_list("hash", "reason")) == {
         (pack.hash, "It crashes"),
@@ -74,8 +74,8 @@ def test_a_pull_back_whose_fallback_has_gone_says_so(agent, approver, pack, page
     stale = page_of(go_live(agent, approver, update))
     pull_back(approver, pack, "live")
     refusal = stale.submit("pull/").refusal
-    assert "did not show this: map/arena r2 leaves live, with nothing to fall back to." in refusal
-    assert "no longer holds: map/arena r2 leaves live, and phones get r1." in refusal
+    assert "did not show this: map/arena r2 would leave live, with nothing to fall back to." in refusal
+    assert "no longer holds: map/arena r2 would leave live, and phones would get r1." in refusal
 
 
 def test_a_change_to_something_else_refuses_nothing(agent, approver, rolling, page_of):
@@ -129,7 +129,7 @@ def test_a_pull_back_after_the_sign_in_ended_says_so_and_is_one_tap_from_done(
         assert "was not carried out" in page.refusal
         page = page.submit(page.forms[0].action, code=codes[0])
         assert (page.path, state_of(rolling)) == (f"/releases/{rolling.pk}/", "rolling")
-        assert "map/arena r1 leaves live" in page.refusal
+        assert "map/arena r1 would leave live" in page.refusal
         page = tap_retry(page)
     assert (state_of(rolling), rolling.reason, page.refusal) == ("withdrawn", "It crashes", "")
 
