@@ -21,6 +21,7 @@ from registry.models import (
     Token,
 )
 from registry.queries import channels
+from registry.releases.load_reports import failing_full_releases
 
 _TOKEN_EXPIRY_WARNING = timedelta(days=14)
 
@@ -100,6 +101,8 @@ def _release_gauges() -> Iterator[Gauge]:
         tallies.aggregate(loaded=Sum("loads", default=0), failed=Sum("failures", default=0)),
         label="outcome",
     )
+    help_text = "Releases that everyone has, and that phones failed to load within the last day"
+    yield _unlabelled("packhouse_releases_failing", help_text, failing_full_releases().count())
 
 
 def _job_gauges() -> Iterator[Gauge]:

@@ -37,6 +37,12 @@ groups:
         annotations:
           summary: "A rollout is held."
           action: "An approver resumes it or pulls it back."
+      - alert: PackhouseReleaseFailing
+        expr: max(packhouse_releases_failing) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "Phones fail to load a release that everyone has."
+          action: "The dashboard's home page names it. An approver reads its reports, and pulls it back if they are true."
       - alert: PackhouseGatesStalled
         expr: max(packhouse_upload_wait_seconds) > 600
         for: 5m

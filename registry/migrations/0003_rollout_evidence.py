@@ -1,11 +1,12 @@
 import datetime
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.models import Max
 from django.utils import timezone
 
 
-def keep_time_in_stage(apps, schema_editor):
+def keep_time_in_stage(apps: Apps, schema_editor: object) -> None:
     """Give each running stage the time that it had counted when the registry was last known to be up.
 
     From here on a stage is measured by `Uptime`, which starts at zero.

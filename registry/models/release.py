@@ -84,7 +84,8 @@ class Release(models.Model):
         counted: timedelta = self.counted
         if self.counting is None:
             return counted
-        return counted + (Uptime.read() - self.uptime_at_start)
+        uptime_at_start: timedelta = self.uptime_at_start
+        return counted + (Uptime.read() - uptime_at_start)
 
 
 class Member(models.Model):

@@ -71,8 +71,9 @@ def clock_jumped(scene: Scene) -> None:
 def _phone(scene: Scene, number: int) -> Phone:
     """One that sends reports."""
     config = Config.from_bytes((scene.agent.folder / "live.json").read_bytes())
-    device = Device(id=f"failing-{number}", platform="android", api=1)
-    return Phone(config, scene.stack.folder / device.id, device, limits=Limits(retry_waits=()))
+    name = f"failing-{number}"
+    device = Device(id=name, platform="android", api=1)
+    return Phone(config, scene.stack.folder / name, device, limits=Limits(retry_waits=()))
 
 
 def _release(scene: Scene, review_url: str) -> Any:
