@@ -3,16 +3,18 @@
 from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 
 from registry.models import Member, Offer, Preview, Release, Revision
+from registry.releases.replacement import release_is_replaced
 
 
 def release_rows() -> QuerySet[Release]:
-    """Return all releases, each with four extra attributes.
+    """Return all releases, each with five extra attributes.
 
     - `packs`: how many packs it has.
     - `title`: the title of its first pack.
     - `cover`: the hash of its first pack that has a thumbnail.
     - `killed`: whether all its packs are killed, or all the packs that it still offers. The second case
       happens while a restored database waits to be reconciled.
+    - `replaced`: whether it reached everyone, and later releases have since replaced all its packs.
     """
     members = Member.objects.filter(release=OuterRef("pk")).order_by("id")
     members_with_thumbnail = members.filter(revision__previews__name="thumbnail")
@@ -25,6 +27,7 @@ def release_rows() -> QuerySet[Release]:
         title=Subquery(members.values("revision__title")[:1]),
         cover=Subquery(members_with_thumbnail.values("revision__hash")[:1]),
         killed=all_members_killed | all_offers_killed,
+        replaced=release_is_replaced(),
     )
 
 

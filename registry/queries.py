@@ -5,12 +5,12 @@ Each function makes a fixed number of database queries, however large the catalo
 
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from packs.wire import offers as wire
 from packs.wire.lists import Page, read_content_list
 from packs.wire.paths import list_path
-from registry.models import CdnFile, Channel, Event, Item, Kill, Member, Revision
+from registry.models import CdnFile, Channel, Item, Kill, Revision
 from registry.publishing.read_cdn_heads import read_list_from_cdn
 from registry.releases.guards import known_channel
 from registry.storage import cdn_storage
@@ -21,22 +21,6 @@ class StalePin(NamedTuple):
 
     dependent: Revision
     pinned: Revision
-
-
-def history(item: Item) -> QuerySet[Event]:
-    """Return the events of the item and of the releases that held it, newest first."""
-    releases = Member.objects.filter(revision__item=item).values("release")
-    about_item = Q(item=item.name)
-    about_its_releases = Q(item="", release__in=releases)
-    return Event.objects.filter(about_item | about_its_releases)
-
-
-def pack_history(revision: Revision) -> QuerySet[Event]:
-    """Return the events of the pack and of the releases that held it, newest first."""
-    releases = Member.objects.filter(revision=revision).values("release")
-    about_pack = Q(item=revision.item.name, pack=revision.hash)
-    about_its_releases = Q(pack="", release__in=releases)
-    return Event.objects.filter(about_pack | about_its_releases)
 
 
 def dependents(item: Item) -> QuerySet[Revision]:

@@ -59,6 +59,16 @@ def tab(context: template.Context, text: str, route: str, *other_paths: str) -> 
     return format_html('<a href="{}" aria-current="{}">{}</a>', href, aria_current, text)
 
 
+@register.simple_tag(takes_context=True)
+def page_link(context: template.Context, number: int, parameter: str) -> str:
+    """Return the link to another page of a list. A side list has a `parameter`, which is also its element's id."""
+    query = context["request"].GET.copy()
+    query[parameter or "page"] = str(number)
+    if parameter:
+        return f"?{query.urlencode()}#{parameter}"
+    return f"?{query.urlencode()}"
+
+
 @register.filter
 def download_size(revision: Revision) -> str:
     """Return the pack's size in words, on the platform where it is largest."""

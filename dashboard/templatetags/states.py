@@ -25,6 +25,7 @@ class _Badge(NamedTuple):
 
 
 _KILLED_BADGE = _Badge("Killed", "bad")
+_REPLACED_BADGE = _Badge("Replaced", "plain")
 # An offer's states have the same names as a release's.
 _RELEASE_BADGES: dict[str, _Badge] = {
     Release.State.WAITING: _Badge("Waiting for review", "warn"),
@@ -40,7 +41,7 @@ _RELEASE_BADGES: dict[str, _Badge] = {
 _REVISION_BADGES: dict[str, _Badge] = _RELEASE_BADGES | {
     RevisionState.KILLED: _KILLED_BADGE,
     RevisionState.LIVE: _Badge("Live", "good"),
-    RevisionState.REPLACED: _Badge("Replaced", "plain"),
+    RevisionState.REPLACED: _REPLACED_BADGE,
     RevisionState.TEST: _Badge("On test", "plain"),
     RevisionState.INTERNAL: _Badge("On internal", "plain"),
     RevisionState.UPLOADED: _Badge("Uploaded", "plain"),
@@ -56,9 +57,11 @@ _VERDICT_TONES = {
 @register.filter
 def state_badge(release_or_offer: Release | Offer) -> str:
     """Return the badge for the state of a release or an offer."""
-    # Only a release from `release_rows` has this attribute.
+    # Only the rows of some queries, such as `release_rows`, have these attributes.
     if getattr(release_or_offer, "killed", False):
         return _KILLED_BADGE.to_html()
+    if release_or_offer.state == Offer.State.FULL and getattr(release_or_offer, "replaced", False):
+        return _REPLACED_BADGE.to_html()
     return _RELEASE_BADGES[release_or_offer.state].to_html(release_or_offer.share)
 
 

@@ -1,6 +1,6 @@
 """The home page, and the list of all releases."""
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
@@ -9,20 +9,22 @@ from dashboard.list_rows import release_rows
 from dashboard.paging import requested_page
 from registry import queries
 from registry.models import Controls, Event, Recovery, Release
+from registry.releases.replacement import release_is_replaced
 
 _MAX_ROWS = 8
 _MAX_LIVE_ROWS = 3
-_STATES_BY_GROUP = {
-    "waiting": [Release.State.WAITING],
-    "rolling": [Release.State.ROLLING, Release.State.SCHEDULED],
-    "held": [Release.State.HELD],
-    "live": [Release.State.FULL],
-    "ended": [
-        Release.State.WITHDRAWN,
-        Release.State.SUPERSEDED,
-        Release.State.REJECTED,
-        Release.State.CLOSED,
-    ],
+_ENDED_STATES = (
+    Release.State.WITHDRAWN,
+    Release.State.SUPERSEDED,
+    Release.State.REJECTED,
+    Release.State.CLOSED,
+)
+_GROUPS = {
+    "waiting": Q(state=Release.State.WAITING),
+    "rolling": Q(state__in=(Release.State.ROLLING, Release.State.SCHEDULED)),
+    "held": Q(state=Release.State.HELD),
+    "live": Q(state=Release.State.FULL) & ~release_is_replaced(),
+    "ended": Q(state__in=_ENDED_STATES) | release_is_replaced(),
 }
 # A season logs one of these for each of its packs, which would push all other events off the home page.
 _PER_PACK_ACTIONS = ("released", "withdrawn", "cascaded")
@@ -34,11 +36,11 @@ def home(request: SignedInRequest) -> HttpResponse:
     rows = release_rows()
     context = {
         "counts": _count_releases_by_group(),
-        "held": rows.filter(state__in=_STATES_BY_GROUP["held"]).order_by("-id")[:_MAX_ROWS],
+        "held": rows.filter(_GROUPS["held"]).order_by("-id")[:_MAX_ROWS],
         # This is a queue: the release that has waited longest is first.
-        "waiting": rows.filter(state__in=_STATES_BY_GROUP["waiting"]).order_by("id")[:_MAX_ROWS],
-        "rolling": rows.filter(state__in=_STATES_BY_GROUP["rolling"]).order_by("-approved")[:_MAX_ROWS],
-        "live": rows.filter(state__in=_STATES_BY_GROUP["live"]).order_by("-since")[:_MAX_LIVE_ROWS],
+        "waiting": rows.filter(_GROUPS["waiting"]).order_by("id")[:_MAX_ROWS],
+        "rolling": rows.filter(_GROUPS["rolling"]).order_by("-approved")[:_MAX_ROWS],
+        "live": rows.filter(_GROUPS["live"]).order_by("-since")[:_MAX_LIVE_ROWS],
         "channels": list(reversed(queries.channels())),
         "formulas": Controls.current().formulas,
         "frozen": Recovery.pending(),
@@ -52,16 +54,13 @@ def release_list(request: SignedInRequest) -> HttpResponse:
     """List all releases, newest first, or only the group that `?show=` names."""
     group = request.GET.get("show", "")
     rows = release_rows().order_by("-id")
-    if group in _STATES_BY_GROUP:
-        rows = rows.filter(state__in=_STATES_BY_GROUP[group])
+    if group in _GROUPS:
+        rows = rows.filter(_GROUPS[group])
     context = {"page": requested_page(request, rows), "counts": _count_releases_by_group(), "shown": group}
     return render(request, "dashboard/releases.html", context)
 
 
 def _count_releases_by_group() -> dict[str, int]:
     """Return how many releases are waiting, rolling, held, live and ended."""
-    count_by_state = dict(Release.objects.values_list("state").annotate(Count("id")))
-    counts = {}
-    for group, states in _STATES_BY_GROUP.items():
-        counts[group] = sum(count_by_state.get(state, 0) for state in states)
-    return counts
+    counts = {group: Count("id", filter=condition) for group, condition in _GROUPS.items()}
+    return Release.objects.aggregate(**counts)

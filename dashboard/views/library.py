@@ -10,10 +10,10 @@ from django.shortcuts import get_object_or_404, render
 from dashboard import facts, forms
 from dashboard.decorators import SignedInRequest, form_on, page
 from dashboard.list_rows import revision_rows
-from dashboard.paging import requested_page
+from dashboard.paging import requested_page, side_page
 from dashboard.search import matching
 from packs.engine.kinds import KINDS
-from registry import queries
+from registry import history, queries
 from registry.access import authors
 from registry.models import Author, Item, Kill, Member, Offer, Release, Revision
 from registry.releases.revision_status import statuses
@@ -86,8 +86,8 @@ def item_page(request: SignedInRequest, name: str) -> HttpResponse:
         "item": item,
         "page": revisions,
         "statuses": statuses(list(revisions)),
-        "events": queries.history(item)[:_MAX_LISTED],
-        "dependents": queries.dependents(item)[:_MAX_LISTED],
+        "history": side_page(request, history.of_item(item), "history"),
+        "dependents": side_page(request, queries.dependents(item), "dependents"),
         "who_may_publish": authors.publishers(item),
         "publishers": facts.of_publishers(item),
         "others": Author.objects.exclude(pk=item.owner_id).order_by("name"),

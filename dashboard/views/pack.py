@@ -7,14 +7,13 @@ from dashboard import facts, formatting, forms
 from dashboard.decorators import SignedInRequest, form_on, page
 from dashboard.inspection import Comparison, inspect_revisions
 from dashboard.list_rows import release_rows
+from dashboard.paging import side_page
 from packs.wire.channels import CHANNELS
-from registry import queries
+from registry import history
 from registry.models import Channel, Offer, Recovery, Revision
 from registry.releases import kills, pull_back
 from registry.releases.revision_status import RevisionState, statuses
 
-_MAX_LISTED = 20
-_MAX_EVENTS = 10
 _STOPPED_STATES = (RevisionState.KILLED, RevisionState.WITHDRAWN)
 
 
@@ -36,6 +35,8 @@ def pack_page(request: SignedInRequest, hash: str) -> HttpResponse:
         if channel in offered_on:
             pull_back_previews.append((channel, pull_back.preview_pull_back(revision, channel)))
 
+    releases = release_rows().filter(members__revision=revision).order_by("-id")
+    dependents = revision.pinned_by.select_related("item").order_by("-id")
     context = {
         "revision": revision,
         "inspection": inspection,
@@ -45,9 +46,9 @@ def pack_page(request: SignedInRequest, hash: str) -> HttpResponse:
         "unpublished": status.state in _STOPPED_STATES and not Channel.named("live").is_published,
         "killing": kill_preview,
         "pull_backs": pull_back_previews,
-        "releases": release_rows().filter(members__revision=revision).order_by("-id")[:_MAX_LISTED],
-        "pinned_by": revision.pinned_by.select_related("item").order_by("-id")[:_MAX_LISTED],
-        "events": queries.pack_history(revision)[:_MAX_EVENTS],
+        "releases": side_page(request, releases, "releases"),
+        "pinned_by": side_page(request, dependents, "dependents"),
+        "history": side_page(request, history.of_pack(revision), "history"),
     }
     return render(request, "dashboard/pack/pack.html", context)
 

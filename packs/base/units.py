@@ -138,6 +138,12 @@ def format_quantity(value: int, unit: str) -> str:
         places += 1
 
 
+def format_seconds(ticks: int) -> str:
+    """Return a time for a reader who does not think in ticks: "4.47s". It still parses back to the same tick."""
+    hundredths = to_nearest(ticks * 100, TICKS_PER_SECOND)
+    return _format_decimal(hundredths, 2).rstrip("0").rstrip(".") + "s"
+
+
 def example_json(unit: str) -> str:
     """Return an example of a value in this unit, as JSON text."""
     if unit == "plain":

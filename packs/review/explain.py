@@ -7,7 +7,7 @@ from typing import Any
 
 from packs.animation.playback import Conditions, Playback
 from packs.base.hints import counted
-from packs.base.units import format_quantity
+from packs.base.units import format_quantity, format_seconds
 from packs.engine.specs import Effect
 from packs.model.content import ANY_PLATFORM, BoundBlock, Content
 from packs.model.document import Endpoint
@@ -135,10 +135,10 @@ def _size_or_length(content: Content) -> str:
     """Return in words how long a document plays, or else how large its frame is. It may have neither."""
     if any(content.having("running-time")):
         playback = Playback(content, Conditions())
-        length = f"{_format_time(playback.playing_length)} long"
+        length = f"{format_seconds(playback.playing_length)} long"
         if playback.playing_length != playback.length:
             length += (
-                f" on screen ({_format_time(playback.length)} of story time, in which its blocks are timed)"
+                f" on screen ({format_seconds(playback.length)} of story time, in which its blocks are timed)"
             )
         return length
     size = ""
@@ -162,10 +162,6 @@ def _count_features(content: Content) -> Counter[str]:
     counts["wire"] = len(content.document.wires)
     counts["asset"] = len(content.assets)
     return counts
-
-
-def _format_time(ticks: int) -> str:
-    return format_quantity(ticks, "time")
 
 
 def _describe_blocks(content: Content, describer: Describer, effect: Effect) -> Iterator[str]:
@@ -220,7 +216,7 @@ def _describe_cues(content: Content) -> Iterator[str]:
     for block, schedule in content.having("schedule"):
         for cue in sorted(schedule.slots["cues"], key=lambda cue: cue["at"]):
             if cue.get("for"):
-                actions = [f"turns on for {_format_time(cue['for'])}"]
+                actions = [f"turns on for {format_seconds(cue['for'])}"]
             else:
                 actions = ["fires"]
             targets = targets_by_source.get(Endpoint(block.id, cue["name"]))
@@ -228,7 +224,7 @@ def _describe_cues(content: Content) -> Iterator[str]:
                 actions.append(f"drives {join_words(targets)}")
             if cue.get("phase") is not None:
                 actions.append(f"sets the phase to {cue['phase']}")
-            yield f"At {_format_time(cue['at'])}, {block.id}.{cue['name']} {join_words(actions)}."
+            yield f"At {format_seconds(cue['at'])}, {block.id}.{cue['name']} {join_words(actions)}."
 
 
 def _describe_nodes(content: Content, describer: Describer) -> Iterator[str]:
@@ -245,7 +241,7 @@ def _describe_transition(node: BoundBlock, transition: Mapping[str, Any]) -> str
     """Say from which state to which a transition goes, and what it waits for."""
     conditions = []
     if transition.get("after"):
-        conditions.append(f"after {_format_time(transition['after'])}")
+        conditions.append(f"after {format_seconds(transition['after'])}")
     if transition.get("on"):
         conditions.append(f"when {node.id}.{transition['on']} is triggered")
     origin = transition.get("from") or "any other state"

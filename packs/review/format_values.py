@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from packs.base.fixed import ONE
-from packs.base.units import format_quantity, suffixes
+from packs.base.units import format_quantity, format_seconds, suffixes
 from packs.engine.specs import GORE_LEVELS, Param
 from packs.model.content import BoundBlock
 from packs.model.document import ByGore
@@ -97,6 +97,8 @@ def type_and_mode(block: BoundBlock) -> str:
 def _scalar_in_words(param: Param, value: Any) -> str:
     """Return a point, or a value that has no parts, in words."""
     match param.type:
+        case "quantity" if param.unit == "time":
+            return format_seconds(value)
         case "quantity":
             return format_quantity(value, param.unit or "plain")
         case "point":
@@ -131,7 +133,7 @@ def _list_in_words(param: Param, item_param: Param, items: Sequence[Any], max_it
 def _keyframe_in_words(value_param: Param, keyframe: Mapping[str, Any], max_items: int) -> str:
     """Return a keyframe's value and time, and its ease unless that is linear."""
     value = value_in_words(value_param, keyframe["value"], max_items=max_items)
-    text = f"{value} at {format_quantity(keyframe['at'], 'time')}"
+    text = f"{value} at {format_seconds(keyframe['at'])}"
     if keyframe["ease"] != "linear":
         text += f" (ease {keyframe['ease']})"
     return text

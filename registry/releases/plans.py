@@ -7,6 +7,8 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any, NoReturn, Self
 
+import humanize
+
 from packs.base.findings import Finding, Refusal
 from packs.wire.offers import BUCKETS
 
@@ -148,7 +150,10 @@ def _check_duration_and_loads(stage: Stage) -> None:
     is_whole_seconds = stage.duration.microseconds == 0
     if not is_in_range or not is_whole_seconds:
         hint = f"Give it a time of whole seconds, up to {MAX_STAGE_DURATION.days} days."
-        _refuse(f"The stage at {format_share(stage.share)} lasts {stage.duration}", hint)
+        length = "has no time"
+        if stage.duration:
+            length = f"lasts {humanize.precisedelta(stage.duration, suppress=['months', 'years'])}"
+        _refuse(f"The stage at {format_share(stage.share)} {length}", hint)
     if not 0 <= stage.loads <= MAX_LOADS:
         _refuse(f"A stage waits for {stage.loads} loads", f"Ask for 0 to {MAX_LOADS:,}.")
 

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.db.models import Exists, OuterRef
-
 from registry.models import Kill, Member, Offer, Release, Revision
+from registry.releases.replacement import offer_is_replaced
 
 
 class RevisionState(StrEnum):
@@ -75,15 +74,8 @@ class Status:
 
 def statuses(revisions: Sequence[Revision]) -> list[Status]:
     """Return the status of each revision, in the same order."""
-    later_full_offers = Offer.objects.filter(
-        item=OuterRef("item"),
-        channel=OuterRef("channel"),
-        api=OuterRef("api"),
-        id__gt=OuterRef("id"),
-        state=Offer.State.FULL,
-    )
     rows = Offer.objects.filter(revision__in=revisions).select_related("release").order_by("id")
-    all_offers = list(rows.annotate(replaced=Exists(later_full_offers)))
+    all_offers = list(rows.annotate(replaced=offer_is_replaced()))
     replaced_ids = {offer.id for offer in all_offers if offer.replaced}
     offers_by_revision = _group_by_revision_and_channel(all_offers)
 

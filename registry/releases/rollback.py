@@ -44,7 +44,7 @@ def roll_back(principal: Principal, to: ListVersion, reason: str = "") -> Rollba
     reason = clean_text(reason, "reason")
     with release_lock():
         rollback = preview_rollback(to)
-        cause = reason or f"the list was rolled back to version {to.version}"
+        cause = with_reason(f"the list was rolled back to version {to.version}", reason)
         apply_withdrawals(principal, rollback.losses, reason=cause)
         for narrowing in rollback.narrowings:
             apply_share(narrowing.release, narrowing.share)

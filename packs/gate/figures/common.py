@@ -8,7 +8,7 @@ from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding, pointer
 from packs.base.fixed import to_nearest
 from packs.base.trig import TURN
-from packs.base.units import format_quantity
+from packs.base.units import format_quantity, format_seconds
 from packs.model.formula import formulas_in
 
 # The profile's limits for one kind of document.
@@ -42,8 +42,8 @@ def metres(mm: int) -> str:
 
 
 def seconds(ticks: int) -> str:
-    """Write a time as an author would: "1.5s"."""
-    return format_quantity(ticks, "time")
+    """Write a time in seconds, as an author may and as an approver can read: "1.5s"."""
+    return format_seconds(ticks)
 
 
 def degrees(angle: int) -> str:

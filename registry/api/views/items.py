@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from packs.base.findings import Finding
-from registry import models, queries
+from registry import history, models, queries
 from registry.access.authors import end_grant, grant
 from registry.api.base import NumberedPaging, Paging, View, describe_operation, page_of
 from registry.api.lookups import find_item, not_found_error, revisions_without_reports
@@ -79,7 +79,7 @@ class History(View):
     def get(self, request: Request, kind: str, id: str) -> Response:
         """What has happened to an item, newest first."""
         item = find_item(f"{kind}/{id}")
-        return self.paginate(queries.history(item), Event)
+        return self.paginate(history.of_item(item), Event)
 
 
 class Dependents(View):

@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from registry import queries
+from registry import history, queries
 from registry.jobs.periodic import sweep
 from registry.models import ListVersion, Revision
 from registry.publishing.publisher import publish_pending
@@ -46,7 +46,7 @@ def test_an_items_history_has_its_seasons_events_and_not_its_neighbours(agent, a
     arena, other = make_revision(agent), make_revision(agent, "map/other")
     go_live(agent, approver, arena, other)
     pull_back(approver, other, "live")
-    assert [event.action for event in queries.history(arena.item)] == [
+    assert [event.action for event in history.of_item(arena.item)] == [
         "started",
         "approved",
         "requested",
@@ -91,7 +91,7 @@ def test_no_rule_or_query_asks_more_of_a_larger_catalogue(agent, approver, monke
             review(release), progress(release), release_health(release), queries.catalogue("live")
             preview_kill(skin), preview_release_pull_back(release), preview_rollback(version)
             [str(status.state) for status in statuses(list(Revision.objects.all()))]
-            list(queries.history(skin.item)), list(queries.dependents(skin.item))
+            list(history.of_item(skin.item)), list(queries.dependents(skin.item))
             kill_now(approver, skin)
             sweep()
         return len(asked)
