@@ -154,7 +154,12 @@ def state_finding(release: Release, verb: str) -> Finding:
     text = _STATE_TEXTS[release.state]
     events = Event.objects.filter(release=release.id)
     found = with_last_event(f"Cannot {verb} “{release}”: it {text.description}", events)
-    return Finding(rule="release-state", found=found, hint=text.hint)
+    hint = text.hint
+    if release.state not in Release.ACTIVE and release.members.exclude(revision__kill=None).exists():
+        hint = (
+            "One of its packs is killed, so it can never go live. Its author can ask again without that pack."
+        )
+    return Finding(rule="release-state", found=found, hint=hint)
 
 
 def with_last_event(message: str, events: QuerySet[Event]) -> str:

@@ -73,6 +73,8 @@ def test_a_season_with_a_killed_pack_does_not_promise_another_approval(approver,
     pull_back_release(approver, release)
     with refused("pack-killed"):
         approve_now(approver, release)
+    with refused("release-state", "it can never go live"):
+        pull_back_release(approver, release)
 
 
 def test_an_items_and_a_packs_history_name_the_rollback_and_the_pull_back_that_took_it(
