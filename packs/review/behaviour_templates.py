@@ -53,7 +53,12 @@ _MAPS = {
         "{oneWay?}can be jumped through from below",
         "carries fighters at {belt}",
     ),
-    "break": ("breaks after {health} damage", "gives way {after} after a step", "comes back after {respawn}"),
+    "break": (
+        "breaks after {health} damage",
+        "gives way {after} after a step",
+        "comes back after {respawn}",
+        "warns for {warn} before a pulse breaks it",
+    ),
     "climb": ("{swim=False}is climbed at {speed}", "{swim?}is swum at {speed}"),
     "hazard": ("{damage=}kills on touch", "does {damage} damage a second"),
     "force": ("pushes sideways at {pushX}", "pushes up at {pushY}", "pulls at {pull}"),

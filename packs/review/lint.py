@@ -6,6 +6,7 @@ from dataclasses import replace
 from packs.analysis.formula_ranges import formula_range
 from packs.base.findings import Finding, pointer
 from packs.base.units import format_quantity
+from packs.gate.figures.kill_mark import find_missing_kill_mark
 from packs.gate.glyphs import doubtful_glyphs
 from packs.model.content import BoundBlock, Content
 from packs.model.formula import Formula
@@ -40,6 +41,7 @@ def lint(content: Content) -> list[Finding]:
         *_find_blocks_outside_frame(content),
         *_find_late_blocks(content),
         *_find_late_cues(content),
+        *find_missing_kill_mark(content),
         *doubtful_glyphs(content),
         *lint_logic(content, ids_in_formulas),
     ]

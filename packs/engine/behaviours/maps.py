@@ -159,8 +159,9 @@ _EFFECTS = (
     ),
     Behaviour(
         "break",
-        "Breaks once it has lost its `health` to blows, or `after` a fighter steps on it. It may `respawn`.",
-        {"health": Slot("integer"), "after": time(), "respawn": time()},
+        "Breaks once it has lost its `health` to blows, or `after` a fighter steps on it. It may `respawn`. "
+        "A pulse on `break` breaks it after a warning of `warn`.",
+        {"health": Slot("integer"), "after": time(), "respawn": time(), "warn": time(0)},
         inputs={"break": "pulse"},
         outputs={"broken": "level", "broke": "pulse"},
     ),

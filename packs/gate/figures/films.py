@@ -15,6 +15,7 @@ from packs.gate.figures.gore import (
     check_no_blood_at_low,
     looks_like_blood_notice,
 )
+from packs.gate.figures.kill_mark import check_kill_mark
 from packs.gate.figures.posing import check_bones, check_framing
 from packs.gate.figures.variants import conditions_to_check
 from packs.gate.report import Check
@@ -36,6 +37,7 @@ def film_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
         summary = "The other checks need a killer, a victim and a length within the cap."
         yield Check("film", "not checked", summary)
         return
+    yield check_kill_mark(content)
     yield check_gore_levels(content, levels)
     yield check_gore_parity(content, levels)
     yield check_no_blood_at_low(levels["low"])

@@ -1,9 +1,5 @@
-"""Checks that no second has more than three flashes, since more can set off seizures.
+"""Checks that no second of a film, a skin or a taunt has too many flashes, by the rule in `flash_rule`."""
 
-A flash is a rise by a fifth or more in anything that lights the picture. Rises that begin together count as one.
-"""
-
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -16,16 +12,15 @@ from packs.base.findings import Finding
 from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.gate.figures.common import describe_moment, path_of, seconds, without_repeats
+from packs.gate.flash_rule import Flash, busiest_second, find_rises
 from packs.gate.report import Check
 
-# The least change in a light's level that counts as a rise or a fall.
-_MIN_CHANGE = PLAIN_ONE // 5
-# Rises that are closer together than this count as one flash.
-_MIN_TICKS_APART = 2
 # The behaviours that light the picture.
 _LIGHT_BEHAVIOURS = ("screen", "backdrop", "radiance", "coat")
 # A rainbow is brightest three times a cycle: at yellow, cyan and magenta.
 _RAINBOW_PEAKS = 3
+
+_Flash = Flash[TimedBehaviour]
 
 
 class WatchedRun(NamedTuple):
@@ -35,12 +30,6 @@ class WatchedRun(NamedTuple):
     story_ticks: Sequence[int]
 
 
-class _Flash(NamedTuple):
-    # Counted from the start of the run.
-    screen_tick: int
-    light: TimedBehaviour
-
-
 def check_flashes(runs: Iterable[WatchedRun]) -> Check:
     """Check the number of flashes in the busiest second of each run."""
     most_flashes = 0
@@ -48,7 +37,7 @@ def check_flashes(runs: Iterable[WatchedRun]) -> Check:
     findings = []
     for run in runs:
         limit = run.playback.content.profile.section("limits")["flashesPerSecond"]
-        flashes = _busiest_second(_find_flashes(run))
+        flashes = busiest_second(_find_rising_lights(run))
         most_flashes = max(most_flashes, len(flashes))
         if len(flashes) > limit:
             findings.append(_too_many_flashes_finding(run, flashes, limit))
@@ -56,50 +45,13 @@ def check_flashes(runs: Iterable[WatchedRun]) -> Check:
     return Check.of("flashes", summary, without_repeats(findings))
 
 
-def _find_flashes(run: WatchedRun) -> list[_Flash]:
-    """Return every flash of a run in order of time, with those that begin together counted once."""
-    rises = []
+def _find_rising_lights(run: WatchedRun) -> Iterator[_Flash]:
+    """Yield every rise of every light in a run. Ticks are counted from the start of the run."""
     for name in _LIGHT_BEHAVIOURS:
         for light in run.playback.timed_behaviours(name):
             levels = [_light_level(light, tick) for tick in run.story_ticks]
-            for screen_tick in _find_rises(levels):
-                rises.append(_Flash(screen_tick, light))
-    flashes: list[_Flash] = []
-    for rise in sorted(rises, key=lambda rise: rise.screen_tick):
-        if not flashes or rise.screen_tick - flashes[-1].screen_tick >= _MIN_TICKS_APART:
-            flashes.append(rise)
-    return flashes
-
-
-def _busiest_second(flashes: list[_Flash]) -> list[_Flash]:
-    """Return the flashes of the first second that holds the most. `flashes` are in order of time."""
-    busiest: list[_Flash] = []
-    for start, first in enumerate(flashes):
-        one_second_later = first.screen_tick + TICKS_PER_SECOND
-        end = bisect_left(flashes, one_second_later, key=lambda flash: flash.screen_tick)
-        if end - start > len(busiest):
-            busiest = flashes[start:end]
-    return busiest
-
-
-def _find_rises(levels: Sequence[int]) -> Iterator[int]:
-    """Yield each index at which the level has risen by a fifth since it last fell by a fifth.
-
-    A light that is on from the start is not a flash.
-    """
-    lowest = levels[0]
-    highest = levels[0]
-    is_lit = False
-    for index, level in enumerate(levels):
-        lowest = min(lowest, level)
-        highest = max(highest, level)
-        if not is_lit and level - lowest >= _MIN_CHANGE:
-            is_lit = True
-            highest = level
-            yield index
-        elif is_lit and highest - level >= _MIN_CHANGE:
-            is_lit = False
-            lowest = level
+            for screen_tick in find_rises(levels):
+                yield Flash(screen_tick, light)
 
 
 def _light_level(light: TimedBehaviour, tick: int) -> int:

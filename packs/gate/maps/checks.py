@@ -10,6 +10,7 @@ from packs.base.findings import Finding, Refusal, pointer
 from packs.base.hints import counted, quoted
 from packs.gate.maps.contrast import check_contrast
 from packs.gate.maps.fairness import check_fairness
+from packs.gate.maps.ground_warnings import check_ground_warnings
 from packs.gate.maps.hazard_warnings import check_hazard_warnings
 from packs.gate.maps.pits import check_pits
 from packs.gate.maps.reachability import check_reachability, check_reachability_without_hazards
@@ -43,6 +44,7 @@ def checks(
         yield spawns_check
         yield from _check_ways(graph, good_spawns)
         yield check_hazard_warnings(graph.surface_map)
+        yield check_ground_warnings(graph)
         yield check_contrast(model)
         yield _check_determinism(graph)
     except Refusal as refusal:

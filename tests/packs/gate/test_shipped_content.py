@@ -47,6 +47,7 @@ def test_every_kind_is_among_them():
 @pytest.mark.parametrize("file", FILES)
 def test_it_passes_the_gate_and_lints_clean(file):
     assert report_of(file).findings == []
+    assert [warning for check in report_of(file).checks for warning in check.warnings] == []
     assert report_of(file).passed
     assert lint(shipped()[file].content) == []
 

@@ -61,7 +61,8 @@ def others(param, value):
 
 def match_of(spec, p, toggled):
     subject = {"id": "subject", "type": spec.type, "p": p}
-    wiring = {"nodes": [node("clock", "tick", every="2s")], "wires": [("clock.out", "subject.toggle")]}
+    port = "break" if "break" in spec.ports else "toggle"
+    wiring = {"nodes": [node("clock", "tick", every="2s")], "wires": [("clock.out", f"subject.{port}")]}
     source = arena(*BED, subject, **wiring if toggled else {})
     if spec.max_count == 1:
         source["blocks"] = [each for each in source["blocks"] if each["type"] != spec.type or each is subject]
@@ -96,8 +97,12 @@ def settings(spec):
 
 
 def wirings(spec):
-    """Whether to toggle it. A door does nothing unless something does."""
-    return [True] if "open" in spec.ports else [False, True] if "toggle" in spec.ports else [False]
+    """Whether to pulse it. A door does nothing unless something does."""
+    if "open" in spec.ports:
+        return [True]
+    if "toggle" in spec.ports or "break" in spec.ports:
+        return [False, True]
+    return [False]
 
 
 @pytest.mark.parametrize("name", SIMULATED)

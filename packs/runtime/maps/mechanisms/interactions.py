@@ -21,6 +21,8 @@ class Break(Mechanism):
         self.damage = 0
         # Counts from the first footstep while it is whole, and from the break while it is broken.
         self.clock = 0
+        # How long it has warned since a pulse.
+        self.warned = 0
 
     def step(self) -> None:
         was_broken = self.broken
@@ -31,10 +33,11 @@ class Break(Mechanism):
         if self.broken != was_broken:
             self.damage = 0
             self.clock = 0
+            self.warned = 0
 
         if self.broken:
             self.status.present = False
-        self.status.warning = not self.broken and self.clock > 0
+        self.status.warning = not self.broken and (self.clock > 0 or self.warned > 0)
         self.outputs["broken"] = self.broken
         self.outputs["broke"] = self.broken and not was_broken
 
@@ -44,17 +47,21 @@ class Break(Mechanism):
         self.broken = respawn is None or self.clock < respawn
 
     def _take_wear(self) -> None:
-        """Count this tick's blows and footsteps, and break if they are enough."""
+        """Count this tick's blows, footsteps and pulse, and break if they are enough."""
         health = self.slots["health"]
         crumbles_after = self.slots["after"]
         self.damage += self.status.damage
         if crumbles_after is not None and (self.clock > 0 or self.status.touches):
             self.clock += 1
+        if self.warned > 0 or self.inputs.get("break"):
+            self.warned += 1
         smashed = health is not None and self.damage >= health
         crumbled = crumbles_after is not None and self.clock > crumbles_after
-        self.broken = smashed or crumbled or bool(self.inputs.get("break"))
+        self.broken = smashed or crumbled or self.warned > self.slots["warn"]
 
     def state(self) -> tuple[int, ...]:
+        if self.warned:
+            return self.damage, self.clock, self.warned
         return self.damage, self.clock
 
 

@@ -283,7 +283,8 @@ def test_a_rule_fails_its_fixture_and_passes_the_twin(rule, id, make, failing, p
 def test_every_rule_has_a_fixture():
     described = tomllib.loads((Path(rules.__file__).parent / "figures.toml").read_text())
     elsewhere = {"broken-take", "bad-bvh", "not-a-person", "take-rig", "gore-length", "skin-reads-others"}
-    assert {twin[0] for twin in TWINS} == described.keys() - elsewhere
+    warnings = {"no-kill-mark"}
+    assert {twin[0] for twin in TWINS} == described.keys() - elsewhere - warnings
 
 
 def test_a_take_for_another_rig_is_refused():
