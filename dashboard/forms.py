@@ -42,6 +42,7 @@ class Approve(forms.Form):
     seen = forms.CharField(required=False)
     plan = forms.CharField(required=False, max_length=500)
     own_plan = forms.CharField(required=False, max_length=500)
+    without_pictures = forms.BooleanField(required=False)
 
 
 class Widen(forms.Form):

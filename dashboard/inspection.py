@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dashboard.evidence import Evidence, read_evidence
 from dashboard.pack_summary import PackSummary, summarise_pack
 from packs.gate.report import SCOPE, Check, Report
+from packs.gate.run import GATE_VERSION
 from packs.wire.pack import AssetFile, Pack
 from registry.access.profiles import current_profile
 from registry.models import Blob, Preview, Revision
@@ -25,8 +26,8 @@ class Comparison(NamedTuple):
     before: Revision | None
 
 
-class Sound(NamedTuple):
-    """A sound that the reviewer can play."""
+class LabelledFile(NamedTuple):
+    """A sound that the reviewer can play, or an image that they can open."""
 
     label: str
     file: AssetFile
@@ -45,7 +46,8 @@ class Inspection:
     still_before: Preview | None
     # The other previews: animations, and whatever else suits the kind.
     pictures: Sequence[Preview]
-    sounds: Sequence[Sound]
+    sounds: Sequence[LabelledFile]
+    images: Sequence[LabelledFile]
     deps: Sequence[Revision]
     evidence: Evidence | None
     report: Report
@@ -66,6 +68,11 @@ class Inspection:
         """Return the checks that the gate did not carry out."""
         return self._checks_with_status("not checked")
 
+    @property
+    def is_from_older_gate(self) -> bool:
+        """Return whether an earlier version of the gate made the report. A report that passed is never redone."""
+        return self.report.gate_version < GATE_VERSION
+
     def _checks_with_status(self, status: str) -> list[Check]:
         return [check for check in self.report.checks if check.status == status]
 
@@ -83,6 +90,7 @@ def inspect_revisions(comparisons: Sequence[Comparison]) -> list[Inspection]:
     inspections = []
     for revision, before in comparisons:
         previews = previews_by_revision[revision.id]
+        pack = Pack.from_bytes(bytes(pack_bytes[revision.hash]))
         before_hash = None
         still_before = None
         if before:
@@ -99,7 +107,8 @@ def inspect_revisions(comparisons: Sequence[Comparison]) -> list[Inspection]:
             still=previews.get(_STILL),
             still_before=still_before,
             pictures=[preview for preview in previews.values() if preview.name not in (_THUMBNAIL, _STILL)],
-            sounds=_list_sounds(Pack.from_bytes(bytes(pack_bytes[revision.hash]))),
+            sounds=_list_files(pack, "audio/"),
+            images=_list_files(pack, "image/"),
             deps=deps_by_revision[revision.id],
             evidence=evidence,
             report=Report.from_json(json.loads(revision.report)),
@@ -125,15 +134,18 @@ def _load_deps(revisions: Sequence[Revision]) -> defaultdict[int, list[Revision]
     return deps
 
 
-def _list_sounds(pack: Pack) -> list[Sound]:
-    """Return the pack's sounds for every platform: a reviewer must be able to hear all that a player can."""
-    sounds = []
+def _list_files(pack: Pack, type_prefix: str) -> list[LabelledFile]:
+    """Return the pack's sounds or images for every platform, each once under all its names.
+
+    A reviewer must be able to hear and see all that a player can.
+    """
+    labels_by_file = defaultdict(list)
     for name, files in sorted(pack.assets.items()):
         for platform, file in sorted(files.items()):
-            if not file.type.startswith("audio/"):
+            if not file.type.startswith(type_prefix):
                 continue
             label = name
             if len(files) > 1:
                 label = f"{name} ({platform})"
-            sounds.append(Sound(label, file))
-    return sounds
+            labels_by_file[file].append(label)
+    return [LabelledFile(", ".join(labels), file) for file, labels in labels_by_file.items()]

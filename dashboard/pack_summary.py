@@ -23,6 +23,8 @@ class PackSummary:
     @property
     def headline(self) -> str:
         """Return one line about what changed, or about the pack itself if it is new."""
+        if self.diff and self.diff.old == self.diff.new:
+            return "The pack itself is the same."
         if self.diff:
             return self.diff.summary
         return self.explanation.summary

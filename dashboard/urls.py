@@ -70,6 +70,7 @@ urlpatterns = [
     path("packs/<hash:hash>/kill/", pack.kill_pack, name="kill"),
     path("packs/<hash:hash>/previews/<slug:name>", media.preview_image, name="preview"),
     path("packs/<hash:hash>/sounds/<hash:asset>", media.sound, name="sound"),
+    path("packs/<hash:hash>/images/<hash:asset>", media.image, name="image"),
     path("library/", library.library, name="library"),
     path("items/<item:name>/", library.item_page, name="item"),
     path("items/<item:name>/grant/", library.grant, name="grant"),

@@ -18,6 +18,8 @@ from registry.access.people import roles_in_words
 from registry.models import Revision
 from registry.releases.plans import format_share
 
+_REPLAY_COLUMNS = ("from", "to", "at", "commands")
+
 register = template.Library()
 register.filter("size", formatting.format_size)
 register.filter("percent", format_share)
@@ -86,7 +88,11 @@ def columns(rows: Sequence[Row]) -> list[str]:
     """Return the column names of a gate check's table, with the text columns first.
 
     A stored report has its keys in alphabetical order, but the text that names a row belongs at its start.
+    A replay is named by its spawns and its start, and its script comes last.
     """
+    if rows[0].keys() >= set(_REPLAY_COLUMNS):
+        extra_columns = [name for name in rows[0] if name not in _REPLAY_COLUMNS]
+        return [*_REPLAY_COLUMNS[:-1], *extra_columns, _REPLAY_COLUMNS[-1]]
     text_columns = []
     other_columns = []
     for name, value in rows[0].items():
@@ -98,14 +104,14 @@ def columns(rows: Sequence[Row]) -> list[str]:
 
 
 @register.filter
-def cells(row: Row, column_names: Iterable[str]) -> list[str | int]:
-    """Return the values of one row of a gate check's table, in the order of these columns."""
-    values: list[str | int] = []
+def cells(row: Row, column_names: Iterable[str]) -> list[tuple[str, str | int]]:
+    """Return each of these columns' names with its value in one row of a gate check's table."""
+    values: list[tuple[str, str | int]] = []
     for name in column_names:
         value = row.get(name, "")
         if isinstance(value, bool):
             value = "yes" if value else "no"
-        values.append(value)
+        values.append((name, value))
     return values
 
 

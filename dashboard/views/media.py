@@ -1,4 +1,4 @@
-"""A pack's previews and sounds. Each is sent with a fixed type and a sandbox, so that none can act as a page."""
+"""A pack's previews, images and sounds. Each has a fixed type and a sandbox, so that none can act as a page."""
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -24,17 +24,28 @@ def preview_image(request: SignedInRequest, hash: str, name: str) -> HttpRespons
 @page
 def sound(request: SignedInRequest, hash: str, asset: str) -> HttpResponse:
     """Send one of a pack's sounds. Any other asset is answered with 404."""
-    revision = get_object_or_404(Revision, hash=hash)
+    # Safari plays no sound from a server that ignores `Range`.
+    response = apply_range_header(request, _asset_response(hash, asset, "audio/"))
+    return _with_media_headers(response)
+
+
+@page
+def image(request: SignedInRequest, hash: str, asset: str) -> HttpResponse:
+    """Send one of a pack's images. Any other asset is answered with 404."""
+    return _with_media_headers(_asset_response(hash, asset, "image/"))
+
+
+def _asset_response(pack_hash: str, asset: str, type_prefix: str) -> HttpResponse:
+    """Return a response with one of a pack's assets. Raises `Http404` unless its media type has this prefix."""
+    revision = get_object_or_404(Revision, hash=pack_hash)
     pack = Pack.from_bytes(blob_bytes(revision.hash) or b"")
     file = pack.asset_files().get(asset)
-    if file is None or not file.type.startswith("audio/"):
+    if file is None or not file.type.startswith(type_prefix):
         raise Http404
     data = blob_bytes(asset)
     if data is None:
         raise Http404
-    # Safari plays no sound from a server that ignores `Range`.
-    response = apply_range_header(request, HttpResponse(data, content_type=file.type))
-    return _with_media_headers(response)
+    return HttpResponse(data, content_type=file.type)
 
 
 def _with_media_headers(response: HttpResponse) -> HttpResponse:

@@ -12,11 +12,12 @@ from django.utils import timezone
 from dashboard import facts, formatting, forms
 from dashboard.chart import build_chart
 from dashboard.decorators import FactReader, SignedInRequest, form_on, page
-from dashboard.inspection import Comparison, inspect_revisions
+from dashboard.gate_notes import read_gate_notes
 from dashboard.list_rows import release_rows
+from dashboard.release_packs import inspect_release_packs
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
-from registry.models import Channel, Event, Offer, Recovery, Release, Revision
+from registry.models import Channel, Event, Recovery, Release
 from registry.releases import approving, pull_back, rollouts, widening
 from registry.releases.guards import reload_in_state
 from registry.releases.load_reports import release_health
@@ -73,30 +74,9 @@ def _is_unpublished(release: Release) -> bool:
 def _packs_context(request: SignedInRequest, release: Release, changes: Sequence[Change]) -> dict[str, Any]:
     """Return the template values for one page of the release's packs."""
     changes_page = Paginator(changes, _PACKS_PER_PAGE).get_page(request.GET.get("page"))
-    comparisons = [Comparison(change.revision, _find_replaced(release, change)) for change in changes_page]
-    offer_by_revision = {offer.revision_id: offer for offer in release.offers.order_by("id")}
-    packs = []
-    for change, inspection in zip(changes_page, inspect_revisions(comparisons), strict=True):
-        packs.append((change, inspection, offer_by_revision.get(change.revision.id)))
+    packs = inspect_release_packs(release, list(changes_page))
     killed_ids = release.members.exclude(revision__kill=None).values_list("revision", flat=True)
     return {"page": changes_page, "packs": packs, "killed": set(killed_ids)}
-
-
-def _find_replaced(release: Release, change: Change) -> Revision | None:
-    """Return the revision that this change replaces, or None.
-
-    After approval, that is the revision on the phones that are outside the rollout.
-    """
-    if release.state in APPROVABLE:
-        if change.replaces:
-            return change.replaces.revision
-        return None
-    for offer in change.offers:
-        if offer.state not in Offer.STANDING:
-            continue
-        if offer.revision.number < change.revision.number and offer.revision.api <= change.revision.api:
-            return offer.revision
-    return None
 
 
 def _summary_context(changes: Sequence[Change]) -> dict[str, Any]:
@@ -112,6 +92,7 @@ def _summary_context(changes: Sequence[Change]) -> dict[str, Any]:
         "at_splash": formatting.largest_download(required_revisions),
         "authors": sorted({revision.author.name for revision in revisions}),
         "gate_failures": len(failed_revisions),
+        "gate_notes": read_gate_notes(revisions),
         "oldest_api": min(apis),
         "newest_api": max(apis),
         "surprises": [change for change in changes if change.is_downgrade or change.supersedes],
@@ -181,7 +162,13 @@ def approve(request: SignedInRequest, id: int) -> str:
     plan = None
     if plan_text:
         plan = Plan.parse(plan_text)
-    release = approving.approve(request.principal, release, seen=values["seen"], plan=plan)
+    release = approving.approve(
+        request.principal,
+        release,
+        seen=values["seen"],
+        plan=plan,
+        without_pictures=values["without_pictures"],
+    )
     if release.state in APPROVABLE:
         return "Your approval is recorded. The release starts when it has enough of them."
     if release.state == Release.State.SCHEDULED:

@@ -44,6 +44,9 @@ class Revision(Shape):
     api = s.IntegerField()
     bytes = s.IntegerField(source="size", help_text="Of the pack alone, without its assets.")
     passed = s.BooleanField(help_text="The registry's own gate.")
+    picturesError = s.CharField(
+        source="preview_error", help_text="Why the registry could not draw it for reviewers, or empty."
+    )
     created = s.DateTimeField()
     url = s.SerializerMethodField(help_text="Its page on the dashboard.")
 

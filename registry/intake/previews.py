@@ -11,9 +11,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from packs.base.findings import Refusal
+from registry.audit import record_event
 from registry.intake.sandbox import crash_as_refusal, files_needed_by, run_sandboxed
 from registry.locks import job_lock
 from registry.models import Preview, Revision
+from registry.policy import SYSTEM
 
 # A render that failed is tried again every hour for a day, because the machine may only have been busy.
 _RETRY_INTERVAL = timedelta(hours=1)
@@ -46,14 +48,24 @@ def _render_previews(revision: Revision) -> None:
             _save_previews(revision, pictures)
     except Refusal as refusal:
         error = refusal.findings[0].found or str(refusal)
-        _save_previews(revision, [], error=error)
+        _save_failure(revision, error)
 
 
 @transaction.atomic
-def _save_previews(revision: Revision, pictures: list[dict[str, str]], *, error: str = "") -> None:
+def _save_previews(revision: Revision, pictures: list[dict[str, str]]) -> None:
     """Replace the revision's previews with these pictures, and note that its render has ended."""
     revision.previews.all().delete()
     for picture in pictures:
         data = base64.b64decode(picture.pop("data"))
         Preview.objects.create(revision=revision, data=data, **picture)
+    Revision.objects.filter(id=revision.id).update(previewed=timezone.now(), preview_error="")
+
+
+@transaction.atomic
+def _save_failure(revision: Revision, error: str) -> None:
+    """Note that the revision's render has failed. The first failure also goes to its item's history."""
     Revision.objects.filter(id=revision.id).update(previewed=timezone.now(), preview_error=error)
+    if revision.preview_error:
+        return
+    summary = f"could not draw the pictures of {revision}: {error}"
+    record_event(SYSTEM, "pictures-failed", summary, item=revision.item.name, pack=revision.hash)

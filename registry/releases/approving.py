@@ -28,11 +28,19 @@ from registry.releases.review import (
 from registry.releases.rollouts import apply_start
 
 
-def approve(principal: Principal, release: Release, *, seen: str, plan: Plan | None = None) -> Release:
+def approve(
+    principal: Principal,
+    release: Release,
+    *,
+    seen: str,
+    plan: Plan | None = None,
+    without_pictures: bool = False,
+) -> Release:
     """Record a person's approval. Once the release has enough approvals, start it or schedule it.
 
     `seen` is the fingerprint of the review that the approver read. `plan` defaults to the plan that the review
     showed. All approvals must be for the same plan, so a different plan starts the count again.
+    `without_pictures` says that the review lacked pictures when it was read, even if it has them by now.
     """
     with release_lock():
         require_independent_approver(principal, release)
@@ -43,7 +51,8 @@ def approve(principal: Principal, release: Release, *, seen: str, plan: Plan | N
         _check_approval(principal, current, plan, seen)
 
         approvals = _save_approval(principal.person, current, plan)
-        _record_approval(principal, current, plan, len(approvals))
+        without_pictures = without_pictures or bool(current.without_pictures)
+        _record_approval(principal, current, plan, len(approvals), without_pictures=without_pictures)
         if len(approvals) < current.approvals_needed:
             return release
 
@@ -115,9 +124,13 @@ def _save_approval(person: Person, current: Review, plan: Plan) -> list[Approval
     return valid_approvals(release, new_fingerprint)
 
 
-def _record_approval(principal: Principal, current: Review, plan: Plan, approval_count: int) -> None:
+def _record_approval(
+    principal: Principal, current: Review, plan: Plan, approval_count: int, *, without_pictures: bool
+) -> None:
     """Write an approval to the audit log."""
     summary = f"approved “{current.release}”"
+    if without_pictures:
+        summary += " without pictures"
     if current.approvals_needed > 1:
         summary += f", {approval_count} of {current.approvals_needed}"
     item = ""
@@ -132,6 +145,7 @@ def _record_approval(principal: Principal, current: Review, plan: Plan, approval
         release=current.release.id,
         plan=str(plan),
         packs=[change.revision.hash for change in current.changes],
+        withoutPictures=without_pictures,
     )
 
 

@@ -11,6 +11,8 @@ from packs.base.findings import Finding
 from packs.wire.fields import sha256
 from registry.models import Approval, Member, Offer, Recovery, Release, Revision
 from registry.releases.budget import budget_findings
+from registry.releases.cascade import with_dependents
+from registry.releases.earlier_decisions import Refused, find_single_pull_backs
 from registry.releases.guards import FROZEN, gate_finding, killed_findings, state_finding
 from registry.releases.offers import group_by_item, with_revisions
 from registry.releases.plans import Plan
@@ -41,6 +43,22 @@ class Change:
             if offer.state in Offer.STANDING and offer.api <= self.revision.api:
                 return offer
         return None
+
+    @property
+    def outside_rollout(self) -> Offer | None:
+        """Return the offer that an app of the pack's own api takes when it is in no rollout, or None."""
+        for offer in self.offers:
+            if offer.state == Offer.State.FULL and offer.api <= self.revision.api:
+                return offer
+        return None
+
+    @property
+    def switches_download(self) -> bool:
+        """Return whether the item goes from being required at the splash to on demand, or the other way."""
+        for offer in (self.outside_rollout, self.replaces):
+            if offer is not None and offer.required != self.member.required:
+                return True
+        return False
 
     @property
     def supersedes(self) -> list[Offer]:
@@ -82,6 +100,10 @@ class Review:
 
     release: Release
     changes: Sequence[Change]
+    # Its packs that were ever pulled back from live on their own.
+    pull_backs: Sequence[Refused]
+    # The packs that approving it again does not bring back. They are not among the changes.
+    left_out: Sequence[Revision]
     # The default plan, or the one that the last approver chose.
     plan: Plan
     # It goes into the approval form, and comes back to `approve`.
@@ -92,11 +114,20 @@ class Review:
     approvals: Sequence[Approval]
     approvals_needed: int
 
+    @property
+    def without_pictures(self) -> list[Revision]:
+        """Return the packs whose pictures are still being drawn, or could not be drawn."""
+        revisions = [change.revision for change in self.changes]
+        return [revision for revision in revisions if revision.previewed is None or revision.preview_error]
+
 
 def review(release: Release) -> Review:
     """Return what an approver needs to know about the release at this moment."""
     members = release.members.select_related("revision__item", "revision__author")
     changes = find_changes(list(members.order_by("revision__item__name", "revision__number")))
+    pull_backs = find_single_pull_backs([change.revision for change in changes])
+    left_out = _find_left_out(release, changes, pull_backs)
+    changes = [change for change in changes if change.revision not in left_out]
     plan = Plan.from_json(release.plan)
     current_fingerprint = fingerprint(release, changes, plan)
     if release.state not in APPROVABLE:
@@ -108,6 +139,8 @@ def review(release: Release) -> Review:
     return Review(
         release=release,
         changes=changes,
+        pull_backs=pull_backs,
+        left_out=left_out,
         plan=plan,
         fingerprint=current_fingerprint,
         obstacles=obstacles,
@@ -194,6 +227,25 @@ def offers_on_test(packs: Sequence[Revision]) -> dict[int, Offer]:
     """Return each pack's newest offer on test, by revision id. A pack that is not on test is left out."""
     offers = Offer.objects.filter(channel="test", revision__in=packs, state=Offer.State.FULL).order_by("id")
     return {offer.revision_id: offer for offer in offers}
+
+
+def _find_left_out(
+    release: Release, changes: Sequence[Change], pull_backs: Sequence[Refused]
+) -> list[Revision]:
+    """Return the packs that stay off live when a release that was pulled back is approved again.
+
+    Those are the packs that a person took out of it one by one, and the packs that pin them. Only a new request
+    brings them back. If that would leave no pack, none is left out.
+    """
+    if release.state != Release.State.WITHDRAWN:
+        return []
+    pulled_ids = {refused.revision.id for refused in pull_backs if refused.event.at >= release.requested}
+    pulled_ids &= {change.revision.id for change in not_yet_live(changes)}
+    left_out_ids = with_dependents(pulled_ids)
+    left_out = [change.revision for change in changes if change.revision.id in left_out_ids]
+    if len(left_out) == len(changes):
+        return []
+    return left_out
 
 
 def _drop_older_full_offers(newest_first: list[Offer]) -> list[Offer]:

@@ -17,6 +17,9 @@ def describe_status(revision: dict[str, Any]) -> str:
             notes.append(f"on {channel}")
     if not revision["passed"]:
         notes.append("failed the gate")
+    # A 1.0 registry does not send this key.
+    if revision.get("picturesError"):
+        notes.append(f"reviewers have no pictures of it: {revision['picturesError']}")
     if notes:
         text += f" ({', '.join(notes)})"
     return text

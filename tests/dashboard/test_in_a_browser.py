@@ -81,6 +81,7 @@ def test_every_page_fits_the_screen_and_is_accessible(tab, agent, approver, tour
 
 
 def test_a_release_is_approved_by_keyboard_alone(tab, approver, waiting):
+    draw_plainly()
     adopt_session(tab, approver)
     tab.goto(f"/releases/{waiting.pk}/")
     for _ in range(30):
@@ -93,6 +94,7 @@ def test_a_release_is_approved_by_keyboard_alone(tab, approver, waiting):
 
 
 def test_a_double_click_approves_once(tab, approver, waiting):
+    draw_plainly()
     adopt_session(tab, approver)
     tab.goto(f"/releases/{waiting.pk}/")
     tab.get_by_role("button", name="Approve for live").dblclick()

@@ -61,7 +61,7 @@ def mishaps(tab, *, agent, approver, owner):
     tab.goto(f"/releases/{ask(agent, arena(agent, ladder='5m')).pk}/")
     yield "not-drawn-yet"
     rolling = go_live(agent, approver, first)
-    yield _refused(tab, press(tab, "Approve for live"), 409, "stale-review")
+    yield _refused(tab, press(tab, "Approve without pictures"), 409, "stale-review")
 
     with lost_in_a_restore():
         kill_now(approver, first)
