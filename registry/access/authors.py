@@ -69,7 +69,7 @@ def require_free_name(name: str, *, same_person: Person | None = None) -> None:
 
 def require_active(author: Author) -> None:
     """Raise `Conflict` if the author belongs to an inactive person."""
-    if Person.objects.filter(id=author.person_id, is_active=False).exists():
+    if Person.objects.filter(authors=author, is_active=False).exists():
         raise Conflict(_inactive_finding(author))
 
 

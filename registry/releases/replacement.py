@@ -20,12 +20,14 @@ def offer_is_replaced() -> Exists:
     return Exists(later_full_offers)
 
 
+def release_is_live() -> Q:
+    """Return the condition that a release reached everyone, and that some pack of it has not been replaced."""
+    return Q(_has_current_offer(), state=Release.State.FULL)
+
+
 def release_is_replaced() -> Q:
     """Return the condition that a release reached everyone, and that all its packs have since been replaced."""
-    current_offers = Offer.objects.filter(
-        ~offer_is_replaced(), release=OuterRef("pk"), state=Offer.State.FULL
-    )
-    return Q(~Exists(current_offers), state=Release.State.FULL)
+    return Q(~_has_current_offer(), state=Release.State.FULL)
 
 
 def find_replacements(release: Release) -> QuerySet[Release]:
@@ -49,3 +51,9 @@ def find_replacements(release: Release) -> QuerySet[Release]:
     )
     releases = Release.objects.filter(offers__in=later_offers)
     return releases.annotate(replaced_packs=Count("offers")).order_by("-id")
+
+
+def _has_current_offer() -> Exists:
+    """Return the condition that a release has a full offer which has not been replaced."""
+    full_offers = Offer.objects.filter(release=OuterRef("pk"), state=Offer.State.FULL)
+    return Exists(full_offers.filter(~offer_is_replaced()))
