@@ -2,14 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dashboard.evidence import Evidence, read_evidence
 from dashboard.pack_summary import PackSummary, summarise_pack
 from packs.gate.report import SCOPE, Check, Report
 from packs.gate.run import GATE_VERSION
+from packs.review.moments import ACCOUNT_NAME, STILL_PREFIX
 from packs.wire.pack import AssetFile, Pack
 from registry.access.profiles import current_profile
 from registry.models import Blob, Preview, Revision
@@ -46,6 +47,8 @@ class Inspection:
     still_before: Preview | None
     # The other previews: animations, and whatever else suits the kind.
     pictures: Sequence[Preview]
+    # For a map: the account of its whole match, as `packs.review.moments.stills` writes it.
+    match: Mapping[str, Any] | None
     sounds: Sequence[LabelledFile]
     images: Sequence[LabelledFile]
     deps: Sequence[Revision]
@@ -85,6 +88,7 @@ def inspect_revisions(comparisons: Sequence[Comparison]) -> list[Inspection]:
     pack_hashes = [revision.hash for revision in revisions]
     pack_bytes = dict(Blob.objects.filter(hash__in=pack_hashes).values_list("hash", "data"))
     deps_by_revision = _load_deps(revisions)
+    accounts_by_revision = _load_accounts(revisions)
     profile = current_profile()
 
     inspections = []
@@ -106,7 +110,8 @@ def inspect_revisions(comparisons: Sequence[Comparison]) -> list[Inspection]:
             has_thumbnail=_THUMBNAIL in previews,
             still=previews.get(_STILL),
             still_before=still_before,
-            pictures=[preview for preview in previews.values() if preview.name not in (_THUMBNAIL, _STILL)],
+            pictures=[preview for preview in previews.values() if not _has_own_place(preview)],
+            match=accounts_by_revision.get(revision.id),
             sounds=_list_files(pack, "audio/"),
             images=_list_files(pack, "image/"),
             deps=deps_by_revision[revision.id],
@@ -123,6 +128,17 @@ def _load_previews(revisions: Sequence[Revision]) -> defaultdict[int, dict[str, 
     for preview in Preview.objects.filter(revision__in=revisions).defer("data"):
         previews[preview.revision_id][preview.name] = preview
     return previews
+
+
+def _has_own_place(preview: Preview) -> bool:
+    """Return whether a page shows this preview apart from the row of other pictures."""
+    return preview.name in (_THUMBNAIL, _STILL, ACCOUNT_NAME) or preview.name.startswith(STILL_PREFIX)
+
+
+def _load_accounts(revisions: Sequence[Revision]) -> dict[int, Mapping[str, Any]]:
+    """Return the account of each map's whole match, by revision id."""
+    rows = Preview.objects.filter(revision__in=revisions, name=ACCOUNT_NAME).values_list("revision", "data")
+    return {revision_id: json.loads(bytes(data)) for revision_id, data in rows}
 
 
 def _load_deps(revisions: Sequence[Revision]) -> defaultdict[int, list[Revision]]:

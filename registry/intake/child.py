@@ -63,10 +63,14 @@ def render(profile: Profile, *, pack: str) -> list[dict[str, str]]:
     """Render the review pictures of the pack with this hash. Return them with their bytes in base64."""
     from packs.packing.opening import open_pack
     from packs.preview.review_pictures import review_pictures
+    from packs.review.moments.stills import moment_pictures
 
     content = open_pack(pack, profile=profile, packs=_FolderPacks())
+    drawn = review_pictures(content)
+    if content.kind.has_match:
+        drawn += moment_pictures(content)
     pictures = []
-    for picture in review_pictures(content):
+    for picture in drawn:
         pictures.append(
             {
                 "name": picture.name,

@@ -11,11 +11,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from packs.base.findings import Refusal
+from packs.review.moments import ACCOUNT_NAME
 from registry.audit import record_event
 from registry.intake.sandbox import crash_as_refusal, files_needed_by, run_sandboxed
 from registry.locks import job_lock
 from registry.models import Preview, Revision
 from registry.policy import SYSTEM
+from registry.releases.review import APPROVABLE
 
 # A render that failed is tried again every hour for a day, because the machine may only have been busy.
 _RETRY_INTERVAL = timedelta(hours=1)
@@ -27,8 +29,15 @@ def render_pending() -> None:
     with job_lock("previews", wait=False) as acquired:
         if not acquired:
             return
-        while revision := _next_revision_to_render():
+        _render_new_and_failed()
+        for revision in _find_maps_without_moments():
             _render_previews(revision)
+            _render_new_and_failed()
+
+
+def _render_new_and_failed() -> None:
+    while revision := _next_revision_to_render():
+        _render_previews(revision)
 
 
 def _next_revision_to_render() -> Revision | None:
@@ -38,6 +47,13 @@ def _next_revision_to_render() -> Revision | None:
     failed = ~Q(preview_error="")
     retry_is_due = Q(previewed__lt=now - _RETRY_INTERVAL, created__gt=now - _RETRY_PERIOD)
     return Revision.objects.filter(never_rendered | (failed & retry_is_due)).order_by("-id").first()
+
+
+def _find_maps_without_moments() -> list[Revision]:
+    """Return the maps that can still be approved, and whose pictures are from 1.0, which drew only its start."""
+    approvable = Revision.objects.filter(memberships__release__state__in=APPROVABLE, item__kind="map")
+    outdated = approvable.filter(preview_error="").exclude(previews__name=ACCOUNT_NAME)
+    return list(outdated.distinct().order_by("-id"))
 
 
 def _render_previews(revision: Revision) -> None:

@@ -80,6 +80,10 @@ def _add_file(finding: Finding, requested: Sequence[Loaded]) -> Finding:
 def _describe_release(release: dict[str, Any]) -> str:
     """Return the release's state for people, with the waiting and refused releases that overlap it."""
     lines = [f"“{release['name']}” is {release['state']}: {release['review_url']}"]
+    for pack in release["packs"]:
+        # A 1.0 registry does not send this key.
+        if pack.get("picturesError"):
+            lines.append(f"Reviewers have no pictures of {pack['item']}: {pack['picturesError']}")
     for other in release["alsoWaiting"]:
         lines.append(f"“{other['name']}” also waits, with one of the same items: {other['review_url']}")
     for earlier in release["turnedDown"]:

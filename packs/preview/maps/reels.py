@@ -27,7 +27,7 @@ class _Playback:
     """Plays a match up to each tick that is asked for, and starts it again to go back."""
 
     def __init__(self, content: Content, options: Options) -> None:
-        self._content = _at_gore_level(content, options.gore)
+        self._content = at_gore_level(content, options.gore)
         self._options = options
         self._scenes = MapScenes(content, options)
         self._match: Match | None = None
@@ -74,7 +74,7 @@ def _can_continue(match: Match, tick: int) -> bool:
     return tick >= match.world.tick
 
 
-def _at_gore_level(content: Content, gore: GoreLevel) -> Content:
+def at_gore_level(content: Content, gore: GoreLevel) -> Content:
     """Return the content with one gore level's value in each slot that has a value for each level.
 
     Play is the same at every level, so the simulation takes no level. Only the colours of blocks may differ.
