@@ -7,6 +7,7 @@ from typing import Any
 
 from packs.animation.playback import Conditions, Playback
 from packs.base.hints import counted
+from packs.base.plain_text import join_lines
 from packs.base.units import format_quantity, format_seconds
 from packs.engine.specs import Effect
 from packs.model.content import ANY_PLATFORM, BoundBlock, Content
@@ -53,10 +54,11 @@ class Explanation:
         return asdict(self)
 
     def __str__(self) -> str:
-        paragraphs = [self.summary]
+        lines = [self.summary]
         for section in self.sections:
-            paragraphs.append("\n  ".join((section.heading, *section.lines)))
-        return "\n\n".join(paragraphs)
+            lines += ["", section.heading]
+            lines += [f"  {line}" for line in section.lines]
+        return join_lines(lines)
 
 
 def explain(content: Content, *, in_full: bool = False) -> Explanation:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
+from packs.base.plain_text import join_lines
 from packs.model.content import Content
 from packs.review.changes import Change
 from packs.review.diff import Diff, diff
@@ -89,7 +90,7 @@ def _describe_difference(difference: Diff) -> str:
             before = _format_measure(measure.before)
             after = _format_measure(measure.after)
             lines.append(f"  {measure.name}: {before} is now {after}, of {measure.limit:,}")
-    return "\n".join(lines)
+    return join_lines(lines)
 
 
 def _describe_changes(changes: Sequence[Change], indent: str) -> Iterator[str]:

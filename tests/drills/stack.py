@@ -134,6 +134,8 @@ class Stack:
 def running_stack(folder: Path) -> Iterator[Stack]:
     for name in [name for name in os.environ if name.startswith(("PACKHOUSE_", "STUDIO_", "AWS_"))]:
         del os.environ[name]
+    # boto3 would send even a loopback request to this machine's proxy.
+    os.environ["no_proxy"] = "*"
     os.environ.update(AWS_ENVIRONMENT)
     with ExitStack() as cleanup:
         postgres, s3 = cleanup.enter_context(running_postgres()), cleanup.enter_context(running_bucket())

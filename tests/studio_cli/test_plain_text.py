@@ -65,12 +65,20 @@ def test_only_a_real_items_name_goes_into_a_command():
         assert "`studio pin DOC ITEM`" in hint_for_film(name)
 
 
-@pytest.mark.parametrize("command", ["validate", "fmt", "test", "pack", "gate"])
+@pytest.mark.parametrize("command", ["validate", "fmt", "test", "explain", "pack", "gate"])
 def test_a_line_break_in_a_name_forges_no_line(command):
     expect = [{"at": "0s", "get": "match.time", "equals": "0s"}]
     write("a\nforged.json", title="a\nforged", tests=[{"name": "a\nforged", "expect": expect}])
     code, text = printed_by(command, ".", "--text")
     assert code == 0
+    assert "\nforged" not in text
+
+
+def test_a_line_break_in_a_title_forges_no_change():
+    write("old.json", title="a\nforged")
+    write("new.json", title="b\nforged")
+    _code, text = printed_by("diff", "old.json", "new.json", "--text")
+    assert "forged" in text
     assert "\nforged" not in text
 
 
