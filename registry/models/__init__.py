@@ -9,10 +9,11 @@ from registry.models.notice import Notice
 from registry.models.published import CdnFile, Channel, Head, ListVersion, Page, Recovery, Slot
 from registry.models.release import Approval, Controls, Kill, Member, Offer, Release, Step, Uptime
 from registry.models.sent_form import SentForm
+from registry.models.usage import Usage
 
 __all__ = [
     "Approval", "Author", "AuthorKey", "Blob", "CdnFile", "Channel", "Controls", "EngineProfile", "Event",
     "Grant", "Head", "Item", "Kill", "ListVersion", "Member", "Namespace", "Notice", "Offer", "Page", "Person",
     "Preview", "Recovery", "Release", "Reporter", "Revision", "Root", "Sender", "SenderLoads", "SentForm",
-    "Slot", "Step", "Submission", "Tally", "Token", "Uptime",
+    "Slot", "Step", "Submission", "Tally", "Token", "Uptime", "Usage",
 ]  # fmt: skip

@@ -37,6 +37,11 @@ class Channel(models.Model):
     error = models.TextField(blank=True)
     reported_stuck = models.BooleanField(default=False)
 
+    # What the required packs total on their worst platform, if that is over the limit, and otherwise 0.
+    # `measured` is the value of `wanted` at which this was worked out.
+    oversized_bytes = models.BigIntegerField(default=0)
+    measured = models.BigIntegerField(default=0)
+
     def __str__(self) -> str:
         return self.name
 
@@ -104,11 +109,13 @@ class Page(models.Model):
 
     channel = models.CharField(max_length=10)
     number = models.PositiveIntegerField()
+    # A page that is too large for one file is written in several parts. To a phone, each part is a page.
+    part = models.PositiveIntegerField(default=0)
     hash = models.CharField(max_length=64)
     size = models.PositiveIntegerField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["channel", "number"], name="one_page_a_number")]
+        constraints = [models.UniqueConstraint(fields=["channel", "number", "part"], name="one_file_a_part")]
 
     def __str__(self) -> str:
         return f"page {self.number} of {self.channel}"
