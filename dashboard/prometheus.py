@@ -52,9 +52,11 @@ def _publishing_gauges() -> Iterator[Gauge]:
     is_published = {}
     lag_seconds = {}
     seconds_to_expiry = {}
+    oversized_bytes = {}
     for channel in channels():
         is_published[channel.name] = channel.is_published
         lag_seconds[channel.name] = _seconds_since(channel.behind_since)
+        oversized_bytes[channel.name] = channel.oversized_bytes
         seconds_to_expiry[channel.name] = 0
         if channel.head:
             seconds_to_expiry[channel.name] = -_seconds_since(channel.head.expires)
@@ -75,6 +77,12 @@ def _publishing_gauges() -> Iterator[Gauge]:
         "packhouse_head_expires_in_seconds",
         "Time until the published head expires; zero if there is none",
         seconds_to_expiry,
+        label="channel",
+    )
+    yield Gauge(
+        "packhouse_required_oversized_bytes",
+        "What the required packs total, if that is over their limit; otherwise zero",
+        oversized_bytes,
         label="channel",
     )
     is_frozen = Recovery.pending() is not None

@@ -43,6 +43,12 @@ groups:
         annotations:
           summary: "Phones fail to load a release that everyone has."
           action: "The dashboard's home page names it. An approver reads its reports, and pulls it back if they are true."
+      - alert: PackhouseRequiredTooLarge
+        expr: max(packhouse_required_oversized_bytes{channel="live"}) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "The required packs of live total {{ $value | humanize }}B, and phones may have no room for them."
+          action: "Phones fell back to larger packs. Release smaller ones, or pull some back."
       - alert: PackhouseGatesStalled
         expr: max(packhouse_upload_wait_seconds) > 600
         for: 5m

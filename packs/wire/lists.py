@@ -42,23 +42,34 @@ def write_page(entries: Iterable[Entry]) -> bytes:
     return _encode_page({entry.item: entry.to_json() for entry in entries})
 
 
-def patch_page(page: bytes | None, changes: Mapping[str, Entry | None]) -> bytes | None:
-    """Return the page with some entries replaced. A change to None removes the item's entry.
+def patch_page(parts: Iterable[bytes], changes: Mapping[str, Entry | None]) -> list[bytes]:
+    """Return the files of a page with some entries replaced. A change to None removes the item's entry.
 
-    None stands for an empty page, both in `page` and in the result.
+    A page is one file, unless it is empty or is too large for one. Each of its `parts` is then a page to a phone.
     """
     items = {}
-    if page:
-        items = decode(page, _PAGE).child("items").raw
+    for part in parts:
+        items.update(decode(part, _PAGE).child("items").raw)
     for item, entry in changes.items():
         if entry is None:
             items.pop(item, None)
         else:
             items[item] = entry.to_json()
-    kept = {item: entry_json for item, entry_json in items.items() if entry_json}
-    if not kept:
-        return None
-    return _encode_page(kept)
+    if not items:
+        return []
+    return _encode_in_parts(items)
+
+
+def _encode_in_parts(items: Mapping[str, object]) -> list[bytes]:
+    """Encode the items as one page, or halve them until each part fits in a file or has only one item."""
+    page = _encode_page(items)
+    if len(page) <= MAX_LIST_BYTES or len(items) == 1:
+        return [page]
+    names = sorted(items)
+    middle = len(names) // 2
+    first_half = {name: items[name] for name in names[:middle]}
+    second_half = {name: items[name] for name in names[middle:]}
+    return _encode_in_parts(first_half) + _encode_in_parts(second_half)
 
 
 def _encode_page(items: Mapping[str, object]) -> bytes:
@@ -136,6 +147,12 @@ def read_content_list(data: bytes) -> list[PageRef]:
     if total_size > MAX_PAGES_BYTES:
         raise Malformed(f"the content list's pages total more than {MAX_PAGES_BYTES:,} bytes")
     return pages
+
+
+def read_page_hashes(data: bytes) -> list[str]:
+    """Return the hashes of a content list's pages, even if the pages are larger than a phone accepts."""
+    pages = decode(data, "the content list").children("pages")
+    return [fields.text("hash", HASH) for fields in pages]
 
 
 def write_kill_list(packs: Iterable[str]) -> bytes:

@@ -27,6 +27,7 @@ class Job(Enum):
     NOTIFY = ("registry.webhooks.deliver_pending", 10)
     INTAKE = ("registry.intake.checking.check_pending", 5)
     PREVIEW = ("registry.intake.previews.render_pending", 10)
+    MEASURE = ("registry.jobs.size_alerts.measure_channels", 5)
     TIDY = ("registry.jobs.retention.tidy", 600)
 
     def __init__(self, function_path: str, every_seconds: int) -> None:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from packs.base.findings import Failure, Finding
 from packs.wire.fields import sha256
+from packs.wire.lists import MAX_LIST_BYTES
 from packs.wire.paths import hash_in_path, list_path
 from registry.locks import job_lock, release_lock
 from registry.models import CdnFile
@@ -28,8 +29,20 @@ def publisher_lock(*, wait: bool = True) -> AbstractContextManager[bool]:
 
 
 def new_list_file(data: bytes) -> CdnFile:
-    """Return an unsaved row for a content list, a page or a kill list."""
+    """Return an unsaved row for a content list, a page or a kill list.
+
+    Raise `Failure` if phones would refuse it for its size. They are better off with the list that they have.
+    """
+    if len(data) > MAX_LIST_BYTES:
+        raise list_too_large_error("One file of the list", len(data), MAX_LIST_BYTES)
     return CdnFile(path=list_path(sha256(data)), size=len(data), data=data)
+
+
+def list_too_large_error(what: str, size: int, limit: int) -> Failure:
+    """Return the error for a list, or a file of one, that has more bytes than a phone accepts."""
+    found = f"{what} would have {size:,} bytes, and phones refuse more than {limit:,}"
+    hint = "Pull back the items that pin the most packs. Kills and the formulas switch still reach phones."
+    return Failure(Finding(rule="list-too-large", found=found, hint=hint))
 
 
 def read_recorded_list(list_hash: str) -> bytes:

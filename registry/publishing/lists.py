@@ -9,13 +9,13 @@ from django.db.models import prefetch_related_objects
 
 from packs.wire.channels import INCLUDED_CHANNELS
 from packs.wire.head import ListRef
-from packs.wire.lists import PAGE_ITEMS, PageRef, patch_page, write_content_list
+from packs.wire.lists import MAX_PAGES_BYTES, PAGE_ITEMS, PageRef, patch_page, write_content_list
 from packs.wire.offers import BUCKETS
 from packs.wire.root import Root
 from registry.locks import release_lock
 from registry.models import Channel, ListVersion, Offer, Page, Slot
 from registry.publishing.entries import upload_entries
-from registry.publishing.files import new_list_file, read_recorded_list, upload
+from registry.publishing.files import list_too_large_error, new_list_file, read_recorded_list, upload
 from registry.releases.offer_order import listed_offers
 from registry.releases.offers import group_by_item
 from registry.releases.plans import format_share
@@ -23,6 +23,9 @@ from registry.storage.interface import Storage
 
 # A list version's row names at most this many of the items that changed.
 _MAX_NAMED_CHANGES = 10
+
+# The files of each page, by page number. Only a page that is too large for one file has more than one.
+_PartsByPage = dict[int, list[PageRef]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,15 +51,11 @@ def update_list(
     files = []
     for number, offers_by_item in changes.pages.items():
         entries = upload_entries(storage, root, offers_by_item, before_each_file=before_each_file)
-        old_page = None
-        if number in pages:
-            old_page = read_recorded_list(pages.pop(number).hash)
-        new_page = patch_page(old_page, entries)
-        # A page whose last item has gone is left out of the list.
-        if new_page:
-            files.append(new_list_file(new_page))
-            pages[number] = PageRef.of(new_page)
-    content_list = write_content_list(pages[number] for number in sorted(pages))
+        old_parts = [read_recorded_list(part.hash) for part in pages[number]]
+        new_parts = patch_page(old_parts, entries)
+        files += [new_list_file(part) for part in new_parts]
+        pages[number] = [PageRef.of(part) for part in new_parts]
+    content_list = _write_checked_list(pages)
     files.append(new_list_file(content_list))
     upload(storage, files)
 
@@ -122,19 +121,33 @@ def _assign_pages(channel: Channel, new_slots: list[Slot]) -> None:
     channel.save(update_fields=["placed"])
 
 
-def _load_page_refs(channel: Channel) -> dict[int, PageRef]:
-    """Return the hash and size of each page of the channel's newest list, by page number."""
-    rows = Page.objects.filter(channel=channel.name).values_list("number", "hash", "size")
-    return {number: PageRef(hash=page_hash, size=size) for number, page_hash, size in rows}
+def _load_page_refs(channel: Channel) -> _PartsByPage:
+    """Return the hash and size of each file of the channel's newest list, by page number."""
+    pages = defaultdict(list)
+    rows = Page.objects.filter(channel=channel.name).order_by("part")
+    for number, page_hash, size in rows.values_list("number", "hash", "size"):
+        pages[number].append(PageRef(hash=page_hash, size=size))
+    return pages
 
 
-def _record_pages(channel: Channel, changes: _ListChanges, pages: Mapping[int, PageRef]) -> None:
+def _write_checked_list(pages: _PartsByPage) -> bytes:
+    """Return the content list of these pages. Raise `Failure` if together they are more than a phone accepts."""
+    parts = []
+    for number in sorted(pages):
+        parts += pages[number]
+    total_size = sum(part.size for part in parts)
+    if total_size > MAX_PAGES_BYTES:
+        raise list_too_large_error("The list", total_size, MAX_PAGES_BYTES)
+    return write_content_list(parts)
+
+
+def _record_pages(channel: Channel, changes: _ListChanges, pages: _PartsByPage) -> None:
     """Replace the database's rows for the pages that changed."""
     Page.objects.filter(channel=channel.name, number__in=changes.pages).delete()
     rows = []
-    for number, page in pages.items():
-        if number in changes.pages:
-            rows.append(Page(channel=channel.name, number=number, hash=page.hash, size=page.size))
+    for number in changes.pages:
+        for part, file in enumerate(pages[number]):
+            rows.append(Page(channel=channel.name, number=number, part=part, hash=file.hash, size=file.size))
     Page.objects.bulk_create(rows)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from packs.wire.lists import Page, read_content_list
+from packs.wire.lists import Page, read_page_hashes
 from packs.wire.paths import asset_path, envelope_path, list_path, pack_path
 from registry.models import Blob, CdnFile
 from registry.publishing.files import batches
@@ -15,7 +15,7 @@ def files_of_lists(list_hashes: Collection[str]) -> set[str]:
     """Return the paths of these content lists, their pages, and every envelope, pack and asset that they name."""
     page_hashes: set[str] = set()
     for content_list in _read_recorded_lists(list_hashes):
-        page_hashes.update(page.hash for page in read_content_list(content_list))
+        page_hashes.update(read_page_hashes(content_list))
 
     envelope_hashes = set()
     pack_hashes: set[str] = set()

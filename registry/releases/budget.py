@@ -1,104 +1,125 @@
-"""Checks the limit on the total size of required packs, which every phone must be able to hold at once."""
+"""Checks that what a channel offers fits in a phone's store.
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+1. The required packs must fit all at once, with room to spare.
+2. Each item on demand must fit beside them, together with all that it pins.
 
-from django.db.models import Q, QuerySet, Sum
+A release to live that breaks either limit is refused. On test and internal it gets a warning. A withdrawal is
+never refused, though the packs that phones fall back to may be larger: `registry.jobs.size_alerts` reports that.
+"""
+
+from collections.abc import Collection, Sequence
+
+from django.db.models import Q, QuerySet
 
 from packs.base.findings import Finding
-from packs.wire.pack import ANY_PLATFORM, Pack, for_platform
-from registry.models import Blob, Member, Offer, Revision
+from packs.wire.channels import INCLUDED_CHANNELS, Channel
+from packs.wire.pack import ANY_PLATFORM
+from registry.models import Member, Offer, Revision
+from registry.releases.list_size import list_size_findings
+from registry.releases.offer_order import listed_offers
+from registry.releases.offers import group_by_item
+from registry.releases.pack_sizes import PackSizes, exact_bytes, upper_bound_bytes
 
-# A phone's store holds 150 MB. The rest is for packs on demand, and for the previous revisions of owned items.
+# A phone's store holds 150 MB. This leaves 5 MB of it for the list, the envelopes and the phone's own records.
+STORE_BYTES = 145_000_000
+# The rest of the store is for packs on demand, and for the previous revisions of owned items.
 REQUIRED_BYTES = 100_000_000
-
-# The revision ids of one offered pack and of all the packs that it pins.
-PackWithPins = set[int]
-# The packs that are offered for one item. A phone holds one of them.
-ItemChoices = list[PackWithPins]
-# Each revision's size on one platform, by id. It is None if the revision lacks a file for that platform.
-Sizes = Mapping[int, int | None]
-
-
-class _LiveOffer(NamedTuple):
-    """The fields that the limit depends on, of a live offer that exists or that a release would create."""
-
-    item_id: int
-    api: int
-    revision_id: int
-    required: bool
-    state: str
 
 
 def budget_findings(members: Collection[Member]) -> list[Finding]:
-    """Return a finding for each platform on which these packs would take the required packs over the limit.
+    """Return a finding for each limit on size that these packs would break on live."""
+    packs = [member.revision for member in members]
+    return _store_findings(members) + list_size_findings("live", packs)
 
-    A release that adds no bytes is never refused.
+
+def _store_findings(members: Collection[Member]) -> list[Finding]:
+    """Return a finding for each of the two limits on a phone's store that these packs would break on live.
+
+    A release that adds no bytes to the required packs is never refused for their total.
     """
-    if _upper_bound_bytes(members) <= REQUIRED_BYTES:
-        return []
     live_offers = Offer.objects.filter(channel="live", state__in=Offer.ACTIVE)
-    revisions = _offered_and_new_revisions(live_offers, members)
-    pins = _pins_by_revision(revisions)
-    pinned_revisions = Revision.objects.filter(id__in=set().union(*pins.values()))
-    platform_bytes = dict((revisions | pinned_revisions).values_list("id", "platform_bytes"))
-
-    rows = live_offers.order_by("-id").values_list("item", "api", "revision", "required", "state")
-    current_offers = [_LiveOffer(*row) for row in rows]
-    new_offers = [_future_offer(member) for member in members]
-    choices_before = _required_choices(current_offers, pins)
-    choices_after = _required_choices(new_offers + current_offers, pins)
+    new_ids = [member.revision_id for member in members]
+    revisions = Revision.objects.filter(Q(id__in=live_offers.values("revision")) | Q(id__in=new_ids))
+    if upper_bound_bytes(revisions) <= REQUIRED_BYTES:
+        return []
+    offers_before = list(live_offers.order_by("-id"))
+    offers_after = [_future_offer(member) for member in members] + offers_before
+    sizes = PackSizes(revisions)
 
     findings = []
-    for platform in sorted({ANY_PLATFORM}.union(*platform_bytes.values())):
-        sizes = {}
-        for revision_id, bytes_by_platform in platform_bytes.items():
-            sizes[revision_id] = for_platform(bytes_by_platform, platform)
-        packs_after = _worst_case_packs(choices_after, sizes)
-        # This quick sum counts a shared asset many times. Only a sum over the limit needs the exact count.
-        if _sum_of_sizes(packs_after, sizes) <= REQUIRED_BYTES:
-            continue
-        bytes_after = _exact_bytes(packs_after, platform)
-        if bytes_after <= REQUIRED_BYTES:
-            continue
-        bytes_before = _exact_bytes(_worst_case_packs(choices_before, sizes), platform)
-        if bytes_after > bytes_before:
-            findings.append(_over_budget_finding(bytes_after, platform))
-    return findings
+    for platform, total in _totals_over_limit(sizes, offers_after).items():
+        if total > exact_bytes(sizes.required_packs(offers_before, platform), platform):
+            found = f"Required packs would total {total:,} bytes on {_platform_in_words(platform)}"
+            hint = "Publish some of them to test with `--on-demand`, or make them smaller, and ask again."
+            findings.append(_required_finding(found, hint))
+    on_demand = [member.revision for member in members if not member.required]
+    return findings + _too_large_item_findings(sizes, offers_after, on_demand)
 
 
-def _upper_bound_bytes(members: Collection[Member]) -> int:
-    """Return the size of the members and of every pack not withdrawn from live, with all platforms' assets.
+def budget_warnings(channel: Channel, on_demand: Collection[Revision] = ()) -> list[Finding]:
+    """Return a warning for each limit that is broken on test or internal, by required packs or these on demand."""
+    if _is_surely_within_limits(channel):
+        return []
+    offers = _offers_best_first(channel)
+    sizes = _sizes_of(offers)
+    warnings = []
+    for platform, total in _totals_over_limit(sizes, offers).items():
+        found = f"The required packs of {channel} total {total:,} bytes on {_platform_in_words(platform)}"
+        hint = (
+            "Phones there may run out of room, and live would refuse this. "
+            "Publish some of them with `--on-demand`, make them smaller, or `studio pull` them."
+        )
+        warnings.append(_required_finding(found, hint))
+    return warnings + _too_large_item_findings(sizes, offers, on_demand)
 
-    This is more than any phone needs, and it is quick to add up.
+
+def oversized_bytes(
+    channel: Channel, *, withdrawn: Collection[int] = (), narrowed: Collection[int] = ()
+) -> int:
+    """Return what the channel's required packs total on their worst platform, or 0 if that is within the limit.
+
+    To look ahead, give the ids of offers that would be `withdrawn`, and of releases that would be `narrowed`.
     """
-    live_offers = Offer.objects.filter(channel="live").exclude(state=Offer.State.WITHDRAWN)
-    packs = _offered_and_new_revisions(live_offers, members)
-    asset_hashes = Revision.assets.through.objects.filter(revision__in=packs).values("blob")
-    assets = Blob.objects.filter(hash__in=asset_hashes)
-    pack_bytes: int = packs.aggregate(bytes=Sum("size"))["bytes"] or 0
-    asset_bytes: int = assets.aggregate(bytes=Sum("size"))["bytes"] or 0
-    return pack_bytes + asset_bytes
+    if _is_surely_within_limits(channel):
+        return 0
+    offers = _offers_best_first(channel, withdrawn, narrowed)
+    totals = _totals_over_limit(_sizes_of(offers), offers)
+    return max(totals.values(), default=0)
 
 
-def _offered_and_new_revisions(offers: QuerySet[Offer], members: Collection[Member]) -> QuerySet[Revision]:
-    """Return the revisions of these offers together with those of the release's members."""
-    new_ids = [member.revision_id for member in members]
-    return Revision.objects.filter(Q(id__in=offers.values("revision")) | Q(id__in=new_ids))
+def _standing_offers(channel: Channel) -> QuerySet[Offer]:
+    """Return the offers that have started and not ended, on this channel and on those that its list includes."""
+    return Offer.objects.filter(channel__in=INCLUDED_CHANNELS[channel], state__in=Offer.STANDING)
 
 
-def _pins_by_revision(revisions: QuerySet[Revision]) -> dict[int, set[int]]:
-    """Return the ids that each revision pins at any depth. A revision that pins nothing is left out."""
-    pins = defaultdict(set)
-    for revision_id, pinned_id in revisions.filter(closure__isnull=False).values_list("id", "closure"):
-        pins[revision_id].add(pinned_id)
-    return pins
+def _is_surely_within_limits(channel: Channel) -> bool:
+    """Return whether a phone could hold all that the channel offers at once. This is quick to find out."""
+    revisions = Revision.objects.filter(id__in=_standing_offers(channel).values("revision"))
+    return upper_bound_bytes(revisions) <= REQUIRED_BYTES
 
 
-def _future_offer(member: Member) -> _LiveOffer:
-    """Return the offer that this member of a release would become when its rollout starts."""
-    return _LiveOffer(
+def _offers_best_first(
+    channel: Channel, withdrawn: Collection[int] = (), narrowed: Collection[int] = ()
+) -> list[Offer]:
+    """Return the offers of the channel's list, each item's in their order. The changes to them are not saved."""
+    standing = list(_standing_offers(channel).exclude(id__in=withdrawn))
+    for offer in standing:
+        if offer.release_id in narrowed:
+            offer.state = Offer.State.HELD
+    offers = []
+    for item_offers in group_by_item(standing).values():
+        offers += listed_offers(channel, item_offers)
+    return offers
+
+
+def _sizes_of(offers: Sequence[Offer]) -> PackSizes:
+    """Load the pins and the sizes of these offers' packs."""
+    return PackSizes(Revision.objects.filter(id__in={offer.revision_id for offer in offers}))
+
+
+def _future_offer(member: Member) -> Offer:
+    """Return, unsaved, the offer that this member of a release would become when its rollout starts."""
+    return Offer(
         item_id=member.revision.item_id,
         api=member.revision.api,
         revision_id=member.revision_id,
@@ -107,64 +128,57 @@ def _future_offer(member: Member) -> _LiveOffer:
     )
 
 
-def _required_choices(newest_first: Iterable[_LiveOffer], pins: Mapping[int, set[int]]) -> list[ItemChoices]:
-    """Return, for each required item, the packs that a phone might hold for it.
-
-    No phone takes an offer that is older than a full offer of the same item and api.
-    """
-    choices_by_item: dict[int, ItemChoices] = defaultdict(list)
-    required_items = set()
-    has_full_offer = set()
-    for offer in newest_first:
-        if (offer.item_id, offer.api) in has_full_offer:
-            continue
-        pinned_ids = pins.get(offer.revision_id, ())
-        choices_by_item[offer.item_id].append({offer.revision_id, *pinned_ids})
-        if offer.required:
-            required_items.add(offer.item_id)
-        if offer.state == Offer.State.FULL:
-            has_full_offer.add((offer.item_id, offer.api))
-    return [choices_by_item[item_id] for item_id in required_items]
+def _totals_over_limit(sizes: PackSizes, best_first: Sequence[Offer]) -> dict[str, int]:
+    """Return the total of the required packs, for each platform on which it is over the limit."""
+    totals = {}
+    for platform in sizes.platforms:
+        total = sizes.bytes_if_over(REQUIRED_BYTES, sizes.required_packs(best_first, platform), platform)
+        if total:
+            totals[platform] = total
+    return totals
 
 
-def _worst_case_packs(items: list[ItemChoices], sizes: Sizes) -> set[int]:
-    """Return the revision ids on a phone that got the largest playable choice of every item."""
-    revision_ids: set[int] = set()
-    for choices in items:
-        playable = [choice for choice in choices if _is_playable(choice, sizes)]
-        if playable:
-            revision_ids |= max(playable, key=lambda choice: _sum_of_sizes(choice, sizes))
-    return revision_ids
+def _too_large_item_findings(
+    sizes: PackSizes, best_first: Sequence[Offer], packs: Collection[Revision]
+) -> list[Finding]:
+    """Return a finding for each of these packs that, with its pins, has no room beside the required packs."""
+    finding_by_pack = {}
+    for platform in sizes.platforms:
+        required_ids = sizes.required_packs(best_first, platform)
+        for pack in packs:
+            own_ids = sizes.with_pins(pack.id) - required_ids
+            if pack in finding_by_pack or not sizes.is_playable(own_ids, platform):
+                continue
+            # Every item has this much room. If the required packs leave less, the fault is theirs.
+            if not sizes.bytes_if_over(STORE_BYTES - REQUIRED_BYTES, own_ids, platform):
+                continue
+            required_bytes = exact_bytes(required_ids, platform)
+            own_bytes = exact_bytes(own_ids | required_ids, platform) - required_bytes
+            room = STORE_BYTES - min(required_bytes, REQUIRED_BYTES)
+            if own_bytes > room:
+                finding_by_pack[pack] = _item_finding(pack, own_bytes, room, platform)
+    return list(finding_by_pack.values())
 
 
-def _is_playable(choice: PackWithPins, sizes: Sizes) -> bool:
-    """Return whether the pack and all that it pins have their files for the platform."""
-    return all(sizes[revision_id] is not None for revision_id in choice)
-
-
-def _sum_of_sizes(revision_ids: Iterable[int], sizes: Sizes) -> int:
-    """Add up the sizes of these revisions. An asset that several of them use is counted for each."""
-    return sum(sizes[revision_id] or 0 for revision_id in revision_ids)
-
-
-def _exact_bytes(revision_ids: set[int], platform: str) -> int:
-    """Return the size of these packs and their assets on the platform, counting each file once."""
-    revisions = Revision.objects.filter(id__in=revision_ids)
-    size_by_hash = dict(revisions.values_list("hash", "size"))
-    packs_with_assets = Blob.objects.filter(hash__in=revisions.filter(assets__isnull=False).values("hash"))
-    for data in packs_with_assets.values_list("data", flat=True).iterator(chunk_size=100):
-        assets = Pack.from_bytes(bytes(data)).files_on(platform) or {}
-        for file in assets.values():
-            size_by_hash[file.hash] = file.size
-    return sum(size_by_hash.values())
-
-
-def _over_budget_finding(total: int, platform: str) -> Finding:
-    """Return the finding that the required packs would take `total` bytes on the platform."""
-    where = "every platform" if platform == ANY_PLATFORM else platform
+def _required_finding(found: str, hint: str) -> Finding:
+    """Return the finding that the required packs are over their limit."""
     return Finding(
-        rule="required-too-large",
-        found=f"Required packs would total {total:,} bytes on {where}",
-        allowed=f"at most {REQUIRED_BYTES:,} bytes",
-        hint="Publish some of them to test with `--on-demand`, or make them smaller, and ask again.",
+        rule="required-too-large", found=found, allowed=f"at most {REQUIRED_BYTES:,} bytes", hint=hint
     )
+
+
+def _item_finding(pack: Revision, size: int, room: int, platform: str) -> Finding:
+    """Return the finding that a pack and its pins need more room than a phone has for them."""
+    return Finding(
+        rule="item-too-large",
+        found=f"{pack} and the packs that it pins need {size:,} bytes on {_platform_in_words(platform)}",
+        allowed=f"at most {room:,} bytes, which is what a phone has left beside the required packs",
+        hint='Phones could never fetch it. Remove some pins from its "deps", or make those packs smaller.',
+    )
+
+
+def _platform_in_words(platform: str) -> str:
+    """Return the platform's name, or words for the key that stands for all platforms."""
+    if platform == ANY_PLATFORM:
+        return "every platform"
+    return platform

@@ -11,6 +11,7 @@ from registry.models import Offer, Revision
 from registry.policy import Action, Principal, require
 from registry.releases.guards import gate_finding, known_channel, refuse_frozen, reload_release_packs
 from registry.releases.kills import refuse_killed
+from registry.releases.list_size import list_size_findings
 from registry.releases.offer_order import listed_offers
 from registry.releases.offers import allows_pinning, group_by_item, standing_offers
 from registry.releases.publish_requests import request_list_update
@@ -42,6 +43,9 @@ def release_to_channel(
                 new_packs.append(pack)
         if not new_packs:
             return []
+        findings = list_size_findings(channel, new_packs)
+        if findings:
+            raise Conflict(*findings)
         return _create_offers(principal, new_packs, channel, required)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from packs.base.findings import Finding
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.channels import require_author_channel
@@ -28,7 +29,10 @@ def run(
     # If it were sent twice, it would pull back the revision before too.
     answer = client.send("POST", f"channels/{channel}/pull-backs/", request, once=True)
     wait_until_published(ctx, client, channel, wait)
-    return Result(data=answer, text="\n".join(map(_describe_withdrawal, answer["withdrawn"])))
+    # A 1.0 registry sends no warnings.
+    warnings = [Finding.from_json(warning) for warning in answer.pop("warnings", [])]
+    text = "\n".join(map(_describe_withdrawal, answer["withdrawn"]))
+    return Result(data=answer, warnings=warnings, text=text)
 
 
 def _describe_withdrawal(withdrawal: dict[str, Any]) -> str:

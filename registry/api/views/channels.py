@@ -18,7 +18,8 @@ from registry.api.base import Paging, View, describe_operation, page_of
 from registry.api.lookups import find_item, find_packs
 from registry.api.shapes import Finding, Shape, hash_field
 from registry.policy import Action, require
-from registry.releases.guards import MAX_PACKS
+from registry.releases.budget import budget_warnings
+from registry.releases.guards import MAX_PACKS, known_channel
 from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import pull_back_item
 
@@ -57,6 +58,7 @@ class Loss(Shape):
 
 class PulledBack(Shape):
     withdrawn = Loss(many=True)
+    warnings = Finding(many=True)
 
 
 class Entry(Shape):
@@ -106,7 +108,8 @@ class Offers(View):
         body = self.read_json(Offering)
         packs = find_packs(body["packs"])
         new_offers = release_to_channel(self.principal, packs, channel, on_demand=body["onDemand"])
-        warnings = _stale_pin_warnings(packs)
+        on_demand = packs if body["onDemand"] else []
+        warnings = _stale_pin_warnings(packs) + budget_warnings(known_channel(channel), on_demand)
         changed = [new_offer.revision.hash for new_offer in new_offers]
         return Response(Offered({"changed": changed, "warnings": warnings}).data)
 
@@ -118,7 +121,8 @@ class PullBacks(View):
         body = self.read_json(PullBack)
         item = find_item(body["item"])
         losses = pull_back_item(self.principal, item, channel, body["reason"])
-        return Response(PulledBack({"withdrawn": losses}).data)
+        warnings = budget_warnings(known_channel(channel))
+        return Response(PulledBack({"withdrawn": losses, "warnings": warnings}).data)
 
 
 class Entries(View):

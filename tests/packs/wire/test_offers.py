@@ -67,10 +67,10 @@ def test_a_page_reads_back_as_written_in_any_order():
 
 
 def test_patching_a_page_gives_the_bytes_of_writing_it_whole():
-    page = patch_page(None, {"map/a": entry("map/a"), "map/b": entry("map/b"), "map/c": entry("map/c")})
-    page = patch_page(page, {"map/a": None, "map/b": entry("map/b", 2)})
+    [page] = patch_page([], {"map/a": entry("map/a"), "map/b": entry("map/b"), "map/c": entry("map/c")})
+    [page] = patch_page([page], {"map/a": None, "map/b": entry("map/b", 2)})
     assert page == write_page([entry("map/b", 2), entry("map/c")])
-    assert patch_page(page, {"map/b": None, "map/c": None}) is None
+    assert patch_page([page], {"map/b": None, "map/c": None}) == []
 
 
 def test_a_page_holds_at_most_128_items():
