@@ -1,14 +1,18 @@
-"""The error pages. The settings name `csrf_failure` and `locked_out`."""
+"""The error pages. The settings name `csrf_failure` and `locked_out`, and the site's routes `server_error`."""
 
+import sys
 from datetime import timedelta
 from http import HTTPStatus
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views import defaults
 
 from packs.base.findings import Problem
 from registry.errors import Forbidden, http_status
+from registry.outages import as_outage
 
 
 def refusal_page(request: HttpRequest, problem: Problem) -> HttpResponse:
@@ -17,6 +21,19 @@ def refusal_page(request: HttpRequest, problem: Problem) -> HttpResponse:
     if isinstance(problem, Forbidden):
         title = "This is not for your role"
     return _error_page(request, http_status(problem), title, str(problem))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Show the page for an exception that nothing caught. If it shows an outage, say which, and what to do."""
+    outage = as_outage(sys.exception())
+    if outage is None:
+        return defaults.server_error(request)
+    title = "That cannot be shown at the moment"
+    if request.method == "POST":
+        title = "That did not go through"
+    # The page is drawn without the request, whose session and messages would need the database.
+    page = render_to_string("dashboard/error.html", {"title": title, "text": str(outage)})
+    return HttpResponse(page, status=http_status(outage))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -4,12 +4,12 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
-from django.db import InterfaceError, OperationalError
 from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.response import Response
 
 from packs.base.findings import Finding, Problem, pointer
 from registry.errors import http_status
+from registry.outages import as_outage
 
 logger = logging.getLogger(__name__)
 
@@ -36,10 +36,9 @@ def _status_and_findings(error: Exception) -> tuple[int, list[Finding]]:
         return error.status_code, [Finding(rule="bad-request", found=found, hint=_SEE_SCHEMA)]
 
     logger.error("An API request failed", exc_info=error)
-    if isinstance(error, OperationalError | InterfaceError):
-        found = "The registry cannot reach its database"
-        hint = "Send the request again shortly."
-        return 503, [Finding(rule="registry-unreachable", found=found, hint=hint)]
+    outage = as_outage(error)
+    if outage:
+        return http_status(outage), list(outage.findings)
     hint = "This is a fault in Packhouse. The registry's operator will find its traceback in the log."
     return 500, [Finding(rule="internal-error", found="The registry failed", hint=hint)]
 

@@ -3,7 +3,9 @@
 Only the gate report from this check counts, never one that the author made.
 """
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Collection, Sequence
+from time import monotonic
 
 from packs.base.findings import Finding, Refusal
 from packs.packing.building import COMPILER_VERSION
@@ -17,36 +19,78 @@ from registry.audit import record_event
 from registry.intake.accepting import accept
 from registry.intake.receiving import read_pack
 from registry.intake.sandbox import crash_as_refusal, files_needed_by, run_sandboxed, unfinished_refusal
+from registry.intake.turns import by_turn, take_turn
+from registry.jobs import Job, nudge
 from registry.locks import job_lock, release_lock
 from registry.models import Revision, Submission
+from registry.outages import Outage
 from registry.policy import Principal
 
+logger = logging.getLogger(__name__)
+
 MAX_ATTEMPTS = 3
+# In production the same workers draw previews. After this long a run ends, so that a flood leaves them time to.
+_MAX_RUN_SECONDS = 30
 
 
 def check_pending() -> None:
-    """Check the queued submissions. Several workers may run this at once, and only one checks each."""
-    queued = Submission.objects.filter(state=Submission.State.QUEUED).order_by("id")
-    for item in list(queued.values_list("item", flat=True)):
-        # Whoever has an item's lock takes its oldest submission, so revisions keep the order of their uploads.
-        lock_name = "intake-" + item.replace("/", "-")
-        with job_lock(lock_name, wait=False) as acquired:
-            if not acquired:
-                continue
-            submission = queued.filter(item=item).first()
-            if submission:
-                _accept_or_refuse(submission)
+    """Check the queued submissions, each author in turn. Several workers may run this, and only one checks each."""
+    deadline = monotonic() + _MAX_RUN_SECONDS
+    passed_over: set[str] = set()
+    while item := _next_item(passed_over):
+        if monotonic() > deadline:
+            nudge(Job.INTAKE)
+            return
+        if not _check_oldest_of(item):
+            passed_over.add(item)
+
+
+def _next_item(passed_over: Collection[str]) -> str | None:
+    """Return the item of the oldest queued submission of the author whose turn it is, or None if none is left."""
+    queued = Submission.objects.filter(state=Submission.State.QUEUED).exclude(item__in=passed_over)
+    in_order = queued.order_by(by_turn("check_turn", "key__author"), "id")
+    return in_order.values_list("item", flat=True).first()
+
+
+def _check_oldest_of(item: str) -> bool:
+    """Check the item's oldest queued submission. Return False if another worker or an outage is in the way."""
+    # Whoever has an item's lock takes its oldest submission, so revisions keep the order of their uploads.
+    lock_name = "intake-" + item.replace("/", "-")
+    with job_lock(lock_name, wait=False) as acquired:
+        if not acquired:
+            return False
+        submission = (
+            Submission.objects.filter(state=Submission.State.QUEUED, item=item).order_by("id").first()
+        )
+        if submission is None:
+            return True
+        take_turn("check_turn", submission.key.author_id)
+        try:
+            _accept_or_refuse(submission)
+        except Outage as outage:
+            _keep_queued(submission, outage)
+            return False
+        return True
 
 
 def _accept_or_refuse(submission: Submission) -> None:
     """Count an attempt and check the submission. If the check refuses it or crashes, save it as refused."""
     submission.attempts += 1
-    submission.save(update_fields=["attempts"])
+    submission.findings = []
+    submission.save(update_fields=["attempts", "findings"])
     try:
         with crash_as_refusal(f"Checking the submission {submission.hash}"):
             _check_and_accept(submission)
     except Refusal as refusal:
         _save_as_refused(submission, refusal.findings)
+
+
+def _keep_queued(submission: Submission, outage: Outage) -> None:
+    """Give back the attempt that an outage cut off, and note the outage where the submission's author sees it."""
+    logger.error("The check of %s must wait: %s", submission.item, outage.findings[0].found)
+    findings = [finding.to_json() for finding in outage.findings]
+    still_queued = Submission.objects.filter(id=submission.id, state=Submission.State.QUEUED)
+    still_queued.update(attempts=submission.attempts - 1, findings=findings)
 
 
 def _check_and_accept(submission: Submission) -> None:

@@ -15,6 +15,7 @@ from packs.wire.fields import sha256
 from packs.wire.pack import Pack
 from registry.access.keys import require_unrevoked
 from registry.errors import Conflict, Forbidden
+from registry.intake.quotas import count_submission, count_upload
 from registry.jobs import Job, nudge
 from registry.models import AuthorKey, Blob, Revision, Submission, Token
 from registry.pack_source import blob_bytes
@@ -34,7 +35,8 @@ def missing_blobs(principal: Principal, hashes: Collection[str]) -> list[str]:
 def store_blob(principal: Principal, claimed_hash: str, data: bytes) -> None:
     """Store an uploaded file under its SHA-256.
 
-    Raises `Forbidden` if the author has no namespace, and `Refusal` if the bytes have another hash.
+    Raises `Forbidden` if the author has no namespace, `TooMany` if they are over their quota, and `Refusal` if
+    the bytes have another hash.
     """
     require(principal, Action.UPLOAD)
     if principal.author and not principal.author.namespaces.exists():
@@ -46,8 +48,13 @@ def store_blob(principal: Principal, claimed_hash: str, data: bytes) -> None:
         found = f"The bytes sent as {claimed_hash} hash to {actual_hash}"
         hint = "They changed on the way. Publish again."
         raise Refusal(Finding(rule="hash-mismatch", found=found, hint=hint))
+    if _touch_stored_blobs([actual_hash]):
+        return
+    assert principal.author
     blob = Blob(hash=actual_hash, size=len(data), data=data)
-    Blob.objects.bulk_create([blob], ignore_conflicts=True)
+    with transaction.atomic():
+        count_upload(principal.author, len(data))
+        Blob.objects.bulk_create([blob], ignore_conflicts=True)
 
 
 def submit(token: Token, signed: bytes) -> Submission:
@@ -64,7 +71,7 @@ def submit(token: Token, signed: bytes) -> Submission:
     require(Principal.of_token(token), Action.UPLOAD, claim.item)
     _check_upload(claim)
     with transaction.atomic():
-        submission, _ = Submission.objects.get_or_create(
+        submission, is_new = Submission.objects.get_or_create(
             hash=sha256(signed),
             defaults={
                 "signed": signed,
@@ -74,13 +81,19 @@ def submit(token: Token, signed: bytes) -> Submission:
                 "key": token.key,
             },
         )
-        if submission.state == Submission.State.REFUSED:
+        was_refused = submission.state == Submission.State.REFUSED
+        if was_refused:
             submission.state = Submission.State.QUEUED
             submission.findings = []
             submission.attempts = 0
             submission.created = timezone.now()
             submission.save()
-        Submission.objects.filter(id=submission.id, state=Submission.State.QUEUED).update(token=token)
+        if is_new or was_refused:
+            count_submission(token.author)
+        # An outage that held the submission up may be over, so its findings go too.
+        still_queued = Submission.objects.filter(id=submission.id, state=Submission.State.QUEUED)
+        still_queued.update(token=token, findings=[])
+        submission.refresh_from_db()
         nudge(Job.INTAKE)
     return submission
 

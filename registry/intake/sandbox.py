@@ -1,5 +1,6 @@
 """Runs work on an author's files in a child process that has limits, an empty environment and no database."""
 
+import errno
 import json
 import logging
 import os
@@ -8,16 +9,16 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 
 from packs.base.findings import Finding, Refusal
 from registry.access.profiles import current_profile
 from registry.models import Blob, Revision
+from registry.outages import as_outage, disk_outage
 
 logger = logging.getLogger(__name__)
 
@@ -56,8 +57,7 @@ def run_sandboxed(
         "profile": current_profile().source,
         "limits": [seconds, megabytes],
     }
-    with tempfile.TemporaryDirectory(prefix="packhouse-") as folder:
-        _write_blobs(files, folder)
+    with _folder_of_blobs(files) as folder:
         child = _run_child(job, folder, timeout=_CLOCK_SECONDS_PER_CPU_SECOND * seconds)
     if child.returncode != 0:
         end_of_stderr = child.stderr.decode(errors="replace")[-_MAX_LOGGED_CHARACTERS:]
@@ -75,13 +75,16 @@ def crash_as_refusal(work: str) -> Iterator[None]:
     """Log an unexpected exception, and raise a `Refusal` in its place. `work` describes the work in the log.
 
     A crash must end the work on the pack that caused it. Otherwise that pack would block its queue for ever.
+    An `Outage` is raised as it is: that is not the pack's fault, so the pack keeps its place in the queue.
     """
     try:
         yield
-    except (Refusal, OperationalError, InterfaceError):
-        # A database outage is not the pack's fault, so the pack keeps its place in the queue.
+    except Refusal:
         raise
-    except Exception:
+    except Exception as error:
+        outage = as_outage(error)
+        if outage:
+            raise outage from None
         logger.exception("%s failed", work)
         raise unfinished_refusal("crashed") from None
 
@@ -95,11 +98,19 @@ def unfinished_refusal(what_happened: str) -> Refusal:
     return Refusal(Finding(rule="check-unfinished", found=found, hint=hint))
 
 
-def _write_blobs(hashes: Iterable[str], folder: str) -> None:
-    """Copy these blobs from the database into the folder, each named by its hash."""
+@contextmanager
+def _folder_of_blobs(hashes: Iterable[str]) -> Iterator[str]:
+    """Yield a temporary folder that holds these blobs, each named by its hash. Raises `Outage` if it cannot."""
     blobs = Blob.objects.filter(hash__in=hashes).values_list("hash", "data")
-    for blob_hash, data in blobs.iterator(chunk_size=4):
-        Path(folder, blob_hash).write_bytes(data)
+    with ExitStack() as cleanup:
+        try:
+            folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="packhouse-"))
+            for blob_hash, data in blobs.iterator(chunk_size=4):
+                Path(folder, blob_hash).write_bytes(data)
+        except OSError as error:
+            reason = os.strerror(error.errno or errno.EIO)
+            raise disk_outage(f"The registry cannot write to its temporary folder ({reason})") from None
+        yield folder
 
 
 def _run_child(job: Mapping[str, Any], folder: str, *, timeout: int) -> subprocess.CompletedProcess[bytes]:

@@ -11,3 +11,4 @@ urlpatterns = [
     path("api/v1/", include("registry.api.urls")),
     path("", include("dashboard.urls")),
 ]
+handler500 = "dashboard.views.errors.server_error"

@@ -27,12 +27,6 @@ def poll_for(seconds: float) -> Iterator[None]:
         yield
 
 
-def registry_too_slow(found: str) -> Failure:
-    """Return the Failure for a job that the registry did not finish in time."""
-    hint = "It goes on by itself: `studio status` shows when it is done. If that lasts, tell the registry's operator."
-    return Failure(Finding(rule="registry-slow", found=found, hint=hint))
-
-
 def wait_until_published(ctx: Context, client: Client, channel: str, seconds: float) -> None:
     """Wait until the CDN has every change made to a channel before this call. Raise a Failure after `seconds`."""
     ctx.progress("Waiting for the CDN", 0, 1)
@@ -47,4 +41,5 @@ def wait_until_published(ctx: Context, client: Client, channel: str, seconds: fl
     found = f"The registry has the change to {channel}, and the CDN does not yet"
     if state["error"]:
         found += f": {state['error']}"
-    raise registry_too_slow(found)
+    hint = "It goes on by itself: `studio status` shows when it is done. If that lasts, tell the registry's operator."
+    raise Failure(Finding(rule="registry-slow", found=found, hint=hint))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from packs.base.findings import Finding, Refusal
+from packs.base.findings import Failure, Finding, Refusal
 from packs.model.content import Content
 from packs.packing.building import COMPILER_VERSION
 from packs.packing.hashes import profile_hash
@@ -16,7 +16,7 @@ from studio_cli.batch.gating import GatedDocument
 from studio_cli.folder.workspace import Loaded
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import Client
-from studio_cli.remote.polling import poll_for, registry_too_slow
+from studio_cli.remote.polling import poll_for
 
 
 def upload_documents(
@@ -90,14 +90,24 @@ def _submit(client: Client, key: Signer, gated: GatedDocument) -> Any:
 
 
 def _wait_for_check(client: Client, submission: Any, seconds: float) -> Any:
-    """Return the submission's record once the registry has checked it. Raise a Failure after `seconds`."""
+    """Return the submission's record once the registry has checked it.
+
+    Raise a Failure after `seconds`, or as soon as the registry says that it cannot check it at the moment.
+    """
     for _ in poll_for(seconds):
         submission = client.get(f"submissions/{submission['id']}/")
         if submission["state"] != "queued":
             return submission
-    raise registry_too_slow(
-        f"{submission['item']} is uploaded, and still waits for the registry's check: publish it again after"
+        if submission["findings"]:
+            raise Failure(*map(Finding.from_json, submission["findings"]))
+    found = (
+        f"Nothing was released: {submission['item']} is uploaded, and still waits for the registry's check"
     )
+    hint = (
+        "Run the same command again, perhaps with a longer `--wait`. What is uploaded keeps its place in the "
+        "queue. If that lasts, tell the registry's operator."
+    )
+    raise Failure(Finding(rule="registry-slow", found=found, hint=hint))
 
 
 def _locate(document: Loaded, finding: Finding) -> Finding:

@@ -31,7 +31,7 @@ class Submission(Shape):
     item = s.CharField()
     pack = s.CharField()
     state = s.CharField(help_text="queued, then accepted or refused.")
-    findings = Finding(many=True, help_text="Why it was refused.")
+    findings = Finding(many=True, help_text="Why it was refused, or why it cannot be checked at the moment.")
     revision = Revision(allow_null=True)
 
 

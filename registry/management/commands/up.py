@@ -60,6 +60,9 @@ class Command(BaseCommand):
             sockets=[listener],
             threads=_SERVER_THREADS,
             max_request_body_size=_MAX_REQUEST_BYTES,
+            # Bodies stay in memory. With a full temporary folder, waitress would hang up with no answer.
+            inbuf_overflow=_MAX_REQUEST_BYTES,
+            outbuf_overflow=_MAX_REQUEST_BYTES,
         )
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         start_heartbeat()

@@ -13,6 +13,15 @@ PACKHOUSE_HOLD_CONFIDENCE: float = env.number("HOLD_CONFIDENCE", default=0.99, m
 # The limit on load reports from one address. It is high because a mobile carrier puts many phones behind each.
 PACKHOUSE_REPORTS_PER_MINUTE: int = env.number("REPORTS_PER_MINUTE", default=600, minimum=1, maximum=10**9)
 
+# Each author's quotas. They leave room for two of the largest releases there can be: 1,000 packs of 5 MB.
+PACKHOUSE_UPLOAD_MEGABYTES_PER_DAY: int = env.number(
+    "UPLOAD_MEGABYTES_PER_DAY", default=10_000, minimum=1, maximum=10**9
+)
+PACKHOUSE_SUBMISSIONS_PER_DAY: int = env.number(
+    "SUBMISSIONS_PER_DAY", default=10_000, minimum=1, maximum=10**9
+)
+PACKHOUSE_QUEUED_SUBMISSIONS: int = env.number("QUEUED_SUBMISSIONS", default=2_000, minimum=1, maximum=10**9)
+
 PACKHOUSE_WEBHOOK_URL: str = env.str("WEBHOOK_URL", "")
 PACKHOUSE_WEBHOOK_SECRET: str = env.str("WEBHOOK_SECRET", "")
 # How long a channel may stay behind the database before people are told.
