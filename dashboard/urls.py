@@ -64,6 +64,7 @@ urlpatterns = [
     path("releases/<id:id>/widen/", release.widen, name="widen"),
     path("releases/<id:id>/hold/", release.hold, name="hold"),
     path("releases/<id:id>/resume/", release.resume, name="resume"),
+    path("releases/<id:id>/overrule/", release.overrule, name="overrule"),
     path("releases/<id:id>/pull/", release.pull_back_release, name="pull-release"),
     path("packs/<hash:hash>/", pack.pack_page, name="pack"),
     path("packs/<hash:hash>/pull/", pack.pull_back_pack, name="pull-pack"),

@@ -9,6 +9,7 @@ from dashboard.list_rows import release_rows
 from dashboard.paging import requested_page
 from registry import queries
 from registry.models import Controls, Event, Recovery, Release
+from registry.releases.load_reports import failing_full_releases
 from registry.releases.replacement import release_is_replaced
 
 _MAX_ROWS = 8
@@ -41,6 +42,7 @@ def home(request: SignedInRequest) -> HttpResponse:
         "waiting": rows.filter(_GROUPS["waiting"]).order_by("id")[:_MAX_ROWS],
         "rolling": rows.filter(_GROUPS["rolling"]).order_by("-approved")[:_MAX_ROWS],
         "live": rows.filter(_GROUPS["live"]).order_by("-since")[:_MAX_LIVE_ROWS],
+        "failing": failing_full_releases().order_by("-reported_failing")[:_MAX_ROWS],
         "channels": list(reversed(queries.channels())),
         "formulas": Controls.current().formulas,
         "frozen": Recovery.pending(),

@@ -212,6 +212,18 @@ def resume(request: SignedInRequest, id: int) -> str:
     return "Resumed. The stage's clock is running again."
 
 
+@form_on(
+    release_page,
+    shows=_rollout_facts("overrule the reports on", Release.State.HELD),
+    again="Overrule them now",
+)
+def overrule(request: SignedInRequest, id: int) -> str:
+    """Let a held rollout continue, whatever phones report."""
+    reason = forms.read(forms.Reason, request)["reason"]
+    rollouts.overrule_reports(request.principal, _get_release(id), reason)
+    return "Overruled and resumed. Reports will not hold it again."
+
+
 @form_on(release_page, shows=_pull_back_facts, again="Pull it back now")
 def pull_back_release(request: SignedInRequest, id: int) -> str:
     """Pull all the release's packs back from live."""

@@ -122,6 +122,7 @@ def busy_pages(agent, approver, admin, *, text=""):
     rolling = go_live(agent, approver, make("rooftops"), name=f"Rooftops{text}")
     report(rolling, (40, 0), (170, 1), (260, 0), (310, 2), (220, 1), (90, 0))
     held = hold(approver, go_live(agent, approver, make("smelter")), f"Players fall through the floor{text}")
+    report(held, (30, 0), (25, 9))
     pulled = go_live(agent, approver, make("harbour"))
     pull_back_release(approver, pulled, f"It went out a week early{text}")
     killed = make("sawmill")

@@ -129,7 +129,7 @@ class Scene:
             case "widen" | "hold":
                 widen(self.approver, Release.objects.get(pk=route.kwargs["id"]), 5000)
                 return "reaches 50% of phones"
-            case "resume":
+            case "resume" | "overrule":
                 release = Release.objects.get(pk=route.kwargs["id"])
                 rollouts.hold(self.approver, rollouts.resume(self.approver, release), "It eats saves")
                 return "It is held: It eats saves"

@@ -75,7 +75,7 @@ class Reports(View):
 
     @describe_operation("report_load", None, status=204, body=OpenApiTypes.OBJECT)
     def post(self, request: Request) -> Response:
-        """A phone's anonymous word that a pack loaded or failed. It can hold a rollout, and nothing else."""
+        """A phone's anonymous word that a pack loaded or failed. It can only hold a rollout or alert."""
         try:
             report = LoadReport.from_bytes(self.read_body(_MAX_REPORT_BYTES))
         except WireError as error:
