@@ -111,6 +111,12 @@ def test_its_database_migrates_and_goes_on_serving_its_phones(release, tmp_path,
         store = shutil.copytree(release / "store", tmp_path / "store")
         assert splash(release, store, stage.cdn) == (Status.CURRENT, stored(release, "played.json"))
 
+        [waiting] = [each for each in ok("status")["revisions"] if each["status"] == "waiting"]
+        review_url = f"{stage.registry}/releases/{waiting['release']['id']}/"
+        assert "An earlier version of the gate checked" in person.open(review_url).text
+        submit_form(person, review_url, "approve/")
+        assert statuses()[waiting["hash"]] == "rolling"
+
 
 def test_its_commands_flags_rules_and_python_names_remain(release):
     assert sorted(set(stored(release, "surface.json")) - set(surface())) == []

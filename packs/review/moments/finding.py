@@ -13,8 +13,9 @@ from packs.review.moments.probes import APPEARS
 from packs.review.moments.situations import NOBODY_ACTS, Situation, lucky_situations, other_situations
 from packs.review.moments.watching import Seen, Sighting, Watch, work_per_tick
 
-# In the units of `work_per_tick`. The match in which nobody acts may take half of it.
-MAX_WORK = 6_000_000
+# In the units of `work_per_tick`. The match in which nobody acts may take half, which is three minutes of about
+# 550 blocks that run.
+MAX_WORK = 12_000_000
 MAX_MOMENTS = 200
 # Setting up a match costs this much for each block.
 _WORK_PER_BLOCK_SET_UP = 30
