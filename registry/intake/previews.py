@@ -14,6 +14,7 @@ from packs.base.findings import Refusal
 from packs.review.moments import ACCOUNT_NAME
 from registry.audit import record_event
 from registry.intake.sandbox import crash_as_refusal, files_needed_by, run_sandboxed
+from registry.intake.turns import by_turn, take_turn
 from registry.locks import job_lock
 from registry.models import Preview, Revision
 from registry.policy import SYSTEM
@@ -37,16 +38,21 @@ def render_pending() -> None:
 
 def _render_new_and_failed() -> None:
     while revision := _next_revision_to_render():
+        take_turn("preview_turn", revision.author_id)
         _render_previews(revision)
 
 
 def _next_revision_to_render() -> Revision | None:
-    """Return the newest revision that needs previews. That is the one which somebody is about to review."""
+    """Return the newest revision that needs previews, of the author whose turn it is.
+
+    Their newest is the one which somebody is about to review.
+    """
     now = timezone.now()
     never_rendered = Q(previewed=None)
     failed = ~Q(preview_error="")
     retry_is_due = Q(previewed__lt=now - _RETRY_INTERVAL, created__gt=now - _RETRY_PERIOD)
-    return Revision.objects.filter(never_rendered | (failed & retry_is_due)).order_by("-id").first()
+    waiting = Revision.objects.filter(never_rendered | (failed & retry_is_due))
+    return waiting.order_by(by_turn("preview_turn", "author"), "-id").first()
 
 
 def _find_maps_without_moments() -> list[Revision]:

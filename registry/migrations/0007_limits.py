@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def rewrite_oversized_pages(apps, schema_editor):
+def rewrite_oversized_pages(apps: Any, schema_editor: Any) -> None:
     """Ask the publisher to write again each page that is larger than a phone accepts."""
     channels = apps.get_model('registry', 'Channel').objects
     slots = apps.get_model('registry', 'Slot').objects

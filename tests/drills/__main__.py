@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from registry.demo.demo_registry import UnexpectedResult, expect
-from tests.drills import controls, deployment, outages, races, recoveries, rollouts
+from tests.drills import controls, deployment, full_disk, outages, races, recoveries, rollouts
 from tests.drills.processes import find_program
 from tests.drills.scene import Scene, set_scene
 from tests.drills.stack import running_stack
@@ -30,6 +30,8 @@ DRILLS: tuple[Drill, ...] = (
     outages.worker_ended,
     outages.postgres_restarted,
     outages.s3_failing,
+    full_disk.database_disk_full,
+    full_disk.temp_folder_full,
     rollouts.web_down_in_a_stage,
     rollouts.clock_jumped,
     races.racing_rules,

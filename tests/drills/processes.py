@@ -1,13 +1,14 @@
 """Programs that the drills start, wait for and end."""
 
 import os
+import resource
 import shutil
 import signal
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -67,6 +68,24 @@ class Service:
         if self._process is None or self._process.poll() is not None:
             raise UnexpectedResult(f"{self.log.stem} ended at its start: {self.log.read_text()[-1500:]}")
         return is_listening(self.port or 0)
+
+    @contextmanager
+    def out_of_room(self, max_file_bytes: int) -> Iterator[None]:
+        """Make every write past this size of a file fail, for this program and its children alone."""
+        self._limit_files(max_file_bytes)
+        try:
+            yield
+        finally:
+            self._limit_files(resource.getrlimit(resource.RLIMIT_FSIZE)[0])
+
+    def _limit_files(self, max_bytes: int) -> None:
+        assert self._process
+        _, hard_limit = resource.getrlimit(resource.RLIMIT_FSIZE)
+        for folder in Path("/proc").glob("[0-9]*"):
+            process_id = int(folder.name)
+            with suppress(ProcessLookupError):
+                if os.getpgid(process_id) == self._process.pid:
+                    resource.prlimit(process_id, resource.RLIMIT_FSIZE, (max_bytes, hard_limit))
 
     def end(self) -> None:
         """With no warning, as a power cut would."""

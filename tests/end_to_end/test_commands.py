@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from registry.demo.demo_registry import submit_form
 from tests.drills.processes import free_port, until
@@ -60,6 +61,19 @@ def test_a_token_cannot_publish_with_a_second_key(stage, write, monkeypatch):
     monkeypatch.setenv("STUDIO_KEY", (stage.folder / "home/keys/agent.pem").read_text())
     monkeypatch.setenv("STUDIO_HOME", "elsewhere")
     assert "map/keyed" in publish("keyed.json")
+
+
+def test_a_publish_that_stops_waiting_for_the_check_says_to_run_it_again(stage, write):
+    words = ("publish", write("slow"), "--channel", "test")
+    # The item's lock stands for a worker that is busy with it.
+    with FileLock(stage.folder / "registry/locks/intake-map-slow"):
+        answer = studio(*words, "--wait", 0)
+    [error] = answer.errors
+    assert (answer.code, error["rule"]) == (3, "registry-slow")
+    assert error["found"].startswith("Nothing was released")
+    assert error["hint"].startswith("Run the same command again")
+    assert "map/slow" not in offered("test")
+    assert ok(*words)["packs"][0]["revision"] == 1
 
 
 def test_publishing_again_changes_nothing(write):

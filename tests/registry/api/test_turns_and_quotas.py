@@ -6,11 +6,11 @@ import pytest
 
 from packs.base.findings import Finding, Refusal
 from packs.wire.fields import sha256
-from registry.intake import checking
+from registry.intake import checking, previews
 from registry.intake.checking import check_pending
 from registry.models import Blob, Submission
 from tests.registry.api.calls import Caller, refusal
-from tests.registry.cast import make_author, tiny_arena
+from tests.registry.cast import make_author, make_revision, tiny_arena
 
 
 @pytest.fixture
@@ -77,6 +77,20 @@ def test_a_long_run_frees_its_worker_and_the_next_run_keeps_the_turns(flooder, o
     assert checked == ["a1"]
     check_pending()
     assert checked == ["a1", "b1"]
+
+
+def test_a_flood_does_not_put_anothers_pictures_last(agent, monkeypatch):
+    hotfix = make_revision(make_author("other"), "map/hotfix")
+    first, second, third = (make_revision(agent) for _ in range(3))
+    drawn = []
+
+    def note(task, arguments, *, files):
+        drawn.append(arguments["pack"])
+        return []
+
+    monkeypatch.setattr(previews, "run_sandboxed", note)
+    previews.render_pending()
+    assert drawn == [third.hash, hotfix.hash, second.hash, first.hash]
 
 
 def test_only_so_many_of_an_authors_uploads_may_wait(flooder, other, checked, settings):
