@@ -10,6 +10,7 @@ from packs.wire.offers import BUCKETS
 from registry.access.profiles import current_profile
 from registry.models import Offer, Release, Revision
 from registry.releases.earlier_decisions import Refused, find_refused_predecessors
+from registry.releases.replacement import offer_is_replaced
 from registry.releases.review import APPROVABLE, Change
 
 
@@ -19,7 +20,7 @@ class ReleasePack:
 
     change: Change
     inspection: Inspection
-    # The release's newest offer of it.
+    # The release's newest offer of it, with the extra attribute `replaced`.
     offer: Offer | None
     was_pulled_back: bool
     # The rollout of the same item that it would end, and the differences from that rollout's pack.
@@ -41,7 +42,8 @@ def inspect_release_packs(release: Release, changes: Sequence[Change]) -> list[R
     """Return what the page shows of each of these changes, in a number of queries that does not grow with them."""
     revisions = [change.revision for change in changes]
     comparisons = [Comparison(change.revision, _find_replaced(release, change)) for change in changes]
-    offer_by_revision = {offer.revision_id: offer for offer in release.offers.order_by("id")}
+    offers = release.offers.annotate(replaced=offer_is_replaced()).order_by("id")
+    offer_by_revision = {offer.revision_id: offer for offer in offers}
     withdrawn = Offer.objects.filter(channel="live", state=Offer.State.WITHDRAWN, revision__in=revisions)
     withdrawn_ids = set(withdrawn.values_list("revision", flat=True))
     refused_by_revision = {}

@@ -1,6 +1,6 @@
 """The home page, and the list of all releases."""
 
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
@@ -10,7 +10,7 @@ from dashboard.paging import requested_page
 from registry import queries
 from registry.models import Controls, Event, Recovery, Release
 from registry.releases.load_reports import failing_full_releases
-from registry.releases.replacement import release_is_replaced
+from registry.releases.replacement import release_is_live, release_is_replaced
 
 _MAX_ROWS = 8
 _MAX_LIVE_ROWS = 3
@@ -24,8 +24,8 @@ _GROUPS = {
     "waiting": Q(state=Release.State.WAITING),
     "rolling": Q(state__in=(Release.State.ROLLING, Release.State.SCHEDULED)),
     "held": Q(state=Release.State.HELD),
-    "live": Q(state=Release.State.FULL) & ~release_is_replaced(),
-    "ended": Q(state__in=_ENDED_STATES) | release_is_replaced(),
+    "live": release_is_live(),
+    "ended": Q(state__in=_ENDED_STATES) | Q(id__in=Release.objects.filter(release_is_replaced())),
 }
 # A season logs one of these for each of its packs, which would push all other events off the home page.
 _PER_PACK_ACTIONS = ("released", "withdrawn", "cascaded")
@@ -64,5 +64,4 @@ def release_list(request: SignedInRequest) -> HttpResponse:
 
 def _count_releases_by_group() -> dict[str, int]:
     """Return how many releases are waiting, rolling, held, live and ended."""
-    counts = {group: Count("id", filter=condition) for group, condition in _GROUPS.items()}
-    return Release.objects.aggregate(**counts)
+    return {group: Release.objects.filter(condition).count() for group, condition in _GROUPS.items()}

@@ -14,19 +14,21 @@ from dashboard.chart import build_chart
 from dashboard.decorators import FactReader, SignedInRequest, form_on, page
 from dashboard.gate_notes import read_gate_notes
 from dashboard.list_rows import release_rows
+from dashboard.paging import side_page
 from dashboard.release_packs import inspect_release_packs
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
-from registry.models import Channel, Event, Recovery, Release
+from registry import history
+from registry.models import Channel, Recovery, Release
 from registry.releases import approving, pull_back, rollouts, widening
 from registry.releases.guards import reload_in_state
 from registry.releases.load_reports import release_health
 from registry.releases.plans import Plan
+from registry.releases.replacement import find_replacements
 from registry.releases.review import APPROVABLE, Change, Review, find_turned_down_releases, review
 from registry.releases.widening import progress
 
 _PACKS_PER_PAGE = 50
-_MAX_EVENTS = 10
 # The choices that the Approve form and the Widen form offer.
 _SUGGESTED_PLANS = (
     "1% for 6h, 10% for 24h, 100%",
@@ -45,7 +47,7 @@ def release_page(request: SignedInRequest, id: int) -> HttpResponse:
     context = {
         "release": release,
         "review": release_review,
-        "events": Event.objects.filter(release=id).exclude(action="withdrawn")[:_MAX_EVENTS],
+        "history": side_page(request, history.of_release(release), "history"),
         "frozen": Recovery.pending(),
         "unpublished": _is_unpublished(release),
     }
@@ -125,6 +127,7 @@ def _controls_context(release: Release) -> dict[str, Any]:
         rollout_progress = progress(release)
     return {
         "active": True,
+        "replacements": find_replacements(release),
         "losses": pull_back.preview_release_pull_back(release),
         "progress": rollout_progress,
         "shares": [share for share in _SUGGESTED_SHARES if share > release.share],

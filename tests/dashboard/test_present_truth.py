@@ -45,6 +45,7 @@ def test_a_replaced_release_is_live_on_no_page_until_phones_return_to_it(agent, 
 
     assert "FirstReplaced" in page_of(first).text
     assert "100% of phones" not in page_of(first).text
+    assert "Second takes the place of its pack for everyone" in page_of(first).text
     assert "First Replaced" in visitor.open("/releases/").text
     assert "Live 1 Ended 1" in visitor.open("/releases/").text
     assert [listed(path) for path in ("/", "/releases/?show=live", "/releases/?show=ended")] == [
@@ -62,6 +63,41 @@ def test_a_release_that_older_apps_still_get_is_not_replaced(agent, release, pag
     first = release(make_revision(agent), name="First")
     release(make_revision(agent, api=2))
     assert "FirstLive" in page_of(first).text
+
+
+def test_a_season_says_which_of_its_packs_are_replaced_and_for_whom(
+    agent, approver, release, season, page_of
+):
+    release(make_revision(agent, "skin/ninja-1"), name="Outdated")
+    release(make_revision(agent, "skin/ninja-1"), make_revision(agent, "skin/ninja-10"), name="Ninjas")
+    go_live(agent, approver, make_revision(agent, "skin/pirate"), name="Hat")
+    text = page_of(season[0]).text
+    assert "SeasonLive" in text
+    assert "Ninjas takes the place of 2 of its packs for everyone" in text
+    assert "Hat takes the place of 1 of its packs for 10% of phones" in text
+    assert (text.count("Replaced"), "Outdated" in text) == (2, False)
+
+
+def test_a_releases_history_has_a_packs_pull_back_a_kill_and_a_rollback(agent, approver, release, page_of):
+    release(make_revision(agent))
+    version = ListVersion.objects.filter(channel="live").first()
+    packs = [make_revision(agent, f"skin/s{number}") for number in range(3)]
+    season, other = release(*packs, name="Season"), make_revision(agent, "skin/other")
+    release(other)
+    pull_back(approver, packs[0], "live", "rude")
+    pull_back(approver, packs[1], "test")
+    kill_now(approver, other)
+    kill_now(approver, packs[1], "crashes")
+    roll_back(approver, version, "too soon")
+    expected = [
+        f"rolled the live list back to version {version.version}: too soon",
+        "killed skin/s1 r1: crashes",
+        "pulled skin/s0 r1 back from live: rude",
+        "started “Season” at 100%",
+    ]
+    assert [event.summary for event in history.of_release(season)[:4]] == expected
+    text = page_of(season).text
+    assert all(f"approver {summary}" in text for summary in expected)
 
 
 def test_a_season_with_a_killed_pack_does_not_promise_another_approval(approver, season, page_of):
