@@ -92,14 +92,16 @@ def _submit(client: Client, key: Signer, gated: GatedDocument) -> Any:
 def _wait_for_check(client: Client, submission: Any, seconds: float) -> Any:
     """Return the submission's record once the registry has checked it.
 
-    Raise a Failure after `seconds`, or as soon as the registry says that it cannot check it at the moment.
+    Raise a Failure after `seconds`, or as soon as the registry says that its disk is full. That takes a person
+    to mend, while other outages soon pass.
     """
     for _ in poll_for(seconds):
         submission = client.get(f"submissions/{submission['id']}/")
         if submission["state"] != "queued":
             return submission
-        if submission["findings"]:
-            raise Failure(*map(Finding.from_json, submission["findings"]))
+        for finding in submission["findings"]:
+            if finding["rule"] == "registry-disk-full":
+                raise Failure(Finding.from_json(finding))
     found = (
         f"Nothing was released: {submission['item']} is uploaded, and still waits for the registry's check"
     )
