@@ -19,6 +19,11 @@ class Budget:
     def __init__(self, steps: int = MAX_STEPS) -> None:
         self.steps = steps
         self.spent = 0
+        self._separate: dict[str, Budget] = {}
+
+    def separate(self, name: str) -> "Budget":
+        """Return a further budget of the same size, for one kind of work. A name always gives the same one."""
+        return self._separate.setdefault(name, Budget(self.steps))
 
     def spend(self, steps: int) -> None:
         """Count some steps of work. Raises TooComplex once the total is over the limit."""

@@ -71,7 +71,7 @@ def paint(scene: Scene, size: Size, *, oversample: int = 3) -> Image.Image:
     canvas = _Canvas(background.resize((width, height), Image.Resampling.NEAREST))
     canvas.draw_shapes(scene.shapes, _world_transform(screen, scene.camera))
     if scene.grade != Grade():
-        graded = _apply_grade(canvas.image.reduce(oversample), scene.grade)
+        graded = apply_grade(canvas.image.reduce(oversample), scene.grade)
         if not scene.overlay:
             return graded
         canvas = _Canvas(graded.resize((width, height), Image.Resampling.NEAREST))
@@ -91,7 +91,7 @@ def _paint_background(fill: Paint, size: Size) -> Image.Image:
     return canvas.image
 
 
-def _apply_grade(image: Image.Image, grade: Grade) -> Image.Image:
+def apply_grade(image: Image.Image, grade: Grade) -> Image.Image:
     """Return the image with its saturation, contrast and brightness changed, and its corners darkened."""
     if grade.saturation != 1:
         image = ImageEnhance.Color(image).enhance(grade.saturation)

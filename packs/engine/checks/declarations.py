@@ -11,7 +11,7 @@ from typing import Any
 from packs.base.findings import Finding, pointer
 from packs.base.hints import choose, listed, quoted
 from packs.base.schemas import schema_findings
-from packs.base.units import LARGEST
+from packs.base.units import LARGEST, PLAIN_ONE
 from packs.engine.checks.adoption import check_adopts
 from packs.engine.checks.bindings import check_bindings
 from packs.engine.checks.blocks import bad_profile, check_blocks
@@ -26,13 +26,19 @@ SCHEMA_FILE = Path(__file__).with_name("profile.schema.json")
 _MAX_FIGHTER_SCALE = 10
 # Ten minutes, which is also the latest time that a built-in block can name.
 _LONGEST_MATCH_TICKS = 36_000
-# The lowest and highest value of each key of `limits.map` that the playthrough reads.
+# The lowest and highest value of each key of `limits.map` that the playthrough or a check of sight reads.
 _MAP_LIMIT_RANGES = {
     "matchTicks": (1, _LONGEST_MATCH_TICKS),
     "waitTicks": (1, _LONGEST_MATCH_TICKS),
     "jumpSpareTicks": (0, 60),
     "timingSpareTicks": (0, 600),
     "requireReplay": (0, 1),
+    "flashShare": (1, PLAIN_ONE),
+    "hiddenOpacity": (1, PLAIN_ONE),
+    "hiddenLength": (0, 1_000_000),
+    "hiddenShare": (0, PLAIN_ONE),
+    "hiddenTicks": (0, 600),
+    "hazardDifference": (0, PLAIN_ONE),
 }
 _REQUIRED_KEYS = ("format", "name", "api", "simVersion", "platforms", "inputs", "rig")
 
@@ -107,7 +113,7 @@ def _check_fighter(fighter: Json, builtin_fighter: Json) -> Iterator[Finding]:
 
 
 def _check_map_limits(limits: Json, builtin_limits: Json) -> Iterator[Finding]:
-    """Report each limit of the playthrough that is out of its range."""
+    """Report each limit of a map that is out of its range."""
     for key, (low, high) in _MAP_LIMIT_RANGES.items():
         if not low <= limits[key] <= high:
             hint = f"Write a number in that range. In the built-in profile it is {builtin_limits[key]}."

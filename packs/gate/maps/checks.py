@@ -16,6 +16,7 @@ from packs.gate.maps.pits import check_pits
 from packs.gate.maps.reachability import check_reachability, check_reachability_without_hazards
 from packs.gate.maps.reachable_ground import check_reachable_ground
 from packs.gate.maps.routes import Routes
+from packs.gate.maps.sight.checks import sight_checks
 from packs.gate.maps.spawns import check_spawns
 from packs.gate.maps.wording import first_findings, seconds
 from packs.gate.report import Check
@@ -46,6 +47,7 @@ def checks(
         yield check_hazard_warnings(graph.surface_map)
         yield check_ground_warnings(graph)
         yield check_contrast(model)
+        yield from sight_checks(graph)
         yield _check_determinism(graph)
     except Refusal as refusal:
         summary = "The map cannot be modelled, so its other checks did not run."

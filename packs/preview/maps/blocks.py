@@ -29,7 +29,7 @@ class Depth(IntEnum):
     WARNINGS = auto()
 
 
-class _Style(NamedTuple):
+class Style(NamedTuple):
     """How the blocks of one style are drawn."""
 
     draw: DrawStyle
@@ -38,46 +38,48 @@ class _Style(NamedTuple):
 
 
 _STYLES = {
-    "water": _Style(hazards.draw_liquid, "#2f9be8", Depth.OVER),
-    "acid": _Style(hazards.draw_liquid, "#7fd02a", Depth.OVER),
-    "lava": _Style(hazards.draw_liquid, "#ff5a14", Depth.OVER),
-    "kill": _Style(hazards.draw_kill_zone, DANGER, Depth.OVER),
-    "fire": _Style(hazards.draw_fire, "#ff6a1f", Depth.OVER),
-    "laser": _Style(hazards.draw_laser, DANGER, Depth.OVER),
-    "spikes": _Style(hazards.draw_spikes, "#e4e9f2", Depth.STANDING),
-    "saw": _Style(hazards.draw_saw, STEEL, Depth.SUNK),
-    "ball": _Style(hazards.draw_ball, "#474d63", Depth.OVER),
-    "boulder": _Style(hazards.draw_boulder, "#a39a92", Depth.OVER),
-    "crusher": _Style(hazards.draw_crusher, "#6b7388", Depth.OVER),
-    "field": _Style(hazards.draw_field, "#a98bff", Depth.MOUNTS),
-    "wind": _Style(hazards.draw_field, "#dff4ff", Depth.MOUNTS),
-    "magnet": _Style(hazards.draw_magnet, "#e8467c", Depth.MOUNTS),
-    "ladder": _Style(devices.draw_ladder, "#9a5f30", Depth.STANDING),
-    "rope": _Style(devices.draw_rope, "#c79a58", Depth.SUNK),
-    "net": _Style(devices.draw_net, "#b08a50", Depth.SUNK),
-    "zipline": _Style(devices.draw_zipline, "#8b93a8", Depth.SUNK),
-    "belt": _Style(devices.draw_belt, CAUTION, Depth.STANDING),
-    "bumper": _Style(devices.draw_bumper, "#ff5fb0", Depth.STANDING),
-    "portal": _Style(devices.draw_portal, "#9a5cff", Depth.SUNK),
-    "spawner": _Style(devices.draw_spawner, "#ffd95e", Depth.STANDING),
-    "zone": _Style(devices.draw_zone, WHITE, Depth.MOUNTS),
-    "plate": _Style(devices.draw_plate, CAUTION, Depth.STANDING),
-    "switch": _Style(devices.draw_switch, "#ff5a4d", Depth.STANDING),
-    "crate": _Style(devices.draw_crate, "#c08a4a", Depth.STANDING),
-    "barrel": _Style(devices.draw_barrel, "#c2452f", Depth.STANDING),
-    "rock": _Style(devices.draw_rock, "#9a9caa", Depth.STANDING),
+    "water": Style(hazards.draw_liquid, "#2f9be8", Depth.OVER),
+    "acid": Style(hazards.draw_liquid, "#7fd02a", Depth.OVER),
+    "lava": Style(hazards.draw_liquid, "#ff5a14", Depth.OVER),
+    "kill": Style(hazards.draw_kill_zone, DANGER, Depth.OVER),
+    "fire": Style(hazards.draw_fire, "#ff6a1f", Depth.OVER),
+    "laser": Style(hazards.draw_laser, DANGER, Depth.OVER),
+    "spikes": Style(hazards.draw_spikes, "#e4e9f2", Depth.STANDING),
+    "saw": Style(hazards.draw_saw, STEEL, Depth.SUNK),
+    "ball": Style(hazards.draw_ball, "#474d63", Depth.OVER),
+    "boulder": Style(hazards.draw_boulder, "#a39a92", Depth.OVER),
+    "crusher": Style(hazards.draw_crusher, "#6b7388", Depth.OVER),
+    "field": Style(hazards.draw_field, "#a98bff", Depth.MOUNTS),
+    "wind": Style(hazards.draw_field, "#dff4ff", Depth.MOUNTS),
+    "magnet": Style(hazards.draw_magnet, "#e8467c", Depth.MOUNTS),
+    "ladder": Style(devices.draw_ladder, "#9a5f30", Depth.STANDING),
+    "rope": Style(devices.draw_rope, "#c79a58", Depth.SUNK),
+    "net": Style(devices.draw_net, "#b08a50", Depth.SUNK),
+    "zipline": Style(devices.draw_zipline, "#8b93a8", Depth.SUNK),
+    "belt": Style(devices.draw_belt, CAUTION, Depth.STANDING),
+    "bumper": Style(devices.draw_bumper, "#ff5fb0", Depth.STANDING),
+    "portal": Style(devices.draw_portal, "#9a5cff", Depth.SUNK),
+    "spawner": Style(devices.draw_spawner, "#ffd95e", Depth.STANDING),
+    "zone": Style(devices.draw_zone, WHITE, Depth.MOUNTS),
+    "plate": Style(devices.draw_plate, CAUTION, Depth.STANDING),
+    "switch": Style(devices.draw_switch, "#ff5a4d", Depth.STANDING),
+    "crate": Style(devices.draw_crate, "#c08a4a", Depth.STANDING),
+    "barrel": Style(devices.draw_barrel, "#c2452f", Depth.STANDING),
+    "rock": Style(devices.draw_rock, "#9a9caa", Depth.STANDING),
 }
 _TRACK_COLOUR = fade("#9aa3b8", 0.6)
 
 
-def draw_block(block: RunningBlock, ground: Ground, seconds: float) -> Iterator[tuple[Depth, Shape]]:
-    """Yield the shapes of a block as it is now, each with the layer that it belongs in.
+def find_style(name: str) -> Style:
+    """Return how a style is drawn. One that is not known here, as a game's own profile may have, is ground."""
+    return _STYLES.get(name, _GROUND_STYLE)
 
-    A style that is not known here, as a game's own profile may have, is drawn as ground.
-    """
+
+def draw_block(block: RunningBlock, ground: Ground, seconds: float) -> Iterator[tuple[Depth, Shape]]:
+    """Yield the shapes of a block as it is now, each with the layer that it belongs in."""
     static = block.static
     shape_slots = static.slots["shape"]
-    style = _STYLES.get(shape_slots["style"], _GROUND_STYLE)
+    style = find_style(shape_slots["style"])
     colour = shape_slots["colour"] or style.default_colour
     x0, y0, x1, y1 = map(metres, static.shape.bounds)
     view = BlockView(block, ground, colour, seconds, x0, y0, x1, y1)
@@ -112,7 +114,7 @@ def _draw_ground(view: BlockView) -> Iterator[Shape]:
         yield from _draw_cracks(view)
 
 
-_GROUND_STYLE = _Style(_draw_ground, WHITE, Depth.GROUND)
+_GROUND_STYLE = Style(_draw_ground, WHITE, Depth.GROUND)
 
 
 def _apply_pose(block: RunningBlock, shapes: tuple[Shape, ...]) -> Group:

@@ -40,12 +40,22 @@ _SHARE_BY_TIER: Mapping[Tier, float] = {"low": 0.35, "medium": 0.65, "high": 1}
 _STREAK_SECONDS = 0.045
 
 
+def natural_colour(kind_name: str) -> Colour:
+    """Return the colour of a kind of weather that is given none."""
+    return _find_kind(kind_name).colour
+
+
+def _find_kind(name: str) -> _Kind:
+    """Return a kind of weather. Dust stands in for one that is not known here."""
+    return _KINDS.get(name, _KINDS["dust"])
+
+
 def draw_particles(
     slots: Mapping[str, Any], camera: Camera, options: Options, seconds: float
 ) -> Iterator[Shape]:
     """Draw a weather block's particles. They fill an area a little larger than the screen, and wrap round."""
     name = slots["kind"]
-    kind = _KINDS.get(name, _KINDS["dust"])
+    kind = _find_kind(name)
     margin = 2 * kind.radius + 0.05
     width = camera.height * (options.aspect + 2 * margin)
     height = camera.height * (1 + 2 * margin)

@@ -86,6 +86,12 @@ class Logic:
             total += self._signals[signal]
         return total
 
+    def jump_to(self, node_id: str, value: int) -> None:
+        """Put a toggle, latch, counter or machine in the state in which its first output has this value."""
+        for wired, node in self._remembering:
+            if wired.id == node_id:
+                node.jump_to(value)
+
     def state(self) -> tuple[int, ...]:
         """Return all that the graph carries into the next tick, in the order of the nodes' ids."""
         return tuple(node.state for _, node in self._remembering)
@@ -93,6 +99,10 @@ class Logic:
     def signals(self) -> dict[str, int]:
         """Return every node's outputs and every wired port of a block, as the last tick had them."""
         return {name: int(value) for name, value in self._signals.items() if is_exposed(name)}
+
+    def signal(self, name: str) -> int:
+        """Return one output of a node or one wired port of a block, as the last tick had it."""
+        return int(self._signals[name])
 
     def formula_inputs(self) -> dict[str, int]:
         """Return the counters and timers, as formulas read them in the next tick."""

@@ -57,6 +57,10 @@ class Node:
         """Return the state for the next tick."""
         return self.state
 
+    def jump_to(self, value: int) -> None:
+        """Take the state in which the first output has this value."""
+        self.state = value
+
 
 class Start(Node):
     """Pulses on the first tick."""
@@ -279,6 +283,9 @@ class Machine(Node):
             if _is_taken(transition, states[current], waited, inputs):
                 return int(states.index(transition["to"])) << _WAIT_BITS
         return (current << _WAIT_BITS) | waited
+
+    def jump_to(self, value: int) -> None:
+        self.state = value << _WAIT_BITS
 
 
 def _is_taken(transition: Mapping[str, Any], state: str, waited: int, inputs: Inputs) -> bool:
