@@ -1,10 +1,12 @@
 """Sizes, shares, rollout plans and times, in the words that the pages use."""
 
+import re
 from collections.abc import Iterable
 from datetime import timedelta
 
 import humanize
 
+from packs.base.units import format_seconds
 from packs.wire.offers import BUCKETS
 from packs.wire.pack import for_platform
 from registry.models import Recovery, Revision
@@ -14,6 +16,8 @@ _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
 _SECONDS_IN_UNIT = {"days": 86_400, "h": 3_600, "min": 60}
 # A shorter time is counted in hours, as rollout plans count it.
 _MIN_TIME_IN_DAYS = timedelta(days=2)
+# The words that follow it tell a time from a block that is named like one.
+_TICKS_IN_SUMMARY = re.compile(r"\b(\d+)t(?= on screen| of story time|, of )")
 
 
 def format_size(byte_count: int) -> str:
@@ -86,6 +90,14 @@ def format_relative_time(from_now: timedelta) -> str:
     if from_now > timedelta(minutes=-1):
         return "just now"
     return f"{format_duration(from_now, max_units=1)} ago"
+
+
+def ticks_as_seconds(summary: str) -> str:
+    """Return a gate check's summary with its times in seconds. Version 1 of the gate wrote some as "268t".
+
+    The stored report cannot be rewritten, because envelopes name its hash.
+    """
+    return _TICKS_IN_SUMMARY.sub(lambda match: format_seconds(int(match[1])), summary)
 
 
 def when_phones_follow() -> str:

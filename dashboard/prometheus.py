@@ -22,6 +22,7 @@ from registry.models import (
 )
 from registry.queries import channels
 from registry.releases.load_reports import failing_full_releases
+from registry.releases.replacement import release_is_live
 
 _TOKEN_EXPIRY_WARNING = timedelta(days=14)
 
@@ -110,7 +111,8 @@ def _release_gauges() -> Iterator[Gauge]:
         label="outcome",
     )
     help_text = "Releases that everyone has, and that phones failed to load within the last day"
-    yield _unlabelled("packhouse_releases_failing", help_text, failing_full_releases().count())
+    failing = failing_full_releases().filter(release_is_live())
+    yield _unlabelled("packhouse_releases_failing", help_text, failing.count())
 
 
 def _job_gauges() -> Iterator[Gauge]:

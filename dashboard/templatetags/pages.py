@@ -27,6 +27,7 @@ register.filter("reach", formatting.format_reach)
 register.filter("plan", formatting.format_plan)
 register.filter("consequences", list_consequences)
 register.filter("duration", formatting.format_duration)
+register.filter("ticks_as_seconds", formatting.ticks_as_seconds)
 register.filter("roles", roles_in_words)
 
 

@@ -42,7 +42,9 @@ def home(request: SignedInRequest) -> HttpResponse:
         "waiting": rows.filter(_GROUPS["waiting"]).order_by("id")[:_MAX_ROWS],
         "rolling": rows.filter(_GROUPS["rolling"]).order_by("-approved")[:_MAX_ROWS],
         "live": rows.filter(_GROUPS["live"]).order_by("-since")[:_MAX_LIVE_ROWS],
-        "failing": failing_full_releases().order_by("-reported_failing")[:_MAX_ROWS],
+        "failing": failing_full_releases()
+        .filter(release_is_live())
+        .order_by("-reported_failing")[:_MAX_ROWS],
         "channels": list(reversed(queries.channels())),
         "formulas": Controls.current().formulas,
         "frozen": Recovery.pending(),

@@ -88,6 +88,7 @@ def test_an_inactive_persons_tokens_look_live_on_no_page(approver, admin, mapper
         return [
             "expires in" in visitor.open(path).text,
             visitor.open(path).form("revoke-token/") is not None,
+            visitor.open(path).form("issue-token/") is not None,
             "next expiry" in visitor.open("/admin/authors/").text,
             token.label in visitor.open("/admin/keys/").text,
             b"tokens_expiring 1" in visitor.client.get("/metrics", headers={"Accept": "*/*"}).content,
@@ -96,7 +97,7 @@ def test_an_inactive_persons_tokens_look_live_on_no_page(approver, admin, mapper
     assert all(signs_of_life())
     leave(approver)
     assert not any(signs_of_life())
-    assert visitor.open(path).submit("issue-token/").status == 409
+    assert visitor.post(f"{path}issue-token/", days=2).status == 409
 
 
 @pytest.fixture

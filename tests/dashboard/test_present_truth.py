@@ -3,12 +3,14 @@
 import re
 
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from packs.base.units import format_seconds, parse_quantity
+from packs.gate.report import Check, Report
 from packs.gate.run import run_gate
 from registry import history
-from registry.models import Event, ListVersion
+from registry.models import Event, ListVersion, Release
 from registry.publishing.publisher import publish_pending
 from registry.releases.plans import Plan
 from registry.releases.pull_back import pull_back, pull_back_release
@@ -18,7 +20,7 @@ from registry.releases.widening import widen
 from tests.dashboard.chromium import PHONE, adopt_session, open_tab
 from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import report
-from tests.registry.cast import make_revision, revision_of
+from tests.registry.cast import make_revision, revision_of, tiny_arena
 from tests.registry.releases.helpers import EVERYONE, approve_now, go_live, kill_now, refused
 from tests.support.documents import content_of, document
 
@@ -57,6 +59,14 @@ def test_a_replaced_release_is_live_on_no_page_until_phones_return_to_it(agent, 
     assert "FirstLive" in page_of(first).text
     assert "100% of phones" in page_of(first).text
     assert listed("/releases/?show=live")
+
+
+def test_the_home_page_stops_warning_of_a_failing_release_once_it_is_replaced(agent, viewer, release):
+    release(make_revision(agent))
+    Release.objects.update(reported_failing=timezone.now())
+    assert "a release that everyone has" in Visitor(viewer).open("/").text
+    release(make_revision(agent))
+    assert "a release that everyone has" not in Visitor(viewer).open("/").text
 
 
 def test_a_release_that_older_apps_still_get_is_not_replaced(agent, release, page_of):
@@ -203,6 +213,14 @@ def test_a_packs_page_gives_times_in_seconds(agent, page_of):
     assert "4.02s" in text
     assert "4.47s, of 6s allowed" in text
     assert re.findall(r"\b\d+t\b", text) == []
+
+
+def test_a_report_that_1_0_stored_is_shown_in_seconds(agent, page_of):
+    content = content_of(tiny_arena())
+    check = Check.of("length", "268t on screen and 241t of story time, of 8s allowed. 12t may leave.")
+    stored = Report(item=content.item, pack=content.hash, gate_version=1, checks=(check,))
+    text = page_of(revision_of(agent, content, stored)).text
+    assert "4.47s on screen and 4.02s of story time, of 8s allowed. 12t may leave." in text
 
 
 @pytest.mark.parametrize(
