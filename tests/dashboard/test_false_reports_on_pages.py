@@ -36,4 +36,5 @@ def test_the_home_page_and_the_metrics_show_a_failing_release_that_everyone_has(
     assert "Phones fail to load" not in visitor.open("/").text
     send(rolling, "failed", 5)
     assert f"Phones fail to load a release that everyone has: {rolling}" in visitor.open("/").text
-    assert "\npackhouse_releases_failing 1" in visitor.client.get("/metrics").content.decode()
+    metrics = visitor.client.get("/metrics", HTTP_ACCEPT="text/plain").content.decode()
+    assert "\npackhouse_releases_failing 1" in metrics
