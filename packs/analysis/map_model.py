@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from packs.analysis.formula_ranges import formula_range
+from packs.analysis.opening_ground import find_opening_ground
 from packs.analysis.spatial_index import SpatialIndex
 from packs.analysis.step_budget import Budget
 from packs.model.content import Content
@@ -65,6 +66,11 @@ class MapModel:
         """The blocks that bear a fighter, indexed by where they are written."""
         entries = [(block.shape.bounds, block) for block in self.having("body")]
         return SpatialIndex(entries, self.budget)
+
+    @cached_property
+    def opening_ground(self) -> frozenset[str]:
+        """The ids of the bodies under spawns that can change, but that stand still while the match opens."""
+        return find_opening_ground(self.definition, self.limits["graceTicks"], self.budget)
 
     def is_wired(self, block: StaticBlock, behaviour: str, *signals: str) -> bool:
         """Return whether a wire leads into any of these signals of a block's behaviour."""

@@ -23,12 +23,16 @@ class GateRun:
     # With False, every formula is worth its `else`.
     formulas: bool
     budget: Budget
+    # What a map's playthrough may spend, or None if this run plays just as the first did.
+    replay_budget: Budget | None
 
 
 def _map_checks(run: GateRun) -> Iterator[Check]:
     from packs.gate.maps.checks import checks
 
-    yield from checks(run.content, run.scenarios, formulas=run.formulas, budget=run.budget)
+    yield from checks(
+        run.content, run.scenarios, formulas=run.formulas, budget=run.budget, replay_budget=run.replay_budget
+    )
 
 
 def _film_checks(run: GateRun) -> Iterator[Check]:

@@ -16,6 +16,7 @@ from packs.gate.look_only import check_look_only
 from packs.gate.report import Check, Report, Row, Status
 from packs.gate.size import check_size
 from packs.model.content import Content
+from packs.model.formula import formulas_in
 from packs.model.scenario import Scenario
 from packs.runtime.variation import with_draws
 
@@ -66,13 +67,22 @@ def run_gate(content: Content, scenarios: Sequence[Scenario] = ()) -> Report:
 
 def _checks_of_every_run(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Check]:
     """Yield the checks of the content's kind: as it is written, with formulas off, and at the extremes of chance."""
-    # All the runs share one budget, so that no content can multiply the work that a map may take.
-    first_run = GateRun(content=with_draws(content), scenarios=scenarios, formulas=True, budget=Budget())
+    # All the runs share their budgets, so that no content can multiply the work that a map may take.
+    first_run = GateRun(
+        content=with_draws(content),
+        scenarios=scenarios,
+        formulas=True,
+        budget=Budget(),
+        replay_budget=Budget(),
+    )
     first_checks = _run_checks_of_kind(first_run)
     yield from first_checks
+    rerun = first_run
+    if not _formulas_change_play(content):
+        rerun = replace(first_run, replay_budget=None)
 
     if has_formulas(content):
-        reruns = {"With formulas off": _run_checks_of_kind(replace(first_run, formulas=False))}
+        reruns = {"With formulas off": _run_checks_of_kind(replace(rerun, formulas=False))}
         yield _summarise_reruns("formulas-off", "with every formula at its `else`", first_checks, reruns)
     else:
         yield Check.of("formulas-off", "There are no formulas to switch off.")
@@ -81,7 +91,7 @@ def _checks_of_every_run(content: Content, scenarios: Sequence[Scenario]) -> Ite
         reruns = {}
         for extreme, run_name in _EXTREME_RUN_NAMES.items():
             # A scenario expects what one seed gives, so it is not run here.
-            run = replace(first_run, content=at_extreme(content, extreme), scenarios=())
+            run = replace(rerun, content=at_extreme(content, extreme), scenarios=())
             reruns[run_name] = _run_checks_of_kind(run)
         how = "on the weakest phone and the best, with every draw at an extreme"
         yield _summarise_reruns("variations", how, first_checks, reruns)
@@ -91,6 +101,14 @@ def _run_checks_of_kind(run: GateRun) -> list[Check]:
     """Run the checks that belong to the content's kind, once."""
     checks_of_kind = CHECKS_BY_KIND[run.content.kind.name]
     return list(checks_of_kind(run))
+
+
+def _formulas_change_play(content: Content) -> bool:
+    """Return whether a block that affects play has a formula. If none has, every run of a map plays alike."""
+    for block in content.blocks:
+        if block.spec.effect == "sim" and any(formulas_in(block.p)):
+            return True
+    return False
 
 
 def _can_vary(content: Content) -> bool:

@@ -1,9 +1,15 @@
-"""The values that a script can `get` from a block on a map."""
+"""The values that a script can `get` on a map: those of blocks, logic nodes, fighters and the match."""
 
+from packs.analysis.rounding import ceil_div
+from packs.base.units import TICKS_PER_SECOND
 from packs.engine.behaviours import BEHAVIOURS
+from packs.model.content import BoundBlock
+from packs.model.graph import ports_of
 from packs.playtest.scenarios import Reading
+from packs.runtime.fighters.state import FighterState, Mode
 from packs.runtime.maps.mechanisms.interactions import Supply
 from packs.runtime.maps.running_block import RunningBlock
+from packs.runtime.maps.world import World
 
 
 def block_readings(block: RunningBlock) -> dict[str, Reading]:
@@ -17,6 +23,39 @@ def block_readings(block: RunningBlock) -> dict[str, Reading]:
     if isinstance(supply, Supply):
         readings["item"] = Reading(supply.item)
     readings.update(_port_readings(block))
+    return readings
+
+
+def node_readings(node: BoundBlock, world: World) -> dict[str, Reading]:
+    """Return a logic node's outputs, as the last tick had them."""
+    signals = world.logic.signals()
+    readings = {}
+    for port in ports_of(node).values():
+        value = signals.get(f"{node.id}.{port.name}")
+        if value is None:
+            continue
+        if port.signal == "number":
+            readings[port.name] = Reading(value)
+        else:
+            readings[port.name] = Reading(bool(value))
+    return readings
+
+
+def fighter_readings(fighter: FighterState) -> dict[str, Reading]:
+    return {
+        "x": Reading(fighter.x, "length"),
+        "y": Reading(fighter.y, "length"),
+        "alive": Reading(fighter.alive),
+        "deaths": Reading(fighter.deaths),
+        "health": Reading(ceil_div(fighter.health, TICKS_PER_SECOND)),
+        "grounded": Reading(fighter.mode == Mode.GROUND),
+    }
+
+
+def match_readings(world: World) -> dict[str, Reading]:
+    readings = {"time": Reading(world.inputs["time"], "time")}
+    for name in ("alive", "score", "phase"):
+        readings[name] = Reading(world.inputs[name])
     return readings
 
 

@@ -1,6 +1,7 @@
-"""A match: the world, seeded bots, and a digest of the state on every tick."""
+"""A match: the world, its steered fighters and seeded bots, and a digest of the state on every tick."""
 
 import hashlib
+from collections.abc import Collection
 from functools import cached_property
 from itertools import cycle, islice
 
@@ -9,16 +10,22 @@ from packs.analysis.navigation.graph import Graph, build_graph
 from packs.base.rng import Stream
 from packs.model.content import Content
 from packs.playtest.bots.bot import Bot
-from packs.playtest.bots.goals import TEMPERS, Pace, Planner
-from packs.playtest.bots.perception import Senses
+from packs.playtest.bots.plans import TEMPERS, Pace, Planner
 from packs.playtest.metrics import Metrics
+from packs.runtime.fighters.arena import Arena
+from packs.runtime.fighters.buttons import NONE
+from packs.runtime.fighters.state import FighterState
 from packs.runtime.maps.definition import FIGHTERS
 from packs.runtime.maps.world import World
 from packs.runtime.variation import with_draws
 
 
 class Match:
-    """Bots take the spawns that have ground, in turn. Give `graph` to play on one that is already built."""
+    """One match on a map.
+
+    `steered` holds the numbers of the spawns whose fighters a script will steer. Bots take the other spawns that have
+    ground, in turn. Give `graph` to play on one that is already built.
+    """
 
     def __init__(
         self,
@@ -29,54 +36,87 @@ class Match:
         pace: Pace = "normal",
         hazards: bool = True,
         formulas: bool = True,
+        steered: Collection[int] = (),
         graph: Graph | None = None,
     ) -> None:
         self._hazards = hazards
         if graph:
             self.graph = graph
-        model = graph.model if graph else MapModel(with_draws(content, seed=seed), formulas=formulas)
-        self.model = model
-        self.world = World(model.definition, seed=seed, hazards=hazards)
-        self.bots = self._recruit(bots, seed, pace) if bots and self.graph.starts else []
-        self.metrics = Metrics(self.world, self.bots, self.graph if self.bots else None)
-        forms = [(block.shape.outlines, block.shape.ledges) for block in model.blocks]
-        self._digest = hashlib.sha256(repr((tuple(model.frame), forms)).encode())
-        self._record()
+            self.model = graph.model
+        else:
+            self.model = MapModel(with_draws(content, seed=seed), formulas=formulas)
+        self.world = World(self.model.definition, seed=seed, hazards=hazards)
+        # The fighters that a script steers, by the number of their spawn.
+        self.steered: dict[int, FighterState] = {}
+        self.fighters: list[FighterState] = []
+        for number in sorted(steered):
+            if number < len(self.model.spawns):
+                self.steered_fighter(number)
+
+        self.bots: list[Bot] = []
+        if bots and self.graph.starts:
+            self.world.inputs["alive"] = bots + len(self.steered)
+            self._add_bots(bots, seed, pace)
+            self.metrics = Metrics(self.world, self.fighters, self.bots, self.graph)
+        else:
+            self.metrics = Metrics(self.world, self.fighters, self.bots, None)
+
+        shapes = [(block.shape.outlines, block.shape.ledges) for block in self.model.blocks]
+        self._digest = hashlib.sha256(repr((tuple(self.model.frame), shapes)).encode())
+        self._add_to_digest()
 
     @cached_property
     def graph(self) -> Graph:
         return build_graph(self.model, hazards=self._hazards)
 
+    @cached_property
+    def arena(self) -> Arena:
+        """The world with its fighters. A match that never has any does not need it."""
+        arena = Arena(self.world)
+        arena.fighters = self.fighters
+        return arena
+
     @property
     def digest(self) -> str:
         return self._digest.hexdigest()
 
+    def steered_fighter(self, spawn_number: int) -> FighterState:
+        """Return the steered fighter of a spawn, and add it if it is new.
+
+        With no bots, the match counts as one of four, or of more if more are steered.
+        """
+        if spawn_number not in self.steered:
+            self.steered[spawn_number] = self.arena.add_fighter(self.model.spawns[spawn_number])
+            if len(self.fighters) > FIGHTERS:
+                self.world.inputs["alive"] += 1
+        return self.steered[spawn_number]
+
     def step(self) -> None:
-        self.world.move_blocks()
+        """Run one tick."""
         for bot in self.bots:
-            bot.step(self.bots)
-        self._record()
-        self.world.pass_signals()
+            bot.fighter.buttons = bot.choose_buttons(self.bots)
+        if self.fighters:
+            self.arena.step()
+        else:
+            self.world.step()
+        self._add_to_digest()
         self.metrics.observe()
 
     def run_to(self, tick: int) -> None:
         while self.world.tick < tick:
             self.step()
 
-    def _recruit(self, count: int, seed: int, pace: Pace) -> list[Bot]:
-        senses, planner = Senses(self.world, self.graph), Planner(self.graph, TEMPERS[pace])
-        return [
-            Bot(number, spawn, senses, planner, Stream.named(seed, "bot", number))
-            for number, spawn in enumerate(islice(cycle(self.graph.starts), count))
-        ]
+    def _add_bots(self, count: int, seed: int, pace: Pace) -> None:
+        planner = Planner(self.graph, TEMPERS[pace])
+        taken = [fighter.spawn for fighter in self.steered.values()]
+        spawns = sorted(self.graph.starts, key=lambda spawn: spawn in taken)
+        for number, spawn in enumerate(islice(cycle(spawns), count)):
+            fighter = self.arena.add_fighter(spawn)
+            self.arena.steer(fighter, NONE)
+            self.bots.append(Bot(number, fighter, self.arena, planner, Stream.named(seed, "bot", number)))
 
-    def _record(self) -> None:
+    def _add_to_digest(self) -> None:
         state = self.world.state()
-        if self.bots:
-            for bot in self.bots:
-                state += bot.x, bot.y, bot.health
-            deaths = [len(bot.deaths) for bot in self.bots]
-            # With no combat, a bot scores when another dies.
-            self.world.inputs["score"] = sum(deaths) - min(deaths)
-            self.world.inputs["alive"] = sum([bot.health > 0 for bot in self.bots])
+        for fighter in self.fighters:
+            state.extend(fighter.numbers())
         self._digest.update(repr(state).encode())

@@ -25,6 +25,8 @@ class Options:
     tiled: bool = False
     # For maps: how many bots play. With none, and at the start, a figure stands at each spawn.
     bots: int = 4
+    # For maps: a script, as `studio play` takes, such as one of the gate's replays.
+    commands: str = ""
     # For maps: whether to draw the navigation graph.
     nav: bool = False
     # For maps: the JSON Pointers of the blocks to mark as failing.
@@ -47,5 +49,7 @@ class Reel:
     aspect: float | None = None
     # Whether it goes on past `length`, as a map does. The other kinds end there.
     endless: bool = False
+    # The tick at which an animation or a contact sheet starts, when no time is asked for.
+    start: int = 0
     # Gives the logic graph's signals at a tick, by "owner.port".
     signals: Callable[[int], Mapping[str, int]] = lambda _tick: {}

@@ -42,9 +42,14 @@ def run(
     sheet: Annotated[bool, "Make a contact sheet: stills over time in one picture."] = False,
     frames: Annotated[int, "How many stills a contact sheet has."] = 9,
     length: Annotated[
-        str | None, "The time that an animation or sheet covers. By default all, or 8s of a map."
+        str | None,
+        "The time that an animation or sheet covers. By default all, or 8s of a map with no script.",
     ] = None,
-    bots: Annotated[int, "How many bots play on a map. With 0, a figure stands at each spawn."] = 4,
+    bots: Annotated[
+        int | None,
+        "How many bots play on a map: by default 4, or none with --commands. With none, figures stand.",
+    ] = None,
+    commands: Annotated[str, "A script to play on a map, such as a replay from the gate's playthrough."] = "",
     nav: Annotated[bool, "On a map, draw where a fighter can go."] = False,
     failures: Annotated[bool, "Run the gate, report what fails as warnings, and mark it on a map."] = False,
     out: Annotated[
@@ -67,7 +72,8 @@ def run(
             seed=seed,
             cam=cam,
             nav=nav,
-            bots=flags.read_count("--bots", bots, 0, _MAX_BOTS),
+            bots=_count_bots(bots, commands),
+            commands=commands,
         ),
         start=flags.read_time("--at", at),
         length=flags.read_time("--length", length, min_ticks=1),
@@ -104,6 +110,15 @@ def run(
         seed=seed,
         text=join_lines(f"Wrote {file}" for file in outputs),
     )
+
+
+def _count_bots(asked: int | None, commands: str) -> int:
+    """Return how many bots play: as many as `--bots` asks, or else none under a script, and the usual number if not."""
+    if asked is not None:
+        return flags.read_count("--bots", asked, 0, _MAX_BOTS)
+    if commands:
+        return 0
+    return Options().bots
 
 
 def _choose_form(*, animate: bool, sheet: bool) -> PictureForm:

@@ -148,7 +148,7 @@ def _first_tick(request: PictureRequest, reel: Reel, *, default: int) -> int:
 
 def _start_and_length(request: PictureRequest, reel: Reel) -> tuple[int, int]:
     """Return the span of ticks that a sheet or an animation covers. It stops at the reel's end."""
-    start = _first_tick(request, reel, default=0)
+    start = _first_tick(request, reel, default=reel.start)
     length = request.length or reel.length
     if not reel.endless:
         length = min(length, reel.length - start)

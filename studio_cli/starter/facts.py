@@ -10,7 +10,7 @@ from packs.engine.kinds import KINDS, Kind
 from packs.engine.profile import Profile
 from packs.engine.templates import templates
 from packs.gate.run import run_gate
-from packs.runtime.maps.fighter import Fighter
+from packs.runtime.fighters.fighter import Fighter
 from studio_cli.folder.workspace import Workspace
 
 # The share of a full jump that a player makes without care.

@@ -226,3 +226,73 @@ def test_a_malformed_scenario_is_refused_by_every_check(tmp_path, command, scrip
 def test_a_scenario_that_only_fails_is_valid(tmp_path):
     tests = [{"name": "it", "expect": [{"at": "1s", "get": "floor.top", "above": "1m"}]}]
     ok("validate", saved(tmp_path, FLOOR, BOTH_ENDS, tests=tests))
+
+
+def test_a_script_steers_fighters_and_has_no_bots_unless_asked(tmp_path):
+    file = saved(tmp_path, FLOOR, BOTH_ENDS)
+    gets = ";".join(f"1s:get:fighter.{name}" for name in ("0.x", "0.y", "0.alive", "0.deaths", "1.x"))
+    script = f"0s:input:0:right;0.5s:input:0:none;{gets}"
+    played = ok("play", file, "--commands", script)
+    assert (played["bots"], [each["value"] for each in played["values"]]) == (0, ["-5m", "0m", True, 0, "8m"])
+    with_bots = ok("play", file, "--commands", script, "--bots", 1)
+    assert (with_bots["bots"], with_bots["values"][0]["value"]) == (1, "-5m")
+    assert list(with_bots["metrics"]["firstMeetingBySpawn"]) == ["spawns[1]"]
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("input:0:rigth", '"right"'),
+        ("input:0:left+none", "joined by +"),
+        ("input:2:left", "from 0 to 1"),
+        ("input:left", "1s:input:SPAWN:BUTTONS"),
+        ("get:fighter.9.x", "from 0 to 1"),
+        ("get:fighter.x", "fighter.0.x"),
+        ("get:fighter.0.speed", "deaths"),
+    ],
+)
+def test_a_mistake_in_steering_says_what_to_write(tmp_path, command, said):
+    (error,) = studio("play", saved(tmp_path, FLOOR, BOTH_ENDS), "--commands", f"1s:{command}").errors
+    assert error["rule"] == "bad-script"
+    assert said in f"{error['hint']} {error['allowed']}"
+
+
+def test_a_scenario_steers_a_fighter(tmp_path):
+    expect = [{"at": "2s", "get": "fighter.1.deaths", "equals": 1}]
+    tests = [{"name": "the edge kills", "commands": "0s:input:1:right", "expect": expect}]
+    assert ok("test", saved(tmp_path, FLOOR, BOTH_ENDS, tests=tests))["passed"]
+
+
+def test_a_replay_from_the_gate_can_be_played_and_animated(tmp_path):
+    file = saved(tmp_path, FLOOR, BOTH_ENDS, solid("wall", 0, 0, 1, 2))
+    checks = {check["name"]: check for check in ok("gate", file)["reports"][0]["checks"]}
+    commands = checks["playthrough"]["rows"][0]["commands"]
+    arrival = commands.rpartition(";")[2].removesuffix(":quit")
+    played = ok("play", file, "--commands", f"{commands};{arrival}:get:fighter.0.x")
+    assert float(played["values"][0]["value"].removesuffix("m")) == pytest.approx(8, abs=0.15)
+
+    ok(
+        "preview",
+        file,
+        "--animate",
+        "--size",
+        "160x90",
+        "--commands",
+        commands,
+        "--out",
+        tmp_path / "way.gif",
+    )
+    assert Image.open(tmp_path / "way.gif").n_frames > 30
+
+
+def test_a_missing_replay_is_a_warning_unless_the_profile_requires_one(tmp_path):
+    file = saved(tmp_path, solid("west", -10, -1, -2.8, 0), solid("east", 2.8, -1, 10, 0), BOTH_ENDS)
+    answer = studio("gate", file)
+    assert (answer.code, set(answer.rules), answer.data["reports"][0]["gateVersion"]) == (2, {"no-replay"}, 2)
+
+    (tmp_path / "studio.toml").write_text('profile = "profile"')
+    (tmp_path / "profile").mkdir()
+    strict = {"extends": "builtin", "name": "strict", "limits": {"map": {"requireReplay": 1}}}
+    (tmp_path / "profile/strict.json").write_text(json.dumps(strict))
+    answer = studio("gate", file)
+    assert (answer.code, set(answer.rules)) == (1, {"no-replay"})

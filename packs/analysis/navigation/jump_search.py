@@ -15,7 +15,6 @@ from packs.analysis.navigation.jumps import (
     TICKS_PER_STEP,
     falling_heights,
     rising_steps,
-    ticks_to_fall,
     time_scale,
 )
 from packs.analysis.navigation.obstacles import Obstacle
@@ -24,6 +23,7 @@ from packs.analysis.navigation.surfaces import Surface
 from packs.analysis.rounding import ceil_div
 from packs.base.fixed import clamp
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
+from packs.runtime.fighters.jump import drop_in, ticks_to_fall
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.static_block import StaticBlock
 
@@ -124,7 +124,9 @@ class JumpSearch:
 
     def _follow_fall(self, takeoff: Takeoff, now: _Moment) -> Iterator[tuple[Surface, Path]]:
         """Yield each new surface that a fall from this moment can land on, with a path to it."""
-        heights = falling_heights(now.y, self._fighter)
+        top_y = now.y
+        ticks_fallen = 0
+        heights = falling_heights(top_y, self._fighter)
         while now.intervals and (takeoff.lowest_y is None or now.y > takeoff.lowest_y):
             next_heights = list(islice(heights, _STEPS_PER_QUERY))
             in_reach = self._box_in_reach(now, next_heights[-1], _STEPS_PER_QUERY)
@@ -141,6 +143,9 @@ class JumpSearch:
                         continue
                     over_surface = clip(now.intervals, surface.x0, surface.x1)
                     if not over_surface:
+                        yield from self._landing_within_step(
+                            takeoff, nearby, now, surface, top_y, ticks_fallen
+                        )
                         continue
                     if surface.y <= takeoff.y:
                         intervals = self._without_falls_past(surface, intervals)
@@ -155,6 +160,38 @@ class JumpSearch:
                     return
                 intervals, ticks = self._move_sideways(takeoff, nearby, intervals, y, TICKS_PER_STEP)
                 now = _Moment(now.tick + ticks, y, intervals, now)
+                ticks_fallen += TICKS_PER_STEP
+
+    def _landing_within_step(
+        self, takeoff: Takeoff, nearby: _Nearby, now: _Moment, surface: Surface, top_y: int, ticks_fallen: int
+    ) -> Iterator[tuple[Surface, Path]]:
+        """Yield a landing that the fighter is just short of now, if it has a tick or two before it falls past.
+
+        This makes the longest jump exact to the tick, as the controller's is.
+        """
+        if surface in self._landed_on:
+            return
+        x = nearest_point(now.intervals, (surface.x0 + surface.x1) // 2)
+        landing_x = clamp(x, surface.x0, surface.x1)
+        if abs(landing_x - x) > 2 * self._fighter.run_speed * TICKS_PER_STEP // TICKS_PER_SECOND:
+            return
+        ticks = 0
+        while (
+            ticks < TICKS_PER_STEP - 1
+            and top_y - drop_in(ticks_fallen + ticks + 1, self._fighter) >= surface.y
+        ):
+            ticks += 1
+        way = Box(min(x, landing_x), surface.y, max(x, landing_x), now.y)
+        if any(way.overlaps(Box(*obstacle[:4])) for obstacle in nearby.obstacles):
+            return
+        widened, _ = self._move_sideways(takeoff, nearby, [(x, x)], now.y, ticks)
+        if clip(widened, surface.x0, surface.x1):
+            self._landed_on.add(surface)
+            last_tick = _Moment(now.tick + ticks, surface.y, widened, now)
+            yield (
+                surface,
+                self._trace_path(takeoff, last_tick, surface.y - 1, surface, [(landing_x, landing_x)]),
+            )
 
     def _without_falls_past(self, surface: Surface, intervals: Sequence[Interval]) -> Sequence[Interval]:
         """Return the intervals without the positions that fall close past fixed ground or a ladder.

@@ -1,4 +1,4 @@
-"""The arithmetic of a jump in open air: how long it takes, how high it is at each step, and how far it goes."""
+"""Cuts the fighter's jump, which `packs.runtime.fighters.jump` defines, into the steps that the analysis follows."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -7,12 +7,11 @@ from math import isqrt
 from typing import NamedTuple
 
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
-from packs.runtime.maps.fighter import Fighter
+from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.jump import drop_in, fall_in, ticks_to_fall
 
 # A jump or a fall is followed in steps of this many ticks.
 TICKS_PER_STEP = 3
-# A fall of t ticks covers `gravity * t * t // _FALL_DIVISOR`.
-_FALL_DIVISOR = 2 * TICKS_PER_SECOND**2
 
 
 class RisingStep(NamedTuple):
@@ -20,11 +19,6 @@ class RisingStep(NamedTuple):
 
     ticks: int
     height: int
-
-
-def ticks_to_fall(height: int, gravity: int) -> int:
-    """Return how long a fall from rest takes. The rise of a jump to that height takes as long."""
-    return isqrt(height * _FALL_DIVISOR // gravity)
 
 
 def estimate_jump_length(fighter: Fighter, jump_height: int, *, rise: int = 0, lost_ticks: int = 0) -> int:
@@ -60,16 +54,14 @@ def rising_steps(jump_height: int, gravity: int) -> tuple[RisingStep, ...]:
     steps = []
     for ticks_left in range(ticks_left_after_first, -1, -TICKS_PER_STEP):
         ticks = min(total_ticks - ticks_left, TICKS_PER_STEP)
-        height = jump_height - gravity * ticks_left * ticks_left // _FALL_DIVISOR
+        height = jump_height - fall_in(ticks_left, gravity)
         steps.append(RisingStep(ticks, height))
     return tuple(steps)
 
 
 def falling_heights(top: int, fighter: Fighter) -> Iterator[int]:
     """Yield a fighter's height after each step of a fall from rest, without end. Each is below the one before."""
-    max_drop = fighter.fall_speed * TICKS_PER_STEP // TICKS_PER_SECOND
     y = top
     for tick in count(TICKS_PER_STEP, TICKS_PER_STEP):
-        free_fall_y = top - fighter.gravity * tick * tick // _FALL_DIVISOR
-        y = min(max(free_fall_y, y - max_drop), y - 1)
+        y = min(top - drop_in(tick, fighter), y - 1)
         yield y

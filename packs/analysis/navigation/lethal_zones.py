@@ -6,7 +6,7 @@ from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.mover_positions import MoverPositions
 from packs.base.fixed import clamp
 from packs.base.units import TICKS_PER_SECOND
-from packs.runtime.maps.fighter import Fighter
+from packs.runtime.fighters.fighter import Fighter
 from packs.runtime.maps.geometry import Box, Pose
 from packs.runtime.maps.shapes import Shape
 from packs.runtime.maps.static_block import StaticBlock

@@ -16,6 +16,7 @@ from packs.analysis.rounding import ceil_div
 from packs.analysis.step_budget import Budget
 from packs.base.fixed import sign
 from packs.base.trig import HALF_TURN, TURN
+from packs.runtime.fighters.forces import LIFTING_SPEED
 from packs.runtime.maps.geometry import REST, Box, Pose, bounds_of
 from packs.runtime.maps.mechanisms.movers import drop_distance, slide_end, waypoints
 from packs.runtime.maps.running_block import RunningBlock
@@ -28,8 +29,6 @@ _STOPS_PER_TURN = 12
 # How many poses stand for the way from one stop to the next, in a test for overlap.
 _POSES_PER_RIDE = 16
 _STEPS_PER_POSE = 20
-# An upward push that is weaker than this only slows a fall.
-_MIN_UPDRAFT = 1000
 
 
 class Ride(NamedTuple):
@@ -65,7 +64,7 @@ class MoverPositions:
         """Whether the block is a force that can lift a fighter."""
         if "force" not in self.block.slots:
             return False
-        return self.block.slots["force"]["pushY"] >= _MIN_UPDRAFT and self.states.can_be_on
+        return self.block.slots["force"]["pushY"] >= LIFTING_SPEED and self.states.can_be_on
 
     @cached_property
     def steady_wind(self) -> int:

@@ -87,11 +87,21 @@ class SurfaceMap:
         return lowest
 
     def ground_at(self, x: int, y: int) -> Surface | None:
-        """Return the fixed ground that a fighter at this point stands on, if there is any."""
+        """Return the ground that a fighter at this point stands on as the match opens, if there is any."""
         margin = 2 * self.fighter.step
         nearby = self.surface_index.within(Box(x, y - margin, x, y + margin))
-        ground = [surface for surface in nearby if surface.is_fixed_ground]
+        ground = [surface for surface in nearby if self.is_ground_at_opening(surface)]
         return min(ground, key=lambda surface: abs(surface.y - y), default=None)
+
+    def is_ground_at_opening(self, surface: Surface) -> bool:
+        """Return whether a surface is fixed ground, or is under a spawn and stands still while the match opens."""
+        if surface.is_fixed_ground:
+            return True
+        return (
+            surface.footing == "ground"
+            and surface.stop == 0
+            and surface.block.id in self.model.opening_ground
+        )
 
     def obstacles_in(self, box: Box) -> list[Obstacle]:
         """Return the obstacles that a box reaches into. One that it only touches is left out."""

@@ -8,6 +8,7 @@ from packs.analysis.navigation.graph import Graph, build_graph
 from packs.analysis.step_budget import Budget
 from packs.base.findings import Finding, Refusal, pointer
 from packs.base.hints import counted, quoted
+from packs.gate.maps import playthrough
 from packs.gate.maps.contrast import check_contrast
 from packs.gate.maps.fairness import check_fairness
 from packs.gate.maps.ground_warnings import check_ground_warnings
@@ -34,16 +35,27 @@ _DIGEST_DIGITS_SHOWN = 16
 
 
 def checks(
-    content: Content, scenarios: Sequence[Scenario], *, formulas: bool, budget: Budget | None = None
+    content: Content,
+    scenarios: Sequence[Scenario],
+    *,
+    formulas: bool,
+    budget: Budget | None = None,
+    replay_budget: Budget | None = None,
 ) -> Iterator[Check]:
-    """Yield every check of a map. If the map cannot be modelled, a failed check says so and the rest are left out."""
+    """Yield every check of a map. If the map cannot be modelled, a failed check says so and the rest are left out.
+
+    The playthrough spends from `replay_budget`, and is left out if there is none.
+    """
     try:
         model = MapModel(content, formulas=formulas, budget=budget)
         yield _check_shapes(model)
         graph = build_graph(model)
         spawns_check, good_spawns = check_spawns(graph.surface_map)
         yield spawns_check
-        yield from _check_ways(graph, good_spawns)
+        way_checks = list(_check_ways(graph, good_spawns))
+        yield from way_checks
+        if replay_budget:
+            yield _check_replays(graph, [spawns_check, *way_checks], replay_budget)
         yield check_hazard_warnings(graph.surface_map)
         yield check_ground_warnings(graph)
         yield check_contrast(model)
@@ -102,6 +114,14 @@ def _check_ways(graph: Graph, spawns: Sequence[Spawn]) -> Iterator[Check]:
         yield check_fairness(routes.timed_graph, spawns)
         yield check_reachable_ground(graph)
     yield check_pits(routes)
+
+
+def _check_replays(graph: Graph, earlier_checks: Sequence[Check], budget: Budget) -> Check:
+    """Play the map through, unless the analysis has already proved that a fighter cannot."""
+    for check in earlier_checks:
+        if check.name in ("spawns", "reachability") and check.status != "pass":
+            return Check(playthrough.NAME, "not checked", "It needs sound spawns that reach each other.")
+    return playthrough.check_playthrough(graph, budget)
 
 
 def _can_a_hazard_make_a_way(model: MapModel) -> bool:

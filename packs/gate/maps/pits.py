@@ -24,7 +24,27 @@ def check_pits(routes: Routes) -> Check:
         summary = "Not every place lets a fighter out, or kills it."
     else:
         summary = "Every place lets a fighter out, or kills it."
-    return Check.of("pits", summary, findings)
+    return Check.of("pits", summary, findings, warnings=first_findings(_deadly_portal_warnings(routes.graph)))
+
+
+def _deadly_portal_warnings(graph: Graph) -> Iterator[Finding]:
+    """Yield a warning for each portal or zipline from whose exit a fighter can only die."""
+    links = [link for link in graph.links if link.move in ("portal", "zip")]
+    if not links:
+        return
+    with_way_back = graph.leading_to(graph.starts.values())
+    exits = {link.target.block: link.target for link in links}
+    for portal, way_out in exits.items():
+        if way_out in with_way_back:
+            continue
+        if any(_can_die(graph.ways[surface], graph.surface_map) for surface in graph.reached_from([way_out])):
+            yield Finding(
+                rule="portal-to-death",
+                path=slot_pointer(portal, "teleport", "to"),
+                found=f"{portal.id} sends a fighter to {point(*portal.slots['teleport']['to'])}, from where it can "
+                "reach no spawn, and can only die",
+                hint="Move the exit over ground that leads back to a spawn, or put such ground under it.",
+            )
 
 
 def _pit_findings(graph: Graph) -> Iterator[Finding]:

@@ -197,7 +197,7 @@ def _is_on_lasting_ground(spawn: Spawn, surface_map: SurfaceMap) -> bool:
     around_feet = Box(spawn.x - half_width, spawn.y - margin, spawn.x + half_width, spawn.y + margin)
     for surface in surface_map.surface_index.within(around_feet):
         gap = spawn.y - surface.height_at(spawn.x)
-        if _is_lasting_ground(surface) and -_MAX_BELOW_GROUND <= gap <= _MAX_ABOVE_GROUND:
+        if _is_lasting_ground(surface, surface_map) and -_MAX_BELOW_GROUND <= gap <= _MAX_ABOVE_GROUND:
             return surface_map.ground_at(spawn.x, spawn.y) is not None
     return False
 
@@ -263,15 +263,15 @@ def _width_over_ground(x: int, y: int, surface_map: SurfaceMap) -> int:
     around_feet = Box(x - 2 * half_width, y - margin, x + 2 * half_width, y + margin)
     ground = []
     for surface in surface_map.surface_index.within(around_feet):
-        if _is_lasting_ground(surface):
+        if _is_lasting_ground(surface, surface_map):
             ground.append(surface.underfoot)
     return total_length(clip(ground, x - half_width, x + half_width))
 
 
-def _is_lasting_ground(surface: Surface) -> bool:
-    """Return whether a fighter can stay on a surface: it is fixed ground, and neither a bumper nor crumbling."""
+def _is_lasting_ground(surface: Surface, surface_map: SurfaceMap) -> bool:
+    """Return whether a fighter can stay on a surface: it stands as the match opens, and is no bumper."""
     slots = surface.block.slots
-    if not surface.is_fixed_ground or "launch" in slots:
+    if not surface_map.is_ground_at_opening(surface) or "launch" in slots:
         return False
     crumbles = "break" in slots and slots["break"]["after"]
     return not crumbles
@@ -289,7 +289,7 @@ def _hint_to_move(spawn: Spawn, surface_map: SurfaceMap) -> str:
     surface_map.model.budget.spend(len(surface_map.surfaces))
     spots = []
     for surface in surface_map.surfaces:
-        if _is_lasting_ground(surface):
+        if _is_lasting_ground(surface, surface_map):
             margin = min(2 * half_width, (surface.x1 - surface.x0) // 2)
             x = clamp(spawn.x, surface.x0 + margin, surface.x1 - margin)
             spots.append((x, surface.height_at(x)))

@@ -10,7 +10,7 @@ from packs.analysis.navigation.surface_map import SurfaceMap
 from packs.analysis.navigation.surfaces import Surface
 from packs.base.fixed import clamp
 from packs.gate.maps.wording import metres
-from packs.runtime.maps.fighter import Fighter
+from packs.runtime.fighters.fighter import Fighter
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.static_block import StaticBlock
 
@@ -19,8 +19,8 @@ _SEARCH_DISTANCE = 12_000
 # How many of the easiest jumps are looked into.
 _MAX_JUMPS = 40
 _STEPS_PER_JUMP = 4
-# The graph finds take-offs and landings in steps of three ticks, so it loses this much of a jump's time.
-_LOST_TICKS = 5
+# A hint takes this much off a jump, so that the distance which it names is never one that only just fails.
+_LOST_TICKS = 3
 # How much taller than a fighter the gap is that a hint asks for.
 _HEADROOM = 200
 

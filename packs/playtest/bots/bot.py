@@ -1,39 +1,41 @@
-"""A bot: a fighter that travels the navigation graph. It does not fight."""
+"""A bot: it makes plans on the navigation graph, and carries them out by pressing buttons. It does not fight."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from packs.analysis.navigation.links import Link
 from packs.analysis.navigation.surfaces import Surface
-from packs.base.fixed import clamp
+from packs.base.fixed import clamp, sign
 from packs.base.rng import Stream
-from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
-from packs.playtest.bots.goals import Plan, Planner
-from packs.playtest.bots.perception import Senses
-from packs.runtime.maps.definition import Spawn
-from packs.runtime.maps.geometry import between
+from packs.playtest.bots.plans import Plan, Planner
+from packs.playtest.piloting.guide import Option
+from packs.playtest.piloting.moves import Drop, Follow, Hop, Move, Run, Strike, Wait, moves_for
+from packs.playtest.piloting.obstacles import blocker_of, health_of
+from packs.playtest.piloting.pilot import Pilot, Presses
+from packs.runtime.fighters.arena import Arena
+from packs.runtime.fighters.buttons import NONE
+from packs.runtime.fighters.jump import level_reach
+from packs.runtime.fighters.state import FighterState, Mode
+from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.running_block import RunningBlock
+from packs.runtime.points import Point
 
-Doing = Literal["idle", "run", "jump", "fall", "climb", "swim", "dead"]
-LEFT_THE_FRAME = "frame"
-_RESPAWN = 90
-_BLOW_EVERY = 20
-# Ticks of waiting after which a bot stops minding hazards, goes round a door, counts as stuck, and gives up.
-_WARY, _SHUT_OUT, STUCK, _PATIENCE = 150, 45, 180, 600
-# It waits less long for something to jump onto, or to move out of its way, since there is usually another way.
-_BOARDING = 120
-_PRESS_ODDS = 2000
-
-
-@dataclass(slots=True)
-class _Crossing:
-    """A link under way. `offset` is how far from the link's start the bot really took off."""
-
-    link: Link
-    offset: tuple[int, int]
-    ticks: int = 0
+# Ticks of waiting after which a bot goes round a barrier, stops minding hazards, counts as stuck, and gives up.
+_SHUT_OUT = 30
+_WARY = 150
+STUCK = 180
+_PATIENCE = 600
+# It gives up a plan that it has followed for this long.
+_MAX_PLAN_TICKS = 1200
+_PAUSE = Wait(10)
+# The odds, in 1/10000, that it breaks a crate which it could jump.
+_SMASH_ODDS = 5000
+# How far from an edge it keeps its take-offs, in ticks of running.
+_SPARE_TICKS = 1
+# How near to its goal is near enough, and how much room a wary bot gives a hazard that is on the move.
+_NEAR_ENOUGH = 200
+_BERTH = 1000
+# How far ahead a wary bot looks as it runs.
+_LOOK_AHEAD = (700, 1400, 2100)
 
 
 @dataclass(slots=True)
@@ -46,226 +48,217 @@ class Delay:
 
 
 class Bot:
-    def __init__(self, number: int, spawn: Spawn, senses: Senses, planner: Planner, stream: Stream) -> None:
-        self.number, self.spawn = number, spawn
-        self._senses, self._planner, self._stream, self._fighter = senses, planner, stream, senses.fighter
-        self.facing = 1 if spawn.x < senses.world.definition.frame.middle[0] else -1
-        self.deaths: list[str] = []
+    """Chooses the buttons for one fighter."""
+
+    def __init__(
+        self, number: int, fighter: FighterState, arena: Arena, planner: Planner, stream: Stream
+    ) -> None:
+        self.number = number
+        self.fighter = fighter
+        # The surface on which it last chose a move.
+        self.surface: Surface | None = None
+        # By the block that it stood on, and the one that it waited for.
         self.delays: dict[tuple[str, str | None], Delay] = {}
+        self._arena = arena
+        self._planner = planner
+        self._guide = planner.guide
+        self._stream = stream
+        self._pilot = Pilot(arena, fighter, planner.guide)
+        self._presses: Presses = iter(())
+        self._plan: Plan | None = None
+        self._plan_made_at = 0
+        self._waited = 0
+        self._failures = 0
         # What has kept it waiting so far.
         self._barriers: list[RunningBlock] = []
-        self._enter()
 
-    def _enter(self) -> None:
-        self.x, self.y = self.spawn.x, self.spawn.y
-        self.doing: Doing = "idle"
-        # In sixtieths, since damage is given by the second.
-        self.health = self._fighter.health * TICKS_PER_SECOND
-        self.surface: Surface | None = None
-        self._crossing: _Crossing | None = None
-        self._plan: Plan | None = None
-        self._touching: Sequence[RunningBlock] = ()
-        self._resting = self._waited = self._fall_speed = self._carried = 0
-        self._land(self._senses.graph.starts[self.spawn])
-
-    def step(self, others: Sequence["Bot"]) -> None:
-        if self.doing == "dead":
-            self._resting -= 1
-            if not self._resting:
-                self._enter()
-            return
-        if self._crossing:
-            self._cross(self._crossing)
-        elif self.surface and (surface := self._keep_footing(self.surface)):
-            self._go(surface, others)
-        else:
-            self._fall()
-        self._feel()
-
-    def _land(self, surface: Surface | None) -> None:
-        self.surface, self._crossing, self._fall_speed, self._waited = surface, None, 0, 0
-        if surface:
-            self._carried = self._senses.actor_of(surface).pose.dx
-
-    def _keep_footing(self, surface: Surface) -> Surface | None:
-        """Be carried by what is underfoot and by the wind, and lose the ground if it has gone."""
-        senses, actor = self._senses, self._senses.actor_of(surface)
-        if actor.mechanisms:
-            actor.touch(self.x)
-            self.x += actor.pose.dx - self._carried
-            self._carried = actor.pose.dx
-            if not senses.in_place(surface):
-                self.surface = None if surface.footing == "hold" else senses.moved_on(surface, self.x)
-        if self.surface and (push := actor.belt * actor.on + self._wind()):
-            x = self.x + push // TICKS_PER_SECOND
-            if not senses.walled(x, self.y + self._fighter.step) and not senses.barriers(x, self.y):
-                self.x = x
-            if not surface.x0 <= self.x - senses.shift(surface)[0] <= surface.x1:
-                self._land(
-                    senses.ground(self.x, surface.y - self._fighter.step, surface.y + self._fighter.step)
-                )
-        if self.surface:
-            self.y = senses.height(self.surface, self.x)
-        return self.surface
-
-    def _wind(self) -> int:
-        total = 0
-        for actor in self._touching:
-            if "force" in actor.slots and actor.on:
-                force, middle = actor.slots["force"], actor.shape.bounds.middle[0]
-                total += force["pushX"] + force["pull"] * ((middle > self.x) - (middle < self.x))
-        return total
-
-    def _go(self, surface: Surface, others: Sequence["Bot"]) -> None:
-        held = surface.block.slots.get("climb") if surface.footing == "hold" else None
-        self.doing = ("swim" if held["swim"] else "climb") if held else "idle"
-        thrown = "launch" in surface.block.slots
-        if self._resting and not thrown:
-            self._resting -= 1
-            return
-        if not self._plan:
-            rivals = [(other.surface, other.x) for other in others if other.surface and other is not self]
-            self._plan = self._planner.plan(self._stream, rivals)
-        self._plan = self._plan.from_here(surface)
-        link = self._plan.link_from(surface)
-        if thrown and not (link and self._senses.in_place(link.target)):
-            # Nobody can wait on a bumper.
-            ways = self._senses.graph.ways.get(surface)
-            if options := [
-                each for each in (ways.links if ways else ()) if self._senses.in_place(each.target)
-            ]:
-                link = self._stream.choice(options)
-        if link or (self._plan and surface in self._plan.routes):
-            self._approach(surface, link, held["speed"] if held else self._fighter.run_speed)
-        else:
+    def choose_buttons(self, bots: Sequence["Bot"]) -> int:
+        """Return the buttons to hold on the next tick."""
+        if not self.fighter.alive:
+            self._presses = iter(())
             self._plan = None
-            self._wait(None)
+            self.surface = None
+            return NONE
+        buttons = next(self._presses, None)
+        if buttons is None:
+            self._presses = self._next_move(bots)
+            buttons = next(self._presses, NONE)
+        return buttons
 
-    def _approach(self, surface: Surface, link: Link | None, speed: int) -> None:
-        shift = self._senses.shift(surface)[0]
-        x, aim = self.x - shift, link.start if link else self._plan.x if self._plan else self.x
-        if link and link.move == "walk":
-            aim = clamp(x, max(surface.x0, link.target.x0), min(surface.x1, link.target.x1))
-        aim = clamp(aim, surface.x0, surface.x1)
-        stride = speed * self._planner.temper.speed // (PLAIN_ONE * TICKS_PER_SECOND) + 1
-        if x != aim:
-            self.facing = 1 if aim > x else -1
-            to = clamp(aim, x - stride, x + stride) + shift
-            if self._hindered([(to, self.y)], [(to + 3 * stride * self.facing, self.y)], surface):
-                return
-            self.x, self.y, self._waited = to, self._senses.height(surface, to), 0
-            self.doing = "run" if self.doing == "idle" else self.doing
-            if to != aim + shift:
-                return
-        if link:
-            self._take(link)
-        elif (
-            self._plan
-            and self._plan.quarry
-            and (quarry := self._senses.world.by_id[self._plan.quarry.id]).present
-        ):
-            self._force(quarry)
+    def _next_move(self, bots: Sequence["Bot"]) -> Presses:
+        """Choose one move of the bot's plan, and yield its buttons."""
+        fighter = self.fighter
+        surfaces = self._guide.surfaces_at(fighter, self._arena)
+        surfaces = [surface for surface in surfaces if surface in self._guide.ways]
+        if not surfaces:
+            yield from self._pilot.perform(self._any_move())
+            return
+        self.surface = surfaces[0]
+        if self._plan is None or self._arena.world.tick - self._plan_made_at > _MAX_PLAN_TICKS:
+            self._make_plan(bots)
+        assert self._plan is not None
+        plan = self._plan = self._plan.from_here(surfaces)
+
+        option = self._best_option(plan, surfaces)
+        if option is None:
+            self._plan = None
+            yield from self._wait_for(None)
+        elif option.link is None and abs(self._goal_x(plan) - fighter.x) <= _NEAR_ENOUGH:
+            yield from self._finish(plan)
         else:
-            self._plan, self._resting = None, self._stream.below(self._planner.temper.rest + 1)
+            yield from self._take(option, plan)
 
-    def _take(self, link: Link) -> None:
-        senses, actor = self._senses, self._senses.actor_of(link.source)
-        carried = link.move in ("portal", "zip")
-        if link.move == "ride" or not senses.in_place(link.target) or (carried and not actor.on):
-            awaited = link.source if carried else link.target
-            self._wait(awaited.block.id, _PATIENCE if link.move == "ride" else _BOARDING)
-            return
-        if link.move == "walk":
-            self._land(link.target)
-            return
-        points = [point[1:] for point in link.path]
-        if link.move != "bounce" and self._hindered(
-            points, points[:1] if carried else points, link.source, link.target
+    def _make_plan(self, bots: Sequence["Bot"]) -> None:
+        rivals = []
+        for other in bots:
+            if other is not self and other.surface:
+                rivals.append((other.surface, other.fighter.x))
+        self._plan = self._planner.plan(self._stream, rivals)
+        self._plan_made_at = self._arena.world.tick
+        self._failures = 0
+
+    def _goal_x(self, plan: Plan) -> int:
+        return plan.x + self._guide.offset_of(plan.goal, self._arena).dx
+
+    def _best_option(self, plan: Plan, surfaces: Sequence[Surface]) -> Option | None:
+        """Return the next step of a plan. In the air, where it cannot wait, that is one that can be taken now."""
+        if plan.detour:
+            link = plan.detour[0]
+            return Option(0, link.source, link, link.end)
+        if plan.goal in surfaces:
+            return Option(0, plan.goal, None, plan.x)
+        options = plan.directions.options(surfaces, self.fighter.x)
+        if self.fighter.mode == Mode.AIR:
+            options = [option for option in options if self._can_take_now(option)]
+        if not options:
+            return None
+        return options[0]
+
+    def _can_take_now(self, option: Option) -> bool:
+        link = option.link
+        if link is None or link.target.positions.is_fixed:
+            return True
+        target = self._arena.world.by_id[link.target.block.id]
+        return target.present and self._guide.will_be_in_place(link, self._arena)
+
+    def _finish(self, plan: Plan) -> Presses:
+        """Do the plan's errand, if it has one, and rest."""
+        self._plan = None
+        self._waited = 0
+        if plan.errand:
+            yield from self._pilot.perform(self._strike(self._arena.world.by_id[plan.errand.id]))
+        yield from self._pilot.perform(Wait(1 + self._stream.below(self._planner.temper.rest)))
+
+    def _strike(self, block: RunningBlock) -> Strike:
+        """Return the move that breaks a block, or that presses it once."""
+        health = health_of(block)
+        if not health or not block.present:
+            return Strike(1)
+        return Strike.to_break(health, self._guide.fighter)
+
+    def _take(self, option: Option, plan: Plan) -> Presses:
+        """Make one move toward the goal, or wait until it can be made."""
+        fighter = self.fighter
+        offset_x = self._guide.offset_of(option.surface, self._arena).dx
+        moves = moves_for(option, fighter, offset_x, self._guide.fighter, _SPARE_TICKS)
+        move = moves[self._failures % len(moves)]
+        if fighter.mode != Mode.AIR:
+            is_too_early = isinstance(move, Follow) and not self._can_take_now(option)
+            if option.link and (is_too_early or isinstance(move, Wait)):
+                yield from self._wait_for(option.link.target.block.id)
+                return
+            if plan.cautious and self._waited < _WARY and self._is_unsafe(move):
+                yield from self._wait_for(None)
+                return
+            if self._stream.chance(self._planner.temper.hesitation):
+                yield from self._pilot.perform(_PAUSE)
+
+        before = (fighter.x, fighter.y)
+        yield from self._pilot.perform(move)
+        has_moved = abs(fighter.x - before[0]) + abs(fighter.y - before[1]) > _NEAR_ENOUGH // 4
+        if isinstance(move, Follow) and plan.detour and self._plan:
+            self._plan = replace(self._plan, detour=plan.detour[1:])
+        if isinstance(move, Follow) and (
+            fighter.support is None or fighter.support.id != move.link.target.block.id
         ):
+            self._failures += 1
+        if has_moved:
+            self._waited = 0
+        else:
+            yield from self._get_past()
+
+    def _get_past(self) -> Presses:
+        """Deal with whatever has held up a move: break it, jump it if it is low, or wait and then go round."""
+        barrier = blocker_of(self.fighter, self._guide.fighter, self._arena.surroundings)
+        self._failures += 1
+        if barrier is None:
+            yield from self._wait_for(None)
+            yield from self._pilot.perform(self._any_move())
             return
-        if carried or link.move == "bounce":
-            actor.pulse("teleport" if carried else "launch", "used")
-        self.surface, self._crossing = None, _Crossing(link, (self.x - link.start, self.y - link.source.y))
-
-    def _hindered(self, path: list[tuple[int, int]], ahead: list[tuple[int, int]], *own: Surface) -> bool:
-        """Wait, if a door or a live hazard is in the way. Whatever can be broken gets a blow."""
-        senses = self._senses
-        barriers = [actor for point in path for actor in senses.barriers(*point)]
-        if barriers:
-            ridden = [senses.actor_of(each) for each in own if each.block.motion]
-            passed = [*ridden, *senses.barriers(self.x, self.y)]
-            barriers = [actor for actor in barriers if actor not in passed]
-        if barriers:
-            self._force(barriers[0])
-            return True
-        wary = self._plan and self._plan.cautious and self._waited < _WARY
-        if wary and any(senses.threatens(*point) for point in ahead) and not senses.threatens(self.x, self.y):
-            self._wait(None)
-            return True
-        return False
-
-    def _force(self, barrier: RunningBlock) -> None:
-        self._wait(barrier.id)
-        if barrier.slots.get("break", {}).get("health"):
-            barrier.status.damage += self._fighter.blow * (self._waited % _BLOW_EVERY == 0)
-        elif self._waited % (_SHUT_OUT if barrier.static.motion == "slide" else _BOARDING) == 0:
-            self._go_round(barrier)
+        is_low = barrier.shape.bounds.y1 - self.fighter.y < self._guide.fighter.jump_height // 2
+        if health_of(barrier) and (not is_low or self._stream.chance(_SMASH_ODDS)):
+            yield from self._pilot.perform(self._strike(barrier))
+        elif is_low or not barrier.static.changes:
+            over = self.fighter.x + self.fighter.facing * level_reach(self._guide.fighter) // 3
+            yield from self._pilot.perform(Hop(over))
+        else:
+            yield from self._wait_for(barrier.id)
+            if self._waited % _SHUT_OUT == 0:
+                self._go_round(barrier)
 
     def _go_round(self, barrier: RunningBlock) -> None:
         if barrier not in self._barriers:
             self._barriers.append(barrier)
-        if self._plan and self.surface:
-            boxes = [self._senses.room_taken(each) for each in self._barriers if each.present]
-            self._plan = self._planner.go_round(self._stream, self._plan, (self.surface, self.x), boxes)
+        if self._plan is None or self.surface is None:
+            return
+        boxes = [self._room_taken(known) for known in self._barriers if known.present]
+        self._plan = self._planner.go_round(self._stream, self._plan, (self.surface, self.fighter.x), boxes)
 
-    def _wait(self, awaited: str | None, patience: int = _PATIENCE) -> None:
-        self._waited += 1
+    def _room_taken(self, barrier: RunningBlock) -> Box:
+        """Return where a door is now, or all that anything else sweeps."""
+        if barrier.static.motion == "slide":
+            return barrier.shape.bounds
+        graph = self._planner.graph
+        return graph.surface_map.positions[graph.model.by_id[barrier.id]].bounds
+
+    def _wait_for(self, awaited_id: str | None) -> Presses:
+        """Pause, count the time if the bot is stuck by now, and give up the plan after too long."""
+        yield from self._pilot.perform(_PAUSE)
+        self._waited += _PAUSE.ticks
         if self._waited > STUCK and self.surface:
-            self.delays.setdefault((self.surface.block.id, awaited), Delay(self.x, self.y)).ticks += 1
-        if self._waited % patience == 0:
+            key = (self.surface.block.id, awaited_id)
+            self.delays.setdefault(key, Delay(self.fighter.x, self.fighter.y)).ticks += _PAUSE.ticks
+        if self._waited % _PATIENCE == 0:
             self._plan = None
 
-    def _cross(self, crossing: _Crossing) -> None:
-        link, senses = crossing.link, self._senses
-        crossing.ticks += 1
-        after = bisect_left(link.path, (crossing.ticks,))
-        (then, *start), (soon, *end) = link.path[after - 1], link.path[after]
-        x, y = between((start[0], start[1]), (end[0], end[1]), crossing.ticks - then, soon - then)
-        # Lean from where it really took off toward where the target really is.
-        dx, dy = between(crossing.offset, senses.shift(link.target), crossing.ticks, link.ticks)
-        x, y = x + dx, y + dy
-        self.facing = (x > self.x) - (x < self.x) or self.facing
-        airborne: Doing = "jump" if y >= self.y else "fall"
-        self.doing = "swim" if link.move == "swim" else "climb" if link.move in ("climb", "zip") else airborne
-        self.x, self.y = x, y
-        if crossing.ticks == link.ticks:
-            target = link.target
-            self._land(target if senses.in_place(target) else senses.moved_on(target, x))
+    def _any_move(self) -> Move:
+        """Return a small move at random, for a bot that is off the graph or cannot say what holds it."""
+        x = self.fighter.x + self._stream.choice((-1, 1)) * level_reach(self._guide.fighter) // 8
+        if self.surface:
+            x = clamp(x, self.surface.x0, self.surface.x1)
+        moves: tuple[Move, ...] = (Run(x), Hop(x), Drop())
+        return self._stream.choice(moves)
 
-    def _fall(self) -> None:
-        fighter = self._fighter
-        self.doing = "fall"
-        self._fall_speed = min(self._fall_speed + fighter.gravity // TICKS_PER_SECOND, fighter.fall_speed)
-        y = self.y - self._fall_speed // TICKS_PER_SECOND
-        ground = self._senses.ground(self.x, y, self.y + fighter.step)
-        self.y = ground.y if ground else y
-        if ground:
-            self._land(ground)
+    def _is_unsafe(self, move: Move) -> bool:
+        """Return whether a move leads from safety into a hazard that is on, or about to be."""
+        fighter = self.fighter
+        points: list[Point] = []
+        if isinstance(move, Follow):
+            points = [(x, y) for _, x, y in move.link.path[::2]]
+        elif isinstance(move, Run):
+            to_go = move.x - fighter.x
+            points = [(fighter.x + sign(to_go) * min(ahead, abs(to_go)), fighter.y) for ahead in _LOOK_AHEAD]
+        return self._is_threatened(points) and not self._is_threatened([(fighter.x, fighter.y)])
 
-    def _feel(self) -> None:
-        before, self._touching = self._touching, self._senses.touching(self.x, self.y)
-        for actor in self._touching:
-            actor.touch(self.x)
-            if actor.harmful and actor.on and self.health > 0:
-                actor.pulse("hazard", "hit")
-                self.health -= actor.slots["hazard"]["damage"] or self.health
-                if self.health <= 0:
-                    self._die(actor.id)
-            elif "sensor" in actor.slots and actor not in before:
-                actor.status.pressed |= not actor.on or self._stream.chance(_PRESS_ODDS)
-        if self.health > 0 and not self._senses.world.definition.frame.contains(self.x, self.y):
-            self._die(LEFT_THE_FRAME)
-
-    def _die(self, cause: str) -> None:
-        self.deaths.append(cause)
-        self.doing, self.surface, self.health, self._resting = "dead", None, 0, _RESPAWN
+    def _is_threatened(self, points: Iterable[Point]) -> bool:
+        """Return whether a hazard that is on, or warns, is at any of these positions."""
+        for x, y in points:
+            box = self._guide.fighter.box(x, y)
+            for block in self._arena.surroundings.near(*box).felt:
+                if not block.harmful or not block.present or not (block.on or block.warning):
+                    continue
+                if block.overlaps(box):
+                    return True
+                if block.static.motion in ("path", "swing") and block.overlaps(box.grown(_BERTH)):
+                    return True
+        return False

@@ -2,41 +2,46 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from heapq import heappop, heappush
-from itertools import count
 
 from packs.analysis.navigation.graph import Graph, Spot
 from packs.analysis.navigation.links import Link, LinkFinder
 from packs.analysis.navigation.surfaces import Surface
+from packs.analysis.shortest_paths import ShortestPaths
 from packs.runtime.maps.geometry import Box
 
-# A surface, and which stretch of it between barriers, from the left.
+# A surface, and which stretch of it between barriers, counted from the left.
 _Stretch = tuple[Surface, int]
-_BERTH = 100
+# How far from a barrier a take-off beside it keeps.
+_CLEARANCE = 100
 # It bounds the work that bots add to a map's own.
-_MAX_PARTS = 200
+_MAX_STRETCHES = 200
 
 
 class Takeoffs:
-    """The graph has one link from a surface to another. These are the links from parts of one, found on demand."""
+    """Finds the links from part of a surface, on demand. The graph has only one link between two surfaces."""
 
     def __init__(self, graph: Graph) -> None:
-        self.graph, self._linker = graph, LinkFinder(graph.surface_map)
-        self._found: dict[tuple[Surface, int, int], list[Link]] = {}
+        self.graph = graph
+        self._link_finder = LinkFinder(graph.surface_map)
+        self._links: dict[tuple[Surface, int, int], list[Link]] = {}
 
     def beside(self, surface: Surface, box: Box) -> Iterator[Link]:
-        """From the ground to the left and the right of something that stands on it, or over or under it."""
-        clear = self.graph.model.fighter.contact(box)
-        for x0, x1 in ((surface.x0, clear.x0 - _BERTH), (clear.x1 + _BERTH, surface.x1)):
-            if surface.is_fixed_ground and surface.x0 <= x0 <= x1 <= surface.x1:
-                yield from self._from(surface, x0, x1)
+        """Yield the links from the ground to the left and the right of something that is on, over or under it."""
+        if not surface.is_fixed_ground:
+            return
+        contact = self.graph.model.fighter.contact(box)
+        left = (surface.x0, contact.x0 - _CLEARANCE)
+        right = (contact.x1 + _CLEARANCE, surface.x1)
+        for x0, x1 in (left, right):
+            if surface.x0 <= x0 <= x1 <= surface.x1:
+                yield from self._links_from(surface, x0, x1)
 
-    def _from(self, surface: Surface, x0: int, x1: int) -> list[Link]:
-        key = surface, x0, x1
-        if key not in self._found and len(self._found) < _MAX_PARTS:
-            links = self._linker.ways_from(replace(surface, x0=x0, x1=x1)).links
-            self._found[key] = [replace(link, source=surface) for link in links]
-        return self._found.get(key, [])
+    def _links_from(self, surface: Surface, x0: int, x1: int) -> list[Link]:
+        key = (surface, x0, x1)
+        if key not in self._links and len(self._links) < _MAX_STRETCHES:
+            links = self._link_finder.ways_from(replace(surface, x0=x0, x1=x1)).links
+            self._links[key] = [replace(link, source=surface) for link in links]
+        return self._links.get(key, [])
 
 
 class Detours:
@@ -44,35 +49,45 @@ class Detours:
 
     def __init__(self, takeoffs: Takeoffs, start: Spot, barriers: Sequence[Box]) -> None:
         graph = takeoffs.graph
-        self._fighter, self._barriers = graph.model.fighter, barriers
+        self._fighter = graph.model.fighter
+        self._barriers = barriers
         self._ways: dict[_Stretch, tuple[Link, ...]] = {}
-        order = count(1)
-        queue: list[tuple[int, int, Spot, tuple[Link, ...]]] = [(0, 0, start, ())]
-        while queue:
-            ticks, _, (surface, x), way = heappop(queue)
+        search: ShortestPaths[tuple[Spot, tuple[Link, ...]]] = ShortestPaths()
+        if start[0] in graph.ways:
+            search.add(0, self._stretch(*start), (start, ()))
+        for ticks, ((surface, x), way) in search:
             stretch = self._stretch(surface, x)
-            if stretch in self._ways or surface not in graph.ways:
-                continue
             self._ways[stretch] = way
-            others = (link for box in barriers for link in takeoffs.beside(surface, box))
-            for link in (*graph.ways[surface].links, *others):
-                if self._stretch(surface, link.start) == stretch and self._is_clear(link):
+            links = list(graph.ways[surface].links)
+            for box in barriers:
+                links.extend(takeoffs.beside(surface, box))
+            for link in links:
+                if link.target in graph.ways and self._can_take(link, stretch):
                     arrival = ticks + graph.ticks_to_run(x, link.start) + link.ticks
-                    heappush(queue, (arrival, next(order), (link.target, link.end), (*way, link)))
+                    end = (link.target, link.end)
+                    search.add(arrival, self._stretch(*end), (end, (*way, link)))
 
     def to(self, goal: Spot) -> tuple[Link, ...] | None:
-        """No links if it is a clear run away, and None if it is shut off."""
+        """Return the links to a goal: none if it is a clear run away, and None if it is shut off."""
         surface, x = goal
-        return self._ways.get(self._stretch(surface, x)) if self._has_room(x, surface.y) else None
+        if not self._has_room(x, surface.y):
+            return None
+        return self._ways.get(self._stretch(surface, x))
 
     def _stretch(self, surface: Surface, x: int) -> _Stretch:
-        passed = (box for box in self._barriers if box.middle[0] < x)
-        return surface, sum(
-            self._fighter.above_knees(box.middle[0], surface.y).overlaps(box) for box in passed
-        )
+        """Return the stretch of a surface that an x is in."""
+        barriers_to_the_left = 0
+        for box in self._barriers:
+            middle_x, _ = box.middle
+            if middle_x < x and self._fighter.above_knees(middle_x, surface.y).overlaps(box):
+                barriers_to_the_left += 1
+        return surface, barriers_to_the_left
 
-    def _is_clear(self, link: Link) -> bool:
+    def _can_take(self, link: Link, stretch: _Stretch) -> bool:
+        """Return whether a link leaves this stretch, and keeps clear of the barriers on its way to fixed ground."""
         if not link.target.positions.is_fixed or link.target is link.source:
+            return False
+        if self._stretch(link.source, link.start) != stretch:
             return False
         return all(self._has_room(x, y) for _, x, y in link.path)
 

@@ -20,6 +20,8 @@ from packs.preview.maps.ground import Ground
 from packs.preview.maps.measures import metres, share
 from packs.preview.reel import Options
 from packs.preview.scene import Camera, Grade, Gradient, Point, Scene, Shape, Text, box
+from packs.runtime.fighters.buttons import horizontal
+from packs.runtime.fighters.state import FighterState, Mode
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.world import World
 from packs.runtime.values import Env
@@ -119,20 +121,35 @@ def _draw_blocks_and_fighters(match: Match, ground: Ground, seconds: float) -> I
 
 
 def _draw_fighters(match: Match, seconds: float) -> Iterator[Shape]:
-    """Draw the bots that are alive. In a match with no bots, draw a fighter standing at each spawn."""
+    """Draw the fighters that are alive. In a match with none, draw one standing at each spawn."""
     definition = match.world.definition
     height = metres(definition.fighter.height)
-    if not match.bots:
+    if not match.fighters:
         for number, spawn in enumerate(definition.spawns):
             at = scene_point((spawn.x, spawn.y))
             facing = facing_the_middle(spawn.x, definition.frame)
             yield draw_fighter(number, at, facing=facing, doing="idle", height=height, seconds=seconds)
-    for bot in match.bots:
-        if bot.doing != "dead":
-            at = scene_point((bot.x, bot.y))
-            yield draw_fighter(
-                bot.number, at, facing=bot.facing, doing=bot.doing, height=height, seconds=seconds
-            )
+    for fighter in match.fighters:
+        if fighter.alive:
+            number = definition.spawns.index(fighter.spawn)
+            at = scene_point((fighter.x, fighter.y))
+            doing = _pose_of(fighter)
+            yield draw_fighter(number, at, facing=fighter.facing, doing=doing, height=height, seconds=seconds)
+
+
+def _pose_of(fighter: FighterState) -> str:
+    """Return the name of the pose in which to draw a fighter."""
+    if fighter.mode in (Mode.CLIMB, Mode.ZIPLINE):
+        return "climb"
+    if fighter.mode == Mode.SWIM:
+        return "swim"
+    if fighter.mode == Mode.AIR and fighter.rise_speed > 0:
+        return "jump"
+    if fighter.mode == Mode.AIR:
+        return "fall"
+    if horizontal(fighter.buttons):
+        return "run"
+    return "idle"
 
 
 def _dim_the_screen(camera: Camera, aspect: float) -> Shape:

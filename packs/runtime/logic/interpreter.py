@@ -96,6 +96,16 @@ class Logic:
         """Return all that the graph carries into the next tick, in the order of the nodes' ids."""
         return tuple(node.state for _, node in self._remembering)
 
+    def save(self) -> list[tuple[int, int, int]]:
+        """Return each node's state and the two words of its random stream."""
+        return [(node.state, node.stream.first, node.stream.second) for _, node in self._nodes]
+
+    def restore(self, saved: list[tuple[int, int, int]], next_tick: int) -> None:
+        """Go back to what `save` gave, with `next_tick` as the tick of the next pass."""
+        self._clock.tick = next_tick
+        for (_, node), words in zip(self._nodes, saved, strict=True):
+            node.state, node.stream.first, node.stream.second = words
+
     def signals(self) -> dict[str, int]:
         """Return every node's outputs and every wired port of a block, as the last tick had them."""
         return {name: int(value) for name, value in self._signals.items() if is_exposed(name)}

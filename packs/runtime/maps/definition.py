@@ -6,7 +6,7 @@ from functools import cached_property
 from packs.base.findings import Finding, Refusal, pointer
 from packs.engine.behaviours.maps import BEHAVIOURS
 from packs.model.content import BoundBlock, Content
-from packs.runtime.maps.fighter import Fighter
+from packs.runtime.fighters.fighter import Fighter
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.shapes import Shape, shape_of
 from packs.runtime.maps.static_block import StaticBlock

@@ -131,6 +131,15 @@ def posed(outline: Outline, pose: Pose, pivot: Point) -> Outline:
     return tuple(points)
 
 
+def carried(point: Point, before: Pose, after: Pose, pivot: Point) -> Point:
+    """Return where a point that is fixed to a block goes, as the block moves from one pose to another."""
+    x = point[0] - before.dx - pivot[0]
+    y = point[1] - before.dy - pivot[1]
+    if after.angle != before.angle:
+        x, y = rotate(x, y, after.angle - before.angle)
+    return x + pivot[0] + after.dx, y + pivot[1] + after.dy + after.rise - before.rise
+
+
 def _with_top_lifted(outline: Outline, rise: int) -> Outline:
     top = max(y for _, y in outline)
     points = []

@@ -49,6 +49,8 @@ class RunningBlock:
         # By behaviour, then by slot. The world keeps each formula at what it is worth on this tick.
         self.slots = {name: dict(slots) for name, slots in static.slots.items()}
         self.mechanisms = self._create_mechanisms(MechanismContext(definition, static, self.status, seed))
+        # Where it was before its last step. A fighter who rides it moves by the difference.
+        self.previous_pose = REST
         self._shape = static.shape
         self._pose_of_shape = REST
         self.start()
@@ -66,10 +68,12 @@ class RunningBlock:
         """Put every mechanism in the state of tick 0."""
         for mechanism in self.mechanisms.values():
             mechanism.start()
+        self.previous_pose = self.status.pose
 
     def step(self) -> None:
         """Run every mechanism for one tick, then forget what fighters did to the block in the last one."""
         status = self.status
+        self.previous_pose = status.pose
         status.present = True
         for mechanism in self.mechanisms.values():
             mechanism.step()
@@ -113,16 +117,25 @@ class RunningBlock:
     def overlaps(self, box: Box) -> bool:
         """Return whether it overlaps a box on this tick. This seldom has to pose the shape, which is slow."""
         pose = self.status.pose
-        written = self.static.shape
+        if pose == REST:
+            return self.static.shape.overlaps(box)
         if not pose.angle and not pose.rise:
-            return written.overlaps(box.moved(-pose.dx, -pose.dy))
+            return self.static.shape.overlaps(box.moved(-pose.dx, -pose.dy))
+        return self.may_overlap(*box) and self.shape.overlaps(box)
+
+    def may_overlap(self, x0: int, y0: int, x1: int, y1: int) -> bool:
+        """Return False if it is clearly apart from a box on this tick. This does not pose the shape."""
+        pose = self.status.pose
+        written = self.static.shape
         if pose.angle:
-            (middle,) = posed((written.bounds.middle,), pose, self.static.pivot)
-            if not box.grown(written.radius).contains(*middle):
-                return False
-        elif box.y0 >= written.bounds.y1 + pose.rise:
+            ((x, y),) = posed((written.bounds.middle,), pose, self.static.pivot)
+            gap_x = max(x0 - x, x - x1, 0)
+            gap_y = max(y0 - y, y - y1, 0)
+            return gap_x * gap_x + gap_y * gap_y <= written.radius * written.radius
+        bounds = written.bounds
+        if bounds.x0 + pose.dx >= x1 or bounds.x1 + pose.dx <= x0:
             return False
-        return self.shape.overlaps(box)
+        return bounds.y0 + pose.dy < y1 and bounds.y1 + pose.dy + pose.rise > y0
 
     @property
     def belt(self) -> int:

@@ -70,7 +70,7 @@ class World:
         self._formula_slots = list(self._find_formula_slots())
         self._formula_values: list[int] = []
 
-        self._work_out_formulas()
+        self.work_out_formulas()
         self.pass_signals()
         for block in self.running:
             block.start()
@@ -83,7 +83,7 @@ class World:
     def move_blocks(self) -> None:
         """Begin a tick: work out the formulas, and step every block."""
         self.tick += 1
-        self._work_out_formulas()
+        self.work_out_formulas()
         for block in self.running:
             block.step()
 
@@ -108,7 +108,8 @@ class World:
             state.extend(block.state())
         return state
 
-    def _work_out_formulas(self) -> None:
+    def work_out_formulas(self) -> None:
+        """Put each formula's value for this tick in its slot."""
         self.inputs["time"] = self.tick
         self.inputs.update(self.logic.formula_inputs())
         for key, (first, second) in self._distances.items():

@@ -6,6 +6,7 @@ from packs.playtest.map_commands import ACTIONS, Director
 from packs.playtest.match import Match
 from packs.playtest.script import parse_script
 from tests.support.maps import BOTH_ENDS, FLOOR, block, content, node
+from tests.support.steering import played
 
 
 def values(script, *blocks, formulas=True, **keys):
@@ -167,9 +168,7 @@ def test_a_reversed_path_is_retraced(type, repeat, end):
 def test_a_reversed_belt_carries_the_other_way():
     def carried(wires):
         parts = block("belt", "belt", -10, -1, 10, 0), block("lever", "switch", at=(0, 9), startsOn=True)
-        match = Match(content(*parts, BOTH_ENDS, wires=wires), bots=1)
-        match.run_to(5)
-        return match.bots[0].x
+        return played(content(*parts, BOTH_ENDS, wires=wires), "0s:input:0:none;5t:quit").steered[0].x
 
     assert carried([]) - carried([("lever.on", "belt.reverse")]) == pytest.approx(2 * 2000 * 5 / 60, abs=10)
 

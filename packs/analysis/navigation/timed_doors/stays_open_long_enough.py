@@ -10,7 +10,7 @@ from packs.analysis.navigation.block_states import PossibleStates
 from packs.analysis.navigation.timed_doors.fastest_run import FastestRun
 from packs.analysis.navigation.timed_doors.open_time import FOREVER, OpenWindow, OpenWindowFinder
 from packs.analysis.signal_ranges import SignalRange
-from packs.runtime.maps.fighter import Fighter
+from packs.runtime.fighters.fighter import Fighter
 from packs.runtime.maps.static_block import StaticBlock
 
 

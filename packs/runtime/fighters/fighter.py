@@ -27,6 +27,11 @@ class Fighter:
     health: int
     # The damage of one blow to something that can break.
     blow: int
+    # The time from one blow to the next.
+    blow_ticks: int
+    # How fast it gains and loses speed on ice, in millimetres a second each second.
+    ice_grip: int
+    respawn_ticks: int
 
     @classmethod
     def of(cls, profile: Profile) -> Self:
@@ -44,6 +49,9 @@ class Fighter:
             fall_speed=numbers["fallSpeed"],
             health=numbers["health"],
             blow=numbers["blow"],
+            blow_ticks=numbers["blowTicks"],
+            ice_grip=numbers["iceGrip"],
+            respawn_ticks=numbers["respawnTicks"],
         )
 
     def box(self, x: int, y: int) -> Box:

@@ -1,0 +1,1 @@
+"""The parts of `studio play`: running a script on one document, and saying what happened."""

@@ -1,0 +1,109 @@
+"""Runs a script on one document, and returns what `studio play` reports of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from packs.base.findings import Finding, Refusal
+from packs.base.hints import listed, quoted
+from packs.base.units import TICKS_PER_SECOND, format_quantity
+from packs.model.content import Content
+from packs.playtest.kinds import scenario_host_for
+from packs.playtest.map_commands import Director, steered_spawns
+from packs.playtest.match import Match
+from packs.playtest.scenarios import ScenarioRun
+from packs.playtest.script import Command, mistake, parse_script, parse_time, quit_tick
+from studio_cli.folder.workspace import Loaded
+from studio_cli.framework.context import Context
+
+_DEFAULT_LENGTH = 60 * TICKS_PER_SECOND
+_SCREENSHOT_SIZE = (1280, 720)
+
+
+def last_tick(script: list[Command], length: str | None) -> int:
+    """Return the tick at which a run ends. Raises a Refusal if a command comes after that."""
+    end = _DEFAULT_LENGTH
+    if length is not None:
+        end = parse_time(length)
+    elif script:
+        end = script[-1].tick
+    end = min(end, quit_tick(script))
+    for command in script:
+        if command.tick > end and command.action != "quit":
+            hint = "Move it earlier, or end the run later."
+            raise mistake(f"{command.text} comes after the run has ended", hint)
+    return end
+
+
+def play_map(
+    fence: Path | None, rules: Mapping[str, Any], script: Sequence[Command], end: int, document: Loaded
+) -> dict[str, Any]:
+    """Play a match under a script. `rules` are the arguments of `Match`, and screenshots must be inside `fence`."""
+    match = Match(document.content, steered=steered_spawns(script), **rules)
+    screenshot = partial(_write_screenshot, Context(fence=fence), match, rules["seed"])
+    values = _follow_script(Director(match), script, end, screenshot)
+    return {
+        "item": document.content.item,
+        "ticks": end,
+        "bots": len(match.bots),
+        "digest": match.digest,
+        "metrics": match.metrics.to_json(),
+        "values": values,
+    }
+
+
+def play_figure(content: Content, commands: str, length: str | None, seed: int) -> dict[str, Any]:
+    """Run a script on a film, a skin or a taunt. Raises a Refusal if there is no script."""
+    host = scenario_host_for(content, seed=seed)
+    script = parse_script(commands, host.actions)
+    if not script:
+        found = f"{content.item} is not a map, so it has no bots to run, and there is no script"
+        hint = 'Read its values with --commands "1s:get:BLOCK.active". To see it move, use `studio preview`.'
+        raise Refusal(Finding(rule="not-a-map", path="/kind", found=found, hint=hint))
+    end = last_tick(script, length)
+    values = _follow_script(host.stage(end), script, end, _refuse_screenshot)
+    return {"item": content.item, "ticks": end, "values": values}
+
+
+def _follow_script(
+    run: ScenarioRun, script: Sequence[Command], end: int, screenshot: Callable[[Path], None]
+) -> list[dict[str, Any]]:
+    """Carry out a script, run on to the end, and return the values that the script gets."""
+    values = []
+    for command in script:
+        run.run_to(min(command.tick, end))
+        if command.acts:
+            run.act(command)
+        elif command.action == "get":
+            target = command.arguments[0]
+            time = format_quantity(command.tick, "time")
+            values.append({"at": time, "get": target, "value": run.read(target).written})
+        elif command.action == "screenshot":
+            screenshot(Path(command.arguments[0]))
+    run.run_to(end)
+    return values
+
+
+def _refuse_screenshot(file: Path) -> None:
+    raise mistake("Only a map's script takes screenshots", "Use `studio preview --at TIME`.")
+
+
+def _write_screenshot(ctx: Context, match: Match, seed: int, file: Path) -> None:
+    # Imported here, so that a run with no screenshot does not load the painter.
+    from packs.preview.maps.scenes import MapScenes
+    from packs.preview.output import encode
+    from packs.preview.painter import paint
+    from packs.preview.reel import Options
+    from packs.runtime.variation import as_played
+    from studio_cli.folder.files import write_whole
+    from studio_cli.pictures.flags import FORMATS
+
+    if file.suffix.lower() not in FORMATS or not str(file).isprintable():
+        hint = f"End it in one of: {listed(FORMATS)}."
+        raise mistake(f"{quoted(str(file))} is not the name of a picture", hint)
+    ctx.fenced(file)
+    content = as_played(match.world.definition.content, seed=seed, tier="high")
+    width, height = _SCREENSHOT_SIZE
+    scene = MapScenes(content, Options(seed=seed, aspect=width / height)).scene(match)
+    write_whole(file, encode(paint(scene, _SCREENSHOT_SIZE), FORMATS[file.suffix.lower()]))
