@@ -38,8 +38,7 @@ def _store_findings(members: Collection[Member]) -> list[Finding]:
     A release that adds no bytes to the required packs is never refused for their total.
     """
     live_offers = Offer.objects.filter(channel="live", state__in=Offer.ACTIVE)
-    new_ids = [member.revision_id for member in members]
-    revisions = Revision.objects.filter(Q(id__in=live_offers.values("revision")) | Q(id__in=new_ids))
+    revisions = _revisions_of(live_offers, [member.revision for member in members])
     if upper_bound_bytes(revisions) <= REQUIRED_BYTES:
         return []
     offers_before = list(live_offers.order_by("-id"))
@@ -58,10 +57,12 @@ def _store_findings(members: Collection[Member]) -> list[Finding]:
 
 def budget_warnings(channel: Channel, on_demand: Collection[Revision] = ()) -> list[Finding]:
     """Return a warning for each limit that is broken on test or internal, by required packs or these on demand."""
-    if _is_surely_within_limits(channel):
+    standing = _offers_of_required_items(channel)
+    revisions = _revisions_of(standing, on_demand)
+    if upper_bound_bytes(revisions) <= REQUIRED_BYTES:
         return []
-    offers = _offers_best_first(channel)
-    sizes = _sizes_of(offers)
+    offers = _best_first(channel, standing)
+    sizes = PackSizes(revisions)
     warnings = []
     for platform, total in _totals_over_limit(sizes, offers).items():
         found = f"The required packs of {channel} total {total:,} bytes on {_platform_in_words(platform)}"
@@ -80,41 +81,37 @@ def oversized_bytes(
 
     To look ahead, give the ids of offers that would be `withdrawn`, and of releases that would be `narrowed`.
     """
-    if _is_surely_within_limits(channel):
+    standing = _offers_of_required_items(channel).exclude(id__in=withdrawn)
+    revisions = _revisions_of(standing)
+    if upper_bound_bytes(revisions) <= REQUIRED_BYTES:
         return 0
-    offers = _offers_best_first(channel, withdrawn, narrowed)
-    totals = _totals_over_limit(_sizes_of(offers), offers)
+    offers = _best_first(channel, standing)
+    for offer in offers:
+        if offer.release_id in narrowed:
+            # This is not saved.
+            offer.state = Offer.State.HELD
+    totals = _totals_over_limit(PackSizes(revisions), offers)
     return max(totals.values(), default=0)
 
 
-def _standing_offers(channel: Channel) -> QuerySet[Offer]:
-    """Return the offers that have started and not ended, on this channel and on those that its list includes."""
-    return Offer.objects.filter(channel__in=INCLUDED_CHANNELS[channel], state__in=Offer.STANDING)
+def _offers_of_required_items(channel: Channel) -> QuerySet[Offer]:
+    """Return the standing offers that the channel's list draws on, of each item that has a required one."""
+    standing = Offer.objects.filter(channel__in=INCLUDED_CHANNELS[channel], state__in=Offer.STANDING)
+    return standing.filter(item__in=standing.filter(required=True).values("item"))
 
 
-def _is_surely_within_limits(channel: Channel) -> bool:
-    """Return whether a phone could hold all that the channel offers at once. This is quick to find out."""
-    revisions = Revision.objects.filter(id__in=_standing_offers(channel).values("revision"))
-    return upper_bound_bytes(revisions) <= REQUIRED_BYTES
+def _revisions_of(offers: QuerySet[Offer], others: Collection[Revision] = ()) -> QuerySet[Revision]:
+    """Return the revisions of these offers, together with some others."""
+    other_ids = [revision.id for revision in others]
+    return Revision.objects.filter(Q(id__in=offers.values("revision")) | Q(id__in=other_ids))
 
 
-def _offers_best_first(
-    channel: Channel, withdrawn: Collection[int] = (), narrowed: Collection[int] = ()
-) -> list[Offer]:
-    """Return the offers of the channel's list, each item's in their order. The changes to them are not saved."""
-    standing = list(_standing_offers(channel).exclude(id__in=withdrawn))
-    for offer in standing:
-        if offer.release_id in narrowed:
-            offer.state = Offer.State.HELD
+def _best_first(channel: Channel, standing: QuerySet[Offer]) -> list[Offer]:
+    """Return those of the offers that the channel's list holds, each item's in the list's order."""
     offers = []
     for item_offers in group_by_item(standing).values():
         offers += listed_offers(channel, item_offers)
     return offers
-
-
-def _sizes_of(offers: Sequence[Offer]) -> PackSizes:
-    """Load the pins and the sizes of these offers' packs."""
-    return PackSizes(Revision.objects.filter(id__in={offer.revision_id for offer in offers}))
 
 
 def _future_offer(member: Member) -> Offer:
