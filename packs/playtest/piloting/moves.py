@@ -13,7 +13,7 @@ from packs.runtime.fighters.state import FighterState, Mode
 # A move along a link runs this far at most to its take-off. A longer way is covered by plain runs first.
 _RUN_UP = 2000
 # How much further back than the best place a jump can also start, in millimetres.
-_EARLIER_TAKEOFFS = (0, 700, 1600, -500)
+_EARLIER_TAKEOFFS = (0, 700, 120, 1600, -500)
 # How far past the start of the next stair a walk goes.
 _WALK_PAST = 400
 _RUN_TICKS = 20

@@ -49,7 +49,7 @@ class TapedSurroundings(Surroundings):
                     self.varying.add(block)
                 continue
             self._tapes[block] = []
-            if block.static.motion or block.static.cycles:
+            if _moves(block.static) or block.static.cycles:
                 self.varying.add(block)
         for block in world.blocks:
             if block.id in connected and not block.mechanisms:
@@ -108,6 +108,13 @@ def _connected_ids(world: World) -> set[str]:
             for node in formula.inputs:
                 ids.update(node.ids)
     return ids
+
+
+def _moves(block: StaticBlock) -> bool:
+    """Return whether a block with no wires moves. A laser that does not sweep has a spin with no speed."""
+    if block.motion == "spin":
+        return bool(block.slots["spin"]["speed"])
+    return block.motion is not None
 
 
 def _is_clockwork(block: StaticBlock) -> bool:
