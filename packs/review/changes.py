@@ -86,7 +86,9 @@ def _compare_values(
         if before == after:
             before += f" (stored as {_as_stored(old)})"
             after += f" (stored as {_as_stored(new)})"
-        yield value_change(area, subject, before, after, affects_play=effect == "sim")
+        # A material is declared as a look, but a fighter slides on ice.
+        changes_grip = param.name == "material" and "ice" in (old, new)
+        yield value_change(area, subject, before, after, affects_play=effect == "sim" or changes_grip)
 
 
 def _as_stored(value: Any) -> str:

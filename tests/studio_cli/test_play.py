@@ -283,6 +283,7 @@ def test_a_replay_from_the_gate_can_be_played_and_animated(tmp_path):
         tmp_path / "way.gif",
     )
     assert Image.open(tmp_path / "way.gif").n_frames > 30
+    assert studio("preview", file, "--commands", "1s:input:9:left").rules == ["bad-script"]
 
 
 def test_a_missing_replay_is_a_warning_unless_the_profile_requires_one(tmp_path):

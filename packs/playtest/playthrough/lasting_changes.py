@@ -10,13 +10,12 @@ from packs.base.units import TICKS_PER_SECOND
 from packs.model.formula import Formula
 from packs.playtest.playthrough.errands import fighters_needed
 from packs.playtest.playthrough.rehearsal import Moment, Rehearsal
+from packs.playtest.playthrough.repetition import LASTING_TICKS, repeats_soon
 from packs.playtest.playthrough.wiring import Wiring
 from packs.runtime.maps.mechanisms.interactions import Break
 from packs.runtime.maps.mechanisms.timers import Cycle
 from packs.runtime.maps.running_block import RunningBlock
 
-# A state that holds for this long is lasting. So is one that holds until the match ends.
-_LASTING_TICKS = 20 * TICKS_PER_SECOND
 # Blocks are looked at this often. It is prime, so that it does not keep in step with a cycle.
 _LOOK_EVERY = 7
 # Changes this close together count as one, at the time of the last.
@@ -42,10 +41,12 @@ class _History:
 
     state: Hashable
     since: int = 0
-    # The states that have been lasting already, or that it began in.
-    known: set[Hashable] = field(default_factory=set)
+    # Its last lasting state, or the one that it began in.
+    lasting: Hashable = None
     ever_seen: set[Hashable] = field(default_factory=set)
+    # Whether its state is one that it was never in before, and whether that was so as the match ended.
     is_new: bool = False
+    is_new_at_end: bool = False
 
 
 class LastingChanges:
@@ -57,6 +58,7 @@ class LastingChanges:
         self._limits = limits
         self._start = rehearsal.save()
         self._watched = [block for block in rehearsal.world.blocks if self._is_watched(block)]
+        self._readers = {block: _StateReader(block) for block in self._watched}
         self._endings = [block for block in rehearsal.world.running if "ending" in block.slots]
         # The tick at which the map's intended ending begins with no fighters, once `over_time` has found it.
         self.ending_tick: int | None = None
@@ -70,7 +72,7 @@ class LastingChanges:
             self._rehearsal.restore(moment)
             self._rehearsal.run_to(tick)
             moment = self._rehearsal.save()
-            states = tuple(_lasting_state(block) for block in self._watched)
+            states = tuple(self._readers[block].read() for block in self._watched)
             if states not in states_seen:
                 states_seen.add(states)
                 yield Change(moment, changed)
@@ -105,27 +107,36 @@ class LastingChanges:
         rehearsal.world.work_out_formulas()
         histories = {}
         for block in self._watched:
-            state = _lasting_state(block)
-            histories[block] = _History(state, known={state}, ever_seen={state})
+            state = self._readers[block].read()
+            histories[block] = _History(state, lasting=state, ever_seen={state})
         changes: list[tuple[int, str]] = []
-        for _ in self._looks(self._limits["matchTicks"]):
+        match_ticks = self._limits["matchTicks"]
+        # It runs on past the end, to see whether what changes just before the end is lasting.
+        for _ in self._looks(match_ticks + LASTING_TICKS):
             if self._has_ended():
                 self.ending_tick = rehearsal.tick
                 break
             for block, history in histories.items():
-                self._update(history, _lasting_state(block))
-                if rehearsal.tick - history.since >= _LASTING_TICKS and history.state not in history.known:
-                    history.known = {history.state}
+                self._update(history, self._readers[block].read())
+                if rehearsal.tick - history.since >= LASTING_TICKS and history.state != history.lasting:
+                    history.lasting = history.state
                     changes.append((history.since, block.id))
+                if rehearsal.tick <= match_ticks:
+                    history.is_new_at_end = history.is_new
         for block, history in histories.items():
-            # A state that was never seen before, and that the match ends in, may still be on its way somewhere.
-            if history.state not in history.known and (history.is_new or self._stopped_early()):
+            if self._stopped_early() and history.state != history.lasting:
                 changes.append((history.since, block.id))
-        return _grouped(changes)
+            elif self.ending_tick is None and history.is_new_at_end and history.since > match_ticks:
+                # It is still on its way somewhere, as slow lava is, so the end of the match is its worst.
+                changes.append((match_ticks, block.id))
+        return _grouped([(tick, block_id) for tick, block_id in changes if tick <= match_ticks])
 
     def _stopped_early(self) -> bool:
         """Return whether the run ended because nothing more could happen."""
-        return self.ending_tick is None and self._rehearsal.tick < self._limits["matchTicks"] - _LOOK_EVERY
+        return (
+            self.ending_tick is None
+            and self._rehearsal.tick < self._limits["matchTicks"] + LASTING_TICKS - _LOOK_EVERY
+        )
 
     def _update(self, history: _History, state: Hashable) -> None:
         if state == history.state:
@@ -150,14 +161,14 @@ class LastingChanges:
     def _settle(self, blocks: list[RunningBlock]) -> dict[RunningBlock, set[Hashable]]:
         """Run for as long as a player would wait, and return the states that each block is in near the end."""
         ticks = self._limits["waitTicks"]
-        watch_from = self._rehearsal.tick + ticks - _LASTING_TICKS
+        watch_from = self._rehearsal.tick + ticks - LASTING_TICKS
         states: dict[RunningBlock, set[Hashable]] = {block: set() for block in blocks}
         for _ in self._looks(ticks):
             if self._rehearsal.tick >= watch_from:
                 for block in blocks:
-                    states[block].add(_lasting_state(block))
+                    states[block].add(self._readers[block].read())
         for block in blocks:
-            states[block].add(_lasting_state(block))
+            states[block].add(self._readers[block].read())
         return states
 
     def _breaks_for_good(self, block: RunningBlock) -> bool:
@@ -222,31 +233,26 @@ def _break(block: RunningBlock) -> None:
     mechanism.clock = (mechanism.slots["after"] or 0) + 1
 
 
-def _lasting_state(block: RunningBlock) -> Hashable:
-    """Return what matters of a block over time. Of one that repeats by itself, that is only how it is driven."""
-    status = block.status
-    settings = []
-    for behaviour, slots in block.slots.items():
-        for name, value in block.static.behaviour(behaviour).slots.items():
-            if isinstance(value, Formula):
-                settings.append(slots[name])
-    if not _repeats(block):
-        return status.pose, status.on, status.present, status.direction, tuple(settings)
-    cycle = block.mechanisms.get("cycle")
-    is_delayed = isinstance(cycle, Cycle) and cycle.delay > 0
-    return status.powered, status.direction, is_delayed, tuple(settings)
+class _StateReader:
+    """Reads what matters of a block over time. Of one that soon repeats by itself, that is only how it is driven."""
 
+    def __init__(self, block: RunningBlock) -> None:
+        self._block = block
+        self._repeats = repeats_soon(block.static)
+        self._formula_slots = []
+        for behaviour, slots in block.slots.items():
+            for name, value in block.static.behaviour(behaviour).slots.items():
+                if isinstance(value, Formula):
+                    self._formula_slots.append((slots, name))
 
-def _repeats(block: RunningBlock) -> bool:
-    """Return whether a block keeps moving, or turning on and off, for as long as it has power."""
-    slots = block.slots
-    if "path" in slots:
-        return bool(slots["path"]["repeat"] != "once")
-    if "rise" in slots:
-        return slots["rise"]["hold"] is not None
-    if block.static.motion in ("swing", "drop") or ("spin" in slots and slots["spin"]["speed"]):
-        return True
-    return "cycle" in slots and bool(slots["cycle"]["on"])
+    def read(self) -> Hashable:
+        status = self._block.status
+        settings = tuple(slots[name] for slots, name in self._formula_slots)
+        if not self._repeats:
+            return status.pose, status.on, status.present, status.direction, settings
+        cycle = self._block.mechanisms.get("cycle")
+        is_delayed = isinstance(cycle, Cycle) and cycle.delay > 0
+        return status.powered, status.direction, is_delayed, settings
 
 
 def _grouped(changes: list[tuple[int, str]]) -> list[tuple[int, tuple[str, ...]]]:

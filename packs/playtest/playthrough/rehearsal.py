@@ -71,7 +71,10 @@ class Rehearsal:
             fighter = self.arena.add_fighter(self.definition.spawns[spawn_number])
             self.fighters[spawn_number] = fighter
         if fighter.mode == Mode.WAITING or buttons != fighter.buttons:
-            self.last_input = Input(self.world.tick, spawn_number, buttons, self.last_input)
+            earlier = self.last_input
+            if earlier and (earlier.tick, earlier.spawn_number) == (self.world.tick, spawn_number):
+                earlier = earlier.earlier
+            self.last_input = Input(self.world.tick, spawn_number, buttons, earlier)
             self.arena.steer(fighter, buttons)
         return fighter
 

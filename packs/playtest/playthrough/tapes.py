@@ -7,14 +7,12 @@ A tick of a rehearsal then costs the same on a map with ten times as many lifts.
 from typing import NamedTuple
 
 from packs.model.formula import formulas_in
+from packs.playtest.playthrough.repetition import LASTING_TICKS, keeps_moving, repeats_soon
 from packs.runtime.fighters.surroundings import Surroundings
 from packs.runtime.maps.geometry import Box, Pose
 from packs.runtime.maps.running_block import RunningBlock
 from packs.runtime.maps.static_block import StaticBlock
 from packs.runtime.maps.world import World
-
-# A block that waits longer than this before it first acts makes a lasting change, which a rehearsal must see.
-_LONG_DELAY = 600
 
 
 class _Frame(NamedTuple):
@@ -49,7 +47,7 @@ class TapedSurroundings(Surroundings):
                     self.varying.add(block)
                 continue
             self._tapes[block] = []
-            if _moves(block.static) or block.static.cycles:
+            if keeps_moving(block.static) or block.static.cycles:
                 self.varying.add(block)
         for block in world.blocks:
             if block.id in connected and not block.mechanisms:
@@ -110,15 +108,8 @@ def _connected_ids(world: World) -> set[str]:
     return ids
 
 
-def _moves(block: StaticBlock) -> bool:
-    """Return whether a block with no wires moves. A laser that does not sweep has a spin with no speed."""
-    if block.motion == "spin":
-        return bool(block.slots["spin"]["speed"])
-    return block.motion is not None
-
-
 def _is_clockwork(block: StaticBlock) -> bool:
-    """Return whether a block with no wires or formulas ignores fighters, and stays as it is or repeats for ever."""
+    """Return whether a block with no wires or formulas ignores fighters, and stays as it is or soon repeats."""
     slots = block.slots
     if not block.shape or block.motion == "tilt":
         return False
@@ -126,11 +117,7 @@ def _is_clockwork(block: StaticBlock) -> bool:
         return False
     if "teleport" in slots and slots["teleport"]["cooldown"]:
         return False
-    if "path" in slots and slots["path"]["repeat"] == "once":
-        return False
-    if "rise" in slots:
-        return slots["rise"]["hold"] is not None and slots["rise"]["delay"] <= _LONG_DELAY
-    if block.cycles:
-        repeats = bool(slots["cycle"]["on"]) or block.motion == "drop"
-        return repeats and slots["cycle"]["delay"] <= _LONG_DELAY
-    return True
+    for timer in ("cycle", "rise"):
+        if timer in slots and slots[timer]["delay"] >= LASTING_TICKS:
+            return False
+    return repeats_soon(block) or not (keeps_moving(block) or block.cycles)

@@ -23,6 +23,7 @@ _PAUSE_AT_END = TICKS_PER_SECOND // 2
 def reel(content: Content, options: Options) -> Reel:
     """Return the reel of a map, which can give a scene for any tick. With a script, it covers that script."""
     script = parse_script(options.commands, ACTIONS)
+    _check_names(content, script)
     playback = _Playback(content, options, script)
     start = 0
     length = _DEFAULT_LENGTH
@@ -32,6 +33,16 @@ def reel(content: Content, options: Options) -> Reel:
     return Reel(
         length=length, start=start, poster=start, scene=playback.scene, endless=True, signals=playback.signals
     )
+
+
+def _check_names(content: Content, script: list[Command]) -> None:
+    """Raise a Refusal if any command names something that the map lacks, even one after the moment that is shown."""
+    acting = [command for command in script if command.acts]
+    if not acting:
+        return
+    director = Director(Match(content, bots=0))
+    for command in acting:
+        director.act(command)
 
 
 class _Playback:

@@ -35,6 +35,15 @@ def test_the_colour_of_a_part_that_changes_play_is_a_look():
     ]
 
 
+def test_a_material_is_a_look_unless_it_is_ice():
+    def made_of(material):
+        edges = {"x0": "0m", "y0": "2m", "x1": "1m", "y1": "3m"}
+        return arena_content({"id": "shelf", "type": "map.solid", "p": {**edges, "material": material}})
+
+    assert not diff(made_of("stone"), made_of("wood")).play
+    assert [change.subject for change in diff(made_of("stone"), made_of("ice")).play] == ["shelf.material"]
+
+
 def spawns(*xs):
     return arena_content(block("more", "map.spawns", points=[[f"{x}m", "0m"] for x in xs]))
 

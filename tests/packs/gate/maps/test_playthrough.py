@@ -25,6 +25,25 @@ def door_that_shuts(*others):
     return content(FLOOR, BOTH_ENDS, *blocks, wires=[("clock.go", "door.toggle")])
 
 
+def door_that_shuts_at(time):
+    blocks = [
+        *doorway(),
+        block("clock", "timeline", cues=[{"at": "1s", "name": "go"}, {"at": time, "name": "go"}]),
+    ]
+    return content(FLOOR, BOTH_ENDS, *blocks, wires=[("clock.go", "door.toggle")])
+
+
+def slow_phase(gone_for):
+    return content(
+        *BANKS, BOTH_ENDS, block("step", "phase", -2, -0.3, 2, 0, solidFor="30s", goneFor=gone_for)
+    )
+
+
+def slow_lava(speed):
+    lava = block("lava", "level", -16, -8, 16, -2, kind="lava", to=9, speed=speed)
+    return content(FLOOR, BOTH_ENDS, lava)
+
+
 def door_that_a_zone_shuts(seconds=None):
     memory = node("memory", "latch")
     wires = [("trap.entered", "memory.set"), ("memory.off", "door.open")]
@@ -123,6 +142,15 @@ PAIRS = {
     ),
     "a door that a fighter shuts for good": (
         "no-replay", "after a fighter works trap", door_that_a_zone_shuts, lambda: door_that_a_zone_shuts("5s")
+    ),
+    "a door that shuts just before the match ends": (
+        "no-replay", "to door at 175", lambda: door_that_shuts_at("175s"), lambda: door_that_shuts_at("185s")
+    ),
+    "ground that is away for minutes": (
+        "no-replay", "to step at 30", lambda: slow_phase("200s"), lambda: slow_phase("21s")
+    ),
+    "lava that is still rising at the end": (
+        "respawn-dies", "lava at 180", lambda: slow_lava("0.02m/s"), lambda: slow_lava("0.01m/s")
     ),
     "lava that rises late": ("respawn-dies", "lava kills it", lambda: rising_lava(1), lambda: rising_lava(-1.5)),
     "lava that is meant to": (
