@@ -15,8 +15,9 @@ INSTALLED := .venv/.installed
 demo: $(INSTALLED)
 	$(BIN)/packhouse demo $(ARGS)
 
+# By default the files with the fewest tests go last. Those are the slowest, and would leave the other cores idle.
 test: $(INSTALLED)
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # The tests, on the lowest version that pyproject.toml allows of each package that Packhouse runs on. Needs uv.
 test-lowest:

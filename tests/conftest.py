@@ -1,5 +1,6 @@
 """What every test shares: a clean environment, seeded properties, the database and a browser."""
 
+import gc
 import os
 import time
 from datetime import UTC, datetime
@@ -16,6 +17,9 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
+# At Python's default of 700 new objects, looking for cycles takes over a tenth of the tests' time.
+gc.set_threshold(50_000)
+
 pytest_plugins = ["tests.registry.cast"]
 
 QUIET_CHROMIUM = [
@@ -28,6 +32,11 @@ QUIET_CHROMIUM = [
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+
+
+def pytest_collection_finish():
+    """The modules and the tests last for the whole run, so the garbage collector need not walk them again."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
