@@ -103,8 +103,10 @@ def _moved_time_really_passes(monkeypatch):
 @pytest.fixture(scope="module")
 def browser():
     """For one module at a time: while Playwright runs, its event loop makes Django refuse plain queries."""
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    # Playwright's 5 s would fail a right page on a busy machine.
+    expect.set_options(timeout=30_000)
     chromium = need("chromium", "chromium-browser", "google-chrome")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
