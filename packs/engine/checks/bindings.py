@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from packs.base.findings import Finding
@@ -98,7 +99,8 @@ def _check_slot(spec: BlockSpec, binding: Binding, name: str, profile: Profile) 
         yield SlotMismatch(f"{binding.use} has no slot {quoted(name)}", choose(name, slots))
         return
     slot = slots[name]
-    accepted = _accepted_params(binding.use, name, profile)
+    rig_values = tuple(_enum_values_from_rig(binding.use, name, profile))
+    accepted = list(_accepted_params(binding.use, name, rig_values))
 
     if name in binding.constants:
         yield from _check_constant(binding.constants[name], slot, accepted, profile)
@@ -111,7 +113,8 @@ def _check_slot(spec: BlockSpec, binding: Binding, name: str, profile: Profile) 
     yield from _check_param(param, name, slot, accepted)
 
 
-def _accepted_params(behaviour: str, slot_name: str, profile: Profile) -> list[Param]:
+@lru_cache(maxsize=1024)
+def _accepted_params(behaviour: str, slot_name: str, rig_values: tuple[str, ...]) -> tuple[Param, ...]:
     """Return parameters that describe what a slot takes. What is bound to the slot must fit one of them.
 
     A slot that no built-in parameter is bound to takes any value of its type.
@@ -125,10 +128,10 @@ def _accepted_params(behaviour: str, slot_name: str, profile: Profile) -> list[P
         params = [unrestricted]
 
     if slot.cosmetic:
-        return [allow_any_enum_value(param) for param in params]
-    known_values = [*slot.values, *_enum_values_from_rig(behaviour, slot_name, profile)]
+        return tuple(allow_any_enum_value(param) for param in params)
+    known_values = [*slot.values, *rig_values]
     unique_values = tuple(dict.fromkeys(known_values))
-    return [replace(param, values=unique_values) for param in params]
+    return tuple(replace(param, values=unique_values) for param in params)
 
 
 def _enum_values_from_rig(behaviour: str, slot_name: str, profile: Profile) -> list[str]:
