@@ -1,6 +1,8 @@
 """The `packhouse` command. It runs Django's commands, with `--data DIR` on each and hyphens in their names."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -20,6 +22,8 @@ _HELP = """usage: packhouse COMMAND [--data DIR] ...
   migrate        bring the database up to date
 
 `packhouse COMMAND --help` says more. `packhouse help` lists Django's own commands too."""
+
+_NEW_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 _COMMANDS_THAT_NEED_A_REGISTRY = (
     "add_person",
@@ -42,6 +46,7 @@ def main() -> None:
         print(version("packhouse"))
         return
     arguments[0] = arguments[0].replace("-", "_")
+    _collect_garbage_less(arguments[0])
     _run_django_command(arguments)
 
 
@@ -56,6 +61,15 @@ def _apply_data_option() -> list[str]:
     if options.data:
         os.environ["PACKHOUSE_DATA"] = options.data
     return other_arguments
+
+
+def _collect_garbage_less(command: str) -> None:
+    """Spare a short command most of Python's searches for garbage, which find little among Django's modules."""
+    # This skips the search that Python makes at exit.
+    atexit.register(gc.freeze)
+    # A server keeps the default, so that it frees large uploads soon.
+    if command != "up":
+        gc.set_threshold(_NEW_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _run_django_command(arguments: list[str]) -> None:
