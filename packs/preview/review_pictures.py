@@ -45,7 +45,7 @@ def review_pictures(content: Content) -> list[Picture]:
         if isinstance(wanted, ReviewStill):
             pictures.append(_make_still(wanted, reel, _STILL_SIZE))
         else:
-            pictures.append(_make_animation(wanted, reel))
+            pictures.append(make_animation(wanted, reel))
     return pictures
 
 
@@ -68,12 +68,12 @@ def _make_still(wanted: ReviewStill, reel: Reel, size: Size) -> Picture:
     return Picture(wanted.name, wanted.caption, Format.PNG.value, encode(image))
 
 
-def _make_animation(wanted: ReviewAnimation, reel: Reel) -> Picture:
+def make_animation(wanted: ReviewAnimation, reel: Reel) -> Picture:
     """Return an animation with as many frames as its number of shapes allows."""
     length = wanted.length or reel.length
     shapes_per_frame = 1 + shape_count(reel.scene(reel.poster).shapes)
     frame_count = max(_MIN_FRAMES, min(_MAX_FRAMES, _MAX_SHAPES // shapes_per_frame))
     ticks_per_frame = max(TICKS_PER_FRAME, math.ceil(length / frame_count))
-    ticks = range(0, max(length, 1), ticks_per_frame)
+    ticks = range(reel.start, reel.start + max(length, 1), ticks_per_frame)
     data = animation(reel, ticks, _ANIMATION_SIZE, Format.WEBP)
     return Picture(wanted.name, wanted.caption, Format.WEBP.value, data)

@@ -59,14 +59,20 @@ def examine(profile: Profile, *, pack: str, source: str) -> dict[str, Any]:
     return {"title": built.content.document.title, "report": report.to_bytes().decode()}
 
 
-def render(profile: Profile, *, pack: str) -> list[dict[str, str]]:
-    """Render the review pictures of the pack with this hash. Return them with their bytes in base64."""
+def render(profile: Profile, *, pack: str, replay: str = "") -> list[dict[str, str]]:
+    """Render the review pictures of the pack with this hash. Return them with their bytes in base64.
+
+    `replay` is the JSON of a row of the gate's check `playthrough`, to be animated too.
+    """
     from packs.packing.opening import open_pack
     from packs.preview.review_pictures import review_pictures
     from packs.review.moments.stills import moment_pictures
+    from packs.review.replay_picture import replay_picture
 
     content = open_pack(pack, profile=profile, packs=_FolderPacks())
     drawn = review_pictures(content)
+    if replay:
+        drawn.append(replay_picture(content, json.loads(replay)))
     if content.kind.has_match:
         drawn += moment_pictures(content)
     pictures = []

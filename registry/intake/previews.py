@@ -4,6 +4,7 @@ They are made from the pack itself, and never taken from the author.
 """
 
 import base64
+import json
 from datetime import timedelta
 
 from django.db import transaction
@@ -11,7 +12,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from packs.base.findings import Refusal
+from packs.gate.report import Report
 from packs.review.moments import ACCOUNT_NAME
+from packs.review.replay_picture import choose_replay
 from registry.audit import record_event
 from registry.intake.sandbox import crash_as_refusal, files_needed_by, run_sandboxed
 from registry.intake.turns import by_turn, take_turn
@@ -66,11 +69,20 @@ def _render_previews(revision: Revision) -> None:
     """Render the revision's pictures in the sandbox and save them. If that fails, save the error."""
     try:
         with crash_as_refusal(f"Rendering the pack {revision.hash}"):
-            pictures = run_sandboxed("render", {"pack": revision.hash}, files=files_needed_by([revision]))
+            pictures = run_sandboxed("render", _render_arguments(revision), files=files_needed_by([revision]))
             _save_previews(revision, pictures)
     except Refusal as refusal:
         error = refusal.findings[0].found or str(refusal)
         _save_failure(revision, error)
+
+
+def _render_arguments(revision: Revision) -> dict[str, str]:
+    """Return the arguments of the sandbox's task: the pack, and one of the gate's replays if it has any."""
+    arguments = {"pack": revision.hash}
+    replay = choose_replay(Report.from_json(json.loads(revision.report)))
+    if replay:
+        arguments["replay"] = json.dumps(replay)
+    return arguments
 
 
 @transaction.atomic

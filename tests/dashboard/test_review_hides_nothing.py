@@ -172,7 +172,7 @@ def test_a_report_of_the_first_gate_is_shown_as_that_and_can_be_approved(waiting
 
 def test_a_replays_script_is_folded_away_at_the_end_of_its_row(agent, page_of):
     pack = arena(agent)
-    row = {"from": 3, "to": 0, "at": "12s", "commands": "12s:input:3:right,14s:quit"}
+    row = {"from": 3, "to": 0, "at": "12s", "commands": "12s:input:3:right;14s:quit"}
     add_check(pack, Check.of("replays", "Made for a test.", rows=[row]))
     folded = f"<td>3</td><td>0</td><td>12s</td><td><details><summary>Script</summary><pre>{row['commands']}<"
     assert folded in page_of(pack).html

@@ -1,5 +1,7 @@
 """The review page shows a map's whole match."""
 
+import re
+
 from registry.intake.previews import render_pending
 from registry.models import Preview
 from tests.dashboard.scenes import arena, draw_plainly, unchecked
@@ -29,3 +31,13 @@ def test_pictures_from_the_first_version_are_named_as_that_and_drawn_again_only_
     assert Preview.objects.get(name="match").revision.item.name == "map/arena"
     text = page_of(release).text
     assert "Nothing appears, goes or changes in 180s" in text and "only the start of a match" not in text
+
+
+def test_it_plays_one_of_the_gates_replays(agent, page_of):
+    pack = arena(agent)
+    render_pending()
+    page = page_of(ask(agent, pack))
+    assert re.search(r"A replay from spawn \d to spawn \d, starting at 0s", page.text)
+    address = f"/packs/{pack.hash}/previews/replay"
+    assert address in page.images
+    assert page.client.get(address)["Content-Type"] == "image/webp"
