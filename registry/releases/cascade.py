@@ -114,7 +114,8 @@ class _Cascade:
     def __init__(self, revision_ids: set[int], target_ids: set[int], narrowed_ids: set[int]) -> None:
         """Load the offers and pins of `revision_ids`, which are all the revisions that may be affected."""
         offers = Offer.objects.filter(revision__in=revision_ids).exclude(state=Offer.State.WITHDRAWN)
-        self.offers = list(with_revisions(offers).order_by("revision__item__name", "-id"))
+        # Asked to sort by name, SQLite would go through all of `revision_ids` for each item.
+        self.offers = sorted(with_revisions(offers), key=lambda offer: (offer.revision.item.name, -offer.id))
         self.offers_by_revision: dict[int, list[Offer]] = defaultdict(list)
         for offer in self.offers:
             self.offers_by_revision[offer.revision_id].append(offer)
