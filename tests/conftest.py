@@ -107,7 +107,8 @@ def browser():
 
     # Playwright's 5 s would fail a right page on a busy machine.
     expect.set_options(timeout=30_000)
-    chromium = need("chromium", "chromium-browser", "google-chrome")
+    # The headless shell is Chromium with no windows of its own to draw, and loads a page for half the work.
+    chromium = need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         launched = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)

@@ -9,6 +9,11 @@ from tests.registry.cast import PASSWORD
 
 DESK = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"}
 PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"}
+# `Axe.run` would also copy every rule that passed out of the page, which is slow.
+FIND_VIOLATIONS = f"""async () => {{
+{Axe().axe_script}
+return (await window.axe.run({{resultTypes: ["violations"]}})).violations;
+}}"""
 
 
 @contextmanager
@@ -25,7 +30,7 @@ def open_tab(browser, url, screen):
 
 def check(tab):
     tab.wait_for_load_state()
-    violations = Axe().run(tab).response["violations"]
+    violations = tab.evaluate(FIND_VIOLATIONS)
     assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == [], tab.url
     assert tab.evaluate("document.documentElement.scrollWidth") == tab.viewport_size["width"], tab.url
     assert tab.errors == [], tab.url
