@@ -20,7 +20,7 @@ def repeats_soon(block: StaticBlock) -> bool:
         path = slots["path"]
         length = sum(distance(a, b) for a, b in pairwise(waypoints(path)))
         is_quick = length * TICKS_PER_SECOND <= path["speed"] * _MAX_TRIP_TICKS
-        return is_quick and path["repeat"] != "once" and path["pause"] < LASTING_TICKS
+        return bool(is_quick and path["repeat"] != "once" and path["pause"] < LASTING_TICKS)
     if "rise" in slots:
         hold = slots["rise"]["hold"]
         return hold is not None and hold < LASTING_TICKS
