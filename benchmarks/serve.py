@@ -12,9 +12,9 @@ from typing import Any
 import urllib3
 
 from benchmarks.measure import Row, median_seconds, ms
-from packs.engine.templates import templates
+from packs.engine.templates import find_templates
 
-TEMPLATE = templates("map", None)["follow"]
+TEMPLATE = find_templates("map", None)["follow"]
 TARGET_SECONDS = 0.3
 
 

@@ -51,7 +51,7 @@ _Slots = Mapping[str, Any]
 _Inputs = Mapping[str, SignalRange]
 
 
-def possible_signals(
+def possible_signal_ranges(
     content: Content, free: Collection[str], once: Collection[str] = (), held: Mapping[str, int] | None = None
 ) -> Mapping[str, SignalRange]:
     """Return the range of every output and every wired block input, by its "id.port".

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from packs.animation.rig import Keys, Rig
-from packs.animation.skeleton import Pose, blend_angles, scale_by, wrapped
+from packs.animation.skeleton import Pose, blend_angles, scale_by, wrap_angle
 from packs.assets.takes import Take
 from packs.base.fixed import ONE, to_nearest
 from packs.base.units import PLAIN_ONE
@@ -140,7 +140,7 @@ class Motion:
         if tick < self.start:
             return under
         # A whole flip leaves the hips at 360 degrees, and the next motion must not unwind it.
-        base_angles = (wrapped(under.angles[0]), *under.angles[1:])
+        base_angles = (wrap_angle(under.angles[0]), *under.angles[1:])
         start_channels: Channels = {}
         if not self.slots["additive"]:
             start_channels = {**self._apply_mirror(dict(enumerate(base_angles))), LIFT_CHANNEL: under.lift}

@@ -9,7 +9,7 @@ from typing import Any
 
 from packs.animation.cast import SELF, Cast
 from packs.animation.playback import Playback
-from packs.animation.skeleton import Place, point_between, scale_by, wrapped
+from packs.animation.skeleton import Place, point_between, scale_by, wrap_angle
 from packs.animation.timed_behaviours import Slots, TimedBehaviour
 from packs.base.units import PLAIN_ONE
 from packs.runtime.points import Point
@@ -203,5 +203,5 @@ def _place_in_flight(start: Place, end: Place, slots: Slots, progress: int) -> P
     """Return where a tossed prop is on its arc. It spins about as far as it is told, and lands at the end's angle."""
     x, y = point_between(start.point, end.point, progress)
     height = scale_by(4 * slots["height"], scale_by(progress, PLAIN_ONE - progress))
-    whole_turn = slots["spin"] + wrapped(end.angle - start.angle - slots["spin"])
+    whole_turn = slots["spin"] + wrap_angle(end.angle - start.angle - slots["spin"])
     return Place(x, y + height, start.angle + scale_by(whole_turn, progress), start.facing)

@@ -108,7 +108,7 @@ def point_between(start: Point, end: Point, share: int) -> Point:
     return start[0] + scale_by(end[0] - start[0], share), start[1] + scale_by(end[1] - start[1], share)
 
 
-def wrapped(angle: int) -> int:
+def wrap_angle(angle: int) -> int:
     """Return the same direction as an angle from minus half a turn to just under half a turn."""
     return (angle + HALF_TURN) % TURN - HALF_TURN
 
@@ -117,7 +117,7 @@ def blend_angles(start: tuple[int, ...], end: tuple[int, ...], share: int) -> tu
     """Return each angle turned this share of the way from `start` to `end`, by the shorter way round."""
     if share >= PLAIN_ONE:
         return end
-    return tuple(old + scale_by(wrapped(new - old), share) for old, new in zip(start, end, strict=True))
+    return tuple(old + scale_by(wrap_angle(new - old), share) for old, new in zip(start, end, strict=True))
 
 
 def build_body(rig: Rig, pose: Pose, x: int = 0, facing: int = 1) -> Body:

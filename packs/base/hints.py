@@ -63,7 +63,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}s"
 
 
-def meant(word: str, names: Iterable[str]) -> str | None:
+def guess_intended_name(word: str, names: Iterable[str]) -> str | None:
     """Return the name that the author clearly meant by `word`, or None.
 
     Besides typos, this recognises synonyms, and a wrong last digit such as `x2` for `x1`.
@@ -91,7 +91,7 @@ def _correct_last_digit(word: str, names: Iterable[str]) -> str | None:
 def choose(word: str, names: Iterable[str]) -> str:
     """Return the hint for a word that is not one of `names`: the name that was meant, or else all of them."""
     candidates = list(names)
-    guess = meant(word, candidates)
+    guess = guess_intended_name(word, candidates)
     if guess:
         return f'Write "{guess}".'
     return f"Use one of: {listed(candidates)}."

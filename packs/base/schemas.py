@@ -10,7 +10,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 
 from packs.base.findings import Finding, pointer
-from packs.base.hints import choose, listed, meant, quoted
+from packs.base.hints import choose, guess_intended_name, listed, quoted
 from packs.base.jsonc.reader import MAX_FINDINGS
 
 # JSON Schema counts 2.0 as an integer. The code that reads a checked value does not, so this validator does not.
@@ -71,7 +71,7 @@ def _find_unknown_keys(
         if key in properties:
             continue
         hint = "Delete it."
-        guess = meant(key, unused_keys)
+        guess = guess_intended_name(key, unused_keys)
         if guess:
             hint = f'Rename it to "{guess}".'
         yield Finding(
@@ -90,7 +90,7 @@ def _find_missing_keys(
     misspelt = set()
     for key in value:
         if properties and key not in properties:
-            misspelt.add(meant(key, required))
+            misspelt.add(guess_intended_name(key, required))
 
     for key in required:
         if key not in value and key not in misspelt:

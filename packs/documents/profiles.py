@@ -15,7 +15,13 @@ from packs.documents.compiler.values import compile_value
 from packs.documents.generate.examples import example_document
 from packs.engine.checks.declarations import check_declarations, check_shape
 from packs.engine.kinds import Kind
-from packs.engine.loading import Clash, merge_into, over_builtin, profile_files, profile_from_json
+from packs.engine.loading import (
+    ProfileMergeConflict,
+    extend_builtin_profile,
+    merge_into,
+    profile_files,
+    profile_from_json,
+)
 from packs.engine.parse import declared_params, param_from_json
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec
@@ -77,13 +83,13 @@ def _merge_files(sources: Mapping[Path, Source]) -> Mapping[str, Any]:
         sections = {key: value for key, value in source.root.value.items() if key != "$schema"}
         try:
             merge_into(merged, sections)
-        except Clash as clash:
+        except ProfileMergeConflict as clash:
             found = "Another file of the profile gives this a different value"
             hint = "Set it in one file only."
             finding = Finding(rule="bad-profile", path=pointer(*clash.args), found=found, hint=hint)
             raise Refusal(replace(source.locate(finding), file=str(file))) from None
     if "extends" in merged:
-        return over_builtin(merged)
+        return extend_builtin_profile(merged)
     return merged
 
 

@@ -17,7 +17,7 @@ ADDITIONS_FOLDER = BUILTIN_FOLDER / "additions"
 NUMBER_SECTIONS = ("limits", "budgets", "fighter")
 
 
-class Clash(ValueError):
+class ProfileMergeConflict(ValueError):
     """Two files of a profile give one key different values. The arguments are the keys that lead to it."""
 
 
@@ -107,7 +107,7 @@ def profile_files(folder: Path) -> list[Path]:
 
 
 def merge_into(merged: dict[str, Any], addition: Mapping[str, Any]) -> None:
-    """Merge one file's JSON into `merged`. Raises Clash if the two give one key different values."""
+    """Merge one file's JSON into `merged`. Raises ProfileMergeConflict if they disagree on a key."""
     for key, value in addition.items():
         if key not in merged:
             merged[key] = _start_of_merge(value)
@@ -116,12 +116,12 @@ def merge_into(merged: dict[str, Any], addition: Mapping[str, Any]) -> None:
         if isinstance(existing, dict) and isinstance(value, dict):
             try:
                 merge_into(existing, value)
-            except Clash as clash:
-                raise Clash(key, *clash.args) from None
+            except ProfileMergeConflict as clash:
+                raise ProfileMergeConflict(key, *clash.args) from None
         elif isinstance(existing, list) and isinstance(value, list):
             existing.extend(value)
         elif existing != value:
-            raise Clash(key)
+            raise ProfileMergeConflict(key)
 
 
 def _start_of_merge(value: Any) -> Any:
@@ -133,7 +133,7 @@ def _start_of_merge(value: Any) -> Any:
     return value
 
 
-def over_builtin(own: Mapping[str, Any]) -> dict[str, Any]:
+def extend_builtin_profile(own: Mapping[str, Any]) -> dict[str, Any]:
     """Return the whole JSON of a profile that says `"extends": "builtin"`.
 
     Its values replace the built-in ones, and so do its blocks and nodes of the same type. Its built-in names are

@@ -6,7 +6,7 @@ from packs.engine.kinds import Kind
 from packs.engine.loading import BUILTIN_FOLDER
 
 
-def templates(kind: Kind, own_profile: Path | None = None) -> dict[str, Path]:
+def find_templates(kind: Kind, own_profile: Path | None = None) -> dict[str, Path]:
     """Return the file of each template for this kind, by the template's name.
 
     A game keeps its own templates in `templates/KIND/` of its profile folder. Each replaces a built-in template of

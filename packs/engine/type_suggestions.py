@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from packs.base.hints import meant
+from packs.base.hints import guess_intended_name
 from packs.engine.specs import BlockSpec
 
 _MAX_SUGGESTIONS = 3
@@ -31,13 +31,15 @@ _IGNORED_WORDS = frozenset(("a", "an", "the", "of", "to", "in", "on", "it", "is"
 def type_hint(word: str, fitting: Sequence[BlockSpec], kind: str | None = None) -> str:
     """Return the hint for a type that does not exist. `fitting` holds the types that could be used instead."""
     types = [spec.type for spec in fitting]
-    guess = _add_missing_prefix(word, types) or meant(word, types)
+    guess = _add_missing_prefix(word, types) or guess_intended_name(word, types)
     if guess:
         return f'Write "{guess}".'
-    return offer(alike(word, fitting), kind)
+    return suggest_types_hint(find_related_types(word, fitting), kind)
 
 
-def alike(word: str, fitting: Sequence[BlockSpec], like: BlockSpec | None = None) -> list[BlockSpec]:
+def find_related_types(
+    word: str, fitting: Sequence[BlockSpec], like: BlockSpec | None = None
+) -> list[BlockSpec]:
     """Return the few types in `fitting` that are most related to `word`, the best first.
 
     A type is related if the word is in its name or help, or is spelt like its name. `like` is a block of another
@@ -60,7 +62,7 @@ def alike(word: str, fitting: Sequence[BlockSpec], like: BlockSpec | None = None
     return suggestions
 
 
-def offer(specs: Sequence[BlockSpec], kind: str | None) -> str:
+def suggest_types_hint(specs: Sequence[BlockSpec], kind: str | None) -> str:
     """Return a hint that suggests these types. Each comes with its summary, so that the author can judge it."""
     command = "studio blocks"
     if kind:

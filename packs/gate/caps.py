@@ -8,7 +8,7 @@ from packs.engine.specs import TIERS, Effect
 from packs.gate.report import Check, Row
 from packs.model.content import BoundBlock, Content
 from packs.model.formula import Formula, formulas_in
-from packs.model.graph import over_caps, usage
+from packs.model.graph import cap_usage, check_logic_caps
 from packs.model.traversal import walk
 
 _MAX_USERS_NAMED = 5
@@ -20,10 +20,10 @@ def check_logic(content: Content) -> Check:
     if not content.nodes and not wires:
         return Check.of("logic", "There is no logic graph.")
     limits = content.profile.section("limits")
-    used = usage(content.nodes, wires)
+    used = cap_usage(content.nodes, wires)
     rows = [{"cap": cap, "used": count, "limit": limits[cap]} for cap, count in used.items()]
     summary = f"Nodes: {used['logicNodes']}. Wires: {used['wires']}. Bytes of state: {used['stateBytes']}."
-    return Check.with_fault("logic", summary, over_caps(content.nodes, wires, limits), rows)
+    return Check.with_fault("logic", summary, check_logic_caps(content.nodes, wires, limits), rows)
 
 
 def has_formulas(content: Content) -> bool:

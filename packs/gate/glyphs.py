@@ -54,7 +54,7 @@ def check_glyphs(content: Content) -> Check:
     return Check.of("glyphs", summary + reminder, findings)
 
 
-def doubtful_glyphs(content: Content) -> Iterator[Finding]:
+def find_doubtful_glyphs(content: Content) -> Iterator[Finding]:
     """Yield a lint finding for each text that has a symbol or an emoji in the game's own font.
 
     Only the game knows what its font has, so these cannot fail the gate.

@@ -103,7 +103,7 @@ def ports_of(block: BoundBlock) -> Mapping[str, Port]:
     return ports
 
 
-def feeders(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> dict[str, list[str]]:
+def same_tick_dependencies(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> dict[str, list[str]]:
     """Return, for each node's id, the ids of the nodes whose outputs it needs within the same tick."""
     dependencies: dict[str, list[str]] = {node.id: [] for node in nodes}
     same_tick_ids = {node.id for node in nodes if not is_state_node(node)}
@@ -113,14 +113,14 @@ def feeders(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> dict[str, lis
     return dependencies
 
 
-def in_order(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> list[BoundBlock]:
+def sort_nodes(nodes: Sequence[BoundBlock], wires: Iterable[Wire]) -> list[BoundBlock]:
     """Sort the nodes so that each comes after those that it needs. Every such order gives the same signals."""
     nodes_by_id = {node.id: node for node in nodes}
-    sorted_ids = TopologicalSorter(feeders(nodes, wires)).static_order()
+    sorted_ids = TopologicalSorter(same_tick_dependencies(nodes, wires)).static_order()
     return [nodes_by_id[node_id] for node_id in sorted_ids]
 
 
-def usage(nodes: Sequence[BoundBlock], wires: Sequence[Wire]) -> dict[str, int]:
+def cap_usage(nodes: Sequence[BoundBlock], wires: Sequence[Wire]) -> dict[str, int]:
     """Return how much a graph uses of each cap, by the cap's name in the profile's `limits`."""
     node_ids = {node.id for node in nodes}
     wired_block_inputs = set()
@@ -144,10 +144,12 @@ def usage(nodes: Sequence[BoundBlock], wires: Sequence[Wire]) -> dict[str, int]:
     }
 
 
-def over_caps(nodes: Sequence[BoundBlock], wires: Sequence[Wire], limits: Mapping[str, int]) -> list[Finding]:
+def check_logic_caps(
+    nodes: Sequence[BoundBlock], wires: Sequence[Wire], limits: Mapping[str, int]
+) -> list[Finding]:
     """Return a finding for each cap in `limits` that the graph exceeds."""
     findings = []
-    for cap, used in usage(nodes, wires).items():
+    for cap, used in cap_usage(nodes, wires).items():
         if used <= limits[cap]:
             continue
         text = _TEXT_BY_CAP[cap]

@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     path: str
 
 
-def entries_of(behaviour: BoundBehaviour) -> Iterator[Entry]:
+def library_entries(behaviour: BoundBehaviour) -> Iterator[Entry]:
     """Yield the entries of a library.
 
     Yield nothing if the behaviour is not a library, or if its whole list differs by gore level.

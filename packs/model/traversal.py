@@ -48,12 +48,12 @@ def _walk_value(param: Param, value: Any, path: str) -> Iterator[Visit]:
             yield from _walk_value(param.of, item, f"{path}/{index}")
 
 
-def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+def map_leaf_values(value: Any, change: Callable[[Any], Any]) -> Any:
     """Return a copy of a compiled value, with `change` applied to everything in it that is not a container."""
     if isinstance(value, ByGore):
-        return ByGore(mapped(value.levels, change))
+        return ByGore(map_leaf_values(value.levels, change))
     if isinstance(value, Mapping):
-        return {key: mapped(inner, change) for key, inner in value.items()}
+        return {key: map_leaf_values(inner, change) for key, inner in value.items()}
     if isinstance(value, tuple):
-        return tuple(mapped(item, change) for item in value)
+        return tuple(map_leaf_values(item, change) for item in value)
     return change(value)

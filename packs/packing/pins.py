@@ -28,7 +28,7 @@ def open_pins(
     return deps, findings
 
 
-def cycle(item: str, pinned_item: str) -> Finding:
+def pin_cycle_finding(item: str, pinned_item: str) -> Finding:
     """Return the finding for a pin that leads back to the item that has it."""
     if item == pinned_item:
         found = f"{item} pins itself"
@@ -40,7 +40,7 @@ def cycle(item: str, pinned_item: str) -> Finding:
 def _open_pin(opener: PackOpener, item: str | None, pinned_item: str, pack_hash: str) -> Content:
     """Open one pinned pack. Raises a Refusal if it is missing, is another item's, or leads back to `item`."""
     if pinned_item == item:
-        raise Refusal(cycle(item, pinned_item))
+        raise Refusal(pin_cycle_finding(item, pinned_item))
 
     repin_hint = f"Run `studio pin DOC {pinned_item}` to pin its current revision."
     try:
@@ -59,5 +59,5 @@ def _open_pin(opener: PackOpener, item: str | None, pinned_item: str, pack_hash:
         )
     for dependency in content.closure():
         if dependency.item == item:
-            raise Refusal(cycle(item, pinned_item))
+            raise Refusal(pin_cycle_finding(item, pinned_item))
     return content

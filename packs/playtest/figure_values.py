@@ -2,7 +2,7 @@
 
 from packs.animation.materials import finish_of
 from packs.animation.performance import Performance
-from packs.animation.skeleton import wrapped
+from packs.animation.skeleton import wrap_angle
 from packs.animation.text_layout import lay_out
 from packs.animation.timed_behaviours import TimedBehaviour
 from packs.playtest.scenarios import Reading
@@ -95,7 +95,7 @@ def _actor_readings(performance: Performance, actor_id: str, tick: int) -> Readi
         "whole": Reading(not any(bone.severed for bone in body.bones)),
     }
     for joint in performance.playback.rig.joints:
-        readings[joint.name] = Reading(wrapped(body.pose.angles[joint.index]), "angle")
+        readings[joint.name] = Reading(wrap_angle(body.pose.angles[joint.index]), "angle")
     return readings
 
 
@@ -117,7 +117,7 @@ def _prop_readings(performance: Performance, block_id: str, tick: int) -> Readin
     colour = finish_of(performance.playback, block_id, tick).colour(prop.colour, 0)
     return {
         **_position_readings(prop.place.point),
-        "angle": Reading(wrapped(prop.place.angle), "angle"),
+        "angle": Reading(wrap_angle(prop.place.angle), "angle"),
         # An author writes an opaque colour without its alpha.
         "colour": Reading(colour.removesuffix("ff")),
     }

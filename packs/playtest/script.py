@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from packs.base.findings import Finding, Refusal
-from packs.base.hints import choose, listed, meant, quoted
+from packs.base.hints import choose, guess_intended_name, listed, quoted
 from packs.base.units import TICKS_PER_SECOND, parse_quantity
 
 MAX_SCRIPT_TICKS = 600 * TICKS_PER_SECOND
@@ -94,7 +94,7 @@ def no_such_value(owner: str, name: str, names: Collection[str]) -> Refusal:
     The hint lists every name, since a wrong one is more often a guess than a typo.
     """
     hint = f"Use one of: {listed(names)}."
-    guess = meant(name, names)
+    guess = guess_intended_name(name, names)
     if guess:
         hint += f' The nearest is "{guess}".'
     return mistake(f"{owner} has no value {quoted(name)}", hint, listed(names))

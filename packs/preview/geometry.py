@@ -81,7 +81,7 @@ def arc(centre: Point, radius: float, start: float, end: float, steps: int = 24)
     return tuple(polar(radius, start + (end - start) * step / steps, centre) for step in range(steps + 1))
 
 
-def rounded(x0: float, y0: float, x1: float, y1: float, radius: float) -> tuple[Point, ...]:
+def rounded_box_outline(x0: float, y0: float, x1: float, y1: float, radius: float) -> tuple[Point, ...]:
     """Return the outline of a box with round corners."""
     radius = min(radius, (x1 - x0) / 2, (y1 - y0) / 2)
     left = x0 + radius
@@ -133,7 +133,7 @@ def _steps_per_half_turn(radius: float) -> int:
     return min(_MAX_STEPS_PER_HALF_TURN, 3 + int(1.5 * math.sqrt(abs(radius))))
 
 
-def cut_to(points: list[Point], x0: float, y0: float, x1: float, y1: float) -> list[Point]:
+def clip_polygon(points: list[Point], x0: float, y0: float, x1: float, y1: float) -> list[Point]:
     """Return the part of a polygon that lies inside a box, by the Sutherland-Hodgman method."""
     points = _cut_at_line(points, _X_AXIS, x0, side=1)
     points = _cut_at_line(points, _X_AXIS, x1, side=-1)

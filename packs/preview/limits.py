@@ -21,7 +21,7 @@ def shape_count(shapes: Iterable[Shape]) -> int:
     return count
 
 
-def check_shapes(count: int) -> None:
+def check_shape_count(count: int) -> None:
     """Raise a Refusal if this is too many shapes for one picture."""
     if count > MAX_SHAPES:
         found = f"One picture has more than {MAX_SHAPES:,} shapes"

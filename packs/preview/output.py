@@ -10,7 +10,7 @@ from PIL import Image, ImageChops
 
 from packs.base.units import TICKS_PER_SECOND
 from packs.preview.colours import WHITE
-from packs.preview.geometry import rounded
+from packs.preview.geometry import rounded_box_outline
 from packs.preview.lettering import text_size
 from packs.preview.painter import Size, paint
 from packs.preview.reel import Reel
@@ -124,7 +124,7 @@ def side_by_side(cells: Sequence[Image.Image], size: Size) -> Image.Image:
     return sheet
 
 
-def spread(start: int, length: int, count: int) -> list[int]:
+def evenly_spaced_ticks(start: int, length: int, count: int) -> list[int]:
     """Return up to `count` different ticks, evenly spaced from `start` to `start + length`."""
     gaps = max(count - 1, 1)
     ticks = {start + round(length * index / gaps) for index in range(count)}
@@ -145,7 +145,7 @@ def _with_label(scene: Scene, label: str, size: Size) -> Scene:
     left = right - label_width - em / 2
     top = 0.5 - em / 3
     bottom = top - 1.4 * em
-    plate = Polygon(rounded(left, bottom, right, top, em / 3), "#000000b0")
+    plate = Polygon(rounded_box_outline(left, bottom, right, top, em / 3), "#000000b0")
     words = Text(label, ((left + right) / 2, (bottom + top) / 2), em, WHITE)
     return replace(scene, overlay=(*scene.overlay, plate, words))
 
@@ -166,7 +166,7 @@ def _with_shared_palette(frames: list[Image.Image]) -> list[Image.Image]:
 
 def _choose_palette(frames: list[Image.Image]) -> Image.Image:
     """Return an image whose palette suits the whole animation, chosen from small copies of a few frames."""
-    indexes = spread(0, len(frames) - 1, _PALETTE_SAMPLES)
+    indexes = evenly_spaced_ticks(0, len(frames) - 1, _PALETTE_SAMPLES)
     width = max(1, frames[0].width // 3)
     height = max(1, frames[0].height // 3)
     samples = Image.new("RGB", (width, height * len(indexes)))

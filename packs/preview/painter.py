@@ -8,9 +8,9 @@ from typing import NamedTuple
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance
 
 from packs.preview.colours import BLACK, OPAQUE, channels, fade
-from packs.preview.geometry import Transform, bounds, cut_to, pixel_outline
+from packs.preview.geometry import Transform, bounds, clip_polygon, pixel_outline
 from packs.preview.lettering import render_text
-from packs.preview.limits import check_overdraw, check_shapes, shape_count
+from packs.preview.limits import check_overdraw, check_shape_count, shape_count
 from packs.preview.scene import (
     Camera,
     Capsule,
@@ -60,7 +60,7 @@ class _Region(NamedTuple):
 
 def paint(scene: Scene, size: Size, *, oversample: int = 3) -> Image.Image:
     """Return an RGB image of the scene. Raise a Refusal if it is too much to draw."""
-    check_shapes(shape_count(scene.shapes + scene.overlay))
+    check_shape_count(shape_count(scene.shapes + scene.overlay))
     max_oversample = math.isqrt(_MAX_CANVAS_PIXELS // (size[0] * size[1]))
     oversample = max(1, min(oversample, max_oversample))
     width = size[0] * oversample
@@ -323,6 +323,6 @@ def _draw_polygon(
     x0, y0, x1, y1 = bounds(points)
     if min(x0, y0) < -height or x1 > 2 * width or y1 > 2 * height:
         # Pillow holds coordinates in 32 bits, which a close camera on a large shape overflows.
-        points = cut_to(points, -2, -2, width + 2, height + 2)
+        points = clip_polygon(points, -2, -2, width + 2, height + 2)
     if len(points) > 2 and (x1 > x0 or y1 > y0):
         pen.polygon(points, fill=ink)

@@ -7,10 +7,10 @@ from packs.analysis.formula_ranges import formula_range
 from packs.base.findings import Finding, pointer
 from packs.base.units import format_quantity
 from packs.gate.figures.kill_mark import find_missing_kill_mark
-from packs.gate.glyphs import doubtful_glyphs
+from packs.gate.glyphs import find_doubtful_glyphs
 from packs.model.content import BoundBlock, Content
 from packs.model.formula import Formula
-from packs.model.libraries import Entry, entries_of
+from packs.model.libraries import Entry, library_entries
 from packs.model.traversal import Visit, walk
 from packs.review.diff_blocks import fingerprint
 from packs.review.explain import blocks_by_asset
@@ -42,7 +42,7 @@ def lint(content: Content) -> list[Finding]:
         *_find_late_blocks(content),
         *_find_late_cues(content),
         *find_missing_kill_mark(content),
-        *doubtful_glyphs(content),
+        *find_doubtful_glyphs(content),
         *lint_logic(content, ids_in_formulas),
     ]
 
@@ -140,7 +140,7 @@ def _shared_entries(content: Content) -> Iterator[tuple[BoundBlock, Entry]]:
     """Yield each named colour, text and shape of the document, with the block that holds it."""
     for block in content.blocks:
         for behaviour in block.behaviours:
-            for entry in entries_of(behaviour):
+            for entry in library_entries(behaviour):
                 yield block, entry
 
 

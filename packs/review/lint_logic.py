@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Set
 
-from packs.analysis.signal_ranges import SignalRange, possible_signals, reachable_states
+from packs.analysis.signal_ranges import SignalRange, possible_signal_ranges, reachable_states
 from packs.base.findings import Finding, pointer
 from packs.model.content import BoundBehaviour, BoundBlock, Content
 from packs.model.document import Endpoint
@@ -40,7 +40,7 @@ def lint_logic(content: Content, ids_in_formulas: Set[str]) -> Iterator[Finding]
     for node in content.nodes:
         findings.extend(_check_node(node, wired_inputs, read_ids))
     if not findings:
-        ranges = possible_signals(content, free={str(output) for output in wired_outputs})
+        ranges = possible_signal_ranges(content, free={str(output) for output in wired_outputs})
         findings.extend(_find_stuck_nodes(content, ranges))
         if not findings:
             findings.extend(_find_wires_never_on(content, ranges))

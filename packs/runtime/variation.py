@@ -15,7 +15,7 @@ from packs.engine.specs import TIERS, Param, Tier, bounds
 from packs.model.content import BoundBehaviour, BoundBlock, Content
 from packs.model.document import ByGore
 from packs.model.formula import Formula, Input, Node
-from packs.model.traversal import mapped
+from packs.model.traversal import map_leaf_values
 from packs.runtime.colours import brightened
 from packs.runtime.values import Env, TimedInput, Waveform, resolve
 from packs.runtime.waveforms import curve_waveform, noise_waveform
@@ -148,7 +148,7 @@ def _varied_block(
     block: BoundBlock, waveforms: Mapping[str, Waveform], factors: Mapping[str, int]
 ) -> BoundBlock:
     """Return the block with its formulas joined to the waveforms, and its parameters scaled by the factors."""
-    params = mapped(block.p, lambda value: _join_waveforms(value, waveforms))
+    params = map_leaf_values(block.p, lambda value: _join_waveforms(value, waveforms))
     for name, factor in factors.items():
         if can_vary(block, name):
             params[name] = _scaled(params[name], block.spec.params[name], factor)
@@ -198,4 +198,4 @@ def _scaled(value: Any, param: Param, factor: int) -> Any:
         low, high = bounds(param)
         return clamp(to_nearest(leaf * factor, PLAIN_ONE), low, high)
 
-    return mapped(value, scale)
+    return map_leaf_values(value, scale)

@@ -15,7 +15,7 @@ import packs
 import studio_cli
 from packs.engine.profile import Profile
 from packs.wire.fields import sha256
-from studio_cli.folder.workspace import Loaded
+from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
 
 
@@ -54,7 +54,7 @@ class Cache:
         return self._folder / f"{sha256(os.fsencode(file.resolve()))}.json"
 
 
-def pack_inputs(document: Loaded) -> object:
+def pack_inputs(document: LoadedDocument) -> object:
     """Return the cache inputs for work on a pack and its scenarios. The hash covers its assets and pins."""
     return document.content.hash, document.scenarios, _profile_fingerprint(document.content.profile)
 

@@ -7,8 +7,8 @@ from typing import Any
 from packs.base.findings import Finding, Refusal
 from packs.gate.report import Report
 from studio_cli.batch.game_runner import run_runner, runner_checks, runner_findings
-from studio_cli.batch.incremental import each_pack
-from studio_cli.folder.workspace import Loaded
+from studio_cli.batch.incremental import run_on_changed_packs
+from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
 
 
@@ -16,7 +16,7 @@ from studio_cli.framework.context import Context
 class GatedDocument:
     """A document, with what the gate and the runner said about it."""
 
-    loaded: Loaded
+    loaded: LoadedDocument
     report: Report
     cached: bool
     # What the runner printed. The registry cannot confirm it, so it stays out of the report.
@@ -48,9 +48,9 @@ class GatedDocument:
         }
 
 
-def gate_documents(ctx: Context, documents: Sequence[Loaded]) -> list[GatedDocument]:
+def gate_documents(ctx: Context, documents: Sequence[LoadedDocument]) -> list[GatedDocument]:
     """Run the gate on every document, and the runner, if there is one, on each that passes."""
-    answers, errors = each_pack(ctx, documents, "Gating", _gate_report_json)
+    answers, errors = run_on_changed_packs(ctx, documents, "Gating", _gate_report_json)
     if errors:
         raise Refusal(*errors)
     gated: list[GatedDocument] = []
@@ -76,7 +76,7 @@ def gate_documents(ctx: Context, documents: Sequence[Loaded]) -> list[GatedDocum
     return gated
 
 
-def _gate_report_json(document: Loaded) -> dict[str, Any]:
+def _gate_report_json(document: LoadedDocument) -> dict[str, Any]:
     """Run the gate on a document, and return the report in the form that the cache keeps."""
     from packs.gate.run import run_gate
 

@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from packs.base.findings import Finding, Refusal
-from studio_cli.batch.run import each_loaded, find_duplicate_items, run_on_files
-from studio_cli.folder.workspace import InputFile, Loaded
+from studio_cli.batch.run import find_duplicate_items, run_on_documents, run_on_files
+from studio_cli.folder.workspace import InputFile, LoadedDocument
 from studio_cli.framework.context import Context
 
 # Work that describes one document as a JSON object.
-Describe = Callable[[Loaded], dict[str, Any]]
+Describe = Callable[[LoadedDocument], dict[str, Any]]
 
 
-class Answer(NamedTuple):
+class DocumentResult(NamedTuple):
     """The result of work on one document."""
 
-    loaded: Loaded
+    loaded: LoadedDocument
     value: Any
     # Whether the value came from the cache.
     unchanged: bool
@@ -67,7 +67,7 @@ def _describe_with_cache(cache_name: str, describe: Describe, file: InputFile) -
     return description
 
 
-def _describe(describe: Describe, document: Loaded) -> dict[str, Any]:
+def _describe(describe: Describe, document: LoadedDocument) -> dict[str, Any]:
     """Call `describe` and add the file and the item. If it refuses, give each finding its file and line."""
     try:
         return {"file": str(document.path), "item": document.built.document.item, **describe(document)}
@@ -75,13 +75,13 @@ def _describe(describe: Describe, document: Loaded) -> dict[str, Any]:
         raise Refusal(*map(document.locate, refusal.findings)) from None
 
 
-def each_pack(
+def run_on_changed_packs(
     ctx: Context,
-    documents: Sequence[Loaded],
+    documents: Sequence[LoadedDocument],
     activity: str,
-    work: Callable[[Loaded], Any],
+    work: Callable[[LoadedDocument], Any],
     asked: object = None,
-) -> tuple[list[Answer], list[Finding]]:
+) -> tuple[list[DocumentResult], list[Finding]]:
     """Run long work on each built document whose pack has changed. Return all the answers, and the errors.
 
     `asked` holds the options that affect the work. The result must depend only on the pack, the scenarios and
@@ -95,20 +95,26 @@ def each_pack(
     for document in documents:
         cached[document.path] = cache.get(document.path, (pack_inputs(document), asked))
     changed = [document for document in documents if cached[document.path] is None]
-    results, errors = each_loaded(ctx, changed, activity, partial(_run_and_cache, cache_name, work, asked))
+    results, errors = run_on_documents(
+        ctx, changed, activity, partial(_run_and_cache, cache_name, work, asked)
+    )
     fresh = dict(results)
 
     answers = []
     for document in documents:
         if cached[document.path] is not None:
-            answers.append(Answer(document, cached[document.path], unchanged=True))
+            answers.append(DocumentResult(document, cached[document.path], unchanged=True))
         elif fresh.get(document.path) is not None:
-            answers.append(Answer(document, fresh[document.path], unchanged=False))
+            answers.append(DocumentResult(document, fresh[document.path], unchanged=False))
     return answers, errors
 
 
 def _run_and_cache(
-    cache_name: str, work: Callable[[Loaded], Any], options: object, ctx: Context, document: Loaded
+    cache_name: str,
+    work: Callable[[LoadedDocument], Any],
+    options: object,
+    ctx: Context,
+    document: LoadedDocument,
 ) -> tuple[Path, Any]:
     """Run the work on one document and cache its result. Return the document's path with the result."""
     from studio_cli.batch.cache import Cache, pack_inputs

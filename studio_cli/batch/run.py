@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from packs.base.findings import Finding, Refusal
 from studio_cli.folder.settings import Settings
-from studio_cli.folder.workspace import InputFile, Loaded, Workspace, find_input_files
+from studio_cli.folder.workspace import InputFile, LoadedDocument, Workspace, find_input_files
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import result_for_error
 
@@ -30,7 +30,7 @@ _CHUNKS_PER_WORKER = 4
 _MAX_WORKERS = 61
 
 
-def load_documents(ctx: Context, paths: Sequence[Path]) -> tuple[list[Loaded], list[Finding]]:
+def load_documents(ctx: Context, paths: Sequence[Path]) -> tuple[list[LoadedDocument], list[Finding]]:
     """Build the documents at `paths`. Return those that build, dependencies first, and the others' errors."""
     documents, errors = run_on_files(ctx, paths, "Reading", InputFile.load, use_workers=False)
     # A pack needs more packs than anything that it pins does.
@@ -39,7 +39,7 @@ def load_documents(ctx: Context, paths: Sequence[Path]) -> tuple[list[Loaded], l
     return documents, errors + find_duplicate_items(paths, items_and_files)
 
 
-def _count_packs_needed(document: Loaded) -> int:
+def _count_packs_needed(document: LoadedDocument) -> int:
     """Count the document's own pack and all that it pins, directly or not."""
     if not document.built.document.deps:
         return 1
@@ -95,12 +95,15 @@ def run_on_files(
     return results, unique_errors
 
 
-def each_loaded(
-    ctx: Context, documents: Sequence[Loaded], activity: str, work: Callable[[Context, Loaded], T]
+def run_on_documents(
+    ctx: Context,
+    documents: Sequence[LoadedDocument],
+    activity: str,
+    work: Callable[[Context, LoadedDocument], T],
 ) -> tuple[list[T], list[Finding]]:
     """Run `work` on each built document. Return the results, and the errors with their files and lines."""
 
-    def run_in_workers(remaining: Sequence[Loaded], worker_count: int) -> Iterator[Outcome[T]]:
+    def run_in_workers(remaining: Sequence[LoadedDocument], worker_count: int) -> Iterator[Outcome[T]]:
         worker_ctx = Context(env=dict(ctx.env), fence=ctx.fence)
         return _map_in_processes(worker_count, _try_document, repeat(worker_ctx), repeat(work), remaining)
 
@@ -136,7 +139,9 @@ def _try_file(work: Callable[[InputFile], T | None], file: InputFile) -> Outcome
         return None, result.errors
 
 
-def _try_document(ctx: Context, work: Callable[[Context, Loaded], T], document: Loaded) -> Outcome[T]:
+def _try_document(
+    ctx: Context, work: Callable[[Context, LoadedDocument], T], document: LoadedDocument
+) -> Outcome[T]:
     """Run the work on one built document. A Refusal becomes its errors, each with its file and line."""
     try:
         return work(ctx, document), ()

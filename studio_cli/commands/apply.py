@@ -33,7 +33,7 @@ from studio_cli.editing.edits import changes_to_json, changes_to_text, read_edit
 from studio_cli.editing.history import History, source_hash
 from studio_cli.folder.document_paths import read_bounded
 from studio_cli.folder.scenario_mistakes import require_valid_scenarios
-from studio_cli.folder.workspace import InputFile, Loaded, Workspace, find_input_files, open_workspace
+from studio_cli.folder.workspace import InputFile, LoadedDocument, Workspace, find_input_files, open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -193,7 +193,9 @@ def _conflict(found: str, hint: str) -> Refusal:
     return Refusal(Finding(rule="conflict", path="/baseHash", found=found, hint=hint))
 
 
-def _build_edited(workspace: Workspace, path: Path, data: bytes, *, edited: Source, saved: Source) -> Loaded:
+def _build_edited(
+    workspace: Workspace, path: Path, data: bytes, *, edited: Source, saved: Source
+) -> LoadedDocument:
     """Build the edited text. If it has mistakes, raise a Refusal whose lines are those of the saved file."""
     try:
         document = workspace.build(path, data, edited)

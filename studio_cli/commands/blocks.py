@@ -14,7 +14,7 @@ from packs.engine.parse import declared_params
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec
 from packs.engine.type_suggestions import type_hint
-from studio_cli.folder.files import write_whole
+from studio_cli.folder.files import write_user_file
 from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -136,5 +136,5 @@ def _write_reference(ctx: Context, profile: Profile, folder: Path) -> list[str]:
     """Write the block reference into a folder as Markdown pages, and return their paths."""
     pages = {ctx.fenced(folder / name): text for name, text in markdown_pages(profile).items()}
     for file, text in pages.items():
-        write_whole(file, text.encode())
+        write_user_file(file, text.encode())
     return list(map(str, pages))

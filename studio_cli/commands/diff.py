@@ -9,7 +9,7 @@ from packs.base.plain_text import join_lines
 from packs.model.content import Content
 from packs.review.changes import Change
 from packs.review.diff import Diff, diff
-from studio_cli.folder.files import make_state_folder, write_whole
+from studio_cli.folder.files import make_state_folder, write_user_file
 from studio_cli.folder.settings import find_settings
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -40,7 +40,7 @@ def run(
     from packs.preview.review_pictures import before_and_after
 
     picture = out or _default_picture_path(old, new, after.item)
-    write_whole(ctx.fenced(picture), before_and_after(before, after).data)
+    write_user_file(ctx.fenced(picture), before_and_after(before, after).data)
     return Result(
         data={**difference.to_json(), "picture": str(picture)},
         outputs=[str(picture)],

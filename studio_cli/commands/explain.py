@@ -10,7 +10,7 @@ from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
 if TYPE_CHECKING:
-    from studio_cli.folder.workspace import Loaded
+    from studio_cli.folder.workspace import LoadedDocument
 
 _RULE_NAME = re.compile(r"[A-Za-z]+([-_][A-Za-z0-9]+)*")
 
@@ -55,7 +55,7 @@ def _look_up_rules(names: list[str]) -> tuple[list[dict[str, str]], list[Finding
     return rules, errors
 
 
-def _explain_document(document: "Loaded") -> dict[str, Any]:
+def _explain_document(document: "LoadedDocument") -> dict[str, Any]:
     """Return a document's explanation as JSON, with the version for people under `text`."""
     from packs.review.explain import explain
 

@@ -10,7 +10,7 @@ from packs.base.hints import counted
 from packs.review.lint import lint
 from studio_cli.batch.incremental import describe_documents
 from studio_cli.folder.scenario_mistakes import require_valid_scenarios
-from studio_cli.folder.workspace import Docs, Loaded
+from studio_cli.folder.workspace import Docs, LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -27,7 +27,7 @@ def run(ctx: Context, docs: Docs) -> Result:
     return Result(data={"documents": documents}, errors=errors, warnings=warnings, text=text)
 
 
-def _lint_document(document: Loaded) -> dict[str, Any]:
+def _lint_document(document: LoadedDocument) -> dict[str, Any]:
     """Return one document's warnings as JSON, in the order of their lines."""
     require_valid_scenarios(document)
     warnings = list(map(document.locate, lint(document.content)))

@@ -14,7 +14,7 @@ from packs.documents.edit.fmt import format_document
 from packs.documents.edit.text_edits import Editor
 from packs.engine.kinds import KINDS, Kind
 from packs.engine.profile import Profile
-from packs.engine.templates import templates
+from packs.engine.templates import find_templates
 from packs.names import DOCUMENT_ID_PATTERN
 from studio_cli.folder.files import is_file_name, write_new
 from studio_cli.folder.workspace import open_workspace
@@ -39,7 +39,7 @@ def run(
         path /= f"{id}.json"
     workspace = open_workspace(ctx, ctx.fenced(path))
 
-    available = templates(kind, workspace.settings.profile)
+    available = find_templates(kind, workspace.settings.profile)
     name = template or KINDS[kind].default_template
     if name not in available:
         found = f"No {kind} template is called {quoted(name)}"

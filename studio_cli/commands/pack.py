@@ -15,7 +15,7 @@ from packs.base.plain_text import join_lines
 from packs.model.content import Content
 from studio_cli.batch.run import run_on_files
 from studio_cli.folder.download_size import FileSizes, download_bytes, find_file_sizes
-from studio_cli.folder.files import write_whole
+from studio_cli.folder.files import write_user_file
 from studio_cli.folder.settings import Settings
 from studio_cli.folder.workspace import Docs, InputFile
 from studio_cli.framework.context import Context
@@ -104,7 +104,7 @@ def _write_pack_and_assets(ctx: Context, content: Content, folder: Path) -> list
     for asset_hash, data in content.asset_files.items():
         files[folder / f"{asset_hash}.bin"] = data
     for path, data in files.items():
-        write_whole(ctx.fenced(path), data)
+        write_user_file(ctx.fenced(path), data)
     return list(map(str, files))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from packs.wire.channels import Channel
-from studio_cli.folder.files import write_whole
+from studio_cli.folder.files import write_user_file
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
@@ -22,7 +22,7 @@ def run(
     """Fetch a channel's phone config from the registry, and write it to a file."""
     client = connect(ctx, registry=registry, token=token)
     config = client.get(f"channels/{channel}/config/")
-    write_whole(out, json.dumps(config, indent=2).encode() + b"\n")
+    write_user_file(out, json.dumps(config, indent=2).encode() + b"\n")
     return Result(
         data={"channel": config["channel"], "cdn": config["cdn"], "floor": config["floor"]},
         outputs=[str(out)],

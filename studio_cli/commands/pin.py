@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from packs.base.findings import Finding, Refusal
-from packs.base.hints import listed, meant, quoted
+from packs.base.hints import guess_intended_name, listed, quoted
 from packs.base.jsonc.edit_tree import Tree
 from packs.base.jsonc.source import Source
 from packs.base.plain_text import join_lines
 from packs.documents.edit.text_edits import Editor
 from packs.engine.kinds import KINDS
 from packs.names import ITEM
-from packs.packing.pins import cycle, open_pins
+from packs.packing.pins import open_pins, pin_cycle_finding
 from packs.wire.channels import CHANNELS
 from studio_cli.batch.run import run_on_files
 from studio_cli.editing.edits import read_editable, require_editable
@@ -167,7 +167,7 @@ def _order_dependencies_first(jobs: Sequence[_Job]) -> list[_Job]:
         # In the cycle that the error lists, each item is pinned by the next.
         pinned_item, pinning_item, *_ = error.args[1]
         paths = [job.file.path for job in jobs if job.item == pinning_item]
-        raise blame_file(paths[0], Refusal(cycle(pinning_item, pinned_item))) from None
+        raise blame_file(paths[0], Refusal(pin_cycle_finding(pinning_item, pinned_item))) from None
     positions = {item: position for position, item in enumerate(ordered_items)}
     jobs_with_work = [job for job in jobs if job.wanted]
     return sorted(jobs_with_work, key=lambda job: positions[job.item])
@@ -214,7 +214,7 @@ def _find_pack_to_pin(workspace: Workspace, item: str, channel: str | None) -> s
     pack_hash = _find_local_pack(workspace, item) or _find_published_pack(workspace, item)
     if pack_hash:
         return pack_hash
-    suggestion = meant(item, workspace.pinned_packs.paths_by_item)
+    suggestion = guess_intended_name(item, workspace.pinned_packs.paths_by_item)
     if suggestion:
         hint = f"Did you mean {suggestion}? {hint}"
     found = f"{item} is neither in the content folder nor published"

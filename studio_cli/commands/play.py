@@ -19,9 +19,9 @@ from packs.playtest.bots.plans import Pace
 from packs.playtest.map_commands import ACTIONS
 from packs.playtest.script import Command, mistake, parse_script
 from packs.runtime.maps.definition import FIGHTERS
-from studio_cli.batch.incremental import Answer, each_pack
-from studio_cli.batch.run import each_loaded, load_documents
-from studio_cli.folder.workspace import Loaded
+from studio_cli.batch.incremental import DocumentResult, run_on_changed_packs
+from studio_cli.batch.run import load_documents, run_on_documents
+from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.playing.runs import last_tick, play_figure, play_map
@@ -76,9 +76,11 @@ def run(
     play = partial(play_map, ctx.fence, rules, script, end)
     # One map is always played afresh, so that two calls can be compared. Only then can there be screenshots.
     if len(maps) == 1:
-        played, refusals = each_loaded(ctx, maps, "Playing", lambda _, only: Answer(only, play(only), False))
+        played, refusals = run_on_documents(
+            ctx, maps, "Playing", lambda _, only: DocumentResult(only, play(only), False)
+        )
     else:
-        played, refusals = each_pack(ctx, maps, "Playing", play, asked=(rules, commands, end))
+        played, refusals = run_on_changed_packs(ctx, maps, "Playing", play, asked=(rules, commands, end))
 
     runs = []
     warnings = []
@@ -93,7 +95,7 @@ def run(
 
 
 def _play_figures(
-    documents: Sequence[Loaded], errors: list[Finding], commands: str, length: str | None, seed: int
+    documents: Sequence[LoadedDocument], errors: list[Finding], commands: str, length: str | None, seed: int
 ) -> Result:
     runs = []
     for document in documents:

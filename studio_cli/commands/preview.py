@@ -8,9 +8,9 @@ from typing import Annotated
 from packs.base.plain_text import join_lines
 from packs.engine.specs import GoreLevel, Tier
 from packs.preview.reel import CameraMode, Options
-from studio_cli.batch.run import each_loaded, load_documents
+from studio_cli.batch.run import load_documents, run_on_documents
 from studio_cli.folder.files import is_file_name
-from studio_cli.folder.workspace import Docs, Loaded
+from studio_cli.folder.workspace import Docs, LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.pictures import flags
@@ -90,7 +90,7 @@ def run(
             targets = {document.path: out_file for document in documents}
         else:
             targets = _choose_file_names(documents, request, out)
-        pictures, drawing_errors = each_loaded(
+        pictures, drawing_errors = run_on_documents(
             ctx, documents, "Drawing", partial(draw_if_changed, request, targets)
         )
         errors += drawing_errors
@@ -142,7 +142,7 @@ def _check_gallery_is_possible(request: PictureRequest, document_count: int) -> 
 
 
 def _choose_file_names(
-    documents: Sequence[Loaded], request: PictureRequest, out_folder: Path | None
+    documents: Sequence[LoadedDocument], request: PictureRequest, out_folder: Path | None
 ) -> dict[Path, Path]:
     """Return each picture's path by its document's path. A picture is named after its item.
 

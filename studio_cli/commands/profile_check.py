@@ -9,7 +9,7 @@ from packs.engine.checks.compatibility import removals
 from packs.engine.loading import BUILTIN_FOLDER, builtin_profile, builtin_with
 from packs.engine.profile import Profile
 from packs.packing.hashes import profile_hash
-from studio_cli.folder.files import write_whole
+from studio_cli.folder.files import write_user_file
 from studio_cli.folder.settings import find_settings
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -34,7 +34,7 @@ def run(
             return Result(errors=errors)
     outputs = []
     if out:
-        write_whole(out, json.dumps(profile.source, indent=1, ensure_ascii=False).encode() + b"\n")
+        write_user_file(out, json.dumps(profile.source, indent=1, ensure_ascii=False).encode() + b"\n")
         outputs.append(str(out))
     blocks = [{"type": block_type} for block_type in profile.blocks]
     nodes = [{"type": node_type} for node_type in profile.nodes]

@@ -8,7 +8,7 @@ from typing import Annotated
 from packs.base.findings import Finding, Refusal
 from packs.engine.loading import builtin_profile
 from packs.packing.hashes import profile_hash
-from studio_cli.folder.files import write_whole
+from studio_cli.folder.files import write_user_file
 from studio_cli.folder.settings import SETTINGS_FILE, Settings, find_settings
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -35,7 +35,7 @@ def run(
     folder = ctx.fenced(out or settings.profile or settings.root / "profile")
     _require_no_other_profile(folder)
     file = folder / _PULLED_FILE
-    write_whole(file, json.dumps(pulled["profile"], indent=1, ensure_ascii=False).encode() + b"\n")
+    write_user_file(file, json.dumps(pulled["profile"], indent=1, ensure_ascii=False).encode() + b"\n")
 
     if settings.profile is None:
         is_in_use = pulled["hash"] == profile_hash(builtin_profile())

@@ -12,7 +12,7 @@ from packs.base.plain_text import join_lines
 from packs.gate.report import Report
 from studio_cli.batch.gating import gate_documents
 from studio_cli.batch.run import load_documents
-from studio_cli.folder.workspace import Docs, Loaded
+from studio_cli.folder.workspace import Docs, LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.channels import require_author_channel
@@ -72,7 +72,7 @@ def run(
 
 
 def _fetch_registry_gate_findings(
-    client: Client, documents: Sequence[Loaded], revisions: Mapping[str, Any]
+    client: Client, documents: Sequence[LoadedDocument], revisions: Mapping[str, Any]
 ) -> list[Finding]:
     """Return the findings for each pack that failed the registry's own gate.
 
@@ -88,7 +88,7 @@ def _fetch_registry_gate_findings(
 
 
 def _pack_rows(
-    documents: Sequence[Loaded], revisions: Mapping[str, Any], changed_hashes: Collection[str]
+    documents: Sequence[LoadedDocument], revisions: Mapping[str, Any], changed_hashes: Collection[str]
 ) -> list[dict[str, Any]]:
     """Return each published pack's entry in the result: its revision, its file, and whether its offer changed."""
     files_by_hash = {document.content.hash: str(document.path) for document in documents}

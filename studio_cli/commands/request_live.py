@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from packs.base.findings import Finding, Refusal
 from packs.base.plain_text import join_lines
 from studio_cli.batch.run import load_documents
-from studio_cli.folder.workspace import Docs, Loaded
+from studio_cli.folder.workspace import Docs, LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
@@ -65,7 +65,7 @@ def _parse_start(text: str) -> datetime:
     raise Refusal(Finding(rule="bad-start", found=found, allowed="ISO 8601, with a zone", hint=hint))
 
 
-def _add_file(finding: Finding, requested: Sequence[Loaded]) -> Finding:
+def _add_file(finding: Finding, requested: Sequence[LoadedDocument]) -> Finding:
     """Make one of the registry's findings name the document that it is about, and not a place in the request.
 
     The registry names a pack by its index in the request, or begins the finding with its item.

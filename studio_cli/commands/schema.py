@@ -6,7 +6,7 @@ from typing import Annotated
 
 from packs.documents.generate.json_schema import document_schema
 from packs.engine.kinds import Kind
-from studio_cli.folder.files import write_whole
+from studio_cli.folder.files import write_user_file
 from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -23,5 +23,5 @@ def run(
     text = json.dumps(schema, indent=1, ensure_ascii=False)
     if out is None:
         return Result(data={"schema": schema}, text=text)
-    write_whole(out, f"{text}\n".encode())
+    write_user_file(out, f"{text}\n".encode())
     return Result(data={"schema": schema}, outputs=[str(out)], text=f"Wrote {out}.")

@@ -7,9 +7,9 @@ from packs.base.plain_text import join_lines
 from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
 from packs.playtest.kinds import scenario_host_for
-from studio_cli.batch.incremental import each_pack
+from studio_cli.batch.incremental import run_on_changed_packs
 from studio_cli.batch.run import load_documents
-from studio_cli.folder.workspace import Docs, Loaded
+from studio_cli.folder.workspace import Docs, LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -25,7 +25,7 @@ def run(ctx: Context, docs: Docs) -> Result:
     """Run every document's scenarios, and list which passed. Warn if there are none."""
     documents, errors = load_documents(ctx, docs)
     with_scenarios = [document for document in documents if document.scenarios]
-    answers, run_errors = each_pack(ctx, with_scenarios, "Testing", _run_scenarios)
+    answers, run_errors = run_on_changed_packs(ctx, with_scenarios, "Testing", _run_scenarios)
     errors += run_errors
 
     rows = []
@@ -47,7 +47,7 @@ def run(ctx: Context, docs: Docs) -> Result:
     )
 
 
-def _run_scenarios(document: Loaded) -> dict[str, Any]:
+def _run_scenarios(document: LoadedDocument) -> dict[str, Any]:
     """Run one document's scenarios, and return the gate's check of them as JSON."""
     return check_scenarios(scenario_host_for(document.content), document.scenarios).to_json()
 

@@ -8,7 +8,7 @@ from typing import Any
 from packs.base.plain_text import join_lines
 from studio_cli.batch.incremental import describe_documents
 from studio_cli.folder.scenario_mistakes import require_valid_scenarios
-from studio_cli.folder.workspace import Docs, Loaded
+from studio_cli.folder.workspace import Docs, LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -20,7 +20,7 @@ def run(ctx: Context, docs: Docs) -> Result:
     return Result(data={"documents": valid}, errors=errors, text=text)
 
 
-def _check_scenarios(document: Loaded) -> dict[str, Any]:
+def _check_scenarios(document: LoadedDocument) -> dict[str, Any]:
     """Check the scenarios, which building alone does not. A valid document has nothing more to report."""
     require_valid_scenarios(document)
     return {}

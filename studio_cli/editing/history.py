@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from packs.base.findings import Failure, Finding, Refusal
 from studio_cli.folder.document_paths import read_bounded
-from studio_cli.folder.files import STATE_FOLDER, make_state_folder, write_whole
+from studio_cli.folder.files import STATE_FOLDER, make_state_folder, write_user_file
 from studio_cli.folder.settings import find_settings
 
 MAX_UNDOS = 100
@@ -62,7 +62,7 @@ class History:
         version_hash = source_hash(data)
         file = make_state_folder(self._root, self._folder_name) / f"{version_hash}.version"
         if self.find_version(version_hash) is None:
-            write_whole(file, data)
+            write_user_file(file, data)
         file.touch()
         self._delete_old_versions()
 
@@ -132,7 +132,7 @@ class History:
         # An editor takes no lock, so look once more at the last moment.
         if read_bounded(self.path, len(before)) != before:
             raise self.refusal("conflict", "The file was saved while this command ran", "Run it again.")
-        write_whole(self.path, after)
+        write_user_file(self.path, after)
 
     def _edits_in_effect(self, current: bytes) -> list[_Edit]:
         """Return the logged edits, without the last if the file shows that it was never made or is undone."""
@@ -151,7 +151,7 @@ class History:
 
     def _write_log(self, edits: list[_Edit]) -> None:
         text = "".join(f"{edit.before} {edit.after}\n" for edit in edits)
-        write_whole(self._folder / "edits", text.encode())
+        write_user_file(self._folder / "edits", text.encode())
 
 
 def rewrite_document(path: Path, before: bytes, after: bytes) -> None:

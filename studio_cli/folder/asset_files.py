@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from packs.base.findings import Finding, Refusal
-from packs.base.hints import meant
+from packs.base.hints import guess_intended_name
 from packs.documents.compiler.scalars import composed
 from studio_cli.folder.document_paths import read_bounded
 
@@ -65,7 +65,7 @@ def _find_name_on_disk(name: str, folder: Path, file: str) -> str:
             names_on_disk[composed(entry.name)] = entry.name
     if name in names_on_disk:
         return names_on_disk[name]
-    suggestion = meant(name, names_on_disk)
+    suggestion = guess_intended_name(name, names_on_disk)
     if suggestion:
         hint = f'Write "{suggestion}" for "{name}".'
     else:

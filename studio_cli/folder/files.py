@@ -10,7 +10,7 @@ STATE_FOLDER = ".studio"
 _NEW_FILE_MODE = 0o666
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_user_file(path: Path, data: bytes) -> None:
     """Create or replace a file, so that a reader sees the old content or the new.
 
     A link stays a link, and the file keeps its permissions.

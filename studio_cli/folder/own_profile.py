@@ -9,7 +9,7 @@ from packs.engine.loading import ADDITIONS_FOLDER, BUILTIN_FOLDER, profile_files
 from packs.engine.profile import Profile
 from packs.packing.building import COMPILER_VERSION
 from studio_cli.folder.document_paths import read_bounded
-from studio_cli.folder.files import STATE_FOLDER, make_state_folder, write_whole
+from studio_cli.folder.files import STATE_FOLDER, make_state_folder, write_user_file
 
 
 def load_own_profile(profile_path: Path, root: Path) -> Profile:
@@ -29,7 +29,7 @@ def load_own_profile(profile_path: Path, root: Path) -> Profile:
         # A profile that changed during the check must be checked again.
         if _fingerprint(profile_path) == fingerprint:
             checked_copy = fingerprint + b"\n" + json.dumps(profile.source).encode()
-            write_whole(make_state_folder(root, "profile") / "checked", checked_copy)
+            write_user_file(make_state_folder(root, "profile") / "checked", checked_copy)
     return profile
 
 

@@ -1,10 +1,10 @@
 """Checks that a document's scenarios are rightly written, without running them."""
 
 from packs.base.findings import Refusal
-from studio_cli.folder.workspace import Loaded
+from studio_cli.folder.workspace import LoadedDocument
 
 
-def require_valid_scenarios(loaded: Loaded) -> None:
+def require_valid_scenarios(loaded: LoadedDocument) -> None:
     """Raise a Refusal if any scenario names or compares something wrongly, whether or not it would pass."""
     if not loaded.scenarios:
         return

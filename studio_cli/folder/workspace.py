@@ -35,7 +35,7 @@ _MAX_PIN_DEPTH = 32
 Docs = Annotated[list[Path], "Documents, or folders of them."]
 
 
-class Loaded(NamedTuple):
+class LoadedDocument(NamedTuple):
     """A document that was read and built with no mistake."""
 
     path: Path
@@ -62,7 +62,7 @@ class Workspace:
     def __init__(self, ctx: Context, settings: Settings) -> None:
         self.ctx = ctx
         self.settings = settings
-        self._loaded: dict[Path, Loaded] = {}
+        self._loaded: dict[Path, LoadedDocument] = {}
         # The documents whose pins are being built, outermost first.
         self._pin_chain: list[Path] = []
 
@@ -108,7 +108,7 @@ class Workspace:
         except Refusal as refusal:
             raise blame_file(path, refusal) from None
 
-    def load(self, path: Path, already_read: tuple[bytes, Source] | None = None) -> Loaded:
+    def load(self, path: Path, already_read: tuple[bytes, Source] | None = None) -> LoadedDocument:
         """Read and build a document. Each file is built only once."""
         real_path = path.resolve()
         if real_path not in self._loaded:
@@ -116,7 +116,7 @@ class Workspace:
             self._loaded[real_path] = self.build(path, data, source)
         return self._loaded[real_path]._replace(path=path)
 
-    def build(self, path: Path, data: bytes, source: Source) -> Loaded:
+    def build(self, path: Path, data: bytes, source: Source) -> LoadedDocument:
         """Build these bytes as if they were the file at `path`. They need not be saved there yet."""
         pinned_items = _find_pinned_items(source)
         if pinned_items:
@@ -136,7 +136,7 @@ class Workspace:
             if pinned_items:
                 refusal = Refusal(*map(self.pinned_packs.explain_missing_pack, refusal.findings))
             raise blame_file(path, refusal) from None
-        return Loaded(path, data, self.settings, built)
+        return LoadedDocument(path, data, self.settings, built)
 
     def _build_pinned_items(self, path: Path, items: Iterable[str]) -> None:
         """Build the folder's documents for the items that `path` pins. Refuse pins that lead in a circle."""
@@ -185,7 +185,7 @@ class InputFile(NamedTuple):
             return None
         return data, source
 
-    def load(self) -> Loaded | None:
+    def load(self) -> LoadedDocument | None:
         """Read and build the file. Return None if it came from a folder and is not a document."""
         already_read = self.read()
         if already_read is None:

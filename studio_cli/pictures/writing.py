@@ -14,8 +14,8 @@ from packs.preview.painter import Size
 from packs.preview.reel import Options, Reel
 from packs.wire.fields import sha256
 from studio_cli.batch.cache import Cache, pack_inputs
-from studio_cli.folder.files import write_whole
-from studio_cli.folder.workspace import Loaded
+from studio_cli.folder.files import write_user_file
+from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.pictures.flags import check_animation_size
 
@@ -49,7 +49,7 @@ class WrittenPicture(NamedTuple):
 
 
 def draw_if_changed(
-    request: PictureRequest, targets: Mapping[Path, Path], ctx: Context, document: Loaded
+    request: PictureRequest, targets: Mapping[Path, Path], ctx: Context, document: LoadedDocument
 ) -> WrittenPicture:
     """Draw one document, unless its file already holds that picture. `targets` gives each document's file."""
     file = ctx.fenced(targets[document.path])
@@ -65,7 +65,7 @@ def draw_if_changed(
 
 
 def draw_gallery(
-    ctx: Context, request: PictureRequest, documents: Sequence[Loaded], file: Path
+    ctx: Context, request: PictureRequest, documents: Sequence[LoadedDocument], file: Path
 ) -> WrittenPicture:
     """Draw one sheet with a still of each document."""
     cell_size = output.cell_size(len(documents), request.size)
@@ -80,12 +80,12 @@ def draw_gallery(
         ticks.append(tick)
         stills.append(output.still(reel, tick, cell_size, label=document.content.item))
     data = output.encode(output.side_by_side(stills, request.size), request.format)
-    write_whole(ctx.fenced(file), data)
+    write_user_file(ctx.fenced(file), data)
     items = [document.content.item for document in documents]
     return WrittenPicture({"items": items, **_describe_file(request, file, ticks)}, all_failures)
 
 
-def _cache_inputs(request: PictureRequest, document: Loaded, file: Path) -> object:
+def _cache_inputs(request: PictureRequest, document: LoadedDocument, file: Path) -> object:
     """Return all that decides a picture, with the file's hash, so that a changed file is drawn again."""
     file_hash = None
     if file.is_file():
@@ -93,7 +93,9 @@ def _cache_inputs(request: PictureRequest, document: Loaded, file: Path) -> obje
     return pack_inputs(document), request, str(file), file_hash
 
 
-def _draw_document(ctx: Context, request: PictureRequest, document: Loaded, file: Path) -> WrittenPicture:
+def _draw_document(
+    ctx: Context, request: PictureRequest, document: LoadedDocument, file: Path
+) -> WrittenPicture:
     """Draw one document as a still, a contact sheet or an animation, and write it to `file`."""
     options, failures = _options_and_failures(request, document)
     options = replace(options, tiled=request.form == "sheet")
@@ -104,14 +106,14 @@ def _draw_document(ctx: Context, request: PictureRequest, document: Loaded, file
         data = output.encode(output.still(reel, ticks[0], request.size), request.format)
     elif request.form == "sheet":
         start, length = _start_and_length(request, reel)
-        ticks = output.spread(start, length, request.frames)
+        ticks = output.evenly_spaced_ticks(start, length, request.frames)
         reel = _make_reel(document, options, output.cell_size(len(ticks), request.size, reel.aspect))
         data = output.encode(output.contact_sheet(reel, ticks, request.size), request.format)
     else:
         start, length = _start_and_length(request, reel)
         ticks = range(start, start + max(length, 1), output.TICKS_PER_FRAME)
         data = _encode_animation(ctx, request, reel, ticks)
-    write_whole(ctx.fenced(file), data)
+    write_user_file(ctx.fenced(file), data)
     description = {
         "item": document.content.item,
         "length": None if reel.endless else format_quantity(reel.length, "time"),
@@ -120,7 +122,7 @@ def _draw_document(ctx: Context, request: PictureRequest, document: Loaded, file
     return WrittenPicture(description, failures)
 
 
-def _options_and_failures(request: PictureRequest, document: Loaded) -> tuple[Options, list[Finding]]:
+def _options_and_failures(request: PictureRequest, document: LoadedDocument) -> tuple[Options, list[Finding]]:
     """Run the gate if the request asks for it. Return drawing options that mark what fails, and the findings."""
     if not request.show_failures:
         return request.options, []
@@ -132,7 +134,7 @@ def _options_and_failures(request: PictureRequest, document: Loaded) -> tuple[Op
     return replace(request.options, failing=failing_paths), list(map(document.locate, findings))
 
 
-def _make_reel(document: Loaded, options: Options, size: Size) -> Reel:
+def _make_reel(document: LoadedDocument, options: Options, size: Size) -> Reel:
     """Return the source of a document's frames, framed for pictures of this size."""
     width, height = size
     return reel_of(document.content, replace(options, aspect=width / height))

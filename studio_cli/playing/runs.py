@@ -14,7 +14,7 @@ from packs.playtest.map_commands import Director, steered_spawns
 from packs.playtest.match import Match
 from packs.playtest.scenarios import ScenarioRun
 from packs.playtest.script import Command, mistake, parse_script, parse_time, quit_tick
-from studio_cli.folder.workspace import Loaded
+from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
 
 _DEFAULT_LENGTH = 60 * TICKS_PER_SECOND
@@ -37,7 +37,11 @@ def last_tick(script: list[Command], length: str | None) -> int:
 
 
 def play_map(
-    fence: Path | None, rules: Mapping[str, Any], script: Sequence[Command], end: int, document: Loaded
+    fence: Path | None,
+    rules: Mapping[str, Any],
+    script: Sequence[Command],
+    end: int,
+    document: LoadedDocument,
 ) -> dict[str, Any]:
     """Play a match under a script. `rules` are the arguments of `Match`, and screenshots must be inside `fence`."""
     match = Match(document.content, steered=steered_spawns(script), **rules)
@@ -96,7 +100,7 @@ def _write_screenshot(ctx: Context, match: Match, seed: int, file: Path) -> None
     from packs.preview.painter import paint
     from packs.preview.reel import Options
     from packs.runtime.variation import as_played
-    from studio_cli.folder.files import write_whole
+    from studio_cli.folder.files import write_user_file
     from studio_cli.pictures.flags import FORMATS
 
     if file.suffix.lower() not in FORMATS or not str(file).isprintable():
@@ -106,4 +110,4 @@ def _write_screenshot(ctx: Context, match: Match, seed: int, file: Path) -> None
     content = as_played(match.world.definition.content, seed=seed, tier="high")
     width, height = _SCREENSHOT_SIZE
     scene = MapScenes(content, Options(seed=seed, aspect=width / height)).scene(match)
-    write_whole(file, encode(paint(scene, _SCREENSHOT_SIZE), FORMATS[file.suffix.lower()]))
+    write_user_file(file, encode(paint(scene, _SCREENSHOT_SIZE), FORMATS[file.suffix.lower()]))

@@ -13,7 +13,7 @@ from packs.wire.fields import sha256
 from packs.wire.keys import Signer
 from packs.wire.submission import Submission
 from studio_cli.batch.gating import GatedDocument
-from studio_cli.folder.workspace import Loaded
+from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import Client
 from studio_cli.remote.polling import poll_for
@@ -29,7 +29,7 @@ def upload_documents(
     """
     revisions: dict[str, Any] = {}
     for group in _group_by_pin_depth(documents):
-        submitted: list[tuple[Loaded, Any]] = []
+        submitted: list[tuple[LoadedDocument, Any]] = []
         findings: list[Finding] = []
         for gated in group:
             document = gated.loaded
@@ -112,7 +112,7 @@ def _wait_for_check(client: Client, submission: Any, seconds: float) -> Any:
     raise Failure(Finding(rule="registry-slow", found=found, hint=hint))
 
 
-def _locate(document: Loaded, finding: Finding) -> Finding:
+def _locate(document: LoadedDocument, finding: Finding) -> Finding:
     """Give one of the registry's findings the document's file, and a line too if it points into the document."""
     if finding.path:
         return document.locate(finding)

@@ -13,7 +13,7 @@ from packs.gate.run import run_gate
 from packs.preview.kinds import reel_of
 from packs.preview.output import encode, still
 from packs.preview.reel import CameraMode, Options
-from studio_cli.folder.workspace import Loaded
+from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.pictures.flags import MAX_TICK, bad_preview
 from studio_cli.serve.watching import FolderWatcher, WatchedDocument
 from studio_cli.serve.wiring import logic_diagram
@@ -84,7 +84,7 @@ class Answers:
         findings = [document.locate(finding).to_json() for finding in report.findings + report.warnings]
         return {"passed": report.passed, "checks": checks, "findings": findings}
 
-    def _find_valid_document(self, query: Query) -> Loaded:
+    def _find_valid_document(self, query: Query) -> LoadedDocument:
         """Return the requested document as it was last saved without errors. Raise a Refusal if it never was."""
         watched = self._watcher.snapshot.documents.get(query.get("file", ""))
         if watched is None or watched.last_valid is None:
@@ -92,7 +92,7 @@ class Answers:
             raise Refusal(Finding(rule="no-documents", found="There is nothing to show", hint=hint))
         return watched.last_valid
 
-    def _read_options(self, query: Query, document: Loaded) -> Options:
+    def _read_options(self, query: Query, document: LoadedDocument) -> Options:
         """Return the drawing options that the query asks for."""
         failing_paths: tuple[str, ...] = ()
         if query.get("failures"):
@@ -125,7 +125,7 @@ def _describe_document(watched: WatchedDocument) -> dict[str, Any]:
     return row
 
 
-def _gate_report(document: Loaded) -> Report:
+def _gate_report(document: LoadedDocument) -> Report:
     return run_gate(document.content, document.scenarios)
 
 

@@ -9,7 +9,7 @@ from watchfiles import watch
 
 from packs.base.findings import Finding
 from studio_cli.folder.settings import SETTINGS_FILE, find_settings
-from studio_cli.folder.workspace import InputFile, Loaded, find_input_files
+from studio_cli.folder.workspace import InputFile, LoadedDocument, find_input_files
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import result_for_error
 
@@ -25,7 +25,7 @@ class WatchedDocument:
 
     name: str
     # The last save that had no errors.
-    last_valid: Loaded | None
+    last_valid: LoadedDocument | None
     # The errors of the latest save.
     errors: tuple[Finding, ...]
     # The version of the snapshot in which this document last changed.
@@ -158,7 +158,7 @@ class FolderWatcher:
             self._snapshot_changed.notify_all()
 
 
-def _is_same_build(old: Loaded, new: Loaded) -> bool:
+def _is_same_build(old: LoadedDocument, new: LoadedDocument) -> bool:
     """Return whether two builds of a document have the same text, the same pack and the same profile."""
     return (
         old.source == new.source

@@ -8,7 +8,7 @@ from packs.base.jsonc.reader import read_json
 from packs.base.units import format_quantity
 from packs.engine.kinds import KINDS, Kind
 from packs.engine.profile import Profile
-from packs.engine.templates import templates
+from packs.engine.templates import find_templates
 from packs.gate.run import run_gate
 from packs.runtime.fighters.fighter import Fighter
 from studio_cli.folder.workspace import Workspace
@@ -77,7 +77,7 @@ def _limit_facts(profile: Profile) -> dict[str, str]:
 def _template_rows(workspace: Workspace, kind: Kind) -> str:
     """Return a Markdown table row for each template of a kind: its title, or the rule that it breaks."""
     rows = []
-    for name, file in templates(kind, workspace.settings.profile).items():
+    for name, file in find_templates(kind, workspace.settings.profile).items():
         data = file.read_bytes()
         broken_rule = None
         # The built-in templates are known to pass under the built-in profile.

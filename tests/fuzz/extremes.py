@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from packs.base.units import format_quantity
-from packs.documents.compiler.scalars import written
+from packs.documents.compiler.scalars import format_stored_number
 from packs.engine.kinds import KINDS
 from packs.engine.specs import EASES, GORE_LEVELS, Param, bounds
 from tests.fuzz.workshop import PROFILE, template
@@ -82,7 +82,7 @@ class Extremes:
         low, high = bounds(param)
         near = (0, 0, 1, -1, self.random.randint(-5000, 5000), self.random.randint(low, high))
         number = min(max(self.random.choice((low, low, high, high, *near)), low), high)
-        return number if param.type == "integer" else written(param, number)
+        return number if param.type == "integer" else format_stored_number(param, number)
 
     def _formula(self, param: Param) -> str:
         one = "1" if param.type == "integer" else format_quantity(1000, param.unit or "plain")

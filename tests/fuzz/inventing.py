@@ -12,7 +12,7 @@ from packs.base.findings import Finding, Refusal
 from packs.base.jsonc.reader import read_json, read_json_strict
 from packs.base.units import parse_quantity
 from packs.documents.compiler.document import compile_document
-from packs.documents.compiler.scalars import written
+from packs.documents.compiler.scalars import format_stored_number
 from packs.documents.generate.examples import example_block
 from packs.engine.kinds import KINDS, Kind
 from packs.engine.specs import BlockSpec
@@ -132,7 +132,7 @@ def _close_gap(document: Json, random: Random) -> None:
         param, bound = spec.params[name], block["p"].get(other, spec.params[other].default)
         if param.type == "quantity" and isinstance(bound, str) and random.random() < 0.7:
             gap = {">": 1, "<": -1, "!=": 1}.get(sign, 0)
-            block["p"][name] = written(param, parse_quantity(bound, param.unit or "plain") + gap)
+            block["p"][name] = format_stored_number(param, parse_quantity(bound, param.unit or "plain") + gap)
 
 
 def _add_wire(document: Json, random: Random) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from packs.base.findings import Finding, Refusal
 from packs.engine.kinds import KINDS, Kind
 from packs.engine.loading import builtin_profile
-from packs.engine.templates import templates
+from packs.engine.templates import find_templates
 from packs.model.content import Content
 from packs.packing.building import Built, build
 from packs.wire.fields import sha256
@@ -47,7 +47,7 @@ def content_of(kind: Kind, blocks: Iterable[Any]) -> Content:
 
 @cache
 def template(kind: Kind) -> Content:
-    return built_of(templates(kind)[KINDS[kind].default_template].read_bytes()).content
+    return built_of(find_templates(kind)[KINDS[kind].default_template].read_bytes()).content
 
 
 def _read_asset(name: str, platform: str, path: str) -> bytes:

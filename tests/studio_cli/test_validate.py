@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from packs.engine.kinds import KINDS
-from packs.engine.templates import templates
+from packs.engine.templates import find_templates
 from studio_cli.batch import run
 from studio_cli.batch.run import load_documents
 from studio_cli.framework.context import Context
@@ -147,7 +147,7 @@ def test_validating_imports_nothing_heavy():
     )
 
 
-@pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind in KINDS for name in templates(kind)])
+@pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind in KINDS for name in find_templates(kind)])
 def test_new_makes_a_valid_and_formatted_document_from_each_template(kind, name):
     assert studio("new", kind, "lava-pit", "--template", name).outputs == ["lava-pit.json"]
     assert ok("validate", "lava-pit.json")["documents"][0]["item"] == f"{kind}/lava-pit"

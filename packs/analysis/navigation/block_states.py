@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from packs.analysis.map_model import MapModel
-from packs.analysis.signal_ranges import SignalRange, possible_signals
+from packs.analysis.signal_ranges import SignalRange, possible_signal_ranges
 from packs.runtime.maps.static_block import PortBinding, StaticBlock
 
 # Behaviours whose outputs change when a fighter touches the block while it has power.
@@ -52,7 +52,7 @@ def find_signal_ranges(
         model.budget.spend(_STEPS_PER_WIRE * len(model.content.document.wires))
         changing_once = changing & one_time_outputs
         stuck_on = _outputs_stuck_on(blocks, changing)
-        signals = possible_signals(model.content, changing - changing_once, changing_once, stuck_on)
+        signals = possible_signal_ranges(model.content, changing - changing_once, changing_once, stuck_on)
         newly_changing = _changing_outputs(blocks, signals, fighter_counts) - changing
         if not newly_changing:
             return signals

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from packs.base.hints import listed, meant, quoted
+from packs.base.hints import guess_intended_name, listed, quoted
 from packs.base.jsonc.source import BROKEN
 from packs.documents.compiler.scope import DeclaredBlock, Scope
 from packs.documents.compiler.values import compile_fields, compile_tag
@@ -171,7 +171,11 @@ def _find_spec(scope: Scope, raw: Any, path: str, specs: Specs) -> BlockSpec | N
 
 def _report_bad_type(scope: Scope, block_type: str, path: str, specs: Specs) -> None:
     """Report a type that is unknown or belongs in another kind of document, and suggest others."""
-    from packs.engine.type_suggestions import alike, offer, type_hint  # Only a mistake pays for the import.
+    from packs.engine.type_suggestions import (  # Only a mistake pays for the import.
+        find_related_types,
+        suggest_types_hint,
+        type_hint,
+    )
 
     usable_specs = [specs[name] for name in sorted(specs)]
     if scope.kind is not None:
@@ -181,7 +185,7 @@ def _report_bad_type(scope: Scope, block_type: str, path: str, specs: Specs) -> 
     spec = specs.get(block_type)
     if spec is not None:
         found = f"{block_type} belongs in a {' or '.join(spec.kinds)}, and this is a {scope.kind}"
-        suggestions = offer(alike(block_type, usable_specs, spec), scope.kind)
+        suggestions = suggest_types_hint(find_related_types(block_type, usable_specs, spec), scope.kind)
         hint = f"Replace it with a type for a {scope.kind}, or delete it. {suggestions}"
         scope.report(path, "wrong-kind", found, hint, allowed)
         return
@@ -200,7 +204,7 @@ def _check_common_params(scope: Scope, spec: BlockSpec, raw: Mapping[str, Any], 
     mode_params = _mode_param_names(spec)
     given = {}
     for key, value in raw.items():
-        if key in common_params or (key not in mode_params and meant(key, common_params)):
+        if key in common_params or (key not in mode_params and guess_intended_name(key, common_params)):
             given[key] = value
     compile_fields(scope, common_params, spec.relations, given, path, spec.effect)
 

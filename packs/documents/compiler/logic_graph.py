@@ -11,7 +11,7 @@ from packs.engine.profile import Profile
 from packs.engine.specs import Port, Signal
 from packs.model.content import BoundBlock
 from packs.model.document import Endpoint, Wire
-from packs.model.graph import feeders, over_caps, ports_of
+from packs.model.graph import check_logic_caps, ports_of, same_tick_dependencies
 
 # How many ids are searched for a suggestion, how many a finding lists, and how many ports a hint offers.
 _MAX_IDS_SEARCHED = 256
@@ -49,7 +49,7 @@ def check_graph(
     already. The ends of wires that touch those are not checked.
     """
     limits = profile.section("limits")
-    yield from over_caps(nodes, list(wires.values()), limits)
+    yield from check_logic_caps(nodes, list(wires.values()), limits)
     # Of all the caps, only these two bound the work that follows.
     if len(nodes) > limits["logicNodes"] or len(wires) > limits["wires"]:
         return
@@ -223,7 +223,7 @@ def _converter_options(wire: Wire, converter: _Converter, profile: Profile) -> I
 
 def _check_loops(nodes: Sequence[BoundBlock], wires: Mapping[Wire, int]) -> Iterator[Finding]:
     """Yield a finding for each loop that has no state node. It points at the loop's last wire in the source."""
-    feeders_by_id = feeders(nodes, wires)
+    feeders_by_id = same_tick_dependencies(nodes, wires)
     while loop := _find_loop(feeders_by_id):
         links = set(pairwise(loop))
         indexes = []

@@ -7,7 +7,7 @@ A parameter's `to` lists its targets. A target is a category, which a colon and 
 from collections.abc import Sequence
 from typing import Any
 
-from packs.base.hints import listed, meant, quoted
+from packs.base.hints import guess_intended_name, listed, quoted
 from packs.documents.compiler.scalars import composed, report_wrong_type
 from packs.documents.compiler.scope import AssetUse, Scope
 from packs.engine.param_help import describe
@@ -33,7 +33,7 @@ def compile_asset_name(scope: Scope, param: Param, raw: Any, path: str) -> Any:
     if scope.assets is None or name in scope.assets:
         scope.asset_uses.append(AssetUse(name, param, path))
         return name
-    guess = meant(name, scope.assets)
+    guess = guess_intended_name(name, scope.assets)
     if guess:
         hint = f'Write "{guess}".'
     else:
@@ -47,7 +47,7 @@ def _report_bad_reference(scope: Scope, param: Param, name: str, path: str) -> A
     choices: list[str] = []
     for target in param.to:
         choices.extend(_names_for_target(scope, target))
-    guess = meant(name, choices) or meant(f"builtin:{name}", choices)
+    guess = guess_intended_name(name, choices) or guess_intended_name(f"builtin:{name}", choices)
     allowed = describe(param)
     if choices:
         allowed += f": {listed(choices)}"

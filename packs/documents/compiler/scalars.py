@@ -122,7 +122,7 @@ def check_length(scope: Scope, param: Param, length: int, noun: str, path: str) 
     return False
 
 
-def written(param: Param, value: int) -> str:
+def format_stored_number(param: Param, value: int) -> str:
     """Return a compiled number as an author would write it."""
     if param.type == "integer":
         return str(value)
@@ -134,15 +134,15 @@ def _check_range_and_grid(scope: Scope, param: Param, raw: Any, value: int, path
     low, high = bounds(param)
     if not low <= value <= high:
         if value < low:
-            hint = f"Make it at least {written(param, low)}."
+            hint = f"Make it at least {format_stored_number(param, low)}."
         else:
-            hint = f"Make it at most {written(param, high)}."
-        allowed = f"from {written(param, low)} to {written(param, high)}"
+            hint = f"Make it at most {format_stored_number(param, high)}."
+        allowed = f"from {format_stored_number(param, low)} to {format_stored_number(param, high)}"
         return scope.report(path, "out-of-range", quoted(raw), hint, allowed)
     if param.grid is not None:
         nearest = _round_to_grid(param, value)
         if nearest != value:
-            hint = f"The nearest step is {written(param, nearest)}."
+            hint = f"The nearest step is {format_stored_number(param, nearest)}."
             return scope.report(path, "off-grid", quoted(raw), hint, f"steps of {param.grid}")
     return value
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from packs.base.findings import Finding, Refusal, pointer
-from packs.base.hints import choose, listed, meant, quoted
+from packs.base.hints import choose, guess_intended_name, listed, quoted
 from packs.base.jsonc import error_recovery
 from packs.base.jsonc.reader import MAX_FINDINGS
 from packs.base.jsonc.source import BROKEN
@@ -123,7 +123,7 @@ class Scope:
         kept = {key: value for key, value in raw.items() if key in known}
         for key in unknown_keys:
             unused_keys = [name for name in known if name not in kept]
-            guess = meant(key, unused_keys)
+            guess = guess_intended_name(key, unused_keys)
             if guess:
                 hint = f'Rename it to "{guess}".'
             else:

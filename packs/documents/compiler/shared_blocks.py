@@ -8,7 +8,7 @@ from packs.documents.compiler.blocks import compile_block
 from packs.documents.compiler.defaults import part_of
 from packs.documents.compiler.scope import Scope, SharedValues
 from packs.model.content import BoundBlock
-from packs.model.libraries import entries_of
+from packs.model.libraries import library_entries
 
 _Point = tuple[int, int]
 # The behaviours that make a block shared, and the type of parameter that can take the values of each.
@@ -46,7 +46,7 @@ def _add_values(shared: SharedValues, block: BoundBlock) -> None:
         if behaviour.name == "route":
             points = _round_corners(behaviour.slots["points"], behaviour.slots["rounding"])
             shared.by_type["list"][block.id] = points
-        for entry in entries_of(behaviour):
+        for entry in library_entries(behaviour):
             values = shared.by_type[_PARAM_TYPE_BY_BEHAVIOUR[behaviour.name]]
             values.setdefault(f"{block.id}.{entry.name}", entry.value)
 

@@ -11,11 +11,11 @@ from itertools import pairwise
 from typing import Any
 
 from packs.base.findings import Refusal
-from packs.base.hints import meant
+from packs.base.hints import guess_intended_name
 from packs.base.jsonc.source import BROKEN
 from packs.base.units import format_quantity
 from packs.documents.compiler import references, scalars
-from packs.documents.compiler.scalars import check_length, report_wrong_type, written
+from packs.documents.compiler.scalars import check_length, format_stored_number, report_wrong_type
 from packs.documents.compiler.scope import Scope
 from packs.engine.param_help import describe, sample_json
 from packs.engine.profile import Profile
@@ -84,7 +84,7 @@ def compile_tag(
         return scope.check_choice(raw[tag.name], f"{path}/{tag.name}", tag.values)
     # A misspelt tag still chooses. It is reported later, with the other unknown keys.
     for key, value in raw.items():
-        if key not in known_keys and meant(key, [tag.name]) and value in tag.values:
+        if key not in known_keys and guess_intended_name(key, [tag.name]) and value in tag.values:
             return value
     if tag.default is None:
         return _report_missing(scope, tag, path)
@@ -340,5 +340,5 @@ def _value_to_compare(value: Any, level: GoreLevel) -> Any:
 def _format_side(param: Param, value: Any) -> str:
     """Return one side of a relation as an author would write it."""
     if isinstance(value, int):
-        return written(param, value)
+        return format_stored_number(param, value)
     return str(value)

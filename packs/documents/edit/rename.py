@@ -57,7 +57,7 @@ class _Renamer:
         return owner.replace(self.old_id, self.new_id) + dot + rest
 
     def rename_in_formula(self, text: str) -> str:
-        return parser.rename(text, self.old_id, self.new_id)
+        return parser.rename_id_in_formula(text, self.old_id, self.new_id)
 
     def rename_in_script(self, text: str) -> str:
         """Rename the id where it is the first argument of a command in a test's script."""

@@ -7,7 +7,7 @@ from packs.analysis.extreme_draws import Extreme
 from packs.analysis.formula_ranges import formula_range
 from packs.model.content import Content
 from packs.model.formula import Formula
-from packs.model.traversal import mapped
+from packs.model.traversal import map_leaf_values
 
 
 def with_formulas_at(content: Content, extreme: Extreme) -> Content:
@@ -24,6 +24,8 @@ def with_formulas_at(content: Content, extreme: Extreme) -> Content:
 
     blocks = []
     for block in content.blocks:
-        behaviours = [replace(bound, slots=mapped(bound.slots, extreme_of)) for bound in block.behaviours]
+        behaviours = [
+            replace(bound, slots=map_leaf_values(bound.slots, extreme_of)) for bound in block.behaviours
+        ]
         blocks.append(replace(block, behaviours=tuple(behaviours)))
     return replace(content, blocks=tuple(blocks))

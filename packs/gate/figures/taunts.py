@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from packs.animation.performance import Performance
 from packs.animation.rig import Joint
-from packs.animation.skeleton import wrapped
+from packs.animation.skeleton import wrap_angle
 from packs.animation.text_layout import lay_out
 from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
@@ -116,7 +116,7 @@ def _joint_furthest_from_rest(taunt: Performance, angles: tuple[int, ...]) -> tu
     rig = taunt.playback.rig
     turns = {}
     for joint in rig.joints:
-        turns[joint.name] = abs(wrapped(angles[joint.index] - rig.rest_angles[joint.index]))
+        turns[joint.name] = abs(wrap_angle(angles[joint.index] - rig.rest_angles[joint.index]))
     furthest = max(turns, key=lambda name: turns[name])
     return furthest, turns[furthest]
 
@@ -154,7 +154,7 @@ def _joint_faults_by_cause(taunt: Performance) -> dict[TimedBehaviour | None, li
         if not joint.limits:
             continue
         least, greatest = joint.limits
-        angles = [wrapped(pose.angles[joint.index]) for pose in poses]
+        angles = [wrap_angle(pose.angles[joint.index]) for pose in poses]
         excesses = [max(least - angle, angle - greatest) for angle in angles]
         worst_excess = max(excesses)
         if worst_excess <= 0:

@@ -7,7 +7,7 @@ from typing import Any
 
 from packs.animation.performance import Performance
 from packs.animation.playback import Conditions
-from packs.animation.skeleton import wrapped
+from packs.animation.skeleton import wrap_angle
 from packs.assets.takes import Take
 from packs.base.units import TICKS_PER_SECOND, format_quantity
 from packs.gate.figures.arenas import arenas_with_room
@@ -180,7 +180,7 @@ def _movement_by_tick(rows: Rows) -> list[int]:
     for row_before, row in pairwise(rows):
         total = 0
         for column in range(FIRST_ANGLE_COLUMN, len(row)):
-            total += abs(wrapped(row[column] - row_before[column]))
+            total += abs(wrap_angle(row[column] - row_before[column]))
         movement.append(total)
     return movement
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from packs.animation.rig import Joint, Rig
-from packs.animation.skeleton import wrapped
+from packs.animation.skeleton import wrap_angle
 from packs.assets.takes import Take
 from packs.base.trig import TURN
 from packs.importers.bvh.anatomy import Anatomy, Limb
@@ -186,7 +186,7 @@ def _joint_angles(rig: Rig, headings: Mapping[Joint, list[int]], tick: int) -> l
         if joint in headings:
             rotation = headings[joint][tick] - joint.direction
         rotations.append(rotation)
-        angles.append(wrapped(rotation - parent_rotation))
+        angles.append(wrap_angle(rotation - parent_rotation))
     return angles
 
 

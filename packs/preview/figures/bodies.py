@@ -9,7 +9,7 @@ from packs.animation.rig import Joint
 from packs.animation.skeleton import Body, Bone
 from packs.base.units import PLAIN_ONE
 from packs.preview.colours import Colour, darken
-from packs.preview.geometry import MM_PER_METRE, arc, bounds, cut_to, heading, scene_point
+from packs.preview.geometry import MM_PER_METRE, arc, bounds, clip_polygon, heading, scene_point
 from packs.preview.scene import Capsule, Ellipse, Group, Point, Polygon, Shape, circle
 
 # The near-black of rims and faces.
@@ -127,7 +127,7 @@ def colour_bands(outline: list[Point], colour_at: Callable[[int], Colour]) -> It
     last_mm = int(x1 * MM_PER_METRE)
     for colour, positions in groupby(range(first_mm, last_mm + 1, _BAND_WIDTH), colour_at):
         left = next(positions) / MM_PER_METRE
-        band = cut_to(outline, left, y0 - 1, x1 + 1, y1 + 1)
+        band = clip_polygon(outline, left, y0 - 1, x1 + 1, y1 + 1)
         yield Polygon(tuple(band), colour)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from packs.preview.colours import WHITE, Colour, fade, mix
 from packs.preview.figures.effects import glow
-from packs.preview.geometry import rounded
+from packs.preview.geometry import rounded_box_outline
 from packs.preview.scene import Camera, Gradient, Group, Polygon, Scene, Shape, Text, box
 
 _WALL = Gradient(("#1b1e36", "#10111f"))
@@ -93,6 +93,8 @@ class Showroom:
         floor = box(card.left, -_FLOOR_DEPTH, card.right, 0, "#232842")
         floor_edge = box(card.left, -0.1, card.right, 0, "#343b5e")
         caption = Text(card.caption, (middle, -0.28), 0.17, "#c5cce6")
-        outline = Polygon(rounded(card.left, -_FLOOR_DEPTH, card.right, self.stage_height, 0.14), WHITE)
+        outline = Polygon(
+            rounded_box_outline(card.left, -_FLOOR_DEPTH, card.right, self.stage_height, 0.14), WHITE
+        )
         shapes = (wall, spotlight, floor, floor_edge, *card.shapes, caption)
         return Group(shapes, (x - card.left, 0), clip=outline)

@@ -10,7 +10,7 @@ from packs.preview.colours import WHITE, Colour, fade
 from packs.preview.figures.effects import glow
 from packs.preview.figures.props import StoredShape, model_shapes, prop_shape
 from packs.preview.figures.stage import PLAYER_COLOURS
-from packs.preview.geometry import bounds, rounded, scene_point
+from packs.preview.geometry import bounds, rounded_box_outline, scene_point
 from packs.preview.scene import Group, Point, Polygon, Shape, Sprite, Text
 
 # In metres.
@@ -56,7 +56,7 @@ def kill_film_shapes(playback: Playback, shelf_right: float, accent: Colour) -> 
             continue
         title = film.document.title.replace("\n", " ")
         title_size = min(0.19, 2.8 / (len(title) + 1))
-        plate = rounded(x - _PLATE_HALF_WIDTH, y - 0.27, x + _PLATE_HALF_WIDTH, y + 0.27, 0.12)
+        plate = rounded_box_outline(x - _PLATE_HALF_WIDTH, y - 0.27, x + _PLATE_HALF_WIDTH, y + 0.27, 0.12)
         play_button = ((x - 0.93, y - 0.13), (x - 0.93, y + 0.13), (x - 0.7, y))
         yield Polygon(plate, _PLATE_COLOUR)
         yield Polygon(play_button, accent)
@@ -72,7 +72,7 @@ def kill_feed_shapes(playback: Playback, shelf_right: float) -> Iterator[Shape]:
         icon = premium.slots["feedIcon"]
         if not icon:
             continue
-        plate = rounded(x - _PLATE_HALF_WIDTH, y - 0.2, x + _PLATE_HALF_WIDTH, y + 0.2, 0.2)
+        plate = rounded_box_outline(x - _PLATE_HALF_WIDTH, y - 0.2, x + _PLATE_HALF_WIDTH, y + 0.2, 0.2)
         yield Polygon(plate, _PLATE_COLOUR)
         yield Text("You", (x - 0.42, y), 0.18, PLAYER_COLOURS["killer"], "right")
         yield Text("Rival", (x + 0.42, y), 0.18, PLAYER_COLOURS["victim"], "left")

@@ -10,7 +10,7 @@ from packs.base.units import PLAIN_ONE
 from packs.model.content import Content
 from packs.preview.colours import WHITE, Colour, fade, is_light
 from packs.preview.figures.bodies import INK
-from packs.preview.geometry import MM_PER_METRE, polar, rounded, scene_point
+from packs.preview.geometry import MM_PER_METRE, polar, rounded_box_outline, scene_point
 from packs.preview.scene import Group, Point, Polygon, Shape, Stroke, Text, circle
 
 # How long words take to pop or rise into place, and how long a letter takes to type.
@@ -108,7 +108,7 @@ def _bubble_shapes(style: str, half_size: Point, speaker_x: float, colour: Colou
     if style == "shout":
         outline = _spiked_outline(half_size)
         return [tail, Polygon(outline, colour), Stroke(outline, 0.02, colour, closed=True)]
-    outline = rounded(-half_width, 0, half_width, 2 * half_height, _CORNER_RADIUS)
+    outline = rounded_box_outline(-half_width, 0, half_width, 2 * half_height, _CORNER_RADIUS)
     return [tail, Polygon(outline, colour)]
 
 
@@ -125,7 +125,9 @@ def _cloud_shapes(half_size: Point, colour: Colour) -> list[Shape]:
         x = side * (half_width - 0.04)
         puff_centres.append((x, half_height * 0.7))
         puff_centres.append((x, half_height * 1.3))
-    shapes: list[Shape] = [Polygon(rounded(-half_width, 0, half_width, 2 * half_height, 0.1), colour)]
+    shapes: list[Shape] = [
+        Polygon(rounded_box_outline(-half_width, 0, half_width, 2 * half_height, 0.1), colour)
+    ]
     for centre in puff_centres:
         shapes.append(circle(centre, 0.13, colour))
     return shapes

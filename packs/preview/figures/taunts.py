@@ -8,7 +8,7 @@ from packs.animation.cast import Expression
 from packs.animation.materials import Finish
 from packs.animation.performance import Performance
 from packs.animation.playback import Playback
-from packs.animation.skeleton import Pose, build_body, wrapped
+from packs.animation.skeleton import Pose, build_body, wrap_angle
 from packs.animation.text_layout import lay_out
 from packs.model.content import Content
 from packs.preview.figures.bodies import figure_shapes
@@ -154,6 +154,6 @@ def _poster_tick(taunt: Performance) -> int:
     def total_turn_from_rest(tick: int) -> int:
         angles = taunt.cast.body(taunt.cast.lead, tick).pose.angles
         pairs = zip(angles, playback.rig.rest_angles, strict=True)
-        return sum(abs(wrapped(angle - rest_angle)) for angle, rest_angle in pairs)
+        return sum(abs(wrap_angle(angle - rest_angle)) for angle, rest_angle in pairs)
 
     return max(range(0, playback.length, _POSTER_STEP_TICKS), key=total_turn_from_rest)

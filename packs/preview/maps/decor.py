@@ -7,7 +7,7 @@ from typing import Any
 from packs.model.content import BoundBlock, Content
 from packs.preview.colours import WHITE, fade
 from packs.preview.geometry import scene_point
-from packs.preview.limits import check_shapes, shape_count
+from packs.preview.limits import check_shape_count, shape_count
 from packs.preview.maps.measures import metres, noise, share, turns
 from packs.preview.maps.ornaments import draw_glow, draw_ornament
 from packs.preview.maps.weather import draw_particles
@@ -47,7 +47,7 @@ def draw_decor(blocks: list[BoundBlock], context: DecorContext) -> dict[str, lis
         shapes = tuple(_fade_shape(shape, opacity) for shape in _draw_block(block, context))
         # Check after each block, because the shapes of thousands of ornaments would fill the memory.
         total_shapes += shape_count(shapes)
-        check_shapes(total_shapes)
+        check_shape_count(total_shapes)
         parallax = share(slots["parallax"])
         shift = context.pan[0] * parallax, context.pan[1] * parallax
         layers[slots["layer"]].append(Group(shapes, shift))

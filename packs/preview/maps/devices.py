@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from packs.preview.colours import WHITE, darken, fade, lighten
-from packs.preview.geometry import arc, polar, rounded, scene_point
+from packs.preview.geometry import arc, polar, rounded_box_outline, scene_point
 from packs.preview.maps.block_view import CAUTION, GO, IRON, STEEL, BlockView, split_evenly
 from packs.preview.maps.hazards import draw_stripes
 from packs.preview.maps.measures import metres, wave
@@ -72,7 +72,7 @@ def draw_door_markings(view: BlockView) -> Iterator[Shape]:
 
 def draw_belt(view: BlockView) -> Iterator[Shape]:
     """Draw a conveyor belt, with arrows that point its way and move while it is on."""
-    yield Polygon(rounded(view.x0, view.y0, view.x1, view.y1, 0.2), IRON)
+    yield Polygon(rounded_box_outline(view.x0, view.y0, view.x1, view.y1, 0.2), IRON)
     speed = metres(view.block.belt)
     travelled = 0.0
     if view.block.on:
@@ -94,7 +94,9 @@ def draw_bumper(view: BlockView) -> Iterator[Shape]:
     x = view.middle[0]
     third = view.width / 3
     yield box(x - third, view.y0, x + third, view.middle[1], IRON)
-    yield Polygon(rounded(view.x0, view.y0 + view.height * 0.35, view.x1, view.y1, 0.1), view.colour)
+    yield Polygon(
+        rounded_box_outline(view.x0, view.y0 + view.height * 0.35, view.x1, view.y1, 0.1), view.colour
+    )
     for arrow in range(3):
         risen = (arrow / 3 + view.seconds * 0.8) % 1
         y = view.y1 + 0.1 + 0.8 * risen
@@ -162,7 +164,7 @@ def draw_plate(view: BlockView) -> Iterator[Shape]:
         colour = GO
         height = 0.07
     yield box(view.x0, view.y0, view.x1, view.y0 + 0.6, Gradient((fade(colour, 0), fade(colour, 0.35))))
-    yield Polygon(rounded(view.x0, view.y0, view.x1, view.y0 + height, 0.05), colour)
+    yield Polygon(rounded_box_outline(view.x0, view.y0, view.x1, view.y0 + height, 0.05), colour)
     yield box(view.x0 - 0.06, view.y0, view.x1 + 0.06, view.y0 + 0.04, IRON)
 
 
@@ -198,7 +200,7 @@ def draw_crate(view: BlockView) -> Iterator[Shape]:
 def draw_barrel(view: BlockView) -> Iterator[Shape]:
     colour = view.colour
     shading = Gradient((darken(colour, 0.35), colour, lighten(colour, 0.15), colour), "right")
-    yield Polygon(rounded(view.x0, view.y0, view.x1, view.y1, view.width / 6), shading)
+    yield Polygon(rounded_box_outline(view.x0, view.y0, view.x1, view.y1, view.width / 6), shading)
     for share_up in 0.22, 0.7:
         hoop_bottom = view.y0 + view.height * share_up
         hoop_top = view.y0 + view.height * (share_up + 0.08)

@@ -13,7 +13,7 @@ from packs.analysis.map_model import MapModel
 from packs.analysis.spatial_index import SpatialIndex
 from packs.analysis.step_budget import Budget
 from packs.preview.colours import Colour, darken, fade, is_light, lighten, mix
-from packs.preview.geometry import bounds, cut_to, scene_point
+from packs.preview.geometry import bounds, clip_polygon, scene_point
 from packs.preview.maps.measures import clamp, metres, noise
 from packs.preview.scene import Gradient, Paint, Point, Polygon, Shape
 from packs.runtime.maps.geometry import Box, Outline, Slab, bounds_of
@@ -146,7 +146,7 @@ class Ground:
             # Every other row is shifted by half a brick.
             x = (column + row % 2 / 2) * width
             y = row * height
-            brick = cut_to(outline, x + joint, y + joint, x + width - joint, y + height - joint)
+            brick = clip_polygon(outline, x + joint, y + joint, x + width - joint, y + height - joint)
             brick_colour = lighten(colour, contrast * (0.04 + 0.07 * noise(row, column + 0.5)))
             self._bricks_left -= 1
             yield Polygon(tuple(brick), self._shade(brick_colour, y + height / 2))

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 
 from packs.preview.colours import WHITE, Colour, darken, fade, lighten, mix
-from packs.preview.geometry import arc, cut_to, heading, polar
+from packs.preview.geometry import arc, clip_polygon, heading, polar
 from packs.preview.maps.block_view import CAUTION, DANGER, IRON, STEEL, BlockView, split_evenly
 from packs.preview.maps.measures import clamp, metres, noise, share, wave
 from packs.preview.maps.ornaments import draw_glow
@@ -76,7 +76,7 @@ def draw_stripes(x0: float, y0: float, x1: float, y1: float, colour: Colour) -> 
     for left, right in split_evenly(x0 - height, x1, clamp(height, 0.4, 0.9)):
         middle = (left + right) / 2
         stripe = [(left, y0), (middle, y0), (middle + height, y1), (left + height, y1)]
-        yield Polygon(tuple(cut_to(stripe, x0, y0, x1, y1)), colour)
+        yield Polygon(tuple(clip_polygon(stripe, x0, y0, x1, y1)), colour)
 
 
 def draw_fire(view: BlockView) -> Iterator[Shape]:

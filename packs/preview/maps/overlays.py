@@ -5,7 +5,7 @@ from itertools import groupby
 
 from packs.analysis.navigation.graph import Graph
 from packs.preview.colours import BLACK, WHITE, Colour, fade
-from packs.preview.geometry import heading, polar, rounded, scene_point
+from packs.preview.geometry import heading, polar, rounded_box_outline, scene_point
 from packs.preview.lettering import text_size
 from packs.preview.maps.block_view import DANGER, GO
 from packs.preview.maps.measures import metres
@@ -100,7 +100,7 @@ def draw_failures(world: World, paths: Sequence[str], line_width: float) -> Iter
     boxes = _find_failing_boxes(world, paths)
     for name, bounds in list(boxes.items())[:_MAX_MARKS]:
         x0, y0, x1, y1 = map(metres, bounds.grown(150))
-        outline = rounded(x0, y0, x1, y1, 0.15)
+        outline = rounded_box_outline(x0, y0, x1, y1, 0.15)
         yield Polygon(outline, fade(DANGER, 0.22))
         yield Stroke(outline, 1.6 * line_width, DANGER, closed=True)
         yield Text(name, ((x0 + x1) / 2, y1 + 9 * line_width), 11 * line_width, WHITE, outline="#b3101c")

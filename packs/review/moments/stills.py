@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from packs.model.content import Content
 from packs.playtest.match import Match
 from packs.preview.colours import BLACK, WHITE
-from packs.preview.geometry import rounded
+from packs.preview.geometry import rounded_box_outline
 from packs.preview.limits import shape_count
 from packs.preview.maps.block_view import CAUTION
 from packs.preview.maps.measures import metres
@@ -158,5 +158,5 @@ def _draw_marks(moment: Moment, world: World, scene: Scene) -> Iterator[Shape]:
         if block is None or not block.shape:
             continue
         x0, y0, x1, y1 = map(metres, block.shape.bounds.grown(_MARK_GAP))
-        yield Stroke(rounded(x0, y0, x1, y1, metres(_MARK_GAP)), line_width, CAUTION, closed=True)
+        yield Stroke(rounded_box_outline(x0, y0, x1, y1, metres(_MARK_GAP)), line_width, CAUTION, closed=True)
         yield Text(block.id, ((x0 + x1) / 2, y1 + 9 * line_width), 13 * line_width, WHITE, outline=BLACK)

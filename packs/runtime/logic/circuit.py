@@ -7,7 +7,7 @@ from typing import Any
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.specs import Signal
 from packs.model.content import BoundBehaviour, BoundBlock, Content
-from packs.model.graph import in_order, named_ports, node_behaviour, ports_of
+from packs.model.graph import named_ports, node_behaviour, ports_of, sort_nodes
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def trace(content: Content) -> Circuit:
         kinds[target] = source_port.signal
 
     nodes: dict[str, WiredNode] = {}
-    for node in in_order(content.nodes, wires):
+    for node in sort_nodes(content.nodes, wires):
         behaviour = node_behaviour(node)
         if behaviour is not None:
             nodes[node.id] = _wire_node(node, behaviour, drivers)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from packs.base.findings import Refusal
 from packs.base.units import LARGEST
 from packs.documents.compiler.formulas.check import compile_formula
-from packs.documents.compiler.formulas.parser import rename
+from packs.documents.compiler.formulas.parser import rename_id_in_formula
 from packs.engine.specs import Param, bounds
 from packs.model.formula import Formula
 from packs.runtime.values import Env, evaluate
@@ -33,7 +33,7 @@ _SEEDS = (
 
 def run(data: bytes) -> None:
     text = data.decode(errors="replace")
-    assert rename(text, "a", "a") == text
+    assert rename_id_in_formula(text, "a", "a") == text
     for param in _PARAMS:
         with suppress(Refusal):
             formula = compile_formula(

@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 
 from packs.base.jsonc.reader import read_json, read_json_strict
 from packs.documents.compiler.document import compile_document
-from packs.documents.compiler.scalars import written
+from packs.documents.compiler.scalars import format_stored_number
 from packs.documents.generate.block_reference import markdown_pages
 from packs.documents.generate.examples import example_block, example_document
 from packs.documents.generate.json_schema import document_schema
@@ -166,7 +166,9 @@ def simple_values(param):
     if param.type in ("quantity", "integer", "point"):
         low, high = bounds(param)
         numbers = [each for each in (low, high, low + 1, high - 1, 0, 60) if low <= each <= high]
-        numbers = numbers if param.type == "integer" else [written(param, each) for each in numbers]
+        numbers = (
+            numbers if param.type == "integer" else [format_stored_number(param, each) for each in numbers]
+        )
         return [[each, each] for each in numbers] if param.type == "point" else numbers
     if param.type == "reference":
         return [name for target in param.to for name in names_for(*target.partition(":")[::2])]

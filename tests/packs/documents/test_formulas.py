@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from packs.base.rules import all_rules
-from packs.documents.compiler.formulas.parser import rename
+from packs.documents.compiler.formulas.parser import rename_id_in_formula
 from packs.review.format_values import formula_text
 from packs.runtime.values import Env, evaluate
 from tests.support.arenas import arena, arena_content, belt, block, formula, light, node
@@ -141,7 +141,9 @@ def test_a_block_of_unknown_type_causes_no_second_finding():
 
 def test_renaming_touches_ids_and_not_inputs_of_the_same_name():
     text = "abs(time) + timer( time ) + distance(time-2,time)"
-    assert rename(text, "time", "clock") == "abs(time) + timer( clock ) + distance(time-2,clock)"
+    assert (
+        rename_id_in_formula(text, "time", "clock") == "abs(time) + timer( clock ) + distance(time-2,clock)"
+    )
 
 
 @settings(max_examples=150)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from packs.base.hints import meant
+from packs.base.hints import guess_intended_name
 from packs.engine.loading import builtin_profile
 from tests.support.arenas import arena
 from tests.support.documents import findings_of
@@ -33,18 +33,18 @@ def hint_of(source):
 )
 def test_only_a_slip_with_one_nearest_name_is_guessed(word, name):
     names = ["colour", "fadeIn", "duration", "map.door", "x1", "clap", "handL", "handR"]
-    assert meant(word, names) == name
+    assert guess_intended_name(word, names) == name
 
 
 def test_every_type_is_known_with_two_letters_swapped():
     types = list(builtin_profile().blocks)
-    assert [meant(type[:-2] + type[-1] + type[-2], types) for type in types] == types
+    assert [guess_intended_name(type[:-2] + type[-1] + type[-2], types) for type in types] == types
 
 
 def test_no_type_or_builtin_is_taken_for_another():
     profile = builtin_profile()
     for names in (profile.blocks, *([f"builtin:{n}" for n in each] for each in profile.builtins.values())):
-        assert [name for name in names if meant(name, set(names) - {name})] == []
+        assert [name for name in names if guess_intended_name(name, set(names) - {name})] == []
 
 
 @pytest.mark.parametrize(

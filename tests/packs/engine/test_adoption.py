@@ -16,7 +16,7 @@ from packs.engine.loading import (
     builtin_additions,
     builtin_profile,
     builtin_with,
-    over_builtin,
+    extend_builtin_profile,
     profile_from_json,
 )
 from packs.packing.hashes import profile_hash
@@ -47,7 +47,7 @@ DOOM = own_block("map.doom", since=2, params=[AT], behaviours=[{"use": "ending",
 
 
 def extending(**keys):
-    return over_builtin({"extends": "builtin", "name": "ours", **keys})
+    return extend_builtin_profile({"extends": "builtin", "name": "ours", **keys})
 
 
 def adopting(api, **keys):

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from packs.engine.kinds import KINDS
-from packs.engine.templates import templates
+from packs.engine.templates import find_templates
 from packs.preview.review_pictures import before_and_after, review_pictures
 from tests.support.arenas import arena_content, block
 from tests.support.documents import content_of
@@ -19,7 +19,9 @@ NAMES = {
 
 @pytest.mark.parametrize("kind", NAMES)
 def test_a_reviewer_gets_distinct_stills_and_animations(kind):
-    pictures = review_pictures(content_of(templates(kind, None)[KINDS[kind].default_template].read_bytes()))
+    pictures = review_pictures(
+        content_of(find_templates(kind, None)[KINDS[kind].default_template].read_bytes())
+    )
     assert [picture.name for picture in pictures] == NAMES[kind]
     assert len({picture.data for picture in pictures}) == len(pictures)
     for picture in pictures:

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from packs.analysis.signal_ranges import possible_signals
-from packs.model.graph import usage
+from packs.analysis.signal_ranges import possible_signal_ranges
+from packs.model.graph import cap_usage
 from packs.runtime.logic.interpreter import Logic
 from tests.support.arenas import arena_content, door, node, plate
 
@@ -204,7 +204,7 @@ def digest(content, seed):
 
 def test_a_graph_at_every_cap_at_once_runs_the_same_in_any_process():
     content = at_every_cap()
-    used = usage(content.nodes, content.document.wires)
+    used = cap_usage(content.nodes, content.document.wires)
     assert used == {cap: content.profile.limit(cap) for cap in used}
     code = "from tests.packs.runtime.test_logic import *; print(digest(at_every_cap(), 5))"
     elsewhere = subprocess.check_output(
@@ -214,7 +214,7 @@ def test_a_graph_at_every_cap_at_once_runs_the_same_in_any_process():
 
 
 def can_open(nodes, wires, free=("a.pressed", "a.down"), **more):
-    return possible_signals(arena_content(*PLATES, door(), nodes=nodes, wires=wires), free, **more)[
+    return possible_signal_ranges(arena_content(*PLATES, door(), nodes=nodes, wires=wires), free, **more)[
         "door.open"
     ].can_be_on
 
@@ -276,7 +276,7 @@ def test_what_is_ruled_out_never_happens():
     for _ in range(150):
         content = random_graph(draw)
         spans, logic = (
-            possible_signals(content, free=("a.pressed", "a.down"), once=("c.down",)),
+            possible_signal_ranges(content, free=("a.pressed", "a.down"), once=("c.down",)),
             Logic(content),
         )
         for tick in range(30):

@@ -83,7 +83,7 @@ def too_big_error(found: str, allowed: str) -> Refusal:
     return Refusal(Finding(rule="formula-too-big", found=f"A formula of {found}", allowed=allowed, hint=hint))
 
 
-def rename(text: str, old: str, new: str) -> str:
+def rename_id_in_formula(text: str, old: str, new: str) -> str:
     """Return the formula with every mention of one block or node renamed, and all else as it was written."""
 
     def rename_id(match: re.Match[str]) -> str:

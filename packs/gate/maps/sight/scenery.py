@@ -7,7 +7,7 @@ from functools import cached_property
 from packs.analysis.background import Setting, setting_of
 from packs.analysis.navigation.block_states import find_signal_ranges
 from packs.analysis.navigation.graph import Graph
-from packs.analysis.signal_ranges import SignalRange, possible_signals
+from packs.analysis.signal_ranges import SignalRange, possible_signal_ranges
 from packs.analysis.step_budget import Budget
 from packs.engine.specs import GORE_LEVELS, TIERS
 from packs.gate.maps.sight.layers import ArtLayer, BlockLayer, CameraLayer, Layer, Look, SkyLayer
@@ -98,7 +98,7 @@ class Scenery:
         """The values that each signal can take."""
         signals = find_signal_ranges(self.model, self._fighter_counts)
         # It is empty if no block in play has a wire, though logic nodes may still drive the art.
-        return signals or possible_signals(self.model.content, free=())
+        return signals or possible_signal_ranges(self.model.content, free=())
 
     def _find_art(self) -> list[ArtLayer]:
         """Return the art that can ever show."""
