@@ -6,18 +6,18 @@ from typing import Self, TypeVar
 from packs.base.units import PLAIN_ONE
 
 _T = TypeVar("_T")
-_LOW_64_BITS = (1 << 64) - 1
-_FNV_OFFSET = 0xCBF29CE484222325
-_FNV_PRIME = 0x100000001B3
+LOW_64_BITS = (1 << 64) - 1
+FNV_OFFSET = 0xCBF29CE484222325
+FNV_PRIME = 0x100000001B3
 # The odds of something that always happens.
 CERTAIN = PLAIN_ONE
 
 
 def fnv1a(data: bytes) -> int:
     """Return the 64-bit FNV-1a hash of the bytes."""
-    value = _FNV_OFFSET
+    value = FNV_OFFSET
     for byte in data:
-        value = ((value ^ byte) * _FNV_PRIME) & _LOW_64_BITS
+        value = ((value ^ byte) * FNV_PRIME) & LOW_64_BITS
     return value
 
 
@@ -49,10 +49,10 @@ class Stream:
         """Return the next 64 random bits."""
         mixed = self.first
         kept = self.second
-        mixed ^= (mixed << 23) & _LOW_64_BITS
+        mixed ^= (mixed << 23) & LOW_64_BITS
         self.first = kept
         self.second = mixed ^ kept ^ (mixed >> 17) ^ (kept >> 26)
-        return (self.second + kept) & _LOW_64_BITS
+        return (self.second + kept) & LOW_64_BITS
 
     def below(self, count: int) -> int:
         """Draw a number from 0 to `count - 1`. It scales the high bits, which are this generator's best."""

@@ -35,7 +35,7 @@ def document_from_json(value: Mapping[str, Any], item: str, deps: Mapping[str, s
 
 
 def _block_to_json(block: Block) -> dict[str, Any]:
-    value = {"id": block.id, "type": block.type, "p": _value_to_json(block.p)}
+    value = {"id": block.id, "type": block.type, "p": value_to_json(block.p)}
     if block.gore:
         value["gore"] = list(block.gore)
     return value
@@ -52,16 +52,17 @@ def _wire_from_json(ends: Sequence[str]) -> Wire:
     return Wire(*endpoints)
 
 
-def _value_to_json(value: Any) -> Any:
+def value_to_json(value: Any) -> Any:
+    """Return a compiled value as a pack stores it."""
     if isinstance(value, int | str):
         return value
     if isinstance(value, tuple):
-        return list(map(_value_to_json, value))
+        return list(map(value_to_json, value))
     if isinstance(value, ByGore):
-        return {"gore": _value_to_json(value.levels)}
+        return {"gore": value_to_json(value.levels)}
     if isinstance(value, Formula):
         return value.to_json()
-    return {name: _value_to_json(field) for name, field in value.items()}
+    return {name: value_to_json(field) for name, field in value.items()}
 
 
 def _value_from_json(value: Any) -> Any:

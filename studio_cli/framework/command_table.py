@@ -25,7 +25,7 @@ from studio_cli.framework.result import Result, result_for_error
 GROUPS = {
     "import": "Make a draft from another tool's file.",
     "phone": "Run the reference phone.",
-    "profile": "Check or fetch an engine profile.",
+    "profile": "Check, export or fetch an engine profile.",
 }
 
 
