@@ -10,7 +10,7 @@ BIN := .venv/$(SCRIPTS)
 LOWEST := build/lowest
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-lowest lint drills bench fuzz install requirements clean
+.PHONY: demo test test-lowest lint csharp csharp-build csharp-lint drills bench fuzz install requirements clean
 
 demo: $(INSTALLED)
 	$(BIN)/packhouse demo $(ARGS)
@@ -33,6 +33,17 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	data=$$(mktemp -d) && $(BIN)/packhouse makemigrations --check --dry-run --data $$data && rm -r $$data
+
+csharp: csharp-build $(INSTALLED)
+	csharp/test
+	csharp/test --mono
+	$(BIN)/pytest tests/csharp $(ARGS)
+
+csharp-build:
+	csharp/build
+
+csharp-lint:
+	csharp/lint
 
 drills: $(INSTALLED)
 	$(BIN)/python -m tests.drills $(ARGS)

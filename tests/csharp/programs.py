@@ -1,0 +1,23 @@
+"""How to start the programs that `csharp/build` leaves in build/."""
+
+import subprocess
+from pathlib import Path
+
+BUILD = Path(__file__).parents[2] / "build"
+RUNTIMES = ("dotnet", "mono")
+
+
+def command(project, runtime="dotnet"):
+    """Return the start of the command line that runs a project, such as Packhouse.Cli, on .NET or on Mono."""
+    program = BUILD / "csharp" / "bin" / f"{project}.dll"
+    if not program.exists():
+        raise FileNotFoundError(f"{project} is not built. Run: csharp/build {project}")
+    if runtime == "mono":
+        return ["mono", str(program)]
+    return [str(BUILD / "csharp" / "dotnet"), str(program)]
+
+
+def run(project, *arguments, runtime="dotnet", stdin=None):
+    """Run a project to its end, and return the completed process with its output as text."""
+    line = [*command(project, runtime), *map(str, arguments)]
+    return subprocess.run(line, input=stdin, capture_output=True, encoding="utf-8", timeout=300, check=False)

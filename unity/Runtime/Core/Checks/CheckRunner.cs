@@ -1,0 +1,85 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Packhouse
+{
+    /// <summary>Starts a phone's checks in the background, and waits for as much of each as the app has time for.</summary>
+    internal sealed class CheckRunner
+    {
+        private static readonly TimeSpan ProgressInterval = TimeSpan.FromMilliseconds(50);
+
+        private readonly App _app;
+        private volatile Check? _latest;
+
+        public CheckRunner(App app)
+        {
+            _app = app;
+        }
+
+        /// <summary>The most recent check that asked for the head.</summary>
+        public Check? Latest => _latest;
+
+        /// <summary>Runs a check, and returns it when it is done or the splash's time is up. It then goes on in the background.</summary>
+        /// <exception cref="OperationCanceledException">It was cancelled, or the phone was disposed, and it has stopped.</exception>
+        public async Task<Check> RunAsync(
+            HeadRequest headRequest,
+            Func<PlayablePacks, IEnumerable<Offer>> findOffers,
+            IProgress<DownloadProgress>? progress,
+            CancellationToken cancellation)
+        {
+            var check = new Check(_app, headRequest, findOffers);
+            if (headRequest != HeadRequest.None)
+            {
+                _latest = check;
+            }
+
+            Task running = _app.Background.Start(() => RunToEndAsync(check, cancellation));
+            var waited = Stopwatch.StartNew();
+            DownloadProgress shown = default;
+            bool isOver = false;
+            while (!isOver)
+            {
+                await Task.WhenAny(running, Task.Delay(ProgressInterval, CancellationToken.None));
+                isOver = running.IsCompleted || waited.Elapsed >= _app.Limits.Splash;
+                shown = Show(check.Meter.Read(), shown, progress);
+            }
+
+            if (running.IsCompleted)
+            {
+                await running;
+            }
+
+            cancellation.ThrowIfCancellationRequested();
+            _app.Background.Closing.ThrowIfCancellationRequested();
+            return check;
+        }
+
+        /// <summary>Reports the progress if it has changed. The first report shows zero bytes.</summary>
+        private static DownloadProgress Show(DownloadProgress current, DownloadProgress shown, IProgress<DownloadProgress>? progress)
+        {
+            if (shown.Total == 0 && current.Done > 0)
+            {
+                progress?.Report(new DownloadProgress(0, current.Total));
+            }
+
+            if (current != shown)
+            {
+                progress?.Report(current);
+            }
+
+            return current;
+        }
+
+        private async Task RunToEndAsync(Check check, CancellationToken cancellation)
+        {
+            // Cancelling by a timer keeps the check's own clean-up off the thread that cancels.
+            using var stop = CancellationTokenSource.CreateLinkedTokenSource(_app.Background.Closing);
+            using CancellationTokenRegistration link = cancellation.Register(() => stop.CancelAfter(0));
+            await check.RunAsync(stop.Token);
+            _app.Reports.StartSending();
+        }
+    }
+}

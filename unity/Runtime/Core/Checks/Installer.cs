@@ -1,0 +1,122 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
+using System.Linq;
+using System.Threading.Tasks;
+
+namespace Packhouse
+{
+    /// <summary>Does step 6 of a check: fetches offers, and registers each when all its files are verified.</summary>
+    internal sealed class Installer
+    {
+        // Registrations are saved in batches. If a crash loses one, the next check makes it again from its files.
+        private static readonly TimeSpan SaveInterval = TimeSpan.FromSeconds(1);
+
+        private readonly App _app;
+        private readonly Downloads _downloads;
+        private readonly ProgressMeter _meter;
+        private readonly Stopwatch _sinceSave = Stopwatch.StartNew();
+        private readonly ConcurrentDictionary<Offer, Exception> _errors = new();
+
+        public Installer(App app, Downloads downloads, ProgressMeter meter)
+        {
+            _app = app;
+            _downloads = downloads;
+            _meter = meter;
+        }
+
+        /// <summary>The errors of the offers that have failed so far, in order of item. Any thread may read this.</summary>
+        public IEnumerable<Exception> Errors => _errors.ToArray().OrderBy(pair => pair.Key.Item, StringComparer.Ordinal).Select(pair => pair.Value);
+
+        /// <summary>Installs the offers side by side. An error in one does not stop the others.</summary>
+        public async Task InstallAllAsync(List<Offer> offers, PlayablePacks playable)
+        {
+            _meter.SetPacks(playable.DownloadSizes(offers));
+            await Tasks.ForEachAsync(offers, _app.Limits.Connections, offer => TryInstallAsync(offer, playable));
+
+            // Each pack that arrived has unpinned the revision before it, so there may be room for another.
+            foreach (Offer offer in offers)
+            {
+                if (_errors.TryGetValue(offer, out Exception? error) && error is StoreFullException)
+                {
+                    await TryInstallAsync(offer, playable);
+                }
+            }
+        }
+
+        private async Task TryInstallAsync(Offer offer, PlayablePacks playable)
+        {
+            try
+            {
+                await InstallAsync(offer, playable);
+                _errors.TryRemove(offer, out _);
+            }
+            catch (Exception error) when (Check.IsExpected(error))
+            {
+                _errors[offer] = error;
+            }
+        }
+
+        /// <summary>Fetches and verifies the envelope and the packs, then fetches the assets, and then registers the offer.</summary>
+        private async Task InstallAsync(Offer offer, PlayablePacks playable)
+        {
+            // The list does not give an envelope's size, so room is made for the largest.
+            string envelopePath = CdnPaths.Envelope(offer.Envelope);
+            var sizes = new Dictionary<string, long> { [envelopePath] = SignedFile.MaxBytes };
+            foreach (ListedPack pack in offer.Packs)
+            {
+                sizes[CdnPaths.Pack(pack.Hash)] = pack.Size;
+                _meter.AddFile(pack.Hash, CdnPaths.Pack(pack.Hash));
+            }
+
+            using IDisposable roomForPacks = _app.Evictor.MakeRoom(sizes);
+            Task<byte[]> envelopeFile = _downloads.FetchEnvelopeAsync(envelopePath);
+            await Tasks.WhenAllAsync(StartFetching(sizes.Where(pair => pair.Key != envelopePath)).Prepend(envelopeFile));
+            Envelope envelope = Trust.CheckEnvelope(await envelopeFile, offer, playable.State.Root, _app);
+            Dictionary<string, PackFile> packs = playable.ReadPacks(offer) ?? throw new IOException($"{offer.Item} was removed from the store");
+            Dictionary<string, long> sizeByAsset = Trust.CheckPacks(packs, offer, _app.Device);
+            AddAssetsToMeter(packs);
+
+            var assetSizes = sizeByAsset.ToDictionary(pair => CdnPaths.Asset(pair.Key), pair => pair.Value);
+            using IDisposable roomForAssets = _app.Evictor.MakeRoom(assetSizes);
+            await Tasks.WhenAllAsync(StartFetching(assetSizes));
+            var registration = new Registration(
+                offer.Item, offer.Closure.ToList(), sizeByAsset.Keys.ToList(), offer.Envelope, envelope.Channel, playable.Basis, Used: 0);
+            Register(registration, playable.List);
+        }
+
+        private IEnumerable<Task> StartFetching(IEnumerable<KeyValuePair<string, long>> sizes) =>
+            sizes.Select(pair => _downloads.FetchIntoStoreAsync(pair.Key, pair.Value));
+
+        private void AddAssetsToMeter(Dictionary<string, PackFile> packs)
+        {
+            foreach ((string hash, PackFile pack) in packs)
+            {
+                foreach (string asset in pack.AssetSizesOn(_app.Device.Platform)!.Keys)
+                {
+                    _meter.AddFile(hash, CdnPaths.Asset(asset));
+                }
+            }
+        }
+
+        private void Register(Registration registration, ContentList list)
+        {
+            string listHash = list.Adopted!.Hash;
+            Entry entry = list.Find(registration.Item)!;
+            _app.Store.Stage(state => state.WithRegistration(registration).WithExcerptEntry(listHash, registration.Item, entry));
+            lock (_sinceSave)
+            {
+                if (_sinceSave.Elapsed < SaveInterval)
+                {
+                    return;
+                }
+
+                _sinceSave.Restart();
+            }
+
+            _app.Store.Save();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+using System;
+using System.IO;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Packhouse
+{
+    /// <summary>Downloads the files of one check, which has its own connections so that it never queues behind another.</summary>
+    internal sealed class Downloads : IDisposable
+    {
+        private readonly App _app;
+        private readonly ProgressMeter _meter;
+        private readonly CancellationToken _cancellation;
+        private readonly SemaphoreSlim _connections;
+
+        public Downloads(App app, ProgressMeter meter, CancellationToken cancellation)
+        {
+            _app = app;
+            _meter = meter;
+            _cancellation = cancellation;
+            _connections = new SemaphoreSlim(app.Limits.Connections);
+        }
+
+        /// <summary>Downloads a head, a root or an envelope. The caller must verify it.</summary>
+        /// <param name="path">Its path on the CDN.</param>
+        /// <param name="shouldRetry">Says whether a failed attempt is worth another.</param>
+        public async Task<byte[]> FetchSignedAsync(string path, Func<UnavailableException, bool> shouldRetry)
+        {
+            var retries = new Retries(_app.Limits.RetryWaits);
+            while (true)
+            {
+                try
+                {
+                    using IDisposable connection = await TakeConnectionAsync();
+                    using var file = new MemoryStream();
+                    await Cdn.GetAsync(_app, path, SignedFile.MaxBytes, file, _ => { }, _cancellation);
+                    return file.ToArray();
+                }
+                catch (UnavailableException error) when (shouldRetry(error) && !retries.AreUsedUp)
+                {
+                    await retries.WaitAsync(_cancellation);
+                }
+            }
+        }
+
+        /// <summary>Downloads a list into memory, so that a full disk cannot keep a kill list out.</summary>
+        public async Task<byte[]> FetchListAsync(ListFile list)
+        {
+            using var file = new MemoryStream();
+            var download = new Download(_app, list.Path, list.Size, _meter);
+            await download.RepeatAsync(() => download.TryCompleteAsync(file, _cancellation), _cancellation);
+            return file.ToArray();
+        }
+
+        /// <summary>Returns an envelope from the store. If it is not there, downloads and stores it first.</summary>
+        public async Task<byte[]> FetchEnvelopeAsync(string path)
+        {
+            using IDisposable turn = await _app.PathLocks.LockAsync(path, _cancellation);
+            byte[]? bytes = _app.Store.Files.Read(path);
+            if (bytes is not null)
+            {
+                return bytes;
+            }
+
+            bytes = await FetchSignedAsync(path, _ => true);
+            if (Hashes.Of(bytes) != CdnPaths.HashIn(path))
+            {
+                throw new InvalidContentException($"{path} does not have the hash in its name");
+            }
+
+            _app.Store.Files.Put(path, bytes);
+            return bytes;
+        }
+
+        /// <summary>Downloads a page, a pack or an asset into the store, unless it is there.</summary>
+        public async Task FetchIntoStoreAsync(string path, long size)
+        {
+            using IDisposable turn = await _app.PathLocks.LockAsync(path, _cancellation);
+            if (!_app.Store.Files.Has(path))
+            {
+                var download = new Download(_app, path, size, _meter);
+                string ownPartialPath = StoreFiles.DraftPath(path);
+                try
+                {
+                    await download.RepeatAsync(() => TryStoreAsync(download, path, ownPartialPath), _cancellation);
+                }
+                finally
+                {
+                    _app.Store.Storage.TryDelete(ownPartialPath);
+                }
+            }
+
+            _meter.RecordReceived(path, size);
+        }
+
+        public void Dispose() => _connections.Dispose();
+
+        /// <summary>Makes one attempt on the file's partial file. While another process has that one, it uses its own.</summary>
+        private async Task<bool> TryStoreAsync(Download download, string path, string ownPartialPath)
+        {
+            using IDisposable connection = await TakeConnectionAsync();
+            IStorage storage = _app.Store.Storage;
+            string partialPath = path + StoreFiles.PartialSuffix;
+            Stream? file = storage.TryOpenExclusive(partialPath);
+            if (file is null)
+            {
+                partialPath = ownPartialPath;
+                file = storage.OpenExclusive(partialPath);
+            }
+
+            bool isWhole = false;
+            try
+            {
+                isWhole = await download.TryCompleteAsync(file, _cancellation);
+                if (!isWhole)
+                {
+                    return false;
+                }
+
+                file.Flush();
+            }
+            finally
+            {
+                bool isUseless = !isWhole && file.Length == 0;
+                file.Dispose();
+                if (isUseless)
+                {
+                    storage.TryDelete(partialPath);
+                }
+            }
+
+            _app.Store.Files.Commit(partialPath, path);
+            return true;
+        }
+
+        private async Task<IDisposable> TakeConnectionAsync()
+        {
+            await _connections.WaitAsync(_cancellation);
+            return new Cleanup(() => _connections.Release());
+        }
+    }
+}

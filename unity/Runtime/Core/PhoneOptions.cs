@@ -1,0 +1,44 @@
+using System;
+using System.Collections.Generic;
+
+namespace Packhouse
+{
+    /// <summary>The settings of a <see cref="Phone"/> that have defaults.</summary>
+    public sealed class PhoneOptions
+    {
+        /// <summary>The items that the player has bought. They are fetched at every splash, and never evicted.</summary>
+        public IEnumerable<string> Owned { get; set; } = Array.Empty<string>();
+
+        /// <summary>A filled store inside the app, with which a first launch plays with no network.</summary>
+        public IShippedStore? Shipped { get; set; }
+
+        /// <summary>Makes the requests. By default the phone has an <see cref="HttpTransport"/>. It never disposes of yours.</summary>
+        public ITransport? Transport { get; set; }
+
+        /// <summary>Is called before every request, on a worker thread, and may change its URL or add headers.</summary>
+        /// <remarks>It sees load reports too. Whatever URL a file comes from, it is verified in the same way.</remarks>
+        public Action<TransportRequest>? OnRequest { get; set; }
+
+        /// <summary>Verifies signatures.</summary>
+        public ISignatureVerifier Verifier { get; set; } = new Ed25519Verifier();
+
+        /// <summary>The phone's deadlines and sizes.</summary>
+        public Limits Limits { get; set; } = new();
+
+        /// <summary>Tells the time. It decides only whether a check is <see cref="CheckStatus.Stale"/>.</summary>
+        public Func<DateTimeOffset> Clock { get; set; } = () => DateTimeOffset.UtcNow;
+
+        internal PhoneOptions CheckedCopy()
+        {
+            if (Verifier is null || Limits is null || Clock is null)
+            {
+                throw new ArgumentException("Verifier, Limits and Clock must not be null. Leave them out to get the defaults.");
+            }
+
+            var copy = (PhoneOptions)MemberwiseClone();
+            copy.Owned = TextRule.Item.CheckArguments(Owned, nameof(Owned));
+            copy.Limits = Limits.CheckedCopy();
+            return copy;
+        }
+    }
+}

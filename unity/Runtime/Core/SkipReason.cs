@@ -1,0 +1,24 @@
+namespace Packhouse
+{
+    /// <summary>Why a phone may not take an offer. The first reason that applies is given. Later versions may add reasons.</summary>
+    public enum SkipReason
+    {
+        /// <summary>The offer needs something that this client does not know.</summary>
+        UnknownNeed,
+
+        /// <summary>The offer needs a higher api than the app's.</summary>
+        NeedsNewerApp,
+
+        /// <summary>The pack, or one that it depends on, has no files for this platform.</summary>
+        NotOnPlatform,
+
+        /// <summary>The pack, or one that it depends on, is killed.</summary>
+        Killed,
+
+        /// <summary>The game failed to load the pack, or left three loads in a row unconfirmed.</summary>
+        FailedToLoad,
+
+        /// <summary>The offer's rollout has not reached this device.</summary>
+        OutsideShare,
+    }
+}

@@ -1,0 +1,81 @@
+using System;
+using System.IO;
+using System.IO.Compression;
+using System.Linq;
+using System.Net;
+using System.Net.Http;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Packhouse
+{
+    /// <summary>Makes requests with <see cref="HttpClient"/>. It uses the machine's proxy and trust store, and asks for gzip.</summary>
+    public sealed class HttpTransport : ITransport, IDisposable
+    {
+        // The phone limits its own connections. Mono would otherwise allow only two to a server.
+        private const int MaxConnections = 256;
+
+        private readonly HttpClient _client;
+
+        /// <summary>Makes a transport with its own connections. Threads may share it.</summary>
+        public HttpTransport()
+            : this(new HttpClientHandler { AllowAutoRedirect = false, UseCookies = false })
+        {
+        }
+
+        /// <summary>Makes a transport on a handler, which must neither follow redirects nor decompress. It is disposed with this.</summary>
+        public HttpTransport(HttpMessageHandler handler)
+        {
+            _client = new HttpClient(handler) { Timeout = Timeout.InfiniteTimeSpan };
+        }
+
+        /// <inheritdoc/>
+        public bool CanRefuseCompression => true;
+
+        /// <inheritdoc/>
+        public async Task<TransportResponse> SendAsync(TransportRequest request, CancellationToken cancellation)
+        {
+            HttpRequestMessage message = MakeMessage(request);
+            ServicePointManager.FindServicePoint(message.RequestUri).ConnectionLimit = MaxConnections;
+            HttpResponseMessage response = await _client
+                .SendAsync(message, HttpCompletionOption.ResponseHeadersRead, cancellation)
+                .ConfigureAwait(false);
+            Stream body = await response.Content.ReadAsStreamAsync().ConfigureAwait(false);
+            string? encoding = response.Content.Headers.ContentEncoding.FirstOrDefault()?.ToLowerInvariant();
+            if (encoding is "gzip" or "x-gzip")
+            {
+                body = new GZipStream(body, CompressionMode.Decompress);
+            }
+
+            return new TransportResponse((int)response.StatusCode, body, response)
+            {
+                ContentRange = response.Content.Headers.ContentRange?.ToString(),
+                ContentEncoding = encoding,
+                ContentLength = response.Content.Headers.ContentLength,
+            };
+        }
+
+        /// <inheritdoc/>
+        public void Dispose() => _client.Dispose();
+
+        private static HttpRequestMessage MakeMessage(TransportRequest request)
+        {
+            var message = new HttpRequestMessage(HttpMethod.Get, request.Url);
+            if (request.Body is not null)
+            {
+                message.Method = HttpMethod.Post;
+                message.Content = new ByteArrayContent(request.Body);
+                message.Content.Headers.Add("Content-Type", "application/json");
+            }
+
+            foreach ((string name, string value) in request.Headers)
+            {
+                message.Headers.TryAddWithoutValidation(name, value);
+            }
+
+            // A range of a compressed response would count compressed bytes.
+            message.Headers.Add("Accept-Encoding", request.Headers.ContainsKey("Range") ? "identity" : "gzip");
+            return message;
+        }
+    }
+}

@@ -1,0 +1,13 @@
+namespace Packhouse
+{
+    /// <summary>Says which envelopes a phone of each channel accepts.</summary>
+    internal static class Channels
+    {
+        public const string Live = "live";
+        public const string Test = "test";
+        public const string Internal = "internal";
+
+        public static bool Accepts(string phoneChannel, string envelopeChannel) =>
+            envelopeChannel == Live || envelopeChannel == phoneChannel || phoneChannel == Internal;
+    }
+}
