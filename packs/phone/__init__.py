@@ -12,7 +12,7 @@ To port it, read `trust` (whom to believe), `check`, `refresh` and `install` (a 
 """
 
 from packs.phone.app import Limits
-from packs.phone.errors import NotPlayable
+from packs.phone.errors import Cancelled, NotPlayable
 from packs.phone.loads import Load
 from packs.phone.open_pack import OpenPack
 from packs.phone.outcome import Outcome, Progress, Status
@@ -24,6 +24,7 @@ from packs.wire.errors import WireError
 from packs.wire.offers import Device
 
 __all__ = [
+    "Cancelled",
     "Config",
     "Device",
     "Limits",

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from packs.phone.app import App
+from packs.phone.cancellation import Cancellation
 from packs.phone.cdn import Cdn
 from packs.phone.check import Check, HeadRequest
 from packs.phone.downloads import PathLocks
@@ -17,6 +18,8 @@ from packs.phone.threads import start_thread
 
 # How often a waiting app is told the progress.
 _PROGRESS_INTERVAL_SECONDS = 0.05
+# How long a cancelled call waits for its check to end. Only a silent server makes that take longer.
+_STOPPING_SECONDS = 0.5
 
 
 class BackgroundWork:
@@ -27,15 +30,22 @@ class BackgroundWork:
         self._app = app
         self._cdn = Cdn(app.config.cdn, app.limits)
         self._path_locks = PathLocks()
-        self._evictor = Evictor(store, app)
+        self.evictor = Evictor(store, app)
         self._threads: list[threading.Thread] = []
         self._reports_mutex = threading.Lock()
         # The most recent check that asked for the head.
         self.latest_check: Check | None = None
 
-    def start_check(self, find_targets: TargetFinder, head_request: HeadRequest) -> Check:
-        """Start a check in the background. When it ends, any unsent load reports are sent."""
-        check = Check(self._store, self._app, self._cdn, self._path_locks, self._evictor)
+    def start_check(
+        self, find_targets: TargetFinder, head_request: HeadRequest, cancel: threading.Event | None = None
+    ) -> Check:
+        """Start a check in the background. When it ends, any unsent load reports are sent.
+
+        Raises Cancelled, and starts nothing, if `cancel` is already set.
+        """
+        cancellation = Cancellation(cancel)
+        cancellation.raise_if_requested()
+        check = Check(self._store, self._app, self._cdn, self._path_locks, self.evictor, cancellation)
         if head_request is not HeadRequest.NONE:
             self.latest_check = check
 
@@ -50,6 +60,7 @@ class BackgroundWork:
         """Wait until the check is done or the splash's deadline has come, and return the outcome.
 
         `show_progress` is called in this thread whenever the progress changes. Its first call shows zero bytes.
+        Raises Cancelled if the app cancels the check meanwhile.
         """
         deadline = time.monotonic() + self._app.limits.splash_seconds
         last_shown = None
@@ -58,6 +69,9 @@ class BackgroundWork:
             is_too_late = time.monotonic() >= deadline
             if show_progress:
                 last_shown = _show_if_changed(check.meter.read(), last_shown, show_progress)
+            if check.cancellation.is_requested:
+                check.done.wait(_STOPPING_SECONDS)
+                check.cancellation.raise_if_requested()
             if is_done or is_too_late:
                 return check.outcome()
 

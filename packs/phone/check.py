@@ -4,6 +4,7 @@ import threading
 from enum import Enum, auto
 
 from packs.phone.app import App
+from packs.phone.cancellation import Cancellation
 from packs.phone.cdn import Cdn
 from packs.phone.downloads import Downloads, PathLocks
 from packs.phone.errors import EXPECTED_ERRORS
@@ -30,16 +31,25 @@ class HeadRequest(Enum):
 class Check:
     """Reads the head, applies the kills, adopts the list, fetches packs, and then evicts.
 
-    A check runs to its end in the background, however long the app waits for it.
+    A check runs to its end in the background, however long the app waits for it, unless the app cancels it.
     """
 
-    def __init__(self, store: Store, app: App, cdn: Cdn, path_locks: PathLocks, evictor: Evictor) -> None:
+    def __init__(
+        self,
+        store: Store,
+        app: App,
+        cdn: Cdn,
+        path_locks: PathLocks,
+        evictor: Evictor,
+        cancellation: Cancellation,
+    ) -> None:
+        self.cancellation = cancellation
         self.meter = ProgressMeter()
         self.done = threading.Event()
         self._store = store
         self._app = app
         self._evictor = evictor
-        downloads = Downloads(cdn, store.files, app.limits, path_locks, self.meter)
+        downloads = Downloads(cdn, store.files, app.limits, path_locks, self.meter, cancellation)
         self._refresh = Refresh(store, app, downloads, evictor)
         self._installer = Installer(store, app, downloads, evictor, self.meter)
         self._head: Head | None = None

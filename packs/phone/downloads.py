@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from packs.phone.app import Limits
-from packs.phone.cdn import Cdn
+from packs.phone.cancellation import Cancellation
+from packs.phone.cdn import Body, Cdn
 from packs.phone.errors import Missing, Unavailable
 from packs.phone.files import Files
 from packs.phone.progress import ProgressMeter
@@ -18,6 +19,8 @@ from packs.wire.paths import hash_in_path
 # A download gets a partial file to resume from once it passes either limit. A small, quick one needs none.
 _MAX_UNSAVED_BYTES = 64 * 1024
 _MAX_UNSAVED_SECONDS = 0.25
+# How often a pause before a retry looks for a cancellation.
+_CANCEL_POLL_SECONDS = 0.05
 
 
 class PathLocks:
@@ -52,8 +55,15 @@ class Downloads:
     """
 
     def __init__(
-        self, cdn: Cdn, files: Files, limits: Limits, path_locks: PathLocks, meter: ProgressMeter
+        self,
+        cdn: Cdn,
+        files: Files,
+        limits: Limits,
+        path_locks: PathLocks,
+        meter: ProgressMeter,
+        cancellation: Cancellation,
     ) -> None:
+        self.cancellation = cancellation
         self._cdn = cdn
         self._files = files
         self._path_locks = path_locks
@@ -69,7 +79,7 @@ class Downloads:
         retries_used = 0
         while True:
             try:
-                with self._connections, self._cdn.get(path, max_bytes=MAX_SIGNED_FILE_BYTES) as body:
+                with self._get(path, max_bytes=MAX_SIGNED_FILE_BYTES) as body:
                     return b"".join(body.chunks)
             except Unavailable as error:
                 if not retry:
@@ -113,6 +123,19 @@ class Downloads:
         _check_hash(path, data)
         return data
 
+    @contextmanager
+    def _get(self, path: str, *, max_bytes: int, offset: int = 0) -> Iterator[Body]:
+        """Make one request when a connection is free. Raises Cancelled before it, or between its chunks."""
+        with self._connections:
+            self.cancellation.raise_if_requested()
+            with self._cdn.get(path, max_bytes=max_bytes, offset=offset) as body:
+                yield Body(body.offset, self._until_cancelled(body.chunks))
+
+    def _until_cancelled(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        for chunk in chunks:
+            self.cancellation.raise_if_requested()
+            yield chunk
+
     def _download_rest(self, path: str, size: int, received: bytearray) -> bool:
         """Add to `received` until it has `size` bytes. Return whether it holds bytes of an earlier attempt."""
         retries_used = 0
@@ -137,7 +160,7 @@ class Downloads:
 
     def _attempt_download(self, path: str, size: int, received: bytearray) -> None:
         """Make one request, and add its bytes to `received`. Raises Unavailable if the file is still short."""
-        with self._connections, self._cdn.get(path, max_bytes=size, offset=len(received)) as body:
+        with self._get(path, max_bytes=size, offset=len(received)) as body:
             if body.offset < len(received):
                 self._discard_from(path, received, body.offset)
             saved_bytes = len(received)
@@ -173,9 +196,14 @@ class Downloads:
         """Pause before the next attempt. Raise `error` if no retry is left, or if the app is closing."""
         if retries_used >= len(self._retry_waits):
             raise error
-        is_closing = self._cdn.closed.wait(self._retry_waits[retries_used])
-        if is_closing:
-            raise error
+        retry_at = time.monotonic() + self._retry_waits[retries_used]
+        while not self._cdn.closed.is_set():
+            self.cancellation.raise_if_requested()
+            seconds_left = retry_at - time.monotonic()
+            if seconds_left <= 0:
+                return
+            self._cdn.closed.wait(min(seconds_left, _CANCEL_POLL_SECONDS))
+        raise error
 
 
 def _check_hash(path: str, data: bytes) -> None:

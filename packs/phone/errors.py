@@ -7,6 +7,10 @@ class NotPlayable(LookupError):
     """The phone has no pack that it may hand out for this. Use built-in content, or hide the item."""
 
 
+class Cancelled(Exception):
+    """The app set the call's `cancel` event. What has arrived is kept, and the next check resumes from it."""
+
+
 class Unavailable(Exception):
     """The CDN gave no usable answer. Asking again may help."""
 
@@ -20,4 +24,4 @@ class StoreFull(Exception):
 
 
 # The errors that can stop a download or a write. Any other error is a bug.
-EXPECTED_ERRORS = (WireError, Unavailable, StoreFull, OSError)
+EXPECTED_ERRORS = (WireError, Unavailable, StoreFull, Cancelled, OSError)

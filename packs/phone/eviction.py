@@ -22,6 +22,8 @@
 4. The pages of the adopted list are never evicted, and are stored even when there is no room. The pages of
    the list before it are removed as soon as the new list is saved.
 
+5. When the app clears the store, all stray files and all packs that are not pinned are removed.
+
 A file that several packs share is removed with the last of them. The shipped store is never changed.
 """
 
@@ -192,6 +194,18 @@ class Evictor:
             with suppress(StoreFull), self.make_room({}):
                 pass
 
+    def clear_unused(self) -> int:
+        """Remove the stray files and the packs that are not pinned (rule 5). Return the bytes that this freed."""
+        with self._mutex, self._store.exclusive():
+            self._space.measure()
+            free_before = self._space.free_bytes
+            playable = PlayablePacks(self._store, self._app)
+            pack_hashes = [registration.pack for registration in self._find_evictable_packs(playable)]
+            stray_paths = self._find_stray_paths(self._count_references(playable.state))
+            self._remove(pack_hashes, stray_paths)
+            self._space.measure()
+            return max(0, self._space.free_bytes - free_before)
+
     def _forget_loads_of_unlisted_packs(self, playable: PlayablePacks) -> None:
         """Drop the load records of packs that are not offered. An unsent report on such a pack has no use."""
         if not playable.content_list.is_complete:
@@ -221,12 +235,9 @@ class Evictor:
             self._space.measure()
             playable = PlayablePacks(self._store, self._app)
             references = self._count_references(playable.state)
-            stray_paths = []
-            bytes_needed = -self._space.free_bytes
-            for path, size in self._space.sizes.items():
-                if references[path] == 0:
-                    stray_paths.append(path)
-                    bytes_needed -= size
+            stray_paths = self._find_stray_paths(references)
+            stray_bytes = sum(self._space.sizes[path] for path in stray_paths)
+            bytes_needed = -self._space.free_bytes - stray_bytes
             pack_hashes = self._choose_packs_to_evict(playable, references, bytes_needed)
             if self._space.free_bytes < 0:
                 is_removed = self._remove(pack_hashes, stray_paths)
@@ -242,15 +253,11 @@ class Evictor:
         The chosen packs' files are subtracted from `references`.
         """
         sizes = self._space.sizes
-        pinned = find_pinned_packs(playable, self._app, self._store.leased_packs())
         chosen = []
-        for registration in eviction_order(playable, pinned):
+        for registration in self._find_evictable_packs(playable):
             if bytes_needed <= 0:
                 break
             paths = registration.paths
-            if sizes.keys().isdisjoint(paths):
-                # This pack lies wholly in the shipped store, so it takes no room here.
-                continue
             chosen.append(registration.pack)
             references.subtract(paths)
             for path in paths:
@@ -259,6 +266,18 @@ class Evictor:
         if bytes_needed > 0:
             raise StoreFull(f"the store is {bytes_needed:,} bytes short, and all that it holds is pinned")
         return chosen
+
+    def _find_evictable_packs(self, playable: PlayablePacks) -> list[Registration]:
+        """Return the packs that may be evicted, in order. One wholly in the shipped store takes no room, and stays."""
+        pinned = find_pinned_packs(playable, self._app, self._store.leased_packs())
+        evictable = []
+        for registration in eviction_order(playable, pinned):
+            if not self._space.sizes.keys().isdisjoint(registration.paths):
+                evictable.append(registration)
+        return evictable
+
+    def _find_stray_paths(self, references: Counter[str]) -> list[str]:
+        return [path for path in self._space.sizes if references[path] == 0]
 
     def _remove(self, pack_hashes: Collection[str], stray_paths: list[str]) -> bool:
         """Unregister the packs, and then remove their files and the stray files, unless something needs them.

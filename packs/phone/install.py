@@ -13,12 +13,12 @@ from packs.phone.playable import PlayablePacks
 from packs.phone.progress import ProgressMeter
 from packs.phone.state import Registration, State
 from packs.phone.store import Store
-from packs.phone.targets import Target
+from packs.phone.targets import Target, find_download_sizes
 from packs.phone.threads import parallel_map
 from packs.phone.trust import check_envelope, check_packs
 from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
 from packs.wire.offers import Offer
-from packs.wire.pack import AssetFile, for_platform
+from packs.wire.pack import AssetFile
 from packs.wire.paths import asset_path, envelope_path, pack_path
 
 # Registrations are saved in batches. If a crash loses one, the next check makes it again from its files.
@@ -42,7 +42,7 @@ class Installer:
 
     def install_all(self, targets: Sequence[Target], playable: PlayablePacks) -> None:
         """Install the targets in parallel. Then try again, one at a time, those that found no room."""
-        self._meter.set_pack_sizes(self._find_download_sizes(targets, playable))
+        self._meter.set_pack_sizes(find_download_sizes(playable, targets, self._app.device.platform))
         parallel_map(
             lambda target: self._try_install(target, playable), targets, self._app.limits.connections
         )
@@ -55,24 +55,6 @@ class Installer:
         """Return the errors of the targets that have failed so far. Any thread may call this."""
         return list(self._errors.copy().values())
 
-    def _find_download_sizes(self, targets: Sequence[Target], playable: PlayablePacks) -> dict[str, int]:
-        """Return, by pack hash, the size that the list gives for each pack that must be downloaded."""
-        platform = self._app.device.platform
-        stored_packs: set[str] = set()
-        for registration in playable.state.registered.values():
-            stored_packs.update(registration.closure)
-        pin_sizes = {}
-        offer_sizes = {}
-        for target in targets:
-            offer = target.offer
-            if playable.is_held(target.item, offer):
-                continue
-            offer_sizes[offer.pack] = for_platform(offer.bytes, platform) or 0
-            for pin in offer.pins:
-                if pin.pack not in stored_packs:
-                    pin_sizes[pin.pack] = for_platform(pin.bytes, platform) or 0
-        return pin_sizes | offer_sizes
-
     def _try_install(self, target: Target, playable: PlayablePacks) -> None:
         """Install one target. If that fails, record the error in place of raising it."""
         try:
@@ -84,6 +66,8 @@ class Installer:
 
     def _install(self, item: str, offer: Offer, playable: PlayablePacks) -> None:
         """Fetch and verify the envelope and the packs, then fetch the assets, and then register the offer."""
+        # Nothing may be evicted for a download that will not happen.
+        self._downloads.cancellation.raise_if_requested()
         for pack_hash in offer.closure:
             self._meter.add_file(pack_hash, pack_path(pack_hash))
         path_of_envelope = envelope_path(offer.envelope)

@@ -1,5 +1,6 @@
 """Defines `Phone`, the class that the app calls."""
 
+import threading
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -16,7 +17,13 @@ from packs.phone.reports import find_unsent_reports
 from packs.phone.rooms import Table
 from packs.phone.seat import Seat
 from packs.phone.store import Store
-from packs.phone.targets import Target, find_best_targets, find_repair_targets
+from packs.phone.targets import (
+    Target,
+    TargetFinder,
+    find_best_targets,
+    find_download_sizes,
+    find_repair_targets,
+)
 from packs.wire.config import Config
 from packs.wire.offers import Device, Offer
 from packs.wire.root import Root
@@ -47,28 +54,59 @@ class Phone:
         self._store = Store(Path(store), Root.trusted(config.root), config.channel, shipped_folder)
         self._background = BackgroundWork(self._store, self._app)
 
-    def splash(self, *, want: Collection[str] = (), progress: ProgressCallback | None = None) -> Outcome:
+    def splash(
+        self,
+        *,
+        want: Collection[str] = (),
+        progress: ProgressCallback | None = None,
+        cancel: threading.Event | None = None,
+    ) -> Outcome:
         """Check for new content, and fetch the required items, the owned ones and those in `want`.
 
         It returns within `Limits.splash_seconds`. What is left by then goes on in the background.
+        Setting `cancel` stops the downloads, in the background too. If this call is still waiting, it raises Cancelled.
         """
         self._store.schedule_verification()
-        check = self._start_full_check(copy_item_names(want))
+        check = self._start_full_check(copy_item_names(want), cancel)
         return self._background.wait_for_check(check, progress)
 
     def resume(self) -> None:
         """Run the splash's check wholly in the background. Call it when the app comes back to the front."""
-        self._start_full_check(())
+        self._start_full_check((), None)
 
-    def fetch(self, *items: str, progress: ProgressCallback | None = None) -> Outcome:
-        """Fetch on-demand items ahead of whatever else is downloading, under the splash's deadline."""
+    def fetch(
+        self, *items: str, progress: ProgressCallback | None = None, cancel: threading.Event | None = None
+    ) -> Outcome:
+        """Fetch on-demand items ahead of whatever else is downloading. It ends and is cancelled as `splash` is."""
         wanted_items = copy_item_names(items)
 
         def find_targets(playable: PlayablePacks) -> list[Target]:
             return self._request_items(playable, wanted_items)
 
-        check = self._background.start_check(find_targets, HeadRequest.WITH_RETRIES)
+        check = self._background.start_check(find_targets, HeadRequest.WITH_RETRIES, cancel)
         return self._background.wait_for_check(check, progress)
+
+    def splash_size(self, *, want: Collection[str] = (), cancel: threading.Event | None = None) -> int:
+        """Return the bytes that `splash` would show as its total, and fetch no pack.
+
+        It first asks the CDN for the newest list. With no answer it goes by the stored list, and with neither it is 0.
+        """
+        wanted_items = copy_item_names(want)
+
+        def find_targets(playable: PlayablePacks) -> list[Target]:
+            items = [*self._needed_items(playable), *wanted_items]
+            return find_best_targets(playable, items) + find_repair_targets(playable)
+
+        return self._measure(find_targets, cancel)
+
+    def download_size(self, *items: str, cancel: threading.Event | None = None) -> int:
+        """Return the bytes that `fetch` would show as its total, in the way of `splash_size`."""
+        wanted_items = copy_item_names(items)
+        return self._measure(lambda playable: find_best_targets(playable, wanted_items), cancel)
+
+    def clear_unused(self) -> int:
+        """Remove unfinished downloads, and each pack that is not required, owned or in use. Return the bytes freed."""
+        return self._background.evictor.clear_unused()
 
     def wait(self, timeout: float | None = None) -> Outcome | None:
         """Wait for the background work. Return the latest check's outcome, or None if there was no check."""
@@ -115,9 +153,16 @@ class Phone:
 
         return Load(item, find_offer, self._store, self._app, self._background.start_sending_reports)
 
-    def join(self, table: Table, *, sim_version: int, progress: ProgressCallback | None = None) -> Seat:
-        """Check for new content and fetch the table's packs, under the splash's deadline. It never fails."""
-        return Seat(self._store, self._app, self._background, sim_version, table, progress)
+    def join(
+        self,
+        table: Table,
+        *,
+        sim_version: int,
+        progress: ProgressCallback | None = None,
+        cancel: threading.Event | None = None,
+    ) -> Seat:
+        """Check for new content and fetch the table's packs, under the splash's deadline. It raises only Cancelled."""
+        return Seat(self._store, self._app, self._background, sim_version, table, progress, cancel)
 
     def close(self) -> None:
         """Stop the background work. The next run resumes it."""
@@ -130,17 +175,28 @@ class Phone:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _start_full_check(self, wanted_items: Collection[str]) -> Check:
+    def _start_full_check(self, wanted_items: Collection[str], cancel: threading.Event | None) -> Check:
         """Start a check that fetches the required, owned and wanted items, and repairs the stored packs."""
 
         def find_targets(playable: PlayablePacks) -> list[Target]:
-            needed_items = playable.content_list.required_items + sorted(self._app.owned)
-            targets = find_best_targets(playable, needed_items)
+            targets = find_best_targets(playable, self._needed_items(playable))
             targets.extend(self._request_items(playable, wanted_items))
             targets.extend(find_repair_targets(playable))
             return targets
 
-        return self._background.start_check(find_targets, HeadRequest.WITH_RETRIES)
+        return self._background.start_check(find_targets, HeadRequest.WITH_RETRIES, cancel)
+
+    def _needed_items(self, playable: PlayablePacks) -> list[str]:
+        """Return the required and the owned items, which every splash fetches."""
+        return playable.content_list.required_items + sorted(self._app.owned)
+
+    def _measure(self, find_targets: TargetFinder, cancel: threading.Event | None) -> int:
+        """Adopt the newest list, and return how many bytes of these targets the phone lacks."""
+        check = self._background.start_check(lambda _: [], HeadRequest.ONCE, cancel)
+        self._background.wait_for_check(check, None)
+        playable = PlayablePacks(self._store, self._app)
+        sizes = find_download_sizes(playable, find_targets(playable), self._app.device.platform)
+        return sum(sizes.values())
 
     def _request_items(self, playable: PlayablePacks, items: Collection[str]) -> list[Target]:
         """Return the best offers of items that the app asked for by name, and mark their packs as used."""

@@ -1,5 +1,6 @@
 """Fetches and hands out the packs of a room that this phone has joined."""
 
+import threading
 from contextlib import ExitStack
 from typing import Self
 
@@ -27,13 +28,19 @@ class Seat:
         sim_version: int,
         table: Table,
         progress: ProgressCallback | None,
+        cancel: threading.Event | None,
     ) -> None:
         self._store = store
         self._app = app
         self._background = background
         self._sim_version = sim_version
         self._lease = ExitStack()
-        self._switch_to_table(table, HeadRequest.ONCE, progress)
+        try:
+            self._switch_to_table(table, HeadRequest.ONCE, progress, cancel)
+        except BaseException:
+            # The app never gets this seat, so it could not close it.
+            self.close()
+            raise
 
     @property
     def member(self) -> Member:
@@ -50,10 +57,13 @@ class Seat:
             packs=frozenset(held_packs),
         )
 
-    def change(self, table: Table, *, progress: ProgressCallback | None = None) -> Member:
+    def change(
+        self, table: Table, *, progress: ProgressCallback | None = None, cancel: threading.Event | None = None
+    ) -> Member:
         """Fetch what a new table adds, and return what to tell the room.
 
         The head is read again only if the table has a pack that the phone's list does not offer.
+        After Cancelled, the seat has the new table, and may lack some of its packs.
         """
         content_list = PlayablePacks(self._store, self._app).content_list
         head_request = HeadRequest.NONE
@@ -61,7 +71,7 @@ class Seat:
             if not content_list.has_offer(item, pack_hash):
                 head_request = HeadRequest.ONCE
                 break
-        self._switch_to_table(table, head_request, progress)
+        self._switch_to_table(table, head_request, progress, cancel)
         return self.member
 
     def load(self, pack: str) -> Load:
@@ -86,7 +96,11 @@ class Seat:
         self.close()
 
     def _switch_to_table(
-        self, table: Table, head_request: HeadRequest, progress: ProgressCallback | None
+        self,
+        table: Table,
+        head_request: HeadRequest,
+        progress: ProgressCallback | None,
+        cancel: threading.Event | None,
     ) -> None:
         """Lease the table's packs, and fetch those that the phone lacks, under the splash's deadline."""
         # The old lease ends after the new one begins, so a pack in both tables is never left unprotected.
@@ -98,7 +112,7 @@ class Seat:
         def find_targets(playable: PlayablePacks) -> list[Target]:
             return find_room_targets(playable, table)
 
-        check = self._background.start_check(find_targets, head_request)
+        check = self._background.start_check(find_targets, head_request, cancel)
         self._background.wait_for_check(check, progress)
 
     def _find_held_offer(self, playable: PlayablePacks, pack_hash: str) -> Offer | None:

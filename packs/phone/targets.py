@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from packs.phone.playable import PlayablePacks
 from packs.phone.rooms import Table
 from packs.wire.offers import Offer
+from packs.wire.pack import for_platform
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,24 @@ def find_room_targets(playable: PlayablePacks, table: Table) -> list[Target]:
         if offer is not None and not playable.is_held(item, offer):
             targets.append(Target(item, offer))
     return targets
+
+
+def find_download_sizes(playable: PlayablePacks, targets: Iterable[Target], platform: str) -> dict[str, int]:
+    """Return, by pack hash, the size that the list gives for each pack that must be downloaded."""
+    stored_packs: set[str] = set()
+    for registration in playable.state.registered.values():
+        stored_packs.update(registration.closure)
+    pin_sizes = {}
+    offer_sizes = {}
+    for target in targets:
+        offer = target.offer
+        if playable.is_held(target.item, offer):
+            continue
+        offer_sizes[offer.pack] = for_platform(offer.bytes, platform) or 0
+        for pin in offer.pins:
+            if pin.pack not in stored_packs:
+                pin_sizes[pin.pack] = for_platform(pin.bytes, platform) or 0
+    return pin_sizes | offer_sizes
 
 
 def without_repeats(targets: Iterable[Target]) -> list[Target]:
