@@ -183,7 +183,7 @@ class Cast:
         return body
 
     def _body_before_reaches(self, actor_id: str, tick: int) -> Body:
-        """Return the actor's body as its motions, joint tracks and settling leave it."""
+        """Return the actor's body as its motions, joint tracks and settling leave it, where the game puts it."""
         if (actor_id, tick) in self._bodies_before_reaches:
             return self._bodies_before_reaches[actor_id, tick]
         actor = self.actors[actor_id]
@@ -191,7 +191,11 @@ class Cast:
         pose = self._apply_motions(actor_id, pose, tick)
         pose = self._apply_joint_tracks(actor_id, pose, tick)
         pose = self._apply_settling(actor_id, pose, tick)
-        body = build_body(self._rig, pose, actor.x, actor.facing)
+        place = self._playback.conditions.steering.place_at(tick)
+        if place is None:
+            body = build_body(self._rig, pose, actor.x, actor.facing)
+        else:
+            body = build_body(self._rig, Pose(pose.angles, lift=place.y), place.x, place.facing)
         self._bodies_before_reaches[actor_id, tick] = body
         return body
 

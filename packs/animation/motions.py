@@ -195,7 +195,8 @@ class Motion:
         if not self.slots["mirror"]:
             return channels
         mirrored = {}
-        for channel, value in channels.items():
+        # In order, so that if two joints of a rig have the same opposite, the later one always wins.
+        for channel, value in sorted(channels.items()):
             if channel < 0:
                 mirrored[channel] = value
             else:

@@ -24,8 +24,14 @@ class Performance:
     def volume(self, sound: TimedBehaviour, tick: int) -> int:
         """Return how loud a sound is. Music is lowered by every active sound that has a `duck`."""
         volume = scale_by(sound.slots_at(tick)["volume"], sound.window.strength(tick))
+        if sound.slots["music"]:
+            return self.ducked(volume, tick)
+        return volume
+
+    def ducked(self, volume: int, tick: int) -> int:
+        """Return the volume of some music, after each active sound that has a `duck` has lowered it."""
         for other in self.playback.active_behaviours("audio", tick):
-            if sound.slots["music"] and other.slots["duck"] is not None:
+            if other.slots["duck"] is not None:
                 reduction = scale_by(PLAIN_ONE - other.slots["duck"], other.strength)
                 volume = scale_by(volume, PLAIN_ONE - reduction)
         return volume

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from packs.animation.motions import LIFT_CHANNEL, X_CHANNEL, KeyedSource
 from packs.animation.rig import rig_of
+from packs.animation.steering import Steering
 from packs.animation.timed_behaviours import Slots, TimedBehaviour, Window, default_slots, slots_with_formulas
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.engine.specs import GoreLevel, Tier
@@ -18,6 +19,8 @@ from packs.runtime.values import Env, resolve
 _STRIDE_LIFT = 100
 # Slow motion is never slower than this, so that the story always reaches its end.
 _MIN_SPEED = PLAIN_ONE // 100
+# An event that a game reports happens only once, so its window has a loop that never comes round.
+_ENDLESS_LOOP = 1 << 32
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +37,8 @@ class Conditions:
     activity: str = "idle"
     # The wearer's formula inputs to use in place of the usual ones.
     wearer: Mapping[str, int] = field(default_factory=dict)
+    # Where a game has said that the wearer is, and what they have done.
+    steering: Steering = field(default_factory=Steering)
 
 
 class ActiveBehaviour(NamedTuple):
@@ -158,7 +163,10 @@ class Playback:
         return self.rig.model(self.weapon).shoots
 
     def event_window(self, event: str, duration: int | None = None) -> Window:
-        """Return a window that opens each time that this event happens in the wearer's activity."""
+        """Return a window that opens each time that this event happens in the wearer's activity, or in the game."""
+        steering = self.conditions.steering
+        if steering.has_begun:
+            return Window(duration=duration, loop=_ENDLESS_LOOP, openings=steering.events.get(event, ()))
         events = self._wearer.activities[self.conditions.activity].events
         return Window(duration=duration, loop=self._wearer.loop, openings=tuple(events.get(event, ())))
 

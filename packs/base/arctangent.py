@@ -1,6 +1,7 @@
 """The direction of a vector, in integers. Skeletons need it to aim a limb; maps do not.
 
-Angles are in 1/65536 turn, anticlockwise from +x. The products here need more than 64 bits.
+Angles are in 1/65536 turn, anticlockwise from +x. The products here need 128 bits, and the C#
+runtime works them out in two halves. Every operand and result fits an int64.
 """
 
 from bisect import bisect_left

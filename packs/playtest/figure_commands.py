@@ -4,14 +4,19 @@ from dataclasses import replace
 
 from packs.animation.performance import Performance
 from packs.animation.playback import Conditions
+from packs.animation.skeleton import Place
 from packs.animation.timed_behaviours import Window
 from packs.base.hints import choose, listed, quoted
 from packs.base.units import format_quantity, parse_quantity
+from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.specs import GORE_LEVELS
 from packs.model.content import Content
 from packs.playtest.figure_values import behaviours_of_block, is_left_out, readable_ids, readings_of
 from packs.playtest.scenarios import Reading
 from packs.playtest.script import Actions, Command, mistake, no_such_value, whole_number
+
+_WEARER_ACTIONS: Actions = {"set": ("INPUT", "VALUE"), "move": ("X", "Y", "FACING"), "event": ("NAME",)}
+_FACINGS = {"right": 1, "left": -1}
 
 
 class FigureScenarioHost:
@@ -21,7 +26,7 @@ class FigureScenarioHost:
         self._content = content
         self.actions: Actions = {"show": ("VERSION",)}
         if content.kind.has_wearer:
-            self.actions = {**self.actions, "set": ("INPUT", "VALUE")}
+            self.actions = {**self.actions, **_WEARER_ACTIONS}
 
     def stage(self, ticks: int) -> "FigureScenarioRun":
         """Start a run. Any tick costs the same to reach, so no run is refused as too long."""
@@ -41,10 +46,16 @@ class FigureScenarioRun:
         self._tick = tick
 
     def act(self, command: Command) -> None:
-        """Carry out `set` or `show`. Raise a Refusal if it names an input or a version that is not there."""
+        """Carry out `set`, `move`, `event` or `show`. Raise a Refusal if it names something that is not there."""
         name = command.arguments[0]
-        if command.action == "set":
-            conditions = self._performance.playback.conditions
+        conditions = self._performance.playback.conditions
+        if command.action == "move":
+            steering = conditions.steering.with_move(self._tick, _parse_place(*command.arguments))
+            conditions = replace(conditions, steering=steering)
+        elif command.action == "event":
+            steering = conditions.steering.with_event(self._tick, _parse_event(name))
+            conditions = replace(conditions, steering=steering)
+        elif command.action == "set":
             value = self._parse_wearer_input(name, command.arguments[1])
             conditions = replace(conditions, wearer={**conditions.wearer, name: value})
         else:
@@ -128,6 +139,21 @@ class FigureScenarioRun:
         return count
 
 
+def _parse_place(x: str, y: str, facing: str) -> Place:
+    """Return the place that `move` puts the wearer's feet at. Raise a Refusal if any of its words is wrong."""
+    if facing not in _FACINGS:
+        raise mistake(f"The wearer cannot face {quoted(facing)}", choose(facing, _FACINGS), listed(_FACINGS))
+    return Place(parse_quantity(x, "length"), parse_quantity(y, "length"), facing=_FACINGS[facing])
+
+
+def _parse_event(name: str) -> str:
+    """Return the name of an event. Raise a Refusal if no block could wait for it."""
+    events = BEHAVIOURS["window"].slots["event"].values
+    if name not in events:
+        raise mistake(f"{quoted(name)} is not an event", choose(name, events), listed(events))
+    return name
+
+
 def _describe_window(window: Window, length: int) -> str:
     """Return when a window is open, as words that follow "is active". `length` is the document's."""
     if window.loop is None:
@@ -140,9 +166,13 @@ def _describe_window(window: Window, length: int) -> str:
     if not window.openings:
         return "only at an event that this activity lacks"
     starts = listed(map(_format_time, window.openings))
+    when = f"from {starts}"
     if window.duration:
-        return f"from {starts} for {_format_time(window.duration)} in each loop"
-    return f"from {starts} in each loop"
+        when += f" for {_format_time(window.duration)}"
+    # The events that a script gives with `event` do not come round again.
+    if window.loop == length:
+        when += " in each loop"
+    return when
 
 
 def _format_time(tick: int) -> str:
