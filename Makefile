@@ -10,7 +10,7 @@ BIN := .venv/$(SCRIPTS)
 LOWEST := build/lowest
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-lowest lint csharp csharp-build csharp-lint drills bench fuzz install requirements clean
+.PHONY: demo test test-lowest lint csharp csharp-build csharp-lint drills bench fuzz unity-meta install requirements clean
 
 demo: $(INSTALLED)
 	$(BIN)/packhouse demo $(ARGS)
@@ -55,6 +55,10 @@ bench: $(INSTALLED)
 fuzz: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[fuzz]'
 	$(BIN)/python -m tests.fuzz $(ARGS)
+
+# After adding, moving or removing a file in unity/.
+unity-meta:
+	$(PYTHON) -m tests.unity.meta
 
 install: $(INSTALLED)
 
