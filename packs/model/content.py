@@ -74,6 +74,10 @@ class BoundBlock:
     behaviours: tuple[BoundBehaviour, ...]
     gore: tuple[GoreLevel, ...] = ()
 
+    def is_for(self, gore: GoreLevel) -> bool:
+        """Return whether the block takes part at a gore level."""
+        return not self.gore or gore in self.gore
+
     def behaviour(self, name: str) -> BoundBehaviour | None:
         """Return the block's first behaviour with this name, or None if it has none."""
         for behaviour in self.behaviours:

@@ -4,8 +4,10 @@ A value is written as a pack writes it. Whatever has an order that matters is a 
 """
 
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 
+from packs.base.units import parse_quantity
 from packs.documents.compiler.values import compiled_default
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.behaviours.slots import Behaviour
@@ -30,12 +32,32 @@ def export_profile(profile: Profile) -> dict[str, Any]:
         "platforms": list(profile.platforms),
         "builtins": {group: list(names) for group, names in profile.builtins.items()},
     }
-    for section in ("limits", "budgets", "fighter", "inputs", "rig"):
+    for section in ("limits", "budgets", "fighter", "inputs"):
         exported[section] = profile.section(section)
+    exported["rig"] = _rig_json(profile.section("rig"))
     exported["behaviours"] = {name: _behaviour_json(behaviour) for name, behaviour in BEHAVIOURS.items()}
     exported["blocks"] = {name: _spec_json(spec, profile) for name, spec in profile.blocks.items()}
     exported["nodes"] = {name: _spec_json(spec, profile) for name, spec in profile.nodes.items()}
     return exported
+
+
+def _rig_json(declared: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the rig with its angles, which a profile writes as text, in stored units."""
+    rig = deepcopy(dict(declared))
+    for joint in rig["joints"]:
+        joint["direction"] = parse_quantity(joint["direction"], "angle")
+        if "limits" in joint:
+            joint["limits"] = [parse_quantity(text, "angle") for text in joint["limits"]]
+    for name, angles in rig["poses"].items():
+        rig["poses"][name] = _stored_angles(angles)
+    for keys in rig["clips"].values():
+        for key in keys:
+            key["value"]["joints"] = _stored_angles(key["value"].get("joints", {}))
+    return rig
+
+
+def _stored_angles(angles: Mapping[str, str]) -> dict[str, int]:
+    return {joint: parse_quantity(text, "angle") for joint, text in angles.items()}
 
 
 def _behaviour_json(behaviour: Behaviour) -> dict[str, Any]:

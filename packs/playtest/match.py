@@ -16,7 +16,9 @@ from packs.runtime.fighters.arena import Arena
 from packs.runtime.fighters.buttons import NONE
 from packs.runtime.fighters.state import FighterState
 from packs.runtime.maps.definition import FIGHTERS
+from packs.runtime.maps.state import shape_words
 from packs.runtime.maps.world import World
+from packs.runtime.state_hash import state_bytes
 from packs.runtime.variation import with_draws
 
 
@@ -61,8 +63,7 @@ class Match:
         else:
             self.metrics = Metrics(self.world, self.fighters, self.bots, None)
 
-        shapes = [(block.shape.outlines, block.shape.ledges) for block in self.model.blocks]
-        self._digest = hashlib.sha256(repr((tuple(self.model.frame), shapes)).encode())
+        self._digest = hashlib.sha256(state_bytes(shape_words(self.model.definition)))
         self._add_to_digest()
 
     @cached_property
@@ -116,7 +117,7 @@ class Match:
             self.bots.append(Bot(number, fighter, self.arena, planner, Stream.named(seed, "bot", number)))
 
     def _add_to_digest(self) -> None:
-        state = self.world.state()
+        state = self.world.summary()
         for fighter in self.fighters:
             state.extend(fighter.numbers())
-        self._digest.update(repr(state).encode())
+        self._digest.update(state_bytes(state))

@@ -7,7 +7,7 @@ import struct
 import zlib
 from collections.abc import Sequence
 
-from packs.base.rng import FNV_OFFSET, FNV_PRIME, LOW_64_BITS, fnv1a
+from packs.base.rng import FNV_OFFSET, FNV_PRIME, LOW_64_BITS, Stream, fnv1a
 
 # The word of an optional number that has no value.
 NO_VALUE = -(1 << 63)
@@ -28,6 +28,16 @@ def tick_hash(words: Sequence[int]) -> int:
 def signed(bits: int) -> int:
     """Return the int64 that has the same low 64 bits as a number."""
     return ((bits - NO_VALUE) & LOW_64_BITS) + NO_VALUE
+
+
+def optional_word(value: int | None) -> int:
+    if value is None:
+        return NO_VALUE
+    return value
+
+
+def stream_words(stream: Stream) -> tuple[int, int]:
+    return signed(stream.first), signed(stream.second)
 
 
 def text_word(text: str) -> int:

@@ -27,13 +27,17 @@ Toss = Callable[[BoundBlock, int], bool]
 
 
 def as_played(content: Content, *, seed: int = 0, tier: Tier = "high") -> Content:
-    """Return the content as one phone shows it in one match: draws made, and hidden blocks gone."""
+    """Return the content as it is in one match on one tier: draws made, and hidden blocks gone."""
+    return without_blocks(with_draws(content, seed=seed), hidden_in_match(content, seed, tier))
+
+
+def hidden_in_match(content: Content, seed: int, tier: Tier) -> set[str]:
+    """Return the ids of the blocks that conditions leave out, with each toss made from the match's seed."""
 
     def toss(condition: BoundBlock, odds: int) -> bool:
         return Stream.named(seed, content.item, condition.id).chance(odds)
 
-    hidden = hidden_blocks(content, tier, toss)
-    return without_blocks(with_draws(content, seed=seed), hidden)
+    return hidden_blocks(content, tier, toss)
 
 
 def without_blocks(content: Content, block_ids: Set[str]) -> Content:
@@ -69,10 +73,15 @@ def hidden_blocks(content: Content, tier: Tier, toss: Toss) -> set[str]:
             hidden.update(slots["otherwise"])
         else:
             hidden.update(slots["show"])
-    if not hidden:
-        return hidden
+    return looks_that_go_with(content, hidden)
+
+
+def looks_that_go_with(content: Content, block_ids: Set[str]) -> set[str]:
+    """Return the `look` blocks among these, and all that hang on any of these."""
+    if not block_ids:
+        return set()
     looks = {block.id for block in content.blocks if block.spec.effect == "look"}
-    return _with_dependants(content, hidden) & looks
+    return _with_dependants(content, block_ids) & looks
 
 
 def resolved_slots(content: Content, behaviour: str) -> Iterator[tuple[BoundBlock, Mapping[str, Any]]]:

@@ -94,14 +94,14 @@ class Rehearsal:
             self.step()
             return False
         # The first number of a world's state is its tick.
-        before = self.world.state()[1:]
+        before = self.world.summary()[1:]
         self.step()
-        is_unchanged = self.world.state()[1:] == before
+        is_unchanged = self.world.summary()[1:] == before
         # A signal takes a tick to get from the logic to a block, so one quiet tick proves nothing.
         if not is_unchanged:
             return False
         self.step()
-        return self.world.state()[1:] == before
+        return self.world.summary()[1:] == before
 
     def run_to(self, tick: int) -> None:
         while self.world.tick < tick:

@@ -96,6 +96,10 @@ class Logic:
         """Return all that the graph carries into the next tick, in the order of the nodes' ids."""
         return tuple(node.state for _, node in self._remembering)
 
+    def running_nodes(self) -> dict[str, tuple[WiredNode, Node]]:
+        """Return each node that has a behaviour, by its id."""
+        return {wired.id: (wired, node) for wired, node in self._nodes}
+
     def save(self) -> list[tuple[int, int, int]]:
         """Return each node's state and the two words of its random stream."""
         return [(node.state, node.stream.first, node.stream.second) for _, node in self._nodes]

@@ -81,13 +81,15 @@ class RunningBlock:
         status.pressed = False
         status.damage = 0
 
-    def state(self) -> list[int]:
-        """Return all that the block carries into the next tick, for the digest."""
+    def summary(self) -> list[int]:
+        """Return the block's part of `World.summary`."""
         status = self.status
         flags = status.on | (status.warning << 1) | (self.present << 2)
         state = [*status.pose, flags]
         for mechanism in self.mechanisms.values():
             state.extend(mechanism.state())
+        if "sensor" in self.mechanisms:
+            state.append(self.signal("sensor", "count"))
         return state
 
     @property

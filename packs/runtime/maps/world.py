@@ -20,7 +20,9 @@ from packs.runtime.values import Env, evaluate
 class _FormulaSlot:
     """A slot that holds a formula, which is worked out again only when what it reads has changed."""
 
-    def __init__(self, slots: dict[str, Any], name: str, formula: Formula) -> None:
+    def __init__(self, slots: dict[str, Any], name: str, formula: Formula, label: str) -> None:
+        # "block.behaviour.slot"
+        self.label = label
         self._slots = slots
         self._name = name
         self._formula = formula
@@ -68,7 +70,8 @@ class World:
         self._schedules = list(self._find_schedules())
         self._distances = self._find_distances()
         self._formula_slots = list(self._find_formula_slots())
-        self._formula_values: list[int] = []
+        self.formula_values: list[int] = []
+        self.formula_names = [slot.label for slot in self._formula_slots]
 
         self.work_out_formulas()
         self.pass_signals()
@@ -101,20 +104,25 @@ class World:
         for port, mechanism, signal in self._sinks:
             mechanism.inputs[signal] = driven[port]
 
-    def state(self) -> list[int]:
-        """Return all that the world carries into the next tick, for the digest."""
-        state = [self.tick, self.inputs["phase"], *self._formula_values, *self.logic.state()]
+    def summary(self) -> list[int]:
+        """Return the numbers that show whether the world is changing. `MapState` is the whole state, and is slower."""
+        state = [self.tick, self.inputs["phase"], *self.formula_values, *self.logic.state()]
         for block in self.running:
-            state.extend(block.state())
+            state.extend(block.summary())
         return state
 
     def work_out_formulas(self) -> None:
         """Put each formula's value for this tick in its slot."""
-        self.inputs["time"] = self.tick
-        self.inputs.update(self.logic.formula_inputs())
+        self.inputs.update(self.measured_inputs())
+        self.formula_values = [slot.refresh(self.env) for slot in self._formula_slots]
+
+    def measured_inputs(self) -> dict[str, int]:
+        """Return the formula inputs that follow from the state as it is now: time, counters, timers and distances."""
+        inputs = self.logic.formula_inputs()
+        inputs["time"] = self.tick
         for key, (first, second) in self._distances.items():
-            self.inputs[key] = distance(first.shape.bounds.middle, second.shape.bounds.middle)
-        self._formula_values = [slot.refresh(self.env) for slot in self._formula_slots]
+            inputs[key] = distance(first.shape.bounds.middle, second.shape.bounds.middle)
+        return inputs
 
     def _wired_ports(self, ports: tuple[str, ...]) -> Iterator[_WiredPort]:
         """Yield what is behind each "block.port". A block that only affects the look has nothing, and is skipped."""
@@ -155,4 +163,4 @@ class World:
             for behaviour, slots in block.slots.items():
                 for name, value in block.static.behaviour(behaviour).slots.items():
                     if isinstance(value, Formula):
-                        yield _FormulaSlot(slots, name, value)
+                        yield _FormulaSlot(slots, name, value, f"{block.id}.{behaviour}.{name}")

@@ -51,6 +51,9 @@ class Mechanism:
     On its own, it serves a behaviour that only has pulses for fighters to raise, such as a hazard's `hit`.
     """
 
+    # The name of each word of `state`.
+    state_names: tuple[str, ...] = ()
+
     def __init__(self, context: MechanismContext, slots: Mapping[str, Any]) -> None:
         self.status = context.status
         # The world writes each formula's value here, so read a slot on every step.
@@ -71,5 +74,5 @@ class Mechanism:
         self.outputs.clear()
 
     def state(self) -> tuple[int, ...]:
-        """Return all that it carries into the next tick, for the digest."""
+        """Return all that it carries into the next tick, beside its inputs, its outputs and its block's status."""
         return ()

@@ -1,6 +1,7 @@
 """Mechanisms that answer to fighters: ground that goes, portals, sensors and spawners."""
 
 from packs.runtime.maps.mechanisms.base import Mechanism, MechanismContext
+from packs.runtime.state_hash import NO_INDEX, stream_words
 
 
 class Vanish(Mechanism):
@@ -15,6 +16,8 @@ class Vanish(Mechanism):
 
 class Break(Mechanism):
     """Breaks a block after blows, a footstep or a pulse, and brings it back if it respawns."""
+
+    state_names = ("broken", "damage", "clock", "warned")
 
     def prepare(self, context: MechanismContext) -> None:
         self.broken = False
@@ -60,13 +63,13 @@ class Break(Mechanism):
         self.broken = smashed or crumbled or self.warned > self.slots["warn"]
 
     def state(self) -> tuple[int, ...]:
-        if self.warned:
-            return self.damage, self.clock, self.warned
-        return self.damage, self.clock
+        return int(self.broken), self.damage, self.clock, self.warned
 
 
 class Teleport(Mechanism):
     """Keeps a portal or zipline off for its cooldown after each use."""
+
+    state_names = ("cooldownLeft",)
 
     def prepare(self, context: MechanismContext) -> None:
         self.cooldown_left = 0
@@ -84,6 +87,8 @@ class Teleport(Mechanism):
 
 class Sensor(Mechanism):
     """Runs a zone, plate or switch: turns on when fighters touch or press it."""
+
+    state_names = ("on", "holdLeft")
 
     def prepare(self, context: MechanismContext) -> None:
         self.on = bool(self.slots["startsOn"])
@@ -122,11 +127,13 @@ class Sensor(Mechanism):
             self.hold_left = max(self.hold_left - 1, 0)
 
     def state(self) -> tuple[int, ...]:
-        return self.hold_left, self.outputs.get("count", 0)
+        return int(self.on), self.hold_left
 
 
 class Supply(Mechanism):
     """Runs a spawner: offers an item, and another some time after a fighter takes it."""
+
+    state_names = ("waitLeft", "item", "stream0", "stream1")
 
     def prepare(self, context: MechanismContext) -> None:
         self.stream = context.random_stream()
@@ -146,4 +153,7 @@ class Supply(Mechanism):
         self.outputs["taken"] = taken
 
     def state(self) -> tuple[int, ...]:
-        return self.wait_left, int.from_bytes(self.item.encode())
+        item = NO_INDEX
+        if self.item:
+            item = self.slots["items"].index(self.item)
+        return self.wait_left, item, *stream_words(self.stream)

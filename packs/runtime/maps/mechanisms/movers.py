@@ -80,6 +80,8 @@ class _Leg(NamedTuple):
 class Path(Mechanism):
     """Moves a block through its waypoints, with a pause at each."""
 
+    state_names = ("leg", "travelled", "pauseLeft")
+
     def prepare(self, context: MechanismContext) -> None:
         route = waypoints(self.slots)
         if self.slots["repeat"] == "back-and-forth":
@@ -138,6 +140,8 @@ class Path(Mechanism):
 class Spin(Mechanism):
     """Turns a block about its pivot."""
 
+    state_names = ("turned",)
+
     def prepare(self, context: MechanismContext) -> None:
         self.turned = self.slots["angle"] * TICKS_PER_SECOND
         self.status.pose = Pose(angle=self.slots["angle"])
@@ -153,6 +157,8 @@ class Spin(Mechanism):
 
 class Swing(Mechanism):
     """Swings a block to either side, as a pendulum."""
+
+    state_names = ("progress",)
 
     def prepare(self, context: MechanismContext) -> None:
         # How far it is through one period, out of `_WHOLE`.
@@ -175,6 +181,8 @@ class Swing(Mechanism):
 
 class Tilt(Mechanism):
     """Leans a seesaw toward the side on which fighters stand."""
+
+    state_names = ("lean",)
 
     def prepare(self, context: MechanismContext) -> None:
         self.middle = context.block.pivot[0]
@@ -199,6 +207,8 @@ class Tilt(Mechanism):
 
 class Slide(Mechanism):
     """Slides a door or crusher to its far end while it is on, and back while it is off."""
+
+    state_names = ("progress",)
 
     def prepare(self, context: MechanismContext) -> None:
         self.end = slide_end(context.block)
@@ -237,6 +247,8 @@ def _progress_per_tick(ticks: int) -> int:
 
 class Rise(Mechanism):
     """Raises the top of a level of water or lava after a wait, and lets it ebb if it has a `hold`."""
+
+    state_names = ("risen", "waited", "held")
 
     def prepare(self, context: MechanismContext) -> None:
         self.full = max(self.slots["to"] - context.block.shape.bounds.y1, 0) * TICKS_PER_SECOND
@@ -278,6 +290,8 @@ class Rise(Mechanism):
 
 class Drop(Mechanism):
     """Drops a block each time it turns on. When it meets the ground it is spent."""
+
+    state_names = ("fallen",)
 
     def prepare(self, context: MechanismContext) -> None:
         self.whole_fall = drop_distance(context.block, context.definition) * TICKS_PER_SECOND

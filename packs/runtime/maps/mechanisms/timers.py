@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from packs.runtime.maps.mechanisms.base import Mechanism, MechanismContext
+from packs.runtime.state_hash import optional_word, stream_words
 
 
 class _Stage(IntEnum):
@@ -16,6 +17,8 @@ class Power(Mechanism):
 
     A block can have both a wire and pulses: whichever came last, a change of the wire or a pulse, wins.
     """
+
+    state_names = ("lastWire",)
 
     def prepare(self, context: MechanismContext) -> None:
         self.last_wire: int | None = None
@@ -38,12 +41,17 @@ class Power(Mechanism):
             status.powered = not status.powered
         status.on = status.powered
 
+    def state(self) -> tuple[int, ...]:
+        return (optional_word(self.last_wire),)
+
 
 class Cycle(Mechanism):
     """Takes a powered block through rest, warning and on, over and over.
 
     The warning is a stage of its own, so that no formula or wire can cut it short.
     """
+
+    state_names = ("stage", "elapsed", "delay")
 
     def prepare(self, context: MechanismContext) -> None:
         self.is_steady = not context.block.cycles
@@ -93,7 +101,7 @@ class Cycle(Mechanism):
         self.outputs["warning"] = status.warning
 
     def state(self) -> tuple[int, ...]:
-        return int(self.stage), self.elapsed
+        return int(self.stage), self.elapsed, self.delay
 
 
 class Schedule(Mechanism):
@@ -103,6 +111,8 @@ class Schedule(Mechanism):
         self.clock = 0
         # The match's new phase, on the tick at which a cue sets one.
         self.phase: int | None = None
+        cue_names = [cue["name"] for cue in self.slots["cues"]]
+        self.state_names = ("clock", "phase", *cue_names)
 
     def start(self) -> None:
         self._fire_cues()
@@ -129,14 +139,16 @@ class Schedule(Mechanism):
                 self.outputs[cue["name"]] = 1
 
     def state(self) -> tuple[int, ...]:
-        state = [self.clock]
-        for cue_name in self.outputs:
-            state.append(int.from_bytes(cue_name.encode()))
+        state = [self.clock, optional_word(self.phase)]
+        for cue in self.slots["cues"]:
+            state.append(self.outputs.get(cue["name"], 0))
         return tuple(state)
 
 
 class Occasion(Mechanism):
     """Runs an event: at its time or on a pulse, and by chance, it warns and then lasts a while."""
+
+    state_names = ("stage", "elapsed", "ticksUntilDue", "stream0", "stream1")
 
     def prepare(self, context: MechanismContext) -> None:
         self.stream = context.random_stream()
@@ -180,11 +192,13 @@ class Occasion(Mechanism):
         self.outputs["ended"] = was_on and not is_on
 
     def state(self) -> tuple[int, ...]:
-        return int(self.stage), self.elapsed, self.ticks_until_due or 0
+        return int(self.stage), self.elapsed, optional_word(self.ticks_until_due), *stream_words(self.stream)
 
 
 class Ending(Mechanism):
     """Marks the map's intended ending, which begins at its time or on its wire and then lasts for good."""
+
+    state_names = ("hasBegun", "ticksUntilDue")
 
     def prepare(self, context: MechanismContext) -> None:
         self.ticks_until_due: int | None = self.slots["at"]
@@ -205,4 +219,4 @@ class Ending(Mechanism):
         self.outputs["begun"] = self.has_begun
 
     def state(self) -> tuple[int, ...]:
-        return int(self.has_begun), self.ticks_until_due or 0
+        return int(self.has_begun), optional_word(self.ticks_until_due)
