@@ -89,9 +89,13 @@ def _spec_json(spec: BlockSpec, profile: Profile) -> dict[str, Any]:
         "since": spec.since,
         "cost": {tier: spec.cost.get(tier, 0) for tier in TIERS},
         "params": _params_json(spec.params, profile),
+        "relations": [list(relation) for relation in spec.relations],
+        "minCount": spec.min_count,
         "ports": ports,
         "behaviours": [_binding_json(binding) for binding in spec.behaviours],
     }
+    if spec.max_count is not None:
+        exported["maxCount"] = spec.max_count
     if spec.modes:
         exported["tag"] = spec.tag
         exported["modes"] = {name: _spec_json(mode, profile) for name, mode in spec.modes.items()}
@@ -137,6 +141,8 @@ def _param_json(param: Param, profile: Profile) -> dict[str, Any]:
         exported["of"] = _param_json(param.of, profile)
     if param.fields:
         exported["fields"] = _params_json(param.fields, profile)
+    if param.relations:
+        exported["relations"] = [list(relation) for relation in param.relations]
     if param.variants:
         exported["tag"] = param.tag
         exported["variants"] = {}

@@ -1,7 +1,8 @@
 """Reads scripts: `TIME:ACTION[:ARGS]` joined by `;`, as in `0.5s:press:switch-a;2s:get:wheel-a.angle;3s:quit`."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from packs.base.findings import Finding, Refusal
@@ -74,6 +75,15 @@ def quit_tick(commands: list[Command]) -> int:
         if command.action == "quit":
             return command.tick
     return MAX_SCRIPT_TICKS
+
+
+def commands_by_tick(commands: Iterable[Command], end: int) -> Iterator[tuple[int, list[Command]]]:
+    """Yield every tick from 0 to `end`, with the commands that are due at it."""
+    due = defaultdict(list)
+    for command in commands:
+        due[command.tick].append(command)
+    for tick in range(end + 1):
+        yield tick, due.get(tick, [])
 
 
 def whole_number(text: str) -> int | None:

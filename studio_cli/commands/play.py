@@ -1,4 +1,4 @@
-"""Run maps with no screen, under a script or with seeded bots, and report a digest of every tick and metrics.
+"""Run maps with no screen, under a script or with seeded bots, and report a hash of every tick and metrics.
 
 A script is TIME:ACTION[:ARGS] joined by ";". Its actions are input:SPAWN:BUTTONS, press:BLOCK, release:BLOCK,
 hit:BLOCK, set:BLOCK.PORT:VALUE, get:BLOCK.VALUE, screenshot:FILE and quit. BUTTONS is none, or any of left, right, up,
@@ -9,15 +9,17 @@ set:INPUT:VALUE, get:BLOCK.VALUE and quit.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from packs.base.findings import Finding, Refusal
+from packs.engine.specs import GoreLevel, Tier
 from packs.playtest.bots.plans import Pace
 from packs.playtest.map_commands import ACTIONS
 from packs.playtest.script import Command, mistake, parse_script
+from packs.runtime.look import Setup
 from packs.runtime.maps.definition import FIGHTERS
 from studio_cli.batch.incremental import DocumentResult, run_on_changed_packs
 from studio_cli.batch.run import load_documents, run_on_documents
@@ -53,12 +55,15 @@ def run(
     pace: Annotated[Pace, "How restlessly and how carelessly the bots move."] = "normal",
     hazards: Annotated[Literal["on", "off"], "Whether hazards are in play."] = "on",
     formulas: Annotated[Literal["on", "off"], "With off, every formula is worth its `else`."] = "on",
+    tier: Annotated[Tier, "The phone's tier. It changes only what is seen."] = "high",
+    gore: Annotated[GoreLevel, "The gore level. It changes only what is seen."] = "medium",
 ) -> Result:
     """Play the maps among the documents, or if there are none, run the script on each of the others."""
     documents, errors = load_documents(ctx, docs)
     maps = [document for document in documents if document.content.kind.has_match]
+    setup = Setup(seed=seed, tier=tier, gore=gore, formulas=formulas == "on")
     if not maps:
-        return _play_figures(documents, errors, commands, length, seed)
+        return _play_figures(documents, errors, commands, length, setup)
 
     script = parse_script(commands, ACTIONS)
     end = last_tick(script, length)
@@ -66,21 +71,17 @@ def run(
     screenshots = [str(Path(command.arguments[0])) for command in script if command.action == "screenshot"]
     if len(maps) > 1 and screenshots:
         raise mistake(f"{len(maps)} maps would write the same screenshot", "Play one map at a time.")
-    rules = {
-        "seed": seed,
-        "bots": bots,
-        "pace": pace,
-        "hazards": hazards == "on",
-        "formulas": formulas == "on",
-    }
-    play = partial(play_map, ctx.fence, rules, script, end)
+    rules = {"bots": bots, "pace": pace, "hazards": hazards == "on"}
+    play = partial(play_map, ctx.fence, rules, setup, script, end)
     # One map is always played afresh, so that two calls can be compared. Only then can there be screenshots.
     if len(maps) == 1:
         played, refusals = run_on_documents(
             ctx, maps, "Playing", lambda _, only: DocumentResult(only, play(only), False)
         )
     else:
-        played, refusals = run_on_changed_packs(ctx, maps, "Playing", play, asked=(rules, commands, end))
+        played, refusals = run_on_changed_packs(
+            ctx, maps, "Playing", play, asked=(rules, asdict(setup), commands, end)
+        )
 
     runs = []
     warnings = []
@@ -95,15 +96,21 @@ def run(
 
 
 def _play_figures(
-    documents: Sequence[LoadedDocument], errors: list[Finding], commands: str, length: str | None, seed: int
+    documents: Sequence[LoadedDocument],
+    errors: list[Finding],
+    commands: str,
+    length: str | None,
+    setup: Setup,
 ) -> Result:
     runs = []
     for document in documents:
         try:
-            runs.append({"file": str(document.path), **play_figure(document.content, commands, length, seed)})
+            runs.append(
+                {"file": str(document.path), **play_figure(document.content, commands, length, setup)}
+            )
         except Refusal as refusal:
             errors += map(document.locate, refusal.findings)
-    return _result(runs, errors, seed)
+    return _result(runs, errors, setup.seed)
 
 
 def _result(runs: list[dict[str, Any]], errors: list[Finding], seed: int) -> Result:

@@ -12,8 +12,10 @@ from packs.model.content import Content
 from packs.playtest.kinds import scenario_host_for
 from packs.playtest.map_commands import Director, steered_spawns
 from packs.playtest.match import Match
+from packs.playtest.recording import MatchRecorder, RunHashes
 from packs.playtest.scenarios import ScenarioRun
-from packs.playtest.script import Command, mistake, parse_script, parse_time, quit_tick
+from packs.playtest.script import Command, commands_by_tick, mistake, parse_script, parse_time, quit_tick
+from packs.runtime.look import Setup
 from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
 
@@ -39,44 +41,58 @@ def last_tick(script: list[Command], length: str | None) -> int:
 def play_map(
     fence: Path | None,
     rules: Mapping[str, Any],
+    setup: Setup,
     script: Sequence[Command],
     end: int,
     document: LoadedDocument,
 ) -> dict[str, Any]:
-    """Play a match under a script. `rules` are the arguments of `Match`, and screenshots must be inside `fence`."""
-    match = Match(document.content, steered=steered_spawns(script), **rules)
-    screenshot = partial(_write_screenshot, Context(fence=fence), match, rules["seed"])
-    values = _follow_script(Director(match), script, end, screenshot)
+    """Play a match under a script. `rules` are further arguments of `Match`, and screenshots must be inside `fence`."""
+    content = document.content
+    match = Match(content, seed=setup.seed, formulas=setup.formulas, steered=steered_spawns(script), **rules)
+    director = Director(match)
+    recorder = MatchRecorder(content, match, setup)
+    hashes = RunHashes()
+    screenshot = partial(_write_screenshot, Context(fence=fence), match, setup)
+    values = []
+    for tick, commands in commands_by_tick(script, end):
+        director.run_to(tick)
+        hashes.add(recorder.read())
+        values += _carry_out(director, commands, screenshot)
     return {
-        "item": document.content.item,
+        "item": content.item,
         "ticks": end,
         "bots": len(match.bots),
         "digest": match.digest,
+        "stateHash": str(hashes.state),
+        "lookHash": str(hashes.look),
         "metrics": match.metrics.to_json(),
         "values": values,
     }
 
 
-def play_figure(content: Content, commands: str, length: str | None, seed: int) -> dict[str, Any]:
+def play_figure(content: Content, commands: str, length: str | None, setup: Setup) -> dict[str, Any]:
     """Run a script on a film, a skin or a taunt. Raises a Refusal if there is no script."""
-    host = scenario_host_for(content, seed=seed)
+    host = scenario_host_for(content, seed=setup.seed)
     script = parse_script(commands, host.actions)
     if not script:
         found = f"{content.item} is not a map, so it has no bots to run, and there is no script"
         hint = 'Read its values with --commands "1s:get:BLOCK.active". To see it move, use `studio preview`.'
         raise Refusal(Finding(rule="not-a-map", path="/kind", found=found, hint=hint))
     end = last_tick(script, length)
-    values = _follow_script(host.stage(end), script, end, _refuse_screenshot)
+    run = host.stage(end)
+    values = []
+    for tick, due in commands_by_tick(script, end):
+        run.run_to(tick)
+        values += _carry_out(run, due, _refuse_screenshot)
     return {"item": content.item, "ticks": end, "values": values}
 
 
-def _follow_script(
-    run: ScenarioRun, script: Sequence[Command], end: int, screenshot: Callable[[Path], None]
+def _carry_out(
+    run: ScenarioRun, commands: Sequence[Command], screenshot: Callable[[Path], None]
 ) -> list[dict[str, Any]]:
-    """Carry out a script, run on to the end, and return the values that the script gets."""
+    """Carry out the commands of one tick, and return the values that they get."""
     values = []
-    for command in script:
-        run.run_to(min(command.tick, end))
+    for command in commands:
         if command.acts:
             run.act(command)
         elif command.action == "get":
@@ -85,7 +101,6 @@ def _follow_script(
             values.append({"at": time, "get": target, "value": run.read(target).written})
         elif command.action == "screenshot":
             screenshot(Path(command.arguments[0]))
-    run.run_to(end)
     return values
 
 
@@ -93,7 +108,7 @@ def _refuse_screenshot(file: Path) -> None:
     raise mistake("Only a map's script takes screenshots", "Use `studio preview --at TIME`.")
 
 
-def _write_screenshot(ctx: Context, match: Match, seed: int, file: Path) -> None:
+def _write_screenshot(ctx: Context, match: Match, setup: Setup, file: Path) -> None:
     # Imported here, so that a run with no screenshot does not load the painter.
     from packs.preview.maps.scenes import MapScenes
     from packs.preview.output import encode
@@ -107,7 +122,9 @@ def _write_screenshot(ctx: Context, match: Match, seed: int, file: Path) -> None
         hint = f"End it in one of: {listed(FORMATS)}."
         raise mistake(f"{quoted(str(file))} is not the name of a picture", hint)
     ctx.fenced(file)
-    content = as_played(match.world.definition.content, seed=seed, tier="high")
+    content = as_played(match.world.definition.content, seed=setup.seed, tier=setup.tier)
     width, height = _SCREENSHOT_SIZE
-    scene = MapScenes(content, Options(seed=seed, aspect=width / height)).scene(match)
+    scene = MapScenes(
+        content, Options(seed=setup.seed, tier=setup.tier, gore=setup.gore, aspect=width / height)
+    ).scene(match)
     write_user_file(file, encode(paint(scene, _SCREENSHOT_SIZE), FORMATS[file.suffix.lower()]))
