@@ -1,0 +1,81 @@
+using System.Collections.Generic;
+using System.Linq;
+
+namespace Packhouse.Play
+{
+    /// <summary>Decides which <c>look</c> blocks a phone leaves out: by conditions, then by gore level, then by its budget.</summary>
+    /// <remarks>A <c>sim</c> block is never left out, so phones of every tier play the same match.</remarks>
+    internal static class Visibility
+    {
+        /// <summary>Sets the <see cref="Block.Absence"/> of the blocks that are played, which are in the order of the content's own.</summary>
+        public static void Apply(Content content, Block[] played, PlayOptions options)
+        {
+            HashSet<string> hidden = WithDependants(content, HiddenByConditions(content, options));
+            foreach (Block block in played.Where(block => block.Spec.IsLook))
+            {
+                if (hidden.Contains(block.Id))
+                {
+                    block.Absence = Absence.Hidden;
+                }
+                else if (block.GoreLevels.Length > 0 && !block.GoreLevels.Contains(options.Gore))
+                {
+                    block.Absence = Absence.OtherGore;
+                }
+            }
+
+            Block[] shown = played.Where(block => block.IsShown).Concat(content.Nodes).ToArray();
+            DropToFit(shown, content.Profile.CostBudget(content.Kind, options.Tier), options.Tier);
+        }
+
+        private static IEnumerable<string> HiddenByConditions(Content content, PlayOptions options)
+        {
+            foreach ((Block block, Value slots) in Variance.SharedSlots(content, "condition"))
+            {
+                bool isGoodEnough = (int)options.Tier >= Malformed.IndexOf(slots["fromTier"].Text, Names.Tiers);
+                RandomStream stream = StreamName.Of(options.Seed).Then(content.Item).Then(block.Id).Open();
+                bool holds = isGoodEnough && stream.Chance(slots["odds"].Number);
+                foreach (Value id in slots[holds ? "otherwise" : "show"].Items)
+                {
+                    yield return id.Text;
+                }
+            }
+        }
+
+        /// <summary>Returns the ids, with those of all the blocks that hang on them at any remove.</summary>
+        private static HashSet<string> WithDependants(Content content, IEnumerable<string> ids)
+        {
+            ILookup<string, string> dependants = content.Blocks
+                .SelectMany(block => block.HangsOn(), (block, needed) => (Needed: needed, block.Id))
+                .ToLookup(pair => pair.Needed, pair => pair.Id);
+            var reached = new HashSet<string>(ids);
+            var pending = new Stack<string>(reached);
+            while (pending.Count > 0)
+            {
+                foreach (string dependant in dependants[pending.Pop()])
+                {
+                    if (reached.Add(dependant))
+                    {
+                        pending.Push(dependant);
+                    }
+                }
+            }
+
+            return reached;
+        }
+
+        /// <summary>Leaves out droppable blocks, the costliest first, and no more of them than it must.</summary>
+        private static void DropToFit(Block[] shown, long budget, Tier tier)
+        {
+            long total = shown.Sum(block => block.Spec.CostOn(tier));
+            foreach (Block block in shown.OrderByDescending(block => block.Spec.CostOn(tier)))
+            {
+                long saving = block.Spec.CostOn(tier);
+                if (total > budget && saving > 0 && block.Spec.IsLook && block.Slots("detail")["droppable"].Flag)
+                {
+                    total -= saving;
+                    block.Absence = Absence.Dropped;
+                }
+            }
+        }
+    }
+}

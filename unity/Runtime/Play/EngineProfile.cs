@@ -1,0 +1,64 @@
+using System.Collections.Generic;
+using System.Linq;
+
+namespace Packhouse.Play
+{
+    /// <summary>The blocks, limits and fighter of a game, as <c>studio profile export</c> writes them. Threads may share it.</summary>
+    public sealed class EngineProfile
+    {
+        private const int ExportFormat = 1;
+
+        private readonly JsonValue _json;
+        private readonly Dictionary<string, BehaviourSpec> _behaviours;
+
+        private EngineProfile(JsonValue json)
+        {
+            _json = json;
+            Malformed.Unless(
+                json.Find("exportFormat")?.AsInteger() == ExportFormat,
+                "This is not a profile that this version can read. Write one with `studio profile export`.");
+            Name = json["name"].AsText();
+            Api = (int)json["api"].AsInteger();
+            SimVersion = (int)json["simVersion"].AsInteger();
+            _behaviours = json["behaviours"].AsMap().ToDictionary(pair => pair.Key, pair => new BehaviourSpec(pair.Value));
+            Blocks = ReadSpecs(json["blocks"]);
+            Nodes = ReadSpecs(json["nodes"]);
+        }
+
+        /// <summary>The profile's name.</summary>
+        public string Name { get; }
+
+        /// <summary>The engine API, which the game gives to its phone.</summary>
+        public int Api { get; }
+
+        /// <summary>The version of the simulation. The players of a match must all have the same one.</summary>
+        public int SimVersion { get; }
+
+        internal Dictionary<string, BlockSpec> Blocks { get; }
+
+        internal Dictionary<string, BlockSpec> Nodes { get; }
+
+        internal JsonValue Rig => _json["rig"];
+
+        internal JsonValue Fighter => _json["fighter"];
+
+        internal JsonValue Builtins => _json["builtins"];
+
+        /// <summary>Reads an exported profile.</summary>
+        /// <exception cref="InvalidContentException">The bytes are not one.</exception>
+        public static EngineProfile Parse(byte[] utf8) => new(JsonValue.Parse(utf8));
+
+        internal long Limit(string name) => _json["limits"][name].AsInteger();
+
+        internal long CostBudget(string kind, Tier tier) => _json["budgets"]["cost"][kind][Names.Tiers[(int)tier]].AsInteger();
+
+        internal BehaviourSpec Behaviour(string name) =>
+            _behaviours.GetValueOrDefault(name) ?? throw Malformed.Because($"the profile has no behaviour \"{name}\"");
+
+        /// <summary>Returns the slots of a behaviour that no block spells out.</summary>
+        internal Value DefaultSlots(string behaviour) => Value.Of(Behaviour(behaviour).DefaultSlots);
+
+        private static Dictionary<string, BlockSpec> ReadSpecs(JsonValue specs) =>
+            specs.AsMap().ToDictionary(pair => pair.Key, pair => new BlockSpec(pair.Key, pair.Value));
+    }
+}
