@@ -34,9 +34,11 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 	data=$$(mktemp -d) && $(BIN)/packhouse makemigrations --check --dry-run --data $$data && rm -r $$data
 
+# The vectors are 130 MB, so only this target installs them.
 csharp: csharp-build $(INSTALLED)
 	csharp/test
 	csharp/test --mono
+	$(BIN)/pip install --quiet --disable-pip-version-check cryptography-vectors==50.0.2
 	$(BIN)/pytest tests/csharp $(ARGS)
 
 csharp-build:

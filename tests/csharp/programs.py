@@ -7,7 +7,7 @@ BUILD = Path(__file__).parents[2] / "build"
 RUNTIMES = ("dotnet", "mono")
 
 
-def command(project, runtime="dotnet"):
+def command(project: str, runtime: str = "dotnet") -> list[str]:
     """Return the start of the command line that runs a project, such as Packhouse.Cli, on .NET or on Mono."""
     program = BUILD / "csharp" / "bin" / f"{project}.dll"
     if not program.exists():
@@ -17,7 +17,9 @@ def command(project, runtime="dotnet"):
     return [str(BUILD / "csharp" / "dotnet"), str(program)]
 
 
-def run(project, *arguments, runtime="dotnet", stdin=None):
+def run(
+    project: str, *arguments: object, runtime: str = "dotnet", stdin: str | None = None
+) -> subprocess.CompletedProcess[str]:
     """Run a project to its end, and return the completed process with its output as text."""
     line = [*command(project, runtime), *map(str, arguments)]
     return subprocess.run(line, input=stdin, capture_output=True, encoding="utf-8", timeout=300, check=False)

@@ -33,7 +33,8 @@ def test_a_fault_fails_each_run_until_it_is_mended(tmp_path):
         assert len(trials.faults) == len(list(tmp_path.glob("*.input"))) == left
 
 
-@pytest.mark.parametrize("name", TARGETS)
+# `make csharp` tries the targets that need the C# programs.
+@pytest.mark.parametrize("name", [name for name in TARGETS if not name.startswith("csharp_")])
 def test_each_target_runs_its_first_inputs_without_a_fault(name, tmp_path):
     target = importlib.import_module(f"tests.fuzz.targets.{name}").TARGET
     trials = Trials(target, tmp_path)

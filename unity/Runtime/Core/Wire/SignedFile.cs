@@ -24,7 +24,7 @@ namespace Packhouse
         public SignedFile(Fields fields, string name)
         {
             _name = name;
-            _type = fields.Text("payloadType", TextRule.Any);
+            _type = fields.Text("payloadType", TextRule.PayloadType);
             _payload = ReadBase64(fields, "payload");
             _signatures = fields.Children("signatures", signature => new Signature(signature));
             if (_signatures.Count > MaxSignatures)

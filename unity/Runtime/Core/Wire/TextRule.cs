@@ -15,6 +15,7 @@ namespace Packhouse
         public static readonly TextRule Platform = Matching("a platform of the engine profile, such as android", "[A-Za-z0-9._-]{1,32}");
         public static readonly TextRule HeadName = Matching("the name of a head", "[A-Za-z0-9_-]{1,128}");
         public static readonly TextRule Salt = Matching("1 to 128 visible ASCII characters", "[!-~]{1,128}");
+        public static readonly TextRule PayloadType = Matching("1 to 200 printable ASCII characters", "[ -~]{1,200}");
         public static readonly TextRule Url = new("an http or https URL", IsUrl);
 
         private TextRule(string description, Func<string, bool> allows)

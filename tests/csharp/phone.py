@@ -1,0 +1,140 @@
+"""Gives the C# phone the API of `packs.phone`, so that the same code can drive either."""
+
+import re
+import time
+from collections.abc import Callable, Collection
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Self
+
+from packs.phone import Config, Device, Limits, Member, NotPlayable, OpenPack, Outcome, Status, Table
+from tests.csharp.driver import CSharpError, Driver
+
+
+class _Remote:
+    """An object in the driver's process, which lasts until it is closed."""
+
+    def __init__(self, driver: Driver, number: int) -> None:
+        self._driver = driver
+        self._number = number
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._call("close")
+
+    def _call(self, name: str, **arguments: Any) -> Any:
+        return self._driver.call(name, on=self._number, **arguments)
+
+
+class CSharpLoad(_Remote):
+    @property
+    def pack(self) -> OpenPack:
+        return _read_pack(self._call("pack"))
+
+    def confirm(self) -> None:
+        self._call("confirm")
+
+    def fail(self) -> None:
+        self._call("fail")
+
+
+class CSharpSeat(_Remote):
+    @property
+    def member(self) -> Member:
+        return Member.from_json(self._call("member"))
+
+
+class CSharpPhone(_Remote):
+    """One run of an app with the C# phone. Its clock stands at the time when it was opened."""
+
+    def __init__(
+        self,
+        driver: Driver,
+        config: Config,
+        store: Path,
+        device: Device,
+        *,
+        owned: Collection[str] = (),
+        limits: Limits | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        number = driver.call(
+            "open",
+            config=config.to_bytes().decode(),
+            store=str(store),
+            device=asdict(device),
+            items=list(owned),
+            limits=_write_limits(limits or Limits()),
+            now=int(clock()),
+        )
+        super().__init__(driver, number)
+
+    def splash(self, *, want: Collection[str] = ()) -> Outcome:
+        return _read_outcome(self._call("splash", items=list(want)))
+
+    def fetch(self, *items: str) -> Outcome:
+        return _read_outcome(self._call("fetch", items=items))
+
+    def wait(self) -> None:
+        self._call("wait")
+
+    def items(self) -> dict[str, str]:
+        return dict(self._call("items"))
+
+    def skipped(self, *want: str) -> dict[str, str]:
+        reasons = self._call("skipped", items=want)
+        return {item: _hyphenate(reason) for item, reason in reasons.items()}
+
+    def splash_size(self, *, want: Collection[str] = ()) -> int:
+        return int(self._call("splashSize", items=list(want)))
+
+    def clear_unused(self) -> int:
+        return int(self._call("clearUnused"))
+
+    def load(self, item: str) -> CSharpLoad:
+        try:
+            return CSharpLoad(self._driver, self._call("load", item=item))
+        except CSharpError as error:
+            if error.name == "NotPlayableException":
+                raise NotPlayable(str(error)) from None
+            raise
+
+    def join(self, table: Table, *, sim_version: int) -> CSharpSeat:
+        return CSharpSeat(self._driver, self._call("join", table=table.to_json(), simVersion=sim_version))
+
+
+def _write_limits(limits: Limits) -> dict[str, Any]:
+    """Return the limits with their times in milliseconds."""
+    return {
+        "splash": round(limits.splash_seconds * 1000),
+        "stall": round(limits.stall_seconds * 1000),
+        "retryWaits": [round(seconds * 1000) for seconds in limits.retry_waits],
+        "storeBytes": limits.store_bytes,
+        "connections": limits.connections,
+    }
+
+
+def _read_outcome(result: dict[str, Any]) -> Outcome:
+    return Outcome(
+        status=Status(result["status"].lower()),
+        items=result["items"],
+        formulas=result["formulas"],
+        problems=tuple(result["problems"]),
+    )
+
+
+def _read_pack(pack: dict[str, Any]) -> OpenPack:
+    return OpenPack(
+        item=pack["item"],
+        hash=pack["hash"],
+        document=pack["document"],
+        assets={name: Path(location) for name, location in pack["assets"].items()},
+        deps={item: _read_pack(dependency) for item, dependency in pack["deps"].items()},
+    )
+
+
+def _hyphenate(name: str) -> str:
+    """Turn a name such as `NeedsNewerApp` into `needs-newer-app`."""
+    return re.sub(r"(?<=.)(?=[A-Z])", "-", name).lower()
