@@ -22,24 +22,30 @@ _FACINGS = {"right": 1, "left": -1}
 class FigureScenarioHost:
     """Starts the scenarios of one film, skin or taunt."""
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, conditions: Conditions | None = None) -> None:
         self._content = content
+        self._conditions = conditions or Conditions()
         self.actions: Actions = {"show": ("VERSION",)}
         if content.kind.has_wearer:
             self.actions = {**self.actions, **_WEARER_ACTIONS}
 
     def stage(self, ticks: int) -> "FigureScenarioRun":
         """Start a run. Any tick costs the same to reach, so no run is refused as too long."""
-        return FigureScenarioRun(self._content)
+        return FigureScenarioRun(self._content, self._conditions)
 
 
 class FigureScenarioRun:
     """One run of a script on a film, skin or taunt."""
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, conditions: Conditions) -> None:
         self._content = content
         self._tick = 0
-        self._performance = Performance(content, Conditions())
+        self._performance = Performance(content, conditions)
+
+    @property
+    def conditions(self) -> Conditions:
+        """The conditions as the script has left them so far."""
+        return self._performance.playback.conditions
 
     def run_to(self, tick: int) -> None:
         """Jump to this tick."""

@@ -1,15 +1,37 @@
-"""Runs a script with no bots, and gives the state on every tick. This is what another runtime must reproduce."""
+"""A run of a pack, and its state on every tick. This is what another runtime must reproduce."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple, Protocol, Self
 
-from packs.model.content import Content
-from packs.playtest.map_commands import Director, steered_spawns
-from packs.playtest.match import Match
-from packs.playtest.script import Command, commands_by_tick
-from packs.runtime.look import Look, Setup
-from packs.runtime.maps.state import MapState
+from packs.runtime.look import Setup
 from packs.runtime.state_hash import RunHash, tick_hash
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A script, how long it runs, and on what phone."""
+
+    commands: str
+    # The last tick. The first is 0.
+    ticks: int
+    setup: Setup = field(default_factory=Setup)
+
+    def to_json(self) -> dict[str, Any]:
+        # The seed is text, since a reader of JSON need not hold all 64 bits of a number.
+        return {
+            "commands": self.commands,
+            "ticks": self.ticks,
+            **asdict(self.setup),
+            "seed": str(self.setup.seed),
+        }
+
+    @classmethod
+    def from_json(cls, value: Mapping[str, Any]) -> Self:
+        setup = Setup(
+            seed=int(value["seed"]), tier=value["tier"], gore=value["gore"], formulas=value["formulas"]
+        )
+        return cls(value["commands"], value["ticks"], setup)
 
 
 class TickState(NamedTuple):
@@ -18,6 +40,16 @@ class TickState(NamedTuple):
     state: Sequence[int]
     # What this phone shows of a map. A film, skin or taunt is all look, and has it in `state`.
     look: Sequence[int] = ()
+
+
+class Recording(Protocol):
+    """A run that is played as it is iterated, once."""
+
+    def __iter__(self) -> Iterator[TickState]:
+        """Yield the state of each tick. Raises a Refusal for a mistake in the script."""
+
+    def names(self) -> list[str]:
+        """Return the name of each word of the tick that was yielded last: the state's, and then the look's."""
 
 
 class RunHashes:
@@ -32,36 +64,3 @@ class RunHashes:
     def add(self, tick: TickState) -> None:
         self.state.add(tick_hash(tick.state))
         self.look.add(tick_hash(tick.look))
-
-
-class MatchRecorder:
-    """Reads a match's state and its look."""
-
-    def __init__(self, content: Content, match: Match, setup: Setup) -> None:
-        self._world = match.world
-        self.state = MapState(match.world, match.fighters, setup.seed)
-        self.look = Look(content, setup)
-
-    def read(self) -> TickState:
-        inputs = {**self._world.inputs, **self._world.measured_inputs()}
-        return TickState(self.state.words(), self.look.words(inputs))
-
-
-class MapRecording:
-    """A match under a script. Iterate it once, for its state on each tick from 0 to `end`."""
-
-    def __init__(self, content: Content, script: Sequence[Command], end: int, setup: Setup) -> None:
-        self._script = script
-        self._end = end
-        steered = steered_spawns(script)
-        self.match = Match(content, seed=setup.seed, bots=0, formulas=setup.formulas, steered=steered)
-        self.recorder = MatchRecorder(content, self.match, setup)
-
-    def __iter__(self) -> Iterator[TickState]:
-        director = Director(self.match)
-        for tick, commands in commands_by_tick(self._script, self._end):
-            director.run_to(tick)
-            yield self.recorder.read()
-            for command in commands:
-                if command.acts:
-                    director.act(command)

@@ -8,7 +8,7 @@ import os
 import signal
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -28,18 +28,23 @@ _STDERR_TAIL_BYTES = 400
 _SECRET_VARIABLES = ("STUDIO_TOKEN", "STUDIO_KEY")
 
 
-def run_runner(ctx: Context, settings: Settings, content: Content) -> dict[str, Any]:
+def run_runner(
+    ctx: Context, settings: Settings, content: Content, playthroughs: Sequence[str]
+) -> dict[str, Any]:
     """Run the runner on a pack, and return its evidence. Raise a Refusal if the runner itself fails.
 
     Its last argument is the pack's file, in a folder laid out like the CDN, with the assets and pinned packs.
+    `playthroughs` are the scripts of the gate's replays.
     """
     with (
+        tempfile.TemporaryDirectory() as contract_folder,
         tempfile.TemporaryDirectory() as folder,
         tempfile.TemporaryFile() as stdout,
         tempfile.TemporaryFile() as stderr,
     ):
         pack_file = _write_cdn_files(content, Path(folder))
         env = {**ctx.env, "STUDIO_ITEM": content.item, "STUDIO_PACK": content.hash, "STUDIO_FILES": folder}
+        env |= _write_contract(content, playthroughs, Path(contract_folder))
         for name in _SECRET_VARIABLES:
             env.pop(name, None)
         exit_code = _run_process([*settings.runner, str(pack_file)], settings.root, env, stdout, stderr)
@@ -88,6 +93,19 @@ def _write_cdn_files(content: Content, folder: Path) -> Path:
         file.parent.mkdir(exist_ok=True)
         file.write_bytes(data)
     return folder / pack_path(content.hash)
+
+
+def _write_contract(content: Content, playthroughs: Sequence[str], folder: Path) -> dict[str, str]:
+    """Write the exported profile and the runs to replay. Return the variables that name the two files."""
+    # Imported here, so that a gate with no runner does not load them.
+    from packs.packing.profile_export import export_profile
+    from packs.playtest.runner_replays import replays_of
+
+    profile_file = folder / "profile.json"
+    profile_file.write_text(json.dumps(export_profile(content.profile)), encoding="utf-8")
+    replays_file = folder / "replays.json"
+    replays_file.write_text(json.dumps({"replays": replays_of(content, playthroughs)}), encoding="utf-8")
+    return {"STUDIO_EXPORTED_PROFILE": str(profile_file), "STUDIO_REPLAYS": str(replays_file)}
 
 
 def _run_process(

@@ -63,7 +63,7 @@ def gate_documents(ctx: Context, documents: Sequence[LoadedDocument]) -> list[Ga
         if document.settings.runner and report.passed:
             ctx.progress(f"The runner is trying {document.content.item}", len(gated), len(answers))
             try:
-                evidence = run_runner(ctx, document.settings, document.content)
+                evidence = run_runner(ctx, document.settings, document.content, _playthroughs(report))
                 findings += runner_findings(evidence)
             except Refusal as refusal:
                 findings += refusal.findings
@@ -74,6 +74,15 @@ def gate_documents(ctx: Context, documents: Sequence[LoadedDocument]) -> list[Ga
             )
         )
     return gated
+
+
+def _playthroughs(report: Report) -> list[str]:
+    """Return the script of each replay that the gate found."""
+    scripts = []
+    for check in report.checks:
+        if check.name == "playthrough":
+            scripts += [str(row["commands"]) for row in check.rows]
+    return scripts
 
 
 def _gate_report_json(document: LoadedDocument) -> dict[str, Any]:

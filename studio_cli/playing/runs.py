@@ -9,10 +9,11 @@ from packs.base.findings import Finding, Refusal
 from packs.base.hints import listed, quoted
 from packs.base.units import TICKS_PER_SECOND, format_quantity
 from packs.model.content import Content
-from packs.playtest.kinds import scenario_host_for
+from packs.playtest.kinds import record, scenario_host_for
 from packs.playtest.map_commands import Director, steered_spawns
+from packs.playtest.map_recording import MatchReader
 from packs.playtest.match import Match
-from packs.playtest.recording import MatchRecorder, RunHashes
+from packs.playtest.recording import Run, RunHashes
 from packs.playtest.scenarios import ScenarioRun
 from packs.playtest.script import Command, commands_by_tick, mistake, parse_script, parse_time, quit_tick
 from packs.runtime.look import Setup
@@ -50,13 +51,13 @@ def play_map(
     content = document.content
     match = Match(content, seed=setup.seed, formulas=setup.formulas, steered=steered_spawns(script), **rules)
     director = Director(match)
-    recorder = MatchRecorder(content, match, setup)
+    reader = MatchReader(content, match, setup)
     hashes = RunHashes()
     screenshot = partial(_write_screenshot, Context(fence=fence), match, setup)
     values = []
     for tick, commands in commands_by_tick(script, end):
         director.run_to(tick)
-        hashes.add(recorder.read())
+        hashes.add(reader.read())
         values += _carry_out(director, commands, screenshot)
     return {
         "item": content.item,
@@ -72,7 +73,7 @@ def play_map(
 
 def play_figure(content: Content, commands: str, length: str | None, setup: Setup) -> dict[str, Any]:
     """Run a script on a film, a skin or a taunt. Raises a Refusal if there is no script."""
-    host = scenario_host_for(content, seed=setup.seed)
+    host = scenario_host_for(content, setup)
     script = parse_script(commands, host.actions)
     if not script:
         found = f"{content.item} is not a map, so it has no bots to run, and there is no script"
@@ -84,7 +85,8 @@ def play_figure(content: Content, commands: str, length: str | None, setup: Setu
     for tick, due in commands_by_tick(script, end):
         run.run_to(tick)
         values += _carry_out(run, due, _refuse_screenshot)
-    return {"item": content.item, "ticks": end, "values": values}
+    hashes = RunHashes(record(content, Run(commands, end, setup)))
+    return {"item": content.item, "ticks": end, "stateHash": str(hashes.state), "values": values}
 
 
 def _carry_out(

@@ -15,8 +15,7 @@ def describe_run(run: Mapping[str, Any]) -> str:
         lines = [f"{run['item']}: {run['ticks']} ticks with {run['bots']} bots, digest {run['digest']}"]
     else:
         lines = [f"{run['item']}: {run['ticks']} ticks of story time"]
-    if "stateHash" in run:
-        lines.append(f"  state hash {run['stateHash']}")
+    lines.append(f"  state hash {run['stateHash']}")
     if run.get("bots"):
         lines.extend(_describe_metrics(run["metrics"]))
     elif "metrics" in run and run["metrics"]["deaths"]:
