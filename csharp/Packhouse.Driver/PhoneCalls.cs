@@ -9,6 +9,7 @@ namespace Packhouse.Driver
     internal sealed class PhoneCalls
     {
         private readonly Dictionary<long, IDisposable> _open = new();
+        private readonly ProgressLog _progress = new();
         private long _lastNumber;
 
         public async Task<JsonValue> CallAsync(JsonValue request)
@@ -17,6 +18,11 @@ namespace Packhouse.Driver
             if (call == "open")
             {
                 return Keep(await OpenAsync(request));
+            }
+
+            if (call == "takeProgress")
+            {
+                return _progress.Take();
             }
 
             long number = request["on"].AsInteger();
@@ -30,15 +36,21 @@ namespace Packhouse.Driver
 
             return (target, call) switch
             {
-                (Phone phone, "splash") => Describe(await phone.SplashAsync(ItemsOf(request))),
-                (Phone phone, "fetch") => Describe(await phone.FetchAsync(ItemsOf(request))),
-                (Phone phone, "wait") => await NullAfterAsync(phone.WaitAsync()),
+                (Phone phone, "splash") => Describe(await phone.SplashAsync(ItemsOf(request), _progress)),
+                (Phone phone, "fetch") => Describe(await phone.FetchAsync(ItemsOf(request), _progress)),
+                (Phone phone, "resume") => NullAfter(() => _ = phone.ResumeAsync()),
+                (Phone phone, "wait") => await phone.WaitAsync() is CheckResult result ? Describe(result) : JsonValue.Null,
+                (Phone phone, "own") => NullAfter(() => phone.Own(ItemsOf(request).ToArray())),
+                (Phone phone, "formulas") => JsonValue.Of(await phone.GetFormulasAsync()),
+                (Phone phone, "downloadSize") => JsonValue.Of(await phone.GetDownloadSizeAsync(ItemsOf(request))),
                 (Phone phone, "items") => JsonValue.Of(await phone.GetItemsAsync(), pack => JsonValue.Of(pack)),
                 (Phone phone, "skipped") => JsonValue.Of(await phone.GetSkippedAsync(ItemsOf(request)), reason => JsonValue.Of(reason.ToString())),
                 (Phone phone, "splashSize") => JsonValue.Of(await phone.GetSplashSizeAsync(ItemsOf(request))),
                 (Phone phone, "clearUnused") => JsonValue.Of(await phone.ClearUnusedAsync()),
                 (Phone phone, "load") => Keep(await phone.LoadAsync(request["item"].AsText())),
-                (Phone phone, "join") => Keep(await phone.JoinAsync(RoomTable.Parse(request["table"].ToString()), (int)request["simVersion"].AsInteger())),
+                (Phone phone, "join") => Keep(await phone.JoinAsync(TableOf(request), (int)request["simVersion"].AsInteger(), _progress)),
+                (RoomSeat seat, "change") => JsonValue.Parse((await seat.ChangeAsync(TableOf(request), _progress)).ToJson()),
+                (RoomSeat seat, "load") => Keep(await seat.LoadAsync(request["pack"].AsText())),
                 (RoomSeat seat, "member") => JsonValue.Parse((await seat.GetMemberAsync()).ToJson()),
                 (PackHandle handle, "pack") => Describe(handle.Pack),
                 (PackHandle handle, "confirm") => await NullAfterAsync(handle.ConfirmAsync()),
@@ -52,6 +64,11 @@ namespace Packhouse.Driver
             var options = new PhoneOptions { Owned = ItemsOf(request), Limits = ReadLimits(request["limits"]) };
             var now = DateTimeOffset.FromUnixTimeSeconds(request["now"].AsInteger());
             options.Clock = () => now;
+            if (request["shipped"].Kind == JsonKind.Text)
+            {
+                options.Shipped = new FileShippedStore(request["shipped"].AsText());
+            }
+
             JsonValue device = request["device"];
             var info = new DeviceInfo(device["id"].AsText(), device["platform"].AsText(), (int)device["api"].AsInteger());
             return Phone.OpenAsync(request["config"].AsText(), new FileStorage(request["store"].AsText()), info, options);
@@ -70,6 +87,8 @@ namespace Packhouse.Driver
 
         private static IEnumerable<string> ItemsOf(JsonValue request) => request["items"].AsList().Select(item => item.AsText());
 
+        private static RoomTable TableOf(JsonValue request) => RoomTable.Parse(request["table"].ToString());
+
         private static JsonValue Describe(CheckResult result) => new JsonMembers
         {
             { "status", result.Status.ToString() },
@@ -86,6 +105,12 @@ namespace Packhouse.Driver
             { "assets", JsonValue.Of(pack.Assets, asset => JsonValue.Of(asset.Location)) },
             { "deps", JsonValue.Of(pack.Dependencies, Describe) },
         }.ToJson();
+
+        private static JsonValue NullAfter(Action work)
+        {
+            work();
+            return JsonValue.Null;
+        }
 
         private static async Task<JsonValue> NullAfterAsync(Task task)
         {

@@ -7,7 +7,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
-from packs.phone import Config, Device, Limits, Member, NotPlayable, OpenPack, Outcome, Status, Table
+from packs.phone import (
+    Config,
+    Device,
+    Limits,
+    Member,
+    NotPlayable,
+    OpenPack,
+    Outcome,
+    Progress,
+    Status,
+    Table,
+)
+from packs.phone.outcome import ProgressCallback
 from tests.csharp.driver import CSharpError, Driver
 
 
@@ -17,21 +29,40 @@ class _Remote:
     def __init__(self, driver: Driver, number: int) -> None:
         self._driver = driver
         self._number = number
+        self._is_open = True
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._call("close")
+        self.close()
+
+    def close(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            self._call("close")
 
     def _call(self, name: str, **arguments: Any) -> Any:
-        return self._driver.call(name, on=self._number, **arguments)
+        try:
+            return self._driver.call(name, on=self._number, **arguments)
+        except CSharpError as error:
+            if error.name == "NotPlayableException":
+                raise NotPlayable(str(error)) from None
+            raise
+
+    def _call_with_progress(self, name: str, progress: ProgressCallback | None, **arguments: Any) -> Any:
+        """Make a call, and when it has returned, tell `progress` all that it reported."""
+        result = self._call(name, **arguments)
+        for report in self._driver.call("takeProgress"):
+            if progress:
+                progress(Progress(**report))
+        return result
 
 
 class CSharpLoad(_Remote):
-    @property
-    def pack(self) -> OpenPack:
-        return _read_pack(self._call("pack"))
+    def __init__(self, driver: Driver, number: int) -> None:
+        super().__init__(driver, number)
+        self.pack = _read_pack(self._call("pack"))
 
     def confirm(self) -> None:
         self._call("confirm")
@@ -45,6 +76,12 @@ class CSharpSeat(_Remote):
     def member(self) -> Member:
         return Member.from_json(self._call("member"))
 
+    def change(self, table: Table, *, progress: ProgressCallback | None = None) -> Member:
+        return Member.from_json(self._call_with_progress("change", progress, table=table.to_json()))
+
+    def load(self, pack: str) -> CSharpLoad:
+        return CSharpLoad(self._driver, self._call("load", pack=pack))
+
 
 class CSharpPhone(_Remote):
     """One run of an app with the C# phone. Its clock stands at the time when it was opened."""
@@ -53,10 +90,11 @@ class CSharpPhone(_Remote):
         self,
         driver: Driver,
         config: Config,
-        store: Path,
+        store: Path | str,
         device: Device,
         *,
         owned: Collection[str] = (),
+        shipped: Path | str | None = None,
         limits: Limits | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
@@ -64,6 +102,7 @@ class CSharpPhone(_Remote):
             "open",
             config=config.to_bytes().decode(),
             store=str(store),
+            shipped=shipped and str(shipped),
             device=asdict(device),
             items=list(owned),
             limits=_write_limits(limits or Limits()),
@@ -71,14 +110,27 @@ class CSharpPhone(_Remote):
         )
         super().__init__(driver, number)
 
-    def splash(self, *, want: Collection[str] = ()) -> Outcome:
-        return _read_outcome(self._call("splash", items=list(want)))
+    def splash(self, *, want: Collection[str] = (), progress: ProgressCallback | None = None) -> Outcome:
+        return _read_outcome(self._call_with_progress("splash", progress, items=list(want)))
 
-    def fetch(self, *items: str) -> Outcome:
-        return _read_outcome(self._call("fetch", items=items))
+    def fetch(self, *items: str, progress: ProgressCallback | None = None) -> Outcome:
+        return _read_outcome(self._call_with_progress("fetch", progress, items=items))
 
-    def wait(self) -> None:
-        self._call("wait")
+    def resume(self) -> None:
+        self._call("resume")
+
+    def wait(self) -> Outcome | None:
+        result = self._call("wait")
+        if result is None:
+            return None
+        return _read_outcome(result)
+
+    def own(self, *items: str) -> None:
+        self._call("own", items=items)
+
+    @property
+    def formulas(self) -> bool:
+        return bool(self._call("formulas"))
 
     def items(self) -> dict[str, str]:
         return dict(self._call("items"))
@@ -90,19 +142,18 @@ class CSharpPhone(_Remote):
     def splash_size(self, *, want: Collection[str] = ()) -> int:
         return int(self._call("splashSize", items=list(want)))
 
+    def download_size(self, *items: str) -> int:
+        return int(self._call("downloadSize", items=items))
+
     def clear_unused(self) -> int:
         return int(self._call("clearUnused"))
 
     def load(self, item: str) -> CSharpLoad:
-        try:
-            return CSharpLoad(self._driver, self._call("load", item=item))
-        except CSharpError as error:
-            if error.name == "NotPlayableException":
-                raise NotPlayable(str(error)) from None
-            raise
+        return CSharpLoad(self._driver, self._call("load", item=item))
 
-    def join(self, table: Table, *, sim_version: int) -> CSharpSeat:
-        return CSharpSeat(self._driver, self._call("join", table=table.to_json(), simVersion=sim_version))
+    def join(self, table: Table, *, sim_version: int, progress: ProgressCallback | None = None) -> CSharpSeat:
+        number = self._call_with_progress("join", progress, table=table.to_json(), simVersion=sim_version)
+        return CSharpSeat(self._driver, number)
 
 
 def _write_limits(limits: Limits) -> dict[str, Any]:
