@@ -55,6 +55,7 @@ def state_record(performance: Performance, tick: int) -> Record:
         "screenTick": playback.screen_tick(tick),
         "screenLength": playback.playing_length,
         "view": _view(performance, tick),
+        "barHeight": performance.camera.bar_height(tick),
         "actors": [_actor(performance, actor, tick) for actor in actors],
         "finish": _fighter_finish(performance, tick),
         "props": [_prop(performance, prop, actors, tick) for prop in performance.props.visible(tick)],
@@ -74,10 +75,9 @@ def state_record(performance: Performance, tick: int) -> Record:
 def _view(performance: Performance, tick: int) -> Record:
     """Return what the camera shows. A kind that has no camera has zeros here."""
     if not performance.playback.content.kind.has_camera:
-        return dict.fromkeys(("x", "y", "width", "roll", "barHeight"), 0)
+        return dict.fromkeys(("x", "y", "width", "roll"), 0)
     view = performance.camera.view(tick)
-    bar_height = performance.camera.bar_height(tick)
-    return {**_point(view.centre), "width": view.width, "roll": view.roll, "barHeight": bar_height}
+    return {**_point(view.centre), "width": view.width, "roll": view.roll}
 
 
 def _actor(performance: Performance, actor: Actor, tick: int) -> Record:
