@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from dashboard.evidence import Evidence, read_evidence
 from dashboard.pack_summary import PackSummary, summarise_pack
-from packs.gate.report import SCOPE, Check, Report
+from packs.gate.bundles import BUNDLES_CHECK
+from packs.gate.report import SCOPE, Check, Report, Row
 from packs.gate.run import GATE_VERSION
 from packs.review.moments import ACCOUNT_NAME, STILL_PREFIX
 from packs.wire.pack import AssetFile, Pack
@@ -70,6 +71,14 @@ class Inspection:
     def unchecked(self) -> list[Check]:
         """Return the checks that the gate did not carry out."""
         return self._checks_with_status("not checked")
+
+    @property
+    def bundle_objects(self) -> Sequence[Row]:
+        """Return every object in the pack's asset bundles, as the gate listed them in its sandbox."""
+        for check in self.report.checks:
+            if check.name == BUNDLES_CHECK:
+                return check.rows
+        return ()
 
     @property
     def is_from_older_gate(self) -> bool:
@@ -158,10 +167,10 @@ def _list_files(pack: Pack, type_prefix: str) -> list[LabelledFile]:
     labels_by_file = defaultdict(list)
     for name, files in sorted(pack.assets.items()):
         for platform, file in sorted(files.items()):
-            if not file.type.startswith(type_prefix):
+            if not file.plain.type.startswith(type_prefix):
                 continue
             label = name
             if len(files) > 1:
                 label = f"{name} ({platform})"
-            labels_by_file[file].append(label)
+            labels_by_file[file.plain].append(label)
     return [LabelledFile(", ".join(labels), file) for file, labels in labels_by_file.items()]

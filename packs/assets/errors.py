@@ -8,6 +8,10 @@ _ACCEPTED_FORMATS = "a sound (WAV, Ogg Vorbis, MP3), an image (PNG, JPEG), a fon
 _NO_CODE_HINT = "A pack holds data and never code. Name the sound, image, font or take that you meant."
 _EXPORT_AGAIN_HINT = "Export it again, or copy it again from its source."
 _IMAGE_HINT = "Export it as PNG or JPEG."
+_BUNDLE_HINT = (
+    "List the sounds, images and fonts in it as assets. If the profile has a unityVersion, a platform may name "
+    'the bundle beside a plain file: {"file": "hit.wav", "bundle": "sounds.bundle", "object": "hit"}.'
+)
 _SOUND_HINT = "Export it as Ogg Vorbis, WAV or MP3."
 # A file is taken for text if this many bytes at its start hold no control characters.
 _TEXT_SAMPLE_BYTES = 512
@@ -35,7 +39,7 @@ _WRONG_FORMATS = (
     _WrongFormat((b"#!", b"<?php", b"<script"), "a script", _NO_CODE_HINT),
     _WrongFormat((b"MZ", b"\x7fELF", b"\xcf\xfa\xed\xfe"), "a program", _NO_CODE_HINT),
     _WrongFormat(b"PK\x03\x04", "a ZIP archive", "Unpack it, and list each file in it as an asset."),
-    _WrongFormat(b"UnityFS", "a Unity asset bundle", "List the sounds, images and fonts in it as assets."),
+    _WrongFormat(b"UnityFS", "a Unity asset bundle", _BUNDLE_HINT),
     _WrongFormat(b"GIF8", "a GIF image", _IMAGE_HINT),
     _WrongFormat(b"8BPS", "a Photoshop image", _IMAGE_HINT),
     _WrongFormat((b"II*\x00", b"MM\x00*"), "a TIFF image", _IMAGE_HINT),

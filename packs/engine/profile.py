@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from packs.base.findings import pointer
+from packs.engine.bundles import BundleSettings, read_bundle_settings
 from packs.engine.parse import Specs
 from packs.engine.specs import BlockSpec
 
@@ -38,6 +39,11 @@ class Profile:
     def limit(self, name: str) -> int:
         """Return one of the profile's `limits`, such as "packBytes"."""
         return int(self.complete["limits"][name])
+
+    @property
+    def bundles(self) -> BundleSettings | None:
+        """Return which asset bundles a pack may hold, or None if it may hold none."""
+        return read_bundle_settings(self.source)
 
     @property
     def joints(self) -> list[str]:

@@ -7,6 +7,7 @@ from packs.analysis.extreme_draws import Extreme, at_extreme
 from packs.analysis.step_budget import Budget
 from packs.base.findings import Finding
 from packs.base.hints import listed
+from packs.gate.bundles import check_bundles
 from packs.gate.caps import check_formulas, check_logic, has_formulas
 from packs.gate.cost import check_cost
 from packs.gate.files import check_assets, check_dependencies
@@ -42,6 +43,7 @@ def run_gate(content: Content, scenarios: Sequence[Scenario] = ()) -> Report:
     checks = [
         check_size(content),
         assets_check,
+        *check_bundles(content),
         check_dependencies(content),
         check_cost(content),
         check_logic(content),

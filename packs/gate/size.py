@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from packs.base.findings import Finding, pointer
 from packs.gate.report import Check, Row
-from packs.model.content import ANY_PLATFORM, Asset, Content
+from packs.model.content import ANY_PLATFORM, Asset, Bundled, Content
 
 _MAX_ASSETS_NAMED = 3
 
@@ -48,14 +48,14 @@ def check_size(content: Content) -> Check:
     return Check.of("size", summary, findings, rows)
 
 
-def _assets_on(content: Content, platform: str) -> Mapping[str, Asset] | None:
-    """Return the pack's own assets on a platform, by name. Return None if the platform lacks one."""
+def _assets_on(content: Content, platform: str) -> Mapping[str, Asset | Bundled] | None:
+    """Return the file that a phone downloads for each asset, by name. Return None if the platform lacks one."""
     assets = {}
     for name, files in content.assets.items():
         asset = files.get(platform) or files.get(ANY_PLATFORM)
         if asset is None:
             return None
-        assets[name] = asset
+        assets[name] = asset.download
     return assets
 
 

@@ -26,13 +26,32 @@ class PackSource(Protocol):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Bundled:
+    """A Unity asset bundle, and the object in it that a phone loads in place of a plain file."""
+
+    hash: str
+    data: bytes
+    # The object's path in the bundle's index.
+    address: str
+    # "AudioClip" or "Texture2D".
+    class_name: str
+    unity_version: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Asset:
-    """One file of an asset."""
+    """One plain file of an asset. The gate and previews always use this, even if phones get a bundle."""
 
     hash: str
     # The media type that decoding found, such as "image/png" or "audio/ogg".
     type: str
     data: bytes
+    bundled: Bundled | None = None
+
+    @property
+    def download(self) -> "Asset | Bundled":
+        """Return the file that a phone downloads: the bundle if there is one, or else this file."""
+        return self.bundled or self
 
 
 # A pack's asset files, by the asset's name and then by platform or `ANY_PLATFORM`.
@@ -132,11 +151,12 @@ class Content:
 
     @property
     def asset_files(self) -> dict[str, bytes]:
-        """Return the bytes of this pack's own assets for every platform, by hash."""
+        """Return the bytes of this pack's own plain files and bundles for every platform, by hash."""
         data_by_hash = {}
         for files in self.assets.values():
             for file in files.values():
                 data_by_hash[file.hash] = file.data
+                data_by_hash[file.download.hash] = file.download.data
         return data_by_hash
 
     def closure(self) -> list["Content"]:

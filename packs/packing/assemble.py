@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from packs.documents.compiler.defaults import part_of, spec_of
 from packs.engine.profile import Profile
-from packs.model.content import Assets, BoundBlock, Content
+from packs.model.content import Asset, Assets, BoundBlock, Content
 from packs.model.document import Block, Document, Endpoint
 from packs.model.formula import Formula
 from packs.model.traversal import Visit, walk
 from packs.packing.document_json import document_to_json
 from packs.wire.fields import sha256
-from packs.wire.pack import AssetFile, Pack
+from packs.wire.pack import BUNDLE_TYPE, AssetFile, InBundle, Pack
 
 _FIRST_API = 1
 
@@ -19,7 +19,7 @@ def pack_document(
     document: Document, profile: Profile, assets: Assets, deps: Mapping[str, Content]
 ) -> Content:
     """Build the pack of a compiled document, and return it opened."""
-    api = _required_api(document, profile, deps)
+    api = max(_required_api(document, profile, deps), _api_of_assets(assets, profile))
     pack = Pack(
         item=document.item,
         api=api,
@@ -58,8 +58,33 @@ def _list_asset_files(assets: Assets) -> dict[str, dict[str, AssetFile]]:
     for name, files in assets.items():
         listing[name] = {}
         for platform, file in files.items():
-            listing[name][platform] = AssetFile(hash=file.hash, size=len(file.data), type=file.type)
+            listing[name][platform] = _describe_file(file)
     return listing
+
+
+def _describe_file(file: Asset) -> AssetFile:
+    """Return the file that a phone downloads. If that is a bundle, the plain file is named inside its entry."""
+    plain = AssetFile(hash=file.hash, size=len(file.data), type=file.type)
+    bundled = file.bundled
+    if bundled is None:
+        return plain
+    in_bundle = InBundle(
+        address=bundled.address,
+        class_name=bundled.class_name,
+        unity_version=bundled.unity_version,
+        plain=plain,
+    )
+    return AssetFile(hash=bundled.hash, size=len(bundled.data), type=BUNDLE_TYPE, in_bundle=in_bundle)
+
+
+def _api_of_assets(assets: Assets, profile: Profile) -> int:
+    """Return the lowest engine API that can load these assets. Only a bundle needs more than the first."""
+    if profile.bundles is None:
+        return _FIRST_API
+    for files in assets.values():
+        if any(file.bundled is not None for file in files.values()):
+            return profile.bundles.api
+    return _FIRST_API
 
 
 def _required_api(document: Document, profile: Profile, deps: Mapping[str, Content]) -> int:

@@ -9,16 +9,20 @@ from packs.base.hints import quoted
 from packs.documents.compiler.document import Compiled
 from packs.engine.profile import Profile
 from packs.model.content import ANY_PLATFORM, Asset, Assets, ReadAsset
+from packs.packing.bundles import BundleReader
 from packs.wire.fields import sha256
 
 
-def read_assets(compiled: Compiled, profile: Profile, read_asset: ReadAsset) -> tuple[Assets, list[Finding]]:
+def read_assets(
+    compiled: Compiled, profile: Profile, read_asset: ReadAsset, read_bundle: ReadAsset
+) -> tuple[Assets, list[Finding]]:
     """Read and decode every asset file of a document. Return the assets, and the mistakes that were found."""
     assets: dict[str, dict[str, Asset]] = {}
     decoded_by_hash: dict[str, tuple[str, Asset]] = {}
     types_by_name: dict[str, set[str]] = {}
     findings: list[Finding] = []
-    for name, platform, file, path in compiled.asset_files:
+    bundles = BundleReader(profile, read_bundle)
+    for name, platform, file, path, listing in compiled.asset_files:
         try:
             data = read_asset(name, platform, file)
             asset_type, asset = _decode_once(data, decoded_by_hash)
@@ -27,6 +31,11 @@ def read_assets(compiled: Compiled, profile: Profile, read_asset: ReadAsset) -> 
                 findings.append(_point_at_listing(finding, file, path))
             continue
         types_by_name.setdefault(name, set()).add(asset_type)
+        if listing is not None:
+            try:
+                asset = replace(asset, bundled=bundles.find(name, platform, asset_type, listing))
+            except Refusal as refusal:
+                findings += refusal.findings
         assets.setdefault(name, {})[platform] = asset
 
         # Stopping here limits the memory and the decoding time, however many files are listed.
@@ -44,13 +53,13 @@ def check_pack_size(pack_bytes: int, assets: Assets, profile: Profile) -> list[F
     for platform in profile.platforms:
         files = _files_on_platform(assets, platform)
         # A file that two assets share counts once.
-        size_by_hash = {file.hash: len(file.data) for file in files.values()}
+        size_by_hash = {file.download.hash: len(file.download.data) for file in files.values()}
         size = pack_bytes + sum(size_by_hash.values())
         if size <= limit:
             continue
 
         if files:
-            largest = max(files, key=lambda name: len(files[name].data))
+            largest = max(files, key=lambda name: len(files[name].download.data))
             path = "/assets"
             hint = f"Shrink or remove assets, starting with {quoted(largest)}."
         else:
@@ -59,6 +68,21 @@ def check_pack_size(pack_bytes: int, assets: Assets, profile: Profile) -> list[F
         found = f"The pack and its assets come to at least {size:,} bytes on {platform}"
         allowed = f"at most {limit:,} bytes on each platform"
         return [Finding(rule="pack-too-large", path=path, found=found, allowed=allowed, hint=hint)]
+    return _check_plain_files_size(assets, profile)
+
+
+def _check_plain_files_size(assets: Assets, profile: Profile) -> list[Finding]:
+    """Report plain files that are over `packBytes`. Beside bundles no phone gets them, but the registry does."""
+    limit = profile.limit("packBytes")
+    for platform in profile.platforms:
+        files = _files_on_platform(assets, platform)
+        size_by_hash = {file.hash: len(file.data) for file in files.values()}
+        size = sum(size_by_hash.values())
+        if size > limit:
+            found = f"The plain files come to at least {size:,} bytes on {platform}"
+            allowed = f"at most {limit:,} bytes on each platform"
+            hint = "Use Ogg or JPEG for the plain files that stand beside bundles."
+            return [Finding(rule="pack-too-large", path="/assets", found=found, allowed=allowed, hint=hint)]
     return []
 
 

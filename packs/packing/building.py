@@ -47,15 +47,31 @@ class Built:
         return pack_document(self.document, self._profile, self._assets, self._deps)
 
 
-def build(source: bytes, *, profile: Profile, read_asset: ReadAsset, packs: PackSource) -> Built:
+def build(
+    source: bytes,
+    *,
+    profile: Profile,
+    read_asset: ReadAsset,
+    packs: PackSource,
+    read_bundle: ReadAsset | None = None,
+) -> Built:
     """Read and compile a document, and check its assets, its pins and its size.
 
+    `read_asset` also reads the asset bundles, unless there is a `read_bundle`.
     Raises a Refusal with every independent mistake, each with its line, in the order of the source.
     """
-    return build_source(read_document(source, profile), profile=profile, read_asset=read_asset, packs=packs)
+    parsed = read_document(source, profile)
+    return build_source(parsed, profile=profile, read_asset=read_asset, packs=packs, read_bundle=read_bundle)
 
 
-def build_source(source: Source, *, profile: Profile, read_asset: ReadAsset, packs: PackSource) -> Built:
+def build_source(
+    source: Source,
+    *,
+    profile: Profile,
+    read_asset: ReadAsset,
+    packs: PackSource,
+    read_bundle: ReadAsset | None = None,
+) -> Built:
     """Do the same as `build`, for a document whose JSON has already been read."""
     try:
         compiled = compile_document(source, profile)
@@ -67,7 +83,7 @@ def build_source(source: Source, *, profile: Profile, read_asset: ReadAsset, pac
     if compiled.asset_files:
         from packs.packing.assets import read_assets
 
-        assets, asset_findings = read_assets(compiled, profile, read_asset)
+        assets, asset_findings = read_assets(compiled, profile, read_asset, read_bundle or read_asset)
         findings += asset_findings
 
     deps: Mapping[str, Content] = {}

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from packs.base.findings import Finding, Refusal
 from packs.documents.compiler.defaults import spec_of
 from packs.engine.profile import Profile
-from packs.model.content import Asset, Assets, Content, PackSource
+from packs.model.content import Asset, Assets, Bundled, Content, PackSource
 from packs.model.document import Document
 from packs.model.traversal import walk
 from packs.packing.assemble import make_content
 from packs.packing.document_json import document_from_json
 from packs.wire.errors import WireError
 from packs.wire.fields import sha256
-from packs.wire.pack import Pack
+from packs.wire.pack import AssetFile, Pack
 
 # A chain of pins is followed by recursion, so its length is limited.
 MAX_PIN_DEPTH = 16
@@ -74,9 +74,23 @@ class PackOpener:
         for name, files in pack.assets.items():
             assets[name] = {}
             for platform, file in files.items():
-                data = self._fetch_asset_once(file.hash)
-                assets[name][platform] = Asset(hash=file.hash, type=file.type, data=data)
+                plain = file.plain
+                data = self._fetch_asset_once(plain.hash)
+                bundled = self._fetch_bundle(file)
+                assets[name][platform] = Asset(hash=plain.hash, type=plain.type, data=data, bundled=bundled)
         return assets
+
+    def _fetch_bundle(self, file: AssetFile) -> Bundled | None:
+        """Fetch a file that is a bundle. Return None for a plain file."""
+        if file.in_bundle is None:
+            return None
+        return Bundled(
+            hash=file.hash,
+            data=self._fetch_asset_once(file.hash),
+            address=file.in_bundle.address,
+            class_name=file.in_bundle.class_name,
+            unity_version=file.in_bundle.unity_version,
+        )
 
     def _fetch_asset_once(self, file_hash: str) -> bytes:
         """Return an asset's bytes. They are held once, however many names, platforms and packs have the file."""

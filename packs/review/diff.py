@@ -134,7 +134,7 @@ def _compare_headers(old: Content, new: Content) -> Iterator[Change]:
 def _compare_assets(old: Content, new: Content) -> Iterator[Change]:
     """Yield a change for each asset that was added or removed, or that has another file."""
     for name in sorted(old.assets.keys() | new.assets.keys()):
-        if _hashes_by_platform(old, name) == _hashes_by_platform(new, name):
+        if old.assets.get(name) == new.assets.get(name):
             continue
         if name not in old.assets:
             after = files_in_words(new, name)
@@ -152,16 +152,14 @@ def _compare_assets(old: Content, new: Content) -> Iterator[Change]:
             yield Change("asset", "changed", name, sentence, before=before, after=after)
 
 
-def _hashes_by_platform(content: Content, asset_name: str) -> dict[str, str]:
-    """Return the hash of an asset's file on each platform. It is empty if the pack lacks the asset."""
-    files = content.assets.get(asset_name, {})
-    return {platform: file.hash for platform, file in files.items()}
-
-
 def _short_hashes(content: Content, asset_name: str) -> str:
     """Return the start of the hash of each of an asset's files. Two files can have the same type and size."""
-    hashes = sorted(_hashes_by_platform(content, asset_name).items())
-    return ", ".join(file_hash[:SHORT_HASH_LENGTH] for _, file_hash in hashes)
+    hashes = []
+    for _, file in sorted(content.assets[asset_name].items()):
+        hashes.append(file.hash)
+        if file.bundled is not None:
+            hashes.append(file.bundled.hash)
+    return ", ".join(file_hash[:SHORT_HASH_LENGTH] for file_hash in hashes)
 
 
 def _compare_pins(old: Content, new: Content, compared: _Compared) -> Iterator[Change]:

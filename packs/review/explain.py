@@ -111,6 +111,8 @@ def files_in_words(content: Content, asset_name: str) -> str:
     descriptions = []
     for platform, file in sorted(content.assets[asset_name].items()):
         description = f"{file.type}, {len(file.data):,} bytes"
+        if file.bundled is not None:
+            description += f", sent as {file.bundled.address} in a bundle of {len(file.bundled.data):,} bytes"
         if platform != ANY_PLATFORM:
             description += f" on {platform}"
         descriptions.append(description)

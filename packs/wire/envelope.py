@@ -55,6 +55,8 @@ class Envelope:
     # The public key that signed the submission.
     author: str
     approval: Approval | None = None
+    # The version of Unity that built the pack's asset bundles, if it has any.
+    unity_version: str | None = None
 
     def __post_init__(self) -> None:
         is_approved = self.approval is not None and len(self.approval.approvers) > 0
@@ -66,6 +68,9 @@ class Envelope:
         fields = asdict(self)
         if self.approval is None:
             del fields["approval"]
+        del fields["unity_version"]
+        if self.unity_version is not None:
+            fields["unityVersion"] = self.unity_version
         return Signed(ENVELOPE_TYPE, encode(fields)).signed_by(signer).to_bytes()
 
     @classmethod
@@ -91,7 +96,16 @@ class Envelope:
             formats=fields.texts("formats"),
             author=fields.text("author", PUBLIC_KEY),
             approval=_read_approval(fields),
+            unity_version=_read_unity_version(fields),
         )
+
+
+def _read_unity_version(envelope: Fields) -> str | None:
+    """Return the Unity version if it is well formed. Earlier clients ignore it, so it never refuses an envelope."""
+    try:
+        return envelope.text("unityVersion")
+    except Malformed:
+        return None
 
 
 def _read_approval(envelope: Fields) -> Approval | None:

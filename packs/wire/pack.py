@@ -1,14 +1,16 @@
 """Reads and writes pack files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 from packs.names import ITEM
+from packs.wire.errors import Malformed
 from packs.wire.fields import FORMAT, HASH, Fields, decode
 
 # The key that stands for every platform that has no key of its own.
 ANY_PLATFORM = "*"
+BUNDLE_TYPE = "application/vnd.unity.assetbundle"
 
 T = TypeVar("T")
 
@@ -21,6 +23,18 @@ def for_platform(by_platform: Mapping[str, T], platform: str) -> T | None:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class InBundle:
+    """Says which object of a Unity asset bundle is the asset, and which plain file it stands for."""
+
+    # The object's path in the bundle's index.
+    address: str
+    class_name: str
+    unity_version: str
+    # Reviewers get this file. A phone never downloads it.
+    plain: "AssetFile"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class AssetFile:
     """Names the file of an asset by its hash."""
 
@@ -28,13 +42,51 @@ class AssetFile:
     size: int
     # A media type, such as "image/png".
     type: str
+    # Only a file of `BUNDLE_TYPE` has this.
+    in_bundle: InBundle | None = None
+
+    @property
+    def plain(self) -> "AssetFile":
+        """Return the plain file that a bundle stands for. Any other file returns itself."""
+        if self.in_bundle is None:
+            return self
+        return self.in_bundle.plain
 
     def to_json(self) -> dict[str, Any]:
-        return {"hash": self.hash, "size": self.size, "type": self.type}
+        fields: dict[str, Any] = {"hash": self.hash, "size": self.size, "type": self.type}
+        if self.in_bundle is not None:
+            fields["object"] = self.in_bundle.address
+            fields["class"] = self.in_bundle.class_name
+            fields["unityVersion"] = self.in_bundle.unity_version
+            fields["plain"] = self.in_bundle.plain.to_json()
+        return fields
 
     @classmethod
-    def from_json(cls, fields: Fields) -> Self:
-        return cls(hash=fields.text("hash", HASH), size=fields.integer("size"), type=fields.text("type"))
+    def from_json(cls, fields: Fields) -> "AssetFile":
+        file = _read_file(fields)
+        if file.type != BUNDLE_TYPE:
+            return file
+        return replace(file, in_bundle=_read_in_bundle(fields))
+
+
+def _read_file(fields: Fields) -> AssetFile:
+    return AssetFile(hash=fields.text("hash", HASH), size=fields.integer("size"), type=fields.text("type"))
+
+
+def _read_in_bundle(fields: Fields) -> InBundle | None:
+    """Read a bundle's extra fields, or return None if they are malformed.
+
+    A client that knows nothing of bundles ignores these fields, so no client may refuse a pack over them.
+    """
+    try:
+        return InBundle(
+            address=fields.text("object"),
+            class_name=fields.text("class"),
+            unity_version=fields.text("unityVersion"),
+            plain=_read_file(fields.child("plain")),
+        )
+    except Malformed:
+        return None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,12 +160,20 @@ class Pack:
         return totals
 
     def asset_files(self) -> dict[str, AssetFile]:
-        """Return the asset files of all platforms, by hash."""
+        """Return the asset files of all platforms by hash, with the plain files that bundles stand for."""
         files = {}
         for files_by_platform in self.assets.values():
             for file in files_by_platform.values():
                 files[file.hash] = file
+                files[file.plain.hash] = file.plain
         return files
+
+    def unity_version(self) -> str | None:
+        """Return the version of Unity that built the pack's own bundles, or None if it has none."""
+        for file in self.asset_files().values():
+            if file.in_bundle is not None:
+                return file.in_bundle.unity_version
+        return None
 
 
 def _read_files_by_platform(fields: Fields) -> dict[str, AssetFile]:

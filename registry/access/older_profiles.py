@@ -7,6 +7,7 @@ from typing import Any
 
 from packs.base.jsonc.source import steps_of
 from packs.documents.profiles import check_profile
+from packs.engine.bundles import BUNDLE_KEYS, BUNDLES_RELEASE
 from packs.engine.loading import (
     NUMBER_SECTIONS,
     builtin_additions,
@@ -39,6 +40,9 @@ def _cut_down(profile: Profile, releases: tuple[str, ...]) -> Profile:
     known_numbers = builtin_numbers(releases)
     for section in NUMBER_SECTIONS:
         source[section] = _only_known_keys(profile.section(section), known_numbers[section])
+    if BUNDLES_RELEASE not in releases:
+        for key in BUNDLE_KEYS:
+            source.pop(key, None)
     source.pop("adopts", None)
     adopts = {release: api for release, api in profile.adopts.items() if release in releases}
     if adopts:

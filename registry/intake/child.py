@@ -40,18 +40,27 @@ def examine(profile: Profile, *, pack: str, source: str) -> dict[str, Any]:
     """
     from packs.gate.run import run_gate
     from packs.packing.building import build
-    from packs.wire.pack import Pack
+    from packs.wire.pack import AssetFile, Pack
 
     uploaded = Pack.from_bytes(Path(pack).read_bytes())
 
-    def read_asset(name: str, platform: str, path: str) -> bytes:
-        """Return the uploaded file for an asset. The `path` that the source gives is never opened."""
+    def find_file(name: str, platform: str) -> AssetFile:
         file = uploaded.assets.get(name, {}).get(platform)
         if file is None:
             raise _mismatch_refusal(f"The source lists the asset {name!r}, which the pack lacks")
-        return Path(file.hash).read_bytes()
+        return file
 
-    built = build(Path(source).read_bytes(), profile=profile, read_asset=read_asset, packs=_FolderPacks())
+    def read_asset(name: str, platform: str, path: str) -> bytes:
+        """Return the uploaded plain file for an asset. The `path` that the source gives is never opened."""
+        return Path(find_file(name, platform).plain.hash).read_bytes()
+
+    def read_bundle(name: str, platform: str, path: str) -> bytes:
+        return Path(find_file(name, platform).hash).read_bytes()
+
+    source_bytes = Path(source).read_bytes()
+    built = build(
+        source_bytes, profile=profile, read_asset=read_asset, packs=_FolderPacks(), read_bundle=read_bundle
+    )
     if built.content.hash != pack:
         found = f"The source compiles to {built.content.hash[:12]} here, and not to {pack[:12]}"
         raise _mismatch_refusal(found)

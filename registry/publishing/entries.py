@@ -9,6 +9,7 @@ from packs.wire import offers as wire
 from packs.wire.envelope import Approval, Envelope, signing_role
 from packs.wire.fields import sha256
 from packs.wire.keys import Signer
+from packs.wire.pack import BUNDLE_TYPE, Pack
 from packs.wire.paths import asset_path, envelope_path, hash_in_path, pack_path
 from packs.wire.root import Root
 from registry.locks import release_lock
@@ -124,9 +125,18 @@ def _sign_envelope(offer: Offer, key: Signer) -> CdnFile:
         formats=tuple(revision.formats),
         author=revision.key.public,
         approval=_build_approval(offer.release),
+        unity_version=_find_unity_version(revision),
     )
     data = envelope.sign(key)
     return CdnFile(path=envelope_path(sha256(data)), size=len(data), data=data, key=key.public_key)
+
+
+def _find_unity_version(revision: Revision) -> str | None:
+    """Return the version of Unity that built a revision's asset bundles, or None if it has none."""
+    if BUNDLE_TYPE not in revision.formats:
+        return None
+    data = Blob.objects.values_list("data", flat=True).get(hash=revision.hash)
+    return Pack.from_bytes(bytes(data)).unity_version()
 
 
 def _build_approval(release: Release | None) -> Approval | None:

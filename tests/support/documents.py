@@ -15,7 +15,7 @@ class Packs:
     def __init__(self, *contents):
         closure = [each for content in contents for each in content.closure()]
         self.packs = {each.hash: each.pack for each in closure}
-        self.assets = {a.hash: a.data for each in closure for by in each.assets.values() for a in by.values()}
+        self.assets = {hash: data for each in closure for hash, data in each.asset_files.items()}
 
     def pack(self, hash):
         return self.packs.get(hash)

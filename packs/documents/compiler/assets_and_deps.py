@@ -20,6 +20,19 @@ MAX_ASSET_NAME_LENGTH = 128
 _MAX_PATH_LENGTH = 1024
 # How a path begins if it is not relative: with a slash, a home folder, a drive letter or a URL's scheme.
 _NOT_RELATIVE_PATTERN = r"/|~/|[A-Za-z][A-Za-z0-9+.-]*:"
+# The keys of a file that is in a bundle, each with an example of its value.
+BUNDLED_FILE_KEYS = {"file": '"hit.wav"', "bundle": '"sounds.bundle"', "object": '"hit"'}
+
+
+class BundleListing(NamedTuple):
+    """The bundle that a document lists beside a plain file."""
+
+    # Relative to the document, with forward slashes.
+    file: str
+    # The name or the address of an object in it.
+    object: str
+    # The JSON Pointer to the object of `file`, `bundle` and `object` in the source.
+    path: str
 
 
 class AssetFile(NamedTuple):
@@ -31,6 +44,7 @@ class AssetFile(NamedTuple):
     file: str
     # The JSON Pointer to it in the source.
     path: str
+    bundle: BundleListing | None = None
 
 
 def compile_assets(scope: Scope, raw: Any) -> list[AssetFile]:
@@ -98,9 +112,16 @@ def _check_asset_name(scope: Scope, name: str, path: str, earlier_names: set[str
 
 def _compile_asset_files(scope: Scope, name: str, raw: Any, path: str) -> Iterator[AssetFile]:
     """Yield an asset's valid files: one for all platforms, or one for each platform that it lists."""
+    if isinstance(raw, dict) and "bundle" in raw and "bundle" not in scope.profile.platforms:
+        hint = 'A bundle is built for one platform. Put this under its name, as in {"android": {...}}.'
+        scope.report(path, "wrong-type", "A bundle for every platform", hint)
+        return
     if isinstance(raw, dict) and raw:
         for platform, raw_file in scope.check_keys(raw, path, scope.profile.platforms).items():
             file_pointer = f"{path}/{platform}"
+            if isinstance(raw_file, dict):
+                yield from _compile_bundled_file(scope, name, platform, raw_file, file_pointer)
+                continue
             file = _compile_file_path(scope, raw_file, file_pointer)
             if file is not None:
                 yield AssetFile(name, platform, file, file_pointer)
@@ -108,6 +129,23 @@ def _compile_asset_files(scope: Scope, name: str, raw: Any, path: str) -> Iterat
     file = _compile_file_path(scope, raw, path)
     if file is not None:
         yield AssetFile(name, ANY_PLATFORM, file, path)
+
+
+def _compile_bundled_file(scope: Scope, name: str, platform: str, raw: Any, path: str) -> Iterator[AssetFile]:
+    """Yield a platform's plain file with the bundle beside it, if both are validly listed."""
+    if scope.profile.bundles is None:
+        found = f"The profile {scope.profile.name} allows no asset bundles"
+        hint = 'Write the path of a plain file, or give the profile a "unityVersion" and "buildTargets".'
+        scope.report(path, "bundles-off", found, hint)
+        return
+    given = scope.check_object(raw, path, BUNDLED_FILE_KEYS)
+    file = _compile_file_path(scope, given["file"], f"{path}/file")
+    bundle = _compile_file_path(scope, given["bundle"], f"{path}/bundle")
+    object_name = given["object"]
+    if not isinstance(object_name, str):
+        scope.report_wrong_type(f"{path}/object", object_name, "the name of an object in the bundle", '"hit"')
+    elif file is not None and bundle is not None:
+        yield AssetFile(name, platform, file, f"{path}/file", BundleListing(bundle, object_name, path))
 
 
 def _compile_file_path(scope: Scope, raw: Any, path: str) -> str | None:

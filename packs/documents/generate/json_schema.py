@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from packs.base.units import suffixes
-from packs.documents.compiler.assets_and_deps import HASH_PATTERN, PINNABLE_ITEM_PATTERN
+from packs.documents.compiler.assets_and_deps import BUNDLED_FILE_KEYS, HASH_PATTERN, PINNABLE_ITEM_PATTERN
 from packs.documents.compiler.blocks import BLOCK_ID_PATTERN
 from packs.documents.compiler.document import FORMAT, TITLE
 from packs.documents.compiler.scenarios import COMPARISONS
@@ -29,6 +29,14 @@ _ENDPOINT_PATTERN = r"[^.]+\..+"
 _STRING: Schema = {"type": "string"}
 
 
+def _platform_file(profile: Profile) -> Schema:
+    """Return the schema of an asset's file on one platform: a path or, if the profile allows it, a bundle."""
+    if profile.bundles is None:
+        return _STRING
+    bundled = _object_of(dict.fromkeys(BUNDLED_FILE_KEYS, _STRING)) | {"required": list(BUNDLED_FILE_KEYS)}
+    return {"anyOf": [_STRING, bundled]}
+
+
 def document_schema(kind: Kind, profile: Profile) -> Schema:
     """Return the schema of a document of this kind."""
     builder = _SchemaBuilder(profile)
@@ -37,7 +45,9 @@ def document_schema(kind: Kind, profile: Profile) -> Schema:
     node = builder.any_block(profile.nodes.values(), kind)
     scenario = builder.scenario()
     wire = _pair_of(_string_matching(_ENDPOINT_PATTERN))
-    files_by_platform = _object_of(dict.fromkeys(profile.platforms, _STRING)) | {"minProperties": 1}
+    files_by_platform = _object_of(dict.fromkeys(profile.platforms, _platform_file(profile))) | {
+        "minProperties": 1
+    }
     properties = {
         "$schema": _STRING,
         "format": {"const": FORMAT},

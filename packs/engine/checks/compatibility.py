@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from packs.base.findings import Finding
+from packs.engine.checks.bundles import compare_bundle_settings
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec, Param, Relation, bounds
 
@@ -57,6 +58,7 @@ class _Comparison:
         for platform in old.platforms:
             if platform not in new.platforms:
                 yield _breaking_change(f"The platform {platform} is gone")
+        yield from compare_bundle_settings(old, new)
 
         for group in {**old.builtins, **new.builtins}:
             prefix = f"The built-in {group} "

@@ -15,6 +15,7 @@ from packs.base.units import LARGEST, PLAIN_ONE
 from packs.engine.checks.adoption import check_adopts
 from packs.engine.checks.bindings import check_bindings
 from packs.engine.checks.blocks import bad_profile, check_blocks
+from packs.engine.checks.bundles import check_bundle_keys
 from packs.engine.checks.rig import check_rig
 from packs.engine.kinds import KINDS
 from packs.engine.loading import NUMBER_SECTIONS, builtin_profile, builtin_with, completed, profile_from_json
@@ -57,7 +58,7 @@ def check_declarations(source: Json) -> list[Finding]:
         hint = 'Declare each, or start from the built-in profile with "extends": "builtin".'
         return [Finding(rule="missing-key", path="", found=found, hint=hint)]
 
-    findings = list(check_adopts(source))
+    findings = [*check_adopts(source), *check_bundle_keys(source)]
     if findings:
         return findings
 

@@ -37,7 +37,7 @@ class Caller:
     def signed(self, document, *, content=None, **claims):
         """Upload a document's files, and return its signed submission, with any claims changed."""
         content, source = content or content_of(document), json.dumps(document).encode()
-        for data in (content.pack, source, *(a.data for by in content.assets.values() for a in by.values())):
+        for data in (content.pack, source, *content.asset_files.values()):
             assert self.call("PUT", f"blobs/{sha256(data)}/", data).status_code == 204
         honest = {"item": content.item, "pack": content.hash, "source": sha256(source), "report": "0" * 64}
         tools = {"compiler": COMPILER_VERSION, "profile": profile_hash(content.profile)}
