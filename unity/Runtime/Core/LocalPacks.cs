@@ -41,10 +41,15 @@ namespace Packhouse
             SplashAsync(items, progress, cancellation);
 
         /// <summary>Returns 0, since every file is here.</summary>
-        public Task<long> GetSplashSizeAsync(IEnumerable<string>? want = null, CancellationToken cancellation = default) => Task.FromResult(0L);
+        public Task<long> GetSplashSizeAsync(IEnumerable<string>? want = null, CancellationToken cancellation = default)
+        {
+            TextRule.Item.CheckArguments(want, nameof(want));
+            return Task.FromResult(0L);
+        }
 
         /// <summary>Returns 0, since every file is here.</summary>
-        public Task<long> GetDownloadSizeAsync(IEnumerable<string> items, CancellationToken cancellation = default) => Task.FromResult(0L);
+        public Task<long> GetDownloadSizeAsync(IEnumerable<string> items, CancellationToken cancellation = default) =>
+            GetSplashSizeAsync(items, cancellation);
 
         /// <inheritdoc/>
         public Task<IReadOnlyDictionary<string, string>> GetItemsAsync(CancellationToken cancellation = default) =>

@@ -154,7 +154,7 @@ namespace Packhouse
 
             async Task<long> RunAsync()
             {
-                await _app.Checks.RunAsync(HeadRequest.Once, _ => Array.Empty<Offer>(), null, cancellation);
+                await _app.Checks.RefreshListAsync(cancellation);
                 var playable = new PlayablePacks(_app);
                 return Sizes.Total(playable.DownloadSizes(findOffers(playable)).Values);
             }

@@ -16,7 +16,10 @@ namespace Packhouse
         public ITransport? Transport { get; set; }
 
         /// <summary>Is called before every request, on a worker thread, and may change its URL or add headers.</summary>
-        /// <remarks>It sees load reports too. Whatever URL a file comes from, it is verified in the same way.</remarks>
+        /// <remarks>
+        /// It sees load reports too. Whatever URL a file comes from, it is verified in the same way. If it throws, that attempt
+        /// fails, and <see cref="CheckResult.Problems"/> has the message.
+        /// </remarks>
         public Action<TransportRequest>? OnRequest { get; set; }
 
         /// <summary>Verifies signatures.</summary>

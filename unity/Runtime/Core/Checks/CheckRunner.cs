@@ -19,12 +19,12 @@ namespace Packhouse
             _app = app;
         }
 
-        /// <summary>The most recent check that asked for the head.</summary>
+        /// <summary>The most recent check that asked for the head, but for those of size queries.</summary>
         public Check? Latest => _latest;
 
         /// <summary>Runs a check, and returns it when it is done or the splash's time is up. It then goes on in the background.</summary>
         /// <exception cref="OperationCanceledException">It was cancelled, or the phone was disposed, and it has stopped.</exception>
-        public async Task<Check> RunAsync(
+        public Task<Check> RunAsync(
             HeadRequest headRequest,
             Func<PlayablePacks, IEnumerable<Offer>> findOffers,
             IProgress<DownloadProgress>? progress,
@@ -36,6 +36,15 @@ namespace Packhouse
                 _latest = check;
             }
 
+            return RunUntilDeadlineAsync(check, progress, cancellation);
+        }
+
+        /// <summary>Brings the kills and the list up to date, under the splash's deadline, and fetches no pack.</summary>
+        public Task RefreshListAsync(CancellationToken cancellation) =>
+            RunUntilDeadlineAsync(new Check(_app, HeadRequest.Once, _ => Array.Empty<Offer>()), progress: null, cancellation);
+
+        private async Task<Check> RunUntilDeadlineAsync(Check check, IProgress<DownloadProgress>? progress, CancellationToken cancellation)
+        {
             Task running = _app.Background.Start(() => RunToEndAsync(check, cancellation));
             var waited = Stopwatch.StartNew();
             DownloadProgress shown = default;

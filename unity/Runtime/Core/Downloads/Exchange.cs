@@ -36,9 +36,14 @@ namespace Packhouse
         public async Task<TransportResponse> SendAsync(App app, TransportRequest request)
         {
             _cancellation.ThrowIfCancellationRequested();
-            app.OnRequest?.Invoke(request);
-            _response = await StepAsync(() => app.Transport.SendAsync(request, _abort.Token), late => late.Dispose());
+            _response = await StepAsync(Send, late => late.Dispose());
             return _response;
+
+            Task<TransportResponse> Send()
+            {
+                app.OnRequest?.Invoke(request);
+                return app.Transport.SendAsync(request, _abort.Token);
+            }
         }
 
         /// <summary>Reads the next piece of the body, and returns its length. That is 0 at the end.</summary>

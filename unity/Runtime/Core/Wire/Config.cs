@@ -5,9 +5,12 @@ namespace Packhouse
     /// <summary>The file that <c>studio phone config</c> writes, and the app embeds.</summary>
     internal sealed class Config
     {
+        // An editor may add it, and Encoding.GetString keeps it.
+        private const char ByteOrderMark = '\uFEFF';
+
         public Config(string json, ISignatureVerifier verifier)
         {
-            var fields = Fields.ParseFormat1(Encoding.UTF8.GetBytes(json), "the config");
+            var fields = Fields.ParseFormat1(Encoding.UTF8.GetBytes(json.TrimStart(ByteOrderMark)), "the config");
             Cdn = fields.Text("cdn", TextRule.Url).TrimEnd('/') + "/";
             Channel = fields.Text("channel", TextRule.Channel);
             HeadName = fields.Text("head", TextRule.HeadName);
