@@ -37,7 +37,7 @@ namespace Packhouse
         /// <exception cref="IOException">The file cannot be read, or was removed after the handle was disposed.</exception>
         public Task<byte[]> ReadAllBytesAsync(CancellationToken cancellation = default) => Task.Run(ReadAllBytes, cancellation);
 
-        private byte[] ReadAllBytes()
+        internal byte[] ReadAllBytes()
         {
             using Stream stream = _open() ?? throw new FileNotFoundException("The asset is gone. Keep its handle until it is read.", Location);
             return Disk.ReadToEnd(stream);

@@ -28,6 +28,9 @@ namespace Packhouse.Play
         /// <summary>Every parameter, as a record. That includes those that only the game knows what to do with.</summary>
         public Value Parameters { get; }
 
+        /// <summary>Its place among the document's blocks, or among its nodes.</summary>
+        internal int Index { get; init; }
+
         internal BlockSpec Spec { get; }
 
         internal BoundBehaviour[] Behaviours { get; }
@@ -64,7 +67,7 @@ namespace Packhouse.Play
             return null;
         }
 
-        internal Block With(Value parameters) => new(Id, Spec, parameters, GoreLevels, _profile);
+        internal Block With(Value parameters) => new(Id, Spec, parameters, GoreLevels, _profile) { Index = Index };
 
         /// <summary>Returns the ids of the blocks that this one names singly, and so cannot do without.</summary>
         internal IEnumerable<string> HangsOn()

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
 using System.Linq;
+using Packhouse.Play.Figures;
 
 namespace Packhouse.Play
 {
@@ -24,10 +25,11 @@ namespace Packhouse.Play
             IReadOnlyList<JsonValue> blocks = pack.Document["blocks"].AsList();
             IReadOnlyList<JsonValue> nodes = logic?["nodes"].AsList() ?? Array.Empty<JsonValue>();
             var reader = new ValueReader(pack, profile, TypesById(blocks.Concat(nodes)));
-            Blocks = blocks.Select(block => ReadBlock(block, profile.Blocks, reader)).ToArray();
-            Nodes = nodes.Select(node => ReadBlock(node, profile.Nodes, reader)).ToArray();
+            Blocks = blocks.Select((block, index) => ReadBlock(block, index, profile.Blocks, reader)).ToArray();
+            Nodes = nodes.Select((node, index) => ReadBlock(node, index, profile.Nodes, reader)).ToArray();
             Wires = logic?["wires"].AsList().Select(Wire.Read).ToArray() ?? Array.Empty<Wire>();
             CheckCounts();
+            Takes = Take.ReadAll(this);
         }
 
         /// <summary>The pack, which has the assets.</summary>
@@ -53,6 +55,9 @@ namespace Packhouse.Play
         internal Block[] Nodes { get; }
 
         internal Wire[] Wires { get; }
+
+        /// <summary>The captured motions that its blocks play, by the asset's name.</summary>
+        internal Dictionary<string, Take> Takes { get; }
 
         /// <summary>Checks a pack that the phone has handed out. If it is malformed, this tells the phone that the load failed.</summary>
         /// <remarks>After a success, call <see cref="PackHandle.ConfirmAsync"/> once the game has loaded the pack's assets too.</remarks>
@@ -113,7 +118,7 @@ namespace Packhouse.Play
         private static bool IsIdCharacter(char character) =>
             character is (>= 'a' and <= 'z') or (>= 'A' and <= 'Z') or (>= '0' and <= '9') or '-' or '_';
 
-        private Block ReadBlock(JsonValue json, Dictionary<string, BlockSpec> specs, ValueReader reader)
+        private Block ReadBlock(JsonValue json, int index, Dictionary<string, BlockSpec> specs, ValueReader reader)
         {
             string id = json["id"].AsText();
             return Malformed.Within(id, () =>
@@ -127,7 +132,7 @@ namespace Packhouse.Play
                 spec = spec.ModeOf(json["p"]);
                 GoreLevel[] gore = Array.ConvertAll(json.TextsOrEmpty("gore"), level => (GoreLevel)Malformed.IndexOf(level, Names.GoreLevels));
                 Malformed.Unless(spec.IsLook || gore.Length == 0, "it changes play, so it cannot be limited to a gore level");
-                return new Block(id, spec, reader.ReadFields(spec.Params, json["p"], spec.IsLook), gore, Profile);
+                return new Block(id, spec, reader.ReadFields(spec.Params, json["p"], spec.IsLook), gore, Profile) { Index = index };
             });
         }
 
@@ -148,6 +153,11 @@ namespace Packhouse.Play
         private Content Rehearsed()
         {
             _ = new PlayedContent(this, new PlayOptions());
+            if (Kind != "map")
+            {
+                _ = new Figure(this, new PlayOptions());
+            }
+
             return this;
         }
     }

@@ -1,5 +1,6 @@
 using System.Collections.Generic;
 using System.Linq;
+using Packhouse.Play.Figures;
 
 namespace Packhouse.Play
 {
@@ -23,6 +24,7 @@ namespace Packhouse.Play
             _behaviours = json["behaviours"].AsMap().ToDictionary(pair => pair.Key, pair => new BehaviourSpec(pair.Value));
             Blocks = ReadSpecs(json["blocks"]);
             Nodes = ReadSpecs(json["nodes"]);
+            Rig = new Rig(json["rig"]);
         }
 
         /// <summary>The profile's name.</summary>
@@ -38,7 +40,7 @@ namespace Packhouse.Play
 
         internal Dictionary<string, BlockSpec> Nodes { get; }
 
-        internal JsonValue Rig => _json["rig"];
+        internal Rig Rig { get; }
 
         internal JsonValue Fighter => _json["fighter"];
 

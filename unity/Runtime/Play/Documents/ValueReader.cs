@@ -180,7 +180,7 @@ namespace Packhouse.Play
             {
                 "builtin" => _profile.Builtins.TextsOrEmpty(parts[1]).Any(builtin => BuiltinPrefix + builtin == name),
                 "item" => _pack.Dependencies.ContainsKey(name) && name.StartsWith(parts[1] + "/", StringComparison.Ordinal),
-                "joint" => _profile.Rig["joints"].AsList().Any(joint => joint["name"].AsText() == name),
+                "joint" => _profile.Rig.FindJoint(name) is not null,
                 _ when parts.Length > 1 => type == parts[1],
                 "block" => type is not null && _profile.Blocks.ContainsKey(type),
                 _ => type is not null && _profile.Nodes.ContainsKey(type),

@@ -1,5 +1,3 @@
-using System.Text;
-
 namespace Packhouse.Play
 {
     /// <summary>The 64-bit FNV-1a hash.</summary>
@@ -14,27 +12,36 @@ namespace Packhouse.Play
 
         public static ulong Add(ulong hash, ulong value) => (hash ^ value) * Prime;
 
-        /// <summary>Adds a text's UTF-8. It allocates only if the text is not ASCII, as every id is.</summary>
+        /// <summary>Adds a text's UTF-8. It allocates nothing.</summary>
         public static ulong Add(ulong hash, string text)
         {
             for (int index = 0; index < text.Length; index++)
             {
-                if (text[index] > sbyte.MaxValue)
+                int code = text[index];
+                if (code >= 0x80 && char.IsSurrogatePair(text, index))
                 {
-                    return Add(hash, Encoding.UTF8.GetBytes(text.Substring(index)));
+                    code = char.ConvertToUtf32(text[index], text[++index]);
                 }
 
-                hash = Add(hash, text[index]);
+                hash = code < 0x80 ? Add(hash, (ulong)code) : AddSequence(hash, (uint)code);
             }
 
             return hash;
         }
 
-        private static ulong Add(ulong hash, byte[] bytes)
+        /// <summary>Adds a character that takes a leading byte, and from one to three bytes of six bits each.</summary>
+        private static ulong AddSequence(ulong hash, uint code)
         {
-            foreach (byte value in bytes)
+            (uint lead, int shift) = code switch
             {
-                hash = Add(hash, value);
+                < 0x800 => (0xC0u, 6),
+                < 0x10000 => (0xE0u, 12),
+                _ => (0xF0u, 18),
+            };
+            hash = Add(hash, lead | code >> shift);
+            for (shift -= 6; shift >= 0; shift -= 6)
+            {
+                hash = Add(hash, 0x80 | (code >> shift & 0x3F));
             }
 
             return hash;

@@ -7,6 +7,9 @@ namespace Packhouse.Play
 
         private StreamName(ulong hash) => _hash = hash;
 
+        /// <summary>The FNV-1a hash of the name.</summary>
+        public ulong Hash => _hash;
+
         public static StreamName Of(long firstId) => new(AddNumber(Fnv.Offset, firstId));
 
         public static StreamName Of(string firstId) => new(Fnv.Add(Fnv.Offset, firstId));
