@@ -7,6 +7,8 @@ from html.parser import HTMLParser
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urljoin
 
+from django.utils.html import strip_tags
+
 _TIMEOUT_SECONDS = 60
 
 
@@ -50,6 +52,10 @@ class Page:
     url: str
     status: int
     text: str
+
+    def words(self) -> str:
+        """Return the page's text without its tags, on one line."""
+        return " ".join(strip_tags(self.text).split())
 
     def form(self, ending: str) -> Form | None:
         """Return the first form whose address, without its query, has this ending. Return None if none has."""

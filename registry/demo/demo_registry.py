@@ -71,12 +71,12 @@ class DemoRegistry:
 
 
 def submit_form(browser: Browser, url: str, ending: str, **typed: str) -> Page:
-    """Open a page, and submit its form whose address has this ending. Raise `Wrong` unless the answer is 200."""
+    """Open a page, and submit its form whose address has this ending. The answer must be 200."""
     form = browser.open(url).form(ending)
     if form is None:
         raise UnexpectedResult(f"{url} has no form for {ending}")
     page = browser.submit(form, **typed)
-    expect(page.status == HTTPStatus.OK, f"{form.action} answered {page.status}")
+    expect(page.status == HTTPStatus.OK, f"{form.action} answered {page.status}: {page.words()}")
     return page
 
 

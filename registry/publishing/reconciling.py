@@ -80,7 +80,10 @@ def declare_restored(principal: Principal) -> None:
 
 def preview_reconcile() -> Reconciliation:
     """Return what `reconcile` would change. Raises `Conflict` if releases are not frozen."""
-    return _compare_with_cdn(_read_cdn_lists())
+    # The publisher freezes releases at the first head that it adopts. Wait until it has the other channels' too.
+    with publisher_lock():
+        cdn_lists = _read_cdn_lists()
+    return _compare_with_cdn(cdn_lists)
 
 
 def reconcile(
