@@ -5,12 +5,13 @@ from packs.runtime.look import Setup
 from tests.support.documents import content_of, document
 from tests.traces.block_scenes import LOGIC, MECHANISMS
 from tests.traces.fighter_scenes import MOVES
+from tests.traces.figure_scenes import figure_scenes
 from tests.traces.mirror import mirrored_block, mirrored_script
 
 
 def scenes():
     """Return the content and the run of each scene's two traces, by name."""
-    runs = {}
+    runs = figure_scenes()
     for name, (blocks, logic, commands, ticks) in (MOVES | MECHANISMS | LOGIC).items():
         source = document("map", blocks, logic=logic)
         runs[f"map-{name}-right"] = (content_of(source), Run(commands, ticks, Setup(seed=7)))

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from packs.engine.behaviours import BEHAVIOURS, maps, nodes
+from packs.engine.behaviours import BEHAVIOURS, figures, maps, nodes
+from packs.engine.kinds import KINDS
 from packs.engine.loading import builtin_profile
 from packs.playtest.kinds import record
 from packs.runtime import fighters
@@ -26,8 +27,8 @@ WAYS = ("left", "right")
 NOT_MOVES = {"fall_in", "drop_in", "level_reach", "widest_gap", "above_knees", "contact"}
 
 
-def traces_going(way):
-    return [read_trace(name) for name in trace_names() if name.endswith(f"-{way}")]
+def traces_going(way, kinds=("map",)):
+    return [read_trace(name) for name in trace_names() if name.startswith(kinds) and name.endswith(f"-{way}")]
 
 
 def behaviours_in(traces):
@@ -97,9 +98,9 @@ def test_every_behaviour_has_a_trace():
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_every_behaviour_that_changes_play_has_a_trace_each_way(way):
-    wanted = {behaviour.name for behaviour in maps.BEHAVIOURS + nodes.BEHAVIOURS}
-    assert wanted - behaviours_in(traces_going(way)) == set()
+def test_every_behaviour_that_changes_play_or_moves_a_figure_has_a_trace_each_way(way):
+    wanted = {behaviour.name for behaviour in maps.BEHAVIOURS + nodes.BEHAVIOURS + figures.BEHAVIOURS}
+    assert wanted - behaviours_in(traces_going(way, tuple(KINDS))) == set()
 
 
 @pytest.mark.parametrize("way", WAYS)

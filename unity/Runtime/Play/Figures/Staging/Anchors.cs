@@ -9,6 +9,16 @@ namespace Packhouse.Play.Figures
         bool TryPlace(long tick, int index, out Place place);
     }
 
+    /// <summary>Nowhere, which is where a thing is that is on a block that takes no part.</summary>
+    internal sealed class NoAnchor : IAnchor
+    {
+        public bool TryPlace(long tick, int index, out Place place)
+        {
+            place = default;
+            return false;
+        }
+    }
+
     /// <summary>The middle of the stage, on the ground.</summary>
     internal sealed class StageAnchor : IAnchor
     {

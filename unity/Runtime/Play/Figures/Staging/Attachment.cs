@@ -17,7 +17,7 @@ namespace Packhouse.Play.Figures
 
         // The ticks for which it is being placed right now. Attachments that are on each other in a ring come back to one.
         private readonly List<long> _ticksInProgress = new();
-        private IAnchor _anchor = new StageAnchor();
+        private IAnchor _anchor = new NoAnchor();
         private Toss[] _tosses = Array.Empty<Toss>();
         private Actor? _holder;
 
@@ -41,8 +41,13 @@ namespace Packhouse.Play.Figures
         /// <summary>Finds what it is on. That waits until every attachment exists, since it may be on any of them.</summary>
         public void Connect(Stage stage)
         {
+            if (stage.LowestSupportOf(this) is not Attachment support)
+            {
+                return;
+            }
+
             _anchor = stage.Anchor(AnchorSlots);
-            _holder = stage.HolderOf(this);
+            _holder = stage.HolderOf(support.AnchorSlots);
             _tosses = stage.Behaviours["flight"]
                 .Where(flight => flight["prop"].Text == Id && flight.Window.End is not (null or 0))
                 .OrderBy(flight => flight.Window.Start)

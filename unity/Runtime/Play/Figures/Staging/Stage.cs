@@ -6,6 +6,9 @@ namespace Packhouse.Play.Figures
     /// <summary>Joins each block's anchor to what it is on: an actor, an attachment, a set of anchors or the stage itself.</summary>
     internal sealed class Stage
     {
+        // Attachments are placed by recursion. The gate cannot play a chain this long, so no pack that it has passed has one.
+        private const int MaxChainLength = 256;
+
         private readonly Dictionary<string, Attachment> _attachmentsById = new();
         private readonly Dictionary<string, Value[]> _anchorSets = new();
         private readonly int _maxPlaces;
@@ -65,16 +68,25 @@ namespace Packhouse.Play.Figures
             return new Finish(coats.Select(coat => new Coat(coat, Playback.Rig)).ToArray());
         }
 
-        /// <summary>Returns the actor that carries an attachment, on any number of others, or null if it stands on the stage.</summary>
-        public Actor? HolderOf(Attachment attachment)
+        /// <summary>Returns the last of the attachments that one is on, or null if their chain is too long to follow.</summary>
+        public Attachment? LowestSupportOf(Attachment attachment)
         {
             var chain = new HashSet<Attachment> { attachment };
             while (FindAttachment(attachment.AnchorSlots["on"].Text) is Attachment support && chain.Add(support))
             {
                 attachment = support;
+                if (chain.Count > MaxChainLength)
+                {
+                    return null;
+                }
             }
 
-            Value anchor = attachment.AnchorSlots;
+            return attachment;
+        }
+
+        /// <summary>Returns the actor that an anchor is on, or null if it is on the stage.</summary>
+        public Actor? HolderOf(Value anchor)
+        {
             bool isCarried = !anchor["on"].IsNone || !anchor["joint"].IsNone || DefaultsToLead;
             return isCarried ? Cast.Find(anchor["on"].Text) ?? Cast.Lead : null;
         }
@@ -98,8 +110,7 @@ namespace Packhouse.Play.Figures
                 return new JointAnchor(Cast.Lead, points.Select(point => (JointOrChest(point["joint"]), point["offset"].Point)).ToArray());
             }
 
-            // What is on a block that takes no part has no points at all.
-            return Cast.Find(on.Text) is Actor actor ? new JointAnchor(actor, (JointOrChest(joint), default)) : new JointAnchor(Cast.Lead);
+            return Cast.Find(on.Text) is Actor actor ? new JointAnchor(actor, (JointOrChest(joint), default)) : new NoAnchor();
         }
 
         private RigJoint JointOrChest(Value name) => Playback.Rig.FindJoint(name.Text) ?? Playback.Rig.Chest;
