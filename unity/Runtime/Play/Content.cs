@@ -152,8 +152,11 @@ namespace Packhouse.Play
         /// <summary>Sets the content up for play once, so that whatever would fail then fails the load instead.</summary>
         private Content Rehearsed()
         {
-            _ = new PlayedContent(this, new PlayOptions());
-            if (Kind != "map")
+            if (Kind == "map")
+            {
+                _ = new Match(this, new PlayOptions());
+            }
+            else
             {
                 _ = new Figure(this, new PlayOptions());
             }

@@ -35,6 +35,7 @@ namespace Packhouse.Play
     {
         internal static readonly Value None = new(ValueKind.None);
 
+        private long _number;
         private Value[] _items = Array.Empty<Value>();
         private Dictionary<string, Value>? _fields;
 
@@ -47,7 +48,7 @@ namespace Packhouse.Play
         public bool IsNone => Kind == ValueKind.None;
 
         /// <summary>The number. For a formula, it is the result on the present tick.</summary>
-        public long Number { get; internal set; }
+        public long Number => Formula is null ? _number : Formula.Current;
 
         /// <summary>The flag.</summary>
         public bool Flag { get; private set; }
@@ -78,7 +79,7 @@ namespace Packhouse.Play
         internal bool HasFormula { get; private set; }
 
         /// <summary>The number with formulas off.</summary>
-        internal long Fallback => Formula is null ? Number : Formula.Fallback;
+        internal long Fallback => Formula is null ? _number : Formula.Fallback;
 
         /// <summary>Whether its items are one value for each gore level. Only a <see cref="Content"/>'s own blocks have such values.</summary>
         internal bool IsByGore { get; private set; }
@@ -89,7 +90,7 @@ namespace Packhouse.Play
         /// <summary>A field of a record, or none if there is no such field.</summary>
         public Value this[string name] => _fields is not null && _fields.TryGetValue(name, out Value? field) ? field : None;
 
-        internal static Value Of(long number) => new(ValueKind.Number) { Number = number };
+        internal static Value Of(long number) => new(ValueKind.Number) { _number = number };
 
         internal static Value Of(bool flag) => new(ValueKind.Flag) { Flag = flag };
 
@@ -99,7 +100,7 @@ namespace Packhouse.Play
             return new Value(ValueKind.Text) { Text = text, IsColour = isColour, Colour = isColour ? colour : default };
         }
 
-        internal static Value Of(Formula formula) => new(ValueKind.Number) { Number = formula.Fallback, Formula = formula, HasFormula = true };
+        internal static Value Of(Formula formula) => new(ValueKind.Number) { Formula = formula, HasFormula = true };
 
         internal static Value Of(Value[] items) => new(ValueKind.List) { _items = items, HasFormula = items.Any(item => item.HasFormula) };
 
@@ -125,7 +126,7 @@ namespace Packhouse.Play
         };
 
         /// <summary>Returns the number at any tick.</summary>
-        internal long At(long tick) => Formula is null ? Number : Formula.At(tick);
+        internal long At(long tick) => Formula is null ? _number : Formula.At(tick);
 
         /// <summary>Returns the value at one gore level, with <paramref name="change"/> applied to all in it that is not a container.</summary>
         internal Value Resolve(GoreLevel gore, Func<Value, Value> change)

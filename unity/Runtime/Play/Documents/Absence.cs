@@ -12,7 +12,7 @@ namespace Packhouse.Play
         /// <summary>It is limited to other gore levels.</summary>
         OtherGore,
 
-        /// <summary>It is left out to keep within the tier's budget.</summary>
+        /// <summary>It is left out to keep within the tier's budget, or hangs on a block that is.</summary>
         Dropped,
     }
 }

@@ -7,7 +7,8 @@ namespace Packhouse.Play
     /// <summary>A pack as one phone plays it once: with its draws made, its gore level chosen and its budget applied.</summary>
     internal sealed class PlayedContent
     {
-        private readonly List<Value> _formulas = new();
+        private readonly List<Formula> _formulas = new();
+        private readonly FormulaClock _clock = new();
         private readonly Dictionary<string, InputReader> _waveforms = new();
         private readonly ILookup<string, BoundBehaviour> _behaviours;
 
@@ -71,20 +72,14 @@ namespace Packhouse.Play
                 return;
             }
 
-            foreach (Value value in _formulas)
+            foreach (Formula formula in _formulas)
             {
-                value.Formula!.Connect(input => FindSharedReader(input, findReader) ?? findReader(input));
+                formula.Connect(input => FindSharedReader(input, findReader) ?? findReader(input));
             }
         }
 
         /// <summary>Makes each formula's <see cref="Value.Number"/> what it is worth at a tick.</summary>
-        public void Refresh(long tick)
-        {
-            foreach (Value value in _formulas)
-            {
-                value.Number = value.At(tick);
-            }
-        }
+        public void Refresh(long tick) => _clock.Tick = tick;
 
         private InputReader? FindSharedReader(FormulaInput input, Func<FormulaInput, InputReader?> findReader)
         {
@@ -116,9 +111,10 @@ namespace Packhouse.Play
 
         private Value OwnCopy(Formula formula)
         {
-            var value = Value.Of(formula.Copy());
-            _formulas.Add(value);
-            return value;
+            Formula copy = formula.Copy();
+            copy.Clock = _clock;
+            _formulas.Add(copy);
+            return Value.Of(copy);
         }
     }
 }

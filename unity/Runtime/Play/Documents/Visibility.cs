@@ -25,6 +25,11 @@ namespace Packhouse.Play
 
             Block[] shown = played.Where(block => block.IsShown).Concat(content.Nodes).ToArray();
             DropToFit(shown, content.Profile.CostBudget(content.Kind, options.Tier), options.Tier);
+            HashSet<string> dropped = WithDependants(content, shown.Where(block => !block.IsShown).Select(block => block.Id));
+            foreach (Block block in played.Where(block => block.Spec.IsLook && dropped.Contains(block.Id)))
+            {
+                block.Absence = Absence.Dropped;
+            }
         }
 
         private static IEnumerable<string> HiddenByConditions(Content content, PlayOptions options)

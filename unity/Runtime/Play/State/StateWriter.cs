@@ -16,8 +16,12 @@ namespace Packhouse.Play
 
         public ReadOnlySpan<long> Words => new(_words, 0, _count);
 
+        public int Count => _count;
+
         /// <summary>The CRC-32 of the words, each as 8 little-endian bytes.</summary>
         public uint Hash => Crc32.Of(_words, _count);
+
+        public long this[int index] => _words[index];
 
         public void Clear() => _count = 0;
 

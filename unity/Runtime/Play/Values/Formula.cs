@@ -7,6 +7,12 @@ namespace Packhouse.Play
     /// <summary>Gives one input of a formula at a tick, in stored units.</summary>
     internal delegate long InputReader(long tick);
 
+    /// <summary>The tick at which the game reads the formulas of one playing of a pack. It has none before play begins.</summary>
+    internal sealed class FormulaClock
+    {
+        public long? Tick { get; set; }
+    }
+
     /// <summary>A short program for a stack machine, on Q16.16 numbers. It is worth its <c>else</c> until it is connected.</summary>
     internal sealed class Formula
     {
@@ -58,6 +64,11 @@ namespace Packhouse.Play
 
         /// <summary>The <c>else</c>, in stored units.</summary>
         public long Fallback { get; }
+
+        /// <summary>The result at the tick of its <see cref="Clock"/>. It is worked out only when it is read.</summary>
+        public long Current => Clock?.Tick is long tick ? At(tick) : Fallback;
+
+        public FormulaClock? Clock { get; set; }
 
         public long Low { get; }
 
