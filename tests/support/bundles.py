@@ -10,7 +10,6 @@ from typing import Any
 
 import lz4.block
 
-from packs.documents.profiles import check_profile
 from packs.engine.loading import builtin_with, profile_from_json
 from packs.engine.profile import Profile
 
@@ -37,7 +36,6 @@ PROFILE = PLAIN_PROFILE | {
 
 
 def bundle_profile(**changes: Any) -> Profile:
-    assert check_profile(PROFILE | changes) == []
     return profile_from_json(PROFILE | changes)
 
 

@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from jsonschema import Draft202012Validator
 
+from packs.documents.generate.json_schema import document_schema
 from packs.documents.profiles import check_profile
 from packs.engine.checks.compatibility import removals
 from packs.engine.loading import builtin_profile, profile_from_json
@@ -79,6 +81,20 @@ def test_only_a_pack_with_a_bundle_or_a_pin_of_one_needs_the_new_api():
     bundled = content_of(map_with(ASSETS), profile, FILES)
     pinning = content_of(map_with({}, id="other"), profile, deps=[bundled])
     assert [Pack.from_bytes(each.pack).api for each in (packed(), bundled, pinning)] == [2, 3, 3]
+
+
+@pytest.mark.parametrize("key", ["object", "class", "unityVersion", "plain"])
+def test_a_phone_never_refuses_a_pack_over_a_field_that_the_first_release_ignores(key):
+    pack = json.loads(packed().pack)
+    pack["assets"]["hit"]["android"][key] = 7
+    files = Pack.from_bytes(json.dumps(pack).encode()).files_on("android")
+    assert files["hit"].hash == sha256(FILES["a.bundle"])
+
+
+def test_the_json_schema_takes_a_bundle_only_if_the_profile_does():
+    for profile, is_valid in ((bundle_profile(), True), (builtin_profile(), False)):
+        schema = document_schema("map", profile)
+        assert Draft202012Validator(schema).is_valid(map_with(ASSETS)) == is_valid
 
 
 def test_bundles_are_off_in_the_built_in_profile():
