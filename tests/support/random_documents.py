@@ -31,6 +31,7 @@ _USUAL_TYPES = {
 _SHARED_TYPES = ("curve", "rng.stream", "cond", "variance")
 _MAP_TICKS = 120
 _FIGURE_TICKS = 30
+_SIZES = ("small", "medium", "large")
 _SPAWNS = (-4000, 0, 4000)
 _BLAMED = re.compile(r"/(?:logic/)?(blocks|nodes|wires)/(\d+)(?:/p/(\w+))?")
 
@@ -106,7 +107,7 @@ def _random_content(rng, profile, kind, turn):
         written = _random_block(values, id, spec)
         (nodes if spec.type in profile.nodes else blocks).append(written)
     if kind == "map":
-        blocks = [*_ground(origin), *blocks]
+        blocks = [*_ground(origin, _SIZES[turn % len(_SIZES)]), *blocks]
     source = document(kind, blocks, logic={"nodes": nodes, "wires": []})
     content = _build_valid(source, profile, values)
     if kind != "map":
@@ -149,7 +150,7 @@ def _variance_target(values):
     return values.rng.choice(targets or [{}])
 
 
-def _ground(origin):
+def _ground(origin, size):
     x, y = (along / 1000 for along in origin)
 
     def place(*edges):
@@ -157,7 +158,7 @@ def _ground(origin):
 
     points = [[f"{x + offset / 1000:.3f}m", f"{y:.3f}m"] for offset in _SPAWNS]
     return [
-        maps.block("frame", "frame", **place(x - 12, y - 4, x + 12, y + 9)),
+        maps.block("frame", "frame", size=size, **place(x - 12, y - 4, x + 12, y + 9)),
         maps.block("floor", "solid", **place(x - 7, y - 1, x + 7, y)),
         maps.block("spawns", "spawns", points=points),
     ]

@@ -30,6 +30,12 @@ MECHANISMS = {
         spawns((1, 2.4)),
         block("beam", "laser", from_=(4, 3), to=(5.7, 4.1), thickness=0.101, sweep="100deg/s", warn="0s"),
     ),
+    "odd-shapes": scene(
+        "",
+        1,
+        block("mill", "rotor", -60, 3, 60, 4, beams=3),
+        block("dot", "terrain", kind="line", points=[(1, 1), (1, 1), (2, 1)], thickness=0.303),
+    ),
     "swing": scene(
         "0 right;15 none",
         60,

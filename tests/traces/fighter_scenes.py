@@ -24,6 +24,14 @@ MOVES = {
         95,
         block("hill", "terrain", kind="line", oneWay=True, points=[(0.4, 0.1), (3.1, 3.2), (3.1, 4)]),
     ),
+    # It meets the slope one millimetre too low to be caught by it.
+    "steep-ledge": scene(
+        "0 right",
+        14,
+        block("wind", "field", -1, 0, 3, 4, pushX="0.18m/s"),
+        solid("ramp", 0.3, 0, 2.3, 3.9, slope="rising", oneWay=True),
+        spawns((0, 0.885)),
+    ),
     "late-jump-and-fall": scene("0 right;15 right+jump;40 none", 150, solid("floor", -1, -1, 1, 0)),
     "ledge-drop": scene("0 none;3 down+jump;8 right", 30, ledge("shelf", -1, 1, 1), spawns((0, 1))),
     "ladder-and-hatch": scene(
@@ -60,6 +68,8 @@ MOVES = {
         block("bumper", "bumper", at=(1, 0), width=0.801, height=1.7, pushX="2.03m/s"),
         block("heavy", "field", 0, 0, 2, 2, gravity="131%"),
     ),
+    # Its rise is just short of a whole number of ticks.
+    "low-bumper": scene("0 none", 25, block("bumper", "bumper", at=(0, 0), height=1.665)),
     "portal": scene(
         "0 use;6 none;8 up",
         30,

@@ -112,4 +112,5 @@ def _outcome(mutant, traces, drawn, to_keep):
     return "noticed only by a random document"
 
 
-main()
+if __name__ == "__main__":
+    main()
