@@ -61,7 +61,7 @@ def update(package: Path) -> list[str]:
     changes = []
     for orphan in find_orphans(package):
         orphan.unlink()
-        changes.append(f"removed {orphan.relative_to(package)}")
+        changes.append(f"removed {orphan.relative_to(package).as_posix()}")
     taken = {read_guid(meta) for meta in package.rglob("*.meta")}
     for asset in find_missing(package):
         path = asset.relative_to(package).as_posix()

@@ -1,0 +1,4 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Packhouse.Editor")]
+[assembly: InternalsVisibleTo("Packhouse.PlayMode")]
