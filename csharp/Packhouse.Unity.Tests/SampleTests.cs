@@ -56,6 +56,8 @@ namespace Packhouse.Unity.Tests
 
         private void StartSplash()
         {
+            // The kit's first release has two required items for Android.
+            App.Platform = RuntimePlatform.Android;
             SplashScreen splash = new GameObject("splash").AddComponent<SplashScreen>();
             splash.Config = MakeConfig();
             splash.Api = 1;
