@@ -2,6 +2,7 @@ using System;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
+using System.Threading.Tasks;
 
 namespace Packhouse.Cli
 {
@@ -20,31 +21,39 @@ namespace Packhouse.Cli
         {
             if (arguments.Contains("--help"))
             {
-                output.WriteLine(SyncFlags.Usage);
+                output.WriteLine($"{SyncFlags.Usage}\n\n{PlayCommand.Usage}");
                 return Ok;
             }
 
             var elapsed = Stopwatch.StartNew();
             bool asText = arguments.Contains("--text");
+            string[] words = arguments.Where(argument => argument != "--text").ToArray();
+            string command = words.FirstOrDefault() == "play" ? "phone play" : "phone sync";
             try
             {
-                SyncReport report = SyncCommand.RunAsync(new SyncFlags(arguments), progress).GetAwaiter().GetResult();
-                Finding[] warnings = report.Warnings();
-                output.WriteLine(asText ? report.ToText() : WriteResult(report.ToJson(), Array.Empty<Finding>(), warnings, elapsed));
+                (JsonMembers data, string text, Finding[] warnings) = RunAsync(words, progress).GetAwaiter().GetResult();
+                output.WriteLine(asText ? text : WriteResult(command, data, Array.Empty<Finding>(), warnings, elapsed));
                 return warnings.Length == 0 ? Ok : WarningsOnly;
             }
             catch (RefusalException refusal)
             {
                 Finding[] errors = { refusal.Finding };
-                output.WriteLine(asText ? refusal.Finding.ToText() : WriteResult(new JsonMembers(), errors, Array.Empty<Finding>(), elapsed));
+                output.WriteLine(asText ? refusal.Finding.ToText() : WriteResult(command, new JsonMembers(), errors, Array.Empty<Finding>(), elapsed));
                 return Refused;
             }
         }
 
-        private static string WriteResult(JsonMembers data, Finding[] errors, Finding[] warnings, Stopwatch elapsed) => new JsonMembers
+        private static Task<Outcome> RunAsync(string[] words, TextWriter progress) => words.FirstOrDefault() switch
+        {
+            "sync" => SyncCommand.RunAsync(new SyncFlags(words[1..]), progress),
+            "play" => PlayCommand.RunAsync(words[1..], progress),
+            _ => throw SyncFlags.WrongUsage("the first argument must be a command, such as `sync` or `play`"),
+        };
+
+        private static string WriteResult(string command, JsonMembers data, Finding[] errors, Finding[] warnings, Stopwatch elapsed) => new JsonMembers
         {
             { "ok", errors.Length == 0 },
-            { "cmd", "phone sync" },
+            { "cmd", command },
             { "errors", errors.Select(error => error.ToJson()) },
             { "warnings", warnings.Select(warning => warning.ToJson()) },
             { "outputs", Array.Empty<string>() },

@@ -10,14 +10,13 @@ namespace Packhouse.Cli
     internal static class SyncCommand
     {
         /// <exception cref="RefusalException">The config cannot be read.</exception>
-        public static async Task<SyncReport> RunAsync(SyncFlags flags, TextWriter progress)
+        public static async Task<Outcome> RunAsync(SyncFlags flags, TextWriter progress)
         {
             Phone phone = await OpenAsync(flags);
             try
             {
-                CheckResult result = await phone.SplashAsync(flags.Want, new ProgressLines(progress));
-                IEnumerable<string> lacking = flags.Owned.Concat(flags.Want).Except(result.Items.Keys);
-                return new SyncReport(result, lacking.OrderBy(item => item, StringComparer.Ordinal).ToList(), await phone.GetSkippedAsync(flags.Want));
+                SyncReport report = await SplashAsync(phone, flags, progress);
+                return new Outcome(report.ToJson(), report.ToText(), report.Warnings());
             }
             finally
             {
@@ -25,7 +24,14 @@ namespace Packhouse.Cli
             }
         }
 
-        private static async Task<Phone> OpenAsync(SyncFlags flags)
+        public static async Task<SyncReport> SplashAsync(Phone phone, SyncFlags flags, TextWriter progress)
+        {
+            CheckResult result = await phone.SplashAsync(flags.Want, new ProgressLines(progress));
+            IEnumerable<string> lacking = flags.Owned.Concat(flags.Want).Except(result.Items.Keys);
+            return new SyncReport(result, lacking.OrderBy(item => item, StringComparer.Ordinal).ToList(), await phone.GetSkippedAsync(flags.Want));
+        }
+
+        public static async Task<Phone> OpenAsync(SyncFlags flags)
         {
             var options = new PhoneOptions { Owned = flags.Owned };
             if (flags.Shipped is not null)

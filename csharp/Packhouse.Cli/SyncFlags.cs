@@ -26,12 +26,21 @@ namespace Packhouse.Cli
 
         private static readonly string[] Names = { "--config", "--store", "--device", "--platform", "--api", "--owned", "--want", "--shipped" };
 
-        private readonly Dictionary<string, List<string>> _values = Names.ToDictionary(name => name, _ => new List<string>());
+        private readonly Dictionary<string, List<string>> _values;
+        private readonly List<string> _items = new();
 
+        /// <summary>Reads what follows the command's name. Another command may have more flags, and one item, which is wanted.</summary>
         /// <exception cref="RefusalException">A flag is unknown, missing or wrong.</exception>
-        public SyncFlags(string[] arguments)
+        public SyncFlags(string[] arguments, string[]? moreNames = null, bool takesItem = false)
         {
-            ReadArguments(new Queue<string>(arguments.Where(argument => argument != "--text")));
+            _values = Names.Concat(moreNames ?? Enumerable.Empty<string>()).ToDictionary(name => name, _ => new List<string>());
+            ReadArguments(new Queue<string>(arguments), takesItem);
+            if (takesItem && (_items.Count != 1 || !TextRule.Item.Allows(Item)))
+            {
+                throw WrongValue("ITEM", string.Join(" ", _items), TextRule.Item.Description);
+            }
+
+            _values["--want"].AddRange(_items);
             Config = Required("--config");
             Store = Required("--store");
             Shipped = _values["--shipped"].LastOrDefault();
@@ -40,6 +49,8 @@ namespace Packhouse.Cli
             Device = new DeviceInfo(Required("--device"), Checked("--platform", TextRule.Platform).LastOrDefault() ?? "android", ReadApi());
             CheckFolders();
         }
+
+        public string Item => _items[0];
 
         public string Config { get; }
 
@@ -53,20 +64,24 @@ namespace Packhouse.Cli
 
         public DeviceInfo Device { get; }
 
-        private static RefusalException WrongUsage(string found) => new(new Finding("usage", found, "See `packhouse-phone --help`."));
+        public static RefusalException WrongUsage(string found) => new(new Finding("usage", found, "See `packhouse-phone --help`."));
 
-        private static RefusalException WrongValue(string flag, string value, string allowed) =>
+        public static RefusalException WrongValue(string flag, string value, string allowed) =>
             new(new Finding("usage", $"{flag} is '{value}'", $"Give {flag} {allowed}."));
 
-        private void ReadArguments(Queue<string> arguments)
-        {
-            if (!arguments.TryDequeue(out string? command) || command != "sync")
-            {
-                throw WrongUsage("the only command is `sync`");
-            }
+        /// <summary>Returns the last value of a flag, or null if it is not given.</summary>
+        public string? Find(string flag) => _values[flag].LastOrDefault();
 
+        private void ReadArguments(Queue<string> arguments, bool takesItem)
+        {
             while (arguments.TryDequeue(out string? argument))
             {
+                if (takesItem && !argument.StartsWith('-'))
+                {
+                    _items.Add(argument);
+                    continue;
+                }
+
                 string[] parts = argument.Split('=', 2);
                 if (!_values.TryGetValue(parts[0], out List<string>? values))
                 {

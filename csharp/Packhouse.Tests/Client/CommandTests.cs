@@ -6,7 +6,7 @@ namespace Packhouse.Tests
 {
     public class CommandTests
     {
-        [TestCase("", "the only command is `sync`")]
+        [TestCase("", "the first argument must be a command")]
         [TestCase("sync --store here --device d", "--config is missing or empty")]
         [TestCase("sync --colour red", "there is no flag --colour")]
         public void WrongUsageIsNamed(string line, string found)

@@ -104,6 +104,20 @@ namespace Packhouse.Play
         /// <summary>Returns the value of one of its ports, such as a door's <c>opened</c>, or 0 if it has no such port.</summary>
         public long Signal(string port) => FindSignal(port)?.Value ?? 0;
 
+        /// <summary>Returns an output of one of its behaviours, such as a <c>sensor</c>'s <c>on</c>, or 0 if it has no such output.</summary>
+        public long Signal(string behaviour, string output)
+        {
+            foreach (Mechanism mechanism in Mechanisms)
+            {
+                if (mechanism.Behaviour.Name == behaviour && Array.IndexOf(mechanism.Behaviour.Spec.Outputs, output) >= 0)
+                {
+                    return mechanism.Output(output).Value;
+                }
+            }
+
+            return 0;
+        }
+
         /// <summary>Strikes it with one of the game's own weapons. If blows can break it, it feels this on the next tick.</summary>
         public void Hit(int damage)
         {

@@ -12,6 +12,7 @@ namespace Packhouse.Play
         private readonly MatchEvents _events;
         private readonly Snapshots _snapshots;
         private readonly Dictionary<string, Signal> _signals = new();
+        private readonly Dictionary<Block, Signal> _showByBlock = new();
         private readonly List<Body> _bodies = new();
         private readonly StateWriter _words = new();
 
@@ -30,6 +31,7 @@ namespace Packhouse.Play
             Arena = new Arena(World, _surroundings, _events);
             _snapshots = new Snapshots(Arena);
             NameSignals();
+            FindShowWires();
         }
 
         /// <summary>How many ticks have run.</summary>
@@ -142,6 +144,9 @@ namespace Packhouse.Play
         /// <summary>Returns the value at a port of a block or a node, such as <c>hits.value</c>, or 0 if there is no such port.</summary>
         public long Signal(string port) => _signals.TryGetValue(port, out Signal? signal) ? signal.Value : 0;
 
+        /// <summary>Returns whether to draw a piece of scenery. That is always, unless a wire leads to its <c>show</c> and is off.</summary>
+        public bool IsShowing(Block block) => !_showByBlock.TryGetValue(block, out Signal? show) || show.IsOn;
+
         /// <summary>Returns a snapshot: whole numbers from which any phone can go on with this match, whatever its tier.</summary>
         public byte[] SaveSnapshot()
         {
@@ -170,6 +175,18 @@ namespace Packhouse.Play
         }
 
         internal void WriteState(StateWriter words) => _snapshots.WriteState(words);
+
+        private void FindShowWires()
+        {
+            foreach (BoundBehaviour decor in World.Played.Having("decor"))
+            {
+                var port = new Endpoint(decor.Block.Id, decor.Binding.Ports.GetValueOrDefault("show", ""));
+                if (World.Logic.Circuit.Find(port) is Signal show)
+                {
+                    _showByBlock[decor.Block] = show;
+                }
+            }
+        }
 
         private void NameSignals()
         {

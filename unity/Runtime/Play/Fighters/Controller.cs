@@ -105,7 +105,7 @@ namespace Packhouse.Play
             bool wasInTheAir = state.Mode == FighterMode.Air;
             if (_movingBodies.Apply(state) is MapBlock crusher)
             {
-                Kill(fighter, crusher.Static.Index);
+                Kill(fighter, crusher.Block.Index);
                 return;
             }
 
@@ -123,7 +123,7 @@ namespace Packhouse.Play
             _surroundings.FindFelt(_spec.BoxAt(state.X, state.Y), _overlapped);
             if (_touching.Feel(fighter, _overlapped) is MapBlock killer)
             {
-                Kill(fighter, killer.Static.Index);
+                Kill(fighter, killer.Block.Index);
                 return;
             }
 

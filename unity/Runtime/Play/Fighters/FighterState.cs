@@ -155,7 +155,7 @@ namespace Packhouse.Play
 
         private static void SyncBlock(StateCodec codec, Arena arena, ref MapBlock? block)
         {
-            long index = codec.Synced(block?.Static.Index ?? StateWriter.NoIndex, StateWriter.NoIndex, int.MaxValue);
+            long index = codec.Synced(block?.Block.Index ?? StateWriter.NoIndex, StateWriter.NoIndex, int.MaxValue);
             block = arena.BlockAt(index);
             codec.Require(block is not null || index == StateWriter.NoIndex);
         }

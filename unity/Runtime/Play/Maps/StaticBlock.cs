@@ -13,10 +13,9 @@ namespace Packhouse.Play
         private static readonly string[] Motions = { "path", "spin", "swing", "tilt", "slide", "rise", "drop" };
         private static readonly string[] PassiveBehaviours = { "frame", "spawn", "shape", "climb", "force" };
 
-        public StaticBlock(Block block, int index)
+        public StaticBlock(Block block)
         {
             Block = block;
-            Index = index;
             Behaviours = block.Behaviours.Where(IsMapBehaviour).Select(behaviour => new Slots(behaviour)).ToArray();
             Shape = ShapeReader.Read(block.Slots("shape"));
             Box bounds = Shape.Bounds;
@@ -31,9 +30,6 @@ namespace Packhouse.Play
         }
 
         public Block Block { get; }
-
-        /// <summary>Its place among all of the document's blocks.</summary>
-        public int Index { get; }
 
         /// <summary>The slots of each of its map behaviours.</summary>
         public Slots[] Behaviours { get; }

@@ -33,9 +33,8 @@ namespace Packhouse.Play
             // While mechanisms are made, a formula that reads a node or a distance is worth its `else`.
             played.Connect(FindMatchInput);
             Blocks = played.AllBlocks
-                .Select((block, index) => (Block: block, Index: index))
-                .Where(place => place.Block.Behaviours.Any(StaticBlock.IsMapBehaviour))
-                .Select(place => new MapBlock(new StaticBlock(place.Block, place.Index)))
+                .Where(block => block.Behaviours.Any(StaticBlock.IsMapBehaviour))
+                .Select(block => new MapBlock(new StaticBlock(block)))
                 .ToArray();
             _blockById = Blocks.ToDictionary(block => block.Id);
             Frame = ShapeReader.ReadBox(SlotsOf("frame").FirstOrDefault() ?? throw Malformed.Because("it has no frame"));
