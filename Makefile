@@ -10,7 +10,8 @@ BIN := .venv/$(SCRIPTS)
 LOWEST := build/lowest
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-lowest lint csharp csharp-build csharp-lint drills bench fuzz unity-meta install requirements clean
+.PHONY: demo test test-lowest lint csharp csharp-build csharp-driver csharp-portability csharp-lint \
+	drills bench fuzz unity-meta install requirements clean
 
 demo: $(INSTALLED)
 	$(BIN)/packhouse demo $(ARGS)
@@ -44,10 +45,20 @@ csharp: csharp-build $(INSTALLED)
 csharp-build:
 	csharp/build
 
+# The program through which the drills and the benchmarks run the C# phone.
+csharp-driver:
+	csharp/build Packhouse.Driver
+
+# Outside CI, because it takes minutes: the same tests with no JIT, and on ARM64.
+csharp-portability: csharp-build
+	set -e; for project in $(notdir $(wildcard csharp/*.Tests)); do \
+		csharp/run-full-aot $$project; csharp/run-arm64 $$project; \
+	done
+
 csharp-lint:
 	csharp/lint
 
-drills: $(INSTALLED)
+drills: csharp-driver $(INSTALLED)
 	$(BIN)/python -m tests.drills $(ARGS)
 
 bench: $(INSTALLED)

@@ -1,4 +1,4 @@
-"""Real phones that sync without a break during every drill, and note anything broken that they see."""
+"""Python and C# phones that sync without a break during every drill, and note anything broken that they see."""
 
 import threading
 from collections.abc import Callable, Collection, Iterator
@@ -6,15 +6,30 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from packs.phone import Config, Device, Limits, NotPlayable, Outcome, Phone, Status
+from tests.csharp.driver import CSharpError, Driver
+from tests.csharp.phone import CSharpPhone
 from tests.drills.processes import until
 
-COUNT = 4
+PYTHON_PHONES = 4
+CSHARP_PHONES = 1
+COUNT = PYTHON_PHONES + CSHARP_PHONES
 
 
-def splash(config: Config, store: Path, *, opened: Collection[str] = ()) -> Outcome:
-    """One launch of the app, which also opens each pack that it can play and has not `opened` before."""
+def splash(
+    config: Config, store: Path, *, opened: Collection[str] = (), csharp: Driver | None = None
+) -> Outcome:
+    """Launch the app once, and open each pack that it can play and has not `opened` before.
+
+    It has the Python phone, unless `csharp` is given.
+    """
     device = Device(id=store.name, platform="android", api=1)
-    with Phone(config, store, device, limits=Limits(retry_waits=())) as phone:
+    limits = Limits(retry_waits=())
+    phone: Phone | CSharpPhone
+    if csharp:
+        phone = CSharpPhone(csharp, config, store, device, limits=limits)
+    else:
+        phone = Phone(config, store, device, limits=limits)
+    with phone:
         outcome = phone.splash()
         phone.wait()
         for item in (item for item, pack in phone.items().items() if pack not in opened):
@@ -24,8 +39,8 @@ def splash(config: Config, store: Path, *, opened: Collection[str] = ()) -> Outc
 
 
 class Phones:
-    def __init__(self, config: Config, folder: Path) -> None:
-        self.config, self.folder = config, folder
+    def __init__(self, config: Config, folder: Path, csharp: Driver) -> None:
+        self.config, self.folder, self.csharp = config, folder, csharp
         self.broken: list[str] = []
         self.splashes = 0
         # Packs that were killed: a phone that has once dropped one must never list it again.
@@ -57,20 +72,24 @@ class Phones:
         while not stopping.wait(0.3):
             for number in range(COUNT):
                 opened = self._latest[number].items.values() if number in self._latest else ()
+                csharp = self.csharp if number >= PYTHON_PHONES else None
+                name = f"{'csharp' if csharp else 'python'}-{number}"
                 try:
-                    self._judge(number, splash(self.config, self.folder / f"phone-{number}", opened=opened))
-                except (NotPlayable, OSError) as error:
-                    self.broken.append(f"Phone {number} could not open what it listed: {error}")
+                    outcome = splash(self.config, self.folder / name, opened=opened, csharp=csharp)
+                except (NotPlayable, OSError, CSharpError) as error:
+                    self.broken.append(f"Phone {name} could not sync, or open what it listed: {error}")
+                else:
+                    self._judge(number, name, outcome)
 
-    def _judge(self, number: int, outcome: Outcome) -> None:
+    def _judge(self, number: int, name: str, outcome: Outcome) -> None:
         before, packs = self._dropped[number], set(outcome.items.values())
         if outcome.status is Status.UNTRUSTED:
-            self.broken.append(f"Phone {number} was sent something that failed a check: {outcome.problems}")
+            self.broken.append(f"Phone {name} was sent something that failed a check: {outcome.problems}")
         if back := packs & before:
-            self.broken.append(f"Phone {number} has the killed {min(back)} again")
+            self.broken.append(f"Phone {name} has the killed {min(back)} again")
         for season in self.seasons:
             if outcome.status is Status.CURRENT and 0 < len(season & outcome.items.keys()) < len(season):
-                self.broken.append(f"Phone {number} has a part of {sorted(season)}")
+                self.broken.append(f"Phone {name} has a part of {sorted(season)}")
         before |= self.killed - packs
         self._latest[number] = outcome
         self.splashes += 1
@@ -78,11 +97,12 @@ class Phones:
 
 @contextmanager
 def syncing_phones(config: Config, folder: Path) -> Iterator[Phones]:
-    phones, stopping = Phones(config, folder), threading.Event()
-    thread = threading.Thread(target=phones.keep_syncing, args=[stopping])
-    thread.start()
-    try:
-        yield phones
-    finally:
-        stopping.set()
-        thread.join()
+    with Driver() as csharp:
+        phones, stopping = Phones(config, folder, csharp), threading.Event()
+        thread = threading.Thread(target=phones.keep_syncing, args=[stopping])
+        thread.start()
+        try:
+            yield phones
+        finally:
+            stopping.set()
+            thread.join()

@@ -60,11 +60,12 @@ def keys_rotated(scene: Scene) -> None:
         "live": scene.phones.config,
         "test": Config.from_bytes((scene.agent.folder / "test.json").read_bytes()),
     }
-    asleep = {stack.folder / f"asleep-{channel}": config for channel, config in configs.items()}
-    expect(
-        all(splash(config, store).status is Status.CURRENT for store, config in asleep.items()),
-        "No first sync",
-    )
+    asleep = {}
+    for channel, config in configs.items():
+        for client, csharp in (("python", None), ("csharp", scene.phones.csharp)):
+            name = f"asleep-{client}-{channel}"
+            asleep[name] = partial(splash, config, stack.folder / name, csharp=csharp)
+    expect(all(launch().status is Status.CURRENT for launch in asleep.values()), "No first sync")
 
     for number, role in enumerate(reversed(ROLES), 2):
         folder = stack.offline if role == "root" else stack.keys
@@ -84,11 +85,11 @@ def keys_rotated(scene: Scene) -> None:
         old.unlink()
 
     packs |= scene.go_live(scene.write("after-rotation"))
-    for store, config in asleep.items():
-        outcome = splash(config, store)
+    for name, launch in asleep.items():
+        outcome = launch()
         expect(
             outcome.status is Status.CURRENT and packs.items() <= outcome.items.items(),
-            f"{store.name}: {outcome}",
+            f"{name}: {outcome}",
         )
 
 
