@@ -36,13 +36,11 @@ namespace Packhouse
         /// <summary>Runs the check to its end. An expected error is kept for <see cref="Result"/>.</summary>
         public async Task RunAsync(CancellationToken cancellation)
         {
-            // Hashing the store's files before waiting on the network leaves none of that for the deadline.
             var before = new PlayablePacks(_app);
-            before.Items();
             try
             {
                 using var downloads = new Downloads(_app, Meter, cancellation);
-                await RefreshAsync(downloads);
+                await Tasks.WhenAllAsync(new[] { RefreshAsync(downloads), HashStoredPacksAsync(before) });
                 await FetchOffersAsync(downloads);
             }
             catch (Exception error) when (IsExpected(error))
@@ -83,6 +81,16 @@ namespace Packhouse
             CheckStatus.Stale => "by this phone's clock, the newest head has expired",
             _ => "downloads are still going on",
         };
+
+        /// <summary>Hashes the playable packs' files on every core. Done while the network answers, it leaves none for the deadline.</summary>
+        private static Task HashStoredPacksAsync(PlayablePacks playable) =>
+            Tasks.ForEachAsync(playable.State.StoredItems(), Environment.ProcessorCount, async item =>
+            {
+                playable.FindOfferToPlay(item);
+
+                // The pool's other work, such as reading the head, gets its turn.
+                await Task.Yield();
+            });
 
         private CheckStatus FindStatus(List<Exception> errors, bool isDone)
         {
