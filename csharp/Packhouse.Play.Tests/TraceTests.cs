@@ -9,7 +9,7 @@ namespace Packhouse.Play.Tests
 {
     public sealed class TraceTests
     {
-        public static IEnumerable<string> Traces => Trace.Maps;
+        public static IEnumerable<string> Traces => Trace.All;
 
         public static IEnumerable<string> MapTraces => Trace.Maps;
 

@@ -52,6 +52,9 @@ namespace Packhouse.Play
 
         internal long Limit(string name) => _json["limits"][name].AsInteger();
 
+        /// <summary>Returns the declaration of each input that a kind's formulas may read, by name.</summary>
+        internal IReadOnlyDictionary<string, JsonValue> InputsOf(string kind) => _json["inputs"][kind].AsMap();
+
         internal long CostBudget(string kind, Tier tier) => _json["budgets"]["cost"][kind][Names.Tiers[(int)tier]].AsInteger();
 
         internal BehaviourSpec Behaviour(string name) =>

@@ -72,9 +72,12 @@ namespace Packhouse.Play.Figures
         /// <returns>The same frame each time, filled again.</returns>
         public FigureFrame Read(long tick)
         {
-            tick = Fixed.Clamp(tick, 0, int.MaxValue);
+            tick = InRange(tick);
             return ReadStory(_playback.HasWearer ? tick : Clocks.StoryTick(tick));
         }
+
+        /// <summary>Returns the nearest tick that can be played. The last is more than a year away.</summary>
+        internal static long InRange(long tick) => Fixed.Clamp(tick, 0, int.MaxValue);
 
         /// <summary>Returns the frame at a tick of story time, which is the time that documents and scripts are written in.</summary>
         internal FigureFrame ReadStory(long tick)

@@ -71,7 +71,7 @@ namespace Packhouse.Play.Figures
 
         private KeyedSource Clip => Doing.Clip(_weaponShoots);
 
-        /// <summary>Says where the wearer is from a tick on. A tick that is not the latest undoes the later moves, as a rollback needs.</summary>
+        /// <summary>Says where the wearer is from a tick on. That undoes any later moves and events, as a rollback needs.</summary>
         /// <param name="tick">The tick that <see cref="Figure.Read"/> will be given.</param>
         /// <param name="feet">The point under the hips that is level with the figure's lowest point.</param>
         /// <param name="facing">Negative for left, and otherwise right.</param>
@@ -85,7 +85,14 @@ namespace Packhouse.Play.Figures
             }
 
             _isSteered = true;
-            if (Path!.Add(tick, new Place(feet, 0, facing < 0 ? -1 : 1), angles))
+            tick = Figure.InRange(tick);
+            bool changesThePast = Path!.Add(tick, new Place(feet, 0, facing < 0 ? -1 : 1), angles);
+            foreach (Occurrences reports in _reportedEvents)
+            {
+                changesThePast |= reports.ForgetAfter(tick);
+            }
+
+            if (changesThePast)
             {
                 Revision++;
             }
@@ -106,7 +113,7 @@ namespace Packhouse.Play.Figures
         public void Trigger(long tick, WearerEvent wearerEvent)
         {
             _isSteered = true;
-            _reportedEvents[(int)wearerEvent].Report(tick);
+            _reportedEvents[(int)wearerEvent].Report(Figure.InRange(tick));
             Revision++;
         }
 

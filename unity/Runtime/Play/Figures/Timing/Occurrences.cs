@@ -31,14 +31,22 @@ namespace Packhouse.Play.Figures
         /// <summary>Returns the ticks since one of the occurrences last came round.</summary>
         public long Since(int index, long tick) => Fixed.FloorMod(tick - _ticks[index], Loop);
 
-        /// <summary>Adds a report. It replaces any that were not earlier, and then the oldest if there is no room.</summary>
-        public void Report(long tick)
+        /// <summary>Removes the reports that are later than a tick, and returns whether there were any.</summary>
+        public bool ForgetAfter(long tick)
         {
-            while (Count > 0 && _ticks[Count - 1] >= tick)
+            int countBefore = Count;
+            while (Count > 0 && _ticks[Count - 1] > tick)
             {
                 Count--;
             }
 
+            return Count != countBefore;
+        }
+
+        /// <summary>Adds a report. It replaces any that were not earlier, and then the oldest if there is no room.</summary>
+        public void Report(long tick)
+        {
+            ForgetAfter(tick - 1);
             if (Count == _ticks.Length)
             {
                 Count--;
