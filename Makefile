@@ -61,11 +61,14 @@ csharp-lint:
 drills: csharp-driver $(INSTALLED)
 	$(BIN)/python -m tests.drills $(ARGS)
 
+# In these two, only the C# parts fail if there is no .NET SDK.
 bench: $(INSTALLED)
+	-csharp/build Packhouse.Driver
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
 
 fuzz: $(INSTALLED)
+	-csharp/build Packhouse.Driver
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[fuzz]'
 	$(BIN)/python -m tests.fuzz $(ARGS)
 
