@@ -21,7 +21,7 @@ namespace Packhouse.Cli
         {
             if (arguments.Contains("--help"))
             {
-                output.WriteLine($"{SyncFlags.Usage}\n\n{PlayCommand.Usage}");
+                output.WriteLine(FindUsage(arguments[0]));
                 return Ok;
             }
 
@@ -42,6 +42,13 @@ namespace Packhouse.Cli
                 return Refused;
             }
         }
+
+        private static string FindUsage(string command) => command switch
+        {
+            "sync" => SyncFlags.Usage,
+            "play" => PlayCommand.Usage,
+            _ => $"{SyncFlags.Usage}\n\n{PlayCommand.Usage}",
+        };
 
         private static Task<Outcome> RunAsync(string[] words, TextWriter progress) => words.FirstOrDefault() switch
         {

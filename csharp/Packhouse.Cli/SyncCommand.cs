@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Threading.Tasks;
@@ -9,6 +8,8 @@ namespace Packhouse.Cli
     /// <summary>Runs one splash.</summary>
     internal static class SyncCommand
     {
+        private const int MaxConfigLength = 1_000_000;
+
         /// <exception cref="RefusalException">The config cannot be read.</exception>
         public static async Task<Outcome> RunAsync(SyncFlags flags, TextWriter progress)
         {
@@ -27,8 +28,9 @@ namespace Packhouse.Cli
         public static async Task<SyncReport> SplashAsync(Phone phone, SyncFlags flags, TextWriter progress)
         {
             CheckResult result = await phone.SplashAsync(flags.Want, new ProgressLines(progress));
-            IEnumerable<string> lacking = flags.Owned.Concat(flags.Want).Except(result.Items.Keys);
-            return new SyncReport(result, lacking.OrderBy(item => item, StringComparer.Ordinal).ToList(), await phone.GetSkippedAsync(flags.Want));
+            var lacking = flags.Owned.Concat(flags.Want).Except(result.Items.Keys).ToList();
+            lacking.Sort(StringComparer.Ordinal);
+            return new SyncReport(result, lacking, await phone.GetSkippedAsync(flags.Want), flags.Device.Platform);
         }
 
         public static async Task<Phone> OpenAsync(SyncFlags flags)
@@ -41,12 +43,35 @@ namespace Packhouse.Cli
 
             try
             {
-                return await Phone.OpenAsync(File.ReadAllText(flags.Config), new FileStorage(flags.Store), flags.Device, options);
+                return await Phone.OpenAsync(ReadConfig(flags.Config), new FileStorage(flags.Store), flags.Device, options);
             }
-            catch (Exception error) when (error is InvalidContentException or IOException or UnauthorizedAccessException)
+            catch (InvalidContentException error)
             {
                 const string Hint = "Write it again with `studio phone config --channel CHANNEL --out FILE`.";
                 throw new RefusalException(new Finding("bad-phone-config", error.Message, Hint, flags.Config));
+            }
+        }
+
+        /// <summary>Reads the config, in UTF-8 or in the encoding that its byte order mark names.</summary>
+        private static string ReadConfig(string path)
+        {
+            try
+            {
+                using var reader = new StreamReader(path);
+                char[] text = new char[MaxConfigLength];
+                int length = reader.ReadBlock(text, 0, text.Length);
+                if (!reader.EndOfStream)
+                {
+                    throw new InvalidContentException($"the config is longer than {MaxConfigLength} characters");
+                }
+
+                return new string(text, 0, length);
+            }
+            catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+            {
+                const string Hint = "Give --config the file that `studio phone config --out FILE` wrote.";
+                string rule = error is FileNotFoundException or DirectoryNotFoundException ? "file-not-found" : "file-access";
+                throw new RefusalException(new Finding(rule, error.Message, Hint, path));
             }
         }
 

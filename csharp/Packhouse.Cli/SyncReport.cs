@@ -6,7 +6,7 @@ using System.Text.RegularExpressions;
 namespace Packhouse.Cli
 {
     /// <summary>What a sync found, in the words of <c>studio phone sync</c>.</summary>
-    internal sealed record SyncReport(CheckResult Result, List<string> Lacking, IReadOnlyDictionary<string, SkipReason> Skipped)
+    internal sealed record SyncReport(CheckResult Result, List<string> Lacking, IReadOnlyDictionary<string, SkipReason> Skipped, string Platform)
     {
         private string Status => Hyphenate(Result.Status.ToString());
 
@@ -22,13 +22,14 @@ namespace Packhouse.Cli
 
         public string ToText()
         {
+            string count = Result.Items.Count == 1 ? "1 item" : $"{Result.Items.Count} items";
             var lines = new List<string>
             {
                 Result.Note is null ? Status : $"{Status}: {Result.Note}",
-                Result.Formulas ? "formulas on" : "formulas off",
+                Result.Formulas ? $"{count}, formulas on" : $"{count}, formulas off",
             };
             lines.AddRange(Result.Items.Select(pair => $"{pair.Key}  {pair.Value}"));
-            lines.AddRange(Skipped.Select(pair => $"{pair.Key}  skipped: {Hyphenate(pair.Value.ToString())}"));
+            lines.AddRange(Skipped.Select(pair => DescribeSkipped(pair.Key, pair.Value)));
             lines.AddRange(Lacking.Except(Skipped.Keys).Select(item => $"{item}  lacking: the phone cannot play it"));
             lines.AddRange(Warnings().Select(warning => warning.ToText()));
             return string.Join("\n", lines);
@@ -56,6 +57,12 @@ namespace Packhouse.Cli
                 _ => "Check that the config's `cdn` serves the files of the registry that wrote it, unchanged.",
             };
             return new[] { new Finding($"phone-{Status}", found, hint) };
+        }
+
+        private string DescribeSkipped(string item, SkipReason reason)
+        {
+            string line = $"{item}  skipped: {Hyphenate(reason.ToString())}";
+            return reason == SkipReason.NotOnPlatform ? $"{line}. It has no files for '{Platform}': check --platform" : line;
         }
 
         /// <summary>Turns a name such as <c>NeedsNewerApp</c> into <c>needs-newer-app</c>.</summary>

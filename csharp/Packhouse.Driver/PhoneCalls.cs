@@ -20,6 +20,11 @@ namespace Packhouse.Driver
                 return Keep(await OpenAsync(request));
             }
 
+            if (call == "openLocal")
+            {
+                return Keep(new LocalPacks(request["folder"].AsText(), DeviceOf(request)));
+            }
+
             if (call == "takeProgress")
             {
                 return _progress.Take();
@@ -36,18 +41,18 @@ namespace Packhouse.Driver
 
             return (target, call) switch
             {
-                (Phone phone, "splash") => Describe(await phone.SplashAsync(ItemsOf(request), _progress)),
-                (Phone phone, "fetch") => Describe(await phone.FetchAsync(ItemsOf(request), _progress)),
+                (IPackSource phone, "splash") => Describe(await phone.SplashAsync(ItemsOf(request), _progress)),
+                (IPackSource phone, "fetch") => Describe(await phone.FetchAsync(ItemsOf(request), _progress)),
                 (Phone phone, "resume") => NullAfter(() => _ = phone.ResumeAsync()),
                 (Phone phone, "wait") => await phone.WaitAsync() is CheckResult result ? Describe(result) : JsonValue.Null,
                 (Phone phone, "own") => NullAfter(() => phone.Own(ItemsOf(request).ToArray())),
                 (Phone phone, "formulas") => JsonValue.Of(await phone.GetFormulasAsync()),
                 (Phone phone, "downloadSize") => JsonValue.Of(await phone.GetDownloadSizeAsync(ItemsOf(request))),
-                (Phone phone, "items") => JsonValue.Of(await phone.GetItemsAsync(), pack => JsonValue.Of(pack)),
+                (IPackSource phone, "items") => JsonValue.Of(await phone.GetItemsAsync(), pack => JsonValue.Of(pack)),
                 (Phone phone, "skipped") => JsonValue.Of(await phone.GetSkippedAsync(ItemsOf(request)), reason => JsonValue.Of(reason.ToString())),
                 (Phone phone, "splashSize") => JsonValue.Of(await phone.GetSplashSizeAsync(ItemsOf(request))),
                 (Phone phone, "clearUnused") => JsonValue.Of(await phone.ClearUnusedAsync()),
-                (Phone phone, "load") => Keep(await phone.LoadAsync(request["item"].AsText())),
+                (IPackSource phone, "load") => Keep(await phone.LoadAsync(request["item"].AsText())),
                 (Phone phone, "join") => Keep(await phone.JoinAsync(TableOf(request), (int)request["simVersion"].AsInteger(), _progress)),
                 (RoomSeat seat, "change") => JsonValue.Parse((await seat.ChangeAsync(TableOf(request), _progress)).ToJson()),
                 (RoomSeat seat, "load") => Keep(await seat.LoadAsync(request["pack"].AsText())),
@@ -69,9 +74,14 @@ namespace Packhouse.Driver
                 options.Shipped = new FileShippedStore(request["shipped"].AsText());
             }
 
+            return Phone.OpenAsync(request["config"].AsText(), new FileStorage(request["store"].AsText()), DeviceOf(request), options);
+        }
+
+        private static DeviceInfo DeviceOf(JsonValue request)
+        {
             JsonValue device = request["device"];
-            var info = new DeviceInfo(device["id"].AsText(), device["platform"].AsText(), (int)device["api"].AsInteger());
-            return Phone.OpenAsync(request["config"].AsText(), new FileStorage(request["store"].AsText()), info, options);
+            string? id = device["id"].Kind == JsonKind.Null ? null : device["id"].AsText();
+            return new DeviceInfo(id, device["platform"].AsText(), (int)device["api"].AsInteger());
         }
 
         private static Limits ReadLimits(JsonValue limits) => new()
@@ -103,6 +113,7 @@ namespace Packhouse.Driver
             { "hash", pack.Hash },
             { "document", pack.Document },
             { "assets", JsonValue.Of(pack.Assets, asset => JsonValue.Of(asset.Location)) },
+            { "descriptions", JsonValue.Of(pack.Assets, asset => asset.Description) },
             { "deps", JsonValue.Of(pack.Dependencies, Describe) },
         }.ToJson();
 

@@ -62,7 +62,9 @@ class _Remote:
 class CSharpLoad(_Remote):
     def __init__(self, driver: Driver, number: int) -> None:
         super().__init__(driver, number)
-        self.pack = _read_pack(self._call("pack"))
+        pack = self._call("pack")
+        self.pack = _read_pack(pack)
+        self.asset_descriptions = pack["descriptions"]
 
     def confirm(self) -> None:
         self._call("confirm")
@@ -154,6 +156,19 @@ class CSharpPhone(_Remote):
     def join(self, table: Table, *, sim_version: int, progress: ProgressCallback | None = None) -> CSharpSeat:
         number = self._call_with_progress("join", progress, table=table.to_json(), simVersion=sim_version)
         return CSharpSeat(self._driver, number)
+
+
+class CSharpLocalPacks(_Remote):
+    """The editor mode, which plays a folder that `studio pack --out` wrote."""
+
+    def __init__(self, driver: Driver, folder: Path, device: Device) -> None:
+        super().__init__(driver, driver.call("openLocal", folder=str(folder), device=asdict(device)))
+
+    def splash(self, *, want: Collection[str] = ()) -> Outcome:
+        return _read_outcome(self._call("splash", items=list(want)))
+
+    def load(self, item: str) -> CSharpLoad:
+        return CSharpLoad(self._driver, self._call("load", item=item))
 
 
 def _write_limits(limits: Limits) -> dict[str, Any]:

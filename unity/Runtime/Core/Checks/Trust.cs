@@ -46,8 +46,8 @@ namespace Packhouse
             var file = new SignedFile(bytes, name);
             HashSet<string> signers = file.Verify(Envelope.PayloadType, root.LiveKeys.Concat(root.TestKeys), threshold: 1, app.Verifier);
             var envelope = new Envelope(file.ReadPayload());
-            IReadOnlyList<string> keysOfRole = envelope.Channel == Channels.Live ? root.LiveKeys : root.TestKeys;
-            Require(signers.Overlaps(keysOfRole), $"{name} is not signed by a key for {envelope.Channel}");
+            (string role, IReadOnlyList<string> keysOfRole) = envelope.Channel == Channels.Live ? ("live", root.LiveKeys) : ("test", root.TestKeys);
+            Require(signers.Overlaps(keysOfRole), $"{name} is for {envelope.Channel}, so it needs a {role} key");
             Require(
                 Channels.Accepts(app.Config.Channel, envelope.Channel),
                 $"{name} is for {envelope.Channel}, and this phone is on {app.Config.Channel}");

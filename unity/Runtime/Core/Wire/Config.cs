@@ -5,6 +5,8 @@ namespace Packhouse
     /// <summary>The file that <c>studio phone config</c> writes, and the app embeds.</summary>
     internal sealed class Config
     {
+        private const string RootName = "the config's root";
+
         // An editor may add it, and Encoding.GetString keeps it.
         private const char ByteOrderMark = '\uFEFF';
 
@@ -17,7 +19,8 @@ namespace Packhouse
             Reports = fields.OptionalText("reports", TextRule.Url);
             Fields floor = fields.Child("floor");
             Floor = new HeadOrder(floor.Integer("root"), floor.Integer("seq"));
-            Root = Trust.CheckSelfSignedRoot(new SignedFile(fields.Child("root"), "the config's root"), verifier);
+            var root = new SignedFile(new Fields(fields.Child("root").Json, RootName), RootName);
+            Root = Trust.CheckSelfSignedRoot(root, verifier);
         }
 
         /// <summary>The base URL of all content. It ends in a slash.</summary>

@@ -44,7 +44,12 @@ namespace Packhouse
         public static Fields ParseFormat1(byte[] bytes, string file)
         {
             Fields fields = Parse(bytes, file);
-            fields.Integer("format", min: 1, max: 1);
+            long format = fields.Integer("format");
+            if (format != 1)
+            {
+                throw new InvalidContentException($"{file} has format {format}, and this client reads only format 1");
+            }
+
             return fields;
         }
 
@@ -58,7 +63,7 @@ namespace Packhouse
             long number = Get(key, JsonKind.WholeNumber, "an integer").AsInteger();
             if (number < min || number > max)
             {
-                throw Malformed(key, $"from {min} to {max}");
+                throw Malformed(key, $"an integer from {min} to {max}");
             }
 
             return number;
@@ -111,7 +116,7 @@ namespace Packhouse
             return values;
         }
 
-        public InvalidContentException Malformed(string key, string expected) => new($"{_file} is malformed: `{key}` must be {expected}");
+        public InvalidContentException Malformed(string key, string expected) => new($"{_file} is malformed: {key} must be {expected}");
 
         private string CheckText(string key, JsonValue value, TextRule rule)
         {

@@ -32,7 +32,7 @@ namespace Packhouse
             List<ListFile> pages = fields.Children("pages", page => new ListFile(page));
             if (pages.Sum(page => page.Size) > MaxBytesOfAllPages)
             {
-                throw fields.Malformed("pages", "at most 64 MiB in all");
+                throw new InvalidContentException("the content list's pages total more than 64 MiB");
             }
 
             return pages;

@@ -57,7 +57,7 @@ namespace Packhouse
 
             if (_type != type)
             {
-                throw new InvalidContentException($"{_name} does not have the type {type}");
+                throw new InvalidContentException($"{_name} has another type: expected {type}");
             }
 
             return signers;
