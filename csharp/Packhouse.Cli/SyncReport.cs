@@ -6,7 +6,8 @@ using System.Text.RegularExpressions;
 namespace Packhouse.Cli
 {
     /// <summary>What a sync found, in the words of <c>studio phone sync</c>.</summary>
-    internal sealed record SyncReport(CheckResult Result, List<string> Lacking, IReadOnlyDictionary<string, SkipReason> Skipped, string Platform)
+    internal sealed record SyncReport(
+        CheckResult Result, List<string> Lacking, IReadOnlyDictionary<string, SkipReason> Skipped, string Platform)
     {
         private string Status => Hyphenate(Result.Status.ToString());
 

@@ -11,7 +11,8 @@ namespace Packhouse.TestRunner
     /// <summary>One call of a method that has <c>[Test]</c>, <c>[TestCase]</c> or <c>[TestCaseSource]</c>.</summary>
     internal sealed class Case
     {
-        private const BindingFlags AnyStatic = BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.FlattenHierarchy;
+        private const BindingFlags AnyStatic =
+            BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.FlattenHierarchy;
         private static readonly TimeSpan Deadline = TimeSpan.FromMinutes(5);
 
         private readonly Type _fixture;

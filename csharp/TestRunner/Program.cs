@@ -19,7 +19,8 @@ namespace Packhouse.TestRunner
             var elapsed = Stopwatch.StartNew();
             int failed = cases.Count(found => !Passes(found));
             string runtime = Type.GetType("Mono.Runtime") is null ? ".NET" : "Mono";
-            Console.WriteLine($"{assembly.GetName().Name} on {runtime}: {cases.Count - failed} passed, {failed} failed in {elapsed.Elapsed.TotalSeconds:F1} s");
+            string counts = $"{cases.Count - failed} passed, {failed} failed";
+            Console.WriteLine($"{assembly.GetName().Name} on {runtime}: {counts} in {elapsed.Elapsed.TotalSeconds:F1} s");
             return failed == 0 && cases.Count > 0 ? 0 : 1;
         }
 

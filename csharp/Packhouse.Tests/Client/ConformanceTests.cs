@@ -33,7 +33,8 @@ namespace Packhouse.Tests
         {
             private const string Cases = "{\"wrong\": [{\"cdn\": [\"first\"], \"expect\": {\"status\": \"stale\"}}]}";
 
-            public Stream? OpenRead(string path) => path == "cases.json" ? new MemoryStream(Encoding.UTF8.GetBytes(Cases)) : Files.OpenRead(path);
+            public Stream? OpenRead(string path) =>
+                path == "cases.json" ? new MemoryStream(Encoding.UTF8.GetBytes(Cases)) : Files.OpenRead(path);
 
             public string Locate(string path) => Files.Locate(path);
         }

@@ -32,7 +32,8 @@ namespace Packhouse
             Require(Stall > TimeSpan.Zero && Stall <= LongestWait, nameof(Stall), "above zero, and at most 24 days");
             Require(StoreBytes > 0, nameof(StoreBytes), "above zero");
             Require(Connections > 0, nameof(Connections), "above zero");
-            Require(RetryWaits?.All(wait => wait >= TimeSpan.Zero && wait <= LongestWait) == true, nameof(RetryWaits), "from zero to 24 days each");
+            bool areWaitsInRange = RetryWaits is not null && RetryWaits.All(wait => wait >= TimeSpan.Zero && wait <= LongestWait);
+            Require(areWaitsInRange, nameof(RetryWaits), "from zero to 24 days each");
             var copy = (Limits)MemberwiseClone();
             copy.RetryWaits = RetryWaits.ToList();
             return copy;

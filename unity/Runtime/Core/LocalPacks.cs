@@ -59,7 +59,13 @@ namespace Packhouse
         public Task<PackHandle> LoadAsync(string item, CancellationToken cancellation = default)
         {
             TextRule.Item.CheckArgument(item, nameof(item));
-            return Task.Run(() => new PackHandle(new LocalFolder(_folder, _device).Open(item), _ => Task.CompletedTask, () => { }), cancellation);
+            return Task.Run(Open, cancellation);
+
+            PackHandle Open()
+            {
+                Pack pack = new LocalFolder(_folder, _device).Open(item);
+                return new PackHandle(pack, recordOutcome: _ => Task.CompletedTask, release: () => { });
+            }
         }
 
         /// <summary>Returns 0, since the folder is the author's.</summary>

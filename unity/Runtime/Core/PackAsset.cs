@@ -39,7 +39,8 @@ namespace Packhouse
 
         internal byte[] ReadAllBytes()
         {
-            using Stream stream = _open() ?? throw new FileNotFoundException("The asset is gone. Keep its handle until it is read.", Location);
+            using Stream stream = _open()
+                ?? throw new FileNotFoundException("The asset is gone. Keep its handle until it is read.", Location);
             return Disk.ReadToEnd(stream);
         }
     }

@@ -51,8 +51,12 @@ namespace Packhouse
 
         /// <summary>Runs the splash's check without hashing the whole store again. Call it when the app comes back to the front.</summary>
         /// <remarks>The game need not wait for it.</remarks>
-        public Task<CheckResult> ResumeAsync(CancellationToken cancellation = default) =>
-            _app.Background.Call(() => CheckAsync(playable => FindSplashOffers(playable, new List<string>()), null, cancellation), cancellation);
+        public Task<CheckResult> ResumeAsync(CancellationToken cancellation = default)
+        {
+            return _app.Background.Call(() => CheckAsync(FindOffers, progress: null, cancellation), cancellation);
+
+            IEnumerable<Offer> FindOffers(PlayablePacks playable) => FindSplashOffers(playable, wanted: new List<string>());
+        }
 
         /// <inheritdoc/>
         public Task<CheckResult> FetchAsync(
@@ -66,7 +70,10 @@ namespace Packhouse
         public Task<long> GetSplashSizeAsync(IEnumerable<string>? want = null, CancellationToken cancellation = default)
         {
             List<string> wanted = TextRule.Item.CheckArguments(want, nameof(want));
-            return MeasureAsync(playable => playable.BestOffers(playable.NeededItems.Concat(wanted)).Concat(playable.OffersToRepair()), cancellation);
+            return MeasureAsync(FindOffers, cancellation);
+
+            IEnumerable<Offer> FindOffers(PlayablePacks playable) =>
+                playable.BestOffers(playable.NeededItems.Concat(wanted)).Concat(playable.OffersToRepair());
         }
 
         /// <inheritdoc/>
@@ -81,14 +88,16 @@ namespace Packhouse
             ReadAsync<IReadOnlyDictionary<string, string>>(playable => playable.Items(), cancellation);
 
         /// <summary>Returns whether formulas are on. When they are off, the game uses each formula's <c>else</c>.</summary>
-        public Task<bool> GetFormulasAsync(CancellationToken cancellation = default) => ReadAsync(playable => playable.Formulas, cancellation);
+        public Task<bool> GetFormulasAsync(CancellationToken cancellation = default) =>
+            ReadAsync(playable => playable.Formulas, cancellation);
 
         /// <summary>Returns the required, owned and wanted items of which this phone may take no offer, with the reasons.</summary>
         public Task<IReadOnlyDictionary<string, SkipReason>> GetSkippedAsync(
             IEnumerable<string>? want = null, CancellationToken cancellation = default)
         {
             List<string> wanted = TextRule.Item.CheckArguments(want, nameof(want));
-            return ReadAsync<IReadOnlyDictionary<string, SkipReason>>(playable => playable.Skipped(playable.NeededItems.Concat(wanted)), cancellation);
+            return ReadAsync<IReadOnlyDictionary<string, SkipReason>>(
+                playable => playable.Skipped(playable.NeededItems.Concat(wanted)), cancellation);
         }
 
         /// <summary>Records, for this run, that the player has bought these items. Later checks fetch them, and never evict them.</summary>

@@ -28,7 +28,8 @@ namespace Packhouse
         }
 
         /// <summary>The errors of the offers that have failed so far, in order of item. Any thread may read this.</summary>
-        public IEnumerable<Exception> Errors => _errors.ToArray().OrderBy(pair => pair.Key.Item, StringComparer.Ordinal).Select(pair => pair.Value);
+        public IEnumerable<Exception> Errors =>
+            _errors.ToArray().OrderBy(pair => pair.Key.Item, StringComparer.Ordinal).Select(pair => pair.Value);
 
         /// <summary>Installs the offers side by side. An error in one does not stop the others.</summary>
         public async Task InstallAllAsync(List<Offer> offers, PlayablePacks playable)
@@ -75,7 +76,8 @@ namespace Packhouse
             Task<byte[]> envelopeFile = _downloads.FetchEnvelopeAsync(envelopePath);
             await Tasks.WhenAllAsync(StartFetching(sizes.Where(pair => pair.Key != envelopePath)).Prepend(envelopeFile));
             Envelope envelope = Trust.CheckEnvelope(await envelopeFile, offer, playable.State.Root, _app);
-            Dictionary<string, PackFile> packs = playable.ReadPacks(offer) ?? throw new IOException($"{offer.Item} was removed from the store");
+            Dictionary<string, PackFile> packs = playable.ReadPacks(offer)
+                ?? throw new IOException($"{offer.Item} was removed from the store");
             Dictionary<string, long> sizeByAsset = Trust.CheckPacks(packs, offer, _app.Device);
             AddAssetsToMeter(packs);
 

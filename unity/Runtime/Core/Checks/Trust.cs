@@ -37,7 +37,8 @@ namespace Packhouse
         }
 
         /// <summary>Returns whether a head names the newest root, and is no older than the app's floor.</summary>
-        public static bool Counts(Head head, Root root, App app) => head.Order.Root == root.Number && !head.Order.IsBefore(app.Config.Floor);
+        public static bool Counts(Head head, Root root, App app) =>
+            head.Order.Root == root.Number && !head.Order.IsBefore(app.Config.Floor);
 
         /// <summary>Returns a verified envelope that is for this offer, and for a channel that the phone accepts.</summary>
         public static Envelope CheckEnvelope(byte[] bytes, Offer offer, Root root, App app)
@@ -46,7 +47,8 @@ namespace Packhouse
             var file = new SignedFile(bytes, name);
             HashSet<string> signers = file.Verify(Envelope.PayloadType, root.LiveKeys.Concat(root.TestKeys), threshold: 1, app.Verifier);
             var envelope = new Envelope(file.ReadPayload());
-            (string role, IReadOnlyList<string> keysOfRole) = envelope.Channel == Channels.Live ? ("live", root.LiveKeys) : ("test", root.TestKeys);
+            bool isLive = envelope.Channel == Channels.Live;
+            var (role, keysOfRole) = isLive ? ("live", root.LiveKeys) : ("test", root.TestKeys);
             Require(signers.Overlaps(keysOfRole), $"{name} is for {envelope.Channel}, so it needs a {role} key");
             Require(
                 Channels.Accepts(app.Config.Channel, envelope.Channel),

@@ -23,7 +23,8 @@ namespace Packhouse
         /// <param name="cancellation">Stops the attempt.</param>
         /// <exception cref="UnavailableException">The attempt failed. What it received is in <paramref name="file"/>.</exception>
         /// <exception cref="InvalidContentException">The answer passed the cap.</exception>
-        public static async Task GetAsync(App app, string path, long maxBytes, Stream file, Action<long> onReceived, CancellationToken cancellation)
+        public static async Task GetAsync(
+            App app, string path, long maxBytes, Stream file, Action<long> onReceived, CancellationToken cancellation)
         {
             var request = new TransportRequest(app.Config.Cdn + path);
             long askedOffset = 0;

@@ -32,11 +32,17 @@ namespace Packhouse
         public static RoomMember Parse(string json)
         {
             var fields = Fields.Parse(Encoding.UTF8.GetBytes(json), "the member");
-            return new RoomMember(fields.Integer("api"), fields.Integer("simVersion"), fields.Flag("formulas"), fields.Texts("packs", TextRule.Hash));
+            return new RoomMember(
+                fields.Integer("api"), fields.Integer("simVersion"), fields.Flag("formulas"), fields.Texts("packs", TextRule.Hash));
         }
 
         /// <summary>Returns the message to send to the room's other phones.</summary>
-        public string ToJson() =>
-            new JsonMembers { { "api", Api }, { "simVersion", SimVersion }, { "formulas", Formulas }, { "packs", Packs } }.ToJson().ToString();
+        public string ToJson() => new JsonMembers
+        {
+            { "api", Api },
+            { "simVersion", SimVersion },
+            { "formulas", Formulas },
+            { "packs", Packs },
+        }.ToJson().ToString();
     }
 }

@@ -32,7 +32,8 @@ namespace Packhouse
 
         /// <summary>Fetches what a new table adds, under the splash's deadline, and returns what to tell the room.</summary>
         /// <remarks>It reads the head again only if the table has a pack that the phone's list lacks.</remarks>
-        public Task<RoomMember> ChangeAsync(RoomTable table, IProgress<DownloadProgress>? progress = null, CancellationToken cancellation = default)
+        public Task<RoomMember> ChangeAsync(
+            RoomTable table, IProgress<DownloadProgress>? progress = null, CancellationToken cancellation = default)
         {
             _ = table ?? throw new ArgumentNullException(nameof(table));
             ThrowIfDisposed();
@@ -82,10 +83,13 @@ namespace Packhouse
         private static IEnumerable<Offer> FindOffers(PlayablePacks playable, RoomTable table) =>
             table.Packs.Select(pair => playable.FindOfferIgnoringShare(pair.Value, pair.Key)).OfType<Offer>();
 
-        private async Task SwitchAsync(RoomTable table, HeadRequest headRequest, IProgress<DownloadProgress>? progress, CancellationToken cancellation)
+        private async Task SwitchAsync(
+            RoomTable table, HeadRequest headRequest, IProgress<DownloadProgress>? progress, CancellationToken cancellation)
         {
             Hold(table);
-            await _app.Checks.RunAsync(headRequest, playable => FindOffers(playable, table).Where(offer => !playable.IsHeld(offer)), progress, cancellation);
+            await _app.Checks.RunAsync(headRequest, FindLacking, progress, cancellation);
+
+            IEnumerable<Offer> FindLacking(PlayablePacks playable) => FindOffers(playable, table).Where(offer => !playable.IsHeld(offer));
         }
 
         /// <summary>Leases the table's packs in place of the last table's. A seat that is disposed leases nothing.</summary>

@@ -86,7 +86,6 @@ namespace Packhouse
         private static State ReadState(Fields fields)
         {
             Fields trust = fields.Child("trust");
-            Fields kills = trust.Child("kills");
             List<Root> roots = trust.Children("roots", root => new Root(root));
             if (roots.Count == 0)
             {
@@ -96,13 +95,18 @@ namespace Packhouse
             return new State(roots)
             {
                 Heads = trust.Map("heads", TextRule.Any, (heads, channel) => new Head(heads.Child(channel))),
-                Kills = new Kills(new HashSet<string>(kills.Texts("packs", TextRule.Hash)), kills.Integer("root"), kills.Text("applied", TextRule.Any)),
+                Kills = ReadKills(trust.Child("kills")),
                 Adopted = fields.Has("adopted") ? ReadList(fields.Child("adopted")) : null,
                 Registered = fields.Map("registered", TextRule.Hash, (all, pack) => ReadRegistration(all.Child(pack))),
                 Loads = fields.Map("loads", TextRule.Hash, (all, envelope) => ReadLoad(all.Child(envelope))),
                 Leases = fields.Map("leases", TextRule.Any, (all, id) => ReadLease(all.Child(id))),
             };
         }
+
+        private static Kills ReadKills(Fields fields) => new(
+            new HashSet<string>(fields.Texts("packs", TextRule.Hash)),
+            fields.Integer("root"),
+            fields.Text("applied", TextRule.Any));
 
         private static AdoptedList ReadList(Fields fields)
         {
@@ -178,8 +182,10 @@ namespace Packhouse
             { "reported", load.Reported },
         }.ToJson();
 
-        private static Lease ReadLease(Fields fields) => new(fields.Text("process", TextRule.HeadName), fields.Texts("packs", TextRule.Hash));
+        private static Lease ReadLease(Fields fields) =>
+            new(fields.Text("process", TextRule.HeadName), fields.Texts("packs", TextRule.Hash));
 
-        private static JsonValue WriteLease(Lease lease) => new JsonMembers { { "process", lease.Process }, { "packs", lease.Packs } }.ToJson();
+        private static JsonValue WriteLease(Lease lease) =>
+            new JsonMembers { { "process", lease.Process }, { "packs", lease.Packs } }.ToJson();
     }
 }
