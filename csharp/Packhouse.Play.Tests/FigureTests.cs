@@ -63,8 +63,8 @@ namespace Packhouse.Play.Tests
             FigureBody actor = FigureOf("taunt-juggling-right").Read(30).Actors[0].Body;
             Figure skin = FigureOf("skin-outfit-right");
             skin.Wearer!.Follow(900, origin, facing, actor);
-            IEnumerable<Point> expected = actor.Bones.ToArray().Select(bone => origin + new Point(facing * bone.End.X, bone.End.Y));
-            CollectionAssert.AreEqual(expected, skin.Read(900).Actors[0].Body.Bones.ToArray().Select(bone => bone.End));
+            IEnumerable<Point> expected = actor.Bones.Select(bone => origin + new Point(facing * bone.End.X, bone.End.Y));
+            CollectionAssert.AreEqual(expected, skin.Read(900).Actors[0].Body.Bones.Select(bone => bone.End));
         }
 
         [Test]
@@ -73,8 +73,8 @@ namespace Packhouse.Play.Tests
             Figure skin = FigureOf("skin-outfit-right");
             skin.Wearer!.Move(5, new Point(100, -300), -1, skin.Pose("builtin:jump"));
             FigureBody body = skin.Read(9).Actors[0].Body;
-            CollectionAssert.AreEqual(skin.Pose("builtin:jump").ToArray(), body.Angles.ToArray());
-            CollectionAssert.AreNotEqual(skin.Pose("builtin:rest").ToArray(), body.Angles.ToArray());
+            CollectionAssert.AreEqual(skin.Pose("builtin:jump"), body.Angles);
+            CollectionAssert.AreNotEqual(skin.Pose("builtin:rest"), body.Angles);
             Assert.AreEqual((100L, -300L, -1), (body.Bones[0].Start.X, body.Lift, body.Facing));
         }
 

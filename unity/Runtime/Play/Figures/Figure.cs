@@ -65,7 +65,7 @@ namespace Packhouse.Play.Figures
                 .Any(row => row["arena"].Text == arena && row["plays"].Flag);
 
         /// <summary>Returns the angles of a built-in pose, such as <c>builtin:jump</c>, to give to a wearer. An unknown one is the rest pose.</summary>
-        public ReadOnlySpan<long> Pose(string name) => _playback.Rig.Pose(name);
+        public ReadOnlyItems<long> Pose(string name) => _playback.Rig.Pose(name);
 
         /// <summary>Returns what is on screen at a tick. It never throws, and allocates only if the frame must grow.</summary>
         /// <param name="tick">Ticks since it began, or since the wearer spawned. Before its start or past its end, that picture holds.</param>

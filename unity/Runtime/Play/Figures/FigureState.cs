@@ -1,5 +1,3 @@
-using System;
-
 namespace Packhouse.Play.Figures
 {
     /// <summary>Writes a frame as the words of a state, in the order of <c>packs/animation/state.py</c>.</summary>
@@ -33,7 +31,7 @@ namespace Packhouse.Play.Figures
             WriteMarks(state, frame.Marks);
         }
 
-        private static void WriteActors(StateWriter state, ReadOnlySpan<FigureActor> items)
+        private static void WriteActors(StateWriter state, ReadOnlyItems<FigureActor> items)
         {
             state.Write(items.Length);
             foreach (ref readonly FigureActor actor in items)
@@ -47,7 +45,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteProps(StateWriter state, ReadOnlySpan<FigureProp> items)
+        private static void WriteProps(StateWriter state, ReadOnlyItems<FigureProp> items)
         {
             state.Write(items.Length);
             foreach (ref readonly FigureProp prop in items)
@@ -69,7 +67,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteParticles(StateWriter state, ReadOnlySpan<FigureParticle> items)
+        private static void WriteParticles(StateWriter state, ReadOnlyItems<FigureParticle> items)
         {
             state.Write(items.Length);
             foreach (ref readonly FigureParticle particle in items)
@@ -85,7 +83,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteTrails(StateWriter state, ReadOnlySpan<FigureTrail> items)
+        private static void WriteTrails(StateWriter state, ReadOnlyItems<FigureTrail> items)
         {
             state.Write(items.Length);
             foreach (ref readonly FigureTrail trail in items)
@@ -99,7 +97,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteRadiance(StateWriter state, ReadOnlySpan<FigureRadiance> items)
+        private static void WriteRadiance(StateWriter state, ReadOnlyItems<FigureRadiance> items)
         {
             state.Write(items.Length);
             foreach (ref readonly FigureRadiance radiance in items)
@@ -115,7 +113,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteGhosts(StateWriter state, ReadOnlySpan<FigureGhost> items)
+        private static void WriteGhosts(StateWriter state, ReadOnlyItems<FigureGhost> items)
         {
             state.Write(items.Length);
             foreach (ref readonly FigureGhost ghost in items)
@@ -128,7 +126,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteWords(StateWriter state, ReadOnlySpan<FigureWords> items)
+        private static void WriteWords(StateWriter state, ReadOnlyItems<FigureWords> items)
         {
             state.Write(items.Length);
             foreach (ref readonly FigureWords words in items)
@@ -150,7 +148,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteSounds(StateWriter state, ReadOnlySpan<SoundCue> items)
+        private static void WriteSounds(StateWriter state, ReadOnlyItems<SoundCue> items)
         {
             state.Write(items.Length);
             foreach (ref readonly SoundCue sound in items)
@@ -164,7 +162,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteScreens(StateWriter state, ReadOnlySpan<ScreenEffect> items)
+        private static void WriteScreens(StateWriter state, ReadOnlyItems<ScreenEffect> items)
         {
             state.Write(items.Length);
             foreach (ref readonly ScreenEffect screen in items)
@@ -182,7 +180,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteBackdrops(StateWriter state, ReadOnlySpan<FilmBackdrop> items)
+        private static void WriteBackdrops(StateWriter state, ReadOnlyItems<FilmBackdrop> items)
         {
             state.Write(items.Length);
             foreach (ref readonly FilmBackdrop backdrop in items)
@@ -197,7 +195,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WriteMarks(StateWriter state, ReadOnlySpan<FilmMark> items)
+        private static void WriteMarks(StateWriter state, ReadOnlyItems<FilmMark> items)
         {
             state.Write(items.Length);
             foreach (ref readonly FilmMark mark in items)
@@ -254,7 +252,7 @@ namespace Packhouse.Play.Figures
             }
         }
 
-        private static void WritePoints(StateWriter state, ReadOnlySpan<Point> points)
+        private static void WritePoints(StateWriter state, ReadOnlyItems<Point> points)
         {
             state.Write(points.Length);
             foreach (Point point in points)

@@ -77,7 +77,7 @@ namespace Packhouse.Play.Figures
         /// <param name="facing">Negative for left, and otherwise right.</param>
         /// <param name="angles">The game's own pose, as an angle for each of the rig's joints. With none, the activity's clip plays.</param>
         /// <exception cref="ArgumentException">There are angles, but not one for each joint.</exception>
-        public void Move(long tick, Point feet, int facing, ReadOnlySpan<long> angles = default)
+        public void Move(long tick, Point feet, int facing, ReadOnlyItems<long> angles = default)
         {
             if (!angles.IsEmpty && angles.Length != _rig.Joints.Length)
             {

@@ -46,10 +46,10 @@ namespace Packhouse.Play.Figures
         }
 
         /// <summary>A bone for each of the rig's joints, parents first.</summary>
-        public ReadOnlySpan<FigureBone> Bones => BoneArray;
+        public ReadOnlyItems<FigureBone> Bones => BoneArray;
 
         /// <summary>The angle of each joint, from its parent's bone.</summary>
-        public ReadOnlySpan<long> Angles => AngleArray;
+        public ReadOnlyItems<long> Angles => AngleArray;
 
         /// <summary>1 for right, and -1 for left.</summary>
         public int Facing { get; private set; }

@@ -26,43 +26,43 @@ namespace Packhouse.Play.Figures
         public long BarHeight { get; internal set; }
 
         /// <summary>The figures.</summary>
-        public ReadOnlySpan<FigureActor> Actors => ActorList.Items;
+        public ReadOnlyItems<FigureActor> Actors => ActorList.Items;
 
         /// <summary>A skin's materials on the figure's bones.</summary>
         public Finish Finish { get; private set; } = new(Array.Empty<Coat>());
 
         /// <summary>Weapons, props and art.</summary>
-        public ReadOnlySpan<FigureProp> Props => PropList.Items;
+        public ReadOnlyItems<FigureProp> Props => PropList.Items;
 
         /// <summary>Particles, which are in front of the cast.</summary>
-        public ReadOnlySpan<FigureParticle> Particles => ParticleList.Items;
+        public ReadOnlyItems<FigureParticle> Particles => ParticleList.Items;
 
         /// <summary>Ribbons and tracers, which are behind the cast.</summary>
-        public ReadOnlySpan<FigureTrail> Trails => TrailList.Items;
+        public ReadOnlyItems<FigureTrail> Trails => TrailList.Items;
 
         /// <summary>Glows, rings and rays.</summary>
-        public ReadOnlySpan<FigureRadiance> Radiance => RadianceList.Items;
+        public ReadOnlyItems<FigureRadiance> Radiance => RadianceList.Items;
 
         /// <summary>Ghosts, which are in front of the cast.</summary>
-        public ReadOnlySpan<FigureGhost> Ghosts => GhostList.Items;
+        public ReadOnlyItems<FigureGhost> Ghosts => GhostList.Items;
 
         /// <summary>Text, which is in front of everything on the stage.</summary>
-        public ReadOnlySpan<FigureWords> Words => WordsList.Items;
+        public ReadOnlyItems<FigureWords> Words => WordsList.Items;
 
         /// <summary>The sounds and music that are playing.</summary>
-        public ReadOnlySpan<SoundCue> Sounds => SoundList.Items;
+        public ReadOnlyItems<SoundCue> Sounds => SoundList.Items;
 
         /// <summary>The share of its volume that the game's own music keeps.</summary>
         public long MusicVolume { get; internal set; }
 
         /// <summary>Flashes, grades and speed lines.</summary>
-        public ReadOnlySpan<ScreenEffect> Screens => ScreenList.Items;
+        public ReadOnlyItems<ScreenEffect> Screens => ScreenList.Items;
 
         /// <summary>Skies and scenery. With none, the game's own arena shows.</summary>
-        public ReadOnlySpan<FilmBackdrop> Backdrops => BackdropList.Items;
+        public ReadOnlyItems<FilmBackdrop> Backdrops => BackdropList.Items;
 
         /// <summary>The marks that the story has reached, in the order of the document.</summary>
-        public ReadOnlySpan<FilmMark> Marks => MarkList.Items;
+        public ReadOnlyItems<FilmMark> Marks => MarkList.Items;
 
         internal FrameList<FigureActor> ActorList { get; } = new();
 

@@ -1,4 +1,3 @@
-using System;
 using System.Linq;
 
 namespace Packhouse.Play.Figures
@@ -42,7 +41,7 @@ namespace Packhouse.Play.Figures
         public Point ImageSize => _look.ImageSize;
 
         /// <summary>Its model's shapes and then its own, back to front.</summary>
-        public ReadOnlySpan<PropShape> Shapes => _look.Shapes;
+        public ReadOnlyItems<PropShape> Shapes => _look.Shapes;
 
         /// <summary>The colour, before any materials, of the shapes that have none of their own.</summary>
         public Colour Colour => _look.Colour;

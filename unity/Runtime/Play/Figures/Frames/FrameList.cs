@@ -12,7 +12,7 @@ namespace Packhouse.Play.Figures
 
         public int Count { get; private set; }
 
-        public ReadOnlySpan<T> Items => new(_items, 0, Count);
+        public ReadOnlyItems<T> Items => new(_items, 0, Count);
 
         public void Clear() => Count = 0;
 
@@ -27,6 +27,6 @@ namespace Packhouse.Play.Figures
         }
 
         /// <summary>Returns the items from an index to the present end. They stay readable if the list grows.</summary>
-        public ArraySegment<T> From(int first) => new(_items, first, Count - first);
+        public ReadOnlyItems<T> From(int first) => new(_items, first, Count - first);
     }
 }

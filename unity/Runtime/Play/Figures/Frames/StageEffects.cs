@@ -1,5 +1,3 @@
-using System;
-
 namespace Packhouse.Play.Figures
 {
     /// <summary>One particle at one tick.</summary>
@@ -33,17 +31,15 @@ namespace Packhouse.Play.Figures
     /// <summary>A ribbon behind something that moves, or a bullet's tracer, at one tick.</summary>
     public readonly struct FigureTrail
     {
-        private readonly ArraySegment<Point> _points;
-
-        internal FigureTrail(Block block, ArraySegment<Point> points)
+        internal FigureTrail(Block block, ReadOnlyItems<Point> points)
             : this()
         {
             Block = block;
-            _points = points;
+            Points = points;
         }
 
         /// <summary>Its middle line, from head to tail. There is at least one point, and neighbours may be the same.</summary>
-        public ReadOnlySpan<Point> Points => _points;
+        public ReadOnlyItems<Point> Points { get; }
 
         /// <summary>The block that it comes from.</summary>
         public Block Block { get; }

@@ -26,7 +26,7 @@ namespace Packhouse.Play.Figures
         public string Kind { get; }
 
         /// <summary>A circle's centre, or the corners of a line or polygon.</summary>
-        public ReadOnlySpan<Point> Points => _points;
+        public ReadOnlyItems<Point> Points => _points;
 
         /// <summary>A circle's radius, or a line's width.</summary>
         public long Size { get; }

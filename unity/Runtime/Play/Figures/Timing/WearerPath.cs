@@ -28,7 +28,7 @@ namespace Packhouse.Play.Figures
 
         /// <summary>Adds a step, in the place of any that were not earlier. With no angles, the activity gives the pose.</summary>
         /// <returns>Whether that changes something that has already been looked up.</returns>
-        public bool Add(long tick, Place feet, ReadOnlySpan<long> angles)
+        public bool Add(long tick, Place feet, ReadOnlyItems<long> angles)
         {
             long oldest = HasBegun ? Fixed.Clamp(_oldest, tick - RememberedTicks + 1, tick) : tick;
             bool forgetsWhatWasRead = oldest != _oldest && _earliestRead < oldest;
@@ -36,11 +36,11 @@ namespace Packhouse.Play.Figures
             for (long skipped = Math.Max(_latest + 1, oldest); skipped < tick; skipped++)
             {
                 _steps[SlotOf(skipped)] = _steps[SlotOf(_latest)];
-                AnglesOf(_latest).CopyTo(AnglesOf(skipped));
+                Array.Copy(_angles, FirstAngleOf(_latest), _angles, FirstAngleOf(skipped), _jointCount);
             }
 
             _steps[SlotOf(tick)] = new Step(feet, !angles.IsEmpty);
-            angles.CopyTo(AnglesOf(tick));
+            angles.CopyTo(_angles, FirstAngleOf(tick));
             _oldest = oldest;
             _latest = tick;
             HasBegun = true;
@@ -62,7 +62,7 @@ namespace Packhouse.Play.Figures
             Step step = _steps[SlotOf(knownTick)];
             if (step.IsPosed)
             {
-                AnglesOf(knownTick).CopyTo(angles);
+                Array.Copy(_angles, FirstAngleOf(knownTick), angles, 0, _jointCount);
             }
 
             return step.Feet;
@@ -70,7 +70,7 @@ namespace Packhouse.Play.Figures
 
         private static int SlotOf(long tick) => (int)(tick & (RememberedTicks - 1));
 
-        private Span<long> AnglesOf(long tick) => new(_angles, SlotOf(tick) * _jointCount, _jointCount);
+        private int FirstAngleOf(long tick) => SlotOf(tick) * _jointCount;
 
         private readonly struct Step
         {
