@@ -5,7 +5,7 @@ hit:BLOCK, set:BLOCK.PORT:VALUE, get:BLOCK.VALUE, screenshot:FILE and quit. BUTT
 down, jump and use joined by "+". Read a fighter with get:fighter.SPAWN.x, .y, .alive and .deaths.
 
 A film, skin or taunt has no bots, and only runs its script, in story time: show:VERSION, a skin's
-set:INPUT:VALUE, get:BLOCK.VALUE and quit.
+set:INPUT:VALUE, move:X:Y:FACING and event:NAME, get:BLOCK.VALUE and quit.
 """
 
 from collections.abc import Sequence
