@@ -63,8 +63,9 @@ def pull_back_pack(request: SignedInRequest, hash: str) -> str:
     """Pull the pack back from the channel that the form names, or else from live."""
     values = forms.read(forms.PullBack, request)
     channel = values["channel"] or "live"
-    pull_back.pull_back(request.principal, _get_revision(hash), channel, values["reason"])
-    return f"Pulled back from {channel}. {formatting.when_phones_follow()}"
+    revision = _get_revision(hash)
+    pull_back.pull_back(request.principal, revision, channel, values["reason"])
+    return f"Pulled back from {channel}: {revision}. {formatting.when_phones_follow()}"
 
 
 def _kill_facts(request: HttpRequest, hash: str) -> list[str]:
@@ -77,7 +78,7 @@ def kill_pack(request: SignedInRequest, hash: str) -> str:
     revision = _get_revision(hash)
     values = forms.read(forms.Kill, request)
     kills.kill(request.principal, revision, confirm=values["confirm"], reason=values["reason"])
-    return "Killed, for good and on every channel. Each phone drops it the next time that it checks."
+    return f"Killed, for good and on every channel: {revision}. Each phone drops it when it next checks."
 
 
 def _get_revision(pack_hash: str) -> Revision:

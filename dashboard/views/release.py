@@ -173,10 +173,10 @@ def approve(request: SignedInRequest, id: int) -> str:
         without_pictures=values["without_pictures"],
     )
     if release.state in APPROVABLE:
-        return "Your approval is recorded. The release starts when it has enough of them."
+        return f"Your approval of “{release}” is recorded. It starts when it has enough of them."
     if release.state == Release.State.SCHEDULED:
-        return "Approved. It starts by itself at its start time."
-    return f"Approved. It is on its way to {formatting.format_reach(release.share)}."
+        return f"Approved: “{release}”. It starts by itself at its start time."
+    return f"Approved: “{release}”. It is on its way to {formatting.format_reach(release.share)}."
 
 
 @form_on(release_page, shows=_decision_facts("reject", Release.State.WAITING), again="Reject")
@@ -185,7 +185,7 @@ def reject(request: SignedInRequest, id: int) -> str:
     release = _get_release(id)
     reason = forms.read(forms.Reason, request)["reason"]
     approving.reject(request.principal, release, reason=reason)
-    return "Rejected. Its author will see your reason."
+    return f"Rejected: “{release}”. Its author will see your reason."
 
 
 @form_on(release_page, shows=_rollout_facts("widen", Release.State.ROLLING), again="Widen to {percent}%")
@@ -195,8 +195,9 @@ def widen(request: SignedInRequest, id: int) -> str:
     share = BUCKETS
     if percent is not None:
         share = int(percent * BUCKETS / 100)
-    widening.widen(request.principal, _get_release(id), share)
-    return f"Widened to {formatting.format_reach(share)}."
+    release = _get_release(id)
+    widening.widen(request.principal, release, share)
+    return f"Widened to {formatting.format_reach(share)}: “{release}”."
 
 
 @form_on(release_page, shows=_rollout_facts("hold", Release.State.ROLLING), again="Hold it now")
@@ -205,14 +206,15 @@ def hold(request: SignedInRequest, id: int) -> str:
     release = _get_release(id)
     reason = forms.read(forms.Reason, request)["reason"]
     rollouts.hold(request.principal, release, reason=reason)
-    return "Held. It reaches no more phones until someone resumes it."
+    return f"Held: “{release}”. It reaches no more phones until someone resumes it."
 
 
 @form_on(release_page, shows=_rollout_facts("resume", Release.State.HELD), again="Resume it now")
 def resume(request: SignedInRequest, id: int) -> str:
     """Let a held rollout continue."""
-    rollouts.resume(request.principal, _get_release(id))
-    return "Resumed. The stage's clock is running again."
+    release = _get_release(id)
+    rollouts.resume(request.principal, release)
+    return f"Resumed: “{release}”. The stage's clock is running again."
 
 
 @form_on(
@@ -223,8 +225,9 @@ def resume(request: SignedInRequest, id: int) -> str:
 def overrule(request: SignedInRequest, id: int) -> str:
     """Let a held rollout continue, whatever phones report."""
     reason = forms.read(forms.Reason, request)["reason"]
-    rollouts.overrule_reports(request.principal, _get_release(id), reason)
-    return "Overruled and resumed. Reports will not hold it again."
+    release = _get_release(id)
+    rollouts.overrule_reports(request.principal, release, reason)
+    return f"Overruled and resumed: “{release}”. Reports will not hold it again."
 
 
 @form_on(release_page, shows=_pull_back_facts, again="Pull it back now")
@@ -233,7 +236,7 @@ def pull_back_release(request: SignedInRequest, id: int) -> str:
     release = _get_release(id)
     reason = forms.read(forms.Reason, request)["reason"]
     pull_back.pull_back_release(request.principal, release, reason=reason)
-    return f"Pulled back from live. {formatting.when_phones_follow()}"
+    return f"Pulled back from live: “{release}”. {formatting.when_phones_follow()}"
 
 
 def _get_release(release_id: int) -> Release:

@@ -14,7 +14,7 @@ from tests.registry.releases.helpers import EVERYONE, ask, go_live, published, s
 @pytest.mark.parametrize("hidden_only", [False, True])
 def test_the_form_as_it_stands_starts_the_default_plan(waiting, page_of, hidden_only):
     page = page_of(waiting).submit("approve/", hidden_only=hidden_only)
-    assert "Approved. It is on its way to 10% of phones." in page.text
+    assert f"Approved: “{waiting}”. It is on its way to 10% of phones." in page.text
     assert published().offers("map/arena") == [(1, 1000)]
 
 
@@ -61,7 +61,7 @@ def test_a_double_click_approves_once_and_says_so(waiting, page_of):
     page = page_of(waiting)
     page.submit("approve/")
     second = page.submit("approve/")
-    assert "Approved. It is on its way" in second.text and "Nothing was changed" not in second.text
+    assert f"Approved: “{waiting}”" in second.text and "Nothing was changed" not in second.text
     assert Event.objects.filter(action="approved").count() == 1
     assert published().offers("map/arena") == [(1, 1000)]
 

@@ -53,7 +53,9 @@ def test_the_page_first_says_what_is_killed_with_it(agent, approver, page_of):
 def test_a_second_click_says_that_it_is_done(pack, page_of):
     page = page_of(pack)
     page.submit("kill/", confirm="map/arena")
-    assert "Killed, for good" in page.submit("kill/", confirm="map/arena").text
+    assert (
+        "Killed, for good and on every channel: map/arena r" in page.submit("kill/", confirm="map/arena").text
+    )
     assert (
         "has already been killed, by approver" in page.submit("kill/", confirm="map/arena", form_id=None).text
     )

@@ -42,7 +42,7 @@ def test_a_second_tap_takes_nothing_more(agent, approver, page_of):
     go_live(agent, approver, pack, plan=EVERYONE)
     page = page_of(pack)
     page.submit("pull/")
-    assert "Pulled back from live." in page.submit("pull/").text
+    assert "Pulled back from live: map/arena r2." in page.submit("pull/").text
     assert page.submit("pull/", form_id=None).status == 409
     assert (published().taken(), published("test").taken()) == ({"map/arena": 1}, {"map/arena": 2})
 

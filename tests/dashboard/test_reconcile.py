@@ -41,7 +41,10 @@ def test_a_kill_that_only_the_cdn_knows_can_be_made_a_persons_own(restored, roll
 def test_whoever_pulls_back_meanwhile_is_told_that_it_must_wait(restored, rolling, page_of):
     page = page_of(rolling)
     assert "a pull-back reaches no phone until" in page.text
-    assert "Pulled back from live. Releases are frozen, so no phone follows" in page.submit("pull/").text
+    assert (
+        f"Pulled back from live: “{rolling}”. Releases are frozen, so no phone follows"
+        in page.submit("pull/").text
+    )
 
 
 def test_a_release_whose_pack_the_cdn_has_killed_is_not_shown_as_live(agent, approver):

@@ -5,7 +5,9 @@ from tests.registry.releases.helpers import published
 
 @pytest.mark.parametrize("hidden_only", [False, True])
 def test_the_form_as_it_stands_widens_to_everyone(rolling, page_of, hidden_only):
-    assert "Widened to everyone" in page_of(rolling).submit("widen/", hidden_only=hidden_only).text
+    assert (
+        f"Widened to everyone: “{rolling}”" in page_of(rolling).submit("widen/", hidden_only=hidden_only).text
+    )
     assert published().offers("map/arena") == [(1, 10_000)]
 
 
