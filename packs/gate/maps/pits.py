@@ -20,11 +20,14 @@ def check_pits(routes: Routes) -> Check:
     pits = routes.find_faults(_pit_findings)
     blocked_exits = _blocked_exit_findings(routes.graph.surface_map)
     findings = first_findings(chain(blocked_exits, pits))
+    warnings = first_findings(_deadly_portal_warnings(routes.graph))
     if findings:
         summary = "Not every place lets a fighter out, or kills it."
+    elif warnings:
+        summary = "No place traps a fighter, but a portal or zipline leads only to death."
     else:
         summary = "Every place lets a fighter out, or kills it."
-    return Check.of("pits", summary, findings, warnings=first_findings(_deadly_portal_warnings(routes.graph)))
+    return Check.of("pits", summary, findings, warnings=warnings)
 
 
 def _deadly_portal_warnings(graph: Graph) -> Iterator[Finding]:

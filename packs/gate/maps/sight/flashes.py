@@ -178,9 +178,11 @@ class FlashFinder:
         return max(whole_views.tobytes()) * PLAIN_ONE >= min_share * FULL
 
     def _finding(self, recording: Recording, clip: Sequence[Moment], flash_ticks: Sequence[int]) -> Finding:
-        """Return the finding for one second's flashes. It blames the layer that changes the most."""
+        """Return the finding for one second's flashes. It blames the layer that changes the most in that second."""
         weights: dict[Layer, int] = defaultdict(int)
         for before, after in pairwise(clip):
+            if not flash_ticks[0] <= after.tick <= flash_ticks[-1]:
+                continue
             for layer, old_look, new_look in zip(
                 self._scenery.changing, before.looks, after.looks, strict=True
             ):
@@ -189,7 +191,7 @@ class FlashFinder:
         culprits = sorted(weights, key=lambda layer: -weights[layer])
         names = listed([layer.block.id for layer in culprits], most=_MAX_NAMES)
         period = seconds(ceil_div(TICKS_PER_SECOND, max(self._limit, 1)) + 1)
-        hint = f"Leave at least {period} from one flash of {names} to the next"
+        hint = f"Leave at least {period} from one flash to the next"
         if recording.plan.is_frantic:
             hint += ', with a "hold" on the plate or button, or a logic.lag on the wire'
         area = percent(self._scenery.limits["flashShare"])

@@ -232,6 +232,13 @@ def test_the_finding_says_when_and_blames_the_large_art():
     assert finding.found.endswith("by screen, lamp")
 
 
+def test_the_finding_does_not_blame_what_changes_in_another_second():
+    wires = [*BLINKS, ("cue.go", "lamp.show")]
+    checks = checks_of(panel("lamp", 0, 0, 0.5, 0.5), SCREEN, blinker(6), cue("2s", "5s"), wires=wires)
+    (finding,) = checks["flashes"].findings
+    assert finding.found.endswith("by screen")
+
+
 def test_large_art_that_no_match_showed_gives_a_warning():
     assert verdict(SCREEN, cue("60s", "2s"), wires=[("cue.go", "screen.show")]) == [
         "warning: sight-not-checked"

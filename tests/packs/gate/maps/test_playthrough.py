@@ -233,3 +233,7 @@ def test_what_the_analysis_proves_impossible_stays_an_error():
     report = run_gate(content(FLOOR, spawns((-8, 0), (0, 6)), ledge("perch", -1, 1, 6)))
     assert [finding.rule for finding in report.findings] == ["spawn-unreachable"]
     assert report.check("playthrough").status == "not checked"
+
+
+def test_the_summary_of_pits_names_a_portal_to_death():
+    assert "leads only to death" in run_gate(portal((0, -7))).check("pits").summary
