@@ -29,7 +29,7 @@ _MAPS = {
     ),
     "power": ("{startsOn=False}is off until a wire turns it on",),
     "cycle": ("waits {delay}", "is on for {on} and off for {off} in turn", "warns {warn} ahead"),
-    "schedule": ("{cues?}fires the cues listed below", "starts over every {repeat}"),
+    "schedule": ("{cues?}fires cues at set times", "starts over every {repeat}"),
     "occasion": (
         "happens at {at!}",
         "comes again every {every}",
@@ -142,6 +142,6 @@ _NODES = {
     "lag": ("follows its input once that has held for {by}",),
     "timer": ("runs for {duration}", "{autostart?}starts with the round", "{repeat?}repeats"),
     "counter": ("counts from {start!}", "turns on at {target!}"),
-    "machine": ("is in one of the states {states}", "{transitions?}moves as listed below"),
+    "machine": ("is in one of the states {states}", "{transitions?}moves between them by its transitions"),
 }
 CLAUSE_TEMPLATES: Mapping[str, tuple[str, ...]] = _MAPS | _FIGURES | _SHARED | _NODES

@@ -4,6 +4,7 @@ A pack enters `test` or `live` only with a passed gate. The gate models the cont
 movement; it is not the game's physics or combat.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 from packs.base.hints import listed
@@ -40,9 +41,13 @@ def _describe_results(results: Sequence[GatedDocument]) -> str:
     lines = []
     passed = 0
     unchanged = 0
+    files_per_item = Counter(gated.report.item for gated in results)
     for gated in results:
+        name = gated.report.item
+        if files_per_item[name] > 1:
+            name += f" ({gated.loaded.path})"
         # Among many documents, only the checks that failed or warned are worth a line each.
-        lines += _describe_checks(gated, only_failures=len(results) > 1)
+        lines += _describe_checks(gated, name, only_failures=len(results) > 1)
         if not gated.errors:
             passed += 1
         if gated.cached:
@@ -54,14 +59,14 @@ def _describe_results(results: Sequence[GatedDocument]) -> str:
     return join_lines(lines)
 
 
-def _describe_checks(gated: GatedDocument, *, only_failures: bool) -> list[str]:
-    """Return a document's verdict, followed by a table of its checks."""
+def _describe_checks(gated: GatedDocument, name: str, *, only_failures: bool) -> list[str]:
+    """Return a document's verdict under this name, followed by a table of its checks."""
     checks = gated.checks()
     if only_failures:
         checks = [check for check in checks if check["status"] == "fail" or check["warnings"]]
     name_width = max((len(check["name"]) for check in checks), default=0)
     verdict = "FAILED" if gated.errors else "passed"
-    lines = [f"{gated.report.item}: {verdict}"]
+    lines = [f"{name}: {verdict}"]
     for check in checks:
         status = check["status"]
         if status == "pass" and check["warnings"]:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from packs.base.findings import Finding, Refusal
+from packs.base.plain_text import join_lines
 from packs.engine.specs import GoreLevel, Tier
 from packs.playtest.bots.plans import Pace
 from packs.playtest.map_commands import ACTIONS
@@ -92,7 +93,9 @@ def run(
     result = _result(runs, errors + refusals, seed)
     if not played:
         return result
-    return replace(result, warnings=warnings, outputs=screenshots)
+    written = [f"Wrote {file}" for file in screenshots]
+    text = join_lines([*result.text.splitlines(), *written])
+    return replace(result, warnings=warnings, outputs=screenshots, text=text)
 
 
 def _play_figures(

@@ -155,3 +155,11 @@ def test_a_runner_that_hangs_or_is_missing_is_named(tmp_path, monkeypatch):
     assert "did not end" in studio("gate", file).errors[0]["found"]
     (tmp_path / "studio.toml").write_text('runner = ["./no-such-game"]')
     assert "could not be started" in studio("gate", file).errors[0]["found"]
+
+
+def test_two_drafts_of_one_item_are_told_apart_by_their_files(tmp_path):
+    bad = write(tmp_path, "sample", wrong()).rename(tmp_path / "bad.json")
+    good = write(tmp_path, "sample")
+    text = printed_by("gate", bad, good, "--text")[1]
+    assert f"map/sample ({bad}): FAILED" in text
+    assert f"map/sample ({good}): passed" in text

@@ -297,3 +297,9 @@ def test_a_missing_replay_is_a_warning_unless_the_profile_requires_one(tmp_path)
     (tmp_path / "profile/strict.json").write_text(json.dumps(strict))
     answer = studio("gate", file)
     assert (answer.code, set(answer.rules)) == (1, {"no-replay"})
+
+
+def test_the_text_names_each_screenshot(puzzle, tmp_path):
+    shot = tmp_path / "shot.png"
+    text = printed_by("play", puzzle, "--commands", f"0s:screenshot:{shot}", "--text")[1]
+    assert text.splitlines()[-1] == f"Wrote {shot}"

@@ -133,3 +133,10 @@ def test_the_mistakes_of_both_sides_are_reported_together(tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.json").write_text(json.dumps(arena(light(radius=3))))
     assert studio("diff", tmp_path / "a.json", tmp_path / "b.json").rules == ["missing-unit"] * 2
+
+
+def test_an_added_timeline_points_to_no_list_that_only_explain_has():
+    timeline = block("script", "map.timeline", cues=[{"at": "200s", "name": "go"}])
+    (sentence,) = said(arena_content(), arena_content(timeline))
+    assert "200s" in sentence
+    assert "below" not in sentence
