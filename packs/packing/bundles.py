@@ -79,11 +79,12 @@ class BundleReader:
         if key not in self._bundles:
             self._bundles[key] = None
             objects = admit_bundle(data, settings, platform)
-            self._count_objects(len(objects), platform)
+            self._check_object_limit(len(objects), platform)
             self._bundles[key] = _Admitted(bundle_hash, data, settings.unity_version, objects)
         return self._bundles[key]
 
-    def _count_objects(self, count: int, platform: str) -> None:
+    def _check_object_limit(self, count: int, platform: str) -> None:
+        """Add a bundle's objects to its platform's total, and raise a Refusal if that is over the limit."""
         self._object_counts[platform] += count
         total = self._object_counts[platform]
         if total > _MAX_OBJECTS_PER_PLATFORM:

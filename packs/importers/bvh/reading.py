@@ -166,6 +166,7 @@ class _HeaderReader:
         return self._next_word.text.lower()
 
     def take_word(self) -> str:
+        """Return the next word and move past it. Refuse a file that has no more."""
         word = self._next_word
         if word is None:
             hint = "It is cut off. Copy or export it again."
