@@ -1,4 +1,4 @@
-"""The C# phone's peak memory at a first launch, for a small download and a large one. It needs Linux."""
+"""The C# phone's peak memory at a first launch, for downloads of three sizes. It needs Linux."""
 
 import re
 import tempfile
@@ -13,23 +13,24 @@ from tests.csharp.phone import CSharpPhone
 from tests.packs.phone.publisher import Publisher, noise
 from tests.packs.phone.server import Server
 
-SMALL, LARGE = 10_000_000, 100_000_000
-# The peak may differ by this much between two runs of the same launch.
+DOWNLOAD_BYTES = (10_000_000, 100_000_000, 400_000_000)
+# The peak includes garbage, so it moves by this much with the moments at which the collector runs.
 NOISE_BYTES = 5_000_000
+LIMITS = Limits(splash_seconds=100, store_bytes=2 * max(DOWNLOAD_BYTES))
 
 
 def run() -> Iterator[Row]:
     for what, pack_count in (("1 pack", 1), ("100 packs", 100)):
-        small, large = publish(pack_count, SMALL), publish(pack_count, LARGE)
+        publishers = [publish(pack_count, total_bytes) for total_bytes in DOWNLOAD_BYTES]
         for name, runtime in ((".NET", "dotnet"), ("Mono", "mono")):
-            _, small_peak = measure_first_launch(small, runtime)
-            idle, large_peak = measure_first_launch(large, runtime)
-            others = f"{small_peak / 1e6:.0f} MB for 10 MB, and {idle / 1e6:.0f} MB before the splash"
+            (idle, small), (_, usual), (_, large) = [
+                measure_first_launch(each, runtime) for each in publishers
+            ]
             yield Row(
-                f"Peak memory for 100 MB in {what}, {name}",
-                f"{large_peak / 1e6:.0f} MB, against {others}",
-                "no growth",
-                large_peak <= small_peak + NOISE_BYTES,
+                f"Peak memory for 10, 100 and 400 MB in {what}, {name}",
+                f"{small / 1e6:.0f}, {usual / 1e6:.0f} and {large / 1e6:.0f} MB, from {idle / 1e6:.0f} MB",
+                "no growth past 100 MB",
+                large <= usual + NOISE_BYTES,
             )
 
 
@@ -49,9 +50,7 @@ def measure_first_launch(publisher: Publisher, runtime: str) -> tuple[int, int]:
         Server(publisher.files) as server,
         Driver(runtime) as driver,
         tempfile.TemporaryDirectory() as store,
-        CSharpPhone(
-            driver, publisher.config(server.url), store, device, limits=Limits(splash_seconds=100)
-        ) as phone,
+        CSharpPhone(driver, publisher.config(server.url), store, device, limits=LIMITS) as phone,
     ):
         idle = read_peak_bytes(driver)
         outcome = phone.splash()
