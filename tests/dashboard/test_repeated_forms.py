@@ -48,7 +48,7 @@ def tap_at_once(sending):
 
 @on_real_connections
 def test_taps_at_once_approve_once(waiting, page_of):
-    assert "Approved." in tap_at_once(Sending.of(page_of(waiting), "approve/")).text
+    assert "Approved:" in tap_at_once(Sending.of(page_of(waiting), "approve/")).text
     assert Event.objects.filter(action="approved").count() == 1
 
 
@@ -137,7 +137,7 @@ def test_an_action_that_was_undone_since_is_neither_claimed_nor_done_again(rolli
     holding.send()
     resume(approver, rolling)
     page = holding.send()
-    assert (page.status, state_of(rolling), "Held." in page.text) == (409, "rolling", False)
+    assert (page.status, state_of(rolling), "Held:" in page.text) == (409, "rolling", False)
 
 
 def test_a_form_with_other_values_is_no_copy(issuing):
