@@ -6,17 +6,16 @@ import sqlite3
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import django
 import urllib3
-from securesystemslib.signer import CryptoSigner
-from tuf.api.metadata import Metadata, MetaFile, Snapshot, TargetFile, Targets, Timestamp
 
-from benchmarks.measure import Row, median_seconds, ms
+from benchmarks.measure import Row, ms
+from benchmarks.tuf_repository import TufRepository
 from packs.wire.dsse import Signed
 from registry.demo.demo_registry import DemoRegistry, expect, running_registry
 
@@ -43,53 +42,44 @@ def _one_change(folder: Path) -> Iterator[Row]:
     from benchmarks.catalogue import Catalogue  # It imports models, which takes Django set up.
 
     catalogue = Catalogue()
+    peer = TufRepository()
     seconds = {}
     for size in (FEW, MANY):
         catalogue.grow_to(size)
-        times = [catalogue.time_one_change(number * size // RUNS) for number in range(RUNS)]
+        peer.publish({item.name: item.name.encode() for item in catalogue.items})
+        times = []
+        for number in range(RUNS):
+            index = number * size // RUNS
+            ours = catalogue.time_one_change(index)
+            times.append((*ours, _time_tuf_change(peer, catalogue.items[index].name, folder / "tuf")))
         seconds[size] = [statistics.median(column) for column in zip(*times, strict=True)]
 
-    (test_few, approve_few, live_few), (test_many, approve_many, live_many) = seconds[FEW], seconds[MANY]
+    test_few, approve_few, live_few, _ = seconds[FEW]
+    test_many, approve_many, live_many, tuf = seconds[MANY]
     for what, few, many in (
         ("Release one pack to test, and publish its 2 channels", test_few, test_many),
         ("Publish one approved pack to all 3 channels", live_few, live_many),
     ):
         figure = f"{ms(few)} among {FEW}, {ms(many)} among {MANY:,}: {many / few:.2f} times"
         yield Row(what, figure, "at most 1.5 times", many <= 1.5 * few)
-    ours = max(test_many, live_many)
-    for how, load in (("reading its metadata first", True), ("with its metadata kept in memory", False)):
-        tuf = median_seconds(_tuf_adding_a_target(folder, load=load))
-        what = f"python-tuf adds one target among {MANY:,}, {how}"
-        yield Row(what, ms(tuf), f"more than our {ms(ours)}", ours < tuf)
+    slower = max(test_many, live_many)
+    figure = f"{ms(slower)} against {ms(tuf)} ({slower / tuf:.1f})"
+    yield Row(f"The slower of those against python-tuf, among {MANY:,}", figure, "at most 1", slower <= tuf)
     figure = f"{ms(approve_few)} among {FEW}, {ms(approve_many)} among {MANY:,}"
     yield Row("The approval itself, which adds up the required packs", figure)
 
 
-def _tuf_adding_a_target(folder: Path, *, load: bool) -> Callable[[], None]:
-    """With no delegations: add it, sign the three roles, and write them. It copies no target file."""
-    key = CryptoSigner.generate_ed25519()
-    roles = {signed.type: Metadata(signed) for signed in (Targets(), Snapshot(), Timestamp())}
-
-    def add() -> None:
-        targets = roles["targets"].signed.targets
-        path = f"map/m{len(targets)}"
-        targets[path] = TargetFile.from_data(path, path.encode())
-
-    def publish(*, load: bool = load) -> None:
-        if load:
-            roles.update({name: Metadata.from_file(str(folder / name)) for name in roles})
-        add()
-        roles["snapshot"].signed.meta["targets.json"] = MetaFile(roles["targets"].signed.version + 1)
-        roles["timestamp"].signed.snapshot_meta = MetaFile(roles["snapshot"].signed.version + 1)
-        for name, metadata in roles.items():
-            metadata.signed.version += 1
-            metadata.sign(key)
-            metadata.to_file(str(folder / name))
-
-    for _ in range(MANY):
-        add()
-    publish(load=False)
-    return publish
+def _time_tuf_change(peer: TufRepository, item: str, folder: Path) -> float:
+    """Return the seconds in which python-tuf replaces one target, and its four new files are flushed to disk."""
+    started = time.perf_counter()
+    for path, data in peer.publish({item: os.urandom(100)}).items():
+        file = folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("wb") as opened:
+            opened.write(data)
+            opened.flush()
+            os.fsync(opened.fileno())
+    return time.perf_counter() - started
 
 
 def _kills_during_gates(stage: DemoRegistry) -> Iterator[float]:
