@@ -64,7 +64,7 @@ namespace Packhouse.Play.Figures
                 .SelectMany(block => block.Slots("arena-fit")["arenas"].Items)
                 .Any(row => row["arena"].Text == arena && row["plays"].Flag);
 
-        /// <summary>Returns the angles of a built-in pose, such as <c>builtin:jump</c>, to give to a wearer. An unknown one is the rest pose.</summary>
+        /// <summary>Returns the angles of a built-in pose, such as <c>builtin:jump</c>, for a wearer, or else of the rest pose.</summary>
         public ReadOnlyItems<long> Pose(string name) => _playback.Rig.Pose(name);
 
         /// <summary>Returns what is on screen at a tick. It never throws, and allocates only if the frame must grow.</summary>

@@ -137,7 +137,8 @@ namespace Packhouse.Play.Figures
                     continue;
                 }
 
-                if (!AnchorAt(toss.Start).TryPlace(toss.Start, index, out Place start) || !AnchorAt(toss.End).TryPlace(toss.End, index, out Place end))
+                if (!AnchorAt(toss.Start).TryPlace(toss.Start, index, out Place start)
+                    || !AnchorAt(toss.End).TryPlace(toss.End, index, out Place end))
                 {
                     place = default;
                     return false;

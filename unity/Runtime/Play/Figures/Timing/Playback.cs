@@ -58,7 +58,7 @@ namespace Packhouse.Play.Figures
             _played.Blocks
                 .Where(block => TakesPart(block, activity))
                 .SelectMany(block => block.Behaviours)
-                .ToLookup(bound => bound.Name, bound => new TimedBehaviour(bound.Block, bound.Slots, WindowOf(bound.Block), SlotsOf(bound.Block, "anchor")));
+                .ToLookup(bound => bound.Name, Timed);
 
         /// <summary>Returns a behaviour's default slots with some changed, for a behaviour that no block spells out.</summary>
         public Value DefaultSlots(string behaviour, params (string Slot, Value Value)[] changes)
@@ -71,6 +71,8 @@ namespace Packhouse.Play.Figures
 
             return Value.Of(slots);
         }
+
+        private TimedBehaviour Timed(BoundBehaviour bound) => new(bound.Block, bound.Slots, WindowOf(bound.Block), SlotsOf(bound.Block, "anchor"));
 
         private Value SlotsOf(Block block, string behaviour) => block.Has(behaviour) ? block.Slots(behaviour) : DefaultSlots(behaviour);
 
@@ -103,7 +105,9 @@ namespace Packhouse.Play.Figures
 
         /// <summary>Returns whether a formula can change where a bone or an attachment is.</summary>
         private bool FormulasMoveThings() =>
-            _blocks.SelectMany(block => block.Behaviours).Any(bound => bound.Name is "motion" or "joint-track" or "attachment" && bound.Slots.HasFormula);
+            _blocks
+                .SelectMany(block => block.Behaviours)
+                .Any(bound => bound.Slots.HasFormula && bound.Name is "motion" or "joint-track" or "attachment");
 
         private InputReader? FindReader(FormulaInput input)
         {
