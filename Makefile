@@ -10,7 +10,7 @@ BIN := .venv/$(SCRIPTS)
 LOWEST := build/lowest
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-lowest lint csharp csharp-build csharp-driver csharp-portability csharp-lint \
+.PHONY: demo game test test-lowest lint csharp csharp-build csharp-driver csharp-portability csharp-lint \
 	drills bench fuzz unity-meta install requirements clean
 
 demo: $(INSTALLED)
@@ -41,6 +41,11 @@ csharp: csharp-build $(INSTALLED)
 	csharp/test --mono
 	$(BIN)/pip install --quiet --disable-pip-version-check cryptography-vectors==50.0.2
 	$(BIN)/pytest tests/csharp $(ARGS)
+
+game: $(INSTALLED)
+	@bash -c 'source csharp/tools && need dotnet sdl display'
+	csharp/build Packhouse.Game
+	$(BIN)/python -m registry.demo.game $(ARGS)
 
 csharp-build:
 	csharp/build

@@ -1,0 +1,43 @@
+using System;
+using System.IO;
+using System.Threading.Tasks;
+using Packhouse.Play;
+
+namespace Packhouse.Game
+{
+    /// <summary>What lasts for the whole run of the game: the engine profile that it ships with, and its phone.</summary>
+    internal sealed class App
+    {
+        private App(EngineProfile profile, Phone phone)
+        {
+            Profile = profile;
+            Phone = phone;
+        }
+
+        public EngineProfile Profile { get; }
+
+        public Phone Phone { get; }
+
+        public static async Task<App> OpenAsync(Flags flags)
+        {
+            var profile = EngineProfile.Parse(await File.ReadAllBytesAsync(Path.Combine(flags.App, "profile.json")));
+            string config = await File.ReadAllTextAsync(Path.Combine(flags.App, "phone.json"));
+            // A real game makes a random id once, and keeps it. Here each store counts as one install.
+            var device = new DeviceInfo(Path.GetFullPath(flags.Store), "android", profile.Api);
+            return new App(profile, await Phone.OpenAsync(config, new FileStorage(flags.Store), device));
+        }
+
+        /// <summary>Returns a pack's content, or null if it is malformed. Either way, the phone reports how the load went.</summary>
+        public Content? TryLoad(PackHandle handle)
+        {
+            if (!Content.TryLoad(handle, Profile, out Content? content, out string? problem))
+            {
+                Console.WriteLine($"failed: {problem}");
+                return null;
+            }
+
+            _ = handle.ConfirmAsync();
+            return content;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+"""`make game`: puts the examples live on a throw-away registry, and starts the sample game against it."""
+
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from registry.demo.demo_registry import DemoRegistry, UnexpectedResult, expect, running_registry, submit_form
+from registry.demo.game_font import write_font
+
+_REPOSITORY = Path(__file__).parents[2]
+_GAME = _REPOSITORY / "build" / "packhouse-game"
+_PUBLISH_TIMEOUT_SECONDS = 120
+
+
+def put_live(registry: DemoRegistry, *documents: str) -> None:
+    """Publish documents or folders as the agent, approve them for everyone, and wait until the CDN has them."""
+    registry.studio("publish", *documents, "--channel", "test")
+    review_url = registry.studio("request-live", *documents)["review_url"]
+    submit_form(registry.sign_in(), review_url, "approve/", plan="100%")
+    wait_for_cdn(registry)
+
+
+def wait_for_cdn(registry: DemoRegistry) -> None:
+    """Wait until the CDN has all that the registry has decided."""
+    deadline = time.monotonic() + _PUBLISH_TIMEOUT_SECONDS
+    while True:
+        channels = registry.studio("status")["channels"]
+        if all(channel["published"] >= channel["wanted"] for channel in channels):
+            return
+        expect(time.monotonic() < deadline, f"The CDN is still behind: {channels}")
+
+
+def write_app_folder(registry: DemoRegistry) -> Path:
+    """Write what the game ships with: the phone's config, the engine profile and a font. Return their folder."""
+    folder = registry.folder / "app"
+    folder.mkdir()
+    registry.studio("phone", "config", "--channel", "live", "--out", str(folder / "phone.json"))
+    registry.studio("profile", "export", "--out", str(folder / "profile.json"))
+    write_font(folder)
+    return folder
+
+
+def _describe(registry: DemoRegistry, app_folder: Path) -> str:
+    """Return the lines that say how to sign in, to publish, and to start another copy."""
+    exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in registry.environment.items())
+    another = shlex.join([str(_GAME), "--app", str(app_folder), "--store", str(registry.folder / "another")])
+    return (
+        f"Dashboard: {registry.registry}/\n"
+        f"Username:  {registry.username}\n"
+        f"Password:  {registry.password}\n"
+        f"To publish as the agent: export {exports}\n"
+        f"To start another copy: {another}\n"
+        "Closing the game stops the registry and deletes it."
+    )
+
+
+def _play(registry: DemoRegistry, app_folder: Path, copies: int, flags: Sequence[str]) -> int:
+    """Run copies of the game, each with an empty store, until all have ended. Return the worst exit code."""
+    with ExitStack() as stack:
+        games = []
+        for number in range(copies):
+            store = registry.folder / f"store-{number}"
+            game = stack.enter_context(
+                subprocess.Popen([_GAME, "--app", app_folder, "--store", store, *flags])
+            )
+            stack.callback(game.terminate)
+            games.append(game)
+        return max(abs(game.wait()) for game in games)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.option("--copies", type=click.IntRange(1, 2), default=1, help="With 2, one can host and one can join.")
+@click.argument("flags", nargs=-1, type=click.UNPROCESSED)
+def main(copies: int, flags: tuple[str, ...]) -> None:
+    """Play the examples in the sample game. FLAGS go to the game."""
+    # `sys.exit` raises an exception, so the `with` block below stops the registry and removes its folder.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    try:
+        with (
+            tempfile.TemporaryDirectory(prefix="packhouse-game-") as folder,
+            running_registry(Path(folder)) as registry,
+        ):
+            click.echo("Gating, publishing and approving the examples. This takes about a minute.")
+            shutil.copytree(_REPOSITORY / "examples", registry.folder / "examples")
+            put_live(registry, "examples")
+            app_folder = write_app_folder(registry)
+            click.echo(_describe(registry, app_folder))
+            sys.exit(_play(registry, app_folder, copies, flags))
+    except UnexpectedResult as error:
+        raise click.ClickException(str(error)) from None
+
+
+if __name__ == "__main__":
+    main()
