@@ -91,7 +91,7 @@ def test_a_new_map_is_downloaded_played_killed_during_a_match_and_then_gone(regi
     with host.holding("t"):
         assert guest.wait_for("taunt:") == "player 1 plays taunt/wave"
     with host.holding("Right", "x"):
-        assert guest.wait_for("death: player 2").endswith("a punch")
+        guest.wait_for("death: player 2 by a fall or a punch")
         assert host.wait_for("film:") == "film/finisher"
 
     [revision] = registry.studio("status", "map/lava-corner")["revisions"]
@@ -99,7 +99,7 @@ def test_a_new_map_is_downloaded_played_killed_during_a_match_and_then_gone(regi
     wait_for_cdn(registry)
 
     with guest.holding("Left"):
-        assert host.wait_for("death: player 2").endswith("by lava")
+        host.wait_for("death: player 2 by lava")
         last_state = host.wait_for("result: You win")
         assert guest.wait_for("result: You lose") == last_state
     for player in host, guest:

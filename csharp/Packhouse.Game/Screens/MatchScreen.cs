@@ -107,7 +107,7 @@ namespace Packhouse.Game
                 if (happened.Kind == MatchEventKind.Died)
                 {
                     int victim = Array.FindIndex(_avatars, avatar => avatar.Fighter == happened.Fighter);
-                    Console.WriteLine($"death: player {victim + 1} at tick {_duel.Match.Tick}, by {happened.Block?.Id ?? "a fall or a punch"}");
+                    Console.WriteLine($"death: player {victim + 1} by {happened.Block?.Id ?? "a fall or a punch"}, at tick {_duel.Match.Tick}");
                     StartFilm(_avatars[1 - victim].Outfit, _avatars[victim]);
                 }
             }
