@@ -10,6 +10,7 @@ from packs.phone.cancellation import Cancellation
 from packs.phone.cdn import Body, Cdn
 from packs.phone.errors import Missing, Unavailable
 from packs.phone.files import Files
+from packs.phone.patching import Patches
 from packs.phone.progress import ProgressMeter
 from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
 from packs.wire.errors import Mismatch
@@ -64,6 +65,7 @@ class Downloads:
         cancellation: Cancellation,
     ) -> None:
         self.cancellation = cancellation
+        self.patches = Patches(files, self._fetch_once)
         self._cdn = cdn
         self._files = files
         self._path_locks = path_locks
@@ -79,8 +81,7 @@ class Downloads:
         retries_used = 0
         while True:
             try:
-                with self._get(path, max_bytes=MAX_SIGNED_FILE_BYTES) as body:
-                    return b"".join(body.chunks)
+                return self._fetch_once(path, MAX_SIGNED_FILE_BYTES)
             except Unavailable as error:
                 if not retry:
                     raise
@@ -107,7 +108,14 @@ class Downloads:
         return data
 
     def fetch(self, path: str, size: int) -> bytes:
-        """Download a hash-named file and check its hash, without storing it. A partial file is resumed."""
+        """Download a hash-named file and check its hash, without storing it.
+
+        A patch is tried first, if one is expected for it. A partial file is resumed.
+        """
+        patched = self.patches.build(path, size)
+        if patched is not None:
+            self._files.remove_partial(path)
+            return patched
         received = bytearray(self._files.read_partial(path)[:size])
         try:
             was_resumed = self._download_rest(path, size, received)
@@ -122,6 +130,11 @@ class Downloads:
         data = bytes(received)
         _check_hash(path, data)
         return data
+
+    def _fetch_once(self, path: str, max_bytes: int) -> bytes:
+        """Download a file into memory with one attempt, and check nothing but its length."""
+        with self._get(path, max_bytes=max_bytes) as body:
+            return b"".join(body.chunks)
 
     @contextmanager
     def _get(self, path: str, *, max_bytes: int, offset: int = 0) -> Iterator[Body]:

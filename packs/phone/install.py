@@ -9,6 +9,7 @@ from packs.phone.content_list import ContentList
 from packs.phone.downloads import Downloads
 from packs.phone.errors import EXPECTED_ERRORS, StoreFull
 from packs.phone.eviction import Evictor, use_number_when_stored
+from packs.phone.patching import PackPatchChooser
 from packs.phone.playable import PlayablePacks
 from packs.phone.progress import ProgressMeter
 from packs.phone.state import Registration, State
@@ -19,6 +20,7 @@ from packs.phone.trust import check_envelope, check_packs
 from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
 from packs.wire.offers import Offer
 from packs.wire.pack import AssetFile
+from packs.wire.patch_refs import PackPatchRef
 from packs.wire.paths import asset_path, envelope_path, pack_path
 
 # Registrations are saved in batches. If a crash loses one, the next check makes it again from its files.
@@ -68,8 +70,9 @@ class Installer:
         """Fetch and verify the envelope and the packs, then fetch the assets, and then register the offer."""
         # Nothing may be evicted for a download that will not happen.
         self._downloads.cancellation.raise_if_requested()
+        patches = PackPatchChooser(playable.state, self._app.device.platform).choose(offer)
         for pack_hash in offer.closure:
-            self._meter.add_file(pack_hash, pack_path(pack_hash))
+            self._expect_file(pack_hash, pack_path(pack_hash), patches)
         path_of_envelope = envelope_path(offer.envelope)
         pack_sizes = _pack_sizes_by_path(offer)
         # The list does not give an envelope's size, so room is made for the largest possible one.
@@ -79,7 +82,9 @@ class Installer:
             envelope = check_envelope(files[path_of_envelope], item, offer, root, self._app.config.channel)
             pack_files = {pack_hash: files[pack_path(pack_hash)] for pack_hash in offer.closure}
             assets_by_pack = check_packs(pack_files, item, offer, self._app.device)
-            self._add_assets_to_meter(assets_by_pack)
+            for pack_hash, assets in assets_by_pack.items():
+                for asset in assets:
+                    self._expect_file(pack_hash, asset_path(asset.hash), patches)
             size_by_asset = _asset_sizes_by_hash(assets_by_pack)
             asset_sizes = {}
             for asset_hash, size in size_by_asset.items():
@@ -96,10 +101,10 @@ class Installer:
                 )
                 self._register(registration, playable.content_list)
 
-    def _add_assets_to_meter(self, assets_by_pack: Mapping[str, list[AssetFile]]) -> None:
-        for pack_hash, assets in assets_by_pack.items():
-            for asset in assets:
-                self._meter.add_file(pack_hash, asset_path(asset.hash))
+    def _expect_file(self, pack_hash: str, path: str, patches: Mapping[str, PackPatchRef]) -> None:
+        """Count a file towards its pack's progress, and have it tried from its pack's patch, if there is one."""
+        self._meter.add_file(pack_hash, path)
+        self._downloads.patches.expect(patches.get(pack_hash), [path])
 
     def _fetch_files(self, sizes: Mapping[str, int | None]) -> dict[str, bytes]:
         """Fetch files, given as path to size, into the store in parallel. Return their bytes by path."""

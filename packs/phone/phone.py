@@ -196,7 +196,7 @@ class Phone:
         self._background.wait_for_check(check, None)
         playable = PlayablePacks(self._store, self._app)
         sizes = find_download_sizes(playable, find_targets(playable), self._app.device.platform)
-        return sum(sizes.values())
+        return sum(size.download for size in sizes.values())
 
     def _request_items(self, playable: PlayablePacks, items: Collection[str]) -> list[Target]:
         """Return the best offers of items that the app asked for by name, and mark their packs as used."""

@@ -2,8 +2,17 @@
 
 import threading
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from packs.phone.outcome import Progress
+
+
+class PackSize(NamedTuple):
+    """The bytes of a pack with its own assets."""
+
+    whole: int
+    # This is less than `whole` if the phone can use a patch.
+    download: int
 
 
 class ProgressMeter:
@@ -14,11 +23,11 @@ class ProgressMeter:
 
     def __init__(self) -> None:
         self._mutex = threading.Lock()
-        self._size_by_pack: Mapping[str, int] = {}
+        self._size_by_pack: Mapping[str, PackSize] = {}
         self._paths_by_pack: dict[str, set[str]] = {}
         self._received_by_path: dict[str, int] = {}
 
-    def set_pack_sizes(self, size_by_pack: Mapping[str, int]) -> None:
+    def set_pack_sizes(self, size_by_pack: Mapping[str, PackSize]) -> None:
         """Set the packs to download, each with its size including its assets."""
         with self._mutex:
             self._size_by_pack = size_by_pack
@@ -44,6 +53,9 @@ class ProgressMeter:
                 received = 0
                 for path in self._paths_by_pack.get(pack_hash, ()):
                     received += self._received_by_path.get(path, 0)
-                done += min(size, received)
-                total += size
+                if received >= size.whole:
+                    done += size.download
+                else:
+                    done += size.download * received // size.whole
+                total += size.download
             return Progress(done, total)

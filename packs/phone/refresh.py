@@ -1,18 +1,16 @@
 """Does the first half of a check: reads the head, applies the kills, and adopts the content list."""
 
-from typing import Any
-
 from packs.phone.app import App
 from packs.phone.downloads import Downloads
 from packs.phone.errors import Missing
 from packs.phone.eviction import Evictor
-from packs.phone.state import AdoptedList, State
+from packs.phone.new_pages import NewPages
+from packs.phone.state import AdoptedList
 from packs.phone.store import Store
-from packs.phone.threads import parallel_map
 from packs.phone.trust import Kills, check_head, is_recent_enough
-from packs.wire.errors import Malformed, Mismatch, WireError
-from packs.wire.head import Head
-from packs.wire.lists import Page, PageRef, read_content_list, read_kill_list
+from packs.wire.errors import Mismatch, WireError
+from packs.wire.head import Head, ListRef
+from packs.wire.lists import read_content_list, read_kill_list, write_content_list, write_kill_list
 from packs.wire.paths import head_path, list_path, root_path
 
 # This limits the work of one check. The next check goes on from there.
@@ -27,6 +25,9 @@ class Refresh:
         self._app = app
         self._downloads = downloads
         self._evictor = evictor
+        # The lists of the head that the phone had before this check. Their versions choose the patches.
+        self._last_content: ListRef | None = None
+        self._last_kills: ListRef | None = None
 
     def read_head(self, *, retry: bool) -> Head:
         """Fetch and verify the CDN's head. Return it, or the phone's own head if that is newer.
@@ -34,6 +35,10 @@ class Refresh:
         Raises Mismatch if both are older than the app or the newest root.
         """
         config = self._app.config
+        last_head = self._store.state.trust.heads.get(config.channel)
+        if last_head is not None:
+            self._last_content = last_head.content
+            self._last_kills = last_head.kills
         data = self._downloads.fetch_signed(head_path(config.head), retry=retry)
         try:
             head = check_head(data, self._store.state.trust.root, config.channel)
@@ -50,8 +55,11 @@ class Refresh:
 
     def apply_kills(self, head: Head) -> None:
         """Fetch and apply the head's kill list, unless it is already applied."""
-        if self._store.state.trust.kills.is_up_to_date(head):
+        known = self._store.state.trust.kills
+        if known.is_up_to_date(head):
             return
+        if known.packs and known.applied != head.kills.hash:
+            self._downloads.patches.expect_list(head.kills, write_kill_list(known.packs), self._last_kills)
         data = self._downloads.fetch(list_path(head.kills.hash), head.kills.size)
         kills = Kills(packs=read_kill_list(data), root=head.root, applied=head.kills.hash)
         self._store.update(lambda state: state.with_kills(kills))
@@ -66,45 +74,28 @@ class Refresh:
         current = content_list.adopted
         if current is not None and current.hash == head.content.hash and content_list.is_complete:
             return
+        patches = self._downloads.patches
+        patch = None
+        if current is not None and current.hash != head.content.hash:
+            patch = patches.expect_list(head.content, write_content_list(current.pages), self._last_content)
         data = self._downloads.fetch(list_path(head.content.hash), head.content.size)
         page_refs = read_content_list(data)
         page_sizes = {list_path(ref.hash): ref.size for ref in page_refs}
+        patches.expect(patch, page_sizes)
         with self._evictor.protect(page_sizes):
-            pages = self._fetch_pages(page_refs, before)
+            pages = NewPages(self._store.files, self._downloads, self._app.limits.connections)
+            old_list = before.adopted if content_list.is_complete else None
+            excerpt = pages.fetch(page_refs, old_list, before.stored_items())
             adopted = AdoptedList(
                 channel=head.channel,
                 order=head.order,
                 hash=head.content.hash,
                 pages=tuple(page_refs),
-                excerpt=_make_excerpt(pages, before),
+                excerpt=excerpt,
             )
             is_saved = self._store.update(lambda state: state.with_list(adopted))
         if is_saved:
             self._evictor.remove_old_pages(before.page_hashes())
-
-    def _fetch_pages(self, page_refs: list[PageRef], before: State) -> list[Page]:
-        """Fetch a new list's pages into the store, and check the entries that the old list did not have."""
-        checked_hashes = before.page_hashes()
-        # An item keeps its page, so most of a changed page was checked in the old page at the same position.
-        old_ref_by_new_ref: dict[PageRef, PageRef] = {}
-        if before.adopted is not None:
-            old_ref_by_new_ref = dict(zip(page_refs, before.adopted.pages, strict=False))
-
-        def fetch_page(ref: PageRef) -> Page:
-            page = Page(self._downloads.fetch_into_store(list_path(ref.hash), ref.size))
-            if ref.hash not in checked_hashes:
-                page.check(self._read_stored_page(old_ref_by_new_ref.get(ref)))
-            return page
-
-        return parallel_map(fetch_page, page_refs, self._app.limits.connections)
-
-    def _read_stored_page(self, ref: PageRef | None) -> Page | None:
-        if ref is None:
-            return None
-        data = self._store.files.read(list_path(ref.hash))
-        if not data:
-            return None
-        return Page(data)
 
     def _fetch_new_roots(self) -> None:
         """Follow the chain of roots to its end.
@@ -126,27 +117,3 @@ class Refresh:
             return False
         self._store.update(lambda state: state.with_root(next_root))
         return True
-
-
-def _make_excerpt(pages: list[Page], state: State) -> dict[str, dict[str, Any]]:
-    """Return the entries of the required items and the stored items, as JSON by item.
-
-    Raises Malformed if an item is on two pages.
-    """
-    page_by_item: dict[str, Page] = {}
-    for page in pages:
-        for item in page:
-            if item in page_by_item:
-                raise Malformed("the content list has an item on two pages")
-            page_by_item[item] = page
-    items = []
-    for page in pages:
-        items.extend(page.required())
-    for item in sorted(state.stored_items()):
-        if item in page_by_item:
-            items.append(item)
-    excerpt = {}
-    for item in items:
-        page = page_by_item[item]
-        excerpt[item] = page[item].to_json()
-    return excerpt

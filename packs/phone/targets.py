@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from packs.phone.patching import PackPatchChooser
 from packs.phone.playable import PlayablePacks
+from packs.phone.progress import PackSize
 from packs.phone.rooms import Table
-from packs.wire.offers import Offer
+from packs.wire.offers import Offer, Pin
 from packs.wire.pack import for_platform
+from packs.wire.patch_refs import PackPatchRef
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,22 +59,33 @@ def find_room_targets(playable: PlayablePacks, table: Table) -> list[Target]:
     return targets
 
 
-def find_download_sizes(playable: PlayablePacks, targets: Iterable[Target], platform: str) -> dict[str, int]:
-    """Return, by pack hash, the size that the list gives for each pack that must be downloaded."""
+def find_download_sizes(
+    playable: PlayablePacks, targets: Iterable[Target], platform: str
+) -> dict[str, PackSize]:
+    """Return, by pack hash, the sizes that the list gives for each pack that must be downloaded."""
     stored_packs: set[str] = set()
     for registration in playable.state.registered.values():
         stored_packs.update(registration.closure)
+    chooser = PackPatchChooser(playable.state, platform)
     pin_sizes = {}
     offer_sizes = {}
     for target in targets:
         offer = target.offer
         if playable.is_held(target.item, offer):
             continue
-        offer_sizes[offer.pack] = for_platform(offer.bytes, platform) or 0
+        patches = chooser.choose(offer)
+        offer_sizes[offer.pack] = _pack_size(offer, patches.get(offer.pack), platform)
         for pin in offer.pins:
             if pin.pack not in stored_packs:
-                pin_sizes[pin.pack] = for_platform(pin.bytes, platform) or 0
+                pin_sizes[pin.pack] = _pack_size(pin, patches.get(pin.pack), platform)
     return pin_sizes | offer_sizes
+
+
+def _pack_size(listed: Offer | Pin, patch: PackPatchRef | None, platform: str) -> PackSize:
+    whole = for_platform(listed.bytes, platform) or 0
+    if patch is None:
+        return PackSize(whole=whole, download=whole)
+    return PackSize(whole=whole, download=min(whole, patch.bytes))
 
 
 def without_repeats(targets: Iterable[Target]) -> list[Target]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
-from typing import Self
+from typing import Any, Self
 
 from packs.wire.channels import CHANNELS, Channel
 from packs.wire.dsse import Signed
 from packs.wire.fields import HASH, Fields, decode, encode, sha256
 from packs.wire.keys import Signer
 from packs.wire.lists import MAX_LIST_BYTES
+from packs.wire.patch_refs import ListPatchRef, read_patch_refs
 
 HEAD_TYPE = "application/vnd.packhouse.head+json"
 LIFETIME_SECONDS = 30 * 24 * 3600
@@ -20,8 +21,9 @@ class ListRef:
 
     hash: str
     size: int
-    # Only people and the registry use this. Phones compare the order of heads, never of lists.
+    # A phone uses this only to choose a patch. It compares the order of heads, never of lists.
     version: int
+    patches: tuple[ListPatchRef, ...] = ()
 
     @classmethod
     def of(cls, data: bytes, version: int) -> Self:
@@ -34,7 +36,14 @@ class ListRef:
             hash=fields.text("hash", HASH),
             size=fields.integer("size", 0, MAX_LIST_BYTES),
             version=fields.integer("version"),
+            patches=read_patch_refs(fields, ListPatchRef.from_json),
         )
+
+    def to_json(self) -> dict[str, Any]:
+        fields = asdict(self)
+        if not self.patches:
+            del fields["patches"]
+        return fields
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,7 +71,8 @@ class Head:
 
     def sign(self, signer: Signer) -> bytes:
         """Return the signed head file."""
-        return Signed(HEAD_TYPE, encode(asdict(self))).signed_by(signer).to_bytes()
+        fields = asdict(self) | {"content": self.content.to_json(), "kills": self.kills.to_json()}
+        return Signed(HEAD_TYPE, encode(fields)).signed_by(signer).to_bytes()
 
     @classmethod
     def verify(cls, data: bytes, keys: Collection[str]) -> Self:

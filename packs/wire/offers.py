@@ -3,13 +3,14 @@
 import hashlib
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
 from packs.names import ITEM
 from packs.wire.fields import HASH, Fields
 from packs.wire.pack import for_platform
+from packs.wire.patch_refs import PackPatchRef, read_patch_refs
 
 BUCKETS = 10_000
 SALT = re.compile(r"[!-~]{1,128}")
@@ -17,15 +18,19 @@ SALT = re.compile(r"[!-~]{1,128}")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pin:
-    """A pack that an offered pack depends on. `size` and `bytes` mean the same as in `Offer`."""
+    """A pack that an offered pack depends on. `size`, `bytes` and `patches` mean the same as in `Offer`."""
 
     item: str
     pack: str
     size: int
     bytes: Mapping[str, int]
+    patches: tuple[PackPatchRef, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {"item": self.item, "pack": self.pack, "size": self.size, "bytes": dict(self.bytes)}
+        fields = {"item": self.item, "pack": self.pack, "size": self.size, "bytes": dict(self.bytes)}
+        if self.patches:
+            fields["patches"] = list(map(asdict, self.patches))
+        return fields
 
     @classmethod
     def from_json(cls, fields: Fields) -> Self:
@@ -34,6 +39,7 @@ class Pin:
             pack=fields.text("pack", HASH),
             size=fields.integer("size"),
             bytes=_read_sizes_by_platform(fields.child("bytes")),
+            patches=read_patch_refs(fields, PackPatchRef.from_json),
         )
 
 
@@ -55,6 +61,8 @@ class Offer:
     # Set only during a rollout: how many of the 10,000 buckets are included.
     share: int | None = None
     salt: str = ""
+    # The patches to the pack and its own assets, from earlier packs.
+    patches: tuple[PackPatchRef, ...] = ()
 
     @property
     def closure(self) -> tuple[str, ...]:
@@ -77,6 +85,8 @@ class Offer:
         if self.share is not None:
             fields["share"] = self.share
             fields["salt"] = self.salt
+        if self.patches:
+            fields["patches"] = list(map(asdict, self.patches))
         return fields
 
     @classmethod
@@ -92,6 +102,7 @@ class Offer:
             needs=needs.raw,
             bytes=_read_sizes_by_platform(fields.child("bytes")),
             pins=tuple(map(Pin.from_json, fields.children("pins"))),
+            patches=read_patch_refs(fields, PackPatchRef.from_json),
         )
         if "share" not in fields:
             return offer

@@ -8,7 +8,7 @@ IMMUTABLE = "public, max-age=31536000, immutable"
 HEAD_CACHE_CONTROL = "public, max-age=15"
 # A cached 404 would hide a file that is published a moment later.
 MISSING_CACHE_CONTROL = "no-store"
-_HASH_NAMED_FOLDERS = ("p/", "b/", "e/", "i/")
+_HASH_NAMED_FOLDERS = ("p/", "b/", "e/", "i/", "d/")
 _HASH_LENGTH = 64
 
 
@@ -29,6 +29,10 @@ def list_path(list_hash: str) -> str:
     return f"i/{list_hash}.json"
 
 
+def patch_path(patch_hash: str) -> str:
+    return f"d/{patch_hash}.json"
+
+
 def root_path(number: int) -> str:
     return f"r/{number}.json"
 
@@ -47,7 +51,7 @@ class ServingHeaders:
 
 _JSON = "application/json"
 _SERVING = {
-    re.compile(r"p/[0-9a-f]{64}\.sbp|e/[0-9a-f]{64}\.sbe|i/[0-9a-f]{64}\.json"): ServingHeaders(
+    re.compile(r"p/[0-9a-f]{64}\.sbp|e/[0-9a-f]{64}\.sbe|[id]/[0-9a-f]{64}\.json"): ServingHeaders(
         _JSON, IMMUTABLE
     ),
     re.compile(r"b/[0-9a-f]{64}\.bin"): ServingHeaders(

@@ -24,6 +24,7 @@ class Job(Enum):
 
     PUBLISH = ("registry.publishing.publisher.publish_pending", 5)
     SWEEP = ("registry.jobs.periodic.sweep", 2)
+    PATCH = ("registry.patching.job.make_pending_patches", 2)
     NOTIFY = ("registry.webhooks.deliver_pending", 10)
     INTAKE = ("registry.intake.checking.check_pending", 5)
     PREVIEW = ("registry.intake.previews.render_pending", 10)

@@ -31,6 +31,8 @@ class Channel(models.Model):
     head = models.ForeignKey("Head", null=True, blank=True, on_delete=models.PROTECT, related_name="+")
     # How many items have been given a page.
     placed = models.PositiveIntegerField(default=0)
+    # Under "content" and "kills": the `hash` and `version` of the list that was last patched, and its `patches`.
+    patches = models.JSONField(default=dict, db_default={})
 
     behind_since = models.DateTimeField(null=True, blank=True)
     # Why the last attempt to publish failed. It is cleared when an attempt succeeds.

@@ -161,6 +161,8 @@ class Offer(models.Model):
     since = models.BigIntegerField(null=True, blank=True)
     created = models.DateTimeField(default=timezone.now)
     envelope = models.ForeignKey(CdnFile, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    # Whether the patch job has made its patches, or found that it needs none.
+    patched = models.BooleanField(default=False, db_default=False, db_index=True)
 
     # These three are only for live offers. `tested` is the id of the test offer at the time of approval.
     release = models.ForeignKey(

@@ -1,4 +1,6 @@
-"""The publisher, which makes the CDN match the database. Whatever writes to the CDN holds `publisher_lock`.
+"""The publisher, which makes the CDN match the database.
+
+Whatever writes to the CDN holds `publisher_lock`, except `registry.patching`, which writes only its own files.
 
 | Module | What it answers |
 |---|---|
@@ -8,6 +10,7 @@
 | `lists` | How is a channel's content list brought up to date? |
 | `entries` | How do an item's offers become a list entry and signed envelopes? |
 | `heads` | How is a head signed and swapped in? |
+| `patch_names` | Which patches do a head and an offer name? |
 | `roots` | How is a new root installed? |
 | `files` | How is an immutable file uploaded or removed? |
 | `purging` | How are caches told to forget a file? |

@@ -10,11 +10,13 @@ from packs.wire.envelope import Approval, Envelope, signing_role
 from packs.wire.fields import sha256
 from packs.wire.keys import Signer
 from packs.wire.pack import BUNDLE_TYPE, Pack
+from packs.wire.patch_refs import PackPatchRef
 from packs.wire.paths import asset_path, envelope_path, hash_in_path, pack_path
 from packs.wire.root import Root
 from registry.locks import release_lock
-from registry.models import Blob, CdnFile, Offer, Release, Revision
+from registry.models import Blob, CdnFile, Offer, PackPatch, Release, Revision
 from registry.publishing.files import upload
+from registry.publishing.patch_names import find_patches_to_name
 from registry.releases.guards import known_channel
 from registry.releases.offer_order import is_required
 from registry.releases.publish_requests import request_list_update
@@ -23,6 +25,8 @@ from registry.storage.interface import Storage
 
 # For each revision's id, all the revisions that it pins, at any depth.
 PinsByRevision = Mapping[int, Sequence[Revision]]
+# For each offer's id, the patches that it names.
+PatchesByOffer = Mapping[int, Sequence[PackPatch]]
 
 
 def upload_entries(
@@ -30,6 +34,7 @@ def upload_entries(
     root: Root,
     offers_by_item: Mapping[str, Sequence[Offer]],
     *,
+    name_patches: bool,
     before_each_file: Callable[[], None],
 ) -> dict[str, wire.Entry | None]:
     """Upload all the files that these offers need, and return each item's list entry.
@@ -48,13 +53,21 @@ def upload_entries(
     envelopes = list(CdnFile.objects.filter(path__in=envelope_paths))
     envelopes += _sign_offers(unsigned_offers, root, before_each_file)
     files = _asset_and_pack_files(revisions.values()) + envelopes
+    patches: PatchesByOffer = {}
+    if name_patches:
+        patches = find_patches_to_name(offers_by_item.values())
+    for offer_patches in patches.values():
+        # The patch job has uploaded these. They are uploaded again only if the CDN has lost them.
+        files += [patch.file for patch in offer_patches]
     upload(storage, files, before_each_file=before_each_file)
     if unsigned_offers:
         # Without the lock, a kill could write the same rows in another order, and lose the deadlock.
         with release_lock():
             Offer.objects.bulk_update(unsigned_offers, ["envelope"])
 
-    return {item: _build_entry(item, item_offers, pins) for item, item_offers in offers_by_item.items()}
+    return {
+        item: _build_entry(item, item_offers, pins, patches) for item, item_offers in offers_by_item.items()
+    }
 
 
 def drop_revoked_envelopes(root: Root) -> None:
@@ -149,15 +162,19 @@ def _build_approval(release: Release | None) -> Approval | None:
     )
 
 
-def _build_entry(item: str, offers: Sequence[Offer], pins: PinsByRevision) -> wire.Entry | None:
+def _build_entry(
+    item: str, offers: Sequence[Offer], pins: PinsByRevision, patches: PatchesByOffer
+) -> wire.Entry | None:
     """Return the item's entry in a list, or None if the item has no offers."""
     if not offers:
         return None
-    wire_offers = tuple(_to_wire_offer(offer, pins[offer.revision_id]) for offer in offers)
-    return wire.Entry(item=item, required=is_required(offers), offers=wire_offers)
+    wire_offers = []
+    for offer in offers:
+        wire_offers.append(_to_wire_offer(offer, pins[offer.revision_id], patches.get(offer.id, ())))
+    return wire.Entry(item=item, required=is_required(offers), offers=tuple(wire_offers))
 
 
-def _to_wire_offer(offer: Offer, pins: Sequence[Revision]) -> wire.Offer:
+def _to_wire_offer(offer: Offer, pins: Sequence[Revision], patches: Sequence[PackPatch]) -> wire.Offer:
     """Convert an offer to the form that phones read. It has a share and a salt only during a rollout."""
     share = None
     salt = ""
@@ -166,7 +183,14 @@ def _to_wire_offer(offer: Offer, pins: Sequence[Revision]) -> wire.Offer:
         salt = offer.release.salt
     wire_pins = []
     for pin in pins:
-        wire_pins.append(wire.Pin(item=pin.item.name, pack=pin.hash, size=pin.size, bytes=pin.platform_bytes))
+        wire_pin = wire.Pin(
+            item=pin.item.name,
+            pack=pin.hash,
+            size=pin.size,
+            bytes=pin.platform_bytes,
+            patches=_refs_to(pin, patches),
+        )
+        wire_pins.append(wire_pin)
     revision = offer.revision
     return wire.Offer(
         pack=revision.hash,
@@ -178,4 +202,10 @@ def _to_wire_offer(offer: Offer, pins: Sequence[Revision]) -> wire.Offer:
         pins=tuple(wire_pins),
         share=share,
         salt=salt,
+        patches=_refs_to(revision, patches),
     )
+
+
+def _refs_to(result: Revision, patches: Sequence[PackPatch]) -> tuple[PackPatchRef, ...]:
+    """Return the references to those of the patches that build this revision."""
+    return tuple(patch.ref for patch in patches if patch.result_id == result.id)

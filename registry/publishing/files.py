@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def publisher_lock(*, wait: bool = True) -> AbstractContextManager[bool]:
-    """Return the lock that every writer to the CDN holds. It yields whether it was taken.
+    """Return the lock that every writer to the CDN but the patch job holds. It yields whether it was taken.
 
     All channels have the same lock, because they share their files.
     """

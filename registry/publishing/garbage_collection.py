@@ -22,7 +22,7 @@ from registry.publishing.files import batches, publisher_lock, remove
 from registry.publishing.lists import newest_list
 from registry.publishing.publisher import publish_pending
 from registry.publishing.read_cdn_heads import inspect_cdn_heads
-from registry.publishing.referenced_files import files_of_lists, files_of_packs
+from registry.publishing.referenced_files import files_of_lists, files_of_packs, patches_of_head
 from registry.queries import channels
 from registry.releases.guards import refuse_frozen
 from registry.releases.publish_requests import request_new_heads
@@ -80,9 +80,9 @@ def _find_unused_files(storage: Storage, cutoff: datetime) -> dict[str, int]:
         # A restored database would mistake the CDN's newest files for garbage, so look for a restore first.
         inspect_cdn_heads(storage)
         refuse_frozen()
-        content_lists, kill_lists = _find_lists_in_use(cutoff)
+        content_lists, other_paths = _find_lists_in_use(cutoff)
     needed_paths = files_of_lists(content_lists)
-    needed_paths.update(list_path(list_hash) for list_hash in kill_lists)
+    needed_paths.update(other_paths)
     needed_paths.update(_files_ever_live())
 
     unused = {}
@@ -98,19 +98,20 @@ def _files_last_used_before(cutoff: datetime) -> QuerySet[CdnFile]:
 
 
 def _find_lists_in_use(cutoff: datetime) -> tuple[set[str], set[str]]:
-    """Return the hashes of the content lists, and of the kill lists, that must stay.
+    """Return the hashes of the content lists that must stay, and the paths of such kill lists and list patches.
 
     Those are the lists that a head on the CDN has named since the cutoff, or that a head is about to name.
     """
     content_lists = set()
-    kill_lists = set()
+    other_paths = set()
     for head in Head.objects.filter(Q(replaced=None) | Q(replaced__gte=cutoff)):
         content_lists.add(head.payload.content.hash)
-        kill_lists.add(head.payload.kills.hash)
+        other_paths.add(list_path(head.payload.kills.hash))
+        other_paths.update(patches_of_head(head.payload))
     for channel in channels():
         if channel.listed:
             content_lists.add(newest_list(channel).hash)
-    return content_lists, kill_lists
+    return content_lists, other_paths
 
 
 def _files_ever_live() -> set[str]:

@@ -19,6 +19,7 @@ from registry import clock, models
 from registry.models import CdnFile, Channel, Controls, Head
 from registry.publishing.files import new_list_file, upload
 from registry.publishing.kills_to_cdn import build_kill_list
+from registry.publishing.patch_names import with_list_patches
 from registry.signing.keyring import signer
 from registry.storage.interface import Storage, SwapLost
 
@@ -55,14 +56,19 @@ def update_head(
     channel = cdn_head.channel
     controls = Controls.current()
     now = int(timezone.now().timestamp())
+    content = with_list_patches(channel, "content", content)
     if channel.head and _has_current_root_and_kills(channel.head.payload, root, controls):
         published = channel.head.payload
-        is_unchanged = published.content == content and published.formulas == controls.formulas
+        kills = with_list_patches(channel, "kills", published.kills)
+        is_unchanged = (published.content, published.kills, published.formulas) == (
+            content,
+            kills,
+            controls.formulas,
+        )
         if is_unchanged and _is_recent(published) and cdn_head.is_intact and not force:
             return
-        kills = published.kills
     else:
-        kills = _upload_kill_list_and_roots(storage, root, controls)
+        kills = with_list_patches(channel, "kills", _upload_kill_list_and_roots(storage, root, controls))
     draft = wire.Head(
         channel=channel.wire_name,
         root=root.number,

@@ -10,17 +10,19 @@
 4. A kill does not wait for step 2. Between two files of a long upload the publisher asks `lacks_urgent_change`
    (below), and if need be it signs a head at once with the old content list and the new kill list. It also
    signs such a head when a list cannot be published, and while releases are frozen.
-5. When every channel has its new list, `remove_killed_files` (below) deletes the pack, and the assets that no
-   other pack uses. While releases are frozen, this step and the purge of those files wait.
+5. When every channel has its new list, `remove_killed_files` (below) deletes the pack, the patches from it and
+   to it, and the assets that no other pack uses. While releases are frozen, this step and their purge wait.
 6. After the publisher has released its lock, `purging.PendingPurge` purges the old heads and the deleted
    files from the cache. Only then is the kill marked as `cleared`. Until it is, each run repeats steps 5 and 6.
 """
 
 from collections.abc import Collection, Sequence
 
+from django.db.models import Q
+
 from packs.wire.lists import write_kill_list
 from packs.wire.paths import asset_path, pack_path
-from registry.models import Blob, CdnFile, Channel, Controls, Kill, Revision
+from registry.models import Blob, CdnFile, Channel, Controls, Kill, PackPatch, Revision
 from registry.publishing.files import batches, remove
 from registry.storage.interface import Storage
 
@@ -39,7 +41,7 @@ def lacks_urgent_change(channel: Channel, controls: Controls) -> bool:
 
 
 def remove_killed_files(storage: Storage, kills: Sequence[Kill]) -> list[str]:
-    """Delete these packs from the CDN, with the assets that only they use. Return the deleted paths.
+    """Delete these packs from the CDN, with their patches and the assets that only they use. Return the paths.
 
     Call this only when no channel's list leads to these packs any more.
     """
@@ -51,9 +53,16 @@ def remove_killed_files(storage: Storage, kills: Sequence[Kill]) -> list[str]:
         unshared_assets = assets - _find_shared_assets(assets, revision_ids)
         paths = [pack_path(kill.hash) for kill in batch]
         paths += [asset_path(asset) for asset in sorted(unshared_assets)]
+        paths += _find_patch_paths(revision_ids)
         remove(storage, paths)
         removed_paths += paths
     return removed_paths
+
+
+def _find_patch_paths(killed_ids: Collection[int]) -> list[str]:
+    """Return the paths of the patches from and to these revisions. The patch job removes the unfinished ones."""
+    patches = PackPatch.objects.filter(Q(base__in=killed_ids) | Q(result__in=killed_ids), ready=True)
+    return sorted(set(patches.values_list("file", flat=True)))
 
 
 def _find_shared_assets(assets: set[str], killed_ids: Collection[int]) -> set[str]:

@@ -16,6 +16,7 @@ from registry.locks import release_lock
 from registry.models import Channel, ListVersion, Offer, Page, Slot
 from registry.publishing.entries import upload_entries
 from registry.publishing.files import list_too_large_error, new_list_file, read_recorded_list, upload
+from registry.publishing.patch_names import MAX_LIST_BYTES_WITH_PATCHES
 from registry.releases.offer_order import listed_offers
 from registry.releases.offers import group_by_item
 from registry.releases.plans import format_share
@@ -50,7 +51,10 @@ def update_list(
 
     files = []
     for number, offers_by_item in changes.pages.items():
-        entries = upload_entries(storage, root, offers_by_item, before_each_file=before_each_file)
+        has_room = _total_size(pages) < MAX_LIST_BYTES_WITH_PATCHES
+        entries = upload_entries(
+            storage, root, offers_by_item, name_patches=has_room, before_each_file=before_each_file
+        )
         old_parts = [read_recorded_list(part.hash) for part in pages[number]]
         new_parts = patch_page(old_parts, entries)
         files += [new_list_file(part) for part in new_parts]
@@ -130,12 +134,19 @@ def _load_page_refs(channel: Channel) -> _PartsByPage:
     return pages
 
 
+def _total_size(pages: _PartsByPage) -> int:
+    total_size = 0
+    for parts in pages.values():
+        total_size += sum(part.size for part in parts)
+    return total_size
+
+
 def _write_checked_list(pages: _PartsByPage) -> bytes:
     """Return the content list of these pages. Raise `Failure` if together they are more than a phone accepts."""
     parts = []
     for number in sorted(pages):
         parts += pages[number]
-    total_size = sum(part.size for part in parts)
+    total_size = _total_size(pages)
     if total_size > MAX_PAGES_BYTES:
         raise list_too_large_error("The list", total_size, MAX_PAGES_BYTES)
     return write_content_list(parts)

@@ -31,8 +31,8 @@ from registry.releases.rollouts import apply_hold
 from registry.storage.interface import Storage, StoredFile
 from registry.webhooks import notify
 
-# The folders of packs, assets, envelopes, lists and roots.
-_IMMUTABLE_FOLDERS = ("p", "b", "e", "i", "r")
+# The folders of packs, assets, envelopes, lists, patches and roots.
+_IMMUTABLE_FOLDERS = ("p", "b", "e", "i", "d", "r")
 # No registry makes this many lists. A head with such a version is not evidence of a restore, and the registry
 # could not go on counting from it.
 _IMPOSSIBLE_LIST_VERSION = 2**30

@@ -17,7 +17,7 @@ from packs.wire.root import Root
 from registry.audit import record_event
 from registry.errors import Conflict
 from registry.locks import release_lock
-from registry.models import Head, Kill, Offer, Recovery
+from registry.models import CdnFile, Head, Kill, Offer, Recovery
 from registry.policy import Action, Principal, require
 from registry.publishing.files import publisher_lock
 from registry.publishing.read_cdn_heads import (
@@ -33,6 +33,8 @@ from registry.releases.kills import add_kills, apply_kill, find_kill_effects
 from registry.releases.offer_order import listed_offers
 from registry.releases.offers import group_by_item
 from registry.storage import cdn_storage
+from registry.storage.cloudflare import purge
+from registry.storage.interface import Storage
 
 _WITHDRAWAL_REASON = "the CDN did not offer it when the database was restored"
 
@@ -94,10 +96,12 @@ def reconcile(
     `forged` says that the CDN's head was made with a stolen key. The database is then right: all its offers
     stay, and the kills from that head are dropped.
 
-    `confirm` is called with the result before it is committed. If it raises, nothing is changed.
+    `confirm` is called with the result before it is committed. If it raises, the freeze goes on.
     """
     require(principal, Action.RECONCILE)
     storage = cdn_storage()
+    if Recovery.pending():
+        _delete_unknown_patches(storage)
     with publisher_lock():
         inspect_cdn_heads(storage)
         cdn_lists: CdnLists = {}
@@ -123,6 +127,16 @@ def reconcile(
                 only_on_cdn.add(f"{dropped.item} {dropped.offer.pack} on {dropped.channel}")
             record_event(principal, "reconciled", summary, only_on_cdn=sorted(only_on_cdn))
     return result
+
+
+def _delete_unknown_patches(storage: Storage) -> None:
+    """Delete the patches that were made after the backup. No later kill could tell which packs they are of."""
+    # The folder is listed first, because a patch is recorded before it is uploaded.
+    paths = {entry.path for entry in storage.entries("d")}
+    paths.difference_update(CdnFile.objects.filter(path__startswith="d/").values_list("path", flat=True))
+    for path in sorted(paths):
+        storage.delete(path)
+    purge(sorted(paths))
 
 
 def _read_cdn_lists() -> CdnLists:

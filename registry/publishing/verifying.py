@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils import timezone
 
 from packs.base.findings import Finding
@@ -18,11 +19,11 @@ from packs.wire.lists import read_kill_list
 from packs.wire.offers import BUCKETS
 from packs.wire.paths import envelope_path, hash_in_path, head_path, list_path, pack_path, root_path
 from registry import queries
-from registry.models import CdnFile, Channel, Controls, Head, Kill, Offer, Recovery, Root
+from registry.models import CdnFile, Channel, Controls, Head, Kill, Offer, PackPatch, Recovery, Root
 from registry.publishing.files import batches, publisher_lock, read_recorded_list, upload
 from registry.publishing.publisher import publish_pending
 from registry.publishing.read_cdn_heads import request_upload_again
-from registry.publishing.referenced_files import files_of_lists
+from registry.publishing.referenced_files import files_of_lists, patches_of_head
 from registry.releases.guards import FROZEN, refuse_frozen
 from registry.releases.offer_order import is_required, listed_offers
 from registry.releases.offers import group_by_item, with_revisions
@@ -119,6 +120,7 @@ def _files_of_heads(heads: Sequence[HeadPayload]) -> set[str]:
     paths = files_of_lists({head.content.hash for head in heads})
     for head in heads:
         paths.add(list_path(head.kills.hash))
+        paths.update(patches_of_head(head))
         for number in range(1, head.root + 1):
             paths.add(root_path(number))
     return paths
@@ -176,6 +178,12 @@ def _check_killed_files(storage: Storage) -> Iterator[Finding]:
         path = pack_path(pack_hash)
         if storage.exists(path):
             yield _difference(f"{path} is a killed pack", path)
+    patches = PackPatch.objects.filter(
+        Q(base__kill__cleared=True) | Q(result__kill__cleared=True), ready=True
+    )
+    for path in sorted(set(patches.values_list("file", flat=True))):
+        if storage.exists(path):
+            yield _difference(f"{path} is a patch of a killed pack", path)
 
 
 def _check_envelopes(storage: Storage, channel: Channel) -> Iterator[Finding]:

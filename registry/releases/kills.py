@@ -1,5 +1,6 @@
 """Kills packs. A killed pack, and all that depends on it, is refused for good on every channel and phone."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,11 +10,11 @@ from packs.base.findings import Finding, Refusal
 from registry.audit import record_event, with_reason
 from registry.errors import Conflict
 from registry.locks import release_lock
-from registry.models import Controls, Kill, Offer, Release, Revision
+from registry.models import Controls, Kill, Offer, PackPatch, Release, Revision
 from registry.policy import Action, Principal, require
 from registry.releases.cascade import Loss, apply_withdrawals, find_losses, with_dependents
 from registry.releases.guards import clean_text, killed_findings
-from registry.releases.publish_requests import request_new_heads
+from registry.releases.publish_requests import request_list_update, request_new_heads
 from registry.releases.requesting import apply_close
 from registry.webhooks import notify
 
@@ -110,6 +111,17 @@ def add_kills(kills: Sequence[Kill]) -> None:
     Kill.objects.bulk_create(kills)
     Controls.objects.filter(id=Controls.current().id).update(kills_version=F("kills_version") + 1)
     request_new_heads()
+    _stop_naming_patches_from_killed_packs()
+
+
+def _stop_naming_patches_from_killed_packs() -> None:
+    """Ask for new entries of the items whose offers name a patch that the publisher is about to delete."""
+    patches = PackPatch.objects.filter(base__kill__cleared=False, offer__state__in=Offer.STANDING)
+    item_ids_by_channel = defaultdict(set)
+    for channel, item_id in patches.values_list("offer__channel", "offer__item"):
+        item_ids_by_channel[channel].add(item_id)
+    for channel in sorted(item_ids_by_channel):
+        request_list_update(channel, item_ids_by_channel[channel])
 
 
 def _record_kill(principal: Principal, revision: Revision, killing: KillEffects, reason: str) -> None:

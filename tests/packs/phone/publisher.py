@@ -14,6 +14,7 @@ from packs.wire.offers import Entry, Offer, Pin
 from packs.wire.pack import AssetFile, Pack
 from packs.wire.paths import asset_path, envelope_path, head_path, list_path, pack_path, root_path
 from packs.wire.root import ROLES, Root
+from tests.packs.phone.patcher import Patcher
 
 NOW = 1_800_000_000
 
@@ -28,8 +29,10 @@ def noise(size, seed=""):
 
 
 class Publisher:
-    def __init__(self, *, name="", now=NOW, root_keys=1, threshold=1):
+    def __init__(self, *, name="", now=NOW, root_keys=1, threshold=1, patches=False):
         self.files = {}
+        # With `patches`, every head and offer names the patches that the registry's patch job would make.
+        self.patcher = Patcher(self.files) if patches else None
         self.now = now
         self.seq = 0
         # By channel, then item.
@@ -119,6 +122,8 @@ class Publisher:
             share=share,
             salt=salt if share is not None else "",
         )
+        if self.patcher:
+            offer = self.patcher.patch_offer(offer, entry.offers)
         self.entries[channel][own.item] = replace(entry, offers=(replace(offer, **changes), *entry.offers))
         return pack
 
@@ -174,6 +179,8 @@ class Publisher:
                 kills=ListRef.of(kills, len(self.killed)),
                 formulas=self.formulas,
             )
+            if self.patcher:
+                head = self.patcher.patch_head(head)
             self.files[head_path(channel)] = replace(head, **changes).sign(signer or self.keys["head"][0])
 
     def _list(self, channel):

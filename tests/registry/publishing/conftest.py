@@ -26,4 +26,5 @@ def splash(root, tmp_path):
             return phone.splash()
 
     with Server(CdnFolder()) as server:
+        launch.server = server
         yield launch

@@ -1,0 +1,107 @@
+"""Fetches and checks the pages of a content list that the phone is about to adopt."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from packs.phone.downloads import Downloads
+from packs.phone.files import Files
+from packs.phone.state import AdoptedList
+from packs.phone.threads import parallel_map
+from packs.wire.errors import Malformed
+from packs.wire.lists import Page, PageRef
+from packs.wire.paths import list_path
+
+# A copy of some entries of a list, as JSON by item.
+Excerpt = dict[str, Mapping[str, Any]]
+
+
+class NewPages:
+    """Stores a new list's pages. A page that the adopted list has too was checked then, and is seldom parsed again."""
+
+    def __init__(self, files: Files, downloads: Downloads, max_threads: int) -> None:
+        self._files = files
+        self._downloads = downloads
+        self._max_threads = max_threads
+
+    def fetch(
+        self, refs: Sequence[PageRef], old: AdoptedList | None, stored_items: Collection[str]
+    ) -> Excerpt:
+        """Store and check the pages. Return the entries of the required items and the stored items.
+
+        `old` is the adopted list, if the store has all its pages.
+        Raises Malformed for a malformed entry, or for an item that is on two pages.
+        """
+        if old is None or len(set(refs)) < len(refs):
+            return self._fetch_all(refs, stored_items)
+
+        kept = set(refs).intersection(old.pages)
+        gone = []
+        for ref in old.pages:
+            if ref in kept:
+                continue
+            data = self._files.read(list_path(ref.hash))
+            if data is None:
+                # Another check has just adopted a list, and removed the page.
+                return self._fetch_all(refs, stored_items)
+            gone.append(Page(data))
+        come = self._fetch_pages([ref for ref in refs if ref not in kept], gone)
+        items_gone = _map_items_to_pages(gone).keys()
+        has_new_items = not _map_items_to_pages(come).keys() <= items_gone
+        if has_new_items or not old.excerpt.keys() >= set(stored_items):
+            # Either kind of item might be on a kept page.
+            new_pages = iter(come)
+            pages = [self._fetch_page(ref) if ref in kept else next(new_pages) for ref in refs]
+            return _make_excerpt(pages, stored_items)
+
+        changed = _make_excerpt(come, stored_items)
+        excerpt: Excerpt = {}
+        for item, entry in old.excerpt.items():
+            if item in changed:
+                excerpt[item] = changed[item]
+            elif item not in items_gone and (entry["required"] or item in stored_items):
+                excerpt[item] = entry
+        return excerpt | changed
+
+    def _fetch_all(self, refs: Sequence[PageRef], stored_items: Collection[str]) -> Excerpt:
+        return _make_excerpt(self._fetch_pages(refs, []), stored_items)
+
+    def _fetch_pages(self, refs: Sequence[PageRef], old_pages: Sequence[Page]) -> list[Page]:
+        """Fetch pages, and check the entries that the old page at the same position did not have."""
+        old_page_by_ref = dict(zip(refs, old_pages, strict=False))
+
+        def fetch_and_check(ref: PageRef) -> Page:
+            page = self._fetch_page(ref)
+            page.check(old_page_by_ref.get(ref))
+            return page
+
+        return parallel_map(fetch_and_check, refs, self._max_threads)
+
+    def _fetch_page(self, ref: PageRef) -> Page:
+        return Page(self._downloads.fetch_into_store(list_path(ref.hash), ref.size))
+
+
+def _map_items_to_pages(pages: Iterable[Page]) -> dict[str, Page]:
+    """Return the page of each item. Raises Malformed if an item is on two pages."""
+    page_by_item: dict[str, Page] = {}
+    for page in pages:
+        for item in page:
+            if item in page_by_item:
+                raise Malformed("the content list has an item on two pages")
+            page_by_item[item] = page
+    return page_by_item
+
+
+def _make_excerpt(pages: Sequence[Page], stored_items: Collection[str]) -> Excerpt:
+    """Return these pages' entries of required items and stored items. Raises Malformed if an item is on two."""
+    page_by_item = _map_items_to_pages(pages)
+    items = []
+    for page in pages:
+        items.extend(page.required())
+    for item in sorted(stored_items):
+        if item in page_by_item:
+            items.append(item)
+    excerpt: Excerpt = {}
+    for item in items:
+        page = page_by_item[item]
+        excerpt[item] = page[item].to_json()
+    return excerpt

@@ -1,0 +1,137 @@
+"""Builds files from patches, in place of downloading them.
+
+A patch is fetched when the first file that it may build is needed, with one attempt, and is never stored. Whatever
+goes wrong with it is no error: the file is then downloaded whole.
+"""
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from packs.phone.errors import Unavailable
+from packs.phone.files import Files
+from packs.phone.state import State
+from packs.wire.errors import WireError
+from packs.wire.fields import sha256
+from packs.wire.head import ListRef
+from packs.wire.offers import Offer, Pin
+from packs.wire.pack import ANY_PLATFORM
+from packs.wire.patch import Patch, read_patch
+from packs.wire.patch_refs import PackPatchRef, PatchRef, choose_list_patch
+from packs.wire.paths import hash_in_path, list_path, patch_path
+
+# Makes one attempt to download the file at a path, of at most so many bytes.
+FetchOnce = Callable[[str, int], bytes]
+
+
+class _LazyPatch:
+    """A patch that is downloaded at its first use. Threads take turns to use it."""
+
+    def __init__(self, ref: PatchRef, fetch_once: FetchOnce) -> None:
+        self._ref = ref
+        self._fetch_once = fetch_once
+        self._mutex = threading.Lock()
+        self._patch: Patch | None = None
+
+    def build(self, result: str, read_base: Callable[[str], bytes | None]) -> bytes | None:
+        with self._mutex:
+            if self._patch is None:
+                self._patch = self._download()
+            try:
+                return self._patch.build(result, read_base)
+            except WireError:
+                return None
+
+    def _download(self) -> Patch:
+        """Return the patch, or an empty one if it is missing or bad."""
+        try:
+            data = self._fetch_once(patch_path(self._ref.hash), self._ref.size)
+            if sha256(data) == self._ref.hash:
+                return Patch(read_patch(data))
+        except (Unavailable, WireError):
+            pass
+        return Patch([])
+
+
+class Patches:
+    """The patches that one check may use, by the path of the file that each may build."""
+
+    def __init__(self, files: Files, fetch_once: FetchOnce) -> None:
+        self._files = files
+        self._fetch_once = fetch_once
+        self._patch_by_ref: dict[PatchRef, _LazyPatch] = {}
+        self._patch_by_path: dict[str, _LazyPatch] = {}
+        # The store keeps no content list and no kill list. These are written again from the state, by path.
+        self._old_lists: dict[str, bytes] = {}
+
+    def expect(self, ref: PatchRef | None, paths: Iterable[str]) -> None:
+        """Say that these files should be tried from this patch first. With no patch, do nothing."""
+        if ref is None:
+            return
+        patch = self._patch_by_ref.setdefault(ref, _LazyPatch(ref, self._fetch_once))
+        for path in paths:
+            self._patch_by_path[path] = patch
+
+    def expect_list(self, new: ListRef, old: bytes, last_named: ListRef | None) -> PatchRef | None:
+        """Choose and expect the patch from the phone's list, `old`, to a new one. Return it, or None.
+
+        `last_named` is the list in the head that the phone had before. It gives the version of `old`, unless an
+        earlier check stopped before it had that list.
+        """
+        old_hash = sha256(old)
+        version = None
+        if last_named is not None and last_named.hash == old_hash:
+            version = last_named.version
+        ref = choose_list_patch(new.patches, version)
+        self._old_lists[list_path(old_hash)] = old
+        self.expect(ref, [list_path(new.hash)])
+        return ref
+
+    def build(self, path: str, size: int) -> bytes | None:
+        """Return the file at `path` with its size and hash checked, or None if no patch gives it."""
+        patch = self._patch_by_path.get(path)
+        result = hash_in_path(path)
+        if patch is None or result is None:
+            return None
+
+        def read_base(base: str) -> bytes | None:
+            # A base is the same kind of file as its result.
+            base_path = path.replace(result, base)
+            return self._old_lists.get(base_path) or self._files.read(base_path)
+
+        data = patch.build(result, read_base)
+        if data is None or len(data) != size or sha256(data) != result:
+            return None
+        return data
+
+
+class PackPatchChooser:
+    """Chooses among the patches that offers name, by the packs that a state has registered."""
+
+    def __init__(self, state: State, platform: str) -> None:
+        self._state = state
+        self._platform = platform
+
+    def choose(self, offer: Offer) -> dict[str, PackPatchRef]:
+        """Return, by pack hash, the cheapest usable patch to the offered pack and to each pin that has one."""
+        chosen = {}
+        listed_packs: list[Offer | Pin] = [offer, *offer.pins]
+        for listed in listed_packs:
+            usable = self._find_usable(listed)
+            if usable:
+                chosen[listed.pack] = min(usable, key=lambda ref: ref.bytes)
+        return chosen
+
+    def _find_usable(self, listed: Offer | Pin) -> list[PackPatchRef]:
+        platform = ANY_PLATFORM
+        if self._platform in listed.bytes:
+            platform = self._platform
+        return [ref for ref in listed.patches if ref.platform == platform and ref.base in self._bases]
+
+    @cached_property
+    def _bases(self) -> set[str]:
+        """Return the stored packs that are not killed. The registry deletes the patches of a killed one."""
+        stored: set[str] = set()
+        for registration in self._state.registered.values():
+            stored.update(registration.closure)
+        return stored - self._state.trust.kills.packs
