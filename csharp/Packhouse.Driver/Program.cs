@@ -38,6 +38,7 @@ namespace Packhouse.Driver
             "verify" => SignatureCalls.Verify(request),
             "parse" => ReaderCalls.Parse(request),
             "read" => ReaderCalls.Read(request),
+            "patch" => ReaderCalls.BuildFromPatch(request),
             "countHashing" => CountingSha256.Install(),
             "hashedBytes" => JsonValue.Of(CountingSha256.TotalBytes),
             "timeHashing" => CountingSha256.Time(request["bytes"].AsInteger()),

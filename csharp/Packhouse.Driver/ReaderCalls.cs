@@ -35,6 +35,29 @@ namespace Packhouse.Driver
             return JsonValue.Of(Readers.Keys.Where(name => Takes(Readers[name], bytes)));
         }
 
+        /// <summary>Reads a patch, and builds each of <c>results</c> from one base. Returns their real hashes, or why there is none.</summary>
+        public static JsonValue BuildFromPatch(JsonValue request)
+        {
+            var patch = new Patch(Convert.FromBase64String(request["data"].AsText()));
+            byte[] baseFile = Convert.FromBase64String(request["base"].AsText());
+            string baseHash = Hashes.Of(baseFile);
+            var outcomes = new List<string>();
+            foreach (JsonValue result in request["results"].AsList())
+            {
+                try
+                {
+                    byte[]? built = patch.Build(result.AsText(), hash => hash == baseHash ? baseFile : null);
+                    outcomes.Add(built is null ? "none" : Hashes.Of(built));
+                }
+                catch (InvalidContentException)
+                {
+                    outcomes.Add("refused");
+                }
+            }
+
+            return JsonValue.Of(outcomes);
+        }
+
         private static bool Takes(Func<byte[], object> read, byte[] bytes)
         {
             try

@@ -108,9 +108,17 @@ def make_list_patches(newest_first: Iterable[ListChange]) -> dict[ListPatchRef, 
             limits.insert(0, 0)
         if not limits or not change.deltas or len(deltas) > MAX_DELTAS:
             break
+        if len(data) > max(_LIST_PATCH_SIZES[0], _size_of_last_results(deltas)):
+            break
         ref = ListPatchRef(hash=sha256(data), size=len(data), since=change.since)
         longest_by_limit[limits[0]] = ref, data
     return dict(longest_by_limit.values())
+
+
+def _size_of_last_results(deltas: Sequence[Delta]) -> int:
+    """Return the size of the files that a phone would download in place of these deltas."""
+    bases = {delta.base for delta in deltas}
+    return sum(delta.size for delta in deltas if delta.result not in bases)
 
 
 def _make_asset_delta(old: AssetFile, new: AssetFile, read_asset: ReadFile) -> Delta | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from packs.wire.fields import sha256
 from packs.wire.paths import hash_in_path, pack_path
-from tests.packs.phone import kit_faults
+from tests.packs.phone import kit_faults, kit_patches
 from tests.packs.phone.kit_offers import offers
 from tests.packs.phone.publisher import Publisher
 
@@ -114,6 +114,7 @@ def build():
         "other-registry": {"root": Publisher(name="other").files["r/1.json"]},
     }.items():
         kit.files[f"configs/{name}.json"] = replace(live, **changes).to_bytes()
+    kit_patches.add_folders(kit)
     kit.files["packs.json"] = json.dumps(kit.packs, indent=2).encode() + b"\n"
     return kit.files
 

@@ -165,7 +165,7 @@ namespace Packhouse
             {
                 await _app.Checks.RefreshListAsync(cancellation);
                 var playable = new PlayablePacks(_app);
-                return Sizes.Total(playable.DownloadSizes(findOffers(playable)).Values);
+                return Sizes.Total(playable.DownloadSizes(findOffers(playable)).Values.Select(size => size.Download));
             }
         }
 

@@ -66,10 +66,13 @@ namespace Packhouse
             // The list does not give an envelope's size, so room is made for the largest.
             string envelopePath = CdnPaths.Envelope(offer.Envelope);
             var sizes = new Dictionary<string, long> { [envelopePath] = SignedFile.MaxBytes };
+            var chooser = new PackPatchChooser(playable.State, _app.Device.Platform);
+            var patches = new Dictionary<string, PatchName?>();
             foreach (ListedPack pack in offer.Packs)
             {
                 sizes[CdnPaths.Pack(pack.Hash)] = pack.Size;
-                _meter.AddFile(pack.Hash, CdnPaths.Pack(pack.Hash));
+                patches[pack.Hash] = chooser.Choose(pack);
+                ExpectFile(pack.Hash, CdnPaths.Pack(pack.Hash), patches);
             }
 
             using IDisposable roomForPacks = _app.Evictor.MakeRoom(sizes);
@@ -79,7 +82,7 @@ namespace Packhouse
             Dictionary<string, PackFile> packs = playable.ReadPacks(offer)
                 ?? throw new IOException($"{offer.Item} was removed from the store");
             Dictionary<string, long> sizeByAsset = Trust.CheckPacks(packs, offer, _app.Device);
-            AddAssetsToMeter(packs);
+            ExpectAssets(packs, patches);
 
             var assetSizes = sizeByAsset.ToDictionary(pair => CdnPaths.Asset(pair.Key), pair => pair.Value);
             using IDisposable roomForAssets = _app.Evictor.MakeRoom(assetSizes);
@@ -92,13 +95,20 @@ namespace Packhouse
         private IEnumerable<Task> StartFetching(IEnumerable<KeyValuePair<string, long>> sizes) =>
             sizes.Select(pair => _downloads.FetchIntoStoreAsync(pair.Key, pair.Value));
 
-        private void AddAssetsToMeter(Dictionary<string, PackFile> packs)
+        /// <summary>Counts a file towards its pack's progress, and has it tried from its pack's patch, if there is one.</summary>
+        private void ExpectFile(string pack, string path, Dictionary<string, PatchName?> patches)
+        {
+            _meter.AddFile(pack, path);
+            _downloads.Patches.Expect(patches[pack], path);
+        }
+
+        private void ExpectAssets(Dictionary<string, PackFile> packs, Dictionary<string, PatchName?> patches)
         {
             foreach ((string hash, PackFile pack) in packs)
             {
                 foreach (string asset in pack.AssetSizesOn(_app.Device.Platform)!.Keys)
                 {
-                    _meter.AddFile(hash, CdnPaths.Asset(asset));
+                    ExpectFile(hash, CdnPaths.Asset(asset), patches);
                 }
             }
         }

@@ -17,6 +17,9 @@ namespace Packhouse
         private readonly Store _store;
         private readonly Downloads _downloads;
 
+        // The head that the phone had before this check. Its lists' versions choose the patches.
+        private Head? _lastHead;
+
         public Refresh(App app, Downloads downloads)
         {
             _app = app;
@@ -27,6 +30,7 @@ namespace Packhouse
         /// <summary>Fetches and verifies the CDN's head. Returns it, or the phone's own head if that is newer.</summary>
         public async Task<Head> ReadHeadAsync(bool retry)
         {
+            _lastHead = _store.State.Heads.GetValueOrDefault(_app.Config.Channel);
             byte[] bytes = await _downloads.FetchSignedAsync(CdnPaths.Head(_app.Config.HeadName), _ => retry);
             Head head;
             try
@@ -61,6 +65,11 @@ namespace Packhouse
                 return;
             }
 
+            if (known.Packs.Count > 0 && known.Applied != head.Kills.Hash)
+            {
+                _downloads.Patches.ExpectList(head.Kills, ListFile.WriteKillList(known.Packs), _lastHead?.Kills);
+            }
+
             List<string> packs = ListFile.ReadKillList(await _downloads.FetchListAsync(head.Kills));
             var kills = new Kills(new HashSet<string>(packs), head.Order.Root, head.Kills.Hash);
             _store.Update(state => state.WithKills(kills));
@@ -76,11 +85,18 @@ namespace Packhouse
                 return;
             }
 
+            PatchName? patch = null;
+            if (current.Adopted is { } old && old.Hash != head.Content.Hash)
+            {
+                patch = _downloads.Patches.ExpectList(head.Content, ListFile.WriteContentList(old.Pages), _lastHead?.Content);
+            }
+
             List<ListFile> pages = ListFile.ReadContentList(await _downloads.FetchListAsync(head.Content));
             var sizes = new Dictionary<string, long>();
             foreach (ListFile page in pages)
             {
                 sizes[page.Path] = page.Size;
+                _downloads.Patches.Expect(patch, page.Path);
             }
 
             using (_app.Evictor.Protect(sizes))

@@ -19,7 +19,11 @@ namespace Packhouse
             _meter = meter;
             _cancellation = cancellation;
             _connections = new SemaphoreSlim(app.Limits.Connections);
+            Patches = new Patches(app.Store.Files, FetchOnceAsync);
         }
+
+        /// <summary>The patches from which files are built before they would be downloaded whole.</summary>
+        public Patches Patches { get; }
 
         /// <summary>Downloads a head, a root or an envelope. The caller must verify it.</summary>
         /// <param name="path">Its path on the CDN.</param>
@@ -31,10 +35,7 @@ namespace Packhouse
             {
                 try
                 {
-                    using IDisposable connection = await TakeConnectionAsync();
-                    using var file = new MemoryStream();
-                    await Cdn.GetAsync(_app, path, SignedFile.MaxBytes, file, _ => { }, _cancellation);
-                    return file.ToArray();
+                    return await FetchOnceAsync(path, SignedFile.MaxBytes);
                 }
                 catch (UnavailableException error) when (shouldRetry(error) && !retries.AreUsedUp)
                 {
@@ -46,6 +47,12 @@ namespace Packhouse
         /// <summary>Downloads a list into memory, so that a full disk cannot keep a kill list out.</summary>
         public async Task<byte[]> FetchListAsync(ListFile list)
         {
+            byte[]? patched = await Patches.BuildAsync(list.Path, list.Size);
+            if (patched is not null)
+            {
+                return patched;
+            }
+
             using var file = new MemoryStream();
             var download = new Download(_app, list.Path, list.Size, _meter);
             await download.RepeatAsync(() => download.TryCompleteAsync(file, _cancellation), _cancellation);
@@ -76,7 +83,7 @@ namespace Packhouse
         public async Task FetchIntoStoreAsync(string path, long size)
         {
             using IDisposable turn = await _app.PathLocks.LockAsync(path, _cancellation);
-            if (!_app.Store.Files.Has(path))
+            if (!_app.Store.Files.Has(path) && !await TryStorePatchedAsync(path, size))
             {
                 var download = new Download(_app, path, size, _meter);
                 string ownPartialPath = StoreFiles.DraftPath(path);
@@ -94,6 +101,29 @@ namespace Packhouse
         }
 
         public void Dispose() => _connections.Dispose();
+
+        /// <summary>Downloads a file into memory with one attempt, and checks nothing but its length.</summary>
+        private async Task<byte[]> FetchOnceAsync(string path, long maxBytes)
+        {
+            using IDisposable connection = await TakeConnectionAsync();
+            using var file = new MemoryStream();
+            await Cdn.GetAsync(_app, path, maxBytes, file, _ => { }, _cancellation);
+            return file.ToArray();
+        }
+
+        /// <summary>Builds a file from a patch and stores it. Returns false if no patch gives it.</summary>
+        private async Task<bool> TryStorePatchedAsync(string path, long size)
+        {
+            byte[]? bytes = await Patches.BuildAsync(path, size);
+            if (bytes is null)
+            {
+                return false;
+            }
+
+            _app.Store.Storage.TryDelete(path + StoreFiles.PartialSuffix);
+            _app.Store.Files.Put(path, bytes);
+            return true;
+        }
 
         /// <summary>Makes one attempt on the file's partial file. While another process has that one, it uses its own.</summary>
         private async Task<bool> TryStoreAsync(Download download, string path, string ownPartialPath)

@@ -10,10 +10,10 @@ namespace Packhouse
         private readonly object _mutex = new();
         private readonly Dictionary<string, HashSet<string>> _pathsByPack = new();
         private readonly Dictionary<string, long> _receivedByPath = new();
-        private Dictionary<string, long> _sizeByPack = new();
+        private Dictionary<string, PackSize> _sizeByPack = new();
 
         /// <summary>Sets the packs to download, each with the size that the list gives for it and its assets.</summary>
-        public void SetPacks(Dictionary<string, long> sizeByPack)
+        public void SetPacks(Dictionary<string, PackSize> sizeByPack)
         {
             lock (_mutex)
             {
@@ -46,15 +46,15 @@ namespace Packhouse
             lock (_mutex)
             {
                 long done = 0;
-                foreach ((string pack, long size) in _sizeByPack)
+                foreach ((string pack, PackSize size) in _sizeByPack)
                 {
                     if (_pathsByPack.TryGetValue(pack, out HashSet<string>? paths))
                     {
-                        done += Math.Min(size, Sizes.Total(paths.Select(path => _receivedByPath.GetValueOrDefault(path))));
+                        done += size.Done(Sizes.Total(paths.Select(path => _receivedByPath.GetValueOrDefault(path))));
                     }
                 }
 
-                return new DownloadProgress(done, Sizes.Total(_sizeByPack.Values));
+                return new DownloadProgress(done, Sizes.Total(_sizeByPack.Values.Select(size => size.Download)));
             }
         }
     }

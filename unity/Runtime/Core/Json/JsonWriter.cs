@@ -4,7 +4,7 @@ using System.Text;
 
 namespace Packhouse
 {
-    /// <summary>Writes compact JSON in ASCII. Nothing that it writes is ever signed or compared by hash with the CDN's.</summary>
+    /// <summary>Writes compact JSON in ASCII. Nothing that it writes is ever signed or believed.</summary>
     internal static class JsonWriter
     {
         public static string Write(JsonValue value)

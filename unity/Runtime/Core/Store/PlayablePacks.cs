@@ -111,15 +111,17 @@ namespace Packhouse
         }
 
         /// <summary>Returns, by pack hash, the listed size of each pack that these offers need and the store lacks.</summary>
-        public Dictionary<string, long> DownloadSizes(IEnumerable<Offer> offers)
+        public Dictionary<string, PackSize> DownloadSizes(IEnumerable<Offer> offers)
         {
             var stored = new HashSet<string>(State.Registered.Values.SelectMany(registration => registration.Closure));
-            var sizes = new Dictionary<string, long>();
+            var chooser = new PackPatchChooser(State, _app.Device.Platform);
+            var sizes = new Dictionary<string, PackSize>();
             foreach (Offer offer in offers.Where(offer => !IsHeld(offer)))
             {
                 foreach (ListedPack pack in offer.Packs.Where(pack => pack.Hash == offer.Pack || !stored.Contains(pack.Hash)))
                 {
-                    sizes[pack.Hash] = pack.BytesOn(_app.Device.Platform) ?? 0;
+                    long whole = pack.BytesOn(_app.Device.Platform) ?? 0;
+                    sizes[pack.Hash] = new PackSize(whole, Math.Min(whole, chooser.Choose(pack)?.Bytes ?? whole));
                 }
             }
 

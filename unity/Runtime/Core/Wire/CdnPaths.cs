@@ -11,6 +11,8 @@ namespace Packhouse
 
         public static string List(string hash) => $"i/{hash}.json";
 
+        public static string Patch(string hash) => $"d/{hash}.json";
+
         public static string Envelope(string hash) => $"e/{hash}.sbe";
 
         public static string Pack(string hash) => $"p/{hash}.sbp";

@@ -33,8 +33,11 @@ namespace Packhouse
 
         private static ListFile ReadList(Fields fields)
         {
-            fields.Integer("version");
-            return new ListFile(fields);
+            return new ListFile(fields)
+            {
+                Version = fields.Integer("version"),
+                Patches = PatchName.ReadAll(fields, patch => new ListPatchName(patch)),
+            };
         }
     }
 }

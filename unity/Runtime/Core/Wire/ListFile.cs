@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -19,6 +20,12 @@ namespace Packhouse
         public string Hash { get; }
 
         public long Size { get; }
+
+        /// <summary>The version of a head's list, which serves only to choose a patch. A page has none.</summary>
+        public long Version { get; init; }
+
+        /// <summary>The patches that a head names for its list.</summary>
+        public IReadOnlyList<ListPatchName> Patches { get; init; } = Array.Empty<ListPatchName>();
 
         public string Path => CdnPaths.List(Hash);
 
@@ -50,6 +57,14 @@ namespace Packhouse
 
             return entries;
         }
+
+        /// <summary>Returns the file that the registry writes for these kills, as the base of a patch.</summary>
+        public static byte[] WriteKillList(IEnumerable<string> packs) =>
+            new JsonMembers { { "format", 1 }, { "killed", packs.OrderBy(pack => pack, StringComparer.Ordinal) } }.ToBytes();
+
+        /// <summary>Returns the file that the registry writes for these pages, as the base of a patch.</summary>
+        public static byte[] WriteContentList(IEnumerable<ListFile> pages) =>
+            new JsonMembers { { "format", 1 }, { "pages", pages.Select(page => page.ToJson()) } }.ToBytes();
 
         public JsonValue ToJson() => new JsonMembers { { "hash", Hash }, { "size", Size } }.ToJson();
     }

@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Packhouse
 {
@@ -6,6 +7,7 @@ namespace Packhouse
     internal sealed class ListedPack
     {
         private readonly Dictionary<string, long> _bytesByPlatform;
+        private readonly IReadOnlyList<PackPatchName> _patches;
 
         public ListedPack(string item, Fields fields)
         {
@@ -13,6 +15,7 @@ namespace Packhouse
             Hash = fields.Text("pack", TextRule.Hash);
             Size = fields.Integer("size");
             _bytesByPlatform = fields.Map("bytes", TextRule.Any, (sizes, platform) => sizes.Integer(platform));
+            _patches = PatchName.ReadAll(fields, patch => new PackPatchName(patch));
         }
 
         public string Item { get; }
@@ -31,6 +34,13 @@ namespace Packhouse
             }
 
             return null;
+        }
+
+        /// <summary>Returns the patches to the pack and its own assets on a platform.</summary>
+        public IEnumerable<PackPatchName> PatchesOn(string platform)
+        {
+            string key = _bytesByPlatform.ContainsKey(platform) ? platform : "*";
+            return _patches.Where(patch => patch.Platform == key);
         }
     }
 }

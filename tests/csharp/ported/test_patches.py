@@ -1,0 +1,1 @@
+from tests.packs.phone.test_patches import *  # noqa: F403

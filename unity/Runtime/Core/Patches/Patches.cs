@@ -1,0 +1,133 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading.Tasks;
+
+namespace Packhouse
+{
+    /// <summary>The patches that one check may use in place of downloading files. Thread-safe.</summary>
+    /// <remarks>
+    /// A patch is fetched when the first file that it may build is needed, with one attempt, and is never stored.
+    /// Whatever goes wrong with it is no error: the file is then downloaded whole.
+    /// </remarks>
+    internal sealed class Patches
+    {
+        private readonly StoreFiles _files;
+        private readonly Func<string, long, Task<byte[]>> _fetchOnce;
+        private readonly ConcurrentDictionary<string, PatchName> _nameByPath = new();
+        private readonly Dictionary<string, Task<Patch?>> _downloadByHash = new();
+
+        // The store keeps no content list and no kill list. These are written again from the state, by path.
+        private readonly ConcurrentDictionary<string, byte[]> _oldLists = new();
+
+        /// <param name="files">The store's files, which are the bases.</param>
+        /// <param name="fetchOnce">Makes one attempt to download the file at a path, of at most so many bytes.</param>
+        public Patches(StoreFiles files, Func<string, long, Task<byte[]>> fetchOnce)
+        {
+            _files = files;
+            _fetchOnce = fetchOnce;
+        }
+
+        /// <summary>Says that a file should be tried from this patch first. With no patch, does nothing.</summary>
+        public void Expect(PatchName? name, string path)
+        {
+            if (name is not null)
+            {
+                _nameByPath[path] = name;
+            }
+        }
+
+        /// <summary>Chooses and expects the patch from the phone's list to a new one. Returns it, or null.</summary>
+        /// <param name="list">The new list.</param>
+        /// <param name="old">The phone's list.</param>
+        /// <param name="lastNamed">
+        /// The list in the head that the phone had before. It gives the version of <paramref name="old"/>, unless an
+        /// earlier check stopped before it had that list. Then the longest patch is taken.
+        /// </param>
+        public PatchName? ExpectList(ListFile list, byte[] old, ListFile? lastNamed)
+        {
+            string oldHash = Hashes.Of(old);
+            List<ListPatchName> shortestFirst = list.Patches.OrderByDescending(patch => patch.Since).ToList();
+            PatchName? name = shortestFirst.LastOrDefault();
+            if (lastNamed is not null && lastNamed.Hash == oldHash)
+            {
+                name = shortestFirst.FirstOrDefault(patch => patch.Since <= lastNamed.Version);
+            }
+
+            _oldLists[CdnPaths.List(oldHash)] = old;
+            Expect(name, list.Path);
+            return name;
+        }
+
+        /// <summary>Returns the file at a path with its size and hash checked, or null if no patch gives it.</summary>
+        public async Task<byte[]?> BuildAsync(string path, long size)
+        {
+            if (!_nameByPath.TryGetValue(path, out PatchName? name))
+            {
+                return null;
+            }
+
+            Patch? patch = await DownloadOnceAsync(name);
+            if (patch is null)
+            {
+                return null;
+            }
+
+            // A base is the same kind of file as its result.
+            string result = CdnPaths.HashIn(path);
+            byte[]? bytes = TryBuild(patch, result, hash => ReadBase(path.Replace(result, hash)));
+            if (bytes is null || bytes.Length != size || Hashes.Of(bytes) != result)
+            {
+                return null;
+            }
+
+            return bytes;
+        }
+
+        private static byte[]? TryBuild(Patch patch, string result, Func<string, byte[]?> readBase)
+        {
+            try
+            {
+                lock (patch)
+                {
+                    return patch.Build(result, readBase);
+                }
+            }
+            catch (InvalidContentException)
+            {
+                return null;
+            }
+        }
+
+        private byte[]? ReadBase(string path) => _oldLists.TryGetValue(path, out byte[]? list) ? list : _files.Read(path);
+
+        private Task<Patch?> DownloadOnceAsync(PatchName name)
+        {
+            lock (_downloadByHash)
+            {
+                if (!_downloadByHash.TryGetValue(name.Hash, out Task<Patch?>? download))
+                {
+                    download = DownloadAsync(name);
+                    _downloadByHash.Add(name.Hash, download);
+                }
+
+                return download;
+            }
+        }
+
+        /// <summary>Returns the patch, or null if it is missing or bad.</summary>
+        private async Task<Patch?> DownloadAsync(PatchName name)
+        {
+            try
+            {
+                byte[] bytes = await _fetchOnce(CdnPaths.Patch(name.Hash), name.Size);
+                return Hashes.Of(bytes) == name.Hash ? new Patch(bytes) : null;
+            }
+            catch (Exception error) when (error is UnavailableException or InvalidContentException)
+            {
+                return null;
+            }
+        }
+    }
+}
