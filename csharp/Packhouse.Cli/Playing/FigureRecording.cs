@@ -10,6 +10,7 @@ namespace Packhouse.Cli
     internal sealed class FigureRecording : Recording
     {
         private static readonly string[] Facings = { "left", "right" };
+        private static readonly string[] TauntVersions = { "usual", "gloat" };
 
         private readonly Content _content;
         private readonly PlayOptions _options;
@@ -93,7 +94,7 @@ namespace Packhouse.Cli
             else
             {
                 bool hasGloat = _content.Blocks.Any(block => block.Has("variant"));
-                version = VersionOf(_options.Gore, Choose(name, What, hasGloat ? new[] { "usual", "gloat" } : new[] { "usual" }) == 1);
+                version = VersionOf(_options.Gore, Choose(name, What, hasGloat ? TauntVersions : TauntVersions[..1]) == 1);
             }
 
             return () => _figure = version;

@@ -74,7 +74,7 @@ namespace Packhouse.Play
         public Box? Box { get; set; }
 
         /// <summary>Each block that it touched on the last tick, once.</summary>
-        public ReadOnlySpan<BodyTouch> Touches => _touches.Items;
+        public ReadOnlyItems<BodyTouch> Touches => _touches.First(_touches.Count);
 
         /// <summary>On the next tick, presses the first switch that it is inside, or else enters the first portal or zipline that is on.</summary>
         public void Use() => _wantsToUse = true;

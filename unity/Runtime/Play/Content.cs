@@ -89,14 +89,15 @@ namespace Packhouse.Play
 
         private static Content Load(Pack pack, EngineProfile profile, Dictionary<string, Content> loaded, int depth)
         {
-            if (!loaded.ContainsKey(pack.Hash))
+            if (!loaded.TryGetValue(pack.Hash, out Content? content))
             {
                 Malformed.Unless(depth <= MaxPinDepth, "its chain of pins is too long");
                 var dependencies = pack.Dependencies.ToDictionary(pin => pin.Key, pin => Load(pin.Value, profile, loaded, depth + 1));
-                loaded[pack.Hash] = Malformed.Within(pack.Item, () => new Content(pack, profile, dependencies).Rehearsed());
+                content = Malformed.Within(pack.Item, () => new Content(pack, profile, dependencies).Rehearsed());
+                loaded[pack.Hash] = content;
             }
 
-            return loaded[pack.Hash];
+            return content;
         }
 
         private static Dictionary<string, string> TypesById(IEnumerable<JsonValue> blocks)

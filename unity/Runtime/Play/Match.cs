@@ -53,7 +53,7 @@ namespace Packhouse.Play
         public IReadOnlyList<Fighter> Fighters => Arena.Fighters;
 
         /// <summary>What happened on the last tick, and between it and the one before.</summary>
-        public ReadOnlySpan<MatchEvent> Events => _events.Reported;
+        public ReadOnlyItems<MatchEvent> Events => _events.Reported;
 
         /// <summary>How many are alive, as the map's formulas and logic read it. Fighters keep it true; with bodies, set it.</summary>
         public int Alive
@@ -170,7 +170,7 @@ namespace Packhouse.Play
                 return false;
             }
 
-            _events.Forget();
+            _events.Restart(Tick);
             return true;
         }
 

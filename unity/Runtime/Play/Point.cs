@@ -48,26 +48,5 @@ namespace Packhouse.Play
         /// <summary>Returns the point that is a Q16.16 share of the way from one to another.</summary>
         internal static Point Blend(Point from, Point to, long share) =>
             new(Fixed.Blend(from.X, to.X, share), Fixed.Blend(from.Y, to.Y, share));
-
-        /// <summary>Returns whether a point is inside a polygon: a ray to its right crosses an odd number of edges.</summary>
-        internal static bool Encloses(ReadOnlySpan<Point> polygon, Point point)
-        {
-            bool isInside = false;
-            for (int index = 0; index < polygon.Length; index++)
-            {
-                Point a = polygon[index];
-                Point b = polygon[(index + 1) % polygon.Length];
-                if ((a.Y > point.Y) == (b.Y > point.Y))
-                {
-                    continue;
-                }
-
-                bool isLeftOfEdge = (point.X - a.X) * (b.Y - a.Y) < (point.Y - a.Y) * (b.X - a.X);
-                bool edgeRises = b.Y > a.Y;
-                isInside ^= isLeftOfEdge == edgeRises;
-            }
-
-            return isInside;
-        }
     }
 }

@@ -6,7 +6,7 @@ namespace Packhouse.Play
         /// <summary>Reads <c>owner.port</c>.</summary>
         public static Endpoint Parse(string text)
         {
-            string[] parts = text.Split(new[] { '.' }, 2);
+            string[] parts = text.Split('.', 2);
             return parts.Length == 2 ? new Endpoint(parts[0], parts[1]) : throw Malformed.Because($"\"{text}\" names no port");
         }
 

@@ -1,4 +1,3 @@
-using System;
 using System.Linq;
 
 namespace Packhouse.Play
@@ -20,12 +19,12 @@ namespace Packhouse.Play
                 .SelectMany(block => Ports.Of(block).Values, (block, port) => Watch(world, block, port))
                 .OfType<WatchedPort>()
                 .ToArray();
-            _events = new Scratch<MatchEvent>(_ports.Length);
-            AddSignals();
+            _events = new Scratch<MatchEvent>(2 * _ports.Length);
+            Restart(tick: 0);
         }
 
         /// <summary>The events of the last tick.</summary>
-        public ReadOnlySpan<MatchEvent> Reported => _events.Items.Slice(0, _reportedCount);
+        public ReadOnlyItems<MatchEvent> Reported => _events.First(_reportedCount);
 
         public void MakeRoomForAFighter() => _events.Grow(RoomForAFighter);
 
@@ -48,12 +47,20 @@ namespace Packhouse.Play
             _reportedCount = _events.Count;
         }
 
-        /// <summary>Forgets every event, and takes the signals as they now are for granted.</summary>
-        public void Forget()
+        /// <summary>Forgets every event. The signals that are on as a match opens are reported with its first tick.</summary>
+        public void Restart(long tick)
         {
-            AddSignals();
             _events.Clear();
             _reportedCount = 0;
+            foreach (WatchedPort watched in _ports)
+            {
+                watched.WasOn = tick > 0 && watched.Signal.IsOn;
+            }
+
+            if (tick == 0)
+            {
+                AddSignals();
+            }
         }
 
         private static WatchedPort? Watch(World world, Block block, Port port)

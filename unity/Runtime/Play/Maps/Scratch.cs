@@ -11,13 +11,13 @@ namespace Packhouse.Play
 
         public int Count { get; private set; }
 
-        public ReadOnlySpan<T> Items => new(_items, 0, Count);
-
         public T this[int index]
         {
             get => _items[index];
             set => _items[index] = value;
         }
+
+        public ReadOnlyItems<T> First(int count) => new(_items, 0, count);
 
         public void Clear() => Count = 0;
 

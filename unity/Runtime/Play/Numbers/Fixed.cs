@@ -37,31 +37,6 @@ namespace Packhouse.Play
         /// <summary>Returns <c>ToNearest(value, One)</c>, without a division.</summary>
         public static long Round(long value) => value < 0 ? -((One / 2 - value) >> 16) : (value + One / 2) >> 16;
 
-        /// <summary>Returns <c>FloorDiv(a * b, denominator)</c>, where the product may need 128 bits.</summary>
-        public static long MulDivFloor(long a, long b, long denominator)
-        {
-            long quotient = (long)WideProduct.Of(Abs(a), Abs(b)).Divide((ulong)Abs(denominator), out ulong remainder);
-            if ((a ^ b ^ denominator) >= 0)
-            {
-                return quotient;
-            }
-
-            return remainder == 0 ? -quotient : -quotient - 1;
-        }
-
-        /// <summary>Returns <c>ToNearest(a * b, denominator)</c>, where the product may need 128 bits.</summary>
-        public static long MulDivNearest(long a, long b, long denominator)
-        {
-            ulong divisor = (ulong)Abs(denominator);
-            long quotient = (long)WideProduct.Of(Abs(a), Abs(b)).Divide(divisor, out ulong remainder);
-            if (2 * remainder >= divisor)
-            {
-                quotient++;
-            }
-
-            return (a ^ b ^ denominator) < 0 ? -quotient : quotient;
-        }
-
         /// <summary>Returns the square root of a number that is not negative, rounded down.</summary>
         public static long Sqrt(long value)
         {

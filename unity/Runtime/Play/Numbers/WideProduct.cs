@@ -27,30 +27,5 @@ namespace Packhouse.Play
 
         /// <summary>Drops from 1 to 63 low bits. What is left must fit in a long.</summary>
         public long ShiftRight(int bits) => (long)((_high << (64 - bits)) | (_low >> bits));
-
-        /// <summary>Divides by a number under 2^63. The quotient must fit in 64 bits.</summary>
-        public ulong Divide(ulong divisor, out ulong remainder)
-        {
-            ulong quotient = 0;
-            if (_high == 0)
-            {
-                quotient = _low / divisor;
-                remainder = _low - quotient * divisor;
-                return quotient;
-            }
-
-            remainder = _high % divisor;
-            for (int bit = 63; bit >= 0; bit--)
-            {
-                remainder = (remainder << 1) | ((_low >> bit) & 1);
-                if (remainder >= divisor)
-                {
-                    remainder -= divisor;
-                    quotient |= 1UL << bit;
-                }
-            }
-
-            return quotient;
-        }
     }
 }

@@ -14,7 +14,7 @@ namespace Packhouse.Play
             Key = key;
             Unit = unit;
             _storedPerOne = StoredPerOneOf(unit);
-            string[] parts = key.TrimEnd(')').Split(new[] { '(' }, 2);
+            string[] parts = key.TrimEnd(')').Split('(', 2);
             Name = parts[0];
             Ids = parts.Length == 1 ? Array.Empty<string>() : parts[1].Split(',');
         }
