@@ -31,6 +31,12 @@ namespace Packhouse.Cli
             string command = words.FirstOrDefault() == "play" ? "phone play" : "phone sync";
             try
             {
+                if (RunnerCommand.IsAskedFor(words))
+                {
+                    output.WriteLine(RunnerCommand.Run().ToJson());
+                    return Ok;
+                }
+
                 (JsonMembers data, string text, Finding[] warnings) = RunAsync(words, progress).GetAwaiter().GetResult();
                 output.WriteLine(asText ? text : WriteResult(command, data, Array.Empty<Finding>(), warnings, elapsed));
                 return warnings.Length == 0 ? Ok : WarningsOnly;

@@ -11,6 +11,7 @@ namespace Packhouse.Driver
     internal static class Program
     {
         private static readonly PhoneCalls Phones = new();
+        private static readonly ReplayCalls Replays = new();
 
         private static void Main()
         {
@@ -42,6 +43,9 @@ namespace Packhouse.Driver
             "countHashing" => CountingSha256.Install(),
             "hashedBytes" => JsonValue.Of(CountingSha256.TotalBytes),
             "timeHashing" => CountingSha256.Time(request["bytes"].AsInteger()),
+            "useProfile" => Replays.UseProfile(request),
+            "replay" => Replays.Hashes(request),
+            "wordsAt" => Replays.WordsAt(request),
             _ => await Phones.CallAsync(request),
         };
     }
