@@ -135,7 +135,7 @@ def test_the_random_documents_use_all_that_the_profile_has(random_cases):
     assert unused == set()
 
 
-def test_a_games_own_block_and_fighter_need_no_csharp(runtime, tmp_path):
+def test_a_games_own_block_and_fighter_need_no_csharp(tmp_path):
     def length(name, low="-1000m", high="1000m", **keys):
         return {
             "name": name,
@@ -163,13 +163,16 @@ def test_a_games_own_block_and_fighter_need_no_csharp(runtime, tmp_path):
             {"use": "launch", "slots": {"height": "throws"}},
         ],
     )
-    fighter = {"width": 701, "runSpeed": 8111, "gravity": 23_456, "shortestJump": 4000}
+    # The built-in fighter's numbers are round, so no trace shows how a runtime divides them.
+    fighter = {"width": 703, "height": 1703, "runSpeed": 8111, "gravity": 23_456, "iceGrip": 7013}
+    fighter |= {"jumpHeight": 2999, "shortestJump": 4003, "steepestSlope": 11_111}
     own = {"extends": "builtin", "name": "bouncy", "blocks": [trampoline], "fighter": fighter}
     (tmp_path / "profile.json").write_text(json.dumps(own))
     profile = load_profile(tmp_path)
     cases = [random_case(number, profile) for number in range(0, 300, 5)]
     assert any(block.spec.type == "map.trampoline" for content, _ in cases for block in content.blocks)
-    with Driver(runtime) as driver:
-        use_profile(driver, profile)
+    with Driver("dotnet") as dotnet, Driver("mono") as mono:
+        for driver in (dotnet, mono):
+            use_profile(driver, profile)
         for content, run in cases:
-            assert differences([driver], content, run) == []
+            assert differences([dotnet, mono], content, run) == []

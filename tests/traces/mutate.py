@@ -87,11 +87,11 @@ def main():
     outcomes = Counter()
     to_keep = []
     for place, rounding in ROUNDINGS.places.items():
-        for other in OTHERS[rounding]:
-            outcome = _outcome((place, other), traces, drawn, to_keep)
-            outcomes[outcome] += 1
-            if outcome not in ("noticed", "never gives another number"):
-                print(f"{place} {rounding} -> {other}: {outcome}", flush=True)
+        by_other = {other: _outcome((place, other), traces, drawn, to_keep) for other in OTHERS[rounding]}
+        outcomes.update(by_other.values())
+        # Rounding down and toward zero are the same where a number is never negative, which is not worth a line.
+        if set(by_other.values()) not in ({"noticed"}, {"noticed", "never gives another number"}):
+            print(f"{place} {rounding}: {by_other}", flush=True)
     print(f"{len(ROUNDINGS.places)} roundings. Their mutants: {dict(outcomes)}")
     if to_keep:
         sys.exit(f"Run: python -m tests.traces --random {' '.join(case.name for case in to_keep)}")
