@@ -53,7 +53,8 @@ namespace Packhouse.Cli
         {
             "sync" => SyncFlags.Usage,
             "play" => PlayCommand.Usage,
-            _ => $"{SyncFlags.Usage}\n\n{PlayCommand.Usage}",
+            "runner" => RunnerCommand.Usage,
+            _ => $"{SyncFlags.Usage}\n\n{PlayCommand.Usage}\n\n{RunnerCommand.Usage}",
         };
 
         private static Task<Outcome> RunAsync(string[] words, TextWriter progress) => words.FirstOrDefault() switch

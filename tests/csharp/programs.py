@@ -8,12 +8,14 @@ RUNTIMES = ("dotnet", "mono")
 
 
 def command(project: str, runtime: str = "dotnet") -> list[str]:
-    """Return the start of the command line that runs a project, such as Packhouse.Cli, on .NET or on Mono."""
+    """Return the start of the command line that runs a project, such as Packhouse.Cli, on dotnet, mono or arm64."""
     program = BUILD / "csharp" / "bin" / f"{project}.dll"
     if not program.exists():
         raise FileNotFoundError(f"{project} is not built. Run: csharp/build {project}")
     if runtime == "mono":
         return ["mono", str(program)]
+    if runtime == "arm64":
+        return [str(BUILD.parent / "csharp" / "run-arm64"), project]
     return [str(BUILD / "csharp" / "dotnet"), str(program)]
 
 

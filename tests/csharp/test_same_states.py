@@ -1,7 +1,8 @@
 """Python, .NET and Mono give the same state on every tick.
 
 Each trace, example and template is played at each tier and gore level, and with formulas on and off. With
-EVERY_SETUP=1 in the environment, it is played in all 18 combinations of those.
+EVERY_SETUP=1 in the environment, it is played in all 18 combinations of those. With ARM64=1, Mono for ARM64 takes the
+place of both C# runtimes.
 """
 
 import json
@@ -32,6 +33,7 @@ from tests.traces.files import read_trace, trace_names
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SHIPPED = [*sorted(EXAMPLES.glob("*s/*.json")), *sorted(BUILTIN_FOLDER.glob("templates/*/*.json"))]
+CSHARP_RUNTIMES = ("arm64",) if os.environ.get("ARM64") else RUNTIMES
 RANDOM_DOCUMENTS = 1000
 BATCH = 50
 MAP_TICKS = 300
@@ -50,7 +52,7 @@ SETUPS = [Setup(seed=seed, tier=tier, gore=gore, formulas=on) for seed, (tier, g
 @pytest.fixture(scope="module")
 def drivers():
     """Both C# runtimes at once, so that Python plays each run only once."""
-    started = [Driver(runtime) for runtime in RUNTIMES]
+    started = [Driver(runtime) for runtime in CSHARP_RUNTIMES]
     for driver in started:
         use_profile(driver, builtin_profile())
     yield started
