@@ -25,8 +25,14 @@ namespace Packhouse.Game
         public Duel(Content map, PlayOptions options)
         {
             Match = new Match(map, options);
+            if (Match.Spawns.Count < 2)
+            {
+                // The gate refuses such a map, but on the internal channel the gate is only advice.
+                throw new GameException("That map has no room for two fighters.");
+            }
+
             Match.AddFighter(0);
-            Match.AddFighter(1 % Match.Spawns.Count);
+            Match.AddFighter(1);
         }
 
         public Match Match { get; }

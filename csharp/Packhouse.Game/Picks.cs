@@ -26,7 +26,8 @@ namespace Packhouse.Game
         /// <summary>Takes the items of a new check. A pick that is gone falls back to the first of its kind.</summary>
         public void Update(CheckResult check) => _packByItem = check.Items;
 
-        public List<string> ItemsOf(string kind) => _packByItem.Keys.Where(item => KindOf(item) == kind).OrderBy(item => item, StringComparer.Ordinal).ToList();
+        public List<string> ItemsOf(string kind) =>
+            _packByItem.Keys.Where(item => KindOf(item) == kind).OrderBy(item => item, StringComparer.Ordinal).ToList();
 
         /// <summary>Returns the picked item of a kind, or null if there is none to pick.</summary>
         public string? Picked(string kind)

@@ -89,7 +89,7 @@ def main(copies: int, flags: tuple[str, ...]) -> None:
             tempfile.TemporaryDirectory(prefix="packhouse-game-") as folder,
             running_registry(Path(folder)) as registry,
         ):
-            click.echo("Gating, publishing and approving the examples. This takes about a minute.")
+            click.echo("Gating, publishing and approving the examples. This can take a minute.")
             shutil.copytree(_REPOSITORY / "examples", registry.folder / "examples")
             put_live(registry, "examples")
             app_folder = write_app_folder(registry)

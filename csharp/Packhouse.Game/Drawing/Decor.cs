@@ -28,7 +28,8 @@ namespace Packhouse.Game
             {
                 using (canvas.Place(sign["at"].Point.ToVector(), sign["angle"].Number.ToTurns()))
                 {
-                    canvas.Text(sign["text"].Text, Vector2.Zero, sign["size"].Number, sign["colour"].Colour, outline: sign["outline"].ColourOr(default));
+                    Paint outline = sign["outline"].ColourOr(default);
+                    canvas.Text(sign["text"].Text, Vector2.Zero, sign["size"].Number, sign["colour"].Colour, outline: outline);
                 }
             }
 
@@ -70,7 +71,8 @@ namespace Packhouse.Game
                 case "grass":
                     for (int blade = -2; blade <= 2; blade++)
                     {
-                        canvas.Line(new Vector2(blade * 70, 0), new Vector2(blade * 140 + sway, 200 + 200 * Scatter(blade, 1)), 20, leaf.Lighten(0.15f));
+                        var tip = new Vector2(blade * 140 + sway, 200 + 200 * Scatter(blade, 1));
+                        canvas.Line(new Vector2(blade * 70, 0), tip, 20, leaf.Lighten(0.15f));
                     }
 
                     break;
@@ -84,7 +86,8 @@ namespace Packhouse.Game
                 case "crystal":
                     Paint crystal = colour.ColourOr(new Paint(0x55d6f0ff));
                     canvas.Glow(new Vector2(0, 500), 1300, crystal.Fade(0.4f));
-                    canvas.Fill(new Vector2[] { new(-130, 0), new(130, 0), new(270, 850), new(40, 1250), new(-220, 900) }, crystal.Lighten(0.4f), crystal);
+                    Vector2[] shard = { new(-130, 0), new(130, 0), new(270, 850), new(40, 1250), new(-220, 900) };
+                    canvas.Fill(shard, crystal.Lighten(0.4f), crystal);
                     break;
                 case "pillar":
                     canvas.Box(-280, 0, 280, 3000, colour.ColourOr(Stone));
@@ -100,7 +103,8 @@ namespace Packhouse.Game
 
                     break;
                 case "banner" or "chain":
-                    canvas.Box(kind == "chain" ? -30 : -350, -1600, kind == "chain" ? 30 : 350, 0, colour.ColourOr(Paint.Iron));
+                    float halfWidth = kind == "chain" ? 30 : 350;
+                    canvas.Box(-halfWidth, -1600, halfWidth, 0, colour.ColourOr(Paint.Iron));
                     break;
                 default:
                     canvas.Fill(Polygons.Arc(Vector2.Zero, 550, 0, 0.5f, 4), colour.ColourOr(Stone));
@@ -127,7 +131,8 @@ namespace Packhouse.Game
             {
                 float nearness = 0.5f + Scatter(speck, 3) / 2;
                 Vector2 travelled = velocity * nearness * seconds;
-                float x = Wrap(Scatter(speck, 1) * view.Width + travelled.X + 200 * Wave(seconds / 3 + nearness * 9), view.X0 - radius, view.X1 + radius);
+                float wander = 200 * Wave(seconds / 3 + nearness * 9);
+                float x = Wrap(Scatter(speck, 1) * view.Width + travelled.X + wander, view.X0 - radius, view.X1 + radius);
                 float y = Wrap(Scatter(speck, 2) * view.Height + travelled.Y, view.Y0 - radius, view.Y1 + radius);
                 if (kind == "fog")
                 {

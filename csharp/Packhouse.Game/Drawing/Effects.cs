@@ -84,8 +84,11 @@ namespace Packhouse.Game
             {
                 float entered = words.Entrance == "none" ? 1 : Math.Min(1, (words.Elapsed + 1) / EntranceTicks);
                 string text = BreakLines(canvas, words);
+                // Words that are drawn larger are lifted, to keep them clear of the speaker.
+                Vector2 at = words.Point.ToVector() + new Vector2(0, 600 * (scale - 1));
+                float tailX = canvas.Facing * Math.Sign(words.SpeakerOffset) * 120;
                 // Facing the way that the canvas does undoes a mirrored stage, so the letters read forwards.
-                using (canvas.Place(words.Point.ToVector(), words.Angle.ToTurns(), scale * entered, canvas.Facing, words.Opacity.ToShare()))
+                using (canvas.Place(at, words.Angle.ToTurns(), scale * entered, canvas.Facing, words.Opacity.ToShare()))
                 {
                     Vector2 centre = Vector2.Zero;
                     if (words.Bubble is not null)
@@ -93,7 +96,7 @@ namespace Packhouse.Game
                         Vector2 half = canvas.Measure(text, words.Size) / 2 + new Vector2(110, 70);
                         Paint paper = ((Paint)words.Colour).IsLight ? Paint.Ink : Paint.White;
                         canvas.RoundedBox(-half.X, 0, half.X, 2 * half.Y, 140, paper);
-                        canvas.Fill(new Vector2[] { new(-80, 10), new(80, 10), new(0, -130) }, paper);
+                        canvas.Fill(new Vector2[] { new(-80, 10), new(80, 10), new(tailX, -130) }, paper);
                         centre.Y = half.Y;
                     }
 

@@ -116,7 +116,8 @@ namespace Packhouse.Game
                 }
 
                 Place place = prop.Place;
-                using (canvas.Place(place.Point.ToVector(), place.Facing * place.Angle.ToTurns(), prop.Scale.ToShare(), place.Facing, prop.Opacity.ToShare()))
+                float angle = place.Facing * place.Angle.ToTurns();
+                using (canvas.Place(place.Point.ToVector(), angle, prop.Scale.ToShare(), place.Facing, prop.Opacity.ToShare()))
                 {
                     DrawShapes(canvas, prop);
                 }

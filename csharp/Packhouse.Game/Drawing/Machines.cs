@@ -7,7 +7,8 @@ using static Packhouse.Game.Conversions;
 
 namespace Packhouse.Game
 {
-    /// <summary>Draws the blocks that affect play, by their shape's style. A hazard is dim while off, amber while it warns, and red while on.</summary>
+    /// <summary>Draws the blocks that affect play, by their shape's style.</summary>
+    /// <remarks>A hazard is dim while it is off, amber while it warns, and red while it is on.</remarks>
     internal sealed class Machines
     {
         private static readonly Paint Wood = new(0xa8703aff);
@@ -229,7 +230,8 @@ namespace Packhouse.Game
                 _canvas.Box(box.X0, box.Y1 - waveHeight, box.X1, box.Y1 + 1300, colour.Fade(0), colour.Fade(0.4f));
             }
 
-            _canvas.Fill(surface.Append(new Vector2(box.X1, box.Y0)).Append(new Vector2(box.X0, box.Y0)), colour.Lighten(0.1f), colour.Darken(0.4f));
+            Vector2[] bed = { new(box.X1, box.Y0), new(box.X0, box.Y0) };
+            _canvas.Fill(surface.Concat(bed), colour.Lighten(0.1f), colour.Darken(0.4f));
             _canvas.Lines(surface, 35, block.IsWarning ? Paint.Amber : colour.Fade(2).Lighten(0.55f));
         }
 
@@ -300,7 +302,8 @@ namespace Packhouse.Game
         private void DrawField(MapBlock block, Paint colour, float seconds)
         {
             Box box = block.Bounds;
-            FillOutline(block, colour.Fade(block.IsOn ? 0.2f : 0.06f));
+            FillOutline(block, colour.Fade(block.IsOn ? 0.25f : 0.06f));
+            DrawOutline(block, colour.Darken(0.3f).Fade(0.5f));
             Value force = block.Block.Slots("force");
             var push = new Vector2(force["pushX"].Number, force["pushY"].Number + (Units.PlainOne - force["gravity"].Number) / 5f);
             for (int streak = 0; block.IsOn && streak < 24; streak++)

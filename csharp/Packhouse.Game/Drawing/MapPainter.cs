@@ -41,7 +41,8 @@ namespace Packhouse.Game
         /// <summary>Moves the camera for one tick, by the last of the map's camera rules that covers a fighter.</summary>
         public void Follow(Fighter fighter)
         {
-            Value? rule = _match.Blocks.Select(block => block.Slots("viewpoint")).LastOrDefault(slots => !slots.IsNone && Covers(slots["within"], fighter));
+            var rules = _match.Blocks.Select(block => block.Slots("viewpoint"));
+            Value? rule = rules.LastOrDefault(slots => !slots.IsNone && Covers(slots["within"], fighter));
             float height = rule?["height"].Number ?? (WholeHeight <= TallestView ? WholeHeight : FollowingView);
             Vector2 aim = fighter.Position.ToVector() + new Vector2(fighter.Facing * (rule?["lookAhead"].Number ?? 0), rule?["lift"].Number ?? 1500);
             _height += CameraSpeed * (height - _height);

@@ -19,7 +19,10 @@ namespace Packhouse.Game
         public Sky(Match match)
         {
             // A theme comes after the map's own choices, as the block's second setting.
-            _settings = match.Blocks.SelectMany(block => new[] { block.Slots("setting"), block.Slots("setting", 1) }).Where(slots => !slots.IsNone).ToArray();
+            _settings = match.Blocks
+                .SelectMany(block => new[] { block.Slots("setting"), block.Slots("setting", 1) })
+                .Where(slots => !slots.IsNone)
+                .ToArray();
         }
 
         public Paint Ground => FindColour("ground", 0x26233fff);

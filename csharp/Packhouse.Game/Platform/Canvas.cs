@@ -79,7 +79,10 @@ namespace Packhouse.Game
         public void RoundedBox(float x0, float y0, float x1, float y1, float radius, Paint colour)
         {
             radius = Math.Min(radius, Math.Min(x1 - x0, y1 - y0) / 2);
-            Vector2[] centres = { new(x1 - radius, y1 - radius), new(x0 + radius, y1 - radius), new(x0 + radius, y0 + radius), new(x1 - radius, y0 + radius) };
+            Vector2[] centres =
+            {
+                new(x1 - radius, y1 - radius), new(x0 + radius, y1 - radius), new(x0 + radius, y0 + radius), new(x1 - radius, y0 + radius),
+            };
             Fill(centres.SelectMany((centre, quarter) => Polygons.Arc(centre, radius, quarter / 4f, (quarter + 1) / 4f, 4)), colour);
         }
 
@@ -121,9 +124,11 @@ namespace Packhouse.Game
             {
                 Vector2[] inner = Polygons.Arc(centre, radius * ring / rings, 0, 1, steps);
                 Vector2[] outer = Polygons.Arc(centre, radius * (ring + 1) / rings, 0, 1, steps);
+                Paint innerColour = colour.Fade(GlowOpacities[ring]);
+                Paint outerColour = colour.Fade(GlowOpacities[ring + 1]);
                 for (int step = 0; step < steps; step++)
                 {
-                    AddQuad(inner[step], inner[step + 1], outer[step + 1], outer[step], colour.Fade(GlowOpacities[ring]), colour.Fade(GlowOpacities[ring + 1]));
+                    AddQuad(inner[step], inner[step + 1], outer[step + 1], outer[step], innerColour, outerColour);
                 }
             }
 

@@ -8,7 +8,7 @@ namespace Packhouse.Game
     internal static class Sdl
     {
         public const uint InitVideo = 0x20;
-        public const int Centred = 0x2FFF0000;
+        public const int AnyPosition = 0x1FFF0000;
         public const uint ResizableAndSharp = 0x2020;
         public const uint WaitForDisplay = 0x4;
         public const int AlphaBlending = 1;

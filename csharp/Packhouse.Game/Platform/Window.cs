@@ -11,8 +11,8 @@ namespace Packhouse.Game
     {
         public const int TicksPerSecond = 60;
 
-        // After a longer stall the game loses the time, so that the player is not killed while it catches up.
-        private const int MaxTicksPerFrame = 15;
+        /// <summary>After a longer stall the game loses the time, so that the player is not killed while it catches up.</summary>
+        public const int MaxTicksPerFrame = 15;
 
         private readonly IntPtr _renderer;
         private readonly Stopwatch _clock = Stopwatch.StartNew();
@@ -25,7 +25,8 @@ namespace Packhouse.Game
             // If this fails, so does the next call, with the reason.
             _ = Sdl.SDL_Init(Sdl.InitVideo);
             int height = width * Canvas.Height / Canvas.Width;
-            IntPtr window = Sdl.Checked(Sdl.SDL_CreateWindow(Sdl.Utf8(title), Sdl.Centred, Sdl.Centred, width, height, Sdl.ResizableAndSharp), "a window");
+            IntPtr window = Sdl.SDL_CreateWindow(Sdl.Utf8(title), Sdl.AnyPosition, Sdl.AnyPosition, width, height, Sdl.ResizableAndSharp);
+            Sdl.Checked(window, "a window");
             _renderer = Sdl.Checked(Sdl.SDL_CreateRenderer(window, -1, Sdl.WaitForDisplay), "a renderer");
             _ = Sdl.SDL_RenderSetLogicalSize(_renderer, Canvas.Width, Canvas.Height);
             _ = Sdl.SDL_SetRenderDrawBlendMode(_renderer, Sdl.AlphaBlending);

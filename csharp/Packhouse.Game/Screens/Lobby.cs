@@ -44,10 +44,12 @@ namespace Packhouse.Game
 
         private Peer? FindPeer(MenuChoice choice, CancellationTokenSource escape) => choice switch
         {
-            MenuChoice.Host => WaitFor(Peer.HostAsync(_port, escape.Token), escape, () => Notices.Draw(_window, "Press J in another copy of the game.")),
-            MenuChoice.Join => WaitFor(Peer.JoinAsync(_port, escape.Token), escape, () => Notices.Draw(_window, "Press H in another copy of the game.")),
+            MenuChoice.Host => WaitFor(Peer.HostAsync(_port, escape.Token), escape, () => AskFor("J")),
+            MenuChoice.Join => WaitFor(Peer.JoinAsync(_port, escape.Token), escape, () => AskFor("H")),
             _ => null,
         };
+
+        private void AskFor(string key) => Notices.Draw(_window, $"Press {key} in another copy of the game.");
 
         /// <summary>Goes on drawing until a task ends. The Escape key cancels it.</summary>
         private T WaitFor<T>(Task<T> task, CancellationTokenSource escape, Action draw)

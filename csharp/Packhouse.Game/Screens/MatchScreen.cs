@@ -34,6 +34,7 @@ namespace Packhouse.Game
 
         // The keys that went down since the last tick. A tap counts even if it is over before the tick comes.
         private Controls _tapped;
+        private int _ticksDue;
         private int _stalledTicks;
         private bool _isPaused;
 
@@ -81,11 +82,14 @@ namespace Packhouse.Game
             return new Avatar(_duel, player, outfit, _room.Options);
         }
 
+        /// <summary>Runs the ticks that are due. Those that must wait for the other player's buttons are made up for later.</summary>
         private void RunTicks(int ticks)
         {
             _stalledTicks += ticks;
-            for (int tick = 0; tick < ticks && _lockstep.CanStep && !_duel.IsOver; tick++)
+            _ticksDue = Math.Min(_ticksDue + ticks, Window.MaxTicksPerFrame);
+            while (_ticksDue > 0 && _lockstep.CanStep && !_duel.IsOver)
             {
+                _ticksDue--;
                 Controls pressed = _film is null ? _tapped | ReadKeys(_window.IsHeld) : Controls.Watching;
                 _tapped = Controls.None;
                 _stalledTicks = 0;
