@@ -303,7 +303,7 @@ namespace Packhouse.Game
         {
             Box box = block.Bounds;
             FillOutline(block, colour.Fade(block.IsOn ? 0.25f : 0.06f));
-            DrawOutline(block, colour.Darken(0.3f).Fade(0.5f));
+            DrawOutline(block, colour.Darken(0.3f).Fade(block.IsOn ? 0.5f : 0));
             Value force = block.Block.Slots("force");
             var push = new Vector2(force["pushX"].Number, force["pushY"].Number + (Units.PlainOne - force["gravity"].Number) / 5f);
             for (int streak = 0; block.IsOn && streak < 24; streak++)
