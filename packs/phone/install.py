@@ -91,6 +91,7 @@ class Installer:
                 asset_sizes[asset_path(asset_hash)] = size
             with self._evictor.make_room(asset_sizes):
                 self._fetch_files(asset_sizes)
+                self._downloads.patches.release(patches.values())
                 registration = Registration(
                     item=item,
                     closure=offer.closure,

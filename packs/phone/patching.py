@@ -60,7 +60,7 @@ class Patches:
         self._files = files
         self._fetch_once = fetch_once
         self._patch_by_ref: dict[PatchRef, _LazyPatch] = {}
-        self._patch_by_path: dict[str, _LazyPatch] = {}
+        self._ref_by_path: dict[str, PatchRef] = {}
         # The store keeps no content list and no kill list. These are written again from the state, by path.
         self._old_lists: dict[str, bytes] = {}
 
@@ -68,9 +68,13 @@ class Patches:
         """Say that these files should be tried from this patch first. With no patch, do nothing."""
         if ref is None:
             return
-        patch = self._patch_by_ref.setdefault(ref, _LazyPatch(ref, self._fetch_once))
         for path in paths:
-            self._patch_by_path[path] = patch
+            self._ref_by_path[path] = ref
+
+    def release(self, refs: Iterable[PatchRef]) -> None:
+        """Free the memory of patches whose files are all stored."""
+        for ref in refs:
+            self._patch_by_ref.pop(ref, None)
 
     def expect_list(self, new: ListRef, old: bytes, last_named: ListRef | None) -> PatchRef | None:
         """Choose and expect the patch from the phone's list, `old`, to a new one. Return it, or None.
@@ -89,9 +93,9 @@ class Patches:
 
     def build(self, path: str, size: int) -> bytes | None:
         """Return the file at `path` with its size and hash checked, or None if no patch gives it."""
-        patch = self._patch_by_path.get(path)
+        ref = self._ref_by_path.get(path)
         result = hash_in_path(path)
-        if patch is None or result is None:
+        if ref is None or result is None:
             return None
 
         def read_base(base: str) -> bytes | None:
@@ -99,6 +103,7 @@ class Patches:
             base_path = path.replace(result, base)
             return self._old_lists.get(base_path) or self._files.read(base_path)
 
+        patch = self._patch_by_ref.setdefault(ref, _LazyPatch(ref, self._fetch_once))
         data = patch.build(result, read_base)
         if data is None or len(data) != size or sha256(data) != result:
             return None

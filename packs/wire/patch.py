@@ -7,7 +7,7 @@ import base64
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeGuard
 
 from packs.wire.errors import Malformed, Mismatch
 from packs.wire.fields import HASH, Fields, decode, encode
@@ -19,6 +19,9 @@ MAX_DELTAS = 1024
 MAX_RESULT_BYTES = 32 * 1024 * 1024
 # All that one patch may read and write, so that a small patch cannot keep a phone busy.
 MAX_WORK_BYTES = 256 * 1024 * 1024
+# A delta and a piece take time even if they are empty, so each counts as this many bytes more.
+_WORK_PER_DELTA = 4096
+_WORK_PER_PIECE = 64
 
 _PRINTABLE = re.compile(r"[ -~]*")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
@@ -106,7 +109,7 @@ def _read_piece(value: object) -> Piece:
     raise Malformed("a piece of a patch must be an offset with a length, printable ASCII, or base64")
 
 
-def _is_in_result_range(value: object) -> bool:
+def _is_in_result_range(value: object) -> TypeGuard[int]:
     return type(value) is int and 0 <= value <= MAX_RESULT_BYTES
 
 
@@ -157,7 +160,7 @@ class Patch:
         for delta in reversed(self._deltas):
             if delta.result != wanted:
                 continue
-            self._spend(delta.size)
+            self._spend(delta.size + _WORK_PER_DELTA + _WORK_PER_PIECE * len(delta.pieces))
             chain.append(delta)
             data = read_base(delta.base)
             if data is not None:

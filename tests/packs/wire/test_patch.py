@@ -92,6 +92,12 @@ def test_a_long_chain_of_large_results_is_refused_before_any_is_built():
     assert patch.build(B, lambda base: b"") is None
 
 
+def test_empty_pieces_count_as_work():
+    patch = Patch([Delta(base=B, result=B, pieces=(b"",) * 10_000)] * 1_000)
+    with pytest.raises(Mismatch, match="too much work"):
+        patch.build(B, lambda base: None)
+
+
 def test_each_list_patch_reaches_further_back_and_the_shortest_that_serves_is_chosen():
     changes = []
     for version in range(99, 0, -1):

@@ -16,9 +16,11 @@ from packs.wire.fields import parse
 from packs.wire.head import Head
 from packs.wire.lists import Page, read_content_list, read_kill_list
 from packs.wire.pack import Pack
+from packs.wire.patch import read_patch
 from packs.wire.report import LoadReport
 from packs.wire.root import Root
 from packs.wire.submission import Submission
+from tests.fuzz import patch_inputs
 from tests.packs.phone.publisher import Publisher
 
 SCHEMAS = Path(__file__).parents[3] / "docs" / "schemas"
@@ -65,6 +67,7 @@ def samples():
         "content-list": (last(b'"pages":[{'), read_content_list),
         "page": (last(b'"offers"'), lambda data: Page(data).check()),
         "kill-list": (last(b'"killed":["'), read_kill_list),
+        "patch": (patch_inputs.seeds()[1], read_patch),
         "report": (report.to_bytes(), LoadReport.from_bytes),
         "table": message(Table.of({"map/a": hash})),
         "member": message(Member(api=1, sim_version=1, formulas=True, packs=frozenset([hash]))),

@@ -87,6 +87,7 @@ namespace Packhouse
             var assetSizes = sizeByAsset.ToDictionary(pair => CdnPaths.Asset(pair.Key), pair => pair.Value);
             using IDisposable roomForAssets = _app.Evictor.MakeRoom(assetSizes);
             await Tasks.WhenAllAsync(StartFetching(assetSizes));
+            _downloads.Patches.Release(patches.Values);
             var registration = new Registration(
                 offer.Item, offer.Closure.ToList(), sizeByAsset.Keys.ToList(), offer.Envelope, envelope.Channel, playable.Basis, Used: 0);
             Register(registration, playable.List);

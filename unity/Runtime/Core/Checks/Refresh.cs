@@ -1,7 +1,5 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
-using System.IO;
 using System.Linq;
 using System.Threading.Tasks;
 
@@ -101,7 +99,8 @@ namespace Packhouse
 
             using (_app.Evictor.Protect(sizes))
             {
-                Dictionary<string, Entry> excerpt = await FetchPagesAsync(pages, before.StoredItems());
+                var newPages = new NewPages(_app, _downloads, before.StoredItems());
+                Dictionary<string, Entry> excerpt = await newPages.FetchAsync(pages, current.IsComplete ? before.Adopted : null);
                 var adopted = new AdoptedList(head.Channel, head.Order, head.Content.Hash, pages, excerpt);
                 if (!_store.Update(state => state.WithList(adopted)))
                 {
@@ -113,26 +112,6 @@ namespace Packhouse
             {
                 _store.Files.Remove(oldPage);
             }
-        }
-
-        /// <summary>Stores and checks every page. Returns the entries of the required items and the stored ones.</summary>
-        private async Task<Dictionary<string, Entry>> FetchPagesAsync(List<ListFile> pages, HashSet<string> storedItems)
-        {
-            var listedItems = new ConcurrentDictionary<string, bool>();
-            var keptByPage = new ConcurrentDictionary<ListFile, List<KeyValuePair<string, Entry>>>();
-            await Tasks.ForEachAsync(pages, _app.Limits.Connections, async page =>
-            {
-                await _downloads.FetchIntoStoreAsync(page.Path, page.Size);
-                byte[] bytes = _store.Files.Read(page.Path) ?? throw new IOException($"{page.Path} was removed from the store");
-                Dictionary<string, Entry> entries = ListFile.ReadPage(bytes);
-                if (!entries.Keys.All(item => listedItems.TryAdd(item, true)))
-                {
-                    throw new InvalidContentException("the content list has an item on two pages");
-                }
-
-                keptByPage[page] = entries.Where(pair => pair.Value.IsRequired || storedItems.Contains(pair.Key)).ToList();
-            });
-            return new Dictionary<string, Entry>(pages.SelectMany(page => keptByPage[page]));
         }
 
         /// <summary>Follows the chain of roots to its end, because a later root may retire the key that signed the head.</summary>

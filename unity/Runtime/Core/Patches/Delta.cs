@@ -43,6 +43,8 @@ namespace Packhouse
         /// <summary>The length of the result.</summary>
         public int Size { get; }
 
+        public int PieceCount => _pieces.Count;
+
         /// <summary>Returns the result, whose hash is not yet checked.</summary>
         /// <exception cref="InvalidContentException">A run passes the end of the base.</exception>
         public byte[] Apply(byte[] baseFile)

@@ -14,6 +14,10 @@ namespace Packhouse
         // All that one patch may read and write, so that a small patch cannot keep a phone busy.
         private const long MaxWorkBytes = 256 * 1024 * 1024;
 
+        // A delta and a piece take time even if they are empty, so each counts as this many bytes more.
+        private const long WorkPerDelta = 4096;
+        private const long WorkPerPiece = 64;
+
         private readonly List<Delta> _deltas;
         private readonly HashSet<string> _results;
         private long _workLeft = MaxWorkBytes;
@@ -55,7 +59,7 @@ namespace Packhouse
                     continue;
                 }
 
-                Spend(delta.Size);
+                Spend(delta.Size + WorkPerDelta + (WorkPerPiece * delta.PieceCount));
                 chain.Push(delta);
                 byte[]? bytes = readBase(delta.Base);
                 if (bytes is not null)

@@ -38,6 +38,18 @@ namespace Packhouse
             }
         }
 
+        /// <summary>Frees the memory of patches whose files are all stored.</summary>
+        public void Release(IEnumerable<PatchName?> names)
+        {
+            lock (_downloadByHash)
+            {
+                foreach (PatchName name in names.OfType<PatchName>())
+                {
+                    _downloadByHash.Remove(name.Hash);
+                }
+            }
+        }
+
         /// <summary>Chooses and expects the patch from the phone's list to a new one. Returns it, or null.</summary>
         /// <param name="list">The new list.</param>
         /// <param name="old">The phone's list.</param>
