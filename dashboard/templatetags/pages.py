@@ -15,7 +15,7 @@ from dashboard.withdrawal_preview import list_consequences
 from packs.base.findings import Finding, Problem
 from packs.gate.report import Row
 from registry.access.people import roles_in_words
-from registry.models import Revision
+from registry.models import PackPatch, Revision
 from registry.releases.plans import format_share
 
 _REPLAY_COLUMNS = ("from", "to", "at", "commands")
@@ -76,6 +76,17 @@ def page_link(context: template.Context, number: int, parameter: str) -> str:
 def download_size(revision: Revision) -> str:
     """Return the pack's size in words, on the platform where it is largest."""
     return formatting.format_size(formatting.largest_download([revision]))
+
+
+@register.filter
+def patch_size_from(revision: Revision, base: Revision) -> str:
+    """Return in words the largest download of a phone that patches `base` to the pack, or "" if there is no patch."""
+    patches = PackPatch.objects.filter(base=base, result=revision, ready=True, base__kill=None)
+    size_by_platform = dict(patches.values_list("platform", "download_bytes"))
+    if not size_by_platform:
+        return ""
+    # A platform with no patch of its own downloads the whole pack.
+    return formatting.format_size(max((revision.platform_bytes | size_by_platform).values()))
 
 
 @register.filter

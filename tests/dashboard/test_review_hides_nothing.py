@@ -11,13 +11,14 @@ from packs.base.findings import Finding, Refusal
 from packs.gate.report import Check, Report
 from registry.api.shapes import Status, with_status
 from registry.intake.previews import render_pending
-from registry.models import Event, Revision
+from registry.jobs import Job
+from registry.models import Event, PackPatch, Revision
 from registry.releases.approving import reject
 from registry.releases.pull_back import pull_back, pull_back_release
 from studio_cli.remote.status_text import describe_status
 from tests.dashboard.scenes import arena, beep, draw_plainly
 from tests.registry.releases.helpers import EVERYONE, ask, go_live, kill_now, published
-from tests.support.media import image
+from tests.support.media import image, sound
 
 
 def above_the_button(page):
@@ -188,3 +189,16 @@ def test_every_image_can_be_seen_once_though_no_block_draws_it(agent, page_of):
     assert "logo, same-logo" in page.text
     [sound] = [each for each in page.images if "/sounds/" in each]
     assert page.client.get(sound.replace("/sounds/", "/images/")).status_code == 404
+
+
+def test_the_page_says_what_a_phone_downloads_with_a_patch(agent, approver, page_of):
+    old = sound(seconds=2)
+    go_live(agent, approver, arena(agent, assets={"music": old}), plan=EVERYONE)
+    release = ask(agent, arena(agent, assets={"music": old[:-2] + b"\1\2"}))
+    assert "With a patch" not in page_of(release).text
+    published()
+    Job.PATCH.run()
+    size = PackPatch.objects.first().download_bytes
+    assert f"With a patch, a phone that has r1 downloads {size} Bytes." in " ".join(
+        page_of(release).text.split()
+    )
