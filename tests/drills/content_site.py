@@ -14,7 +14,15 @@ from tests.drills.caddy import DEPLOY, caddy, make_certificate
 from tests.drills.processes import free_port
 
 _HASH, _BODY = "a" * 64, b'{"padding": "%s"}' % (b"0123456789" * 200)
-_FILES = (f"p/{_HASH}.sbp", f"e/{_HASH}.sbe", f"i/{_HASH}.json", f"b/{_HASH}.bin", "r/1.json", "h/live.json")
+_FILES = (
+    f"p/{_HASH}.sbp",
+    f"e/{_HASH}.sbe",
+    f"i/{_HASH}.json",
+    f"d/{_HASH}.json",
+    f"b/{_HASH}.bin",
+    "r/1.json",
+    "h/live.json",
+)
 _STRAYS = (".lock", "p/.1234.partial", "h/notes.txt", f"p/{_HASH}.json", "index.html")
 
 Get = Callable[..., urllib3.BaseHTTPResponse]
