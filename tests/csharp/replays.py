@@ -19,7 +19,7 @@ def use_profile(driver, profile):
 def differences(drivers, content, run, hashes=None):
     """Return a line for each driver that does not give Python's hash on every tick, or these `hashes`."""
     wanted = hashes or [hash_text(tick) for tick in record(content, run)]
-    request = {"pack": content.hash, "files": _files_of(content), "run": run.to_json()}
+    request = request_for(content, run)
     lines = []
     for driver in drivers:
         try:
@@ -32,6 +32,11 @@ def differences(drivers, content, run, hashes=None):
             words = driver.call("wordsAt", tick=tick, **request)
             lines.append(f"{driver.runtime}, tick {tick}: {_differing_words(content, run, tick, words)}")
     return lines
+
+
+def request_for(content, run):
+    """Return what a call must be given to play a run."""
+    return {"pack": content.hash, "files": _files_of(content), "run": run.to_json()}
 
 
 def _files_of(content):
