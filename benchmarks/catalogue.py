@@ -18,7 +18,8 @@ from registry.releases.review import review
 
 
 class Catalogue:
-    def __init__(self) -> None:
+    def __init__(self, *, required: bool = True) -> None:
+        self._on_demand = not required
         prepare_data_folder()
         self.agent = Principal.of_author(Author.objects.get())
         self.approver = Principal.of_person(Person.objects.get())
@@ -33,7 +34,7 @@ class Catalogue:
             )
             self.items += items
             revisions = self._revisions(items, 1)
-            release_to_channel(self.agent, revisions, "test")
+            release_to_channel(self.agent, revisions, "test", on_demand=self._on_demand)
             release = request_live(self.agent, revisions)
             approve(self.approver, release, seen=review(release).fingerprint, plan=Plan.parse("100%"))
         # Only here, where nothing is timed.

@@ -35,7 +35,7 @@ Files = dict[str, bytes]
 
 def publish_versions() -> tuple[Publisher, TufRepository, Files]:
     """Three CDNs by path prefix: a catalogue, then with 100 packs of 50 KB, then with one item changed."""
-    ours, theirs, served = Publisher(now=int(time.time())), TufRepository(), {}
+    ours, theirs, served = Publisher(now=int(time.time()), patches=True), TufRepository(), {}
 
     def publish(prefix: str, items: list[str], size: int) -> None:
         packs = {}
@@ -61,6 +61,8 @@ class Cdn:
     def __init__(self, files: Files) -> None:
         context = multiprocessing.get_context("fork")
         self.delay, self.requests, self.sent = context.Value("d"), context.Value("q"), context.Value("q")
+        # A request that arrives while no other is being answered begins a round trip.
+        self.round_trips = context.Value("q")
         ours, theirs = context.Pipe()
         self.process = context.Process(target=self._serve, args=(files, theirs), daemon=True)
         self.process.start()
@@ -68,9 +70,15 @@ class Cdn:
 
     def _serve(self, files: Files, pipe: Any) -> None:
         compressed = cache(gzip.compress)
+        waiting = set()
 
         def answer(handler: Any, data: bytes | None) -> None:
+            with self.round_trips.get_lock():
+                if not waiting:
+                    self.round_trips.value += 1
+                waiting.add(handler)
             time.sleep(self.delay.value)
+            waiting.remove(handler)
             body = compressed(data) if data else b""
             with self.requests.get_lock():
                 self.requests.value += 1
@@ -88,6 +96,7 @@ class Cost:
     seconds: float
     requests: int
     sent: int
+    round_trips: int = 0
 
 
 Launch = Callable[[str, Path, list[str]], None]
@@ -106,12 +115,14 @@ def launches(
         # The first run has no delay and does not count: it fills the server's cache.
         for run in count():
             folder = shutil.copytree(start, Path(scratch, str(run)), symlinks=True)
-            cdn.requests.value = cdn.sent.value = 0
+            cdn.requests.value = cdn.sent.value = cdn.round_trips.value = 0
             cdn.delay.value = delay if run else 0
             started = time.perf_counter()
             launch(f"{cdn.url}/{version}", folder, WANTED_ITEMS)
             if run:
-                yield Cost(time.perf_counter() - started, cdn.requests.value, cdn.sent.value)
+                yield Cost(
+                    time.perf_counter() - started, cdn.requests.value, cdn.sent.value, cdn.round_trips.value
+                )
 
 
 def median(costs: Sequence[Cost]) -> Cost:
@@ -153,9 +164,14 @@ def run() -> Iterator[Row]:
     yield timed("No change, 80 ms a request", *both("packs", "packs", DELAY, 3))
     ours, theirs = both("packs", "change", 0, 11)
     figure = f"{ours.sent:,} against {theirs.sent:,} ({ours.sent / theirs.sent:.2f})"
-    yield Row("One changed item of 2 KB: compressed bytes", figure)
-    yield timed("One changed item", ours, theirs)
-    yield timed("One changed item, 80 ms a request", *both("packs", "change", DELAY, 3))
+    yield Row(
+        "One changed item of 2 KB: compressed bytes", figure, "at most 0.7", ours.sent <= 0.7 * theirs.sent
+    )
+    yield timed("One changed item", ours, theirs, 1)
+    ours, theirs = both("packs", "change", DELAY, 5)
+    figure = f"{ours.round_trips} against {theirs.round_trips}"
+    yield Row("One changed item: round trips", figure, "at most 3", ours.round_trips <= 3)
+    yield timed("One changed item, 80 ms a request", ours, theirs, 0.75)
     ours, theirs = both("catalogue", "packs", 0, 7)
     yield Row("100 packs of 50 KB: requests", f"{ours.requests} against {theirs.requests}")
     yield timed("100 packs of 50 KB", ours, theirs, 1)

@@ -40,7 +40,7 @@ def store(data):
     return Blob.objects.get_or_create(hash=sha256(data), defaults={"size": len(data), "data": data})[0]
 
 
-def make_revision(by, item="map/arena", *, api=1, deps=(), assets=None, passed=True, text=None):
+def make_revision(by, item="map/arena", *, api=1, deps=(), assets=None, passed=True, document=None):
     """A new revision, as intake leaves one, of a pack that phones take but that holds no real document.
 
     `assets` is name to bytes, or to platform and bytes.
@@ -56,9 +56,7 @@ def make_revision(by, item="map/arena", *, api=1, deps=(), assets=None, passed=T
         for name, each in by_platform.items()
     }
     pins = {dep.item.name: dep.hash for dep in deps}
-    document = {"serial": next(_serial)}
-    if text is not None:
-        document["text"] = text
+    document = {"serial": next(_serial), **(document or {})}
     pack = Pack(item=item, api=api, document=document, deps=pins, assets=files).to_bytes()
     checks = (Check("size", "pass" if passed else "fail", "Made for a test."),)
     return _revision(by, pack, item, Report(item=item, pack=sha256(pack), gate_version=1, checks=checks))

@@ -23,7 +23,7 @@ from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import EVERYONE, cdn_folder, go_live, kill_now, on_cdn
 
 SOUND = noise(50_000)
-TEXT = noise(10_000, "text").hex()
+DOCUMENT = {"text": noise(10_000, "text").hex()}
 
 
 def sound(number):
@@ -54,7 +54,9 @@ def patches_that_mention(pack_hash):
 
 @pytest.fixture
 def revise(agent):
-    return lambda number, **more: make_revision(agent, text=TEXT, assets={"hit": sound(number)}, **more)
+    return lambda number, **more: make_revision(
+        agent, document=DOCUMENT, assets={"hit": sound(number)}, **more
+    )
 
 
 @pytest.fixture
@@ -108,7 +110,7 @@ def test_a_changed_pin_is_patched(agent, approver, revise, splash):
 def test_each_platform_has_its_own_patch(agent, approver, splash):
     for number in range(2):
         assets = {"hit": {"android": sound(number), "ios": sound(number)[::-1]}}
-        go_live(agent, approver, make_revision(agent, text=TEXT, assets=assets), plan=EVERYONE)
+        go_live(agent, approver, make_revision(agent, document=DOCUMENT, assets=assets), plan=EVERYONE)
         settle()
         folders = fetched_folders(splash)
     assert folders == ["d", "d", "e", "h"]
