@@ -206,7 +206,9 @@ def hold(request: SignedInRequest, id: int) -> str:
     release = _get_release(id)
     reason = forms.read(forms.Reason, request)["reason"]
     rollouts.hold(request.principal, release, reason=reason)
-    return f"Held: “{release}”. It reaches no more phones until someone resumes it."
+    return (
+        f"Held: “{release}”. Until someone resumes it, no more phones take it, except 1.0 apps in its share."
+    )
 
 
 @form_on(release_page, shows=_rollout_facts("resume", Release.State.HELD), again="Resume it now")

@@ -107,7 +107,10 @@ class PlayablePacks:
         failed = []
         if self._has_failed_to_load(offer):
             failed.append(offer.pack)
-        return why_skipped(offer, self._app.device, killed=self.state.trust.kills.packs, failed=failed)
+        killed = self.state.trust.kills.packs
+        return why_skipped(
+            offer, self._app.device, killed=killed, failed=failed, stored=self.state.registered
+        )
 
     def _has_failed_to_load(self, offer: Offer) -> bool:
         record = self.state.loads.get(offer.envelope)

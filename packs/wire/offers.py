@@ -63,6 +63,8 @@ class Offer:
     salt: str = ""
     # The patches to the pack and its own assets, from earlier packs.
     patches: tuple[PackPatchRef, ...] = ()
+    # Whether the rollout is held. Only a phone that already has the pack may then use this offer.
+    on_hold: bool = False
 
     @property
     def closure(self) -> tuple[str, ...]:
@@ -87,6 +89,8 @@ class Offer:
             fields["salt"] = self.salt
         if self.patches:
             fields["patches"] = list(map(asdict, self.patches))
+        if self.on_hold:
+            fields["onHold"] = True
         return fields
 
     @classmethod
@@ -103,6 +107,8 @@ class Offer:
             bytes=_read_sizes_by_platform(fields.child("bytes")),
             pins=tuple(map(Pin.from_json, fields.children("pins"))),
             patches=read_patch_refs(fields, PackPatchRef.from_json),
+            # A 1.0 phone ignores this field, so no value of it may make the list malformed.
+            on_hold=fields.raw.get("onHold") is True,
         )
         if "share" not in fields:
             return offer
@@ -148,6 +154,7 @@ class Skip(StrEnum):
     NOT_ON_PLATFORM = "not-on-platform"
     KILLED = "killed"
     FAILED_TO_LOAD = "failed-to-load"
+    ON_HOLD = "on-hold"
     OUTSIDE_SHARE = "outside-share"
 
 
@@ -158,9 +165,14 @@ def bucket(salt: str, device_id: str) -> int:
 
 
 def why_skipped(
-    offer: Offer, device: Device, *, killed: Collection[str] = (), failed: Collection[str] = ()
+    offer: Offer,
+    device: Device,
+    *,
+    killed: Collection[str] = (),
+    failed: Collection[str] = (),
+    stored: Collection[str] = (),
 ) -> Skip | None:
-    """Return why the device skips the offer, or None if it may take it. `killed` and `failed` are pack hashes."""
+    """Return why the device skips the offer, or None if it may take it. The collections hold pack hashes."""
     if offer.needs.keys() != {"api"}:
         return Skip.UNKNOWN_NEED
     if offer.needs["api"] > device.api:
@@ -172,6 +184,8 @@ def why_skipped(
             return Skip.KILLED
     if offer.pack in failed:
         return Skip.FAILED_TO_LOAD
+    if offer.on_hold and offer.pack not in stored:
+        return Skip.ON_HOLD
     if not _is_in_share(offer, device):
         return Skip.OUTSIDE_SHARE
     return None

@@ -203,6 +203,7 @@ def _to_wire_offer(offer: Offer, pins: Sequence[Revision], patches: Sequence[Pac
         share=share,
         salt=salt,
         patches=_refs_to(revision, patches),
+        on_hold=offer.state == Offer.State.HELD,
     )
 
 

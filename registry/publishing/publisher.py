@@ -125,7 +125,7 @@ class _PublisherRun:
             return
         self._update_list(channel)
         has_changes = channel.published < channel.listed
-        # A hold, a cancelled start or a collection leaves the list as it was, but still needs a new head.
+        # A cancelled start or a collection leaves the list as it was, but still needs a new head.
         # Otherwise the CDN could not show that a backup from before the change is out of date.
         needs_new_head = has_changes and not cdn_head.written
         update_head(self.storage, cdn_head, self.root, newest_list(channel), force=needs_new_head)

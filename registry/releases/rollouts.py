@@ -13,12 +13,12 @@ from registry.models import Channel, Offer, Release, Step, Uptime
 from registry.policy import Action, Principal, require
 from registry.releases.guards import clean_text, refuse_frozen, reload_in_state
 from registry.releases.plans import Plan, format_share
-from registry.releases.publish_requests import request_channel_update, request_list_update
+from registry.releases.publish_requests import request_list_update
 from registry.webhooks import notify
 
 
 def hold(principal: Principal, release: Release, reason: str = "") -> Release:
-    """Hold a rollout, which stops its stage's clock. The phones that have the release keep it."""
+    """Hold a rollout, which stops its stage's clock. Phones that have the release keep it, and no others take it."""
     require(principal, Action.HOLD)
     with release_lock():
         release = reload_in_state(release, "hold", Release.State.ROLLING)
@@ -107,9 +107,7 @@ def apply_hold(principal: Principal, release: Release, reason: str) -> None:
     release.reason = reason
     release.save()
     release.offers.filter(state=Offer.State.ROLLING).update(state=Offer.State.HELD)
-    # The list does not change. A new head is still needed, so that a backup from before the hold is seen to be
-    # behind the CDN if it is restored.
-    request_channel_update("live", ())
+    _request_update_of_items(release)
     summary = with_reason(f"held “{release}” at {format_share(release.share)}", reason)
     event = record_event(principal, "held", summary, channel="live", release=release.id)
     notify(event)
@@ -139,6 +137,13 @@ def _apply_resume(release: Release) -> None:
         release.uptime_at_start = Uptime.read()
     release.save()
     release.offers.filter(state=Offer.State.HELD).update(state=Offer.State.ROLLING)
+    _request_update_of_items(release)
+
+
+def _request_update_of_items(release: Release) -> None:
+    """Have the release's items listed again, so that their offers say whether the rollout is held."""
+    offers = release.offers.filter(state__in=Offer.ROLLOUT)
+    request_list_update("live", list(offers.values_list("item", flat=True)))
 
 
 def _supersede_earlier_offers(principal: Principal, fix: Release, fix_offers: list[Offer]) -> str | None:

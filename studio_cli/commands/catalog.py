@@ -36,8 +36,9 @@ def run(
         entry = Entry.from_json(entry_json["item"], Fields(entry_json, "the entry"))
         for offer in entry.offers:
             skip = why_skipped(offer, device, killed=entry_json["killed"])
-            if skip is Skip.OUTSIDE_SHARE:
-                rolling.append(_offer_row(entry_json, offer, device.platform) | {"share": offer.share})
+            if skip in (Skip.ON_HOLD, Skip.OUTSIDE_SHARE):
+                rollout = {"share": offer.share, "held": offer.on_hold}
+                rolling.append(_offer_row(entry_json, offer, device.platform) | rollout)
             elif skip is None:
                 items.append(_offer_row(entry_json, offer, device.platform))
                 break
@@ -47,7 +48,8 @@ def run(
         size = row["download"][device.platform]
         lines.append(f"{row['item']} r{row['revision']}  {row['title']}  {size:,} bytes")
     for row in rolling:
-        lines.append(f"{row['item']} r{row['revision']}  rolling out to {format_share(row['share'])}")
+        state = "held at" if row["held"] else "rolling out to"
+        lines.append(f"{row['item']} r{row['revision']}  {state} {format_share(row['share'])}")
     return Result(
         data={
             "channel": channel,

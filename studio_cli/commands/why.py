@@ -48,9 +48,13 @@ def run(
         answer = f"{channel} does not offer {item}. Its newest revision is r{newest['revision']}: {status}."
 
     rows = []
-    lines = [answer]
+    lines = []
     for offer in entry.offers:
-        skip = why_skipped(offer, phone, killed=entry_json["killed"])
+        # The registry does not know what the phone has. A hold matters only if nothing else keeps the pack away.
+        skip = why_skipped(offer, phone, killed=entry_json["killed"], stored=[offer.pack])
+        if skip is None and offer.on_hold:
+            skip = Skip.ON_HOLD
+            answer += f" If it already has r{offer.revision}, whose rollout is held, it keeps that."
         explanation = _explain_offer(offer, phone, skip, is_taken=offer is taken)
         rows.append(
             {
@@ -72,7 +76,7 @@ def run(
             "why": answer,
             "offers": rows,
         },
-        text=join_lines(lines),
+        text=join_lines([answer, *lines]),
     )
 
 
@@ -90,6 +94,7 @@ def _explain_offer(offer: Offer, phone: Device, skip: Skip | None, *, is_taken: 
         Skip.NEEDS_NEWER_APP: f"it needs api {offer.needs['api']}, and the app has {phone.api}",
         Skip.NOT_ON_PLATFORM: f"it, or a pack that it pins, has no files for {phone.platform}",
         Skip.KILLED: "it, or a pack that it pins, was killed",
+        Skip.ON_HOLD: "the rollout is held: only a phone that has it, or a 1.0 app, plays it",
         Skip.OUTSIDE_SHARE: f"not yet: {rollout}",
     }
     return reasons[skip]

@@ -11,6 +11,7 @@ from registry.releases.formula_switch import switch_formulas
 from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import pull_back
 from registry.releases.rollback import roll_back
+from registry.releases.rollouts import hold, resume
 from registry.releases.timer import run_timer
 from registry.releases.widening import widen
 from tests.packs.phone.publisher import noise
@@ -40,6 +41,7 @@ class RandomRegistry:
             self.release_again: 1,
             self.release_to_test: 1,
             self.widen: 1,
+            self.hold_or_resume: 2,
             self.pull_back: 2,
             self.kill: 2,
             self.roll_back: 1,
@@ -96,6 +98,13 @@ class RandomRegistry:
 
     def widen(self):
         widen(self.approver, Release.objects.latest("id"), 8000)
+
+    def hold_or_resume(self):
+        for release in Release.objects.filter(state__in=Release.ROLLOUT).order_by("id"):
+            if release.state == Release.State.HELD:
+                resume(self.approver, release)
+            else:
+                hold(self.approver, release)
 
     def pull_back(self):
         pull_back(self.approver, self.recent_revision(), self.random.choice(["live", "live", "test"]))

@@ -182,6 +182,35 @@ def test_why_agrees_with_the_phone(write, person):
     assert ok("why", "map/halved", "--device", "old", "--api", 0)["offers"][0]["skipped"] == "needs-newer-app"
 
 
+def test_a_held_rollout_stays_with_the_phones_that_have_it(write, person):
+    pack = publish(write("paused"))["map/paused"]
+    url = ok("request-live", "paused.json")["review_url"]
+    submit_form(person, url, "approve/", plan="50% for 1h, 100%")
+
+    def rollout():
+        rows = ok("catalog", "--channel", "live")["rolling"]
+        return next((row for row in rows if row["hash"] == pack), {})
+
+    def why(device):
+        return ok("why", "map/paused", "--device", device)
+
+    def sync(store):
+        return ok("phone", "sync", "--config", "live.json", "--store", store, "--device", device)
+
+    until("it is published", rollout)
+    ok("phone", "config", "--channel", "live", "--out", "live.json")
+    device = next(name for name in (f"phone-{number}" for number in range(40)) if why(name)["hash"])
+    assert sync("early")["items"]["map/paused"] == pack
+    submit_form(person, url, "hold/")
+    until("the hold is published", lambda: rollout()["held"])
+    assert (why(device)["hash"], why(device)["offers"][0]["skipped"]) == (None, "on-hold")
+    assert sync("early")["items"]["map/paused"] == pack
+    assert sync("late")["skipped"]["map/paused"] == "on-hold"
+    submit_form(person, url, "resume/")
+    until("it is resumed", lambda: not rollout()["held"])
+    assert sync("late")["items"]["map/paused"] == pack
+
+
 def test_an_on_demand_item_waits_to_be_wanted(write):
     publish(write("later"), "--on-demand")
     ok("phone", "config", "--channel", "test", "--out", "test.json")

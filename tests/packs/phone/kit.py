@@ -79,6 +79,11 @@ def build():
     publish("first")
     arena = kit.offer("arena-2", "map/arena", assets={"music": b"music\r\n"}, offer={"share": 1000})
     publish("rollout")
+    held = kit.branch()
+    held.amend(arena, on_hold=True)
+    kit.save("held", held)
+    held.amend(arena, on_hold=False)
+    kit.save("resumed", held)
     publisher.amend(arena, share=None)
     kit.save("widened")
     kit.files[f"cdn/changed-pack/{pack_path(arena)}"] = publisher.files[pack_path(arena)].replace(

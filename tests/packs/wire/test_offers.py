@@ -47,6 +47,9 @@ def test_two_rollouts_first_groups_overlap_by_about_a_tenth():
         ({}, {"killed": [PIN.pack]}, Skip.KILLED),
         ({}, {"failed": [OFFER.pack]}, Skip.FAILED_TO_LOAD),
         ({"share": 0, "salt": "s"}, {}, Skip.OUTSIDE_SHARE),
+        ({"on_hold": True}, {}, Skip.ON_HOLD),
+        ({"on_hold": True}, {"stored": [OFFER.pack]}, None),
+        ({"on_hold": True, "share": 0, "salt": "s"}, {"stored": [OFFER.pack]}, Skip.OUTSIDE_SHARE),
     ],
 )
 def test_why_an_offer_is_skipped(change, known, reason):

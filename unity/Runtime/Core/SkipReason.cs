@@ -1,6 +1,6 @@
 namespace Packhouse
 {
-    /// <summary>Why a phone may not take an offer. The first reason that applies is given. Later versions may add reasons.</summary>
+    /// <summary>Why a phone may not take an offer. Later versions may add reasons.</summary>
     public enum SkipReason
     {
         /// <summary>The offer needs something that this client does not know.</summary>
@@ -20,5 +20,8 @@ namespace Packhouse
 
         /// <summary>The offer's rollout has not reached this device.</summary>
         OutsideShare,
+
+        /// <summary>The offer's rollout is held, and this phone does not have the pack.</summary>
+        OnHold,
     }
 }

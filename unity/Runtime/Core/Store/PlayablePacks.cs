@@ -174,6 +174,11 @@ namespace Packhouse
                 return SkipReason.FailedToLoad;
             }
 
+            if (offer.IsOnHold && !State.Registered.ContainsKey(offer.Pack))
+            {
+                return SkipReason.OnHold;
+            }
+
             return offer.Includes(_app.Device.Id) ? null : SkipReason.OutsideShare;
         }
 

@@ -22,6 +22,9 @@ namespace Packhouse
             Fields needs = fields.Child("needs");
             Api = needs.Integer("api");
             HasUnknownNeed = needs.Json.AsMap().Count > 1;
+
+            // A 1.0 phone ignores this field, so no value of it may make the list malformed.
+            IsOnHold = fields.Json.Find("onHold") is { Kind: JsonKind.Flag } onHold && onHold.AsFlag();
             if (fields.Has("share"))
             {
                 _share = fields.Integer("share", max: Buckets);
@@ -50,6 +53,9 @@ namespace Packhouse
         public long Api { get; }
 
         public bool HasUnknownNeed { get; }
+
+        /// <summary>Whether the rollout is held. Only a phone that already has the pack may then use this offer.</summary>
+        public bool IsOnHold { get; }
 
         /// <summary>Returns a device's bucket in the rollout that has this salt, from 0 to 9,999.</summary>
         public static int Bucket(string salt, string deviceId)
