@@ -74,7 +74,14 @@ namespace Packhouse.Driver
                 options.Shipped = new FileShippedStore(request["shipped"].AsText());
             }
 
-            return Phone.OpenAsync(request["config"].AsText(), new FileStorage(request["store"].AsText()), DeviceOf(request), options);
+            var files = new FileStorage(request["store"].AsText());
+            IStorage storage = files;
+            if (request.Find("disk") is { Kind: JsonKind.Map } disk)
+            {
+                storage = new SmallDisk(files, disk["size"].AsInteger(), disk["tellsFreeBytes"].AsFlag());
+            }
+
+            return Phone.OpenAsync(request["config"].AsText(), storage, DeviceOf(request), options);
         }
 
         private static DeviceInfo DeviceOf(JsonValue request)

@@ -10,6 +10,7 @@ from packs.phone.cdn import Cdn
 from packs.phone.check import Check, HeadRequest
 from packs.phone.downloads import PathLocks
 from packs.phone.eviction import Evictor
+from packs.phone.line import Line, Priority, Turn
 from packs.phone.outcome import Outcome, Progress, ProgressCallback
 from packs.phone.reports import find_unsent_reports, send_reports
 from packs.phone.store import Store
@@ -30,6 +31,7 @@ class BackgroundWork:
         self._app = app
         self._cdn = Cdn(app.config.cdn, app.limits)
         self._path_locks = PathLocks()
+        self._line = Line()
         self.evictor = Evictor(store, app)
         self._threads: list[threading.Thread] = []
         self._reports_mutex = threading.Lock()
@@ -37,7 +39,11 @@ class BackgroundWork:
         self.latest_check: Check | None = None
 
     def start_check(
-        self, find_targets: TargetFinder, head_request: HeadRequest, cancel: threading.Event | None = None
+        self,
+        find_targets: TargetFinder,
+        head_request: HeadRequest,
+        priority: Priority,
+        cancel: threading.Event | None,
     ) -> Check:
         """Start a check in the background. When it ends, any unsent load reports are sent.
 
@@ -45,12 +51,14 @@ class BackgroundWork:
         """
         cancellation = Cancellation(cancel)
         cancellation.raise_if_requested()
-        check = Check(self._store, self._app, self._cdn, self._path_locks, self.evictor, cancellation)
+        turn = Turn(self._line, priority, cancellation)
+        check = Check(self._store, self._app, self._cdn, self._path_locks, self.evictor, cancellation, turn)
         if head_request is not HeadRequest.NONE:
             self.latest_check = check
 
         def check_and_report() -> None:
-            check.run(find_targets, head_request)
+            with self._line.use(turn):
+                check.run(find_targets, head_request)
             self._send_reports()
 
         self._start(check_and_report)
@@ -73,6 +81,7 @@ class BackgroundWork:
                 check.done.wait(_STOPPING_SECONDS)
                 check.cancellation.raise_if_requested()
             if is_done or is_too_late:
+                check.turn.note_deadline()
                 return check.outcome()
 
     def start_sending_reports(self) -> None:

@@ -10,6 +10,7 @@ from packs.phone.downloads import Downloads, PathLocks
 from packs.phone.errors import EXPECTED_ERRORS
 from packs.phone.eviction import Evictor
 from packs.phone.install import Installer
+from packs.phone.line import Turn
 from packs.phone.outcome import Outcome, Status
 from packs.phone.playable import PlayablePacks
 from packs.phone.progress import ProgressMeter
@@ -42,14 +43,16 @@ class Check:
         path_locks: PathLocks,
         evictor: Evictor,
         cancellation: Cancellation,
+        turn: Turn,
     ) -> None:
         self.cancellation = cancellation
+        self.turn = turn
         self.meter = ProgressMeter()
         self.done = threading.Event()
         self._store = store
         self._app = app
         self._evictor = evictor
-        downloads = Downloads(cdn, store.files, app.limits, path_locks, self.meter, cancellation)
+        downloads = Downloads(cdn, store.files, app.limits, path_locks, self.meter, cancellation, turn)
         self._refresh = Refresh(store, app, downloads, evictor)
         self._installer = Installer(store, app, downloads, evictor, self.meter)
         self._head: Head | None = None
@@ -104,6 +107,7 @@ class Check:
         return errors + self._installer.errors()
 
     def _run_steps(self, find_targets: TargetFinder, head_request: HeadRequest) -> None:
+        self._evictor.forget_full_disk()
         before = PlayablePacks(self._store, self._app)
         # This hashes the store's files before waiting on the network, so that none is left for the deadline.
         before.items()
@@ -115,7 +119,7 @@ class Check:
             self._fetch_targets(find_targets)
         except EXPECTED_ERRORS as error:
             self._expected_error = error
-        self._evictor.clean_up_after_check(before.state)
+        self._evictor.clean_up_after_check(before.state, self._expected_error)
         self._store.save()
 
     def _fetch_targets(self, find_targets: TargetFinder) -> None:

@@ -3,6 +3,8 @@
 import io
 import os
 import secrets
+import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -58,6 +60,14 @@ def read(file: Path | str) -> bytes | None:
             return opened.readall()
     except OSError:
         return None
+
+
+def free_bytes(folder: Path) -> int:
+    """Return how many more bytes the folder's disk takes. If that is unknown, assume that it takes any number."""
+    try:
+        return shutil.disk_usage(folder).free
+    except OSError:
+        return sys.maxsize
 
 
 def _write(file: Path, data: bytes, *, offset: int = 0, flags: int = 0, sync: bool = False) -> None:

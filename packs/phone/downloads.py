@@ -10,6 +10,7 @@ from packs.phone.cancellation import Cancellation
 from packs.phone.cdn import Body, Cdn
 from packs.phone.errors import Missing, Unavailable
 from packs.phone.files import Files
+from packs.phone.line import Turn
 from packs.phone.patching import Patches
 from packs.phone.progress import ProgressMeter
 from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
@@ -63,8 +64,10 @@ class Downloads:
         path_locks: PathLocks,
         meter: ProgressMeter,
         cancellation: Cancellation,
+        turn: Turn,
     ) -> None:
         self.cancellation = cancellation
+        self.turn = turn
         self.patches = Patches(files, self._fetch_once)
         self._cdn = cdn
         self._files = files
@@ -141,12 +144,15 @@ class Downloads:
         """Make one request when a connection is free. Raises Cancelled before it, or between its chunks."""
         with self._connections:
             self.cancellation.raise_if_requested()
+            self.turn.raise_if_paused()
+            self.turn.note_activity()
             with self._cdn.get(path, max_bytes=max_bytes, offset=offset) as body:
                 yield Body(body.offset, self._until_cancelled(body.chunks))
 
     def _until_cancelled(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         for chunk in chunks:
             self.cancellation.raise_if_requested()
+            self.turn.note_activity()
             yield chunk
 
     def _download_rest(self, path: str, size: int, received: bytearray) -> bool:
@@ -185,6 +191,8 @@ class Downloads:
                         self._save_partial(path, size, received, saved_bytes)
                         saved_bytes = len(received)
                     self._meter.record_received(path, len(received))
+                    if len(received) < size:
+                        self.turn.raise_if_paused()
             finally:
                 self._save_partial(path, size, received, saved_bytes)
         if len(received) < size:

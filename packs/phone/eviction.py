@@ -1,141 +1,34 @@
-"""Decides what is removed from a phone's store, and removes it. This is the whole rule.
-
-1. After each check, dead packs are removed, even if there is room. A pack is dead if:
-   - it, or a pack that it depends on, is killed; or
-   - its envelope is for a channel that this phone does not accept; or
-   - the list has stopped offering it, and the item either has no offers or has another pack that can be played.
-   A dead pack stays for as long as it is leased. A lease is held on a pack that is loaded, is in a room's
-   table, or is being fetched, in any process. A killed pack loses its envelope at once, so it cannot be loaded.
-
-2. When the store would pass `Limits.store_bytes`, these are evicted, in order, until there is room:
-   - all stray files, which nothing needs;
-   - packs that the list does not offer, least recently used first;
-   - packs that the list offers, least recently used first.
-   A pack is used when it is first stored, when it is loaded, and when the app asks for its item by name.
-
-3. These packs are pinned, so rule 2 never evicts them or what they depend on:
-   - leased packs;
-   - for each required or owned item, its best offer, and the pack that it plays until that offer arrives;
-   - for each owned item, the two best live packs in the store, which are the current and the previous one.
-   If evicting all the others would not make room, nothing is evicted, and the download fails with StoreFull.
-
-4. The pages of the adopted list are never evicted, and are stored even when there is no room. The pages of
-   the list before it are removed as soon as the new list is saved.
-
-5. When the app clears the store, all stray files and all packs that are not pinned are removed.
-
-A file that several packs share is removed with the last of them. The shipped store is never changed.
-"""
+"""Removes packs and files from a phone's store, by the numbered rules in `eviction_rules`."""
 
 import threading
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from enum import Enum, auto
 
 from packs.phone.app import App
-from packs.phone.errors import StoreFull
+from packs.phone.errors import StoreFull, is_disk_full, is_lack_of_room
+from packs.phone.eviction_rules import eviction_order, find_pinned_packs, is_dead
 from packs.phone.playable import PlayablePacks
 from packs.phone.space import StoreSpace
 from packs.phone.state import Registration, State
 from packs.phone.store import Store
-from packs.wire.channels import INCLUDED_CHANNELS
 from packs.wire.paths import envelope_path, list_path
 
-# An owned item keeps its current live pack and the one before it.
-_LIVE_PACKS_PINNED_PER_OWNED_ITEM = 2
+_PAGES_FOLDER = "i/"
 
 
-def is_dead(registration: Registration, playable: PlayablePacks, app: App) -> bool:
-    """Return whether a stored pack can never be played again (rule 1)."""
-    if playable.state.trust.kills.includes_any(registration.closure):
-        return True
-    if registration.channel not in INCLUDED_CHANNELS[app.config.channel]:
-        return True
-    content_list = playable.content_list
-    if not content_list.is_complete or content_list.has_offer(registration.item, registration.pack):
-        return False
-    if not content_list.offers(registration.item):
-        return True
-    # Until the item's new pack is here, the old pack's assets may save a download.
-    return playable.find_offer_to_play(registration.item) is not None
+class _Purpose(Enum):
+    """What an eviction makes room for."""
 
-
-def eviction_order(playable: PlayablePacks, pinned: Collection[str]) -> list[Registration]:
-    """Return the stored packs that are not pinned, with the first to be evicted first (rule 2)."""
-    not_offered = []
-    offered = []
-    for registration in sorted(playable.state.registered.values(), key=lambda stored: stored.used):
-        if registration.pack in pinned:
-            continue
-        if playable.content_list.has_offer(registration.item, registration.pack):
-            offered.append(registration)
-        else:
-            not_offered.append(registration)
-    return not_offered + offered
-
-
-def mark_used(state: State, pack_hashes: Collection[str]) -> State:
-    """Return the state in which these packs are the most recently used. Packs that are not stored are ignored."""
-    use_number = _next_use_number(state)
-    registered = dict(state.registered)
-    for pack_hash in pack_hashes:
-        if pack_hash in registered:
-            registered[pack_hash] = replace(registered[pack_hash], used=use_number)
-    return replace(state, registered=registered)
-
-
-def use_number_when_stored(state: State, pack_hash: str) -> int:
-    """Return `Registration.used` for a pack that has arrived. Only its first arrival counts as a use."""
-    if pack_hash in state.registered:
-        return state.registered[pack_hash].used
-    return _next_use_number(state)
-
-
-def _next_use_number(state: State) -> int:
-    highest = 0
-    for registration in state.registered.values():
-        highest = max(highest, registration.used)
-    return highest + 1
-
-
-def find_pinned_packs(playable: PlayablePacks, app: App, leased: Collection[str]) -> set[str]:
-    """Return the hashes of the packs that must not be evicted to make room (rule 3)."""
-    pinned = set(leased)
-    for item in app.owned.union(playable.content_list.required_items):
-        pinned.update(_find_pinned_packs_of_item(playable, item, is_owned=item in app.owned))
-    dependencies: set[str] = set()
-    for pack_hash in pinned:
-        registration = playable.state.registered.get(pack_hash)
-        if registration is not None:
-            dependencies.update(registration.closure)
-    return pinned | dependencies
-
-
-def _find_pinned_packs_of_item(playable: PlayablePacks, item: str, *, is_owned: bool) -> list[str]:
-    """Return the hashes of the packs that a required or owned item pins."""
-    offers = playable.usable_offers(item)
-    if not offers:
-        return []
-    held_packs = []
-    held_live_packs = []
-    for offer in offers:
-        registration = playable.find_valid_registration(item, offer)
-        if registration is None:
-            continue
-        held_packs.append(registration.pack)
-        if registration.channel == "live":
-            held_live_packs.append(registration.pack)
-    pinned = [offers[0].pack]
-    if held_packs:
-        pinned.append(held_packs[0])
-    if is_owned:
-        pinned.extend(held_live_packs[:_LIVE_PACKS_PINNED_PER_OWNED_ITEM])
-    return pinned
+    DOWNLOAD = auto()
+    REQUIRED_FIX = auto()
+    # The store goes as far back under its limit as it can.
+    TIDYING = auto()
 
 
 class Evictor:
-    """Applies this module's rules to one phone's store. All of the phone's checks share it."""
+    """Applies the eviction rules to one phone's store. All of the phone's checks share it."""
 
     def __init__(self, store: Store, app: App) -> None:
         self._store = store
@@ -143,29 +36,61 @@ class Evictor:
         self._space = StoreSpace(store, app.limits.store_bytes)
         # Guards `_space`, and lets only one thread remove packs at a time.
         self._mutex = threading.Lock()
+        # The hashes of the packs whose last download found no room.
+        self._packs_without_room: set[str] = set()
 
     @contextmanager
-    def make_room(self, sizes: Mapping[str, int]) -> Iterator[None]:
+    def make_room(self, sizes: Mapping[str, int], *, is_required_fix: bool = False) -> Iterator[None]:
         """Evict until these files fit, and protect them for the `with` block. Raises StoreFull."""
-        with self.protect(sizes):
-            with self._mutex:
-                if self._space.free_bytes < 0:
-                    self._evict()
+        purpose = _Purpose.REQUIRED_FIX if is_required_fix else _Purpose.DOWNLOAD
+        with self._mutex:
+            has_new_file = self._space.add_reservation(sizes)
+            try:
+                if has_new_file and self._space.missing_bytes > 0:
+                    self._evict(purpose)
+            except StoreFull:
+                # No other download may see these files counted, or it would evict for them.
+                self._space.remove_reservation(sizes)
+                self._space.measure()
+                raise
+        with self._releasing(sizes):
             yield
 
     @contextmanager
     def protect(self, sizes: Mapping[str, int]) -> Iterator[None]:
         """Keep these files, given as path to size, from being removed during the `with` block.
 
-        They need not fit. The list's pages rely on that, because a full store must not block a pull-back.
+        They need not fit the limit. The list's pages rely on that, because a full store must not block a pull-back.
         """
         with self._mutex:
             self._space.add_reservation(sizes)
-        try:
+            if self._space.disk_free_bytes < 0:
+                with suppress(StoreFull):
+                    self._evict(_Purpose.TIDYING)
+        with self._releasing(sizes):
             yield
-        finally:
-            with self._mutex:
-                self._space.remove_reservation(sizes)
+
+    def note_install(self, pack_hash: str, error: Exception | None) -> None:
+        """Record how a pack's download ended. If it found the disk full, the next eviction allows for that."""
+        with self._mutex:
+            if is_disk_full(error):
+                self._space.note_full_disk()
+            if is_lack_of_room(error):
+                self._packs_without_room.add(pack_hash)
+            else:
+                self._packs_without_room.discard(pack_hash)
+
+    def forget_full_disk(self) -> None:
+        """Go by the disk's own count of its free space again. The player may have made room."""
+        with self._mutex:
+            self._space.bytes_on_full_disk = None
+
+    def had_no_room_for(self, item: str, playable: PlayablePacks) -> bool:
+        """Return whether the item's best usable offer is lacking because its last download found no room."""
+        offers = playable.usable_offers(item)
+        if not offers or offers[0].pack not in self._packs_without_room:
+            return False
+        return not playable.is_held(item, offers[0])
 
     def remove_envelopes_of_killed_packs(self) -> None:
         """Make the killed packs unplayable, by removing their envelopes.
@@ -182,17 +107,25 @@ class Evictor:
         for page_hash in old_page_hashes - self._store.state.page_hashes():
             self._store.files.remove(list_path(page_hash))
 
-    def clean_up_after_check(self, state_before: State) -> None:
-        """Remove the dead packs. Then, if the check changed the list or the packs, get back under the limit."""
+    def clean_up_after_check(self, state_before: State, error: Exception | None) -> None:
+        """Remove the dead packs. Then get back under the limits, if the check changed the store or filled the disk."""
         playable = PlayablePacks(self._store, self._app)
         self._forget_loads_of_unlisted_packs(playable)
         if self._find_dead_packs(playable):
             self._remove_dead_packs()
         state = self._store.state
-        if state.adopted != state_before.adopted or state.registered != state_before.registered:
-            # A longer list, or another process, may have taken the store over its limit.
-            with suppress(StoreFull), self.make_room({}):
-                pass
+        has_changed = state.adopted != state_before.adopted or state.registered != state_before.registered
+        with self._mutex:
+            if is_disk_full(error) or is_disk_full(self._store.save_error):
+                self._space.note_full_disk()
+            elif has_changed:
+                # A longer list, a required fix or another process may have taken the store over its limit.
+                self._space.measure()
+            else:
+                return
+            if self._space.missing_bytes > 0:
+                with suppress(StoreFull):
+                    self._evict(_Purpose.TIDYING)
 
     def clear_unused(self) -> int:
         """Remove the stray files and the packs that are not pinned (rule 5). Return the bytes that this freed."""
@@ -205,6 +138,15 @@ class Evictor:
             self._remove(pack_hashes, stray_paths)
             self._space.measure()
             return max(0, self._space.free_bytes - free_before)
+
+    @contextmanager
+    def _releasing(self, sizes: Mapping[str, int]) -> Iterator[None]:
+        """Remove a reservation at the end of the `with` block."""
+        try:
+            yield
+        finally:
+            with self._mutex:
+                self._space.remove_reservation(sizes)
 
     def _forget_loads_of_unlisted_packs(self, playable: PlayablePacks) -> None:
         """Drop the load records of packs that are not offered. An unsent report on such a pack has no use."""
@@ -229,47 +171,76 @@ class Evictor:
             dead = self._find_dead_packs(PlayablePacks(self._store, self._app))
             self._remove(dead - self._store.leased_packs(), stray_paths=[])
 
-    def _evict(self) -> None:
-        """Remove the stray files, and as few packs as will make room (rule 2). Raises StoreFull."""
+    def _evict(self, purpose: _Purpose) -> None:
+        """Remove the stray files, and as few packs as will make room (rules 2 and 3). Raises StoreFull."""
         with self._store.exclusive():
             self._space.measure()
+            if self._space.missing_bytes == 0:
+                return
             playable = PlayablePacks(self._store, self._app)
             references = self._count_references(playable.state)
             stray_paths = self._find_stray_paths(references)
-            stray_bytes = sum(self._space.sizes[path] for path in stray_paths)
-            bytes_needed = -self._space.free_bytes - stray_bytes
-            pack_hashes = self._choose_packs_to_evict(playable, references, bytes_needed)
-            if self._space.free_bytes < 0:
-                is_removed = self._remove(pack_hashes, stray_paths)
-                if not is_removed:
-                    raise StoreFull(f"the store cannot be written: {self._store.save_error}")
+            freed_bytes = sum(self._space.sizes[path] for path in stray_paths)
+            chosen = []
+            for registration in self._find_packs_to_evict_for(purpose, playable):
+                if freed_bytes >= self._space.missing_bytes:
+                    break
+                chosen.append(registration.pack)
+                references.subtract(registration.paths)
+                freed_bytes += self._total_size(path for path in registration.paths if references[path] == 0)
+            self._check_that_it_fits(purpose, freed_bytes, chosen)
+            is_removed = self._remove(chosen, stray_paths)
+            if not is_removed and is_disk_full(self._store.save_error):
+                is_removed = self._remove_files_before_saving(references)
             self._space.measure()
+            if not is_removed:
+                raise StoreFull(f"the store cannot be written: {self._store.save_error}")
 
-    def _choose_packs_to_evict(
-        self, playable: PlayablePacks, references: Counter[str], bytes_needed: int
-    ) -> list[str]:
-        """Return the first packs in the eviction order that together free `bytes_needed`. Raises StoreFull.
+    def _check_that_it_fits(self, purpose: _Purpose, freed_bytes: int, chosen: Collection[str]) -> None:
+        """Raise StoreFull unless evicting the chosen packs, which frees so many bytes, is enough for the purpose."""
+        past_disk = -self._space.disk_free_bytes - freed_bytes
+        if past_disk > 0:
+            raise StoreFull(f"the disk is {past_disk:,} bytes short, even without all that may be evicted")
+        past_limit = -self._space.free_bytes - freed_bytes
+        if past_limit <= 0 or purpose is _Purpose.TIDYING:
+            return
+        if purpose is _Purpose.REQUIRED_FIX:
+            owned_paths: set[str] = set()
+            for registration in self._store.state.registered.values():
+                if registration.item in self._app.owned and registration.pack not in chosen:
+                    owned_paths.update(registration.paths)
+            if past_limit <= self._total_size(owned_paths):
+                return
+        raise StoreFull(f"the store is {past_limit:,} bytes short, and all that it holds is pinned")
 
-        The chosen packs' files are subtracted from `references`.
+    def _remove_files_before_saving(self, references: Counter[str]) -> bool:
+        """Remove the files that nothing needs, to make room for the state itself. Return whether it was then saved.
+
+        After a crash in between, the evicted packs count as damaged. Pages stay: the state on disk may need them.
         """
-        sizes = self._space.sizes
-        chosen = []
-        for registration in self._find_evictable_packs(playable):
-            if bytes_needed <= 0:
-                break
-            paths = registration.paths
-            chosen.append(registration.pack)
-            references.subtract(paths)
-            for path in paths:
-                if references[path] == 0:
-                    bytes_needed -= sizes.get(path, 0)
-        if bytes_needed > 0:
-            raise StoreFull(f"the store is {bytes_needed:,} bytes short, and all that it holds is pinned")
-        return chosen
+        for path in self._find_stray_paths(references):
+            if not path.startswith(_PAGES_FOLDER):
+                self._store.files.remove(path)
+        return self._store.save()
 
-    def _find_evictable_packs(self, playable: PlayablePacks) -> list[Registration]:
+    def _total_size(self, paths: Iterable[str]) -> int:
+        return sum(self._space.sizes.get(path, 0) for path in paths)
+
+    def _find_packs_to_evict_for(self, purpose: _Purpose, playable: PlayablePacks) -> list[Registration]:
+        """Return the packs that may be evicted for this purpose, in order."""
+        packs = self._find_evictable_packs(playable)
+        if purpose is _Purpose.REQUIRED_FIX:
+            with_previous = self._find_evictable_packs(playable, pins_previous=False)
+            packs += [registration for registration in with_previous if registration not in packs]
+        return packs
+
+    def _find_evictable_packs(
+        self, playable: PlayablePacks, *, pins_previous: bool = True
+    ) -> list[Registration]:
         """Return the packs that may be evicted, in order. One wholly in the shipped store takes no room, and stays."""
-        pinned = find_pinned_packs(playable, self._app, self._store.leased_packs())
+        pinned = find_pinned_packs(
+            playable, self._app, self._store.leased_packs(), pins_previous=pins_previous
+        )
         evictable = []
         for registration in eviction_order(playable, pinned):
             if not self._space.sizes.keys().isdisjoint(registration.paths):

@@ -91,6 +91,9 @@ class Files:
     def remove_partial(self, path: str) -> None:
         self.remove(path + PARTIAL_SUFFIX)
 
+    def free_disk_bytes(self) -> int:
+        return disk.free_bytes(self._folder)
+
     def sizes(self) -> dict[str, int]:
         """Return each file's size by path, including partial files and temporary files left by a crash."""
         sizes = {}

@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from packs.phone.app import App
 from packs.phone.content_list import ContentList
 from packs.phone.downloads import Downloads
-from packs.phone.errors import EXPECTED_ERRORS, StoreFull
-from packs.phone.eviction import Evictor, use_number_when_stored
+from packs.phone.errors import EXPECTED_ERRORS, is_lack_of_room
+from packs.phone.eviction import Evictor
+from packs.phone.eviction_rules import use_number_when_stored
+from packs.phone.line import Paused, Window
 from packs.phone.patching import PackPatchChooser
 from packs.phone.playable import PlayablePacks
 from packs.phone.progress import ProgressMeter
@@ -43,30 +46,48 @@ class Installer:
         self._errors: dict[tuple[str, str], Exception] = {}
 
     def install_all(self, targets: Sequence[Target], playable: PlayablePacks) -> None:
-        """Install the targets in parallel. Then try again, one at a time, those that found no room."""
-        self._meter.set_pack_sizes(find_download_sizes(playable, targets, self._app.device.platform))
-        parallel_map(
-            lambda target: self._try_install(target, playable), targets, self._app.limits.connections
-        )
-        # Each pack that arrived has unpinned the revision before it, so there may be room for another.
+        """Install the targets in order, several at once. Then try again, one at a time, those that found no room."""
+        sizes = find_download_sizes(playable, targets, self._app.device.platform)
+        self._meter.set_pack_sizes(sizes)
+        target_sizes = []
         for target in targets:
-            if isinstance(self._errors.get(target.key), StoreFull):
-                self._try_install(target, playable)
+            target_sizes.append(sum(sizes[pack].download for pack in target.offer.closure if pack in sizes))
+        window = Window(target_sizes, self._downloads.turn)
+
+        def install_in_order(index: int) -> None:
+            with window.admit(index):
+                self._try_install(targets[index], playable, is_required_fix=False)
+
+        parallel_map(install_in_order, range(len(targets)), self._app.limits.connections)
+        # Each pack that arrived has unpinned the revision before it, so there may be room for another.
+        # Only if there is none does a required pack take room from the owned items.
+        for target in targets:
+            if is_lack_of_room(self._errors.get(target.key)):
+                self._try_install(target, playable, is_required_fix=_is_required_fix(target, playable))
 
     def errors(self) -> list[Exception]:
         """Return the errors of the targets that have failed so far. Any thread may call this."""
         return list(self._errors.copy().values())
 
-    def _try_install(self, target: Target, playable: PlayablePacks) -> None:
+    def _try_install(self, target: Target, playable: PlayablePacks, *, is_required_fix: bool) -> None:
         """Install one target. If that fails, record the error in place of raising it."""
         try:
-            self._install(target.item, target.offer, playable)
+            self._install_between_pauses(target, playable, is_required_fix)
         except EXPECTED_ERRORS as error:
             self._errors[target.key] = error
         else:
             self._errors.pop(target.key, None)
+        self._evictor.note_install(target.offer.pack, self._errors.get(target.key))
 
-    def _install(self, item: str, offer: Offer, playable: PlayablePacks) -> None:
+    def _install_between_pauses(self, target: Target, playable: PlayablePacks, is_required_fix: bool) -> None:
+        """Install one target. While it is paused it holds no file, because the more urgent check may need that."""
+        while True:
+            self._downloads.turn.wait_to_fetch_packs()
+            with suppress(Paused):
+                self._install(target.item, target.offer, playable, is_required_fix)
+                return
+
+    def _install(self, item: str, offer: Offer, playable: PlayablePacks, is_required_fix: bool) -> None:
         """Fetch and verify the envelope and the packs, then fetch the assets, and then register the offer."""
         # Nothing may be evicted for a download that will not happen.
         self._downloads.cancellation.raise_if_requested()
@@ -76,7 +97,8 @@ class Installer:
         path_of_envelope = envelope_path(offer.envelope)
         pack_sizes = _pack_sizes_by_path(offer)
         # The list does not give an envelope's size, so room is made for the largest possible one.
-        with self._evictor.make_room({path_of_envelope: MAX_SIGNED_FILE_BYTES, **pack_sizes}):
+        largest_sizes = {path_of_envelope: MAX_SIGNED_FILE_BYTES, **pack_sizes}
+        with self._evictor.make_room(largest_sizes, is_required_fix=is_required_fix):
             files = self._fetch_files({path_of_envelope: None, **pack_sizes})
             root = playable.state.trust.root
             envelope = check_envelope(files[path_of_envelope], item, offer, root, self._app.config.channel)
@@ -89,7 +111,7 @@ class Installer:
             asset_sizes = {}
             for asset_hash, size in size_by_asset.items():
                 asset_sizes[asset_path(asset_hash)] = size
-            with self._evictor.make_room(asset_sizes):
+            with self._evictor.make_room(asset_sizes, is_required_fix=is_required_fix):
                 self._fetch_files(asset_sizes)
                 self._downloads.patches.release(patches.values())
                 registration = Registration(
@@ -131,6 +153,12 @@ class Installer:
         if time.monotonic() - self._last_saved > _SAVE_INTERVAL_SECONDS:
             self._last_saved = time.monotonic()
             self._store.save()
+
+
+def _is_required_fix(target: Target, playable: PlayablePacks) -> bool:
+    """Return whether the target is the best usable offer of a required item."""
+    is_required = target.item in playable.content_list.required_items
+    return is_required and target.offer in playable.usable_offers(target.item)[:1]
 
 
 def _pack_sizes_by_path(offer: Offer) -> dict[str, int]:

@@ -8,7 +8,7 @@ from typing import Self
 
 from packs.phone.app import App
 from packs.phone.errors import NotPlayable
-from packs.phone.eviction import mark_used
+from packs.phone.eviction_rules import mark_used
 from packs.phone.open_pack import OpenPack, open_pack
 from packs.phone.playable import PlayablePacks
 from packs.phone.state import LoadRecord, State

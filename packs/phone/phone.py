@@ -9,7 +9,8 @@ from typing import Self
 from packs.phone.app import App, Limits, copy_item_names
 from packs.phone.background import BackgroundWork
 from packs.phone.check import Check, HeadRequest
-from packs.phone.eviction import mark_used
+from packs.phone.eviction_rules import mark_used
+from packs.phone.line import Priority
 from packs.phone.loads import Load
 from packs.phone.outcome import Outcome, ProgressCallback
 from packs.phone.playable import PlayablePacks
@@ -67,23 +68,23 @@ class Phone:
         Setting `cancel` stops the downloads, in the background too. If this call is still waiting, it raises Cancelled.
         """
         self._store.schedule_verification()
-        check = self._start_full_check(copy_item_names(want), cancel)
+        check = self._start_full_check(copy_item_names(want), Priority.SPLASH, cancel)
         return self._background.wait_for_check(check, progress)
 
     def resume(self) -> None:
         """Run the splash's check wholly in the background. Call it when the app comes back to the front."""
-        self._start_full_check((), None)
+        self._start_full_check((), Priority.BACKGROUND, None)
 
     def fetch(
         self, *items: str, progress: ProgressCallback | None = None, cancel: threading.Event | None = None
     ) -> Outcome:
-        """Fetch on-demand items ahead of whatever else is downloading. It ends and is cancelled as `splash` is."""
+        """Fetch on-demand items ahead of all else but a room's packs. It ends and is cancelled as `splash` is."""
         wanted_items = copy_item_names(items)
 
         def find_targets(playable: PlayablePacks) -> list[Target]:
             return self._request_items(playable, wanted_items)
 
-        check = self._background.start_check(find_targets, HeadRequest.WITH_RETRIES, cancel)
+        check = self._background.start_check(find_targets, HeadRequest.WITH_RETRIES, Priority.FETCH, cancel)
         return self._background.wait_for_check(check, progress)
 
     def splash_size(self, *, want: Collection[str] = (), cancel: threading.Event | None = None) -> int:
@@ -125,7 +126,7 @@ class Phone:
         return PlayablePacks(self._store, self._app).items()
 
     def skipped(self, *want: str) -> dict[str, str]:
-        """Return the required, owned and `want` items of which this phone may take no offer, with the reasons."""
+        """Return the required, owned and `want` items that have no usable offer, or no room, with the reasons."""
         playable = PlayablePacks(self._store, self._app)
         items = self._app.owned.union(playable.content_list.required_items, copy_item_names(want))
         reasons = {}
@@ -133,6 +134,8 @@ class Phone:
             reason = playable.why_item_is_skipped(item)
             if reason is not None:
                 reasons[item] = reason.value
+            elif self._background.evictor.had_no_room_for(item, playable):
+                reasons[item] = "no-room"
         return reasons
 
     @property
@@ -175,7 +178,9 @@ class Phone:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _start_full_check(self, wanted_items: Collection[str], cancel: threading.Event | None) -> Check:
+    def _start_full_check(
+        self, wanted_items: Collection[str], priority: Priority, cancel: threading.Event | None
+    ) -> Check:
         """Start a check that fetches the required, owned and wanted items, and repairs the stored packs."""
 
         def find_targets(playable: PlayablePacks) -> list[Target]:
@@ -184,7 +189,7 @@ class Phone:
             targets.extend(find_repair_targets(playable))
             return targets
 
-        return self._background.start_check(find_targets, HeadRequest.WITH_RETRIES, cancel)
+        return self._background.start_check(find_targets, HeadRequest.WITH_RETRIES, priority, cancel)
 
     def _needed_items(self, playable: PlayablePacks) -> list[str]:
         """Return the required and the owned items, which every splash fetches."""
@@ -192,7 +197,7 @@ class Phone:
 
     def _measure(self, find_targets: TargetFinder, cancel: threading.Event | None) -> int:
         """Adopt the newest list, and return how many bytes of these targets the phone lacks."""
-        check = self._background.start_check(lambda _: [], HeadRequest.ONCE, cancel)
+        check = self._background.start_check(lambda _: [], HeadRequest.ONCE, Priority.BACKGROUND, cancel)
         self._background.wait_for_check(check, None)
         playable = PlayablePacks(self._store, self._app)
         sizes = find_download_sizes(playable, find_targets(playable), self._app.device.platform)

@@ -8,6 +8,7 @@ from packs.phone.app import App
 from packs.phone.background import BackgroundWork
 from packs.phone.check import HeadRequest
 from packs.phone.errors import NotPlayable
+from packs.phone.line import Priority
 from packs.phone.loads import Load
 from packs.phone.outcome import ProgressCallback
 from packs.phone.playable import PlayablePacks
@@ -112,7 +113,7 @@ class Seat:
         def find_targets(playable: PlayablePacks) -> list[Target]:
             return find_room_targets(playable, table)
 
-        check = self._background.start_check(find_targets, head_request, cancel)
+        check = self._background.start_check(find_targets, head_request, Priority.ROOM, cancel)
         self._background.wait_for_check(check, progress)
 
     def _find_held_offer(self, playable: PlayablePacks, pack_hash: str) -> Offer | None:

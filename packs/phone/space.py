@@ -5,6 +5,11 @@ from collections.abc import Mapping
 from packs.phone.files import PARTIAL_SUFFIX
 from packs.phone.store import Store
 
+# Downloads leave this much of the disk free, beside two more copies of the state, so that a kill can be saved.
+_SPARE_DISK_BYTES = 256 * 1024
+# A file takes up to this much more of the disk than its size.
+_DISK_BLOCK_BYTES = 4096
+
 
 class StoreSpace:
     """Counts the store's bytes as if every file that is being fetched had arrived. It is not thread-safe."""
@@ -18,21 +23,42 @@ class StoreSpace:
         self.sizes: dict[str, int] = {}
         # This is negative when the store is over its limit.
         self.free_bytes = 0
+        # This is negative when the disk has too little room.
+        self.disk_free_bytes = 0
+        # What the files took when a write found the disk full. A quota does not show in a disk's free space.
+        self.bytes_on_full_disk: int | None = None
 
-    def add_reservation(self, sizes: Mapping[str, int]) -> None:
-        """Count these files, given as path to size, as if they were in the store."""
+    @property
+    def missing_bytes(self) -> int:
+        """Return how many bytes must go before the store fits both its limit and the disk."""
+        return max(0, -self.free_bytes, -self.disk_free_bytes)
+
+    def add_reservation(self, sizes: Mapping[str, int]) -> bool:
+        """Count these files, given as path to size, as if they were in the store. Return whether any is new."""
         if not self._reservations:
             self.measure()
+        has_new_file = not sizes.keys() <= self.sizes.keys()
         self._reservations.append(sizes)
         self._count(sizes)
+        return has_new_file
 
     def remove_reservation(self, sizes: Mapping[str, int]) -> None:
         self._reservations.remove(sizes)
 
+    def note_full_disk(self) -> None:
+        """Count the disk as having room for the files that it holds now, and no more."""
+        self.bytes_on_full_disk = sum(self._store.files.sizes().values())
+        self.measure()
+
     def measure(self) -> None:
         """Count everything again, from the files on disk and the reservations."""
         self.sizes = self._store.files.sizes()
-        self.free_bytes = self._max_bytes - sum(self.sizes.values()) - self._store.state_bytes
+        stored_bytes = sum(self.sizes.values())
+        self.free_bytes = self._max_bytes - stored_bytes - self._store.state_bytes
+        disk_free_bytes = self._store.files.free_disk_bytes()
+        if self.bytes_on_full_disk is not None:
+            disk_free_bytes = min(disk_free_bytes, self.bytes_on_full_disk - stored_bytes)
+        self.disk_free_bytes = disk_free_bytes - self._store.state_bytes - _SPARE_DISK_BYTES
         for reservation in self._reservations:
             self._count(reservation)
 
@@ -50,6 +76,7 @@ class StoreSpace:
             if path not in self.sizes:
                 partial_size = self.sizes.pop(path + PARTIAL_SUFFIX, 0)
                 self.free_bytes -= size - partial_size
+                self.disk_free_bytes -= size - partial_size + _DISK_BLOCK_BYTES
                 self.sizes[path] = size
 
 

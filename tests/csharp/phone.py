@@ -99,9 +99,11 @@ class CSharpPhone(_Remote):
         shipped: Path | str | None = None,
         limits: Limits | None = None,
         clock: Callable[[], float] = time.time,
+        disk: dict[str, int | bool] | None = None,
     ) -> None:
         number = driver.call(
             "open",
+            disk=disk,
             config=config.to_bytes().decode(),
             store=str(store),
             shipped=shipped and str(shipped),

@@ -7,6 +7,7 @@ import gzip
 import json
 import re
 import threading
+import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -198,3 +199,35 @@ def delays(seconds, then=honest):
         then(handler, data)
 
     return fault
+
+
+class SlowLine:
+    """All answers share one line of limited speed, and take turns on it by the packet."""
+
+    PACKET_BYTES = 4096
+
+    def __init__(self, bytes_per_second):
+        self.bytes_per_second = bytes_per_second
+        # By path, the bytes that the server had sent in all when its last answer began, and when it ended.
+        self.sent_at_start, self.sent_at_end = {}, {}
+        self._free_at, self._mutex = 0, threading.Lock()
+
+    def __call__(self, handler, data):
+        if data is None:
+            honest(handler, data)
+            return
+        path = handler.path.lstrip("/")
+        self.sent_at_start[path] = handler.server.sent
+        body = handler.begin_range(data)
+        for start in range(0, len(body), self.PACKET_BYTES):
+            packet = body[start : start + self.PACKET_BYTES]
+            self._wait_for_line(len(packet))
+            self.sent_at_end[path] = handler.server.sent + len(packet)
+            handler.send(packet)
+
+    def _wait_for_line(self, size):
+        with self._mutex:
+            # A sender that woke late may catch up a little, so that the line keeps its speed on a busy machine.
+            self._free_at = max(self._free_at, time.monotonic() - 0.05) + size / self.bytes_per_second
+            arrives_at = self._free_at
+        time.sleep(max(0, arrives_at - time.monotonic()))

@@ -1,6 +1,7 @@
 """A publisher, its CDN, and one phone's folder."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from packs.phone import Device, Limits, Phone
@@ -69,4 +70,9 @@ class World:
         return (self.store / path).exists()
 
     def store_bytes(self):
-        return sum(file.stat().st_size for file in self.store.rglob("*") if file.is_file())
+        total = 0
+        for file in self.store.rglob("*"):
+            # A phone that is running may rename the file meanwhile.
+            with suppress(FileNotFoundError):
+                total += file.stat().st_size if file.is_file() else 0
+        return total

@@ -45,7 +45,7 @@ namespace Packhouse
             Task<CheckResult> RunAsync()
             {
                 _app.Store.ScheduleVerification();
-                return CheckAsync(playable => FindSplashOffers(playable, wanted), progress, cancellation);
+                return CheckAsync(Priority.Splash, playable => FindSplashOffers(playable, wanted), progress, cancellation);
             }
         }
 
@@ -53,7 +53,7 @@ namespace Packhouse
         /// <remarks>The game need not wait for it.</remarks>
         public Task<CheckResult> ResumeAsync(CancellationToken cancellation = default)
         {
-            return _app.Background.Call(() => CheckAsync(FindOffers, progress: null, cancellation), cancellation);
+            return _app.Background.Call(() => CheckAsync(Priority.Background, FindOffers, progress: null, cancellation), cancellation);
 
             IEnumerable<Offer> FindOffers(PlayablePacks playable) => FindSplashOffers(playable, wanted: new List<string>());
         }
@@ -63,7 +63,8 @@ namespace Packhouse
             IEnumerable<string> items, IProgress<DownloadProgress>? progress = null, CancellationToken cancellation = default)
         {
             List<string> wanted = TextRule.Item.CheckArguments(items, nameof(items));
-            return _app.Background.Call(() => CheckAsync(playable => Request(playable, wanted), progress, cancellation), cancellation);
+            return _app.Background.Call(
+                () => CheckAsync(Priority.Fetch, playable => Request(playable, wanted), progress, cancellation), cancellation);
         }
 
         /// <inheritdoc/>
@@ -91,7 +92,7 @@ namespace Packhouse
         public Task<bool> GetFormulasAsync(CancellationToken cancellation = default) =>
             ReadAsync(playable => playable.Formulas, cancellation);
 
-        /// <summary>Returns the required, owned and wanted items of which this phone may take no offer, with the reasons.</summary>
+        /// <summary>Returns the required, owned and wanted items that have no usable offer, or no room, with the reasons.</summary>
         public Task<IReadOnlyDictionary<string, SkipReason>> GetSkippedAsync(
             IEnumerable<string>? want = null, CancellationToken cancellation = default)
         {
@@ -151,9 +152,12 @@ namespace Packhouse
             _app.Background.Call(() => read(new PlayablePacks(_app)), cancellation);
 
         private async Task<CheckResult> CheckAsync(
-            Func<PlayablePacks, IEnumerable<Offer>> findOffers, IProgress<DownloadProgress>? progress, CancellationToken cancellation)
+            Priority priority,
+            Func<PlayablePacks, IEnumerable<Offer>> findOffers,
+            IProgress<DownloadProgress>? progress,
+            CancellationToken cancellation)
         {
-            Check check = await _app.Checks.RunAsync(HeadRequest.WithRetries, findOffers, progress, cancellation);
+            Check check = await _app.Checks.RunAsync(HeadRequest.WithRetries, priority, findOffers, progress, cancellation);
             return check.Result();
         }
 

@@ -23,5 +23,8 @@ namespace Packhouse
 
         /// <summary>The offer's rollout is held, and this phone does not have the pack.</summary>
         OnHold,
+
+        /// <summary>The offer is usable, but its last download in this run found no room in the store or on the disk.</summary>
+        NoRoom,
     }
 }

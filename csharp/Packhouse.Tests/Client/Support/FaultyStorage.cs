@@ -51,6 +51,8 @@ namespace Packhouse.Tests
 
         public IReadOnlyDictionary<string, long> List(string folder) => Use().List(folder);
 
+        public long? GetFreeBytes() => Use().GetFreeBytes();
+
         public string Locate(string path) => _files.Locate(path);
 
         public Stream? TryOpenExclusive(string path)

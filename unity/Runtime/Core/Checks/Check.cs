@@ -34,14 +34,15 @@ namespace Packhouse
         public static bool IsExpected(Exception error) => error is InvalidContentException or UnavailableException or IOException;
 
         /// <summary>Runs the check to its end. An expected error is kept for <see cref="Result"/>.</summary>
-        public async Task RunAsync(CancellationToken cancellation)
+        public async Task RunAsync(Turn turn, CancellationToken cancellation)
         {
+            _app.Evictor.ForgetFullDisk();
             var before = new PlayablePacks(_app);
             try
             {
-                using var downloads = new Downloads(_app, Meter, cancellation);
+                using var downloads = new Downloads(_app, Meter, turn, cancellation);
                 await Tasks.WhenAllAsync(new[] { RefreshAsync(downloads), HashStoredPacksAsync(before) });
-                await FetchOffersAsync(downloads);
+                await FetchOffersAsync(downloads, turn, cancellation);
             }
             catch (Exception error) when (IsExpected(error))
             {
@@ -52,7 +53,7 @@ namespace Packhouse
                 _error = new OperationCanceledException("the check was cancelled");
             }
 
-            _app.Evictor.CleanUpAfterCheck(before.State);
+            _app.Evictor.CleanUpAfterCheck(before.State, _error);
             _app.Store.Save();
             _isDone = true;
         }
@@ -127,7 +128,7 @@ namespace Packhouse
         }
 
         /// <summary>Installs the offers that are not up to date. Meanwhile, none of the offers can be evicted.</summary>
-        private async Task FetchOffersAsync(Downloads downloads)
+        private async Task FetchOffersAsync(Downloads downloads, Turn turn, CancellationToken cancellation)
         {
             var playable = new PlayablePacks(_app);
             var seen = new HashSet<string>();
@@ -141,7 +142,7 @@ namespace Packhouse
             string lease = _app.Leases.Take(offers.Select(offer => offer.Pack));
             try
             {
-                _installer = new Installer(_app, downloads, Meter);
+                _installer = new Installer(_app, downloads, Meter, turn, cancellation);
                 await _installer.InstallAllAsync(toInstall, playable);
             }
             finally

@@ -12,6 +12,7 @@ namespace Packhouse
         private static readonly TimeSpan ProgressInterval = TimeSpan.FromMilliseconds(50);
 
         private readonly App _app;
+        private readonly List<Turn> _line = new();
         private volatile Check? _latest;
 
         public CheckRunner(App app)
@@ -26,6 +27,7 @@ namespace Packhouse
         /// <exception cref="OperationCanceledException">It was cancelled, or the phone was disposed, and it has stopped.</exception>
         public Task<Check> RunAsync(
             HeadRequest headRequest,
+            Priority priority,
             Func<PlayablePacks, IEnumerable<Offer>> findOffers,
             IProgress<DownloadProgress>? progress,
             CancellationToken cancellation)
@@ -36,16 +38,18 @@ namespace Packhouse
                 _latest = check;
             }
 
-            return RunUntilDeadlineAsync(check, progress, cancellation);
+            return RunUntilDeadlineAsync(check, priority, progress, cancellation);
         }
 
         /// <summary>Brings the kills and the list up to date, under the splash's deadline, and fetches no pack.</summary>
         public Task RefreshListAsync(CancellationToken cancellation) =>
-            RunUntilDeadlineAsync(new Check(_app, HeadRequest.Once, _ => Array.Empty<Offer>()), progress: null, cancellation);
+            RunUntilDeadlineAsync(new Check(_app, HeadRequest.Once, _ => Array.Empty<Offer>()), Priority.Background, progress: null, cancellation);
 
-        private async Task<Check> RunUntilDeadlineAsync(Check check, IProgress<DownloadProgress>? progress, CancellationToken cancellation)
+        private async Task<Check> RunUntilDeadlineAsync(
+            Check check, Priority priority, IProgress<DownloadProgress>? progress, CancellationToken cancellation)
         {
-            Task running = _app.Background.Start(() => RunToEndAsync(check, cancellation));
+            var turn = new Turn(_line, priority);
+            Task running = _app.Background.Start(() => RunToEndAsync(check, turn, cancellation));
             var waited = Stopwatch.StartNew();
             DownloadProgress shown = default;
             bool isOver = false;
@@ -56,6 +60,7 @@ namespace Packhouse
                 shown = Show(check.Meter.Read(), shown, progress);
             }
 
+            turn.NoteDeadline();
             if (running.IsCompleted)
             {
                 await running;
@@ -82,12 +87,16 @@ namespace Packhouse
             return current;
         }
 
-        private async Task RunToEndAsync(Check check, CancellationToken cancellation)
+        private async Task RunToEndAsync(Check check, Turn turn, CancellationToken cancellation)
         {
             // Cancelling by a timer keeps the check's own clean-up off the thread that cancels.
             using var stop = CancellationTokenSource.CreateLinkedTokenSource(_app.Background.Closing);
             using CancellationTokenRegistration link = cancellation.Register(() => stop.CancelAfter(0));
-            await check.RunAsync(stop.Token);
+            using (turn)
+            {
+                await check.RunAsync(turn, stop.Token);
+            }
+
             _app.Reports.StartSending();
         }
     }

@@ -4,6 +4,7 @@ using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
+using System.Threading;
 using System.Threading.Tasks;
 
 namespace Packhouse
@@ -17,51 +18,90 @@ namespace Packhouse
         private readonly App _app;
         private readonly Downloads _downloads;
         private readonly ProgressMeter _meter;
+        private readonly Turn _turn;
+        private readonly CancellationToken _cancellation;
         private readonly Stopwatch _sinceSave = Stopwatch.StartNew();
         private readonly ConcurrentDictionary<Offer, Exception> _errors = new();
 
-        public Installer(App app, Downloads downloads, ProgressMeter meter)
+        public Installer(App app, Downloads downloads, ProgressMeter meter, Turn turn, CancellationToken cancellation)
         {
             _app = app;
             _downloads = downloads;
             _meter = meter;
+            _turn = turn;
+            _cancellation = cancellation;
         }
 
         /// <summary>The errors of the offers that have failed so far, in order of item. Any thread may read this.</summary>
         public IEnumerable<Exception> Errors =>
             _errors.ToArray().OrderBy(pair => pair.Key.Item, StringComparer.Ordinal).Select(pair => pair.Value);
 
-        /// <summary>Installs the offers side by side. An error in one does not stop the others.</summary>
+        /// <summary>Installs the offers in order, several at once. An error in one does not stop the others.</summary>
         public async Task InstallAllAsync(List<Offer> offers, PlayablePacks playable)
         {
-            _meter.SetPacks(playable.DownloadSizes(offers));
-            await Tasks.ForEachAsync(offers, _app.Limits.Connections, offer => TryInstallAsync(offer, playable));
+            Dictionary<string, PackSize> sizes = playable.DownloadSizes(offers);
+            _meter.SetPacks(sizes);
+            var window = new Window(offers.Select(DownloadSize), _turn);
+            await Tasks.ForEachAsync(Enumerable.Range(0, offers.Count).ToList(), _app.Limits.Connections, InstallInOrderAsync);
 
             // Each pack that arrived has unpinned the revision before it, so there may be room for another.
+            // Only if there is none does a required pack take room from the owned items.
             foreach (Offer offer in offers)
             {
-                if (_errors.TryGetValue(offer, out Exception? error) && error is StoreFullException)
+                if (_errors.TryGetValue(offer, out Exception? error) && Disk.IsLackOfRoom(error))
                 {
-                    await TryInstallAsync(offer, playable);
+                    await TryInstallAsync(offer, playable, IsRequiredFix(offer, playable));
                 }
+            }
+
+            long DownloadSize(Offer offer) => Sizes.Total(offer.Closure.Where(sizes.ContainsKey).Select(pack => sizes[pack].Download));
+
+            async Task InstallInOrderAsync(int index)
+            {
+                using IDisposable place = await window.AdmitAsync(index, _cancellation);
+                await TryInstallAsync(offers[index], playable, isRequiredFix: false);
             }
         }
 
-        private async Task TryInstallAsync(Offer offer, PlayablePacks playable)
+        /// <summary>Returns whether this is the best usable offer of a required item.</summary>
+        private static bool IsRequiredFix(Offer offer, PlayablePacks playable) =>
+            playable.List.RequiredItems.Contains(offer.Item) && playable.UsableOffers(offer.Item).FirstOrDefault()?.Pack == offer.Pack;
+
+        private async Task TryInstallAsync(Offer offer, PlayablePacks playable, bool isRequiredFix)
         {
             try
             {
-                await InstallAsync(offer, playable);
+                await InstallBetweenPausesAsync(offer, playable, isRequiredFix);
                 _errors.TryRemove(offer, out _);
+                _app.Evictor.NoteInstall(offer.Pack, error: null);
             }
             catch (Exception error) when (Check.IsExpected(error))
             {
                 _errors[offer] = error;
+                _app.Evictor.NoteInstall(offer.Pack, error);
+            }
+        }
+
+        /// <summary>Installs one offer. While it is paused it holds no file, because the more urgent check may need that.</summary>
+        private async Task InstallBetweenPausesAsync(Offer offer, PlayablePacks playable, bool isRequiredFix)
+        {
+            while (true)
+            {
+                CancellationToken pause = await _turn.WaitToFetchPacksAsync(_cancellation);
+                try
+                {
+                    await InstallAsync(offer, playable, isRequiredFix, pause);
+                    return;
+                }
+                catch (OperationCanceledException) when (pause.IsCancellationRequested && !_cancellation.IsCancellationRequested)
+                {
+                    // The next round resumes from the partial files.
+                }
             }
         }
 
         /// <summary>Fetches and verifies the envelope and the packs, then fetches the assets, and then registers the offer.</summary>
-        private async Task InstallAsync(Offer offer, PlayablePacks playable)
+        private async Task InstallAsync(Offer offer, PlayablePacks playable, bool isRequiredFix, CancellationToken pause)
         {
             // The list does not give an envelope's size, so room is made for the largest.
             string envelopePath = CdnPaths.Envelope(offer.Envelope);
@@ -75,9 +115,9 @@ namespace Packhouse
                 ExpectFile(pack.Hash, CdnPaths.Pack(pack.Hash), patches);
             }
 
-            using IDisposable roomForPacks = _app.Evictor.MakeRoom(sizes);
+            using IDisposable roomForPacks = _app.Evictor.MakeRoom(sizes, isRequiredFix);
             Task<byte[]> envelopeFile = _downloads.FetchEnvelopeAsync(envelopePath);
-            await Tasks.WhenAllAsync(StartFetching(sizes.Where(pair => pair.Key != envelopePath)).Prepend(envelopeFile));
+            await Tasks.WhenAllAsync(StartFetching(sizes.Where(pair => pair.Key != envelopePath), pause).Prepend(envelopeFile));
             Envelope envelope = Trust.CheckEnvelope(await envelopeFile, offer, playable.State.Root, _app);
             Dictionary<string, PackFile> packs = playable.ReadPacks(offer)
                 ?? throw new IOException($"{offer.Item} was removed from the store");
@@ -85,16 +125,16 @@ namespace Packhouse
             ExpectAssets(packs, patches);
 
             var assetSizes = sizeByAsset.ToDictionary(pair => CdnPaths.Asset(pair.Key), pair => pair.Value);
-            using IDisposable roomForAssets = _app.Evictor.MakeRoom(assetSizes);
-            await Tasks.WhenAllAsync(StartFetching(assetSizes));
+            using IDisposable roomForAssets = _app.Evictor.MakeRoom(assetSizes, isRequiredFix);
+            await Tasks.WhenAllAsync(StartFetching(assetSizes, pause));
             _downloads.Patches.Release(patches.Values);
             var registration = new Registration(
                 offer.Item, offer.Closure.ToList(), sizeByAsset.Keys.ToList(), offer.Envelope, envelope.Channel, playable.Basis, Used: 0);
             Register(registration, playable.List);
         }
 
-        private IEnumerable<Task> StartFetching(IEnumerable<KeyValuePair<string, long>> sizes) =>
-            sizes.Select(pair => _downloads.FetchIntoStoreAsync(pair.Key, pair.Value));
+        private IEnumerable<Task> StartFetching(IEnumerable<KeyValuePair<string, long>> sizes, CancellationToken pause) =>
+            sizes.Select(pair => _downloads.FetchIntoStoreAsync(pair.Key, pair.Value, pause));
 
         /// <summary>Counts a file towards its pack's progress, and has it tried from its pack's patch, if there is one.</summary>
         private void ExpectFile(string pack, string path, Dictionary<string, PatchName?> patches)

@@ -12,17 +12,19 @@ namespace Packhouse
         private readonly string _path;
         private readonly long _size;
         private readonly ProgressMeter _meter;
+        private readonly Turn _turn;
         private readonly Retries _retries;
         private long _received;
         private long? _mostReceived;
         private bool _hasStartedOver;
 
-        public Download(App app, string path, long size, ProgressMeter meter)
+        public Download(App app, string path, long size, ProgressMeter meter, Turn turn)
         {
             _app = app;
             _path = path;
             _size = size;
             _meter = meter;
+            _turn = turn;
             _retries = new Retries(app.Limits.RetryWaits);
         }
 
@@ -107,6 +109,7 @@ namespace Packhouse
         private void RecordReceived(long length)
         {
             _received = length;
+            _turn.NoteActivity();
             _meter.RecordReceived(_path, length);
         }
     }

@@ -10,11 +10,13 @@ namespace Packhouse
     {
         private readonly App _app;
         private readonly ProgressMeter _meter;
+        private readonly Turn _turn;
         private readonly CancellationToken _cancellation;
         private readonly SemaphoreSlim _connections;
 
-        public Downloads(App app, ProgressMeter meter, CancellationToken cancellation)
+        public Downloads(App app, ProgressMeter meter, Turn turn, CancellationToken cancellation)
         {
+            _turn = turn;
             _app = app;
             _meter = meter;
             _cancellation = cancellation;
@@ -54,7 +56,7 @@ namespace Packhouse
             }
 
             using var file = new MemoryStream();
-            var download = new Download(_app, list.Path, list.Size, _meter);
+            var download = new Download(_app, list.Path, list.Size, _meter, _turn);
             await download.RepeatAsync(() => download.TryCompleteAsync(file, _cancellation), _cancellation);
             return file.ToArray();
         }
@@ -62,7 +64,7 @@ namespace Packhouse
         /// <summary>Returns an envelope from the store. If it is not there, downloads and stores it first.</summary>
         public async Task<byte[]> FetchEnvelopeAsync(string path)
         {
-            using IDisposable turn = await _app.PathLocks.LockAsync(path, _cancellation);
+            using IDisposable pathLock = await _app.PathLocks.LockAsync(path, _cancellation);
             byte[]? bytes = _app.Store.Files.Read(path);
             if (bytes is not null)
             {
@@ -80,16 +82,20 @@ namespace Packhouse
         }
 
         /// <summary>Downloads a page, a pack or an asset into the store, unless it is there.</summary>
-        public async Task FetchIntoStoreAsync(string path, long size)
+        /// <param name="path">Its path on the CDN.</param>
+        /// <param name="size">Its listed size.</param>
+        /// <param name="pause">Stops this download as a cancellation does. What has arrived is kept.</param>
+        public async Task FetchIntoStoreAsync(string path, long size, CancellationToken pause = default)
         {
-            using IDisposable turn = await _app.PathLocks.LockAsync(path, _cancellation);
+            using var stop = CancellationTokenSource.CreateLinkedTokenSource(_cancellation, pause);
+            using IDisposable pathLock = await _app.PathLocks.LockAsync(path, stop.Token);
             if (!_app.Store.Files.Has(path) && !await TryStorePatchedAsync(path, size))
             {
-                var download = new Download(_app, path, size, _meter);
+                var download = new Download(_app, path, size, _meter, _turn);
                 string ownPartialPath = StoreFiles.DraftPath(path);
                 try
                 {
-                    await download.RepeatAsync(() => TryStoreAsync(download, path, ownPartialPath), _cancellation);
+                    await download.RepeatAsync(() => TryStoreAsync(download, path, ownPartialPath, stop.Token), stop.Token);
                 }
                 finally
                 {
@@ -107,7 +113,8 @@ namespace Packhouse
         {
             using IDisposable connection = await TakeConnectionAsync();
             using var file = new MemoryStream();
-            await Cdn.GetAsync(_app, path, maxBytes, file, _ => { }, _cancellation);
+            _turn.NoteActivity();
+            await Cdn.GetAsync(_app, path, maxBytes, file, _ => _turn.NoteActivity(), _cancellation);
             return file.ToArray();
         }
 
@@ -126,7 +133,7 @@ namespace Packhouse
         }
 
         /// <summary>Makes one attempt on the file's partial file. While another process has that one, it uses its own.</summary>
-        private async Task<bool> TryStoreAsync(Download download, string path, string ownPartialPath)
+        private async Task<bool> TryStoreAsync(Download download, string path, string ownPartialPath, CancellationToken stop)
         {
             using IDisposable connection = await TakeConnectionAsync();
             IStorage storage = _app.Store.Storage;
@@ -141,7 +148,7 @@ namespace Packhouse
             bool isWhole = false;
             try
             {
-                isWhole = await download.TryCompleteAsync(file, _cancellation);
+                isWhole = await download.TryCompleteAsync(file, stop);
                 if (!isWhole)
                 {
                     return false;

@@ -87,7 +87,7 @@ namespace Packhouse
             RoomTable table, HeadRequest headRequest, IProgress<DownloadProgress>? progress, CancellationToken cancellation)
         {
             Hold(table);
-            await _app.Checks.RunAsync(headRequest, FindLacking, progress, cancellation);
+            await _app.Checks.RunAsync(headRequest, Priority.Room, FindLacking, progress, cancellation);
 
             IEnumerable<Offer> FindLacking(PlayablePacks playable) => FindOffers(playable, table).Where(offer => !playable.IsHeld(offer));
         }

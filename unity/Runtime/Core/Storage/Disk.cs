@@ -6,6 +6,15 @@ namespace Packhouse
     /// <summary>Reads and writes whole files of a store.</summary>
     internal static class Disk
     {
+        // What .NET gives a full disk or quota: ENOSPC, EDQUOT on Linux and on Apple's systems, and two codes of Windows and Mono.
+        private static readonly int[] FullDiskCodes = { 28, 122, 69, unchecked((int)0x80070027), unchecked((int)0x80070070) };
+
+        /// <summary>Returns whether a write failed because the disk, or the app's quota on it, is full.</summary>
+        public static bool IsFull(Exception? error) => error is IOException && Array.IndexOf(FullDiskCodes, error.HResult) >= 0;
+
+        /// <summary>Returns whether a download failed for lack of room, under the store's limit or on the disk.</summary>
+        public static bool IsLackOfRoom(Exception? error) => error is StoreFullException || IsFull(error);
+
         /// <summary>Returns a file's bytes, or null if it is absent or cannot be read.</summary>
         public static byte[]? TryRead(Func<string, Stream?> open, string path) => TryRead(open, path, ReadToEnd);
 

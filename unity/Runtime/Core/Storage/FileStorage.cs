@@ -80,6 +80,21 @@ namespace Packhouse
         }
 
         /// <inheritdoc/>
+        public long? GetFreeBytes()
+        {
+            try
+            {
+                // Mono falls back on the root for a folder whose volume it does not list. On a phone, that is another disk.
+                var drive = new DriveInfo(_folder);
+                return drive.Name == "/" ? null : drive.AvailableFreeSpace;
+            }
+            catch (Exception error) when (error is IOException or ArgumentException or UnauthorizedAccessException or NotSupportedException)
+            {
+                return null;
+            }
+        }
+
+        /// <inheritdoc/>
         public string Locate(string path) => Path.Combine(_folder, path.Replace('/', Path.DirectorySeparatorChar));
 
         private static void Guard(Action work) => Guard(() =>

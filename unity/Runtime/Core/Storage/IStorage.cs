@@ -32,6 +32,10 @@ namespace Packhouse
         /// <summary>Returns the size of each file in a folder, by name. A folder that does not exist is empty.</summary>
         IReadOnlyDictionary<string, long> List(string folder);
 
+        /// <summary>Returns how many more bytes the folder's disk takes, or null if that is unknown.</summary>
+        /// <remarks>With null, the phone learns of a full disk from a write that fails with the system's code for it.</remarks>
+        long? GetFreeBytes();
+
         /// <summary>Returns what the game gets as <see cref="PackAsset.Location"/> for a file.</summary>
         string Locate(string path);
     }

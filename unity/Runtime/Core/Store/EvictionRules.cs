@@ -14,9 +14,9 @@ namespace Packhouse
             playable.State.Registered.Values.Where(stored => IsDead(stored, playable, app)).Select(stored => stored.Pack).ToList();
 
         /// <summary>Returns the packs that are not pinned: those that the list does not offer first, and the least recently used first.</summary>
-        public static List<Registration> EvictionOrder(PlayablePacks playable, App app)
+        public static List<Registration> EvictionOrder(PlayablePacks playable, App app, bool pinsPrevious)
         {
-            HashSet<string> pinned = PinnedPacks(playable, app);
+            HashSet<string> pinned = PinnedPacks(playable, app, pinsPrevious ? LivePacksPinnedPerOwnedItem : 1);
             return playable.State.Registered.Values
                 .Where(stored => !pinned.Contains(stored.Pack))
                 .OrderBy(stored => playable.List.HasOffer(stored.Item, stored.Pack))
@@ -40,7 +40,7 @@ namespace Packhouse
             return playable.List.Offers(stored.Item).Count == 0 || playable.FindOfferToPlay(stored.Item) is not null;
         }
 
-        private static HashSet<string> PinnedPacks(PlayablePacks playable, App app)
+        private static HashSet<string> PinnedPacks(PlayablePacks playable, App app, int livePacksPerOwnedItem)
         {
             HashSet<string> pinned = app.Leases.LeasedPacks();
             foreach (string item in playable.NeededItems)
@@ -52,7 +52,7 @@ namespace Packhouse
                 if (app.Owns(item))
                 {
                     IEnumerable<Registration> live = held.Where(stored => stored.Channel == Channels.Live);
-                    pinned.UnionWith(live.Take(LivePacksPinnedPerOwnedItem).Select(stored => stored.Pack));
+                    pinned.UnionWith(live.Take(livePacksPerOwnedItem).Select(stored => stored.Pack));
                 }
             }
 

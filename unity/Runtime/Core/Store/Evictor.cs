@@ -8,9 +8,12 @@ namespace Packhouse
     /// <summary>Removes packs and files from the store, by <see cref="EvictionRules"/>. All of a phone's checks share it.</summary>
     internal sealed class Evictor
     {
+        private const string PagesFolder = "i/";
+
         private readonly App _app;
         private readonly Store _store;
         private readonly StoreSpace _space;
+        private readonly HashSet<string> _packsWithoutRoom = new();
         private readonly object _mutex = new();
 
         public Evictor(App app)
@@ -20,9 +23,19 @@ namespace Packhouse
             _space = new StoreSpace(app.Store, app.Limits.StoreBytes);
         }
 
+        /// <summary>What an eviction makes room for.</summary>
+        private enum Purpose
+        {
+            Download,
+            RequiredFix,
+
+            /// <summary>The store goes as far back under its limit as it can.</summary>
+            Tidying,
+        }
+
         /// <summary>Evicts until these files, given as path to size, fit. They are protected until the result is disposed.</summary>
         /// <exception cref="StoreFullException">They cannot fit. Nothing was evicted.</exception>
-        public IDisposable MakeRoom(IReadOnlyDictionary<string, long> sizes)
+        public IDisposable MakeRoom(IReadOnlyDictionary<string, long> sizes, bool isRequiredFix)
         {
             if (Sizes.Total(sizes.Values) > JsonValue.MaxInteger)
             {
@@ -31,19 +44,19 @@ namespace Packhouse
 
             lock (_mutex)
             {
-                IDisposable protection = Protect(sizes);
+                bool hasNewFile = _space.Reserve(sizes);
                 try
                 {
-                    if (_space.FreeBytes < 0)
+                    if (hasNewFile && _space.MissingBytes > 0)
                     {
-                        _store.Exclusively(Evict);
+                        _store.Exclusively(() => Evict(isRequiredFix ? Purpose.RequiredFix : Purpose.Download));
                     }
 
-                    return protection;
+                    return Releasing(sizes);
                 }
                 catch
                 {
-                    protection.Dispose();
+                    _space.Release(sizes);
                     _space.Measure();
                     throw;
                 }
@@ -51,21 +64,55 @@ namespace Packhouse
         }
 
         /// <summary>Keeps these files from being removed until the result is disposed.</summary>
-        /// <remarks>They need not fit. The list's pages rely on that, because a full store must not block a pull-back.</remarks>
+        /// <remarks>They need not fit the limit. The list's pages rely on that, because a full store must not block a pull-back.</remarks>
         public IDisposable Protect(IReadOnlyDictionary<string, long> sizes)
         {
             lock (_mutex)
             {
                 _space.Reserve(sizes);
-            }
-
-            return new Cleanup(() =>
-            {
-                lock (_mutex)
+                if (_space.DiskFreeBytes < 0)
                 {
-                    _space.Release(sizes);
+                    TryTidy();
                 }
-            });
+
+                return Releasing(sizes);
+            }
+        }
+
+        /// <summary>Records how a pack's download ended. If it found the disk full, the next eviction allows for that.</summary>
+        public void NoteInstall(string pack, Exception? error)
+        {
+            lock (_mutex)
+            {
+                _packsWithoutRoom.Remove(pack);
+                if (Disk.IsLackOfRoom(error))
+                {
+                    _packsWithoutRoom.Add(pack);
+                }
+
+                if (Disk.IsFull(error))
+                {
+                    UnlessTheDiskFails(_space.NoteFullDisk);
+                }
+            }
+        }
+
+        /// <summary>Goes by the disk's own count of its free space again. The player may have made room.</summary>
+        public void ForgetFullDisk()
+        {
+            lock (_mutex)
+            {
+                _space.BytesOnFullDisk = null;
+            }
+        }
+
+        /// <summary>Returns whether the pack's last download found no room.</summary>
+        public bool HadNoRoomFor(string pack)
+        {
+            lock (_mutex)
+            {
+                return _packsWithoutRoom.Contains(pack);
+            }
         }
 
         /// <summary>Makes killed packs unplayable. That needs no space, so a kill lasts even if the state cannot be saved.</summary>
@@ -78,27 +125,38 @@ namespace Packhouse
             }
         }
 
-        /// <summary>Removes the dead packs. Then, if the check changed the list or the packs, gets back under the limit.</summary>
+        /// <summary>Removes the dead packs. Then gets back under the limits, if the check changed the store or filled the disk.</summary>
         /// <remarks>What a full or locked disk prevents is left for the next check.</remarks>
-        public void CleanUpAfterCheck(State before)
+        public void CleanUpAfterCheck(State before, Exception? error)
         {
             var playable = new PlayablePacks(_app);
             ForgetLoadsOfUnlistedPacks(playable);
-            try
+            if (EvictionRules.DeadPacks(playable, _app).Count > 0)
             {
-                if (EvictionRules.DeadPacks(playable, _app).Count > 0)
+                UnlessTheDiskFails(() => Exclusively(RemoveDeadPacks));
+            }
+
+            State after = _store.State;
+            bool hasChanged = after.Adopted?.Hash != before.Adopted?.Hash || after.Registered != before.Registered;
+            lock (_mutex)
+            {
+                if (Disk.IsFull(error) || Disk.IsFull(_store.SaveError))
                 {
-                    Exclusively(RemoveDeadPacks);
+                    UnlessTheDiskFails(_space.NoteFullDisk);
+                }
+                else if (hasChanged)
+                {
+                    UnlessTheDiskFails(_space.Measure);
+                }
+                else
+                {
+                    return;
                 }
 
-                State after = _store.State;
-                if (after.Adopted?.Hash != before.Adopted?.Hash || after.Registered != before.Registered)
+                if (_space.MissingBytes > 0)
                 {
-                    MakeRoom(new Dictionary<string, long>()).Dispose();
+                    TryTidy();
                 }
-            }
-            catch (IOException)
-            {
             }
         }
 
@@ -112,7 +170,7 @@ namespace Packhouse
                 {
                     _space.Measure();
                     long freeBefore = _space.FreeBytes;
-                    var packs = FindEvictablePacks().Select(stored => stored.Pack).ToList();
+                    var packs = FindEvictablePacks(pinsPrevious: true).Select(stored => stored.Pack).ToList();
                     Remove(packs, FindStrayPaths(CountReferences()));
                     _space.Measure();
                     freed = Math.Max(0, _space.FreeBytes - freeBefore);
@@ -125,6 +183,28 @@ namespace Packhouse
 
             return freed;
         }
+
+        private static void UnlessTheDiskFails(Action work)
+        {
+            try
+            {
+                work();
+            }
+            catch (IOException)
+            {
+                // The next check tries again.
+            }
+        }
+
+        private void TryTidy() => UnlessTheDiskFails(() => Exclusively(() => Evict(Purpose.Tidying)));
+
+        private Cleanup Releasing(IReadOnlyDictionary<string, long> sizes) => new(() =>
+        {
+            lock (_mutex)
+            {
+                _space.Release(sizes);
+            }
+        });
 
         private void Exclusively(Action work)
         {
@@ -153,21 +233,21 @@ namespace Packhouse
         }
 
         /// <summary>Removes the stray files, and as few packs as will make room.</summary>
-        private void Evict()
+        private void Evict(Purpose purpose)
         {
             _space.Measure();
-            if (_space.FreeBytes >= 0)
+            if (_space.MissingBytes == 0)
             {
                 return;
             }
 
             Dictionary<string, int> references = CountReferences();
             List<string> strayPaths = FindStrayPaths(references);
-            long bytesNeeded = -_space.FreeBytes - strayPaths.Sum(path => _space.SizeByPath[path]);
+            long freedBytes = _space.TotalSize(strayPaths);
             var chosen = new List<string>();
-            foreach (Registration stored in FindEvictablePacks())
+            foreach (Registration stored in FindPacksToEvictFor(purpose))
             {
-                if (bytesNeeded <= 0)
+                if (freedBytes >= _space.MissingBytes)
                 {
                     break;
                 }
@@ -178,23 +258,81 @@ namespace Packhouse
                     references[path]--;
                     if (references[path] == 0)
                     {
-                        bytesNeeded -= _space.SizeByPath.GetValueOrDefault(path);
+                        references.Remove(path);
+                        freedBytes += _space.SizeByPath.GetValueOrDefault(path);
                     }
                 }
             }
 
-            if (bytesNeeded > 0)
+            CheckThatItFits(purpose, freedBytes, chosen);
+            try
             {
-                throw new StoreFullException($"the store is {bytesNeeded} bytes short, and all that it holds is pinned");
+                Remove(chosen, strayPaths);
+            }
+            catch (StoreFullException) when (Disk.IsFull(_store.SaveError))
+            {
+                if (!RemoveFilesBeforeSaving(references))
+                {
+                    throw;
+                }
             }
 
-            Remove(chosen, strayPaths);
             _space.Measure();
         }
 
-        /// <summary>Returns the packs that may go, in order. One that lies wholly in the shipped store takes no room, and stays.</summary>
-        private IEnumerable<Registration> FindEvictablePacks() =>
-            EvictionRules.EvictionOrder(new PlayablePacks(_app), _app).Where(stored => stored.Paths.Any(_space.SizeByPath.ContainsKey));
+        /// <summary>Throws unless evicting the chosen packs, which frees so many bytes, is enough for the purpose.</summary>
+        private void CheckThatItFits(Purpose purpose, long freedBytes, List<string> chosen)
+        {
+            if (_space.DiskFreeBytes < -freedBytes)
+            {
+                long pastDisk = -_space.DiskFreeBytes - freedBytes;
+                throw new StoreFullException($"the disk is {pastDisk} bytes short, even without all that may be evicted");
+            }
+
+            if (_space.FreeBytes >= -freedBytes || purpose == Purpose.Tidying)
+            {
+                return;
+            }
+
+            long pastLimit = -_space.FreeBytes - freedBytes;
+            IEnumerable<string> ownedPaths = _store.State.Registered.Values
+                .Where(stored => _app.Owns(stored.Item) && !chosen.Contains(stored.Pack))
+                .SelectMany(stored => stored.Paths);
+            if (purpose != Purpose.RequiredFix || pastLimit > _space.TotalSize(ownedPaths.Distinct()))
+            {
+                throw new StoreFullException($"the store is {pastLimit} bytes short, and all that it holds is pinned");
+            }
+        }
+
+        /// <summary>Removes the files that nothing needs, to make room for the state itself. Returns whether it was then saved.</summary>
+        /// <remarks>After a crash in between, the evicted packs count as damaged. Pages stay: the state on disk may need them.</remarks>
+        private bool RemoveFilesBeforeSaving(Dictionary<string, int> references)
+        {
+            foreach (string path in FindStrayPaths(references).Where(path => !path.StartsWith(PagesFolder, StringComparison.Ordinal)))
+            {
+                _store.Files.Remove(path);
+            }
+
+            return _store.Save();
+        }
+
+        /// <summary>Returns the packs that may go, in order. For a required fix, the owned items' previous packs come last.</summary>
+        private List<Registration> FindPacksToEvictFor(Purpose purpose)
+        {
+            var packs = FindEvictablePacks(pinsPrevious: true).ToList();
+            if (purpose == Purpose.RequiredFix)
+            {
+                var listed = new HashSet<string>(packs.Select(stored => stored.Pack));
+                packs.AddRange(FindEvictablePacks(pinsPrevious: false).Where(stored => !listed.Contains(stored.Pack)));
+            }
+
+            return packs;
+        }
+
+        /// <summary>Returns the packs that are not pinned, in order. One that lies wholly in the shipped store takes no room, and stays.</summary>
+        private IEnumerable<Registration> FindEvictablePacks(bool pinsPrevious) =>
+            EvictionRules.EvictionOrder(new PlayablePacks(_app), _app, pinsPrevious)
+                .Where(stored => stored.Paths.Any(_space.SizeByPath.ContainsKey));
 
         private List<string> FindStrayPaths(Dictionary<string, int> references) =>
             _space.SizeByPath.Keys.Where(path => !references.ContainsKey(path)).ToList();

@@ -44,16 +44,21 @@ namespace Packhouse
             return items;
         }
 
-        /// <summary>Returns those of the items that have offers, but none that this phone may take, with the best offer's reason.</summary>
+        /// <summary>Returns those of the items that have offers, but none that this phone may take, or no room for the best.</summary>
         public SortedDictionary<string, SkipReason> Skipped(IEnumerable<string> items)
         {
             var skipped = new SortedDictionary<string, SkipReason>(StringComparer.Ordinal);
             foreach (string item in items)
             {
                 IReadOnlyList<Offer> offers = List.Offers(item);
-                if (offers.Count > 0 && !UsableOffers(item).Any() && WhySkipped(offers[0]) is SkipReason reason)
+                Offer? best = UsableOffers(item).FirstOrDefault();
+                if (offers.Count > 0 && best is null && WhySkipped(offers[0]) is SkipReason reason)
                 {
                     skipped[item] = reason;
+                }
+                else if (best is not null && _app.Evictor.HadNoRoomFor(best.Pack) && !IsHeld(best))
+                {
+                    skipped[item] = SkipReason.NoRoom;
                 }
             }
 
