@@ -1,4 +1,4 @@
-"""Counts how much room the store has. What to remove when it has too little is decided in `eviction`."""
+"""Counts how much room the store has. What to remove when it has too little is decided in `eviction_rules`."""
 
 from collections.abc import Mapping
 
