@@ -7,7 +7,7 @@ from packs.phone.app import App
 from packs.phone.cancellation import Cancellation
 from packs.phone.cdn import Cdn
 from packs.phone.downloads import Downloads, PathLocks
-from packs.phone.errors import EXPECTED_ERRORS
+from packs.phone.errors import EXPECTED_ERRORS, is_disk_full
 from packs.phone.eviction import Evictor
 from packs.phone.install import Installer
 from packs.phone.line import Turn
@@ -115,12 +115,22 @@ class Check:
             if head_request is not HeadRequest.NONE:
                 self._head = self._refresh.read_head(retry=head_request is HeadRequest.WITH_RETRIES)
                 self._refresh.apply_kills(self._head)
-                self._refresh.adopt_list(self._head)
+                self._adopt_list(self._head)
             self._fetch_targets(find_targets)
         except EXPECTED_ERRORS as error:
             self._expected_error = error
         self._evictor.clean_up_after_check(before.state, self._expected_error)
         self._store.save()
+
+    def _adopt_list(self, head: Head) -> None:
+        """Adopt the head's list. If a page finds the disk full, try once more, which evicts for it."""
+        try:
+            self._refresh.adopt_list(head)
+        except OSError as error:
+            if not is_disk_full(error):
+                raise
+            self._evictor.note_full_disk()
+            self._refresh.adopt_list(head)
 
     def _fetch_targets(self, find_targets: TargetFinder) -> None:
         """Install the targets that are not up to date. Meanwhile, no target can be evicted."""

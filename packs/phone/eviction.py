@@ -80,6 +80,11 @@ class Evictor:
             else:
                 self._packs_without_room.discard(pack_hash)
 
+    def note_full_disk(self) -> None:
+        """Record that a write found the disk full, so that the next eviction allows for that."""
+        with self._mutex:
+            self._space.note_full_disk()
+
     def forget_full_disk(self) -> None:
         """Go by the disk's own count of its free space again. The player may have made room."""
         with self._mutex:

@@ -89,10 +89,11 @@ def test_what_the_disk_cannot_keep_is_not_fetched_and_evicts_nothing(world, publ
     assert stored(world, old) == [True, True]
 
 
-def test_a_pull_back_gets_onto_a_disk_with_no_byte_free(world, publisher, limit_disk):
+@pytest.mark.parametrize("tells_free_bytes", [True, False])
+def test_a_pull_back_gets_onto_a_disk_with_no_byte_free(world, publisher, limit_disk, tells_free_bytes):
     bad = release(publisher, "map/bad", 1000, required=True)
     fill(world, publisher, 2)
-    limit_disk(world.store_bytes())
+    limit_disk(world.store_bytes(), tells_free_bytes=tells_free_bytes)
     publisher.pull(bad)
     assert world.sync().status == "current"
     assert list(world.offline_items()) == ["skin/s1"]

@@ -124,7 +124,16 @@ namespace Packhouse
             Head head = await refresh.ReadHeadAsync(retry: _headRequest == HeadRequest.WithRetries);
             _head = head;
             await refresh.ApplyKillsAsync(head);
-            await refresh.AdoptListAsync(head);
+            try
+            {
+                await refresh.AdoptListAsync(head);
+            }
+            catch (IOException error) when (Disk.IsFull(error))
+            {
+                // The second try evicts for the pages.
+                _app.Evictor.NoteFullDisk();
+                await refresh.AdoptListAsync(head);
+            }
         }
 
         /// <summary>Installs the offers that are not up to date. Meanwhile, none of the offers can be evicted.</summary>

@@ -92,8 +92,17 @@ namespace Packhouse
 
                 if (Disk.IsFull(error))
                 {
-                    UnlessTheDiskFails(_space.NoteFullDisk);
+                    NoteFullDisk();
                 }
+            }
+        }
+
+        /// <summary>Records that a write found the disk full, so that the next eviction allows for that.</summary>
+        public void NoteFullDisk()
+        {
+            lock (_mutex)
+            {
+                UnlessTheDiskFails(_space.NoteFullDisk);
             }
         }
 
@@ -142,7 +151,7 @@ namespace Packhouse
             {
                 if (Disk.IsFull(error) || Disk.IsFull(_store.SaveError))
                 {
-                    UnlessTheDiskFails(_space.NoteFullDisk);
+                    NoteFullDisk();
                 }
                 else if (hasChanged)
                 {
