@@ -56,7 +56,8 @@ def _downloading(
 ) -> Iterator[tuple[Any, Server]]:
     """Yield a new phone that has begun to fetch the required packs in the background, and its server."""
     device = Device(id="a", platform="android", api=1)
-    with Server(publisher.files) as server, tempfile.TemporaryDirectory() as folder:
+    # A closed Python phone may still be saving its partial files when the folder is removed.
+    with Server(publisher.files) as server, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         server.faults[""] = SlowLine(bytes_per_second)
         with make_phone(publisher.config(server.url), folder, device) as phone:
             phone.resume()
