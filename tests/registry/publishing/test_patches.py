@@ -70,6 +70,13 @@ def release(agent, approver, revise):
     return release
 
 
+@pytest.fixture
+def long_page(agent, approver):
+    """Other items on the page. With one item, the whole list is smaller than a patch over several versions."""
+    others = [make_revision(agent, f"map/m{number}") for number in range(25)]
+    go_live(agent, approver, *others, plan=EVERYONE, on_demand=True)
+
+
 def fetched_folders(splash):
     splash.server.forget()
     outcome = splash()
@@ -78,7 +85,7 @@ def fetched_folders(splash):
 
 
 @pytest.mark.parametrize("behind", [1, 3])
-def test_a_phone_that_is_behind_fetches_only_patches_and_the_envelope(release, splash, behind):
+def test_a_phone_that_is_behind_fetches_only_patches_and_the_envelope(long_page, release, splash, behind):
     release(0)
     splash()
     for number in range(1, behind + 1):
@@ -89,7 +96,7 @@ def test_a_phone_that_is_behind_fetches_only_patches_and_the_envelope(release, s
     assert verify().findings == []
 
 
-def test_a_phone_too_far_behind_fetches_the_pack_whole(release, splash):
+def test_a_phone_too_far_behind_fetches_the_pack_whole(long_page, release, splash):
     release(0)
     splash()
     for number in range(1, 5):
