@@ -48,14 +48,21 @@ namespace Packhouse.Cli
                 options.Formulas = formulas is null ? sync.Result.Formulas : formulas == 1;
                 Content content = await LoadAsync(phone, flags.Item, profile, sync);
                 (RunHash state, RunHash look) = Recording.Of(content, options, script).HashTo(lastTick);
-                var data = new JsonMembers { { "item", content.Item }, { "pack", content.Pack.Hash }, { "ticks", lastTick }, { "stateHash", state.ToString() } };
+                var data = new JsonMembers
+                {
+                    { "item", content.Item },
+                    { "pack", content.Pack.Hash },
+                    { "ticks", lastTick },
+                    { "stateHash", state.ToString() },
+                };
                 if (content.Kind == "map")
                 {
                     data.Add("lookHash", look.ToString());
                 }
 
-                string text = string.Join("\n", sync.Warnings().Select(warning => warning.ToText()).Prepend($"{content.Item}  {lastTick} ticks  {state}"));
-                return new Outcome(data, text, sync.Warnings());
+                Finding[] warnings = sync.Warnings();
+                string summary = $"{content.Item}  {lastTick} ticks  {state}";
+                return new Outcome(data, string.Join("\n", warnings.Select(warning => warning.ToText()).Prepend(summary)), warnings);
             }
             finally
             {

@@ -27,7 +27,8 @@ namespace Packhouse.Play.Tests
         [Test]
         public void ABodyOnAPlateOpensADoorAndWithNoBoxLetsItShut()
         {
-            Match match = TestMap.Open($"{Door}, {{'id': 'plate', 'type': 'map.plate', 'p': {{'at': [0, 0]}}}}", wires: "['plate.pressed', 'door.open']");
+            const string Plate = "{'id': 'plate', 'type': 'map.plate', 'p': {'at': [0, 0]}}";
+            Match match = TestMap.Open($"{Door}, {Plate}", wires: "['plate.pressed', 'door.open']");
             Body body = match.AddBody();
             body.Box = At(0, 0);
             match.Run(12);

@@ -105,7 +105,13 @@ namespace Packhouse.Play.Tests
 
         private static void Play(Content content, Random random)
         {
-            var options = new PlayOptions { Seed = random.Next(), Tier = (Tier)random.Next(3), Gore = (GoreLevel)random.Next(3), Formulas = random.Next(4) > 0 };
+            var options = new PlayOptions
+            {
+                Seed = random.Next(),
+                Tier = (Tier)random.Next(3),
+                Gore = (GoreLevel)random.Next(3),
+                Formulas = random.Next(4) > 0,
+            };
             if (content.Kind != "map")
             {
                 var figure = new Figure(content, options, gloat: random.Next(2) == 0);

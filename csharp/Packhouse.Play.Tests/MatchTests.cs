@@ -128,7 +128,8 @@ namespace Packhouse.Play.Tests
             int blocks = exported.IndexOf('{', exported.IndexOf("\"blocks\":{", StringComparison.Ordinal));
             var profile = EngineProfile.Parse(Encoding.UTF8.GetBytes(exported.Insert(blocks + 1, Spec.Replace('\'', '"'))));
 
-            var match = new Match(Content.Load(TestMap.PackOf(Vent), profile), new PlayOptions());
+            var content = Content.Load(TestMap.PackOf(Vent), profile);
+            var match = new Match(content, new PlayOptions());
             Fighter fighter = match.Enter(0);
             match.Run(10);
             Block vent = match.Blocks[^1];
@@ -136,7 +137,7 @@ namespace Packhouse.Play.Tests
             Assert.AreEqual(new Colour(0x336699ff), vent["smoke"].Colour);
             Assert.AreEqual(1, vent["puffs"].Number);
             Assert.IsTrue(vent["sparks"]["count"][3].IsNone);
-            Assert.AreEqual(7, new Match(Content.Load(TestMap.PackOf(Vent), profile), new PlayOptions { Formulas = false }).Blocks[^1]["puffs"].Number);
+            Assert.AreEqual(7, new Match(content, new PlayOptions { Formulas = false }).Blocks[^1]["puffs"].Number);
         }
 
         [Test]
@@ -148,7 +149,8 @@ namespace Packhouse.Play.Tests
             Match high = TestMap.Open(blocks);
 
             // The floor and the crates cost 581 of the low tier's 600, and a lamp costs 3. The first lamps go first.
-            Assert.AreEqual(Enumerable.Range(24, 6).Select(number => $"lamp{number}"), low.Blocks.Where(block => block.Has("decor")).Select(block => block.Id));
+            string[] lamps = low.Blocks.Where(block => block.Has("decor")).Select(block => block.Id).ToArray();
+            Assert.AreEqual(Enumerable.Range(24, 6).Select(number => $"lamp{number}"), lamps);
             Assert.AreEqual(30, high.Blocks.Count(block => block.Has("decor")));
             Assert.AreEqual(high.StateHash, low.StateHash);
 
@@ -161,9 +163,11 @@ namespace Packhouse.Play.Tests
         {
             Match match = TestMap.Open();
             StringAssert.Contains("has 2 spawns", Assert.Throws<ArgumentOutOfRangeException>(() => match.AddFighter(2)).Message);
-            StringAssert.Contains("studio profile export", Assert.Throws<InvalidContentException>(() => EngineProfile.Parse(Encoding.UTF8.GetBytes("{}"))).Message);
+            var error = Assert.Throws<InvalidContentException>(() => EngineProfile.Parse(Encoding.UTF8.GetBytes("{}")));
+            StringAssert.Contains("studio profile export", error.Message);
         }
 
-        private static string Repeat(int count, string block) => string.Join(", ", Enumerable.Range(0, count).Select(number => block.Replace("N'", $"{number}'")));
+        private static string Repeat(int count, string block) =>
+            string.Join(", ", Enumerable.Range(0, count).Select(number => block.Replace("N'", $"{number}'")));
     }
 }

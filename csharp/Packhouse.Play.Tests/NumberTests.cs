@@ -69,6 +69,7 @@ namespace Packhouse.Play.Tests
             }
         }
 
-        private static Box RandomBox(Random random) => new Box(0, 0, random.Next(30), random.Next(30)).Moved(random.Next(-50, 50), random.Next(-50, 50));
+        private static Box RandomBox(Random random) =>
+            new Box(0, 0, random.Next(30), random.Next(30)).Moved(random.Next(-50, 50), random.Next(-50, 50));
     }
 }

@@ -157,8 +157,10 @@ namespace Packhouse.Play.Tests
         /// <summary>Returns all that a game would draw of the blocks that affect play, and of the fighters.</summary>
         internal static string Describe(Match match)
         {
-            IEnumerable<string> blocks = match.MapBlocks.Select(block => $"{block.Bounds} {block.IsOn} {block.IsPresent} {block.Item} {block.BeltSpeed}");
-            IEnumerable<string> fighters = match.Fighters.Select(fighter => $"{fighter.Bounds} {fighter.Mode} {fighter.Health} {fighter.KilledBy?.Id}");
+            IEnumerable<string> blocks = match.MapBlocks
+                .Select(block => $"{block.Bounds} {block.IsOn} {block.IsPresent} {block.Item} {block.BeltSpeed}");
+            IEnumerable<string> fighters = match.Fighters
+                .Select(fighter => $"{fighter.Bounds} {fighter.Mode} {fighter.Health} {fighter.KilledBy?.Id}");
             return string.Join("\n", blocks.Concat(fighters));
         }
 

@@ -27,7 +27,8 @@ namespace Packhouse.Play.Tests
             }
         }
 
-        public static IEnumerable<string> All => Directory.GetFiles(Folder).Select(Path.GetFileNameWithoutExtension).OrderBy(name => name, StringComparer.Ordinal);
+        public static IEnumerable<string> All =>
+            Directory.GetFiles(Folder).Select(Path.GetFileNameWithoutExtension).OrderBy(name => name, StringComparer.Ordinal);
 
         public static IEnumerable<string> Maps => All.Where(name => name.StartsWith("map-", StringComparison.Ordinal));
 

@@ -181,7 +181,8 @@ namespace Packhouse.Cli
             string id = command.Split("BLOCK")[0];
             if (Match.Find(id) is not MapBlock block || !behaviours.Any(block.Block.Has))
             {
-                throw Script.Mistake($"\"{id}\" is no block to {command.Action}", $"Name a block with the behaviour {string.Join(" or ", behaviours)}.");
+                string hint = $"Name a block with the behaviour {string.Join(" or ", behaviours)}.";
+                throw Script.Mistake($"\"{id}\" is no block to {command.Action}", hint);
             }
 
             return block;

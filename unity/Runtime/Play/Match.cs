@@ -5,7 +5,7 @@ using System.Linq;
 namespace Packhouse.Play
 {
     /// <summary>One match on a map. With the same options and input, it is the same on every phone, and as it was for the gate.</summary>
-    /// <remarks>Call <see cref="Step"/> 60 times a second, then read what there is to draw. A tick allocates nothing. Use it from one thread.</remarks>
+    /// <remarks>Call <see cref="Step"/> 60 times a second, from one thread. A tick allocates nothing.</remarks>
     public sealed class Match
     {
         private readonly Surroundings _surroundings;
@@ -62,7 +62,8 @@ namespace Packhouse.Play
             set => World.Alive = value;
         }
 
-        /// <summary>The leader's score, as the map reads it. At each death of a fighter, it becomes the most deaths that any has seen of others.</summary>
+        /// <summary>The leader's score, as the map reads it.</summary>
+        /// <remarks>Each death of a fighter sets it, with a point for everyone else. To score otherwise, set it after each tick.</remarks>
         public int Score
         {
             get => (int)World.Score;

@@ -95,7 +95,8 @@ namespace Packhouse.Play
         /// <summary>The block's port for each of the behaviour's signals that it exposes.</summary>
         public Dictionary<string, string> Ports { get; }
 
-        private static Dictionary<string, string> ReadNames(JsonValue json) => json.AsMap().ToDictionary(pair => pair.Key, pair => pair.Value.AsText());
+        private static Dictionary<string, string> ReadNames(JsonValue json) =>
+            json.AsMap().ToDictionary(pair => pair.Key, pair => pair.Value.AsText());
     }
 
     /// <summary>The slots and signals of a behaviour, in their declared order.</summary>
