@@ -84,11 +84,14 @@ def main(copies: int, flags: tuple[str, ...]) -> None:
     """Play the examples in the sample game. FLAGS go to the game."""
     # `sys.exit` raises an exception, so the `with` block below stops the registry and removes its folder.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    # The registry inherits this, so Ctrl-C does not break into its jobs. The `with` block stops it instead.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         with (
             tempfile.TemporaryDirectory(prefix="packhouse-game-") as folder,
             running_registry(Path(folder)) as registry,
         ):
+            signal.signal(signal.SIGINT, signal.default_int_handler)
             click.echo("Gating, publishing and approving the examples. This can take a minute.")
             shutil.copytree(_REPOSITORY / "examples", registry.folder / "examples")
             put_live(registry, "examples")
