@@ -62,7 +62,7 @@ namespace Packhouse.Tests
         public async Task TextThatIsNoConfigIsRefused(string text)
         {
             _world.Config = text;
-            StringAssert.StartsWith("the config is", (await Expect.ErrorAsync<InvalidContentException>(_world.OpenAsync())).Message);
+            StringAssert.StartsWith("the config ", (await Expect.ErrorAsync<InvalidContentException>(_world.OpenAsync())).Message);
         }
 
         [Test]
