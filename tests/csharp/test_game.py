@@ -133,12 +133,12 @@ def test_a_rival_whose_state_differs_ends_the_match(start, port):
         listener.settimeout(120)
         guest.press("j")
         connection, _ = listener.accept()
-    with connection, connection.makefile("rw", buffering=1) as rival:
+    with connection, connection.makefile("rb") as received:
         # The rival agrees with the seed, the picks, the member and the first 30 ticks.
         for _ in range(3 + 30):
-            print(rival.readline(), end="", file=rival, flush=True)
-        controls, state = rival.readline().split()
-        print(controls, int(state) ^ 1, file=rival, flush=True)
+            connection.sendall(received.readline())
+        controls, state = received.readline().split()
+        connection.sendall(b"%s %d\n" % (controls, int(state) ^ 1))
         assert "out of step" in guest.wait_for("message:")
 
 
