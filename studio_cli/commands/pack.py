@@ -2,11 +2,11 @@
 
 `bytes` is the size of the pack's own file. `download` adds its assets and all that it pins, for each platform
 that gets an offer. If you are logged in to a registry, `live.download` is what a player who has the live
-revision downloads.
+revision downloads, with the patches that the registry will make.
 """
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -14,10 +14,10 @@ from packs.base.findings import Problem
 from packs.base.plain_text import join_lines
 from packs.model.content import Content
 from studio_cli.batch.run import run_on_files
-from studio_cli.folder.download_size import FileSizes, download_bytes, find_file_sizes
+from studio_cli.folder.download_size import FileSizes, download_bytes, find_file_sizes, find_patch_saving
 from studio_cli.folder.files import write_user_file
 from studio_cli.folder.settings import Settings
-from studio_cli.folder.workspace import Docs, InputFile
+from studio_cli.folder.workspace import Docs, InputFile, find_input_files
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import Client, connect
@@ -53,7 +53,7 @@ def run(
     else:
         # Packing needs no registry, so trouble with one is not an error.
         try:
-            _add_live_comparisons(ctx, results)
+            _add_live_comparisons(ctx, docs, results)
         except Problem as problem:
             why_not_compared = problem.findings[0].found
 
@@ -108,9 +108,10 @@ def _write_pack_and_assets(ctx: Context, content: Content, folder: Path) -> list
     return list(map(str, files))
 
 
-def _add_live_comparisons(ctx: Context, results: Sequence[_Packed]) -> None:
+def _add_live_comparisons(ctx: Context, docs: Docs, results: Sequence[_Packed]) -> None:
     """Set each row's `live` to the item's live pack, and to what a player who has that pack would download."""
     clients: dict[Settings, Client] = {}
+    file_by_path = {str(file.path): file for file in find_input_files(ctx, docs)}
     for done, packed in enumerate(results):
         if packed.settings not in clients:
             clients[packed.settings] = connect(ctx, packed.settings)
@@ -118,12 +119,36 @@ def _add_live_comparisons(ctx: Context, results: Sequence[_Packed]) -> None:
         ctx.progress("Comparing with live", done, len(results))
         live_hash = client.find_offered_pack(packed.row["item"], "live")
         if live_hash:
-            platforms = tuple(packed.file_sizes)
-            live_sizes = find_file_sizes(live_hash, platforms, client.download)
+            file = file_by_path[packed.row["file"]]
             packed.row["live"] = {
                 "hash": live_hash,
-                "download": download_bytes(packed.file_sizes, live_sizes),
+                "download": _find_update_bytes(packed, file, live_hash, client),
             }
+
+
+def _find_update_bytes(packed: _Packed, file: InputFile, live_hash: str, client: Client) -> dict[str, int]:
+    """Return, for each platform, what a player who has the live pack downloads."""
+    if live_hash == packed.row["hash"]:
+        return dict.fromkeys(packed.file_sizes, 0)
+    # The document is built again, because a worker process sends back only its sizes.
+    document = file.load()
+    assert document is not None
+    own_files = {}
+    for content in document.content.closure():
+        own_files[content.hash] = content.pack
+        own_files.update(content.asset_files)
+
+    @cache
+    def read_file(file_hash: str) -> bytes | None:
+        return own_files.get(file_hash) or client.download(file_hash)
+
+    live_sizes = find_file_sizes(live_hash, tuple(packed.file_sizes), read_file)
+    totals = download_bytes(packed.file_sizes, live_sizes)
+    for platform in totals.keys() & live_sizes.keys():
+        totals[platform] -= find_patch_saving(
+            live_hash, packed.row["hash"], platform, live_sizes[platform], read_file
+        )
+    return totals
 
 
 def _describe_row(row: Mapping[str, Any]) -> list[str]:

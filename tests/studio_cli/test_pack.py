@@ -244,3 +244,19 @@ def test_update_with_an_item_moves_only_its_pins_and_adds_none():
     assert [(pin["file"], pin["item"]) for pin in pins] == [("x.json", "film/one")]
     assert [error["path"] for error in studio("validate", ".").errors] == ["/deps/film~1two"]
     assert studio("pin", "--update", ".", "film/y").rules == ["not-pinned"]
+
+
+def test_the_comparison_with_live_counts_the_patch_that_a_phone_gets(tmp_path, monkeypatch):
+    sound = media.sound(seconds=2)
+    write("music.wav", sound)
+    write("arena.json", TINY.replace('"blocks"', '"assets": {"music": "music.wav"}, "blocks"'))
+    with running_registry(tmp_path) as stage:
+        for name, value in stage.environment.items():
+            monkeypatch.setenv(name, value)
+        ok("publish", "arena.json", "--channel", "test")
+        submit_form(stage.sign_in(), ok("request-live", "arena.json")["review_url"], "approve/")
+        wait_until_published(Context(), connect(Context()), "live", 60)
+        write("music.wav", sound[:-2] + b"\1\2")
+        changed = packed("arena.json")
+    assert changed["download"]["ios"] > len(sound)
+    assert 200 < changed["live"]["download"]["ios"] < 1_500
