@@ -1,8 +1,10 @@
 """Take back the last edit that `apply`, `fmt` or `pin` made to a document. Repeat it to go further back.
 
 For several documents, or a folder, it takes back the last edit of each, and `documents` lists them.
+A transaction that changed many documents is taken back in all of them, whichever one you name.
 """
 
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -11,10 +13,11 @@ from packs.base.findings import Finding
 from packs.base.plain_text import one_line
 from packs.documents.edit.changes import Change, changes_between
 from studio_cli.batch.run import run_on_files
+from studio_cli.editing.edit_groups import EditGroups, Replacement
 from studio_cli.editing.edits import changes_to_json, changes_to_text, data_for_paths
 from studio_cli.editing.history import History, source_hash
 from studio_cli.folder.document_paths import read_bounded
-from studio_cli.folder.workspace import Docs, InputFile
+from studio_cli.folder.workspace import Docs, InputFile, Workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -44,12 +47,20 @@ def run(
     ] = None,
 ) -> Result:
     """Undo the last edit of each document, and report what that changed."""
-    results, errors = run_on_files(ctx, docs, "Undoing", partial(_undo_file, hash), use_workers=False)
+    undone_by_path: dict[Path, _Undone] = {}
+    undo_file = partial(_undo_file, hash, undone_by_path)
+    results, errors = run_on_files(ctx, docs, "Undoing", undo_file, use_workers=False)
     if results:
         # Most documents of a folder were never edited. That is an error only if none was.
         errors = [error for error in errors if not _is_unedited_in_folder(error, docs)]
+    named_files = {undone.file for undone in results}
+    results += [undone for undone in undone_by_path.values() if undone.file not in named_files]
+    answers = [undone.to_json() for undone in results]
+    data = data_for_paths(docs, answers)
+    if len(answers) > 1:
+        data = data | {"documents": answers}
     return Result(
-        data=data_for_paths(docs, [undone.to_json() for undone in results]),
+        data=data,
         errors=errors,
         outputs=[undone.file for undone in results],
         text="\n".join(map(_Undone.to_text, results)),
@@ -61,21 +72,52 @@ def _is_unedited_in_folder(error: Finding, named_paths: list[Path]) -> bool:
     return error.rule == "nothing-to-undo" and Path(error.file or "") not in named_paths
 
 
-def _undo_file(expected_hash: str | None, file: InputFile) -> _Undone | None:
-    """Undo the last edit of one file. Return None if it is not a document."""
-    if file.from_folder and file.read() is None:
-        return None
+def _undo_file(
+    expected_hash: str | None, undone_by_path: dict[Path, _Undone], file: InputFile
+) -> _Undone | None:
+    """Undo the last edit of one file, with the rest of its transaction. Return None if it is not a document.
+
+    Each document that it changes is added to `undone_by_path`, so that none goes back twice in one command.
+    """
     path = file.path
-    workspace = file.workspace
+    real_path = path.resolve()
+    if real_path not in undone_by_path:
+        if file.from_folder and file.read() is None:
+            return None
+        for replacement in _take_back_last_edit(file, expected_hash, undone_by_path.keys()):
+            undone_by_path[replacement.path.resolve()] = _describe(file.workspace, replacement)
+    undone_by_path[real_path] = undone_by_path[real_path]._replace(file=str(path))
+    return undone_by_path[real_path]
+
+
+def _take_back_last_edit(
+    file: InputFile, expected_hash: str | None, already_undone: Collection[Path]
+) -> list[Replacement]:
+    """Restore the file, and any others that its last edit changed. Return what was replaced."""
+    path = file.path
     path.stat()  # A wrong path is refused before a lock is made for it.
     history = History(path)
     with history.locked():
-        current = read_bounded(path, workspace.profile.limit("sourceBytes"))
+        current = read_bounded(path, file.workspace.profile.limit("sourceBytes"))
         if expected_hash is not None and expected_hash != source_hash(current):
             hint = "The last edit is someone else's. Take yours back with `studio apply`."
             raise history.refusal("conflict", "The document has changed since this hash", hint)
-        earlier = history.undo(current)
-        undoable = history.count_undoable(earlier)
+        group = history.last_group(current)
+        if not group:
+            return [Replacement(path, current, history.undo(current))]
+
+    groups = EditGroups(history.root)
+    for member in groups.list_files(group):
+        file.workspace.ctx.fenced(member)
+        if member in already_undone:
+            found = f"Its last edit also changed {member}, which had a later edit"
+            raise history.refusal("conflict", found, "That one is undone now. Run `studio undo` again.")
+    return groups.undo(group)
+
+
+def _describe(workspace: Workspace, replacement: Replacement) -> _Undone:
+    path, current, earlier = replacement
     current_value = workspace.parse(path, current).root.value
     earlier_value = workspace.parse(path, earlier).root.value
-    return _Undone(str(path), source_hash(earlier), changes_between(current_value, earlier_value), undoable)
+    changes = changes_between(current_value, earlier_value)
+    return _Undone(str(path), source_hash(earlier), changes, History(path).count_undoable(earlier))

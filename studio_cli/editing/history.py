@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,48 +23,61 @@ def source_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+@contextmanager
+def hold_lock(lock_file: Path, edited: Path) -> Iterator[None]:
+    """Hold the lock on the edits of a document or a folder. Raise a Failure if another command keeps it too long."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(lock_file, timeout=_LOCK_SECONDS):
+            yield
+    except Timeout:
+        found = f"Another command is editing {edited}"
+        hint = "Let it finish, then try again."
+        raise Failure(Finding(rule="file-access", file=str(edited), found=found, hint=hint)) from None
+
+
 class _Edit(NamedTuple):
     """The hashes of a file before and after one edit."""
 
     before: str
     after: str
+    # The id of the transaction, if it changed other documents too.
+    group: str = ""
 
 
 class History:
     """The history of one document.
 
-    Its folder holds each version as `HASH.version`, and a log called `edits` with a line for each edit.
+    Its folder holds each version as `HASH.version`, and a log called `edits` with a line for each edit:
+    `BEFORE AFTER`, or `BEFORE:GROUP AFTER`. Release 1.0 finds no such version as the second names, so it cannot
+    undo one part of a group.
     """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         real_path = path.resolve()
-        self._root = find_settings(real_path).root
-        path_hash = source_hash(bytes(real_path.relative_to(self._root)))
+        self.root = find_settings(real_path).root
+        path_hash = source_hash(bytes(real_path.relative_to(self.root)))
         self._folder_name = f"history/{path_hash[:_FOLDER_NAME_LENGTH]}"
-        self._folder = self._root / STATE_FOLDER / self._folder_name
+        self._folder = self.root / STATE_FOLDER / self._folder_name
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self) -> AbstractContextManager[None]:
         """Keep other commands from editing the document. Raise a Failure if one holds the lock for too long."""
-        from filelock import FileLock, Timeout
-
-        try:
-            with FileLock(make_state_folder(self._root, self._folder_name) / "lock", timeout=_LOCK_SECONDS):
-                yield
-        except Timeout:
-            found = f"Another command is editing {self.path}"
-            hint = "Let it finish, then try again."
-            raise Failure(Finding(rule="file-access", file=str(self.path), found=found, hint=hint)) from None
+        return hold_lock(make_state_folder(self.root, self._folder_name) / "lock", self.path)
 
     def store_version(self, data: bytes) -> None:
         """Keep these bytes as a version of the document, and delete the oldest spare versions."""
         version_hash = source_hash(data)
-        file = make_state_folder(self._root, self._folder_name) / f"{version_hash}.version"
+        file = make_state_folder(self.root, self._folder_name) / f"{version_hash}.version"
         if self.find_version(version_hash) is None:
             write_user_file(file, data)
         file.touch()
         self._delete_old_versions()
+
+    def list_versions(self) -> list[str]:
+        """Return the hashes of the stored versions."""
+        return [file.stem for file in self._folder.glob("*.version")]
 
     def find_version(self, version_hash: str) -> bytes | None:
         """Return the stored version with this hash, or None if it is missing or damaged."""
@@ -76,15 +89,27 @@ class History:
             return None
         return data
 
-    def save_edit(self, before: bytes, after: bytes) -> None:
+    def save_edit(self, before: bytes, after: bytes, group: str = "") -> None:
         """Replace the document's file, as one edit that can be undone. The caller must hold the lock."""
         self.store_version(before)
         self.store_version(after)
         # The edit is logged first. If the file is then never written, `_edits_in_effect` leaves the edit out.
         edits = self._edits_in_effect(before)
-        edits.append(_Edit(source_hash(before), source_hash(after)))
-        self._write_log(edits[-MAX_UNDOS:])
-        self._replace_file(before, after)
+        edit = _Edit(source_hash(before), source_hash(after), group)
+        self._write_log([*edits, edit][-MAX_UNDOS:])
+        try:
+            self._replace_file(before, after)
+        except (Refusal, FileNotFoundError):
+            # Someone saved or deleted the file, so it no longer shows that the edit was never made.
+            self._write_log(edits)
+            raise
+
+    def last_group(self, current: bytes) -> str:
+        """Return the group of the last edit, when the file holds `current`. It is empty for an edit on its own."""
+        edits = self._edits_in_effect(current)
+        if not edits:
+            return ""
+        return edits[-1].group
 
     def count_undoable(self, current: bytes) -> int:
         """Count the edits in a row that can be undone, when the file holds `current`."""
@@ -147,10 +172,17 @@ class History:
             hashes = (self._folder / "edits").read_text(encoding="ascii", errors="replace").split()
         except FileNotFoundError:
             return []
-        return [_Edit(before, after) for before, after in zip(hashes[::2], hashes[1::2], strict=False)]
+        edits = []
+        for first_word, after in zip(hashes[::2], hashes[1::2], strict=False):
+            before, _, group = first_word.partition(":")
+            edits.append(_Edit(before, after, group))
+        return edits
 
     def _write_log(self, edits: list[_Edit]) -> None:
-        text = "".join(f"{edit.before} {edit.after}\n" for edit in edits)
+        text = ""
+        for edit in edits:
+            first_word = f"{edit.before}:{edit.group}".removesuffix(":")
+            text += f"{first_word} {edit.after}\n"
         write_user_file(self._folder / "edits", text.encode())
 
 

@@ -6,6 +6,8 @@ from packs.base.atomic_write import write_atomically
 from packs.base.findings import Finding, Refusal
 
 STATE_FOLDER = ".studio"
+# This file exists while a command replaces several documents together, and after it if it was cut off.
+UNFINISHED_FILE = f"{STATE_FOLDER}/groups/unfinished"
 # What any program gives a new file. The umask narrows it.
 _NEW_FILE_MODE = 0o666
 

@@ -74,6 +74,12 @@ class PinnedPacks:
             self._builds_by_item[item] = [self._build(path) for path in paths]
         return self._builds_by_item[item]
 
+    def keep(self, content: Content) -> None:
+        """Serve this pack and its assets from now on, and those of all that it pins."""
+        for needed in content.closure():
+            self._files_by_hash[needed.hash] = needed.pack
+            self._files_by_hash |= needed.asset_files
+
     def explain_missing_pack(self, finding: Finding) -> Finding:
         """Reword a finding about a missing pin so that it says why. Return any other finding unchanged."""
         if finding.rule != "missing-pack" or not finding.path or not finding.path.startswith("/deps/"):
@@ -112,7 +118,5 @@ class PinnedPacks:
             content = self._load(path)
         except Refusal as refusal:
             return LocalBuild(path, refusal)
-        for needed in content.closure():
-            self._files_by_hash[needed.hash] = needed.pack
-            self._files_by_hash |= needed.asset_files
+        self.keep(content)
         return LocalBuild(path, content)

@@ -22,6 +22,7 @@ from studio_cli.folder.document_paths import (
     may_be_broken_document,
     read_bounded,
 )
+from studio_cli.folder.files import UNFINISHED_FILE
 from studio_cli.folder.settings import SETTINGS_FILE, Settings, find_settings
 from studio_cli.framework.context import Context
 
@@ -195,7 +196,17 @@ class InputFile(NamedTuple):
 
 def open_workspace(ctx: Context, path: Path) -> Workspace:
     """Return a workspace for the content folder that holds `path`."""
-    return Workspace(ctx, find_settings(path))
+    return Workspace(ctx, _find_settled_folder(path))
+
+
+def _find_settled_folder(path: Path) -> Settings:
+    """Return the settings for `path`, once no transaction is half-way through its content folder."""
+    settings = find_settings(path)
+    if (settings.root / UNFINISHED_FILE).exists():
+        from studio_cli.editing.edit_groups import EditGroups
+
+        EditGroups(settings.root).settle()
+    return settings
 
 
 def blame_file(path: Path, refusal: Refusal) -> Refusal:
@@ -214,12 +225,12 @@ def find_input_files(ctx: Context, paths: Sequence[Path]) -> list[InputFile]:
         files.setdefault(file.resolve(), InputFile(file, workspace, from_folder))
 
     for path in paths:
-        path_settings = find_settings(path)
+        path_settings = _find_settled_folder(path)
         if not path.is_dir():
             add(path, path_settings, from_folder=False)
             continue
         for file in find_json_files(path, profile=path_settings.profile):
-            settings = find_settings(file)
+            settings = _find_settled_folder(file)
             # With no studio.toml, the folder that was named is the content folder of everything under it.
             if not (settings.root / SETTINGS_FILE).is_file():
                 settings = path_settings

@@ -1,4 +1,7 @@
-"""Reads and checks a transaction: `{"format": 1, "baseHash": H, "commands": [...]}`."""
+"""Reads and checks a transaction: `{"format": 1, "baseHash": H, "commands": [...]}`.
+
+A transaction for many documents has `"documents": [{"baseHash": H, "commands": [...]}, ...]` in place of `baseHash`.
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,6 +17,8 @@ from packs.documents.compiler.scope import Scope
 from packs.engine.profile import Profile
 
 MAX_COMMANDS = 256
+# As many as one release may hold.
+MAX_DOCUMENTS = 1000
 _FORMAT = 1
 
 
@@ -29,6 +34,8 @@ _TRANSACTION_KEYS = {
     "baseHash": "the hash from `studio observe DOC`",
     "commands": '[{"op": "set", ...}]',
 }
+_MANY_DOCUMENTS_KEYS = {"format": str(_FORMAT), "documents": '[{"baseHash": HASH}, ...]'}
+_DOCUMENT_KEYS = {"baseHash": _TRANSACTION_KEYS["baseHash"]}
 _WIRE_KEYS = _OpKeys({"from": '"plate.pressed"', "to": '"door.open"'})
 _KEYS_BY_OP = {
     "set": _OpKeys({"value": '"3.5m"'}, optional=("block", "param", "key")),
@@ -65,6 +72,8 @@ class Transaction:
 
     base_hash: str
     commands: tuple[Command, ...]
+    # The JSON Pointer to the object that holds `baseHash`.
+    path: str = ""
 
 
 def read_transaction(source: Source, profile: Profile) -> Transaction:
@@ -74,27 +83,87 @@ def read_transaction(source: Source, profile: Profile) -> Transaction:
     if given is BROKEN:
         raise Refusal(*scope.findings)
     check_format(scope, given["format"], _FORMAT)
-    base_hash = given["baseHash"]
-    if not (isinstance(base_hash, str) and re.fullmatch(HASH_PATTERN, base_hash)):
-        scope.report_wrong_type("/baseHash", base_hash, _TRANSACTION_KEYS["baseHash"])
-    _check_commands(scope, given["commands"])
+    _check_base_hash(scope, given["baseHash"], "/baseHash")
+    _check_commands(scope, given["commands"], "/commands")
     if scope.findings:
         raise Refusal(*scope.findings)
-    commands = []
-    for index, member in enumerate(Tree.of(source).items("commands")):
-        commands.append(_build_command(member.value, f"/commands/{index}"))
-    return Transaction(base_hash, tuple(commands))
+    return Transaction(given["baseHash"], _build_commands(Tree.of(source), ""))
 
 
-def _check_commands(scope: Scope, raw: Any) -> None:
-    """Report a list of commands that is empty or too long. Otherwise check each command."""
-    if isinstance(raw, list) and not 1 <= len(raw) <= MAX_COMMANDS:
-        rule = "too-many" if raw else "too-few"
-        allowed = f"1 to {MAX_COMMANDS} commands"
-        scope.report("/commands", rule, f"{len(raw)} commands", f"Give a transaction {allowed}.", allowed)
+def is_for_many_documents(source: Source) -> bool:
+    """Return whether a transaction has a list of `documents`, and so is for `read_document_transactions`."""
+    return source.find("/documents") is not None
+
+
+def read_document_transactions(source: Source, profile: Profile) -> list[Transaction]:
+    """Check a transaction for many documents, and return each document's part of it.
+
+    A part has the commands that are for every document, and then its own. Raises Refusal as `read_transaction` does.
+    """
+    scope = Scope(profile, source.findings)
+    given = scope.check_object(source.root.value, "", _MANY_DOCUMENTS_KEYS, ("commands",))
+    check_format(scope, given["format"], _FORMAT)
+    if "commands" in given:
+        _check_commands(scope, given["commands"], "/commands")
+    _check_documents(scope, given["documents"], has_shared_commands="commands" in given)
+    if scope.findings:
+        raise Refusal(*scope.findings)
+
+    tree = Tree.of(source)
+    shared_commands: tuple[Command, ...] = ()
+    if "commands" in given:
+        shared_commands = _build_commands(tree, "")
+    parts = []
+    for index, member in enumerate(tree.items("documents")):
+        path = f"/documents/{index}"
+        entry = given["documents"][index]
+        commands = shared_commands
+        if "commands" in entry:
+            commands += _build_commands(member.value, path)
+        parts.append(Transaction(entry["baseHash"], commands, path))
+    return parts
+
+
+def _check_documents(scope: Scope, raw: Any, *, has_shared_commands: bool) -> None:
+    """Report a list of documents that is empty or too long. Otherwise check each entry."""
+    if not _check_length(scope, raw, "/documents", "documents", MAX_DOCUMENTS):
         return
-    for index, command in enumerate(scope.check_list(raw, "/commands", _TRANSACTION_KEYS["commands"])):
-        _check_command(scope, command, f"/commands/{index}")
+    required_keys = dict(_DOCUMENT_KEYS)
+    optional_keys = ["commands"]
+    if not has_shared_commands:
+        required_keys["commands"] = _TRANSACTION_KEYS["commands"]
+        optional_keys = []
+    for index, entry in enumerate(scope.check_list(raw, "/documents", _MANY_DOCUMENTS_KEYS["documents"])):
+        path = f"/documents/{index}"
+        given = scope.check_object(entry, path, required_keys, optional_keys)
+        if given is BROKEN:
+            continue
+        _check_base_hash(scope, given["baseHash"], f"{path}/baseHash")
+        if "commands" in given:
+            _check_commands(scope, given["commands"], f"{path}/commands")
+
+
+def _check_base_hash(scope: Scope, raw: Any, path: str) -> None:
+    if not (isinstance(raw, str) and re.fullmatch(HASH_PATTERN, raw)):
+        scope.report_wrong_type(path, raw, _TRANSACTION_KEYS["baseHash"])
+
+
+def _check_length(scope: Scope, raw: Any, path: str, noun: str, most: int) -> bool:
+    """Report a list that is empty or has more than `most` entries. Return False if it was reported."""
+    if not isinstance(raw, list) or 1 <= len(raw) <= most:
+        return True
+    rule = "too-many" if raw else "too-few"
+    allowed = f"1 to {most:,} {noun}"
+    scope.report(path, rule, f"{len(raw)} {noun}", f"Give a transaction {allowed}.", allowed)
+    return False
+
+
+def _check_commands(scope: Scope, raw: Any, path: str) -> None:
+    """Report a list of commands that is empty or too long. Otherwise check each command."""
+    if not _check_length(scope, raw, path, "commands", MAX_COMMANDS):
+        return
+    for index, command in enumerate(scope.check_list(raw, path, _TRANSACTION_KEYS["commands"])):
+        _check_command(scope, command, f"{path}/{index}")
 
 
 def _check_command(scope: Scope, raw: Any, path: str) -> None:
@@ -121,6 +190,14 @@ def _check_command(scope: Scope, raw: Any, path: str) -> None:
             'Give "block" and "param". For the document\'s own keys give "key" alone, as in "key": "title".'
         )
         scope.report(path, "bad-command", "It is not clear what this sets", hint)
+
+
+def _build_commands(owner: Tree, owner_path: str) -> tuple[Command, ...]:
+    """Return the checked `commands` of the object at this pointer."""
+    commands = []
+    for index, member in enumerate(owner.items("commands")):
+        commands.append(_build_command(member.value, f"{owner_path}/commands/{index}"))
+    return tuple(commands)
 
 
 def _build_command(tree: Tree, path: str) -> Command:
