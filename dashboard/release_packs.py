@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from dashboard.inspection import Comparison, Inspection, inspect_revisions
 from dashboard.pack_summary import PackSummary, summarise_pack
 from packs.engine.profile import Profile
+from packs.review.diff import Diff
 from packs.wire.offers import BUCKETS
 from registry.access.profiles import current_profile
 from registry.models import Offer, Release, Revision
@@ -29,6 +30,13 @@ class ReleasePack:
     # An earlier revision that was refused, and the differences from it.
     refused: Refused | None
     since_refused: PackSummary | None
+
+    @property
+    def diff(self) -> Diff | None:
+        """Return the differences from the revision that it replaces, or None if it is new or cannot be described."""
+        if self.inspection.summary is None:
+            return None
+        return self.inspection.summary.diff
 
     @property
     def share_outside_rollout(self) -> int:

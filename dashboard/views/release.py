@@ -16,6 +16,7 @@ from dashboard.gate_notes import read_gate_notes
 from dashboard.list_rows import release_rows
 from dashboard.paging import side_page
 from dashboard.release_packs import inspect_release_packs
+from dashboard.shared_changes import group_changes
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
 from registry import history
@@ -78,7 +79,8 @@ def _packs_context(request: SignedInRequest, release: Release, changes: Sequence
     changes_page = Paginator(changes, _PACKS_PER_PAGE).get_page(request.GET.get("page"))
     packs = inspect_release_packs(release, list(changes_page))
     killed_ids = release.members.exclude(revision__kill=None).values_list("revision", flat=True)
-    return {"page": changes_page, "packs": packs, "killed": set(killed_ids)}
+    diffs = {pack.change.revision: pack.diff for pack in packs}
+    return {"page": changes_page, "packs": packs, "grouped": group_changes(diffs), "killed": set(killed_ids)}
 
 
 def _summary_context(changes: Sequence[Change]) -> dict[str, Any]:

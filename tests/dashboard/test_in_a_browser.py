@@ -9,7 +9,7 @@ from tests.dashboard.codes import code_of, key_in
 from tests.dashboard.scenes import arena, beep, draw_plainly
 from tests.dashboard.tours import TOURS
 from tests.registry.cast import make_person
-from tests.registry.releases.helpers import ask, published, state_of
+from tests.registry.releases.helpers import EVERYONE, ask, go_live, published, state_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -120,3 +120,15 @@ def test_whoever_asks_for_less_motion_opens_an_animation_to_play_it(
     expect(picture).to_have_js_property("currentSrc", live_server.url + previews + shown)
     expect(tab.get_by_role("link", name="animation")).to_have_attribute("href", previews + "animation")
     expect(tab.get_by_text("Open it to play")).to_be_visible(visible=motion == "reduce")
+
+
+@at_both_widths
+def test_a_change_that_packs_share_is_read_once_with_its_exceptions(tab, agent, approver):
+    go_live(agent, approver, *(arena(agent, id) for id in "abc"), plan=EVERYONE)
+    packs = [arena(agent, "a", ladder="3m"), arena(agent, "b", ladder="3m"), arena(agent, "c", title="Odd")]
+    release = ask(agent, *packs)
+    adopt_session(tab, approver)
+    tab.goto(f"/releases/{release.id}/")
+    expect(tab.get_by_text("ladder.y1")).to_be_visible()
+    expect(tab.get_by_text("Not in map/c r2")).to_be_visible()
+    check(tab)
