@@ -23,12 +23,12 @@ namespace Packhouse.Cli
     /// <summary>The command cannot run with what it was given.</summary>
     internal sealed class RefusalException : Exception
     {
-        public RefusalException(Finding finding)
-            : base(finding.Found)
+        public RefusalException(params Finding[] findings)
+            : base(findings[0].Found)
         {
-            Finding = finding;
+            Findings = findings;
         }
 
-        public Finding Finding { get; }
+        public Finding[] Findings { get; }
     }
 }

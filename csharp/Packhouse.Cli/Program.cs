@@ -28,7 +28,7 @@ namespace Packhouse.Cli
             var elapsed = Stopwatch.StartNew();
             bool asText = arguments.Contains("--text");
             string[] words = arguments.Where(argument => argument != "--text").ToArray();
-            string command = words.FirstOrDefault() == "play" ? "phone play" : "phone sync";
+            string command = words.FirstOrDefault() is "play" or "runner" ? $"phone {words[0]}" : "phone sync";
             try
             {
                 if (RunnerCommand.IsAskedFor(words))
@@ -43,8 +43,9 @@ namespace Packhouse.Cli
             }
             catch (RefusalException refusal)
             {
-                Finding[] errors = { refusal.Finding };
-                output.WriteLine(asText ? refusal.Finding.ToText() : WriteResult(command, new JsonMembers(), errors, Array.Empty<Finding>(), elapsed));
+                Finding[] errors = refusal.Findings;
+                string text = string.Join("\n", errors.Select(error => error.ToText()));
+                output.WriteLine(asText ? text : WriteResult(command, new JsonMembers(), errors, Array.Empty<Finding>(), elapsed));
                 return Refused;
             }
         }
@@ -61,7 +62,7 @@ namespace Packhouse.Cli
         {
             "sync" => SyncCommand.RunAsync(new SyncFlags(words[1..]), progress),
             "play" => PlayCommand.RunAsync(words[1..], progress),
-            _ => throw SyncFlags.WrongUsage("the first argument must be a command, such as `sync` or `play`"),
+            _ => throw SyncFlags.WrongUsage("the first argument must be a command: `sync`, `play` or `runner`"),
         };
 
         private static string WriteResult(string command, JsonMembers data, Finding[] errors, Finding[] warnings, Stopwatch elapsed) => new JsonMembers

@@ -13,7 +13,7 @@ namespace Packhouse.Cli
         public const string Usage = @"Usage: packhouse-phone runner PACK
 
       Replay what the gate played, and print evidence for it. Name it in studio.toml, and `studio gate` runs it:
-      runner = [""packhouse-phone"", ""runner""]";
+      runner = [""/path/to/packhouse-phone"", ""runner""]";
 
         private const int MaxFailuresNamed = 5;
         private const long NanosecondsPerSecond = 1_000_000_000;

@@ -1,6 +1,6 @@
 """Runs a document's own tests: a script, and the values to expect along the way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
@@ -22,7 +22,7 @@ from packs.playtest.script import (
 _TOLERANCE = 1000
 # The rules that say how a scenario turned out, and not that it is wrongly written.
 _OUTCOME_RULES = ("scenario-failed", "scenario-too-long", "map-too-complex")
-# A scenario ends at this many wrongly written expectations. The hint for each one searches every block's name.
+# A scenario or a script is checked no further after this many mistakes. Each hint searches every block's name.
 MAX_MISTAKES = 10
 
 
@@ -93,6 +93,22 @@ def mistakes_in(host: ScenarioHost, scenario: Scenario, path: str) -> list[Findi
     """Return what keeps a scenario from being judged, such as an unknown name. No time passes, so this is quick."""
     findings = _until_too_many_mistakes(_run_until(host, scenario, path, last_tick=0))
     return [finding for finding in findings if finding.rule not in _OUTCOME_RULES]
+
+
+def mistakes_in_commands(run: ScenarioRun, commands: Iterable[Command]) -> list[Finding]:
+    """Return the first few different mistakes in these commands. It tries them on the run, with no time passing."""
+    findings: list[Finding] = []
+    for command in commands:
+        try:
+            if command.acts:
+                run.act(command)
+            elif command.action == "get":
+                run.read(command.arguments[0])
+        except Refusal as refusal:
+            findings += [finding for finding in refusal.findings if finding not in findings]
+        if len(findings) >= MAX_MISTAKES:
+            break
+    return findings
 
 
 def _until_too_many_mistakes(findings: Iterator[Finding]) -> Iterator[Finding]:

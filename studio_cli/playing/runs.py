@@ -14,7 +14,7 @@ from packs.playtest.map_commands import Director, steered_spawns
 from packs.playtest.map_recording import MatchReader
 from packs.playtest.match import Match
 from packs.playtest.recording import Run, RunHashes
-from packs.playtest.scenarios import ScenarioRun
+from packs.playtest.scenarios import ScenarioRun, mistakes_in_commands
 from packs.playtest.script import Command, commands_by_tick, mistake, parse_script, parse_time, quit_tick
 from packs.runtime.look import Setup
 from studio_cli.folder.workspace import LoadedDocument
@@ -58,7 +58,7 @@ def play_map(
     for tick, commands in commands_by_tick(script, end):
         director.run_to(tick)
         hashes.add(reader.read())
-        values += _carry_out(director, commands, screenshot)
+        values += _carry_out(director, commands, script, screenshot)
     return {
         "item": content.item,
         "ticks": end,
@@ -84,25 +84,33 @@ def play_figure(content: Content, commands: str, length: str | None, setup: Setu
     values = []
     for tick, due in commands_by_tick(script, end):
         run.run_to(tick)
-        values += _carry_out(run, due, _refuse_screenshot)
+        values += _carry_out(run, due, script, _refuse_screenshot)
     hashes = RunHashes(record(content, Run(commands, end, setup)))
     return {"item": content.item, "ticks": end, "stateHash": str(hashes.state), "values": values}
 
 
 def _carry_out(
-    run: ScenarioRun, commands: Sequence[Command], screenshot: Callable[[Path], None]
+    run: ScenarioRun, due: Sequence[Command], script: Sequence[Command], screenshot: Callable[[Path], None]
 ) -> list[dict[str, Any]]:
-    """Carry out the commands of one tick, and return the values that they get."""
+    """Carry out the commands of one tick, and return the values that they get.
+
+    If one is wrong, this raises a Refusal that also has the mistakes in the rest of the script.
+    """
     values = []
-    for command in commands:
-        if command.acts:
-            run.act(command)
-        elif command.action == "get":
-            target = command.arguments[0]
-            time = format_quantity(command.tick, "time")
-            values.append({"at": time, "get": target, "value": run.read(target).written})
-        elif command.action == "screenshot":
+    for command in due:
+        if command.action == "screenshot":
             screenshot(Path(command.arguments[0]))
+            continue
+        try:
+            if command.acts:
+                run.act(command)
+            elif command.action == "get":
+                target = command.arguments[0]
+                time = format_quantity(command.tick, "time")
+                values.append({"at": time, "get": target, "value": run.read(target).written})
+        except Refusal:
+            position = next(index for index, other in enumerate(script) if other is command)
+            raise Refusal(*mistakes_in_commands(run, script[position:])) from None
     return values
 
 

@@ -107,3 +107,25 @@ def test_a_mistake_is_named(channel, words, rule, found):
     code, answer = channel.play(*words)
     assert (code, answer["errors"][0]["rule"]) == (1, rule)
     assert found in answer["errors"][0]["found"]
+
+
+@pytest.mark.parametrize(
+    ("name", "script", "named"),
+    [
+        ("map/arena", "0s:input:9:left;1s:press:nope;2s:press:nope;3s:input:0:rigth", ["9", "nope", "rigth"]),
+        ("map/arena", "soon:quit;1s:input:0:left;jump", ["soon", "jump"]),
+        ("skin/basic", "0s:event:sneeze;1s:show:running;2s:set:luck:1", ["sneeze", "luck"]),
+    ],
+)
+def test_each_mistake_in_a_script_is_named_once(channel, name, script, named):
+    content = template(name)[1]
+    channel.offer(content.pack)
+    errors = channel.play(content.item, "--commands", script)[1]["errors"]
+    assert [error["found"].split('"')[1] for error in errors] == named
+
+
+def test_a_script_with_a_screenshot_plays_as_it_does_without(channel):
+    channel.offer(template("map/arena")[1].pack)
+    plain = channel.play("map/arena", "--commands", "0s:input:0:left;1s:quit")[1]
+    pictured = channel.play("map/arena", "--commands", "0s:input:0:left;1s:screenshot:a.png;1s:quit")[1]
+    assert pictured["data"]["stateHash"] == plain["data"]["stateHash"]

@@ -129,6 +129,27 @@ def test_a_bad_script_is_refused(puzzle, script):
     assert (answer.code, answer.rules) == (1, ["bad-script"])
 
 
+@pytest.mark.parametrize("command", ["play", "preview"])
+def test_each_mistake_in_a_maps_script_is_reported_once(puzzle, command):
+    script = "0s:input:0:rigth;0s:input:0:left;1s:press:nothing;2s:press:nothing;500s:set:door-a.open:maybe"
+    errors = studio(command, puzzle, "--commands", script).errors
+    assert [error["found"].split()[0] for error in errors] == ['"rigth"', '"nothing"', '"maybe"']
+
+
+def test_each_mistake_in_a_figures_script_is_reported(tmp_path):
+    file = tmp_path / "skin.json"
+    ok("new", "skin", "plain", "--out", file)
+    errors = studio(
+        "play", file, "--commands", "0s:event:sneeze;1s:get:self.x;1s:get:tail.x;2s:set:luck:1"
+    ).errors
+    assert [error["found"].split()[0] for error in errors] == ['"sneeze"', '"tail.x"', '"luck"']
+
+
+def test_only_the_first_ten_mistakes_in_a_script_are_reported(puzzle):
+    script = ";".join(f"0s:press:nothing-{number}" for number in range(50))
+    assert len(studio("play", puzzle, "--commands", script).errors) == 10
+
+
 def test_a_map_with_no_sound_spawn_runs_with_a_warning(tmp_path):
     answer = studio("play", saved(tmp_path, FLOOR, spawns((0, 5))), "--length", "1s")
     assert (answer.code, answer.rules) == (2, ["no-bots"])

@@ -26,7 +26,7 @@ namespace Packhouse.Cli
             _content = content;
             _options = options;
             _figure = VersionOf(options.Gore, gloat: false);
-            _actions = script.Commands.Where(command => command.Acts).Select(command => (command.Tick, Prepare(command))).ToArray();
+            _actions = Script.CheckEach(script.Commands.Where(command => command.Acts), command => (command.Tick, Prepare(command)));
             _frame = ActAndRead();
         }
 

@@ -28,6 +28,7 @@ namespace Packhouse.Cli
             _stoodOn = new List<MapBlock>(script.Commands.Length);
             _levels = new List<(Signal, long)>(script.Commands.Length);
             _pulses = new List<Signal>(script.Commands.Length);
+            _actions = Script.CheckEach(script.Commands.Where(command => command.Acts), command => (command.Tick, Prepare(command)));
             IEnumerable<Command> inputs = script.Commands.Where(command => command.Action == "input");
             foreach (int spawn in inputs.Select(SpawnOf).Distinct().OrderBy(spawn => spawn))
             {
@@ -36,7 +37,6 @@ namespace Packhouse.Cli
 
             // As for the gate, a match under a script counts as one of four, or of more if more are steered.
             Match.Alive = Math.Max(World.OpeningFighters, _fighterBySpawn.Count);
-            _actions = script.Commands.Where(command => command.Acts).Select(command => (command.Tick, Prepare(command))).ToArray();
         }
 
         public Match Match { get; }
@@ -108,9 +108,9 @@ namespace Packhouse.Cli
 
         private Action PrepareInput(Command command)
         {
-            Fighter fighter = _fighterBySpawn[SpawnOf(command)];
+            int spawn = SpawnOf(command);
             Buttons buttons = ParseButtons(command.Split("SPAWN", "BUTTONS")[1]);
-            return () => fighter.Steer(buttons);
+            return () => _fighterBySpawn[spawn].Steer(buttons);
         }
 
         /// <summary>Presses a switch once, or puts a fighter on anything else until it is released.</summary>

@@ -11,7 +11,7 @@ namespace Packhouse.Cli
     internal sealed record Command(long Tick, string Action, string Arguments, string Text)
     {
         /// <summary>Whether it changes the content, and does not only look at it.</summary>
-        public bool Acts => Action is not ("get" or "quit");
+        public bool Acts => Action is not ("get" or "screenshot" or "quit");
 
         /// <summary>Returns its arguments. The last keeps any further colons.</summary>
         /// <exception cref="RefusalException">It does not have one for each name.</exception>
@@ -32,6 +32,7 @@ namespace Packhouse.Cli
     {
         private const long DefaultTicks = 60 * Units.TicksPerSecond;
         private const long MaxTicks = 600 * Units.TicksPerSecond;
+        private const int MaxMistakes = 10;
 
         private static readonly Regex Time = new(@"^\s*([-+]?[0-9.]{1,20}(?:[eE][-+]?[0-9])?)\s*(s|ms|t)\s*$");
 
@@ -44,7 +45,28 @@ namespace Packhouse.Cli
         public static Script Parse(string text)
         {
             IEnumerable<string> steps = text.Split(';', '\n').Select(step => step.Trim()).Where(step => step.Length > 0);
-            return new Script(steps.Select(ParseCommand).OrderBy(command => command.Tick).ToArray());
+            return new Script(CheckEach(steps, ParseCommand).OrderBy(command => command.Tick).ToArray());
+        }
+
+        /// <summary>Returns what a check makes of each step of a script.</summary>
+        /// <exception cref="RefusalException">Some are wrong. It has the first few different mistakes.</exception>
+        public static TResult[] CheckEach<TStep, TResult>(IEnumerable<TStep> steps, Func<TStep, TResult> check)
+        {
+            var results = new List<TResult>();
+            var mistakes = new List<Finding>();
+            foreach (TStep step in steps.TakeWhile(_ => mistakes.Count < MaxMistakes))
+            {
+                try
+                {
+                    results.Add(check(step));
+                }
+                catch (RefusalException refusal)
+                {
+                    mistakes = mistakes.Union(refusal.Findings).ToList();
+                }
+            }
+
+            return mistakes.Count == 0 ? results.ToArray() : throw new RefusalException(mistakes.ToArray());
         }
 
         /// <summary>Returns the tick that a time such as <c>1.5s</c> names, rounded to the nearest.</summary>

@@ -3,12 +3,14 @@
 from collections import deque
 from dataclasses import replace
 
+from packs.base.findings import Refusal
 from packs.base.units import TICKS_PER_SECOND
 from packs.engine.specs import GoreLevel
 from packs.model.content import BoundBehaviour, Content
 from packs.model.document import ByGore
 from packs.playtest.map_commands import ACTIONS, Director, steered_spawns
 from packs.playtest.match import Match
+from packs.playtest.scenarios import mistakes_in_commands
 from packs.playtest.script import Command, parse_script, quit_tick
 from packs.preview.maps.cameras import TrailPoint
 from packs.preview.maps.scenes import MapScenes, facing_the_middle
@@ -40,9 +42,9 @@ def _check_names(content: Content, script: list[Command]) -> None:
     acting = [command for command in script if command.acts]
     if not acting:
         return
-    director = Director(Match(content, bots=0))
-    for command in acting:
-        director.act(command)
+    findings = mistakes_in_commands(Director(Match(content, bots=0)), acting)
+    if findings:
+        raise Refusal(*findings)
 
 
 class _Playback:
