@@ -158,6 +158,30 @@ namespace Packhouse.Play.Tests
             Assert.AreEqual(3 + 580, over.Blocks.Count);
         }
 
+        [TestCase("'type': 'map.solid', 'p': {'x0': 0, 'y0': 2000, 'x1': 900, 'y1': 2300}", true, false)]
+        [TestCase("'type': 'map.solid', 'p': {'x0': 0, 'y0': 2000, 'x1': 900, 'y1': 2300, 'oneWay': true}", false, true)]
+        [TestCase("'type': 'map.traverse', 'p': {'kind': 'ladder', 'x': 0, 'y0': 0, 'y1': 5000}", false, false)]
+        public void ABlockSaysWhatColliderItsOutlinesNeed(string written, bool isSolid, bool isOneWay)
+        {
+            MapBlock block = TestMap.Open($"{{'id': 'part', {written}}}").Find("part")!;
+            Assert.AreEqual((1, isSolid, isOneWay), (block.Outlines.Count, block.IsSolid, block.IsOneWay));
+        }
+
+        [TestCase("utf-8")]
+        [TestCase("utf-16")]
+        public void AProfileThatWasSavedWithAByteOrderMarkIsRead(string encoding)
+        {
+            string text = "\uFEFF" + File.ReadAllText("conformance/runtime/profile.json").Replace("\n", "\r\n");
+            Assert.AreEqual(Trace.Profile.Name, EngineProfile.Parse(Encoding.GetEncoding(encoding).GetBytes(text)).Name);
+        }
+
+        [Test]
+        public void AProfileThatIsNotJsonIsNamed()
+        {
+            string message = Assert.Throws<InvalidContentException>(() => EngineProfile.Parse(Array.Empty<byte>())).Message;
+            StringAssert.StartsWith("The profile is not JSON", message);
+        }
+
         [Test]
         public void AMistakeOfTheGameIsNamed()
         {

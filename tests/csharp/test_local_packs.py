@@ -73,6 +73,13 @@ def test_a_folder_or_an_item_that_is_not_there_says_what_to_run(editor, pack):
         editor.load("map/other")
 
 
+def test_a_folder_of_documents_says_that_it_has_no_packs(editor, out):
+    ok("new", "map", "arena", "--out", out / "arena.json")
+    outcome = editor.splash()
+    assert outcome.status == "waiting"
+    assert "has no packs. Run `studio pack --out`" in outcome.problems[0]
+
+
 @pytest.mark.parametrize(
     ("pattern", "problem"), [("*.bin", "is absent or damaged"), ("*.sbp", "does not have the hash")]
 )

@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using Packhouse.Play.Figures;
 
@@ -46,9 +47,23 @@ namespace Packhouse.Play
 
         internal JsonValue Builtins => _json["builtins"];
 
-        /// <summary>Reads an exported profile.</summary>
+        /// <summary>Reads an exported profile, in UTF-8 or in the encoding that its byte order mark names.</summary>
         /// <exception cref="InvalidContentException">The bytes are not one.</exception>
-        public static EngineProfile Parse(byte[] utf8) => new(JsonValue.Parse(utf8));
+        public static EngineProfile Parse(byte[] file)
+        {
+            using var reader = new StreamReader(new MemoryStream(file));
+            JsonValue json;
+            try
+            {
+                json = JsonValue.Parse(reader.ReadToEnd());
+            }
+            catch (InvalidContentException error)
+            {
+                throw Malformed.Because($"The profile is {error.Message}. Write one with `studio profile export`.");
+            }
+
+            return new EngineProfile(json);
+        }
 
         internal long Limit(string name) => _json["limits"][name].AsInteger();
 

@@ -41,6 +41,12 @@ namespace Packhouse.Play
         /// <summary>False while it is broken, phased out or spent.</summary>
         public bool IsPresent => Status.IsPresent;
 
+        /// <summary>Whether its <see cref="Outlines"/> stop a fighter from every side, while it is present. Water and hazards do not.</summary>
+        public bool IsSolid => Static.IsSolid;
+
+        /// <summary>Whether a fighter stands on its <see cref="Outlines"/> while it is present, but passes through from other sides.</summary>
+        public bool IsOneWay => Static.IsBody && !Static.IsSolid;
+
         /// <summary>How it has moved from where it is written.</summary>
         public BlockPose Pose => Status.Pose;
 

@@ -25,6 +25,11 @@ namespace Packhouse
                 {
                     AddPack(file.Name);
                 }
+
+                if (_packs.Count == 0 && Problems.Count == 0)
+                {
+                    Problems.Add($"The folder has no packs. {_advice}");
+                }
             }
             catch (Exception error) when (error is IOException or UnauthorizedAccessException)
             {
