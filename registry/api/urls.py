@@ -39,6 +39,7 @@ urlpatterns = [
     re_path(rf"^items/{_ITEM}/dependents/$", items.Dependents.as_view()),
     re_path(rf"^items/{_ITEM}/grants/$", items.Grants.as_view()),
     re_path(rf"^packs/{_HASH}/$", items.OnePack.as_view()),
+    re_path(rf"^packs/{_HASH}/source/$", uploads.PackSource.as_view()),
     re_path(rf"^{_CHANNEL}/$", channels.OneChannel.as_view()),
     re_path(rf"^{_CHANNEL}/config/$", channels.PhoneConfig.as_view()),
     re_path(rf"^{_CHANNEL}/offers/$", channels.Offers.as_view()),

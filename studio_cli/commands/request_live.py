@@ -1,25 +1,29 @@
 """Ask people to approve these documents' packs for live, as one release.
 
 Each must be on test as it now stands. `studio status ITEM` shows the answer, and the reason for a rejection.
+With no document at hand, name ITEM@test: the pack that test offers, with those of its pins that are not yet live.
 """
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
 from packs.base.plain_text import join_lines
 from studio_cli.batch.run import load_documents
-from studio_cli.folder.workspace import Docs, LoadedDocument
+from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
-from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
+from studio_cli.remote.client import Client, RegistryFlag, TokenFlag, connect
+from studio_cli.remote.offered_packs import ITEM_AT_CHANNEL, fetch_offered_pack, fetch_pins, is_fully_on
 
 
 def run(
     ctx: Context,
-    docs: Docs,
+    docs: Annotated[list[Path], "Documents, folders of them, or ITEM@test."],
     *,
     name: Annotated[str | None, "What reviewers see the release as, such as 'Winter season'."] = None,
     at: Annotated[str | None, "When it starts, with a zone: 2031-03-01T09:00Z. Default: on approval."] = None,
@@ -30,13 +34,19 @@ def run(
     start = None
     if at:
         start = _parse_start(at)
-    documents, errors = load_documents(ctx, docs)
-    if errors:
-        return Result(errors=errors)
-    client = connect(ctx, documents[0].settings, registry=registry, token=token)
+    offered = [path for path in docs if _names_offered_pack(path)]
+    paths = [path for path in docs if path not in offered]
+    documents: list[LoadedDocument] = []
+    settings = None
+    if paths:
+        documents, errors = load_documents(ctx, paths)
+        if errors:
+            return Result(errors=errors)
+        settings = documents[0].settings
+    client = connect(ctx, settings, registry=registry, token=token)
     documents_by_hash = {document.content.hash: document for document in documents}
     request = {
-        "packs": list(documents_by_hash),
+        "packs": [*documents_by_hash, *_fetch_offered_hashes(client, offered)],
         "name": name or "",
         "starts": start.isoformat() if start else None,
     }
@@ -49,6 +59,23 @@ def run(
     if start and start <= datetime.now(UTC):
         warnings.append(_start_has_passed(start))
     return Result(data=release, warnings=warnings, text=_describe_release(release))
+
+
+def _names_offered_pack(path: Path) -> bool:
+    """Return whether an argument is ITEM@CHANNEL. A file of that name wins."""
+    return bool(ITEM_AT_CHANNEL.fullmatch(path.as_posix())) and not os.path.lexists(path)
+
+
+def _fetch_offered_hashes(client: Client, arguments: Sequence[Path]) -> list[str]:
+    """Return the hash of the pack that each ITEM@CHANNEL names, and of its pins that are not live for everyone."""
+    hashes = set()
+    for argument in arguments:
+        pack = fetch_offered_pack(client, argument.as_posix())
+        hashes.add(pack["hash"])
+        for pin in fetch_pins(client, pack):
+            if not is_fully_on(pin, "live"):
+                hashes.add(pin["hash"])
+    return sorted(hashes)
 
 
 def _parse_start(text: str) -> datetime:

@@ -205,6 +205,43 @@ def connect(
     return Client(address, _clean_token(token, address))
 
 
+def connect_to_both(
+    ctx: Context, *, origin: str | None, origin_token: str | None, target: str, target_token: str | None
+) -> tuple[Client, Client]:
+    """Return clients for two registries, each with a token that is known to be its own. Nothing is sent yet."""
+    origin_address = _clean_address(origin or _find_default_address(ctx, None))
+    target_address = _clean_address(target)
+    if origin_address == target_address:
+        found = f"{target_address} is both the registry to take from and the one to give to"
+        hint = "Name the staging registry with --registry, and the other with --to."
+        raise Refusal(Finding(rule="usage", found=found, hint=hint))
+    target_token = target_token or ctx.env.get("STUDIO_TO_TOKEN")
+    origin_client = _connect_with_own_token(ctx, origin_address, origin_token, "give --token")
+    target_client = _connect_with_own_token(ctx, target_address, target_token, "set STUDIO_TO_TOKEN")
+    if origin_client.token == target_client.token:
+        found = (
+            f"The same token is set for {origin_address} and for {target_address}, so it was sent to neither"
+        )
+        hint = "Each registry issues its own. Run `studio login --registry URL --token TOKEN` for each."
+        raise Refusal(Finding(rule="bad-token", found=found, hint=hint))
+    return origin_client, target_client
+
+
+def _connect_with_own_token(ctx: Context, address: str, token: str | None, other_way: str) -> Client:
+    """Return a client with the given token, or else one that is kept for this very address.
+
+    STUDIO_TOKEN counts only for the registry that STUDIO_REGISTRY or `studio.toml` names.
+    """
+    configured_address = ctx.env.get("STUDIO_REGISTRY") or find_settings(Path.cwd()).registry
+    if not token and configured_address and _clean_address(configured_address) == address:
+        token = ctx.env.get("STUDIO_TOKEN")
+    token = token or read_logins(ctx).get(address)
+    if not token:
+        hint = f"Run `studio login --registry URL --token TOKEN` for that address, or {other_way}."
+        raise Refusal(Finding(rule="bad-token", found=f"You are not logged in to {address}", hint=hint))
+    return Client(address, _clean_token(token, address))
+
+
 def _find_default_address(ctx: Context, settings: Settings | None) -> str | None:
     """Return the registry's address from the environment, or else `studio.toml`, or else the latest login."""
     address = ctx.env.get("STUDIO_REGISTRY")

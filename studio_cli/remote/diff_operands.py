@@ -1,21 +1,17 @@
 """Loads one side of `studio diff`, which may be on disk or in the registry."""
 
 import os
-import re
 from pathlib import Path
 
 from packs.base.findings import Finding, Refusal
 from packs.model.content import Content
-from packs.names import KIND_PATTERN
 from packs.packing.opening import open_pack
 from packs.wire.fields import HASH
 from studio_cli.folder.settings import SETTINGS_FILE
 from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import connect
-
-# Any id matches here. The client checks the item's name, so a misspelt id is not reported as a missing file.
-_ITEM_AT_CHANNEL = re.compile(f"{KIND_PATTERN}/[^@/]+@[a-z]+")
+from studio_cli.remote.offered_packs import ITEM_AT_CHANNEL
 
 
 def load_operand(ctx: Context, operand: str) -> Content:
@@ -23,7 +19,7 @@ def load_operand(ctx: Context, operand: str) -> Content:
     if not os.path.lexists(operand):
         if HASH.fullmatch(operand):
             return _load_by_hash(ctx, operand)
-        if _ITEM_AT_CHANNEL.fullmatch(operand):
+        if ITEM_AT_CHANNEL.fullmatch(operand):
             item, channel = operand.split("@")
             return _load_from_channel(ctx, item, channel)
     path = ctx.fenced(Path(operand))

@@ -42,7 +42,7 @@ def upload_documents(
                 findings += [_locate(document, finding) for finding in refusal.findings]
         for document, submission in submitted:
             ctx.progress(f"The registry is checking {document.content.item}", len(revisions), len(documents))
-            checked = _wait_for_check(client, submission, seconds)
+            checked = wait_for_check(client, submission, seconds)
             for finding in checked["findings"]:
                 findings.append(_locate(document, Finding.from_json(finding)))
             revisions[document.content.hash] = checked["revision"]
@@ -89,7 +89,7 @@ def _submit(client: Client, key: Signer, gated: GatedDocument) -> Any:
     return client.send("POST", "submissions/", submission.sign(key))
 
 
-def _wait_for_check(client: Client, submission: Any, seconds: float) -> Any:
+def wait_for_check(client: Client, submission: Any, seconds: float) -> Any:
     """Return the submission's record once the registry has checked it.
 
     Raise a Failure after `seconds`, or as soon as the registry says that its disk is full. That takes a person

@@ -57,7 +57,7 @@ def test_the_commands_are_tools_and_none_takes_an_address_or_a_secret(server):
         "phone_sync",
         "import_tiled",
     } <= server.tools.keys()
-    assert not {"serve", "mcp", "login"} & server.tools.keys()
+    assert not {"serve", "mcp", "login", "promote"} & server.tools.keys()
     assert not {"registry", "token", "key"} & server.tools["publish"].input_schema["properties"].keys()
 
 

@@ -1,5 +1,7 @@
 """Views that upload and download files, and that submit a pack for checking."""
 
+import base64
+
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -13,7 +15,9 @@ from registry.api.base import View, describe_operation
 from registry.api.lookups import not_found_error
 from registry.api.shapes import Errors, Finding, Revision, Shape, hash_field
 from registry.intake.receiving import MAX_BLOB_BYTES, missing_blobs, store_blob, submit
+from registry.intake.sources import find_source_claim
 from registry.pack_source import DatabasePacks, blob_bytes
+from registry.policy import Action, require
 
 _OCTET_STREAM = "application/octet-stream"
 
@@ -33,6 +37,14 @@ class Submission(Shape):
     state = s.CharField(help_text="queued, then accepted or refused.")
     findings = Finding(many=True, help_text="Why it was refused, or why it cannot be checked at the moment.")
     revision = Revision(allow_null=True)
+
+
+class Source(Shape):
+    document = s.CharField(help_text="The document's file, in base64.")
+    compiler = s.IntegerField()
+    profile = s.CharField(help_text="The hash of the profile that its author built it with.")
+    report = s.CharField(help_text="The hash of its author's gate report.")
+    evidence = s.CharField(allow_null=True, help_text="What its author's runner reported, as JSON text.")
 
 
 class MissingBlobs(View):
@@ -64,6 +76,28 @@ class Blob(View):
         """Upload a file under its SHA-256."""
         store_blob(self.principal, hash, self.read_body(MAX_BLOB_BYTES))
         return Response(status=204)
+
+
+class PackSource(View):
+    @describe_operation("pack_source", Source)
+    def get(self, request: Request, hash: str) -> Response:
+        """What a pack was submitted with. Only an author who may publish its item may read it."""
+        revision = models.Revision.objects.select_related("item").filter(hash=hash).first()
+        if revision is None:
+            raise not_found_error(f"pack {hash}")
+        require(self.principal, Action.UPLOAD, revision.item.name)
+        claim = find_source_claim(revision)
+        source = blob_bytes(claim.source) if claim else None
+        if claim is None or source is None:
+            raise not_found_error(f"source of {revision}")
+        answer = {
+            "document": base64.b64encode(source).decode(),
+            "compiler": claim.compiler,
+            "profile": claim.profile,
+            "report": claim.report,
+            "evidence": revision.evidence or None,
+        }
+        return Response(answer)
 
 
 class Submissions(View):

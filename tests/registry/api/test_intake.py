@@ -1,3 +1,4 @@
+import base64
 import io
 import json
 from datetime import timedelta
@@ -6,6 +7,7 @@ import pytest
 from django.utils import timezone
 from PIL import Image
 
+from packs.gate.run import run_gate
 from packs.wire.dsse import Signed
 from packs.wire.fields import sha256
 from packs.wire.keys import PrivateKey
@@ -136,6 +138,17 @@ def test_assets_are_served_back_and_sources_are_not(author):
         404,
         "not-found",
     )
+
+
+def test_the_source_that_passed_is_given_only_to_an_author_who_may_publish_the_item(author):
+    failing = tiny_arena(tests=[{"name": "empty", "commands": "1s:quit", "expect": []}])
+    author.upload(failing)
+    report = sha256(run_gate(content_of(tiny_arena())).to_bytes())
+    path = f"packs/{author.upload(tiny_arena(), report=report)['pack']}/source/"
+    author.upload(failing | {"studio": {"again": True}})
+    assert json.loads(base64.b64decode(author.get(path)["document"])) == tiny_arena()
+    assert refusal(Caller(make_author("rival")).call("GET", path)) == (403, "not-owner")
+    assert refusal(author.call("GET", f"packs/{'0' * 64}/source/")) == (404, "not-found")
 
 
 def test_a_killed_pack_uploaded_again_is_refused_with_the_reason(author, approver):
