@@ -101,7 +101,7 @@ def _name_profile(profile: Any) -> str:
 
 def _is_new_to_testers(copy: Any) -> bool:
     """Return whether the target has never had this pack on test or live."""
-    return copy["channels"].keys().isdisjoint({"test", "live"})
+    return {"test", "live"}.isdisjoint(copy["channels"])
 
 
 def _offer_on_test(
