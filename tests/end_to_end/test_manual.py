@@ -15,8 +15,9 @@ from tests.support.studio import ok
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("[cd]*/README.md"))]
-# Those that install something or never end. `.ci/run` and the tests of `up` and `serve` run them.
-NOT_HERE = (["make"], ["pip"], ["packhouse", "up"], ["studio", "serve"])
+# Those that install something, never end or need C#. `.ci/run`, the tests of `up` and `serve`, and
+# `tests/csharp` run them.
+NOT_HERE = (["make"], ["pip"], ["packhouse", "up"], ["studio", "serve"], ["build/packhouse-phone"])
 # These have tests of their own.
 OTHERS = ("README.md", "authoring.md")
 
@@ -49,7 +50,7 @@ def test_the_readme_takes_a_map_to_a_phone(stage, write, monkeypatch):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if page.name not in OTHERS and commands_in(page)],
+    [page for page in PAGES if page.name not in OTHERS and shown(page)],
     ids=lambda page: page.name,
 )
 def test_a_pages_commands_succeed(page, stage, examples, monkeypatch):
