@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["map", "film", "skin", "taunt"]
+Kind = Literal["map", "film", "skin", "taunt", "data"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,6 +18,8 @@ class KindSpec:
     name: Kind
     # What a sentence calls one: "a kill film".
     noun: str
+    # Where `studio init` expects its documents.
+    folder: str
     # The template that `studio new` starts from.
     default_template: str
     # Fighters play a match in it, so its blocks can change play.
@@ -28,13 +30,23 @@ class KindSpec:
     has_wearer: bool = False
     # It is authored at each gore level, even if none of its blocks names one.
     varies_by_gore: bool = False
+    # Its blocks are tables that the game reads. Nothing in it runs, or differs from phone to phone.
+    has_tables: bool = False
 
 
 KINDS: Mapping[Kind, KindSpec] = {
-    "map": KindSpec(name="map", noun="a map", default_template="arena", has_match=True),
+    "map": KindSpec(name="map", noun="a map", folder="maps", default_template="arena", has_match=True),
     "film": KindSpec(
-        name="film", noun="a kill film", default_template="basic", has_camera=True, varies_by_gore=True
+        name="film",
+        noun="a kill film",
+        folder="films",
+        default_template="basic",
+        has_camera=True,
+        varies_by_gore=True,
     ),
-    "skin": KindSpec(name="skin", noun="a skin", default_template="basic", has_wearer=True),
-    "taunt": KindSpec(name="taunt", noun="a taunt", default_template="basic"),
+    "skin": KindSpec(name="skin", noun="a skin", folder="skins", default_template="basic", has_wearer=True),
+    "taunt": KindSpec(name="taunt", noun="a taunt", folder="taunts", default_template="basic"),
+    "data": KindSpec(
+        name="data", noun="game data", folder="data", default_template="weapons", has_tables=True
+    ),
 }

@@ -9,6 +9,7 @@ from typing import Any
 from packs.engine.additions import with_additions, with_missing_keys
 from packs.engine.parse import Json, Specs, entry_names, since_by_entry_name
 from packs.engine.profile import Profile
+from packs.engine.tables import has_only_tables
 
 BUILTIN_FOLDER = Path(__file__).parent / "builtin"
 # Holds a folder for each release after 1.0.
@@ -90,7 +91,7 @@ def profile_from_json(source: Json) -> Profile:
 
 def completed(source: Json) -> Json:
     """Return a profile's JSON with the built-in value of each number that it lacks, and with all that it adopts."""
-    complete = dict(source)
+    complete = with_stand_ins(source)
     for section, numbers in builtin_numbers(builtin_additions()).items():
         complete[section] = with_missing_keys(source.get(section, {}), numbers)
     adopts = source.get("adopts", {})
@@ -98,6 +99,14 @@ def completed(source: Json) -> Json:
         if release in adopts:
             complete = with_additions(complete, additions, adopts[release])
     return complete
+
+
+def with_stand_ins(source: Json) -> dict[str, Any]:
+    """Return a copy of a profile's JSON. One with only tables gets the built-in rig and inputs, if it has none."""
+    if not has_only_tables(source):
+        return dict(source)
+    builtin = _builtin_source()
+    return {"rig": builtin["rig"], "inputs": builtin["inputs"], **source}
 
 
 def profile_files(folder: Path) -> list[Path]:

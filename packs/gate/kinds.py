@@ -56,6 +56,15 @@ def _taunt_checks(run: GateRun) -> Iterator[Check]:
     yield from _figure_scenario_checks(run)
 
 
+def _data_checks(run: GateRun) -> Iterator[Check]:
+    from packs.gate.scenarios import check_scenarios
+    from packs.gate.tables import check_tables
+    from packs.playtest.table_commands import TableScenarioHost
+
+    yield check_tables(run.content)
+    yield check_scenarios(TableScenarioHost(run.content), run.scenarios)
+
+
 def _figure_scenario_checks(run: GateRun) -> Iterator[Check]:
     """Yield the check of the scenarios of a film, a skin or a taunt."""
     from packs.gate.scenarios import check_scenarios
@@ -71,4 +80,5 @@ CHECKS_BY_KIND: Mapping[Kind, Callable[[GateRun], Iterator[Check]]] = {
     "film": _film_checks,
     "skin": _skin_checks,
     "taunt": _taunt_checks,
+    "data": _data_checks,
 }

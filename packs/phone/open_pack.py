@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from packs.phone.files import Files
+from packs.phone.tables import read_rows
 from packs.wire.offers import Offer
 from packs.wire.pack import Pack
 from packs.wire.paths import asset_path, pack_path
@@ -23,6 +24,13 @@ class OpenPack:
     assets: Mapping[str, Path]
     # The packs that it pins, by item.
     deps: Mapping[str, "OpenPack"]
+
+    def rows(self, table: str, profile: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+        """Return the rows of a data pack's table by key, in order. Raises KeyError if there is no such table.
+
+        `profile` is the JSON that `studio profile export` wrote. It gives the cells that are left at their defaults.
+        """
+        return read_rows(self.document, table, profile)
 
 
 def open_pack(offer: Offer, files: Files, platform: str) -> OpenPack | None:

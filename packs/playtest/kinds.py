@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from packs.base.findings import Finding, Refusal
 from packs.engine.kinds import Kind
 from packs.model.content import Content
 from packs.playtest.recording import Recording, Run
@@ -25,6 +26,12 @@ def _figure_host(content: Content, setup: Setup) -> ScenarioHost:
     return FigureScenarioHost(with_draws(content, seed=setup.seed), conditions_of(setup))
 
 
+def _table_host(content: Content, setup: Setup) -> ScenarioHost:
+    from packs.playtest.table_commands import TableScenarioHost
+
+    return TableScenarioHost(content)
+
+
 def _map_recording(content: Content, run: Run) -> Recording:
     from packs.playtest.map_recording import MapRecording
 
@@ -37,17 +44,24 @@ def _figure_recording(content: Content, run: Run) -> Recording:
     return FigureRecording(content, run)
 
 
+def _no_recording(content: Content, run: Run) -> Recording:
+    found = f"Nothing runs in {content.item}, so it has no state to record"
+    raise Refusal(Finding(rule="usage", found=found, hint="`studio explain` shows its rows."))
+
+
 SCENARIO_HOSTS: Mapping[Kind, Callable[[Content, Setup], ScenarioHost]] = {
     "map": _map_host,
     "film": _figure_host,
     "skin": _figure_host,
     "taunt": _figure_host,
+    "data": _table_host,
 }
 RECORDINGS: Mapping[Kind, Callable[[Content, Run], Recording]] = {
     "map": _map_recording,
     "film": _figure_recording,
     "skin": _figure_recording,
     "taunt": _figure_recording,
+    "data": _no_recording,
 }
 
 

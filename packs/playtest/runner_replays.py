@@ -21,6 +21,8 @@ _IDLE_TICKS = 5 * TICKS_PER_SECOND
 
 def replays_of(content: Content, playthroughs: Sequence[str]) -> list[dict[str, Any]]:
     """Return each run of a pack as JSON, with its name and hashes. `playthroughs` are the gate's scripts."""
+    if content.kind.has_tables:
+        return []
     runs: Iterable[tuple[str, Run]]
     if content.kind.has_match:
         runs = _map_runs(content, playthroughs)

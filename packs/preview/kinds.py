@@ -66,6 +66,12 @@ def _taunt_reel(content: Content, options: Options) -> Reel:
     return taunt_reel(content, options)
 
 
+def _table_reel(content: Content, options: Options) -> Reel:
+    from packs.preview.tables import table_reel
+
+    return table_reel(content, options)
+
+
 _AT_A_GLANCE = ReviewStill("still", "At a glance")
 _AT_EACH_GORE_LEVEL = [
     ReviewAnimation(f"gore-{gore}", f"Gore: {gore}", Options(gore=gore)) for gore in GORE_LEVELS
@@ -89,6 +95,7 @@ PREVIEWS_BY_KIND: Mapping[Kind, KindPreview] = {
         build_reel=_taunt_reel,
         review_pictures=(_AT_A_GLANCE, ReviewAnimation("animation", "From start to end")),
     ),
+    "data": KindPreview(build_reel=_table_reel, review_pictures=(ReviewStill("still", "The first rows"),)),
 }
 
 

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from packs.engine.tables import is_table
 from packs.model.content import BoundBlock, Content
 from packs.model.document import Endpoint, Wire
 from packs.review.changes import Area, Change, compare_fields, value_change
+from packs.review.diff_rows import compare_rows
 from packs.review.format_values import join_words, type_and_mode
 from packs.review.sentences import Describer
 
@@ -75,6 +77,8 @@ class BlockComparison:
             after = self._new_describer.describe_block(new)
             affects_play = _changes_play(old) or _changes_play(new)
             yield Change(area, "changed", new.id, f"Was: {before} Now: {after}", affects_play, before, after)
+        elif is_table(new.spec):
+            yield from compare_rows(old, new)
         else:
             yield from compare_fields(area, new.id, new.spec.params, old.p, new.p, new.spec.effect)
             if old.gore != new.gore:

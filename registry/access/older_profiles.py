@@ -15,8 +15,11 @@ from packs.engine.loading import (
     builtin_profile,
     builtin_with,
     profile_from_json,
+    with_stand_ins,
 )
+from packs.engine.parse import Json, declared_params
 from packs.engine.profile import Profile
+from packs.engine.tables import TABLE_KIND, TABLES_RELEASE
 from packs.packing.hashes import profile_hash
 
 
@@ -36,7 +39,7 @@ def profile_for_reader(profile: Profile, known_releases: Collection[str]) -> Pro
 @lru_cache(maxsize=16)
 def _cut_down(profile: Profile, releases: tuple[str, ...]) -> Profile:
     """Return a game's own profile without the keys and adoptions of any release but these."""
-    source = copy.deepcopy(dict(profile.source))
+    source = copy.deepcopy(with_stand_ins(profile.source))
     known_numbers = builtin_numbers(releases)
     for section in NUMBER_SECTIONS:
         source[section] = _only_known_keys(profile.section(section), known_numbers[section])
@@ -47,7 +50,8 @@ def _cut_down(profile: Profile, releases: tuple[str, ...]) -> Profile:
     adopts = {release: api for release, api in profile.adopts.items() if release in releases}
     if adopts:
         source["adopts"] = adopts
-    if adopts != profile.adopts:
+    lost_tables = TABLES_RELEASE not in releases and _remove_tables(source)
+    if lost_tables or adopts != profile.adopts:
         _remove_what_needs_additions(source)
     return profile_from_json(source)
 
@@ -66,6 +70,26 @@ def _only_known_keys(value: Any, known: Any) -> Any:
     if not isinstance(known, dict):
         return value
     return {key: _only_known_keys(value[key], known[key]) for key in known}
+
+
+def _remove_tables(source: dict[str, Any]) -> bool:
+    """Remove the game's tables, and the blocks and nodes that refer to data. Return whether there were any."""
+    source["inputs"].pop(TABLE_KIND, None)
+    has_removed = False
+    for section in ("blocks", "nodes"):
+        declarations = source.get(section, [])
+        kept = [declared for declared in declarations if not _names_data(declared)]
+        if len(kept) < len(declarations):
+            source[section] = kept
+            has_removed = True
+    return has_removed
+
+
+def _names_data(block: Json) -> bool:
+    """Return whether a block is a table, or has a parameter that can name a data pack."""
+    if TABLE_KIND in block["kinds"]:
+        return True
+    return any(f"item:{TABLE_KIND}" in param.get("to", ()) for param, _ in declared_params(block, ""))
 
 
 def _remove_what_needs_additions(source: dict[str, Any]) -> None:

@@ -1,8 +1,9 @@
 """Start a document from a template. It passes the gate as it is."""
 
+import json
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import choose, listed, quoted
@@ -12,10 +13,14 @@ from packs.documents.compiler.assets_and_deps import DOCUMENT_ID_IN_WORDS
 from packs.documents.compiler.blocks import slug
 from packs.documents.edit.fmt import format_document
 from packs.documents.edit.text_edits import Editor
+from packs.documents.generate.examples import example_block
 from packs.engine.kinds import KINDS, Kind
+from packs.engine.loading import BUILTIN_FOLDER
 from packs.engine.profile import Profile
+from packs.engine.tables import is_table
 from packs.engine.templates import find_templates
 from packs.names import DOCUMENT_ID_PATTERN
+from studio_cli.editing.tables import usual_table_id
 from studio_cli.folder.files import is_file_name, write_new
 from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
@@ -46,7 +51,17 @@ def run(
         hint = choose(name, available)
         raise Refusal(Finding(rule="unknown-template", found=found, allowed=listed(available), hint=hint))
     template_file = available[name]
-    data = _fill_in_template(template_file, id, workspace.profile)
+    text = template_file.read_bytes()
+    own_tables = _example_tables(workspace.profile)
+    if (
+        KINDS[kind].has_tables
+        and own_tables
+        and not template
+        and template_file.is_relative_to(BUILTIN_FOLDER)
+    ):
+        name = "examples"
+        text = json.dumps({"format": 1, "kind": kind, "blocks": own_tables}).encode()
+    data = _fill_in_template(text, id, workspace.profile)
     # A template that does not build under this profile is refused before anything is written.
     workspace.build(template_file, data, workspace.parse(template_file, data))
     write_new(path, data)
@@ -57,10 +72,20 @@ def run(
     )
 
 
-def _fill_in_template(template: Path, document_id: str, profile: Profile) -> bytes:
+def _example_tables(profile: Profile) -> list[dict[str, Any]]:
+    """Return the example of each table that the game declares itself, unless it needs assets, pins or other blocks."""
+    tables = []
+    for declared in profile.source.get("blocks", ()):
+        spec = profile.blocks[declared["type"]]
+        if is_table(spec) and not spec.example_with:
+            tables.append(example_block(spec, usual_table_id(spec)))
+    return tables
+
+
+def _fill_in_template(template: bytes, document_id: str, profile: Profile) -> bytes:
     """Return the template's text, formatted, with this id and a title made from it."""
     title = re.sub(r"[-_.]+", " ", document_id).strip().title()
-    editor = Editor(read_json(template.read_bytes()))
+    editor = Editor(read_json(template))
     editor.put(editor.root, ["id"], Tree.holding(document_id))
     editor.put(editor.root, ["title"], Tree.holding(title))
     return format_document(read_json(editor.to_bytes()), profile).encode()

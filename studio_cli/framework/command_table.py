@@ -23,7 +23,8 @@ from studio_cli.framework.result import Result, result_for_error
 
 # The first words of two-word commands, each with its help.
 GROUPS = {
-    "import": "Make a draft from another tool's file.",
+    "export": "Write a document's table for another tool.",
+    "import": "Make a draft or a table from another tool's file.",
     "phone": "Run the reference phone.",
     "profile": "Check, export or fetch an engine profile.",
 }

@@ -39,7 +39,7 @@ def starter_files(workspace: Workspace, profile_setting: str | None) -> dict[str
         # The folder is hidden, so that commands on the whole repository do not search it for documents.
         files[f".schemas/{kind}.json"] = json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
     for kind in KINDS:
-        files[f"{kind}s/.gitkeep"] = ""
+        files[f"{KINDS[kind].folder}/.gitkeep"] = ""
     return files
 
 

@@ -33,6 +33,8 @@ from tests.traces.files import read_trace, trace_names
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SHIPPED = [*sorted(EXAMPLES.glob("*s/*.json")), *sorted(BUILTIN_FOLDER.glob("templates/*/*.json"))]
+# Nothing runs in a table. test_tables.py compares its rows.
+SHIPPED = [file for file in SHIPPED if file.parent.name != "data"]
 CSHARP_RUNTIMES = ("arm64",) if os.environ.get("ARM64") else RUNTIMES
 RANDOM_DOCUMENTS = 1000
 BATCH = 50
@@ -118,7 +120,8 @@ def test_random_documents(drivers, random_cases, first):
 
 def test_the_random_documents_use_all_that_the_profile_has(random_cases):
     profile = builtin_profile()
-    unused = {(spec, name) for spec, _ in profile.every_spec() for name in ("", *spec.params)}
+    played = [spec for spec, _ in profile.every_spec() if "data" not in spec.kinds]
+    unused = {(spec, name) for spec in played for name in ("", *spec.params)}
     # A tag that has its default is left out of a pack.
     for declared in profile.blocks.values():
         unused -= {(mode, declared.tag) for mode in declared.modes.values()}

@@ -60,12 +60,12 @@ def test_a_file_in_place_of_the_folder_is_an_error():
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_folder_is_wired_to_its_kinds_schema(kind):
     ok("init", ".")
-    ok("new", kind, "first", "--out", f"{kind}s")
+    ok("new", kind, "first", "--out", KINDS[kind].folder)
     wired = value_of(".vscode/settings.json")["json.schemas"]
     (url,) = (each["url"] for each in wired if list(Path().glob(each["fileMatch"][0])))
     schema = json.loads(Path(url).read_bytes())
     assert schema == ok("schema", kind)["schema"]
-    Draft202012Validator(schema).validate(json.loads(Path(f"{kind}s/first.json").read_bytes()))
+    Draft202012Validator(schema).validate(json.loads(Path(KINDS[kind].folder, "first.json").read_bytes()))
 
 
 def test_every_commented_setting_works_once_uncommented():

@@ -11,9 +11,11 @@ from typing import Any
 from packs.base.hints import guess_intended_name, listed, quoted
 from packs.base.jsonc.source import BROKEN
 from packs.documents.compiler.scope import DeclaredBlock, Scope
+from packs.documents.compiler.tables import check_row_keys
 from packs.documents.compiler.values import compile_fields, compile_tag
 from packs.engine.parse import Specs
 from packs.engine.specs import GORE_LEVELS, BlockSpec
+from packs.engine.tables import is_table
 from packs.model.document import Block
 
 # An id has no dots, because a wire writes `id.port`.
@@ -66,6 +68,8 @@ def compile_block(scope: Scope, declared: DeclaredBlock) -> Block | None:
             return None
         spec = spec.modes[mode]
     values = compile_fields(scope, spec.params, spec.relations, raw_params, params_path, spec.effect)
+    if is_table(spec):
+        check_row_keys(scope, spec, raw_params, params_path)
     if block_id is None or values is BROKEN or gore is BROKEN:
         return None
     return Block(id=block_id, type=spec.type, p=values, gore=gore)
@@ -211,6 +215,9 @@ def _check_common_params(scope: Scope, spec: BlockSpec, raw: Mapping[str, Any], 
 
 def _compile_gore_levels(scope: Scope, spec: BlockSpec, raw: Any, path: str) -> Any:
     """Return the gore levels that show a block, in order, or BROKEN. An empty tuple means every level."""
+    if is_table(spec):
+        found = "A table is the same at every gore level"
+        return scope.report(path, "gore-not-allowed", found, 'Delete "gore" from this block.')
     if spec.effect != "look":
         found = f"{spec.type} changes play, so it must be there at every gore level"
         return scope.report(path, "gore-not-allowed", found, 'Delete "gore" from this block.')

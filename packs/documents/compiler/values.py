@@ -20,6 +20,7 @@ from packs.documents.compiler.scope import Scope
 from packs.engine.param_help import describe, sample_json
 from packs.engine.profile import Profile
 from packs.engine.specs import GORE_LEVELS, Effect, GoreLevel, Param
+from packs.engine.tables import TABLE_KIND
 from packs.model.document import ByGore
 
 # A parameter's name, a comparison and another parameter's name: ("x1", ">", "x0").
@@ -166,6 +167,9 @@ def _compile_field(scope: Scope, param: Param, raw: Any, path: str, effect: Effe
 
 def _compile_by_gore(scope: Scope, param: Param, raw: Mapping[str, Any], path: str, effect: Effect) -> Any:
     """Compile `{"gore": {...}}`, which gives one value for each gore level."""
+    if scope.kind == TABLE_KIND:
+        found = "A table is the same at every gore level"
+        return scope.report(path, "gore-not-allowed", found, "Write one value.", describe(param))
     if effect != "look" or changes_play(param):
         found = f"{param.name} changes play, so it must be the same at every gore level"
         hint = "Write one value for all levels."

@@ -10,6 +10,7 @@ from packs.base.findings import Finding
 from packs.engine.checks.bundles import compare_bundle_settings
 from packs.engine.profile import Profile
 from packs.engine.specs import BlockSpec, Param, Relation, bounds
+from packs.engine.tables import is_table, key_column
 
 # The attributes of a parameter that may never change.
 _FIXED_ATTRIBUTES = ("type", "unit", "default", "effect", "tag")
@@ -101,6 +102,10 @@ class _Comparison:
         leaves_a_kind = not set(old.kinds).issubset(new.kinds)
         if old.effect != new.effect or old.tag != new.tag or leaves_a_kind:
             yield _breaking_change(f"{old.type} changes its effect or its tag, or leaves a kind")
+        if is_table(old) and is_table(new) and key_column(old) != key_column(new):
+            yield _breaking_change(
+                f"{old.type} no longer has its key, {key_column(old)}, as its first column"
+            )
         if _narrows_count(old, new):
             yield _breaking_change(f"{old.type} narrows how many a document has")
 

@@ -17,8 +17,16 @@ from packs.engine.checks.bindings import check_bindings
 from packs.engine.checks.blocks import bad_profile, check_blocks
 from packs.engine.checks.bundles import check_bundle_keys
 from packs.engine.checks.rig import check_rig
+from packs.engine.checks.tables import check_tables
 from packs.engine.kinds import KINDS
-from packs.engine.loading import NUMBER_SECTIONS, builtin_profile, builtin_with, completed, profile_from_json
+from packs.engine.loading import (
+    NUMBER_SECTIONS,
+    builtin_profile,
+    builtin_with,
+    completed,
+    profile_from_json,
+    with_stand_ins,
+)
 from packs.engine.parse import Json
 
 SCHEMA_FILE = Path(__file__).with_name("profile.schema.json")
@@ -52,7 +60,8 @@ def check_shape(value: Any) -> list[Finding]:
 
 def check_declarations(source: Json) -> list[Finding]:
     """Check all that the JSON Schema cannot. The profile must have passed `check_shape`."""
-    missing = [key for key in _REQUIRED_KEYS if not source.get(key)]
+    declared = with_stand_ins(source)
+    missing = [key for key in _REQUIRED_KEYS if not declared.get(key)]
     if missing:
         found = f"The profile has no {listed(missing)}"
         hint = 'Declare each, or start from the built-in profile with "extends": "builtin".'
@@ -74,6 +83,7 @@ def check_declarations(source: Json) -> list[Finding]:
     findings += _check_inputs(merged["inputs"], adopted_inputs)
     findings += check_rig(merged["rig"])
     findings += check_blocks(merged)
+    findings += check_tables(merged)
     if findings:
         return list(dict.fromkeys(findings))
 
@@ -127,6 +137,8 @@ def _check_inputs(inputs: Json, builtin_inputs: Json) -> Iterator[Finding]:
     The simulation computes an input from its name alone.
     """
     for kind in KINDS:
+        if KINDS[kind].has_tables:
+            continue  # A table has no formulas.
         if kind not in inputs:
             hint = f'Add "{kind}": {{}}, with its inputs if it has any.'
             yield bad_profile("/inputs", f'"{kind}" is missing', hint)

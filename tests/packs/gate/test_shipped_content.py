@@ -41,7 +41,13 @@ def report_of(file):
 
 def test_every_kind_is_among_them():
     assert sorted(shipped()) == FILES
-    assert {each.content.document.kind for each in shipped().values()} == {"map", "film", "skin", "taunt"}
+    assert {each.content.document.kind for each in shipped().values()} == {
+        "map",
+        "film",
+        "skin",
+        "taunt",
+        "data",
+    }
 
 
 @pytest.mark.parametrize("file", FILES)

@@ -14,6 +14,7 @@ NAMES = {
     "film": ["thumbnail", "still", "gore-low", "gore-medium", "gore-extreme"],
     "skin": ["thumbnail", "still", "animation"],
     "taunt": ["thumbnail", "still", "animation"],
+    "data": ["thumbnail", "still"],
 }
 
 

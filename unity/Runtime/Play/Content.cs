@@ -30,6 +30,7 @@ namespace Packhouse.Play
             Wires = logic?["wires"].AsList().Select(Wire.Read).ToArray() ?? Array.Empty<Wire>();
             CheckCounts();
             Takes = Take.ReadAll(this);
+            Tables = Blocks.Where(_ => Kind == "data").ToDictionary(block => block.Id, block => new Table(block));
         }
 
         /// <summary>The pack, which has the assets.</summary>
@@ -38,7 +39,7 @@ namespace Packhouse.Play
         /// <summary>The item, such as <c>map/tiny-arena</c>.</summary>
         public string Item => Pack.Item;
 
-        /// <summary><c>map</c>, <c>film</c>, <c>skin</c> or <c>taunt</c>.</summary>
+        /// <summary><c>map</c>, <c>film</c>, <c>skin</c>, <c>taunt</c> or <c>data</c>.</summary>
         public string Kind { get; }
 
         /// <summary>The title, for a menu.</summary>
@@ -46,6 +47,9 @@ namespace Packhouse.Play
 
         /// <summary>The packs that this one pins, by item.</summary>
         public IReadOnlyDictionary<string, Content> Dependencies { get; }
+
+        /// <summary>The tables of a data pack, by id. Any other kind has none.</summary>
+        public IReadOnlyDictionary<string, Table> Tables { get; }
 
         internal EngineProfile Profile { get; }
 
@@ -157,7 +161,7 @@ namespace Packhouse.Play
             {
                 _ = new Match(this, new PlayOptions());
             }
-            else
+            else if (Kind != "data")
             {
                 _ = new Figure(this, new PlayOptions());
             }

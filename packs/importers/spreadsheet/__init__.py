@@ -1,0 +1,1 @@
+"""Takes the rows of a table to and from a CSV file."""

@@ -1,0 +1,13 @@
+"""Reads the rows of a compiled table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from packs.engine.tables import ROWS, key_column
+from packs.model.content import BoundBlock
+
+
+def rows_by_key(table: BoundBlock) -> dict[str, Mapping[str, Any]]:
+    """Return a table's rows in their order, with defaults filled in. A key that is a number is written as text."""
+    column = key_column(table.spec)
+    return {str(row[column]): row for row in table.p[ROWS]}
