@@ -10,10 +10,13 @@ from packs.base.hints import counted
 from packs.base.plain_text import join_lines
 from packs.base.units import format_quantity, format_seconds
 from packs.engine.specs import Effect
+from packs.engine.tables import columns_of, is_table
 from packs.model.content import ANY_PLATFORM, BoundBlock, Content
 from packs.model.document import Endpoint
+from packs.model.tables import rows_by_key
 from packs.model.traversal import walk
-from packs.review.format_values import join_words
+from packs.review.diff_rows import row_name
+from packs.review.format_values import ALL_ITEMS, DEFAULT_MAX_ITEMS, fields_in_words, join_words
 from packs.review.sentences import Describer
 
 SHORT_HASH_LENGTH = 12
@@ -72,8 +75,8 @@ def explain(content: Content, *, in_full: bool = False) -> Explanation:
     else:
         play_heading = "What is the same for every player"
     lines_by_heading: dict[str, Iterable[str]] = {
-        play_heading: _describe_blocks(content, describer, "sim"),
-        "How it looks and sounds": _describe_blocks(content, describer, "look"),
+        play_heading: _describe_blocks(content, describer, "sim", in_full=in_full),
+        "How it looks and sounds": _describe_blocks(content, describer, "look", in_full=in_full),
         "Cause and effect": _describe_causes(content),
         "Cues": _describe_cues(content),
         "Logic": _describe_nodes(content, describer),
@@ -168,11 +171,27 @@ def _count_features(content: Content) -> Counter[str]:
     return counts
 
 
-def _describe_blocks(content: Content, describer: Describer, effect: Effect) -> Iterator[str]:
-    """Yield a sentence for each block that has this effect."""
+def _describe_blocks(
+    content: Content, describer: Describer, effect: Effect, *, in_full: bool
+) -> Iterator[str]:
+    """Yield a sentence for each block that has this effect, and for the rows of a table."""
     for block in content.blocks:
-        if block.spec.effect == effect:
+        if block.spec.effect != effect:
+            continue
+        if is_table(block.spec):
+            yield from _describe_table(block, ALL_ITEMS if in_full else DEFAULT_MAX_ITEMS)
+        else:
             yield describer.describe_block(block)
+
+
+def _describe_table(table: BoundBlock, max_items: int) -> Iterator[str]:
+    """Yield a sentence for a table, and one for each of its first `max_items` rows."""
+    rows = list(rows_by_key(table).items())
+    yield f"{table.id} ({table.spec.type}) has {counted(len(rows), 'row')}. {table.spec.help}"
+    for key, row in rows[:max_items]:
+        yield f"{row_name(table, key)}: {fields_in_words(columns_of(table.spec), row, max_items=max_items)}."
+    if len(rows) > max_items:
+        yield f"{table.id} has {counted(len(rows) - max_items, 'more row')}."
 
 
 def _describe_causes(content: Content) -> Iterator[str]:

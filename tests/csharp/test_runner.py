@@ -7,6 +7,7 @@ import pytest
 
 from tests.csharp.programs import command, run
 from tests.support.studio import ok, studio
+from tests.support.tables import card_game
 
 # Changes one of the files that the gate wrote, and then starts the real runner.
 TAMPERING = """
@@ -36,6 +37,16 @@ def test_it_replays_the_gates_runs_and_reports_what_a_tick_costs(tmp_path, runti
     assert evidence["ticks"] > 100
     assert evidence["nanosecondsPerTick"] > 0
     assert evidence["bytesPerTick"] >= 0
+
+
+def test_it_loads_a_table_of_a_game_that_has_only_tables(tmp_path, runtime):
+    (tmp_path / "profile").mkdir()
+    (tmp_path / "profile/game.json").write_text(json.dumps(card_game()))
+    runner = json.dumps(command("Packhouse.Cli", runtime))
+    (tmp_path / "studio.toml").write_text(f'profile = "profile"\nrunner = {runner}')
+    ok("new", "data", "deck", "--out", tmp_path)
+    (report,) = ok("gate", tmp_path / "deck.json")["reports"]
+    assert (report["evidence"]["ok"], report["evidence"]["replays"]) == (True, 0)
 
 
 def test_the_word_runner_may_be_left_out(tmp_path):

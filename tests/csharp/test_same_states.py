@@ -33,7 +33,7 @@ from tests.traces.files import read_trace, trace_names
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SHIPPED = [*sorted(EXAMPLES.glob("*s/*.json")), *sorted(BUILTIN_FOLDER.glob("templates/*/*.json"))]
-# Nothing runs in a table. test_tables.py compares its rows.
+# Nothing runs in a table. TableTests.cs reads its rows.
 SHIPPED = [file for file in SHIPPED if file.parent.name != "data"]
 CSHARP_RUNTIMES = ("arm64",) if os.environ.get("ARM64") else RUNTIMES
 RANDOM_DOCUMENTS = 1000

@@ -8,8 +8,12 @@ namespace Packhouse.Cli
         public abstract long Tick { get; }
 
         /// <exception cref="RefusalException">The script has a command that this content cannot carry out.</exception>
-        public static Recording Of(Content content, PlayOptions options, Script script) =>
-            content.Kind == "map" ? new MapRecording(content, options, script) : new FigureRecording(content, options, script);
+        public static Recording Of(Content content, PlayOptions options, Script script) => content.Kind switch
+        {
+            "map" => new MapRecording(content, options, script),
+            "data" => throw new RefusalException(new Finding("usage", $"Nothing runs in {content.Item}", "Name a map, film, skin or taunt.")),
+            _ => new FigureRecording(content, options, script),
+        };
 
         /// <summary>Runs to the next tick.</summary>
         public abstract void Step();

@@ -6,8 +6,10 @@ Text that already begins like marked text is marked once more, so that `unguard(
 import re
 
 _FORMULA_START = "[=+\\-@\uff1d\uff0b\uff0d\uff20]"
-# What a spreadsheet would take for a formula, a number, a date or a truth value.
-_REINTERPRETED = re.compile(rf"\"*{_FORMULA_START}|[0-9.][0-9eE.,:/%+ -]*\Z|(?i:true|false)\Z")
+# What a spreadsheet would take for a formula, a number, a date, a truth value or an error.
+_REINTERPRETED = re.compile(
+    rf"\"*{_FORMULA_START}|[0-9.][0-9eE.,:/%+ -]*\Z|(?i:true|false)\Z|#[A-Z/0]+[!?A]\Z"
+)
 # A spreadsheet that expects another separator starts a new cell at these places.
 _AFTER_SEPARATOR = r"(?<=[;\t\n])"
 _BEFORE_FORMULA = rf"(?=['\" ]*{_FORMULA_START})"

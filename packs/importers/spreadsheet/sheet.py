@@ -15,7 +15,7 @@ from packs.engine.specs import Param
 _SEPARATORS = ",;\t|"
 # How far down the headings may be, under a title and notes.
 _MAX_ROWS_ABOVE_HEADINGS = 50
-_UNIT_IN_HEADING = re.compile(r"[(\[]([^()\[\]]*)[)\]]\Z")
+_UNIT_IN_HEADING = re.compile(r"[(\[\uff08]([^()\[\]\uff08]*)[)\]\uff09]\Z")
 # A column whose heading starts with this is the author's own, and is not read.
 _NOTE_MARK = "#"
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -143,7 +143,7 @@ def _match_headings(titles: Sequence[str], row: int, columns: Mapping[str, Param
             )
         else:
             unit = _UNIT_IN_HEADING.search(title)
-            headings[name] = Heading(index, unit[1].strip() if unit else "")
+            headings[name] = Heading(index, unit[1].strip().lower() if unit else "")
     for name, column in columns.items():
         if column.required and name not in headings:
             findings.append(
