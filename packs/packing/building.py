@@ -4,19 +4,24 @@ The modules for packing, assets and pins are imported only when needed. They are
 `studio validate` often needs none of them.
 """
 
+import json
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from packs.base.findings import Finding, Refusal
 from packs.base.jsonc.source import Source
 from packs.documents.compiler.document import Compiled, compile_document, read_document
+from packs.engine.kinds import KINDS
 from packs.engine.profile import Profile
 from packs.model.content import Assets, Content, PackSource, ReadAsset
+from packs.model.document import Document
 
 # Increase this whenever the same source and profile could give a different pack.
 COMPILER_VERSION = 1
 # A pack is at most this many times as large as its source, unless values are copied in from shared blocks.
 _MAX_GROWTH = 8
+# More than the bytes of a pack's own keys, its format and its api.
+_PACK_KEYS_BYTES = 200
 
 
 class Built:
@@ -98,7 +103,7 @@ def build_source(
     built = Built(source, compiled, profile, assets, deps)
 
     # Measuring a pack means building it, so that is skipped for a document that cannot be over the limit.
-    is_long = len(source.text) * _MAX_GROWTH > profile.limit("packBytes")
+    is_long = _most_pack_bytes(source, built.document) > profile.limit("packBytes")
     if assets or compiled.has_copies or is_long:
         from packs.packing.assets import check_pack_size
 
@@ -106,6 +111,15 @@ def build_source(
         if size_findings:
             raise _refusal_with_lines(source, size_findings)
     return built
+
+
+def _most_pack_bytes(source: Source, document: Document) -> int:
+    """Return a size that the pack cannot exceed, if it has no assets and no copied values."""
+    if not KINDS[document.kind].has_tables:
+        return len(source.text) * _MAX_GROWTH
+    # Tables are often long, and their values are plain JSON already. Its spaces and escapes only add to the size.
+    tables = [{"id": table.id, "type": table.type, "p": table.p} for table in document.blocks]
+    return _PACK_KEYS_BYTES + len(json.dumps([document.item, document.title, document.deps, tables]))
 
 
 def _refusal_with_lines(source: Source, findings: Iterable[Finding]) -> Refusal:

@@ -13,6 +13,8 @@ from packs.engine.checks.compatibility import removals
 from packs.engine.loading import extend_builtin_profile, profile_from_json
 from packs.importers.spreadsheet.guarding import guard, unguard
 from registry.access.older_profiles import profile_for_reader
+from studio_cli.folder.workspace import open_workspace
+from studio_cli.framework.context import Context
 from tests.support.content_folder import write
 from tests.support.profiles import assert_first_release_reads, own_block
 from tests.support.studio import ok, studio
@@ -184,6 +186,22 @@ def test_the_gate_runs_a_scenario_on_cells(most, rules):
         studio("gate", write("w.json", json.loads(Path("w.json").read_bytes()) | {"tests": tests})).rules
         == rules
     )
+
+
+def test_validate_refuses_a_table_that_is_one_byte_too_large():
+    write("studio.toml", 'profile = "profile"')
+    write("profile/game.json", card_game())
+    ok(
+        "import",
+        "csv",
+        write("in.csv", "id,cost\n" + "".join(f"c{n},1\n" for n in range(99))),
+        "--out",
+        "w.json",
+    )
+    size = len(open_workspace(Context(), Path("w.json")).load(Path("w.json")).content.pack)
+    for limit, rules in ((size, []), (size - 1, ["pack-too-large"])):
+        write("profile/game.json", card_game() | {"limits": {"packBytes": limit}})
+        assert studio("validate", "w.json").rules == rules
 
 
 def key_of(profile):

@@ -22,7 +22,7 @@ def find_decimal_mark(cells: Iterable[str], separator: str) -> str | None:
 
     A file with commas between its cells, and none in its numbers, has decimal points.
     """
-    marks = set()
+    marks: set[str] = set()
     has_comma = False
     for cell in cells:
         match = _NUMBER.fullmatch(cell.strip())
