@@ -21,7 +21,11 @@ def run() -> Iterator[Row]:
     large = _weapons(LARGE)
     _cpu_seconds(small)
     # In turns, so that a busy moment of the machine falls on both alike.
-    rounds = [(_cpu_seconds(small), _cpu_seconds(large)) for _ in range(RUNS)]
+    rounds = []
+    for _ in range(RUNS):
+        # The small table is repeated, so that both sides of a round take about as long.
+        mean_of_small = statistics.mean(_cpu_seconds(small) for _ in range(LARGE // SMALL))
+        rounds.append((mean_of_small, _cpu_seconds(large)))
     small_seconds, large_seconds = map(statistics.median, zip(*rounds, strict=True))
     ratio = large_seconds / small_seconds
     yield Row(f"Validate a table of {SMALL:,} rows", ms(small_seconds))
