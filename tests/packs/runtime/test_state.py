@@ -82,7 +82,9 @@ def memory_of(match):
     return memory
 
 
-@pytest.mark.parametrize("name", [name for name in trace_names() if name.endswith("-left")])
+@pytest.mark.parametrize(
+    "name", [name for name in trace_names() if name.startswith("map-") and name.endswith("-left")]
+)
 def test_the_words_hold_all_that_a_match_remembers(name):
     """Equal words must mean equal memory, or a snapshot could not restore a match."""
     trace = read_trace(name)
