@@ -1,20 +1,18 @@
 """How long `gate` takes on the examples, beside release 1.0.0, which is taken from this repository's history."""
 
-import io
 import os
 import resource
 import statistics
 import subprocess
 import sys
-import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measure import Row
+from tests.compatibility.mixed_versions import unpack_release
 
 _ROOT = Path(__file__).parents[1]
-_RELEASE = "187db5a"
 _MAX_RATIO = 6
 _ROUNDS = 3
 
@@ -32,10 +30,7 @@ def _gate_seconds(code: Path, documents: Path) -> float:
 
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        release = Path(folder)
-        archive = subprocess.run(["git", "archive", _RELEASE], cwd=_ROOT, capture_output=True, check=True)
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
-            tar.extractall(release, filter="data")
+        release = unpack_release(Path(folder))
         for name, documents in (("15 examples", "examples"), ("5 example maps alone", "examples/maps")):
             then = []
             now = []
