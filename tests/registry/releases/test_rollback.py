@@ -55,10 +55,12 @@ def test_a_rollout_that_has_widened_returns_to_its_share_and_is_held(agent, appr
     widen(approver, release)
     roll_back(approver, narrow)
     after(clock, days=9)
-    assert (this_version().hash, state_of(release)) == (narrow.hash, "held")
+    [offer] = published().entries["map/arena"].offers
+    assert (offer.share, offer.on_hold, state_of(release)) == (1000, True, "held")
     with refused("nothing-to-roll-back"):
         roll_back(approver, wide)
     resume(approver, release)
+    assert this_version().hash == narrow.hash
     after(clock, days=1)
     assert state_of(release) == "full"
 
