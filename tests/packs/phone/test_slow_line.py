@@ -57,7 +57,7 @@ def test_what_the_player_waits_for_goes_first_and_the_rest_resumes(world, publis
         release(publisher, f"map/m{number}", 400_000)
     skin = release(publisher, "skin/a", 200_000, required=False)
     table = Table.of({"skin/a": publisher.entries["live"]["skin/a"].offers[0].pack})
-    line = server.faults[""] = SlowLine(200_000)
+    line = server.faults[""] = SlowLine(100_000)
     with world.phone() as phone:
         phone.resume()
         eventually(lambda: server.sent > 200_000)
@@ -78,10 +78,10 @@ def test_a_room_takes_over_a_file_that_a_paused_download_had_begun(world, publis
     release(publisher, "map/a")
     skin = release(publisher, "skin/a", 300_000)
     table = Table.of({"skin/a": publisher.entries["live"]["skin/a"].offers[0].pack})
-    line = server.faults[""] = SlowLine(300_000)
+    line = server.faults[""] = SlowLine(100_000)
     with world.phone() as phone:
         phone.resume()
-        eventually(lambda: server.sent > 200_000)
+        eventually(lambda: server.sent > 400_000)
         with phone.join(table, sim_version=1) as seat:
             assert seat.member.packs == table.packs.keys()
         assert line.sent_at_end[skin] - line.sent_at_start["h/live.json"] <= 300_000
