@@ -92,6 +92,12 @@ def test_renaming_every_type_in_the_profile_changes_no_verdict(tmp_path):
 
     (tmp_path / "profile").mkdir()
     (tmp_path / "profile/all.json").write_text(renamed(json.dumps(dict(profile.source))))
+    # The source only adopts the built-in table, so the renamed one has to be declared.
+    tables = json.loads((ROOT / "packs/engine/builtin/additions/1.1/data-weapons.json").read_bytes())[
+        "blocks"
+    ]
+    declared = [table | {"since": profile.api} for table in tables]
+    (tmp_path / "profile/tables.json").write_text(renamed(json.dumps({"blocks": declared})))
     (tmp_path / "studio.toml").write_text('profile = "profile"\n')
     for folder in FOLDERS:
         shutil.copytree(
