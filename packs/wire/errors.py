@@ -19,3 +19,7 @@ class BadSignature(WireError):
 
 class Mismatch(WireError):
     """The file may be valid, but it is not the file that was asked for."""
+
+
+class BadAudience(ValueError):
+    """A person gave a platform, region, app version or tag that cannot be used. The message says what to write."""

@@ -8,12 +8,15 @@ from enum import StrEnum
 from typing import Any, Self
 
 from packs.names import ITEM
-from packs.wire.fields import HASH, Fields
+from packs.wire.audience import EVERYONE, Audience
+from packs.wire.errors import Malformed
+from packs.wire.fields import HASH, MAX_INTEGER, Fields
 from packs.wire.pack import for_platform
 from packs.wire.patch_refs import PackPatchRef, read_patch_refs
 
 BUCKETS = 10_000
 SALT = re.compile(r"[!-~]{1,128}")
+_KNOWN_NEEDS = frozenset({"api", "audience", "preload"})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,7 +55,7 @@ class Offer:
     size: int
     envelope: str
     revision: int
-    # What the app must support. The only need that this version knows is `{"api": N}`.
+    # What the app must support. See `write_needs`.
     needs: Mapping[str, Any]
     # The size of the pack with its own assets, on each platform that has them all. See `Pack.bytes_by_platform`.
     bytes: Mapping[str, int]
@@ -65,6 +68,23 @@ class Offer:
     patches: tuple[PackPatchRef, ...] = ()
     # Whether the rollout is held. Only a phone that already has the pack may then use this offer.
     on_hold: bool = False
+    # When the release is planned to end, in Unix seconds. It is for display: only a new head ends an offer.
+    until: int | None = None
+
+    @property
+    def audience(self) -> Audience | None:
+        """Return who the offer is for, or None if this version cannot read its audience."""
+        if "audience" not in self.needs:
+            return EVERYONE
+        try:
+            return Audience.from_json(self.needs["audience"])
+        except Malformed:
+            return None
+
+    @property
+    def preload_start(self) -> int | None:
+        """Return when a preload is planned to start, in Unix seconds. Return None for any other offer."""
+        return _read_time(self.needs.get("preload"))
 
     @property
     def closure(self) -> tuple[str, ...]:
@@ -91,6 +111,8 @@ class Offer:
             fields["patches"] = list(map(asdict, self.patches))
         if self.on_hold:
             fields["onHold"] = True
+        if self.until is not None:
+            fields["until"] = self.until
         return fields
 
     @classmethod
@@ -107,12 +129,30 @@ class Offer:
             bytes=_read_sizes_by_platform(fields.child("bytes")),
             pins=tuple(map(Pin.from_json, fields.children("pins"))),
             patches=read_patch_refs(fields, PackPatchRef.from_json),
-            # A 1.0 phone ignores this field, so no value of it may make the list malformed.
+            # A 1.0 phone ignores these fields, so no value of them may make the list malformed.
             on_hold=fields.raw.get("onHold") is True,
+            until=_read_time(fields.raw.get("until")),
         )
         if "share" not in fields:
             return offer
         return replace(offer, share=fields.integer("share", 0, BUCKETS), salt=fields.text("salt", SALT))
+
+
+def write_needs(api: int, audience: Audience = EVERYONE, preload_start: int | None = None) -> dict[str, Any]:
+    """Return an offer's `needs`. With a `preload_start`, phones may fetch the pack but never play it."""
+    needs: dict[str, Any] = {"api": api}
+    if audience != EVERYONE:
+        needs["audience"] = audience.to_json()
+    if preload_start is not None:
+        needs["preload"] = preload_start
+    return needs
+
+
+def _read_time(value: object) -> int | None:
+    """Return a JSON value if it is a time in Unix seconds, or else None."""
+    if type(value) is int and 0 <= value <= MAX_INTEGER:
+        return value
+    return None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -144,6 +184,17 @@ class Device:
     id: str | None
     platform: str
     api: int
+    # These decide the audiences that the install is in, and are never sent. One that is left out meets no
+    # audience that asks for it.
+    region: str | None = None
+    app_version: str | None = None
+    tags: Collection[str] = ()
+
+    def unmet_facets(self, audience: Audience) -> list[str]:
+        """Return the facets that keep this install out of the audience. It is in the audience if there is none."""
+        return audience.unmet_facets(
+            platform=self.platform, region=self.region, app_version=self.app_version, tags=self.tags
+        )
 
 
 class Skip(StrEnum):
@@ -152,8 +203,10 @@ class Skip(StrEnum):
     UNKNOWN_NEED = "unknown-need"
     NEEDS_NEWER_APP = "needs-newer-app"
     NOT_ON_PLATFORM = "not-on-platform"
+    OUTSIDE_AUDIENCE = "outside-audience"
     KILLED = "killed"
     FAILED_TO_LOAD = "failed-to-load"
+    NOT_STARTED = "not-started"
     ON_HOLD = "on-hold"
     OUTSIDE_SHARE = "outside-share"
 
@@ -173,17 +226,24 @@ def why_skipped(
     stored: Collection[str] = (),
 ) -> Skip | None:
     """Return why the device skips the offer, or None if it may take it. The collections hold pack hashes."""
-    if offer.needs.keys() != {"api"}:
+    audience = offer.audience
+    if audience is None or not offer.needs.keys() <= _KNOWN_NEEDS:
+        return Skip.UNKNOWN_NEED
+    if "preload" in offer.needs and offer.preload_start is None:
         return Skip.UNKNOWN_NEED
     if offer.needs["api"] > device.api:
         return Skip.NEEDS_NEWER_APP
     if not _is_on_platform(offer, device.platform):
         return Skip.NOT_ON_PLATFORM
+    if audience is not EVERYONE and device.unmet_facets(audience):
+        return Skip.OUTSIDE_AUDIENCE
     for pack_hash in offer.closure:
         if pack_hash in killed:
             return Skip.KILLED
     if offer.pack in failed:
         return Skip.FAILED_TO_LOAD
+    if "preload" in offer.needs:
+        return Skip.NOT_STARTED
     if offer.on_hold and offer.pack not in stored:
         return Skip.ON_HOLD
     if not _is_in_share(offer, device):

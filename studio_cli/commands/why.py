@@ -93,6 +93,8 @@ def _explain_offer(offer: Offer, phone: Device, skip: Skip | None, *, is_taken: 
         Skip.UNKNOWN_NEED: "it has a need that this phone does not know",
         Skip.NEEDS_NEWER_APP: f"it needs api {offer.needs['api']}, and the app has {phone.api}",
         Skip.NOT_ON_PLATFORM: f"it, or a pack that it pins, has no files for {phone.platform}",
+        Skip.OUTSIDE_AUDIENCE: "this phone is outside its audience",
+        Skip.NOT_STARTED: "it is a preload, which has not started",
         Skip.KILLED: "it, or a pack that it pins, was killed",
         Skip.ON_HOLD: "the rollout is held: only a phone that has it, or a 1.0 app, plays it",
         Skip.OUTSIDE_SHARE: f"not yet: {rollout}",
