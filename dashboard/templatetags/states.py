@@ -37,6 +37,7 @@ _RELEASE_BADGES: dict[str, _Badge] = {
     Release.State.FULL: _Badge("Live", "good"),
     Release.State.SUPERSEDED: _Badge("Superseded", "plain"),
     Release.State.WITHDRAWN: _Badge("Pulled back", "plain"),
+    Release.State.ENDED: _Badge("Ended", "plain"),
 }
 _REVISION_BADGES: dict[str, _Badge] = _RELEASE_BADGES | {
     RevisionState.KILLED: _KILLED_BADGE,

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
+from packs.wire.audience import Audience
 from packs.wire.offers import BUCKETS
 from registry.models.access import Author, Person
 from registry.models.content import Item, Revision
@@ -42,6 +43,8 @@ class Release(models.Model):
         FULL = "full"
         SUPERSEDED = "superseded"
         WITHDRAWN = "withdrawn"
+        # A limited release that reached its end, or that a person ended early.
+        ENDED = "ended"
 
     ROLLOUT = (State.ROLLING, State.HELD)
     # The states of a release that was approved and has not ended.
@@ -54,6 +57,14 @@ class Release(models.Model):
     requested_by = models.ForeignKey(Author, on_delete=models.PROTECT, related_name="releases")
     requested = models.DateTimeField(default=timezone.now)
     starts = models.DateTimeField(null=True, blank=True)
+    # An end or an audience makes it a limited release. See `registry.releases.limits`.
+    until = models.DateTimeField(null=True, blank=True)
+    # What `Audience.to_json` gives. It is empty for everyone.
+    audience = models.JSONField(default=dict, db_default={}, blank=True)
+    # Whether phones may fetch its packs between its approval and its start.
+    preload = models.BooleanField(default=False, db_default=False)
+    # When it really ended. That is before `until` if a person ended it early, and later after an outage.
+    ended = models.DateTimeField(null=True, blank=True)
     approved = models.DateTimeField(null=True, blank=True)
     # How often it has been approved. After a pull-back it may be approved again.
     round = models.PositiveIntegerField(default=0)
@@ -78,6 +89,16 @@ class Release(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def limited(self) -> bool:
+        """Return whether it has an end or an audience, and so lies over the ordinary offers of its items."""
+        return self.until is not None or bool(self.audience)
+
+    @property
+    def for_whom(self) -> Audience:
+        """Return its audience."""
+        return Audience.from_json(self.audience)
 
     def time_in_stage(self) -> timedelta:
         """Return for how long the current stage has been published and not held, with the registry up."""
@@ -117,6 +138,20 @@ class Approval(models.Model):
         return f"{self.release} by {self.person}"
 
 
+class ExtensionApproval(models.Model):
+    """One person's approval of a later end for a release. It is deleted once the end has moved."""
+
+    release = models.ForeignKey(Release, on_delete=models.CASCADE, related_name="extension_approvals")
+    person = models.ForeignKey(Person, on_delete=models.PROTECT, related_name="+")
+    until = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["release", "person"], name="one_extension_a_person")]
+
+    def __str__(self) -> str:
+        return f"{self.release} until {self.until} by {self.person}"
+
+
 class Step(models.Model):
     """A record of one change to a rollout's share, so that a list rollback can return to that share."""
 
@@ -139,6 +174,7 @@ class Offer(models.Model):
         FULL = "full"
         SUPERSEDED = "superseded"
         WITHDRAWN = "withdrawn"
+        ENDED = "ended"
 
     ROLLOUT = (State.ROLLING, State.HELD)
     # The states of an offer that has started and not ended. Lists are made from these offers. An old full
@@ -148,6 +184,10 @@ class Offer(models.Model):
     OPEN = (State.SCHEDULED, *ROLLOUT)
     # The states of an offer that has not ended.
     ACTIVE = (*OPEN, State.FULL)
+    # The states of an offer that has left the lists although nobody found a fault in it.
+    RETIRED = (State.SUPERSEDED, State.ENDED)
+    # The condition that a list may hold an offer: it is standing, or is a preload.
+    LISTABLE = models.Q(state__in=STANDING) | models.Q(state=State.SCHEDULED, preload_start__isnull=False)
 
     channel = models.CharField(max_length=10)
     revision = models.ForeignKey(Revision, on_delete=models.PROTECT, related_name="offers")
@@ -163,6 +203,13 @@ class Offer(models.Model):
     envelope = models.ForeignKey(CdnFile, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
     # Whether the patch job has made its patches, or found that it needs none.
     patched = models.BooleanField(default=False, db_default=False, db_index=True)
+
+    # Whether it has an end or an audience. On live, `until` and `audience` are copied from the release.
+    limited = models.BooleanField(default=False, db_default=False)
+    until = models.DateTimeField(null=True, blank=True)
+    audience = models.JSONField(default=dict, db_default={}, blank=True)
+    # While it is a preload, which phones may fetch but not play: when its release is to start.
+    preload_start = models.DateTimeField(null=True, blank=True)
 
     # These three are only for live offers. `tested` is the id of the test offer at the time of approval.
     release = models.ForeignKey(
@@ -181,13 +228,18 @@ class Offer(models.Model):
             ),
             models.UniqueConstraint(
                 fields=["item", "api"],
-                condition=models.Q(state__in=["rolling", "held"]),
+                condition=models.Q(state__in=["rolling", "held"], limited=False),
                 name="one_rollout_an_item_and_api",
             ),
         ]
 
     def __str__(self) -> str:
         return f"{self.revision} on {self.channel}"
+
+    @property
+    def for_whom(self) -> Audience:
+        """Return its audience."""
+        return Audience.from_json(self.audience)
 
 
 class Kill(models.Model):

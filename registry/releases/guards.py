@@ -43,6 +43,7 @@ _STATE_TEXTS: dict[str, _StateText] = {
     Release.State.FULL: _StateText("has reached everyone", "Pull it back to take it away again."),
     Release.State.SUPERSEDED: _StateText("was superseded by a fix", "Act on the release that superseded it."),
     Release.State.WITHDRAWN: _StateText("was pulled back", "It can be approved again."),
+    Release.State.ENDED: _StateText("has ended", "Its author can ask again with `studio request-live`."),
 }
 
 

@@ -2,13 +2,19 @@
 
 1. Each channel contributes, for each `api`, its open rollout and its last two full offers.
 2. A list holds its own channel's contribution and those of the channels that it includes.
-3. Offers are ordered by `api`, highest first, and then by release, newest first.
-4. An offer is left out if the same pack comes before it with at least its share.
+3. Ordinary offers are ordered by `api`, highest first, and then by release, newest first.
+4. An ordinary offer is left out if the same pack comes before it with at least its share.
+5. Limited offers come before ordinary ones, newest release first. Rule 1 counts them apart, for each audience.
+6. Testers keep an ordinary offer of their own ahead of live's limited ones, unless it was on test before those.
+7. Preloads come first. No phone plays one, so they hide nothing.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeVar
+from datetime import datetime
+from itertools import takewhile
+from typing import Any, Protocol, TypeVar
 
 from packs.wire.channels import INCLUDED_CHANNELS, Channel
 from packs.wire.offers import BUCKETS
@@ -18,7 +24,7 @@ FULL_OFFERS_KEPT = 2
 
 
 class Standing(Protocol):
-    """An offer that has started and not ended. Ids rise in the order of release."""
+    """An offer that has not ended, and has started or is a preload. Ids rise in the order of release."""
 
     id: int
     channel: str
@@ -27,6 +33,10 @@ class Standing(Protocol):
     share: int
     required: bool
     tested: int
+    release_id: int | None
+    limited: bool
+    audience: Any
+    preload_start: datetime | None
 
 
 T = TypeVar("T", bound=Standing)
@@ -34,10 +44,95 @@ T = TypeVar("T", bound=Standing)
 
 def listed_offers(channel: Channel, offers: Iterable[T]) -> list[T]:
     """Return the offers that the channel's list holds, in order. `offers` are one item's, on any channels."""
-    groups: dict[tuple[str, int], list[T]] = defaultdict(list)
+    preloads = []
+    limited = []
+    ordinary = []
     for offer in sorted(offers, key=lambda offer: offer.id):
-        if offer.channel in INCLUDED_CHANNELS[channel]:
-            groups[offer.channel, offer.api].append(offer)
+        if offer.channel not in INCLUDED_CHANNELS[channel]:
+            continue
+        if offer.preload_start:
+            preloads.append(offer)
+        elif offer.limited:
+            limited.append(offer)
+        else:
+            ordinary.append(offer)
+    listed = _order_ordinary(ordinary)
+    if limited:
+        listed = _lay_over(listed, _order_limited(limited))
+    return _newest_release_first(preloads) + listed
+
+
+def is_ordinary(offer: Standing) -> bool:
+    """Return whether the offer is neither limited nor a preload."""
+    return not offer.limited and offer.preload_start is None
+
+
+def is_required(offers: Sequence[Standing]) -> bool:
+    """Return whether an item is required, given its listed offers.
+
+    The flag is for the whole item, so a rollout changes it only when it has reached everyone. A limited offer
+    or a preload sets it only for an item that has no ordinary offer.
+    """
+    started = [offer for offer in offers if offer.preload_start is None]
+    ordinary = [offer for offer in started if not offer.limited]
+    deciding = ordinary or started or offers
+    for offer in deciding:
+        if offer.share == BUCKETS:
+            return offer.required
+    return deciding[0].required
+
+
+def find_offer_for_everyone(offers: Iterable[T], api: int) -> T | None:
+    """Return the listed offer that an app of this `api` takes outside any rollout or limited release, or None."""
+    for offer in offers:
+        if offer.api <= api and offer.share == BUCKETS and is_ordinary(offer):
+            return offer
+    return None
+
+
+def _order_limited(oldest_first: list[T]) -> list[T]:
+    """Return those of an item's limited offers that a list holds, in order."""
+    groups: dict[tuple[str, int, str], list[T]] = defaultdict(list)
+    for offer in oldest_first:
+        groups[offer.channel, offer.api, json.dumps(offer.audience, sort_keys=True)].append(offer)
+    contributed = []
+    for group in groups.values():
+        contributed.extend(_contribution(group))
+    return _newest_release_first(contributed)
+
+
+def _newest_release_first(offers: list[T]) -> list[T]:
+    """Return the offers by release, newest first. Those of one release are ordered by `api`, highest first."""
+    newest_id_by_release: dict[int, int] = {}
+    for offer in sorted(offers, key=lambda offer: offer.id):
+        if offer.release_id:
+            newest_id_by_release[offer.release_id] = offer.id
+
+    def sort_key(offer: T) -> tuple[int, int]:
+        if offer.release_id:
+            return newest_id_by_release[offer.release_id], offer.api
+        return offer.id, offer.api
+
+    return sorted(offers, key=sort_key, reverse=True)
+
+
+def _lay_over(ordinary: list[T], limited: list[T]) -> list[T]:
+    """Put the limited offers into the ordered ordinary ones.
+
+    Live's limited offers must not hide from testers what was released to them since, such as the event's own fix.
+    """
+    for_some_testers = [offer for offer in limited if offer.channel != "live"]
+    on_live = [offer for offer in limited if offer.channel == "live"]
+    last_tested = max((offer.tested for offer in on_live), default=0)
+    tested_since = list(takewhile(lambda offer: offer.channel != "live" and offer.id > last_tested, ordinary))
+    return for_some_testers + tested_since + on_live + ordinary[len(tested_since) :]
+
+
+def _order_ordinary(oldest_first: list[T]) -> list[T]:
+    """Return those of an item's ordinary offers that a list holds, in order."""
+    groups: dict[tuple[str, int], list[T]] = defaultdict(list)
+    for offer in oldest_first:
+        groups[offer.channel, offer.api].append(offer)
 
     ranks = {}
     contributed = []
@@ -53,25 +148,6 @@ def listed_offers(channel: Channel, offers: Iterable[T]) -> list[T]:
 
     contributed.sort(key=sort_key, reverse=True)
     return _drop_repeated_packs(contributed)
-
-
-def is_required(offers: Sequence[Standing]) -> bool:
-    """Return whether an item is required, given its listed offers.
-
-    The flag is for the whole item, so a rollout changes it only when it has reached everyone.
-    """
-    for offer in offers:
-        if offer.share == BUCKETS:
-            return offer.required
-    return offers[0].required
-
-
-def find_offer_for_everyone(offers: Iterable[T], api: int) -> T | None:
-    """Return the listed offer that an app of this `api` takes when it is in no rollout, or None."""
-    for offer in offers:
-        if offer.api <= api and offer.share == BUCKETS:
-            return offer
-    return None
 
 
 def _contribution(oldest_first: list[T]) -> list[T]:

@@ -21,6 +21,8 @@ class RevisionState(StrEnum):
     # It was live for everyone, and a later release now is. It returns if that is pulled back.
     REPLACED = "replaced"
     SUPERSEDED = "superseded"
+    # Its limited release has ended.
+    ENDED = "ended"
     REJECTED = "rejected"
     WITHDRAWN = "withdrawn"
     TEST = "test"

@@ -16,6 +16,10 @@ class Standing:
     share: int
     tested: int
     required: bool = True
+    release_id: int | None = None
+    limited: bool = False
+    audience: str = ""
+    preload_start: int | None = None
 
     @property
     def api(self):
