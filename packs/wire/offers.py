@@ -10,12 +10,14 @@ from typing import Any, Self
 from packs.names import ITEM
 from packs.wire.audience import EVERYONE, Audience
 from packs.wire.errors import Malformed
-from packs.wire.fields import HASH, MAX_INTEGER, Fields
+from packs.wire.fields import HASH, Fields
 from packs.wire.pack import for_platform
 from packs.wire.patch_refs import PackPatchRef, read_patch_refs
 
 BUCKETS = 10_000
 SALT = re.compile(r"[!-~]{1,128}")
+# The last second of the year 9999, which is as far as most date libraries go.
+_LAST_TIME = 253_402_300_799
 _KNOWN_NEEDS = frozenset({"api", "audience", "preload"})
 
 
@@ -87,6 +89,16 @@ class Offer:
         return _read_time(self.needs.get("preload"))
 
     @property
+    def is_limited(self) -> bool:
+        """Return whether the offer has an end or an audience, and so lies over the item's ordinary offers."""
+        return self.until is not None or "audience" in self.needs
+
+    @property
+    def is_preload(self) -> bool:
+        """Return whether the offer is listed ahead of its start, to be fetched and not played."""
+        return "preload" in self.needs
+
+    @property
     def closure(self) -> tuple[str, ...]:
         """Return the hash of the pack, followed by the hashes of its pins."""
         hashes = [self.pack]
@@ -150,7 +162,7 @@ def write_needs(api: int, audience: Audience = EVERYONE, preload_start: int | No
 
 def _read_time(value: object) -> int | None:
     """Return a JSON value if it is a time in Unix seconds, or else None."""
-    if type(value) is int and 0 <= value <= MAX_INTEGER:
+    if type(value) is int and 0 <= value <= _LAST_TIME:
         return value
     return None
 
@@ -229,7 +241,7 @@ def why_skipped(
     audience = offer.audience
     if audience is None or not offer.needs.keys() <= _KNOWN_NEEDS:
         return Skip.UNKNOWN_NEED
-    if "preload" in offer.needs and offer.preload_start is None:
+    if offer.is_preload and offer.preload_start is None:
         return Skip.UNKNOWN_NEED
     if offer.needs["api"] > device.api:
         return Skip.NEEDS_NEWER_APP
@@ -242,11 +254,11 @@ def why_skipped(
             return Skip.KILLED
     if offer.pack in failed:
         return Skip.FAILED_TO_LOAD
-    if "preload" in offer.needs:
+    if offer.is_preload:
         return Skip.NOT_STARTED
     if offer.on_hold and offer.pack not in stored:
         return Skip.ON_HOLD
-    if not _is_in_share(offer, device):
+    if not is_in_share(offer, device):
         return Skip.OUTSIDE_SHARE
     return None
 
@@ -258,7 +270,7 @@ def _is_on_platform(offer: Offer, platform: str) -> bool:
     return all(for_platform(pin.bytes, platform) is not None for pin in offer.pins)
 
 
-def _is_in_share(offer: Offer, device: Device) -> bool:
+def is_in_share(offer: Offer, device: Device) -> bool:
     """Return whether the offer's rollout includes the device. An offer with no rollout includes all devices."""
     if offer.share is None or offer.share == BUCKETS:
         return True

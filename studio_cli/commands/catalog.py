@@ -13,6 +13,7 @@ from packs.wire.pack import for_platform
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_from_app_flags
+from studio_cli.phone.audience_flags import AppVersionFlag, RegionFlag, TagFlag, with_audience_flags
 from studio_cli.remote.client import LARGE_PAGE, RegistryFlag, TokenFlag, connect
 from studio_cli.remote.status_text import format_share
 
@@ -23,6 +24,9 @@ def run(
     channel: Annotated[Channel, "Whose list to read."],
     api: ApiFlag = None,
     platform: PlatformFlag = None,
+    region: RegionFlag = None,
+    app_version: AppVersionFlag = None,
+    tag: TagFlag = None,
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
@@ -30,6 +34,7 @@ def run(
     client = connect(ctx, registry=registry, token=token)
     # A device with no id is outside every rollout.
     device = device_from_app_flags(client, device_id=None, platform=platform, api=api)
+    device = with_audience_flags(device, region=region, app_version=app_version, tags=tag)
     items: list[dict[str, Any]] = []
     rolling: list[dict[str, Any]] = []
     for entry_json in client.get_rows(f"channels/{channel}/items/", limit=LARGE_PAGE):

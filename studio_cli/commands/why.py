@@ -1,14 +1,17 @@
 """Say which revision of an item a phone gets, and why, by the phone's own function."""
 
+from datetime import UTC, datetime
 from typing import Annotated
 
 from packs.base.plain_text import join_lines
 from packs.wire.channels import Channel
 from packs.wire.fields import Fields
-from packs.wire.offers import Device, Entry, Offer, Skip, bucket, usable_offers, why_skipped
+from packs.wire.offers import Entry, Skip, bucket, usable_offers, why_skipped
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_from_app_flags
+from studio_cli.phone.audience_flags import AppVersionFlag, RegionFlag, TagFlag, with_audience_flags
+from studio_cli.phone.offer_text import explain_end, explain_offer
 from studio_cli.remote.client import RegistryFlag, TokenFlag, check_item_name, connect
 from studio_cli.remote.status_text import describe_status
 
@@ -21,12 +24,16 @@ def run(
     channel: Annotated[Channel, "The channel of its build."] = "live",
     api: ApiFlag = None,
     platform: PlatformFlag = None,
+    region: RegionFlag = None,
+    app_version: AppVersionFlag = None,
+    tag: TagFlag = None,
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
     """Choose among an item's offers as this phone would, and explain what it does with each."""
     client = connect(ctx, registry=registry, token=token)
     phone = device_from_app_flags(client, device_id=device, platform=platform, api=api)
+    phone = with_audience_flags(phone, region=region, app_version=app_version, tags=tag)
     entry_json = client.get(f"channels/{channel}/items/{check_item_name(item)}/")
     entry = Entry.from_json(item, Fields(entry_json, "the entry"))
     usable = usable_offers(entry, phone, killed=entry_json["killed"])
@@ -40,6 +47,8 @@ def run(
         pack_hash = taken.pack
         condition = "" if entry.required else ", when it asks for it"
         answer = f"This phone gets {item} r{revision}{condition}."
+        if taken.until is not None:
+            answer += " " + explain_end(taken.until, usable)
     elif entry.offers:
         answer = f"This phone does not get {item}: it can take none of the offers."
     else:
@@ -55,13 +64,16 @@ def run(
         if skip is None and offer.on_hold:
             skip = Skip.ON_HOLD
             answer += f" If it already has r{offer.revision}, whose rollout is held, it keeps that."
-        explanation = _explain_offer(offer, phone, skip, is_taken=offer is taken)
+        explanation = explain_offer(offer, phone, skip, is_taken=offer is taken)
         rows.append(
             {
                 "revision": offer.revision,
                 "hash": offer.pack,
                 "share": offer.share,
                 "bucket": None if offer.share is None else bucket(offer.salt, device),
+                "audience": offer.needs.get("audience"),
+                "preload": _iso_time(offer.preload_start),
+                "until": _iso_time(offer.until),
                 "skipped": skip,
                 "why": explanation,
             }
@@ -80,23 +92,7 @@ def run(
     )
 
 
-def _explain_offer(offer: Offer, phone: Device, skip: Skip | None, *, is_taken: bool) -> str:
-    """Say why the phone takes an offer, keeps it as a fallback, or skips it."""
-    phone_bucket = bucket(offer.salt, phone.id or "")
-    rollout = f"its bucket is {phone_bucket}, and the rollout includes those under {offer.share}"
-    if skip is None:
-        role = "taken" if is_taken else "a fallback"
-        if offer.share is None:
-            return f"{role}, offered to everyone"
-        return f"{role}: {rollout}"
-    reasons = {
-        Skip.UNKNOWN_NEED: "it has a need that this phone does not know",
-        Skip.NEEDS_NEWER_APP: f"it needs api {offer.needs['api']}, and the app has {phone.api}",
-        Skip.NOT_ON_PLATFORM: f"it, or a pack that it pins, has no files for {phone.platform}",
-        Skip.OUTSIDE_AUDIENCE: "this phone is outside its audience",
-        Skip.NOT_STARTED: "it is a preload, which has not started",
-        Skip.KILLED: "it, or a pack that it pins, was killed",
-        Skip.ON_HOLD: "the rollout is held: only a phone that has it, or a 1.0 app, plays it",
-        Skip.OUTSIDE_SHARE: f"not yet: {rollout}",
-    }
-    return reasons[skip]
+def _iso_time(seconds: int | None) -> str | None:
+    if seconds is None:
+        return None
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
