@@ -68,6 +68,8 @@ class Document:
     wires: tuple[Wire, ...] = ()
     # The hash of each pinned pack, by item.
     deps: Mapping[str, str] = field(default_factory=dict)
+    # Labels for the shop, sorted.
+    tags: tuple[str, ...] = ()
 
     @property
     def item(self) -> str:

@@ -16,6 +16,8 @@ def document_to_json(document: Document) -> dict[str, Any]:
             "nodes": list(map(_block_to_json, document.nodes)),
             "wires": [[str(wire.source), str(wire.target)] for wire in document.wires],
         }
+    if document.tags:
+        value["tags"] = list(document.tags)
     return value
 
 
@@ -31,6 +33,7 @@ def document_from_json(value: Mapping[str, Any], item: str, deps: Mapping[str, s
         nodes=tuple(map(_block_from_json, logic["nodes"])),
         wires=tuple(map(_wire_from_json, logic["wires"])),
         deps=deps,
+        tags=tuple(value.get("tags", ())),
     )
 
 

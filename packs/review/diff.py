@@ -122,13 +122,19 @@ def _compare_sizes(old: Content, new: Content) -> Iterator[BudgetUse]:
 
 
 def _compare_headers(old: Content, new: Content) -> Iterator[Change]:
-    """Yield the changes to the item's name, its title and its engine API."""
+    """Yield the changes to the item's name, its title, its tags and its engine API."""
     if old.item != new.item:
         yield value_change("document", "item", old.item, new.item)
     if old.document.title != new.document.title:
         yield text_change("document", "title", old.document.title, new.document.title)
+    if old.document.tags != new.document.tags:
+        yield value_change("document", "tags", _tags_in_words(old), _tags_in_words(new))
     if old.api != new.api:
         yield value_change("document", "engine API", str(old.api), str(new.api))
+
+
+def _tags_in_words(content: Content) -> str:
+    return ", ".join(content.document.tags) or "none"
 
 
 def _compare_assets(old: Content, new: Content) -> Iterator[Change]:

@@ -83,6 +83,7 @@ def explain(content: Content, *, in_full: bool = False) -> Explanation:
         "Wires": map(describer.describe_wire, content.document.wires),
         "Assets": _describe_assets(content),
         "Pinned packs": _describe_pins(content),
+        "Tags for the shop": content.document.tags,
     }
     sections = []
     for heading, lines in lines_by_heading.items():

@@ -22,6 +22,7 @@ from packs.documents.compiler.assets_and_deps import (
 from packs.documents.compiler.blocks import check_block_counts, compile_block, declare_block, slug
 from packs.documents.compiler.scalars import compile_text, composed
 from packs.documents.compiler.scope import AssetUse, DeclaredBlock, Scope, SharedValues
+from packs.documents.compiler.tags import compile_tags
 from packs.engine.kinds import KINDS, Kind
 from packs.engine.parse import Specs
 from packs.engine.profile import Profile
@@ -42,6 +43,7 @@ DOCUMENT_KEYS = (
     "kind",
     "id",
     "title",
+    "tags",
     "deps",
     "assets",
     "blocks",
@@ -52,7 +54,7 @@ DOCUMENT_KEYS = (
 LOGIC_KEYS = ("nodes", "wires")
 # Each required key, with an example of its value.
 _REQUIRED_KEYS = {"format": "1", "kind": '"map"', "id": '"my-map"', "title": '"My Map"', "blocks": "[...]"}
-_OPTIONAL_KEYS = ("logic", "assets", "deps", "tests", "studio", "$schema")
+_OPTIONAL_KEYS = ("logic", "assets", "deps", "tags", "tests", "studio", "$schema")
 
 
 class Compiled(NamedTuple):
@@ -129,6 +131,7 @@ def _compile(source: Source, profile: Profile) -> Compiled:
         scope.kind = kind
     document_id = _check_id(scope, given["id"])
     title = compile_text(scope, TITLE, given["title"], "/title")
+    tags = compile_tags(scope, given.get("tags", []))
     asset_files = compile_assets(scope, given.get("assets", {}))
     deps = compile_deps(scope, given.get("deps", {}))
     body = _compile_body(scope, given)
@@ -146,6 +149,7 @@ def _compile(source: Source, profile: Profile) -> Compiled:
         nodes=tuple(body.nodes.values()),
         wires=tuple(body.wires.values()),
         deps=deps,
+        tags=tags,
     )
     item = None
     if kind is not BROKEN and document_id is not BROKEN:

@@ -14,6 +14,7 @@ from packs.documents.compiler.assets_and_deps import BUNDLED_FILE_KEYS, HASH_PAT
 from packs.documents.compiler.blocks import BLOCK_ID_PATTERN
 from packs.documents.compiler.document import FORMAT, TITLE
 from packs.documents.compiler.scenarios import COMPARISONS
+from packs.documents.compiler.tags import MAX_TAGS, TAG_PATTERN, TAGS_HELP
 from packs.documents.compiler.values import changes_play, union_tag
 from packs.engine.kinds import Kind
 from packs.engine.param_help import describe
@@ -54,6 +55,7 @@ def document_schema(kind: Kind, profile: Profile) -> Schema:
         "kind": {"const": kind},
         "id": _string_matching(DOCUMENT_ID_PATTERN),
         "title": title,
+        "tags": _list_of(_string_matching(TAG_PATTERN), max_items=MAX_TAGS) | {"description": TAGS_HELP},
         "deps": {
             "type": "object",
             "propertyNames": _string_matching(PINNABLE_ITEM_PATTERN),
