@@ -94,6 +94,7 @@ class Group:
     """Shapes that are mirrored left to right, scaled, turned and then moved to `at`.
 
     `opacity` fades them as one, and `clip`, in the shapes' own coordinates, hides what lies outside it.
+    `block` is the id of the block that the shapes show. It changes no pixel: the editor picks blocks by it.
     """
 
     shapes: tuple["Shape", ...]
@@ -103,6 +104,7 @@ class Group:
     mirrored: bool = False
     opacity: float = 1
     clip: "Outlined | None" = None
+    block: str | None = None
 
 
 Outlined = Polygon | Capsule | Ellipse | Stroke
@@ -163,3 +165,8 @@ def box(x0: float, y0: float, x1: float, y1: float, fill: Paint) -> Polygon:
 def circle(centre: Point, radius: float, fill: Paint) -> Ellipse:
     """Return a filled circle."""
     return Ellipse(centre, (radius, radius), fill)
+
+
+def of_block(block_id: str, *shapes: Shape) -> Group:
+    """Return shapes as a group that names the block which they show."""
+    return Group(shapes, block=block_id)

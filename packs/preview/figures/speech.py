@@ -51,7 +51,7 @@ def _shapes_of_one_text(performance: Performance, words: ActiveBehaviour, tick: 
             shapes = _bubble_shapes(slots["bubble"], half_size, speaker_x, bubble_colour)
         shapes.append(letters)
         x, y = scene_point(place.point)
-        yield Group(tuple(shapes), (x, y - drop), slots["angle"] / TURN, scale)
+        yield Group(tuple(shapes), (x, y - drop), slots["angle"] / TURN, scale, block=behaviour.id)
 
 
 def _letters_shape(content: Content, words: ActiveBehaviour, paragraph: Paragraph, elapsed: int) -> Text:

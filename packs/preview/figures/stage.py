@@ -13,7 +13,7 @@ from packs.preview.figures.effects import ghost_shape, particle_shape, radiance_
 from packs.preview.figures.faces import face_shape
 from packs.preview.figures.props import prop_shape
 from packs.preview.figures.speech import words_shapes
-from packs.preview.scene import Shape
+from packs.preview.scene import Shape, of_block
 
 # These stand in for the players' own colours. None is red, so that blood shows on each.
 PLAYER_COLOURS = {"killer": "#4cc9f0ff", "victim": "#ffb703ff", "extra": "#eef1f7ff"}
@@ -34,32 +34,32 @@ def stage_shapes(performance: Performance, tick: int, silhouette: Colour | None 
         for prop in props:
             if prop.holder == holder and prop.attachment.slots["layer"] == layer:
                 finish = finish_of(playback, prop.attachment.id, tick)
-                yield prop_shape(playback.content, prop, finish, silhouette)
+                yield of_block(prop.attachment.id, prop_shape(playback.content, prop, finish, silhouette))
 
     # An aura is behind everything. Radiance that grows, such as a shock wave, comes later, in front of the cast.
     for radiance in all_radiance:
         if not radiance.behaviour.slots["grows"]:
-            yield from radiance_shapes(radiance)
+            yield of_block(radiance.behaviour.id, *radiance_shapes(radiance))
     for actor_id in cast.actors:
-        yield shadow_shape(cast.body(actor_id, tick))
+        yield of_block(actor_id, shadow_shape(cast.body(actor_id, tick)))
     yield from prop_shapes(None, "behind")
     for trail in effects.trails(tick):
-        yield from trail_shapes(trail)
+        yield of_block(trail.behaviour.id, *trail_shapes(trail))
 
     for actor in cast.back_to_front(tick):
         yield from prop_shapes(actor.id, "behind")
-        yield from _actor_shapes(performance, actor, tick, silhouette)
+        yield of_block(actor.id, *_actor_shapes(performance, actor, tick, silhouette))
         yield from prop_shapes(actor.id, "front")
-        yield from _gripping_hand_shapes(performance, actor, props, tick, silhouette)
+        yield of_block(actor.id, *_gripping_hand_shapes(performance, actor, props, tick, silhouette))
 
     yield from prop_shapes(None, "front")
     for ghost in effects.ghosts(tick):
-        yield ghost_shape(ghost, playback.rig.head)
+        yield of_block(ghost.behaviour.id, ghost_shape(ghost, playback.rig.head))
     for radiance in all_radiance:
         if radiance.behaviour.slots["grows"]:
-            yield from radiance_shapes(radiance)
+            yield of_block(radiance.behaviour.id, *radiance_shapes(radiance))
     for particle in islice(effects.particles(tick), _MAX_PARTICLES):
-        yield particle_shape(particle)
+        yield of_block(particle.behaviour.id, particle_shape(particle))
     yield from words_shapes(performance, tick)
 
 

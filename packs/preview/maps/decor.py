@@ -50,7 +50,7 @@ def draw_decor(blocks: list[BoundBlock], context: DecorContext) -> dict[str, lis
         check_shape_count(total_shapes)
         parallax = share(slots["parallax"])
         shift = context.pan[0] * parallax, context.pan[1] * parallax
-        layers[slots["layer"]].append(Group(shapes, shift))
+        layers[slots["layer"]].append(Group(shapes, shift, block=block.id))
     return layers
 
 

@@ -19,7 +19,7 @@ from packs.preview.maps.fighters import draw_fighter, draw_spawn_pad
 from packs.preview.maps.ground import Ground
 from packs.preview.maps.measures import metres, share
 from packs.preview.reel import Options
-from packs.preview.scene import Camera, Grade, Gradient, Point, Scene, Shape, Text, box
+from packs.preview.scene import Camera, Grade, Gradient, Point, Scene, Shape, Text, box, of_block
 from packs.runtime.fighters.buttons import horizontal
 from packs.runtime.fighters.state import FighterState, Mode
 from packs.runtime.maps.geometry import Box
@@ -112,9 +112,10 @@ def _draw_blocks_and_fighters(match: Match, ground: Ground, seconds: float) -> I
     for block in match.world.blocks:
         if block.static.shape:
             for depth, shape in draw_block(block, ground, seconds):
-                layers[depth].append(shape)
+                layers[depth].append(of_block(block.id, shape))
     for number, spawn in enumerate(match.world.definition.spawns):
-        layers[Depth.STANDING] += draw_spawn_pad(number, scene_point((spawn.x, spawn.y)))
+        pad = draw_spawn_pad(number, scene_point((spawn.x, spawn.y)))
+        layers[Depth.STANDING].append(of_block(spawn.block, *pad))
     layers[Depth.FIGHTERS] += _draw_fighters(match, seconds)
     for depth in Depth:
         yield from layers[depth]
@@ -128,7 +129,8 @@ def _draw_fighters(match: Match, seconds: float) -> Iterator[Shape]:
         for number, spawn in enumerate(definition.spawns):
             at = scene_point((spawn.x, spawn.y))
             facing = facing_the_middle(spawn.x, definition.frame)
-            yield draw_fighter(number, at, facing=facing, doing="idle", height=height, seconds=seconds)
+            figure = draw_fighter(number, at, facing=facing, doing="idle", height=height, seconds=seconds)
+            yield of_block(spawn.block, figure)
     for fighter in match.fighters:
         if fighter.alive:
             number = definition.spawns.index(fighter.spawn)

@@ -23,6 +23,8 @@ _MAP_BEHAVIOURS = frozenset(behaviour.name for behaviour in BEHAVIOURS)
 class Spawn:
     """A place where a fighter enters the match."""
 
+    # The id of its block.
+    block: str
     # Its block, and its place in that block's list: "spawns[2]".
     name: str
     # The JSON Pointer to it in the document.
@@ -68,7 +70,8 @@ class MapDefinition:
         for block in self.having("spawn"):
             points_path = block.bound.path + block.behaviour("spawn").pointer("points")
             for index, (x, y) in enumerate(block.slots["spawn"]["points"]):
-                spawns.append(Spawn(name=f"{block.id}[{index}]", path=points_path + pointer(index), x=x, y=y))
+                path = points_path + pointer(index)
+                spawns.append(Spawn(block=block.id, name=f"{block.id}[{index}]", path=path, x=x, y=y))
         return tuple(spawns)
 
 
