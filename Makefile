@@ -10,7 +10,7 @@ BIN := .venv/$(SCRIPTS)
 LOWEST := build/lowest
 INSTALLED := .venv/.installed
 
-.PHONY: demo game test test-lowest lint csharp csharp-build csharp-driver csharp-portability csharp-lint \
+.PHONY: demo game test test-lowest lint lint-editor csharp csharp-build csharp-driver csharp-portability csharp-lint \
 	drills bench fuzz unity-meta install requirements clean
 
 demo: $(INSTALLED)
@@ -34,6 +34,11 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	data=$$(mktemp -d) && $(BIN)/packhouse makemigrations --check --dry-run --data $$data && rm -r $$data
+
+# The types, the lint and the layout of the editor's page. Needs Node.js 18 or later.
+lint-editor:
+	npm ci --silent --ignore-scripts
+	npm run --silent check
 
 # The vectors are 130 MB, so only this target installs them.
 csharp: csharp-build $(INSTALLED)

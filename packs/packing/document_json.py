@@ -57,7 +57,7 @@ def _wire_from_json(ends: Sequence[str]) -> Wire:
 
 def value_to_json(value: Any) -> Any:
     """Return a compiled value as a pack stores it."""
-    if isinstance(value, int | str):
+    if value is None or isinstance(value, int | str):
         return value
     if isinstance(value, tuple):
         return list(map(value_to_json, value))

@@ -16,7 +16,7 @@ from studio_cli.framework.command_table import Command, Parameter
 from studio_cli.framework.context import Context
 
 # These never end, or need a registry's address, which is for whoever starts the server to give.
-_HIDDEN_COMMANDS = ("mcp", "serve", "login", "promote")
+_HIDDEN_COMMANDS = ("mcp", "serve", "edit", "login", "promote")
 # A model whose tool took an address could be talked into sending the token there.
 _HIDDEN_PARAMETERS = ("registry", "token", "key")
 _JSON_TYPES = {str: "string", Path: "string", int: "integer", float: "number", bool: "boolean"}

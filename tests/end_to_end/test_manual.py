@@ -17,7 +17,14 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("[cd]*/README.md"))]
 # Those that install something, never end or need C#. `.ci/run`, the tests of `up` and `serve`, and
 # `tests/csharp` run them.
-NOT_HERE = (["make"], ["pip"], ["packhouse", "up"], ["studio", "serve"], ["build/packhouse-phone"])
+NOT_HERE = (
+    ["make"],
+    ["pip"],
+    ["packhouse", "up"],
+    ["studio", "serve"],
+    ["studio", "edit"],
+    ["build/packhouse-phone"],
+)
 # These have tests of their own.
 OTHERS = ("README.md", "authoring.md")
 

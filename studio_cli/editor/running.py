@@ -1,0 +1,62 @@
+"""Starts the server and the watcher, for `studio edit` and `studio serve`."""
+
+import signal
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from packs.base.findings import Finding, Refusal
+from studio_cli.editor.calls import Session
+from studio_cli.editor.folder import Folder
+from studio_cli.editor.server import Server
+from studio_cli.editor.watching import keep_fresh
+from studio_cli.folder.settings import find_settings
+from studio_cli.framework.context import Context
+from studio_cli.framework.result import Result
+
+DEFAULT_PORT = 4700
+_ANY_FREE_PORT = 0
+_FIRST_READING_SECONDS = 60
+
+
+def start(ctx: Context, path: Path, port: int | None, *, read_only: bool) -> Result:
+    """Start watching and listening, and return the page's address. Serving begins after that is printed."""
+    # A missing path and broken settings are refused here, and not watched for ever.
+    path.stat()
+    find_settings(path)
+    folder = Folder(Context(env=ctx.env), path)
+    session = Session(folder, read_only=read_only)
+    server = _listen(port, session)
+    stop_watching = threading.Event()
+    watching_thread = threading.Thread(target=keep_fresh, args=(folder, stop_watching), daemon=True)
+    watching_thread.start()
+    first_snapshot = folder.wait_for_change(version=0, timeout=_FIRST_READING_SECONDS)
+
+    def serve_until_stopped() -> None:
+        # A shell starts a background job with SIGINT ignored, and that is how an agent runs this.
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, signal.default_int_handler)
+        with server.listener, suppress(KeyboardInterrupt):
+            server.listener.serve_forever()
+        session.close()
+        stop_watching.set()
+        watching_thread.join()
+
+    ctx.after_output.append(serve_until_stopped)
+    activity = "Watching" if read_only else "Editing"
+    return Result(
+        data={"url": server.url, "port": server.port, "files": list(first_snapshot.entries)},
+        text=f"{activity} {path}. Open {server.url} and press Ctrl-C to stop.",
+    )
+
+
+def _listen(port: int | None, session: Session) -> Server:
+    """Open a server on `port`. With none given, try the default and then any free port."""
+    if port is None:
+        with suppress(OSError):
+            return Server(DEFAULT_PORT, session)
+    try:
+        return Server(port or _ANY_FREE_PORT, session)
+    except (OSError, OverflowError) as error:
+        hint = "Give another --port, from 1024 to 65535, or leave it out."
+        raise Refusal(Finding(rule="port-in-use", found=f"Port {port}: {error}", hint=hint)) from None
