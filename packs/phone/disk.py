@@ -72,11 +72,14 @@ def free_bytes(folder: Path) -> int:
 
 def _write(file: Path, data: bytes, *, offset: int = 0, flags: int = 0, sync: bool = False) -> None:
     """Write all of `data`, making the file and its folder if needed. With `sync`, wait until it is on disk."""
-    if not file.parent.is_dir():
-        file.parent.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(file, _WRITE_FLAGS | flags, _FILE_MODE)
     try:
-        os.lseek(descriptor, offset, os.SEEK_SET)
+        descriptor = os.open(file, _WRITE_FLAGS | flags, _FILE_MODE)
+    except FileNotFoundError:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(file, _WRITE_FLAGS | flags, _FILE_MODE)
+    try:
+        if offset > 0:
+            os.lseek(descriptor, offset, os.SEEK_SET)
         rest = memoryview(data)
         while rest:
             written = os.write(descriptor, rest)

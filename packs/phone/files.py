@@ -79,7 +79,7 @@ class Files:
 
     def read_partial(self, path: str) -> bytes:
         """Return what earlier attempts received of a file. It is not verified, and is used only to resume."""
-        return disk.read(self._folder / (path + PARTIAL_SUFFIX)) or b""
+        return disk.read(f"{self._folder}/{path}{PARTIAL_SUFFIX}") or b""
 
     def write_partial(self, path: str, offset: int, data: bytes) -> None:
         """Write into the partial file at `offset`.

@@ -44,6 +44,8 @@ class Installer:
         self._last_saved = time.monotonic()
         # By `Target.key`, the error of each target that could not be installed.
         self._errors: dict[tuple[str, str], Exception] = {}
+        # The keys of the targets that are being installed.
+        self._running: set[tuple[str, str]] = set()
 
     def install_all(self, targets: Sequence[Target], playable: PlayablePacks) -> None:
         """Install the targets in order, several at once. Then try again, one at a time, those that found no room."""
@@ -71,12 +73,14 @@ class Installer:
 
     def _try_install(self, target: Target, playable: PlayablePacks, *, is_required_fix: bool) -> None:
         """Install one target. If that fails, record the error in place of raising it."""
+        self._running.add(target.key)
         try:
             self._install_between_pauses(target, playable, is_required_fix)
         except EXPECTED_ERRORS as error:
             self._errors[target.key] = error
         else:
             self._errors.pop(target.key, None)
+        self._running.remove(target.key)
         self._evictor.note_install(target.offer.pack, self._errors.get(target.key))
 
     def _install_between_pauses(self, target: Target, playable: PlayablePacks, is_required_fix: bool) -> None:
@@ -99,7 +103,7 @@ class Installer:
         # The list does not give an envelope's size, so room is made for the largest possible one.
         largest_sizes = {path_of_envelope: MAX_SIGNED_FILE_BYTES, **pack_sizes}
         with self._evictor.make_room(largest_sizes, is_required_fix=is_required_fix):
-            files = self._fetch_files({path_of_envelope: None, **pack_sizes})
+            files = self._fetch_files({path_of_envelope: None, **pack_sizes}, self._share_of_connections())
             root = playable.state.trust.root
             envelope = check_envelope(files[path_of_envelope], item, offer, root, self._app.config.channel)
             pack_files = {pack_hash: files[pack_path(pack_hash)] for pack_hash in offer.closure}
@@ -112,7 +116,7 @@ class Installer:
             for asset_hash, size in size_by_asset.items():
                 asset_sizes[asset_path(asset_hash)] = size
             with self._evictor.make_room(asset_sizes, is_required_fix=is_required_fix):
-                self._fetch_files(asset_sizes)
+                self._fetch_files(asset_sizes, self._app.limits.connections)
                 self._downloads.patches.release(patches.values())
                 registration = Registration(
                     item=item,
@@ -129,14 +133,18 @@ class Installer:
         self._meter.add_file(pack_hash, path)
         self._downloads.patches.expect(patches.get(pack_hash), [path])
 
-    def _fetch_files(self, sizes: Mapping[str, int | None]) -> dict[str, bytes]:
+    def _share_of_connections(self) -> int:
+        """Return how many connections there are for each running install. More threads would only wait for one."""
+        return max(1, self._app.limits.connections // len(self._running))
+
+    def _fetch_files(self, sizes: Mapping[str, int | None], max_threads: int) -> dict[str, bytes]:
         """Fetch files, given as path to size, into the store in parallel. Return their bytes by path."""
 
         def fetch_file(path: str) -> bytes:
             return self._downloads.fetch_into_store(path, sizes[path])
 
         paths = list(sizes)
-        contents = parallel_map(fetch_file, paths, self._app.limits.connections)
+        contents = parallel_map(fetch_file, paths, max_threads)
         return dict(zip(paths, contents, strict=True))
 
     def _register(self, registration: Registration, content_list: ContentList) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from packs.phone.downloads import Downloads
 from packs.phone.files import Files
+from packs.phone.page_changes import compare_pages
 from packs.phone.state import AdoptedList
 from packs.phone.threads import parallel_map
 from packs.wire.errors import Malformed
@@ -35,7 +36,7 @@ class NewPages:
             return self._fetch_all(refs, stored_items)
 
         kept = set(refs).intersection(old.pages)
-        gone = []
+        old_pages = []
         for ref in old.pages:
             if ref in kept:
                 continue
@@ -43,15 +44,14 @@ class NewPages:
             if data is None:
                 # Another check has just adopted a list, and removed the page.
                 return self._fetch_all(refs, stored_items)
-            gone.append(Page(data))
-        come = self._fetch_pages([ref for ref in refs if ref not in kept], gone)
+            old_pages.append(data)
+        new_pages = self._fetch_pages([ref for ref in refs if ref not in kept])
+        gone, come = _check_changes(old_pages, new_pages)
         items_gone = _map_items_to_pages(gone).keys()
         has_new_items = not _map_items_to_pages(come).keys() <= items_gone
         if has_new_items or not old.excerpt.keys() >= set(stored_items):
-            # Either kind of item might be on a kept page.
-            new_pages = iter(come)
-            pages = [self._fetch_page(ref) if ref in kept else next(new_pages) for ref in refs]
-            return _make_excerpt(pages, stored_items)
+            # Either kind of item might be among the entries that have not changed.
+            return _make_excerpt([Page(self._fetch_page(ref)) for ref in refs], stored_items)
 
         changed = _make_excerpt(come, stored_items)
         excerpt: Excerpt = {}
@@ -63,21 +63,39 @@ class NewPages:
         return excerpt | changed
 
     def _fetch_all(self, refs: Sequence[PageRef], stored_items: Collection[str]) -> Excerpt:
-        return _make_excerpt(self._fetch_pages(refs, []), stored_items)
-
-    def _fetch_pages(self, refs: Sequence[PageRef], old_pages: Sequence[Page]) -> list[Page]:
-        """Fetch pages, and check the entries that the old page at the same position did not have."""
-        old_page_by_ref = dict(zip(refs, old_pages, strict=False))
-
         def fetch_and_check(ref: PageRef) -> Page:
-            page = self._fetch_page(ref)
-            page.check(old_page_by_ref.get(ref))
+            page = Page(self._fetch_page(ref))
+            page.check()
             return page
 
-        return parallel_map(fetch_and_check, refs, self._max_threads)
+        return _make_excerpt(parallel_map(fetch_and_check, refs, self._max_threads), stored_items)
 
-    def _fetch_page(self, ref: PageRef) -> Page:
-        return Page(self._downloads.fetch_into_store(list_path(ref.hash), ref.size))
+    def _fetch_pages(self, refs: Sequence[PageRef]) -> list[bytes]:
+        return parallel_map(self._fetch_page, refs, self._max_threads)
+
+    def _fetch_page(self, ref: PageRef) -> bytes:
+        return self._downloads.fetch_into_store(list_path(ref.hash), ref.size)
+
+
+def _check_changes(old_pages: Sequence[bytes], new_pages: Sequence[bytes]) -> tuple[list[Page], list[Page]]:
+    """Check what the new pages add to the old ones. Return the entries that have gone, and those that have come.
+
+    An item keeps its page, so the pages pair up in order. A changed entry is in both results.
+    """
+    gone = []
+    come = []
+    for old_page, new_page in zip(old_pages, new_pages, strict=False):
+        change = compare_pages(old_page, new_page)
+        change.new.check(change.old)
+        gone.append(change.old)
+        come.append(change.new)
+    for old_page in old_pages[len(new_pages) :]:
+        gone.append(Page(old_page))
+    for new_page in new_pages[len(old_pages) :]:
+        page = Page(new_page)
+        page.check()
+        come.append(page)
+    return gone, come
 
 
 def _map_items_to_pages(pages: Iterable[Page]) -> dict[str, Page]:
