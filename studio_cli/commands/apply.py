@@ -8,6 +8,7 @@
   {"op": "add", "block": {"id": "ledge", "type": "map.solid", "p": {...}}},
   {"op": "remove", "block": "ledge"},
   {"op": "rename", "block": "ladder", "to": "stairs"},
+  {"op": "move", "block": "stairs", "after": "floor"},
   {"op": "wire", "from": "plate.pressed", "to": "door.open"},
   {"op": "unwire", "from": "plate.pressed", "to": "door.open"}]}
 

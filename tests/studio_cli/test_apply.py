@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -78,6 +79,35 @@ def test_set_changes_one_value_and_no_other_byte():
         {"subject": "block ladder.y1", "action": "changed", "before": "4m", "after": "3.5m"}
     ]
     assert (answer.data["hash"], answer.outputs) == (observed(), ["doc.json"])
+
+
+@pytest.mark.parametrize("layout", [str, lambda text: text.replace(",\n    {", ", {")])
+@pytest.mark.parametrize(
+    ("after", "order"),
+    [
+        ({}, "plate frame plate-b paint door"),
+        ({"after": "plate-b"}, "frame plate-b plate paint door"),
+        ({"after": "door"}, "frame plate-b paint door plate"),
+    ],
+)
+def test_move_changes_the_order_and_keeps_wires_and_comments(layout, after, order):
+    write(DOC, layout(VAULT))
+    before = read_json_strict(DOC.read_bytes()).root.value
+    answer = apply({"op": "move", "block": "plate", **after})
+    moved = read_json_strict(DOC.read_bytes()).root.value
+    assert [change["subject"] for change in answer.data["changes"]] == ["order"]
+    assert [block["id"] for block in moved["blocks"]] == order.split()
+    assert moved["logic"] == before["logic"]
+    assert re.search(r'"0m"\],   "hold": "2s"}},? // on the floor', text())
+    assert "// Triggers" in text()
+
+
+@pytest.mark.parametrize("after", ["plate", "count"])
+def test_a_block_cannot_move_after_itself_or_a_node(after):
+    write(DOC, VAULT)
+    answer = apply({"op": "move", "block": "plate", "after": after})
+    assert [error["rule"] for error in answer.errors] == ["bad-command"]
+    assert text() == VAULT
 
 
 def test_each_op_writes_in_the_style_around_it():

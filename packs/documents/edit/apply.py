@@ -10,7 +10,7 @@ from packs.base.hints import choose, quoted
 from packs.base.jsonc.edit_tree import Member, Tree
 from packs.base.jsonc.source import Source
 from packs.documents.compiler.blocks import BLOCK_KEYS
-from packs.documents.edit.changes import Thing
+from packs.documents.edit.changes import ORDER, Thing
 from packs.documents.edit.rename import rename_block
 from packs.documents.edit.text_edits import Editor
 from packs.documents.edit.transaction import Command
@@ -36,6 +36,7 @@ def apply_commands(source: Source, commands: Iterable[Command], profile: Profile
         "rename": runner.rename_block,
         "wire": runner.add_wire,
         "unwire": runner.remove_wire,
+        "move": runner.move_block,
     }
     for command in commands:
         handlers[command.op](command)
@@ -47,6 +48,8 @@ def things_named(command: Command) -> list[Thing]:
     arguments = command.arguments
     if command.op in ("wire", "unwire"):
         return [("wire", f"{arguments['from']} -> {arguments['to']}")]
+    if command.op == "move":
+        return [ORDER]
     if command.op != "set":
         return [("block", arguments[key]) for key in ("block", "to") if key in arguments]
     # Changes are tracked down to a whole parameter, asset or pin, and no deeper.
@@ -155,6 +158,20 @@ class _CommandRunner:
         for wire in list(self._root.items("logic", "wires")):
             if any(str(end.value.value).startswith(prefix) for end in wire.value.members):
                 self._editor.remove(self._require_list(command, "logic", "wires"), wire)
+
+    def move_block(self, command: Command) -> None:
+        """Put a block or node after another one in the same list, or else first."""
+        blocks, block = self._find_block(command, "block")
+        others = [member for member in blocks.members if member is not block]
+        index = 0
+        if "after" in command.arguments:
+            _, other_block = self._find_block(command, "after")
+            if other_block not in others:
+                found = f"{quoted(command.arguments['block'])} cannot go after {quoted(command.arguments['after'])}"
+                hint = "Name another block for a block, or another node for a node."
+                raise command.refusal("after", "bad-command", found, hint)
+            index = others.index(other_block) + 1
+        self._editor.move(blocks, block, index)
 
     def rename_block(self, command: Command) -> None:
         """Give an existing block or node an id that is free, everywhere that the document names it."""

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 # A part of a document, as the steps that lead to it:
 # ("title",), ("assets", NAME), ("block", ID), ("block", ID, "p", PARAM) or ("wire", "FROM -> TO").
 Thing = tuple[str, ...]
+# The order of the blocks and nodes.
+ORDER: Thing = ("order",)
 
 
 class Change(NamedTuple):
@@ -33,9 +35,18 @@ class Change(NamedTuple):
 def changes_between(old: Any, new: Any) -> list[Change]:
     """Return the changes between two documents, given as plain JSON values.
 
-    Comments, layout and the order of blocks are not changes.
+    Comments and layout are not changes. A new order of the blocks that both have is one change.
     """
-    return list(_compare((), _index_document(old), _index_document(new)))
+    old_index = _index_document(old)
+    new_index = _index_document(new)
+    changes = list(_compare((), old_index, new_index))
+    old_blocks = old_index.get("block", {})
+    new_blocks = new_index.get("block", {})
+    old_order = [block_id for block_id in old_blocks if block_id in new_blocks]
+    new_order = [block_id for block_id in new_blocks if block_id in old_blocks]
+    if old_order != new_order:
+        changes.append(Change(ORDER, old_order, new_order))
+    return changes
 
 
 def overlapping(ours: Iterable[Thing], theirs: Iterable[Thing]) -> list[Thing]:

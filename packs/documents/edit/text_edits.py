@@ -107,6 +107,31 @@ class Editor:
         else:
             members[index].lead = kept_comments + space_after
 
+    def move(self, tree: Tree, member: Member, index: int) -> None:
+        """Move an item of a list to another index, with the comments inside it and at the end of its line."""
+        if tree.members.index(member) == index:
+            return
+        self.remove(tree, member)
+        self.insert(tree, index, Tree.holding(None))
+        moved = tree.members[index]
+        moved.value = member.value
+        moved.gap = member.gap
+        moved.trail = member.trail
+        if not moved.trail:
+            return
+        # A // comment would swallow whatever came next on its line.
+        if moved is tree.members[-1]:
+            tree.tail = self._on_a_new_line(tree.tail)
+        else:
+            following = tree.members[index + 1]
+            following.lead = self._on_a_new_line(following.lead)
+
+    def _on_a_new_line(self, space: str) -> str:
+        """Return this space with a line break at its start, unless it has one there."""
+        if _STARTS_WITH_LINE_BREAK.match(space):
+            return space
+        return self._newline + INDENT + space.lstrip(" \t")
+
     def find_or_add_list(self, *steps: str) -> Tree | None:
         """Return the document's list at these keys, and add it if it is missing.
 

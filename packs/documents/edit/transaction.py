@@ -44,6 +44,7 @@ _KEYS_BY_OP = {
     "rename": _OpKeys({"block": '"ledge"', "to": '"high-ledge"'}),
     "wire": _WIRE_KEYS,
     "unwire": _WIRE_KEYS,
+    "move": _OpKeys({"block": '"ledge"'}, optional=("after",)),
 }
 # The combinations of keys with which `set` can say what it sets.
 _SET_TARGETS = ({"block", "param"}, {"block", "key"}, {"key"})

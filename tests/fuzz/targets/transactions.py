@@ -19,6 +19,7 @@ _COMMANDS: tuple[dict[str, Any], ...] = (
     {"op": "add", "after": "door", "block": {"id": "n", "type": "logic.not", "p": {}}},
     {"op": "rename", "block": "door", "to": "gate"},
     {"op": "remove", "block": "switch"},
+    {"op": "move", "block": "switch", "after": "door"},
     {"op": "wire", "from": "switch.pressed", "to": "door.toggle"},
     {"op": "unwire", "from": "switch.on", "to": "door.open"},
 )
