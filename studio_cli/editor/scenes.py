@@ -1,0 +1,69 @@
+"""Gives the page the scene of a document at any tick, for its own painter."""
+
+import threading
+from functools import lru_cache
+from typing import Any, get_args
+
+from packs.engine.specs import GORE_LEVELS, TIERS
+from packs.preview.kinds import reel_of
+from packs.preview.reel import CameraMode, Options
+from packs.preview.scene_json import SceneSender
+from studio_cli.editor.calls import Call, bad_call
+from studio_cli.pictures.flags import MAX_TICK
+
+_MAX_BOTS = 8
+# A backdrop has shapes all along its width, so the shape of a picture is bounded.
+_MIN_ASPECT = 0.1
+_MAX_ASPECT = 10
+
+
+class _Reels:
+    """The reels that one tab looked at last. A reel keeps its match, so a later tick does not play it all again."""
+
+    def __init__(self) -> None:
+        self.reel_of = lru_cache(maxsize=4)(reel_of)
+        self.lock = threading.Lock()
+
+
+def get_scene(call: Call) -> dict[str, Any]:
+    """Return the scene of the document `file` at `tick`, and its logic's signals.
+
+    The scene leaves out what the frame `since` had. With no tick, it is of the document's best moment. `length` is
+    null for a document that has no end.
+    """
+    content = call.document().content
+    options = read_options(call)
+    reels = call.page.keep(_Reels)
+    with reels.lock:
+        reel = reels.reel_of(content, options)
+        length = None
+        last_tick = MAX_TICK
+        if not reel.endless:
+            length = last_tick = reel.length
+        tick = max(0, min(call.get("tick", int, reel.poster), last_tick))
+        scene = reel.scene(tick)
+        signals = dict(reel.signals(tick))
+    sender = call.page.keep(SceneSender)
+    sent = sender.send(scene, aspect=options.aspect, since=call.get("since", str, ""))
+    return {"scene": sent, "pack": content.hash, "tick": tick, "length": length, "signals": signals}
+
+
+def read_options(call: Call) -> Options:
+    """Return the switches of the page's view, and the `aspect` and `commands` that go with them."""
+    usual = Options()
+    bots = call.get("bots", int, usual.bots)
+    if not 0 <= bots <= _MAX_BOTS:
+        raise bad_call(f"bots is not from 0 to {_MAX_BOTS}")
+    cam = None
+    if call.args.get("cam"):
+        cam = call.choice("cam", get_args(CameraMode))
+    return Options(
+        gore=call.choice("gore", GORE_LEVELS, usual.gore),
+        tier=call.choice("tier", TIERS, usual.tier),
+        seed=call.get("seed", int, usual.seed),
+        cam=cam,
+        aspect=max(_MIN_ASPECT, min(call.get("aspect", float, usual.aspect), _MAX_ASPECT)),
+        bots=bots,
+        commands=call.get("commands", str, usual.commands),
+        nav=call.get("nav", bool, usual.nav),
+    )
