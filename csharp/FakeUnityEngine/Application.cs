@@ -17,6 +17,8 @@ namespace UnityEngine
 
         public static bool isPlaying => true;
 
+        public static string version => "1.0";
+
         public static string unityVersion => "6000.0.36f1";
 
         public static string dataPath => $"{Player.Main.Folder}/Assets";

@@ -1,6 +1,7 @@
 using System;
 using System.IO;
 using System.Linq;
+using System.Threading;
 using System.Threading.Tasks;
 
 namespace Packhouse.Cli
@@ -16,7 +17,9 @@ namespace Packhouse.Cli
             Phone phone = await OpenAsync(flags);
             try
             {
+                using var deadline = new CancellationTokenSource(new Limits().Splash);
                 SyncReport report = await SplashAsync(phone, flags, progress);
+                await WaitForPreloadsAsync(phone, deadline.Token);
                 return new Outcome(report.ToJson(), report.ToText(), report.Warnings());
             }
             finally
@@ -30,12 +33,12 @@ namespace Packhouse.Cli
             CheckResult result = await phone.SplashAsync(flags.Want, new ProgressLines(progress));
             var lacking = flags.Owned.Concat(flags.Want).Except(result.Items.Keys).ToList();
             lacking.Sort(StringComparer.Ordinal);
-            return new SyncReport(result, lacking, await phone.GetSkippedAsync(flags.Want), flags.Device.Platform);
+            return new SyncReport(result, lacking, await phone.GetSkippedAsync(flags.Want), await phone.GetEndsAsync(), flags.Device.Platform);
         }
 
         public static async Task<Phone> OpenAsync(SyncFlags flags)
         {
-            var options = new PhoneOptions { Owned = flags.Owned };
+            var options = new PhoneOptions { Owned = flags.Owned, Audience = flags.Audience };
             if (flags.Shipped is not null)
             {
                 options.Shipped = new FileShippedStore(flags.Shipped);
@@ -49,6 +52,18 @@ namespace Packhouse.Cli
             {
                 const string Hint = "Write it again with `studio phone config --channel CHANNEL --out FILE`.";
                 throw new RefusalException(new Finding("bad-phone-config", error.Message, Hint, flags.Config));
+            }
+        }
+
+        private static async Task WaitForPreloadsAsync(Phone phone, CancellationToken deadline)
+        {
+            try
+            {
+                await phone.WaitAsync(deadline);
+            }
+            catch (OperationCanceledException)
+            {
+                // The next sync resumes them.
             }
         }
 

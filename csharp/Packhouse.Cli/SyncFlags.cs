@@ -18,13 +18,20 @@ namespace Packhouse.Cli
       --device TEXT    The device id, which decides its place in rollouts.  [required]
       --platform TEXT  The phone's platform.  [default: android]
       --api INTEGER    The app's engine API. By default it is new enough for every pack.
+      --region TEXT    The region that the app tells its phone, such as DE.
+      --app-version TEXT
+                       The version that the app tells its phone, such as 2.3.1.
+      --tag TEXT       A tag that the app tells its phone, such as beta-testers.
       --owned TEXT     An item that the player owns: fetched, and never evicted.
       --want TEXT      An on-demand item to fetch.
       --shipped PATH   A store that `studio phone fill` made, as if inside the app.
       --text           Write for people, not as JSON.
       --help           Show this message and exit.";
 
-        private static readonly string[] Names = { "--config", "--store", "--device", "--platform", "--api", "--owned", "--want", "--shipped" };
+        private static readonly string[] Names =
+        {
+            "--config", "--store", "--device", "--platform", "--api", "--region", "--app-version", "--tag", "--owned", "--want", "--shipped",
+        };
 
         private readonly Dictionary<string, List<string>> _values;
         private readonly List<string> _items = new();
@@ -47,6 +54,7 @@ namespace Packhouse.Cli
             Owned = Checked("--owned", TextRule.Item);
             Want = Checked("--want", TextRule.Item);
             Device = new DeviceInfo(Required("--device"), Checked("--platform", TextRule.Platform).LastOrDefault() ?? "android", ReadApi());
+            Audience = AudienceFlags.Read(Find("--region"), Find("--app-version"), _values["--tag"]);
             CheckFolders();
         }
 
@@ -63,6 +71,8 @@ namespace Packhouse.Cli
         public List<string> Want { get; }
 
         public DeviceInfo Device { get; }
+
+        public AudienceInfo Audience { get; }
 
         public static RefusalException WrongUsage(string found) => new(new Finding("usage", found, "See `packhouse-phone --help`."));
 

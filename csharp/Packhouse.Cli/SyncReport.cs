@@ -7,7 +7,11 @@ namespace Packhouse.Cli
 {
     /// <summary>What a sync found, in the words of <c>studio phone sync</c>.</summary>
     internal sealed record SyncReport(
-        CheckResult Result, List<string> Lacking, IReadOnlyDictionary<string, SkipReason> Skipped, string Platform)
+        CheckResult Result,
+        List<string> Lacking,
+        IReadOnlyDictionary<string, SkipReason> Skipped,
+        IReadOnlyDictionary<string, DateTimeOffset> Ends,
+        string Platform)
     {
         private string Status => Hyphenate(Result.Status.ToString());
 
@@ -19,6 +23,7 @@ namespace Packhouse.Cli
             { "note", Result.Note },
             { "lacking", Lacking },
             { "skipped", JsonValue.Of(Skipped, reason => JsonValue.Of(Hyphenate(reason.ToString()))) },
+            { "ends", JsonValue.Of(Ends, until => JsonValue.Of(until.ToUnixTimeSeconds())) },
         };
 
         public string ToText()
@@ -30,6 +35,7 @@ namespace Packhouse.Cli
                 Result.Formulas ? $"{count}, formulas on" : $"{count}, formulas off",
             };
             lines.AddRange(Result.Items.Select(pair => $"{pair.Key}  {pair.Value}"));
+            lines.AddRange(Ends.Select(pair => FormattableString.Invariant($"{pair.Key}  ends at {pair.Value:yyyy-MM-dd HH:mm} UTC")));
             lines.AddRange(Skipped.Select(pair => DescribeSkipped(pair.Key, pair.Value)));
             lines.AddRange(Lacking.Except(Skipped.Keys).Select(item => $"{item}  lacking: the phone cannot play it"));
             lines.AddRange(Warnings().Select(warning => warning.ToText()));

@@ -46,6 +46,8 @@ namespace Packhouse.Driver
                 (Phone phone, "resume") => NullAfter(() => _ = phone.ResumeAsync()),
                 (Phone phone, "wait") => await phone.WaitAsync() is CheckResult result ? Describe(result) : JsonValue.Null,
                 (Phone phone, "own") => NullAfter(() => phone.Own(ItemsOf(request).ToArray())),
+                (Phone phone, "setAudience") => NullAfter(() => phone.SetAudience(AudienceOf(request))),
+                (Phone phone, "ends") => JsonValue.Of(await phone.GetEndsAsync(), until => Describe(until)),
                 (Phone phone, "formulas") => JsonValue.Of(await phone.GetFormulasAsync()),
                 (Phone phone, "downloadSize") => JsonValue.Of(await phone.GetDownloadSizeAsync(ItemsOf(request))),
                 (IPackSource phone, "items") => JsonValue.Of(await phone.GetItemsAsync(), pack => JsonValue.Of(pack)),
@@ -58,6 +60,8 @@ namespace Packhouse.Driver
                 (RoomSeat seat, "load") => Keep(await seat.LoadAsync(request["pack"].AsText())),
                 (RoomSeat seat, "member") => JsonValue.Parse((await seat.GetMemberAsync()).ToJson()),
                 (PackHandle handle, "pack") => Describe(handle.Pack),
+                (PackHandle handle, "revision") => JsonValue.Of(handle.Revision),
+                (PackHandle handle, "until") => Describe(handle.Until),
                 (PackHandle handle, "confirm") => await NullAfterAsync(handle.ConfirmAsync()),
                 (PackHandle handle, "fail") => await NullAfterAsync(handle.FailAsync()),
                 _ => throw new ArgumentException($"A {target.GetType().Name} has no call `{call}`."),
@@ -67,6 +71,7 @@ namespace Packhouse.Driver
         private static Task<Phone> OpenAsync(JsonValue request)
         {
             var options = new PhoneOptions { Owned = ItemsOf(request), Limits = ReadLimits(request["limits"]) };
+            options.Audience = AudienceOf(request["device"]);
             var now = DateTimeOffset.FromUnixTimeSeconds(request["now"].AsInteger());
             options.Clock = () => now;
             if (request["shipped"].Kind == JsonKind.Text)
@@ -87,9 +92,13 @@ namespace Packhouse.Driver
         private static DeviceInfo DeviceOf(JsonValue request)
         {
             JsonValue device = request["device"];
-            string? id = device["id"].Kind == JsonKind.Null ? null : device["id"].AsText();
-            return new DeviceInfo(id, device["platform"].AsText(), (int)device["api"].AsInteger());
+            return new DeviceInfo(TextOrNull(device["id"]), device["platform"].AsText(), (int)device["api"].AsInteger());
         }
+
+        private static AudienceInfo AudienceOf(JsonValue told) =>
+            new(TextOrNull(told["region"]), TextOrNull(told["app_version"]), told["tags"].AsList().Select(tag => tag.AsText()));
+
+        private static string? TextOrNull(JsonValue value) => value.Kind == JsonKind.Null ? null : value.AsText();
 
         private static Limits ReadLimits(JsonValue limits) => new()
         {
@@ -98,6 +107,7 @@ namespace Packhouse.Driver
             RetryWaits = limits["retryWaits"].AsList().Select(ReadMilliseconds).ToList(),
             StoreBytes = limits["storeBytes"].AsInteger(),
             Connections = (int)limits["connections"].AsInteger(),
+            FetchAhead = limits["fetchAhead"].AsFlag(),
         };
 
         private static TimeSpan ReadMilliseconds(JsonValue number) => TimeSpan.FromMilliseconds(number.AsInteger());
@@ -105,6 +115,8 @@ namespace Packhouse.Driver
         private static IEnumerable<string> ItemsOf(JsonValue request) => request["items"].AsList().Select(item => item.AsText());
 
         private static RoomTable TableOf(JsonValue request) => RoomTable.Parse(request["table"].ToString());
+
+        private static JsonValue Describe(DateTimeOffset? time) => time is null ? JsonValue.Null : JsonValue.Of(time.Value.ToUnixTimeSeconds());
 
         private static JsonValue Describe(CheckResult result) => new JsonMembers
         {

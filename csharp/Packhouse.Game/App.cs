@@ -24,7 +24,8 @@ namespace Packhouse.Game
             string config = await File.ReadAllTextAsync(Path.Combine(flags.App, "phone.json"));
             // A real game makes a random id once, and keeps it. Here each store counts as one install.
             var device = new DeviceInfo(Path.GetFullPath(flags.Store), "android", profile.Api);
-            return new App(profile, await Phone.OpenAsync(config, new FileStorage(flags.Store), device));
+            var options = new PhoneOptions { Audience = new AudienceInfo(flags.Region, flags.AppVersion, flags.Tags) };
+            return new App(profile, await Phone.OpenAsync(config, new FileStorage(flags.Store), device, options));
         }
 
         /// <summary>Returns a pack's content, or null if it is malformed. Either way, the phone reports how the load went.</summary>

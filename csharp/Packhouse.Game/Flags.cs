@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using System.Linq;
 
 namespace Packhouse.Game
@@ -5,7 +6,8 @@ namespace Packhouse.Game
     /// <summary>The command line.</summary>
     internal sealed class Flags
     {
-        private const string Usage = "Usage: packhouse-game --app FOLDER --store FOLDER [--port N] [--width PIXELS]. `make game` fills these in.";
+        private const string Usage = "Usage: packhouse-game --app FOLDER --store FOLDER [--port N] [--width PIXELS] "
+            + "[--region CODE] [--app-version VERSION] [--tag NAME]. `make game` fills in the folders.";
 
         /// <exception cref="GameException">A flag is unknown, missing or out of range.</exception>
         public Flags(string[] words)
@@ -26,6 +28,15 @@ namespace Packhouse.Game
                         break;
                     case "--width":
                         Width = ReadNumber("--width", value, 160, 7680);
+                        break;
+                    case "--region":
+                        Region = value;
+                        break;
+                    case "--app-version":
+                        AppVersion = value;
+                        break;
+                    case "--tag":
+                        Tags.AddRange(value.Split(','));
                         break;
                     default:
                         throw new GameException($"There is no flag {words[index]}.\n{Usage}");
@@ -48,6 +59,12 @@ namespace Packhouse.Game
         public int Port { get; } = 7460;
 
         public int Width { get; } = Canvas.Width;
+
+        public string? Region { get; }
+
+        public string? AppVersion { get; }
+
+        public List<string> Tags { get; } = new();
 
         private static int ReadNumber(string flag, string text, int lowest, int highest)
         {

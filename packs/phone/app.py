@@ -1,7 +1,7 @@
 """Holds what the app tells the phone when it starts."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from packs.wire.config import Config
 from packs.wire.offers import Device
@@ -20,23 +20,28 @@ class Limits:
     stall_seconds: float = 8.0
     store_bytes: int = 150_000_000
     connections: int = 24
+    # Whether to fetch, in the background, preloads and what the phone returns to after a limited release.
+    fetch_ahead: bool = True
 
     def __post_init__(self) -> None:
         if self.connections < 1 or self.stall_seconds <= 0:
             raise ValueError("nothing can be downloaded unless `connections` and `stall_seconds` are above 0")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class App:
     """The facts about one run of the app."""
 
     config: Config
+    # This is replaced when the app tells the phone a new region, version or tags.
     device: Device
-    # The items that the player owns. This is the only field that changes: it grows as the player buys items.
+    # The items that the player owns. It grows as the player buys items.
     owned: set[str]
     limits: Limits
     # Returns the time in Unix seconds. It decides only whether the status is `stale`.
     clock: Callable[[], float]
+    # Whether this run fills a store to ship in the app. It then takes no offer that ends.
+    is_filling: bool = False
 
     def __post_init__(self) -> None:
         """Refuse a device that is described wrongly.
@@ -49,6 +54,23 @@ class App:
             raise ValueError(f"the platform is {self.device.platform!r}: give a name such as 'android'")
         if type(self.device.api) is not int or not 0 <= self.device.api <= MAX_API:
             raise ValueError(f"the api is {self.device.api!r}: give an integer from 0 to {MAX_API}")
+
+
+def with_audience(device: Device, region: str | None, app_version: str | None, tags: Iterable[str]) -> Device:
+    """Return the device with what decides its audiences. Raises TypeError for a value that is not text.
+
+    Any text is accepted, because it comes from the player's phone. Text that no audience names meets none.
+    """
+    if isinstance(tags, str):
+        raise TypeError(f"give a list of tags, such as [{tags!r}]")
+    tag_names = tuple(tags)
+    for value in (region, app_version):
+        if value is not None and not isinstance(value, str):
+            raise TypeError(f"{value!r} is no region or app version: give text, such as 'DE' or '2.10'")
+    for tag in tag_names:
+        if not isinstance(tag, str):
+            raise TypeError(f"{tag!r} is no tag: give each as text, such as 'beta-testers'")
+    return replace(device, region=region, app_version=app_version, tags=tag_names)
 
 
 def copy_item_names(items: Iterable[str]) -> tuple[str, ...]:

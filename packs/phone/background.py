@@ -12,6 +12,7 @@ from packs.phone.downloads import PathLocks
 from packs.phone.eviction import Evictor
 from packs.phone.line import Line, Priority, Turn
 from packs.phone.outcome import Outcome, Progress, ProgressCallback
+from packs.phone.playable import PlayablePacks
 from packs.phone.reports import find_unsent_reports, send_reports
 from packs.phone.store import Store
 from packs.phone.targets import TargetFinder
@@ -44,8 +45,9 @@ class BackgroundWork:
         head_request: HeadRequest,
         priority: Priority,
         cancel: threading.Event | None,
+        find_ahead: TargetFinder | None = None,
     ) -> Check:
-        """Start a check in the background. When it ends, any unsent load reports are sent.
+        """Start a check in the background. When it ends, unsent load reports are sent, and `find_ahead` is fetched.
 
         Raises Cancelled, and starts nothing, if `cancel` is already set.
         """
@@ -60,6 +62,8 @@ class BackgroundWork:
             with self._line.use(turn):
                 check.run(find_targets, head_request)
             self._send_reports()
+            if find_ahead is not None and check.has_newest_list:
+                self._fetch_ahead(find_ahead, cancellation)
 
         self._start(check_and_report)
         return check
@@ -102,6 +106,18 @@ class BackgroundWork:
     def close(self) -> None:
         """Make all requests stop, which ends the background threads."""
         self._cdn.close()
+
+    def _fetch_ahead(self, find_targets: TargetFinder, cancellation: Cancellation) -> None:
+        """Fetch what the phone will need later. It is a check of its own, so the app sees no progress or status."""
+        if self._cdn.closed.is_set() or not self._app.limits.fetch_ahead:
+            return
+        if not find_targets(PlayablePacks(self._store, self._app)):
+            return
+        turn = Turn(self._line, Priority.AHEAD, cancellation)
+        check = Check(self._store, self._app, self._cdn, self._path_locks, self.evictor, cancellation, turn)
+        with self._line.use(turn):
+            check.run(find_targets, HeadRequest.NONE)
+        check.raise_any_bug()
 
     def _start(self, work: Callable[[], None]) -> None:
         """Run `work` in a new thread, and forget the threads that have ended."""

@@ -70,10 +70,19 @@ class Check:
         finally:
             self.done.set()
 
-    def outcome(self) -> Outcome:
-        """Return the status and the playable items at this moment, even if the check is not done."""
+    @property
+    def has_newest_list(self) -> bool:
+        """Return whether the check has read the head and adopted its list."""
+        return self._head is not None and self._expected_error is None
+
+    def raise_any_bug(self) -> None:
+        """Raise the error that ended the check, unless it came from the network, the CDN or the disk."""
         if self._unexpected_error is not None:
             raise self._unexpected_error
+
+    def outcome(self) -> Outcome:
+        """Return the status and the playable items at this moment, even if the check is not done."""
+        self.raise_any_bug()
         is_done = self.done.is_set()
         self._store.save()
         status, problems = self._find_status(is_done)
@@ -133,7 +142,7 @@ class Check:
             self._refresh.adopt_list(head)
 
     def _fetch_targets(self, find_targets: TargetFinder) -> None:
-        """Install the targets that are not up to date. Meanwhile, no target can be evicted."""
+        """Install the targets that are not up to date. Meanwhile, only a target fetched ahead can be evicted."""
         playable = PlayablePacks(self._store, self._app)
         targets = without_repeats(find_targets(playable))
         to_install = []
@@ -141,6 +150,9 @@ class Check:
             if not playable.is_up_to_date(target.item, target.offer):
                 to_install.append(target)
         if not to_install:
+            return
+        if self.turn.is_ahead:
+            self._installer.install_all(to_install, playable)
             return
         with self._store.lease([target.offer.pack for target in targets]):
             self._installer.install_all(to_install, playable)

@@ -51,6 +51,10 @@ class ContentList:
         """Return whether the list offers this pack for the item."""
         return any(offer.pack == pack_hash for offer in self.offers(item))
 
+    def has_started_offer(self, item: str, pack_hash: str) -> bool:
+        """Return whether the list offers this pack for the item, other than as a preload."""
+        return any(offer.pack == pack_hash and not offer.is_preload for offer in self.offers(item))
+
     def _read_page_files(self, adopted: AdoptedList, files: Files) -> None:
         """Read the pages' bytes. A damaged page hides at most its own items, until a check fetches it again."""
         for page in adopted.pages:

@@ -18,11 +18,13 @@ from packs.wire.paths import envelope_path, list_path
 _PAGES_FOLDER = "i/"
 
 
-class _Purpose(Enum):
+class Purpose(Enum):
     """What an eviction makes room for."""
 
     DOWNLOAD = auto()
     REQUIRED_FIX = auto()
+    # A download that the player does not need yet. No pack is evicted for it.
+    AHEAD = auto()
     # The store goes as far back under its limit as it can.
     TIDYING = auto()
 
@@ -40,9 +42,8 @@ class Evictor:
         self._packs_without_room: set[str] = set()
 
     @contextmanager
-    def make_room(self, sizes: Mapping[str, int], *, is_required_fix: bool = False) -> Iterator[None]:
+    def make_room(self, sizes: Mapping[str, int], purpose: Purpose) -> Iterator[None]:
         """Evict until these files fit, and protect them for the `with` block. Raises StoreFull."""
-        purpose = _Purpose.REQUIRED_FIX if is_required_fix else _Purpose.DOWNLOAD
         with self._mutex:
             has_new_file = self._space.add_reservation(sizes)
             try:
@@ -66,7 +67,7 @@ class Evictor:
             self._space.add_reservation(sizes)
             if self._space.disk_free_bytes < 0:
                 with suppress(StoreFull):
-                    self._evict(_Purpose.TIDYING)
+                    self._evict(Purpose.TIDYING)
         with self._releasing(sizes):
             yield
 
@@ -130,7 +131,7 @@ class Evictor:
                 return
             if self._space.missing_bytes > 0:
                 with suppress(StoreFull):
-                    self._evict(_Purpose.TIDYING)
+                    self._evict(Purpose.TIDYING)
 
     def clear_unused(self) -> int:
         """Remove the stray files and the packs that are not pinned (rule 5). Return the bytes that this freed."""
@@ -176,7 +177,7 @@ class Evictor:
             dead = self._find_dead_packs(PlayablePacks(self._store, self._app))
             self._remove(dead - self._store.leased_packs(), stray_paths=[])
 
-    def _evict(self, purpose: _Purpose) -> None:
+    def _evict(self, purpose: Purpose) -> None:
         """Remove the stray files, and as few packs as will make room (rules 2 and 3). Raises StoreFull."""
         with self._store.exclusive():
             self._space.measure()
@@ -201,15 +202,15 @@ class Evictor:
             if not is_removed:
                 raise StoreFull(f"the store cannot be written: {self._store.save_error}")
 
-    def _check_that_it_fits(self, purpose: _Purpose, freed_bytes: int, chosen: Collection[str]) -> None:
+    def _check_that_it_fits(self, purpose: Purpose, freed_bytes: int, chosen: Collection[str]) -> None:
         """Raise StoreFull unless evicting the chosen packs, which frees so many bytes, is enough for the purpose."""
         past_disk = -self._space.disk_free_bytes - freed_bytes
         if past_disk > 0:
             raise StoreFull(f"the disk is {past_disk:,} bytes short, even without all that may be evicted")
         past_limit = -self._space.free_bytes - freed_bytes
-        if past_limit <= 0 or purpose is _Purpose.TIDYING:
+        if past_limit <= 0 or purpose is Purpose.TIDYING:
             return
-        if purpose is _Purpose.REQUIRED_FIX:
+        if purpose is Purpose.REQUIRED_FIX:
             owned_paths: set[str] = set()
             for registration in self._store.state.registered.values():
                 if registration.item in self._app.owned and registration.pack not in chosen:
@@ -231,10 +232,12 @@ class Evictor:
     def _total_size(self, paths: Iterable[str]) -> int:
         return sum(self._space.sizes.get(path, 0) for path in paths)
 
-    def _find_packs_to_evict_for(self, purpose: _Purpose, playable: PlayablePacks) -> list[Registration]:
+    def _find_packs_to_evict_for(self, purpose: Purpose, playable: PlayablePacks) -> list[Registration]:
         """Return the packs that may be evicted for this purpose, in order."""
+        if purpose is Purpose.AHEAD:
+            return []
         packs = self._find_evictable_packs(playable)
-        if purpose is _Purpose.REQUIRED_FIX:
+        if purpose is Purpose.REQUIRED_FIX:
             with_previous = self._find_evictable_packs(playable, pins_previous=False)
             packs += [registration for registration in with_previous if registration not in packs]
         return packs

@@ -10,16 +10,20 @@
 2. When the store would pass `Limits.store_bytes` or fill the disk, these are evicted, in order, until there is room:
    - all stray files, which nothing needs;
    - packs that the list does not offer, least recently used first;
+   - preloads, least recently used first;
    - packs that the list offers, least recently used first.
    A pack is used when it is first stored, when it is loaded, and when the app asks for its item by name.
+   For a pack that is fetched ahead of need, only stray files are evicted.
 
 3. These packs are pinned, so rule 2 never evicts them or what they depend on:
    - leased packs;
    - for each required or owned item, its best offer, and the pack that it plays until that offer arrives;
-   - for each owned item, the two best live packs in the store, which are the current and the previous one.
+   - for each owned item, the two best live packs in the store, which are the current and the previous one;
+   - for each required or owned item whose best offer is limited, the best ordinary pack in the store.
    If evicting all the others would not make room, nothing is evicted, and the download fails with StoreFull.
-   A required item's best offer is the exception. For it, the owned items' previous packs are evicted last. If the
-   owned items' current packs still keep it out, it is stored past the limit, but never past the disk.
+   A required item's best offer is the exception. For it, those ordinary packs and the owned items' previous packs
+   are evicted last. If the owned items' current packs still keep it out, it is stored past the limit, but never past
+   the disk.
 
 4. The pages of the adopted list are never evicted, and are stored even when there is no room. The pages of
    the list before it are removed as soon as the new list is saved.
@@ -59,15 +63,18 @@ def is_dead(registration: Registration, playable: PlayablePacks, app: App) -> bo
 def eviction_order(playable: PlayablePacks, pinned: Collection[str]) -> list[Registration]:
     """Return the stored packs that are not pinned, with the first to be evicted first (rule 2)."""
     not_offered = []
+    preloaded = []
     offered = []
     for registration in sorted(playable.state.registered.values(), key=lambda stored: stored.used):
         if registration.pack in pinned:
             continue
-        if playable.content_list.has_offer(registration.item, registration.pack):
+        if playable.content_list.has_started_offer(registration.item, registration.pack):
             offered.append(registration)
+        elif playable.content_list.has_offer(registration.item, registration.pack):
+            preloaded.append(registration)
         else:
             not_offered.append(registration)
-    return not_offered + offered
+    return not_offered + preloaded + offered
 
 
 def mark_used(state: State, pack_hashes: Collection[str]) -> State:
@@ -104,6 +111,8 @@ def find_pinned_packs(
         if item in app.owned:
             live_pack_count = _LIVE_PACKS_PINNED_PER_OWNED_ITEM if pins_previous else 1
         pinned.update(_find_pinned_packs_of_item(playable, item, live_pack_count))
+        if pins_previous:
+            pinned.update(_find_pack_to_return_to(playable, item))
     dependencies: set[str] = set()
     for pack_hash in pinned:
         registration = playable.state.registered.get(pack_hash)
@@ -130,3 +139,11 @@ def _find_pinned_packs_of_item(playable: PlayablePacks, item: str, live_pack_cou
     if held_packs:
         pinned.append(held_packs[0])
     return pinned + held_live_packs[:live_pack_count]
+
+
+def _find_pack_to_return_to(playable: PlayablePacks, item: str) -> list[str]:
+    """Return the hash of the ordinary pack that the phone would play if the item's limited offers ended now."""
+    for offer in playable.usable_offers(item):
+        if not offer.is_limited and playable.is_held(item, offer):
+            return [offer.pack]
+    return []

@@ -9,7 +9,7 @@ from packs.phone.app import App
 from packs.phone.content_list import ContentList
 from packs.phone.downloads import Downloads
 from packs.phone.errors import EXPECTED_ERRORS, is_lack_of_room
-from packs.phone.eviction import Evictor
+from packs.phone.eviction import Evictor, Purpose
 from packs.phone.eviction_rules import use_number_when_stored
 from packs.phone.line import Paused, Window
 from packs.phone.patching import PackPatchChooser
@@ -55,27 +55,31 @@ class Installer:
         for target in targets:
             target_sizes.append(sum(sizes[pack].download for pack in target.offer.closure if pack in sizes))
         window = Window(target_sizes, self._downloads.turn)
+        purpose = Purpose.AHEAD if self._downloads.turn.is_ahead else Purpose.DOWNLOAD
 
         def install_in_order(index: int) -> None:
             with window.admit(index):
-                self._try_install(targets[index], playable, is_required_fix=False)
+                self._try_install(targets[index], playable, purpose)
 
         parallel_map(install_in_order, range(len(targets)), self._app.limits.connections)
+        if purpose is Purpose.AHEAD:
+            return
         # Each pack that arrived has unpinned the revision before it, so there may be room for another.
         # Only if there is none does a required pack take room from the owned items.
         for target in targets:
             if is_lack_of_room(self._errors.get(target.key)):
-                self._try_install(target, playable, is_required_fix=_is_required_fix(target, playable))
+                purpose = Purpose.REQUIRED_FIX if _is_required_fix(target, playable) else Purpose.DOWNLOAD
+                self._try_install(target, playable, purpose)
 
     def errors(self) -> list[Exception]:
         """Return the errors of the targets that have failed so far. Any thread may call this."""
         return list(self._errors.copy().values())
 
-    def _try_install(self, target: Target, playable: PlayablePacks, *, is_required_fix: bool) -> None:
+    def _try_install(self, target: Target, playable: PlayablePacks, purpose: Purpose) -> None:
         """Install one target. If that fails, record the error in place of raising it."""
         self._running.add(target.key)
         try:
-            self._install_between_pauses(target, playable, is_required_fix)
+            self._install_between_pauses(target, playable, purpose)
         except EXPECTED_ERRORS as error:
             self._errors[target.key] = error
         else:
@@ -83,15 +87,15 @@ class Installer:
         self._running.remove(target.key)
         self._evictor.note_install(target.offer.pack, self._errors.get(target.key))
 
-    def _install_between_pauses(self, target: Target, playable: PlayablePacks, is_required_fix: bool) -> None:
+    def _install_between_pauses(self, target: Target, playable: PlayablePacks, purpose: Purpose) -> None:
         """Install one target. While it is paused it holds no file, because the more urgent check may need that."""
         while True:
             self._downloads.turn.wait_to_fetch_packs()
             with suppress(Paused):
-                self._install(target.item, target.offer, playable, is_required_fix)
+                self._install(target.item, target.offer, playable, purpose)
                 return
 
-    def _install(self, item: str, offer: Offer, playable: PlayablePacks, is_required_fix: bool) -> None:
+    def _install(self, item: str, offer: Offer, playable: PlayablePacks, purpose: Purpose) -> None:
         """Fetch and verify the envelope and the packs, then fetch the assets, and then register the offer."""
         # Nothing may be evicted for a download that will not happen.
         self._downloads.cancellation.raise_if_requested()
@@ -102,7 +106,7 @@ class Installer:
         pack_sizes = _pack_sizes_by_path(offer)
         # The list does not give an envelope's size, so room is made for the largest possible one.
         largest_sizes = {path_of_envelope: MAX_SIGNED_FILE_BYTES, **pack_sizes}
-        with self._evictor.make_room(largest_sizes, is_required_fix=is_required_fix):
+        with self._evictor.make_room(largest_sizes, purpose):
             files = self._fetch_files({path_of_envelope: None, **pack_sizes}, self._share_of_connections())
             root = playable.state.trust.root
             envelope = check_envelope(files[path_of_envelope], item, offer, root, self._app.config.channel)
@@ -115,7 +119,7 @@ class Installer:
             asset_sizes = {}
             for asset_hash, size in size_by_asset.items():
                 asset_sizes[asset_path(asset_hash)] = size
-            with self._evictor.make_room(asset_sizes, is_required_fix=is_required_fix):
+            with self._evictor.make_room(asset_sizes, purpose):
                 self._fetch_files(asset_sizes, self._app.limits.connections)
                 self._downloads.patches.release(patches.values())
                 registration = Registration(

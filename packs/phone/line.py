@@ -24,6 +24,8 @@ _POLL_SECONDS = 0.05
 class Priority(IntEnum):
     """How urgently the player waits for a check."""
 
+    # What the phone fetches ahead of need, such as a preload.
+    AHEAD = -1
     BACKGROUND = 0
     # A fetch or a join whose call has returned at its deadline.
     OVERDUE = 1
@@ -70,6 +72,11 @@ class Turn:
     def is_quiet(self) -> bool:
         """Return whether the check has for a while neither sent a request nor received a byte."""
         return time.monotonic() - self._last_active > _QUIET_SECONDS
+
+    @property
+    def is_ahead(self) -> bool:
+        """Return whether the check fetches ahead of need, so that it must take room from nothing."""
+        return self._priority is Priority.AHEAD
 
     def note_activity(self) -> None:
         self._last_active = time.monotonic()

@@ -40,6 +40,16 @@ class Load:
             store.packs_loading.add(self._offer.pack)
             self._record_start(item, app.device.api)
 
+    @property
+    def revision(self) -> int:
+        """Return which revision of the item this is."""
+        return self._offer.revision
+
+    @property
+    def until(self) -> int | None:
+        """Return when the pack's release is planned to end, in Unix seconds, or None if it has no end."""
+        return self._offer.until
+
     def confirm(self) -> None:
         """Record that the game has loaded the pack."""
         self._record_outcome("loaded")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Self
 
-from packs.phone.app import App, Limits, copy_item_names
+from packs.phone.app import App, Limits, copy_item_names, with_audience
 from packs.phone.background import BackgroundWork
 from packs.phone.check import Check, HeadRequest
 from packs.phone.eviction_rules import mark_used
@@ -24,6 +24,7 @@ from packs.phone.targets import (
     find_best_targets,
     find_download_sizes,
     find_repair_targets,
+    find_targets_ahead,
 )
 from packs.wire.config import Config
 from packs.wire.offers import Device, Offer
@@ -46,6 +47,7 @@ class Phone:
     ) -> None:
         """Open the phone's own folder, `store`. `shipped` is a filled store inside the app, and is only read."""
         owned_items = set(copy_item_names(owned))
+        device = with_audience(device, device.region, device.app_version, device.tags)
         if limits is None:
             limits = Limits()
         shipped_folder = None
@@ -84,7 +86,12 @@ class Phone:
         def find_targets(playable: PlayablePacks) -> list[Target]:
             return self._request_items(playable, wanted_items)
 
-        check = self._background.start_check(find_targets, HeadRequest.WITH_RETRIES, Priority.FETCH, cancel)
+        def find_ahead(playable: PlayablePacks) -> list[Target]:
+            return find_targets_ahead(playable, wanted_items)
+
+        check = self._background.start_check(
+            find_targets, HeadRequest.WITH_RETRIES, Priority.FETCH, cancel, find_ahead
+        )
         return self._background.wait_for_check(check, progress)
 
     def splash_size(self, *, want: Collection[str] = (), cancel: threading.Event | None = None) -> int:
@@ -121,9 +128,26 @@ class Phone:
         """Record that the player has bought these items. Later checks fetch them, and never evict them."""
         self._app.owned.update(copy_item_names(items))
 
+    def set_audience(self, *, region: str | None, app_version: str | None, tags: Collection[str]) -> None:
+        """Replace what the `Device` said of these three, for example after a login. It makes no request.
+
+        It decides at once what can be played, but for packs that are loaded. The next check fetches what is lacking.
+        """
+        self._app.device = with_audience(self._app.device, region, app_version, tags)
+
     def items(self) -> dict[str, str]:
         """Return every item that can be played at this moment, with the hash of its pack."""
         return PlayablePacks(self._store, self._app).items()
+
+    def ends(self) -> dict[str, int]:
+        """Return the playable items whose pack has a planned end, with that time in Unix seconds."""
+        playable = PlayablePacks(self._store, self._app)
+        end_by_item = {}
+        for item in sorted(playable.state.stored_items()):
+            offer = playable.find_offer_to_play(item)
+            if offer is not None and offer.until is not None:
+                end_by_item[item] = offer.until
+        return end_by_item
 
     def skipped(self, *want: str) -> dict[str, str]:
         """Return the required, owned and `want` items that have no usable offer, or no room, with the reasons."""
@@ -189,7 +213,13 @@ class Phone:
             targets.extend(find_repair_targets(playable))
             return targets
 
-        return self._background.start_check(find_targets, HeadRequest.WITH_RETRIES, priority, cancel)
+        def find_ahead(playable: PlayablePacks) -> list[Target]:
+            items = [*self._needed_items(playable), *wanted_items, *sorted(playable.state.stored_items())]
+            return find_targets_ahead(playable, dict.fromkeys(items))
+
+        return self._background.start_check(
+            find_targets, HeadRequest.WITH_RETRIES, priority, cancel, find_ahead
+        )
 
     def _needed_items(self, playable: PlayablePacks) -> list[str]:
         """Return the required and the owned items, which every splash fetches."""
@@ -209,3 +239,13 @@ class Phone:
         pack_hashes = [target.offer.pack for target in targets]
         self._store.stage(lambda state: mark_used(state, pack_hashes))
         return targets
+
+
+class FillingPhone(Phone):
+    """Fills a store to ship inside the app. It takes no offer that ends, and fetches nothing ahead."""
+
+    def __init__(self, config: Config, store: Path, device: Device, *, splash_seconds: float) -> None:
+        super().__init__(
+            config, store, device, limits=Limits(splash_seconds=splash_seconds, fetch_ahead=False)
+        )
+        self._app.is_filling = True

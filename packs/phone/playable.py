@@ -7,7 +7,7 @@ from packs.phone.state import Registration
 from packs.phone.store import Store
 from packs.phone.trust import check_envelope, check_packs
 from packs.wire.errors import WireError
-from packs.wire.offers import Offer, Skip, why_skipped
+from packs.wire.offers import Offer, Skip, is_in_share, why_skipped
 from packs.wire.paths import envelope_path, pack_path
 
 
@@ -17,6 +17,7 @@ class PlayablePacks:
     def __init__(self, store: Store, app: App) -> None:
         self._store = store
         self._app = app
+        self._device = app.device
         self.state, self.content_list = store.snapshot()
         root_number = self.state.trust.root.number
         # What a pack must have been verified for. See `Registration.basis`.
@@ -44,6 +45,26 @@ class PlayablePacks:
             if self._why_skipped(offer) is None:
                 usable.append(offer)
         return usable
+
+    def find_ordinary_fallback(self, item: str) -> Offer | None:
+        """Return the ordinary offer that the phone will return to, if the item's best usable offer is limited."""
+        usable = self.usable_offers(item)
+        if not usable or not usable[0].is_limited:
+            return None
+        for offer in usable:
+            if not offer.is_limited:
+                return offer
+        return None
+
+    def preloads(self, item: str) -> list[Offer]:
+        """Return the item's offers that this phone could take if they had started."""
+        preloads = []
+        for offer in self.content_list.offers(item):
+            if self._why_skipped(offer) is not Skip.NOT_STARTED:
+                continue
+            if not offer.on_hold and is_in_share(offer, self._device):
+                preloads.append(offer)
+        return preloads
 
     def why_item_is_skipped(self, item: str) -> Skip | None:
         """Return why the item's best offer is skipped, if the item has offers and all of them are skipped."""
@@ -104,13 +125,14 @@ class PlayablePacks:
 
     def _why_skipped(self, offer: Offer) -> Skip | None:
         """Return why this phone skips the offer, or None if it may take it."""
+        if self._app.is_filling and offer.until is not None:
+            # An app outlives the event, and one that never gets online would play it for ever.
+            return Skip.OUTSIDE_AUDIENCE
         failed = []
         if self._has_failed_to_load(offer):
             failed.append(offer.pack)
         killed = self.state.trust.kills.packs
-        return why_skipped(
-            offer, self._app.device, killed=killed, failed=failed, stored=self.state.registered
-        )
+        return why_skipped(offer, self._device, killed=killed, failed=failed, stored=self.state.registered)
 
     def _has_failed_to_load(self, offer: Offer) -> bool:
         record = self.state.loads.get(offer.envelope)

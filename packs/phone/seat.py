@@ -63,13 +63,13 @@ class Seat:
     ) -> Member:
         """Fetch what a new table adds, and return what to tell the room.
 
-        The head is read again only if the table has a pack that the phone's list does not offer.
+        The head is read again only if the table has a pack that the phone's list does not offer, or only preloads.
         After Cancelled, the seat has the new table, and may lack some of its packs.
         """
         content_list = PlayablePacks(self._store, self._app).content_list
         head_request = HeadRequest.NONE
         for pack_hash, item in table.packs.items():
-            if not content_list.has_offer(item, pack_hash):
+            if not content_list.has_started_offer(item, pack_hash):
                 head_request = HeadRequest.ONCE
                 break
         self._switch_to_table(table, head_request, progress, cancel)

@@ -49,6 +49,23 @@ def find_repair_targets(playable: PlayablePacks) -> list[Target]:
     return targets
 
 
+def find_targets_ahead(playable: PlayablePacks, items: Iterable[str]) -> list[Target]:
+    """Return what the phone lacks and will need of these items: first ordinary fallbacks, and then preloads."""
+    fallbacks = []
+    preloads = []
+    for item in items:
+        offers = playable.content_list.offers(item)
+        if not any(offer.is_limited or offer.is_preload for offer in offers):
+            continue
+        fallback = playable.find_ordinary_fallback(item)
+        if fallback is not None:
+            fallbacks.append(Target(item, fallback))
+        for offer in playable.preloads(item):
+            preloads.append(Target(item, offer))
+    targets = without_repeats(fallbacks + preloads)
+    return [target for target in targets if not playable.is_held(target.item, target.offer)]
+
+
 def find_room_targets(playable: PlayablePacks, table: Table) -> list[Target]:
     """Return the offers of the table's packs that the phone may play and does not hold."""
     targets = []

@@ -1,12 +1,14 @@
 """Fill a store to ship inside the app, so that a first launch has content with no network.
 
-It holds the required items as every phone gets them: no pack that is still rolling out.
+It holds the required items as every phone gets them: no pack that is still rolling out, is preloaded, has
+an end, or is only for some regions, app versions or tags.
 """
 
 from pathlib import Path
 from typing import Annotated
 
-from packs.phone import Limits, Phone, Progress
+from packs.phone import Progress
+from packs.phone.phone import FillingPhone
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.phone import shared_flags
@@ -34,7 +36,7 @@ def run(
     def report_progress(progress: Progress) -> None:
         ctx.progress(progress.text, progress.done, progress.total)
 
-    with Phone(phone_config, out, device, limits=Limits(splash_seconds=_SPLASH_SECONDS)) as phone:
+    with FillingPhone(phone_config, out, device, splash_seconds=_SPLASH_SECONDS) as phone:
         outcome = phone.splash(want=want, progress=report_progress)
     data = {"items": outcome.items, "lacking": sorted(set(want) - outcome.items.keys())}
     text = shared_flags.describe_outcome(outcome)

@@ -66,6 +66,15 @@ class CSharpLoad(_Remote):
         self.pack = _read_pack(pack)
         self.asset_descriptions = pack["descriptions"]
 
+    @property
+    def revision(self) -> int:
+        return int(self._call("revision"))
+
+    @property
+    def until(self) -> int | None:
+        until: int | None = self._call("until")
+        return until
+
     def confirm(self) -> None:
         self._call("confirm")
 
@@ -132,6 +141,12 @@ class CSharpPhone(_Remote):
     def own(self, *items: str) -> None:
         self._call("own", items=items)
 
+    def set_audience(self, *, region: str | None, app_version: str | None, tags: Collection[str]) -> None:
+        self._call("setAudience", region=region, app_version=app_version, tags=list(tags))
+
+    def ends(self) -> dict[str, int]:
+        return dict(self._call("ends"))
+
     @property
     def formulas(self) -> bool:
         return bool(self._call("formulas"))
@@ -181,6 +196,7 @@ def _write_limits(limits: Limits) -> dict[str, Any]:
         "retryWaits": [round(seconds * 1000) for seconds in limits.retry_waits],
         "storeBytes": limits.store_bytes,
         "connections": limits.connections,
+        "fetchAhead": limits.fetch_ahead,
     }
 
 

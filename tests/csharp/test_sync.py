@@ -7,6 +7,8 @@ import time
 
 import pytest
 
+from packs.wire.paths import pack_path
+from packs.wire.regions import REGIONS
 from tests.csharp.programs import BUILD, run
 from tests.packs.phone import server as faults
 from tests.packs.phone.conftest import server  # noqa: F401
@@ -26,6 +28,10 @@ def publisher():
     publisher.release("map/rolling", share=0)
     publisher.release("map/future", needs={"api": 1, "gpu": "vulkan"})
     publisher.kill(publisher.release("map/killed"))
+    audience = {"regions": ["DE"], "appVersion": {"atLeast": [2, 3]}, "tags": ["qa"]}
+    publisher.release(
+        "map/event", needs={"api": 1, "audience": audience}, until=1_900_000_000, required=False
+    )
     for item in ("skin/b", "skin/c", "skin/unasked"):
         publisher.release(item, required=False)
     return publisher
@@ -63,6 +69,20 @@ def test_it_prints_the_same_data(config, runtime, flags):
     assert sync_both(config, *flags, runtime=runtime)["data"]["status"] == "current"
 
 
+def test_both_take_an_audience_and_wait_for_a_preload(config, publisher, runtime):
+    coming = publisher.release("map/soon", needs={"api": 1, "preload": 1_900_000_000})
+    flags = ["--want", "map/event", "--region", "DE", "--app-version", "2.10f1", "--tag", "vip,qa"]
+    data = sync_both(config, *flags, runtime=runtime)["data"]
+    assert (data["ends"], data["skipped"]["map/soon"]) == ({"map/event": 1_900_000_000}, "not-started")
+    for store in ("python", "c sharp é"):
+        assert (config.parent / store / pack_path(coming)).exists()
+
+
+def test_both_know_the_same_regions():
+    source = (BUILD.parent / "csharp/Packhouse.Cli/AudienceFlags.cs").read_text()
+    assert set(re.search(r'RegionCodes = @"(.*?)"', source, re.DOTALL)[1].split()) == REGIONS
+
+
 def test_a_changed_file_exits_2_with_the_reason(config, server):
     server.faults["p/"] = faults.flips_a_byte
     assert "does not have the hash in its name" in sync_both(config)["warnings"][0]["found"]
@@ -77,14 +97,15 @@ def test_it_plays_a_store_that_studio_filled(config, server, runtime):
 
 
 def test_its_text_is_the_same(config):
-    flags = ["--want", "skin/unknown", "--text"]
+    flags = ["--want", "skin/unknown", "--want", "map/event", "--text"]
+    flags += ["--region", "DE", "--app-version", "3", "--tag", "qa"]
     python = printed_by("phone", "sync", *flags_for(config, "python"), *flags)[1]
     assert run("Packhouse.Cli", "sync", *flags_for(config, "csharp"), *flags).stdout == python
 
 
 def test_its_help_has_every_flag():
     def find_flags(text):
-        return set(re.findall(r"^ +(--[a-z]+)", text, re.MULTILINE))
+        return set(re.findall(r"^ +(--[a-z-]+)", text, re.MULTILINE))
 
     python = find_flags(printed_by("phone", "sync", "--help")[1])
     assert find_flags(run("Packhouse.Cli", "sync", "--help").stdout) == python >= {"--config"}
@@ -111,7 +132,16 @@ def test_a_config_that_is_missing_or_huge_is_refused(config):
 
 @pytest.mark.parametrize(
     "flags",
-    [["--want", "arena"], ["--api", "-1"], ["--platform", "*"], ["--device", ""], ["--store", __file__]],
+    [
+        ["--want", "arena"],
+        ["--api", "-1"],
+        ["--platform", "*"],
+        ["--device", ""],
+        ["--store", __file__],
+        ["--region", "UK"],
+        ["--app-version", ">=2.3"],
+        ["--tag", "QA"],
+    ],
 )
 def test_a_bad_flag_is_wrong_usage(config, flags):
     assert sync_both(config, *flags)["errors"][0]["rule"] == "usage"

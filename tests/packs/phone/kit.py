@@ -10,7 +10,7 @@ from pathlib import Path
 
 from packs.wire.fields import sha256
 from packs.wire.paths import hash_in_path, pack_path
-from tests.packs.phone import kit_faults, kit_patches
+from tests.packs.phone import kit_faults, kit_limited, kit_patches
 from tests.packs.phone.kit_offers import offers
 from tests.packs.phone.publisher import Publisher
 
@@ -120,6 +120,7 @@ def build():
     }.items():
         kit.files[f"configs/{name}.json"] = replace(live, **changes).to_bytes()
     kit_patches.add_folders(kit)
+    kit_limited.add_folders(kit)
     kit.files["packs.json"] = json.dumps(kit.packs, indent=2).encode() + b"\n"
     return kit.files
 

@@ -145,6 +145,14 @@ class Publisher:
         self.entries[channel][item] = replace(entry, offers=offers)
         self.publish()
 
+    def put_first(self, pack):
+        """Move a live offer to the front, where the registry keeps a limited one."""
+        item = self.read(pack).item
+        entry = self.entries["live"][item]
+        offers = sorted(entry.offers, key=lambda offer: offer.pack != pack)
+        self.entries["live"][item] = replace(entry, offers=tuple(offers))
+        self.publish()
+
     def pull(self, pack):
         for entries in self.entries.values():
             for item, entry in entries.items():

@@ -42,7 +42,21 @@ def test_sync_lists_what_the_phone_can_play(publisher, config):
         "note": None,
         "lacking": ["skin/unknown"],
         "skipped": {},
+        "ends": {},
     }
+
+
+def test_fill_ships_no_pack_that_ends_is_preloaded_or_is_for_some_phones(publisher, config):
+    ordinary = publisher.release("map/a")
+    publisher.release("map/a", until=publisher.now + 100)
+    publisher.release("map/a", needs={"api": 1, "audience": {"regions": ["DE"]}})
+    publisher.release("map/a", needs={"api": 1, "preload": publisher.now + 50})
+    publisher.release("map/event", until=publisher.now + 100)
+    on_android = publisher.release("map/b", needs={"api": 1, "audience": {"platforms": ["android"]}})
+    out = config.parent / "shipped"
+    data = ok("phone", "fill", "--config", config, "--out", out, "--platform", "android", "--api", 1)
+    assert data["items"] == {"map/a": ordinary, "map/b": on_android}
+    assert {file.stem for file in (out / "p").iterdir()} == {ordinary, on_android}
 
 
 def test_sync_names_the_items_that_a_misspelt_platform_skips(publisher, config):

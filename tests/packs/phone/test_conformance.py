@@ -49,7 +49,14 @@ def take(step, server, store):
     """All that can be observed of one step."""
     config = Config.from_bytes((kit.KIT / "configs" / f"{step['config']}.json").read_bytes())
     config = replace(config, cdn=server.url, reports=f"{server.url}/reports")
-    device = Device(id=step["device"], platform=step["platform"], api=step["api"])
+    device = Device(
+        id=step["device"],
+        platform=step["platform"],
+        api=step["api"],
+        region=step.get("region"),
+        app_version=step.get("appVersion"),
+        tags=step.get("tags", ()),
+    )
     launch = {"owned": step.get("owned", ()), "limits": QUICK, "clock": lambda: step["now"]}
     with Phone(config, store, device, **launch) as phone:
         seen = (load if "load" in step else join if "join" in step else splash)(phone, step)
@@ -68,6 +75,8 @@ def load(phone, step):
             getattr(loading, step["then"])()
         return {
             "pack": NAMES[loading.pack.hash],
+            "revision": loading.revision,
+            "until": loading.until,
             "assets": {name: file.read_bytes().decode() for name, file in loading.pack.assets.items()},
             "deps": {item: NAMES[dep.hash] for item, dep in loading.pack.deps.items()},
         }

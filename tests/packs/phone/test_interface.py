@@ -31,6 +31,12 @@ def test_one_item_in_place_of_a_list_and_a_list_in_place_of_one_item(world):
                 call(["skin/a"])
 
 
+@pytest.mark.parametrize("told", [{"tags": "qa"}, {"tags": [7]}, {"app_version": 2.10}, {"region": ["DE"]}])
+def test_what_the_app_tells_must_be_text(world, told):
+    with pytest.raises(TypeError, match="such as"):
+        world.phone(**told)
+
+
 def test_folders_may_be_given_as_text(world, publisher, server):
     pack = publisher.release("map/a")
     world.sync(store="shipped")

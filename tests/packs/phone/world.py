@@ -35,6 +35,9 @@ class World:
         id="phone",
         platform="android",
         api=1,
+        region=None,
+        app_version=None,
+        tags=(),
         channel="live",
         store=None,
         config=None,
@@ -47,7 +50,7 @@ class World:
         return Phone(
             config or self.publisher.config(self.server.url, channel, reports=self.server.url + "/reports"),
             self.folder / store if store else self.store,
-            Device(id=id, platform=platform, api=api),
+            Device(id=id, platform=platform, api=api, region=region, app_version=app_version, tags=tags),
             owned=owned,
             shipped=shipped,
             limits=replace(QUICK, **limits),

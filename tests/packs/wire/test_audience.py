@@ -1,8 +1,11 @@
 """Tests audiences: what people may type, who is in one, and what a phone makes of one in a list."""
 
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from packs.wire.audience import EVERYONE, Audience
 from packs.wire.errors import BadAudience
@@ -10,6 +13,8 @@ from packs.wire.fields import Fields
 from packs.wire.offers import Device, Offer, Skip, why_skipped, write_needs
 from packs.wire.regions import REGIONS
 
+PAGE_SCHEMA = json.loads((Path(__file__).parents[3] / "docs/schemas/page.json").read_bytes())
+SCHEMA = Draft202012Validator({"$defs": PAGE_SCHEMA["$defs"], "$ref": "#/$defs/audience"})
 PHONE = Device(id="a", platform="ios", api=1)
 OFFER = Offer(pack="a" * 64, size=1, envelope="b" * 64, revision=1, needs={"api": 1}, bytes={"*": 1})
 
@@ -97,6 +102,7 @@ def test_every_facet_must_hold_and_any_value_meets_a_facet():
     ]
     assert audience.describe() == "phones on ios, in AT, DE or FR, with app version >=2.3, tagged beta or qa"
     assert Audience.from_json(audience.to_json()) == audience
+    assert SCHEMA.is_valid(audience.to_json())
 
 
 def test_no_flags_mean_everyone_and_add_no_need():
@@ -121,6 +127,7 @@ def test_no_flags_mean_everyone_and_add_no_need():
 )
 def test_a_need_that_cannot_be_read_is_passed_over(need):
     assert skip({"api": 1, **need}, region="DE", app_version="2") is Skip.UNKNOWN_NEED
+    assert not SCHEMA.is_valid(need.get("audience"))
 
 
 def test_a_preload_is_never_usable():

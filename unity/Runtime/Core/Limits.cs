@@ -26,6 +26,9 @@ namespace Packhouse
         /// <summary>How many requests one check may make at once. The default is 24.</summary>
         public int Connections { get; set; } = 24;
 
+        /// <summary>Whether to fetch, in the background, preloads and what the phone returns to after a limited release. The default is true.</summary>
+        public bool FetchAhead { get; set; } = true;
+
         internal Limits CheckedCopy()
         {
             Require(Splash > TimeSpan.Zero, nameof(Splash), "above zero");

@@ -10,15 +10,23 @@ namespace Packhouse
         private readonly Func<string, Task> _recordOutcome;
         private readonly Cleanup _release;
 
-        internal PackHandle(Pack pack, Func<string, Task> recordOutcome, Action release)
+        internal PackHandle(Pack pack, Func<string, Task> recordOutcome, Action release, Offer? offer = null)
         {
             Pack = pack;
+            Revision = offer?.Revision ?? 0;
+            Until = offer?.Until;
             _recordOutcome = recordOutcome;
             _release = new Cleanup(release);
         }
 
         /// <summary>The pack.</summary>
         public Pack Pack { get; }
+
+        /// <summary>Which revision of the item this is. It is 0 for a local pack.</summary>
+        public long Revision { get; }
+
+        /// <summary>When the pack's release is planned to end, or null if it has no end. Only a check ends it, never the clock.</summary>
+        public DateTimeOffset? Until { get; }
 
         /// <summary>Records that the game has loaded the pack, and reports that in the background.</summary>
         /// <returns>A task that ends once it is recorded. The game need not wait for it.</returns>

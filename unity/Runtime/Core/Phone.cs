@@ -45,26 +45,24 @@ namespace Packhouse
             Task<CheckResult> RunAsync()
             {
                 _app.Store.ScheduleVerification();
-                return CheckAsync(Priority.Splash, playable => FindSplashOffers(playable, wanted), progress, cancellation);
+                return CheckAllAsync(Priority.Splash, wanted, progress, cancellation);
             }
         }
 
         /// <summary>Runs the splash's check without hashing the whole store again. Call it when the app comes back to the front.</summary>
         /// <remarks>The game need not wait for it.</remarks>
-        public Task<CheckResult> ResumeAsync(CancellationToken cancellation = default)
-        {
-            return _app.Background.Call(() => CheckAsync(Priority.Background, FindOffers, progress: null, cancellation), cancellation);
-
-            IEnumerable<Offer> FindOffers(PlayablePacks playable) => FindSplashOffers(playable, wanted: new List<string>());
-        }
+        public Task<CheckResult> ResumeAsync(CancellationToken cancellation = default) =>
+            _app.Background.Call(() => CheckAllAsync(Priority.Background, new List<string>(), progress: null, cancellation), cancellation);
 
         /// <inheritdoc/>
         public Task<CheckResult> FetchAsync(
             IEnumerable<string> items, IProgress<DownloadProgress>? progress = null, CancellationToken cancellation = default)
         {
             List<string> wanted = TextRule.Item.CheckArguments(items, nameof(items));
-            return _app.Background.Call(
-                () => CheckAsync(Priority.Fetch, playable => Request(playable, wanted), progress, cancellation), cancellation);
+            return _app.Background.Call(RunAsync, cancellation);
+
+            Task<CheckResult> RunAsync() =>
+                CheckAsync(Priority.Fetch, playable => Request(playable, wanted), playable => playable.OffersAhead(wanted), progress, cancellation);
         }
 
         /// <inheritdoc/>
@@ -88,6 +86,10 @@ namespace Packhouse
         public Task<IReadOnlyDictionary<string, string>> GetItemsAsync(CancellationToken cancellation = default) =>
             ReadAsync<IReadOnlyDictionary<string, string>>(playable => playable.Items(), cancellation);
 
+        /// <summary>Returns the playable items whose pack has a planned end, with that time. Only a check ends one, never the clock.</summary>
+        public Task<IReadOnlyDictionary<string, DateTimeOffset>> GetEndsAsync(CancellationToken cancellation = default) =>
+            ReadAsync<IReadOnlyDictionary<string, DateTimeOffset>>(playable => playable.Ends(), cancellation);
+
         /// <summary>Returns whether formulas are on. When they are off, the game uses each formula's <c>else</c>.</summary>
         public Task<bool> GetFormulasAsync(CancellationToken cancellation = default) =>
             ReadAsync(playable => playable.Formulas, cancellation);
@@ -103,6 +105,10 @@ namespace Packhouse
 
         /// <summary>Records, for this run, that the player has bought these items. Later checks fetch them, and never evict them.</summary>
         public void Own(params string[] items) => _app.Own(TextRule.Item.CheckArguments(items, nameof(items)));
+
+        /// <summary>Replaces <see cref="PhoneOptions.Audience"/>, for example after a login. It makes no request.</summary>
+        /// <remarks>It decides at once what can be played, but for packs that are loaded. The next check fetches what is lacking.</remarks>
+        public void SetAudience(AudienceInfo audience) => _app.Audience = audience ?? throw new ArgumentNullException(nameof(audience));
 
         /// <inheritdoc/>
         public Task<PackHandle> LoadAsync(string item, CancellationToken cancellation = default)
@@ -151,13 +157,24 @@ namespace Packhouse
         private Task<T> ReadAsync<T>(Func<PlayablePacks, T> read, CancellationToken cancellation) =>
             _app.Background.Call(() => read(new PlayablePacks(_app)), cancellation);
 
+        /// <summary>Runs a check that fetches the required, owned and wanted items, and repairs the stored packs.</summary>
+        private Task<CheckResult> CheckAllAsync(
+            Priority priority, List<string> wanted, IProgress<DownloadProgress>? progress, CancellationToken cancellation)
+        {
+            return CheckAsync(priority, playable => FindSplashOffers(playable, wanted), FindAhead, progress, cancellation);
+
+            List<Offer> FindAhead(PlayablePacks playable) =>
+                playable.OffersAhead(playable.NeededItems.Concat(wanted).Concat(playable.State.StoredItems()));
+        }
+
         private async Task<CheckResult> CheckAsync(
             Priority priority,
             Func<PlayablePacks, IEnumerable<Offer>> findOffers,
+            Func<PlayablePacks, List<Offer>> findAhead,
             IProgress<DownloadProgress>? progress,
             CancellationToken cancellation)
         {
-            Check check = await _app.Checks.RunAsync(HeadRequest.WithRetries, priority, findOffers, progress, cancellation);
+            Check check = await _app.Checks.RunAsync(HeadRequest.WithRetries, priority, findOffers, progress, cancellation, findAhead);
             return check.Result();
         }
 

@@ -9,6 +9,9 @@ namespace Packhouse
         /// <summary>The items that the player has bought. They are fetched at every splash, and never evicted.</summary>
         public IEnumerable<string> Owned { get; set; } = Array.Empty<string>();
 
+        /// <summary>The region, app version and tags that decide which limited releases the phone gets. By default it is told none.</summary>
+        public AudienceInfo Audience { get; set; } = new();
+
         /// <summary>A filled store inside the app, with which a first launch plays with no network.</summary>
         public IShippedStore? Shipped { get; set; }
 
@@ -33,9 +36,9 @@ namespace Packhouse
 
         internal PhoneOptions CheckedCopy()
         {
-            if (Verifier is null || Limits is null || Clock is null)
+            if (Audience is null || Verifier is null || Limits is null || Clock is null)
             {
-                throw new ArgumentException("Verifier, Limits and Clock must not be null. Leave them out to get the defaults.");
+                throw new ArgumentException("Audience, Verifier, Limits and Clock must not be null. Leave them out to get the defaults.");
             }
 
             var copy = (PhoneOptions)MemberwiseClone();

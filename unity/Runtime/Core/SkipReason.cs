@@ -26,5 +26,11 @@ namespace Packhouse
 
         /// <summary>The offer is usable, but its last download in this run found no room in the store or on the disk.</summary>
         NoRoom,
+
+        /// <summary>The offer has an audience, and what the app told the phone does not meet it.</summary>
+        OutsideAudience,
+
+        /// <summary>The offer is a preload, whose release has not started.</summary>
+        NotStarted,
     }
 }

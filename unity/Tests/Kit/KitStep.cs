@@ -72,6 +72,7 @@ namespace Packhouse.Kit
             var options = new PhoneOptions
             {
                 Owned = Texts("owned"),
+                Audience = new AudienceInfo(_step.Find("region")?.AsText(), _step.Find("appVersion")?.AsText(), Texts("tags")),
                 Transport = transport,
                 Clock = () => DateTimeOffset.FromUnixTimeSeconds(Integer("now", DefaultNow)),
                 Limits = new Limits { Splash = TimeSpan.FromMinutes(1), RetryWaits = new TimeSpan[3] },
@@ -113,6 +114,8 @@ namespace Packhouse.Kit
             {
                 using PackHandle handle = await phone.LoadAsync(item);
                 JsonMembers seen = await DescribePackAsync(handle.Pack);
+                seen.Add("revision", JsonValue.Of(handle.Revision));
+                seen.Add("until", handle.Until is DateTimeOffset until ? JsonValue.Of(until.ToUnixTimeSeconds()) : JsonValue.Null);
                 await (_step["then"].AsText() switch
                 {
                     "confirm" => handle.ConfirmAsync(),

@@ -30,6 +30,12 @@ namespace Packhouse
 
         public ProgressMeter Meter { get; } = new();
 
+        /// <summary>Returns the offers to fetch ahead of need, once this check has ended. Null stands for none.</summary>
+        public Func<PlayablePacks, List<Offer>>? FindAhead { get; init; }
+
+        /// <summary>Whether the check has read the head and adopted its list.</summary>
+        public bool HasNewestList => _head is not null && _error is null;
+
         /// <summary>Returns whether an error comes from the network, the CDN or the disk. Any other is a bug.</summary>
         public static bool IsExpected(Exception error) => error is InvalidContentException or UnavailableException or IOException;
 
@@ -136,7 +142,7 @@ namespace Packhouse
             }
         }
 
-        /// <summary>Installs the offers that are not up to date. Meanwhile, none of the offers can be evicted.</summary>
+        /// <summary>Installs the offers that are not up to date. Meanwhile, only an offer fetched ahead can be evicted.</summary>
         private async Task FetchOffersAsync(Downloads downloads, Turn turn, CancellationToken cancellation)
         {
             var playable = new PlayablePacks(_app);
@@ -148,10 +154,16 @@ namespace Packhouse
                 return;
             }
 
+            _installer = new Installer(_app, downloads, Meter, turn, cancellation);
+            if (turn.IsAhead)
+            {
+                await _installer.InstallAllAsync(toInstall, playable);
+                return;
+            }
+
             string lease = _app.Leases.Take(offers.Select(offer => offer.Pack));
             try
             {
-                _installer = new Installer(_app, downloads, Meter, turn, cancellation);
                 await _installer.InstallAllAsync(toInstall, playable);
             }
             finally

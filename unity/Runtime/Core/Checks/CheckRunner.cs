@@ -30,9 +30,10 @@ namespace Packhouse
             Priority priority,
             Func<PlayablePacks, IEnumerable<Offer>> findOffers,
             IProgress<DownloadProgress>? progress,
-            CancellationToken cancellation)
+            CancellationToken cancellation,
+            Func<PlayablePacks, List<Offer>>? findAhead = null)
         {
-            var check = new Check(_app, headRequest, findOffers);
+            var check = new Check(_app, headRequest, findOffers) { FindAhead = findAhead };
             if (headRequest != HeadRequest.None)
             {
                 _latest = check;
@@ -89,6 +90,25 @@ namespace Packhouse
 
         private async Task RunToEndAsync(Check check, Turn turn, CancellationToken cancellation)
         {
+            await RunOnLineAsync(check, turn, cancellation);
+            _app.Reports.StartSending();
+            if (check.FindAhead is not null && check.HasNewestList && _app.Limits.FetchAhead)
+            {
+                _ = _app.Background.Start(() => FetchAheadAsync(check.FindAhead, cancellation));
+            }
+        }
+
+        /// <summary>Fetches what the phone will need later. It is a check of its own, so the app sees no progress or status.</summary>
+        private async Task FetchAheadAsync(Func<PlayablePacks, List<Offer>> findOffers, CancellationToken cancellation)
+        {
+            if (!_app.Background.Closing.IsCancellationRequested && findOffers(new PlayablePacks(_app)).Count > 0)
+            {
+                await RunOnLineAsync(new Check(_app, HeadRequest.None, findOffers), new Turn(_line, Priority.Ahead), cancellation);
+            }
+        }
+
+        private async Task RunOnLineAsync(Check check, Turn turn, CancellationToken cancellation)
+        {
             // Cancelling by a timer keeps the check's own clean-up off the thread that cancels.
             using var stop = CancellationTokenSource.CreateLinkedTokenSource(_app.Background.Closing);
             using CancellationTokenRegistration link = cancellation.Register(() => stop.CancelAfter(0));
@@ -96,8 +116,6 @@ namespace Packhouse
             {
                 await check.RunAsync(turn, stop.Token);
             }
-
-            _app.Reports.StartSending();
         }
     }
 }

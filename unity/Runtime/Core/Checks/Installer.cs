@@ -42,7 +42,12 @@ namespace Packhouse
             Dictionary<string, PackSize> sizes = playable.DownloadSizes(offers);
             _meter.SetPacks(sizes);
             var window = new Window(offers.Select(DownloadSize), _turn);
+            Evictor.Purpose purpose = _turn.IsAhead ? Evictor.Purpose.Ahead : Evictor.Purpose.Download;
             await Tasks.ForEachAsync(Enumerable.Range(0, offers.Count).ToList(), _app.Limits.Connections, InstallInOrderAsync);
+            if (_turn.IsAhead)
+            {
+                return;
+            }
 
             // Each pack that arrived has unpinned the revision before it, so there may be room for another.
             // Only if there is none does a required pack take room from the owned items.
@@ -50,7 +55,7 @@ namespace Packhouse
             {
                 if (_errors.TryGetValue(offer, out Exception? error) && Disk.IsLackOfRoom(error))
                 {
-                    await TryInstallAsync(offer, playable, IsRequiredFix(offer, playable));
+                    await TryInstallAsync(offer, playable, IsRequiredFix(offer, playable) ? Evictor.Purpose.RequiredFix : purpose);
                 }
             }
 
@@ -59,7 +64,7 @@ namespace Packhouse
             async Task InstallInOrderAsync(int index)
             {
                 using IDisposable place = await window.AdmitAsync(index, _cancellation);
-                await TryInstallAsync(offers[index], playable, isRequiredFix: false);
+                await TryInstallAsync(offers[index], playable, purpose);
             }
         }
 
@@ -67,11 +72,11 @@ namespace Packhouse
         private static bool IsRequiredFix(Offer offer, PlayablePacks playable) =>
             playable.List.RequiredItems.Contains(offer.Item) && playable.UsableOffers(offer.Item).FirstOrDefault()?.Pack == offer.Pack;
 
-        private async Task TryInstallAsync(Offer offer, PlayablePacks playable, bool isRequiredFix)
+        private async Task TryInstallAsync(Offer offer, PlayablePacks playable, Evictor.Purpose purpose)
         {
             try
             {
-                await InstallBetweenPausesAsync(offer, playable, isRequiredFix);
+                await InstallBetweenPausesAsync(offer, playable, purpose);
                 _errors.TryRemove(offer, out _);
                 _app.Evictor.NoteInstall(offer.Pack, error: null);
             }
@@ -83,14 +88,14 @@ namespace Packhouse
         }
 
         /// <summary>Installs one offer. While it is paused it holds no file, because the more urgent check may need that.</summary>
-        private async Task InstallBetweenPausesAsync(Offer offer, PlayablePacks playable, bool isRequiredFix)
+        private async Task InstallBetweenPausesAsync(Offer offer, PlayablePacks playable, Evictor.Purpose purpose)
         {
             while (true)
             {
                 CancellationToken pause = await _turn.WaitToFetchPacksAsync(_cancellation);
                 try
                 {
-                    await InstallAsync(offer, playable, isRequiredFix, pause);
+                    await InstallAsync(offer, playable, purpose, pause);
                     return;
                 }
                 catch (OperationCanceledException) when (pause.IsCancellationRequested && !_cancellation.IsCancellationRequested)
@@ -101,7 +106,7 @@ namespace Packhouse
         }
 
         /// <summary>Fetches and verifies the envelope and the packs, then fetches the assets, and then registers the offer.</summary>
-        private async Task InstallAsync(Offer offer, PlayablePacks playable, bool isRequiredFix, CancellationToken pause)
+        private async Task InstallAsync(Offer offer, PlayablePacks playable, Evictor.Purpose purpose, CancellationToken pause)
         {
             // The list does not give an envelope's size, so room is made for the largest.
             string envelopePath = CdnPaths.Envelope(offer.Envelope);
@@ -115,7 +120,7 @@ namespace Packhouse
                 ExpectFile(pack.Hash, CdnPaths.Pack(pack.Hash), patches);
             }
 
-            using IDisposable roomForPacks = _app.Evictor.MakeRoom(sizes, isRequiredFix);
+            using IDisposable roomForPacks = _app.Evictor.MakeRoom(sizes, purpose);
             Task<byte[]> envelopeFile = _downloads.FetchEnvelopeAsync(envelopePath);
             await Tasks.WhenAllAsync(StartFetching(sizes.Where(pair => pair.Key != envelopePath), pause).Prepend(envelopeFile));
             Envelope envelope = Trust.CheckEnvelope(await envelopeFile, offer, playable.State.Root, _app);
@@ -125,7 +130,7 @@ namespace Packhouse
             ExpectAssets(packs, patches);
 
             var assetSizes = sizeByAsset.ToDictionary(pair => CdnPaths.Asset(pair.Key), pair => pair.Value);
-            using IDisposable roomForAssets = _app.Evictor.MakeRoom(assetSizes, isRequiredFix);
+            using IDisposable roomForAssets = _app.Evictor.MakeRoom(assetSizes, purpose);
             await Tasks.WhenAllAsync(StartFetching(assetSizes, pause));
             _downloads.Patches.Release(patches.Values);
             var registration = new Registration(

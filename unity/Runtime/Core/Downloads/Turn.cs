@@ -26,12 +26,16 @@ namespace Packhouse
         {
             _line = line;
             _priority = priority;
+            IsAhead = priority == Priority.Ahead;
             lock (_line)
             {
                 _line.Add(this);
                 NoteActivity();
             }
         }
+
+        /// <summary>Whether the check fetches ahead of need, so that it must take room from nothing.</summary>
+        public bool IsAhead { get; }
 
         /// <summary>Whether the check has for a while neither sent a request nor received a byte.</summary>
         public bool IsQuiet

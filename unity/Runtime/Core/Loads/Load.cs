@@ -73,7 +73,8 @@ namespace Packhouse
             return new PackHandle(
                 pack,
                 recordOutcome: outcome => _app.Background.Enqueue(() => RecordOutcome(outcome)),
-                release: () => _app.Background.Enqueue(End));
+                release: () => _app.Background.Enqueue(End),
+                _offer);
         }
 
         /// <summary>Saves that a load began before the game touches the pack, since a pack that crashes it leaves no other trace.</summary>

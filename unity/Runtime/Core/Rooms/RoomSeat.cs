@@ -42,7 +42,7 @@ namespace Packhouse
             async Task<RoomMember> RunAsync()
             {
                 ContentList list = new PlayablePacks(_app).List;
-                bool areAllListed = table.Packs.All(pair => list.HasOffer(pair.Value, pair.Key));
+                bool areAllListed = table.Packs.All(pair => list.HasStartedOffer(pair.Value, pair.Key));
                 await SwitchAsync(table, areAllListed ? HeadRequest.None : HeadRequest.Once, progress, cancellation);
                 return FindMember();
             }

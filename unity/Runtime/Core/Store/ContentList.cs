@@ -64,6 +64,9 @@ namespace Packhouse
 
         public bool HasOffer(string item, string pack) => Offers(item).Any(offer => offer.Pack == pack);
 
+        /// <summary>Returns whether the list offers this pack for the item, other than as a preload.</summary>
+        public bool HasStartedOffer(string item, string pack) => Offers(item).Any(offer => offer.Pack == pack && !offer.IsPreload);
+
         /// <summary>Parses the pages that spell out the item's name, or have an escape that could hide it.</summary>
         private void ParsePagesThatMayList(string item)
         {

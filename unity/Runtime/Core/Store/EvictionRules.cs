@@ -13,13 +13,14 @@ namespace Packhouse
         public static List<string> DeadPacks(PlayablePacks playable, App app) =>
             playable.State.Registered.Values.Where(stored => IsDead(stored, playable, app)).Select(stored => stored.Pack).ToList();
 
-        /// <summary>Returns the packs that are not pinned: those that the list does not offer first, and the least recently used first.</summary>
+        /// <summary>Returns the packs that are not pinned: those not offered, then preloads, then the rest, each by least recent use.</summary>
         public static List<Registration> EvictionOrder(PlayablePacks playable, App app, bool pinsPrevious)
         {
-            HashSet<string> pinned = PinnedPacks(playable, app, pinsPrevious ? LivePacksPinnedPerOwnedItem : 1);
+            HashSet<string> pinned = PinnedPacks(playable, app, pinsPrevious);
             return playable.State.Registered.Values
                 .Where(stored => !pinned.Contains(stored.Pack))
                 .OrderBy(stored => playable.List.HasOffer(stored.Item, stored.Pack))
+                .ThenBy(stored => playable.List.HasStartedOffer(stored.Item, stored.Pack))
                 .ThenBy(stored => stored.Used)
                 .ToList();
         }
@@ -40,8 +41,9 @@ namespace Packhouse
             return playable.List.Offers(stored.Item).Count == 0 || playable.FindOfferToPlay(stored.Item) is not null;
         }
 
-        private static HashSet<string> PinnedPacks(PlayablePacks playable, App app, int livePacksPerOwnedItem)
+        private static HashSet<string> PinnedPacks(PlayablePacks playable, App app, bool pinsPrevious)
         {
+            int livePacksPerOwnedItem = pinsPrevious ? LivePacksPinnedPerOwnedItem : 1;
             HashSet<string> pinned = app.Leases.LeasedPacks();
             foreach (string item in playable.NeededItems)
             {
@@ -49,6 +51,11 @@ namespace Packhouse
                 var held = offers.Select(playable.FindValidRegistration).OfType<Registration>().ToList();
                 pinned.UnionWith(offers.Take(1).Select(offer => offer.Pack));
                 pinned.UnionWith(held.Take(1).Select(stored => stored.Pack));
+                if (pinsPrevious && offers.Find(offer => !offer.IsLimited && playable.IsHeld(offer)) is Offer toReturnTo)
+                {
+                    pinned.Add(toReturnTo.Pack);
+                }
+
                 if (app.Owns(item))
                 {
                     IEnumerable<Registration> live = held.Where(stored => stored.Channel == Channels.Live);

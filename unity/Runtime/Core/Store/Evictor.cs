@@ -24,10 +24,13 @@ namespace Packhouse
         }
 
         /// <summary>What an eviction makes room for.</summary>
-        private enum Purpose
+        public enum Purpose
         {
             Download,
             RequiredFix,
+
+            /// <summary>A download that the player does not need yet. No pack is evicted for it.</summary>
+            Ahead,
 
             /// <summary>The store goes as far back under its limit as it can.</summary>
             Tidying,
@@ -35,7 +38,7 @@ namespace Packhouse
 
         /// <summary>Evicts until these files, given as path to size, fit. They are protected until the result is disposed.</summary>
         /// <exception cref="StoreFullException">They cannot fit. Nothing was evicted.</exception>
-        public IDisposable MakeRoom(IReadOnlyDictionary<string, long> sizes, bool isRequiredFix)
+        public IDisposable MakeRoom(IReadOnlyDictionary<string, long> sizes, Purpose purpose)
         {
             if (Sizes.Total(sizes.Values) > JsonValue.MaxInteger)
             {
@@ -49,7 +52,7 @@ namespace Packhouse
                 {
                     if (hasNewFile && _space.MissingBytes > 0)
                     {
-                        _store.Exclusively(() => Evict(isRequiredFix ? Purpose.RequiredFix : Purpose.Download));
+                        _store.Exclusively(() => Evict(purpose));
                     }
 
                     return Releasing(sizes);
@@ -328,6 +331,11 @@ namespace Packhouse
         /// <summary>Returns the packs that may go, in order. For a required fix, the owned items' previous packs come last.</summary>
         private List<Registration> FindPacksToEvictFor(Purpose purpose)
         {
+            if (purpose == Purpose.Ahead)
+            {
+                return new List<Registration>();
+            }
+
             var packs = FindEvictablePacks(pinsPrevious: true).ToList();
             if (purpose == Purpose.RequiredFix)
             {

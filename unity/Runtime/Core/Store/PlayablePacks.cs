@@ -8,10 +8,12 @@ namespace Packhouse
     internal sealed class PlayablePacks
     {
         private readonly App _app;
+        private readonly AudienceInfo _audience;
 
         public PlayablePacks(App app)
         {
             _app = app;
+            _audience = app.Audience;
             (State, List) = app.Store.Snapshot();
             Basis = FormattableString.Invariant($"{State.Root.Number} {app.Config.Channel} {app.Device.Platform} {app.Device.Api}");
         }
@@ -42,6 +44,21 @@ namespace Packhouse
             }
 
             return items;
+        }
+
+        /// <summary>Returns the playable items whose pack has a planned end, with that time.</summary>
+        public SortedDictionary<string, DateTimeOffset> Ends()
+        {
+            var ends = new SortedDictionary<string, DateTimeOffset>(StringComparer.Ordinal);
+            foreach (string item in State.StoredItems())
+            {
+                if (FindOfferToPlay(item)?.Until is DateTimeOffset until)
+                {
+                    ends.Add(item, until);
+                }
+            }
+
+            return ends;
         }
 
         /// <summary>Returns those of the items that have offers, but none that this phone may take, or no room for the best.</summary>
@@ -81,6 +98,25 @@ namespace Packhouse
                     yield return offer;
                 }
             }
+        }
+
+        /// <summary>Returns what the phone lacks and will need of these items: first ordinary fallbacks, and then preloads.</summary>
+        public List<Offer> OffersAhead(IEnumerable<string> items)
+        {
+            var fallbacks = new List<Offer>();
+            var preloads = new List<Offer>();
+            foreach (string item in items.Distinct().Where(item => List.Offers(item).Any(offer => offer.IsLimited || offer.IsPreload)))
+            {
+                var usable = UsableOffers(item).ToList();
+                if (usable.Count > 0 && usable[0].IsLimited)
+                {
+                    fallbacks.AddRange(usable.Where(offer => !offer.IsLimited).Take(1));
+                }
+
+                preloads.AddRange(List.Offers(item).Where(MayPreload));
+            }
+
+            return fallbacks.Concat(preloads).Where(offer => !IsHeld(offer)).ToList();
         }
 
         public Offer? FindOfferToPlay(string item) => UsableOffers(item).FirstOrDefault(IsHeld);
@@ -152,6 +188,9 @@ namespace Packhouse
             return packs;
         }
 
+        /// <summary>Returns whether this phone could take the offer if it had started.</summary>
+        private bool MayPreload(Offer offer) => WhySkipped(offer) == SkipReason.NotStarted && !offer.IsOnHold && offer.Includes(_app.Device.Id);
+
         private SkipReason? WhySkipped(Offer offer)
         {
             if (offer.HasUnknownNeed)
@@ -169,6 +208,11 @@ namespace Packhouse
                 return SkipReason.NotOnPlatform;
             }
 
+            if (offer.Audience is not null && !offer.Audience.Includes(_app.Device.Platform, _audience))
+            {
+                return SkipReason.OutsideAudience;
+            }
+
             if (State.Kills.IncludesAny(offer.Closure))
             {
                 return SkipReason.Killed;
@@ -177,6 +221,11 @@ namespace Packhouse
             if (HasFailedToLoad(offer))
             {
                 return SkipReason.FailedToLoad;
+            }
+
+            if (offer.IsPreload)
+            {
+                return SkipReason.NotStarted;
             }
 
             if (offer.IsOnHold && !State.Registered.ContainsKey(offer.Pack))

@@ -10,11 +10,13 @@ namespace Packhouse
     {
         private readonly ConcurrentDictionary<string, bool> _owned = new();
         private readonly HttpTransport? _ownTransport;
+        private volatile AudienceInfo _audience;
 
         /// <summary>Parses the config and opens the store, so it belongs on a worker thread.</summary>
         public App(string config, IStorage storage, DeviceInfo device, PhoneOptions options)
         {
             Device = device;
+            _audience = options.Audience;
             Limits = options.Limits;
             Clock = options.Clock;
             Verifier = options.Verifier;
@@ -33,6 +35,12 @@ namespace Packhouse
         public Config Config { get; }
 
         public DeviceInfo Device { get; }
+
+        public AudienceInfo Audience
+        {
+            get => _audience;
+            set => _audience = value;
+        }
 
         public Limits Limits { get; }
 

@@ -9,6 +9,9 @@ namespace Packhouse
     {
         private const int Buckets = 10_000;
 
+        // The last second of the year 9999.
+        private const long LastTime = 253_402_300_799;
+
         private readonly long _share = Buckets;
         private readonly string _salt = "";
 
@@ -21,9 +24,23 @@ namespace Packhouse
             Revision = fields.Integer("revision", min: 1);
             Fields needs = fields.Child("needs");
             Api = needs.Integer("api");
-            HasUnknownNeed = needs.Json.AsMap().Count > 1;
 
-            // A 1.0 phone ignores this field, so no value of it may make the list malformed.
+            // A 1.0 phone reads none of these fields, so no value of them may make the list malformed.
+            int knownNeeds = 1;
+            if (needs.Json.Find("audience") is JsonValue audience)
+            {
+                Audience = Audience.Read(audience);
+                knownNeeds += Audience is null ? 0 : 1;
+            }
+
+            if (needs.Json.Find("preload") is JsonValue start)
+            {
+                IsPreload = true;
+                knownNeeds += ReadTime(start) is null ? 0 : 1;
+            }
+
+            HasUnknownNeed = needs.Json.AsMap().Count > knownNeeds;
+            Until = ReadTime(fields.Json.Find("until"));
             IsOnHold = fields.Json.Find("onHold") is { Kind: JsonKind.Flag } onHold && onHold.AsFlag();
             if (fields.Has("share"))
             {
@@ -54,6 +71,18 @@ namespace Packhouse
 
         public bool HasUnknownNeed { get; }
 
+        /// <summary>Who the offer is for, or null if it names no audience that this client can read.</summary>
+        public Audience? Audience { get; }
+
+        /// <summary>When the release is planned to end. It is for display: only a new head ends an offer.</summary>
+        public DateTimeOffset? Until { get; }
+
+        /// <summary>Whether the offer has an end or an audience, and so lies over the item's ordinary offers.</summary>
+        public bool IsLimited => Until is not null || Audience is not null;
+
+        /// <summary>Whether the offer is listed ahead of its start, to be fetched and not played.</summary>
+        public bool IsPreload { get; }
+
         /// <summary>Whether the rollout is held. Only a phone that already has the pack may then use this offer.</summary>
         public bool IsOnHold { get; }
 
@@ -73,6 +102,16 @@ namespace Packhouse
             }
 
             return deviceId is not null && Bucket(_salt, deviceId) < _share;
+        }
+
+        private static DateTimeOffset? ReadTime(JsonValue? json)
+        {
+            if (json?.Kind != JsonKind.WholeNumber || json.AsInteger() is < 0 or > LastTime)
+            {
+                return null;
+            }
+
+            return DateTimeOffset.FromUnixTimeSeconds(json.AsInteger());
         }
     }
 }

@@ -1,0 +1,1 @@
+from tests.packs.phone.test_limited import *  # noqa: F403
