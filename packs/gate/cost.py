@@ -6,10 +6,11 @@ from packs.base.hints import listed
 from packs.engine.specs import GORE_LEVELS, TIERS, Tier
 from packs.gate.report import Check, Row
 from packs.model.content import Content
-from packs.runtime.budget import Cost, block_cost, drop_to_fit
+from packs.runtime.budget import Cost, drop_to_fit
 from packs.runtime.variation import hidden_blocks
 
 _MAX_BLOCKS_NAMED = 5
+_MANY_IMAGES = 20
 
 
 def cost_on(content: Content, tier: Tier) -> Cost:
@@ -45,12 +46,17 @@ def check_cost(content: Content) -> Check:
 
 def _over_budget_finding(cost: Cost) -> Finding:
     costliest = cost.kept[:_MAX_BLOCKS_NAMED]
-    named = ", ".join(f"{block.id} ({block_cost(block, cost.tier)})" for block in costliest)
+    named = ", ".join(f"{block.id} ({cost.by_id[block.id]})" for block in costliest)
+    hint = (
+        f"Save {cost.total - cost.budget:,}: remove or merge blocks, or let phones drop `look` blocks, with "
+        '"droppable" or a cond block.'
+    )
+    if sum(1 for block in cost.kept if block.behaviour("mural")) >= _MANY_IMAGES:
+        hint += ' Many images cost far less as one map.art of the kind "tiles", or as a map.texture on the ground.'
     return Finding(
         rule="over-budget",
         path=costliest[0].path,
         found=f"It costs {cost.total:,} on the {cost.tier} tier. The costliest blocks are {named}",
         allowed=f"at most {cost.budget:,}",
-        hint=f"Save {cost.total - cost.budget:,}: remove or merge blocks, or let phones drop `look` blocks, with "
-        '"droppable" or a cond block.',
+        hint=hint,
     )

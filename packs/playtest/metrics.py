@@ -9,6 +9,7 @@ from packs.analysis.navigation.graph import Graph
 from packs.base.fixed import clamp
 from packs.base.units import TICKS_PER_SECOND, format_quantity
 from packs.playtest.bots.bot import Bot
+from packs.runtime.budget import block_cost
 from packs.runtime.fighters.state import FighterState, Mode
 from packs.runtime.maps.world import World
 
@@ -42,8 +43,9 @@ class Metrics:
         # The cost of the blocks that come and go, and of all the others.
         self._running_costs = []
         self._steady_cost = 0
-        for bound in world.definition.content.blocks:
-            cost = bound.spec.cost.get("low", 0)
+        content = world.definition.content
+        for bound in content.blocks:
+            cost = block_cost(bound, content.profile, "low", world.env.gore)
             block = world.by_id.get(bound.id)
             if block and block.removed:
                 continue

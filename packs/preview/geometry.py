@@ -49,6 +49,15 @@ class Transform:
         """Return this transform with its results moved by this many pixels."""
         return Transform(self.xx, self.xy, self.yx, self.yy, self.dx + dx, self.dy + dy)
 
+    def inverse(self) -> "Transform":
+        """Return the transform that undoes this one, whose scale must not be 0."""
+        determinant = self.xx * self.yy - self.xy * self.yx
+        xx = self.yy / determinant
+        xy = -self.xy / determinant
+        yx = -self.yx / determinant
+        yy = self.xx / determinant
+        return Transform(xx, xy, yx, yy, -xx * self.dx - xy * self.dy, -yx * self.dx - yy * self.dy)
+
     @property
     def scale(self) -> float:
         """Return how many pixels one unit becomes."""

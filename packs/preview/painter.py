@@ -11,6 +11,7 @@ from packs.preview.colours import BLACK, OPAQUE, channels, fade
 from packs.preview.geometry import Transform, bounds, clip_polygon, pixel_outline
 from packs.preview.lettering import render_text
 from packs.preview.limits import check_overdraw, check_shape_count, shape_count
+from packs.preview.mosaics import Bounds, lay_pattern, lay_tiles
 from packs.preview.scene import (
     Camera,
     Capsule,
@@ -19,12 +20,14 @@ from packs.preview.scene import (
     Group,
     Outlined,
     Paint,
+    Pattern,
     Point,
     Scene,
     Shape,
     Sprite,
     Stroke,
     Text,
+    TileLayer,
     corners,
 )
 from packs.preview.textures import GRADIENT_SIZE, gradient_image, sprite_image, sprite_size
@@ -131,6 +134,8 @@ class _Canvas:
                 self._draw_text(shape, transform)
             elif isinstance(shape, Sprite):
                 self._draw_sprite(shape, transform.nested(shape.centre, shape.angle))
+            elif isinstance(shape, Pattern | TileLayer):
+                self._draw_mosaic(shape, transform)
             else:
                 self.fill(_outlines_of(shape, transform), shape.fill)
 
@@ -226,6 +231,30 @@ class _Canvas:
         image = sprite_image(sprite.data, sprite.tint, shrink_factor)
         self._paste_image(image, region, placement, sprite.size)
 
+    def _draw_mosaic(self, shape: Pattern | TileLayer, transform: Transform) -> None:
+        """Draw the part of a pattern or a tile layer that is on the canvas."""
+        region = self._claim_region([transform.apply(corners(*shape.bounds))])
+        if region is None:
+            return
+        view = _part_in_region(shape.bounds, region, transform)
+        if view is None:
+            return
+        if isinstance(shape, Pattern):
+            image, (x0, y0, x1, y1) = lay_pattern(shape, view, transform.scale)
+        else:
+            image, (x0, y0, x1, y1) = lay_tiles(shape, view, transform.scale)
+
+        # The mosaic has whole copies, so it is first cut down to the view.
+        size = x1 - x0, y1 - y0
+        across = image.width / size[0]
+        down = image.height / size[1]
+        cut = (view[0] - x0) * across, (y1 - view[3]) * down, (view[2] - x0) * across, (y1 - view[1]) * down
+        view_size = view[2] - view[0], view[3] - view[1]
+        pixels = math.ceil(view_size[0] * transform.scale), math.ceil(view_size[1] * transform.scale)
+        image = image.transform(pixels, Image.Transform.EXTENT, cut)
+        placement = transform.nested(((view[0] + view[2]) / 2, (view[1] + view[3]) / 2))
+        self._paste_image(image, region, placement, view_size, Image.Resampling.NEAREST)
+
     def _draw_image(self, image: Image.Image, placement: Transform, size: Point) -> None:
         """Draw an RGBA image, stretched to `size` and centred on the origin of `placement`."""
         region = self._claim_image_region(placement, size)
@@ -246,10 +275,26 @@ class _Canvas:
             return None
         return region
 
-    def _paste_image(self, image: Image.Image, region: _Region, placement: Transform, size: Point) -> None:
+    def _paste_image(
+        self,
+        image: Image.Image,
+        region: _Region,
+        placement: Transform,
+        size: Point,
+        resampling: Image.Resampling = Image.Resampling.BILINEAR,
+    ) -> None:
         matrix = _region_to_image_matrix(region, image, placement, size)
-        placed = image.transform(region.size, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
+        placed = image.transform(region.size, Image.Transform.AFFINE, matrix, resampling)
         self.image.paste(placed, region, placed)
+
+
+def _part_in_region(box: Bounds, region: _Region, transform: Transform) -> Bounds | None:
+    """Return the part of a box that the transform may put in the region, or None if there is none."""
+    x0, y0, x1, y1 = bounds(transform.inverse().apply(corners(*region)))
+    part = max(x0, box[0]), max(y0, box[1]), min(x1, box[2]), min(y1, box[3])
+    if part[0] >= part[2] or part[1] >= part[3]:
+        return None
+    return part
 
 
 def _shrink_factor(pixels: Size, placement: Transform, size: Point) -> int:

@@ -6,6 +6,8 @@ Lengths are in metres with y up, angles are in turns anticlockwise, and shapes a
 from dataclasses import dataclass
 from typing import Literal, Self
 
+from packs.model.tile_rows import Rows
+from packs.model.tile_sheet import PixelBox, Sheet
 from packs.preview.colours import Colour
 
 Point = tuple[float, float]
@@ -89,6 +91,47 @@ class Sprite:
     tint: Colour | None = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pattern:
+    """A box that is filled with copies of one piece of an image. A stretched piece is one copy as large as the box.
+
+    `source` is the piece, in the pixels of the file `data`. Each copy has `size`, and one has its top left corner at
+    `origin`. `bounds` is the box: x0, y0, x1, y1. A `pixelated` image is enlarged without smoothing.
+    """
+
+    data: bytes
+    source: PixelBox
+    bounds: tuple[float, float, float, float]
+    origin: Point
+    size: Point
+    tint: Colour | None = None
+    pixelated: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TileLayer:
+    """A grid of tiles from the image `data`. `at` is its bottom left corner, and `rows` begin at the top.
+
+    Each of `swaps` is an animated tile, and the tile that shows in its place now. A tile that the sheet lacks is empty.
+    """
+
+    data: bytes
+    sheet: Sheet
+    at: Point
+    cell_size: Point
+    rows: Rows
+    swaps: tuple[tuple[int, int], ...] = ()
+    tint: Colour | None = None
+    pixelated: bool = False
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The box of the whole grid: x0, y0, x1, y1."""
+        x, y = self.at
+        columns = max(map(len, self.rows), default=0)
+        return x, y, x + columns * self.cell_size[0], y + len(self.rows) * self.cell_size[1]
+
+
 @dataclass(frozen=True, slots=True)
 class Group:
     """Shapes that are mirrored left to right, scaled, turned and then moved to `at`.
@@ -108,7 +151,7 @@ class Group:
 
 
 Outlined = Polygon | Capsule | Ellipse | Stroke
-Shape = Outlined | Text | Sprite | Group
+Shape = Outlined | Text | Sprite | Pattern | TileLayer | Group
 
 
 @dataclass(frozen=True, slots=True)

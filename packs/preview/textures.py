@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from PIL import Image, ImageChops, ImageOps
 
+from packs.model.tile_sheet import PixelBox
 from packs.preview.colours import Colour, channels, mix
 from packs.preview.image_cache import ImageCache
 from packs.preview.scene import Gradient
@@ -58,21 +59,52 @@ def _grey_gradient(direction: str) -> Image.Image:
 @lru_cache(maxsize=_MAX_SPRITE_SIZES)
 def sprite_size(data: bytes) -> tuple[int, int]:
     """Return the width and height of an image asset as `sprite_image` gives it, before any shrinking."""
-    return _decoded_sprites.get(data, lambda: _decode(data)).size
+    return _decoded_sprites.get(data, lambda: _decode_small(data)).size
+
+
+@lru_cache(maxsize=_MAX_SPRITE_SIZES)
+def image_size(data: bytes) -> tuple[int, int]:
+    """Return the true width and height of an image asset, in which tile sheets and borders are measured."""
+    return _whole_image(data).size
 
 
 def sprite_image(data: bytes, tint: Colour | None = None, shrink_factor: int = 1) -> Image.Image:
     """Return an image asset in RGBA, so many times smaller, with its colours multiplied by the tint."""
 
     def prepare() -> Image.Image:
-        image = _decoded_sprites.get(data, lambda: _decode(data))
+        image = _decoded_sprites.get(data, lambda: _decode_small(data))
         if shrink_factor > 1:
             image = image.reduce(shrink_factor)
-        if tint is None:
-            return image
-        return ImageChops.multiply(image, Image.new("RGBA", image.size, channels(tint)))
+        return _tinted(image, tint)
 
     return _prepared_sprites.get((data, tint, shrink_factor), prepare)
+
+
+def piece_image(data: bytes, source: PixelBox, size: tuple[int, int], tint: Colour | None) -> Image.Image:
+    """Return a piece of an image asset in RGBA, at this size, with its colours multiplied by the tint."""
+
+    def prepare() -> Image.Image:
+        # It is cut out first, so that its neighbours on a sheet do not bleed into its edges.
+        piece = _whole_image(data).crop(source)
+        return _tinted(piece.resize(size, Image.Resampling.BILINEAR), tint)
+
+    return _prepared_sprites.get((data, source, size, tint), prepare)
+
+
+def _tinted(image: Image.Image, tint: Colour | None) -> Image.Image:
+    if tint is None:
+        return image
+    return ImageChops.multiply(image, Image.new("RGBA", image.size, channels(tint)))
+
+
+def _whole_image(data: bytes) -> Image.Image:
+    return _decoded_sprites.get((data, "whole"), lambda: _decode(data))
+
+
+def _decode_small(data: bytes) -> Image.Image:
+    image = _decode(data)
+    image.thumbnail((_MAX_SPRITE_SIDE, _MAX_SPRITE_SIDE))
+    return image
 
 
 def _decode(data: bytes) -> Image.Image:
@@ -82,9 +114,7 @@ def _decode(data: bytes) -> Image.Image:
     if image.mode.startswith("I"):
         # Converting 16-bit grey as it is would clip it to white.
         image = image.point(lambda level: level / _16_TO_8_BITS).convert("L")
-    image = image.convert("RGBA")
-    image.thumbnail((_MAX_SPRITE_SIDE, _MAX_SPRITE_SIDE))
-    return image
+    return image.convert("RGBA")
 
 
 def _turn_upright(image: Image.Image) -> None:

@@ -19,6 +19,7 @@ from packs.animation.playback import Conditions
 from packs.documents.profiles import load_profile
 from packs.engine.loading import BUILTIN_FOLDER, builtin_profile
 from packs.engine.specs import GORE_LEVELS, TIERS
+from packs.gate.cost import cost_on
 from packs.model.formula import OPERATIONS, Input, formulas_in
 from packs.playtest.recording import Run
 from packs.runtime.look import Setup
@@ -26,6 +27,8 @@ from packs.runtime.maps.definition import MapDefinition
 from tests.csharp.driver import Driver
 from tests.csharp.programs import RUNTIMES
 from tests.csharp.replays import differences, use_profile
+from tests.support import media
+from tests.support.arenas import arena_content, block
 from tests.support.documents import content_of
 from tests.support.profiles import own_block
 from tests.support.random_documents import random_buttons, random_case
@@ -107,6 +110,22 @@ def test_an_example_or_a_template(drivers, file):
     content = shipped_content(file)
     for setup in SETUPS:
         assert differences(drivers, content, run_of(content, setup)) == [], setup
+
+
+@pytest.mark.parametrize(("plain_blocks", "is_dropped"), [(3, False), (4, True)])
+def test_a_tile_layer_costs_the_same_to_the_point(drivers, plain_blocks, is_dropped):
+    rows = [" ".join(["0h", "."] * (200 + number)) for number in range(170)]
+    layer = {"image": "tiles", "sheet": {"width": 1, "height": 1}, "at": ["0m", "0m"], "rows": rows}
+    blocks = [
+        block("tiles", "map.art", kind="tiles", **layer, tile="0.2m", tileHeight="0.284m", droppable=True)
+    ]
+    for number in range(plain_blocks):
+        blocks.append(
+            block(f"disc-{number}", "map.art", kind="circle", at=["0m", "0m"], radius="1m", colour="#fff")
+        )
+    content = arena_content(*blocks, assets={"tiles": media.image()})
+    assert bool(cost_on(content, "low").dropped) == is_dropped
+    assert differences(drivers, content, Run("", 0, Setup(tier="low"))) == []
 
 
 @pytest.mark.parametrize("first", range(0, RANDOM_DOCUMENTS, BATCH))

@@ -26,6 +26,8 @@ _PLACES = ("at", "from", "to", "pivot", "points", "centre")
 _NAMES = ("one", "two", "three")
 _TEXTS = ("Hello there", "GO!", "a", "Été à 世界 😀")
 _MAX_ITEMS = 4
+# The rows of a tile layer may be longer than those of `map.tiles`.
+_WIDEST_GRID = 256
 
 
 class RandomValues:
@@ -78,9 +80,9 @@ class RandomValues:
                 ticks = sorted(rng.sample(range(40), max(self._count(param), 1)))
                 return [self.fields(param.fields, effect) | {"at": f"{tick}t"} for tick in ticks]
             case "text":
-                return self._text(name)
+                return self._text(param, name)
             case "reference":
-                return rng.choice(self._names(param) or ["nothing"])
+                return rng.choice(self._names(param, name) or ["nothing"])
             case "asset":
                 return rng.choice(param.to)
             case "colour":
@@ -117,7 +119,9 @@ class RandomValues:
         low, high = bounds(param)
         return min(self.rng.randint(max(low, 1), max(low, _MAX_ITEMS)), high)
 
-    def _text(self, name):
+    def _text(self, param, name):
+        if name == "rows" and param.max > _WIDEST_GRID:
+            return " ".join(self.rng.choices((".", "0", "1h", "2dv"), k=90))
         if name == "rows":
             return "".join(self.rng.choices("##=/\\..", k=5))
         if name == "language":
@@ -126,7 +130,9 @@ class RandomValues:
             return self.rng.choice(_TEXTS)
         return self.rng.choice(_NAMES)
 
-    def _names(self, param):
+    def _names(self, param, name):
+        if self.kind == "map" and name in ("on", "parts"):
+            return ["floor", *(id for id, spec in self.specs.items() if spec.type == "map.mover")]
         names = []
         for target in param.to:
             sort, _, which = target.partition(":")

@@ -10,6 +10,7 @@ from typing import Any
 
 from packs.base.hints import guess_intended_name, listed, quoted
 from packs.base.jsonc.source import BROKEN
+from packs.documents.compiler.map_art import check_art
 from packs.documents.compiler.scope import DeclaredBlock, Scope
 from packs.documents.compiler.tables import check_row_keys
 from packs.documents.compiler.values import compile_fields, compile_tag
@@ -70,6 +71,8 @@ def compile_block(scope: Scope, declared: DeclaredBlock) -> Block | None:
     values = compile_fields(scope, spec.params, spec.relations, raw_params, params_path, spec.effect)
     if is_table(spec):
         check_row_keys(scope, spec, raw_params, params_path)
+    if spec.effect == "look" and values is not BROKEN:
+        check_art(scope, spec, values, params_path)
     if block_id is None or values is BROKEN or gore is BROKEN:
         return None
     return Block(id=block_id, type=spec.type, p=values, gore=gore)

@@ -16,6 +16,9 @@ _INLINE_OPENING_KEYS = ("p", "gore", "value")
 # A list of lists is wrapped like text if each of them is shorter than this.
 _SHORT_ITEM_LENGTH = 30
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r")
+# A row of a tile layer, such as "12 13h . 4".
+_TILE_ROW = re.compile(r" *(?:(?:\.|[0-9]+[dhv]*)(?: +|$))*")
+_TWO_CELLS_WITH_A_TILE = re.compile(r"[0-9dhv] +[0-9.]|\. +[0-9]")
 _LEADING_STRING = re.compile(r'^"(?:[^"\\]|\\.)*+"')
 
 
@@ -167,7 +170,7 @@ def _has_comments(tree: Tree) -> bool:
 
 
 def _is_text_picture(tree: Tree) -> bool:
-    """Return whether a value is a list of equally long strings that draw something with # and dots."""
+    """Return whether a value is the rows of a tile layer, or equally long strings that draw with # and dots."""
     if not tree.is_list or len(tree.members) < 2:
         return False
     rows = []
@@ -176,6 +179,8 @@ def _is_text_picture(tree: Tree) -> bool:
         if item.is_list or item.is_object or not isinstance(item.value, str):
             return False
         rows.append(item.value)
+    if all(map(_TILE_ROW.fullmatch, rows)) and any(map(_TWO_CELLS_WITH_A_TILE.search, rows)):
+        return True
     if len(set(map(len, rows))) != 1:
         return False
     return any("##" in row or ".." in row for row in rows)

@@ -1,12 +1,23 @@
 """The behaviours that change how a map looks or sounds, and never how it plays."""
 
+from packs.base.trig import TURN
 from packs.base.units import PLAIN_ONE
-from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, length, plain, speed, time
+from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, flag, length, plain, speed, time
 
 _ORNAMENTS = (
     *("tree", "pine", "bush", "grass", "rock", "crystal", "mushroom"),
     *("torch", "lamp", "banner", "pillar", "fence", "chain"),
 )
+# How an image fills an area, and which part of it shows.
+_IMAGE_FILL = {
+    "fit": choice("stretch", "repeat", default="stretch"),
+    "nineSlice": Slot("record"),
+    "pixelsPerMetre": Slot("integer", default=32),
+    "sheet": Slot("record"),
+    "frames": Slot("list"),
+    "frameTime": time(6),
+    "pixelated": flag(),
+}
 
 BEHAVIOURS: tuple[Behaviour, ...] = (
     Behaviour(
@@ -30,11 +41,13 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
     ),
     Behaviour(
         "decor",
-        "Puts what a block draws behind the fighters or in front of them. Wired, it shows only on a signal.",
+        "Puts what a block draws behind the fighters or in front of them. Wired, it shows only on a signal. "
+        "It rides `on` a part, if it names one.",
         {
-            "layer": choice("back", "front", default="back"),
+            "layer": choice("back", "front", "middle", default="back"),
             "opacity": plain(PLAIN_ONE),
             "parallax": plain(0),
+            "on": Slot("reference"),
         },
         inputs={"show": "level"},
     ),
@@ -47,6 +60,45 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
             "width": length(required=True),
             "height": length(),
             "angle": angle(0),
+            "tint": Slot("colour"),
+            **_IMAGE_FILL,
+            "mirrored": flag(),
+        },
+    ),
+    Behaviour(
+        "tiling",
+        "Decor that is a grid of tiles from a tile sheet. It adds to its block's cost by the tiles in one view.",
+        {
+            "image": Slot("asset", required=True),
+            "sheet": Slot("record", required=True),
+            "at": Slot("point", required=True),
+            "rows": Slot("list", required=True),
+            "tile": length(1_000),
+            "tileHeight": length(),
+            "animations": Slot("list", default=()),
+            "tint": Slot("colour"),
+            "pixelated": flag(),
+        },
+    ),
+    Behaviour(
+        "circle",
+        "Decor that is a disc or a ring, or the part of one between two angles.",
+        {
+            "at": Slot("point", required=True),
+            "radius": length(required=True),
+            "thickness": length(),
+            "from": angle(0),
+            "to": angle(TURN),
+            "colour": Slot("colour", required=True),
+        },
+    ),
+    Behaviour(
+        "texture",
+        "Paints `parts` with an image, in place of their own look.",
+        {
+            "parts": Slot("list", required=True),
+            "image": Slot("asset", required=True),
+            **_IMAGE_FILL,
             "tint": Slot("colour"),
         },
     ),

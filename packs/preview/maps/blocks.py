@@ -1,32 +1,36 @@
 """Draws each block of a map by its style, with the marks that show how it moves, warns or breaks."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from packs.preview.colours import BLACK, WHITE, Colour, fade, lighten
+from packs.preview.colours import BLACK, WHITE, Colour, channels, fade, lighten
 from packs.preview.geometry import arc, scene_point
 from packs.preview.maps import devices, hazards
 from packs.preview.maps.block_view import CAUTION, DANGER, IRON, STEEL, BlockView, DrawStyle, split_evenly
 from packs.preview.maps.ground import Ground
 from packs.preview.maps.measures import metres, noise, turns
 from packs.preview.scene import Capsule, Group, Polygon, Shape, Stroke, Text, circle
-from packs.runtime.maps.geometry import REST
+from packs.runtime.maps.geometry import REST, Pose
 from packs.runtime.maps.running_block import RunningBlock
+from packs.runtime.maps.static_block import StaticBlock
 
 
 class Depth(IntEnum):
-    """The layers that blocks and fighters are drawn in, from back to front."""
+    """The layers that art, blocks and fighters are drawn in, from back to front."""
 
+    BACK_ART = auto()
     MOUNTS = auto()
     SUNK = auto()
     GROUND = auto()
+    MIDDLE_ART = auto()
     STANDING = auto()
     FIGHTERS = auto()
     OVER = auto()
     WARNINGS = auto()
+    FRONT_ART = auto()
 
 
 class Style(NamedTuple):
@@ -75,8 +79,21 @@ def find_style(name: str) -> Style:
     return _STYLES.get(name, _GROUND_STYLE)
 
 
-def draw_block(block: RunningBlock, ground: Ground, seconds: float) -> Iterator[tuple[Depth, Shape]]:
-    """Yield the shapes of a block as it is now, each with the layer that it belongs in."""
+def depth_of(part: StaticBlock) -> Depth:
+    """Return the layer that a part is drawn in. A door is behind the ground, which it may slide into."""
+    style_name = part.slots["shape"]["style"]
+    if style_name == "door":
+        return Depth.SUNK
+    return find_style(style_name).depth
+
+
+def draw_block(
+    block: RunningBlock, ground: Ground, seconds: float, texture: Sequence[Shape] | None = None
+) -> Iterator[tuple[Depth, Shape]]:
+    """Yield the shapes of a block as it is now, each with the layer that it belongs in.
+
+    `texture` takes the place of its own look. A block whose colour is wholly transparent has no look of its own.
+    """
     static = block.static
     shape_slots = static.slots["shape"]
     style = find_style(shape_slots["style"])
@@ -93,10 +110,14 @@ def draw_block(block: RunningBlock, ground: Ground, seconds: float) -> Iterator[
 
     if shape_slots["rim"]:
         yield Depth.MOUNTS, _apply_pose(block, (_draw_rim(view),))
-    depth = style.depth
-    if shape_slots["style"] == "door":
-        depth = Depth.SUNK
-    yield depth, _apply_pose(block, tuple(style.draw(view)))
+    shapes: list[Shape] = []
+    if texture is not None:
+        shapes += texture
+    elif channels(colour)[3]:
+        shapes += style.draw(view)
+    if style is _GROUND_STYLE and "break" in static.slots:
+        shapes += _draw_cracks(view)
+    yield depth_of(static), _apply_pose(block, tuple(shapes))
     if static.motion in ("spin", "tilt") and "body" in static.slots:
         axle = circle((0, 0), 0.2, STEEL), circle((0, 0), 0.09, IRON)
         yield Depth.STANDING, Group(axle, scene_point(static.pivot))
@@ -105,26 +126,28 @@ def draw_block(block: RunningBlock, ground: Ground, seconds: float) -> Iterator[
 
 
 def _draw_ground(view: BlockView) -> Iterator[Shape]:
-    """Draw solid ground, with markings if it is a door and cracks if it can break."""
+    """Draw solid ground, with markings if it is a door."""
     static = view.block.static
     yield from view.ground.shapes(static)
     if static.slots["shape"]["style"] == "door":
         yield from devices.draw_door_markings(view)
-    if "break" in static.slots:
-        yield from _draw_cracks(view)
 
 
 _GROUND_STYLE = Style(_draw_ground, WHITE, Depth.GROUND)
 
 
-def _apply_pose(block: RunningBlock, shapes: tuple[Shape, ...]) -> Group:
-    """Move and turn shapes, drawn where the document puts a block, to where the block is now."""
-    if block.pose == REST:
+def in_pose(shapes: tuple[Shape, ...], part: StaticBlock, pose: Pose) -> Group:
+    """Turn and move shapes, drawn where the document puts a part, as a pose says. Its `rise` is left to the caller."""
+    if pose == REST:
         return Group(shapes)
-    pivot_x, pivot_y = scene_point(block.static.pivot)
+    pivot_x, pivot_y = scene_point(part.pivot)
     around_pivot = Group(shapes, (-pivot_x, -pivot_y))
-    at = pivot_x + metres(block.pose.dx), pivot_y + metres(block.pose.dy)
-    return Group((around_pivot,), at, turns(block.pose.angle))
+    at = pivot_x + metres(pose.dx), pivot_y + metres(pose.dy)
+    return Group((around_pivot,), at, turns(pose.angle))
+
+
+def _apply_pose(block: RunningBlock, shapes: tuple[Shape, ...]) -> Group:
+    return in_pose(shapes, block.static, block.pose)
 
 
 def _draw_mounts(view: BlockView) -> Iterator[Shape]:

@@ -1,20 +1,43 @@
 """Draws a map's art, ornaments and weather."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from packs.base.units import TICKS_PER_SECOND
 from packs.model.content import BoundBlock, Content
 from packs.preview.colours import WHITE, fade
-from packs.preview.geometry import scene_point
+from packs.preview.geometry import arc, scene_point
 from packs.preview.limits import check_shape_count, shape_count
+from packs.preview.maps.blocks import Depth, depth_of, in_pose
+from packs.preview.maps.images import draw_image, draw_tile_layer
 from packs.preview.maps.measures import metres, noise, share, turns
 from packs.preview.maps.ornaments import draw_glow, draw_ornament
 from packs.preview.maps.weather import draw_particles
 from packs.preview.reel import Options
-from packs.preview.scene import Camera, Gradient, Group, Paint, Point, Polygon, Shape, Sprite, Text
-from packs.preview.textures import sprite_size
+from packs.preview.scene import (
+    Camera,
+    Gradient,
+    Group,
+    Paint,
+    Pattern,
+    Point,
+    Polygon,
+    Shape,
+    Sprite,
+    Text,
+    TileLayer,
+    circle,
+)
+from packs.runtime.maps.geometry import Pose
+from packs.runtime.maps.running_block import RunningBlock
+from packs.runtime.maps.static_block import StaticBlock
 from packs.runtime.values import Env, resolve
+
+_DEPTH_BY_LAYER = {"back": Depth.BACK_ART, "middle": Depth.MIDDLE_ART, "front": Depth.FRONT_ART}
+_STEPS_PER_TURN = 128
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,11 +52,17 @@ class DecorContext:
     camera: Camera
     # How far the camera is from the middle of the map, in metres.
     pan: Point
+    # The parts that art may ride on, by id.
+    parts: Mapping[str, RunningBlock] = field(default_factory=dict)
+
+    @property
+    def tick(self) -> int:
+        return round(self.seconds * TICKS_PER_SECOND)
 
 
-def draw_decor(blocks: list[BoundBlock], context: DecorContext) -> dict[str, list[Shape]]:
-    """Return the shapes of the decor that is showing, by layer: "back" and "front"."""
-    layers: dict[str, list[Shape]] = {"back": [], "front": []}
+def draw_decor(blocks: list[BoundBlock], context: DecorContext) -> dict[Depth, list[Shape]]:
+    """Return the shapes of the decor that is showing, by layer."""
+    layers: dict[Depth, list[Shape]] = defaultdict(list)
     total_shapes = 0
     for block in blocks:
         decor = block.behaviour("decor")
@@ -43,15 +72,35 @@ def draw_decor(blocks: list[BoundBlock], context: DecorContext) -> dict[str, lis
         if not context.signals.get(show_signal, 1):
             continue
         slots = resolve(decor.slots, context.env)
+        part = context.parts.get(slots["on"])
+        if part and not part.present:
+            continue
         opacity = share(slots["opacity"])
         shapes = tuple(_fade_shape(shape, opacity) for shape in _draw_block(block, context))
         # Check after each block, because the shapes of thousands of ornaments would fill the memory.
         total_shapes += shape_count(shapes)
         check_shape_count(total_shapes)
-        parallax = share(slots["parallax"])
-        shift = context.pan[0] * parallax, context.pan[1] * parallax
-        layers[slots["layer"]].append(Group(shapes, shift, block=block.id))
+        if part:
+            depth = depth_of_art(slots["layer"], part.static)
+            group = riding(shapes, part.static, part.pose)
+        else:
+            depth = depth_of_art(slots["layer"], None)
+            parallax = share(slots["parallax"])
+            group = Group(shapes, (context.pan[0] * parallax, context.pan[1] * parallax))
+        layers[depth].append(replace(group, block=block.id))
     return layers
+
+
+def depth_of_art(layer: str, part: StaticBlock | None) -> Depth:
+    """Return the layer that art is drawn in. In the middle, art that rides on a part is in that part's layer."""
+    if part and layer == "middle":
+        return depth_of(part)
+    return _DEPTH_BY_LAYER[layer]
+
+
+def riding(shapes: tuple[Shape, ...], part: StaticBlock, pose: Pose) -> Group:
+    """Return art where a part in this pose carries it. It goes up with the top of a part that rises."""
+    return in_pose(shapes, part, pose._replace(dy=pose.dy + pose.rise))
 
 
 def _draw_block(block: BoundBlock, context: DecorContext) -> Iterator[Shape]:
@@ -71,7 +120,7 @@ def _fade_shape(shape: Shape, opacity: float) -> Shape:
         return shape
     if isinstance(shape, Group):
         return replace(shape, opacity=opacity)
-    if isinstance(shape, Sprite):
+    if isinstance(shape, Sprite | Pattern | TileLayer):
         return replace(shape, tint=fade(shape.tint or WHITE, opacity))
     if isinstance(shape, Text):
         outline = shape.outline
@@ -85,14 +134,31 @@ def _fade_shape(shape: Shape, opacity: float) -> Shape:
 
 
 def _draw_mural(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shape]:
-    """Draw an image. With no height given, it keeps its proportions."""
-    data = context.content.asset(slots["image"]).data
-    pixels_across, pixels_down = sprite_size(data)
-    width = metres(slots["width"])
-    height = width * pixels_down / pixels_across
-    if slots["height"]:
-        height = metres(slots["height"])
-    yield Sprite(data, scene_point(slots["at"]), (width, height), turns(slots["angle"]), slots["tint"])
+    return draw_image(slots, context.content.asset(slots["image"]).data, context.tick)
+
+
+def _draw_tiling(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shape]:
+    yield draw_tile_layer(slots, context.content.asset(slots["image"]).data, context.tick)
+
+
+def _draw_circle(slots: Mapping[str, Any], _context: DecorContext) -> Iterator[Shape]:
+    """Draw a disc or a ring, or the part of one that lies between two angles."""
+    centre = scene_point(slots["at"])
+    radius = metres(slots["radius"])
+    start = turns(min(slots["from"], slots["to"]))
+    sweep = min(turns(abs(slots["to"] - slots["from"])), 1)
+    if not sweep:
+        return
+    inner_radius = max(radius - metres(slots["thickness"] or slots["radius"]), 0)
+    if sweep == 1 and not inner_radius:
+        yield circle(centre, radius, slots["colour"])
+        return
+    steps = math.ceil(sweep * _STEPS_PER_TURN)
+    outer = arc(centre, radius, start, start + sweep, steps)
+    inner: tuple[Point, ...] = (centre,)
+    if inner_radius:
+        inner = arc(centre, inner_radius, start + sweep, start, steps)
+    yield Polygon(outer + inner, slots["colour"])
 
 
 def _draw_panel(slots: Mapping[str, Any], _context: DecorContext) -> Iterator[Shape]:
@@ -137,6 +203,8 @@ def _draw_weather(slots: Mapping[str, Any], context: DecorContext) -> Iterator[S
 
 _DRAW_BY_BEHAVIOUR = {
     "mural": _draw_mural,
+    "tiling": _draw_tiling,
+    "circle": _draw_circle,
     "panel": _draw_panel,
     "sign": _draw_sign,
     "lamplight": _draw_lamplight,

@@ -1,7 +1,8 @@
 """Puts together the scene of a map, as a match has it now."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from packs.analysis.background import setting_of
 from packs.base.units import TICKS_PER_SECOND
@@ -18,6 +19,7 @@ from packs.preview.maps.decor import DecorContext, draw_decor
 from packs.preview.maps.fighters import draw_fighter, draw_spawn_pad
 from packs.preview.maps.ground import Ground
 from packs.preview.maps.measures import metres, share
+from packs.preview.maps.part_textures import draw_texture, find_textures
 from packs.preview.reel import Options
 from packs.preview.scene import Camera, Grade, Gradient, Point, Scene, Shape, Text, box, of_block
 from packs.runtime.fighters.buttons import horizontal
@@ -38,6 +40,9 @@ class MapScenes:
         self._content = content
         self._options = options
         self._shown_blocks = [block for block in content.blocks if _shows_at_gore_level(block, options)]
+        self._textures: dict[str, Mapping[str, Any]] = {}
+        for texture in find_textures(self._shown_blocks, Env(gore=options.gore)):
+            self._textures.update(dict.fromkeys(texture.parts, texture.slots))
         self._ground: Ground | None = None
 
     def scene(self, match: Match, trail: Sequence[TrailPoint] = ()) -> Scene:
@@ -59,16 +64,18 @@ class MapScenes:
             seconds=seconds,
             camera=camera,
             pan=pan,
+            parts={block.id: block for block in world.blocks if block.static.shape},
         )
         decor = draw_decor(self._shown_blocks, context)
+        in_play = _draw_blocks_and_fighters(match, self._ground, self._draw_textures(context), seconds)
         pan_in_screens = pan[0] / camera.height, pan[1] / camera.height
         shapes: list[Shape] = []
         shapes.append(
             draw_backdrop(setting, camera, pan=pan_in_screens, aspect=options.aspect, seconds=seconds)
         )
-        shapes += decor["back"]
-        shapes += _draw_blocks_and_fighters(match, self._ground, seconds)
-        shapes += decor["front"]
+        for depth in Depth:
+            shapes += in_play[depth]
+            shapes += decor[depth]
 
         overlay = _draw_banners(world)
         line_width = _THIN_LINE * camera.height
@@ -84,6 +91,20 @@ class MapScenes:
             overlay=tuple(overlay),
             grade=Grade(saturation=share(setting.saturation), vignette=share(setting.vignette)),
         )
+
+    def _draw_textures(self, context: DecorContext) -> dict[str, tuple[Shape, ...]]:
+        """Return the shapes of each part's texture, by the part's id."""
+        shapes_by_part = {}
+        for part_id, slots in self._textures.items():
+            part = context.parts.get(part_id)
+            if part is None:
+                continue
+            data = self._content.asset(slots["image"]).data
+            shapes = draw_texture(
+                slots, data, part.static, tick=context.tick, rise=part.pose.rise, is_on=part.on
+            )
+            shapes_by_part[part_id] = tuple(shapes)
+        return shapes_by_part
 
     def _place_camera(self, frame: Box, trail: Sequence[TrailPoint], env: Env) -> tuple[Camera, Point]:
         """Return the camera, and how far it has panned from the middle of the map, in metres."""
@@ -106,19 +127,20 @@ def _shows_at_gore_level(block: BoundBlock, options: Options) -> bool:
     return not block.gore or options.gore in block.gore
 
 
-def _draw_blocks_and_fighters(match: Match, ground: Ground, seconds: float) -> Iterator[Shape]:
-    """Draw everything that takes part in play, from back to front."""
+def _draw_blocks_and_fighters(
+    match: Match, ground: Ground, textures: Mapping[str, Sequence[Shape]], seconds: float
+) -> dict[Depth, list[Shape]]:
+    """Return the shapes of everything that takes part in play, by layer."""
     layers: dict[Depth, list[Shape]] = defaultdict(list)
     for block in match.world.blocks:
         if block.static.shape:
-            for depth, shape in draw_block(block, ground, seconds):
+            for depth, shape in draw_block(block, ground, seconds, textures.get(block.id)):
                 layers[depth].append(of_block(block.id, shape))
     for number, spawn in enumerate(match.world.definition.spawns):
         pad = draw_spawn_pad(number, scene_point((spawn.x, spawn.y)))
         layers[Depth.STANDING].append(of_block(spawn.block, *pad))
     layers[Depth.FIGHTERS] += _draw_fighters(match, seconds)
-    for depth in Depth:
-        yield from layers[depth]
+    return layers
 
 
 def _draw_fighters(match: Match, seconds: float) -> Iterator[Shape]:

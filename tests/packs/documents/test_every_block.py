@@ -188,8 +188,9 @@ def with_things_to_name(source, spec):
     """The same assets, pins and blocks whatever the example says, so that they add nothing to the change."""
     source["assets"] |= {"one": "one", "two": "two"}
     source["deps"] |= {f"{kind}/{name}": "0" * 64 for kind in KINDS for name in ("one", "two")}
+    any_block = "map.solid" if spec.kinds == ("map",) else "palette.set"
     for type in sorted(set(types_named(spec.params))):
-        named = PROFILE.blocks[type or "palette.set"]
+        named = PROFILE.blocks[type or any_block]
         room = named.max_count and named.max_count - [block["type"] for block in source["blocks"]].count(type)
         source["blocks"] += [example_block(named, id) for id in names_for("block", type)[:room]]
         ids = {block["id"] for block in source["blocks"]}

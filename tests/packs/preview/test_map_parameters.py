@@ -14,7 +14,8 @@ from tests.support import media
 from tests.support.arenas import arena, block
 from tests.support.documents import content_of
 
-ASSETS = {"mural": media.image(), "other": media.image(size=(8, 40)), "font": media.font()}
+ASSETS = {"other": media.image(size=(8, 40)), "font": media.font()}
+ASSETS |= dict.fromkeys(("mural", "bricks", "tiles"), media.image())
 VIEWS = [(Options(bots=0), tick) for tick in (0, 150, 330)] + [(Options(cam="follow", bots=1), 70)]
 SIZE = 192, 108
 NUDGES = {
@@ -26,7 +27,29 @@ NUDGES = {
 }
 # Something for art to be in front of or behind.
 PILLAR = block("pillar", "map.solid", x0="-4.5m", y0="2m", x1="3.5m", y1="3m")
-ROOM = {"x0": "2m", "y0": "6m", "x1": "4m", "y1": "8m"}
+LIFT = block("ledge", "map.mover", at=["-3m", "5m"], path=[["6m", "0m"]])
+SHEET = {"width": 12, "height": 16}
+# The values to try, for parameters whose type does not suggest any.
+OTHER_VALUES = {
+    "within": [{"x0": "2m", "y0": "6m", "x1": "4m", "y1": "8m"}],
+    "on": ["ledge"],
+    "parts": [["pillar"]],
+    "nineSlice": [{"left": 20}],
+    "pixelsPerMetre": [7],
+    "thickness": ["0.7m"],
+    "sheet": [SHEET],
+    "frames": [[5]],
+    "rows": [["3 3"]],
+    "animations": [[{"tile": 0, "frames": [792]}]],
+}
+# What a parameter needs beside it, to have any effect.
+COMPANIONS = {
+    "pixelsPerMetre": {"fit": "repeat"},
+    "frames": {"sheet": SHEET},
+    "frameTime": {"sheet": SHEET},
+    "pixelated": {"sheet": {"width": 4, "height": 4, "margin": 8}, "fit": "stretch", "frames": [0]},
+    "mirrored": {"sheet": SHEET},
+}
 
 
 def seen_parameters():
@@ -48,6 +71,8 @@ def nudged(text, unit):
 
 
 def other_values(param, value):
+    if param.name in OTHER_VALUES:
+        return OTHER_VALUES[param.name]
     if param.type == "quantity":
         return list(nudged(value if value is not None else param.min, param.unit))
     if param.type == "point":
@@ -61,13 +86,12 @@ def other_values(param, value):
         "enum": param.values,
         "colour": ["#20e0c0"],
         "text": ["Other words"],
-        "record": [ROOM],
     }[param.type]
 
 
 def content_with(type, p):
     used = {name: data for name, data in ASSETS.items() if name in p.values()}
-    return content_of(arena(PILLAR, block("tested", type, **p)), assets=used)
+    return content_of(arena(PILLAR, LIFT, block("tested", type, **p)), assets=used)
 
 
 def picture(content, view):
@@ -75,18 +99,22 @@ def picture(content, view):
     return paint(reel_of(content, options).scene(tick), SIZE, oversample=1).tobytes()
 
 
-def variations(spec, param):
+def variations(spec, p, param):
     for other in other_values(param, spec.example.get(param.name, param.default)):
         # A nudge may leave the parameter's range.
         with suppress(Refusal):
-            yield content_with(spec.type, {**spec.example, param.name: other})
+            yield content_with(spec.type, {**p, param.name: other})
 
 
 @pytest.mark.parametrize(("spec", "param"), list(seen_parameters()))
 def test_each_parameter_that_only_looks_changes_the_picture(spec, param):
-    example = content_with(spec.type, spec.example)
+    companions = COMPANIONS.get(param.name, {})
+    p = spec.example | {name: value for name, value in companions.items() if name in spec.params}
+    example = content_with(spec.type, p)
     assert any(
-        picture(other, view) != picture(example, view) for view in VIEWS for other in variations(spec, param)
+        picture(other, view) != picture(example, view)
+        for view in VIEWS
+        for other in variations(spec, p, param)
     )
 
 

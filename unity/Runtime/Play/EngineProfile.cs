@@ -72,6 +72,8 @@ namespace Packhouse.Play
 
         internal long CostBudget(string kind, Tier tier) => _json["budgets"]["cost"][kind][Names.Tiers[(int)tier]].AsInteger();
 
+        internal long TileBudget(string name) => _json["budgets"]["tiles"][name].AsInteger();
+
         internal BehaviourSpec Behaviour(string name) =>
             _behaviours.GetValueOrDefault(name) ?? throw Malformed.Because($"the profile has no behaviour \"{name}\"");
 

@@ -5,6 +5,7 @@ Each has a `Look` at any moment. Numbers in a look are rounded, so that a match 
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from packs.analysis.background import Setting, setting_of
@@ -145,7 +146,7 @@ class ArtLayer(FormulaLayer):
             pan=(0, 0),
         )
         shapes_by_layer = draw_decor([block], context)
-        return shapes_by_layer["back"] + shapes_by_layer["front"]
+        return list(chain.from_iterable(shapes_by_layer.values()))
 
 
 class BlockLayer:

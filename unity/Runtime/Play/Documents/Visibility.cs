@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -24,7 +25,7 @@ namespace Packhouse.Play
             }
 
             Block[] shown = played.Where(block => block.IsShown).Concat(content.Nodes).ToArray();
-            DropToFit(shown, content.Profile.CostBudget(content.Kind, options.Tier), options.Tier);
+            DropToFit(content, shown, options);
             HashSet<string> dropped = WithDependants(content, shown.Where(block => !block.IsShown).Select(block => block.Id));
             foreach (Block block in played.Where(block => block.Spec.IsLook && dropped.Contains(block.Id)))
             {
@@ -68,13 +69,38 @@ namespace Packhouse.Play
             return reached;
         }
 
-        /// <summary>Leaves out droppable blocks, the costliest first, and no more of them than it must.</summary>
-        private static void DropToFit(Block[] shown, long budget, Tier tier)
+        /// <summary>Returns a block's cost. A tile layer pays besides for its tiles, as they are before any variance.</summary>
+        private static long CostOf(Content content, Block block, PlayOptions options)
         {
-            long total = shown.Sum(block => block.Spec.CostOn(tier));
-            foreach (Block block in shown.OrderByDescending(block => block.Spec.CostOn(tier)))
+            long cost = block.Spec.CostOn(options.Tier);
+            if (!block.Has("tiling"))
             {
-                long saving = block.Spec.CostOn(tier);
+                return cost;
+            }
+
+            Value slots = content.Blocks[block.Index].Slots("tiling").Resolve(options.Gore, value => value);
+            long height = slots["tileHeight"].IsNone ? slots["tile"].Number : slots["tileHeight"].Number;
+
+            // A view that is not lined up with the grid shows a part of a cell at each side.
+            long mostColumns = (content.Profile.TileBudget("viewWidth") / slots["tile"].Number) + 2;
+            long mostRows = (content.Profile.TileBudget("viewHeight") / height) + 2;
+            long tiles = slots["rows"].Items
+                .Select(row => Math.Min(row.Text.Split(' ').Count(cell => cell.Length > 0 && cell != "."), mostColumns))
+                .OrderByDescending(count => count)
+                .Take((int)Math.Min(mostRows, int.MaxValue))
+                .Sum();
+            return cost + (tiles / Math.Max(content.Profile.TileBudget("perPoint"), 1));
+        }
+
+        /// <summary>Leaves out droppable blocks, the costliest first, and no more of them than it must.</summary>
+        private static void DropToFit(Content content, Block[] shown, PlayOptions options)
+        {
+            long budget = content.Profile.CostBudget(content.Kind, options.Tier);
+            Dictionary<Block, long> costs = shown.ToDictionary(block => block, block => CostOf(content, block, options));
+            long total = costs.Values.Sum();
+            foreach (Block block in shown.OrderByDescending(block => costs[block]))
+            {
+                long saving = costs[block];
                 if (total > budget && saving > 0 && block.Spec.IsLook && block.Slots("detail")["droppable"].Flag)
                 {
                     total -= saving;
