@@ -27,8 +27,7 @@ from packs.runtime.maps.definition import MapDefinition
 from tests.csharp.driver import Driver
 from tests.csharp.programs import RUNTIMES
 from tests.csharp.replays import differences, use_profile
-from tests.support import media
-from tests.support.arenas import arena_content, block
+from tests.support import arenas, media
 from tests.support.documents import content_of
 from tests.support.profiles import own_block
 from tests.support.random_documents import random_buttons, random_case
@@ -117,13 +116,17 @@ def test_a_tile_layer_costs_the_same_to_the_point(drivers, plain_blocks, is_drop
     rows = [" ".join(["0h", "."] * (200 + number)) for number in range(170)]
     layer = {"image": "tiles", "sheet": {"width": 1, "height": 1}, "at": ["0m", "0m"], "rows": rows}
     blocks = [
-        block("tiles", "map.art", kind="tiles", **layer, tile="0.2m", tileHeight="0.284m", droppable=True)
+        arenas.block(
+            "tiles", "map.art", kind="tiles", **layer, tile="0.2m", tileHeight="0.284m", droppable=True
+        )
     ]
     for number in range(plain_blocks):
         blocks.append(
-            block(f"disc-{number}", "map.art", kind="circle", at=["0m", "0m"], radius="1m", colour="#fff")
+            arenas.block(
+                f"disc-{number}", "map.art", kind="circle", at=["0m", "0m"], radius="1m", colour="#fff"
+            )
         )
-    content = arena_content(*blocks, assets={"tiles": media.image()})
+    content = arenas.arena_content(*blocks, assets={"tiles": media.image()})
     assert bool(cost_on(content, "low").dropped) == is_dropped
     assert differences(drivers, content, Run("", 0, Setup(tier="low"))) == []
 

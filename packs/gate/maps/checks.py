@@ -19,6 +19,7 @@ from packs.gate.maps.reachable_ground import check_reachable_ground
 from packs.gate.maps.routes import Routes
 from packs.gate.maps.sight.checks import sight_checks
 from packs.gate.maps.spawns import check_spawns
+from packs.gate.maps.tile_sheets import find_sheet_faults
 from packs.gate.maps.wording import first_findings, seconds
 from packs.gate.report import Check
 from packs.gate.scenarios import check_scenarios
@@ -58,7 +59,7 @@ def checks(
             yield _check_replays(graph, [spawns_check, *way_checks], replay_budget)
         yield check_hazard_warnings(graph.surface_map)
         yield check_ground_warnings(graph)
-        yield check_contrast(model)
+        yield check_contrast(graph)
         yield from sight_checks(graph)
         yield _check_determinism(graph)
     except Refusal as refusal:
@@ -71,10 +72,11 @@ def checks(
 
 
 def _check_shapes(model: MapModel) -> Check:
-    """Check that every tile of every grid is a known one."""
+    """Check that every tile of every grid is a known one, and that each image can be cut as the map says."""
     blocks = counted(len(model.having("shape")), "part")
     summary = f"A {model.size} map, with {blocks} that fighters can meet."
-    return Check.with_fault("shapes", summary, first_findings(_unknown_tile_findings(model)))
+    findings = [*_unknown_tile_findings(model), *find_sheet_faults(model.content)]
+    return Check.with_fault("shapes", summary, first_findings(findings))
 
 
 def _unknown_tile_findings(model: MapModel) -> Iterator[Finding]:

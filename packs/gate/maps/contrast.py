@@ -1,26 +1,32 @@
 """Checks that solids stand out from what is behind them."""
 
-from bisect import bisect_left
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from packs.analysis.background import colours_behind, ground_colour
 from packs.analysis.block_facts import slot_pointer
 from packs.analysis.map_model import MapModel
-from packs.base.findings import Finding
+from packs.analysis.navigation.graph import Graph
+from packs.base.findings import Finding, Refusal
 from packs.base.fixed import clamp
 from packs.base.units import PLAIN_ONE
-from packs.gate.maps.wording import first_findings
+from packs.gate.maps.luminance import luminance, ratio_of
+from packs.gate.maps.sight.art_cover import ArtCover
+from packs.gate.maps.sight.checks import too_much_work_finding, with_player_settings
+from packs.gate.maps.sight.faint_edges import Edges, Faintness
+from packs.gate.maps.sight.lasting_faults import Describe, find_lasting_faults
+from packs.gate.maps.sight.scenery import Scenery, find_player_settings
+from packs.gate.maps.wording import first_findings, point
 from packs.gate.report import Check
+from packs.preview.colours import OPAQUE, channels
+from packs.preview.maps.blocks import Depth
 from packs.runtime.colours import painted_over
+from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.static_block import StaticBlock
 
-# Light is counted in millionths of full white.
-_FULL_LIGHT = 1_000_000
-# WCAG adds 0.05 to both luminances, for the light of the room.
-_AMBIENT_LIGHT = _FULL_LIGHT // 20
-# Up to this value, an sRGB channel is in proportion to its light.
-_MAX_LINEAR_CHANNEL = 10
+# The art whose colours only a picture can tell.
+_PICTURE_BEHAVIOURS = ("mural", "tiling", "texture", "circle")
 # A hint suggests whichever of these stands out more.
 _SUGGESTED_COLOURS = ("#1c1a2eff", "#f2efe6ff")
 
@@ -32,31 +38,84 @@ class _Contrast(NamedTuple):
     background: str
 
 
-def check_contrast(model: MapModel) -> Check:
-    """Check that ground, and any solid with a colour of its own, can be seen against its background."""
-    min_ratio = model.limits["contrast"]
-    default_colour = ground_colour(model.content)
-    ratios = []
-    findings = []
-    for solid in model.having("body"):
-        if not _needs_contrast(solid, model):
-            continue
-        lowest = _lowest_contrast(solid, _own_colour(solid) or default_colour, model)
-        ratios.append(lowest.ratio)
-        if lowest.ratio < min_ratio:
-            findings.append(_low_contrast_finding(solid, lowest, min_ratio))
+def check_contrast(graph: Graph) -> Check:
+    """Check that ground, and any solid with a colour or a texture of its own, can be seen against its background."""
+    model = graph.model
+    # To spend this budget only gives a warning, as with the other checks of sight.
+    budget = model.budget.separate("contrast")
+    ratios: list[int] = []
+    findings: dict[str | None, Finding] = {}
+    warnings = []
+    try:
+        for env in find_player_settings(model.content, formulas=model.definition.formulas):
+            for finding in _Judge(Scenery(graph, env, budget), ratios).findings():
+                findings.setdefault(finding.path, with_player_settings(finding, env))
+    except Refusal:
+        warnings.append(too_much_work_finding("contrast"))
 
     if ratios:
         summary = f"The faintest solid has a contrast of {_format_ratio(min(ratios))}."
     else:
         summary = "There are no solids."
-    return Check.of("contrast", summary, first_findings(findings))
+    return Check.of("contrast", summary, first_findings(findings.values()), warnings=warnings)
+
+
+class _Judge:
+    """Judges a map's solids at one gore level and tier, and adds the contrast of each to `ratios`.
+
+    A plain solid on a plain background is judged by those colours. Any other is judged by the painted picture.
+    """
+
+    def __init__(self, scenery: Scenery, ratios: list[int]) -> None:
+        self._scenery = scenery
+        self._model = scenery.model
+        self._ratios = ratios
+        self._min_ratio = scenery.limits["contrast"]
+        self._solids = [solid for solid in self._model.having("body") if _needs_contrast(solid, scenery)]
+        self._edges = Edges(scenery, self._solids)
+
+    def findings(self) -> Iterator[Finding]:
+        default_colour = ground_colour(self._model.content)
+        painted = []
+        for solid in self._solids:
+            if self._needs_painting(solid):
+                painted.append(solid)
+                continue
+            lowest = _lowest_contrast(solid, _own_colour(solid) or default_colour, self._model)
+            self._ratios.append(lowest.ratio)
+            if lowest.ratio < self._min_ratio:
+                yield _low_contrast_finding(solid, lowest, self._min_ratio)
+        if not painted:
+            return
+        self._ratios += [faintness.ratio for faintness in self._edges.faintest(painted, {}).values()]
+        yield from find_lasting_faults(self._scenery, self._edges.art, partial(self._judge_picture, painted))
+
+    def _needs_painting(self, solid: StaticBlock) -> bool:
+        """Return whether art may hide a solid, or may show one that is see-through."""
+        for layer in self._edges.art_near(solid):
+            if any(map(layer.block.behaviour, _PICTURE_BEHAVIOURS)):
+                return True
+            if not layer.block.behaviour("panel"):
+                continue
+            is_in_the_middle = layer.depth not in (Depth.BACK_ART, Depth.FRONT_ART)
+            if is_in_the_middle or layer.part or _is_see_through(solid):
+                return True
+        return False
+
+    def _judge_picture(
+        self, solids: Sequence[StaticBlock], cover: ArtCover, vacant: Sequence[Box]
+    ) -> dict[str, Describe]:
+        faults: dict[str, Describe] = {}
+        for solid, faintness in self._edges.faintest(solids, cover.looks).items():
+            is_vacant = any(area.grown(1).contains(*faintness.bounds.middle) for area in vacant)
+            if faintness.ratio < self._min_ratio and not is_vacant:
+                faults[solid.id] = partial(_faint_edge_finding, solid, faintness, self._min_ratio)
+        return faults
 
 
 def contrast_ratio(colour: str, other_colour: str) -> int:
     """Return WCAG's contrast ratio of two colours, in 1/10000."""
-    dark, light = sorted((_luminance(colour), _luminance(other_colour)))
-    return (light + _AMBIENT_LIGHT) * PLAIN_ONE // (dark + _AMBIENT_LIGHT)
+    return ratio_of(luminance(bytes.fromhex(colour[1:7])), luminance(bytes.fromhex(other_colour[1:7])))
 
 
 def _own_colour(solid: StaticBlock) -> str | None:
@@ -65,15 +124,20 @@ def _own_colour(solid: StaticBlock) -> str | None:
     return colour
 
 
-def _needs_contrast(solid: StaticBlock, model: MapModel) -> bool:
-    """Return whether a solid is in the frame, and is drawn in a colour that the map chooses.
+def _is_see_through(solid: StaticBlock) -> bool:
+    colour = _own_colour(solid)
+    return colour is not None and channels(colour)[3] < OPAQUE
+
+
+def _needs_contrast(solid: StaticBlock, scenery: Scenery) -> bool:
+    """Return whether a solid is in the frame, and is drawn in a colour or a texture that the map chooses.
 
     A solid that is not ground and has no colour of its own, such as a door or a crate, is drawn in the game's colours.
     """
-    if not solid.shape or not solid.shape.bounds.overlaps(model.frame):
+    if not solid.shape or not solid.shape.bounds.overlaps(scenery.model.frame):
         return False
     is_ground = solid.slots["shape"]["style"] in ("ground", "platform")
-    return is_ground or _own_colour(solid) is not None
+    return is_ground or _own_colour(solid) is not None or solid.id in scenery.textured_ids
 
 
 def _lowest_contrast(solid: StaticBlock, colour: str, model: MapModel) -> _Contrast:
@@ -87,29 +151,6 @@ def _lowest_contrast(solid: StaticBlock, colour: str, model: MapModel) -> _Contr
         as_seen = painted_over(background.colour, colour)
         contrasts.append(_Contrast(contrast_ratio(as_seen, background.colour), background.colour))
     return min(contrasts)
-
-
-def _luminance(colour: str) -> int:
-    """Return WCAG's relative luminance of a colour, in millionths."""
-    red, green, blue = bytes.fromhex(colour[1:7])
-    return (2126 * _light_of(red) + 7152 * _light_of(green) + 722 * _light_of(blue)) // PLAIN_ONE
-
-
-@cache
-def _light_of(channel: int) -> int:
-    """Return the light of an sRGB channel, in millionths.
-
-    It is `((channel / 255 + 0.055) / 1.055) ** 2.4`. To keep to whole numbers, the power 2.4 is taken as the fifth
-    root of the twelfth power, and the root is found by a binary search.
-    """
-    if channel <= _MAX_LINEAR_CHANNEL:
-        # This is channel / 255 / 12.92.
-        return channel * _FULL_LIGHT * 100 // (255 * 1292)
-    numerator = (1000 * channel + 55 * 255) ** 12
-    denominator = (1055 * 255) ** 12
-    return bisect_left(
-        range(_FULL_LIGHT), numerator * _FULL_LIGHT**5, key=lambda light: light**5 * denominator
-    )
 
 
 def _format_ratio(ratio: int) -> str:
@@ -130,6 +171,19 @@ def _low_contrast_finding(solid: StaticBlock, contrast: _Contrast, min_ratio: in
         f"against the {_without_alpha(contrast.background)} behind it",
         allowed=f"at least {_format_ratio(min_ratio)}",
         hint=f'Give {solid.id} a colour such as "{_without_alpha(suggestion)}", or change the background.',
+    )
+
+
+def _faint_edge_finding(solid: StaticBlock, faintness: Faintness, min_ratio: int) -> Finding:
+    x0, y0, x1, y1 = faintness.bounds
+    return Finding(
+        rule="low-contrast",
+        path=solid.bound.path,
+        found=f"As it is drawn with its art, the edge of {solid.id} has a contrast of {_format_ratio(faintness.ratio)} "
+        f"from {point(x0, y0)} to {point(x1, y1)}",
+        allowed=f"at least {_format_ratio(min_ratio)}",
+        hint=f'Make {solid.id} or its art lighter or darker along that edge, or give the art behind it a "tint". '
+        "If nothing is drawn there, add a texture or tiles.",
     )
 
 

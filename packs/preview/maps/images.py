@@ -13,6 +13,8 @@ from packs.preview.scene import Group, Pattern, Shape, Sprite, TileLayer
 from packs.preview.textures import image_size
 from packs.runtime.maps.art import cell_size, frame_at
 
+# As many as a list of frames may have.
+MAX_FRAMES = 64
 _NO_BORDERS = {"left": 0, "right": 0, "top": 0, "bottom": 0}
 
 

@@ -1,23 +1,20 @@
 """Measures how much of a map its art covers at one moment."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cached_property
 
 from PIL import Image
 
-from packs.base.fixed import clamp, to_nearest
+from packs.base.fixed import to_nearest
 from packs.base.units import PLAIN_ONE
-from packs.gate.maps.sight.canvas import Canvas
-from packs.gate.maps.sight.layers import ArtLayer
+from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.scenery import Looks, Scenery
+from packs.preview.maps.blocks import Depth
 from packs.preview.scene import Shape
 from packs.runtime.maps.geometry import Box
 from packs.runtime.points import Point
 
-# A quarter of a fighter's width.
-_PIXEL_LENGTH = 125
-_MAX_PIXELS = 250_000
 # Art whose parallax is about the same is painted together.
 _PARALLAX_ROUNDING = PLAIN_ONE // 20
 _STEPS_PER_MEASURE = 12
@@ -28,11 +25,24 @@ class ArtCover:
 
     def __init__(self, scenery: Scenery, looks: Looks, front_art: Sequence[ArtLayer] | None = None) -> None:
         self._scenery = scenery
-        self._looks = looks
-        self._front_art = front_art or scenery.front_art
-        self._canvas = Canvas(
-            scenery.model.frame, pixel_length=_PIXEL_LENGTH, max_pixels=_MAX_PIXELS, budget=scenery.budget
-        )
+        self.looks = looks
+        self._front_art = scenery.front_art
+        if front_art is not None:
+            self._front_art = list(front_art)
+        self._back_art = [layer for layer in scenery.art if not layer.is_in_front]
+        self._canvas = scenery.canvas
+        self._covers: dict[tuple[tuple[ArtLayer, ...], tuple[ArtLayer, ...]], ArtCover] = {}
+
+    def split_at(self, depth: Depth, without: Set[ArtLayer]) -> "ArtCover":
+        """Return the art as a part in one layer has it: what is over that part is its front art."""
+        art = [layer for layer in self._scenery.art if layer not in without]
+        front = tuple(layer for layer in art if layer.depth >= depth)
+        back = tuple(layer for layer in art if layer.depth < depth)
+        if (front, back) not in self._covers:
+            cover = ArtCover(self._scenery, self.looks, front)
+            cover._back_art = list(back)
+            self._covers[front, back] = cover
+        return self._covers[front, back]
 
     def front_opacity(self, box: Box) -> int:
         """Return how much of a box the front art hides, as a share.
@@ -41,7 +51,7 @@ class ArtCover:
         """
         opacity = self._front_opacity(box, (0, 0))
         if any(self._front_by_parallax):
-            opacity = max(opacity, self._front_opacity(box, self._pan_to(box)))
+            opacity = max(opacity, self._front_opacity(box, self._scenery.pan_to(box)))
         return opacity
 
     def colour_behind(self, x: int, y: int) -> bytes:
@@ -58,7 +68,7 @@ class ArtCover:
         """Return the front art that hides any of a box, starting with what hides the most."""
         opacities = {}
         for layer in self._front_art:
-            opacities[layer] = ArtCover(self._scenery, self._looks, [layer]).front_opacity(box)
+            opacities[layer] = ArtCover(self._scenery, self.looks, [layer]).front_opacity(box)
         hiding = [layer for layer in self._front_art if opacities[layer]]
         return sorted(hiding or self._front_art, key=lambda layer: -opacities[layer])
 
@@ -71,16 +81,6 @@ class ArtCover:
                 transparency * (PLAIN_ONE - self._canvas.mean_in(opacities, under_art)) // PLAIN_ONE
             )
         return PLAIN_ONE - transparency
-
-    def _pan_to(self, box: Box) -> Point:
-        """Return how far from the middle of the map a camera is, when it follows something in a box."""
-        frame = self._scenery.model.frame
-        views = self._scenery.views
-        max_x = max(frame.width - views.width, 0) // 2
-        max_y = max(frame.height - views.height, 0) // 2
-        x = box.middle[0] - frame.middle[0]
-        y = box.middle[1] - frame.middle[1]
-        return clamp(x, -max_x, max_x), clamp(y, -max_y, max_y)
 
     @cached_property
     def _front_by_parallax(self) -> dict[int, Image.Image]:
@@ -95,8 +95,7 @@ class ArtCover:
 
     @cached_property
     def _background(self) -> Image.Image:
-        sky = self._canvas.paint_sky(self._scenery.setting({}))
-        return self._painted_over(sky, self._scenery.back_art)
+        return self._painted_over(self._scenery.whole_sky, self._back_art)
 
     @cached_property
     def _all_art(self) -> Image.Image:
@@ -110,5 +109,5 @@ class ArtCover:
     def _draw(self, art: Sequence[ArtLayer]) -> list[Shape]:
         shapes: list[Shape] = []
         for layer in art:
-            shapes += layer.draw(self._looks.get(layer, layer.strongest), self._canvas.area)
+            shapes += layer.draw(self.looks.get(layer, layer.strongest), self._canvas.area)
         return shapes

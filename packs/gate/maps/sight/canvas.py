@@ -11,6 +11,7 @@ from packs.analysis.rounding import ceil_div
 from packs.analysis.step_budget import Budget
 from packs.base.fixed import clamp
 from packs.base.units import PLAIN_ONE
+from packs.gate.maps.sight.extents import count_tiles
 from packs.preview.colours import BLACK, WHITE
 from packs.preview.geometry import scene_point
 from packs.preview.limits import shape_count
@@ -25,6 +26,7 @@ FULL = 255
 _OVERSAMPLE = 3
 _STEPS_PER_PICTURE = 200
 _STEPS_PER_SHAPE = 40
+_STEPS_PER_TILE = 2
 _PIXELS_PER_STEP = 4
 
 
@@ -54,7 +56,7 @@ class Canvas:
         height = self.size[1] * self.pixel_length
         self.area = Box(area.x0, area.y0, area.x0 + width, area.y0 + height)
         self.camera = Camera(scene_point(self.area.middle), metres(height))
-        self._budget = budget
+        self.budget = budget
 
     def paint_sky(self, setting: Setting) -> Image.Image:
         """Paint the sky and the distant scenery, as they are when the screen shows the whole area."""
@@ -68,6 +70,18 @@ class Canvas:
         on_black = self._paint(shapes, BLACK)
         on_white = self._paint(shapes, WHITE)
         return Overlay(on_black, ImageChops.subtract(on_white, on_black))
+
+    def enlarge_part(self, picture: Image.Image, other: "Canvas") -> Image.Image:
+        """Return the part of one of this canvas's pictures that another canvas shows, at that one's size."""
+        left = (other.area.x0 - self.area.x0) / self.pixel_length
+        top = (self.area.y1 - other.area.y1) / self.pixel_length
+        part = (
+            left,
+            top,
+            left + other.area.width / self.pixel_length,
+            top + other.area.height / self.pixel_length,
+        )
+        return picture.transform(other.size, Image.Transform.EXTENT, part)
 
     def pixel_at(self, x: int, y: int) -> tuple[int, int]:
         """Return the column and the row of the pixel that is nearest to a point."""
@@ -89,7 +103,8 @@ class Canvas:
 
     def _paint(self, shapes: tuple[Shape, ...], background: Paint) -> Image.Image:
         steps = _STEPS_PER_PICTURE + _STEPS_PER_SHAPE * shape_count(shapes)
-        self._budget.spend(steps + self.pixel_count // _PIXELS_PER_STEP)
+        steps += _STEPS_PER_TILE * count_tiles(shapes, self.area)
+        self.budget.spend(steps + self.pixel_count // _PIXELS_PER_STEP)
         scene = Scene(camera=self.camera, background=background, shapes=shapes)
         return paint(scene, self.size, oversample=_OVERSAMPLE)
 

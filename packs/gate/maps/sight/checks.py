@@ -7,10 +7,10 @@ from typing import NamedTuple
 from packs.analysis.navigation.graph import Graph
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import listed
+from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.flashes import FlashFinder
 from packs.gate.maps.sight.hidden_fighters import find_hidden_fighters
 from packs.gate.maps.sight.hidden_hazards import find_hidden_hazards
-from packs.gate.maps.sight.layers import ArtLayer
 from packs.gate.maps.sight.scenery import Scenery, find_player_settings
 from packs.gate.maps.wording import first_findings, percent, seconds
 from packs.gate.report import Check
@@ -52,11 +52,11 @@ def _run_check(
     try:
         for scenery in sceneries:
             for finding, is_warning in find(scenery):
-                result = _Result(_with_player_settings(finding, scenery.env), is_warning)
+                result = _Result(with_player_settings(finding, scenery.env), is_warning)
                 results.setdefault((finding.rule, finding.path), result)
     except Refusal:
         # The budget is spent, or the painter refuses a picture with so much in it.
-        results["sight-not-checked", "/blocks"] = _Result(_too_much_work_finding(name), is_warning=True)
+        results["sight-not-checked", "/blocks"] = _Result(too_much_work_finding(name), is_warning=True)
     findings = [result.finding for result in results.values() if not result.is_warning]
     warnings = [result.finding for result in results.values() if result.is_warning]
     return Check.of(name, summary, first_findings(findings), warnings=first_findings(warnings))
@@ -97,7 +97,7 @@ def _find_art_never_shown(scenery: Scenery) -> list[ArtLayer]:
     return list(never_shown.values())
 
 
-def _with_player_settings(finding: Finding, env: Env) -> Finding:
+def with_player_settings(finding: Finding, env: Env) -> Finding:
     """Return the finding, with the gore level and the tier at which it was found if they are not the usual ones."""
     usual = Env()
     if (env.gore, env.tier) == (usual.gore, usual.tier):
@@ -115,7 +115,7 @@ def _never_shown_finding(art: Sequence[ArtLayer]) -> Finding:
     )
 
 
-def _too_much_work_finding(check_name: str) -> Finding:
+def too_much_work_finding(check_name: str) -> Finding:
     return Finding(
         rule="sight-not-checked",
         path="/blocks",

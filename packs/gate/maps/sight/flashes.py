@@ -7,6 +7,7 @@ share of the screen: either one area flashes too often, or several take turns.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -17,8 +18,9 @@ from packs.base.findings import Finding
 from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.gate.flash_rule import MIN_CHANGE, MIN_TICKS_APART, Flash, busiest_second, find_rises
+from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.canvas import FULL, Canvas
-from packs.gate.maps.sight.layers import CameraLayer, Layer, Look, SkyLayer
+from packs.gate.maps.sight.layers import BlockLayer, Layer, Look
 from packs.gate.maps.sight.scenery import Scenery
 from packs.gate.maps.sight.watching import Moment, Recording
 from packs.gate.maps.sight.whole_pictures import WholePictures
@@ -34,6 +36,8 @@ _CLIP_SPACING = _CLIP_TICKS - TICKS_PER_SECOND
 _STEPS_PER_MASK = 20
 _PIXELS_PER_STEP = 40
 _MAX_NAMES = 6
+# The least change in a pixel's level that can be a rise. The most that black or white changes it is at least half.
+_MIN_LEVELS = FULL // 2 * MIN_CHANGE // PLAIN_ONE
 
 
 class Strobe(NamedTuple):
@@ -80,19 +84,41 @@ class FlashFinder:
     def can_flash(self, layers: Sequence[Layer]) -> bool:
         """Return whether these layers together are large and opaque enough to make a flash."""
         shapes: list[Shape] = []
+        pixels: set[int] = set()
         for layer in layers:
-            if isinstance(layer, SkyLayer | CameraLayer):
+            if not isinstance(layer, ArtLayer | BlockLayer):
                 return True
-            shapes += layer.draw(layer.strongest, self._canvas.area)
-        if not shapes:
-            return False
-        opacities = self._canvas.paint_overlay(shapes).opacity().tobytes()
-        min_opacity = FULL * MIN_CHANGE // PLAIN_ONE
-        return self._is_large([pixel for pixel, opacity in enumerate(opacities) if opacity >= min_opacity])
+            pixels.update(self._flickering.get(layer, ()))
+            if isinstance(layer, BlockLayer):
+                shapes += layer.draw(layer.strongest, self._canvas.area)
+            elif layer.can_blink:
+                for look in layer.samples:
+                    shapes += layer.draw(look, self._canvas.area)
+        if shapes:
+            opacities = self._canvas.paint_overlay(shapes).opacity().tobytes()
+            min_opacity = FULL * MIN_CHANGE // PLAIN_ONE
+            pixels.update(pixel for pixel, opacity in enumerate(opacities) if opacity >= min_opacity)
+        return self._is_large(pixels)
+
+    @cached_property
+    def _flickering(self) -> dict[Layer, list[int]]:
+        """For each piece of art, the pixels in which its frames differ by enough to be a flash."""
+        return {layer: self._pictures.flickering_pixels(layer, _MIN_LEVELS) for layer in self._scenery.art}
+
+    def _without_gentle_changes(self, moment: Moment) -> Moment:
+        """Return a moment with art held still where its motion or its frames cannot flash."""
+        looks = []
+        for layer, look in zip(self._scenery.changing, moment.looks, strict=True):
+            if isinstance(layer, ArtLayer):
+                looks.append(layer.look_for_flashes(look, flickers=bool(self._flickering[layer])))
+            else:
+                looks.append(look)
+        return moment._replace(looks=tuple(looks))
 
     def _new_clips(self, recording: Recording) -> Iterator[list[Moment]]:
         """Yield each stretch of a recording that has enough changes to fail, unless one like it was judged before."""
-        moments = [next(same) for _, same in groupby(recording.moments, key=lambda moment: moment.looks)]
+        steadied = map(self._without_gentle_changes, recording.moments)
+        moments = [next(same) for _, same in groupby(steadied, key=lambda moment: moment.looks)]
         ticks = [moment.tick for moment in moments]
         for start in range(0, recording.plan.ticks, _CLIP_SPACING):
             clip = moments[bisect_right(ticks, start) - 1 : bisect_right(ticks, start + _CLIP_TICKS)]
@@ -192,7 +218,9 @@ class FlashFinder:
         names = listed([layer.block.id for layer in culprits], most=_MAX_NAMES)
         period = seconds(ceil_div(TICKS_PER_SECOND, max(self._limit, 1)) + 1)
         hint = f"Leave at least {period} from one flash to the next"
-        if recording.plan.is_frantic:
+        if self._flickering.get(culprits[0]):
+            hint += ', with a longer "frameTime"'
+        elif recording.plan.is_frantic:
             hint += ', with a "hold" on the plate or button, or a logic.lag on the wire'
         area = percent(self._scenery.limits["flashShare"])
         return Finding(

@@ -9,6 +9,7 @@ from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE
 from packs.gate.maps.sight.art_cover import ArtCover
 from packs.gate.maps.sight.lasting_faults import Describe, find_lasting_faults
+from packs.gate.maps.sight.neighbours import join_neighbours
 from packs.gate.maps.sight.scenery import Scenery
 from packs.gate.maps.wording import metres, percent, point, seconds
 from packs.runtime.maps.geometry import Box, bounds_of
@@ -63,7 +64,7 @@ def _judge(
     if not hidden:
         return {}
 
-    stretch = max(_join_neighbours(hidden), key=lambda places: _length(bounds_of([places])))
+    stretch = max(join_neighbours(hidden), key=lambda places: _length(bounds_of([places])))
     bounds = bounds_of([stretch])
     hidden_share = len(hidden) * PLAIN_ONE // len(places)
     if _length(bounds) > limits["hiddenLength"]:
@@ -75,22 +76,6 @@ def _judge(
     return {"fighters": partial(_finding, scenery, cover, bounds, where)}
 
 
-def _join_neighbours(places: Mapping[_Cell, Point]) -> Iterator[list[Point]]:
-    """Yield each group of places that are joined by cells that touch."""
-    left = dict(places)
-    while left:
-        first_cell, first_place = left.popitem()
-        group = [first_place]
-        pending = [first_cell]
-        while pending:
-            column, row = pending.pop()
-            for cell in product(range(column - 1, column + 2), range(row - 1, row + 2)):
-                if cell in left:
-                    group.append(left.pop(cell))
-                    pending.append(cell)
-        yield group
-
-
 def _length(bounds: Box) -> int:
     return max(bounds.width, bounds.height)
 
@@ -99,12 +84,14 @@ def _finding(scenery: Scenery, cover: ArtCover, stretch: Box, where: str) -> Fin
     limits = scenery.limits
     art = cover.art_in_front_of(stretch._replace(y1=stretch.y1 + scenery.model.fighter.height))
     names = listed([layer.block.id for layer in art], most=_MAX_NAMES)
+    hint = f'Give {names} "layer": "back", or move or shrink it, or thin it'
+    if art[0].block.behaviour("texture"):
+        hint = f'Give {names} a see-through "tint", or thin its image,'
     return Finding(
         rule="art-hides-fighters",
         path=art[0].block.path,
         found=f"Fighters are hidden behind {names} {where}",
         allowed=f"at most {metres(limits['hiddenLength'])} at a stretch and {percent(limits['hiddenShare'])} in all, "
         f"or for at most {seconds(limits['hiddenTicks'])}",
-        hint=f'Give {names} "layer": "back", or move or shrink it, or thin it until all the art in front of a '
-        f"fighter is under {percent(limits['hiddenOpacity'])} opaque.",
+        hint=f"{hint} until all the art in front of a fighter is under {percent(limits['hiddenOpacity'])} opaque.",
     )

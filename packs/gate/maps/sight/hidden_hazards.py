@@ -1,7 +1,7 @@
 """Finds hazards that players cannot see: see-through, the colour of their background, tiny, or behind something."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from enum import Enum, auto
 from functools import cached_property, partial
 from itertools import chain
@@ -10,18 +10,20 @@ from typing import NamedTuple
 from packs.analysis.block_facts import slot_pointer
 from packs.analysis.navigation.mover_positions import MoverPositions
 from packs.base.findings import Finding
+from packs.base.fixed import toward_zero
 from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE
 from packs.gate.maps.sight.art_cover import ArtCover
+from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.canvas import FULL, colour_difference
-from packs.gate.maps.sight.hazard_art import HazardArt
+from packs.gate.maps.sight.hazard_art import CarriedArt, HazardArt
 from packs.gate.maps.sight.hazard_samples import Sample, find_ground, find_jutting_corners, sample_sections
 from packs.gate.maps.sight.lasting_faults import Describe, find_lasting_faults
 from packs.gate.maps.sight.scenery import Scenery
 from packs.gate.maps.wording import metres, percent, point
 from packs.preview.colours import channels
 from packs.preview.maps.blocks import Depth, find_style
-from packs.runtime.maps.geometry import Box, bounds_of
+from packs.runtime.maps.geometry import Box, Pose, bounds_of
 from packs.runtime.maps.shapes import Shape
 from packs.runtime.values import resolve
 
@@ -41,6 +43,7 @@ class _Cause(Enum):
     SEE_THROUGH = auto()
     SAME_COLOUR = auto()
     FRONT_ART = auto()
+    OWN_ART = auto()
     GROUND = auto()
     TINY = auto()
 
@@ -59,19 +62,26 @@ def find_hidden_hazards(scenery: Scenery) -> Iterator[Finding]:
     if not harmful:
         return
     point_of_no_return = _lowest_ground(scenery) - scenery.model.fighter.height
-    hazard_art = HazardArt(scenery)
+    hazard_art = HazardArt(scenery, harmful)
     hazards = []
     for positions in harmful:
         # A fighter who is far under all the ground is falling out of the frame anyway.
         if positions.bounds.y1 > point_of_no_return:
             hazards.append(_Hazard(positions, scenery, hazard_art))
-    yield from find_lasting_faults(scenery, scenery.back_art + scenery.front_art, partial(_judge, hazards))
-
-
-def _judge(hazards: Sequence["_Hazard"], cover: ArtCover, vacant: Sequence[Box]) -> dict[str, Describe]:
-    """Return a fault for each hazard that cannot be seen at one moment."""
-    faults: dict[str, Describe] = {}
+    own_art: set[ArtLayer] = set()
     for hazard in hazards:
+        own_art.update(hazard.carried.fitting)
+    yield from find_lasting_faults(scenery, scenery.art, partial(_judge, hazards, own_art))
+
+
+def _judge(
+    hazards: Sequence["_Hazard"], own_art: Set[ArtLayer], whole_cover: ArtCover, vacant: Sequence[Box]
+) -> dict[str, Describe]:
+    """Return a fault for each hazard that cannot be seen at one moment. `own_art` is the hazards' own look."""
+    faults: dict[str, Describe] = {}
+    covers = {depth: whole_cover.split_at(depth, own_art) for depth in {hazard.depth for hazard in hazards}}
+    for hazard in hazards:
+        cover = covers[hazard.depth]
         unseen = hazard.find_unseen(cover)
         if unseen and not any(area.contains(*unseen.bounds.middle) for area in vacant):
             faults[hazard.block.id] = partial(hazard.finding, cover, unseen)
@@ -89,17 +99,22 @@ class _Hazard:
         slots = resolve(self.block.behaviour("shape").slots, scenery.env)
         style = find_style(slots["style"])
         self._is_liquid = slots["style"] in _LIQUIDS
+        self.depth = style.depth
+        self.carried = CarriedArt(positions, scenery)
         self._is_behind_ground = style.depth < Depth.GROUND
         self._has_one_colour = bool(slots["colour"]) or slots["style"] in _ONE_COLOUR_STYLES
         *self._colour, self._alpha = channels(slots["colour"] or style.default_colour)
+        if self.block.id in scenery.textured_ids:
+            self._has_one_colour = True
+            self._alpha = 0
         self._min_difference = scenery.limits["hazardDifference"] * FULL // PLAIN_ONE
         self._is_see_through = self._alpha < FULL // 2
 
     def find_unseen(self, cover: ArtCover) -> _Unseen | None:
         """Return a part that cannot be seen. One that moves may pass behind things, for under half of its way."""
         unseen_parts = []
-        for shape, sections in self._stops:
-            unseen = self._find_unseen_at_stop(shape, sections, cover)
+        for pose, shape, sections in self._stops:
+            unseen = self._find_unseen_at_stop(pose, shape, sections, cover)
             if unseen:
                 unseen_parts.append(unseen)
         if unseen_parts and 2 * len(unseen_parts) >= len(self._stops):
@@ -107,21 +122,21 @@ class _Hazard:
         return None
 
     @cached_property
-    def _stops(self) -> list[tuple[Shape, list[list[Sample]]]]:
-        """Its shape and its samples, at each stop at which a fighter could touch it."""
+    def _stops(self) -> list[tuple[Pose, Shape, list[list[Sample]]]]:
+        """Its pose, its shape and its samples, at each stop at which a fighter could touch it."""
         scenery = self._scenery
-        shapes = self._positions.shapes
+        shapes = list(zip(self._positions.stops, self._positions.shapes, strict=True))
         if self.block.motion == "rise":
             shapes = shapes[-1:]
         stops = []
-        for shape in shapes:
+        for pose, shape in shapes:
             sections = sample_sections(shape, scenery.model, scenery.budget, is_liquid=self._is_liquid)
             if sections:
-                stops.append((shape, sections))
+                stops.append((pose, shape, sections))
         return stops
 
     def _find_unseen_at_stop(
-        self, shape: Shape, sections: list[list[Sample]], cover: ArtCover
+        self, pose: Pose, shape: Shape, sections: list[list[Sample]], cover: ArtCover
     ) -> _Unseen | None:
         """Return a part that cannot be seen while the hazard has this shape."""
         if max(shape.bounds.width, shape.bounds.height) < _MIN_LENGTH:
@@ -129,7 +144,7 @@ class _Hazard:
         if self._is_behind_ground and self._barely_breaks_the_floor(shape, sections):
             return _Unseen(_Cause.GROUND, shape.bounds)
         for section in sections:
-            causes = Counter(self._why_unseen(sample, cover) for sample in section)
+            causes = Counter(self._why_unseen(sample, pose, cover) for sample in section)
             seen_count = causes.pop(None, 0)
             commonest_cause = max(causes, key=causes.__getitem__, default=None)
             if commonest_cause and seen_count * _SAMPLES_PER_SEEN < len(section):
@@ -147,23 +162,44 @@ class _Hazard:
                 return True
         return False
 
-    def _why_unseen(self, sample: Sample, cover: ArtCover) -> _Cause | None:
+    def _why_unseen(self, sample: Sample, pose: Pose, cover: ArtCover) -> _Cause | None:
         """Return why the hazard cannot be seen at a point, or None if it can."""
         x, y, ground = sample
         if self._is_see_through and self._hazard_art.shows(self._positions, x, y):
             return None
         if self._is_behind_ground and find_ground(x, y, self._scenery.model, or_ledge=True):
             return _Cause.GROUND
-        if cover.front_opacity(Box(x, y, x, y)) >= self._scenery.limits["hiddenOpacity"]:
+        over_it = [layer for layer in self.carried.oversized if layer.depth >= self.depth]
+        _, carried_opacity = self.carried.seen_over(over_it, cover.looks, pose, (x, y), self._colour)
+        if (
+            max(cover.front_opacity(Box(x, y, x, y)), carried_opacity)
+            >= self._scenery.limits["hiddenOpacity"]
+        ):
             return _Cause.FRONT_ART
-        if not self._has_one_colour:
+        if not self._has_one_colour and not self.carried.fitting:
             return None
         behind: Sequence[int] = cover.colour_behind(x, y)
-        if ground:
-            behind = channels(self._scenery.ground.colour(ground))[:3]
-        difference = colour_difference(self._colour, behind)
-        if difference * self._alpha // FULL >= self._min_difference:
+        if ground and ground.id not in self._scenery.textured_ids:
+            *ground_colour, ground_alpha = channels(self._scenery.ground.colour(ground))
+            behind = _mixed(behind, ground_colour, ground_alpha)
+        return self._why_it_blends_in(sample, pose, cover, behind)
+
+    def _why_it_blends_in(
+        self, sample: Sample, pose: Pose, cover: ArtCover, behind: Sequence[int]
+    ) -> _Cause | None:
+        """Return why the hazard, with its texture and the art on it, looks like the colour behind it at a point."""
+        at = sample.x, sample.y
+        under_it = [layer for layer in self.carried.fitting if layer.depth < self.depth]
+        over_it = [layer for layer in self.carried.fitting if layer.depth >= self.depth]
+        colour, _ = self.carried.seen_over(under_it, cover.looks, pose, at, behind)
+        colour = _mixed(colour, self._colour, self._alpha)
+        colour, opacity = self.carried.seen_over(over_it, cover.looks, pose, at, colour)
+        if not self._has_one_colour and opacity < self._scenery.limits["hiddenOpacity"]:
             return None
+        if colour_difference(colour, behind) >= self._min_difference:
+            return None
+        if opacity or self.block.id in self._scenery.textured_ids:
+            return _Cause.OWN_ART
         if self._is_see_through:
             return _Cause.SEE_THROUGH
         return _Cause.SAME_COLOUR
@@ -178,6 +214,10 @@ class _Hazard:
             )
             reason = f"it is behind {names}"
             hint = f'Give {names} "layer": "back", or move it off {name}.'
+        elif unseen.cause == _Cause.OWN_ART:
+            names = listed([layer.block.id for layer in self.carried.fitting], most=_MAX_NAMES)
+            reason = f"{names} draws it see-through, or in the colour of what is behind it"
+            hint = f"Make {names} cover at least a quarter of {name}, in colours that stand out."
         elif unseen.cause == _Cause.GROUND:
             reason = "it is behind the ground"
             hint = f"Move {name} further out of the ground."
@@ -197,6 +237,11 @@ class _Hazard:
             hint = f'Give {name} a "colour" that differs from its background by {difference} in red, green or blue.'
         found = f"{name} cannot be seen at {point(*unseen.bounds.middle)}: {reason}"
         return Finding(rule="hazard-not-visible", path=path, found=found, hint=hint)
+
+
+def _mixed(under: Sequence[int], over: Sequence[int], alpha: int) -> list[int]:
+    """Return the red, green and blue of one colour painted over another."""
+    return [low + toward_zero((high - low) * alpha, FULL) for low, high in zip(under, over, strict=True)]
 
 
 def _lowest_ground(scenery: Scenery) -> int:

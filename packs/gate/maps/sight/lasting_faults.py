@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from packs.base.findings import Finding
 from packs.gate.maps.sight.art_cover import ArtCover
-from packs.gate.maps.sight.layers import ArtLayer, Look
-from packs.gate.maps.sight.scenery import Scenery
-from packs.gate.maps.sight.watching import Recording
+from packs.gate.maps.sight.art_layers import ArtLayer
+from packs.gate.maps.sight.layers import Look
+from packs.gate.maps.sight.scenery import Looks, Scenery
+from packs.gate.maps.sight.watching import Moment, Recording
 from packs.gate.maps.wording import seconds
 from packs.runtime.maps.geometry import Box
 
@@ -30,24 +31,27 @@ class _Spell(NamedTuple):
 def find_lasting_faults(scenery: Scenery, art: Sequence[ArtLayer], judge: Judge) -> Iterator[Finding]:
     """Yield each fault that `judge` finds for too long in some match. `art` is the art that can affect it.
 
-    No match is run unless some fault is there with all the changing art at its strongest and not at its weakest, or
-    the other way about.
+    The art is first tried at its weakest, and at its strongest in each frame and place. No match is run unless some
+    fault is there in one of those tries and not in another.
     """
     changing = [layer for layer in art if layer.changes]
-    at_strongest = judge(ArtCover(scenery, {}), ())
-    at_weakest = at_strongest
-    if changing:
-        at_weakest = judge(ArtCover(scenery, {layer: layer.weakest for layer in changing}), ())
+    tries = []
+    for step in range(max((len(layer.samples) for layer in changing), default=1)):
+        looks: Looks = {layer: layer.samples[step % len(layer.samples)] for layer in changing}
+        tries.append(judge(ArtCover(scenery, looks), ()))
+    motion_matters = any(faults.keys() != tries[0].keys() for faults in tries)
+    if any(layer.weakest != layer.strongest for layer in changing):
+        tries.append(judge(ArtCover(scenery, {layer: layer.weakest for layer in changing}), ()))
     reported = set()
-    for name, describe in at_weakest.items():
-        if name in at_strongest:
+    for name, describe in tries[-1].items():
+        if all(name in faults for faults in tries):
             reported.add(name)
             yield describe()
 
-    in_doubt = (at_strongest.keys() | at_weakest.keys()) - reported
+    in_doubt = set().union(*tries) - reported
     if not in_doubt:
         return
-    spell_finder = _SpellFinder(scenery, changing, judge)
+    spell_finder = _SpellFinder(scenery, changing, judge, holds_still=not motion_matters)
     for recording in scenery.watcher.recordings():
         for name, spells in spell_finder.find(recording).items():
             spell = _first_lasting_spell(spells, scenery.limits["hiddenTicks"])
@@ -61,9 +65,15 @@ def find_lasting_faults(scenery: Scenery, art: Sequence[ArtLayer], judge: Judge)
 
 
 class _SpellFinder:
-    """Judges the moments of recordings. Each distinct state is judged once."""
+    """Judges the moments of recordings. Each distinct state is judged once.
 
-    def __init__(self, scenery: Scenery, changing: Sequence[ArtLayer], judge: Judge) -> None:
+    With `holds_still`, frames and the motion of parts are ignored, which leaves far fewer states.
+    """
+
+    def __init__(
+        self, scenery: Scenery, changing: Sequence[ArtLayer], judge: Judge, *, holds_still: bool
+    ) -> None:
+        self._holds_still = holds_still
         self._scenery = scenery
         self._changing = changing
         self._indexes = [scenery.changing.index(layer) for layer in changing]
@@ -76,11 +86,17 @@ class _SpellFinder:
         spells: dict[str, list[_Spell]] = defaultdict(list)
         ends = [moment.tick for moment in recording.moments[1:]] + [recording.plan.ticks]
         for moment, end in zip(recording.moments, ends, strict=True):
-            looks = tuple(moment.looks[index] for index in self._indexes)
+            looks = self._looks_at(moment)
             vacant = [area for name, area in self._sensor_areas.items() if name not in moment.working]
             for name, describe in self._faults_with(looks, tuple(vacant)).items():
                 spells[name].append(_Spell(moment.tick, end, describe))
         return spells
+
+    def _looks_at(self, moment: Moment) -> tuple[Look, ...]:
+        looks = []
+        for layer, index in zip(self._changing, self._indexes, strict=True):
+            looks.append(layer.held(moment.looks[index], pose=self._holds_still, frames=self._holds_still))
+        return tuple(looks)
 
     def _faults_with(self, looks: tuple[Look, ...], vacant: tuple[Box, ...]) -> Mapping[str, Describe]:
         if (looks, vacant) not in self._faults:

@@ -4,24 +4,39 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from PIL import Image
+
 from packs.analysis.background import Setting, setting_of
 from packs.analysis.navigation.block_states import find_signal_ranges
 from packs.analysis.navigation.graph import Graph
 from packs.analysis.signal_ranges import SignalRange, possible_signal_ranges
 from packs.analysis.step_budget import Budget
-from packs.engine.specs import GORE_LEVELS, TIERS
-from packs.gate.maps.sight.layers import ArtLayer, BlockLayer, CameraLayer, Layer, Look, SkyLayer
+from packs.base.fixed import clamp
+from packs.engine.specs import GORE_LEVELS, TIERS, Tier
+from packs.gate.cost import cost_on
+from packs.gate.maps.sight.art_layers import ArtLayer, DecorLayer, TextureLayer, texture_layers
+from packs.gate.maps.sight.canvas import Canvas
+from packs.gate.maps.sight.layers import BlockLayer, CameraLayer, Layer, Look, SkyLayer
 from packs.gate.maps.sight.plans import formula_inputs
 from packs.gate.maps.sight.views import find_views
 from packs.gate.maps.sight.watching import Watcher
 from packs.model.content import BoundBlock, Content
 from packs.model.document import ByGore
 from packs.preview.maps.ground import Ground
+from packs.preview.maps.part_textures import find_textures
+from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.static_block import StaticBlock
+from packs.runtime.points import Point
 from packs.runtime.values import Env
 
 # The look of each layer that changes. Any other layer is at its strongest.
 Looks = Mapping[Layer, Look]
+
+# A quarter of a fighter's width.
+_PIXEL_LENGTH = 125
+_MAX_PIXELS = 250_000
+# The art that may be all that shows a solid or a hazard, so that it matters whether a phone drops it.
+_STAND_INS = ("mural", "tiling", "texture", "panel", "circle")
 
 
 class Scenery:
@@ -34,16 +49,23 @@ class Scenery:
         self.env = env
         self.budget = budget
         self.views = find_views(self.model)
-        self._fighter_counts = graph.count_fighters_touching()
+        # The whole frame.
+        self.canvas = Canvas(
+            self.model.frame, pixel_length=_PIXEL_LENGTH, max_pixels=_MAX_PIXELS, budget=budget
+        )
+        self.parts = {block.id: positions for block, positions in graph.surface_map.positions.items()}
+        self._dropped_ids = _find_dropped_art(self.model.content, env.tier)
 
         self.sky: SkyLayer | None = None
         for block in self._blocks_having("setting")[:1]:
             self.sky = SkyLayer(block, self.model, env)
         cameras = [CameraLayer(block, self.model, env) for block in self._blocks_having("viewpoint")]
         self.zooming_cameras = [camera for camera in cameras if camera.changes]
-        art = self._find_art()
-        self.back_art = [layer for layer in art if not layer.is_in_front]
-        self.front_art = [layer for layer in art if layer.is_in_front]
+        self._textures = find_textures(self._blocks_having("texture"), env)
+        self.textured_ids = {part_id for texture in self._textures for part_id in texture.parts}
+        # From back to front.
+        self.art = sorted(self._find_art(), key=lambda layer: layer.depth)
+        self.front_art = [layer for layer in self.art if _can_hide_fighters(layer)]
 
     @cached_property
     def ground(self) -> Ground:
@@ -58,7 +80,10 @@ class Scenery:
         layers = []
         for positions in self.graph.surface_map.positions.values():
             if BlockLayer.can_change(positions, self.model):
-                layers.append(BlockLayer(positions, self.model, self.env, self.ground))
+                is_textured = positions.block.id in self.textured_ids
+                layers.append(
+                    BlockLayer(positions, self.model, self.env, self.ground, is_textured=is_textured)
+                )
         return layers
 
     @cached_property
@@ -67,7 +92,7 @@ class Scenery:
         layers: list[Layer] = []
         if self.sky and self.sky.changes:
             layers.append(self.sky)
-        layers += [layer for layer in self.back_art + self.front_art if layer.changes]
+        layers += [layer for layer in self.art if layer.changes]
         layers += self.changing_blocks
         layers += self.zooming_cameras
         return layers
@@ -93,6 +118,27 @@ class Scenery:
             return self.sky.setting(looks[self.sky])
         return setting_of(self.model.content, self.env)
 
+    def sky_in(self, canvas: Canvas) -> Image.Image:
+        """Return the sky and the distant scenery behind a part of the map, as they are with all of it in view."""
+        return self.canvas.enlarge_part(self.whole_sky, canvas)
+
+    @cached_property
+    def whole_sky(self) -> Image.Image:
+        return self.canvas.paint_sky(self.setting({}))
+
+    def pan_to(self, box: Box) -> Point:
+        """Return how far from the middle of the map a camera is, when it follows something in a box."""
+        frame = self.model.frame
+        max_x = max(frame.width - self.views.width, 0) // 2
+        max_y = max(frame.height - self.views.height, 0) // 2
+        x = box.middle[0] - frame.middle[0]
+        y = box.middle[1] - frame.middle[1]
+        return clamp(x, -max_x, max_x), clamp(y, -max_y, max_y)
+
+    @cached_property
+    def _fighter_counts(self) -> Mapping[StaticBlock, int]:
+        return self.graph.count_fighters_touching()
+
     @cached_property
     def _signals(self) -> Mapping[str, SignalRange]:
         """The values that each signal can take."""
@@ -101,17 +147,19 @@ class Scenery:
         return signals or possible_signal_ranges(self.model.content, free=())
 
     def _find_art(self) -> list[ArtLayer]:
-        """Return the art that can ever show."""
-        layers = [
-            ArtLayer(block, self.model, self.env, self._signals) for block in self._blocks_having("decor")
-        ]
+        """Return the textures, and then the art that can ever show."""
+        layers: list[ArtLayer] = []
+        for texture in self._textures:
+            layers += texture_layers(texture, self.parts, self.model, self.env)
+        for block in self._blocks_having("decor"):
+            layers.append(DecorLayer(block, self.model, self.env, self._signals, self.parts))
         return [layer for layer in layers if layer.strongest is not None]
 
     def _blocks_having(self, behaviour: str) -> list[BoundBlock]:
-        """Return the blocks that have a behaviour, and show at this gore level."""
+        """Return the blocks that have a behaviour, and show at this gore level and tier."""
         blocks = []
         for block, _ in self.model.content.having(behaviour):
-            if not block.gore or self.env.gore in block.gore:
+            if block.is_for(self.env.gore) and block.id not in self._dropped_ids:
                 blocks.append(block)
         return blocks
 
@@ -123,11 +171,30 @@ def find_player_settings(content: Content, *, formulas: bool) -> Iterator[Env]:
     if _differs_by_gore(content):
         gore_levels += [level for level in GORE_LEVELS if level != usual.gore]
     tiers = [usual.tier]
-    if formulas and "tier" in formula_inputs(content):
-        tiers += [tier for tier in TIERS if tier != usual.tier]
+    reads_the_tier = formulas and "tier" in formula_inputs(content)
+    usually_dropped = _find_dropped_art(content, usual.tier)
+    for tier in TIERS:
+        if tier != usual.tier and (reads_the_tier or _find_dropped_art(content, tier) != usually_dropped):
+            tiers.append(tier)
     for gore in gore_levels:
         for tier in tiers:
             yield replace(usual, gore=gore, tier=tier)
+
+
+def _find_dropped_art(content: Content, tier: Tier) -> set[str]:
+    """Return the ids of the images, shapes and textures that a tier leaves out to stay in its budget."""
+    return {block.id for block in cost_on(content, tier).dropped if any(map(block.behaviour, _STAND_INS))}
+
+
+def _can_hide_fighters(layer: ArtLayer) -> bool:
+    """Return whether art is in front of living fighters. The texture of a deadly hazard is not."""
+    if isinstance(layer, TextureLayer) and layer.part and _kills(layer.part.block):
+        return False
+    return layer.is_in_front
+
+
+def _kills(part: StaticBlock) -> bool:
+    return "hazard" in part.slots and part.slots["hazard"]["damage"] is None
 
 
 def _differs_by_gore(content: Content) -> bool:

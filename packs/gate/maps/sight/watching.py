@@ -9,6 +9,7 @@ from packs.analysis.extreme_draws import Extreme
 from packs.analysis.signal_ranges import SignalRange
 from packs.analysis.step_budget import Budget
 from packs.base.rng import CERTAIN
+from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.layers import Layer, Look
 from packs.gate.maps.sight.node_states import find_node_states
 from packs.gate.maps.sight.plans import FIRST_ACTION, Doing, Plan, find_plans, frantic_plan, plan_from_state
@@ -59,7 +60,9 @@ class Watcher:
         env: Env,
         budget: Budget,
     ) -> None:
-        self._content = _keep_causes_of(content, [layer.block.id for layer in layers])
+        ids = [layer.block.id for layer in layers]
+        ids += [layer.part.block.id for layer in layers if isinstance(layer, ArtLayer) and layer.part]
+        self._content = _keep_causes_of(content, ids)
         self._layers = layers
         self._env = env
         self._budget = budget

@@ -1,15 +1,17 @@
 """Paints all that a map shows at one moment. Each look of each layer is painted only once."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import groupby
 
-from PIL import Image
+from PIL import Image, ImageChops
 
+from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.canvas import FULL, Canvas, Overlay
-from packs.gate.maps.sight.layers import ArtLayer, BlockLayer, CameraLayer, Layer, Look, SkyLayer
+from packs.gate.maps.sight.layers import BlockLayer, Layer, Look
 from packs.gate.maps.sight.scenery import Scenery
 from packs.preview.geometry import scene_point
+from packs.preview.maps.blocks import Depth
 from packs.preview.maps.measures import share
 from packs.preview.painter import apply_grade
 from packs.preview.scene import Grade, Polygon, Shape
@@ -66,13 +68,17 @@ class WholePictures:
         """What lies over the sky, from back to front. Layers that never change are painted already."""
         scenery = self._scenery
         ground = self._canvas.paint_overlay(_draw_fixed_ground(scenery))
-        back = self._stack_art(scenery.back_art)
-        front = self._stack_art(scenery.front_art)
-        return [*back, ground, *scenery.changing_blocks, *front]
+        behind = [layer for layer in scenery.art if layer.depth < Depth.GROUND]
+        over: list[ArtLayer | BlockLayer] = [*scenery.changing_blocks, *scenery.art[len(behind) :]]
+        over.sort(key=lambda layer: layer.depth)
+        return [*self._stack_layers(behind), ground, *self._stack_layers(over)]
 
-    def _stack_art(self, art: Sequence[ArtLayer]) -> Iterator[Overlay | ArtLayer]:
-        """Yield the art that changes, and one overlay for each run of art between that does not."""
-        for changes, layers in groupby(art, key=lambda layer: layer.changes):
+    def _stack_layers(
+        self, stack: Sequence[ArtLayer | BlockLayer]
+    ) -> Iterator[Overlay | ArtLayer | BlockLayer]:
+        """Yield the layers that change, and one overlay for each run of layers between that do not."""
+        changing = set(self._scenery.changing)
+        for changes, layers in groupby(stack, key=lambda layer: layer in changing):
             if changes:
                 yield from layers
                 continue
@@ -88,9 +94,25 @@ class WholePictures:
 
     def coverage(self, layer: Layer) -> int:
         """Return about how many pixels a layer covers."""
-        if isinstance(layer, SkyLayer | CameraLayer):
+        if not isinstance(layer, ArtLayer | BlockLayer):
             return self._canvas.pixel_count
         return sum(self._overlay(layer, layer.strongest).opacity().tobytes()) // FULL
+
+    def flickering_pixels(self, layer: ArtLayer, min_change: int) -> list[int]:
+        """Return the pixels in which a layer's frames differ by this many levels, over black or over white."""
+        if len(layer.frame_samples) == 1:
+            return []
+        overlays = [self._overlay(layer, look) for look in layer.frame_samples]
+        on_black = [overlay.on_black for overlay in overlays]
+        on_white = [ImageChops.add(overlay.on_black, overlay.transparency) for overlay in overlays]
+        bands: list[Image.Image] = []
+        for pictures in on_black, on_white:
+            spread = ImageChops.subtract(
+                reduce(ImageChops.lighter, pictures), reduce(ImageChops.darker, pictures)
+            )
+            bands += spread.split()
+        changes = reduce(ImageChops.lighter, bands).tobytes()
+        return [pixel for pixel, change in enumerate(changes) if change >= min_change]
 
 
 def _zoom_in(picture: Image.Image, share_in_view: float) -> Image.Image:
@@ -102,8 +124,8 @@ def _zoom_in(picture: Image.Image, share_in_view: float) -> Image.Image:
 
 
 def _draw_fixed_ground(scenery: Scenery) -> Iterator[Shape]:
-    """Draw the ground that never changes, in flat colours."""
+    """Draw the ground that never changes and has no texture, in flat colours."""
     for block in scenery.model.having("body"):
-        if not block.changes and block.shape:
+        if not block.changes and block.id not in scenery.textured_ids:
             for outline in block.shape.outlines:
                 yield Polygon(tuple(map(scene_point, outline)), scenery.ground.colour(block))
