@@ -15,7 +15,9 @@ from registry.access.people import roles_in_words
 from registry.models import Author, AuthorKey, Event, Item, Offer, Person, Release
 from registry.publishing.reconciling import Reconciliation
 from registry.releases.cascade import Loss
+from registry.releases.ending import preview_returns, valid_extension_approvals
 from registry.releases.kills import KillEffects
+from registry.releases.limits import Limits, format_time
 from registry.releases.load_reports import Verdict, release_health
 from registry.releases.rollback import Rollback
 
@@ -27,8 +29,8 @@ def of_losses(losses: Iterable[Loss]) -> list[str]:
     facts = []
     for loss in losses:
         offer = loss.offer
-        # No phone is offered a superseded pack, so no page lists it.
-        if offer.state == Offer.State.SUPERSEDED:
+        # No phone is offered a pack that was superseded or has ended, so no page lists it.
+        if offer.state in Offer.RETIRED:
             continue
         if offer.state == Offer.State.SCHEDULED:
             facts.append(f"{offer.revision} would not start on {offer.channel}.")
@@ -72,6 +74,10 @@ def of_reconciliation(plan: Reconciliation) -> list[str]:
         facts.append(
             f"{dropped.item} r{dropped.offer.revision} would be left with {share} on {dropped.channel}."
         )
+        if dropped.until_kept:
+            facts.append(
+                f"{dropped.item} r{dropped.offer.revision} would end on {format_time(dropped.until_kept)}."
+            )
     return facts + of_losses(plan.losses)
 
 
@@ -86,7 +92,7 @@ def of_decision(release: Release) -> list[str]:
 
 def of_rollout(release: Release) -> list[str]:
     """Return a rollout's share and packs, why it is held, and whether it is failing."""
-    facts = [f"“{release}” reaches {format_reach(release.share)}."]
+    facts = [f"“{release}” reaches {format_reach(release.share, release.audience)}."]
     if release.resumes > 1:
         facts.append(f"It has been started or resumed {release.resumes} times.")
     if release.state == Release.State.HELD:
@@ -96,6 +102,27 @@ def of_rollout(release: Release) -> list[str]:
     offers = release.offers.filter(state__in=Offer.STANDING).order_by("id")
     for item, number in offers.values_list("item__name", "revision__number"):
         facts.append(f"It rolls out {item} r{number}.")
+    return facts
+
+
+def of_end(release: Release) -> list[str]:
+    """Return a limited release's limits, and what its phones get in place of each pack when it ends."""
+    facts = [f"“{release}” is {Limits.of(release)}."]
+    for each in preview_returns(release):
+        if each.ordinary:
+            facts.append(f"At its end, {each.revision} would give way to r{each.ordinary.number}.")
+        else:
+            facts.append(f"At its end, {each.revision} would disappear.")
+    return facts
+
+
+def of_extension(release: Release) -> list[str]:
+    """Return what an extension would put off, whether the release is in trouble, and who has approved one."""
+    facts = of_end(release)
+    if release.state == Release.State.HELD:
+        facts.append(f"It is held: {release.reason or 'no reason was given'}.")
+    for approval in valid_extension_approvals(release):
+        facts.append(f"{approval.person} has approved extending it to {format_time(approval.until)}.")
     return facts
 
 

@@ -38,24 +38,30 @@ def largest_download(revisions: Iterable[Revision]) -> int:
     return largest
 
 
-def format_reach(share: int) -> str:
-    """Say whom a rollout's share reaches: "10% of phones", or "everyone"."""
+def format_reach(share: int, audience: object = None) -> str:
+    """Say whom a rollout's share reaches: "10% of phones", or "everyone". `audience` is the release's, if any."""
+    if audience and share == BUCKETS:
+        return "all its audience"
+    if audience:
+        return f"{format_share(share)} of its audience"
     if share == BUCKETS:
         return "everyone"
     return f"{format_share(share)} of phones"
 
 
-def format_plan(plan: Plan) -> str:
+def format_plan(plan: Plan, audience: object = None) -> str:
     """Describe a rollout plan, such as "10% for 24 h, then everyone"."""
-    if len(plan.stages) <= 1:
-        return "everyone at once"
-    return ", then ".join(_format_stage(stage) for stage in plan.stages)
+    last_stage = format_reach(plan.final_share, audience)
+    if plan.final_share < BUCKETS:
+        last_stage += " until the end"
+    elif len(plan.stages) == 1:
+        last_stage += " at once"
+    earlier_stages = [_format_stage(stage) for stage in plan.stages[:-1]]
+    return ", then ".join([*earlier_stages, last_stage])
 
 
 def _format_stage(stage: Stage) -> str:
-    """Describe one stage of a plan, such as "10% for 24 h and 500 good loads"."""
-    if stage.share == BUCKETS:
-        return "everyone"
+    """Describe a stage before the last, such as "10% for 24 h and 500 good loads"."""
     text = f"{format_share(stage.share)} for {format_duration(stage.duration)}"
     if stage.loads:
         text += f" and {stage.loads:,} good loads"

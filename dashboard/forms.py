@@ -51,6 +51,12 @@ class Widen(forms.Form):
     percent = forms.DecimalField(required=False, min_value=0, max_value=100, decimal_places=2)
 
 
+class Extend(forms.Form):
+    """A later end for a limited release. A time with no zone is in UTC."""
+
+    until = forms.DateTimeField(label="A later end")
+
+
 class Reason(forms.Form):
     """Why a person rejects, holds, pulls back or rolls back."""
 

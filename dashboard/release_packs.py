@@ -93,7 +93,9 @@ def _find_replaced(release: Release, change: Change) -> Revision | None:
 
 
 def _find_rollout(release: Release, change: Change) -> Offer | None:
-    """Return the rollout whose phones would move to this pack if the release were approved, or None."""
+    """Return the rollout whose phones would move to this pack for good if the release were approved, or None."""
+    if release.limited:
+        return None
     if release.state in APPROVABLE and change.replaces != change.outside_rollout:
         return change.replaces
     return None

@@ -17,6 +17,7 @@ from dashboard.views import (
     people,
     profiles,
     release,
+    release_end,
     restore,
     sign_in,
 )
@@ -65,6 +66,8 @@ urlpatterns = [
     path("releases/<id:id>/hold/", release.hold, name="hold"),
     path("releases/<id:id>/resume/", release.resume, name="resume"),
     path("releases/<id:id>/overrule/", release.overrule, name="overrule"),
+    path("releases/<id:id>/end/", release_end.end, name="end"),
+    path("releases/<id:id>/extend/", release_end.extend, name="extend"),
     path("releases/<id:id>/pull/", release.pull_back_release, name="pull-release"),
     path("packs/<hash:hash>/", pack.pack_page, name="pack"),
     path("packs/<hash:hash>/pull/", pack.pull_back_pack, name="pull-pack"),

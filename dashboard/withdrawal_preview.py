@@ -20,6 +20,10 @@ class Consequence:
     started: bool
     # What phones would get in its place.
     fallback: Revision | None
+    # Whether it is a preload, which phones may already have fetched.
+    is_preload: bool
+    # Whether some phones would get a limited release of the item, and not the fallback.
+    keeps_limited: bool
     # All the channels on which the same thing happens, live first.
     channels: tuple[str, ...] = ()
 
@@ -31,14 +35,16 @@ def list_consequences(losses: Iterable[Loss]) -> list[Consequence]:
     """
     channels_by_consequence: dict[Consequence, set[str]] = defaultdict(set)
     for loss in losses:
-        # No phone is offered a superseded pack, so no phone loses it.
-        if loss.offer.state == Offer.State.SUPERSEDED:
+        # No phone is offered a pack that was superseded or has ended, so no phone loses it.
+        if loss.offer.state in Offer.RETIRED:
             continue
         consequence = Consequence(
             revision=loss.offer.revision,
             asked=loss.asked,
             started=loss.offer.state != Offer.State.SCHEDULED,
             fallback=loss.fallback,
+            is_preload=loss.offer.preload_start is not None,
+            keeps_limited=loss.keeps_limited,
         )
         channels_by_consequence[consequence].add(loss.offer.channel)
 

@@ -32,6 +32,7 @@ class Action(Enum):
     WIDEN = ("widen a rollout", Role.APPROVER)
     RESUME = ("resume a rollout", Role.APPROVER)
     HOLD = ("hold a rollout", Role.APPROVER, Role.SYSTEM)
+    END = ("end a limited release", Role.APPROVER)
     PULL_BACK_LIVE = ("pull back from live", Role.APPROVER)
     KILL = ("kill a pack", Role.APPROVER)
     ROLL_BACK = ("roll a list back", Role.APPROVER)

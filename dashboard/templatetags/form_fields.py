@@ -13,6 +13,8 @@ _FORM_ID_BYTES = 24
 
 register = template.Library()
 register.filter("facts_of_decision", facts.of_decision)
+register.filter("facts_of_end", facts.of_end)
+register.filter("facts_of_extension", facts.of_extension)
 register.filter("facts_of_formulas", facts.of_formulas)
 register.filter("facts_of_freeze", facts.of_freeze)
 register.filter("facts_of_key", facts.of_key)

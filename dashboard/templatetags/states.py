@@ -25,6 +25,7 @@ class _Badge(NamedTuple):
 
 
 _KILLED_BADGE = _Badge("Killed", "bad")
+_LIMITED_BADGE = _Badge("Live · limited", "good")
 _REPLACED_BADGE = _Badge("Replaced", "plain")
 # An offer's states have the same names as a release's.
 _RELEASE_BADGES: dict[str, _Badge] = {
@@ -63,6 +64,8 @@ def state_badge(release_or_offer: Release | Offer) -> str:
         return _KILLED_BADGE.to_html()
     if release_or_offer.state == Offer.State.FULL and getattr(release_or_offer, "replaced", False):
         return _REPLACED_BADGE.to_html()
+    if release_or_offer.state == Offer.State.FULL and release_or_offer.limited:
+        return _LIMITED_BADGE.to_html()
     return _RELEASE_BADGES[release_or_offer.state].to_html(release_or_offer.share)
 
 
@@ -71,6 +74,8 @@ def status_badge(status: Status) -> str:
     """Return the badge for a revision's status."""
     badge = _REVISION_BADGES[status.state]
     live_offer = status.offers.get("live")
+    if live_offer and live_offer.limited and status.state == RevisionState.LIVE:
+        return _LIMITED_BADGE.to_html()
     if live_offer:
         return badge.to_html(live_offer.share)
     return badge.to_html()

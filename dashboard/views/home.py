@@ -15,6 +15,7 @@ from registry.releases.replacement import release_is_live, release_is_replaced
 _MAX_ROWS = 8
 _MAX_LIVE_ROWS = 3
 _ENDED_STATES = (
+    Release.State.ENDED,
     Release.State.WITHDRAWN,
     Release.State.SUPERSEDED,
     Release.State.REJECTED,

@@ -49,7 +49,7 @@ def library(request: SignedInRequest) -> HttpResponse:
     """List the items that match the search, each with the revision that is live for everyone."""
     search = forms.read(forms.Search, request)
     rows = _search_items(search["q"], kind=search["kind"], filter_name=search["show"])
-    full_offers = _LIVE_OFFERS.filter(state=Offer.State.FULL).order_by("-api", "-id")
+    full_offers = _LIVE_OFFERS.filter(state=Offer.State.FULL, limited=False).order_by("-api", "-id")
     rows = rows.annotate(
         live_number=Subquery(full_offers.values("revision__number")[:1]),
         live_title=Subquery(full_offers.values("revision__title")[:1]),

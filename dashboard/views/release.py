@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import UTC, timedelta
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -14,6 +15,7 @@ from dashboard.chart import build_chart
 from dashboard.decorators import FactReader, SignedInRequest, form_on, page
 from dashboard.gate_notes import read_gate_notes
 from dashboard.list_rows import release_rows
+from dashboard.overlaps import find_overlaps
 from dashboard.paging import side_page
 from dashboard.release_packs import inspect_release_packs
 from dashboard.shared_changes import group_changes
@@ -21,8 +23,9 @@ from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
 from registry import history
 from registry.models import Channel, Recovery, Release
-from registry.releases import approving, pull_back, rollouts, widening
+from registry.releases import approving, ending, pull_back, rollouts, widening
 from registry.releases.guards import reload_in_state
+from registry.releases.limits import has_passed
 from registry.releases.load_reports import release_health
 from registry.releases.plans import Plan
 from registry.releases.replacement import find_replacements
@@ -37,6 +40,8 @@ _SUGGESTED_PLANS = (
     "10% for 1h, 100%",
     "100%",
 )
+_SUGGESTED_EXPERIMENTS = ("50%", "10%")
+_SUGGESTED_EXTENSION = timedelta(days=1)
 _SUGGESTED_SHARES = (BUCKETS // 2, BUCKETS // 4, BUCKETS // 10)
 
 
@@ -57,7 +62,11 @@ def release_page(request: SignedInRequest, id: int) -> HttpResponse:
     if release.state in APPROVABLE:
         context |= _decision_context(request, release_review)
     if release.state in Release.ACTIVE:
-        context |= _controls_context(release)
+        context |= _controls_context(release, release_review.plan)
+    if release.state in Release.ACTIVE and release.limited:
+        context |= _end_context(request, release)
+    if release.state in (*APPROVABLE, *Release.ACTIVE):
+        context["overlaps"] = find_overlaps(release, release_review.changes)
     if release.approved:
         health = release_health(release)
         context["health"] = health
@@ -106,15 +115,15 @@ def _summary_context(changes: Sequence[Change]) -> dict[str, Any]:
 def _decision_context(request: SignedInRequest, release_review: Review) -> dict[str, Any]:
     """Return the template values for the Approve and Reject forms."""
     release = release_review.release
-    approver_refusal = None
-    try:
-        approving.require_independent_approver(request.principal, release)
-    except Refusal as refusal:
-        approver_refusal = refusal
     suggested_plans = [Plan.parse(text) for text in _SUGGESTED_PLANS]
+    if release.until:
+        suggested_plans += [Plan.parse(text) for text in _SUGGESTED_EXPERIMENTS]
+    changes = release_review.changes
     return {
         "approvable": True,
-        "approver_refusal": approver_refusal,
+        "approver_refusal": _find_approver_refusal(request, release),
+        "new_items": sorted({change.revision.item.name for change in changes if not change.offers}),
+        "ends_during_plan": _ends_during_plan(release, release_review.plan),
         "has_approved": any(approval.person == request.person for approval in release_review.approvals),
         "other_plans": [plan for plan in suggested_plans if plan != release_review.plan],
         "turned_down": find_turned_down_releases(release),
@@ -122,7 +131,44 @@ def _decision_context(request: SignedInRequest, release_review: Review) -> dict[
     }
 
 
-def _controls_context(release: Release) -> dict[str, Any]:
+def _find_approver_refusal(request: SignedInRequest, release: Release) -> Refusal | None:
+    """Return why this person may not approve or extend the release, or None if they may."""
+    try:
+        approving.require_independent_approver(request.principal, release)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def _ends_during_plan(release: Release, plan: Plan) -> bool:
+    """Return whether the release would end before its plan reached the last stage."""
+    if release.until is None:
+        return False
+    now = timezone.now()
+    start = max(release.starts or now, now)
+    time_to_last_stage = sum((stage.duration for stage in plan.stages), timedelta(0))
+    return start < release.until <= start + time_to_last_stage
+
+
+def _end_context(request: SignedInRequest, release: Release) -> dict[str, Any]:
+    """Return the template values for the End now and Extend forms."""
+    approvals = ending.valid_extension_approvals(release)
+    context = {
+        "returns": ending.preview_returns(release),
+        "obstacles_to_ending": ending.find_obstacles_to_ending(release),
+        "is_overdue": has_passed(release.until),
+        "extension_approvals": approvals,
+        "approver_refusal": _find_approver_refusal(request, release),
+    }
+    if approvals:
+        # A second approver must send the very same time.
+        context["suggested_end"] = f"{approvals[-1].until.astimezone(UTC):%Y-%m-%dT%H:%M:%S}"
+    elif release.until:
+        context["suggested_end"] = f"{release.until.astimezone(UTC) + _SUGGESTED_EXTENSION:%Y-%m-%dT%H:%M}"
+    return context
+
+
+def _controls_context(release: Release, plan: Plan) -> dict[str, Any]:
     """Return the template values for the forms that widen, hold, resume and pull back."""
     rollout_progress = None
     if release.state in Release.ROLLOUT:
@@ -132,7 +178,7 @@ def _controls_context(release: Release) -> dict[str, Any]:
         "replacements": find_replacements(release),
         "losses": pull_back.preview_release_pull_back(release),
         "progress": rollout_progress,
-        "shares": [share for share in _SUGGESTED_SHARES if share > release.share],
+        "shares": [share for share in _SUGGESTED_SHARES if release.share < share < plan.final_share],
     }
 
 
@@ -178,7 +224,7 @@ def approve(request: SignedInRequest, id: int) -> str:
         return f"Your approval of “{release}” is recorded. It starts when it has enough of them."
     if release.state == Release.State.SCHEDULED:
         return f"Approved: “{release}”. It starts by itself at its start time."
-    return f"Approved: “{release}”. It is on its way to {formatting.format_reach(release.share)}."
+    return f"Approved: “{release}”. It is on its way to {formatting.format_reach(release.share, release.audience)}."
 
 
 @form_on(release_page, shows=_decision_facts("reject", Release.State.WAITING), again="Reject")
@@ -192,14 +238,14 @@ def reject(request: SignedInRequest, id: int) -> str:
 
 @form_on(release_page, shows=_rollout_facts("widen", Release.State.ROLLING), again="Widen to {percent}%")
 def widen(request: SignedInRequest, id: int) -> str:
-    """Widen the rollout to the form's percentage, or to everyone if the form has none."""
+    """Widen the rollout to the form's percentage, or to its plan's last stage if the form has none."""
     percent = forms.read(forms.Widen, request)["percent"]
-    share = BUCKETS
+    release = _get_release(id)
+    share = Plan.from_json(release.plan).final_share
     if percent is not None:
         share = int(percent * BUCKETS / 100)
-    release = _get_release(id)
     widening.widen(request.principal, release, share)
-    return f"Widened to {formatting.format_reach(share)}: “{release}”."
+    return f"Widened to {formatting.format_reach(share, release.audience)}: “{release}”."
 
 
 @form_on(release_page, shows=_rollout_facts("hold", Release.State.ROLLING), again="Hold it now")

@@ -21,6 +21,11 @@ def hash_field() -> s.RegexField:
     return s.RegexField(r"^[0-9a-f]{64}$", max_length=64, trim_whitespace=False)
 
 
+def names_field(help_text: str) -> s.ListField:
+    """Return an optional field for one facet of an audience. The release rules check the names."""
+    return s.ListField(child=s.CharField(allow_blank=True), default=list, max_length=500, help_text=help_text)
+
+
 class Finding(Shape):
     file = s.CharField(allow_null=True)
     line = s.IntegerField(allow_null=True)
@@ -58,10 +63,14 @@ class Release(Shape):
     id = s.IntegerField()
     name = s.CharField()
     state = s.ChoiceField(models.Release.State.values)
-    reason = s.CharField(help_text="Why it was rejected, closed, held or pulled back.")
+    reason = s.CharField(help_text="Why it was rejected, closed, held, pulled back or ended early.")
     share = s.IntegerField(help_text="Of 10,000.")
     plan = s.SerializerMethodField()
     starts = s.DateTimeField(allow_null=True)
+    until = s.DateTimeField(allow_null=True, help_text="When it is to end, if it has an end.")
+    ended = s.DateTimeField(allow_null=True, help_text="When it really ended.")
+    audience = s.DictField(help_text="As in an offer's `needs`. Empty for everyone.")
+    preload = s.BooleanField()
     review_url = s.SerializerMethodField()
 
     def get_plan(self, release: models.Release) -> str:
@@ -75,6 +84,8 @@ class Offer(Shape):
     state = s.CharField()
     share = s.IntegerField(help_text="Of 10,000.")
     required = s.BooleanField()  # type: ignore[assignment]
+    until = s.DateTimeField(allow_null=True)
+    audience = s.DictField(help_text="As in an offer's `needs`. Empty for everyone.")
 
 
 class Kill(Shape):

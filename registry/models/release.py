@@ -100,6 +100,10 @@ class Release(models.Model):
         """Return its audience."""
         return Audience.from_json(self.audience)
 
+    def ends_before(self, other: "Release") -> bool:
+        """Return whether it is planned to have ended by the time that the other starts."""
+        return self.until is not None and other.starts is not None and self.until <= other.starts
+
     def time_in_stage(self) -> timedelta:
         """Return for how long the current stage has been published and not held, with the registry up."""
         counted: timedelta = self.counted

@@ -46,7 +46,9 @@ def find_unpatched_offers() -> list[Offer]:
     newer_full_offers = other_packs.filter(
         channel=OuterRef("channel"), api=OuterRef("api"), state=Offer.State.FULL, id__gt=OuterRef("id")
     )
-    needless = waiting.filter(~Exists(other_packs) | Exists(newer_full_offers) | ~Q(state__in=Offer.STANDING))
+    # A limited offer hides no other, and no ordinary offer hides it.
+    is_replaced = Q(Exists(newer_full_offers.filter(limited=False)), limited=False)
+    needless = waiting.filter(~Exists(other_packs) | is_replaced | ~Q(state__in=Offer.STANDING))
     with release_lock():
         needless.update(patched=True)
     offers = waiting.select_related("revision").defer("revision__report", "revision__evidence")
@@ -104,7 +106,9 @@ def _find_bases(offer: Offer) -> list[Revision]:
     earlier = earlier.filter(channel__in=channels).exclude(revision=offer.revision_id).order_by("-id")
     newest_ids = _first_distinct(list(earlier.values_list("revision", flat=True)), _BASES_PER_OFFER)
     # After several rollouts that were pulled back, most phones still have the last full offer.
-    on_live = earlier.filter(channel="live", state=Offer.State.FULL).values_list("revision", flat=True)
+    on_live = earlier.filter(channel="live", state=Offer.State.FULL, limited=False).values_list(
+        "revision", flat=True
+    )
     bases = Revision.objects.filter(id__in=[*newest_ids, *on_live[:1]])
     return list(bases.defer("report", "evidence").order_by("-id"))
 

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from datetime import datetime
 
 from django.db.models import Q
 
 from packs.wire import offers as wire
+from packs.wire.audience import EVERYONE
 from packs.wire.envelope import Approval, Envelope, signing_role
 from packs.wire.fields import sha256
 from packs.wire.keys import Signer
@@ -72,7 +74,7 @@ def upload_entries(
 
 def drop_revoked_envelopes(root: Root) -> None:
     """Detach each envelope that this root would not accept from its offer, so that the offer is signed again."""
-    signed_offers = Offer.objects.filter(state__in=Offer.STANDING, envelope__isnull=False)
+    signed_offers = Offer.objects.filter(Offer.LISTABLE, envelope__isnull=False)
     is_live = Q(channel="live")
     valid_on_live = is_live & Q(envelope__key__in=root.keys["live"])
     valid_elsewhere = ~is_live & Q(envelope__key__in=root.keys["test"])
@@ -192,19 +194,29 @@ def _to_wire_offer(offer: Offer, pins: Sequence[Revision], patches: Sequence[Pac
         )
         wire_pins.append(wire_pin)
     revision = offer.revision
+    audience = EVERYONE
+    if offer.audience:
+        audience = offer.for_whom
     return wire.Offer(
         pack=revision.hash,
         size=revision.size,
         envelope=hash_in_path(offer.envelope_id or "") or "",
         revision=revision.number,
-        needs={"api": revision.api},
+        needs=wire.write_needs(revision.api, audience, _to_unix_time(offer.preload_start)),
         bytes=revision.platform_bytes,
         pins=tuple(wire_pins),
         share=share,
         salt=salt,
         patches=_refs_to(revision, patches),
         on_hold=offer.state == Offer.State.HELD,
+        until=_to_unix_time(offer.until),
     )
+
+
+def _to_unix_time(moment: datetime | None) -> int | None:
+    if moment is None:
+        return None
+    return int(moment.timestamp())
 
 
 def _refs_to(result: Revision, patches: Sequence[PackPatch]) -> tuple[PackPatchRef, ...]:

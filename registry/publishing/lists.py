@@ -82,9 +82,7 @@ def _read_changes(channel: Channel) -> _ListChanges:
     This holds the release lock, so that a change across many pages is seen whole or not at all.
     """
     stale_slots = Slot.objects.filter(channel=channel.name, wanted__gt=channel.listed)
-    standing = Offer.objects.filter(
-        channel__in=INCLUDED_CHANNELS[channel.wire_name], state__in=Offer.STANDING
-    )
+    standing = Offer.objects.filter(Offer.LISTABLE, channel__in=INCLUDED_CHANNELS[channel.wire_name])
     with release_lock():
         channel.refresh_from_db(fields=["wanted", "placed"])
         slots = list(stale_slots.select_related("item").order_by("item"))
@@ -106,7 +104,7 @@ def _prefetch_releases(offers_by_item_id: Mapping[int, list[Offer]]) -> None:
     offers_to_load = []
     for offers in offers_by_item_id.values():
         for offer in offers:
-            if offer.release_id and (offer.state in Offer.ROLLOUT or not offer.envelope_id):
+            if offer.release_id and (offer.share < BUCKETS or not offer.envelope_id):
                 offers_to_load.append(offer)
     prefetch_related_objects(offers_to_load, "release__approvals")
 
@@ -197,4 +195,8 @@ def _describe_change(item: str, offers: list[Offer]) -> str:
     text = f"{item} r{first_offer.revision.number}"
     if first_offer.share < BUCKETS:
         text += f" at {format_share(first_offer.share)}"
+    if first_offer.preload_start:
+        text += " to preload"
+    elif first_offer.limited:
+        text += " (limited)"
     return text

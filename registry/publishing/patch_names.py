@@ -10,6 +10,7 @@ from packs.wire.head import ListRef
 from packs.wire.patch_refs import ListPatchRef
 from packs.wire.paths import patch_path
 from registry.models import CdnFile, Channel, Offer, PackPatch
+from registry.releases.offer_order import is_ordinary
 
 # The two fields of a head that name a list.
 ListKind = Literal["content", "kills"]
@@ -50,7 +51,7 @@ def find_patches_to_name(offers_of_items: Collection[Sequence[Offer]]) -> dict[i
         for offer in offers:
             if offer.patched and offer.api not in apis_with_full_offer:
                 offer_ids.append(offer.id)
-            if offer.share == wire.BUCKETS:
+            if offer.share == wire.BUCKETS and is_ordinary(offer):
                 apis_with_full_offer.add(offer.api)
     rows = PackPatch.objects.filter(offer__in=offer_ids, ready=True, base__kill=None, result__kill=None)
     # This also leaves out the patches whose files were collected.

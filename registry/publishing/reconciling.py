@@ -4,8 +4,10 @@ An offer survives only if both the database and the CDN have it. An offer that o
 approval in this database. One that only the database has may have been pulled back since the backup.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.utils import timezone
 
@@ -20,6 +22,7 @@ from registry.locks import release_lock
 from registry.models import CdnFile, Head, Kill, Offer, Recovery
 from registry.policy import Action, Principal, require
 from registry.publishing.files import publisher_lock
+from registry.publishing.reach import Reach
 from registry.publishing.read_cdn_heads import (
     find_missing_files,
     freeze_releases,
@@ -40,17 +43,20 @@ _WITHDRAWAL_REASON = "the CDN did not offer it when the database was restored"
 
 # The list that each channel has on the CDN.
 CdnLists = Mapping[Channel, Sequence[wire.Entry]]
+_ReachesByPack = Mapping[str, Sequence[Reach]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CdnOnlyOffer:
-    """An offer on the CDN that the database lacks, or has with a smaller share."""
+    """An offer on the CDN that the database lacks, or has with a smaller share or tighter limits."""
 
     channel: str
     item: str
     offer: wire.Offer
     # How many of 10,000 phones keep it. At 0 it has to be published and approved again.
     share_kept: int
+    # The database's earlier end, if the release was extended since the backup.
+    until_kept: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -221,23 +227,23 @@ def _find_unconfirmed_offers(offers: list[Offer], cdn_lists: CdnLists) -> list[O
 
     Withdrawing one offer can bring an older one back into the list, so each list is checked until it is clean.
     """
-    cdn_shares = {name: _widest_cdn_shares(cdn_lists[name]) for name in CHANNELS}
+    cdn_reaches = {name: _cdn_reaches(cdn_lists[name]) for name in CHANNELS}
     unconfirmed: list[Offer] = []
     for remaining in group_by_item(offers).values():
         for name in reversed(CHANNELS):
-            while too_wide := _listed_wider_than_cdn(name, remaining, cdn_shares[name]):
+            while too_wide := _listed_wider_than_cdn(name, remaining, cdn_reaches[name]):
                 unconfirmed += too_wide
                 remaining = [offer for offer in remaining if offer not in too_wide]
     return unconfirmed
 
 
 def _listed_wider_than_cdn(
-    name: Channel, item_offers: list[Offer], cdn_shares: Mapping[str, int]
+    name: Channel, item_offers: list[Offer], cdn_reaches: _ReachesByPack
 ) -> list[Offer]:
-    """Return the channel's own listed offers of one item whose share is larger than their pack's on the CDN."""
+    """Return the channel's own listed offers of one item that reach further than their pack does on the CDN."""
     too_wide = []
     for offer in listed_offers(name, item_offers):
-        if offer.channel == name and offer.share > cdn_shares.get(offer.revision.hash, 0):
+        if offer.channel == name and offer.share > _share_confirmed(Reach.of_offer(offer), cdn_reaches):
             too_wide.append(offer)
     return too_wide
 
@@ -247,38 +253,46 @@ def _find_cdn_only_offers(kept_offers: list[Offer], cdn_lists: CdnLists) -> list
     cdn_only = []
     reported_packs: set[str] = set()
     for name in reversed(CHANNELS):
-        kept_shares = _widest_database_shares(kept_offers, name)
+        channel_offers = [offer for offer in kept_offers if offer.channel in INCLUDED_CHANNELS[name]]
+        kept_reaches = _group_by_pack(map(Reach.of_offer, channel_offers))
         for entry in cdn_lists[name]:
             for offer in entry.offers:
-                share_kept = kept_shares.get(offer.pack, 0)
-                if share_kept >= _cdn_share(offer) or offer.pack in reported_packs:
+                reach = Reach.of_listed(offer)
+                share_kept = _share_confirmed(reach, kept_reaches)
+                if share_kept >= reach.share or offer.pack in reported_packs:
                     continue
                 reported_packs.add(offer.pack)
-                cdn_only.append(
-                    CdnOnlyOffer(channel=name, item=entry.item, offer=offer, share_kept=share_kept)
+                until_kept = None
+                for kept in kept_reaches.get(offer.pack, ()):
+                    if kept.limits.audience == reach.limits.audience and not kept.limits.outlasts(
+                        reach.limits
+                    ):
+                        share_kept = kept.share
+                        until_kept = kept.limits.until
+                dropped = CdnOnlyOffer(
+                    channel=name, item=entry.item, offer=offer, share_kept=share_kept, until_kept=until_kept
                 )
+                cdn_only.append(dropped)
     return cdn_only
 
 
-def _widest_database_shares(offers: list[Offer], name: Channel) -> dict[str, int]:
-    """Return the largest share of each pack, by hash, among the offers that the channel's list may hold."""
-    shares: dict[str, int] = {}
-    for offer in offers:
-        if offer.channel in INCLUDED_CHANNELS[name]:
-            pack = offer.revision.hash
-            shares[pack] = max(offer.share, shares.get(pack, 0))
-    return shares
+def _group_by_pack(reaches: Iterable[Reach]) -> _ReachesByPack:
+    """Group the reaches by the hash of their pack."""
+    grouped = defaultdict(list)
+    for reach in reaches:
+        grouped[reach.pack].append(reach)
+    return grouped
 
 
-def _widest_cdn_shares(entries: Sequence[wire.Entry]) -> dict[str, int]:
-    """Return the largest share of each pack, by hash, in one list from the CDN."""
-    shares: dict[str, int] = {}
+def _cdn_reaches(entries: Sequence[wire.Entry]) -> _ReachesByPack:
+    """Return the reach of each offer in one list from the CDN."""
+    reaches: list[Reach] = []
     for entry in entries:
-        for offer in entry.offers:
-            shares[offer.pack] = max(_cdn_share(offer), shares.get(offer.pack, 0))
-    return shares
+        reaches += map(Reach.of_listed, entry.offers)
+    return _group_by_pack(reaches)
 
 
-def _cdn_share(offer: wire.Offer) -> int:
-    """Return the share of an offer on the CDN. An offer that gives no share is for everyone."""
-    return offer.share or wire.BUCKETS
+def _share_confirmed(reach: Reach, other_side: _ReachesByPack) -> int:
+    """Return the largest share with which the other side offers that pack, to that audience and for that long."""
+    shares = [other.share_given_to(reach) for other in other_side.get(reach.pack, ())]
+    return max(shares, default=0)

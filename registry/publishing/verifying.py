@@ -16,12 +16,12 @@ from packs.wire.errors import WireError
 from packs.wire.fields import sha256
 from packs.wire.head import Head as HeadPayload
 from packs.wire.lists import read_kill_list
-from packs.wire.offers import BUCKETS
 from packs.wire.paths import envelope_path, hash_in_path, head_path, list_path, pack_path, root_path
 from registry import queries
 from registry.models import CdnFile, Channel, Controls, Head, Kill, Offer, PackPatch, Recovery, Root
 from registry.publishing.files import batches, publisher_lock, read_recorded_list, upload
 from registry.publishing.publisher import publish_pending
+from registry.publishing.reach import Reach
 from registry.publishing.read_cdn_heads import request_upload_again
 from registry.publishing.referenced_files import files_of_lists, patches_of_head
 from registry.releases.guards import FROZEN, refuse_frozen
@@ -52,8 +52,8 @@ class _EntrySummary(NamedTuple):
     """The parts of a list entry that must be the same in the database and on the CDN."""
 
     required: bool
-    # The pack hash and the share of each offer, in order.
-    offers: list[tuple[str, int]]
+    # In the list's order.
+    offers: list[Reach]
 
 
 def verify() -> Verification:
@@ -237,15 +237,12 @@ def _check_lists(channel: Channel) -> Iterator[Finding]:
 
 def _summarise_wanted_entries(channel: Channel) -> dict[str, _EntrySummary]:
     """Return what the database's offers say that the channel's list should hold, by item."""
-    standing = Offer.objects.filter(
-        channel__in=INCLUDED_CHANNELS[channel.wire_name], state__in=Offer.STANDING
-    )
+    standing = Offer.objects.filter(Offer.LISTABLE, channel__in=INCLUDED_CHANNELS[channel.wire_name])
     entries = {}
     for item_offers in group_by_item(with_revisions(standing)).values():
         offers = listed_offers(channel.wire_name, item_offers)
         item = offers[0].revision.item.name
-        packs_and_shares = [(offer.revision.hash, offer.share) for offer in offers]
-        entries[item] = _EntrySummary(is_required(offers), packs_and_shares)
+        entries[item] = _EntrySummary(is_required(offers), list(map(Reach.of_offer, offers)))
     return entries
 
 
@@ -253,8 +250,7 @@ def _summarise_published_entries(channel: Channel) -> dict[str, _EntrySummary]:
     """Return what the channel's published list holds, by item."""
     entries = {}
     for entry in queries.catalogue(channel.name):
-        packs_and_shares = [(offer.pack, offer.share or BUCKETS) for offer in entry.offers]
-        entries[entry.item] = _EntrySummary(entry.required, packs_and_shares)
+        entries[entry.item] = _EntrySummary(entry.required, list(map(Reach.of_listed, entry.offers)))
     return entries
 
 

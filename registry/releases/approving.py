@@ -13,8 +13,10 @@ from registry.locks import release_lock
 from registry.models import Approval, Offer, Person, Release, Revision
 from registry.policy import SYSTEM, Action, Principal, require
 from registry.releases.guards import clean_text, reload_in_state
+from registry.releases.limits import Limits
 from registry.releases.plans import Plan
-from registry.releases.requesting import apply_close
+from registry.releases.publish_requests import request_list_update
+from registry.releases.requesting import apply_close, limits_for_log
 from registry.releases.review import (
     APPROVABLE,
     Change,
@@ -25,7 +27,7 @@ from registry.releases.review import (
     review,
     valid_approvals,
 )
-from registry.releases.rollouts import apply_start
+from registry.releases.rollouts import apply_start, new_salt
 
 
 def approve(
@@ -48,6 +50,8 @@ def approve(
         release = reload_in_state(release, "approve", *APPROVABLE)
         current = review(release)
         plan = plan or current.plan
+        if release.until is None:
+            plan.refuse_experiment()
         _check_approval(principal, current, plan, seen)
 
         approvals = _save_approval(principal.person, current, plan)
@@ -62,6 +66,8 @@ def approve(
         if release.starts is None or release.starts <= clock.earliest_now():
             apply_start(principal, release)
             _close_outdated_requests(release, current.changes)
+        elif release.preload:
+            _list_preloads(release, plan)
     return release
 
 
@@ -131,6 +137,8 @@ def _record_approval(
     summary = f"approved “{current.release}”"
     if without_pictures:
         summary += " without pictures"
+    if current.release.limited:
+        summary += f" {Limits.of(current.release)}"
     if current.approvals_needed > 1:
         summary += f", {approval_count} of {current.approvals_needed}"
     item = ""
@@ -144,6 +152,7 @@ def _record_approval(
         channel="live",
         release=current.release.id,
         plan=str(plan),
+        **limits_for_log(current.release),
         packs=[change.revision.hash for change in current.changes],
         withoutPictures=without_pictures,
     )
@@ -164,6 +173,9 @@ def _schedule(release: Release, changes: Sequence[Change], plan: Plan) -> None:
             state=Offer.State.SCHEDULED,
             share=plan.stages[0].share,
             tested=test_offers[change.revision.id].id,
+            limited=release.limited,
+            until=release.until,
+            audience=release.audience,
         )
         live_offers.append(offer)
     Offer.objects.bulk_create(live_offers)
@@ -173,14 +185,27 @@ def _schedule(release: Release, changes: Sequence[Change], plan: Plan) -> None:
     release.approved = timezone.now()
     release.round += 1
     release.save()
+    release.extension_approvals.all().delete()
+
+
+def _list_preloads(release: Release, plan: Plan) -> None:
+    """Let the phones that the plan will ever reach fetch the scheduled release's packs."""
+    if not release.salt:
+        release.salt = new_salt()
+        release.save(update_fields=["salt"])
+    offers = release.offers.filter(state=Offer.State.SCHEDULED)
+    offers.update(preload_start=release.starts, share=plan.final_share)
+    request_list_update("live", list(offers.values_list("item", flat=True)))
 
 
 def _close_outdated_requests(release: Release, changes: Sequence[Change]) -> None:
     """Close the earlier requests that hold nothing newer than this release.
 
     Such a request would only be approved by mistake, and would be a downgrade. One that starts in the future
-    stays open.
+    stays open. A limited release replaces nothing and is not replaced, so it neither closes nor is closed.
     """
+    if release.limited:
+        return
     approved_numbers = {}
     for change in changes:
         approved_numbers[change.revision.item_id, change.revision.api] = change.revision.number
@@ -191,7 +216,7 @@ def _close_outdated_requests(release: Release, changes: Sequence[Change]) -> Non
         members__revision__item__in=[change.revision.item_id for change in changes],
     )
     for request in earlier_requests.distinct():
-        if not _has_newer_revision(request, approved_numbers):
+        if not request.limited and not _has_newer_revision(request, approved_numbers):
             apply_close(SYSTEM, request, f"“{release}” was approved, with the same or later revisions.")
 
 

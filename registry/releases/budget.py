@@ -26,13 +26,13 @@ STORE_BYTES = 145_000_000
 REQUIRED_BYTES = 100_000_000
 
 
-def budget_findings(members: Collection[Member]) -> list[Finding]:
+def budget_findings(members: Collection[Member], *, limited: bool = False) -> list[Finding]:
     """Return a finding for each limit on size that these packs would break on live."""
     packs = [member.revision for member in members]
-    return _store_findings(members) + list_size_findings("live", packs)
+    return _store_findings(members, limited) + list_size_findings("live", packs)
 
 
-def _store_findings(members: Collection[Member]) -> list[Finding]:
+def _store_findings(members: Collection[Member], limited: bool) -> list[Finding]:
     """Return a finding for each of the two limits on a phone's store that these packs would break on live.
 
     A release that adds no bytes to the required packs is never refused for their total.
@@ -42,7 +42,7 @@ def _store_findings(members: Collection[Member]) -> list[Finding]:
     if upper_bound_bytes(revisions) <= REQUIRED_BYTES:
         return []
     offers_before = list(live_offers.order_by("-id"))
-    offers_after = [_future_offer(member) for member in members] + offers_before
+    offers_after = [_future_offer(member, limited) for member in members] + offers_before
     sizes = PackSizes(revisions)
 
     findings = []
@@ -114,7 +114,7 @@ def _best_first(channel: Channel, standing: QuerySet[Offer]) -> list[Offer]:
     return offers
 
 
-def _future_offer(member: Member) -> Offer:
+def _future_offer(member: Member, limited: bool) -> Offer:
     """Return, unsaved, the offer that this member of a release would become when its rollout starts."""
     return Offer(
         item_id=member.revision.item_id,
@@ -122,6 +122,7 @@ def _future_offer(member: Member) -> Offer:
         revision_id=member.revision_id,
         required=member.required,
         state=Offer.State.ROLLING,
+        limited=limited,
     )
 
 

@@ -11,6 +11,7 @@ from packs.wire.channels import INCLUDED_CHANNELS
 from registry.audit import record_event, with_reason
 from registry.models import Offer, Release, Revision
 from registry.policy import Principal
+from registry.releases.dependencies import meets_pin
 from registry.releases.guards import known_channel
 from registry.releases.offer_order import find_offer_for_everyone, listed_offers
 from registry.releases.offers import allows_pinning, group_by_item, standing_offers, with_revisions
@@ -28,6 +29,8 @@ class Loss:
     # What phones of that channel and api get in its place, when they are in no rollout. With None the item is
     # gone, and hidden for those who own it. It is the same revision if a channel above still offers that.
     fallback: Revision | None
+    # Whether the item keeps a limited offer there. Its audience gets that, and not the fallback.
+    keeps_limited: bool = False
 
 
 def find_losses(targets: Iterable[Offer], *, narrowed: Collection[Offer] = ()) -> list[Loss]:
@@ -49,8 +52,14 @@ def find_losses(targets: Iterable[Offer], *, narrowed: Collection[Offer] = ()) -
     remaining_by_item = group_by_item(with_revisions(remaining))
     losses = []
     for offer in withdrawn:
-        fallback = _find_fallback(offer, remaining_by_item[offer.item_id])
-        losses.append(Loss(offer=offer, asked=offer.id in target_ids, fallback=fallback))
+        listed = listed_offers(known_channel(offer.channel), remaining_by_item[offer.item_id])
+        loss = Loss(
+            offer=offer,
+            asked=offer.id in target_ids,
+            fallback=_find_fallback(offer, listed),
+            keeps_limited=any(other.limited for other in listed),
+        )
+        losses.append(loss)
     return losses
 
 
@@ -95,10 +104,9 @@ def apply_withdrawals(principal: Principal, losses: Sequence[Loss], *, reason: s
         )
 
 
-def _find_fallback(withdrawn: Offer, remaining: list[Offer]) -> Revision | None:
-    """Return the revision that phones get in place of a withdrawn offer, given the item's remaining offers."""
-    offers = listed_offers(known_channel(withdrawn.channel), remaining)
-    fallback = find_offer_for_everyone(offers, withdrawn.api)
+def _find_fallback(withdrawn: Offer, listed: list[Offer]) -> Revision | None:
+    """Return the ordinary revision that phones get in place of a withdrawn offer, given what stays listed."""
+    fallback = find_offer_for_everyone(listed, withdrawn.api)
     if fallback is None:
         return None
     return fallback.revision
@@ -140,6 +148,8 @@ class _Cascade:
 
     def _must_withdraw(self, offer: Offer) -> bool:
         """Return whether the withdrawals that were found so far force this offer to go too."""
+        if offer.state == Offer.State.ENDED:
+            return False
         if offer.channel != "live":
             pins = self.all_pins[offer.revision_id]
             return any(self._is_pin_lost_to_testers(pinned_id, offer) for pinned_id in pins)
@@ -163,7 +173,7 @@ class _Cascade:
     def _is_pin_lost_on_live(self, pinned_id: int, dependent: Offer) -> bool:
         """Return whether a pinned pack loses or narrows a live offer, and has none left that `dependent` can use.
 
-        A dependent can use an offer that is in its own release, or that still reaches everyone.
+        A dependent can use an offer that is in its own release, or that still reaches all the dependent's phones.
         """
         is_affected = False
         for offer in self.offers_by_revision[pinned_id]:
@@ -175,7 +185,7 @@ class _Cascade:
                 return False
             elif offer.id in self.narrowed_ids:
                 is_affected = True
-            elif offer.state == Offer.State.FULL:
+            elif meets_pin(offer, dependent):
                 return False
         return is_affected
 

@@ -1,8 +1,9 @@
-"""Releases packs to internal and test, where a pack needs no approval and reaches every phone at once."""
+"""Releases packs to internal and test, where a pack needs no approval and reaches all its phones at once."""
 
 from collections.abc import Iterable
 
 from packs.base.findings import Finding
+from packs.wire.audience import EVERYONE, Audience
 from packs.wire.channels import INCLUDED_CHANNELS, Channel
 from registry.audit import record_event
 from registry.errors import Conflict
@@ -13,16 +14,22 @@ from registry.releases.guards import gate_finding, known_channel, refuse_frozen,
 from registry.releases.kills import refuse_killed
 from registry.releases.list_size import list_size_findings
 from registry.releases.offer_order import listed_offers
-from registry.releases.offers import allows_pinning, group_by_item, standing_offers
+from registry.releases.offers import allows_pinning, group_by_item, standing_offers, with_revisions
 from registry.releases.publish_requests import request_list_update
 
 
 def release_to_channel(
-    principal: Principal, revisions: Iterable[Revision], channel: str, *, on_demand: bool = False
+    principal: Principal,
+    revisions: Iterable[Revision],
+    channel: str,
+    *,
+    on_demand: bool = False,
+    audience: Audience = EVERYONE,
 ) -> list[Offer]:
     """Release all of these packs to internal or test, or none if any is refused.
 
-    Return the new offers. A pack that is already the current one on that channel gets no new offer.
+    Return the new offers. A pack that is already the current one on that channel gets no new offer. With an
+    audience, the offers are limited: they lie over the ordinary ones until they are pulled back.
     """
     require(principal, Action.RELEASE)
     channel = known_channel(channel, ("internal", "test"))
@@ -39,24 +46,43 @@ def release_to_channel(
         offers_by_item = group_by_item(standing_offers(item_ids, INCLUDED_CHANNELS[channel]))
         new_packs = []
         for pack in packs:
-            if not _is_current(pack, offers_by_item[pack.item_id], channel, required):
+            if not _is_current(pack, offers_by_item[pack.item_id], channel, required, audience):
                 new_packs.append(pack)
         if not new_packs:
             return []
         findings = list_size_findings(channel, new_packs)
         if findings:
             raise Conflict(*findings)
-        return _create_offers(principal, new_packs, channel, required)
+        return _create_offers(principal, new_packs, channel, required, audience)
+
+
+def tag_warnings(packs: list[Revision], channel: Channel) -> list[Finding]:
+    """Return a warning for each group of testers whom a tag keeps on another revision than these packs."""
+    item_ids = [pack.item_id for pack in packs]
+    tagged = (
+        standing_offers(item_ids, INCLUDED_CHANNELS[channel]).filter(limited=True).exclude(channel="live")
+    )
+    newest_by_group = {(offer.item_id, offer.for_whom): offer for offer in with_revisions(tagged)}
+    warnings = []
+    for offer in newest_by_group.values():
+        if offer.revision in packs:
+            continue
+        found = f"On {offer.channel}, {offer.for_whom.describe()} stay on {offer.revision}"
+        pull = f"studio pull {offer.revision.item} --channel {offer.channel} --tag {offer.for_whom.tags[0]}"
+        warnings.append(Finding(rule="kept-by-tag", found=found, hint=f"To let them follow, run `{pull}`."))
+    return warnings
 
 
 def _create_offers(
-    principal: Principal, packs: list[Revision], channel: Channel, required: bool
+    principal: Principal, packs: list[Revision], channel: Channel, required: bool, audience: Audience
 ) -> list[Offer]:
     """Create a full offer and an audit event for each pack, and tell the publisher."""
     since = request_list_update(channel, [pack.item_id for pack in packs])
     new_offers = []
     for pack in packs:
         summary = f"released {pack} to {channel}"
+        if audience != EVERYONE:
+            summary += f" for {audience.describe()}"
         record_event(principal, "released", summary, item=pack.item.name, pack=pack.hash, channel=channel)
         new_offer = Offer(
             channel=channel,
@@ -66,23 +92,29 @@ def _create_offers(
             required=required,
             state=Offer.State.FULL,
             since=since,
+            limited=audience != EVERYONE,
+            audience=audience.to_json(),
         )
         new_offers.append(new_offer)
     return Offer.objects.bulk_create(new_offers)
 
 
-def _is_current(pack: Revision, item_offers: list[Offer], channel: Channel, required: bool) -> bool:
+def _is_current(
+    pack: Revision, item_offers: list[Offer], channel: Channel, required: bool, audience: Audience
+) -> bool:
     """Return whether releasing the pack again would change nothing. `item_offers` are oldest first.
 
     That is so if the pack is first in the list for its api, and has an offer on this very channel with the
-    same `required` flag.
+    same audience and `required` flag. Offers for other tags are not counted against an ordinary one.
     """
+    if audience == EVERYONE:
+        item_offers = [offer for offer in item_offers if offer.channel == "live" or not offer.limited]
     same_api = [offer for offer in listed_offers(channel, item_offers) if offer.api == pack.api]
     if not same_api or same_api[0].revision_id != pack.id:
         return False
     for offer in reversed(item_offers):
         if offer.channel == channel and offer.revision_id == pack.id:
-            return offer.required == required
+            return offer.required == required and offer.for_whom == audience
     return False
 
 

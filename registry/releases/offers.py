@@ -30,6 +30,6 @@ def standing_offers(item_ids: Collection[int], channels: Collection[str]) -> Que
 def allows_pinning(offer: Offer) -> bool:
     """Return whether this offer lets packs on internal and test go on pinning its pack.
 
-    A superseded offer does: it was replaced, and nobody found a fault in it.
+    An offer that was superseded or has ended does: nobody found a fault in it.
     """
     return offer.state not in (Offer.State.SCHEDULED, Offer.State.WITHDRAWN)

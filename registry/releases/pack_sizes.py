@@ -76,18 +76,19 @@ class PackSizes:
     def _required_choices(self, best_first: Iterable[Offer]) -> list[list[PackWithPins]]:
         """Return, for each required item, the packs that a phone might hold for it.
 
-        No phone takes an offer that comes after a full offer of the same item and api.
+        No phone takes an offer that comes after a full ordinary offer of the same item and api. A limited offer
+        is always a choice, whatever its audience and its dates.
         """
         choices_by_item = defaultdict(list)
         required_items = set()
         has_full_offer = set()
         for offer in best_first:
-            if (offer.item_id, offer.api) in has_full_offer:
+            if (offer.item_id, offer.api) in has_full_offer and not offer.limited:
                 continue
             choices_by_item[offer.item_id].append(self.with_pins(offer.revision_id))
             if offer.required:
                 required_items.add(offer.item_id)
-            if offer.state == Offer.State.FULL:
+            if offer.state == Offer.State.FULL and not offer.limited:
                 has_full_offer.add((offer.item_id, offer.api))
         return [choices_by_item[item_id] for item_id in required_items]
 

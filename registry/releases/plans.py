@@ -1,4 +1,4 @@
-"""Rollout plans: the stages by which a release reaches everyone, and their text and JSON forms."""
+"""Rollout plans: the stages by which a release reaches its phones, and their text and JSON forms."""
 
 import re
 from dataclasses import dataclass
@@ -63,13 +63,26 @@ class Plan:
         for earlier, later in pairwise(shares):
             if later <= earlier:
                 _refuse("A stage reaches no more phones than the one before", "Make the shares rise.")
-        if self.stages[-1] != Stage(BUCKETS):
-            _refuse("The plan does not end with everyone", "End it with 100%, with no time or loads.")
+        if self.final_share > BUCKETS:
+            _refuse(f"No stage can reach {format_share(self.final_share)} of phones", "End it with 100%.")
+        if self.stages[-1] != Stage(self.final_share):
+            _refuse("The plan's last stage has a time or loads", "End it with 100%, with no time or loads.")
         for stage in self.stages[:-1]:
             _check_duration_and_loads(stage)
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.stages))
+
+    @property
+    def final_share(self) -> int:
+        """Return the share of the last stage. If that is not everyone, the release is an experiment."""
+        return self.stages[-1].share
+
+    def refuse_experiment(self) -> None:
+        """Raise `Refusal` if the plan stops short of everyone. Call it for a release that has no end."""
+        if self.final_share < BUCKETS:
+            hint = "End it with 100%. Only a release that was asked for with `--until` may stop short."
+            _refuse("The plan does not end with everyone", hint)
 
     def stage_at(self, share: int) -> Stage:
         """Return the stage that a rollout with this share is in.
@@ -82,11 +95,11 @@ class Plan:
         return self.stages[0]
 
     def share_after(self, share: int) -> int:
-        """Return the share of the first stage that reaches more phones than `share`, or else everyone."""
+        """Return the share of the first stage that reaches more phones than `share`, or else the last."""
         for stage in self.stages:
             if stage.share > share:
                 return stage.share
-        return BUCKETS
+        return self.final_share
 
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -70,6 +70,28 @@ def pull_back_item(principal: Principal, item: Item, channel: str, reason: str =
         return pull_back(principal, newest.revision, channel, reason)
 
 
+def pull_back_tag(principal: Principal, item: Item, channel: str, tag: str, reason: str = "") -> list[Loss]:
+    """Pull back all the item's offers to testers that name this tag, and return what was withdrawn."""
+    channel = known_channel(channel, ("internal", "test"))
+    require(principal, Action.PULL_BACK, item.name)
+    reason = clean_text(reason, "reason")
+    with release_lock():
+        tagged = list(standing_offers([item.id], [channel]).filter(limited=True))
+        targets = [offer for offer in tagged if tag in offer.for_whom.tags]
+        if not targets:
+            tags = sorted({name for offer in tagged for name in offer.for_whom.tags})
+            found = f"{item} has no offer on {channel} for the tag {tag[:80]!r}"
+            allowed = ", ".join(tags) or None
+            hint = "Name one of its tags, or leave out `--tag` to pull back its newest release."
+            raise Conflict(Finding(rule="not-offered", found=found, allowed=allowed, hint=hint))
+        losses = find_losses(targets)
+        apply_withdrawals(principal, losses, reason=reason)
+        summary = _audit_summary(f"{item} for the tag {tag}", channel, losses, reason)
+        event = record_event(principal, "pulled-back", summary, item=item.name, channel=channel)
+        notify(event)
+    return losses
+
+
 def _pull_back_action(channel: str) -> Action:
     """Return the action that a principal must be allowed in order to pull back from this channel."""
     if known_channel(channel) == "live":

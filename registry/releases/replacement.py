@@ -9,8 +9,14 @@ from registry.models import Offer, Release
 
 
 def offer_is_replaced() -> Exists:
-    """Return the condition that a later offer for an offer's item, api and channel has reached everyone."""
+    """Return the condition that a later offer for an offer's item, api and channel has reached everyone.
+
+    An offer with an end replaces nothing. One with an audience replaces only those for the same audience.
+    """
     later_full_offers = Offer.objects.filter(
+        limited=OuterRef("limited"),
+        audience=OuterRef("audience"),
+        until=None,
         item=OuterRef("item"),
         channel=OuterRef("channel"),
         api=OuterRef("api"),
@@ -38,6 +44,8 @@ def find_replacements(release: Release) -> QuerySet[Release]:
     own_earlier_offers = Offer.objects.filter(
         release=release,
         state=Offer.State.FULL,
+        limited=OuterRef("limited"),
+        audience=OuterRef("audience"),
         item=OuterRef("item"),
         api=OuterRef("api"),
         id__lt=OuterRef("id"),
@@ -47,6 +55,7 @@ def find_replacements(release: Release) -> QuerySet[Release]:
         ~offer_is_replaced(),
         item__in=release.offers.values("item"),
         channel="live",
+        until=None,
         state__in=Offer.STANDING,
     )
     releases = Release.objects.filter(offers__in=later_offers)

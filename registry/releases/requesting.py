@@ -1,28 +1,31 @@
 """Creates and closes requests for live, which wait for a person's approval."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
+from typing import Any
 
-from django.utils import timezone
-
-from packs.base.findings import Finding, Refusal
 from registry.audit import record_event
 from registry.errors import Conflict
 from registry.locks import release_lock
 from registry.models import Member, Offer, Release, Revision
 from registry.policy import Action, Principal, require
 from registry.releases.guards import clean_text, reload_release_packs
+from registry.releases.limits import NO_LIMITS, Limits, check_times
 from registry.releases.plans import DEFAULT_PLAN
 from registry.releases.review import Change, find_changes, find_obstacles, not_yet_live, offers_on_test
 from registry.webhooks import notify
 
 MAX_NAME_LENGTH = 120
-# A start that is further from today than this is a mistyped year.
-MAX_START_DISTANCE = timedelta(days=3660)
 
 
 def request_live(
-    principal: Principal, revisions: Iterable[Revision], *, name: str = "", starts: datetime | None = None
+    principal: Principal,
+    revisions: Iterable[Revision],
+    *,
+    name: str = "",
+    starts: datetime | None = None,
+    limits: Limits = NO_LIMITS,
+    preload: bool = False,
 ) -> Release:
     """Ask for these packs to go live as one release, and return that release.
 
@@ -32,30 +35,41 @@ def request_live(
     require(principal, Action.REQUEST_LIVE)
     name = clean_text(name, "name", limit=MAX_NAME_LENGTH)
     name = " ".join(name.split())
-    _check_start(starts)
+    check_times(starts, limits.until, preload=preload)
     with release_lock():
         packs = reload_release_packs(revisions)
         item_names = [pack.item.name for pack in packs]
         require(principal, Action.REQUEST_LIVE, *item_names)
-        changes = find_changes(_new_members(packs))
+        changes = find_changes(_new_members(packs), limits)
         # If every pack is already live, all are kept, so that `find_obstacles` can say so.
         changes = not_yet_live(changes) or changes
-        obstacles = find_obstacles(changes)
+        obstacles = find_obstacles(changes, limits)
         if obstacles:
             raise Conflict(*obstacles)
         members = [change.member for change in changes]
 
+        assert principal.author
+        release = Release(
+            name=name or _default_name(members),
+            requested_by=principal.author,
+            starts=starts,
+            until=limits.until,
+            audience=limits.audience.to_json(),
+            preload=preload,
+            plan=DEFAULT_PLAN.to_json(),
+        )
         same_requests = _find_requests_for_same_packs(members)
         for request in same_requests:
-            if request.starts == starts and name in ("", request.name):
+            if _has_same_terms(request, release) and name in ("", request.name):
                 return request
-        approved_release = _find_approved_release(changes, starts)
+        approved_release = _find_approved_release(changes, release)
         if approved_release:
             return approved_release
 
-        release = _create_release(principal, members, name or _default_name(members), starts)
+        _save_with_members(release, members)
         for request in same_requests:
-            apply_close(principal, request, f"The same packs were asked for again as “{release}”.")
+            if _is_corrected_by(request, release):
+                apply_close(principal, request, f"The same packs were asked for again as “{release}”.")
         _record_request(principal, release, members)
     return release
 
@@ -69,18 +83,32 @@ def apply_close(principal: Principal, release: Release, reason: str) -> None:
     record_event(principal, "closed", summary, channel="live", release=release.id, reason=reason)
 
 
-def _check_start(starts: datetime | None) -> None:
-    """Raise `Refusal` if the start time has no time zone, or is more than ten years from today."""
-    if starts is None:
-        return
-    if timezone.is_naive(starts) or abs(starts - timezone.now()) > MAX_START_DISTANCE:
-        finding = Finding(
-            rule="bad-start",
-            found=f"A release cannot start at {starts.isoformat()}",
-            allowed="a time with its zone, within ten years of now",
-            hint="Write it like 2031-03-01T09:00:00Z.",
-        )
-        raise Refusal(finding)
+def limits_for_log(release: Release) -> dict[str, Any]:
+    """Return the details that an audit event gives of the release's end, audience and preload."""
+    details: dict[str, Any] = {}
+    if release.until:
+        details["until"] = release.until.isoformat()
+    if release.audience:
+        details["audience"] = release.audience
+    if release.preload:
+        details["preload"] = True
+    return details
+
+
+def _has_same_terms(first: Release, second: Release) -> bool:
+    """Return whether two releases have the same start, limits and preload."""
+    has_same_start = first.starts == second.starts and first.preload == second.preload
+    return has_same_start and Limits.of(first) == Limits.of(second)
+
+
+def _is_corrected_by(earlier: Release, later: Release) -> bool:
+    """Return whether a new request for the same packs takes the place of an earlier one.
+
+    It does not if it is for another audience, or for a time that does not overlap: that is a second event.
+    """
+    if earlier.for_whom != later.for_whom:
+        return False
+    return not earlier.ends_before(later) and not later.ends_before(earlier)
 
 
 def _new_members(packs: Sequence[Revision]) -> list[Member]:
@@ -110,24 +138,28 @@ def _revisions_and_flags(members: Iterable[Member]) -> set[tuple[int, bool]]:
     return {(member.revision_id, member.required) for member in members}
 
 
-def _find_approved_release(changes: Sequence[Change], starts: datetime | None) -> Release | None:
+def _find_approved_release(changes: Sequence[Change], request: Release) -> Release | None:
     """Return the approved release that is already taking all of these packs to live, or None.
 
     Approving the packs again would only restart that release.
     """
-    releases = {_find_release_making(change, starts) for change in changes}
+    releases = {_find_release_making(change, request) for change in changes}
     if len(releases) != 1:
         return None
     return releases.pop()
 
 
-def _find_release_making(change: Change, starts: datetime | None) -> Release | None:
-    """Return the release that makes this same change, and is rolling out or is scheduled for the same start."""
-    for offer in change.supersedes:
+def _find_release_making(change: Change, request: Release) -> Release | None:
+    """Return the release that makes this same change with the same limits, and has started or will at the same time."""
+    offers: Sequence[Offer] = change.supersedes
+    if request.limited:
+        offers = change.limited_offers
+    for offer in offers:
         is_same_change = offer.revision_id == change.revision.id and offer.required == change.member.required
         if not is_same_change or offer.release is None:
             continue
-        if offer.state in Offer.ROLLOUT or offer.release.starts == starts:
+        has_started = offer.state in Offer.STANDING and Limits.of(offer) == change.limits
+        if has_started or _has_same_terms(offer.release, request):
             return offer.release
     return None
 
@@ -140,28 +172,31 @@ def _default_name(members: Sequence[Member]) -> str:
     return f"{first_pack} and {len(members) - 1} more"
 
 
-def _create_release(
-    principal: Principal, members: Sequence[Member], name: str, starts: datetime | None
-) -> Release:
-    """Save a waiting release that has these members and the default plan."""
-    assert principal.author
-    release = Release.objects.create(
-        name=name, requested_by=principal.author, starts=starts, plan=DEFAULT_PLAN.to_json()
-    )
+def _save_with_members(release: Release, members: Sequence[Member]) -> None:
+    """Save a new release, and these members of it."""
+    release.save()
     for member in members:
         member.release = release
     Member.objects.bulk_create(members)
-    return release
 
 
 def _record_request(principal: Principal, release: Release, members: Sequence[Member]) -> None:
     """Write a new request to the audit log, and send it to the webhook."""
     summary = f"asked for “{release}” to go live"
+    if release.limited:
+        summary += f" {Limits.of(release)}"
     item = ""
     if len(members) == 1:
         item = members[0].revision.item.name
     hashes = [member.revision.hash for member in members]
     event = record_event(
-        principal, "requested", summary, item=item, channel="live", release=release.id, packs=hashes
+        principal,
+        "requested",
+        summary,
+        item=item,
+        channel="live",
+        release=release.id,
+        packs=hashes,
+        **limits_for_log(release),
     )
     notify(event)

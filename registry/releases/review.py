@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db.models import Q
 
 from packs.base.findings import Finding
 from packs.wire.fields import sha256
 from registry.models import Approval, Member, Offer, Recovery, Release, Revision
 from registry.releases.budget import budget_findings
 from registry.releases.cascade import with_dependents
+from registry.releases.dependencies import dependency_findings
 from registry.releases.earlier_decisions import Refused, find_single_pull_backs
 from registry.releases.guards import FROZEN, gate_finding, killed_findings, state_finding
+from registry.releases.limits import Limits, empty_audience_findings, format_time, has_passed
 from registry.releases.offers import group_by_item, with_revisions
 from registry.releases.plans import Plan
 
@@ -27,9 +28,13 @@ class Change:
     """What one pack of a release does to its item on live."""
 
     member: Member
-    # The item's live offers that phones take, or are about to: for each api the open ones and the newest
-    # full one. Highest api first, then newest first.
+    # The limits of its release.
+    limits: Limits
+    # The item's ordinary live offers that phones take, or are about to: for each api the open ones and the
+    # newest full one. Highest api first, then newest first.
     offers: Sequence[Offer]
+    # The item's limited live offers that have not ended, newest first.
+    limited_offers: Sequence[Offer]
 
     @property
     def revision(self) -> Revision:
@@ -38,7 +43,7 @@ class Change:
 
     @property
     def replaces(self) -> Offer | None:
-        """Return the offer that an app of the pack's own api prefers today, or None if it has none."""
+        """Return the ordinary offer that an app of the pack's own api prefers today, or None if it has none."""
         for offer in self.offers:
             if offer.state in Offer.STANDING and offer.api <= self.revision.api:
                 return offer
@@ -55,6 +60,8 @@ class Change:
     @property
     def switches_download(self) -> bool:
         """Return whether the item goes from being required at the splash to on demand, or the other way."""
+        if self.limits.is_limited:
+            return False
         for offer in (self.outside_rollout, self.replaces):
             if offer is not None and offer.required != self.member.required:
                 return True
@@ -63,6 +70,8 @@ class Change:
     @property
     def supersedes(self) -> list[Offer]:
         """Return the rollouts and scheduled offers that end for good when this pack starts."""
+        if self.limits.is_limited:
+            return []
         api = self.revision.api
         return [offer for offer in self.offers if offer.state in Offer.OPEN and offer.api == api]
 
@@ -72,7 +81,10 @@ class Change:
         current = self.replaces
         if current is None or current.state != Offer.State.FULL:
             return False
-        return current.revision_id == self.revision.id and current.required == self.member.required
+        if current.revision_id != self.revision.id:
+            return False
+        # A limited release cannot change the flag.
+        return self.limits.is_limited or current.required == self.member.required
 
     @property
     def is_downgrade(self) -> bool:
@@ -124,7 +136,9 @@ class Review:
 def review(release: Release) -> Review:
     """Return what an approver needs to know about the release at this moment."""
     members = release.members.select_related("revision__item", "revision__author")
-    changes = find_changes(list(members.order_by("revision__item__name", "revision__number")))
+    changes = find_changes(
+        list(members.order_by("revision__item__name", "revision__number")), Limits.of(release)
+    )
     pull_backs = find_single_pull_backs([change.revision for change in changes])
     left_out = _find_left_out(release, changes, pull_backs)
     changes = [change for change in changes if change.revision not in left_out]
@@ -134,8 +148,11 @@ def review(release: Release) -> Review:
         obstacles = [state_finding(release, "approve")]
     elif Recovery.pending():
         obstacles = [FROZEN]
+    elif release.until and has_passed(release.until):
+        found = f"Its end, {format_time(release.until)}, has passed"
+        obstacles = [Finding(rule="bad-end", found=found, hint="Its author can ask again with a later end.")]
     else:
-        obstacles = find_obstacles(changes)
+        obstacles = find_obstacles(changes, Limits.of(release))
     return Review(
         release=release,
         changes=changes,
@@ -176,15 +193,18 @@ def valid_approvals(release: Release, current_fingerprint: str) -> list[Approval
     return list(approvals)
 
 
-def find_changes(members: Sequence[Member]) -> list[Change]:
+def find_changes(members: Sequence[Member], limits: Limits) -> list[Change]:
     """Return what each member of a release would change on live, in the same order."""
     item_ids = [member.revision.item_id for member in members]
     live_offers = Offer.objects.filter(channel="live", item__in=item_ids, state__in=Offer.ACTIVE)
     offers_by_item = group_by_item(with_revisions(live_offers).order_by("-api", "-id"))
     changes = []
     for member in members:
-        offers = _drop_older_full_offers(offers_by_item[member.revision.item_id])
-        changes.append(Change(member=member, offers=offers))
+        item_offers = offers_by_item[member.revision.item_id]
+        ordinary = _drop_older_full_offers([offer for offer in item_offers if not offer.limited])
+        limited = [offer for offer in item_offers if offer.limited]
+        limited.sort(key=lambda offer: offer.id, reverse=True)
+        changes.append(Change(member=member, limits=limits, offers=ordinary, limited_offers=limited))
     return changes
 
 
@@ -194,16 +214,21 @@ def not_yet_live(changes: Sequence[Change]) -> list[Change]:
 
 
 def fingerprint(release: Release, changes: Sequence[Change], plan: Plan) -> str:
-    """Return a hash of all that an approval binds: the packs, what they replace, the start and the plan."""
+    """Return a hash of all that an approval binds: the packs, what they replace, the limits, start and plan."""
     packs = []
+    # This stays empty where nothing is limited, so that approvals which an earlier version stored still count.
+    limits = []
+    if release.limited or release.preload:
+        limits.append(f"{Limits.of(release)}, preload {release.preload}")
     for change in changes:
         live_hashes = [offer.revision.hash for offer in change.offers]
         packs.append([change.revision.hash, change.member.required, live_hashes])
-    contents = [release.id, release.round, str(release.starts), str(plan), packs]
+        limits += [f"{offer.revision.hash} {Limits.of(offer)}" for offer in change.limited_offers]
+    contents = [release.id, release.round, str(release.starts), str(plan), packs, *limits]
     return sha256(json.dumps(contents).encode())
 
 
-def find_obstacles(changes: Sequence[Change]) -> list[Finding]:
+def find_obstacles(changes: Sequence[Change], limits: Limits) -> list[Finding]:
     """Return the reasons why these changes may not go live, or an empty list if they may.
 
     This is checked when a release is asked for, and again when it is approved.
@@ -217,10 +242,11 @@ def find_obstacles(changes: Sequence[Change]) -> list[Finding]:
         hint = "There is nothing to approve. Publish a changed document to test first."
         return [Finding(rule="already-live", found=found, hint=hint)]
     packs = [member.revision for member in members]
-    findings = _untested_findings(packs) + _revoked_key_findings(packs) + _dependency_findings(packs)
+    findings = _untested_findings(packs) + revoked_key_findings(packs) + dependency_findings(packs, limits)
+    findings += empty_audience_findings(packs, limits.audience)
     if findings:
         return findings
-    return budget_findings(members)
+    return budget_findings(members, limited=limits.is_limited)
 
 
 def offers_on_test(packs: Sequence[Revision]) -> dict[int, Offer]:
@@ -276,7 +302,7 @@ def _untested_findings(packs: Sequence[Revision]) -> list[Finding]:
     return findings
 
 
-def _revoked_key_findings(packs: Sequence[Revision]) -> list[Finding]:
+def revoked_key_findings(packs: Sequence[Revision]) -> list[Finding]:
     """Return a finding for each pack that was signed with a key that is revoked.
 
     A key is revoked when it may have been stolen, so a thief may have signed the pack.
@@ -288,22 +314,4 @@ def _revoked_key_findings(packs: Sequence[Revision]) -> list[Finding]:
         found = f"{pack} was signed with a key that has since been revoked"
         hint = "If it is their work, its author publishes it again with their new key."
         findings.append(Finding(rule="key-revoked", found=found, hint=hint))
-    return findings
-
-
-def _dependency_findings(packs: Sequence[Revision]) -> list[Finding]:
-    """Return a finding for each pin of a pack that is neither live for everyone nor among these packs."""
-    fully_live = Offer.objects.filter(channel="live", state=Offer.State.FULL).values("revision")
-    pins = Revision.deps.through.objects.filter(from_revision__in=packs)
-    unmet_pins = pins.exclude(Q(to_revision__in=packs) | Q(to_revision__in=fully_live))
-    findings = []
-    for pin in unmet_pins.select_related("from_revision__item", "to_revision__item").order_by("id"):
-        finding = Finding(
-            rule="dependency-not-live",
-            found=f"{pin.from_revision} pins {pin.to_revision}, which is not live for everyone",
-            allowed="a dependency that is fully live, or in the same release",
-            hint="Ask for both in one `studio request-live`, wait until the dependency has reached everyone, "
-            "or move the pin with `studio pin --update`.",
-        )
-        findings.append(finding)
     return findings

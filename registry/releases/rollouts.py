@@ -64,22 +64,29 @@ def apply_start(principal: Principal, release: Release) -> None:
     """Start a scheduled release at the first stage of its plan, and supersede the offers that it fixes."""
     scheduled = release.offers.filter(state=Offer.State.SCHEDULED)
     offers = list(scheduled)
-    inherited_salt = _supersede_earlier_offers(principal, release, offers)
+    inherited_salt = None
+    if not release.limited:
+        inherited_salt = _supersede_earlier_offers(principal, release, offers)
     # The salt decides which phones are first. A fix takes the salt of the rollout that it supersedes. A release
     # that is approved again after a pull-back keeps its own, and so returns first to the phones that had it.
     if inherited_salt:
         release.salt = inherited_salt
     elif not release.salt:
-        release.salt = secrets.token_hex(8)
+        release.salt = new_salt()
     release.resumes += 1
     release.reports_overruled = False
     release.reported_failing = None
-    scheduled.update(state=Offer.State.ROLLING)
+    scheduled.update(state=Offer.State.ROLLING, preload_start=None)
     first_stage = Plan.from_json(release.plan).stages[0]
     apply_share(release, first_stage.share)
     Offer.objects.filter(id__in=[offer.id for offer in offers]).update(since=release.since)
     summary = f"started “{release}” at {format_share(release.share)}"
     record_event(principal, "started", summary, channel="live", release=release.id, share=release.share)
+
+
+def new_salt() -> str:
+    """Return a random salt, which decides the order in which a rollout reaches phones."""
+    return secrets.token_hex(8)
 
 
 def apply_share(release: Release, share: int) -> None:
@@ -172,7 +179,7 @@ def _supersede_earlier_offers(principal: Principal, fix: Release, fix_offers: li
 
 
 def _find_earlier_offers(fix_offers: list[Offer]) -> list[Offer]:
-    """Return the live offers for the same items and apis that were approved before the fix, oldest first.
+    """Return the ordinary live offers for the same items and apis that were approved before the fix, oldest first.
 
     Only those are returned that are open, or were superseded by another fix that is still rolling out. An offer
     that was approved after the fix and is scheduled for later stays, because its approver saw the fix.
@@ -183,6 +190,7 @@ def _find_earlier_offers(fix_offers: list[Offer]) -> list[Offer]:
     candidates = Offer.objects.filter(
         is_open | has_unfinished_fix,
         channel="live",
+        limited=False,
         item__in=[offer.item_id for offer in fix_offers],
         id__lt=min(offer.id for offer in fix_offers),
     )

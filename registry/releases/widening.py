@@ -9,7 +9,8 @@ A rollout widens by itself, to the next stage of its plan, when all of these are
 4. Phones have reported as many good loads as the stage asks for.
 5. If one of its packs has a fix that is still rolling out, the fix has reached the next share.
 
-An approver can also widen a rollout to any larger share, without waiting for 2 to 5.
+An approver can also widen a rollout to any larger share, without waiting for 2 to 5. Nobody can widen an
+experiment beyond the last stage of its plan: it stays there until its end.
 
 Nothing widens while releases are frozen after a restored backup. `timer.py` applies the automatic rule every
 few seconds, and does not run during a freeze.
@@ -41,6 +42,7 @@ class Wait(Enum):
     TIME = "the stage's time to pass"
     LOADS = "more good loads"
     FIX = "the fix of one of its packs to get as far"
+    END = "its end"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,6 +67,8 @@ def progress(release: Release) -> Progress:
     waiting_for = None
     if release.state == Release.State.HELD:
         waiting_for = Wait.RESUME
+    elif release.share >= plan.final_share:
+        waiting_for = Wait.END
     elif release.counting is None:
         waiting_for = Wait.PUBLISHER
     elif time_left:
@@ -107,6 +111,12 @@ def widen(principal: Principal, release: Release, share: int = BUCKETS) -> Relea
             found = f"“{release}” already reaches {format_share(release.share)} of phones"
             hint = "Choose a larger share. To reach fewer phones, pull it back or roll the list back."
             raise Conflict(Finding(rule="not-wider", found=found, hint=hint))
+        final_share = Plan.from_json(release.plan).final_share
+        if share > final_share:
+            found = f"“{release}” was approved as an experiment on {format_share(final_share)} of phones"
+            hint = "To reach more, its author asks for it again, and it is approved with another plan."
+            allowed = f"at most {format_share(final_share)}"
+            raise Conflict(Finding(rule="bad-share", found=found, allowed=allowed, hint=hint))
         apply_widen(principal, release, share)
     return release
 

@@ -7,9 +7,11 @@ Only a person's approval leads to live: ask for one with `studio request-live`.
 from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any
 
-from packs.base.findings import Finding
+from packs.base.findings import Finding, Refusal
 from packs.base.plain_text import join_lines
 from packs.gate.report import Report
+from packs.wire.audience import Audience
+from packs.wire.errors import BadAudience
 from studio_cli.batch.gating import gate_documents
 from studio_cli.batch.run import load_documents
 from studio_cli.folder.workspace import Docs, LoadedDocument
@@ -28,6 +30,7 @@ def run(
     *,
     channel: Annotated[str, "internal or test."],
     on_demand: Annotated[bool, "Phones fetch these when they need them, and not at the splash."] = False,
+    tag: Annotated[list[str] | None, "Only for testers with this tag, until `studio pull --tag`."] = None,
     wait: WaitFlag = DEFAULT_WAIT_SECONDS,
     registry: RegistryFlag = None,
     token: TokenFlag = None,
@@ -38,6 +41,7 @@ def run(
         channel, hint_for_live="Publish to test, then ask for a person's approval: `studio request-live`."
     )
     must_pass_gate = channel == "test"
+    tags = _read_tags(tag or [])
     documents, errors = load_documents(ctx, docs)
     gate_results = gate_documents(ctx, documents)
     gate_findings: list[Finding] = []
@@ -54,6 +58,10 @@ def run(
         if errors:
             return Result(errors=errors)
     request = {"packs": list(revisions), "onDemand": on_demand}
+    where = channel
+    if tags:
+        request["tags"] = list(tags)
+        where += f" for {Audience(tags=tags).describe()}"
     released = client.send("POST", f"channels/{channel}/offers/", request)
     wait_until_published(ctx, client, channel, wait)
 
@@ -61,7 +69,7 @@ def run(
     lines = []
     for pack in packs:
         state = "now" if pack["changed"] else "still"
-        lines.append(f"{pack['item']} r{pack['revision']} is {state} on {channel}: {pack['url']}")
+        lines.append(f"{pack['item']} r{pack['revision']} is {state} on {where}: {pack['url']}")
     for gated in gate_results:
         gate_findings += gated.warnings
     return Result(
@@ -69,6 +77,15 @@ def run(
         warnings=[*gate_findings, *map(Finding.from_json, released["warnings"])],
         text=join_lines(lines),
     )
+
+
+def _read_tags(values: Sequence[str]) -> tuple[str, ...]:
+    """Return the tags that `--tag` names. Raise a Refusal for a bad one, before anything is gated or uploaded."""
+    try:
+        return Audience.parse(known_platforms=(), tags=values).tags
+    except BadAudience as error:
+        found, _, hint = str(error).partition(". ")
+        raise Refusal(Finding(rule="bad-audience", found=found, hint=hint)) from None
 
 
 def _fetch_registry_gate_findings(

@@ -16,6 +16,7 @@ def run(
     *,
     channel: Annotated[str, "internal or test."],
     reason: Annotated[str | None, "Why, for the audit log."] = None,
+    tag: Annotated[str | None, "Pull back what was published with this tag, and nothing else."] = None,
     wait: WaitFlag = DEFAULT_WAIT_SECONDS,
     registry: RegistryFlag = None,
     token: TokenFlag = None,
@@ -26,6 +27,8 @@ def run(
     )
     client = connect(ctx, registry=registry, token=token)
     request = {"item": check_item_name(item), "reason": reason or ""}
+    if tag is not None:
+        request["tag"] = tag
     # If it were sent twice, it would pull back the revision before too.
     answer = client.send("POST", f"channels/{channel}/pull-backs/", request, once=True)
     wait_until_published(ctx, client, channel, wait)

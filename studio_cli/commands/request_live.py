@@ -2,6 +2,8 @@
 
 Each must be on test as it now stands. `studio status ITEM` shows the answer, and the reason for a rejection.
 With no document at hand, name ITEM@test: the pack that test offers, with those of its pins that are not yet live.
+With an end or an audience, the release lies over its items' ordinary revisions, and phones return to those at its end.
+A phone must meet each kind of audience flag that is given. Repeat a flag to allow several values.
 """
 
 import os
@@ -19,6 +21,7 @@ from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import Client, RegistryFlag, TokenFlag, connect
 from studio_cli.remote.offered_packs import ITEM_AT_CHANNEL, fetch_offered_pack, fetch_pins, is_fully_on
+from studio_cli.remote.status_text import describe_limits
 
 
 def run(
@@ -27,13 +30,28 @@ def run(
     *,
     name: Annotated[str | None, "What reviewers see the release as, such as 'Winter season'."] = None,
     at: Annotated[str | None, "When it starts, with a zone: 2031-03-01T09:00Z. Default: on approval."] = None,
+    until: Annotated[str | None, "When it ends by itself, with a zone. Default: never."] = None,
+    platform: Annotated[list[str] | None, "Only for this platform, such as ios."] = None,
+    region: Annotated[list[str] | None, "Only for this ISO 3166-1 alpha-2 code, such as DE."] = None,
+    app_version: Annotated[str | None, "Only for these versions of the app, such as '>=2.3,<3'."] = None,
+    tag: Annotated[list[str] | None, "Only for phones that the app gives this tag."] = None,
+    preload: Annotated[
+        bool, "Phones fetch it before --at, and play it only then. This makes it public."
+    ] = False,
     registry: RegistryFlag = None,
     token: TokenFlag = None,
 ) -> Result:
     """Create a release of the documents' packs at the registry, to wait there for approval."""
     start = None
     if at:
-        start = _parse_start(at)
+        start = _parse_time(at, "bad-start")
+    # Only what is given is sent, so a 1.0 registry takes an ordinary request and refuses a limited one.
+    given_limits = {"platforms": platform, "regions": region, "appVersion": app_version, "tags": tag}
+    limits: dict[str, Any] = {key: value for key, value in given_limits.items() if value not in (None, [])}
+    if until is not None:
+        limits["until"] = _parse_time(until, "bad-end").isoformat()
+    if preload:
+        limits["preload"] = True
     offered = [path for path in docs if _names_offered_pack(path)]
     paths = [path for path in docs if path not in offered]
     documents: list[LoadedDocument] = []
@@ -49,6 +67,7 @@ def run(
         "packs": [*documents_by_hash, *_fetch_offered_hashes(client, offered)],
         "name": name or "",
         "starts": start.isoformat() if start else None,
+        **limits,
     }
     try:
         release = client.send("POST", "releases/", request)
@@ -78,18 +97,18 @@ def _fetch_offered_hashes(client: Client, arguments: Sequence[Path]) -> list[str
     return sorted(hashes)
 
 
-def _parse_start(text: str) -> datetime:
-    """Parse `--at`. Raise a Refusal unless it is an ISO 8601 time with a zone."""
+def _parse_time(text: str, rule: str) -> datetime:
+    """Parse `--at` or `--until`. Raise a Refusal with this rule unless it is an ISO 8601 time with a zone."""
     try:
-        start = datetime.fromisoformat(text.strip())
+        moment = datetime.fromisoformat(text.strip())
     except ValueError:
         found = f"{text!r} is not a time"
     else:
-        if start.tzinfo is not None:
-            return start
+        if moment.tzinfo is not None:
+            return moment
         found = f"{text!r} has no time zone"
     hint = "Write it as 2031-03-01T09:00Z for UTC, or with an offset: 2031-03-01T18:00+09:00."
-    raise Refusal(Finding(rule="bad-start", found=found, allowed="ISO 8601, with a zone", hint=hint))
+    raise Refusal(Finding(rule=rule, found=found, allowed="ISO 8601, with a zone", hint=hint))
 
 
 def _add_file(finding: Finding, requested: Sequence[LoadedDocument]) -> Finding:
@@ -107,6 +126,13 @@ def _add_file(finding: Finding, requested: Sequence[LoadedDocument]) -> Finding:
 def _describe_release(release: dict[str, Any]) -> str:
     """Return the release's state for people, with the waiting and refused releases that overlap it."""
     lines = [f"“{release['name']}” is {release['state']}: {release['review_url']}"]
+    limits = describe_limits(release)
+    if limits:
+        lines.append(f"It is {limits}.")
+    if release.get("preload"):
+        lines.append(
+            "Once it is approved, its packs are on the public CDN, where anyone can read them early."
+        )
     for pack in release["packs"]:
         # A 1.0 registry does not send this key.
         if pack.get("picturesError"):

@@ -22,7 +22,10 @@ def fetch_offered_pack(client: Client, item_at_channel: str) -> Any:
         raise Refusal(Finding(rule="usage", found=found, allowed=", ".join(_CHANNELS), hint=hint))
     offers = client.get(f"channels/{channel}/items/{item}/")["offers"]
     if offers:
-        return client.get(f"packs/{offers[0]['pack']}/")
+        # An offer with an audience, or a preload, counts only if the channel has no other.
+        for_everyone = [offer for offer in offers if offer["needs"].keys() == {"api"}]
+        newest_offer = (for_everyone or offers)[0]
+        return client.get(f"packs/{newest_offer['pack']}/")
     for newest in client.get(f"items/{item}/revisions/", limit=1)["results"]:
         require_not_killed(newest)
     found = f"{channel} offers no revision of {item}"
@@ -48,7 +51,9 @@ def fetch_pins(client: Client, pack: Any) -> list[Any]:
 def is_fully_on(pack: Any, channel: str) -> bool:
     """Return whether a pack's record has an offer to everyone on this channel, even one that a later one hides."""
     offer = pack["channels"].get(channel)
-    return offer is not None and offer["state"] == "full"
+    if offer is None or offer.get("audience") or offer.get("until"):
+        return False
+    return bool(offer["state"] == "full")
 
 
 def require_not_killed(pack: Any) -> None:

@@ -13,6 +13,7 @@ from PIL import Image
 
 from packs.gate.run import run_gate
 from packs.packing.opening import open_pack
+from packs.wire.audience import Audience
 from packs.wire.fields import sha256
 from registry.access.authors import grant
 from registry.access.profiles import current_profile
@@ -33,6 +34,7 @@ from registry.models import (
 from registry.pack_source import DatabasePacks
 from registry.publishing.publisher import publish_pending
 from registry.releases.approving import reject
+from registry.releases.limits import Limits
 from registry.releases.plans import DEFAULT_PLAN
 from registry.releases.pull_back import pull_back_release
 from registry.releases.rollouts import hold
@@ -128,12 +130,16 @@ def busy_pages(agent, approver, admin, *, text=""):
     killed = make("sawmill")
     go_live(agent, approver, killed, plan=EVERYONE)
     kill_now(approver, killed, f"It crashes older phones{text}")
+    in_germany = Limits(until=timezone.now() + timedelta(days=7), audience=Audience(regions=("DE",)))
     releases = {
         "live": live,
         "rolling": rolling,
         "held": held,
         "pulled": pulled,
         "scheduled": go_live(agent, approver, make("ice-rink"), starts=timezone.now() + timedelta(days=3)),
+        "event": go_live(
+            agent, approver, make("attic", ladder="5m"), plan="50%", limits=in_germany, name=f"Spooky{text}"
+        ),
         "rejected": reject(approver, ask(agent, make("attic")), f"The ledge is too easy to hold{text}"),
         "review": ask(agent, update, name=f"A longer ladder{text}"),
         "season": ask(agent, make("pier"), make("belfry"), name=f"Winter season{text}"),

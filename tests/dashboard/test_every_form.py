@@ -5,6 +5,7 @@ a line in `meanwhile`.
 """
 
 import json
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
@@ -23,6 +24,7 @@ from registry.policy import OPERATOR
 from registry.publishing.reconciling import declare_restored
 from registry.releases import rollouts
 from registry.releases.approving import reject
+from registry.releases.ending import extend
 from registry.releases.formula_switch import switch_formulas
 from registry.releases.widening import widen
 from tests.dashboard.codes import code_of, enrol, key_in
@@ -133,6 +135,10 @@ class Scene:
                 release = Release.objects.get(pk=route.kwargs["id"])
                 rollouts.hold(self.approver, rollouts.resume(self.approver, release), "It eats saves")
                 return "It is held: It eats saves"
+            case "end" | "extend":
+                release = Release.objects.get(pk=route.kwargs["id"])
+                extend(self.approver, release, release.until + timedelta(hours=1))
+                return "is for phones in DE, until"
             case "pull-release":
                 return self.add_dependent(Revision.objects.get(memberships__release=route.kwargs["id"]))
             case "pull-pack" | "kill":

@@ -16,12 +16,13 @@ from packs.wire.offers import Entry as WireEntry
 from registry import models, queries
 from registry.api.base import Paging, View, describe_operation, page_of
 from registry.api.lookups import find_item, find_packs
-from registry.api.shapes import Finding, Shape, hash_field
+from registry.api.shapes import Finding, Shape, hash_field, names_field
 from registry.policy import Action, require
 from registry.releases.budget import budget_warnings
 from registry.releases.guards import MAX_PACKS, known_channel
-from registry.releases.internal_and_test import release_to_channel
-from registry.releases.pull_back import pull_back_item
+from registry.releases.internal_and_test import release_to_channel, tag_warnings
+from registry.releases.limits import read_audience
+from registry.releases.pull_back import pull_back_item, pull_back_tag
 
 
 class Channel(Shape):
@@ -34,6 +35,7 @@ class Channel(Shape):
 class Offering(Shape):
     packs = s.ListField(child=hash_field(), max_length=MAX_PACKS)
     onDemand = s.BooleanField(default=False)
+    tags = names_field("Only for testers whose app gives them one of these tags.")
 
 
 class Offered(Shape):
@@ -44,6 +46,7 @@ class Offered(Shape):
 class PullBack(Shape):
     item = s.RegexField(f"^(?:{ITEM.pattern})$")
     reason = s.CharField(default="", allow_blank=True)
+    tag = s.CharField(default=None, allow_null=True, help_text="Pull back what was released for this tag.")
 
 
 class Loss(Shape):
@@ -107,9 +110,14 @@ class Offers(View):
             require(self.principal, Action.APPROVE)
         body = self.read_json(Offering)
         packs = find_packs(body["packs"])
-        new_offers = release_to_channel(self.principal, packs, channel, on_demand=body["onDemand"])
+        audience = read_audience(tags=body["tags"])
+        new_offers = release_to_channel(
+            self.principal, packs, channel, on_demand=body["onDemand"], audience=audience
+        )
         on_demand = packs if body["onDemand"] else []
         warnings = _stale_pin_warnings(packs) + budget_warnings(known_channel(channel), on_demand)
+        if not audience.tags:
+            warnings += tag_warnings(packs, known_channel(channel))
         changed = [new_offer.revision.hash for new_offer in new_offers]
         return Response(Offered({"changed": changed, "warnings": warnings}).data)
 
@@ -120,7 +128,10 @@ class PullBacks(View):
         """Withdraw an item's newest release from internal or test, with what depends on it."""
         body = self.read_json(PullBack)
         item = find_item(body["item"])
-        losses = pull_back_item(self.principal, item, channel, body["reason"])
+        if body["tag"]:
+            losses = pull_back_tag(self.principal, item, channel, body["tag"], body["reason"])
+        else:
+            losses = pull_back_item(self.principal, item, channel, body["reason"])
         warnings = budget_warnings(known_channel(channel))
         return Response(PulledBack({"withdrawn": losses, "warnings": warnings}).data)
 

@@ -126,11 +126,13 @@ def _newest_and_live_revisions(items: list[Any]) -> list[models.Revision]:
     """
     live_offers = models.Offer.objects.filter(channel="live", item__in=items).order_by("id")
     newest_full = {}
-    for offer in live_offers.filter(state=models.Offer.State.FULL):
+    for offer in live_offers.filter(state=models.Offer.State.FULL, limited=False):
         newest_full[offer.item_id, offer.api] = offer.revision_id
 
     revision_ids = {item.newest for item in items}
     revision_ids.update(newest_full.values())
     revision_ids.update(live_offers.filter(state__in=models.Offer.OPEN).values_list("revision", flat=True))
+    limited_offers = live_offers.filter(state=models.Offer.State.FULL, limited=True)
+    revision_ids.update(limited_offers.values_list("revision", flat=True))
     rows = revisions_without_reports().filter(id__in=revision_ids).order_by("item__name", "-number")
     return with_status(list(rows))

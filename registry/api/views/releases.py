@@ -11,8 +11,9 @@ from packs.wire.report import LoadReport
 from registry import models
 from registry.api.base import NumberedPaging, View, describe_operation, page_of
 from registry.api.lookups import find_packs, not_found_error, revisions_without_reports
-from registry.api.shapes import Release, Revision, Shape, hash_field
+from registry.api.shapes import Release, Revision, Shape, hash_field, names_field
 from registry.releases.guards import MAX_PACKS
+from registry.releases.limits import Limits, read_audience
 from registry.releases.load_reports import take_report
 from registry.releases.requesting import request_live
 from registry.releases.review import find_turned_down_releases
@@ -24,6 +25,16 @@ class LiveRequest(Shape):
     packs = s.ListField(child=hash_field(), max_length=MAX_PACKS)
     name = s.CharField(default="", allow_blank=True)
     starts = s.DateTimeField(default=None, allow_null=True, help_text="Null starts it on approval.")
+    until = s.DateTimeField(default=None, allow_null=True, help_text="When it ends. Null is never.")
+    platforms = names_field("Only for these platforms of the engine profile.")
+    regions = names_field("Only for these ISO 3166-1 alpha-2 codes.")
+    appVersion = s.CharField(
+        default=None, allow_null=True, allow_blank=True, help_text="Only for this range, such as `>=2.3,<3`."
+    )
+    tags = names_field("Only for phones whose app gives them one of these tags.")
+    preload = s.BooleanField(
+        default=False, help_text="Phones may fetch it before `starts`. That makes it public."
+    )
 
 
 class WholeRelease(Release):
@@ -56,7 +67,21 @@ class Releases(View):
         """Ask people to approve packs as one release. Asking again for the same gives the same release."""
         body = self.read_json(LiveRequest)
         packs = find_packs(body["packs"])
-        release = request_live(self.principal, packs, name=body["name"], starts=body["starts"])
+        audience = read_audience(
+            platforms=body["platforms"],
+            regions=body["regions"],
+            app_version=body["appVersion"],
+            tags=body["tags"],
+        )
+        limits = Limits(until=body["until"], audience=audience)
+        release = request_live(
+            self.principal,
+            packs,
+            name=body["name"],
+            starts=body["starts"],
+            limits=limits,
+            preload=body["preload"],
+        )
         return _release_response(release)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.utils import timezone
 
 from packs.base.findings import Refusal
 from packs.wire.dsse import Signed
@@ -27,6 +28,7 @@ from registry.publishing.publisher import publish_pending
 from registry.releases.approving import approve
 from registry.releases.internal_and_test import release_to_channel
 from registry.releases.kills import kill
+from registry.releases.limits import Limits, read_audience
 from registry.releases.load_reports import take_report
 from registry.releases.plans import Plan
 from registry.releases.requesting import request_live
@@ -40,6 +42,15 @@ _report_ids = itertools.count()
 def ask(agent, *revisions, on_demand=False, **request):
     release_to_channel(agent, revisions, "test", on_demand=on_demand)
     return request_live(agent, revisions, **request)
+
+
+def in_days(days):
+    return timezone.now() + timedelta(days=days)
+
+
+def limits(days=None, **audience):
+    """An end in this many days, and an audience."""
+    return Limits(until=days and in_days(days), audience=read_audience(**audience))
 
 
 def approve_now(approver, release, plan=None):
@@ -96,9 +107,9 @@ class OnCdn:
         offers = self.entries[item].offers if item in self.entries else ()
         return [(offer.revision, offer.share or BUCKETS) for offer in offers]
 
-    def taken(self, device_id=None, *, api=1, platform="android"):
+    def taken(self, device_id=None, *, api=1, platform="android", **told):
         """Item to the number of the revision that this device takes."""
-        device = Device(id=device_id, platform=platform, api=api)
+        device = Device(id=device_id, platform=platform, api=api, **told)
         chosen = {
             item: usable_offers(entry, device, killed=self.killed) for item, entry in self.entries.items()
         }

@@ -58,4 +58,4 @@ def test_any_plan_survives_text_and_json(stages):
 @given(st.lists(st.sampled_from([*"0159%,. dhms", " for ", " loads", "100%", "9999999", "٣"])).map("".join))
 def test_any_text_is_a_plan_or_a_refusal(text):
     with suppress(Refusal):
-        assert Plan.parse(text).stages[-1].share == 10_000
+        assert 0 < Plan.parse(text).final_share <= 10_000
