@@ -12,6 +12,7 @@ from registry.publishing.publisher import publish_pending
 from registry.releases.approving import approve
 from registry.releases.guards import MAX_PACKS
 from registry.releases.internal_and_test import release_to_channel
+from registry.releases.limits import NO_LIMITS, Limits
 from registry.releases.plans import Plan
 from registry.releases.requesting import request_live
 from registry.releases.review import review
@@ -27,17 +28,28 @@ class Catalogue:
         self.items: list[Item] = []
 
     def grow_to(self, size: int) -> None:
-        while len(self.items) < size:
-            numbers = range(len(self.items), min(size, len(self.items) + MAX_PACKS))
-            items = Item.objects.bulk_create(
-                Item(name=f"map/m{n}", kind="map", owner=self.agent.author) for n in numbers
-            )
-            self.items += items
-            revisions = self._revisions(items, 1)
-            release_to_channel(self.agent, revisions, "test", on_demand=self._on_demand)
-            release = request_live(self.agent, revisions)
+        self.go_live(self.add_items(size - len(self.items)), 1, on_demand=self._on_demand)
+        self.publish_untimed()
+
+    def add_items(self, count: int) -> list[Item]:
+        """Create this many items, with no revisions yet."""
+        numbers = range(len(self.items), len(self.items) + count)
+        items = Item.objects.bulk_create(
+            Item(name=f"map/m{n}", kind="map", owner=self.agent.author) for n in numbers
+        )
+        self.items += items
+        return items
+
+    def go_live(self, items: list[Item], number: int, *, on_demand: bool, limits: Limits = NO_LIMITS) -> None:
+        """Approve a new revision of each item, which gets this number, in as few releases as can hold them."""
+        for start in range(0, len(items), MAX_PACKS):
+            revisions = self._revisions(items[start : start + MAX_PACKS], number)
+            release_to_channel(self.agent, revisions, "test", on_demand=on_demand)
+            release = request_live(self.agent, revisions, limits=limits)
             approve(self.approver, release, seen=review(release).fingerprint, plan=Plan.parse("100%"))
-        # Only here, where nothing is timed.
+
+    def publish_untimed(self) -> None:
+        """Publish without flushing to disk."""
         with patch("os.fsync"):
             publish_pending()
 

@@ -84,7 +84,10 @@ def progress(release: Release) -> Progress:
 
 def is_ready_to_widen(release: Release) -> bool:
     """Return whether the release is rolling out, and has nothing left to wait for in its stage."""
-    return release.state == Release.State.ROLLING and progress(release).waiting_for is None
+    # An experiment may stay at its last stage for weeks, and should cost the timer no queries.
+    if release.state != Release.State.ROLLING or release.share >= Plan.from_json(release.plan).final_share:
+        return False
+    return progress(release).waiting_for is None
 
 
 def widen_if_ready(release: Release) -> None:

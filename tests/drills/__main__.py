@@ -34,6 +34,7 @@ DRILLS: tuple[Drill, ...] = (
     full_disk.temp_folder_full,
     rollouts.web_down_in_a_stage,
     rollouts.clock_jumped,
+    rollouts.end_in_an_outage,
     races.racing_rules,
     recoveries.backup_restored,
     recoveries.bucket_rebuilt,

@@ -1,4 +1,4 @@
-"""Drills in which time passes that must not count towards a rollout."""
+"""Drills in which time passes that must not count towards a rollout, or in which an event's end comes."""
 
 import time
 from datetime import UTC, datetime, timedelta
@@ -8,8 +8,10 @@ from packs.phone import Config, Device, Limits, Phone
 from registry.demo.demo_registry import expect, submit_form
 from tests.drills.processes import until
 from tests.drills.scene import Scene
+from tests.drills.stack import REGISTRY_PROCESSES
 
 _STAGE_SECONDS = 8
+_EVENT_SECONDS = 20
 
 
 def web_down_in_a_stage(scene: Scene) -> None:
@@ -43,10 +45,13 @@ def web_down_in_a_stage(scene: Scene) -> None:
 def clock_jumped(scene: Scene) -> None:
     """The registry's clock a year ahead, and back"""
     later, rolling = scene.write("next-month"), scene.write("in-its-stage")
-    scene.publish(later, rolling)
+    event = scene.write("this-month")
+    scene.publish(later, rolling, event)
     next_month = (datetime.now(UTC) + timedelta(days=30)).strftime("%Y-%m-%dT%H:%M:%SZ")
     later_url = scene.agent.studio("request-live", later, "--at", next_month)["review_url"]
     scene.approve(later_url)
+    event_url = scene.agent.studio("request-live", event, "--until", next_month)["review_url"]
+    scene.approve(event_url)
     rolling_url = scene.request(rolling)
     submit_form(scene.person, rolling_url, "approve/", own_plan="10% for 3s, 50% for 3s, 75% for 1d, 100%")
     scene.until_published()
@@ -62,10 +67,27 @@ def clock_jumped(scene: Scene) -> None:
     time.sleep(0.5)
     # The stage that began during the jump ends after its own seconds, and the day after it has not passed.
     until("the short stages end", lambda: _release(scene, rolling_url)["share"] >= 7500)
-    states = [_release(scene, url)["state"] for url in (later_url, rolling_url)]
-    expect(states == ["scheduled", "rolling"], f"After the jump, the releases are {states}")
-    for url in (later_url, rolling_url):
+    states = [_release(scene, url)["state"] for url in (later_url, rolling_url, event_url)]
+    expect(states == ["scheduled", "rolling", "full"], f"After the jump, the releases are {states}")
+    for url in (later_url, rolling_url, event_url):
         submit_form(scene.person, url, "pull/")
+
+
+def end_in_an_outage(scene: Scene) -> None:
+    """The whole registry down when an event ends"""
+    ordinary = scene.go_live(scene.write("pumpkin-patch"))
+    file = scene.write("pumpkin-patch", title="Haunted")
+    event = scene.publish(file)
+    end = datetime.now(UTC) + timedelta(seconds=_EVENT_SECONDS)
+    scene.approve(scene.agent.studio("request-live", file, "--until", end.isoformat())["review_url"])
+    scene.phones.until_all_have(event)
+
+    scene.stack.end(*REGISTRY_PROCESSES)
+    time.sleep(max((end - datetime.now(UTC)).total_seconds() + 1, 0))
+    # The end has passed by the phones' clocks, but no head says so.
+    scene.phones.until_all_have(event)
+    scene.stack.start()
+    scene.phones.until_all_have(ordinary)
 
 
 def _phone(scene: Scene, number: int) -> Phone:

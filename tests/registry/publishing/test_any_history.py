@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import product
 
 from django.utils import timezone
 from hypothesis import settings
@@ -13,12 +14,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from packs.base.findings import Refusal
 from packs.wire.channels import CHANNELS, INCLUDED_CHANNELS
-from packs.wire.offers import BUCKETS
+from packs.wire.offers import BUCKETS, Device, Skip, why_skipped
 from registry.models import Channel, ListVersion, Offer, Recovery, Release
 from registry.publishing.garbage_collection import collect
 from registry.publishing.publisher import publish_pending
 from registry.publishing.verifying import verify
+from registry.releases.ending import end_now, extend
 from registry.releases.internal_and_test import release_to_channel
+from registry.releases.limits import Limits, read_audience
 from registry.releases.plans import Plan
 from registry.releases.pull_back import pull_back, pull_back_release
 from registry.releases.rollback import roll_back
@@ -32,14 +35,50 @@ from tests.registry.releases.helpers import approve_now, ask, cdn_folder, kill_n
 # Each may pin those before it.
 ITEMS = ("skin/a", "film/b", "taunt/c")
 PLANS = st.sampled_from(["10% for 24h, 100%", "100%", "1% for 2h, 50% for 24h, 100%"])
+PHONES = {
+    "untold": Device(id="phone", platform="android", api=2),
+    "german": Device(id="phone", platform="android", api=2, region="DE", app_version="2.10"),
+    "french": Device(id="phone", platform="ios", api=2, region="FR", app_version="2.2", tags=["vip"]),
+    "american": Device(id="phone", platform="ios", api=2, region="US", app_version="2.3"),
+}
+# What an author types, by the phones that it is meant for.
+AUDIENCES = {
+    ("untold", "german", "french", "american"): {},
+    ("german", "french"): {"regions": ["DE", "FR"]},
+    ("german", "american"): {"app_version": ">=2.3"},
+    ("french",): {"platforms": ["ios"], "tags": ["vip"]},
+}
+ALL_PHONES = next(iter(AUDIENCES))
 # Counted back from the newest, as that is where most happens.
 RECENT = st.integers(0, 3)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a request asks for. The times are in hours, and `lasts` counts from the start."""
+
+    delay: int = 0
+    lasts: int | None = None
+    phones: tuple = ALL_PHONES
+    preload: bool = False
+
+
+LIMITED_TERMS = st.builds(
+    Terms,
+    delay=st.sampled_from([0, 0, 12]),
+    lasts=st.sampled_from([3, 30, 100, None]),
+    phones=st.sampled_from(list(AUDIENCES)),
+    preload=st.booleans(),
+)
+TERMS = st.sampled_from([Terms(), Terms(), Terms(delay=12), Terms(delay=12, preload=True)]) | LIMITED_TERMS
+EXPERIMENTS = st.sampled_from(["50%", "1% for 2h, 20%"])
 
 
 @dataclass
 class Leave:
     """A person's leave for a release to reach this share from this time, and to go on by the plan."""
 
+    release_id: int
     plan: Plan
     share: int
     since: datetime
@@ -85,6 +124,9 @@ class History(RuleBasedStateMachine):
         self.scope.enter_context(lost_in_a_restore())
         self.revisions, self.killed, self.pulled, self.held = [], set(), set(), {}
         self.leaves = defaultdict(list)
+        # By release id: what was asked for, and when it must be over.
+        self.terms, self.ends = {}, {}
+        self.had_ordinary = set()
         publish_pending()
         self.last = {channel: on_cdn(channel) for channel in CHANNELS}
 
@@ -102,7 +144,17 @@ class History(RuleBasedStateMachine):
 
     def allow(self, release, share, since):
         for member in release.members.all():
-            self.leaves[member.revision.hash].append(Leave(Plan.from_json(release.plan), share, since))
+            leave = Leave(release.id, Plan.from_json(release.plan), share, since)
+            self.leaves[member.revision.hash].append(leave)
+
+    def ask(self, revisions, terms):
+        starts = timezone.now() + timedelta(hours=terms.delay)
+        until = terms.lasts and starts + timedelta(hours=terms.lasts)
+        limits = Limits(until=until, audience=read_audience(**AUDIENCES[terms.phones]))
+        release = ask(self.agent, *revisions, starts=starts, limits=limits, preload=terms.preload)
+        self.terms.setdefault(release.id, terms)
+        self.ends.setdefault(release.id, until)
+        return release
 
     def give_approval(self, release, plan):
         release = approve_now(self.approver, release, plan)
@@ -125,26 +177,43 @@ class History(RuleBasedStateMachine):
             collect(grace=timedelta(0), dry_run=False)
             assert (verify().findings, Recovery.pending()) == ([], None)
 
-    @initialize(plan=PLANS)
-    def a_first_season(self, plan):
-        self.give_approval(ask(self.agent, *(self.upload(item, 1, True) for item in ITEMS)), plan)
+    @initialize(plan=PLANS, terms=LIMITED_TERMS)
+    def a_first_season_and_an_event(self, plan, terms):
+        self.give_approval(self.ask([self.upload(item, 1, True) for item in ITEMS], Terms()), plan)
+        self.give_approval(self.ask([self.upload(item, 1, True) for item in ITEMS[:2]], terms), "100%")
 
     @step(
         items=st.sets(st.sampled_from(ITEMS), min_size=1),
         api=st.sampled_from([1, 1, 2]),
         pins=st.booleans(),
-        delay=st.sampled_from([0, 0, 12]),
-        plan=st.none() | PLANS | PLANS,
+        terms=TERMS,
+        plan=st.none() | PLANS | PLANS | EXPERIMENTS,
     )
-    def upload_and_ask(self, items, api, pins, delay, plan):
+    def upload_and_ask(self, items, api, pins, terms, plan):
         revisions = [self.upload(item, api, pins) for item in ITEMS if item in items]
-        release = ask(self.agent, *revisions, starts=timezone.now() + timedelta(hours=delay))
+        release = self.ask(revisions, terms)
         if plan:
             self.give_approval(release, plan)
 
-    @step(backs=st.sets(st.integers(0, 6), min_size=1, max_size=2), plan=PLANS)
-    def ask_again(self, backs, plan):
-        self.give_approval(ask(self.agent, *(pick(self.revisions, back) for back in backs)), plan)
+    @step(backs=st.sets(st.integers(0, 6), min_size=1, max_size=2), terms=TERMS, plan=PLANS)
+    def ask_again(self, backs, terms, plan):
+        self.give_approval(self.ask([pick(self.revisions, back) for back in backs], terms), plan)
+
+    @step(terms=TERMS)
+    def release_a_dependent(self, terms):
+        self.give_approval(self.ask([self.upload(ITEMS[-1], 1, True)], terms), "100%")
+
+    @step(back=RECENT, hours_more=st.sampled_from([None, 30]))
+    def end_or_extend(self, back, hours_more):
+        release = pick(
+            [each for each in Release.objects.order_by("id") if each.limited] or [self.release(0)], back
+        )
+        if hours_more is None:
+            end_now(self.approver, release)
+            self.ends[release.id] = timezone.now()
+        elif release.until:
+            extend(self.approver, release, release.until + timedelta(hours=hours_more))
+            self.ends[release.id] += timedelta(hours=hours_more)
 
     @step(back=RECENT, channel=st.sampled_from(["internal", "test"]))
     def release_to_testers(self, back, channel):
@@ -170,15 +239,21 @@ class History(RuleBasedStateMachine):
     def pull_back_a_pack(self, back, channel):
         pull_back(self.approver, revision := pick(self.revisions, back), channel)
         self.pulled |= {revision.hash} if channel == "live" else set()
+        self.had_ordinary.clear()
 
     @step(back=RECENT)
     def pull_back_a_release(self, back):
-        pull_back_release(self.approver, self.release(back))
+        release = self.release(back)
+        losses = pull_back_release(self.approver, release)
+        # Pulling an event back can take an ordinary rollout of the same pack with it.
+        if not all(loss.offer.limited for loss in losses):
+            self.had_ordinary.clear()
 
     @step(back=st.integers(0, 6))
     def kill(self, back):
         kill_now(self.approver, revision := pick(self.revisions, back))
         self.killed |= {revision.hash, *(other.hash for other in revision.dependents.all())}
+        self.had_ordinary.clear()
 
     @step(back=RECENT, channel=st.sampled_from(["live", "live", "test"]))
     def roll_back(self, back, channel):
@@ -186,6 +261,7 @@ class History(RuleBasedStateMachine):
         before = dict(standing)
         roll_back(self.approver, pick(ListVersion.objects.filter(channel=channel).order_by("version"), back))
         assert all(share <= before[id] for id, share in standing.all())
+        self.had_ordinary.clear()
 
     @invariant()
     def the_cdn_is_whole_and_only_moves_on(self):
@@ -196,19 +272,49 @@ class History(RuleBasedStateMachine):
             assert last.killed <= now.killed <= self.killed
             offers = [listed for entry in now.entries.values() for listed in entry.offers]
             if channel.name == "live":
-                for listed in offers:
-                    assert all(self.widest(pack) >= (listed.share or BUCKETS) for pack in listed.closure)
+                self.check_each_phones_leave(offers, is_newest_head=channel.is_published)
             if channel.is_published:
                 barred = self.killed | (self.pulled if channel.name == "live" else set())
                 assert now.killed == self.killed
                 assert not any(barred.intersection(listed.closure) for listed in offers)
             self.last[channel.name] = now
 
+    def check_each_phones_leave(self, offers, *, is_newest_head):
+        """No phone is offered a pack outside an approved audience, before its start, or after its end."""
+        for listed, name in product(offers, PHONES):
+            skip = why_skipped(listed, PHONES[name])
+            if skip is Skip.OUTSIDE_AUDIENCE:
+                continue
+            for pack in listed.closure:
+                leaves = [leave for leave in self.leaves[pack] if name in self.terms[leave.release_id].phones]
+                assert leaves, f"{name} is outside the audience"
+                if is_newest_head:
+                    leaves = [leave for leave in leaves if not self.is_over(leave.release_id)]
+                    assert leaves, "it has ended"
+                if skip is not Skip.NOT_STARTED:
+                    assert max(leave.widest() for leave in leaves) >= (listed.share or BUCKETS), "it is early"
+                elif pack == listed.pack:
+                    assert any(self.terms[leave.release_id].preload for leave in leaves), "it is still secret"
+
+    def is_over(self, release_id):
+        return self.ends[release_id] is not None and self.ends[release_id] <= timezone.now()
+
+    @invariant()
+    def an_item_keeps_an_ordinary_offer_until_a_person_takes_it_away(self):
+        if not Channel.named("live").is_published:
+            return
+        has_ordinary = set()
+        for item, entry in on_cdn().entries.items():
+            if any(listed.needs.keys() == {"api"} and listed.until is None for listed in entry.offers):
+                has_ordinary.add(item)
+        assert self.had_ordinary <= has_ordinary
+        self.had_ordinary = has_ordinary
+
     @invariant()
     def nothing_offered_depends_on_a_killed_or_withdrawn_pack(self):
         offers = list(Offer.objects.select_related("revision").prefetch_related("revision__closure"))
         for each in offers:
-            if each.state not in ("withdrawn", "superseded"):
+            if each.state not in ("withdrawn", "superseded", "ended"):
                 for pack in (each.revision, *each.revision.closure.all()):
                     states = {
                         o.state
@@ -217,13 +323,11 @@ class History(RuleBasedStateMachine):
                     }
                     assert pack.hash not in self.killed
                     assert states != {"withdrawn"}
+                    assert each.channel != "live" or states - {"withdrawn", "ended"}
 
     @invariant()
     def a_held_rollout_does_not_widen(self):
         assert all(Release.objects.get(id=id).share <= share for id, share in self.held.items())
-
-    def widest(self, pack):
-        return max((leave.widest() for leave in self.leaves[pack]), default=0)
 
 
 def test_the_invariants_hold_after_each_step(agent, approver, clock):

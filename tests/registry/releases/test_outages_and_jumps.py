@@ -19,7 +19,7 @@ from registry.releases.rollouts import hold, resume
 from registry.releases.widening import progress, widen
 from tests.compatibility.test_queued_jobs import celery_app  # noqa: F401
 from tests.registry.cast import make_revision
-from tests.registry.releases.helpers import after, approve_now, ask, go_live, on_cdn, report, state_of
+from tests.registry.releases.helpers import after, approve_now, ask, go_live, limits, on_cdn, report, state_of
 
 YEAR = timedelta(days=365)
 
@@ -169,6 +169,17 @@ def test_a_restart_believes_the_clock_and_starts_what_is_due(agent, approver, pa
     monkeypatch.setattr(registry_clock, "_origin", registry_clock.origin() + YEAR)
     sweep()
     assert state_of(scheduled) == "rolling"
+
+
+@pytest.mark.parametrize("distance", [YEAR, -YEAR])
+def test_a_jump_and_its_return_end_nothing(agent, approver, pack, jump, clock, distance):
+    event = go_live(agent, approver, pack, plan="100%", limits=limits(days=7))
+    for each in (distance, -distance):
+        jump(each)
+        sweep()
+        assert on_cdn().offers("map/arena") == [(1, 10_000)]
+    after(clock, days=7)
+    assert state_of(event) == "ended"
 
 
 def test_people_are_told_once_of_a_jump_and_not_of_a_small_correction(root, jump):

@@ -1,0 +1,94 @@
+"""Halloween in two regions, through `studio`, the dashboard's forms and real phones."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from registry.demo.demo_registry import submit_form
+from tests.drills.processes import until
+from tests.support.studio import ok, studio
+
+ITEM = "map/village"
+REGIONS = ("DE", "FR", "US", None)
+
+
+def from_now(**time):
+    return (datetime.now(UTC) + timedelta(**time)).isoformat()
+
+
+def publish(file, *flags):
+    return ok("publish", file, "--channel", "test", *flags)["packs"][0]["hash"]
+
+
+def plays(name, *flags, config="live.json"):
+    return ok("phone", "sync", "--config", config, "--store", f"store-{name}", "--device", name, *flags)[
+        "items"
+    ].get(ITEM)
+
+
+def each_region_plays():
+    return [plays(str(region), *(["--region", region] if region else [])) for region in REGIONS]
+
+
+def test_halloween_gets_a_hotfix_in_the_middle_and_every_phone_ends_on_the_hotfix(stage, write):
+    person = stage.sign_in()
+
+    def approve(release):
+        submit_form(person, release["review_url"], "approve/", plan="100%")
+        until(
+            "it is published",
+            lambda: all(each["published"] >= each["wanted"] for each in ok("status")["channels"]),
+        )
+
+    base = publish(write("village"))
+    approve(ok("request-live", "village.json"))
+    ok("phone", "config", "--channel", "live", "--out", "live.json")
+
+    halloween = publish(write("village", title="Haunted Village"))
+    week = ok("request-live", "village.json", "--until", from_now(days=7), "--region", "DE", "--region", "FR")
+    approve(week)
+    assert each_region_plays() == [halloween, halloween, base, base]
+
+    hotfix = publish(write("village", title="Mended Village"))
+    fix = ok("request-live", "village.json")
+    assert "Phones in DE or FR will not" in person.open(fix["review_url"]).text
+    approve(fix)
+    assert each_region_plays() == [halloween, halloween, hotfix, hotfix]
+    assert ok("status", ITEM)["revisions"][1]["channels"]["live"]["audience"] == {"regions": ["DE", "FR"]}
+
+    submit_form(person, week["review_url"], "end-now/")
+    until("every phone has the hotfix", lambda: each_region_plays() == [hotfix] * len(REGIONS))
+
+
+def test_a_tester_gets_one_revision_by_tag_and_gives_it_back(write):
+    everyones = publish(write("village", title="For all testers"))
+    tagged = publish(write("village", title="For QA"), "--tag", "qa")
+    ok("phone", "config", "--channel", "test", "--out", "test.json")
+    assert [plays("qa", "--tag", "qa", config="test.json"), plays("other", config="test.json")] == [
+        tagged,
+        everyones,
+    ]
+    ok("pull", ITEM, "--channel", "test", "--tag", "qa")
+    assert plays("qa", "--tag", "qa", config="test.json") == everyones
+
+
+@pytest.mark.parametrize(
+    ("flags", "rule", "named"),
+    [
+        (["--at", "2031-10-31T00:00Z", "--until", "2031-10-24T00:00Z"], "bad-end", "2031-10-24"),
+        (["--until", "2031-10-31"], "bad-end", "has no time zone"),
+        (["--until", ""], "bad-end", "is not a time"),
+        (["--region", "UK"], "bad-audience", "'UK'"),
+        (["--region", ""], "bad-audience", "''"),
+        (["--platform", "amiga"], "bad-audience", "'amiga'"),
+        (["--app-version", "=>2.3"], "bad-audience", "'=>2.3'"),
+        (["--app-version", ""], "bad-audience", "malformed"),
+        (["--app-version", ">=2.10,<2.3"], "bad-audience", "Nobody can be in"),
+        (["--tag", "Big Spenders"], "bad-audience", "'Big Spenders'"),
+        (["--preload"], "bad-start", "no start time"),
+    ],
+)
+def test_bad_limits_are_refused_by_name(write, flags, rule, named):
+    publish(write("unasked"))
+    [error] = studio("request-live", "unasked.json", *flags).errors
+    assert (error["rule"], named in error["found"]) == (rule, True), error
