@@ -182,6 +182,27 @@ def test_why_agrees_with_the_phone(write, person):
     assert ok("why", "map/halved", "--device", "old", "--api", 0)["offers"][0]["skipped"] == "needs-newer-app"
 
 
+def test_why_and_catalog_agree_with_a_phone_in_or_outside_an_audience(write, person):
+    end = datetime.now(UTC).replace(microsecond=0) + timedelta(days=7)
+    limits = ["--region", "DE,FR", "--app-version", ">=2.3", "--tag", "qa", "--until", end.isoformat()]
+    packs = []
+    for title, flags in (("Ordinary", []), ("Spooky", limits)):
+        packs.append(publish(write("festive", title=title))["map/festive"])
+        submit_form(person, ok("request-live", "festive.json", *flags)["review_url"], "approve/", plan="100%")
+    until("it is published", lambda: len(ok("why", "map/festive", "--device", "a")["offers"]) == 2)
+    ok("phone", "config", "--channel", "live", "--out", "live.json")
+    inside = ["--region", "FR", "--app-version", "2.10", "--tag", "qa"]
+    for pack, told in zip(packs, (inside[:4], inside), strict=True):
+        why = ok("why", "map/festive", "--device", "a", *told)
+        catalog = {row["item"]: row["hash"] for row in ok("catalog", "--channel", "live", *told)["items"]}
+        synced = ok("phone", "sync", "--config", "live.json", "--store", "festive", "--device", "a", *told)
+        assert why["hash"] == catalog["map/festive"] == synced["items"]["map/festive"] == pack
+    assert why["why"].endswith("it then gets r1.")
+    assert datetime.fromisoformat(why["offers"][0]["until"]) == end
+    assert synced["ends"] == {"map/festive": end.timestamp()}
+    assert studio("why", "map/festive", "--device", "a", "--region", "UK").rules == ["usage"]
+
+
 def test_a_held_rollout_stays_with_the_phones_that_have_it(write, person):
     pack = publish(write("paused"))["map/paused"]
     url = ok("request-live", "paused.json")["review_url"]
