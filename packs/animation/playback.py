@@ -201,7 +201,7 @@ class Playback:
             anchor=self._opening_slots(block, "anchor"),
             slots=resolve(bound.slots, self._env_without_formulas),
             formula_slots=formula_slots,
-            evaluate=self._evaluate,
+            evaluate=self.evaluate,
         )
 
     def _opening_slots(self, block: BoundBlock, behaviour_name: str) -> Slots:
@@ -225,7 +225,7 @@ class Playback:
             window = Window(start=self._mark_ticks.get(slots["after"], 0) + slots["at"])
         return replace(window, duration=slots["duration"], fade_in=slots["fadeIn"], fade_out=slots["fadeOut"])
 
-    def _evaluate(self, value: Any, tick: int) -> Any:
+    def evaluate(self, value: Any, tick: int) -> Any:
         """Return the value with each formula in it worked out at this tick."""
         if tick not in self._envs_by_tick:
             inputs = self._formula_inputs(tick)

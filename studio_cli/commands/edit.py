@@ -1,9 +1,9 @@
-"""Edit and play documents in a browser, on this machine. Ctrl-C stops it."""
+"""Edit, play and publish documents in a browser, on this machine. Ctrl-C stops it."""
 
 from pathlib import Path
 from typing import Annotated
 
-from studio_cli.editor.running import DEFAULT_PORT, start
+from studio_cli.editor.running import PortFlag, start
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -12,9 +12,7 @@ def run(
     ctx: Context,
     folder: Annotated[Path, "The folder to edit. By default the current one."] = Path(),
     *,
-    port: Annotated[
-        int | None, f"The port to listen on. By default {DEFAULT_PORT}, or any that is free."
-    ] = None,
+    port: PortFlag = None,
 ) -> Result:
     """Start the editor, and return its address."""
     return start(ctx, folder, port, read_only=False)

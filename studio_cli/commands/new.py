@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import choose, listed, quoted
@@ -22,9 +22,17 @@ from packs.engine.templates import find_templates
 from packs.names import DOCUMENT_ID_PATTERN
 from studio_cli.editing.tables import usual_table_id
 from studio_cli.folder.files import is_file_name, write_new
-from studio_cli.folder.workspace import open_workspace
+from studio_cli.folder.workspace import Workspace, open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
+
+
+class Draft(NamedTuple):
+    """A new document's text, the template that it came from, and the names of all templates of its kind."""
+
+    data: bytes
+    template: str
+    templates: list[str]
 
 
 def run(
@@ -43,7 +51,17 @@ def run(
     if not is_file_name(path):
         path /= f"{id}.json"
     workspace = open_workspace(ctx, ctx.fenced(path))
+    data, name, available = draft_from_template(workspace, kind, id, template)
+    write_new(path, data)
+    return Result(
+        data={"item": f"{kind}/{id}", "file": str(path), "template": name, "templates": available},
+        outputs=[str(path)],
+        text=f"Wrote {path}, from the template {name}.",
+    )
 
+
+def draft_from_template(workspace: Workspace, kind: Kind, document_id: str, template: str | None) -> Draft:
+    """Return a new document's text. Raise a Refusal if the template is unknown, or does not build."""
     available = find_templates(kind, workspace.settings.profile)
     name = template or KINDS[kind].default_template
     if name not in available:
@@ -61,15 +79,10 @@ def run(
     ):
         name = "examples"
         text = json.dumps({"format": 1, "kind": kind, "blocks": own_tables}).encode()
-    data = _fill_in_template(text, id, workspace.profile)
+    data = _fill_in_template(text, document_id, workspace.profile)
     # A template that does not build under this profile is refused before anything is written.
     workspace.build(template_file, data, workspace.parse(template_file, data))
-    write_new(path, data)
-    return Result(
-        data={"item": f"{kind}/{id}", "file": str(path), "template": name, "templates": list(available)},
-        outputs=[str(path)],
-        text=f"Wrote {path}, from the template {name}.",
-    )
+    return Draft(data, name, list(available))
 
 
 def _example_tables(profile: Profile) -> list[dict[str, Any]]:

@@ -122,6 +122,11 @@ class History:
             expected_hash = edit.before
         return count
 
+    def can_undo_to(self, earlier: bytes, current: bytes) -> bool:
+        """Return whether `undo` would take the file from `current` back to exactly `earlier`."""
+        edits = self._edits_in_effect(current)
+        return edits[-1:] == [_Edit(source_hash(earlier), source_hash(current))]
+
     def undo(self, current: bytes) -> bytes:
         """Put back the version from before the last edit, and return it. The caller must hold the lock."""
         edits = self._edits_in_effect(current)

@@ -56,6 +56,7 @@ class Session(Keeper):
         super().__init__()
         self.folder = folder
         self.read_only = read_only
+        self.stopping = threading.Event()
         # Builds that are not files in the folder, such as a pack opened by its hash, by the name the page uses.
         self.guests: dict[str, Entry] = {}
 
@@ -135,7 +136,7 @@ class Route(NamedTuple):
     """Something that the page can ask for. The handler returns a JSON value, or raises a Problem."""
 
     handler: Callable[[Call], Any]
-    # It changes files or the registry, so `studio serve` refuses it.
+    # It changes files or uses the registry, so `studio serve` refuses it.
     writes: bool = False
     # It runs before the tab's next message is read, so calls keep their order. It must be quick.
     in_order: bool = False

@@ -6,8 +6,11 @@ from typing import Any
 
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import listed
+from packs.documents.compiler.shared_blocks import PARAM_TYPE_BY_BEHAVIOUR
 from packs.engine.profile import Profile
+from packs.engine.tables import is_table
 from packs.model.content import Content
+from packs.model.libraries import library_entries
 from packs.packing.document_json import value_to_json
 from packs.packing.hashes import profile_hash
 from studio_cli.editor.calls import Call, Download, Session
@@ -65,7 +68,9 @@ def describe_document(session: Session, entry: Entry) -> dict[str, Any]:
         "pack": None,
         "source": None,
         "values": {},
-        "readOnly": session.read_only or entry.name in session.guests,
+        "readOnly": session.read_only or entry.name in session.guests or not session.folder.holds(entry.path),
+        "assetTypes": {},
+        "shared": {},
         "canUndo": stack.can_undo(),
         "canRedo": stack.can_redo(),
     }
@@ -73,7 +78,9 @@ def describe_document(session: Session, entry: Entry) -> dict[str, Any]:
     if entry.last_good:
         content = entry.last_good.loaded.content
         described.update(pack=content.hash, source=entry.last_good.written, values=_values_by_block(content))
-        described["profile"] = _hash_of_profile(content.profile)
+        described["profile"] = hash_of_profile(content.profile)
+        described["assetTypes"] = {name: content.asset(name).type for name in content.assets}
+        described["shared"] = _shared_names(content)
     return described
 
 
@@ -90,21 +97,31 @@ def get_asset(call: Call) -> Download:
 
 
 @lru_cache(maxsize=8)
-def _hash_of_profile(profile: Profile) -> str:
+def hash_of_profile(profile: Profile) -> str:
+    """Return a profile's hash, which is slow to work out."""
     return profile_hash(profile)
 
 
 def _values_by_block(content: Content) -> dict[str, Any]:
     """Return each block's and node's parameters in stored units, with the defaults filled in."""
-    if content.kind.has_tables:
-        # They are long, and the grid shows them as they are written.
-        return {}
-    return {block.id: value_to_json(block.p) for block in (*content.blocks, *content.nodes)}
+    # Tables are long, and the grid shows them as they are written.
+    blocks = [block for block in (*content.blocks, *content.nodes) if not is_table(block.spec)]
+    return {block.id: value_to_json(block.p) for block in blocks}
+
+
+def _shared_names(content: Content) -> dict[str, list[str]]:
+    """Return what `{"use": NAME}` may name, by the type of the parameter that uses it."""
+    names: dict[str, list[str]] = {"list": [block.id for block, _ in content.having("route")]}
+    for behaviour_name, param_type in PARAM_TYPE_BY_BEHAVIOUR.items():
+        for block, behaviour in content.having(behaviour_name):
+            entries = [f"{block.id}.{entry.name}" for entry in library_entries(behaviour)]
+            names.setdefault(param_type, []).extend(entries)
+    return names
 
 
 def _duplicate_id(entry: Entry, others: Sequence[str]) -> Finding:
     return Finding(
-        rule="duplicate-id",
+        rule="duplicate-item",
         file=entry.name,
         path="/id",
         found=f"{entry.item} is also the id in {listed(others)}",

@@ -57,6 +57,10 @@ class Folder:
             raise Refusal(Finding(rule="file-not-found", found=found, hint=hint))
         return entry
 
+    def holds(self, path: Path) -> bool:
+        """Return whether a path is in the folder, once every link on it is followed."""
+        return path.resolve().is_relative_to(self.path.resolve())
+
     def workspace(self, name: str | None = None) -> Workspace:
         """Return a new workspace for one of the documents, or for the folder itself."""
         settings = self._settings_by_name.get(name or "")

@@ -8,6 +8,7 @@ from packs.base.units import UNITS, suffixes
 from packs.engine.kinds import KINDS
 from packs.engine.param_help import describe, sample_json
 from packs.engine.specs import BlockSpec, Param
+from packs.engine.tables import is_table
 from packs.engine.templates import find_templates
 from packs.packing.profile_export import export_profile
 from studio_cli.editor.calls import Call
@@ -40,6 +41,7 @@ def get_profile(call: Call) -> dict[str, Any]:
 def _add_spec_help(exported: dict[str, Any], spec: BlockSpec) -> None:
     """Add to an exported type of block what only authors need."""
     exported.update(type=spec.type, help=spec.help, example=spec.example, exampleWith=spec.example_with)
+    exported["isTable"] = is_table(spec)
     _add_params_help(exported["params"], spec.params)
     for port in exported["ports"]:
         port["help"] = spec.ports[port["name"]].help

@@ -2,22 +2,53 @@
 
 from collections.abc import Callable, Mapping
 
-from studio_cli.editor import documents, editing, palette, pasting, profile_json, scenes
+from studio_cli.editor import (
+    asset_files,
+    documents,
+    editing,
+    formula_values,
+    gating,
+    library,
+    palette,
+    pasting,
+    pictures,
+    plain_routes,
+    profile_json,
+    publishing,
+    scenes,
+)
 from studio_cli.editor.calls import Call, Download, Route
 
 # Asked over the WebSocket, by `call(NAME, ARGS)` or `notify(NAME, ARGS)`.
 ROUTES: Mapping[str, Route] = {
+    "add-asset-file": Route(asset_files.add_asset_file, writes=True),
+    "ask-for-live": Route(publishing.ask_for_live, writes=True),
+    "asset-files": Route(asset_files.list_asset_files),
     "document": Route(documents.get_document),
+    "duplicate": Route(library.duplicate, writes=True),
     "edit": Route(editing.edit, writes=True),
     "palette": Route(palette.get_palette),
     "paste": Route(pasting.paste_commands),
+    "formula-values": Route(formula_values.get_formula_values),
+    "gate": Route(gating.get_gate),
+    "new": Route(library.new_document, writes=True),
     "profile": Route(profile_json.get_profile),
+    "publish": Route(publishing.publish_to_test, writes=True),
     "redo": Route(editing.redo, writes=True),
     "scene": Route(scenes.get_scene),
+    "registry": Route(publishing.get_registry, writes=True),
+    "rename": Route(library.rename, writes=True),
     "undo": Route(editing.undo, writes=True),
+    "update-pins": Route(library.update_pins, writes=True),
 }
 
 # Fetched with a GET from `downloadUrl(NAME, ARGS)`. Every argument arrives as text. None of these may write.
 DOWNLOADS: Mapping[str, Callable[[Call], Download]] = {
     "asset": documents.get_asset,
+    "picture": pictures.get_picture,
+    "template-picture": pictures.get_template_picture,
+    "documents": plain_routes.get_documents,
+    "frame": plain_routes.get_frame,
+    "gate": plain_routes.get_gate,
+    "logic": plain_routes.get_logic,
 }

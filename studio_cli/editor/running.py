@@ -4,6 +4,7 @@ import signal
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
 from studio_cli.editor.calls import Session
@@ -14,9 +15,11 @@ from studio_cli.folder.settings import find_settings
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
-DEFAULT_PORT = 4700
+_DEFAULT_PORT = 4700
 _ANY_FREE_PORT = 0
 _FIRST_READING_SECONDS = 60
+
+PortFlag = Annotated[int | None, f"The port to listen on. By default {_DEFAULT_PORT}, or any that is free."]
 
 
 def start(ctx: Context, path: Path, port: int | None, *, read_only: bool) -> Result:
@@ -27,8 +30,7 @@ def start(ctx: Context, path: Path, port: int | None, *, read_only: bool) -> Res
     folder = Folder(Context(env=ctx.env), path)
     session = Session(folder, read_only=read_only)
     server = _listen(port, session)
-    stop_watching = threading.Event()
-    watching_thread = threading.Thread(target=keep_fresh, args=(folder, stop_watching), daemon=True)
+    watching_thread = threading.Thread(target=keep_fresh, args=(folder, session.stopping), daemon=True)
     watching_thread.start()
     first_snapshot = folder.wait_for_change(version=0, timeout=_FIRST_READING_SECONDS)
 
@@ -36,10 +38,9 @@ def start(ctx: Context, path: Path, port: int | None, *, read_only: bool) -> Res
         # A shell starts a background job with SIGINT ignored, and that is how an agent runs this.
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, signal.default_int_handler)
-        with server.listener, suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt):
             server.listener.serve_forever()
-        session.close()
-        stop_watching.set()
+        server.stop()
         watching_thread.join()
 
     ctx.after_output.append(serve_until_stopped)
@@ -54,7 +55,7 @@ def _listen(port: int | None, session: Session) -> Server:
     """Open a server on `port`. With none given, try the default and then any free port."""
     if port is None:
         with suppress(OSError):
-            return Server(DEFAULT_PORT, session)
+            return Server(_DEFAULT_PORT, session)
     try:
         return Server(port or _ANY_FREE_PORT, session)
     except (OSError, OverflowError) as error:

@@ -82,6 +82,12 @@ class Server:
         if self._token:
             self.url += f"#token={self._token}"
 
+    def stop(self) -> None:
+        """Close every connection, and wait for the requests that are being answered."""
+        self._session.stopping.set()
+        self.listener.shutdown()
+        self._session.close()
+
     def _answer_request(self, _connection: ServerConnection, request: Request) -> Response | None:
         """Return the answer to an HTTP request, or None to let it become the tab's WebSocket."""
         path, _, query_text = request.path.partition("?")

@@ -6,14 +6,11 @@ import sys
 
 import pytest
 import urllib3
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from tests.support import media
 from tests.support.arenas import arena, block, door, light, node
-from tests.support.studio import ok, studio
+from tests.support.studio import studio
 
-HOSTILE = "<img src=x onerror=alert(1)> 世界"
 TIMED_DOOR = {
     "nodes": [node("wait", "timer", duration="2s", autostart=True)],
     "wires": ["wait.finished>door.open"],
@@ -58,19 +55,6 @@ def served(tmp_path):
     yield served
     served.process.kill()
     served.process.communicate()
-
-
-@pytest.fixture
-def page(browser, served):
-    page, requested = browser.new_page(), []
-    expect.set_options(timeout=30_000)
-    page.on("request", lambda request: requested.append(request.url))
-    page.on("pageerror", lambda error: requested.append(f"error: {error}"))
-    page.goto(served.url)
-    expect(page.locator("#clock")).to_have_text("0.00s")
-    yield page
-    page.close()
-    assert [url for url in requested if not url.startswith((served.url, "data:"))] == []
 
 
 def has_errors(listing):
@@ -134,47 +118,7 @@ def test_a_port_in_use_and_a_missing_folder_are_refused(tmp_path):
     assert studio("serve", tmp_path / "nowhere").rules == ["file-not-found"]
 
 
-def test_the_scrubber_moves_the_picture_and_the_signals(page):
-    wire, first = (
-        page.locator('#graph path[data-signal="wait.finished"]'),
-        page.get_attribute("#picture", "src"),
-    )
-    expect(wire).to_have_class("level")
-    page.get_by_label("Time in ticks").fill("180")
-    expect(page.locator("#clock")).to_have_text("3.00s")
-    expect(wire).to_have_class("level on")
-    assert page.get_attribute("#picture", "src") != first
-    page.get_by_role("button", name="Play").click()
-    expect(page.locator("#clock")).not_to_have_text("3.00s")
-
-
-def test_gore_and_tier_change_the_picture(page, served):
-    served.save(arena({**light(), "gore": ["extreme"]}, block("snow", "map.weather", kind="snow")))
-    picture = page.locator("#picture")
-    expect(picture).to_have_attribute(
-        "data-hash", ok("pack", served.folder / "arena.json")["packs"][0]["hash"]
-    )
-    for group, choice in ("Gore", "Extreme"), ("Tier", "Low"):
-        before = picture.get_attribute("src")
-        page.get_by_role("group", name=group).get_by_label(choice).check()
-        expect(picture).not_to_have_attribute("src", before)
-
-
-def test_the_page_says_why_a_save_is_broken_and_shows_text_as_text(page, served):
-    served.save(arena(title=HOSTILE))
-    expect(page.locator("h1")).to_have_text(HOSTILE)
-    expect(page.locator("#verdict")).to_have_text("The gate passes")
-    good = page.get_attribute("#picture", "src")
-    served.save(arena(block("a", HOSTILE)))
-    expect(page.get_by_role("alert")).to_contain_text("last good one")
-    expect(page.locator("#errors")).to_contain_text("<img src=x")
-    expect(page.locator("#errors")).to_contain_text("line ")
-    assert (page.get_attribute("#picture", "src"), page.locator("img").count()) == (good, 1)
-    assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
-
-
-def test_a_failing_gate_is_shown_with_its_findings_even_while_playing(page, served):
-    page.get_by_role("button", name="Play").click()
-    served.save(arena(block("high", "map.spawns", points=[["0m", "6m"]])))
-    expect(page.locator("#verdict")).to_have_text("The gate fails")
-    expect(page.locator("#failures")).to_contain_text("high[0]")
+def test_a_script_gets_the_signals_the_logic_and_the_gates_verdict(served):
+    assert [served.frame(tick=tick)["signals"]["wait.finished"] for tick in (0, 180)] == [0, 1]
+    assert served.get("logic", file="arena.json").json()["wires"] == [["wait.finished", "door.open"]]
+    assert served.get("gate", file="arena.json").json()["passed"]

@@ -36,11 +36,10 @@ class Editor:
         self.url = self.server.url
         self.origin = f"http://127.0.0.1:{self.server.port}"
         self.token = self.url.partition("#token=")[2]
-        self._stop = threading.Event()
         self._sockets = ExitStack()
         self._socket = None
         self._threads = [
-            threading.Thread(target=keep_fresh, args=(self.session.folder, self._stop)),
+            threading.Thread(target=keep_fresh, args=(self.session.folder, self.session.stopping)),
             threading.Thread(target=self.server.listener.serve_forever),
         ]
 
@@ -54,10 +53,8 @@ class Editor:
         self.stop()
 
     def stop(self):
-        self._stop.set()
         self._sockets.close()
-        self.server.listener.shutdown()
-        self.session.close()
+        self.server.stop()
         for thread in self._threads:
             thread.join()
 

@@ -12,7 +12,7 @@ from packs.model.libraries import library_entries
 
 _Point = tuple[int, int]
 # The behaviours that make a block shared, and the type of parameter that can take the values of each.
-_PARAM_TYPE_BY_BEHAVIOUR = {"route": "list", "outlines": "list", "palette": "colour", "phrases": "text"}
+PARAM_TYPE_BY_BEHAVIOUR = {"route": "list", "outlines": "list", "palette": "colour", "phrases": "text"}
 
 
 def collect_shared_values(scope: Scope) -> SharedValues:
@@ -26,7 +26,7 @@ def collect_shared_values(scope: Scope) -> SharedValues:
     for declared in scope.blocks:
         if not declared.id or not declared.spec:
             continue
-        if not any(binding.use in _PARAM_TYPE_BY_BEHAVIOUR for binding in declared.spec.behaviours):
+        if not any(binding.use in PARAM_TYPE_BY_BEHAVIOUR for binding in declared.spec.behaviours):
             continue
         shared.block_paths.add(declared.path)
         own_scope = Scope(scope.profile)
@@ -47,7 +47,7 @@ def _add_values(shared: SharedValues, block: BoundBlock) -> None:
             points = _round_corners(behaviour.slots["points"], behaviour.slots["rounding"])
             shared.by_type["list"][block.id] = points
         for entry in library_entries(behaviour):
-            values = shared.by_type[_PARAM_TYPE_BY_BEHAVIOUR[behaviour.name]]
+            values = shared.by_type[PARAM_TYPE_BY_BEHAVIOUR[behaviour.name]]
             values.setdefault(f"{block.id}.{entry.name}", entry.value)
 
 

@@ -19,6 +19,8 @@ from packs.engine.profile import Profile
 
 # This bounds the work on a path. It is deeper than a document may nest.
 _MAX_STEPS = 32
+# In place of an index, it stands for a new item after the last.
+_END_OF_LIST = "-"
 _INDEX_IN_BRACKETS = re.compile(r"\[([^][]*)\]")
 
 
@@ -92,7 +94,9 @@ def _check_path_can_be_set(command: Command, argument: str, start: Tree, steps: 
     tree: Tree | None = start
     for step in steps:
         if tree is None:
-            can_set = not step.isdecimal()
+            can_set = not step.isdecimal() and step != _END_OF_LIST
+        elif tree.is_list and step == _END_OF_LIST:
+            can_set = True
         else:
             can_set = tree.is_object or tree.member(step) is not None
         if not can_set:
@@ -105,7 +109,7 @@ def _check_path_can_be_set(command: Command, argument: str, start: Tree, steps: 
 def _missing_item_hint(parent: Tree | None) -> str:
     """Say what to do instead of setting an item that `parent` does not have."""
     if parent and parent.is_list and parent.members:
-        return f"Use an index from 0 to {len(parent.members) - 1}. To add an item, set the whole list."
+        return f"Use an index from 0 to {len(parent.members) - 1}. To add an item, use {_END_OF_LIST} as its index."
     return "Set the whole value instead: the document has no items here."
 
 

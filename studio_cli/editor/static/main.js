@@ -1,6 +1,12 @@
 /** Starts the page. Each part adds its panels and commands when it is imported. */
 
 import "./shell/index.js";
+import "./library/index.js";
+import "./outline/index.js";
+import "./inspector/index.js";
+import "./tables/index.js";
+import "./findings/index.js";
+import "./publish/index.js";
 
 import { start } from "./core/documents.js";
 

@@ -102,7 +102,7 @@ async function load() {
 
 /**
  * Returns the profile of a document, or of the folder. It is fetched only if it is not the loaded one.
- * @param {(Doc & {profile?: string}) | null} doc
+ * @param {Doc | null} doc
  * @returns {Promise<Profile>}
  */
 async function profileFor(doc) {

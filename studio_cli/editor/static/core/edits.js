@@ -12,10 +12,12 @@ import { canEdit, select, state } from "./store.js";
  * @property {string[]} [select] What to select once the edit is made.
  * @property {string} [base] The hash of the version that the user was looking at, if that may be an earlier one.
  * @property {(refusal: Refusal) => void} [onRefusal] Shows a refusal in place of the usual message.
+ * @property {() => Op[]} [rebase] Gives the ops again after a conflict, if they depend on the order of a list.
  */
 
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
+let unanswered = 0;
 /** @type {Map<string, string>} For a version that this tab has edited, the version that its edit made. */
 const successors = new Map();
 /** @type {{file: string, hash: string} | null} The document as it was when the pointer went down. */
@@ -72,7 +74,15 @@ export function step(direction) {
 
 /** Resolves once every edit so far has been answered. */
 export async function editsSettled() {
-  await queue;
+  // One edit's answer may lead to the next.
+  do {
+    await queue;
+    await new Promise((resolve) => setTimeout(resolve));
+  } while (unanswered > 0);
+}
+
+export function hasUnansweredEdits() {
+  return unanswered > 0;
 }
 
 /**
@@ -80,7 +90,8 @@ export async function editsSettled() {
  * @param {() => Promise<T>} work
  */
 function enqueue(work) {
-  const done = queue.then(work);
+  unanswered += 1;
+  const done = queue.then(work).finally(() => (unanswered -= 1));
   queue = done.catch(() => {});
   return done;
 }
@@ -103,7 +114,8 @@ function afterOwnEdits(hash) {
  * @param {EditOptions} options
  */
 function offerChoice(refusal, file, ops, options) {
-  const useMine = () => state.file === file && edit(ops, { ...options, base: state.doc?.hash });
+  const useMine = () =>
+    state.file === file && edit(options.rebase?.() ?? ops, { ...options, base: state.doc?.hash });
   toast("Someone else changed the same thing", {
     level: "warning",
     detail: `${refusal.findings[0].found}. Their change is in the file, and yours is not.`,

@@ -57,6 +57,9 @@
  * @property {string | null} pack The hash of the last good save's pack.
  * @property {Source | null} source The last good save.
  * @property {Record<string, Record<string, any>>} values Each block's parameters in stored units, with defaults.
+ * @property {Record<string, string>} assetTypes Each asset's media type.
+ * @property {Record<string, string[]>} shared What `{use: NAME}` may name, by the type of the parameter.
+ * @property {string} [profile] The hash of its profile.
  * @property {boolean} readOnly
  * @property {boolean} canUndo
  * @property {boolean} canRedo
@@ -104,6 +107,7 @@
  * @property {Binding[]} behaviours
  * @property {Record<string, any>} example Its parameters, as an author writes them.
  * @property {{blocks?: Block[], assets?: Record<string, string>, deps?: string[]}} exampleWith
+ * @property {boolean} isTable
  * @property {number} minCount
  * @property {number} [maxCount]
  * @property {string} [tag] The parameter that chooses one of its modes.

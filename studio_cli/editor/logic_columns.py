@@ -1,4 +1,4 @@
-"""Lays out a document's logic for the page: boxes in columns, so that signals run from left to right."""
+"""Lays out a document's logic for `GET /logic`: boxes in columns, so that signals run from left to right."""
 
 from typing import Any
 

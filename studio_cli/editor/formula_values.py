@@ -1,0 +1,79 @@
+"""Works out what a block's formulas are worth at the moment that the page shows."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from packs.animation.playback import Conditions, Playback
+from packs.engine.specs import TIERS, Tier
+from packs.model.content import Content
+from packs.model.document import ByGore
+from packs.model.formula import Formula
+from packs.playtest.match import Match
+from packs.runtime.values import Env, evaluate
+from packs.runtime.variation import with_draws
+from studio_cli.editor.calls import Call
+from studio_cli.pictures.flags import MAX_TICK
+
+_MAX_BOTS = 8
+
+
+class _RunningMatch:
+    """The match that a tab last asked about. Time mostly moves forward, so it is kept and played on."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._key: object = None
+        self._match: Match | None = None
+
+    def inputs_at(self, content: Content, tick: int, *, seed: int, bots: int) -> dict[str, int]:
+        """Return the formulas' inputs at a tick."""
+        if tick == 0:
+            # Bots need the navigation graph, which is slow to build.
+            bots = 0
+        key = content.hash, seed, bots
+        with self._lock:
+            if self._match is None or key != self._key or self._match.world.tick > tick:
+                self._key = key
+                self._match = Match(content, seed=seed, bots=bots)
+            self._match.run_to(tick)
+            return dict(self._match.world.inputs)
+
+
+def get_formula_values(call: Call) -> dict[str, int]:
+    """Return each formula of the `block` at `tick`, in stored units, by its place, such as `glow.radius`."""
+    seed = call.get("seed", int, 0)
+    tick = min(max(call.get("tick", int), 0), MAX_TICK)
+    content = with_draws(call.document().content, seed=seed)
+    value_of = _evaluator(call, content, tick, seed, call.choice("tier", TIERS, "high"))
+    values = {}
+    for block in (*content.blocks, *content.nodes):
+        if block.id == call.get("block", str):
+            values = {".".join(steps): value_of(formula) for steps, formula in _formulas_in(block.p, ())}
+    return values
+
+
+def _evaluator(call: Call, content: Content, tick: int, seed: int, tier: Tier) -> Callable[[Formula], int]:
+    """Return a function that gives a formula's value at this tick."""
+    if content.kind.has_match:
+        bots = min(max(call.get("bots", int, 0), 0), _MAX_BOTS)
+        inputs = call.page.keep(_RunningMatch).inputs_at(content, tick, seed=seed, bots=bots)
+        return lambda formula: evaluate(formula, Env(inputs=inputs, tier=tier))
+    playback = Playback(content, Conditions(tier=tier, seed=seed))
+    if content.kind.has_camera:
+        tick = playback.story_tick(tick)
+    return lambda formula: int(playback.evaluate(formula, tick))
+
+
+def _formulas_in(value: Any, steps: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Formula]]:
+    """Yield each formula in a compiled value, with the steps that lead to it as the value is written."""
+    if isinstance(value, Formula):
+        yield steps, value
+    elif isinstance(value, ByGore):
+        yield from _formulas_in(value.levels, (*steps, "gore"))
+    elif isinstance(value, Mapping):
+        for name, inner in value.items():
+            yield from _formulas_in(inner, (*steps, name))
+    elif isinstance(value, tuple):
+        for index, item in enumerate(value):
+            yield from _formulas_in(item, (*steps, str(index)))

@@ -1,0 +1,184 @@
+/** Makes valid values where there were none: for a new block, a new item of a list, or another mode. */
+
+import { blocksById, freeId } from "../core/blocks.js";
+import { edit } from "../core/edits.js";
+import { state } from "../core/store.js";
+import { toStored, toWritten } from "../core/units.js";
+import { assetsOfType, chooseAssetFile, pinOps, referenceChoices } from "./references.js";
+
+/** @import {Op, Param, Spec} from "../core/types.js" */
+
+const TICKS_BETWEEN_NEW_KEYS = 15;
+
+/** @param {Param} param */
+export function isRequired(param) {
+  return param.written.default === undefined && !param.optional;
+}
+
+/**
+ * Returns a first value for a parameter. What it names is in the open document, if there is any such thing.
+ * @param {Param} param
+ * @returns {any}
+ */
+export function firstValue(param) {
+  if (param.written.default !== undefined) return param.written.default;
+  if (param.type === "reference") return referenceChoices(param)[0] ?? param.sample;
+  if (param.type === "asset") return assetsOfType(param.to?.[0] ?? "image")[0] ?? param.sample;
+  if (param.type === "record") return requiredValues(param.fields ?? []);
+  if (param.type === "union") return variantValue(param, Object.keys(param.variants ?? {})[0]);
+  if (param.type !== "list" && param.type !== "keyframes") return param.sample;
+  /** @type {any[]} */
+  const items = [];
+  while (items.length < Math.max(param.min ?? 0, 1)) items.push(nextItem(param, items));
+  return items;
+}
+
+/**
+ * Returns a value of one of a union's variants. It keeps those fields of the value before that the variant has too.
+ * @param {Param} union
+ * @param {string} variant
+ * @param {Record<string, any>} [before]
+ */
+export function variantValue(union, variant, before = {}) {
+  const params = union.variants?.[variant] ?? [];
+  return { ...requiredValues(params), ...valuesFor(params, before), [union.tag ?? "kind"]: variant };
+}
+
+/**
+ * Returns an item to add to a list or a track: like the last one, but later in time or under another name.
+ * @param {Param} param
+ * @param {any[]} items
+ */
+export function nextItem(param, items) {
+  const last = items.at(-1);
+  if (param.type === "keyframes") {
+    if (!last) return { ...requiredValues(param.fields ?? []), at: "0s" };
+    return { ...last, at: toWritten((toStored(last.at, "time") ?? 0) + TICKS_BETWEEN_NEW_KEYS, "time") };
+  }
+  const of = /** @type {Param} */ (param.of);
+  const choices = of.type === "reference" ? referenceChoices(of) : of.values;
+  if (choices) return choices.find((choice) => !items.includes(choice)) ?? last ?? of.sample;
+  if (last === undefined) return firstValue(of);
+  if (of.type === "point") return [toWritten((toStored(last[0], "length") ?? 0) + 1000, "length"), last[1]];
+  if (typeof last.name !== "string") return last;
+  return {
+    ...last,
+    name: freeName(
+      last.name,
+      items.map((item) => item.name),
+    ),
+  };
+}
+
+/**
+ * Returns a name like this one that is not taken.
+ * @param {string} name
+ * @param {string[]} taken
+ */
+export function freeName(name, taken) {
+  const used = new Set(taken);
+  const stem = name.replace(/-\d+$/, "");
+  let free = name;
+  for (let number = 2; used.has(free); number += 1) free = `${stem}-${number}`;
+  return free;
+}
+
+/** @param {Param[]} params */
+function requiredValues(params) {
+  return Object.fromEntries(params.filter(isRequired).map((param) => [param.name, firstValue(param)]));
+}
+
+/**
+ * Returns those of the values that these parameters have a place for.
+ * @param {Param[]} params
+ * @param {Record<string, any>} values
+ */
+export function valuesFor(params, values) {
+  return Object.fromEntries(
+    Object.entries(values).filter(([name]) => params.some((param) => param.name === name)),
+  );
+}
+
+/**
+ * Returns a type's example as it can stand in the open document, with the commands that add what it refers to.
+ * It asks for each file that the example needs, and resolves to null if one is not given.
+ * @param {Spec} spec
+ * @returns {Promise<{p: Record<string, any>, ops: Op[]} | null>}
+ */
+export async function exampleOf(spec) {
+  const { blocks = [], assets = {}, deps = [] } = spec.exampleWith;
+  /** @type {Map<string, string>} For each name in the example, what stands for it here. */
+  const names = new Map();
+  /** @type {Op[]} */
+  const ops = [];
+  for (const [name, type] of Object.entries(assets)) {
+    const asset = await chooseAssetFile(type);
+    if (!asset) return null;
+    names.set(name, asset.name);
+    ops.push(...asset.ops);
+  }
+  for (const item of deps) {
+    const kind = item.split("/")[0];
+    const present =
+      state.library?.documents.find((row) => row.kind === kind && row.file !== state.file)?.item ?? item;
+    names.set(item, present);
+    ops.push(...(await pinOps(present)));
+  }
+  for (const block of blocks) {
+    const alike = [...blocksById().values()].filter(({ type }) => type === block.type);
+    const present = alike.find(({ id }) => id === block.id) ?? alike[0];
+    const id = present?.id ?? freeId(block.id);
+    names.set(block.id, id);
+    if (!present) ops.push({ op: "add", block: { ...block, id } });
+  }
+  const p = Object.fromEntries(
+    Object.entries(spec.example).map(([name, value]) => [
+      name,
+      renamed(
+        value,
+        spec.params.find((param) => param.name === name),
+        names,
+      ),
+    ]),
+  );
+  return { p, ops };
+}
+
+/**
+ * Returns a value with other names in its references and assets.
+ * @param {any} value
+ * @param {Param | undefined} param
+ * @param {Map<string, string>} names
+ * @returns {any}
+ */
+function renamed(value, param, names) {
+  if (!param || value === null) return value;
+  if (param.to) return names.get(value) ?? value;
+  if (Array.isArray(value)) return value.map((item) => renamed(item, param.fields ? param : param.of, names));
+  const fields = param.variants?.[value[param.tag ?? ""]] ?? param.fields;
+  if (!fields) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, inner]) => [
+      name,
+      renamed(
+        inner,
+        fields.find((field) => field.name === name),
+        names,
+      ),
+    ]),
+  );
+}
+
+/**
+ * Adds a block or node made from its type's example, and selects it.
+ * @param {Spec} spec
+ */
+export async function addBlock(spec) {
+  const example = await exampleOf(spec);
+  if (!example) return;
+  const id = freeId(
+    spec.type,
+    example.ops.flatMap((op) => (op.op === "add" ? [op.block.id] : [])),
+  );
+  await edit([...example.ops, { op: "add", block: { id, type: spec.type, p: example.p } }], { select: [id] });
+}

@@ -1,0 +1,217 @@
+/** Ties fields to the open document: commits become edits, and refusals appear under the field. */
+
+import { blocksById, specOf } from "../core/blocks.js";
+import { describeFinding } from "../core/dialogs.js";
+import { fill, h } from "../core/dom.js";
+import { edit, hasUnansweredEdits } from "../core/edits.js";
+import { state } from "../core/store.js";
+import { MIXED, keepingFocus } from "./field.js";
+import { fieldRow, labelOf } from "./index.js";
+import { exampleOf, isRequired, valuesFor } from "./new_values.js";
+import { referenceChoices } from "./references.js";
+
+/** @import {Block, Op, Param, Spec} from "../core/types.js" */
+/** @import {Field} from "./field.js" */
+
+/**
+ * @typedef {object} Row A part of a form, which is built again only when its signature changes.
+ * @property {string} key
+ * @property {unknown} signature A JSON value that holds all that it shows.
+ * @property {() => HTMLElement} build
+ */
+
+/**
+ * Returns a function that shows rows in a container. It leaves unchanged rows alone, so typing in one is not disturbed.
+ * @param {HTMLElement} container
+ */
+export function rowShower(container) {
+  /** @type {Map<string, {signature: string, element: HTMLElement}>} */
+  let shown = new Map();
+  return (/** @type {Row[]} */ rows) => {
+    const earlier = shown;
+    shown = new Map();
+    for (const row of rows) {
+      const signature = JSON.stringify(row.signature);
+      const kept = earlier.get(row.key);
+      shown.set(row.key, kept?.signature === signature ? kept : { signature, element: row.build() });
+    }
+    const elements = [...shown.values()].map(({ element }) => element);
+    keepingFocus(container, () => {
+      for (const child of [...container.children]) {
+        if (!elements.some((element) => element === child)) child.remove();
+      }
+      elements.forEach((element, index) => {
+        if (container.children[index] !== element) container.insertBefore(element, container.children[index]);
+      });
+    });
+  };
+}
+
+/**
+ * Returns a labelled field whose new values are edits.
+ * @param {Omit<Field, "commit">} field
+ * @param {(value: any) => Op[] | null | Promise<Op[] | null>} opsFor Gives null if the user has changed their mind.
+ * @param {(value: any) => string[] | undefined} [selectionAfter]
+ */
+export function editingRow(field, opsFor, selectionAfter) {
+  const problem = h("p", { class: "field-problem", role: "alert" });
+  const element = h("div", { class: "editing" });
+  const { file } = state;
+
+  /** @type {Field["commit"]} */
+  async function commit(value, { ops = [], base } = {}) {
+    const own = await opsFor(value);
+    if (!own || state.file !== file) return reset();
+    fill(problem);
+    await edit([...ops, ...own], {
+      base,
+      select: selectionAfter?.(value),
+      onRefusal: ({ findings }) => fill(problem, describeFinding(findings[0])),
+    });
+  }
+
+  function reset() {
+    keepingFocus(element, () => fill(element, fieldRow({ ...field, commit }), problem));
+    fill(problem);
+  }
+
+  element.addEventListener("revert", () => problem.hasChildNodes() && reset());
+  reset();
+  return element;
+}
+
+/**
+ * Returns a row for each parameter that all of these blocks have.
+ * @param {Block[]} blocks
+ * @returns {Row[]}
+ */
+export function paramRows(blocks) {
+  const specs = [...new Set(blocks.map(specOf))].filter((spec) => spec !== undefined);
+  const [spec] = specs;
+  const shared = (spec?.params ?? []).filter((param) =>
+    specs.every((other) => other.params.some((each) => isAlike(each, param))),
+  );
+  const ids = blocks.map(({ id }) => id);
+  return shared.map((param) => {
+    const values = blocks.map((block) => block.p?.[param.name]);
+    const texts = new Set(values.map((value) => JSON.stringify(value)));
+    const field = {
+      param,
+      value: texts.size > 1 ? MIXED : values[0],
+      place: param.name,
+      label: labelOf(param.name),
+      mayVary:
+        specs.every((each) => (param.effect ?? each.effect) === "look" && each.tag !== param.name) &&
+        state.doc?.kind !== "data",
+    };
+    /** @param {any} value */
+    const opsFor = (value) =>
+      param.name === spec.tag
+        ? modeOps(ids, value ?? param.default)
+        : ids.flatMap((id) => setOps(id, param.name, value));
+    const choices = JSON.stringify(param).includes('"to":') && [choicesIn(param), state.doc?.assetTypes];
+    return {
+      key: param.name,
+      signature: [
+        state.file,
+        state.profile?.hash,
+        ids,
+        spec.type,
+        spec.help,
+        [...texts],
+        choices,
+        state.doc?.shared,
+      ],
+      build: () => editingRow(field, opsFor),
+    };
+  });
+}
+
+/**
+ * @param {Param} one
+ * @param {Param} other
+ */
+function isAlike(one, other) {
+  return (
+    one.name === other.name &&
+    one.type === other.type &&
+    one.unit === other.unit &&
+    String(one.values) === String(other.values)
+  );
+}
+
+/**
+ * Returns what the references in a parameter may name, at any depth.
+ * @param {Param} param
+ * @returns {string[]}
+ */
+function choicesIn(param) {
+  if (param.type === "reference") return referenceChoices(param);
+  const inner = [param.of ?? [], param.fields ?? [], ...Object.values(param.variants ?? {})].flat();
+  return inner.flatMap(choicesIn);
+}
+
+/**
+ * Returns the commands that give a block's parameter a value. They touch only what differs, so comments inside stay.
+ * @param {string} id
+ * @param {string} name
+ * @param {any} value Undefined for the default.
+ * @returns {Op[]}
+ */
+export function setOps(id, name, value) {
+  const changes = differences(name, blocksById().get(id)?.p?.[name], value);
+  // While an edit is on its way, what is written here may be about to change.
+  const sure = changes.length > 0 && !hasUnansweredEdits() ? changes : [{ path: name, value }];
+  return sure.map((change) => ({ op: "set", block: id, param: change.path, value: change.value ?? null }));
+}
+
+/**
+ * @param {string} path
+ * @param {any} before
+ * @param {any} after
+ * @returns {{path: string, value: any}[]}
+ */
+function differences(path, before, after) {
+  const isSame = (/** @type {any} */ one, /** @type {any} */ other) =>
+    JSON.stringify(one) === JSON.stringify(other);
+  if (isSame(before, after)) return [];
+  if (Array.isArray(before) && Array.isArray(after)) {
+    if (after.length === before.length)
+      return after.flatMap((item, index) => differences(`${path}.${index}`, before[index], item));
+    if (isSame(before, after.slice(0, -1))) return [{ path: `${path}.-`, value: after.at(-1) }];
+    const first = before.findIndex((item, index) => !isSame(item, after[index]));
+    if (first >= 0 && isSame(before.toSpliced(first, 1), after))
+      return [{ path: `${path}.${first}`, value: null }];
+  } else if (before?.constructor === Object && after?.constructor === Object) {
+    return Object.keys({ ...before, ...after }).flatMap((key) =>
+      differences(`${path}.${key}`, before[key], after[key]),
+    );
+  }
+  return [{ path, value: after }];
+}
+
+/**
+ * Returns the commands that put blocks in another mode. Each keeps the parameters that the mode has too.
+ * @param {string[]} ids
+ * @param {string} mode
+ * @returns {Promise<Op[] | null>}
+ */
+async function modeOps(ids, mode) {
+  const blocks = ids.flatMap((id) => blocksById().get(id) ?? []);
+  const { blocks: blockSpecs, nodes: nodeSpecs } = state.profile ?? {};
+  const { tag = "", modes = {} } = blockSpecs?.[blocks[0].type] ?? nodeSpecs?.[blocks[0].type] ?? {};
+  /** @type {Spec} */
+  const spec = modes[mode];
+  const required = spec.params.filter(isRequired).filter((param) => param.name !== tag);
+  const isComplete = blocks.every((block) => required.every((param) => block.p?.[param.name] !== undefined));
+  const example = isComplete ? { p: {}, ops: [] } : await exampleOf(spec);
+  if (!example) return null;
+  const own = blocks.flatMap((block) => {
+    const oldParams = specOf(block)?.params ?? [];
+    const carried = spec.params.filter((param) => oldParams.some((old) => isAlike(old, param)));
+    const p = { ...valuesFor(required, example.p), ...valuesFor(carried, block.p ?? {}), [tag]: mode };
+    const names = Object.keys({ ...block.p, ...p }).filter((name) => p[name] !== block.p?.[name]);
+    return names.flatMap((name) => setOps(block.id, name, p[name]));
+  });
+  return [...example.ops, ...own];
+}

@@ -1,0 +1,213 @@
+/** Publishes to the test channel, and asks for live. */
+
+import { addCommand, commandButton } from "../core/commands.js";
+import { describeFinding, labelled, problemLine, showDialog } from "../core/dialogs.js";
+import { fill, h } from "../core/dom.js";
+import { editsSettled } from "../core/edits.js";
+import { addIcons, icon } from "../core/icons.js";
+import { addPanel } from "../core/layout.js";
+import { Refusal, call } from "../core/server.js";
+import { canEdit, state } from "../core/store.js";
+
+/** @import {Child} from "../core/dom.js" */
+/** @import {Finding} from "../core/types.js" */
+
+addIcons({ live: "M8 2a6 6 0 100 12A6 6 0 008 2zM2 8h12M8 2c-3 3.5-3 8.5 0 12M8 2c3 3.5 3 8.5 0 12" });
+addCommand({
+  id: "publish",
+  title: "Publish to test",
+  icon: "publish",
+  keys: ["Mod+Shift+U"],
+  when: canEdit,
+  run: showPublish,
+});
+addCommand({ id: "ask-for-live", title: "Ask for live", icon: "live", when: canEdit, run: showAskForLive });
+addPanel({
+  slot: "header",
+  id: "publish",
+  order: 10,
+  when: () => !state.readOnly,
+  mount: (element) =>
+    fill(
+      element,
+      commandButton("publish", { label: "Publish to test" }),
+      commandButton("ask-for-live", { label: "Ask for live" }),
+    ),
+});
+
+async function showPublish() {
+  await editsSettled();
+  const documents = documentChoice();
+  const onDemand = h("input", { type: "checkbox" });
+  showDialog({
+    title: "Publish to test",
+    body: [
+      h("p", { class: "muted" }, "Test phones get it at their next check. It must pass the gate."),
+      documents.element,
+      h("label", { class: "row" }, onDemand, "Phones fetch it only when they need it"),
+      registryStatus(),
+    ],
+    action: "Publish",
+    submit: async () =>
+      showOutcome(
+        "It is on test",
+        await call("publish", { documents: documents.read(), onDemand: onDemand.checked }),
+      ),
+  });
+}
+
+async function showAskForLive() {
+  await editsSettled();
+  const documents = documentChoice();
+  const name = h("input", { autofocus: true, placeholder: state.doc?.title });
+  const limits = limitFields();
+  showDialog({
+    title: "Ask for live",
+    body: [
+      h("p", { class: "muted" }, "An approver decides. Each document must be on test as it now stands."),
+      labelled("Name of the release", name),
+      documents.element,
+      limits.element,
+      registryStatus(),
+    ],
+    action: "Ask for approval",
+    submit: async () =>
+      showOutcome(
+        "It waits for approval",
+        await call("ask-for-live", { documents: documents.read(), name: name.value, ...limits.read() }),
+      ),
+  });
+}
+
+/** Returns the list of documents to send. The open one is ticked, with those that it pins. */
+function documentChoice() {
+  const { doc, library } = state;
+  const pinned = Object.keys(doc?.source?.deps ?? {});
+  const rows = (library?.documents ?? [])
+    .filter((row) => row.item)
+    .map((row) => (row.file === doc?.file ? doc : row));
+  const choices = rows.map((row) => {
+    const box = h("input", { type: "checkbox", checked: row === doc || pinned.includes(row.item ?? "") });
+    const line = h(
+      "label",
+      { class: "row" },
+      box,
+      row.kind && icon(row.kind),
+      h("span", { class: "grow clipped" }, row.title),
+      h("span", { class: "muted" }, row.item),
+    );
+    return { row, box, line };
+  });
+  const ticked = choices.filter(({ box }) => box.checked).map(({ line }) => line);
+  const others = choices.filter(({ box }) => !box.checked).map(({ line }) => line);
+  const more = others.length > 0 && h("details", {}, h("summary", {}, "Add other documents"), others);
+  return {
+    element: h("div", { class: "to-publish" }, ticked, more),
+    read: () =>
+      Object.fromEntries(choices.filter(({ box }) => box.checked).map(({ row }) => [row.file, row.version])),
+  };
+}
+
+/** Returns the fields for when a release runs and who gets it. */
+function limitFields() {
+  const at = h("input", { type: "datetime-local" });
+  const until = h("input", { type: "datetime-local" });
+  const preload = h("input", { type: "checkbox" });
+  const platforms = (state.profile?.platforms ?? []).map((value) => h("input", { type: "checkbox", value }));
+  const regions = h("input", { placeholder: "All, or such as DE, FR" });
+  const appVersion = h("input", { placeholder: "All, or such as >=2.3,<3" });
+  const tags = h("input", { placeholder: "Everyone, or such as beta" });
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const element = h(
+    "details",
+    { class: "limits" },
+    h("summary", {}, "Limit when it runs, or who gets it"),
+    h(
+      "div",
+      { class: "pair" },
+      labelled("Starts", at, "Empty: on approval."),
+      labelled("Ends", until, `Empty: never. Times are ${zone}.`),
+    ),
+    h("label", { class: "row" }, preload, "Phones fetch it before the start. Anyone can then read it early."),
+    h(
+      "div",
+      { class: "row", role: "group", "aria-label": "Platforms" },
+      "Only on:",
+      platforms.map((box) => h("label", { class: "row" }, box, box.value)),
+    ),
+    h("div", { class: "pair" }, labelled("Regions", regions), labelled("App versions", appVersion)),
+    labelled("Tags", tags),
+  );
+  const read = () => ({
+    at: at.value && new Date(at.value).toISOString(),
+    until: until.value && new Date(until.value).toISOString(),
+    preload: preload.checked,
+    platforms: platforms.filter((box) => box.checked).map((box) => box.value),
+    regions: wordsOf(regions.value),
+    appVersion: appVersion.value.trim(),
+    tags: wordsOf(tags.value),
+  });
+  return { element, read };
+}
+
+/** @param {string} text */
+function wordsOf(text) {
+  return text.split(/[\s,]+/).filter(Boolean);
+}
+
+/** Returns an element that will say which registry is used, and where the open document stands there. */
+function registryStatus() {
+  const element = h("div", { class: "registry" }, h("p", { class: "muted" }, "Asking the registry…"));
+  /** @param {{address: string, revisions: {revision: number, hash: string, status: string}[]}} registry */
+  function show({ address, revisions }) {
+    const lines = revisions.map(({ revision, hash, status }) =>
+      h(
+        "p",
+        {},
+        h("strong", {}, `r${revision} `),
+        hash === state.doc?.pack && "(this version) ",
+        withLinks(status),
+      ),
+    );
+    fill(
+      element,
+      h("p", { class: "muted" }, address),
+      lines.length > 0 ? lines : h("p", {}, "It has never been published."),
+    );
+  }
+  call("registry", { file: state.file }).then(show, (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    fill(element, error.findings.map(problemLine));
+  });
+  return element;
+}
+
+/**
+ * @param {string} title
+ * @param {{text: string, warnings: Finding[]}} outcome
+ */
+function showOutcome(title, { text, warnings }) {
+  const lines = text
+    .split("\n")
+    .map((line) => h("p", { class: "problem" }, icon("passed"), h("span", {}, withLinks(line))));
+  const cautions = warnings.map((warning) =>
+    h("p", { class: "problem" }, icon("warning"), h("span", {}, describeFinding(warning))),
+  );
+  showDialog({ title, body: [lines, cautions] });
+}
+
+/**
+ * Returns a line of a command's text, with the address that ends it as a link.
+ * @param {string} line
+ * @returns {Child}
+ */
+function withLinks(line) {
+  const [, before, address, after] = /^(.*\s)(https?:\/\/\S+)( \(.*\))?$/.exec(line) ?? [];
+  return address
+    ? [
+        before,
+        h("a", { href: address, target: "_blank", rel: "noreferrer" }, "its page in the registry"),
+        after,
+      ]
+    : line;
+}

@@ -1,1 +1,0 @@
-"""`studio serve`: a page on this machine that follows the documents as they are saved."""
