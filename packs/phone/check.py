@@ -120,6 +120,7 @@ class Check:
         before = PlayablePacks(self._store, self._app)
         # This hashes the store's files before waiting on the network, so that none is left for the deadline.
         before.items()
+        earlier_flush_error = self._store.files.flush_error
         try:
             if head_request is not HeadRequest.NONE:
                 self._head = self._refresh.read_head(retry=head_request is HeadRequest.WITH_RETRIES)
@@ -128,6 +129,8 @@ class Check:
             self._fetch_targets(find_targets)
         except EXPECTED_ERRORS as error:
             self._expected_error = error
+        if self._expected_error is None and self._store.files.flush_error is not earlier_flush_error:
+            self._expected_error = self._store.files.flush_error
         self._evictor.clean_up_after_check(before.state, self._expected_error)
         self._store.save()
 
@@ -153,6 +156,7 @@ class Check:
             return
         if self.turn.is_ahead:
             self._installer.install_all(to_install, playable)
+            self._store.save()
             return
         with self._store.lease([target.offer.pack for target in targets]):
             self._installer.install_all(to_install, playable)

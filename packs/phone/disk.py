@@ -5,7 +5,8 @@ import os
 import secrets
 import shutil
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from packs.system.files import move_into_place
@@ -27,6 +28,34 @@ def replace_file(file: Path, data: bytes, *, temporary: Path | None = None) -> N
         raise
 
 
+def create(file: str, data: bytes) -> None:
+    """Write a new file, and leave flushing it to the caller. Raises FileExistsError, and so never harms a file."""
+    descriptor = _open_to_write(file, os.O_EXCL)
+    try:
+        with _closing(descriptor):
+            _write_all(descriptor, data)
+    except OSError:
+        remove(file)
+        raise
+
+
+def flush_file(file: str) -> None:
+    """Make a file's bytes survive a power loss. If the disk cannot take them, remove the file and raise OSError."""
+    try:
+        # Windows flushes only a file that is open for writing.
+        descriptor = os.open(file, os.O_WRONLY)
+    except (FileNotFoundError, PermissionError):
+        # It has been evicted, or no phone wrote it.
+        return
+    try:
+        with _closing(descriptor):
+            os.fsync(descriptor)
+    except OSError:
+        # The system reports a lost write only once, so a second flush would seem to succeed.
+        remove(file)
+        raise
+
+
 def overwrite(file: Path, data: bytes) -> None:
     """Write a file in place. This is quick, but a crash can leave the file damaged."""
     _write(file, data, flags=os.O_TRUNC)
@@ -38,19 +67,17 @@ def write_at(file: Path, offset: int, data: bytes) -> None:
 
 
 def flush_folder(folder: Path) -> None:
-    """Make the renames in a folder survive a power loss. Windows cannot open a folder, and does this by itself."""
+    """Make the new names in a folder survive a power loss. Windows cannot open a folder, and does this by itself."""
     with suppress(PermissionError, FileNotFoundError):
         descriptor = os.open(folder, os.O_RDONLY)
-        try:
+        with _closing(descriptor):
             os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
-def remove(file: Path) -> None:
+def remove(file: Path | str) -> None:
     """Remove a file, ignoring any error."""
     with suppress(OSError):
-        file.unlink()
+        Path(file).unlink()
 
 
 def read(file: Path | str) -> bytes | None:
@@ -72,19 +99,34 @@ def free_bytes(folder: Path) -> int:
 
 def _write(file: Path, data: bytes, *, offset: int = 0, flags: int = 0, sync: bool = False) -> None:
     """Write all of `data`, making the file and its folder if needed. With `sync`, wait until it is on disk."""
-    try:
-        descriptor = os.open(file, _WRITE_FLAGS | flags, _FILE_MODE)
-    except FileNotFoundError:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(file, _WRITE_FLAGS | flags, _FILE_MODE)
-    try:
+    descriptor = _open_to_write(file, flags)
+    with _closing(descriptor):
         if offset > 0:
             os.lseek(descriptor, offset, os.SEEK_SET)
-        rest = memoryview(data)
-        while rest:
-            written = os.write(descriptor, rest)
-            rest = rest[written:]
+        _write_all(descriptor, data)
         if sync:
             os.fsync(descriptor)
+
+
+def _open_to_write(file: Path | str, flags: int) -> int:
+    """Return a descriptor of the file, making the file and its folder if needed."""
+    try:
+        return os.open(file, _WRITE_FLAGS | flags, _FILE_MODE)
+    except FileNotFoundError:
+        Path(file).parent.mkdir(parents=True, exist_ok=True)
+        return os.open(file, _WRITE_FLAGS | flags, _FILE_MODE)
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        written = os.write(descriptor, rest)
+        rest = rest[written:]
+
+
+@contextmanager
+def _closing(descriptor: int) -> Iterator[None]:
+    try:
+        yield
     finally:
         os.close(descriptor)

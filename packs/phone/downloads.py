@@ -107,6 +107,8 @@ class Downloads:
                 else:
                     data = self.fetch(path, size)
                 self._files.put(path, data)
+            else:
+                self._files.include_in_next_flush(path)
         self._meter.record_received(path, len(data))
         return data
 

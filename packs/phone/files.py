@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from packs.phone import disk
+from packs.phone.threads import parallel_map
 from packs.wire.fields import sha256
 from packs.wire.paths import hash_in_path
 
@@ -13,6 +14,11 @@ PARTIAL_SUFFIX = ".part"
 _SUBFOLDERS = ("p", "b", "e", "i")
 # A file with any other name is never counted or removed, whatever folder the store was pointed at.
 _STORE_FILE_NAME = re.compile(r"[0-9a-f]{64}\..+")
+# Small files are flushed together, which is far quicker. A larger one is flushed as it is stored, so that saving a
+# kill never waits for much data.
+_MAX_UNFLUSHED_BYTES = 64 * 1024
+# A disk serves flushes that wait together with one write of its cache.
+_FLUSH_THREADS = 16
 
 
 class Files:
@@ -26,7 +32,9 @@ class Files:
             self._folders_to_read.append(shipped)
         # By path, the folder in which the file last had the right hash.
         self._verified_in: dict[str, Path] = {}
-        self._unflushed_folders: set[Path] = set()
+        self._unflushed_paths: set[str] = set()
+        # The error of the last flush that failed. A file may be lost with it, even if the next flush succeeds.
+        self.flush_error: OSError | None = None
 
     def read(self, path: str) -> bytes | None:
         """Return the file's bytes, or None if it is absent or damaged. It is hashed every time."""
@@ -61,21 +69,42 @@ class Files:
         self._verified_in.clear()
 
     def put(self, path: str, data: bytes) -> None:
-        """Store a file whose hash the caller has checked."""
-        file = self._folder / path
-        disk.replace_file(file, data)
+        """Store a file whose hash the caller has checked. It is safe from a power loss after the next `flush`."""
+        if len(data) > _MAX_UNFLUSHED_BYTES:
+            disk.replace_file(self._folder / path, data)
+        else:
+            try:
+                disk.create(f"{self._folder}/{path}", data)
+            except FileExistsError:
+                # It is damaged, or another process has just stored it and may already rely on it.
+                disk.replace_file(self._folder / path, data)
         self._verified_in[path] = self._folder
-        self._unflushed_folders.add(file.parent)
+        self.include_in_next_flush(path)
+
+    def include_in_next_flush(self, path: str) -> None:
+        """Have a file flushed before the next state is written.
+
+        A file that is found in the store needs that too: the process that wrote it may have ended before its flush.
+        """
+        self._unflushed_paths.add(path)
 
     def flush(self) -> None:
         """Make the files stored so far survive a power loss. Call it before writing a state that needs them."""
-        for folder in self._unflushed_folders.copy():
-            self._unflushed_folders.discard(folder)
-            disk.flush_folder(folder)
+        paths = self._unflushed_paths.copy()
+        # A path that is stored again during the flush must stay for the next one.
+        self._unflushed_paths.difference_update(paths)
+        try:
+            parallel_map(disk.flush_file, [f"{self._folder}/{path}" for path in paths], _FLUSH_THREADS)
+            for subfolder in {path.partition("/")[0] for path in paths}:
+                disk.flush_folder(self._folder / subfolder)
+        except OSError as error:
+            self._unflushed_paths.update(paths)
+            self.flush_error = error
+            raise
 
     def remove(self, path: str) -> None:
         self._verified_in.pop(path, None)
-        disk.remove(self._folder / path)
+        disk.remove(f"{self._folder}/{path}")
 
     def read_partial(self, path: str) -> bytes:
         """Return what earlier attempts received of a file. It is not verified, and is used only to resume."""
