@@ -102,7 +102,7 @@ class Downloads:
             data = self._files.read(path)
             if data is None:
                 if size is None:
-                    data = self.fetch_signed(path)
+                    data = self.patches.find_envelope(path) or self.fetch_signed(path)
                     _check_hash(path, data)
                 else:
                     data = self.fetch(path, size)

@@ -16,9 +16,9 @@ from packs.wire.fields import sha256
 from packs.wire.head import ListRef
 from packs.wire.offers import Offer, Pin
 from packs.wire.pack import ANY_PLATFORM
-from packs.wire.patch import Patch, read_patch
-from packs.wire.patch_refs import PackPatchRef, PatchRef, choose_list_patch
-from packs.wire.paths import hash_in_path, list_path, patch_path
+from packs.wire.patch import Patch, read_envelopes, read_patch
+from packs.wire.patch_refs import ListPatchRef, PackPatchRef, PatchRef, choose_list_patch
+from packs.wire.paths import envelope_path, hash_in_path, list_path, patch_path
 
 # Makes one attempt to download the file at a path, of at most so many bytes.
 FetchOnce = Callable[[str, int], bytes]
@@ -32,6 +32,8 @@ class _LazyPatch:
         self._fetch_once = fetch_once
         self._mutex = threading.Lock()
         self._patch: Patch | None = None
+        # The envelopes that the patch carries, by path. Only a list's patch has any, once it has arrived.
+        self.envelopes: dict[str, bytes] = {}
 
     def build(self, result: str, read_base: Callable[[str], bytes | None]) -> bytes | None:
         with self._mutex:
@@ -47,7 +49,10 @@ class _LazyPatch:
         try:
             data = self._fetch_once(patch_path(self._ref.hash), self._ref.size)
             if sha256(data) == self._ref.hash:
-                return Patch(read_patch(data))
+                deltas = read_patch(data)
+                if isinstance(self._ref, ListPatchRef):
+                    self.envelopes = {envelope_path(sha256(file)): file for file in read_envelopes(data)}
+                return Patch(deltas)
         except (Unavailable, WireError):
             pass
         return Patch([])
@@ -90,6 +95,13 @@ class Patches:
         self._old_lists[list_path(old_hash)] = old
         self.expect(ref, [list_path(new.hash)])
         return ref
+
+    def find_envelope(self, path: str) -> bytes | None:
+        """Return the envelope at `path`, if the list's patch carries it. Its hash is checked."""
+        for patch in self._patch_by_ref.copy().values():
+            if path in patch.envelopes:
+                return patch.envelopes[path]
+        return None
 
     def build(self, path: str, size: int) -> bytes | None:
         """Return the file at `path` with its size and hash checked, or None if no patch gives it."""

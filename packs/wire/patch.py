@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeGuard
 
+from packs.wire.dsse import MAX_SIGNED_FILE_BYTES
 from packs.wire.errors import Malformed, Mismatch
 from packs.wire.fields import HASH, Fields, decode, encode
 
 # A phone holds a patch in memory, and does not resume its download.
 MAX_PATCH_BYTES = 4 * 1024 * 1024
 MAX_DELTAS = 1024
+MAX_ENVELOPES = 1024
 # A phone holds a delta's base and its result in memory.
 MAX_RESULT_BYTES = 32 * 1024 * 1024
 # All that one patch may read and write, so that a small patch cannot keep a phone busy.
@@ -117,15 +119,19 @@ def _is_padded_base64(text: str) -> bool:
     return len(text) % 4 == 0 and _BASE64.fullmatch(text) is not None
 
 
-def write_patch(deltas: Iterable[Delta], *, packs: Sequence[str] = ()) -> bytes:
+def write_patch(
+    deltas: Iterable[Delta], *, packs: Sequence[str] = (), envelopes: Sequence[bytes] = ()
+) -> bytes:
     """Return the patch file of these deltas, oldest first.
 
     `packs` are the old and the new pack of a pack's patch. Phones ignore them. They keep two pairs of packs from
-    sharing one file, which a kill of either would delete.
+    sharing one file, which a kill of either would delete. Only a content list's patch has `envelopes`.
     """
     fields: dict[str, Any] = {"deltas": [delta.to_json() for delta in deltas]}
     if packs:
         fields["packs"] = list(packs)
+    if envelopes:
+        fields["envelopes"] = [envelope.decode() for envelope in envelopes]
     return encode(fields)
 
 
@@ -136,6 +142,22 @@ def read_patch(data: bytes) -> list[Delta]:
     if len(deltas) > MAX_DELTAS:
         fields.refuse("deltas", f"at most {MAX_DELTAS:,}")
     return [Delta.from_json(delta) for delta in deltas]
+
+
+def read_envelopes(data: bytes) -> list[bytes]:
+    """Return the envelope files that a patch carries. If any part of that field is malformed, there are none.
+
+    Raises WireError if the patch is not JSON of the current format.
+    """
+    texts = decode(data, "the patch").raw.get("envelopes")
+    if not isinstance(texts, list) or len(texts) > MAX_ENVELOPES:
+        return []
+    envelopes = []
+    for text in texts:
+        if not isinstance(text, str) or len(text) > MAX_SIGNED_FILE_BYTES or not _PRINTABLE.fullmatch(text):
+            return []
+        envelopes.append(text.encode())
+    return envelopes
 
 
 class Patch:

@@ -2,13 +2,14 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from packs.wire.fields import sha256
 from packs.wire.lists import read_page_hashes
 from packs.wire.matching import find_pieces
 from packs.wire.pack import AssetFile, Pack
 from packs.wire.patch import MAX_DELTAS, MAX_PATCH_BYTES, MAX_RESULT_BYTES, Delta, write_patch
+from packs.wire.patch_envelopes import EnvelopeChange, choose_envelopes
 from packs.wire.patch_refs import ListPatchRef, PackPatchRef
 
 # Returns the file that has a hash, or None.
@@ -18,7 +19,7 @@ ReadFile = Callable[[str], bytes | None]
 _MAX_SHARE_OF_WHOLE = 0.75
 # Naming a pack's patch costs every phone some bytes of the list, so the patch must save more than this.
 _MIN_PACK_SAVING_BYTES = 1024
-# Beside the patch from the last version, a head names the longest patch that fits each of these sizes.
+# Beside the patch from the last version, a head names the longest patch whose deltas fit each of these sizes.
 _LIST_PATCH_SIZES = (3_000, 18_000, 108_000)
 
 
@@ -28,6 +29,7 @@ class ListChange:
 
     since: int
     deltas: tuple[Delta, ...]
+    envelopes: EnvelopeChange = field(default_factory=EnvelopeChange)
 
 
 def make_pack_patch(
@@ -93,12 +95,15 @@ def make_content_list_deltas(old: bytes, new: bytes, read_page: ReadFile) -> tup
     return tuple(deltas)
 
 
-def make_list_patches(newest_first: Iterable[ListChange]) -> dict[ListPatchRef, bytes]:
+def make_list_patches(
+    newest_first: Iterable[ListChange], read_envelope: ReadFile
+) -> dict[ListPatchRef, bytes]:
     """Return a few patches to the newest list, each of which reaches further back than the one before it.
 
     So a phone fetches one patch, of not much more than it needs. Changes are read only as far as they are needed.
     """
-    longest_by_limit: dict[int, tuple[ListPatchRef, bytes]] = {}
+    longest_by_limit: dict[int, list[ListChange]] = {}
+    changes: list[ListChange] = []
     deltas: list[Delta] = []
     for index, change in enumerate(newest_first):
         deltas = [*change.deltas, *deltas]
@@ -110,9 +115,30 @@ def make_list_patches(newest_first: Iterable[ListChange]) -> dict[ListPatchRef, 
             break
         if len(data) > max(_LIST_PATCH_SIZES[0], _size_of_last_results(deltas)):
             break
-        ref = ListPatchRef(hash=sha256(data), size=len(data), since=change.since)
-        longest_by_limit[limits[0]] = ref, data
-    return dict(longest_by_limit.values())
+        changes = [*changes, change]
+        longest_by_limit[limits[0]] = changes
+
+    patches = {}
+    for changes in longest_by_limit.values():
+        data = _write_list_patch(changes, read_envelope)
+        patches[ListPatchRef(hash=sha256(data), size=len(data), since=changes[-1].since)] = data
+    return patches
+
+
+def _write_list_patch(newest_first: Sequence[ListChange], read_envelope: ReadFile) -> bytes:
+    """Return the patch over these changes. It carries their envelopes, unless they would make it too large."""
+    deltas: list[Delta] = []
+    for change in reversed(newest_first):
+        deltas.extend(change.deltas)
+    envelopes = []
+    for envelope_hash in choose_envelopes(change.envelopes for change in newest_first):
+        envelope = read_envelope(envelope_hash)
+        if envelope is not None:
+            envelopes.append(envelope)
+    data = write_patch(deltas, envelopes=envelopes)
+    if len(data) > MAX_PATCH_BYTES:
+        return write_patch(deltas)
+    return data
 
 
 def _size_of_last_results(deltas: Sequence[Delta]) -> int:

@@ -6,14 +6,14 @@ from functools import lru_cache
 from itertools import pairwise
 
 from packs.wire.head import ListRef
-from packs.wire.patch import Delta
+from packs.wire.patch_envelopes import find_envelope_change
 from packs.wire.patch_making import (
     ListChange,
     make_content_list_deltas,
     make_kill_list_deltas,
     make_list_patches,
 )
-from packs.wire.paths import list_path, patch_path
+from packs.wire.paths import envelope_path, list_path, patch_path
 from registry.jobs import Job, nudge
 from registry.models import CdnFile, Channel, Head
 from registry.publishing.files import upload
@@ -36,7 +36,7 @@ def patch_lists(storage: Storage, channel: Channel) -> None:
         newest: ListRef = getattr(channel.head.payload, kind)
         if are_patches_made(channel, kind, newest):
             continue
-        patches = make_list_patches(_find_changes(kind, _read_history(channel, kind)))
+        patches = make_list_patches(_find_changes(kind, _read_history(channel, kind)), _read_envelope)
         files = []
         for ref, data in patches.items():
             files.append(CdnFile(path=patch_path(ref.hash), size=ref.size, data=data))
@@ -65,26 +65,35 @@ def _find_changes(kind: ListKind, newest_first: Sequence[ListRef]) -> Iterator[L
     """Yield each version's change from the one before it, as far back as the lists are kept."""
     for new, old in pairwise(newest_first):
         try:
-            deltas = _make_deltas(kind, old.hash, new.hash)
+            change = _make_change(kind, old.version, old.hash, new.hash)
         except _Collected:
             return
-        yield ListChange(since=old.version, deltas=deltas)
+        yield change
 
 
 # Each new version's patches repeat the deltas of the versions before it.
 @lru_cache(maxsize=4 * _MAX_VERSIONS)
-def _make_deltas(kind: ListKind, old_hash: str, new_hash: str) -> tuple[Delta, ...]:
+def _make_change(kind: ListKind, since: int, old_hash: str, new_hash: str) -> ListChange:
     old = _read_list(old_hash)
     new = _read_list(new_hash)
     if old is None or new is None:
         raise _Collected
     if kind == "kills":
-        return make_kill_list_deltas(old, new)
-    return make_content_list_deltas(old, new, _read_list)
+        return ListChange(since=since, deltas=make_kill_list_deltas(old, new))
+    deltas = make_content_list_deltas(old, new, _read_list)
+    return ListChange(since=since, deltas=deltas, envelopes=find_envelope_change(old, new, _read_list))
 
 
 def _read_list(list_hash: str) -> bytes | None:
-    data = CdnFile.objects.filter(path=list_path(list_hash)).values_list("data", flat=True).first()
+    return _read_recorded_file(list_path(list_hash))
+
+
+def _read_envelope(envelope_hash: str) -> bytes | None:
+    return _read_recorded_file(envelope_path(envelope_hash))
+
+
+def _read_recorded_file(path: str) -> bytes | None:
+    data = CdnFile.objects.filter(path=path).values_list("data", flat=True).first()
     if data is None:
         return None
     return bytes(data)

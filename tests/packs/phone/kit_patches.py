@@ -1,10 +1,12 @@
 """The kit's folders for patches. They have a history of their own, under the kit's first root."""
 
+import json
 from dataclasses import replace
 
-from packs.wire.fields import sha256
+from packs.wire.fields import encode, sha256
+from packs.wire.head import Head
 from packs.wire.patch import Copy, read_patch, write_patch
-from packs.wire.paths import patch_path
+from packs.wire.paths import envelope_path, patch_path
 from tests.packs.phone.publisher import Publisher, noise
 
 TEXT = noise(1500, "text").hex()
@@ -52,3 +54,31 @@ def add_folders(kit):
     name_instead("patch-too-large", lambda delta: (Copy(0, 2**24),) * 3)
     publisher.amend(cave, patches=tuple(replace(ref, hash="../h/live") for ref in sound_refs))
     kit.save("malformed-patch-names")
+    add_envelope_folders(kit)
+
+
+def add_envelope_folders(kit):
+    """A release of two items, whose list's patch carries their envelopes: as they are, changed or malformed."""
+    publisher = Publisher(name="conformance", root_keys=3, threshold=2, patches=True)
+    publisher.publish(["live"])
+    kit.save("before-envelopes", publisher)
+    envelopes = []
+    for name in ("dune", "reef"):
+        kit.packs[name] = publisher.offer(publisher.pack(f"map/{name}", text=name))
+        envelopes.append(
+            publisher.files[envelope_path(publisher.offer_of(kit.packs[name]).envelope)].decode()
+        )
+    publisher.publish(["live"])
+    head = Head.verify(publisher.files["h/live.json"], publisher.root.keys["head"])
+    (ref,) = head.content.patches
+    patch = json.loads(publisher.files[patch_path(ref.hash)])
+    for folder, carried in {
+        "envelopes-in-patch": envelopes,
+        "changed-envelope-in-patch": [envelopes[0], envelopes[1] + " "],
+        "malformed-envelopes-in-patch": [*envelopes, 7],
+    }.items():
+        data = encode(patch | {"envelopes": carried})
+        named = replace(ref, hash=publisher.put(patch_path, data), size=len(data))
+        content = replace(head.content, patches=(named,))
+        publisher.files["h/live.json"] = replace(head, content=content).sign(publisher.keys["head"][0])
+        kit.save(folder, publisher)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from packs.wire.patch_envelopes import find_envelope_change
 from packs.wire.patch_making import (
     ListChange,
     make_content_list_deltas,
@@ -10,7 +11,7 @@ from packs.wire.patch_making import (
     make_list_patches,
     make_pack_patch,
 )
-from packs.wire.paths import asset_path, list_path, pack_path, patch_path
+from packs.wire.paths import asset_path, envelope_path, list_path, pack_path, patch_path
 
 
 class Patcher:
@@ -54,18 +55,22 @@ class Patcher:
             return old
         changes = self._changes[channel, kind]
         if old:
-            changes.insert(0, ListChange(since=old.version, deltas=self._make_deltas(kind, old, new)))
-        patches = make_list_patches(changes)
+            changes.insert(0, self._make_change(kind, old, new))
+        patches = make_list_patches(changes, lambda hash: self.files.get(envelope_path(hash)))
         for ref, data in patches.items():
             self.files[patch_path(ref.hash)] = data
         self._newest[channel, kind] = replace(new, patches=tuple(patches))
         return self._newest[channel, kind]
 
-    def _make_deltas(self, kind, old, new):
+    def _make_change(self, kind, old, new):
         old_data, new_data = self._read_list(old.hash), self._read_list(new.hash)
         if kind == "kills":
-            return make_kill_list_deltas(old_data, new_data)
-        return make_content_list_deltas(old_data, new_data, self._read_list)
+            return ListChange(since=old.version, deltas=make_kill_list_deltas(old_data, new_data))
+        return ListChange(
+            since=old.version,
+            deltas=make_content_list_deltas(old_data, new_data, self._read_list),
+            envelopes=find_envelope_change(old_data, new_data, self._read_list),
+        )
 
     def _read_list(self, list_hash):
         return self.files.get(list_path(list_hash))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from packs.wire.fields import sha256
-from packs.wire.patch import read_patch, write_patch
+from packs.wire.patch import read_envelopes, read_patch, write_patch
 from packs.wire.paths import asset_path, patch_path
 from tests.packs.phone import server as faults
 from tests.packs.phone.patcher import Patcher
@@ -179,6 +179,74 @@ def test_required_items_on_kept_and_changed_pages_stay_up_to_date(world, publish
     del entries["map/m128"]
     publisher.publish()
     assert world.sync().items == {"map/m0": kept, "map/m129": entries["map/m129"].offers[0].pack}
+
+
+@pytest.mark.parametrize("change", [{"size": True}, {"revision": 0}, {"pack": "../state"}])
+def test_one_malformed_entry_among_unchanged_ones_refuses_the_list(world, publisher, change):
+    packs = release_many(publisher, 3)
+    world.sync()
+    publisher.amend(packs["map/m1"], **change)
+    outcome = world.sync()
+    assert (outcome.status, outcome.items) == ("untrusted", packs)
+
+
+def test_an_entry_inside_an_unknown_field_is_not_the_items_own(world, publisher):
+    packs = release_many(publisher, 3)
+    for decoy in ({"offers": [], "required": False}, {"offers": [], "required": True}):
+        unknown = {"a": {"text": '"}}}}'}, "map/m1": decoy, "map/m2": {}}
+        publisher.amend(packs["map/m0"], needs={"api": 1, "unknown": unknown})
+        assert world.sync().items == {"map/m1": packs["map/m1"], "map/m2": packs["map/m2"]}
+
+
+def release_many(publisher, count, **offer):
+    packs = {f"map/m{number}": publisher.pack(f"map/m{number}") for number in range(count)}
+    for pack in packs.values():
+        publisher.offer(pack, **offer)
+    publisher.publish()
+    return packs
+
+
+def carried_envelopes(world):
+    patches = [world.publisher.files[path] for path in world.server.requests if path.startswith("d/")]
+    return {sha256(envelope) for patch in patches for envelope in read_envelopes(patch)}
+
+
+@pytest.fixture
+def synced(world, publisher):
+    """A phone that has a long page, whose first 12 items are required from now on."""
+    items = list(release_many(publisher, 100, required=False))
+    world.sync()
+    entries = publisher.entries["live"]
+    for item in items[:12]:
+        entries[item] = replace(entries[item], required=True, offers=())
+
+
+@pytest.mark.parametrize("later_versions", [0, 2])
+def test_a_large_release_brings_its_envelopes_in_the_lists_patch(world, publisher, synced, later_versions):
+    packs = release_many(publisher, 12)
+    for _ in range(later_versions):
+        packs |= release_many(publisher, 1)
+    # A later release of one item is not a large one, and the envelope that it replaced is not needed.
+    assert fetched_folders(world) == "d" + "e" * min(later_versions, 1) + "h" + "p" * 12
+    assert len(carried_envelopes(world)) == 12 - min(later_versions, 1)
+    assert world.offline_items() == packs
+
+
+@pytest.mark.parametrize(
+    ("count", "offer"), [(7, {}), (12, {"share": 5000}), (12, {"needs": {"api": 1, "preload": 1}})]
+)
+def test_a_small_release_or_one_for_some_phones_carries_no_envelope(world, publisher, synced, count, offer):
+    release_many(publisher, count, **offer)
+    assert "d" in fetched_folders(world)
+    assert carried_envelopes(world) == set()
+
+
+def test_a_release_that_is_fetched_on_demand_carries_no_envelope(world, publisher):
+    release_many(publisher, 12, required=False)
+    world.sync()
+    release_many(publisher, 12)
+    assert fetched_folders(world) == "dh"
+    assert carried_envelopes(world) == set()
 
 
 class History:

@@ -104,7 +104,7 @@ def test_each_list_patch_reaches_further_back_and_the_shortest_that_serves_is_ch
         pieces = (Copy(0, 200_000), b"x" * 1000)
         delta = Delta(base=f"{version:064}", result=f"{version + 1:064}", pieces=pieces)
         changes.append(ListChange(since=version, deltas=(delta,)))
-    refs = list(make_list_patches(changes))
+    refs = list(make_list_patches(changes, {}.get))
 
     assert [ref.since for ref in refs] == [99, 98, 85, 9]
     chosen = [choose_list_patch(refs, version) for version in (99, 97, 9, None, 8)]

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from packs.wire.fields import sha256
+from packs.wire.patch import read_envelopes
 from packs.wire.paths import asset_path, pack_path, patch_path
 from registry.jobs import Job
 from registry.models import CdnFile, Head, Offer, PackPatch
@@ -133,6 +134,24 @@ def test_a_long_kill_list_is_patched(agent, approver, splash):
         kill_now(approver, make_revision(agent, f"map/late{number}"))
         settle()
     assert fetched_folders(splash) == ["d", "h"]
+
+
+def test_a_large_release_carries_its_envelopes_but_none_of_a_killed_pack(long_page, agent, approver, splash):
+    settle()
+    splash()
+    revisions = [make_revision(agent, f"skin/s{number}") for number in range(10)]
+    go_live(agent, approver, *revisions, plan=EVERYONE)
+    settle()
+    killed_envelope = on_cdn("live").entries["skin/s0"].offers[0].envelope
+    kill_now(approver, revisions[0])
+    settle()
+
+    assert "e" not in fetched_folders(splash)
+    patches = [(cdn_folder() / path).read_bytes() for path in splash.server.requests if path.startswith("d/")]
+    carried = {sha256(envelope) for patch in patches for envelope in read_envelopes(patch)}
+    assert len(carried) == len(splash().items) == 9
+    assert killed_envelope not in carried
+    assert verify().findings == []
 
 
 def test_the_jobs_come_to_rest(release):

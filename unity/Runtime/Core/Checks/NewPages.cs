@@ -30,19 +30,61 @@ namespace Packhouse
         {
             var oldHashes = new HashSet<string>(old?.Pages.Select(page => page.Hash) ?? Enumerable.Empty<string>());
             var newHashes = new HashSet<string>(pages.Select(page => page.Hash));
-            await FetchPagesAsync(pages.Where(page => !oldHashes.Contains(page.Hash)));
-            if (old is not null && newHashes.Count == pages.Count && _storedItems.All(old.Excerpt.ContainsKey))
+            if (old is null || newHashes.Count < pages.Count || !_storedItems.All(old.Excerpt.ContainsKey))
             {
-                // With no new item, none can be on a kept page too.
-                HashSet<string>? itemsGone = ReadItems(old.Pages.Where(page => !newHashes.Contains(page.Hash)));
-                if (itemsGone is not null && itemsGone.IsSupersetOf(_listedItems.Keys))
-                {
-                    return UpdateExcerpt(old.Excerpt, itemsGone, CollectExcerpt(pages));
-                }
+                await FetchPagesAsync(pages);
+                return CollectExcerpt(pages);
+            }
+
+            List<ListFile> gone = old.Pages.Where(page => !newHashes.Contains(page.Hash)).ToList();
+            List<ListFile> come = pages.Where(page => !oldHashes.Contains(page.Hash)).ToList();
+            Dictionary<string, Entry>? changed = await FetchChangedEntriesAsync(gone, come);
+            if (changed is not null)
+            {
+                return UpdateExcerpt(old.Excerpt, new HashSet<string>(changed.Keys), new(changed.Where(BelongsInExcerpt)));
+            }
+
+            await FetchPagesAsync(come);
+
+            // With no new item, none can be on a kept page too.
+            HashSet<string>? itemsGone = ReadItems(gone);
+            if (itemsGone is not null && itemsGone.IsSupersetOf(_listedItems.Keys))
+            {
+                return UpdateExcerpt(old.Excerpt, itemsGone, CollectExcerpt(pages));
             }
 
             await FetchPagesAsync(pages.Where(page => oldHashes.Contains(page.Hash)));
             return CollectExcerpt(pages);
+        }
+
+        /// <summary>Stores the new pages, and checks only their changed entries. Returns those, or null if an item has come or gone.</summary>
+        private async Task<Dictionary<string, Entry>?> FetchChangedEntriesAsync(List<ListFile> gone, List<ListFile> come)
+        {
+            if (gone.Count != come.Count)
+            {
+                return null;
+            }
+
+            // An item keeps its page, so the pages pair up in order.
+            var changes = new Dictionary<string, Entry>?[come.Count];
+            await Tasks.ForEachAsync(Enumerable.Range(0, come.Count).ToList(), _app.Limits.Connections, async index =>
+            {
+                byte[] newPage = await FetchBytesAsync(come[index]);
+                byte[]? oldPage = _app.Store.Files.Read(gone[index].Path);
+                changes[index] = oldPage is null ? null : PageChanges.Find(oldPage, newPage);
+            });
+            if (changes.Contains(null))
+            {
+                return null;
+            }
+
+            return new Dictionary<string, Entry>(changes.SelectMany(entries => entries!));
+        }
+
+        private async Task<byte[]> FetchBytesAsync(ListFile page)
+        {
+            await _downloads.FetchIntoStoreAsync(page.Path, page.Size);
+            return _app.Store.Files.Read(page.Path) ?? throw new IOException($"{page.Path} was removed from the store");
         }
 
         private Task FetchPagesAsync(IEnumerable<ListFile> pages) =>
@@ -50,9 +92,7 @@ namespace Packhouse
 
         private async Task FetchPageAsync(ListFile page)
         {
-            await _downloads.FetchIntoStoreAsync(page.Path, page.Size);
-            byte[] bytes = _app.Store.Files.Read(page.Path) ?? throw new IOException($"{page.Path} was removed from the store");
-            Dictionary<string, Entry> entries = ListFile.ReadPage(bytes);
+            Dictionary<string, Entry> entries = ListFile.ReadPage(await FetchBytesAsync(page));
             if (!entries.Keys.All(item => _listedItems.TryAdd(item, true)))
             {
                 throw new InvalidContentException("the content list has an item on two pages");

@@ -71,7 +71,7 @@ namespace Packhouse
                 return bytes;
             }
 
-            bytes = await FetchSignedAsync(path, _ => true);
+            bytes = Patches.FindEnvelope(path) ?? await FetchSignedAsync(path, _ => true);
             if (Hashes.Of(bytes) != CdnPaths.HashIn(path))
             {
                 throw new InvalidContentException($"{path} does not have the hash in its name");

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Text;
 
 namespace Packhouse
 {
@@ -10,6 +11,7 @@ namespace Packhouse
         public const long MaxBytes = 4 * 1024 * 1024;
 
         private const int MaxDeltas = 1024;
+        private const int MaxEnvelopes = 1024;
 
         // All that one patch may read and write, so that a small patch cannot keep a phone busy.
         private const long MaxWorkBytes = 256 * 1024 * 1024;
@@ -33,7 +35,11 @@ namespace Packhouse
             }
 
             _results = new HashSet<string>(_deltas.Select(delta => delta.Result));
+            Envelopes = ReadEnvelopes(fields.Json.Find("envelopes"));
         }
+
+        /// <summary>The files of the envelopes that the patch carries. They are not verified.</summary>
+        public IReadOnlyList<byte[]> Envelopes { get; }
 
         /// <summary>Returns what the patch says is the file with this hash. The caller must check that hash.</summary>
         /// <param name="result">The hash of the wanted file.</param>
@@ -78,6 +84,20 @@ namespace Packhouse
 
             return null;
         }
+
+        /// <summary>Returns the files in a patch's <c>envelopes</c>. If any part of the field is malformed, there are none.</summary>
+        private static List<byte[]> ReadEnvelopes(JsonValue? field)
+        {
+            if (field is not { Kind: JsonKind.List } || field.AsList().Count > MaxEnvelopes || !field.AsList().All(IsEnvelopeText))
+            {
+                return new List<byte[]>();
+            }
+
+            return field.AsList().Select(text => Encoding.ASCII.GetBytes(text.AsText())).ToList();
+        }
+
+        private static bool IsEnvelopeText(JsonValue value) =>
+            value.Kind == JsonKind.Text && value.AsText().Length <= SignedFile.MaxBytes && value.AsText().All(letter => letter is >= ' ' and <= '~');
 
         private void Spend(long byteCount)
         {

@@ -17,6 +17,7 @@ namespace Packhouse
         private readonly Func<string, long, Task<byte[]>> _fetchOnce;
         private readonly ConcurrentDictionary<string, PatchName> _nameByPath = new();
         private readonly Dictionary<string, Task<Patch?>> _downloadByHash = new();
+        private readonly ConcurrentDictionary<string, byte[]> _envelopeByPath = new();
 
         // The store keeps no content list and no kill list. These are written again from the state, by path.
         private readonly ConcurrentDictionary<string, byte[]> _oldLists = new();
@@ -71,6 +72,9 @@ namespace Packhouse
             Expect(name, list.Path);
             return name;
         }
+
+        /// <summary>Returns the envelope at a path, if the list's patch carries it. Its hash is checked.</summary>
+        public byte[]? FindEnvelope(string path) => _envelopeByPath.TryGetValue(path, out byte[]? envelope) ? envelope : null;
 
         /// <summary>Returns the file at a path with its size and hash checked, or null if no patch gives it.</summary>
         public async Task<byte[]?> BuildAsync(string path, long size)
@@ -134,7 +138,21 @@ namespace Packhouse
             try
             {
                 byte[] bytes = await _fetchOnce(CdnPaths.Patch(name.Hash), name.Size);
-                return Hashes.Of(bytes) == name.Hash ? new Patch(bytes) : null;
+                if (Hashes.Of(bytes) != name.Hash)
+                {
+                    return null;
+                }
+
+                var patch = new Patch(bytes);
+                if (name is ListPatchName)
+                {
+                    foreach (byte[] envelope in patch.Envelopes)
+                    {
+                        _envelopeByPath[CdnPaths.Envelope(Hashes.Of(envelope))] = envelope;
+                    }
+                }
+
+                return patch;
             }
             catch (Exception error) when (error is UnavailableException or InvalidContentException)
             {
