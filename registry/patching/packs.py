@@ -12,7 +12,7 @@ behind, wherever they are stopped:
 import logging
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from packs.wire.channels import INCLUDED_CHANNELS
@@ -50,7 +50,7 @@ def find_unpatched_offers() -> list[Offer]:
     is_replaced = Q(Exists(newer_full_offers.filter(limited=False)), limited=False)
     needless = waiting.filter(~Exists(other_packs) | is_replaced | ~Q(state__in=Offer.STANDING))
     with release_lock():
-        needless.update(patched=True)
+        _mark_patched(needless)
     offers = waiting.select_related("revision").defer("revision__report", "revision__evidence")
     return list(offers.order_by("-id")[:_OFFERS_PER_QUERY])
 
@@ -67,7 +67,18 @@ def patch_offer(storage: Storage, offer: Offer) -> None:
         unkilled = offer.patches.filter(base__kill=None, result__kill=None)
         if unkilled.update(ready=True):
             request_list_update(offer.channel, [offer.item_id])
-        Offer.objects.filter(id=offer.id).update(patched=True)
+        _mark_patched(Offer.objects.filter(id=offer.id))
+
+
+def _mark_patched(offers: QuerySet[Offer]) -> None:
+    """Mark these offers as dealt with, and list the held ones again. The caller holds the release lock.
+
+    Release 1.0 listed a held offer without `onHold`. Each offer that it made comes here once, after the upgrade.
+    """
+    held_item_ids = list(offers.filter(state=Offer.State.HELD).values_list("item", flat=True))
+    if held_item_ids:
+        request_list_update("live", held_item_ids)
+    offers.update(patched=True)
 
 
 def remove_unfinished_patches(storage: Storage) -> None:

@@ -9,7 +9,7 @@ from packs.wire.fields import sha256
 from packs.wire.patch import read_envelopes
 from packs.wire.paths import asset_path, pack_path, patch_path
 from registry.jobs import Job
-from registry.models import CdnFile, Head, Offer, PackPatch
+from registry.models import CdnFile, Head, Offer, PackPatch, Release
 from registry.publishing import lists, purging
 from registry.publishing.files import publisher_lock
 from registry.publishing.garbage_collection import collect
@@ -152,6 +152,21 @@ def test_a_large_release_carries_its_envelopes_but_none_of_a_killed_pack(long_pa
     assert len(carried) == len(splash().items) == 9
     assert killed_envelope not in carried
     assert verify().findings == []
+
+
+@pytest.mark.parametrize("has_earlier_pack", [False, True])
+def test_a_rollout_that_release_1_0_held_is_listed_as_on_hold(agent, approver, has_earlier_pack):
+    if has_earlier_pack:
+        go_live(agent, approver, make_revision(agent), plan=EVERYONE)
+    go_live(agent, approver, make_revision(agent))
+    publish_pending()
+    # That release held a rollout with no change to the list, and had no patch job.
+    Release.objects.filter(state="rolling").update(state="held")
+    Offer.objects.filter(state="rolling").update(state="held")
+    assert not on_cdn().entries["map/arena"].offers[0].on_hold
+
+    settle()
+    assert on_cdn().entries["map/arena"].offers[0].on_hold
 
 
 def test_the_jobs_come_to_rest(release):
