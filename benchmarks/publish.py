@@ -6,7 +6,7 @@ import sqlite3
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -16,6 +16,8 @@ import urllib3
 
 from benchmarks.measure import Row, ms
 from benchmarks.tuf_repository import TufRepository
+from packs.base.atomic_write import write_atomically
+from packs.wire.channels import CHANNELS
 from packs.wire.dsse import Signed
 from registry.demo.demo_registry import DemoRegistry, expect, running_registry
 
@@ -43,19 +45,24 @@ def _one_change(folder: Path) -> Iterator[Row]:
 
     catalogue = Catalogue()
     peer = TufRepository()
+    peer_by_channel: dict[str, TufRepository] = {channel: TufRepository() for channel in CHANNELS}
     seconds = {}
     for size in (FEW, MANY):
         catalogue.grow_to(size)
-        peer.publish({item.name: item.name.encode() for item in catalogue.items})
+        for repository in (peer, *peer_by_channel.values()):
+            repository.publish({item.name: item.name.encode() for item in catalogue.items})
         times = []
         for number in range(RUNS):
             index = number * size // RUNS
             ours = catalogue.time_one_change(index)
-            times.append((*ours, _time_tuf_change(peer, catalogue.items[index].name, folder / "tuf")))
+            item = catalogue.items[index].name
+            tuf_at_best = _time_tuf_change(peer, item, folder / "tuf")
+            tuf_on_channels = _time_tuf_change_on_channels(peer_by_channel, item, folder / "tuf-channels")
+            times.append((*ours, tuf_at_best, tuf_on_channels))
         seconds[size] = [statistics.median(column) for column in zip(*times, strict=True)]
 
-    test_few, approve_few, live_few, _ = seconds[FEW]
-    test_many, approve_many, live_many, tuf = seconds[MANY]
+    test_few, approve_few, live_few, _, _ = seconds[FEW]
+    test_many, approve_many, live_many, tuf_at_best, tuf_on_channels = seconds[MANY]
     for what, few, many in (
         ("Release one pack to test, and publish its 2 channels", test_few, test_many),
         ("Publish one approved pack to all 3 channels", live_few, live_many),
@@ -63,8 +70,11 @@ def _one_change(folder: Path) -> Iterator[Row]:
         figure = f"{ms(few)} among {FEW}, {ms(many)} among {MANY:,}: {many / few:.2f} times"
         yield Row(what, figure, "at most 1.5 times", many <= 1.5 * few)
     slower = max(test_many, live_many)
-    figure = f"{ms(slower)} against {ms(tuf)} ({slower / tuf:.1f})"
-    yield Row(f"The slower of those against python-tuf, among {MANY:,}", figure, "at most 1", slower <= tuf)
+    for what, tuf in (
+        (f"The slower of those against python-tuf with 3 channels, among {MANY:,}", tuf_on_channels),
+        ("The same against python-tuf at its quickest", tuf_at_best),
+    ):
+        yield Row(what, f"{ms(slower)} against {ms(tuf)} ({slower / tuf:.1f})", "at most 1", slower <= tuf)
     figure = f"{ms(approve_few)} among {FEW}, {ms(approve_many)} among {MANY:,}"
     yield Row("The approval itself, which adds up the required packs", figure)
 
@@ -79,6 +89,22 @@ def _time_tuf_change(peer: TufRepository, item: str, folder: Path) -> float:
             opened.write(data)
             opened.flush()
             os.fsync(opened.fileno())
+    return time.perf_counter() - started
+
+
+def _time_tuf_change_on_channels(peers: Mapping[str, TufRepository], item: str, folder: Path) -> float:
+    """Return the seconds in which python-tuf replaces one target on every channel, and writes its files as we do.
+
+    So a server never reads half a file, and a power loss takes no file's name. The channels share the target.
+    """
+    target = os.urandom(100)
+    started = time.perf_counter()
+    files = {}
+    for channel, peer in peers.items():
+        for path, data in peer.publish({item: target}).items():
+            files[path.replace("meta/", f"meta/{channel}/")] = data
+    for path, data in files.items():
+        write_atomically(folder / path, data)
     return time.perf_counter() - started
 
 
