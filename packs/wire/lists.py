@@ -5,7 +5,7 @@ None of these files is signed. A head names the lists by hash, and the content l
 
 import marshal
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Self
 
 from packs.names import ITEM
@@ -134,7 +134,7 @@ def _is_same_json(first: Any, second: Any) -> bool:
 
 
 def write_content_list(pages: Iterable[PageRef]) -> bytes:
-    return encode({"pages": [asdict(page) for page in pages]})
+    return encode({"pages": [{"hash": page.hash, "size": page.size} for page in pages]})
 
 
 def read_content_list(data: bytes) -> list[PageRef]:

@@ -53,6 +53,8 @@ def find_patches_to_name(offers_of_items: Collection[Sequence[Offer]]) -> dict[i
                 offer_ids.append(offer.id)
             if offer.share == wire.BUCKETS and is_ordinary(offer):
                 apis_with_full_offer.add(offer.api)
+    if not offer_ids:
+        return {}
     rows = PackPatch.objects.filter(offer__in=offer_ids, ready=True, base__kill=None, result__kill=None)
     # This also leaves out the patches whose files were collected.
     rows = rows.select_related("base", "file").defer("base__report", "base__evidence", "file__data")

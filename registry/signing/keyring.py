@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from django.conf import settings
@@ -35,11 +36,17 @@ def open_key(file: Path) -> Signer:
         arn = file.read_text(encoding="utf-8-sig", errors="replace").strip()
         return kms_key(arn)
     try:
-        return PrivateKey.from_pem(file.read_bytes())
+        return _parse_key(file.read_bytes())
     except ValueError as error:
         hint = "Make a key with `packhouse keys new FILE`."
         finding = Finding(rule="bad-key", file=str(file), found=f"{file} is {error}", hint=hint)
         raise Refusal(finding) from None
+
+
+# Every signature reads the whole folder, and parsing a key takes longer than signing with it.
+@lru_cache(maxsize=32)
+def _parse_key(pem: bytes) -> PrivateKey:
+    return PrivateKey.from_pem(pem)
 
 
 def held_keys() -> Mapping[str, Signer]:
