@@ -11,6 +11,8 @@ from dashboard.pack_summary import PackSummary, summarise_pack
 from packs.gate.bundles import BUNDLES_CHECK
 from packs.gate.report import SCOPE, Check, Report, Row
 from packs.gate.run import GATE_VERSION
+from packs.preview.languages import LANGUAGE_PREFIX, language_picture_name
+from packs.review.languages import LanguageTexts
 from packs.review.moments import ACCOUNT_NAME, STILL_PREFIX
 from packs.wire.pack import AssetFile, Pack
 from registry.access.profiles import current_profile
@@ -48,6 +50,8 @@ class Inspection:
     still_before: Preview | None
     # The other previews: animations, and whatever else suits the kind.
     pictures: Sequence[Preview]
+    # Each language's texts, with its picture if that has been drawn.
+    languages: Sequence[tuple[LanguageTexts, Preview | None]]
     # For a map: the account of its whole match, as `packs.review.moments.stills` writes it.
     match: Mapping[str, Any] | None
     sounds: Sequence[LabelledFile]
@@ -112,14 +116,16 @@ def inspect_revisions(comparisons: Sequence[Comparison]) -> list[Inspection]:
         evidence = None
         if revision.evidence:
             evidence = read_evidence(revision.evidence)
+        summary = summarise_pack(revision.hash, before_hash, profile)
         inspection = Inspection(
             revision=revision,
             before=before,
-            summary=summarise_pack(revision.hash, before_hash, profile),
+            summary=summary,
             has_thumbnail=_THUMBNAIL in previews,
             still=previews.get(_STILL),
             still_before=still_before,
             pictures=[preview for preview in previews.values() if not _has_own_place(preview)],
+            languages=_languages_with_pictures(summary, previews),
             match=accounts_by_revision.get(revision.id),
             sounds=_list_files(pack, "audio/"),
             images=_list_files(pack, "image/"),
@@ -141,7 +147,19 @@ def _load_previews(revisions: Sequence[Revision]) -> defaultdict[int, dict[str, 
 
 def _has_own_place(preview: Preview) -> bool:
     """Return whether a page shows this preview apart from the row of other pictures."""
-    return preview.name in (_THUMBNAIL, _STILL, ACCOUNT_NAME) or preview.name.startswith(STILL_PREFIX)
+    if preview.name.startswith((STILL_PREFIX, LANGUAGE_PREFIX)):
+        return True
+    return preview.name in (_THUMBNAIL, _STILL, ACCOUNT_NAME)
+
+
+def _languages_with_pictures(
+    summary: PackSummary | None, previews: Mapping[str, Preview]
+) -> list[tuple[LanguageTexts, Preview | None]]:
+    if summary is None:
+        return []
+    return [
+        (texts, previews.get(language_picture_name(index))) for index, texts in enumerate(summary.languages)
+    ]
 
 
 def _load_accounts(revisions: Sequence[Revision]) -> dict[int, Mapping[str, Any]]:

@@ -1,6 +1,7 @@
 """Sentences that describe a pack, and how it differs from an earlier pack."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,6 +9,7 @@ from packs.engine.profile import Profile
 from packs.packing.opening import open_pack
 from packs.review.diff import Diff, diff
 from packs.review.explain import Explanation, explain
+from packs.review.languages import LanguageTexts, texts_by_language
 from registry.pack_source import DatabasePacks
 
 logger = logging.getLogger(__name__)
@@ -15,9 +17,10 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class PackSummary:
-    """A pack's explanation, and its differences from an earlier pack if there is one."""
+    """A pack's explanation, its translations, and its differences from an earlier pack if there is one."""
 
     explanation: Explanation
+    languages: Sequence[LanguageTexts]
     diff: Diff | None
 
     @property
@@ -48,7 +51,8 @@ def _build_summary(pack_hash: str, earlier_hash: str | None, profile: Profile) -
     """
     content = open_pack(pack_hash, profile=profile, packs=DatabasePacks())
     explanation = explain(content, in_full=True)
+    languages = texts_by_language(content)
     if not earlier_hash:
-        return PackSummary(explanation, diff=None)
+        return PackSummary(explanation, languages, diff=None)
     earlier = open_pack(earlier_hash, profile=profile, packs=DatabasePacks())
-    return PackSummary(explanation, diff(earlier, content))
+    return PackSummary(explanation, languages, diff(earlier, content))

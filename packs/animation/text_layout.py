@@ -1,10 +1,7 @@
 """Measures how wide words run, and breaks them into the lines of a speech bubble."""
 
-import io
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 from packs.animation.timed_behaviours import Slots
 from packs.model.content import Content
@@ -16,6 +13,10 @@ _SMALL_LETTER_WIDTH = 600
 _CAPITAL_WIDTH = 720
 _NARROW_LETTERS = frozenset(" .,:;!'|iljtfrI")
 _BROAD_LETTERS = frozenset("mwMW@%")
+# Latin, Greek and Cyrillic come first in Unicode.
+_LAST_CYRILLIC_LETTER = "\u052f"
+# Thai and its neighbours have no spaces between words, so translators mark where a line may end.
+_ZERO_WIDTH_SPACE = "\u200b"
 
 # Unicode's general categories. A single letter stands for every category that starts with it.
 _SPACES_AND_ACCENTS = ("Z", "M")
@@ -37,15 +38,14 @@ def lay_out(content: Content, slots: Slots) -> Paragraph:
 
     Lines break at spaces, and between the letters of scripts that have no spaces. A long word overflows.
     """
-    font_widths: Mapping[str, int] = {}
+    font = None
     if slots["font"]:
-        font_widths = _read_letter_widths(content.asset(slots["font"]).data)
+        font = content.asset(slots["font"]).data
     size: int = slots["size"]
     max_width = slots["width"]
 
     def width_of(text: str) -> int:
-        total = sum(font_widths.get(letter, _estimate_width(letter)) for letter in text.rstrip())
-        return total * size // _EM
+        return _measure(text.rstrip(), font, slots.get("language")) * size // _EM
 
     lines = []
     for written_line in slots["text"].split("\n"):
@@ -59,21 +59,18 @@ def lay_out(content: Content, slots: Slots) -> Paragraph:
     return Paragraph(tuple(lines), max(map(width_of, lines)))
 
 
-@lru_cache(maxsize=4)
-def _read_letter_widths(font_file: bytes) -> Mapping[str, int]:
-    """Return the width of each letter in a font, or nothing if its metrics cannot be read."""
-    from fontTools.ttLib import TTFont  # Only words in a font of their own pay for the import.
+def _measure(text: str, font: bytes | None, language: str | None) -> int:
+    """Return the width of a line: as it is shaped in a pack's font, or else an estimate for the game's own."""
+    estimate = sum(map(_estimate_width, text))
+    if font is None and all(letter <= _LAST_CYRILLIC_LETTER for letter in text):
+        return estimate
+    from packs.assets.shaping import shape_line  # Only words that need shaping pay for the import.
 
-    widths = {}
-    try:
-        font = TTFont(io.BytesIO(font_file), lazy=True)
-        metrics = font["hmtx"]
-        units_per_em = font["head"].unitsPerEm
-        for code, glyph in font.getBestCmap().items():
-            widths[chr(code)] = metrics[glyph][0] * _EM // units_per_em
-    except Exception:  # FreeType draws some fonts whose metrics fontTools refuses, with many kinds of error.
-        return {}
-    return widths
+    shaped_width = round(shape_line(text, font, language).width * _EM)
+    if font is None:
+        # Some letters of other scripts are wider than any that the estimate knows.
+        return max(estimate, shaped_width)
+    return shaped_width
 
 
 def _unbreakable_pieces(text: str) -> list[str]:
@@ -85,7 +82,7 @@ def _unbreakable_pieces(text: str) -> list[str]:
         if (previous_allows_break or is_wide) and _may_start_line(letter):
             pieces.append("")
         pieces[-1] += letter
-        previous_allows_break = is_wide or letter == " "
+        previous_allows_break = is_wide or letter in (" ", _ZERO_WIDTH_SPACE)
     return pieces
 
 

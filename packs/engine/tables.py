@@ -10,10 +10,13 @@ TABLE_KIND: Kind = "data"
 # The release of Packhouse that brought the kind. An earlier one refuses a profile that names it.
 TABLES_RELEASE = "1.1"
 ROWS = "rows"
+# A block that binds only these may stand beside the tables.
+LANGUAGE_BEHAVIOURS = ("phrases", "typefaces")
 
 
 def is_table(spec: BlockSpec) -> bool:
-    return TABLE_KIND in spec.kinds
+    """Return whether a block is a table. A data document's other blocks hold its translations and fonts."""
+    return TABLE_KIND in spec.kinds and not spec.behaviours
 
 
 def columns_of(table: BlockSpec) -> Mapping[str, Param]:
@@ -34,3 +37,11 @@ def has_only_tables(source: Json) -> bool:
     if not blocks or source.get("nodes"):
         return False
     return all(TABLE_KIND in block["kinds"] for block in blocks)
+
+
+def is_language_block(declaration: Json) -> bool:
+    """Return whether a block's JSON declares one that only holds translations or fonts."""
+    bindings = declaration.get("behaviours")
+    if not bindings or declaration.get("modes"):
+        return False
+    return all(binding["use"] in LANGUAGE_BEHAVIOURS for binding in bindings)

@@ -1,15 +1,15 @@
 """Checks that a pack's fonts can show its text."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from packs.base.findings import Finding, pointer
+from packs.base.findings import Finding
 from packs.base.hints import counted, listed, quoted
-from packs.engine.specs import GORE_LEVELS
 from packs.gate.report import Check
-from packs.model.content import BoundBlock, Content
-from packs.runtime.values import Env, resolve
+from packs.model.content import Content
+from packs.model.texts import TITLE_PATH
+from packs.runtime.languages import texts_with_translations
 
 # The first and last code points of symbols and dingbats, of the private-use areas, and of emoji. Unicode's own
 # categories are not used, since they differ between versions of Python.
@@ -90,7 +90,8 @@ def _missing_glyph_findings(content: Content, texts: Sequence[_Text]) -> Iterato
                 rule="missing-glyph",
                 path=path,
                 found=f"The font {quoted(font)} has no glyph for {_name_characters(missing)} in {quoted(words)}",
-                hint='Reword the text, use a font that covers its script, or remove "font" to use the game\'s own.',
+                hint='Reword the text, use a font that covers its script, or remove "font" to use the game\'s own. '
+                "A `fonts` block gives a language its own font.",
             )
 
 
@@ -129,38 +130,10 @@ def _needs_glyph(character: str) -> bool:
 def _find_texts(content: Content) -> list[_Text]:
     """Return each text that a player may see, once: at every gore level, and in every translation."""
     texts = []
-    for gore in GORE_LEVELS:
-        env = Env(gore=gore)
-        translations = _find_translations(content, env)
-        for block in content.blocks:
-            for text in _texts_of_block(block, env):
-                texts.append(text)
-                for translation in translations.get(text.words, ()):
-                    texts.append(text._replace(words=translation))
+    for shown, translations in texts_with_translations(content).items():
+        # Every pack has a title, and as it is written that is always in the game's own font.
+        if shown.path != TITLE_PATH:
+            texts.append(_Text(shown.path, shown.text, shown.font))
+        for translation in translations:
+            texts.append(_Text(f"{translation.path}/text", translation.text, translation.font or shown.font))
     return list(dict.fromkeys(texts))
-
-
-def _texts_of_block(block: BoundBlock, env: Env) -> Iterator[_Text]:
-    """Yield the texts that a block shows at one gore level, as they are written."""
-    if block.gore and env.gore not in block.gore:
-        return
-    for behaviour in block.behaviours:
-        if "font" not in behaviour.slots:
-            continue
-        words = resolve(behaviour.slots.get("text"), env)
-        if not words:
-            continue
-        path = block.path
-        if "text" in behaviour.params:
-            path += pointer("p", behaviour.params["text"])
-        yield _Text(path, words, resolve(behaviour.slots["font"], env))
-
-
-def _find_translations(content: Content, env: Env) -> Mapping[str, list[str]]:
-    """Return the translations of each text that the pack's phrases list."""
-    translations = {}
-    for _, phrases in content.having("phrases"):
-        for entry in resolve(phrases.slots["entries"], env):
-            versions = entry.get("translations") or ()
-            translations[entry["text"]] = [version["text"] for version in versions]
-    return translations

@@ -13,6 +13,7 @@ from packs.gate.cost import check_cost
 from packs.gate.files import check_assets, check_dependencies
 from packs.gate.glyphs import check_glyphs
 from packs.gate.kinds import CHECKS_BY_KIND, GateRun
+from packs.gate.languages import check_languages
 from packs.gate.look_only import check_look_only
 from packs.gate.report import Check, Report, Row, Status
 from packs.gate.size import check_size
@@ -50,6 +51,7 @@ def run_gate(content: Content, scenarios: Sequence[Scenario] = ()) -> Report:
         check_formulas(content),
     ]
     checks.extend(check_look_only(content))
+    checks.extend(check_languages(content))
     if assets_check.findings:
         checks.append(
             Check(content.document.kind, "not checked", "The other checks need assets that decode.")

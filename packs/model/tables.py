@@ -3,8 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from packs.engine.tables import ROWS, key_column
-from packs.model.content import BoundBlock
+from packs.engine.tables import ROWS, is_table, key_column
+from packs.model.content import BoundBlock, Content
+
+
+def tables_of(content: Content) -> list[BoundBlock]:
+    """Return the tables of a data document, without the blocks that hold its translations and fonts."""
+    return [block for block in content.blocks if is_table(block.spec)]
 
 
 def rows_by_key(table: BoundBlock) -> dict[str, Mapping[str, Any]]:

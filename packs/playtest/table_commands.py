@@ -5,7 +5,7 @@ from typing import Self
 from packs.base.hints import choose, quoted
 from packs.engine.tables import columns_of
 from packs.model.content import Content
-from packs.model.tables import rows_by_key
+from packs.model.tables import rows_by_key, tables_of
 from packs.playtest.scenarios import Reading
 from packs.playtest.script import Actions, Command, mistake
 
@@ -15,8 +15,8 @@ class TableScenarioHost:
 
     def __init__(self, content: Content) -> None:
         self.actions: Actions = {}
-        self._columns = {table.id: columns_of(table.spec) for table in content.blocks}
-        self._rows = {table.id: rows_by_key(table) for table in content.blocks}
+        self._columns = {table.id: columns_of(table.spec) for table in tables_of(content)}
+        self._rows = {table.id: rows_by_key(table) for table in tables_of(content)}
 
     def stage(self, ticks: int) -> Self:
         return self

@@ -8,6 +8,7 @@ from packs.engine.kinds import Kind
 from packs.engine.specs import GORE_LEVELS
 from packs.model.content import Content
 from packs.preview.reel import Options, Reel
+from packs.runtime.languages import in_language
 from packs.runtime.variation import as_played
 
 
@@ -101,5 +102,5 @@ PREVIEWS_BY_KIND: Mapping[Kind, KindPreview] = {
 
 def reel_of(content: Content, options: Options) -> Reel:
     """Return the reel of any content, as a phone of the options' tier plays it with the options' seed."""
-    played = as_played(content, seed=options.seed, tier=options.tier)
+    played = as_played(in_language(content, options.language), seed=options.seed, tier=options.tier)
     return PREVIEWS_BY_KIND[content.kind.name].build_reel(played, options)

@@ -1,62 +1,81 @@
-"""Draws text as an image. Characters that no font on this machine has are drawn as boxes."""
+"""Gives the outlines of shaped text, and draws them as an image. A character that its font lacks is a box."""
 
-import io
+import math
 import unicodedata
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from packs.preview.colours import WHITE, channels
+from packs.assets.bidi import starts_right_to_left
+from packs.assets.shaping import Line, shape_line
+from packs.preview.colours import channels
+from packs.preview.glyph_outlines import Ring, glyph_rings
 from packs.preview.scene import Text
 
-Font = ImageFont.FreeTypeFont
-
-# Pillow's own font is Latin only. These ship with Linux distributions, macOS or Windows.
-_SYSTEM_FONTS = (
-    "DejaVuSans.ttf",
-    "NotoSansCJK-Regular.ttc",
-    "wqy-zenhei.ttc",
-    "DroidSansFallbackFull.ttf",
-    "FreeSerif.ttf",
-    "Arial Unicode.ttf",
-    "segoeui.ttf",
-    "msyh.ttc",
-    "malgun.ttf",
-)
-# In pixels to the em: the size at which fonts are loaded and text is measured.
-_MEASURING_SIZE = 32
+# How far a text's outline reaches beyond its letters.
+OUTLINE_EMS = 0.1
+_PADDING_EMS = 0.1
+_LINE_HEIGHT_EMS = 1.2
+# From the middle of a line down to its baseline.
+_BASELINE_EMS = 0.35
+# Stacked accents and deep tails reach this far above and below the text's box.
+_OVERHANG_EMS = 0.4
+# In pixels to the em. Larger letters are scaled up, and smaller ones are drawn larger and averaged down.
 _MIN_SIZE = 4
-# These keep one text's image small. Larger letters are scaled up from this size, and longer text is cut.
 _MAX_SIZE = 256
+_SMOOTH_SIZE = 64
+# These keep the work on one text small, whatever its font holds. Longer text is cut.
 _MAX_CHARACTERS = 240
 _MAX_PIXELS = 4_000_000
+_MAX_POINTS = 100_000
 _MAX_EMS_PER_CHARACTER = 4
-_LINE_HEIGHT = 1.2
+_MAX_GLYPHS_PER_CHARACTER = 4
 # The share of a short line's spare room that goes on its left.
 _INDENT_BY_ALIGNMENT = {"left": 0, "centre": 0.5, "right": 1}
 # Unicode's categories for control characters and lone surrogates.
 _UNPRINTABLE = ("Cc", "Cs")
-# Unicode promises never to use this code point, so no font has it.
-_NONCHARACTER = "\U0010ffff"
+
+
+class TextOutline(NamedTuple):
+    """Shaped text, in ems with y up, about the middle of its box. Each glyph is rings, filled by the nonzero rule."""
+
+    glyphs: tuple[tuple[Ring, ...], ...]
+    width: float
+    height: float
+
+
+class _Layout(NamedTuple):
+    """All that decides the outlines of a text."""
+
+    text: str
+    font: bytes | None
+    language: str | None
+    align: str
+    has_outline: bool
 
 
 def text_size(text: str, size: float, font: bytes | None = None) -> tuple[float, float]:
     """Return the width and height that a `Text` of this `size` takes."""
-    image = _render(_printable_text(text), font, _MEASURING_SIZE, WHITE, None, "centre")
-    return image.width * size / _MEASURING_SIZE, image.height * size / _MEASURING_SIZE
+    outline = _outline(_Layout(_printable_text(text), font, None, "centre", has_outline=False))
+    return outline.width * size, outline.height * size
+
+
+def text_outline(text: Text) -> TextOutline:
+    """Return the outlines of a text's glyphs, and the size of its box."""
+    return _outline(_layout_of(text))
 
 
 def render_text(text: Text, pixels_per_em: float) -> tuple[Image.Image, float]:
     """Return an image of the text at about this size, and how many of its pixels make one unit of the scene."""
-    printable = _printable_text(text.text)
-    lines = printable.split("\n")
-    longest_line = max(1, *map(len, lines))
-    area_in_ems = 2 * len(lines) * longest_line
-    size_that_fits = (_MAX_PIXELS / area_in_ems) ** 0.5
-    size = max(_MIN_SIZE, int(min(pixels_per_em, _MAX_SIZE, size_that_fits)))
-    image = _render(printable, text.font, size, text.fill, text.outline, text.align)
-    return image, size / text.size
+    layout = _layout_of(text)
+    size = max(_MIN_SIZE, int(min(pixels_per_em, _MAX_SIZE, _largest_size(_outline(layout)))))
+    return _render(layout, size, text.fill, text.outline), size / text.size
+
+
+def _layout_of(text: Text) -> _Layout:
+    return _Layout(_printable_text(text.text), text.font, text.language, text.align, bool(text.outline))
 
 
 def _printable_text(text: str) -> str:
@@ -70,103 +89,113 @@ def _printable_text(text: str) -> str:
     return printable
 
 
+def _shape_lines(layout: _Layout) -> list[Line]:
+    """Shape each line. All run in the direction of the text's language, or else of its first letter."""
+    if layout.language:
+        from packs.base.language_registry import is_right_to_left  # Only a translation pays for the import.
+
+        right_to_left = is_right_to_left(layout.language)
+    else:
+        right_to_left = starts_right_to_left(layout.text)
+    lines = []
+    for text in layout.text.split("\n"):
+        glyphs, width = shape_line(text, layout.font, layout.language, right_to_left=right_to_left)
+        width = max(0, min(width, _MAX_EMS_PER_CHARACTER * len(text)))
+        lines.append(Line(glyphs[: _MAX_GLYPHS_PER_CHARACTER * len(text)], width))
+    return lines
+
+
 @lru_cache(maxsize=128)
-def _render(
-    text: str, font_file: bytes | None, size: int, fill: str, outline: str | None, align: str
-) -> Image.Image:
-    """Return an image of the text in the font that suits it best, or in Pillow's own if that one fails."""
-    try:
-        font = _best_font(text, font_file).font_variant(size=size)
-        return _render_in_font(text, font, fill, outline, align)
-    except OSError:
-        # FreeType refuses some fonts, or some of their glyphs, only when it comes to draw them.
-        font = _builtin_font().font_variant(size=size)
-        return _render_in_font(text, font, fill, outline, align)
+def _outline(layout: _Layout) -> TextOutline:
+    lines = _shape_lines(layout)
+    width = max(line.width for line in lines)
+    height = _LINE_HEIGHT_EMS * len(lines)
+    glyphs = []
+    points_left = _MAX_POINTS
+    for row, line in enumerate(lines):
+        left = (width - line.width) * _INDENT_BY_ALIGNMENT[layout.align] - width / 2
+        baseline = height / 2 - _LINE_HEIGHT_EMS * (row + 0.5) - _BASELINE_EMS
+        for glyph in line.glyphs:
+            if points_left <= 0:
+                break
+            rings = glyph_rings(glyph.typeface, glyph.id)
+            points_left -= sum(map(len, rings))
+            if rings:
+                glyphs.append(tuple(_moved(ring, left + glyph.x, baseline + glyph.y) for ring in rings))
+    margin = _PADDING_EMS + OUTLINE_EMS * layout.has_outline
+    return TextOutline(tuple(glyphs), width + 2 * margin, height + 2 * margin)
 
 
-def _render_in_font(text: str, font: Font, fill: str, outline: str | None, align: str) -> Image.Image:
-    """Return a transparent image that is just large enough for the text, with the text drawn on it."""
-    padding = round(font.size / 10)
-    outline_width = 0
-    outline_channels = None
-    if outline:
-        outline_width = max(1, padding)
-        outline_channels = channels(outline)
-    margin = padding + outline_width
+def _moved(ring: Ring, dx: float, dy: float) -> Ring:
+    return tuple((x + dx, y + dy) for x, y in ring)
 
-    lines = text.split("\n")
-    line_height = _LINE_HEIGHT * font.size
-    widths = [min(font.getlength(line), _MAX_EMS_PER_CHARACTER * font.size * len(line)) for line in lines]
-    image_width = int(max(widths)) + 2 * margin + 1
-    image_height = int(line_height * len(lines)) + 2 * margin
+
+def _largest_size(outline: TextOutline) -> float:
+    """Return the most pixels to the em at which a text's image stays small enough."""
+    return math.sqrt(_MAX_PIXELS / (outline.width * (outline.height + 2 * _OVERHANG_EMS)))
+
+
+@lru_cache(maxsize=128)
+def _render(layout: _Layout, size: int, fill: str, outline: str | None) -> Image.Image:
+    """Return a transparent image with the text in its middle."""
+    letters, rim = _masks(layout, size)
     # Transparent pixels carry the colour of the letters' edge, so that scaling leaves no dark fringe.
     red, green, blue, _ = channels(outline or fill)
-    image = Image.new("RGBA", (image_width, image_height), (red, green, blue, 0))
-
-    for row, line in enumerate(lines):
-        x = margin + (max(widths) - widths[row]) * _INDENT_BY_ALIGNMENT[align]
-        y = margin + line_height * (row + 0.5)
-        ImageDraw.Draw(image).text(
-            (x, y),
-            line,
-            fill=channels(fill),
-            font=font,
-            anchor="lm",
-            stroke_width=outline_width,
-            stroke_fill=outline_channels,
-        )
+    image = Image.new("RGBA", letters.size, (red, green, blue, 0))
+    if outline:
+        image.paste(channels(outline), mask=rim)
+    image.paste(channels(fill), mask=letters)
     return image
 
 
-def _best_font(text: str, font_file: bytes | None) -> Font:
-    """Return the first font that has every letter of the text, or else the one that lacks fewest."""
-    letters = {letter for letter in text if not letter.isspace()}
-    missing_counts = {}
-    for font in _candidate_fonts(font_file):
-        missing = [letter for letter in letters if not _has_glyph(font, letter)]
-        if not missing:
-            return font
-        missing_counts[font] = len(missing)
-    return min(missing_counts, key=lambda font: missing_counts[font])
+@lru_cache(maxsize=64)
+def _masks(layout: _Layout, size: int) -> tuple[Image.Image, Image.Image | None]:
+    """Return a mask of a text's letters, and one of the rim around them if it has an outline."""
+    outline = _outline(layout)
+    oversample = max(1, min(math.ceil(_SMOOTH_SIZE / size), int(_largest_size(outline) / size)))
+    scale = size * oversample
+    width = math.ceil(outline.width * size) * oversample
+    height = math.ceil((outline.height + 2 * _OVERHANG_EMS) * size) * oversample
+
+    letters = Image.new("L", (width, height))
+    all_rings: list[Ring] = []
+    for glyph in outline.glyphs:
+        rings = [tuple((width / 2 + x * scale, height / 2 - y * scale) for x, y in ring) for ring in glyph]
+        _fill_glyph(letters, rings)
+        all_rings += rings
+    if not layout.has_outline:
+        return letters.reduce(oversample), None
+    rim = letters.copy()
+    _stroke_rings(rim, all_rings, OUTLINE_EMS * scale)
+    return letters.reduce(oversample), rim.reduce(oversample)
 
 
-def _candidate_fonts(font_file: bytes | None) -> Iterator[Font]:
-    """Yield the fonts to try, in order: the document's own, Pillow's, and those of this machine."""
-    if font_file is not None:
-        yield _asset_font(font_file)
-    yield _builtin_font()
-    for name in _SYSTEM_FONTS:
-        font = _system_font(name)
-        if font is not None:
-            yield font
+def _fill_glyph(mask: Image.Image, rings: list[Ring]) -> None:
+    """Add one glyph to a mask. A ring that winds against the glyph's largest is a hole."""
+    xs = [x for ring in rings for x, _ in ring]
+    left = max(0, int(min(xs)))
+    right = min(mask.width, int(max(xs)) + 1)
+    if left >= right:
+        return
+    # It is drawn apart, so that its holes do not cut into the glyphs that it overlaps.
+    glyph = Image.new("L", (right - left, mask.height))
+    pen = ImageDraw.Draw(glyph)
+    areas_and_rings = sorted(((_signed_area(ring), ring) for ring in rings), key=lambda pair: -abs(pair[0]))
+    largest_area = areas_and_rings[0][0]
+    for area, ring in areas_and_rings:
+        is_hole = area * largest_area < 0
+        pen.polygon(_moved(ring, -left, 0), fill=0 if is_hole else 255)
+    mask.paste(255, (left, 0), glyph)
 
 
-@lru_cache(maxsize=4096)
-def _has_glyph(font: Font, letter: str) -> bool:
-    """Return whether a font has a letter. It draws every character that it lacks in the same way."""
-
-    def appearance(character: str) -> tuple[object, bytes]:
-        return font.getbbox(character), bytes(font.getmask(character))
-
-    return appearance(letter) != appearance(_NONCHARACTER)
+def _signed_area(ring: Ring) -> float:
+    return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise((*ring, ring[0]))) / 2
 
 
-@lru_cache(maxsize=4)
-def _asset_font(font_file: bytes) -> Font:
-    return ImageFont.truetype(io.BytesIO(font_file), _MEASURING_SIZE)
-
-
-@cache
-def _builtin_font() -> Font:
-    font = ImageFont.load_default(_MEASURING_SIZE)
-    assert isinstance(font, Font), "Pillow was built without FreeType"
-    return font
-
-
-@cache
-def _system_font(name: str) -> Font | None:
-    """Return the font with this file name, or None if this machine lacks it."""
-    try:
-        return ImageFont.truetype(name, _MEASURING_SIZE)
-    except OSError:
-        return None
+def _stroke_rings(mask: Image.Image, rings: list[Ring], radius: float) -> None:
+    """Draw a line with round corners along each ring."""
+    pen = ImageDraw.Draw(mask)
+    for ring in rings:
+        pen.line((*ring, ring[0]), fill=255, width=round(2 * radius))
+        for x, y in ring:
+            pen.ellipse((x - radius, y - radius, x + radius, y + radius), fill=255)

@@ -17,6 +17,8 @@ class Options:
     gore: GoreLevel = "medium"
     tier: Tier = "high"
     seed: int = 0
+    # The player's language tag. None shows each text as it is written.
+    language: str | None = None
     # None leaves it to the content: a film uses its own camera, and a map is shown whole.
     cam: CameraMode | None = None
     # The picture's width over its height.

@@ -68,6 +68,7 @@ class Text:
     """One or more lines of text.
 
     `size` is the height of an em, and `at` is halfway up the text. `font` is the bytes of a TTF or OTF file.
+    `language` is the tag of a translation, which decides its direction and some letters' forms.
     """
 
     text: str
@@ -78,6 +79,7 @@ class Text:
     angle: float = 0
     outline: Colour | None = None
     font: bytes | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from packs.engine.tables import is_table
 from packs.model.content import BoundBlock, Content
 from packs.model.document import Endpoint, Wire
 from packs.review.changes import Area, Change, compare_fields, value_change
+from packs.review.diff_phrases import compare_phrases
 from packs.review.diff_rows import compare_rows
 from packs.review.format_values import join_words, type_and_mode
 from packs.review.sentences import Describer
@@ -80,7 +81,10 @@ class BlockComparison:
         elif is_table(new.spec):
             yield from compare_rows(old, new)
         else:
-            yield from compare_fields(area, new.id, new.spec.params, old.p, new.p, new.spec.effect)
+            if new.behaviour("phrases"):
+                yield from compare_phrases(old, new)
+            else:
+                yield from compare_fields(area, new.id, new.spec.params, old.p, new.p, new.spec.effect)
             if old.gore != new.gore:
                 yield value_change(area, f"{new.id}.gore", _gore_in_words(old), _gore_in_words(new))
 

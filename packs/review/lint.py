@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from typing import Any
 
 from packs.analysis.formula_ranges import formula_range
 from packs.base.findings import Finding, pointer
@@ -15,6 +16,7 @@ from packs.model.traversal import Visit, walk
 from packs.review.diff_blocks import fingerprint
 from packs.review.explain import blocks_by_asset
 from packs.review.format_values import formula_text, value_in_words
+from packs.review.lint_languages import lint_languages
 from packs.review.lint_logic import lint_logic
 from packs.runtime.maps.definition import MapDefinition
 from packs.runtime.maps.geometry import Box
@@ -24,8 +26,11 @@ from packs.runtime.values import Env, resolve
 _INPUT_BY_BEHAVIOUR = {"curve": "curve", "noise": "random"}
 
 
-def lint(content: Content) -> list[Finding]:
-    """Return advice on a valid document: what is unused, repeated, out of sight, too late or never set off."""
+def lint(content: Content, source: Any = None) -> list[Finding]:
+    """Return advice on a valid document: what is unused, repeated, out of sight, too late or never set off.
+
+    `source` is the document's JSON. Without it, stale translations are not all found.
+    """
     visits: list[Visit] = []
     for block in content.blocks:
         visits.extend(walk(block.spec.params, block.p, f"{block.path}/p"))
@@ -43,6 +48,7 @@ def lint(content: Content) -> list[Finding]:
         *_find_late_cues(content),
         *find_missing_kill_mark(content),
         *find_doubtful_glyphs(content),
+        *lint_languages(content, source),
         *lint_logic(content, ids_in_formulas),
     ]
 
@@ -116,7 +122,7 @@ def _check_shared_entries(content: Content, visits: Sequence[Visit]) -> Iterator
     """
     entries = list(_shared_entries(content))
     shared_block_paths = {block.path for block, _ in entries}
-    used_values = set()
+    used_values = {content.document.title}
     for visit in visits:
         block_path = visit.path.partition("/p/")[0]
         if isinstance(visit.value, str) and block_path not in shared_block_paths:

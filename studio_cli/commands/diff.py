@@ -12,6 +12,7 @@ from packs.review.diff import Diff, diff
 from studio_cli.folder.files import make_state_folder, write_user_file
 from studio_cli.folder.settings import find_settings
 from studio_cli.framework.context import Context
+from studio_cli.framework.language_flag import read_language
 from studio_cli.framework.result import Result
 from studio_cli.remote.diff_operands import load_operand
 
@@ -26,12 +27,14 @@ def run(
     out: Annotated[
         Path | None, "Where to write the before-and-after PNG. By default, under .studio/."
     ] = None,
+    language: Annotated[str | None, "The language to draw in, such as pt-BR."] = None,
     no_picture: Annotated[bool, "Compare without drawing."] = False,
 ) -> Result:
     """Compare two revisions, and draw them side by side if they differ or `--out` is given."""
     if out and out.suffix.lower() != ".png":
         hint = "The picture is a PNG: end its name in .png."
         raise Refusal(Finding(rule="usage", found=f"--out {out}", hint=hint))
+    language = read_language(language)
     before, after = _load_operands(ctx, old, new)
     difference = diff(before, after)
     text = _describe_difference(difference)
@@ -40,7 +43,7 @@ def run(
     from packs.preview.review_pictures import before_and_after
 
     picture = out or _default_picture_path(old, new, after.item)
-    write_user_file(ctx.fenced(picture), before_and_after(before, after).data)
+    write_user_file(ctx.fenced(picture), before_and_after(before, after, language).data)
     return Result(
         data={**difference.to_json(), "picture": str(picture)},
         outputs=[str(picture)],

@@ -30,6 +30,6 @@ def run(ctx: Context, docs: Docs) -> Result:
 def _lint_document(document: LoadedDocument) -> dict[str, Any]:
     """Return one document's warnings as JSON, in the order of their lines."""
     require_valid_scenarios(document)
-    warnings = list(map(document.locate, lint(document.content)))
+    warnings = list(map(document.locate, lint(document.content, document.json)))
     warnings.sort(key=lambda warning: warning.line or 0)
     return {"warnings": [warning.to_json() for warning in warnings]}

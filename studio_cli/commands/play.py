@@ -20,12 +20,14 @@ from packs.engine.specs import GoreLevel, Tier
 from packs.playtest.bots.plans import Pace
 from packs.playtest.map_commands import ACTIONS
 from packs.playtest.script import Command, mistake, parse_script
+from packs.preview.reel import Options
 from packs.runtime.look import Setup
 from packs.runtime.maps.definition import FIGHTERS
 from studio_cli.batch.incremental import DocumentResult, run_on_changed_packs
 from studio_cli.batch.run import load_documents, run_on_documents
 from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
+from studio_cli.framework.language_flag import read_language
 from studio_cli.framework.result import Result
 from studio_cli.playing.runs import last_tick, play_figure, play_map
 from studio_cli.playing.text import describe_run
@@ -58,8 +60,10 @@ def run(
     formulas: Annotated[Literal["on", "off"], "With off, every formula is worth its `else`."] = "on",
     tier: Annotated[Tier, "The phone's tier. It changes only what is seen."] = "high",
     gore: Annotated[GoreLevel, "The gore level. It changes only what is seen."] = "medium",
+    language: Annotated[str | None, "The language of a map's screenshots, such as pt-BR."] = None,
 ) -> Result:
     """Play the maps among the documents, or if there are none, run the script on each of the others."""
+    language = read_language(language)
     documents, errors = load_documents(ctx, docs)
     maps = [document for document in documents if document.content.kind.has_match]
     setup = Setup(seed=seed, tier=tier, gore=gore, formulas=formulas == "on")
@@ -73,7 +77,7 @@ def run(
     if len(maps) > 1 and screenshots:
         raise mistake(f"{len(maps)} maps would write the same screenshot", "Play one map at a time.")
     rules = {"bots": bots, "pace": pace, "hazards": hazards == "on"}
-    play = partial(play_map, ctx.fence, rules, setup, script, end)
+    play = partial(play_map, ctx.fence, rules, setup, script, end, language=language)
     # One map is always played afresh, so that two calls can be compared. Only then can there be screenshots.
     if len(maps) == 1:
         played, refusals = run_on_documents(
@@ -90,6 +94,11 @@ def run(
         runs.append({"file": str(answer.loaded.path), **answer.value})
         if bots and not answer.value["bots"]:
             warnings.append(answer.loaded.locate(_NO_BOTS))
+    if screenshots and played:
+        from packs.preview.languages import find_text_warnings  # Only a screenshot pays for the import.
+
+        options = Options(gore=gore, language=language)
+        warnings += map(maps[0].locate, find_text_warnings(maps[0].content, options))
     result = _result(runs, errors + refusals, seed)
     if not played:
         return result

@@ -5,13 +5,16 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+from packs.base.findings import Finding
 from packs.base.plain_text import join_lines
 from packs.engine.specs import GoreLevel, Tier
+from packs.preview.languages import find_text_warnings
 from packs.preview.reel import CameraMode, Options
 from studio_cli.batch.run import load_documents, run_on_documents
 from studio_cli.folder.files import is_file_name
 from studio_cli.folder.workspace import Docs, LoadedDocument
 from studio_cli.framework.context import Context
+from studio_cli.framework.language_flag import read_language
 from studio_cli.framework.result import Result
 from studio_cli.pictures import flags
 from studio_cli.pictures.writing import PictureForm, PictureRequest, draw_gallery, draw_if_changed
@@ -35,6 +38,9 @@ def run(
     seed: Annotated[int, "Decides what bots and chance do."] = 0,
     gore: Annotated[GoreLevel, "The gore level."] = "medium",
     tier: Annotated[Tier, "The class of phone."] = "high",
+    language: Annotated[
+        str | None, "The player's language, such as pt-BR. By default, texts as written."
+    ] = None,
     size: Annotated[
         str | None, f"WIDTHxHEIGHT. By default {_STILL_SIZE}, or {_ANIMATION_SIZE} animated."
     ] = None,
@@ -70,6 +76,7 @@ def run(
             gore=gore,
             tier=tier,
             seed=seed,
+            language=read_language(language),
             cam=cam,
             nav=nav,
             bots=_count_bots(bots, commands),
@@ -96,7 +103,9 @@ def run(
         errors += drawing_errors
 
     descriptions = []
-    warnings = []
+    warnings: list[Finding] = []
+    for document in documents:
+        warnings += map(document.locate, find_text_warnings(document.content, request.options))
     outputs = []
     for picture in pictures:
         descriptions.append(picture.description)
@@ -154,6 +163,8 @@ def _choose_file_names(
     for document in documents:
         folder = out_folder or document.settings.root / _DEFAULT_FOLDER
         stem = document.content.item.replace("/", "-")
+        if request.options.language:
+            stem += f"-{request.options.language}"
         if request.form == "sheet":
             stem += "-sheet"
         file = folder / f"{stem}.{extension}"

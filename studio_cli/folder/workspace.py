@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from packs.base.findings import Finding, Refusal
 from packs.base.jsonc.source import Source
@@ -51,6 +51,11 @@ class LoadedDocument(NamedTuple):
     @property
     def scenarios(self) -> "tuple[Scenario, ...]":
         return self.built.scenarios
+
+    @property
+    def json(self) -> Any:
+        """Return the document as it is written, with what is never packed."""
+        return read_document(self.source, self.content.profile).root.value
 
     def locate(self, finding: Finding) -> Finding:
         """Return the finding with its line and column in this document, and with a file if it has none."""

@@ -27,6 +27,7 @@ GROUPS = {
     "import": "Make a draft or a table from another tool's file.",
     "phone": "Run the reference phone.",
     "profile": "Check, export or fetch an engine profile.",
+    "strings": "Exchange texts with translators, as gettext PO files.",
 }
 
 

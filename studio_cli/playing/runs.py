@@ -16,6 +16,7 @@ from packs.playtest.match import Match
 from packs.playtest.recording import Run, RunHashes
 from packs.playtest.scenarios import ScenarioRun, mistakes_in_commands
 from packs.playtest.script import Command, commands_by_tick, mistake, parse_script, parse_time, quit_tick
+from packs.runtime.languages import in_language
 from packs.runtime.look import Setup
 from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
@@ -46,10 +47,14 @@ def play_map(
     script: Sequence[Command],
     end: int,
     document: LoadedDocument,
+    language: str | None = None,
 ) -> dict[str, Any]:
     """Play a match under a script. `rules` are further arguments of `Match`, and screenshots must be inside `fence`."""
     content = document.content
-    match = Match(content, seed=setup.seed, formulas=setup.formulas, steered=steered_spawns(script), **rules)
+    translated = in_language(content, language)
+    match = Match(
+        translated, seed=setup.seed, formulas=setup.formulas, steered=steered_spawns(script), **rules
+    )
     director = Director(match)
     reader = MatchReader(content, match, setup)
     hashes = RunHashes()

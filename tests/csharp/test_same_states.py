@@ -16,6 +16,7 @@ import pytest
 
 from packs.animation.performance import Performance
 from packs.animation.playback import Conditions
+from packs.base.jsonc.reader import read_json_strict
 from packs.documents.profiles import load_profile
 from packs.engine.loading import BUILTIN_FOLDER, builtin_profile
 from packs.engine.specs import GORE_LEVELS, TIERS
@@ -86,7 +87,9 @@ def shipped_content(file):
     """An example may pin a film among the examples."""
     text = file.read_text()
     films = [film for film in EXAMPLES.glob("films/*.json") if f'"film/{film.stem}"' in text]
-    return content_of(text, deps=[content_of(film.read_text()) for film in films])
+    paths = read_json_strict(text.encode()).root.value.get("assets", {})
+    assets = {name: (file.parent / path).read_bytes() for name, path in paths.items()}
+    return content_of(text, assets=assets, deps=[content_of(film.read_text()) for film in films])
 
 
 def run_of(content, setup):

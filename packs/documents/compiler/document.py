@@ -29,13 +29,20 @@ from packs.engine.profile import Profile
 from packs.engine.specs import Param
 from packs.model.content import BoundBlock
 from packs.model.document import Block, Document, Endpoint, Wire
+from packs.model.texts import MAX_TITLE_CHARACTERS
 from packs.names import DOCUMENT_ID_PATTERN
 
 if TYPE_CHECKING:
     from packs.model.scenario import Scenario
 
 FORMAT = 1
-TITLE = Param(name="title", type="text", min=1, max=200, help="The name that players see, in any script.")
+TITLE = Param(
+    name="title",
+    type="text",
+    min=1,
+    max=MAX_TITLE_CHARACTERS,
+    help="The name that players see, in any script.",
+)
 # The order in which `fmt` and `new` write a document's keys, and the keys of its `logic`.
 DOCUMENT_KEYS = (
     "$schema",

@@ -14,6 +14,7 @@ from packs.documents.compiler.scalars import composed
 from packs.documents.compiler.scope import Scope, SharedValues
 from packs.engine.param_help import describe
 from packs.engine.specs import Effect, Param
+from packs.engine.tables import TABLE_KIND
 from packs.model.document import ByGore
 
 ValueCompiler = Callable[[Scope, Param, Any, str, Effect], Any]
@@ -36,6 +37,9 @@ def copy_shared_value(
     The value is in source form, so that the caller checks it against the parameter's own bounds.
     `compile_value` compiles the `at` and `scale` that may place a list of points.
     """
+    if scope.kind == TABLE_KIND:
+        hint = "Write the value out. An entry of data.strings translates each cell that has its text."
+        return scope.report(path, "unknown-shared-value", "A table has no shared values", hint)
     is_list = param.type == "list"
     if is_list and not (param.of and param.of.type == "point"):
         return scope.report_wrong_type(path, raw, describe(param))

@@ -68,4 +68,9 @@ BEHAVIOURS: tuple[Behaviour, ...] = (
         "Texts ({name, text, translations}) that other blocks may use.",
         {"entries": _REQUIRED_LIST},
     ),
+    Behaviour(
+        "typefaces",
+        "The fonts ({language, font}) in which translations are shown.",
+        {"entries": _REQUIRED_LIST},
+    ),
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from packs.base.findings import Finding
 from packs.engine.checks.blocks import bad_profile
 from packs.engine.parse import Json, declared_params, items_with_paths
-from packs.engine.tables import ROWS, TABLE_KIND
+from packs.engine.tables import ROWS, TABLE_KIND, is_language_block
 
 _KEY_TYPES = ("text", "integer", "enum", "reference")
 _KEYS_THAT_TABLES_LACK = ("modes", "ports", "behaviours")
@@ -19,7 +19,7 @@ def check_tables(merged: Json) -> Iterator[Finding]:
                 f"{path}/kinds", "A data document has no logic", 'Take "data" out of this list.'
             )
     for block, path in items_with_paths(merged, "blocks", ""):
-        if TABLE_KIND in block["kinds"]:
+        if TABLE_KIND in block["kinds"] and not is_language_block(block):
             yield from _check_nothing_runs(block, path)
             yield from _check_rows(block, path)
 

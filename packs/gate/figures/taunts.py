@@ -11,11 +11,20 @@ from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.findings import Finding
 from packs.base.hints import quoted
 from packs.gate.figures.attachments import find_attachment_faults
-from packs.gate.figures.common import Limits, degrees, find_in_versions, metres, path_of, seconds
+from packs.gate.figures.common import (
+    Limits,
+    degrees,
+    find_in_versions,
+    metres,
+    path_of,
+    seconds,
+    without_repeats,
+)
 from packs.gate.figures.outlines import outlines_of
 from packs.gate.figures.variants import conditions_to_check
 from packs.gate.report import Check
 from packs.model.content import Content
+from packs.runtime.languages import MAX_LANGUAGES, in_language, languages_of
 
 # Props are measured once in this many ticks. None can stray far and come back in so few.
 _PROP_STEP_TICKS = 6
@@ -52,7 +61,12 @@ def taunt_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
     yield Check.of("props", summary, find_in_all(_find_prop_faults))
 
     summary = f"Words must fit their bubble in {limits['lines']} lines."
-    yield Check.of("words", summary, find_in_all(_find_overflowing_words))
+    findings = find_in_all(_find_overflowing_words)
+    for language in languages_of(content)[:MAX_LANGUAGES]:
+        translated = in_language(content, language)
+        for version in versions:
+            findings += _find_overflowing_words(Performance(translated, version.playback.conditions), limits)
+    yield Check.of("words", summary, without_repeats(findings))
 
 
 def _at_time(taunt: Performance, tick: int) -> str:
@@ -256,10 +270,13 @@ def _find_overflowing_words(taunt: Performance, limits: Limits) -> Iterator[Find
         allowed = f"{max_lines} lines"
         if max_width:
             allowed += f" of {metres(max_width)}"
+        subject = "The text"
+        if words.slots.get("language"):
+            subject = f"In {words.slots['language']}, the text"
         yield Finding(
             rule="words-overflow",
-            path=path_of(words, "text"),
-            found=f"The text of {words.id} {fault}",
+            path=words.slots.get("translation") or path_of(words, "text"),
+            found=f"{subject} of {words.id} {fault}",
             allowed=allowed,
             hint=hint,
         )

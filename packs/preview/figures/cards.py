@@ -1,7 +1,7 @@
 """Lays out the showroom for skins and taunts: cards side by side, each a small stage with a caption."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from packs.preview.colours import WHITE, Colour, fade, mix
 from packs.preview.figures.effects import glow
@@ -36,7 +36,7 @@ class Card:
 class Showroom:
     """A row of cards. Above them is a heading: the title, a label, and a shelf for extra things to show."""
 
-    title: str
+    title: Text
     label: str
     accent: Colour
     stage_height: float
@@ -77,9 +77,9 @@ class Showroom:
         title_width = 0.8 * row_width
         if self.shelf_height:
             title_width = 0.36 * row_width
-        title_size = min(_MAX_TITLE_SIZE, title_width / (_LETTER_WIDTH * len(self.title) + 1))
+        title_size = min(_MAX_TITLE_SIZE, title_width / (_LETTER_WIDTH * len(self.title.text) + 1))
         return [
-            Text(self.title.replace("\n", " "), (0.02, self.stage_height + 0.47), title_size, WHITE, "left"),
+            replace(self.title, at=(0.02, self.stage_height + 0.47), size=title_size),
             Text(self.label.upper(), (0.04, self.stage_height + 0.18), 0.14, self.accent, "left"),
             Group(tuple(on_shelf), (row_width / 2, self.stage_height)),
         ]

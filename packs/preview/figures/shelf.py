@@ -1,16 +1,19 @@
 """Draws what goes on the shelf above a skin's cards: its weapon, its line in the kill feed, and its kill film."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from packs.animation.materials import Finish, finish_of
 from packs.animation.performance import Performance
 from packs.animation.playback import Playback
 from packs.animation.props import Prop
-from packs.preview.colours import WHITE, Colour, fade
+from packs.preview.colours import Colour, fade
 from packs.preview.figures.effects import glow
 from packs.preview.figures.props import StoredShape, model_shapes, prop_shape
 from packs.preview.figures.stage import PLAYER_COLOURS
 from packs.preview.geometry import bounds, rounded_box_outline, scene_point
+from packs.preview.languages import title_text
+from packs.preview.reel import Options
 from packs.preview.scene import Group, Point, Polygon, Shape, Sprite, Text
 
 # In metres.
@@ -46,7 +49,9 @@ def large_weapon_shapes(skin: Performance, tick: int, fit_tick: int, accent: Col
         yield _fit_into_box(shapes, outer_points, _WEAPON_CENTRE, _WEAPON_SIZE)
 
 
-def kill_film_shapes(playback: Playback, shelf_right: float, accent: Colour) -> Iterator[Shape]:
+def kill_film_shapes(
+    playback: Playback, shelf_right: float, accent: Colour, options: Options
+) -> Iterator[Shape]:
     """Yield a plate with a play button and the title of the film that the skin pins, if it pins one."""
     x = shelf_right - _PLATE_INSET
     y = 0.92
@@ -54,14 +59,14 @@ def kill_film_shapes(playback: Playback, shelf_right: float, accent: Colour) -> 
         film = playback.content.deps.get(link.slots["film"])
         if film is None:
             continue
-        title = film.document.title.replace("\n", " ")
-        title_size = min(0.19, 2.8 / (len(title) + 1))
+        title = title_text(film, options)
+        title_size = min(0.19, 2.8 / (len(title.text) + 1))
         plate = rounded_box_outline(x - _PLATE_HALF_WIDTH, y - 0.27, x + _PLATE_HALF_WIDTH, y + 0.27, 0.12)
         play_button = ((x - 0.93, y - 0.13), (x - 0.93, y + 0.13), (x - 0.7, y))
         yield Polygon(plate, _PLATE_COLOUR)
         yield Polygon(play_button, accent)
         yield Text("KILL FILM", (x - 0.56, y + 0.12), 0.12, accent, "left")
-        yield Text(title, (x - 0.56, y - 0.09), title_size, WHITE, "left")
+        yield replace(title, at=(x - 0.56, y - 0.09), size=title_size)
 
 
 def kill_feed_shapes(playback: Playback, shelf_right: float) -> Iterator[Shape]:

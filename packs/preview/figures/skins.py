@@ -15,6 +15,7 @@ from packs.preview.figures.performance import performance_for
 from packs.preview.figures.shelf import kill_feed_shapes, kill_film_shapes, large_weapon_shapes
 from packs.preview.figures.stage import PLAYER_COLOURS, stage_shapes
 from packs.preview.geometry import MM_PER_METRE
+from packs.preview.languages import title_text
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Group, Scene, Shape
 
@@ -35,7 +36,7 @@ def skin_reel(content: Content, options: Options) -> Reel:
     """Return a skin's reel, with a card for each activity. With `--cam follow` it shows one card at a time."""
     playback = performance_for(content, options).playback
     activities = _activities_to_show(playback)
-    showroom = _make_showroom(playback)
+    showroom = _make_showroom(playback, options)
     one_at_a_time = options.cam == "follow"
     loop = playback.length
 
@@ -51,7 +52,7 @@ def skin_reel(content: Content, options: Options) -> Reel:
         shelf_right = sum(card.width for card in cards) / 2
         on_shelf = list(large_weapon_shapes(activities[0], tick, _POSTER_TICK, showroom.accent))
         on_shelf += kill_feed_shapes(playback, shelf_right)
-        on_shelf += kill_film_shapes(playback, shelf_right, showroom.accent)
+        on_shelf += kill_film_shapes(playback, shelf_right, showroom.accent, options)
         return showroom.scene(cards, options.aspect, on_shelf)
 
     length = loop
@@ -86,7 +87,7 @@ def _has_something_for_attacks(playback: Playback) -> bool:
     return False
 
 
-def _make_showroom(playback: Playback) -> Showroom:
+def _make_showroom(playback: Playback, options: Options) -> Showroom:
     """Return the showroom for a skin, in its rarity's colour, with a shelf if it has a weapon or a film."""
     rarity = "common"
     items = playback.timed_behaviours("wearable")
@@ -97,7 +98,7 @@ def _make_showroom(playback: Playback) -> Showroom:
     if playback.weapon or has_film:
         shelf_height = _SHELF_HEIGHT
     return Showroom(
-        title=playback.content.document.title,
+        title=title_text(playback.content, options),
         label=rarity,
         accent=_RARITY_COLOURS.get(rarity, WHITE),
         stage_height=_STAGE_HEIGHT,

@@ -11,6 +11,7 @@ from packs.model.content import Content
 from packs.preview.colours import WHITE, Colour, fade, is_light
 from packs.preview.figures.bodies import INK
 from packs.preview.geometry import MM_PER_METRE, polar, rounded_box_outline, scene_point
+from packs.preview.languages import font_file
 from packs.preview.scene import Group, Point, Polygon, Shape, Stroke, Text, circle
 
 # How long words take to pop or rise into place, and how long a letter takes to type.
@@ -68,13 +69,12 @@ def _letters_shape(content: Content, words: ActiveBehaviour, paragraph: Paragrap
     y: float = 0
     if slots["bubble"]:
         _, y = bubble_half_size(paragraph, size)
-    font = None
-    if slots["font"]:
-        font = content.asset(slots["font"]).data
+    font = font_file(content, slots["font"])
     outline = None
     if slots["outline"]:
         outline = fade(slots["outline"], opacity)
-    return Text(text, (0, y), size, fade(slots["colour"], opacity), outline=outline, font=font)
+    fill = fade(slots["colour"], opacity)
+    return Text(text, (0, y), size, fill, outline=outline, font=font, language=slots.get("language"))
 
 
 def _entrance_scale_and_drop(entrance: str | None, elapsed: int) -> tuple[float, float]:

@@ -19,6 +19,7 @@ from packs.preview.figures.screen import sound_captions
 from packs.preview.figures.speech import bubble_half_size
 from packs.preview.figures.stage import PLAYER_COLOURS, stage_shapes
 from packs.preview.geometry import MM_PER_METRE, scene_point
+from packs.preview.languages import title_text
 from packs.preview.reel import Options, Reel
 from packs.preview.scene import Scene, Shape
 
@@ -58,7 +59,7 @@ def taunt_reel(content: Content, options: Options) -> Reel:
         margin = _SINGLE_MARGIN
     spaces = {caption: _space_needed(version, margin) for caption, version in versions.items()}
     showroom = Showroom(
-        title=playback.content.document.title,
+        title=title_text(playback.content, options),
         label=_label_of(playback),
         accent=_ACCENT,
         stage_height=max(space.top for space in spaces.values()),

@@ -181,6 +181,7 @@ def _draw_sign(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shap
         angle=turns(slots["angle"]),
         outline=slots["outline"],
         font=font,
+        language=slots.get("language"),
     )
 
 

@@ -10,6 +10,7 @@ from packs.model.content import BoundBlock, Content
 from packs.playtest.match import Match
 from packs.preview.colours import BLACK, WHITE, fade
 from packs.preview.geometry import scene_point
+from packs.preview.languages import font_file
 from packs.preview.maps import overlays
 from packs.preview.maps.backdrop import draw_backdrop
 from packs.preview.maps.block_view import CAUTION
@@ -195,8 +196,10 @@ def _draw_banners(world: World) -> list[Shape]:
             colour = CAUTION
         else:
             continue
-        text = block.slots["occasion"]["text"]
-        if text:
+        slots = block.slots["occasion"]
+        if slots["text"]:
+            font = font_file(world.definition.content, slots.get("font"))
+            language = slots.get("language")
             at = 0, 0.4 - 0.08 * len(banners)
-            banners.append(Text(text, at, 0.06, colour, outline=BLACK))
+            banners.append(Text(slots["text"], at, 0.06, colour, outline=BLACK, font=font, language=language))
     return banners[:_MAX_BANNERS]

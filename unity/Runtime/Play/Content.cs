@@ -13,6 +13,9 @@ namespace Packhouse.Play
         private const int MaxPinDepth = 16;
         private const int MaxIdLength = 64;
 
+        // One for each gore level. Each is made when it is first needed.
+        private readonly Lazy<Phrasebook>[] _phrasebooks;
+
         private Content(Pack pack, EngineProfile profile, Dictionary<string, Content> dependencies)
         {
             Pack = pack;
@@ -30,7 +33,8 @@ namespace Packhouse.Play
             Wires = logic?["wires"].AsList().Select(Wire.Read).ToArray() ?? Array.Empty<Wire>();
             CheckCounts();
             Takes = Take.ReadAll(this);
-            Tables = Blocks.Where(_ => Kind == "data").ToDictionary(block => block.Id, block => new Table(block));
+            Tables = Blocks.Where(IsTable).ToDictionary(block => block.Id, block => new Table(block));
+            _phrasebooks = Names.GoreLevels.Select((_, gore) => new Lazy<Phrasebook>(() => new Phrasebook(Blocks, (GoreLevel)gore))).ToArray();
         }
 
         /// <summary>The pack, which has the assets.</summary>
@@ -42,7 +46,7 @@ namespace Packhouse.Play
         /// <summary><c>map</c>, <c>film</c>, <c>skin</c>, <c>taunt</c> or <c>data</c>.</summary>
         public string Kind { get; }
 
-        /// <summary>The title, for a menu.</summary>
+        /// <summary>The title as it is written. <see cref="TitleIn"/> translates it.</summary>
         public string Title { get; }
 
         /// <summary>The packs that this one pins, by item.</summary>
@@ -91,6 +95,26 @@ namespace Packhouse.Play
         /// <exception cref="InvalidContentException">One of them is malformed, or needs more than the profile declares.</exception>
         public static Content Load(Pack pack, EngineProfile profile) => Load(pack, profile, new Dictionary<string, Content>(), 0);
 
+        /// <summary>Returns the title for a reader of a language, with that language's font.</summary>
+        /// <param name="language">The phone's language, as for <see cref="PlayOptions.Language"/>.</param>
+        public Translation TitleIn(string? language) => Translate(Title, language);
+
+        /// <summary>Returns any text of the pack for a reader of a language, with that language's font.</summary>
+        /// <remarks>Use it for signs, banners, cells and your own blocks. It allocates, so keep the result between frames.</remarks>
+        /// <param name="text">The text as it is written. One with no translation is returned as it is.</param>
+        /// <param name="language">The phone's language, as for <see cref="PlayOptions.Language"/>.</param>
+        /// <param name="gore">The player's gore level, since a translation may differ by it.</param>
+        /// <exception cref="ArgumentOutOfRangeException">The enum does not name this gore level.</exception>
+        public Translation Translate(string text, string? language, GoreLevel gore = GoreLevel.Medium)
+        {
+            if (gore is < GoreLevel.Low or > GoreLevel.Extreme)
+            {
+                throw new ArgumentOutOfRangeException(nameof(gore));
+            }
+
+            return _phrasebooks[(int)gore].Value.Translate(text, language);
+        }
+
         private static Content Load(Pack pack, EngineProfile profile, Dictionary<string, Content> loaded, int depth)
         {
             if (!loaded.TryGetValue(pack.Hash, out Content? content))
@@ -122,6 +146,9 @@ namespace Packhouse.Play
 
         private static bool IsIdCharacter(char character) =>
             character is (>= 'a' and <= 'z') or (>= 'A' and <= 'Z') or (>= '0' and <= '9') or '-' or '_';
+
+        // A data pack's other blocks hold its translations and fonts.
+        private bool IsTable(Block block) => Kind == "data" && block.Behaviours.Length == 0;
 
         private Block ReadBlock(JsonValue json, int index, Dictionary<string, BlockSpec> specs, ValueReader reader)
         {

@@ -39,6 +39,10 @@ namespace Packhouse.Play
         /// <summary>The gore level.</summary>
         public GoreLevel Gore { get; set; } = GoreLevel.Medium;
 
+        /// <summary>The player's language, such as <c>pt-BR</c> or <c>zh_TW</c>. With null, words are as they are written.</summary>
+        /// <remarks>It translates a figure's words. For a map's signs and banners, call <see cref="Content.Translate"/>.</remarks>
+        public string? Language { get; set; }
+
         /// <summary>With false, every formula is worth its <c>else</c>. Take it from the phone, or from a room's terms.</summary>
         public bool Formulas { get; set; } = true;
     }

@@ -11,7 +11,7 @@ from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.flashes import FlashFinder
 from packs.gate.maps.sight.hidden_fighters import find_hidden_fighters
 from packs.gate.maps.sight.hidden_hazards import find_hidden_hazards
-from packs.gate.maps.sight.scenery import Scenery, find_player_settings
+from packs.gate.maps.sight.scenery import Scenery, find_languages_of_signs, find_player_settings
 from packs.gate.maps.wording import first_findings, percent, seconds
 from packs.gate.report import Check
 from packs.runtime.values import Env
@@ -28,8 +28,12 @@ def sight_checks(graph: Graph) -> Iterator[Check]:
     limits = model.limits
     # To spend this budget only gives a warning, so that a map does not fail merely for having much to look at.
     budget = model.budget.separate("sight")
-    settings = find_player_settings(model.content, formulas=model.definition.formulas)
+    settings = list(find_player_settings(model.content, formulas=model.definition.formulas))
     sceneries = [Scenery(graph, env, budget) for env in settings]
+    # Translations share a budget of their own, so that they take nothing from the map as it is written.
+    translations_budget = model.budget.separate("translated sight")
+    for language in find_languages_of_signs(model.content):
+        sceneries += [Scenery(graph, env, translations_budget, language) for env in settings]
 
     summary = "Every hazard must stand out, and be in front of the art and the ground."
     yield _run_check("hazards-visible", summary, sceneries, _hidden_hazard_results)
@@ -47,11 +51,13 @@ def sight_checks(graph: Graph) -> Iterator[Check]:
 def _run_check(
     name: str, summary: str, sceneries: Sequence[Scenery], find: Callable[[Scenery], Iterable[_Result]]
 ) -> Check:
-    """Run one check at each gore level and tier. A fault that is at several is reported once."""
+    """Run one check at each gore level, tier and language. A fault that is at several is reported once."""
     results: dict[tuple[str, str | None], _Result] = {}
     try:
         for scenery in sceneries:
             for finding, is_warning in find(scenery):
+                if scenery.language:
+                    finding = replace(finding, found=f"In {scenery.language}: {finding.found}")
                 result = _Result(with_player_settings(finding, scenery.env), is_warning)
                 results.setdefault((finding.rule, finding.path), result)
     except Refusal:

@@ -24,6 +24,7 @@ from packs.model.content import BoundBlock, Content
 from packs.model.document import ByGore
 from packs.preview.maps.ground import Ground
 from packs.preview.maps.part_textures import find_textures
+from packs.runtime.languages import MAX_LANGUAGES, in_language, languages_of
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.static_block import StaticBlock
 from packs.runtime.points import Point
@@ -40,10 +41,12 @@ _STAND_INS = ("mural", "tiling", "texture", "panel", "circle")
 
 
 class Scenery:
-    """The layers of a map at one gore level and tier, and the recordings of those that change."""
+    """The layers of a map at one gore level, tier and language, and the recordings of those that change."""
 
-    def __init__(self, graph: Graph, env: Env, budget: Budget) -> None:
+    def __init__(self, graph: Graph, env: Env, budget: Budget, language: str | None = None) -> None:
         self.graph = graph
+        self.language = language
+        self._translated = in_language(graph.model.content, language)
         self.model = graph.model
         self.limits = graph.model.limits
         self.env = env
@@ -158,7 +161,7 @@ class Scenery:
     def _blocks_having(self, behaviour: str) -> list[BoundBlock]:
         """Return the blocks that have a behaviour, and show at this gore level and tier."""
         blocks = []
-        for block, _ in self.model.content.having(behaviour):
+        for block, _ in self._translated.having(behaviour):
             if block.is_for(self.env.gore) and block.id not in self._dropped_ids:
                 blocks.append(block)
         return blocks
@@ -195,6 +198,13 @@ def _can_hide_fighters(layer: ArtLayer) -> bool:
 
 def _kills(part: StaticBlock) -> bool:
     return "hazard" in part.slots and part.slots["hazard"]["damage"] is None
+
+
+def find_languages_of_signs(content: Content) -> Iterator[str]:
+    """Yield each language in which a sign reads otherwise than it is written."""
+    for language in languages_of(content)[:MAX_LANGUAGES]:
+        if any("language" in sign.slots for _, sign in in_language(content, language).having("sign")):
+            yield language
 
 
 def _differs_by_gore(content: Content) -> bool:

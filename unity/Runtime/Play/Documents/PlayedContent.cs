@@ -23,6 +23,7 @@ namespace Packhouse.Play
             Seed = options.Seed;
             Tier = options.Tier;
             Gore = options.Gore;
+            Language = options.Language;
             HasFormulasOn = options.Formulas;
             var variance = new Variance(content, Seed);
             AllBlocks = Array.ConvertAll(content.Blocks, block => Resolve(block, variance));
@@ -48,6 +49,8 @@ namespace Packhouse.Play
         public Tier Tier { get; }
 
         public GoreLevel Gore { get; }
+
+        public string? Language { get; }
 
         public bool HasFormulasOn { get; }
 

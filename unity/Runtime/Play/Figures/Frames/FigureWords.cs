@@ -6,8 +6,11 @@ namespace Packhouse.Play.Figures
         /// <summary>The block that it comes from.</summary>
         public Block Block { get; internal init; }
 
-        /// <summary>The whole text.</summary>
+        /// <summary>The whole text, in the player's language if the pack has it.</summary>
         public string Text { get; internal init; }
+
+        /// <summary>The tag of the translation, or null if the text is as it is written.</summary>
+        public string? Language { get; internal init; }
 
         /// <summary>The name of a font asset. With none, it is in the game's own font.</summary>
         public string? Font { get; internal init; }

@@ -7,11 +7,13 @@ namespace Packhouse.Play.Figures
     {
         private readonly TimedBehaviour _words;
         private readonly IAnchor _anchor;
+        private readonly Translation _translation;
 
         public WordsEffect(TimedBehaviour words, Stage stage)
         {
             _words = words;
             _anchor = stage.Anchor(words.Anchor);
+            _translation = stage.Playback.Translate(words["text"].Text);
         }
 
         public void AddTo(FigureFrame frame, long tick)
@@ -26,8 +28,9 @@ namespace Packhouse.Play.Figures
                 frame.WordsList.Add(new FigureWords
                 {
                     Block = _words.Block,
-                    Text = _words["text"].Text,
-                    Font = _words["font"].TextOrNull(),
+                    Text = _translation.Text,
+                    Language = _translation.Language,
+                    Font = _translation.Font ?? _words["font"].TextOrNull(),
                     Point = place.Point,
                     SpeakerOffset = -place.Facing * _words.Anchor["offset"].Point.X,
                     Size = _words["size"].At(tick),

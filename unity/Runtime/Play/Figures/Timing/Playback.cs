@@ -53,6 +53,9 @@ namespace Packhouse.Play.Figures
 
         public IEnumerable<Block> Having(string behaviour) => _blocks.Where(block => block.Has(behaviour));
 
+        /// <summary>Returns a text in the player's language.</summary>
+        public Translation Translate(string text) => Content.Translate(text, _played.Language, _played.Gore);
+
         /// <summary>Returns the behaviours, by name, of the blocks that take part while the wearer does one activity.</summary>
         public ILookup<string, TimedBehaviour> BehavioursDuring(Activity activity) =>
             _played.Blocks

@@ -1,0 +1,1 @@
+"""Exchanges a pack's texts with translators, and knows which translations have gone stale."""
