@@ -16,7 +16,7 @@ from packs.gate.maps.sight.art_cover import ArtCover
 from packs.gate.maps.sight.checks import too_much_work_finding, with_player_settings
 from packs.gate.maps.sight.faint_edges import Edges, Faintness
 from packs.gate.maps.sight.lasting_faults import Describe, find_lasting_faults
-from packs.gate.maps.sight.scenery import Scenery, find_player_settings
+from packs.gate.maps.sight.scenery import Scenery, find_sceneries
 from packs.gate.maps.wording import first_findings, point
 from packs.gate.report import Check
 from packs.preview.colours import OPAQUE, channels
@@ -40,16 +40,14 @@ class _Contrast(NamedTuple):
 
 def check_contrast(graph: Graph) -> Check:
     """Check that ground, and any solid with a colour or a texture of its own, can be seen against its background."""
-    model = graph.model
-    # To spend this budget only gives a warning, as with the other checks of sight.
-    budget = model.budget.separate("contrast")
     ratios: list[int] = []
     findings: dict[str | None, Finding] = {}
     warnings = []
     try:
-        for env in find_player_settings(model.content, formulas=model.definition.formulas):
-            for finding in _Judge(Scenery(graph, env, budget), ratios).findings():
-                findings.setdefault(finding.path, with_player_settings(finding, env))
+        # To spend its budget only gives a warning, as with the other checks of sight.
+        for scenery in find_sceneries(graph, budget_name="contrast"):
+            for finding in _Judge(scenery, ratios).findings():
+                findings.setdefault(finding.path, with_player_settings(finding, scenery))
     except Refusal:
         warnings.append(too_much_work_finding("contrast"))
 

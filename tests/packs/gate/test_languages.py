@@ -77,15 +77,16 @@ def test_a_title_and_a_cell_need_their_glyphs(text):
 
 
 def test_a_sign_may_hide_fighters_in_one_language_only():
-    sign = maps.block("sign", "art", kind="sign", text=".", at=["0m", "9m"], size="4m", layer="front")
+    sign = maps.block("sign", "art", kind="sign", text="'", at=["0m", "1m"], size="4m", layer="front")
+    sign["p"]["outline"] = "#000000"
     ground = maps.FLOOR, maps.BOTH_ENDS
 
     def hidden(translation):
-        content = maps.content(*ground, sign, strings({".": {"de": translation}}))
+        content = maps.content(*ground, sign, strings({"'": {"de": translation}}))
         return run_gate(content).check("fighters-visible").findings
 
-    assert hidden("..") == ()
-    assert hidden("\n\n\n\nMMMMMM")[0].found.startswith("In de: ")
+    assert hidden("`") == ()
+    assert hidden("eeeeeeee")[0].found.startswith("In de: ")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.flashes import FlashFinder
 from packs.gate.maps.sight.hidden_fighters import find_hidden_fighters
 from packs.gate.maps.sight.hidden_hazards import find_hidden_hazards
-from packs.gate.maps.sight.scenery import Scenery, find_languages_of_signs, find_player_settings
+from packs.gate.maps.sight.scenery import Scenery, find_sceneries
 from packs.gate.maps.wording import first_findings, percent, seconds
 from packs.gate.report import Check
 from packs.runtime.values import Env
@@ -26,14 +26,8 @@ def sight_checks(graph: Graph) -> Iterator[Check]:
     """Yield the checks of flashes, of art that hides fighters, and of hazards that cannot be seen."""
     model = graph.model
     limits = model.limits
-    # To spend this budget only gives a warning, so that a map does not fail merely for having much to look at.
-    budget = model.budget.separate("sight")
-    settings = list(find_player_settings(model.content, formulas=model.definition.formulas))
-    sceneries = [Scenery(graph, env, budget) for env in settings]
-    # Translations share a budget of their own, so that they take nothing from the map as it is written.
-    translations_budget = model.budget.separate("translated sight")
-    for language in find_languages_of_signs(model.content):
-        sceneries += [Scenery(graph, env, translations_budget, language) for env in settings]
+    # To spend its budget only gives a warning, so that a map does not fail merely for having much to look at.
+    sceneries = list(find_sceneries(graph, budget_name="sight"))
 
     summary = "Every hazard must stand out, and be in front of the art and the ground."
     yield _run_check("hazards-visible", summary, sceneries, _hidden_hazard_results)
@@ -56,9 +50,7 @@ def _run_check(
     try:
         for scenery in sceneries:
             for finding, is_warning in find(scenery):
-                if scenery.language:
-                    finding = replace(finding, found=f"In {scenery.language}: {finding.found}")
-                result = _Result(with_player_settings(finding, scenery.env), is_warning)
+                result = _Result(with_player_settings(finding, scenery), is_warning)
                 results.setdefault((finding.rule, finding.path), result)
     except Refusal:
         # The budget is spent, or the painter refuses a picture with so much in it.
@@ -103,8 +95,11 @@ def _find_art_never_shown(scenery: Scenery) -> list[ArtLayer]:
     return list(never_shown.values())
 
 
-def with_player_settings(finding: Finding, env: Env) -> Finding:
-    """Return the finding, with the gore level and the tier at which it was found if they are not the usual ones."""
+def with_player_settings(finding: Finding, scenery: Scenery) -> Finding:
+    """Return the finding, with the language, gore level and tier in which it was found, unless they are usual."""
+    if scenery.language:
+        finding = replace(finding, found=f"In {scenery.language}: {finding.found}")
+    env = scenery.env
     usual = Env()
     if (env.gore, env.tier) == (usual.gore, usual.tier):
         return finding

@@ -167,7 +167,20 @@ class Scenery:
         return blocks
 
 
-def find_player_settings(content: Content, *, formulas: bool) -> Iterator[Env]:
+def find_sceneries(graph: Graph, *, budget_name: str) -> Iterator[Scenery]:
+    """Yield the map at each gore level, tier and language in which it may look different."""
+    model = graph.model
+    settings = list(_find_player_settings(model.content, formulas=model.definition.formulas))
+    for env in settings:
+        yield Scenery(graph, env, model.budget.separate(budget_name))
+    # Translations share a budget of their own, so that they take nothing from the map as it is written.
+    translations_budget = model.budget.separate(f"translated {budget_name}")
+    for language in _find_languages_of_signs(model.content):
+        for env in settings:
+            yield Scenery(graph, env, translations_budget, language)
+
+
+def _find_player_settings(content: Content, *, formulas: bool) -> Iterator[Env]:
     """Yield the usual gore level and tier, and each other pair at which the map may look different."""
     usual = Env(formulas=formulas)
     gore_levels = [usual.gore]
@@ -200,7 +213,7 @@ def _kills(part: StaticBlock) -> bool:
     return "hazard" in part.slots and part.slots["hazard"]["damage"] is None
 
 
-def find_languages_of_signs(content: Content) -> Iterator[str]:
+def _find_languages_of_signs(content: Content) -> Iterator[str]:
     """Yield each language in which a sign reads otherwise than it is written."""
     for language in languages_of(content)[:MAX_LANGUAGES]:
         if any("language" in sign.slots for _, sign in in_language(content, language).having("sign")):
