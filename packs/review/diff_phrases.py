@@ -49,7 +49,7 @@ def _texts_by_key(block: BoundBlock) -> dict[_Key, str] | None:
     entries = block.p.get("entries")
     if len(block.p) != 1 or not isinstance(entries, tuple) or block.spec.effect != "look":
         return None
-    pairs = []
+    pairs: list[tuple[_Key, str]] = []
     for entry in entries:
         if entry.keys() != _ENTRY_FIELDS or not isinstance(entry["translations"], tuple):
             return None
