@@ -1,8 +1,9 @@
-"""A map with every sort of art. Art is no part of the state, so only its look has anything to show."""
+"""Maps with every sort of art, and with translations. Neither is in the state, so only their look shows them."""
 
 from packs.playtest.recording import Run
 from tests.support import media
 from tests.support.arenas import arena_content, block, formula
+from tests.support.languages import fonts, strings
 
 _SHEET = {"width": 1, "height": 1}
 
@@ -42,4 +43,10 @@ def art_scenes():
         ),
         assets={"tiles": media.image(size=(2, 2))},
     )
-    return {"map-art": (content, Run("", 5))}
+    translated = arena_content(
+        block("sign", "map.art", kind="sign", text="Hi", at=["0m", "3m"]),
+        strings({"Hi": {"fr": "Salut"}}),
+        fonts(("fr", "french")),
+        assets={"french": media.font("Salut")},
+    )
+    return {"map-art": (content, Run("", 5)), "map-languages": (translated, Run("", 1))}

@@ -23,7 +23,7 @@ PROFILE = builtin_profile()
 SPECS = [
     spec
     for spec, _ in PROFILE.every_spec()
-    if len(spec.kinds) == 1 and spec.kinds != ("map",) and spec.status != "checked-only"
+    if spec.kinds in (("film",), ("skin",), ("taunt",)) and spec.status != "checked-only"
 ]
 TICKS = (66, 37, 75, 100, 62, 20, 50, 115, 3, 85, 33)
 ASSETS = {
