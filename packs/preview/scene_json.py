@@ -2,7 +2,7 @@
 
 A shape is an object with its class's name as `type`, and its fields in camel case. A frame may be written against an
 earlier one, its `base`. In a list of shapes, a number then stands for the shape at that index of the base's list. A
-group that has `was` is written against the group at that index.
+group that has `was` is written against the group at that index, and a tile layer that has it keeps that one's rows.
 
 Images and the outlines of texts are `resources`. Shapes name them by key, and each is sent once.
 """
@@ -19,7 +19,7 @@ from typing import Any
 
 from packs.preview.lettering import text_size
 from packs.preview.limits import check_shape_count, shape_count
-from packs.preview.scene import Group, Scene, Shape, Text
+from packs.preview.scene import Group, Scene, Shape, Text, TileLayer
 
 Json = dict[str, Any]
 
@@ -107,6 +107,8 @@ class _Writer:
                 written.append(index)
             elif isinstance(shape, Group) and isinstance(old, Group):
                 written.append({**self._group(shape, old.shapes), "was": index})
+            elif isinstance(shape, TileLayer) and isinstance(old, TileLayer) and shape.rows == old.rows:
+                written.append({**self._fields(shape, without="rows"), "was": index})
             else:
                 written.append(self._shape(shape))
         return written
@@ -128,6 +130,9 @@ class _Writer:
             return self._group(shape, ())
         if isinstance(shape, Text):
             return self._text(shape)
+        if isinstance(shape, TileLayer):
+            # There may be a million cells, and they are JSON as they are.
+            return {**self._fields(shape, without="rows"), "rows": shape.rows}
         return self._fields(shape)
 
     def _group(self, group: Group, old_shapes: Sequence[Shape]) -> Json:
@@ -170,9 +175,9 @@ class _Writer:
 
 def _identities(shapes: Sequence[Shape]) -> Iterator[Hashable]:
     """Yield what matches each shape with its like in another frame: its block or class, and its place among those."""
-    seen: Counter[Hashable] = Counter()
+    seen: Counter[object] = Counter()
     for shape in shapes:
-        owner: Hashable = type(shape)
+        owner: object = type(shape)
         if isinstance(shape, Group) and shape.block:
             owner = shape.block
         seen[owner] += 1

@@ -7,6 +7,7 @@ import "./inspector/index.js";
 import "./tables/index.js";
 import "./findings/index.js";
 import "./publish/index.js";
+import "./map/index.js";
 
 import { start } from "./core/documents.js";
 

@@ -1,7 +1,9 @@
 /** Gives the outline and the bounds of each shape. Both are kept for as long as the shape is. */
 
+import { cached } from "./cache.js";
 import { IDENTITY, RADIANS_PER_TURN, boxAround, grown, insideGroup, nested } from "./geometry.js";
 import { transformed, transformedBox, scaleOf, union } from "./geometry.js";
+import { mosaicBounds } from "./mosaics.js";
 
 /** @import { Box, Outlined, Point, Shape, Stroke } from "./scene.js" */
 /** @import { Transform } from "./geometry.js" */
@@ -12,23 +14,6 @@ const outlines = new WeakMap();
 const lines = new WeakMap();
 /** @type {WeakMap<Shape, Box>} */
 const bounds = new WeakMap();
-
-/**
- * Return what a cache has for a key, and make it first if need be.
- * @template {object} Key
- * @template Value
- * @param {WeakMap<Key, Value>} cache
- * @param {Key} key
- * @param {() => Value} make
- */
-export function cached(cache, key, make) {
-  let value = cache.get(key);
-  if (value === undefined) {
-    value = make();
-    cache.set(key, value);
-  }
-  return value;
-}
 
 /**
  * Return the path around a shape. Fill it by `fillRule`.
@@ -87,6 +72,7 @@ export function boundsOf(shape) {
     }
     if (shape.type === "sprite")
       return centredBox(nested(IDENTITY, shape.centre, shape.angle), ...shape.size);
+    if (shape.type === "pattern" || shape.type === "tileLayer") return mosaicBounds(shape);
     if (shape.type === "text") {
       // A text that is not centred may lie on either side of its point, since a mirror does not turn it round.
       const width = shape.lettering.width * (shape.align === "centre" ? 1 : 2);

@@ -12,6 +12,7 @@ import {
 } from "./geometry.js";
 import { screenTransform, worldTransform } from "./geometry.js";
 import { applyGrade } from "./grade.js";
+import { paintPattern, paintTiles } from "./mosaics.js";
 import { boundsOf, exactBounds, fillRule, lineOf, outlineOf } from "./outlines.js";
 import { gradientFor, tinted } from "./textures.js";
 
@@ -30,12 +31,13 @@ const spareLayers = [];
  * Paint a scene over the whole of a canvas.
  *
  * The stage is what the scene's own camera sees. Through another camera, the canvas is left clear around the stage,
- * apart from the blocks that reach out of it.
+ * apart from the blocks that may leave it.
  * @param {Context} context
  * @param {Scene} scene
- * @param {{camera?: Camera, hidden?: Set<string>}} [options] `hidden` has the ids of blocks to leave out.
+ * @param {{camera?: Camera, hidden?: Set<string>, mayLeaveStage?: (id: string) => boolean}} [options] `hidden` has the
+ *   ids of blocks to leave out.
  */
-export function paintScene(context, scene, { camera = scene.camera, hidden } = {}) {
+export function paintScene(context, scene, { camera = scene.camera, hidden, mayLeaveStage } = {}) {
   const { width, height } = context.canvas;
   const world = worldTransform(camera, width, height);
   let screen = screenTransform(width, height);
@@ -47,9 +49,12 @@ export function paintScene(context, scene, { camera = scene.camera, hidden } = {
   context.reset();
   paintShapes(context, [stage], screen);
 
-  for (const run of runsOnAndOffBlocks(scene.shapes, hidden)) {
+  const shapes = scene.shapes.filter((shape) => !hidden?.has(blockOf(shape) ?? ""));
+  /** @param {Shape} shape */
+  const isClipped = (shape) => camera !== scene.camera && !mayLeaveStage?.(blockOf(shape) ?? "");
+  for (const run of runsOf(shapes, isClipped)) {
     context.save();
-    if (camera !== scene.camera && !blockOf(run[0])) clipTo(context, stage, screen);
+    if (isClipped(run[0])) clipTo(context, stage, screen);
     paintShapes(context, run, world);
     context.restore();
   }
@@ -75,6 +80,8 @@ export function paintShapes(context, shapes, transform) {
     if (shape.type === "group") paintGroup(context, shape, transform);
     else if (shape.type === "text") paintText(context, shape, transform);
     else if (shape.type === "sprite") paintSprite(context, shape, transform);
+    else if (shape.type === "pattern") paintPattern(context, shape, transform);
+    else if (shape.type === "tileLayer") paintTiles(context, shape, transform);
     else paintOutlined(context, shape, transform);
   }
 }
@@ -114,18 +121,16 @@ function stageOutline(aspect, fill) {
 }
 
 /**
- * Split the shapes that show into runs, in each of which all or none belong to blocks.
+ * Split shapes into runs, in each of which all or none pass a test.
  * @param {Shape[]} shapes
- * @param {Set<string>} [hidden]
+ * @param {(shape: Shape) => boolean} test
  */
-function runsOnAndOffBlocks(shapes, hidden) {
+function runsOf(shapes, test) {
   /** @type {Shape[][]} */
   const runs = [];
   for (const shape of shapes) {
-    const block = blockOf(shape);
-    if (block && hidden?.has(block)) continue;
     const run = runs.at(-1);
-    if (run && Boolean(blockOf(run[0])) === Boolean(block)) run.push(shape);
+    if (run && test(run[0]) === test(shape)) run.push(shape);
     else runs.push([shape]);
   }
   return runs;

@@ -1,7 +1,9 @@
 /** Finds which blocks of a scene are at a point, and where a block's shapes are. */
 
 import { IDENTITY, contains, insideGroup, inverse, transformed } from "./geometry.js";
-import { boundsOf, cached, fillRule, outlineOf } from "./outlines.js";
+import { cached } from "./cache.js";
+import { hasTileAt } from "./mosaics.js";
+import { boundsOf, fillRule, outlineOf } from "./outlines.js";
 import { blockOf } from "./painter.js";
 
 /** @import { Group, Point, Scene, Shape } from "./scene.js" */
@@ -61,6 +63,7 @@ function* ownersAt(shapes, point, owner) {
  * @param {Point} point
  */
 function covers(shape, point) {
+  if (shape.type === "tileLayer") return hasTileAt(shape, point);
   if (shape.type === "text" || "image" in shape) return true;
   return tester.isPointInPath(outlineOf(shape), ...point, fillRule(shape));
 }

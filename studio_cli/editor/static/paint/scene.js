@@ -5,6 +5,8 @@
  * has not changed since the last frame is the same object, so a WeakMap can keep what was worked out for it.
  */
 
+/** @import { Pattern, TileLayer } from "./mosaics.js" */
+
 /**
  * @typedef {[number, number]} Point
  * @typedef {{x0: number, y0: number, x1: number, y1: number}} Box
@@ -20,7 +22,7 @@
  * @typedef {{type: "stroke", points: Point[], width: number, closed: boolean, fill: Paint}} Stroke
  * @typedef {Polygon | Capsule | Ellipse | Stroke} Outlined
  * @typedef {{type: "sprite", image: ImageBitmap, centre: Point, size: Point, angle: number, tint?: string}} Sprite
- * @typedef {Outlined | Sprite | Text | Group} Shape
+ * @typedef {Outlined | Sprite | Pattern | TileLayer | Text | Group} Shape
  */
 
 /**
@@ -104,6 +106,7 @@ function unpackShapes(written, oldShapes, resources) {
     if (shape.type === "group") {
       shape.shapes = unpackShapes(shape.shapes, oldShapes[shape.was]?.shapes ?? [], resources);
     }
+    if (shape.type === "tileLayer") shape.rows ??= oldShapes[shape.was].rows;
     if (shape.type === "text") shape.lettering = resources.get(shape.lettering);
     if (shape.data) shape.image = resources.get(shape.data);
     return shape;

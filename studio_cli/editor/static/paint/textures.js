@@ -1,7 +1,7 @@
 /** Makes the gradients and the tinted images that the painter needs. */
 
 import { inverse, transformed } from "./geometry.js";
-import { cached } from "./outlines.js";
+import { cached } from "./cache.js";
 
 /** @import { Box, Gradient } from "./scene.js" */
 /** @import { Transform } from "./geometry.js" */

@@ -18,7 +18,7 @@ const MAX_HEIGHT = 5000;
 /** In CSS pixels: the room that `fit` leaves on each side. */
 const FIT_MARGIN = 20;
 
-/** It fires "camera" when it is panned, zoomed or resized, and "paint" when it has painted the scene. */
+/** It fires "camera" when it is panned or zoomed, "resize", and "paint" when it has painted the scene. */
 export class View extends EventTarget {
   /** @type {Scene | null} */
   scene = null;
@@ -28,6 +28,8 @@ export class View extends EventTarget {
   tool = {};
   /** Whether the wheel and dragging may move the camera. */
   canPanAndZoom = true;
+  /** @type {(id: string) => boolean} Whether a block is drawn outside what the scene's own camera sees. */
+  mayLeaveStage = Boolean;
   /** In CSS pixels. */
   width = 0;
   height = 0;
@@ -199,7 +201,8 @@ export class View extends EventTarget {
   #paintScene() {
     this.#sceneIsStale = false;
     const context = contextOf(this.#sceneCanvas);
-    if (this.scene) paintScene(context, this.scene, { camera: this.camera, hidden: this.#hidden });
+    const options = { camera: this.camera, hidden: this.#hidden, mayLeaveStage: this.mayLeaveStage };
+    if (this.scene) paintScene(context, this.scene, options);
     else context.reset();
     this.dispatchEvent(new Event("paint"));
   }
@@ -219,7 +222,7 @@ export class View extends EventTarget {
       canvas.height = Math.round(clientHeight * devicePixelRatio);
     }
     this.#sceneIsStale = true;
-    this.dispatchEvent(new Event("camera"));
+    this.dispatchEvent(new Event("resize"));
     this.paintNow();
   }
 }
