@@ -97,7 +97,9 @@ def _decode(path: Path, encoding: str) -> list[str]:
     """Return a file's lines."""
     data = path.read_bytes()
     if b"\0" in data:
-        raise Refusal(po_finding(path, 1, "The file is UTF-16, or is a compiled MO file", _SAVE_AS_UTF8))
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+        found = "This line has a NUL byte, as a UTF-16 file or a compiled MO file does"
+        raise Refusal(po_finding(path, line, found, _SAVE_AS_UTF8))
     try:
         text = data.decode(encoding)
     except (UnicodeError, LookupError) as error:
@@ -111,6 +113,8 @@ def _check_lines(path: Path, lines: list[str]) -> None:
     for number, line in enumerate(lines, start=1):
         if line and not line.startswith("#") and not _WHOLE_LINE.fullmatch(line):
             hint = 'Put the text between straight quotes. Inside them, write \\" for a quote and \\\\ for a backslash.'
+            if re.search(r"\\[0-7xu]", line):
+                hint = "Write each character itself, and not its code. `msgcat --no-escape` does that."
             raise Refusal(po_finding(path, number, f"{quoted(line)} is not a line of a PO file", hint))
     keyword_lines = [number for number, line in enumerate(lines, start=1) if line.startswith("msg")]
     if not keyword_lines:

@@ -97,6 +97,7 @@ def _read_options(call: Call) -> Options:
     return Options(
         gore=call.choice("gore", GORE_LEVELS, "medium"),
         tier=call.choice("tier", TIERS, "high"),
+        language=call.get("language", str, "") or None,
         cam=cam,
         seed=_read_number(call, "seed", 0),
         nav=bool(call.args.get("nav")),

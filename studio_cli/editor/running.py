@@ -9,10 +9,12 @@ from typing import Annotated
 from packs.base.findings import Finding, Refusal
 from studio_cli.editor.calls import Session
 from studio_cli.editor.folder import Folder
+from studio_cli.editor.languages import FirstLanguage
 from studio_cli.editor.server import Server
 from studio_cli.editor.watching import keep_fresh
 from studio_cli.folder.settings import find_settings
 from studio_cli.framework.context import Context
+from studio_cli.framework.language_flag import read_language
 from studio_cli.framework.result import Result
 
 _DEFAULT_PORT = 4700
@@ -20,15 +22,17 @@ _ANY_FREE_PORT = 0
 _FIRST_READING_SECONDS = 60
 
 PortFlag = Annotated[int | None, f"The port to listen on. By default {_DEFAULT_PORT}, or any that is free."]
+LanguageFlag = Annotated[str | None, "The language that the page starts in, such as pt-BR."]
 
 
-def start(ctx: Context, path: Path, port: int | None, *, read_only: bool) -> Result:
+def start(ctx: Context, path: Path, port: int | None, language: str | None, *, read_only: bool) -> Result:
     """Start watching and listening, and return the page's address. Serving begins after that is printed."""
     # A missing path and broken settings are refused here, and not watched for ever.
     path.stat()
     find_settings(path)
     folder = Folder(Context(env=ctx.env), path)
     session = Session(folder, read_only=read_only)
+    session.keep(FirstLanguage).tag = read_language(language)
     server = _listen(port, session)
     watching_thread = threading.Thread(target=keep_fresh, args=(folder, session.stopping), daemon=True)
     watching_thread.start()

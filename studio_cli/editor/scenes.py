@@ -61,6 +61,7 @@ def read_options(call: Call) -> Options:
         gore=call.choice("gore", GORE_LEVELS, usual.gore),
         tier=call.choice("tier", TIERS, usual.tier),
         seed=call.get("seed", int, usual.seed),
+        language=call.get("language", str, "") or None,
         cam=cam,
         aspect=max(_MIN_ASPECT, min(call.get("aspect", float, usual.aspect), _MAX_ASPECT)),
         bots=bots,

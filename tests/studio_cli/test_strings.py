@@ -224,6 +224,8 @@ def test_gettexts_names_for_languages_become_tags(translated, header, tag):
         ('"Salut, été"', "“Salut”", "broken-po"),
         ('msgstr "Salut, été"', 'msgctxt "Salut"\nmsgstr "x"', "broken-po"),
         ('msgstr "Salut, été"', "<<<<<<< HEAD", "broken-po"),
+        ("Salut, été", r"\303\251", "broken-po"),
+        ("Salut, été", "a\0b", "broken-po"),
         ("Salut, été", "x" * 121, "translation-too-long"),
         ("Salut, été", "Sal\x07ut", "control-character"),
         ("Language: fr", "Language: French", "bad-language"),
