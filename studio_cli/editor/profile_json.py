@@ -41,7 +41,7 @@ def get_profile(call: Call) -> dict[str, Any]:
 def _add_spec_help(exported: dict[str, Any], spec: BlockSpec) -> None:
     """Add to an exported type of block what only authors need."""
     exported.update(type=spec.type, help=spec.help, example=spec.example, exampleWith=spec.example_with)
-    exported["isTable"] = is_table(spec)
+    exported.update(isTable=is_table(spec), tag=spec.tag)
     _add_params_help(exported["params"], spec.params)
     for port in exported["ports"]:
         port["help"] = spec.ports[port["name"]].help

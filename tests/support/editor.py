@@ -126,3 +126,8 @@ class Editor:
     def edit(self, *commands, file="arena.json", base=None):
         base = base or self.call("document", file=file)["hash"]
         return self.call("edit", file=file, base=base, commands=commands)
+
+
+def files_in(folder):
+    """Every file under a folder, hidden ones too, with its bytes."""
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

@@ -7,12 +7,13 @@ import { canEdit, select, state } from "./store.js";
 
 /** @import {Op} from "./types.js" */
 
+/** @typedef {Op[] | (() => Op[])} Ops A function is called once the earlier edits are in the state. */
+
 /**
  * @typedef {object} EditOptions
  * @property {string[]} [select] What to select once the edit is made.
  * @property {string} [base] The hash of the version that the user was looking at, if that may be an earlier one.
  * @property {(refusal: Refusal) => void} [onRefusal] Shows a refusal in place of the usual message.
- * @property {() => Op[]} [rebase] Gives the ops again after a conflict, if they depend on the order of a list.
  */
 
 /** @type {Promise<unknown>} */
@@ -33,19 +34,21 @@ for (const name of ["pointerup", "pointercancel"]) {
  * Makes one transaction, which is one step of undo. Resolves to whether it was made, once the state has the result.
  *
  * If someone else saved the file during a drag, the two edits are merged, or the user is asked which to keep.
- * @param {Op[]} ops
+ * @param {Ops} ops
  * @param {EditOptions} [options]
  * @returns {Promise<boolean>}
  */
 export function edit(ops, options = {}) {
   const { doc } = state;
   if (!doc || !canEdit()) return Promise.resolve(false);
-  if (ops.length === 0) return Promise.resolve(true);
   const seen = options.base ?? (atPointerDown?.file === doc.file ? atPointerDown.hash : doc.hash);
   return enqueue(async () => {
+    if (typeof ops === "function" && state.file !== doc.file) return false;
+    const commands = typeof ops === "function" ? ops() : ops;
+    if (commands.length === 0) return true;
     const base = afterOwnEdits(seen);
     try {
-      const edited = await showAnswer(call("edit", { file: doc.file, base, commands: ops }));
+      const edited = await showAnswer(call("edit", { file: doc.file, base, commands }));
       successors.delete(edited.hash);
       if (!edited.merged) successors.set(base, edited.hash);
     } catch (error) {
@@ -81,10 +84,6 @@ export async function editsSettled() {
   } while (unanswered > 0);
 }
 
-export function hasUnansweredEdits() {
-  return unanswered > 0;
-}
-
 /**
  * @template T
  * @param {() => Promise<T>} work
@@ -110,12 +109,11 @@ function afterOwnEdits(hash) {
  * Asks whether to keep the other writer's change or to make this edit over it.
  * @param {Refusal} refusal
  * @param {string} file
- * @param {Op[]} ops
+ * @param {Ops} ops
  * @param {EditOptions} options
  */
 function offerChoice(refusal, file, ops, options) {
-  const useMine = () =>
-    state.file === file && edit(options.rebase?.() ?? ops, { ...options, base: state.doc?.hash });
+  const useMine = () => state.file === file && edit(ops, { ...options, base: state.doc?.hash });
   toast("Someone else changed the same thing", {
     level: "warning",
     detail: `${refusal.findings[0].found}. Their change is in the file, and yours is not.`,

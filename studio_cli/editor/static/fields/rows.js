@@ -3,7 +3,7 @@
 import { blocksById, specOf } from "../core/blocks.js";
 import { describeFinding } from "../core/dialogs.js";
 import { fill, h } from "../core/dom.js";
-import { edit, hasUnansweredEdits } from "../core/edits.js";
+import { edit } from "../core/edits.js";
 import { state } from "../core/store.js";
 import { MIXED, keepingFocus } from "./field.js";
 import { fieldRow, labelOf } from "./index.js";
@@ -11,6 +11,7 @@ import { exampleOf, isRequired, valuesFor } from "./new_values.js";
 import { referenceChoices } from "./references.js";
 
 /** @import {Block, Op, Param, Spec} from "../core/types.js" */
+/** @import {Ops} from "../core/edits.js" */
 /** @import {Field} from "./field.js" */
 
 /**
@@ -50,7 +51,7 @@ export function rowShower(container) {
 /**
  * Returns a labelled field whose new values are edits.
  * @param {Omit<Field, "commit">} field
- * @param {(value: any) => Op[] | null | Promise<Op[] | null>} opsFor Gives null if the user has changed their mind.
+ * @param {(value: any) => Ops | Promise<Ops | null>} opsFor Gives null if the user has changed their mind.
  * @param {(value: any) => string[] | undefined} [selectionAfter]
  */
 export function editingRow(field, opsFor, selectionAfter) {
@@ -60,10 +61,12 @@ export function editingRow(field, opsFor, selectionAfter) {
 
   /** @type {Field["commit"]} */
   async function commit(value, { ops = [], base } = {}) {
-    const own = await opsFor(value);
+    const planned = opsFor(value);
+    // Waiting only when there is a need keeps this edit ahead of the click that ended the typing.
+    const own = planned instanceof Promise ? await planned : planned;
     if (!own || state.file !== file) return reset();
     fill(problem);
-    await edit([...ops, ...own], {
+    await edit(typeof own === "function" ? () => [...ops, ...own()] : [...ops, ...own], {
       base,
       select: selectionAfter?.(value),
       onRefusal: ({ findings }) => fill(problem, describeFinding(findings[0])),
@@ -108,7 +111,7 @@ export function paramRows(blocks) {
     const opsFor = (value) =>
       param.name === spec.tag
         ? modeOps(ids, value ?? param.default)
-        : ids.flatMap((id) => setOps(id, param.name, value));
+        : () => ids.flatMap((id) => setOps(id, param.name, value));
     const choices = JSON.stringify(param).includes('"to":') && [choicesIn(param), state.doc?.assetTypes];
     return {
       key: param.name,
@@ -160,9 +163,7 @@ function choicesIn(param) {
  */
 export function setOps(id, name, value) {
   const changes = differences(name, blocksById().get(id)?.p?.[name], value);
-  // While an edit is on its way, what is written here may be about to change.
-  const sure = changes.length > 0 && !hasUnansweredEdits() ? changes : [{ path: name, value }];
-  return sure.map((change) => ({ op: "set", block: id, param: change.path, value: change.value ?? null }));
+  return changes.map((change) => ({ op: "set", block: id, param: change.path, value: change.value ?? null }));
 }
 
 /**

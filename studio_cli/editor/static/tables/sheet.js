@@ -83,7 +83,7 @@ export class Sheet {
       const moreOps = this.#moreOps.splice(0);
       const ops = () => [...moreOps, ...this.#withChanges(batch).ops];
       this.#saving = batch;
-      await edit(ops(), { rebase: ops });
+      await edit(ops);
       this.#saving = [];
     }
     this.onChange();

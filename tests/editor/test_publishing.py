@@ -1,0 +1,54 @@
+"""From the editor to a test phone and to an approver, through a real registry."""
+
+from datetime import UTC, datetime, timedelta
+
+from playwright.sync_api import expect
+
+from registry.demo.demo_registry import running_registry
+from tests.support.arenas import arena, block
+from tests.support.editor import Editor
+
+
+def test_a_map_reaches_a_test_phone_and_then_waits_for_approval(page, tmp_path):
+    for name in "content", "stage":
+        (tmp_path / name).mkdir()
+    with (
+        running_registry(tmp_path / "stage") as stage,
+        Editor(tmp_path / "content", env=stage.environment) as editor,
+    ):
+        editor.save(arena(block("high", "map.spawns", points=[["0m", "6m"]])))
+        editor.open(page)
+        dialog = page.get_by_role("dialog")
+        page.get_by_role("button", name="Publish to test").click()
+        expect(dialog).to_contain_text("It has never been published")
+        dialog.get_by_role("button", name="Publish").click()
+        expect(dialog.get_by_role("alert")).to_contain_text("high[0]")
+        pack = editor.edit({"op": "remove", "block": "high"})["pack"]
+        dialog.get_by_role("button", name="Publish").click()
+        expect(dialog.get_by_role("alert")).to_contain_text("was saved after this window opened")
+        page.keyboard.press("Escape")
+
+        page.get_by_role("button", name="Publish to test").click()
+        dialog.get_by_role("button", name="Publish").click()
+        expect(page.get_by_role("dialog", name="It is on test")).to_contain_text(
+            "map/sample r1 is now on test"
+        )
+        page.keyboard.press("Escape")
+        stage.studio("phone", "config", "--channel", "test", "--out", "phone.json")
+        items = stage.studio(
+            "phone", "sync", "--config", "phone.json", "--store", "phone", "--device", "one"
+        )["items"]
+        assert pack in str(items)
+
+        page.get_by_role("button", name="Ask for live").click()
+        expect(dialog).to_contain_text("r1 (this version) test")
+        dialog.get_by_label("Name of the release").fill("Winter")
+        dialog.get_by_text("Limit when it runs").click()
+        dialog.get_by_label("Ends").fill(f"{datetime.now(UTC) + timedelta(days=30):%Y-%m-%dT09:00}")
+        dialog.get_by_label("ios").check()
+        dialog.get_by_label("Regions").fill("DE, FR")
+        dialog.get_by_role("button", name="Ask for approval").click()
+        outcome = page.get_by_role("dialog", name="It waits for approval")
+        expect(outcome).to_contain_text("on ios, in DE or FR")
+        expect(outcome.get_by_role("link")).to_be_visible()
+        assert stage.studio("status", "map/sample")["revisions"][0]["status"] == "waiting"
