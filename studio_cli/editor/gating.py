@@ -7,10 +7,10 @@ from typing import Any
 from packs.base.findings import Finding
 from packs.base.jsonc.source import steps_of
 from packs.gate.report import Report
-from packs.model.content import Content
 from packs.model.scenario import Scenario
 from studio_cli.editor.calls import Call
 from studio_cli.editor.documents import hash_of_profile
+from studio_cli.editor.parcels import Parcel
 from studio_cli.editor.workers import Abandoned, Worker
 from studio_cli.folder.workspace import LoadedDocument
 
@@ -49,14 +49,14 @@ def gate_report(document: LoadedDocument, is_wanted: Callable[[], bool]) -> Repo
     """Return the gate's report. Raise Abandoned once `is_wanted` says no."""
     content = document.content
     key = content.hash, hash_of_profile(content.profile), repr(document.scenarios)
-    return _WORKER.run(key, partial(_run_gate, content, document.scenarios), is_wanted)
+    return _WORKER.run(key, partial(_run_gate, Parcel.of(content), document.scenarios), is_wanted)
 
 
-def _run_gate(content: Content, scenarios: Sequence[Scenario]) -> Report:
+def _run_gate(parcel: Parcel, scenarios: Sequence[Scenario]) -> Report:
     # Only the worker needs the gate's code.
     from packs.gate.run import run_gate
 
-    return run_gate(content, scenarios)
+    return run_gate(parcel.open(), scenarios)
 
 
 def _describe(document: LoadedDocument, finding: Finding, check: str, level: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from packs.preview.output import encode, still
 from packs.preview.reel import Options
 from studio_cli.editor.calls import Call, Download
 from studio_cli.editor.documents import hash_of_profile
+from studio_cli.editor.parcels import Parcel
 from studio_cli.editor.workers import Abandoned, Worker
 
 _WORKER = Worker(remembers=500)
@@ -34,12 +35,14 @@ def get_template_picture(call: Call) -> Download:
 def _picture(call: Call, content: Content, size: tuple[int, int]) -> Download:
     key = content.hash, hash_of_profile(content.profile), size
     try:
-        data = _WORKER.run(key, partial(_draw, content, size), lambda: not call.session.stopping.is_set())
+        data = _WORKER.run(
+            key, partial(_draw, Parcel.of(content), size), lambda: not call.session.stopping.is_set()
+        )
     except Abandoned:
         data = b""
     return Download(data, "image/png")
 
 
-def _draw(content: Content, size: tuple[int, int]) -> bytes:
-    reel = reel_of(content, Options(gore="low", tiled=True))
+def _draw(parcel: Parcel, size: tuple[int, int]) -> bytes:
+    reel = reel_of(parcel.open(), Options(gore="low", tiled=True))
     return encode(still(reel, reel.poster, size))
