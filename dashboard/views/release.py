@@ -123,6 +123,7 @@ def _decision_context(request: SignedInRequest, release_review: Review) -> dict[
         "approvable": True,
         "approver_refusal": _find_approver_refusal(request, release),
         "new_items": sorted({change.revision.item.name for change in changes if not change.offers}),
+        "made_permanent": [change.revision for change in changes if change.lifts_limits],
         "ends_during_plan": _ends_during_plan(release, release_review.plan),
         "has_approved": any(approval.person == request.person for approval in release_review.approvals),
         "other_plans": [plan for plan in suggested_plans if plan != release_review.plan],

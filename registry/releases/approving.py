@@ -27,7 +27,7 @@ from registry.releases.review import (
     review,
     valid_approvals,
 )
-from registry.releases.rollouts import apply_start, new_salt
+from registry.releases.rollouts import apply_start, first_salt
 
 
 def approve(
@@ -138,7 +138,7 @@ def _record_approval(
     if without_pictures:
         summary += " without pictures"
     if current.release.limited:
-        summary += f" {Limits.of(current.release)}"
+        summary += f" ({Limits.of(current.release)})"
     if current.approvals_needed > 1:
         summary += f", {approval_count} of {current.approvals_needed}"
     item = ""
@@ -191,7 +191,7 @@ def _schedule(release: Release, changes: Sequence[Change], plan: Plan) -> None:
 def _list_preloads(release: Release, plan: Plan) -> None:
     """Let the phones that the plan will ever reach fetch the scheduled release's packs."""
     if not release.salt:
-        release.salt = new_salt()
+        release.salt = first_salt(release)
         release.save(update_fields=["salt"])
     offers = release.offers.filter(state=Offer.State.SCHEDULED)
     offers.update(preload_start=release.starts, share=plan.final_share)

@@ -87,6 +87,13 @@ class Change:
         return self.limits.is_limited or current.required == self.member.required
 
     @property
+    def lifts_limits(self) -> bool:
+        """Return whether this gives everyone, for good, a pack that a limited release offers."""
+        if self.limits.is_limited or self.is_already_live:
+            return False
+        return any(offer.revision_id == self.revision.id for offer in self.limited_offers)
+
+    @property
     def is_downgrade(self) -> bool:
         """Return whether this puts an earlier revision in the place of a later one."""
         current = self.replaces

@@ -72,7 +72,7 @@ def apply_start(principal: Principal, release: Release) -> None:
     if inherited_salt:
         release.salt = inherited_salt
     elif not release.salt:
-        release.salt = new_salt()
+        release.salt = first_salt(release)
     release.resumes += 1
     release.reports_overruled = False
     release.reported_failing = None
@@ -84,8 +84,23 @@ def apply_start(principal: Principal, release: Release) -> None:
     record_event(principal, "started", summary, channel="live", release=release.id, share=release.share)
 
 
-def new_salt() -> str:
-    """Return a random salt, which decides the order in which a rollout reaches phones."""
+def first_salt(release: Release) -> str:
+    """Return the salt for a release that has none yet. It is random, except for the fix of a limited release.
+
+    Such a fix has the same item, audience and end. It takes that release's salt, so an experiment keeps its phones.
+    """
+    if release.limited:
+        same_limits = Offer.objects.filter(
+            channel="live",
+            state__in=Offer.ACTIVE,
+            item__in=release.offers.values("item"),
+            audience=release.audience,
+            until=release.until,
+        )
+        salts = same_limits.exclude(release__salt="").order_by("id").values_list("release__salt", flat=True)
+        newest_salt: str | None = salts.last()
+        if newest_salt:
+            return newest_salt
     return secrets.token_hex(8)
 
 

@@ -49,6 +49,11 @@ def test_a_fixs_review_says_who_will_not_see_it_and_until_when(agent, approver, 
     assert (page.status, "until 10 Mar 2031" in page.text) == (409, True)
 
 
+def test_a_request_that_makes_an_event_permanent_says_so(agent, event, page_of):
+    page = page_of(ask(agent, event.members.get().revision))
+    assert "A limited release offers map/arena r2. This one has no limits" in page.text
+
+
 def test_both_pages_say_which_of_two_limited_releases_wins(agent, event, page_of):
     page = page_of(ask(agent, arena(agent, ladder="6m"), limits=limits(days=2)))
     assert "a phone that both reach gets this one" in page.text

@@ -6,7 +6,7 @@ import pytest
 
 from registry.demo.demo_registry import submit_form
 from tests.drills.processes import until
-from tests.support.studio import ok, studio
+from tests.support.studio import ok, printed_by, studio
 
 ITEM = "map/village"
 REGIONS = ("DE", "FR", "US", None)
@@ -54,7 +54,7 @@ def test_halloween_gets_a_hotfix_in_the_middle_and_every_phone_ends_on_the_hotfi
     assert "Phones in DE or FR will not" in person.open(fix["review_url"]).text
     approve(fix)
     assert each_region_plays() == [halloween, halloween, hotfix, hotfix]
-    assert ok("status", ITEM)["revisions"][1]["channels"]["live"]["audience"] == {"regions": ["DE", "FR"]}
+    assert f"r2  {halloween[:12]}  live, for phones in DE or FR until 20" in printed_by("status", "--text")[1]
 
     submit_form(person, week["review_url"], "end-now/")
     until("every phone has the hotfix", lambda: each_region_plays() == [hotfix] * len(REGIONS))

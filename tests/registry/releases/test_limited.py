@@ -127,6 +127,15 @@ def test_an_experiment_stays_at_its_share_until_its_end(approver, base, launch, 
     assert len(reached(ARENA, 1)) == 1000
 
 
+def test_the_fix_of_an_experiment_reaches_the_same_phones_and_another_experiment_does_not(base, launch):
+    launch("50%", limits=limits(days=7))
+    phones = reached(ARENA, 2)
+    launch("50%", limits=limits(days=7))
+    assert (reached(ARENA, 3), reached(ARENA, 2)) == (phones, set())
+    launch("50%", limits=limits(days=8))
+    assert 150 < len(reached(ARENA, 4) & phones) < 350
+
+
 @pytest.mark.parametrize("regions", [[], ["DE"]])
 def test_only_a_release_with_an_end_may_stop_short(launch, regions):
     with refused("bad-plan", "does not end with everyone"):
