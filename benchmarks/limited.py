@@ -46,11 +46,14 @@ _STEPS = (
 def run() -> Iterator[Row]:
     with ExitStack() as stack:
         registries = []
+        fillings = []
         for with_events in (False, True):
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             process = ProcessPoolExecutor(1, mp_context=multiprocessing.get_context("spawn"))
             registries.append(stack.enter_context(process))
-            process.submit(_fill, folder, with_events).result()
+            fillings.append(process.submit(_fill, folder, with_events))
+        for filling in fillings:
+            filling.result()
         times: list[list[tuple[float, ...]]] = [[], []]
         for number in range(RUNS):
             for registry, rows in zip(registries, times, strict=True):

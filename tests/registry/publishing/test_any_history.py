@@ -180,6 +180,7 @@ class History(RuleBasedStateMachine):
     @initialize(plan=PLANS, terms=LIMITED_TERMS)
     def a_first_season_and_an_event(self, plan, terms):
         self.give_approval(self.ask([self.upload(item, 1, True) for item in ITEMS], Terms()), plan)
+        self.had_ordinary = set(ITEMS)
         self.give_approval(self.ask([self.upload(item, 1, True) for item in ITEMS[:2]], terms), "100%")
 
     @step(
