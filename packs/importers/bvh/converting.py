@@ -49,7 +49,7 @@ def convert_bvh(
             f"Up is {view.up_axis}, since the shoulders are that way from the feet. --up overrides it."
         )
     if side is None:
-        guessed.append(f"It is seen from the {view.side}, where the limbs move most. --view overrides it.")
+        guessed.append(f"It is seen from the {view.side}, where the body moves most. --view overrides it.")
 
     left_out = list(sampled.left_out)
     left_out.append("Depth: twists, and movement towards the viewer.")

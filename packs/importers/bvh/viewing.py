@@ -27,6 +27,8 @@ Side = Literal["side", "front"]
 LimbPair = tuple[Limb, Limb]
 
 _FRAMES_MEASURED = 240
+# The trunk counts for as many bones as both arms have, since it is what the eye follows in a bow or a sway.
+_TRUNK_WEIGHT = 4
 # In a tie, the earlier axis is chosen.
 _UP_AXES: dict[UpAxis, Vector] = {
     "y": Y_AXIS,
@@ -69,7 +71,7 @@ def choose_viewpoint(
         forward = (up[2], up[0], up[1])
     left = cross(up, forward)
     if side is None:
-        side = _guess_side(arms + legs, frames, forward, left)
+        side = _guess_side(anatomy, frames, forward, left)
     across = left
     if side == "side":
         across = forward
@@ -127,18 +129,30 @@ def _estimate_forward(legs: LimbPair, frame: Frame) -> Vector:
     return mean(knees + toes)
 
 
-def _guess_side(limbs: Sequence[Limb], frames: Sequence[Frame], forward: Vector, left: Vector) -> Side:
-    """Return the side from which the limbs are seen to move most."""
-    if _measure_swing(limbs, frames, forward) >= _measure_swing(limbs, frames, left):
+def _guess_side(anatomy: Anatomy, frames: Sequence[Frame], forward: Vector, left: Vector) -> Side:
+    """Return the side from which the body is seen to move most."""
+    bones = _list_bone_directions(anatomy, frames)
+    if _measure_swing(bones, forward) >= _measure_swing(bones, left):
         return "side"
     return "front"
 
 
-def _measure_swing(limbs: Sequence[Limb], frames: Sequence[Frame], along: Vector) -> float:
-    """Return how much the limbs' long bones swing along a direction."""
-    variances = []
-    for limb in limbs:
-        for start, end in ((limb.top, limb.middle), (limb.middle, limb.low)):
-            amounts = [dot(direction(frame[start], frame[end]), along) for frame in frames]
-            variances.append(pvariance(amounts))
-    return sum(variances)
+def _list_bone_directions(anatomy: Anatomy, frames: Sequence[Frame]) -> list[list[Vector]]:
+    """Return the direction in each frame of the limbs' long bones, of the trunk and of the head."""
+    ends = []
+    for limb in anatomy.arms + anatomy.legs:
+        ends += [(limb.top, limb.middle), (limb.middle, limb.low)]
+    if anatomy.head is not None:
+        ends.append((anatomy.head.base, anatomy.head.top))
+    bones = [[direction(frame[start], frame[end]) for frame in frames] for start, end in ends]
+    trunk = []
+    for frame in frames:
+        hips = mean(frame[leg.top] for leg in anatomy.legs)
+        shoulders = mean(frame[arm.top] for arm in anatomy.arms)
+        trunk.append(direction(hips, shoulders))
+    return bones + [trunk] * _TRUNK_WEIGHT
+
+
+def _measure_swing(bones: Sequence[Sequence[Vector]], along: Vector) -> float:
+    """Return how much the bones swing along a direction."""
+    return sum(pvariance([dot(pointing, along) for pointing in bone]) for bone in bones)

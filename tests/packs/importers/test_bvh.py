@@ -116,6 +116,24 @@ def test_a_performer_who_faces_another_way_is_still_seen_from_the_side():
     assert angles(take_of(bvh(person(), frames))) == PUNCHED
 
 
+def test_a_bow_is_seen_from_the_side_though_the_arms_only_open_sideways():
+    frames = []
+    for n in range(31):
+        arms = {"shoulderL": (-2 * n, 0, n / 2), "shoulderR": (-2 * n, 0, -n / 2)}
+        frames.append({"waist": (2 * n, 0, 0), **arms})
+    assert angles(take_of(bvh(person(), frames)), joints=["chest"]) == {"chest": -60}
+
+
+@pytest.mark.parametrize("joint", ["waist", "neck"])
+def test_a_sway_of_the_trunk_or_the_head_alone_is_seen_from_the_front(joint):
+    frames = []
+    for n in range(31):
+        counter_turn = (0, 0, -n * (joint == "waist"))
+        frames.append({joint: (0, 0, n), "shoulderL": counter_turn, "shoulderR": counter_turn})
+    seen = angles(take_of(bvh(person(), frames)), joints=["chest", "head"])
+    assert max(map(abs, seen.values())) == 30
+
+
 def test_sideways_motion_is_seen_from_the_front_unless_told_otherwise():
     data = bvh(person(), [{"shoulderL": (0, 0, 3 * n)} for n in range(31)])
     assert angles(take_of(data), joints=["upperArmL"]) == {"upperArmL": 90}
