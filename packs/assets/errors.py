@@ -46,6 +46,9 @@ _WRONG_FORMATS = (
     _WrongFormat(b"BM", "a BMP image", _IMAGE_HINT),
     _WrongFormat((b"<svg", b"<?xml"), "an SVG image or other XML", _IMAGE_HINT),
     _WrongFormat(b"fLaC", "a FLAC sound", _SOUND_HINT),
+    _WrongFormat(
+        (b"RF64", b"BW64"), "a WAV in the 64-bit form", "Export it as a plain WAV, or as Ogg Vorbis."
+    ),
     _WrongFormat(b"FORM", "an AIFF sound", _SOUND_HINT),
     _WrongFormat((b"wOFF", b"wOF2"), "a web font", "Use the TTF or OTF that it was made from."),
     _WrongFormat(b"ttcf", "a collection of fonts", "Save the one font that you need as TTF or OTF."),
@@ -69,6 +72,13 @@ def damaged(format_name: str, reason: str) -> Refusal:
     """Return the refusal for a file that is in an accepted format, but is cut off or corrupt."""
     found = f"The {format_name} file is damaged: {reason}"
     return Refusal(Finding(rule="asset-damaged", found=found, hint=_EXPORT_AGAIN_HINT))
+
+
+def streamed_header() -> Refusal:
+    """Return the refusal for a WAV that does not say how long it is. A phone's decoder may believe its header."""
+    found = "The WAV file has a streamed header: it was written to a pipe, so it does not say how long it is"
+    hint = "Run `studio clean-asset FILE` to fill the length in, or export it straight to a file."
+    return Refusal(Finding(rule="asset-damaged", found=found, hint=hint))
 
 
 def too_large(found: str, allowed: str, hint: str) -> Refusal:

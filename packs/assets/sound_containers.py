@@ -8,6 +8,8 @@ import struct
 _WAV_HEADER_SIZE = 12
 # A chunk's type, and the size of its body.
 _WAV_CHUNK_HEADER = struct.Struct("<4sI")
+# In place of a length, programs write a number near 2 or 4 GB. No asset is nearly so long.
+_WAV_LEAST_STAND_IN_SIZE = 0x7F00_0000
 
 # The two fields of a page's 27-byte header that matter here: its flags, and its number of segments.
 _OGG_PAGE_HEADER = struct.Struct("<5xB20xB")
@@ -44,18 +46,51 @@ _XING_FRAME_COUNT_FLAG = 0x01
 
 def find_wav_damage(data: bytes) -> str | None:
     """Return how a WAV file is cut off, or None if all of its sound is there."""
+    start, size = _find_wav_sound(data)
+    if start is None:
+        return "it is cut off before its sound begins"
+    present = len(data) - start
+    if present < size:
+        return f"it is cut off, with {present:,} of its {size:,} bytes of sound"
+    return None
+
+
+def has_streamed_wav_header(data: bytes) -> bool:
+    """Return whether a file is a WAV whose header gives no real length.
+
+    A program that writes to a pipe cannot go back to fill the length in. It leaves 0 there, or a huge number.
+    """
+    if not data.startswith(b"RIFF"):
+        return False
+    start, size = _find_wav_sound(data)
+    if start is None or start == len(data):
+        return False
+    is_whole_and_empty = int.from_bytes(data[4:8], "little") + _WAV_CHUNK_HEADER.size == len(data)
+    return size >= _WAV_LEAST_STAND_IN_SIZE or (size == 0 and not is_whole_and_empty)
+
+
+def complete_wav_header(data: bytes) -> bytes:
+    """Return a WAV with a streamed header with its true lengths filled in. Return any other file as it is."""
+    start, _ = _find_wav_sound(data)
+    if start is None or not has_streamed_wav_header(data):
+        return data
+    sound = data[start:]
+    chunks = data[_WAV_CHUNK_HEADER.size : start - _WAV_CHUNK_HEADER.size]
+    body = chunks + _WAV_CHUNK_HEADER.pack(b"data", len(sound)) + sound + bytes(len(sound) % 2)
+    return _WAV_CHUNK_HEADER.pack(b"RIFF", len(body)) + body
+
+
+def _find_wav_sound(data: bytes) -> tuple[int | None, int]:
+    """Return where a WAV's sound begins, or None if it has none, and how many bytes its header declares."""
     offset = _WAV_HEADER_SIZE
     while offset + _WAV_CHUNK_HEADER.size <= len(data):
         chunk_type, size = _WAV_CHUNK_HEADER.unpack_from(data, offset)
         offset += _WAV_CHUNK_HEADER.size
         if chunk_type == b"data":
-            present = len(data) - offset
-            if present < size:
-                return f"it is cut off, with {present:,} of its {size:,} bytes of sound"
-            return None
+            return offset, size
         padding = size % 2
         offset += size + padding
-    return "it is cut off before its sound begins"
+    return None, 0
 
 
 def find_ogg_damage(data: bytes) -> str | None:
@@ -77,18 +112,20 @@ def find_ogg_damage(data: bytes) -> str | None:
     return None
 
 
-def find_mp3_damage(data: bytes) -> str | None:
-    """Return how an MP3 file is cut off or broken, or None if it holds only whole frames and tags."""
+def find_mp3_frames(data: bytes) -> tuple[int, int, int]:
+    """Return where an MP3's frames begin and end, and how many there are. Tags come before and after them."""
     first_frame = _skip_zeros(data, _skip_id3_tags(data))
     offset = first_frame
     frames = 0
-    while True:
-        frame_size = _mp3_frame_size(data[offset : offset + _MP3_FRAME_HEADER_SIZE])
-        if frame_size is None:
-            break
+    while frame_size := _mp3_frame_size(data[offset : offset + _MP3_FRAME_HEADER_SIZE]):
         offset += frame_size
         frames += 1
+    return first_frame, offset, frames
 
+
+def find_mp3_damage(data: bytes) -> str | None:
+    """Return how an MP3 file is cut off or broken, or None if it holds only whole frames and tags."""
+    first_frame, offset, frames = find_mp3_frames(data)
     offset = _skip_zeros(data, offset)
     ends_cleanly = offset == len(data) or data.startswith(_MP3_TRAILING_TAGS, offset)
     if frames == 0 or not ends_cleanly:

@@ -6,8 +6,14 @@ from typing import NamedTuple
 
 import soundfile
 
-from packs.assets.errors import damaged, too_large, unsupported
-from packs.assets.sound_containers import find_mp3_damage, find_ogg_damage, find_wav_damage
+from packs.assets.errors import damaged, streamed_header, too_large, unsupported
+from packs.assets.sound_containers import (
+    find_mp3_damage,
+    find_ogg_damage,
+    find_wav_damage,
+    has_streamed_wav_header,
+)
+from packs.base.findings import Refusal
 
 MAX_SECONDS = 600
 MAX_CHANNELS = 2
@@ -31,6 +37,15 @@ _MP3 = _SoundFormat("MP3", "audio/mpeg", find_mp3_damage)
 
 def check_sound(data: bytes) -> str:
     """Decode the whole sound, and return its media type. Raises a Refusal if it is damaged or unsuitable."""
+    try:
+        return _check_sound(data)
+    except Refusal as refusal:
+        if has_streamed_wav_header(data) and refusal.findings[0].rule == "asset-damaged":
+            raise streamed_header() from None
+        raise
+
+
+def _check_sound(data: bytes) -> str:
     sound_format = _detect_format(data)
     damage = sound_format.find_damage(data)
     if damage:

@@ -188,6 +188,7 @@ def param_from_json(declared: Json, name: str = "value") -> Param:
         variants=_parse_variants(declared),
         to=tuple(declared.get("to", ())),
         modelled=declared.get("modelled", True),
+        only_with=declared.get("onlyWith"),
         **copied,
     )
 

@@ -95,6 +95,8 @@ class Param:
     to: tuple[str, ...] = ()
     # False for a parameter that only the game reads: neither the simulation nor a preview shows it.
     modelled: bool = True
+    # Another parameter of the block, without which this one does nothing. Only `lint` reads it.
+    only_with: str | None = None
 
     @property
     def required(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from packs.assets.decoding import identify
+from packs.assets.places import names_place
 from packs.base.findings import Finding, Refusal, pointer
 from packs.base.hints import counted, listed
 from packs.gate.report import Check
@@ -26,7 +27,19 @@ def check_assets(content: Content) -> Check:
     files = counted(len(files_by_hash), "file")
     if findings:
         return Check.with_fault("assets", f"{files} read.", findings)
-    return Check.of("assets", f"{files} decoded.")
+    return Check.of("assets", f"{files} decoded.", warnings=find_places(content))
+
+
+def find_places(content: Content) -> Iterator[Finding]:
+    """Yield a warning for each asset whose metadata says where it was made."""
+    for name in sorted(content.assets):
+        if any(names_place(file.data) for file in content.assets[name].values()):
+            yield Finding(
+                rule="asset-names-place",
+                path=pointer("assets", name),
+                found=f"The metadata of {name} says where it was made, and anyone can read a published asset",
+                hint="Before you publish it, run `studio clean-asset FILE`. Its pixels or sound stay the same.",
+            )
 
 
 def _decoding_findings(file: Asset) -> tuple[Finding, ...]:

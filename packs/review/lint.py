@@ -8,6 +8,7 @@ from packs.analysis.formula_ranges import formula_range
 from packs.base.findings import Finding, pointer
 from packs.base.units import format_quantity
 from packs.gate.figures.kill_mark import find_missing_kill_mark
+from packs.gate.files import find_places
 from packs.gate.glyphs import find_doubtful_glyphs
 from packs.model.content import BoundBlock, Content
 from packs.model.formula import Formula
@@ -18,6 +19,7 @@ from packs.review.explain import blocks_by_asset
 from packs.review.format_values import formula_text, value_in_words
 from packs.review.lint_languages import lint_languages
 from packs.review.lint_logic import lint_logic
+from packs.review.lint_parameters import lint_parameters
 from packs.runtime.maps.definition import MapDefinition
 from packs.runtime.maps.geometry import Box
 from packs.runtime.values import Env, resolve
@@ -49,6 +51,8 @@ def lint(content: Content, source: Any = None) -> list[Finding]:
         *find_missing_kill_mark(content),
         *find_doubtful_glyphs(content),
         *lint_languages(content, source),
+        *find_places(content),
+        *lint_parameters(content),
         *lint_logic(content, ids_in_formulas),
     ]
 

@@ -1,24 +1,93 @@
-"""Finds the slots of a behaviour that have no effect, given how the rest of its block is set."""
+"""Finds the slots of a behaviour that have no effect, given how the rest of its block is set.
 
-from collections.abc import Collection
+The rules are about behaviours, so they also cover the blocks of a game's own profile.
+"""
 
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, NamedTuple
+
+from packs.base.units import PLAIN_ONE
 from packs.model.content import BoundBehaviour, BoundBlock
+
+
+class Need(NamedTuple):
+    """Slots that have no effect, and what they would need."""
+
+    slots: tuple[str, ...]
+    # It follows "does nothing". A name in braces is a slot, and stands for the parameter that is bound to it.
+    condition: str
+
+
+class _Rule(NamedTuple):
+    behaviours: str
+    slots: str
+    condition: str
+    # Is given the behaviour's slots, and says whether the rule's slots are idle. A formula counts as not 0.
+    applies: Callable[[Any], object]
+
+
+_RULES = (
+    _Rule("path", "speed pause repeat", "without {path}", lambda slots: not slots["path"]),
+    _Rule("spin", "pivot", "without {speed}", lambda slots: not slots["speed"] and not slots["angle"]),
+    _Rule("swing", "period offset", "while {arc} is 0", lambda slots: not slots["arc"]),
+    _Rule("tilt", "speed", "while {limit} is 0", lambda slots: not slots["limit"]),
+    _Rule("slide", "pivot", "without {turn}", lambda slots: not slots["turn"]),
+    _Rule("sensor", "hold", "unless {mode} is button", lambda slots: slots["mode"] in ("toggle", "once")),
+    _Rule("noise", "smooth", "without {every}", lambda slots: not slots["every"]),
+    _Rule(
+        "condition",
+        "otherwise",
+        "without {fromTier} or {odds}",
+        lambda slots: slots["fromTier"] == "low" and slots["odds"] == PLAIN_ONE,
+    ),
+    _Rule("setting", "skylineColour", "while {skyline} is none", lambda slots: slots["skyline"] == "none"),
+    _Rule("decor", "parallax", "together with {on}", lambda slots: slots["on"]),
+    _Rule("mural texture", "frames frameTime", "without {sheet}", lambda slots: not slots["sheet"]),
+    _Rule(
+        "mural texture",
+        "frameTime",
+        "with only one of {frames}",
+        lambda slots: len(slots["frames"] or ()) == 1,
+    ),
+    _Rule(
+        "mural texture",
+        "pixelsPerMetre",
+        "unless {fit} is repeat, or there is a {nineSlice}",
+        lambda slots: slots["fit"] == "stretch" and not slots["nineSlice"],
+    ),
+    _Rule("attachment", "size", "without {image}", lambda slots: not slots["image"]),
+    _Rule("coat", "spacing share", "without {pattern}", lambda slots: not slots["pattern"]),
+    _Rule("coat", "period", "without {wave}", lambda slots: not slots["wave"]),
+    _Rule("particles", "settles", "without {gravity}", lambda slots: not slots["gravity"]),
+    _Rule("radiance", "width", "while {style} is glow", lambda slots: slots["style"] == "glow"),
+    _Rule("shot-move", "lag", "while {follow} is 0", lambda slots: not slots["follow"]),
+    _Rule("screen", "colour", "without {opacity}", lambda slots: not slots["opacity"] and not slots["lines"]),
+)
+
+
+def find_needs(block: BoundBlock, behaviour: BoundBehaviour, wired_inputs: Collection[str]) -> Iterator[Need]:
+    """Yield the slots that have no effect, with the reason. `wired_inputs` are the ports that a wire goes to."""
+    for rule in _RULES:
+        if behaviour.name in rule.behaviours.split() and rule.applies(behaviour.slots):
+            yield Need(tuple(rule.slots.split()), rule.condition)
+    if behaviour.name == "cycle" and _is_always_on(block, behaviour, wired_inputs):
+        yield Need(("warn",), "while the block is always on")
+    if behaviour.name == "compare" and behaviour.ports.get("b") in wired_inputs:
+        yield Need(("to",), f"while {behaviour.ports['b']} is wired")
+    if behaviour.name == "break" and behaviour.ports.get("break") not in wired_inputs:
+        yield Need(("warn",), f"without a wire to {behaviour.ports.get('break', 'break')}")
+        if behaviour.slots["health"] is None and behaviour.slots["after"] is None:
+            yield Need(("respawn",), "while nothing can break the block")
 
 
 def unused_slots(
     block: BoundBlock, behaviour: BoundBehaviour, wired_inputs: Collection[str]
 ) -> tuple[str, ...]:
     """Return the names of the slots that have no effect. `wired_inputs` are the ports that a wire goes to."""
-    slots = behaviour.slots
-    if behaviour.name == "sensor" and slots["mode"] in ("toggle", "once"):
-        return ("hold",)
-    if behaviour.name == "path" and not slots["path"]:
-        return ("speed", "pause", "repeat")
-    if behaviour.name == "cycle" and _is_always_on(block, behaviour, wired_inputs):
-        return ("warn",)
-    if behaviour.name == "compare" and behaviour.ports.get("b") in wired_inputs:
-        return ("to",)
-    return ()
+    names: list[str] = []
+    for need in find_needs(block, behaviour, wired_inputs):
+        names += need.slots
+    return tuple(names)
 
 
 def _is_always_on(block: BoundBlock, cycle: BoundBehaviour, wired_inputs: Collection[str]) -> bool:

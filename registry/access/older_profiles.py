@@ -22,6 +22,8 @@ from packs.engine.profile import Profile
 from packs.engine.tables import TABLE_KIND, TABLES_RELEASE
 from packs.packing.hashes import profile_hash
 
+_ONLY_WITH_RELEASE = "1.1"
+
 
 def profile_for_reader(profile: Profile, known_releases: Collection[str]) -> Profile:
     """Return the profile for a Packhouse that knows the additions of only these releases. 1.0 knows none.
@@ -46,6 +48,8 @@ def _cut_down(profile: Profile, releases: tuple[str, ...]) -> Profile:
     if BUNDLES_RELEASE not in releases:
         for key in BUNDLE_KEYS:
             source.pop(key, None)
+    if _ONLY_WITH_RELEASE not in releases:
+        _remove_only_with(source)
     source.pop("adopts", None)
     adopts = {release: api for release, api in profile.adopts.items() if release in releases}
     if adopts:
@@ -70,6 +74,14 @@ def _only_known_keys(value: Any, known: Any) -> Any:
     if not isinstance(known, dict):
         return value
     return {key: _only_known_keys(value[key], known[key]) for key in known}
+
+
+def _remove_only_with(source: dict[str, Any]) -> None:
+    """Remove the key `onlyWith` from every parameter. It changes no pack."""
+    for declared in (*source.get("blocks", []), *source.get("nodes", [])):
+        for owner in (declared, *declared.get("modes", {}).values()):
+            for param in owner.get("params", []):
+                param.pop("onlyWith", None)
 
 
 def _remove_tables(source: dict[str, Any]) -> bool:

@@ -25,7 +25,7 @@ class _TypeKeys(NamedTuple):
     optional: tuple[str, ...] = ()
 
 
-_COMMON_KEYS = ("name", "type", "help", "default", "optional", "effect", "since", "modelled")
+_COMMON_KEYS = ("name", "type", "help", "default", "optional", "effect", "since", "modelled", "onlyWith")
 _NUMBER_KEYS = ("min", "max", "grid", "expr", "inputs")
 _KEYS_BY_TYPE: Mapping[str, _TypeKeys] = {
     "quantity": _TypeKeys(required=("unit",), optional=_NUMBER_KEYS),
@@ -73,12 +73,29 @@ def _check_block(block: Json, path: str, merged: Json) -> Iterator[Finding]:
             [(mode, mode_path), *items_with_paths(mode, "ports", mode_path)], merged["api"]
         )
 
+    yield from _check_only_with(block, path)
+
     tag_paths = _find_tag_paths(block, path)
     for param, param_path in declared_params(block, path):
         if param_path in tag_paths:
             # The tag is an enum that lists no values, because its values are the block's modes.
             param = {**param, "values": list(block["modes"])}
         yield from _check_param(param, param_path, merged)
+
+
+def _check_only_with(block: Json, path: str) -> Iterator[Finding]:
+    """Check that each `onlyWith` is on one of the block's own parameters, and names another that comes with it."""
+    common = items_with_paths(block, "params", path)
+    names_by_path = {param_path: [other["name"] for other, _ in common] for _, param_path in common}
+    for mode, mode_path in values_with_paths(block, "modes", path):
+        own = items_with_paths(mode, "params", mode_path)
+        names_by_path |= {param_path: [other["name"] for other, _ in common + own] for _, param_path in own}
+    for param, param_path in declared_params(block, path):
+        others = [name for name in names_by_path.get(param_path, ()) if name != param["name"]]
+        if "onlyWith" in param and param["onlyWith"] not in others:
+            found = f"{quoted(param['onlyWith'])} is no other parameter of the block"
+            hint = "Name one. A field or an item inside a parameter cannot have onlyWith."
+            yield bad_profile(f"{param_path}/onlyWith", found, hint, ", ".join(others) or None)
 
 
 def _find_tag_paths(block: Json, path: str) -> list[str]:

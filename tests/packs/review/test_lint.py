@@ -62,6 +62,15 @@ ACCENT = light(colour={"use": "colours.accent"})
 DIRECT = ["a.pressed>door.open"]
 # A rule, where it points, content that breaks it, and a near twin that does not.
 CASES = [
+    (
+        "inert-parameter",
+        "/blocks/3/p/speed",
+        lambda right: arena_content(
+            block(
+                "saw", "map.saw", at=["0m", "4m"], speed="9m/s", **{"path": [["2m", "0m"]]} if right else {}
+            )
+        ),
+    ),
     ("unused-asset", "/assets/logo", lambda right: logo(right)),
     ("unused-pin", "/deps/film~1sample", skin),
     (
