@@ -1,15 +1,17 @@
-"""Make a draft map from a Tiled map (.tmx, .tmj or .json). No tile images are needed."""
+"""Make a draft map from a Tiled map (.tmx, .tmj or .json), or bring a changed one in again.
 
-from collections import Counter
+With --update, what was added or changed by hand is kept. Conflicts are warnings, so it then exits 2.
+"""
+
 from pathlib import Path
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
-from packs.base.plain_text import shell_path
 from packs.base.units import format_quantity, parse_quantity
-from packs.importers.tiled.drafting import Choices, draft_map
+from packs.importers.tiled.drafting import Choices
 from packs.importers.tiled.reading import read_source
-from studio_cli.editing.imported_drafts import DraftFile
+from packs.importers.tiled.update.merging import Side
+from studio_cli.editing.tiled_maps import TiledImport
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
@@ -25,19 +27,20 @@ def run(
     ground: Annotated[list[str] | None, "A layer or group that holds ground. Repeat it for several."] = None,
     spawns: Annotated[list[str] | None, "A layer or group that marks spawns. Repeat it for several."] = None,
     scale: Annotated[str | None, "How wide one tile is, such as 0.5m."] = None,
+    art: Annotated[bool, "Bring the pictures too: tile layers, image layers and tile objects."] = False,
+    update: Annotated[bool, "Merge into the document of an earlier import, whose flags still apply."] = False,
+    prefer: Annotated[Side | None, "With --update: the side that wins each conflict."] = None,
+    check: Annotated[bool, "With --update: say what would change, and change nothing."] = False,
 ) -> Result:
-    """Convert the Tiled map to blocks, and write them as a draft map."""
-    choices = Choices(ground=ground or (), spawns=spawns or (), tile=_read_scale(scale))
-    document = DraftFile(ctx, out, "map", source=file)
-    drafted = draft_map(read_source(file, ctx.fenced), choices, document.profile, document.build)
-    block_counts = Counter(block["type"] for block in drafted.blocks)
-    return document.write(
-        drafted.blocks,
-        guessed=drafted.guessed,
-        left_out=drafted.left_out,
-        next_step=f"see what fighters can reach: studio preview {shell_path(document.path)} --nav --failures",
-        data={"scale": format_quantity(drafted.tile, "length"), "blockCounts": dict(block_counts)},
-    )
+    """Convert the Tiled map to blocks, and write them as a draft map or merge them into one."""
+    if not update and (prefer or check):
+        hint = "Add --update, or leave them out."
+        raise Refusal(Finding(rule="usage", found="--prefer and --check are for an update", hint=hint))
+    choices = Choices(ground=ground or (), spawns=spawns or (), tile=_read_scale(scale), art=art)
+    tiled_import = TiledImport(ctx, read_source(file, ctx.fenced), out)
+    if update:
+        return tiled_import.update(choices, prefer=prefer, check=check)
+    return tiled_import.create(choices)
 
 
 def _read_scale(text: str | None) -> int | None:

@@ -1,19 +1,21 @@
 """Makes a new document from imported blocks, and reports what the importer guessed or left out."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from packs.base.findings import Refusal
+from packs.base.findings import Finding, Refusal
 from packs.base.plain_text import join_lines
 from packs.documents.compiler.blocks import slug
 from packs.documents.edit.fmt import format_document
 from packs.engine.kinds import Kind
+from packs.gate.report import Report
 from packs.gate.run import run_gate
 from packs.model.content import Content
 from packs.packing.building import build
+from studio_cli.folder.document_paths import read_bounded
 from studio_cli.folder.files import is_file_name, write_new
 from studio_cli.folder.workspace import blame_file, open_workspace
 from studio_cli.framework.context import Context
@@ -36,24 +38,25 @@ class DraftFile:
         self._ctx = ctx
         self._kind = kind
         self._workspace = open_workspace(ctx, self.path)
-        # Both are keyed by the asset's name.
-        self._asset_paths: dict[str, Path] = {}
-        self._asset_data: dict[str, bytes] = {}
+        # By name, each asset's path from the document, and its bytes.
+        self.assets: dict[str, tuple[str, bytes]] = {}
+        # What goes under the document's `studio` key.
+        self.notes: dict[str, Any] = {}
         self.id = slug(self.path.stem)
         self.profile = self._workspace.profile
 
     def add_asset(self, name: str, suffix: str, data: bytes) -> Path:
         """Add an asset to the draft, and return the path beside the document where it will be written."""
         path = self.path.with_name(self.id + suffix)
-        self._asset_paths[name] = path
-        self._asset_data[name] = data
+        self.assets[name] = (path.name, data)
         return path
 
     def build(self, blocks: Blocks) -> Content:
         """Build the draft with these blocks, in memory. Raise a Refusal if it has a mistake."""
 
         def read_asset(name: str, _platform: str, _file: str) -> bytes:
-            return self._asset_data[name]
+            _, data = self.assets[name]
+            return data
 
         data = self._to_json_bytes(blocks)
         try:
@@ -82,19 +85,8 @@ class DraftFile:
         findings = [replace(source.locate(finding), file=str(self.path)) for finding in report.findings]
         outputs = list(map(str, self._write_all_or_nothing(formatted)))
 
-        lines = [f"Wrote {' and '.join(outputs)}, with {len(blocks)} blocks."]
-        for guess in guessed:
-            lines.append(f"Guessed: {guess}")
-        for omission in left_out:
-            lines.append(f"Left out: {omission}")
-        for finding in findings:
-            lines.append(f"To pass the gate, mend line {finding.line or 1}: {finding}")
-        for warning in report.warnings:
-            lines.append(f"The gate warns: {warning}")
-        if report.passed:
-            lines.append(f"It passes the gate. Next, {next_step}")
-        else:
-            lines.append(f"Next, {next_step}")
+        lines = [f"Wrote {_describe_outputs(outputs)}, with {len(blocks)} blocks."]
+        lines += describe_import(report, findings, guessed, left_out, next_step)
         return Result(
             data={
                 "item": content.item,
@@ -109,11 +101,24 @@ class DraftFile:
             text=join_lines(lines),
         )
 
+    def write_assets(self, files: Collection[str]) -> list[Path]:
+        """Create those of the assets' `files` that are not there yet, and return their paths."""
+        written = []
+        for file, data in self.assets.values():
+            path = self._ctx.fenced(self.path.parent / file)
+            if file in files and not path.exists():
+                write_new(path, data)
+                written.append(self.path.parent / file)
+        return written
+
     def _write_all_or_nothing(self, document: bytes) -> list[Path]:
         """Create the document's file and its assets' files, and return their paths. On failure, leave none."""
         files = [(self.path, document)]
-        for name, path in self._asset_paths.items():
-            files.append((path, self._asset_data[name]))
+        for file, data in self.assets.values():
+            path = self.path.parent / file
+            is_there = self._ctx.fenced(path).is_file() and read_bounded(path, len(data)) == data
+            if not is_there:
+                files.append((path, data))
         written: list[Path] = []
         try:
             for path, data in files:
@@ -129,7 +134,40 @@ class DraftFile:
         """Return the whole document, with these blocks, as unformatted JSON."""
         title = self.id.replace("-", " ").title()
         document: dict[str, Any] = {"format": 1, "kind": self._kind, "id": self.id, "title": title}
-        if self._asset_paths:
-            document["assets"] = {name: path.name for name, path in self._asset_paths.items()}
+        if self.assets:
+            document["assets"] = {name: file for name, (file, _) in self.assets.items()}
         document["blocks"] = blocks
+        if self.notes:
+            document["studio"] = self.notes
         return json.dumps(document).encode()
+
+
+def describe_import(
+    report: Report,
+    findings: Sequence[Finding],
+    guessed: Sequence[str],
+    left_out: Sequence[str],
+    next_step: str,
+) -> list[str]:
+    """Return the lines that end an import's text. `findings` are the gate's, with their lines."""
+    lines = []
+    for guess in guessed:
+        lines.append(f"Guessed: {guess}")
+    for omission in left_out:
+        lines.append(f"Left out: {omission}")
+    for finding in findings:
+        lines.append(f"To pass the gate, mend line {finding.line or 1}: {finding}")
+    for warning in report.warnings:
+        lines.append(f"The gate warns: {warning}")
+    if report.passed:
+        lines.append(f"It passes the gate. Next, {next_step}")
+    else:
+        lines.append(f"Next, {next_step}")
+    return lines
+
+
+def _describe_outputs(outputs: Sequence[str]) -> str:
+    document, *assets = outputs
+    if len(assets) > 1:
+        return f"{document} and {len(assets)} assets"
+    return " and ".join(outputs)

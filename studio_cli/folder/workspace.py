@@ -3,7 +3,7 @@
 What only some documents need is imported where it is used, so that `validate` starts quickly.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -122,8 +122,13 @@ class Workspace:
             self._loaded[real_path] = self.build(path, data, source)
         return self._loaded[real_path]._replace(path=path)
 
-    def build(self, path: Path, data: bytes, source: Source) -> LoadedDocument:
-        """Build these bytes as if they were the file at `path`. They need not be saved there yet."""
+    def build(
+        self, path: Path, data: bytes, source: Source, *, unsaved_files: Mapping[str, bytes] = {}
+    ) -> LoadedDocument:
+        """Build these bytes as if they were the file at `path`. They need not be saved there yet.
+
+        Nor need the assets in `unsaved_files`, which are given by their paths from the document.
+        """
         pinned_items = _find_pinned_items(source)
         if pinned_items:
             self._build_pinned_items(path, pinned_items)
@@ -131,6 +136,8 @@ class Workspace:
         def read_asset(_name: str, _platform: str, file: str) -> bytes:
             from studio_cli.folder.asset_files import read_asset_file
 
+            if file in unsaved_files and not (path.parent / file).exists():
+                return unsaved_files[file]
             folder = path.absolute().parent.resolve()
             max_bytes = self.profile.limit("packBytes")
             self.ctx.fenced(folder / file)

@@ -34,6 +34,9 @@ def rename_block(root: Tree, old_id: str, new_id: str, profile: Profile) -> None
         _rewrite_string(test.value.member("commands"), renamer.rename_in_script)
         for expectation in test.value.items("expect"):
             _rewrite_string(expectation.value.member("get"), renamer.rename_before_dot)
+    # The record of a Tiled import has a line for each block, which begins with the id and a bar.
+    for line in root.items("studio", "tiled", "made"):
+        _rewrite_string(line, renamer.rename_before_bar)
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,10 @@ class _Renamer:
         if owner.strip() != self.old_id:
             return text
         return owner.replace(self.old_id, self.new_id) + dot + rest
+
+    def rename_before_bar(self, text: str) -> str:
+        owner, bar, rest = text.partition("|")
+        return self.rename_id(owner) + bar + rest
 
     def rename_in_formula(self, text: str) -> str:
         return parser.rename_id_in_formula(text, self.old_id, self.new_id)

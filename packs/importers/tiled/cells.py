@@ -14,6 +14,14 @@ _BYTES_PER_CELL = 4
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 
 
+def has_cells(layer: TiledJson) -> bool:
+    """Return whether the layer has any chunk or any data."""
+    data = layer.get("data")
+    if isinstance(data, str):
+        data = data.strip()
+    return bool(layer.get("chunks") or data)
+
+
 def count_cells(layer: TiledJson) -> int:
     """Return how many cells the layer declares, without decoding them."""
     count = 0

@@ -1,7 +1,7 @@
 """Makes the draft map: chooses its scale, and puts its blocks and spawns together."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,16 +12,40 @@ from packs.base.fixed import clamp
 from packs.base.hints import counted
 from packs.engine.profile import Profile
 from packs.gate.run import run_gate
-from packs.importers.tiled.blocks import Block, format_length, make_blocks, make_spawns_block
+from packs.importers.tiled import account
+from packs.importers.tiled.art.making import ArtMaker, find_top_of_art
+from packs.importers.tiled.assets import AssetFile, AssetFiles
+from packs.importers.tiled.blocks import (
+    CLEAR,
+    Block,
+    Ids,
+    MadeBlock,
+    format_length,
+    frame_around,
+    make_frame_block,
+    make_look_block,
+    make_role_blocks,
+    make_spawns_block,
+)
+from packs.importers.tiled.objects.making import (
+    ObjectBlocks,
+    describe_object,
+    find_block_objects,
+    has_behaviour,
+    list_block_types,
+    make_object_blocks,
+)
+from packs.importers.tiled.objects.placing import base_of
 from packs.importers.tiled.projecting import Projection
-from packs.importers.tiled.roles import Role, sort_by_role
-from packs.importers.tiled.source import Source
+from packs.importers.tiled.roles import Role, Roles, guess_roles
+from packs.importers.tiled.source import Element, OutlineKind, Source
 from packs.importers.tiled.spawns import Spawns, place_spawns
 from packs.model.content import Content
+from packs.runtime.maps.geometry import Box
 from packs.runtime.points import Point
 
-# Compiles blocks as a map.
-MapBuilder = Callable[[list[Block]], Content]
+# Compiles blocks as a map that has these assets.
+MapBuilder = Callable[[list[Block], Mapping[str, AssetFile]], Content]
 
 _USUAL_TILE_MM = 1000
 # A tile width that is worked out from the hero's height is kept in this range, and rounded to this step.
@@ -45,33 +69,40 @@ class Choices:
     spawns: Sequence[str] = ()
     # The width of a tile in millimetres.
     tile: int | None = None
+    art: bool = False
+    # The column and the row that go to (0, 0). An update keeps those of the first import.
+    origin: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Draft:
-    """A map's blocks, with sentences for the author about what was guessed and left out."""
+    """A map's blocks and assets, with sentences for the author about what was guessed and left out."""
 
-    blocks: list[Block]
-    # The width of a tile in millimetres.
-    tile: int
+    made_blocks: list[MadeBlock]
+    assets: Mapping[str, AssetFile]
+    projection: Projection
     # The column and the row of each tile that fighters can get to the top of.
     reachable_tiles: set[tuple[int, int]]
     guessed: list[str]
     left_out: list[str]
 
+    @property
+    def blocks(self) -> list[Block]:
+        return [block.to_json() for block in self.made_blocks]
+
 
 def draft_map(source: Source, choices: Choices, profile: Profile, build: MapBuilder) -> Draft:
-    """Return the draft of a Tiled map. Raises Refusal if it has no ground, or is too large.
+    """Return the draft of a Tiled map. Raises Refusal if it has no ground, is too large, or has a bad object.
 
     `build` compiles blocks as a map, so that spawns can be put where a fighter can stand.
     """
+    if choices.art:
+        _check_profile_has_tile_art(profile)
     drafter = _Drafter(source, choices, profile, build)
     if choices.tile:
-        return drafter.draft_at_scale(choices.tile, reason=None)
-    tile_mm = drafter.find_scale_from_hero()
-    if tile_mm is not None:
-        return drafter.draft_at_scale(tile_mm, reason="which makes the spawn's object as tall as a fighter")
-    return drafter.draft_at_playable_scale()
+        return drafter.draft_at_scale(choices.tile, reason=None, with_art=choices.art)
+    tile_mm, reason = drafter.guess_scale()
+    return drafter.draft_at_scale(tile_mm, reason, with_art=choices.art)
 
 
 class _Drafter:
@@ -79,16 +110,55 @@ class _Drafter:
 
     def __init__(self, source: Source, choices: Choices, profile: Profile, build: MapBuilder) -> None:
         self._source = source
+        self._choices = choices
         self._profile = profile
         self._build = build
-        self._elements = sort_by_role(source, ground=choices.ground, spawns=choices.spawns)
-        self._ground = self._elements.by_role[Role.GROUND] + self._elements.by_role[Role.LEDGE]
+        self._specs = find_block_objects(source, profile)
+        self._roles = self._guess_roles()
+        self._ground = self._roles.having(Role.GROUND, Role.LEDGE)
+        self._ground += [element for element, spec in self._specs.items() if has_behaviour(spec, "body")]
         if not self._ground:
             raise _no_ground_error(source)
 
-    def find_scale_from_hero(self) -> int | None:
+    def _guess_roles(self) -> Roles:
+        """Guess the roles of everything but the objects that are blocks, and the lines that those follow."""
+        # Which objects are referred to does not depend on the scale.
+        any_projection = Projection(self._source.tile_size, _USUAL_TILE_MM, 0, 0)
+        assets = AssetFiles(self._source.check_path)
+        linked = make_object_blocks(self._source, self._specs, any_projection, Ids(), assets).linked
+        taken = set(self._specs) | {element for element in linked if element.outline.kind is OutlineKind.LINE}
+        return guess_roles(
+            self._source, ground=self._choices.ground, spawns=self._choices.spawns, taken=taken
+        )
+
+    def guess_scale(self) -> tuple[int, str]:
+        """Return a width for a tile, and the reason for it.
+
+        When nothing tells the hero's size, a jump that is too long or a gap that is too low may be the scale's fault.
+        So another scale than the usual one is taken if only that one passes the gate.
+        """
+        from_hero = self._find_scale_from_hero()
+        if from_hero is not None:
+            return from_hero, "which makes the spawn's object as tall as a fighter"
+        usual = self.draft_at_scale(_USUAL_TILE_MM)
+        findings = run_gate(self._build(usual.blocks, usual.assets)).findings
+        if not any(finding.rule in _RULES_AFFECTED_BY_SCALE for finding in findings):
+            return _USUAL_TILE_MM, "as is usual"
+        min_tiles_kept = _MIN_SHARE_OF_GROUND_KEPT * len(usual.reachable_tiles)
+        for tile_mm in _OTHER_TILE_WIDTHS_MM:
+            with suppress(Refusal):
+                other = self.draft_at_scale(tile_mm)
+                tiles_kept = len(other.reachable_tiles & usual.reachable_tiles)
+                if tiles_kept >= min_tiles_kept and run_gate(self._build(other.blocks, other.assets)).passed:
+                    return (
+                        tile_mm,
+                        f"since the map passes the gate so, and not with {format_length(_USUAL_TILE_MM)}",
+                    )
+        return _USUAL_TILE_MM, "as is usual"
+
+    def _find_scale_from_hero(self) -> int | None:
         """Return the tile width that makes the first spawn marker as tall as a fighter, if its height says so."""
-        markers = self._elements.by_role[Role.SPAWN]
+        markers = self._roles.having(Role.SPAWN)
         if not markers:
             return None
         ys = [y for _, y in markers[0].outline.points]
@@ -100,74 +170,161 @@ class _Drafter:
         rounded_mm = round(exact_mm / _TILE_STEP_MM) * _TILE_STEP_MM
         return clamp(rounded_mm, _MIN_TILE_MM, _MAX_TILE_MM)
 
-    def draft_at_playable_scale(self) -> Draft:
-        """Return the draft at the usual scale, or at another scale if only that one passes the gate.
-
-        When nothing tells the hero's size, a jump that is too long or a gap that is too low may be the scale's fault.
-        """
-        usual = self.draft_at_scale(_USUAL_TILE_MM, reason="as is usual")
-        findings = run_gate(self._build(usual.blocks)).findings
-        if not any(finding.rule in _RULES_AFFECTED_BY_SCALE for finding in findings):
-            return usual
-        reason = f"since the map passes the gate so, and not with {format_length(usual.tile)}"
-        min_tiles_kept = _MIN_SHARE_OF_GROUND_KEPT * len(usual.reachable_tiles)
-        for tile_mm in _OTHER_TILE_WIDTHS_MM:
-            with suppress(Refusal):
-                other = self.draft_at_scale(tile_mm, reason)
-                tiles_kept = len(other.reachable_tiles & usual.reachable_tiles)
-                if tiles_kept >= min_tiles_kept and run_gate(self._build(other.blocks)).passed:
-                    return other
-        return usual
-
-    def draft_at_scale(self, tile_mm: int, reason: str | None) -> Draft:
+    def draft_at_scale(self, tile_mm: int, reason: str | None = None, *, with_art: bool = False) -> Draft:
         """Return the draft in which a tile is this wide. `reason` says why, if the width is a guess."""
-        projection = Projection.centred_under(self._ground, self._source.tile_size, tile_mm)
-        blocks = make_blocks(self._elements.by_role, projection, self._source.background)
-        # The spawns need one more block.
-        if len(blocks) >= self._profile.limit("blocksPerDocument"):
-            found = f"The map makes {len(blocks):,} blocks"
-            hint = "Cut it down in Tiled to one arena."
-            raise Refusal(Finding(rule="tiled-too-large", found=found, hint=hint))
-        markers = self._find_spawn_markers(projection)
-        spawns = self._place_spawns(blocks, markers[:_MAX_SPAWNS])
+        source = self._source
+        projection = Projection.centred_under(self._ground, source.tile_size, tile_mm)
+        if self._choices.origin:
+            projection = Projection(source.tile_size, tile_mm, *self._choices.origin)
+        ids = Ids()
+        assets = AssetFiles(source.check_path)
+        objects = make_object_blocks(source, self._specs, projection, ids, assets)
+        frame = self._find_frame(projection, with_art=with_art)
+        blocks = self._make_frame_and_look(frame, ids, with_art=with_art)
+        role_blocks = make_role_blocks(self._roles, projection, ids)
+        spawns_id = ids.take("spawns")
+        art = ArtMaker(source, projection, frame, ids, assets, self._find_parts(objects))
+        if with_art:
+            art.make(markers=set(self._roles.having(Role.SPAWN)))
+            role_blocks = art.hide_what_art_shows(role_blocks)
+            for element in art.drawn & objects.by_element.keys():
+                if "colour" in self._specs[element].params:
+                    objects.by_element[element].params.setdefault("colour", CLEAR)
+        blocks += [*role_blocks, *objects.by_element.values()]
+        self._check_block_count(len(blocks) + len(art.blocks) + 1)
 
-        guessed = list(self._elements.guessed)
+        markers = self._find_spawn_markers(projection)
+
+        def graph_with(spawn_points: Sequence[Point]) -> Graph:
+            all_blocks = [*blocks, make_spawns_block(spawns_id, spawn_points)]
+            return build_graph(MapModel(self._build_blocks(all_blocks, assets, objects)))
+
+        spawns = place_spawns(markers[:_MAX_SPAWNS], graph_with)
+        blocks.append(make_spawns_block(spawns_id, spawns.points, is_guess=not markers))
+        blocks += art.blocks
+
+        guessed, left_out = self._describe(objects, art, has_art=with_art)
         if reason:
             guessed.append(f"A tile is {format_length(tile_mm)} wide, {reason}. If not, set --scale.")
-        if len(spawns.points) > spawns.marked_count:
-            guessed.append(
-                f"The map marks {spawns.marked_count} of the {len(spawns.points)} spawns, "
-                "and the importer placed the rest. Move them, or name their layer with --spawns."
-            )
-        left_out = list(self._elements.left_out)
-        unused_markers = len(markers) - spawns.marked_count
-        if unused_markers > 0:
-            left_out.append(
-                f"{counted(unused_markers, 'spawn')}: on the same spot as another, "
-                f"or after the first {_MAX_SPAWNS}."
-            )
+        _describe_spawns(spawns, len(markers), guessed, left_out)
         return Draft(
-            blocks=[*blocks, make_spawns_block(spawns.points)],
-            tile=tile_mm,
+            made_blocks=blocks,
+            assets=assets.by_name,
+            projection=projection,
             reachable_tiles=_find_reachable_tiles(spawns, tile_mm),
             guessed=guessed,
             left_out=left_out,
         )
 
+    def _find_frame(self, projection: Projection, *, with_art: bool) -> Box:
+        """Return the box of the object that is the frame, or else a box around all that fighters can stand on."""
+        for element, spec in self._specs.items():
+            if has_behaviour(spec, "frame"):
+                return projection.bounding_box(element)
+        framed = self._ground + self._roles.having(Role.LADDER)
+        framed += [element for element, spec in self._specs.items() if has_behaviour(spec, "shape")]
+        frame = frame_around([projection.bounding_box(element) for element in framed])
+        if with_art:
+            # The camera stays in the frame. Only its top may move, because the other edges are where fighters die.
+            return frame._replace(y1=max(frame.y1, find_top_of_art(self._source, projection)))
+        return frame
+
+    def _find_parts(self, objects: ObjectBlocks) -> dict[Element, str]:
+        """Return the id of each object's block that art can ride on."""
+        parts = {}
+        for element, block in objects.by_element.items():
+            if has_behaviour(self._specs[element], "shape"):
+                parts[element] = block.id
+        return parts
+
+    def _make_frame_and_look(self, frame: Box, ids: Ids, *, with_art: bool) -> list[MadeBlock]:
+        """Return the blocks for the frame and the sky, except any that an object gives."""
+        types = {spec.type for spec in self._specs.values()}
+        blocks = []
+        if "map.frame" not in types:
+            blocks.append(make_frame_block(ids.take("frame"), frame))
+        if self._source.background and "map.look" not in types:
+            blocks.append(make_look_block(ids.take("look"), self._source.background, is_plain=with_art))
+        return blocks
+
+    def _check_block_count(self, count: int) -> None:
+        if count > self._profile.limit("blocksPerDocument"):
+            found = f"The map makes {count:,} blocks"
+            hint = "Cut it down in Tiled to one arena."
+            raise Refusal(Finding(rule="tiled-too-large", found=found, hint=hint))
+
+    def _build_blocks(
+        self, blocks: Sequence[MadeBlock], assets: AssetFiles, objects: ObjectBlocks
+    ) -> Content:
+        """Compile the blocks. A mistake in an object's block is told in terms of the Tiled map."""
+        try:
+            return self._build([block.to_json() for block in blocks], assets.by_name)
+        except Refusal as refusal:
+            element_by_id = {block.id: element for element, block in objects.by_element.items()}
+            elements = [element_by_id.get(block.id) for block in blocks]
+            findings = [self._blame_object(finding, elements) for finding in refusal.findings]
+            raise Refusal(*findings) from None
+
+    def _blame_object(self, finding: Finding, elements: Sequence[Element | None]) -> Finding:
+        """Return the finding as one about an object, if it is about the block of one of `elements`."""
+        match (finding.path or "").split("/"):
+            case ["", "blocks", index, *steps] if element := elements[int(index)]:
+                subject = describe_object(element)
+                if steps[1:]:
+                    subject += f', "{steps[1]}"'
+                return Finding(
+                    rule="tiled-bad-object",
+                    file=str(self._source.file),
+                    found=f"In {subject}: {finding.found}",
+                    allowed=finding.allowed,
+                    hint=f"Mend the object or its properties in Tiled. {finding.hint}",
+                )
+        return finding
+
     def _find_spawn_markers(self, projection: Projection) -> list[Point]:
         """Return the middle of the bottom edge of each element that marks a spawn."""
-        markers = []
-        for element in self._elements.by_role[Role.SPAWN]:
-            box = projection.bounding_box(element)
-            markers.append((box.middle[0], box.y0))
-        return markers
+        return [base_of(projection.bounding_box(element)) for element in self._roles.having(Role.SPAWN)]
 
-    def _place_spawns(self, blocks: list[Block], markers: Sequence[Point]) -> Spawns:
-        def graph_with(spawn_points: Sequence[Point]) -> Graph:
-            content = self._build([*blocks, make_spawns_block(spawn_points)])
-            return build_graph(MapModel(content))
+    def _describe(
+        self, objects: ObjectBlocks, art: ArtMaker, *, has_art: bool
+    ) -> tuple[list[str], list[str]]:
+        """Return what was guessed and what was left out, of the layers, the objects and their properties."""
+        source = self._source
+        half_known, unknown = account.describe_properties(source, self._specs)
+        guessed = [*account.describe_guesses(source, self._roles), *half_known, *objects.guessed]
+        used = {*self._roles.by_element, *self._specs, *objects.linked}
+        types = list_block_types(self._profile)
+        left_out = [
+            *source.left_out,
+            *account.describe_unused(source, used, art.drawn, has_art=has_art),
+            *account.describe_near_classes(source, types, self._roles.by_element, self._specs),
+            *unknown,
+            *objects.left_out,
+            *art.left_out,
+        ]
+        return guessed, left_out
 
-        return place_spawns(markers, graph_with)
+
+def _describe_spawns(spawns: Spawns, marker_count: int, guessed: list[str], left_out: list[str]) -> None:
+    """Add the sentences about spawns that were made up, and about markers that got none."""
+    if len(spawns.points) > spawns.marked_count:
+        guessed.append(
+            f"The map marks {spawns.marked_count} of the {len(spawns.points)} spawns, "
+            "and the importer placed the rest. Move them, or name their layer with --spawns."
+        )
+    unused_markers = marker_count - spawns.marked_count
+    if unused_markers > 0:
+        left_out.append(
+            f"{counted(unused_markers, 'spawn')}: on the same spot as another, or after the first {_MAX_SPAWNS}."
+        )
+
+
+def _check_profile_has_tile_art(profile: Profile) -> None:
+    art = profile.blocks.get("map.art")
+    if art is None or "tiles" not in art.modes:
+        found = "--art needs map.art of the kind tiles, which the game's profile does not have"
+        hint = 'Adopt release 1.1 with "adopts" in the profile, or leave out --art.'
+        raise Refusal(Finding(rule="usage", found=found, hint=hint))
 
 
 def _no_ground_error(source: Source) -> Refusal:

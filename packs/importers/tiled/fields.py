@@ -1,11 +1,11 @@
-"""Reads the numbers, properties and names that Tiled's layers, objects and tiles have in common."""
+"""Reads the numbers, flags and file names that Tiled's layers, objects and tiles have in common."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from packs.base.hints import quoted
 from packs.importers.tiled.files import TiledJson
-from packs.importers.tiled.source import Words, words_in
 
 _MAX_NUMBER = 1e9
 
@@ -24,23 +24,11 @@ def read_number(fields: TiledJson, key: str, default: float = 0) -> float:
     return to_number(fields.get(key, default))
 
 
-def read_properties(fields: TiledJson) -> TiledJson:
-    """Return the custom properties by name. Tiled writes them as a list, or in old versions as an object."""
-    properties = fields.get("properties", [])
-    if isinstance(properties, dict):
-        return properties
-    value_by_name = {}
-    for entry in properties:
-        value_by_name[entry["name"]] = entry.get("value")
-    return value_by_name
+def read_flag(fields: TiledJson, key: str, *, default: bool = False) -> bool:
+    """Return a field that is true or false in JSON, and "1" or "0" in XML."""
+    return fields.get(key, default) in (True, "1", "true")
 
 
-def read_words(fields: TiledJson) -> Words:
-    """Return the words in the name, the class, the names of true properties, and the values that name a type."""
-    names = [fields.get("name", ""), fields.get("type", ""), fields.get("class", "")]
-    for name, value in read_properties(fields).items():
-        if value in (True, "true"):
-            names.append(name)
-        elif isinstance(value, str) and name.lower().endswith(("type", "kind")):
-            names.append(value)
-    return words_in(names)
+def resolve_link(folder: Path, relative_path: str) -> Path:
+    """Return the full path of a file that a file in this folder names. The name may have Windows backslashes."""
+    return (folder / relative_path.replace("\\", "/")).resolve()

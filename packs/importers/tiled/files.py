@@ -79,7 +79,7 @@ def _parse_xml(file: Path, text: str) -> TiledJson:
 
 
 def _map_to_json(xml: XmlElement) -> TiledJson:
-    tiled_map: TiledJson = dict(xml.attrib)
+    tiled_map = _common_fields_to_json(xml)
     tiled_map["tilesets"] = [_tileset_to_json(tileset) for tileset in xml.findall("tileset")]
     tiled_map["layers"] = _child_layers_to_json(xml)
     return tiled_map
@@ -98,7 +98,7 @@ def _template_to_json(xml: XmlElement) -> TiledJson:
 def _common_fields_to_json(xml: XmlElement) -> TiledJson:
     """Convert what any XML element may have: its attributes, its custom properties and its image."""
     fields: TiledJson = dict(xml.attrib)
-    fields["properties"] = [child.attrib for child in xml.findall("properties/property")]
+    fields["properties"] = [_property_to_json(child) for child in xml.findall("properties/property")]
     image = xml.find("image")
     if image is not None:
         fields["image"] = image.get("source", "")
@@ -106,7 +106,23 @@ def _common_fields_to_json(xml: XmlElement) -> TiledJson:
             fields["imagewidth"] = image.get("width")
         if "height" in image.attrib:
             fields["imageheight"] = image.get("height")
+        if "trans" in image.attrib:
+            fields["transparentcolor"] = image.get("trans")
+        fields["imagedata"] = image.findtext("data", "")
     return fields
+
+
+def _property_to_json(xml: XmlElement) -> TiledJson:
+    """Convert a <property>, or an <item> of a list. A class's members go under "properties"."""
+    entry: TiledJson = dict(xml.attrib)
+    if xml.get("type") == "class":
+        entry["properties"] = [_property_to_json(child) for child in xml.findall("properties/property")]
+    elif xml.get("type") == "list":
+        entry["value"] = [_property_to_json(child) for child in xml.findall("item")]
+    elif "value" not in entry:
+        # Text of several lines is the element's content.
+        entry["value"] = xml.text or ""
+    return entry
 
 
 def _tileset_to_json(xml: XmlElement) -> TiledJson:
@@ -114,9 +130,16 @@ def _tileset_to_json(xml: XmlElement) -> TiledJson:
     tileset["tiles"] = []
     for tile_xml in xml.findall("tile"):
         tile = _common_fields_to_json(tile_xml)
-        collision = [_object_to_json(child) for child in tile_xml.findall("objectgroup/object")]
-        tile["objectgroup"] = {"objects": collision}
+        collision = tile_xml.find("objectgroup")
+        if collision is not None:
+            tile["objectgroup"] = _layer_to_json(collision)
+        tile["animation"] = [frame.attrib for frame in tile_xml.findall("animation/frame")]
         tileset["tiles"].append(tile)
+    tileset["terrains"] = [_common_fields_to_json(child) for child in xml.findall("terraintypes/terrain")]
+    tileset["wangsets"] = []
+    for wang_xml in xml.findall("wangsets/wangset"):
+        colours = [_common_fields_to_json(child) for child in wang_xml.findall("wangcolor")]
+        tileset["wangsets"].append({**_common_fields_to_json(wang_xml), "colors": colours})
     offset = xml.find("tileoffset")
     if offset is not None:
         tileset["tileoffset"] = offset.attrib
@@ -171,6 +194,8 @@ def _object_to_json(xml: XmlElement) -> TiledJson:
                 x, y = point.split(",")
                 points.append({"x": x, "y": y})
             tiled_object[child.tag] = points
-        elif child.tag in ("ellipse", "point", "text"):
+        elif child.tag == "text":
+            tiled_object["text"] = {"text": child.text or " "}
+        elif child.tag in ("ellipse", "capsule", "point"):
             tiled_object[child.tag] = True
     return tiled_object

@@ -51,6 +51,8 @@ def _read_unplaced_outline(tiled_object: TiledJson) -> Outline:
         return Outline(OutlineKind.LINE, ((0, 0), (width, height)))
     if tiled_object.get("ellipse"):
         return _ellipse_outline(width, height)
+    if tiled_object.get("capsule"):
+        return _capsule_outline(width, height)
     return transform_outline(UNIT_SQUARE, lambda x, y: (x * width, y * height))
 
 
@@ -65,5 +67,21 @@ def _ellipse_outline(width: float, height: float) -> Outline:
         angle = math.tau * corner / _ELLIPSE_CORNERS
         x = width * (1 + math.cos(angle)) / 2
         y = height * (1 + math.sin(angle)) / 2
+        points.append((x, y))
+    return Outline(OutlineKind.AREA, tuple(points))
+
+
+def _capsule_outline(width: float, height: float) -> Outline:
+    """Return a polygon that stands in for a rectangle whose shorter sides are half circles."""
+    diameter = min(width, height)
+    points = []
+    for corner in range(_ELLIPSE_CORNERS):
+        angle = math.tau * (corner + 0.5) / _ELLIPSE_CORNERS
+        x = diameter * (1 + math.cos(angle)) / 2
+        y = diameter * (1 + math.sin(angle)) / 2
+        if math.cos(angle) > 0:
+            x += width - diameter
+        if math.sin(angle) > 0:
+            y += height - diameter
         points.append((x, y))
     return Outline(OutlineKind.AREA, tuple(points))

@@ -6,13 +6,13 @@ from typing import Self
 
 from packs.importers.tiled.merging import Ramp, SolidShapes
 from packs.importers.tiled.source import Element, Outline, OutlineKind, Pixels
+from packs.importers.tiled.vocabulary import SLOPE
 from packs.runtime.maps.geometry import Box, bounds_of
 from packs.runtime.points import Point
 
 # Hand-drawn shapes miss the grid by a pixel or two. Within this share of a tile, they were meant to meet it.
 _SNAP_SHARE = 0.04
 _LINE_THICKNESS_MM = 200
-_SLOPE_WORDS = {"hill", "slope", "ramp"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,24 @@ class Projection:
 
     def bounding_box(self, element: Element) -> Box:
         return bounds_of([self._distinct_points(element.outline)])
+
+    def points_of(self, element: Element) -> tuple[Point, ...]:
+        """Return the points of an element's outline. An area has no point twice."""
+        if element.outline.kind is OutlineKind.LINE:
+            return tuple(map(self._project, element.outline.points))
+        return self._distinct_points(element.outline)
+
+    def exact_point(self, point: Pixels) -> Point:
+        """Project a point without moving it to the grid, as art needs."""
+        tile_width, tile_height = self.grid
+        return self.size_of(
+            (point[0] - self.origin_column * tile_width, self.origin_row * tile_height - point[1])
+        )
+
+    def size_of(self, size: Pixels) -> tuple[int, int]:
+        """Return a width and a height in millimetres."""
+        millimetres_per_pixel = self.tile_mm / self.grid[0]
+        return round(size[0] * millimetres_per_pixel), round(size[1] * millimetres_per_pixel)
 
     def solid_shapes(self, elements: Sequence[Element]) -> SolidShapes:
         """Return the shapes that the elements make as solid ground. A tile's collision shapes come first."""
@@ -100,7 +118,7 @@ def _guess_tile_shape(tile: Element, box: Box, filled_boxes: set[Box]) -> Ramp |
     height = box.y1 - box.y0
     if width == 0 or height < 2:
         return None
-    if tile.words & _SLOPE_WORDS:
+    if tile.words & SLOPE:
         has_left_neighbour = box._replace(x0=box.x0 - width, x1=box.x1 - width) in filled_boxes
         has_right_neighbour = box._replace(x0=box.x0 + width, x1=box.x1 + width) in filled_boxes
         if has_left_neighbour != has_right_neighbour:

@@ -1,12 +1,18 @@
 """Guesses what each tile and object is. Tiled has no notion of ground, so the guess goes by common names."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from packs.base.findings import Finding, Refusal, nearest
-from packs.importers.tiled.source import Element, Layer, OutlineKind, Source, Words
+from packs.importers.tiled import vocabulary
+from packs.importers.tiled.ground_layers import (
+    GroundLayers,
+    find_named_layers,
+    has_element_with,
+    list_ground_choices,
+)
+from packs.importers.tiled.source import Element, Layer, OutlineKind, Source
+from packs.importers.tiled.vocabulary import Words, words_in
 
 
 class Role(Enum):
@@ -24,159 +30,76 @@ class Role(Enum):
 
 # These roles are known by a word alone, on any layer that is not scenery. The first that matches is taken.
 _WORDS_BY_ROLE = {
-    Role.KILL: {"kill", "killzone", "death", "deadly"},
-    Role.SPIKES: {"spike"},
-    Role.LAVA: {"lava"},
-    Role.WATER: {"water"},
-    Role.LADDER: {"ladder", "climbable"},
+    Role.SPIKES: vocabulary.SPIKES,
+    Role.LAVA: vocabulary.LAVA,
+    Role.KILL: vocabulary.KILL,
+    Role.WATER: vocabulary.WATER,
+    Role.LADDER: vocabulary.LADDER,
 }
-_COLLISION_WORDS = {"collision", "collider", "collide", "collidable", "solid"}
-_SOLID_WORDS = _COLLISION_WORDS | {"static"}
-_GROUND_WORDS = {
-    "ground",
-    "terrain",
-    "platform",
-    "floor",
-    "wall",
-    "level",
-    "world",
-    "main",
-    "oneway",
-    "ledge",
-}
-_ONE_WAY_WORDS = {"oneway", "jumpthrough", "jumpthru", "passthrough", "semisolid", "floating"}
-_SPAWN_WORDS = {"spawn", "spawnpoint", "respawn", "player", "hero", "start"}
-# "enemie" is what `words_in` makes of "enemies".
-_NOT_A_FIGHTER_WORDS = {"enemy", "enemie", "monster", "item", "coin", "weapon", "pickup"}
-_SCENERY_WORDS = {"background", "back", "bg", "parallax", "decor", "decoration", "deco", "shading"}
-_MOVING_WORDS = {"moving", "dynamic"}
-_MAX_EXAMPLE_NAMES = 4
 
 
-@dataclass(slots=True)
-class SortedElements:
-    """A map's tiles and objects by role, with sentences for the author about what was guessed and left out."""
+@dataclass(frozen=True, slots=True)
+class Roles:
+    """The roles of a map's tiles and objects. One that has no role is left out."""
 
-    by_role: dict[Role, list[Element]]
-    guessed: list[str]
-    left_out: list[str]
+    by_element: dict[Element, Role]
+    ground_layers: GroundLayers
+    # The indexes of the layers that --spawns names.
+    spawn_layers: set[int]
+
+    def having(self, *roles: Role) -> list[Element]:
+        """Return the elements that have one of these roles, in the map's order."""
+        return [element for element, role in self.by_element.items() if role in roles]
 
 
-def sort_by_role(source: Source, *, ground: Sequence[str], spawns: Sequence[str]) -> SortedElements:
-    """Give each tile and object a role, or leave it out. Raises Refusal for an unknown layer name.
+def guess_roles(
+    source: Source, *, ground: Sequence[str], spawns: Sequence[str], taken: Collection[Element]
+) -> Roles:
+    """Give roles to the tiles and objects, except those that are `taken`. Raises Refusal for an unknown layer.
 
     `ground` and `spawns` name layers. Each is guessed when it is empty.
     """
-    result = SortedElements(by_role={role: [] for role in Role}, guessed=[], left_out=list(source.left_out))
-    if ground:
-        ground_indexes = _find_named_layers(source, ground, "--ground")
-    else:
-        ground_indexes = _guess_ground_layers(source, result.guessed)
-    spawn_indexes = _find_named_layers(source, spawns, "--spawns")
+    spawn_layers = find_named_layers(source, spawns, "--spawns")
+    for ground_layers in list_ground_choices(source, ground):
+        roles = _assign_roles(source, ground_layers, spawn_layers, ground, taken)
+        if roles.having(Role.GROUND, Role.LEDGE):
+            return roles
+    return _assign_roles(source, GroundLayers(set()), spawn_layers, ground, taken)
+
+
+def _assign_roles(
+    source: Source,
+    ground_layers: GroundLayers,
+    spawn_layers: set[int],
+    ground_names: Sequence[str],
+    taken: Collection[Element],
+) -> Roles:
+    """Return the roles that follow from one choice of ground layers."""
+    by_element: dict[Element, Role] = {}
     for index, layer in enumerate(source.layers):
-        is_spawn_layer = index in spawn_indexes
-        if is_spawn_layer:
-            roles = _roles_on_spawn_layer(layer)
-        else:
-            guesser = _RoleGuesser(layer, is_ground=index in ground_indexes, guess_spawns=not spawns)
-            roles = [guesser.guess(element) for element in layer.elements]
-        unused = []
-        for element, role in zip(layer.elements, roles, strict=True):
-            if role is None:
-                unused.append(element)
-            else:
-                result.by_role[role].append(element)
-        if unused:
-            result.left_out.append(_describe_unused(layer, unused))
-        if not is_spawn_layer:
-            result.guessed.extend(_describe_guessed_roles(layer, roles))
-    return result
-
-
-def _find_named_layers(source: Source, names: Sequence[str], flag: str) -> set[int]:
-    """Return the indexes of the layers that have one of these names, or are in a group that has. Case is ignored."""
-    indexes = set()
-    for name in names:
-        matches = []
-        for index, layer in enumerate(source.layers):
-            if name.casefold() in map(str.casefold, layer.names):
-                matches.append(index)
-        if not matches:
-            raise _no_layer_error(source, name, flag)
-        indexes.update(matches)
-    return indexes
-
-
-def _no_layer_error(source: Source, name: str, flag: str) -> Refusal:
-    layer_names = [layer.name for layer in source.layers]
-    hint = f"Give {flag} one of the map's layers."
-    suggestion = nearest(name, layer_names)
-    if suggestion:
-        hint = f'Write {flag} "{suggestion}".'
-    found = f'The map has no layer "{name}"'
-    return Refusal(Finding(rule="tiled-no-layer", found=found, allowed=", ".join(layer_names), hint=hint))
-
-
-def _guess_ground_layers(source: Source, guessed: list[str]) -> set[int]:
-    """Return the indexes of the layers that seem to hold the ground, and add a sentence to `guessed`."""
-    candidates = {}
-    one_way_indexes = set()
-    for index, layer in enumerate(source.layers):
-        if not layer.elements or layer.words & (_SCENERY_WORDS | _MOVING_WORDS):
+        elements = [element for element in layer.elements if element not in taken and not element.is_text]
+        if index in spawn_layers:
+            by_element |= dict.fromkeys(_find_spawns_on_spawn_layer(elements), Role.SPAWN)
             continue
-        candidates[index] = layer
-        if layer.words & _ONE_WAY_WORDS:
-            one_way_indexes.add(index)
-
-    indexes = _find_collision_layers(candidates) - one_way_indexes
-    reason = "by name"
-    if not indexes:
-        indexes = _find_ground_like_layers(candidates)
-        reason = "by name or property"
-    if not indexes:
-        indexes = _find_fullest_tile_layer(candidates)
-        reason = "as the fullest tile layer"
-    if not indexes:
-        return set()
-
-    indexes |= one_way_indexes
-    names = ", ".join(f'"{candidates[index].name}"' for index in sorted(indexes))
-    guessed.append(f"The ground is {names}, {reason}. If not, name it with --ground.")
-    return indexes
+        is_ground = index in ground_layers.indexes
+        layer_words = layer.words
+        if is_ground and ground_layers.despite_names:
+            layer_words &= vocabulary.ONE_WAY | vocabulary.GROUND
+        elif is_ground and _is_surely_ground(layer, ground_names):
+            layer_words -= vocabulary.SPAWN
+        guesser = _RoleGuesser(elements, layer_words, is_ground=is_ground, guess_spawns=not spawn_layers)
+        for element in elements:
+            role = guesser.guess(element)
+            if role is not None:
+                by_element[element] = role
+    return Roles(by_element, ground_layers, spawn_layers)
 
 
-def _find_collision_layers(layers: Mapping[int, Layer]) -> set[int]:
-    """Return the indexes of the layers that have a name such as "Collision"."""
-    indexes = set()
-    for index, layer in layers.items():
-        if layer.words & _COLLISION_WORDS:
-            indexes.add(index)
-    return indexes
-
-
-def _find_ground_like_layers(layers: Mapping[int, Layer]) -> set[int]:
-    """Return the indexes of the layers that have a name such as "Ground", or hold something marked as solid."""
-    indexes = set()
-    for index, layer in layers.items():
-        if layer.words & _GROUND_WORDS or _has_element_with(layer, _SOLID_WORDS):
-            indexes.add(index)
-    return indexes
-
-
-def _find_fullest_tile_layer(layers: Mapping[int, Layer]) -> set[int]:
-    """Return the index of the tile layer with the most tiles and no other role, as a set that may be empty."""
-    indexes = []
-    for index, layer in layers.items():
-        if layer.is_tile_layer and _role_named_by(layer.words) is None:
-            indexes.append(index)
-    if not indexes:
-        return set()
-    return {max(indexes, key=lambda index: len(layers[index].elements))}
-
-
-def _has_element_with(layer: Layer, words: set[str]) -> bool:
-    """Return whether any tile or object on the layer has one of these words."""
-    return any(element.words & words for element in layer.elements)
+def _is_surely_ground(layer: Layer, ground_names: Sequence[str]) -> bool:
+    """Return whether a ground layer is one by its own right, so that "Player" in its name marks no spawns."""
+    if layer.words & vocabulary.COLLISION or layer.name.casefold() in map(str.casefold, ground_names):
+        return True
+    return layer.is_tile_layer and bool(words_in([layer.name]) & vocabulary.GROUND)
 
 
 def _role_named_by(words: Words) -> Role | None:
@@ -190,48 +113,49 @@ def _role_named_by(words: Words) -> Role | None:
 class _RoleGuesser:
     """Guesses the roles of the tiles and objects on one layer."""
 
-    def __init__(self, layer: Layer, *, is_ground: bool, guess_spawns: bool) -> None:
-        self._layer_words = layer.words
+    def __init__(
+        self, elements: Sequence[Element], layer_words: Words, *, is_ground: bool, guess_spawns: bool
+    ) -> None:
+        self._layer_words = layer_words
         self._is_ground = is_ground
-        self._is_scenery = not is_ground and bool(layer.words & _SCENERY_WORDS)
+        self._is_scenery = not is_ground and bool(layer_words & vocabulary.SCENERY)
         self._guess_spawns = guess_spawns
-        self._has_marked_spawns = _has_element_with(layer, _SPAWN_WORDS)
-        self._has_marked_solids = _has_element_with(layer, _SOLID_WORDS)
-        with_collision = [element for element in layer.elements if element.collision]
-        self._most_have_collision = 2 * len(with_collision) > len(layer.elements)
+        self._has_marked_spawns = has_element_with(elements, vocabulary.SPAWN)
+        self._has_marked_solids = has_element_with(elements, vocabulary.SOLID)
+        with_collision = [element for element in elements if element.collision]
+        self._most_have_collision = 2 * len(with_collision) > len(elements)
 
     def guess(self, element: Element) -> Role | None:
         """Return the element's role, or None if it is left out."""
-        if self._is_scenery or element.words & _MOVING_WORDS:
+        if self._is_scenery or element.words & vocabulary.MOVING:
             return None
+        layer_words = self._layer_words - element.marks.ruled_out
         is_point = element.outline.kind is OutlineKind.POINT
-        named_role = _role_named_by(element.words) or _role_named_by(self._layer_words)
+        named_role = _role_named_by(element.words) or _role_named_by(layer_words)
         if named_role is not None and not is_point:
             return named_role
-        if self._guess_spawns and self._is_spawn(element):
+        if self._guess_spawns and self._is_spawn(element.words, layer_words):
             return Role.SPAWN
         if not self._is_ground or is_point:
             return None
-        if self._is_ledge(element):
+        # Many games mark a ledge as one-way and not solid.
+        if element.words & vocabulary.ONE_WAY:
+            return Role.LEDGE
+        if element.marks.ruled_out & vocabulary.COLLISION:
+            return None
+        if layer_words & vocabulary.ONE_WAY or _is_platform_line(element, layer_words):
             return Role.LEDGE
         if self._is_solid(element):
             return Role.GROUND
         return None
 
-    def _is_spawn(self, element: Element) -> bool:
-        """Return whether the element marks a spawn. The layer's name counts only if no element's name does."""
-        if (element.words | self._layer_words) & _NOT_A_FIGHTER_WORDS:
+    def _is_spawn(self, words: Words, layer_words: Words) -> bool:
+        """Return whether an element marks a spawn. The layer's name counts only if no element's name does."""
+        if (words | layer_words) & vocabulary.NOT_A_FIGHTER:
             return False
         if self._has_marked_spawns:
-            return bool(element.words & _SPAWN_WORDS)
-        return bool(self._layer_words & _SPAWN_WORDS)
-
-    def _is_ledge(self, element: Element) -> bool:
-        """Return whether fighters can jump up through the element."""
-        words = element.words | self._layer_words
-        if words & _ONE_WAY_WORDS:
-            return True
-        return element.outline.kind is OutlineKind.LINE and "platform" in words
+            return bool(words & vocabulary.SPAWN)
+        return bool(layer_words & vocabulary.SPAWN)
 
     def _is_solid(self, element: Element) -> bool:
         """Return whether an element of a ground layer is solid.
@@ -240,51 +164,21 @@ class _RoleGuesser:
         collision shapes, only those are solid.
         """
         if self._has_marked_solids:
-            return bool(element.words & _SOLID_WORDS)
+            return bool(element.words & vocabulary.SOLID)
         if self._most_have_collision:
             return bool(element.collision)
         return True
 
 
-def _roles_on_spawn_layer(layer: Layer) -> list[Role | None]:
-    """Return each element's role on a layer named by --spawns. If none is marked as a spawn, all are spawns."""
-    has_marked_spawns = _has_element_with(layer, _SPAWN_WORDS)
-    roles: list[Role | None] = []
-    for element in layer.elements:
-        if element.words & _SPAWN_WORDS or not has_marked_spawns:
-            roles.append(Role.SPAWN)
-        else:
-            roles.append(None)
-    return roles
+def _is_platform_line(element: Element, layer_words: Words) -> bool:
+    if element.outline.kind is not OutlineKind.LINE or element.marks.ruled_out & vocabulary.ONE_WAY:
+        return False
+    return "platform" in element.words | layer_words
 
 
-def _describe_unused(layer: Layer, unused: Sequence[Element]) -> str:
-    """Return the sentence about a layer's elements that got no role, with their most common names."""
-    name_counts = Counter(element.name for element in unused)
-    examples = []
-    for name, _ in name_counts.most_common(_MAX_EXAMPLE_NAMES):
-        if name:
-            examples.append(name)
-    subject = _describe_count(layer, len(unused))
-    if examples:
-        return f"{subject}, such as {', '.join(examples)}."
-    return f"{subject}."
-
-
-def _describe_guessed_roles(layer: Layer, roles: Sequence[Role | None]) -> list[str]:
-    """Return a sentence for each role, other than ground, that was guessed on a layer."""
-    sentences = []
-    for role, count in Counter(roles).items():
-        if role is not None and role is not Role.GROUND:
-            sentences.append(f"{_describe_count(layer, count)} became {role.value}, by name or property.")
-    return sentences
-
-
-def _describe_count(layer: Layer, count: int) -> str:
-    """Return words such as `3 tiles of "Ground"`."""
-    noun = "object"
-    if layer.is_tile_layer:
-        noun = "tile"
-    if count > 1:
-        noun += "s"
-    return f'{count} {noun} of "{layer.name}"'
+def _find_spawns_on_spawn_layer(elements: Sequence[Element]) -> list[Element]:
+    """Return the spawns on a layer that --spawns names. If none is marked as a spawn, all are spawns."""
+    allowed = [element for element in elements if not element.marks.ruled_out & vocabulary.SPAWN]
+    marked = [element for element in allowed if element.words & vocabulary.SPAWN]
+    fighters = [element for element in marked if not element.words & vocabulary.NOT_A_FIGHTER]
+    return fighters or marked or allowed

@@ -18,7 +18,7 @@ def run(data: bytes) -> None:
         # A map may name any file as its tileset, and the fuzzer must open none outside its folder.
         source = read_source(file, lambda named: Path(folder, named.name))
     made = draft_map(
-        source, Choices(ground=(), spawns=(), tile=None), PROFILE, lambda blocks: content_of("map", blocks)
+        source, Choices(ground=(), spawns=(), tile=None), PROFILE, lambda blocks, _: content_of("map", blocks)
     )
     content_of("map", made.blocks)
 

@@ -71,3 +71,18 @@ class Imported:
     @property
     def spawns(self):
         return [(float(x[:-1]), float(y[:-1])) for x, y in self.of("map.spawns")[0]["points"]]
+
+
+def prop(name, value, type="string"):
+    return f'<property name="{name}" type="{type}" value="{value}"/>'
+
+
+def properties(*inside, **truths):
+    flags = [prop(name, str(truth).lower(), "bool") for name, truth in truths.items()]
+    return f"<properties>{''.join([*inside, *flags])}</properties>"
+
+
+def thing(id, class_name="", *inside, x=32, y=16, **attributes):
+    """An object. It is a point unless it has a size or a shape."""
+    rest = " ".join(f'{key}="{value}"' for key, value in attributes.items())
+    return f'<object id="{id}" type="{class_name}" x="{x}" y="{y}" {rest}>{"".join(inside)}</object>'

@@ -1,0 +1,1 @@
+"""Brings the pictures of a Tiled map: its tile layers, image layers and tile objects."""

@@ -1,0 +1,1 @@
+"""Makes a block of each Tiled object whose class names one: its place from its shape, the rest from its properties."""
