@@ -12,6 +12,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
@@ -65,10 +66,11 @@ def signed_in(view: View, *, enrolling: bool = False, again: str = "") -> View:
         request.person = cast(Person, request.user)
         request.principal = Principal.of_person(request.person)
         request.may_send_forms = not enrolling
-        try:
-            response = view(request, **kwargs)
-        except Refusal as refusal:
-            response = refusal_page(request, refusal)
+        with timezone.override(request.person.time_zone or None):
+            try:
+                response = view(request, **kwargs)
+            except Refusal as refusal:
+                response = refusal_page(request, refusal)
         if "Cache-Control" not in response:
             add_never_cache_headers(response)
         return response

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
+from dashboard.time_zones import zone_names
 from packs.base.findings import Finding, Refusal
 from registry.models import Author, Person
 
@@ -98,6 +99,19 @@ class NewPassword(Password):
 
     new_password = _password_field()
     again = _password_field()
+
+
+class TimeZone(forms.Form):
+    """The zone that a person wants to see beside UTC. Empty means none."""
+
+    time_zone = forms.CharField(label="Time zone", required=False)
+
+    def clean_time_zone(self) -> str:
+        """Refuse a name that is not among the page's choices."""
+        name: str = self.cleaned_data["time_zone"]
+        if name and name not in zone_names():
+            raise forms.ValidationError("Choose a zone from the list, such as Europe/Berlin.")
+        return name
 
 
 class Roles(forms.Form):

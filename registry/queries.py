@@ -3,14 +3,18 @@
 Each function makes a fixed number of database queries, however large the catalogue is.
 """
 
+from collections.abc import Collection
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from packs.base.findings import Failure, Finding
 from packs.wire import offers as wire
 from packs.wire.lists import Page, read_content_list
 from packs.wire.paths import list_path
-from registry.models import CdnFile, Channel, Item, Kill, Revision
+from registry.errors import NotFound
+from registry.models import CdnFile, Channel, Item, Kill, ListVersion, Revision
 from registry.publishing.read_cdn_heads import read_list_from_cdn
 from registry.releases.guards import known_channel
 from registry.storage import cdn_storage
@@ -88,6 +92,28 @@ def entry(name: str, item: str) -> wire.Entry | None:
     return None
 
 
+def past_entries(moment: datetime, items: Collection[str]) -> dict[str, wire.Entry]:
+    """Return these items' entries in the list that live had at a moment in the past.
+
+    Raises `NotFound` if that list has been collected.
+    """
+    version = ListVersion.objects.filter(channel="live", created__lte=moment).first()
+    if version is None:
+        return {}
+    try:
+        pages = _pages_of(version.hash)
+    except Failure:
+        found = f"The list of that time, version {version.version}, has been collected"
+        hint = "Choose a later time. The page of live says what each version changed."
+        raise NotFound(Finding(rule="not-found", found=found, hint=hint)) from None
+    entries = {}
+    for page in pages:
+        for item in items:
+            if item in page:
+                entries[item] = page[item]
+    return entries
+
+
 def killed_packs() -> frozenset[str]:
     """Return the hashes of all killed packs."""
     return frozenset(Kill.objects.values_list("hash", flat=True))
@@ -98,7 +124,12 @@ def _published_pages(channel_name: str) -> list[Page]:
     head = channel(channel_name).head
     if head is None:
         return []
-    [content_list] = _read_list_files([head.payload.content.hash])
+    return _pages_of(head.payload.content.hash)
+
+
+def _pages_of(list_hash: str) -> list[Page]:
+    """Return the pages of a content list. Raises `Failure` if one of its files is gone."""
+    [content_list] = _read_list_files([list_hash])
     page_hashes = [page.hash for page in read_content_list(content_list)]
     return [Page(data) for data in _read_list_files(page_hashes)]
 

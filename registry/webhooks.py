@@ -8,12 +8,14 @@ import base64
 import hmac
 import json
 import logging
+from collections.abc import Mapping
 from contextlib import closing
 from datetime import timedelta
+from typing import Any
 
 import urllib3
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from packs.base.plain_text import escape_controls, one_line
@@ -21,7 +23,7 @@ from packs.system.network import Connections
 from registry.chat_messages import chat_fields
 from registry.jobs import Job, nudge
 from registry.locks import job_lock
-from registry.models import Event, Notice
+from registry.models import Channel, Event, Notice, Offer, Release
 
 logger = logging.getLogger(__name__)
 
@@ -39,8 +41,33 @@ _BASE64_SECRET_PREFIX = "whsec_"
 
 def notify(event: Event) -> None:
     """Queue a webhook call about the event, if a webhook is configured."""
+    if settings.PACKHOUSE_WEBHOOK_URL:
+        _queue(event, more_data={}, after_published=0)
+
+
+def notify_once_published(event: Event, release: Release, offers: QuerySet[Offer]) -> None:
+    """Queue a call about a release that has started, widened or ended, and name the packs of these offers.
+
+    It is sent only when the change is on the CDN, so a shop that then reads the catalogue sees the change.
+    """
     if not settings.PACKHOUSE_WEBHOOK_URL:
         return
+    packs = []
+    for item, number, pack_hash in offers.order_by("id").values_list(
+        "item__name", "revision__number", "revision__hash"
+    ):
+        packs.append({"item": item, "revision": number, "hash": pack_hash})
+    more_data = {
+        "packs": packs,
+        "share": event.details.get("share", 0),
+        "audience": release.audience,
+        "until": release.until.isoformat() if release.until else None,
+    }
+    _queue(event, more_data, after_published=release.since)
+
+
+def _queue(event: Event, more_data: Mapping[str, Any], after_published: int) -> None:
+    """Save the notice of an event, and wake the job that sends it."""
     url = _dashboard_url(event)
     data = {
         "actor": one_line(event.actor),
@@ -50,9 +77,10 @@ def notify(event: Event) -> None:
         "channel": event.channel or None,
         "release": event.release,
         "url": url,
+        **more_data,
     }
     body = {"type": event.action, "timestamp": event.at.isoformat(), **chat_fields(event, url), "data": data}
-    Notice.objects.create(body=json.dumps(body))
+    Notice.objects.create(body=json.dumps(body), after_published=after_published)
     nudge(Job.NOTIFY)
 
 
@@ -95,7 +123,8 @@ def _deliver_due_notices() -> None:
     now = timezone.now()
     # A time further ahead than any retry was set before the clock jumped back.
     was_set_by_another_clock = Q(due__gt=now + 2 * MAX_RETRY_DELAY)
-    due_notices = Notice.objects.filter(Q(due__lte=now) | was_set_by_another_clock).order_by("id")
+    sendable = Notice.objects.filter(after_published__lte=Channel.named("live").published)
+    due_notices = sendable.filter(Q(due__lte=now) | was_set_by_another_clock).order_by("id")
     for notice in due_notices[:MAX_NOTICES_PER_RUN]:
         _schedule_retry(notice)
         error = _send(notice)

@@ -1,7 +1,7 @@
 """The filters and tags that format values, tables and navigation links."""
 
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
 from django import template
 from django.http import HttpRequest
@@ -11,11 +11,13 @@ from django.utils.html import format_html
 from django.utils.text import camel_case_to_spaces, capfirst
 
 from dashboard import formatting
+from dashboard.time_zones import format_local_time, format_moment, format_utc_time
 from dashboard.withdrawal_preview import list_consequences
 from packs.base.findings import Finding, Problem
 from packs.gate.report import Row
+from packs.wire.offers import BUCKETS
 from registry.access.people import roles_in_words
-from registry.models import PackPatch, Revision
+from registry.models import PackPatch, Release, Revision
 from registry.releases.plans import format_share
 
 _REPLAY_COLUMNS = ("from", "to", "at", "commands")
@@ -29,13 +31,20 @@ register.filter("consequences", list_consequences)
 register.filter("duration", formatting.format_duration)
 register.filter("ticks_as_seconds", formatting.ticks_as_seconds)
 register.filter("roles", roles_in_words)
+register.filter("exact_time", format_moment)
+register.filter("utc_time", format_utc_time)
+register.filter("local_time", format_local_time)
 
 
 @register.filter
-def exact_time(moment: datetime) -> str:
-    """Return a date and time such as "5 Mar 2027, 14:30 UTC"."""
-    moment = moment.astimezone(UTC)
-    return f"{moment.day} {moment:%b %Y, %H:%M} UTC"
+def reach_of(share: int, release: Release) -> str:
+    """Say whom a share of the release's audience is, such as "10% of phones in DE or FR"."""
+    if not release.audience:
+        return formatting.format_reach(share)
+    audience = release.for_whom.describe()
+    if share == BUCKETS:
+        return audience
+    return f"{format_share(share)} of {audience}"
 
 
 @register.filter
@@ -45,7 +54,7 @@ def when(moment: datetime | None) -> str:
         return ""
     text = formatting.format_relative_time(moment - timezone.now())
     return format_html(
-        '<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact_time(moment), text
+        '<time datetime="{}" title="{}">{}</time>', moment.isoformat(), format_moment(moment), text
     )
 
 

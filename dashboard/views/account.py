@@ -1,4 +1,4 @@
-"""The account page, where people manage their own password and second factor."""
+"""The account page, where people manage their own password, time zone and second factor."""
 
 from base64 import b32encode
 from functools import partial
@@ -13,6 +13,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice, default_key
 from dashboard import facts, forms, second_factor
 from dashboard.decorators import SignedInRequest, form_on, page, signed_in
 from dashboard.stale_forms import require_as_shown
+from dashboard.time_zones import zone_names
 from dashboard.views.sign_in import mark_session_verified, next_url
 from packs.base.findings import Finding, Refusal
 from registry.access import people
@@ -25,13 +26,25 @@ _PENDING_KEY = "pending_second_factor"
 
 @page
 def account(request: SignedInRequest) -> HttpResponse:
-    """Show the person's own roles and second factor."""
+    """Show the person's own roles, time zone and second factor."""
     context = {
         "roles": people.roles_in_words(request.person),
         "has_second_factor": second_factor.is_set_up(request.person),
         "codes_left": second_factor.count_recovery_codes(request.person),
+        "zones": zone_names(),
     }
     return render(request, "dashboard/account/account.html", context)
+
+
+@form_on(account)
+def set_time_zone(request: SignedInRequest) -> str:
+    """Save the zone that the person wants to see beside UTC."""
+    zone = forms.read(forms.TimeZone, request)["time_zone"]
+    request.person.time_zone = zone
+    request.person.save(update_fields=["time_zone"])
+    if not zone:
+        return "Pages now show times in UTC alone."
+    return f"Pages now show times in {zone} beside UTC."
 
 
 @form_on(account)

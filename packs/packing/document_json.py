@@ -29,8 +29,8 @@ def document_from_json(value: Mapping[str, Any], item: str, deps: Mapping[str, s
         kind=cast(Kind, kind),
         id=document_id,
         title=value["title"],
-        blocks=tuple(map(_block_from_json, value["blocks"])),
-        nodes=tuple(map(_block_from_json, logic["nodes"])),
+        blocks=tuple(map(block_from_json, value["blocks"])),
+        nodes=tuple(map(block_from_json, logic["nodes"])),
         wires=tuple(map(_wire_from_json, logic["wires"])),
         deps=deps,
         tags=tuple(value.get("tags", ())),
@@ -44,7 +44,8 @@ def _block_to_json(block: Block) -> dict[str, Any]:
     return value
 
 
-def _block_from_json(value: Mapping[str, Any]) -> Block:
+def block_from_json(value: Mapping[str, Any]) -> Block:
+    """Return one block or node of a pack's document."""
     params = {name: _value_from_json(param_value) for name, param_value in value["p"].items()}
     return Block(id=value["id"], type=value["type"], p=params, gore=tuple(value.get("gore", ())))
 

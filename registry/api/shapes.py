@@ -88,6 +88,13 @@ class Offer(Shape):
     audience = s.DictField(help_text="As in an offer's `needs`. Empty for everyone.")
 
 
+class Label(Shape):
+    title = s.CharField()
+    rarity = s.CharField(allow_null=True, help_text="Only a skin has one.")
+    tags = s.ListField(child=s.CharField())
+    picture = s.URLField(allow_null=True, help_text="Fetch it with your token. Null until it is drawn.")
+
+
 class Kill(Shape):
     by = s.CharField()
     reason = s.CharField()

@@ -6,7 +6,7 @@ from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from registry.api.lookups import not_found_error
-from registry.api.views import account, channels, items, releases, uploads
+from registry.api.views import account, channels, coming, items, releases, uploads
 
 _HASH = r"(?P<hash>[0-9a-f]{64})"
 # This is not the pattern of `packs.names`, because the OpenAPI schema publishes it and so it cannot change.
@@ -39,6 +39,7 @@ urlpatterns = [
     re_path(rf"^items/{_ITEM}/dependents/$", items.Dependents.as_view()),
     re_path(rf"^items/{_ITEM}/grants/$", items.Grants.as_view()),
     re_path(rf"^packs/{_HASH}/$", items.OnePack.as_view()),
+    re_path(rf"^packs/{_HASH}/picture/$", items.PackPicture.as_view()),
     re_path(rf"^packs/{_HASH}/source/$", uploads.PackSource.as_view()),
     re_path(rf"^{_CHANNEL}/$", channels.OneChannel.as_view()),
     re_path(rf"^{_CHANNEL}/config/$", channels.PhoneConfig.as_view()),
@@ -46,6 +47,7 @@ urlpatterns = [
     re_path(rf"^{_CHANNEL}/pull-backs/$", channels.PullBacks.as_view()),
     re_path(rf"^{_CHANNEL}/items/$", channels.Entries.as_view()),
     re_path(rf"^{_CHANNEL}/items/{_ITEM}/$", channels.OneEntry.as_view()),
+    path("coming/", coming.ComingOffers.as_view()),
     path("releases/", releases.Releases.as_view()),
     path("releases/<int:id>/", releases.OneRelease.as_view()),
     path("reports/", releases.Reports.as_view(), name="reports"),

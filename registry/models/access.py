@@ -13,6 +13,8 @@ class Person(AbstractUser):
 
     is_approver = models.BooleanField(default=False)
     is_admin = models.BooleanField(default=False)
+    # The IANA zone that pages show beside UTC, or empty for UTC alone.
+    time_zone = models.CharField(max_length=64, blank=True, default="", db_default="")
 
     class Meta:
         verbose_name_plural = "people"

@@ -14,6 +14,8 @@ class Notice(models.Model):
     body = models.TextField()
     attempts = models.PositiveIntegerField(default=0)
     due = models.DateTimeField(default=timezone.now, db_index=True)
+    # It is not sent until the live channel's `published` has reached this number.
+    after_published = models.BigIntegerField(default=0, db_default=0)
 
     def __str__(self) -> str:
         return str(self.uid)

@@ -104,13 +104,18 @@ class Release(models.Model):
         """Return whether it is planned to have ended by the time that the other starts."""
         return self.until is not None and other.starts is not None and self.until <= other.starts
 
-    def time_in_stage(self) -> timedelta:
-        """Return for how long the current stage has been published and not held, with the registry up."""
+    def time_in_stage(self, uptime: timedelta | None = None) -> timedelta:
+        """Return for how long the current stage has been published and not held, with the registry up.
+
+        A caller with many releases reads `Uptime` once, and passes it.
+        """
         counted: timedelta = self.counted
         if self.counting is None:
             return counted
+        if uptime is None:
+            uptime = Uptime.read()
         uptime_at_start: timedelta = self.uptime_at_start
-        return counted + (Uptime.read() - uptime_at_start)
+        return counted + (uptime - uptime_at_start)
 
 
 class Member(models.Model):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
+from itertools import chain
 
 from django.db.models import Q
 
@@ -70,6 +71,15 @@ def upload_entries(
     return {
         item: _build_entry(item, item_offers, pins, patches) for item, item_offers in offers_by_item.items()
     }
+
+
+def draft_entries(offers_by_item: Mapping[str, Sequence[Offer]]) -> dict[str, wire.Entry | None]:
+    """Return the entries that these offers would make, to show to people. Nothing is signed or uploaded."""
+    offers = list(chain.from_iterable(offers_by_item.values()))
+    revisions, pins = _load_revisions_and_pins({offer.revision_id for offer in offers})
+    for offer in offers:
+        offer.revision = revisions[offer.revision_id]
+    return {item: _build_entry(item, item_offers, pins, {}) for item, item_offers in offers_by_item.items()}
 
 
 def drop_revoked_envelopes(root: Root) -> None:

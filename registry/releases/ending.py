@@ -25,6 +25,7 @@ from registry.releases.offer_order import find_offer_for_everyone, listed_offers
 from registry.releases.offers import group_by_item, standing_offers, with_revisions
 from registry.releases.publish_requests import request_list_update
 from registry.releases.review import revoked_key_findings
+from registry.webhooks import notify_once_published
 
 # The states in which a person can end a release. One that has not started is cancelled by a pull-back.
 ENDABLE = (*Release.ROLLOUT, Release.State.FULL)
@@ -100,7 +101,7 @@ def apply_end(principal: Principal, release: Release, reason: str = "", *, early
     summary = f"ended “{release}”"
     if early:
         summary += " early"
-    record_event(
+    event = record_event(
         principal,
         "ended",
         with_reason(summary, reason),
@@ -109,6 +110,7 @@ def apply_end(principal: Principal, release: Release, reason: str = "", *, early
         early=early,
         started=had_started,
     )
+    notify_once_published(event, release, release.offers.filter(state=Offer.State.ENDED))
 
 
 def extend(principal: Principal, release: Release, until: datetime) -> Release:

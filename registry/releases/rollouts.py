@@ -14,7 +14,7 @@ from registry.policy import Action, Principal, require
 from registry.releases.guards import clean_text, refuse_frozen, reload_in_state
 from registry.releases.plans import Plan, format_share
 from registry.releases.publish_requests import request_list_update
-from registry.webhooks import notify
+from registry.webhooks import notify, notify_once_published
 
 
 def hold(principal: Principal, release: Release, reason: str = "") -> Release:
@@ -81,7 +81,10 @@ def apply_start(principal: Principal, release: Release) -> None:
     apply_share(release, first_stage.share)
     Offer.objects.filter(id__in=[offer.id for offer in offers]).update(since=release.since)
     summary = f"started “{release}” at {format_share(release.share)}"
-    record_event(principal, "started", summary, channel="live", release=release.id, share=release.share)
+    event = record_event(
+        principal, "started", summary, channel="live", release=release.id, share=release.share
+    )
+    notify_once_published(event, release, release.offers.filter(state__in=Offer.STANDING))
 
 
 def first_salt(release: Release) -> str:

@@ -32,6 +32,7 @@ from registry.policy import SYSTEM, Action, Principal, require
 from registry.releases.guards import refuse_frozen, reload_in_state
 from registry.releases.plans import Plan, Stage, format_share
 from registry.releases.rollouts import apply_share
+from registry.webhooks import notify_once_published
 
 
 class Wait(Enum):
@@ -128,7 +129,8 @@ def apply_widen(principal: Principal, release: Release, share: int) -> None:
     """Give the release a larger share, and write that to the audit log."""
     apply_share(release, share)
     summary = f"widened “{release}” to {format_share(share)}"
-    record_event(principal, "widened", summary, channel="live", release=release.id, share=share)
+    event = record_event(principal, "widened", summary, channel="live", release=release.id, share=share)
+    notify_once_published(event, release, release.offers.filter(state__in=Offer.STANDING))
 
 
 def _loads_left(release: Release, stage: Stage) -> int:

@@ -96,10 +96,13 @@ def report(release, *hours):
 
 def empty_pages(admin):
     """Each page that needs no content, by name."""
-    paths = {name: f"/{name}/" for name in ("releases", "library", "channels", "kills", "account")}
+    paths = {
+        name: f"/{name}/" for name in ("releases", "calendar", "library", "channels", "kills", "account")
+    }
     paths |= {name: f"/admin/{name}/" for name in ("people", "authors", "profiles", "keys", "restore")}
     return paths | {
         "home": "/",
+        "calendar-phone": "/calendar/phone/",
         "channel": "/channels/live/",
         "events": "/events",
         "metrics": "/metrics",

@@ -44,6 +44,7 @@ SHOW_NOTHING = {
     "logout": "It ends the session that sends it.",
     "enrol": "The code proves the key that the page showed.",
     "change-password": "It names the password that it replaces.",
+    "set-time-zone": "All that it does is chosen in it.",
     "add-person": "All that it does is typed into it.",
     "add-author": "All that it does is typed into it.",
     "revoke-token": "It names one token, and takes nothing else.",
@@ -116,6 +117,8 @@ class Scene:
                 return {"files": profile_uploads("our-game")}
             case "set-roles":
                 return {"admin": "on"}
+            case "set-time-zone":
+                return {"time_zone": "Asia/Tokyo"}
         values = {"reason": "Why not", "name": "newcomer", "namespaces": "new-*", "password": PASSWORD}
         return values | {"new_password": "another long phrase", "again": "another long phrase"}
 

@@ -16,13 +16,14 @@ from packs.wire.offers import Entry as WireEntry
 from registry import models, queries
 from registry.api.base import Paging, View, describe_operation, page_of
 from registry.api.lookups import find_item, find_packs
-from registry.api.shapes import Finding, Shape, hash_field, names_field
+from registry.api.shapes import Finding, Label, Shape, hash_field, names_field
 from registry.policy import Action, require
 from registry.releases.budget import budget_warnings
 from registry.releases.guards import MAX_PACKS, known_channel
 from registry.releases.internal_and_test import release_to_channel, tag_warnings
 from registry.releases.limits import read_audience
 from registry.releases.pull_back import pull_back_item, pull_back_tag
+from registry.shop_labels import labels_by_hash
 
 
 class Channel(Shape):
@@ -69,6 +70,7 @@ class Entry(Shape):
     required = s.BooleanField()  # type: ignore[assignment]
     offers = s.ListField(child=s.DictField(), help_text="As in the content list.")
     titles = s.DictField(child=s.CharField(), help_text="By pack.")
+    labels = s.DictField(child=Label(), help_text="What a shop shows, by pack.")
     killed = s.ListField(child=s.CharField(), help_text="Packs of these offers that are on the kill list.")
 
 
@@ -177,17 +179,22 @@ def _stale_pin_warnings(packs: list[models.Revision]) -> list[findings.Finding]:
 
 
 def _entries_to_json(entries: list[WireEntry]) -> list[dict[str, Any]]:
-    """Return the JSON for list entries, adding the titles of their packs and which packs are killed."""
+    """Return the JSON for list entries, adding the titles and labels of their packs, and which are killed."""
+    offered_packs: set[str] = set()
     all_packs: set[str] = set()
     for entry in entries:
+        offered_packs.update(listed.pack for listed in entry.offers)
         all_packs |= _packs_needed_by(entry)
-    titles = dict(models.Revision.objects.filter(hash__in=all_packs).values_list("hash", "title"))
+    labels = labels_by_hash(offered_packs)
+    titles = {pack_hash: label.title for pack_hash, label in labels.items()}
     killed = set(models.Kill.objects.filter(hash__in=all_packs).values_list("hash", flat=True))
 
     results = []
     for entry in entries:
         result = {"item": entry.item, **entry.to_json()}
         result["titles"] = {listed.pack: titles.get(listed.pack, "") for listed in entry.offers}
+        labelled_packs = [listed.pack for listed in entry.offers if listed.pack in labels]
+        result["labels"] = {pack_hash: Label(labels[pack_hash]).data for pack_hash in labelled_packs}
         result["killed"] = sorted(killed & _packs_needed_by(entry))
         results.append(result)
     return results

@@ -4,6 +4,8 @@ import json
 from typing import Any
 
 from django.db.models import OuterRef, Subquery
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,6 +17,7 @@ from registry.api.base import NumberedPaging, Paging, View, describe_operation, 
 from registry.api.lookups import find_item, not_found_error, revisions_without_reports
 from registry.api.shapes import Revision, Shape, Status, with_status
 from registry.errors import NotFound
+from registry.shop_labels import PICTURE
 
 
 class Item(Shape):
@@ -117,6 +120,21 @@ class OnePack(View):
             raise not_found_error(f"pack {hash}")
         [revision] = with_status([revision])
         return Response(Pack(revision).data)
+
+
+class PackPicture(View):
+    @describe_operation("pack_picture", OpenApiTypes.BINARY)
+    def get(self, request: Request, hash: str) -> HttpResponse:
+        """A pack's picture, 320 by 180 pixels, which the registry drew. A killed pack has none."""
+        pictures = models.Preview.objects.filter(revision__hash=hash, revision__kill=None, name=PICTURE)
+        picture = pictures.first()
+        if picture is None:
+            found = f"The registry has no picture of the pack {hash}"
+            hint = "Take the address from `studio catalog`. A new pack is drawn shortly after its upload."
+            raise NotFound(Finding(rule="not-found", found=found, hint=hint))
+        response = HttpResponse(bytes(picture.data), content_type=picture.media_type)
+        response["Content-Security-Policy"] = "default-src 'none'; sandbox"
+        return response
 
 
 def _newest_and_live_revisions(items: list[Any]) -> list[models.Revision]:

@@ -3,19 +3,23 @@ from datetime import timedelta
 from threading import Thread
 
 import pytest
+from django.utils import timezone
 
+from packs.wire.audience import Audience
 from registry.jobs import Job
 from registry.jobs.periodic import sweep
 from registry.jobs.threads import run_logged
 from registry.locks import job_lock
 from registry.models import Notice
+from registry.publishing.publisher import publish_pending
+from registry.releases.limits import Limits
 from registry.releases.pull_back import pull_back_release
 from registry.releases.rollouts import hold
 from registry.storage.interface import StorageError
 from registry.webhooks import MAX_ATTEMPTS, deliver_pending, signature
 from tests.packs.phone.server import Handler, Server
 from tests.registry.cast import make_revision
-from tests.registry.releases.helpers import ask, cdn_folder, go_live, kill_now, refused
+from tests.registry.releases.helpers import after, approve_now, ask, cdn_folder, go_live, kill_now, refused
 
 SECRET = "a secret of the tests"
 
@@ -57,12 +61,33 @@ def test_people_are_told_of_a_request_a_hold_a_pull_back_and_a_kill(receiver, ag
     pull_back_release(approver, release)
     kill_now(approver, revision)
     notices = delivered(receiver)
-    assert [notice["type"] for notice in notices] == ["requested", "held", "pulled-back", "killed"]
+    assert [notice["type"] for notice in notices] == ["requested", "started", "held", "pulled-back", "killed"]
     assert notices[0]["data"]["url"].endswith(f"/releases/{release.id}/")
     for headers, body in receiver.requests:
         expected = signature(SECRET, headers["webhook-id"], int(headers["webhook-timestamp"]), body)
         assert headers["webhook-signature"] == expected
-    assert len(delivered(receiver)) == 4
+    assert len(delivered(receiver)) == 5
+
+
+def test_a_shop_is_told_of_a_start_a_widening_and_an_end_once_phones_can_see_each(
+    receiver, agent, approver, clock
+):
+    revision = make_revision(agent)
+    until = timezone.now() + timedelta(days=7)
+    approve_now(
+        approver, ask(agent, revision, limits=Limits(until=until, audience=Audience(regions=("DE",))))
+    )
+    assert [notice["type"] for notice in delivered(receiver)] == ["requested"]
+    publish_pending()
+    after(clock, days=2)
+    after(clock, days=6)
+    _, *notices = delivered(receiver)
+    told = [(notice["type"], notice["data"]["share"]) for notice in notices]
+    assert told == [("started", 1000), ("widened", 10_000), ("ended", 0)]
+    for notice in notices:
+        data = notice["data"]
+        assert data["packs"] == [{"item": "map/arena", "revision": 1, "hash": revision.hash}]
+        assert (data["audience"], data["until"]) == ({"regions": ["DE"]}, until.isoformat())
 
 
 def test_a_name_cannot_become_a_mention_in_a_chat(receiver, agent):
@@ -139,7 +164,7 @@ def test_a_slow_receiver_takes_only_one_of_the_workers_that_also_publish(transac
 def test_control_and_direction_characters_reach_no_receiver(receiver, agent, approver):
     release = ask(agent, make_revision(agent), name="safe\u202egnp\x1b[2J")
     hold(approver, go_live(agent, approver, make_revision(agent, "map/other")), reason="one\r\ntwo")
-    requested, _, held = delivered(receiver)
+    requested, *_, held = delivered(receiver)
     assert requested["data"]["release"] == release.id
     for text in (requested["text"], requested["data"]["summary"]):
         assert r"safe\u202egnp\u001b[2J" in text
