@@ -75,6 +75,9 @@ class EditedDocument:
         self.file = InputFile(entry.path, session.folder.workspace(entry.name), from_folder=False)
         self.stack = session.keep(UndoStacks).of(entry)
         self._folder = session.folder
+        good = entry.last_good
+        if good and good.source:
+            self.file.workspace.already_parsed[good.loaded.source] = good.source
 
     def apply(self, base_hash: str, commands: Sequence[Any]) -> Step | None:
         """Carry out a transaction, format the file and save it. Return None if that would change nothing."""

@@ -19,6 +19,8 @@ class GoodSave:
     loaded: LoadedDocument
     # The document's JSON, as it is written.
     written: dict[str, Any]
+    # The same with the place of each value, if it came from a file.
+    source: Source | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -83,7 +85,7 @@ def read_entry(name: str, file: InputFile, previous: Entry | None) -> Entry | No
 
 def good_save(loaded: LoadedDocument, source: Source) -> GoodSave:
     """Return the record of a save that has been built."""
-    return GoodSave(loaded=loaded, written=source.root.value)
+    return GoodSave(loaded=loaded, written=source.root.value, source=source)
 
 
 def asset_paths(document: Path, source: Source) -> list[Path]:

@@ -1,6 +1,7 @@
 """Keeps a snapshot of the documents in a folder, and rebuilds those whose files have changed."""
 
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -34,6 +35,8 @@ class Folder:
         # Not resolved, so that a link that is pointed elsewhere is followed.
         self.path = path.absolute()
         self.snapshot = Snapshot(version=0, entries={})
+        # When an edit was last published, on the monotonic clock.
+        self.last_edit = 0.0
         self._changed = threading.Condition()
         self._refreshing = threading.Lock()
         # An entry stays here while its file is absent, since many editors save by deleting and renaming.
@@ -72,6 +75,7 @@ class Folder:
 
     def put(self, entry: Entry) -> Entry:
         """Publish the state that an edit has just given a file, and return it with its version."""
+        self.last_edit = time.monotonic()
         with self._changed:
             self._publish({**self.snapshot.entries, entry.name: entry}, self.snapshot.errors)
             return self.snapshot.entries[entry.name]
@@ -126,9 +130,14 @@ class Folder:
 
     def _has_changed(self, name: str, file: InputFile, known: Mapping[str, Entry]) -> bool:
         """Return whether a file, or one of its assets, is not as it was when it was last read."""
-        if name in known:
-            return have_changed(known[name].stamps)
-        return name not in self._not_documents or self._not_documents[name] != stamp_of(file.path)
+        stamp = stamp_of(file.path)
+        entry = known.get(name)
+        if entry is None:
+            return name not in self._not_documents or self._not_documents[name] != stamp
+        # After an edit, the file nearly always holds what the edit wrote, and need not be built again.
+        if entry.stamps[entry.path] is None and stamp and file.read_bytes() == entry.data:
+            entry.stamps[entry.path] = stamp
+        return have_changed(entry.stamps)
 
     def _rebuild(self, names: Sequence[str], files: Mapping[str, InputFile]) -> None:
         """Read the named files again, drop the entries whose files are gone, and publish the result."""

@@ -1,10 +1,11 @@
-"""Refreshes a folder's snapshot as soon as a file changes, and once a second in any case.
+"""Refreshes a folder's snapshot as soon as a file changes, and about once a second in any case.
 
 Events only make the refresh prompt. There are none for a link's target, for a profile elsewhere, or for a folder
 that another has replaced, so the files' stamps decide what has changed.
 """
 
 import threading
+import time
 from pathlib import Path
 
 from watchfiles import DefaultFilter, watch
@@ -16,6 +17,11 @@ from studio_cli.folder.files import STATE_FOLDER
 # An editor's save is several events. They count as one once this many milliseconds pass without another.
 _QUIET_MS = 15
 _POLL_MS = 1000
+# With no event, a large folder is looked at less often, so that it takes at most this share of a core.
+_MAX_POLLING_SHARE = 0.03
+_MAX_POLL_SECONDS = 5
+# The editor's own save is an event too. Its picture comes first.
+_PAUSE_AFTER_EDIT_SECONDS = 0.1
 _IGNORING_OWN_FILES = DefaultFilter(ignore_dirs=(*DefaultFilter.ignore_dirs, STATE_FOLDER))
 
 
@@ -43,10 +49,18 @@ def _refresh_on_events(folder: Folder, stop: threading.Event) -> None:
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )
-    for _changes in events:
+    next_poll = 0.0
+    for changes in events:
         if _inode_of(watched) != inode:
             return
+        if not changes and time.monotonic() < next_poll:
+            continue
+        stop.wait(folder.last_edit + _PAUSE_AFTER_EDIT_SECONDS - time.monotonic())
+        started = time.thread_time()
         folder.refresh()
+        next_poll = time.monotonic() + min(
+            (time.thread_time() - started) / _MAX_POLLING_SHARE, _MAX_POLL_SECONDS
+        )
 
 
 def _inode_of(path: Path) -> int | None:

@@ -69,6 +69,8 @@ class Workspace:
         self.ctx = ctx
         self.settings = settings
         self._loaded: dict[Path, LoadedDocument] = {}
+        # Texts that the caller has parsed already, under this profile.
+        self.already_parsed: dict[bytes, Source] = {}
         # The documents whose pins are being built, outermost first.
         self._pin_chain: list[Path] = []
 
@@ -107,6 +109,8 @@ class Workspace:
 
     def parse(self, path: Path, data: bytes) -> Source:
         """Parse a document's JSON. If that fails, raise a Refusal that names `path`."""
+        if self.already_parsed and data in self.already_parsed:
+            return self.already_parsed[data]
         # Outside the `try`, because a mistake in the profile is not this file's.
         profile = self.profile
         try:

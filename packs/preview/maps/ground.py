@@ -6,6 +6,7 @@ Textures are laid on one grid for the whole map, so that solids which touch look
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from packs.analysis.background import Setting
@@ -113,43 +114,25 @@ class Ground:
             return lighten(self.colour(block), 0.4)
         return self._setting.trim
 
-    def _shade(self, colour: Colour, y: float) -> Colour:
-        """Darken a colour by how far `y` is below the lowest spawn."""
-        depth = self._lowest_spawn_y - y
-        return darken(colour, 0.45 * clamp(depth / _DARKEST_DEPTH_METRES, 0, 1))
-
     def _fill(self, colour: Colour, points: Sequence[Point]) -> Paint:
         """Return the paint for an outline: one colour, or a gradient if it darkens with depth."""
         _, bottom, _, top = bounds(points)
-        shades = tuple(self._shade(colour, top + (bottom - top) * step / 8) for step in range(9))
+        shades = tuple(
+            _shade(colour, self._lowest_spawn_y - (top + (bottom - top) * step / 8)) for step in range(9)
+        )
         if shades[0] == shades[-1]:
             return shades[0]
         return Gradient(shades)
 
-    def _draw_bricks(self, slab: Slab, material: _Material, colour: Colour) -> Iterator[Shape]:
+    def _draw_bricks(self, slab: Slab, material: _Material, colour: Colour) -> tuple[Shape, ...]:
         """Draw the texture of a slab, until the map has no bricks left."""
-        outline = list(map(scene_point, _corners(slab)))
-        x0, y0, x1, y1 = bounds(outline)
-        width = material.brick_width * self._brick_scale
-        height = material.brick_height * self._brick_scale
-        joint = _BRICK_JOINT_METRES * self._brick_scale
-        contrast = 1.0
-        if is_light(colour):
-            contrast = 1.4
-        rows = range(math.floor(y0 / height), math.ceil(y1 / height))
-        columns = range(math.floor(x0 / width) - 1, math.ceil(x1 / width))
-        for row, column in product(rows, columns):
-            if self._bricks_left <= 0:
-                return
-            if noise(column, row) >= material.share_of_bricks_drawn:
-                continue
-            # Every other row is shifted by half a brick.
-            x = (column + row % 2 / 2) * width
-            y = row * height
-            brick = clip_polygon(outline, x + joint, y + joint, x + width - joint, y + height - joint)
-            brick_colour = lighten(colour, contrast * (0.04 + 0.07 * noise(row, column + 0.5)))
-            self._bricks_left -= 1
-            yield Polygon(tuple(brick), self._shade(brick_colour, y + height / 2))
+        if self._bricks_left <= 0:
+            return ()
+        bricks = _lay_bricks(slab, material, colour, self._brick_scale, self._lowest_spawn_y)[
+            : self._bricks_left
+        ]
+        self._bricks_left -= len(bricks)
+        return bricks
 
     def _find_open_stretches(self, block: StaticBlock, slab: Slab) -> Iterator[tuple[int, int]]:
         """Yield the ranges of x along a slab's top that no fixed ground lies on.
@@ -167,6 +150,42 @@ class Ground:
             start = max(start, x1)
         if start < slab.x1:
             yield start, slab.x1
+
+
+# An edit leaves most slabs as they were, and their bricks are most of the work of a scene.
+@lru_cache(maxsize=128)
+def _lay_bricks(
+    slab: Slab, material: _Material, colour: Colour, scale: float, lowest_spawn_y: float
+) -> tuple[Shape, ...]:
+    """Return the bricks of a slab, up to as many as a whole map may have."""
+    outline = list(map(scene_point, _corners(slab)))
+    x0, y0, x1, y1 = bounds(outline)
+    width = material.brick_width * scale
+    height = material.brick_height * scale
+    joint = _BRICK_JOINT_METRES * scale
+    contrast = 1.0
+    if is_light(colour):
+        contrast = 1.4
+    rows = range(math.floor(y0 / height), math.ceil(y1 / height))
+    columns = range(math.floor(x0 / width) - 1, math.ceil(x1 / width))
+    bricks: list[Shape] = []
+    for row, column in product(rows, columns):
+        if len(bricks) == 2 * _MAX_BRICKS:
+            break
+        if noise(column, row) >= material.share_of_bricks_drawn:
+            continue
+        # Every other row is shifted by half a brick.
+        x = (column + row % 2 / 2) * width
+        y = row * height
+        brick = clip_polygon(outline, x + joint, y + joint, x + width - joint, y + height - joint)
+        brick_colour = lighten(colour, contrast * (0.04 + 0.07 * noise(row, column + 0.5)))
+        bricks.append(Polygon(tuple(brick), _shade(brick_colour, lowest_spawn_y - (y + height / 2))))
+    return tuple(bricks)
+
+
+def _shade(colour: Colour, depth: float) -> Colour:
+    """Darken a colour for a depth below the lowest spawn, in metres."""
+    return darken(colour, 0.45 * clamp(depth / _DARKEST_DEPTH_METRES, 0, 1))
 
 
 def _material(block: StaticBlock) -> _Material:

@@ -43,6 +43,7 @@
  * @property {Kind} kind
  * @property {string} id
  * @property {string} title
+ * @property {string[]} [tags]
  * @property {Block[]} blocks
  * @property {{nodes?: Block[], wires?: [string, string][]}} [logic]
  * @property {Record<string, any>} [assets]

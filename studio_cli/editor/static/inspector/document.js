@@ -37,7 +37,7 @@ export function headingRow(text) {
 export function documentRows() {
   const { doc } = state;
   if (!doc?.source) return [];
-  const { title, assets = {}, deps = {}, tests = [] } = doc.source;
+  const { title, tags = [], assets = {}, deps = {}, tests = [] } = doc.source;
   const titleField = {
     param: textParam("title", "What players see."),
     value: title,
@@ -53,6 +53,7 @@ export function documentRows() {
       signature: [doc.file, title],
       build: () => editingRow(titleField, (value) => [{ op: "set", key: "title", value }]),
     },
+    tagsRow(tags),
     { key: "#item", signature: doc.item, build: () => fact("Item", doc.item, rename) },
     {
       key: "#pack",
@@ -68,6 +69,18 @@ export function documentRows() {
     ),
     { key: "#advice", signature: advice, build: () => h("p", { class: "empty" }, advice) },
   ];
+}
+
+/**
+ * @param {string[]} tags
+ * @returns {Row}
+ */
+function tagsRow(tags) {
+  const param = { ...textParam("tags", "Labels for the shop, with commas between them."), optional: true };
+  const field = { param, value: tags.join(", ") || undefined, place: "#tags", label: "Tags" };
+  const build = () =>
+    editingRow(field, (text) => [{ op: "set", key: "tags", value: text?.match(/[^\s,]+/g) ?? null }]);
+  return { key: "#tags", signature: [state.file, tags], build };
 }
 
 /**

@@ -81,6 +81,7 @@ function makeCard(file) {
     button,
     !state.readOnly && more,
   );
+  let described = "";
   let version = -1;
   let timer = 0;
 
@@ -97,6 +98,9 @@ function makeCard(file) {
 
   /** @param {Row} row */
   function update(row) {
+    const latest = JSON.stringify([row, file === state.file]);
+    if (latest === described) return;
+    described = latest;
     const trouble = (row.errors.length > 0 && "Has errors") || (row.duplicate && "Duplicate id");
     const status = trouble
       ? [icon(row.errors.length ? "error" : "warning"), trouble]
