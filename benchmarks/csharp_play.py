@@ -6,7 +6,6 @@ The two take turns on the same run, and must end in the same state.
 import statistics
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -27,10 +26,9 @@ from packs.runtime.maps.state import MapState
 from packs.runtime.state_hash import tick_hash
 from tests.csharp.driver import Driver
 from tests.csharp.replays import request_for, use_profile
-from tests.support.documents import content_of
+from tests.support.examples import EXAMPLES, shipped_content
 from tests.support.random_documents import random_buttons
 
-_EXAMPLES = Path(__file__).parents[1] / "examples"
 _MAP_TICKS = 1200
 _ROUNDS = 5
 _TARGET = "at most 1/10, and 0 bytes"
@@ -99,13 +97,10 @@ def _time(driver: Driver, content: Content, fighters: int = 4) -> Timing:
 
 def _examples() -> list[Content]:
     """Return every example. The films come first, since others pin them."""
-    films = [content_of(file.read_text(encoding="utf-8")) for file in sorted(_EXAMPLES.glob("films/*.json"))]
-    others = []
-    for folder in ("maps", "skins", "taunts"):
-        for file in sorted((_EXAMPLES / folder).glob("*.json")):
-            text = file.read_text(encoding="utf-8")
-            others.append(content_of(text, deps=[film for film in films if f'"{film.item}"' in text]))
-    return films + others
+    files = []
+    for folder in ("films", "maps", "skins", "taunts"):
+        files += sorted((EXAMPLES / folder).glob("*.json"))
+    return [shipped_content(file) for file in files]
 
 
 def _row(what: str, timing: Timing) -> Row:

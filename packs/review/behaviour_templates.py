@@ -78,7 +78,7 @@ _MAPS = {
         "{layer=front}is in front of the fighters",
         "rides on {on}",
     ),
-    "tiling": ("lays tiles of {image} from {at}",),
+    "tiling": ("lays out the sheet {image} from {at}",),
     "circle": ("is round, with a radius of {radius} around {at}",),
     "texture": ("paints {parts} with the image {image}",),
     "mural": ("shows the image {image} at {at}, {width} wide",),

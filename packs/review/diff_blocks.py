@@ -9,6 +9,7 @@ from packs.model.document import Endpoint, Wire
 from packs.review.changes import Area, Change, compare_fields, value_change
 from packs.review.diff_phrases import compare_phrases
 from packs.review.diff_rows import compare_rows
+from packs.review.diff_tiles import compare_tile_layers
 from packs.review.format_values import join_words, type_and_mode
 from packs.review.sentences import Describer
 
@@ -83,6 +84,8 @@ class BlockComparison:
         else:
             if new.behaviour("phrases"):
                 yield from compare_phrases(old, new)
+            elif new.behaviour("tiling"):
+                yield from compare_tile_layers(old, new)
             else:
                 yield from compare_fields(area, new.id, new.spec.params, old.p, new.p, new.spec.effect)
             if old.gore != new.gore:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Set
 
+from packs.base.hints import counted
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.specs import Param
 from packs.model.content import BoundBehaviour, BoundBlock, Content
 from packs.model.document import Wire
 from packs.model.graph import ports_of
+from packs.model.tile_rows import read_rows
 from packs.review.behaviour_templates import CLAUSE_TEMPLATES
 from packs.review.format_values import (
     ALL_ITEMS,
@@ -59,6 +61,10 @@ class Describer:
                     if self._in_full:
                         slots -= _slots_only_tested(template, behaviour)
                     mentioned_params.update(_params_behind(behaviour, slots))
+        tiling = block.behaviour("tiling")
+        if tiling and not self._in_full and isinstance(tiling.slots["rows"], tuple):
+            clauses.append(_count_tiles(tiling.slots["rows"]))
+            mentioned_params.update(_params_behind(tiling, {"rows"}))
         if block.gore:
             clauses.append(f"shows only at {join_words(block.gore)} gore")
 
@@ -102,6 +108,12 @@ class Describer:
         if behaviour.name == "power" and behaviour.ports.get("on") in wired_inputs:
             return (f"follows the wire to its {behaviour.ports['on']} input",)
         return CLAUSE_TEMPLATES.get(behaviour.name, ())
+
+
+def _count_tiles(rows: tuple[str, ...]) -> str:
+    """Return the clause that stands for a tile layer's rows, which are too long to read."""
+    tiles = sum(len(cells) - cells.count(None) for cells in read_rows(rows))
+    return f"has {counted(tiles, 'tile')} in {counted(len(rows), 'row')}"
 
 
 def _params_behind(behaviour: BoundBehaviour, slots: Set[str]) -> set[str]:

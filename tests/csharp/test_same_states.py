@@ -10,13 +10,11 @@ import os
 import random
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 
 import pytest
 
 from packs.animation.performance import Performance
 from packs.animation.playback import Conditions
-from packs.base.jsonc.reader import read_json_strict
 from packs.documents.profiles import load_profile
 from packs.engine.loading import BUILTIN_FOLDER, builtin_profile
 from packs.engine.specs import GORE_LEVELS, TIERS
@@ -29,12 +27,11 @@ from tests.csharp.driver import Driver
 from tests.csharp.programs import RUNTIMES
 from tests.csharp.replays import differences, use_profile
 from tests.support import arenas, media
-from tests.support.documents import content_of
+from tests.support.examples import EXAMPLES, shipped_content
 from tests.support.profiles import own_block
 from tests.support.random_documents import random_buttons, random_case
 from tests.traces.files import read_trace, trace_names
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 SHIPPED = [*sorted(EXAMPLES.glob("*s/*.json")), *sorted(BUILTIN_FOLDER.glob("templates/*/*.json"))]
 # Nothing runs in a table. TableTests.cs reads its rows.
 SHIPPED = [file for file in SHIPPED if file.parent.name != "data"]
@@ -81,15 +78,6 @@ def test_a_trace_on_other_phones(drivers, name):
     trace = read_trace(name)
     for setup in SETUPS:
         assert differences(drivers, trace.content, replace(trace.run, setup=setup)) == [], setup
-
-
-def shipped_content(file):
-    """An example may pin a film among the examples."""
-    text = file.read_text()
-    films = [film for film in EXAMPLES.glob("films/*.json") if f'"film/{film.stem}"' in text]
-    paths = read_json_strict(text.encode()).root.value.get("assets", {})
-    assets = {name: (file.parent / path).read_bytes() for name, path in paths.items()}
-    return content_of(text, assets=assets, deps=[content_of(film.read_text()) for film in films])
 
 
 def run_of(content, setup):

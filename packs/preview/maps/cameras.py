@@ -50,6 +50,13 @@ def following_camera(
     return Camera(centre, height)
 
 
+def above_a_strip(camera: Camera, strip_height: float) -> Camera:
+    """Return a camera that shows all that another does, above a strip with this share of the screen's height."""
+    height = camera.height / (1 - strip_height)
+    x, y = camera.centre
+    return Camera((x, y - (height - camera.height) / 2), height)
+
+
 def _find_camera_rule(blocks: Sequence[BoundBlock], env: Env, fighter: TrailPoint) -> Mapping[str, Any]:
     """Return the last camera rule that applies where the fighter is, or the default rule."""
     chosen: Mapping[str, Any] = _DEFAULT_RULE

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from packs.analysis.navigation.graph import Graph
-from packs.preview.colours import BLACK, WHITE, Colour, fade
+from packs.preview.colours import WHITE, Colour, fade
 from packs.preview.geometry import heading, polar, rounded_box_outline, scene_point
 from packs.preview.lettering import text_size
 from packs.preview.maps.block_view import DANGER, GO
@@ -24,6 +25,8 @@ _MOVE_COLOURS = {
     "portal": "#c77dff",
     "zip": "#b6ff6e",
 }
+_LEGEND_TEXT_SIZE = 0.026
+_LEGEND_COLOUR = "#0a0c18"
 _MAX_LINKS = 1500
 _MAX_MARKS = 100
 
@@ -77,22 +80,43 @@ def _draw_surfaces(graph: Graph, line_width: float) -> Iterator[Shape]:
         yield Capsule(start, end, 1.3 * line_width, colour)
 
 
-def draw_legend(graph: Graph, aspect: float) -> Iterator[Shape]:
-    """Draw a strip along the bottom of the screen that names the colours in use."""
+class Legend(NamedTuple):
+    """A strip along the bottom of the screen, and its height as a share of the screen's."""
+
+    shapes: tuple[Shape, ...]
+    height: float
+
+
+def draw_legend(graph: Graph, aspect: float) -> Legend:
+    """Draw the strip that names the colours in use. It has as many lines as the screen's width needs."""
     moves_used = {link.move for link in graph.links}
     colours = {"reachable": GO, "out of reach": DANGER}
     for move, colour in _MOVE_COLOURS.items():
         if move in moves_used:
             colours[move] = colour
-    size = 0.026
-    x = 0.03 - aspect / 2
-    y = -0.472
-    yield box(-aspect / 2, -0.5, aspect / 2, -0.445, fade(BLACK, 0.7))
+    # A tall, narrow picture gets smaller words, so that the longest still fits.
+    size = _LEGEND_TEXT_SIZE * min(aspect, 1)
+    margin = size
+    entries = []
+    line = 0
+    x = margin
     for name, colour in colours.items():
-        yield circle((x, y), 0.008, colour)
-        yield Text(name, (x + 0.012, y), size, WHITE, "left")
         text_width, _ = text_size(name, size)
-        x += text_width + 0.045
+        if x > margin and x + text_width + margin > aspect:
+            line += 1
+            x = margin
+        entries.append((name, colour, x - aspect / 2, line))
+        x += text_width + 1.75 * size
+
+    line_height = 1.5 * size
+    height = (line + 1) * line_height + 0.6 * size
+    top = height - 0.5
+    shapes: list[Shape] = [box(-aspect / 2, -0.5, aspect / 2, top, _LEGEND_COLOUR)]
+    for name, colour, x, line in entries:
+        y = top - 0.3 * size - (line + 0.5) * line_height
+        shapes.append(circle((x, y), 0.3 * size, colour))
+        shapes.append(Text(name, (x + size / 2, y), size, WHITE, "left"))
+    return Legend(tuple(shapes), height)
 
 
 def draw_failures(world: World, paths: Sequence[str], line_width: float) -> Iterator[Shape]:

@@ -15,7 +15,7 @@ from packs.preview.maps import overlays
 from packs.preview.maps.backdrop import draw_backdrop
 from packs.preview.maps.block_view import CAUTION
 from packs.preview.maps.blocks import Depth, draw_block
-from packs.preview.maps.cameras import TrailPoint, following_camera, whole_frame_camera
+from packs.preview.maps.cameras import TrailPoint, above_a_strip, following_camera, whole_frame_camera
 from packs.preview.maps.decor import DecorContext, draw_decor
 from packs.preview.maps.fighters import draw_fighter, draw_spawn_pad
 from packs.preview.maps.ground import Ground
@@ -31,6 +31,8 @@ from packs.runtime.values import Env
 
 # The width of a thin line, in screen heights.
 _THIN_LINE = 0.0028
+# In screen heights.
+_GAP_ABOVE_LEGEND = 0.02
 _MAX_BANNERS = 4
 
 
@@ -56,6 +58,11 @@ class MapScenes:
         if self._ground is None:
             self._ground = Ground(match.model, setting)
         camera, pan = self._place_camera(world.definition.frame, trail, env)
+        overlay = _draw_banners(world)
+        if options.nav:
+            legend = overlays.draw_legend(match.graph, options.aspect)
+            overlay += legend.shapes
+            camera = above_a_strip(camera, legend.height + _GAP_ABOVE_LEGEND)
 
         context = DecorContext(
             content=self._content,
@@ -78,12 +85,10 @@ class MapScenes:
             shapes += in_play[depth]
             shapes += decor[depth]
 
-        overlay = _draw_banners(world)
         line_width = _THIN_LINE * camera.height
         if options.nav:
             shapes.append(_dim_the_screen(camera, options.aspect))
             shapes += overlays.draw_navigation(match.graph, line_width)
-            overlay += overlays.draw_legend(match.graph, options.aspect)
         shapes += overlays.draw_failures(world, options.failing, line_width)
         return Scene(
             camera=camera,

@@ -1,7 +1,7 @@
 """Measures how well the edges of solids show in the painted picture, with its images, textures and tiles."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, product
 from typing import NamedTuple
@@ -165,7 +165,7 @@ class Edges:
             self._squares[key] = _Square(canvas, picture)
         return self._squares[key]
 
-    def _draw(self, area: Box, art: Looks) -> list[Shape]:
+    def _draw(self, area: Box, art: Mapping[ArtLayer, Look]) -> list[Shape]:
         """Draw the solids in flat colours, and the art as a camera on the area sees it."""
         scenery = self._scenery
         layers: dict[Depth, list[Shape]] = defaultdict(list)
@@ -178,12 +178,12 @@ class Edges:
                     polygon = Polygon(tuple(map(scene_point, outline)), scenery.ground.colour(solid))
                     layers[depth_of(solid)].append(polygon)
         pan_x, pan_y = scenery.pan_to(area)
-        for layer in self.art:
-            if layer in art:
+        for layer, look in art.items():
+            if look is not None:
                 shift = scene_point(
                     (pan_x * layer.parallax // PLAIN_ONE, pan_y * layer.parallax // PLAIN_ONE)
                 )
-                layers[layer.depth].append(Group(tuple(layer.draw(art[layer], area)), shift))
+                layers[layer.depth].append(Group(tuple(layer.draw(look, area)), shift))
         return [shape for depth in Depth for shape in layers[depth]]
 
 
