@@ -136,8 +136,12 @@ def test_a_solids_colour_and_the_look_heed_gore():
 
 
 def test_the_navigation_overlay_is_red_where_no_fighter_can_get():
-    image = picture(block("high", "map.solid", x0="-2m", y0="6m", x1="2m", y1="6.5m"), nav=True)
-    (floor_red, floor_green, _), (high_red, high_green, _) = at(image, 0, 0), at(image, 0, 6.5)
+    content = arena_content(block("high", "map.solid", x0="-2m", y0="6m", x1="2m", y1="6.5m"))
+    reel = reel_of(content, Options(aspect=20 / 12, bots=0, nav=True))
+    image = still(reel, 0, SIZE)
+    camera = reel.scene(0).camera
+    rows = [int(SIZE[1] * (0.5 - (y - camera.centre[1]) / camera.height)) for y in (0, 6.5)]
+    (floor_red, floor_green, _), (high_red, high_green, _) = (image.getpixel((200, row)) for row in rows)
     assert floor_green > floor_red and high_red > high_green + 60
 
 
