@@ -1,8 +1,10 @@
 """Carries out the page's edits as `studio apply --merge` and `studio fmt` would, and undoes and redoes them."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from packs.base.jsonc.reader import read_json
 from packs.documents.edit.fmt import format_document
 from packs.documents.edit.transaction import MAX_COMMANDS, Command, Transaction, read_transaction
 from packs.engine.profile import Profile
+from packs.model.content import Content
 from studio_cli.editing.history import History, source_hash
 from studio_cli.editing.pending_edits import edit_in_memory
 from studio_cli.editor.calls import Call, Session, bad_call
@@ -18,6 +21,7 @@ from studio_cli.editor.documents import describe_document
 from studio_cli.editor.entries import Entry, asset_paths, good_save, pinned_items, read_entry
 from studio_cli.editor.folder import Folder
 from studio_cli.editor.reverting import commands_between
+from studio_cli.editor.scenes import describe_scene
 from studio_cli.editor.stamps import stamps_of
 from studio_cli.editor.undo_stacks import Step, UndoStacks
 from studio_cli.folder.scenario_mistakes import require_valid_scenarios
@@ -25,11 +29,15 @@ from studio_cli.folder.workspace import InputFile
 
 
 def edit(call: Call) -> dict[str, Any]:
-    """Apply `commands` to the document `file`, which the page saw at the hash `base`. Return the new document."""
+    """Apply `commands` to the document `file`, which the page saw at the hash `base`. Return the new document.
+
+    With `scene`, the arguments of that route, the page is sent the new picture before the file is checked further,
+    formatted and saved. It paints while that is done.
+    """
     base = call.get("base", str)
     with open_for_editing(call) as document:
         is_merged = source_hash(document.file.read_bytes()) != base
-        step = document.apply(base, call.get("commands", list))
+        step = document.apply(base, call.get("commands", list), on_built=partial(_push_early_scene, call))
         if step:
             document.stack.record(step)
     return describe_document(call.session, document.entry) | {"merged": is_merged}
@@ -79,7 +87,9 @@ class EditedDocument:
         if good and good.source:
             self.file.workspace.already_parsed[good.loaded.source] = good.source
 
-    def apply(self, base_hash: str, commands: Sequence[Any]) -> Step | None:
+    def apply(
+        self, base_hash: str, commands: Sequence[Any], on_built: Callable[[Content], None] | None = None
+    ) -> Step | None:
         """Carry out a transaction, format the file and save it. Return None if that would change nothing."""
         workspace = self.file.workspace
         path = self.file.path
@@ -93,13 +103,18 @@ class EditedDocument:
             self.read_again()
             return None
 
-        data = format_document(pending.edited, workspace.profile).encode()
         source = pending.edited
-        if data != pending.after:
-            source = workspace.parse(path, data)
         # With no stamp of its own the file is read again, in case another save comes right after this one.
         stamps = stamps_of(asset_paths(path, source)) | {path: None}
-        loaded = workspace.build(path, data, source)
+        loaded = workspace.build(path, pending.after, source)
+        if on_built:
+            on_built(loaded.content)
+        data = format_document(source, workspace.profile).encode()
+        if data != pending.after:
+            # The pack is the same, but findings must have the lines of the file.
+            source = workspace.parse(path, data)
+            loaded.built.locate = source.locate
+            loaded = loaded._replace(source=data)
         require_valid_scenarios(loaded)
         self.history.save_edit(pending.before, data)
         saved = Entry(
@@ -156,6 +171,16 @@ def require_inside(folder: Folder, path: Path) -> None:
             "The editor writes only inside its folder. Run `studio edit` on the folder that holds the file."
         )
         raise Refusal(Finding(rule="outside-folder", found=found, hint=hint))
+
+
+def _push_early_scene(call: Call, content: Content) -> None:
+    """Send the tab the scene that its edit asked for, if any."""
+    scene_args = call.get("scene", dict, {})
+    if not scene_args:
+        return
+    # What cannot be drawn may still be saved. The tab hears why when it asks for the scene itself.
+    with suppress(Refusal):
+        call.page.push("early-scene", describe_scene(replace(call, args=scene_args), content))
 
 
 def _read_commands(base_hash: str, commands: Sequence[Any], profile: Profile) -> Transaction:

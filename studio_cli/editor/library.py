@@ -17,6 +17,7 @@ from studio_cli.commands.new import draft_from_template
 from studio_cli.editor.calls import Call
 from studio_cli.editor.editing import open_for_editing, require_inside
 from studio_cli.folder.files import write_new
+from studio_cli.folder.settings import SETTINGS_FILE
 from studio_cli.folder.workspace import Workspace
 
 
@@ -27,7 +28,12 @@ def new_document(call: Call) -> str:
     workspace = call.folder.workspace()
     draft = draft_from_template(workspace, kind, document_id, call.get("template", str, "") or None)
     path = call.folder.path / KINDS[kind].folder / f"{document_id}.json"
-    return _write_copy(call, workspace, draft.data, path)
+    name = _write_copy(call, workspace, draft.data, path)
+    settings_file = workspace.settings.root / SETTINGS_FILE
+    if not settings_file.exists():
+        # Without it, a command that is given one document would not find those of other kinds that it pins.
+        write_new(settings_file, b"# This file marks the content folder.\n")
+    return name
 
 
 def duplicate(call: Call) -> str:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, get_args
 
 from packs.engine.specs import GORE_LEVELS, TIERS
+from packs.model.content import Content
 from packs.preview.kinds import reel_of
 from packs.preview.reel import CameraMode, Options
 from packs.preview.scene_json import SceneSender
@@ -31,7 +32,11 @@ def get_scene(call: Call) -> dict[str, Any]:
     The scene leaves out what the frame `since` had. With no tick, it is of the document's best moment. `length` is
     null for a document that has no end.
     """
-    content = call.document().content
+    return describe_scene(call, call.document().content)
+
+
+def describe_scene(call: Call, content: Content) -> dict[str, Any]:
+    """Return what `get_scene` does, for any content."""
     options = read_options(call)
     reels = call.page.keep(_Reels)
     with reels.lock:

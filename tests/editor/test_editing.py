@@ -121,7 +121,6 @@ def test_new_duplicate_and_rename_never_replace_a_file_or_break_a_pin(editor):
 
 
 def test_editing_a_pinned_document_shows_in_the_one_that_pins_it(editor):
-    editor.save("", "studio.toml")
     film = editor.call("new", kind="film", id="first", title="First")
     skin = editor.call("new", kind="skin", id="coat", title="Coat")
     editor.edit(

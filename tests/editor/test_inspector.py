@@ -87,6 +87,11 @@ def test_a_games_own_block_is_added_and_edited(editor, page):
     expect(page.locator("#panel-inspector")).to_contain_text("5m/s")
     assert written(editor, page, "raft") == {}
     enter(page, "speed", "4.5")
+    page.keyboard.press("ArrowDown")
+    expect(field(page, "speed")).to_have_value("4.4m/s")
+    editor.settle(page)
+    page.keyboard.press("Control+z")
+    expect(field(page, "speed")).to_have_value("4.5m/s")
     page.keyboard.press("Shift+ArrowUp")
     page.get_by_label("One way", exact=True).check()
     field(page, "dock").select_option("door")

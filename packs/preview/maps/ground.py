@@ -183,6 +183,7 @@ def _lay_bricks(
     return tuple(bricks)
 
 
+@lru_cache(maxsize=4096)
 def _shade(colour: Colour, depth: float) -> Colour:
     """Darken a colour for a depth below the lowest spawn, in metres."""
     return darken(colour, 0.45 * clamp(depth / _DARKEST_DEPTH_METRES, 0, 1))

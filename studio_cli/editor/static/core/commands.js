@@ -109,12 +109,24 @@ function nameOfKeys(event) {
   return [...held.filter(Boolean), key].join("+");
 }
 
+/**
+ * Returns whether a shortcut is the page's even though a text box has the focus.
+ * @param {Element} box
+ * @param {string} keys
+ */
+function worksInTextBox(box, keys) {
+  const isUndo = /^Mod\+(Shift\+)?[ZY]$/.test(keys);
+  // A field undoes its own typing until that is committed.
+  if (isUndo) return box.matches("select, [data-field]:not([data-typed])");
+  return /^(Mod\+(K|S|Enter)|F\d+)$/.test(keys);
+}
+
 addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.defaultPrevented || !event.key || !(target instanceof Element) || target.closest("dialog"))
     return;
   const keys = nameOfKeys(event);
-  const isTyping = target.matches(TAKES_TYPING) && !/^(Mod\+(K|S|Enter)|F\d+)$/.test(keys);
+  const isTyping = target.matches(TAKES_TYPING) && !worksInTextBox(target, keys);
   const worksControl = Object.entries(KEYS_OF_CONTROLS).some(
     ([control, own]) => target.matches(control) && own.test(keys),
   );

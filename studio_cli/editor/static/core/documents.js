@@ -65,7 +65,11 @@ function receiveLibrary(library) {
   let gone = false;
   if (!rows.some((row) => row.file === wanted)) {
     const known = new Set(earlier.map((row) => row.file));
-    const renamed = rows.find((row) => row.item && row.item === state.doc?.item && !known.has(row.file));
+    const namesakes = rows.filter((row) => row.item && row.item === state.doc?.item);
+    // Some programs rename by copying first, so the new file may be known already.
+    const renamed = namesakes.find(
+      (row) => !known.has(row.file) || (known.has(wanted ?? "") && row.title === state.doc?.title),
+    );
     if (renamed) wanted = renamed.file;
     else if (!state.doc) wanted = rows[0]?.file ?? null;
     else gone = wanted === state.file && (state.gone || known.has(state.doc.file));

@@ -2,7 +2,7 @@
 
 import { showAnswer } from "./documents.js";
 import { showRefusal, toast } from "./notices.js";
-import { Refusal, call } from "./server.js";
+import { Refusal, call, onEvent } from "./server.js";
 import { canEdit, select, state } from "./store.js";
 
 /** @import {Op} from "./types.js" */
@@ -24,6 +24,31 @@ const successors = new Map();
 /** @type {{file: string, hash: string} | null} The document as it was when the pointer went down. */
 let atPointerDown = null;
 
+/**
+ * @typedef {object} EarlyScene A request for the picture of an edit, before the edit is saved.
+ * @property {object} args Those of the route "scene".
+ * @property {(answer: any) => unknown} show
+ * @property {() => unknown} takeBack Shows the saved document again, since the edit was refused.
+ */
+
+/** @type {(() => EarlyScene | null)[]} */
+const viewers = [];
+/** @type {EarlyScene | null} */
+let early = null;
+
+/**
+ * Lets a view ask, with each edit, for its new picture.
+ * @param {() => EarlyScene | null} viewer Gives null if it is not in use, or if its scene would be slow to build.
+ */
+export function showEditsEarly(viewer) {
+  viewers.push(viewer);
+}
+
+function sceneWanted() {
+  return viewers.map((viewer) => viewer()).find(Boolean) ?? null;
+}
+
+onEvent("early-scene", (answer) => early?.show(answer));
 addEventListener("pointerdown", () => (atPointerDown = state.doc), { capture: true });
 for (const name of ["pointerup", "pointercancel"]) {
   // The handlers that end a drag run first.
@@ -47,12 +72,14 @@ export function edit(ops, options = {}) {
     const commands = typeof ops === "function" ? ops() : ops;
     if (commands.length === 0) return true;
     const base = afterOwnEdits(seen);
+    early = state.file === doc.file ? sceneWanted() : null;
     try {
-      const edited = await showAnswer(call("edit", { file: doc.file, base, commands }));
+      const edited = await showAnswer(call("edit", { file: doc.file, base, commands, scene: early?.args }));
       successors.delete(edited.hash);
       if (!edited.merged) successors.set(base, edited.hash);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      early?.takeBack();
       if (error.findings[0].rule === "conflict") offerChoice(error, doc.file, ops, options);
       else (options.onRefusal ?? showRefusal)(error);
       return false;

@@ -70,7 +70,9 @@ export function textBox(field, parse, props = {}) {
 
   function commit() {
     const { saved, base } = typing.get(box) ?? {};
-    if (isRebuilding || box.value === saved) return;
+    if (isRebuilding) return;
+    box.removeAttribute("data-typed");
+    if (box.value === saved) return;
     typing.set(box, { saved: box.value });
     const isEmptyText = field.param.type === "text" && !field.param.optional;
     field.commit(box.value.trim() || isEmptyText ? parse(box.value) : undefined, { base });
@@ -79,6 +81,7 @@ export function textBox(field, parse, props = {}) {
   element.addEventListener("input", () => {
     const held = typing.get(box);
     if (held) held.base ??= state.doc?.hash;
+    box.toggleAttribute("data-typed", true);
   });
   element.addEventListener("blur", commit);
   element.addEventListener("keydown", (event) => {
@@ -119,6 +122,7 @@ export function keepingFocus(container, rebuild) {
   if (old.value !== held.saved) {
     typing.set(successor, { saved: successor.value, base: held.base });
     successor.value = old.value;
+    successor.toggleAttribute("data-typed", true);
   }
   if (old.value === successor.value) successor.setSelectionRange(old.selectionStart, old.selectionEnd);
 }

@@ -1,6 +1,7 @@
 /** Keeps the map's view showing the open document at the store's tick, and converts to and from its pixels. */
 
 import { h } from "../core/dom.js";
+import { showEditsEarly } from "../core/edits.js";
 import { Refusal, call, oneAtATime } from "../core/server.js";
 import { state, subscribe, update } from "../core/store.js";
 import { IDENTITY, grown, overlaps, transformedBox, union } from "../paint/geometry.js";
@@ -38,12 +39,10 @@ const cameras = new Map();
 const loadScene = oneAtATime(async () => {
   const { doc, tick } = state;
   if (doc?.source?.kind !== "map" || state.mode === "play" || state.connection !== "open") return;
-  const frame = frameOf(doc);
-  const aspect = (frame.x1 - frame.x0) / (frame.y1 - frame.y0);
-  const args = { ...state.view, file: doc.file, tick, cam: "fit", aspect, since: view.scene?.frame };
+  const base = view.scene;
   try {
-    const answer = await call("scene", args);
-    const scene = await unpack(answer.scene, view.scene);
+    const answer = await call("scene", sceneArgs(doc));
+    const scene = await unpack(answer.scene, base);
     if (doc.file !== state.file) return;
     view.show(scene);
     trouble.hidden = true;
@@ -58,8 +57,29 @@ const loadScene = oneAtATime(async () => {
   shown.events.dispatchEvent(new Event("change"));
 });
 
+/** @param {Doc} doc */
+function sceneArgs(doc) {
+  const frame = frameOf(doc);
+  const aspect = (frame.x1 - frame.x0) / (frame.y1 - frame.y0);
+  return { ...state.view, file: doc.file, tick: state.tick, cam: "fit", aspect, since: view.scene?.frame };
+}
+
+/** Asks for an edit's picture with the edit, unless that needs a match or the navigation graph. */
+function earlyScene() {
+  const { doc } = state;
+  if (doc?.source?.kind !== "map" || state.mode === "play" || state.tick > 0 || state.view.nav) return null;
+  const base = view.scene;
+  /** @param {{scene: any}} answer */
+  async function show(answer) {
+    const scene = await unpack(answer.scene, base);
+    if (state.doc === doc) view.show(scene);
+  }
+  return { args: sceneArgs(doc), show, takeBack: loadScene };
+}
+
 /** Starts to follow the store. */
 export function startPicture() {
+  showEditsEarly(earlyScene);
   view.mayLeaveStage = (id) => piecesOf(shown.doc).has(id);
   view.addEventListener("camera", () => state.file && cameras.set(state.file, view.camera));
   view.addEventListener("resize", restoreCamera);
