@@ -43,6 +43,8 @@ class Folder:
         self._ever_seen: dict[str, Entry] = {}
         self._not_documents: dict[str, Stamp | None] = {}
         self._settings_by_name: dict[str, Settings] = {}
+        # The items and their versions, when the documents that pin them were last brought up to date.
+        self._pinned_versions: set[tuple[str | None, int]] = set()
         self._profiles: dict[Settings, tuple[Stamps, Profile]] = {}
 
     def wait_for_change(self, version: int, timeout: float) -> Snapshot:
@@ -119,14 +121,20 @@ class Folder:
             if has_new_settings or file.workspace in renewed or self._has_changed(name, file, known):
                 stale.append(name)
         self._rebuild(stale, files)
+        self._rebuild_pinning(files, fresh=set(stale))
 
-        changed_items = set()
-        for name in {*stale, *(known.keys() - files.keys())}:
-            for entry in (known.get(name), self.snapshot.entries.get(name)):
-                if entry:
-                    changed_items.add(entry.item)
-        pinning = [name for name, entry in self.snapshot.entries.items() if entry.pins & changed_items]
-        self._rebuild([name for name in pinning if name not in stale and name in files], files)
+    def _rebuild_pinning(self, files: Mapping[str, InputFile], fresh: set[str]) -> None:
+        """Rebuild the documents that pin an item which has changed, directly or not. `fresh` ones were just built."""
+        while True:
+            entries = self.snapshot.entries
+            versions = {(entry.item, entry.version) for entry in entries.values()}
+            changed_items = {item for item, _version in versions ^ self._pinned_versions}
+            self._pinned_versions = versions
+            pinning = {name for name, entry in entries.items() if entry.pins & changed_items} - fresh
+            if not pinning:
+                return
+            fresh |= pinning
+            self._rebuild(sorted(pinning & files.keys()), files)
 
     def _has_changed(self, name: str, file: InputFile, known: Mapping[str, Entry]) -> bool:
         """Return whether a file, or one of its assets, is not as it was when it was last read."""

@@ -64,7 +64,7 @@ def test_the_page_follows_its_file_wherever_it_goes(editor, page, tmp_path):
     editor.save(arena(title=HOSTILE))
     editor.open(page)
     expect(title).to_have_text(HOSTILE)
-    for broken, said in ('{"format": 1, "kind": "ma', "line 1"), (arena(block("a", HOSTILE)), "<img src=x"):
+    for broken, said in ('{"format": 1, "kind": "ma', "Line 1:"), (arena(block("a", HOSTILE)), "<img src=x"):
         editor.save(broken)
         expect(notices).to_contain_text(said)
         expect(notices).to_contain_text("last good save")

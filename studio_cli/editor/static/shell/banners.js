@@ -27,7 +27,13 @@ function banner(level, heading, ...details) {
 /** @param {Finding[]} findings */
 function findingList(findings) {
   const lines = findings.map((finding) =>
-    h("li", {}, finding.line && h("code", {}, `line ${finding.line}`), " ", describeFinding(finding)),
+    h(
+      "li",
+      {},
+      finding.line && h("span", { class: "muted" }, `Line ${finding.line}:`),
+      " ",
+      describeFinding(finding),
+    ),
   );
   return h("ul", { tabindex: 0 }, lines);
 }
