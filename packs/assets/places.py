@@ -25,7 +25,7 @@ _PLACE_FIELD = re.compile(
 # IPTC's city and sublocation, with a length that is not 0.
 _IPTC_PLACE = re.compile(rb"\x1c\x02[\x5a\x5c]\0[^\0]")
 # ImageMagick writes a photo's metadata into a PNG as lines of hex.
-_HEX_PROFILE = re.compile(rb"Raw profile type \w+=\s*\w+\s+\d+\s+([0-9a-f\s]+)")
+_HEX_PROFILE = re.compile(rb"Raw profile type \w+=\n[\w ]+\n *\d+\n([0-9a-f\s]+)")
 _PNG_TEXT_TYPES = (b"tEXt", b"zTXt", b"iTXt")
 _MAX_TEXT_BYTES = 1 << 20
 # A file may have any number of fields. This many are searched more than lightly.

@@ -134,7 +134,7 @@ class History:
         if edits:
             earlier = self.find_version(edits[-1].before)
         if earlier is None:
-            hint = "Only edits by `studio apply`, `fmt` and `pin` can be undone."
+            hint = "Only edits by `studio` commands, such as `apply`, `fmt` and `pin`, can be undone."
             raise self.refusal("nothing-to-undo", "There is no edit to undo", hint)
         if self.count_undoable(current) == 0:
             hint = "Undoing would lose that change. Make the edit that you want with `studio apply`."

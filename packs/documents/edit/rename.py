@@ -60,7 +60,10 @@ class _Renamer:
         return owner.replace(self.old_id, self.new_id) + dot + rest
 
     def rename_before_bar(self, text: str) -> str:
+        """Swap the two ids in a line of the record. A line with the new id is for a block that was removed."""
         owner, bar, rest = text.partition("|")
+        if owner == self.new_id:
+            return self.old_id + bar + rest
         return self.rename_id(owner) + bar + rest
 
     def rename_in_formula(self, text: str) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.graph import Graph, build_graph
@@ -202,6 +202,8 @@ class _Drafter:
         spawns = place_spawns(markers[:_MAX_SPAWNS], graph_with)
         blocks.append(make_spawns_block(spawns_id, spawns.points, is_guess=not markers))
         blocks += art.blocks
+        if art.blocks:
+            self._build_blocks(blocks, assets, objects)
 
         guessed, left_out = self._describe(objects, art, has_art=with_art)
         if reason:
@@ -256,30 +258,33 @@ class _Drafter:
     def _build_blocks(
         self, blocks: Sequence[MadeBlock], assets: AssetFiles, objects: ObjectBlocks
     ) -> Content:
-        """Compile the blocks. A mistake in an object's block is told in terms of the Tiled map."""
+        """Compile the blocks. A mistake is told in terms of the Tiled map."""
         try:
             return self._build([block.to_json() for block in blocks], assets.by_name)
         except Refusal as refusal:
-            element_by_id = {block.id: element for element, block in objects.by_element.items()}
-            elements = [element_by_id.get(block.id) for block in blocks]
-            findings = [self._blame_object(finding, elements) for finding in refusal.findings]
+            names = {block.id: describe_object(element) for element, block in objects.by_element.items()}
+            findings = [self._blame_map(finding, blocks, names) for finding in refusal.findings]
             raise Refusal(*findings) from None
 
-    def _blame_object(self, finding: Finding, elements: Sequence[Element | None]) -> Finding:
-        """Return the finding as one about an object, if it is about the block of one of `elements`."""
-        match (finding.path or "").split("/"):
-            case ["", "blocks", index, *steps] if element := elements[int(index)]:
-                subject = describe_object(element)
-                if steps[1:]:
-                    subject += f', "{steps[1]}"'
-                return Finding(
-                    rule="tiled-bad-object",
-                    file=str(self._source.file),
-                    found=f"In {subject}: {finding.found}",
-                    allowed=finding.allowed,
-                    hint=f"Mend the object or its properties in Tiled. {finding.hint}",
-                )
-        return finding
+    def _blame_map(self, finding: Finding, blocks: Sequence[MadeBlock], names: Mapping[str, str]) -> Finding:
+        """Return a finding about one of the blocks as one about the map. `names` has each object's, by block id."""
+        steps = (finding.path or "").split("/")[1:]
+        if len(steps) < 2 or steps[0] != "blocks":
+            return replace(finding, line=None, column=None)
+        block_id = blocks[int(steps[1])].id
+        rule = "tiled-bad-object"
+        advice = "Mend the object or its properties in Tiled."
+        if block_id not in names:
+            rule = finding.rule
+            advice = "Change it in Tiled, or give another --scale."
+        subject = names.get(block_id, f"the block {block_id}")
+        if len(steps) > 3:
+            subject += f', "{steps[3]}"'
+        found = f"In {subject}: {finding.found}"
+        file = str(self._source.file)
+        return Finding(
+            rule=rule, file=file, found=found, allowed=finding.allowed, hint=f"{advice} {finding.hint}"
+        )
 
     def _find_spawn_markers(self, projection: Projection) -> list[Point]:
         """Return the middle of the bottom edge of each element that marks a spawn."""

@@ -17,6 +17,7 @@ from tests.support.media import font, image, sound
 from tests.support.studio import ok, studio
 
 ORIENTATION = 0x0112
+IPTC = b"8BIM\4\4\0\0\0\0\0\x09\x1c\x02\x5a\0\4Oslo"
 XMP = '<rdf:Description exif:GPSLatitude="1,2.05N" exif:GPSLongitude="4,5.1E"/>'
 
 
@@ -61,12 +62,13 @@ WITH_PLACE = {
     "jpeg exif": PHOTO,
     "jpeg progressive": image("JPEG", exif=exif(), progressive=True),
     "jpeg xmp": jpeg_with(0xE1, b"http://ns.adobe.com/xap/1.0/\0" + XMP.encode()),
-    "jpeg iptc": jpeg_with(0xED, b"Photoshop 3.0\x008BIM\4\4\0\0\0\0\0\x09\x1c\x02\x5a\0\4Oslo"),
+    "jpeg iptc": jpeg_with(0xED, b"Photoshop 3.0\0" + IPTC),
     "jpeg with a second photo": image("JPEG") + PHOTO,
     "png exif": image(exif=exif()),
     "png xmp": png_with("XML:com.adobe.xmp", XMP, "add_itxt", zip=True),
     "png text": png_with("exif:GPSLatitude", "1/1, 2/1, 3/1"),
     "png hex": png_with("Raw profile type exif", f"\nexif\n  99\n{exif().hex()}\n", zip=True),
+    "png iptc": png_with("Raw profile type iptc", f"\nIPTC profile\n  21\n{IPTC.hex()}\n"),
     "wav ixml": wav_with(b"iXML", b"<BWFXML><LOCATION><LOCATION_GPS>1.03, 4.08</LOCATION_GPS></LOCATION>"),
     "wav guano": wav_with(b"guan", b"GUANO|Version: 1.0\nLoc Position: 1.03 4.08\n"),
     "wav xmp": wav_with(b"_PMX", XMP.encode()),

@@ -125,6 +125,14 @@ def test_undo_brings_back_the_old_picture_and_a_lost_asset_is_written_again(grot
     ok("validate", grotto.path)
 
 
+def test_rows_that_are_in_conflict_keep_their_corner(grotto):
+    grotto.retype("3dv", "3dh")
+    before = grotto.blocks["art-flags"]
+    grotto.paint("Flags", 4, [0], 7)
+    assert subjects(grotto.update()) == ["block art-flags.at", "block art-flags.rows"]
+    assert grotto.blocks["art-flags"] == before
+
+
 def test_an_asset_goes_with_its_last_block(grotto):
     grotto.map["layers"].remove(grotto.layer("Moon"))
     grotto.update()
@@ -205,3 +213,16 @@ def test_a_refused_import_leaves_no_assets(tmp_path):
     )
     assert studio("import", "tiled", tmp_path / "level.tmx", "--art", "--out", tmp_path / "maps").code == 1
     assert not (tmp_path / "maps").exists()
+
+
+def test_art_that_no_block_can_hold_is_refused_in_terms_of_the_map(tmp_path):
+    (tmp_path / "tiles.png").write_bytes(image(size=(32, 16)))
+    far = '<imagelayer name="Far" offsetx="99999"><image source="tiles.png"/></imagelayer>'
+    (tmp_path / "level.tmx").write_text(tmx(layer("Ground"), far))
+    (error,) = studio("import", "tiled", tmp_path / "level.tmx", "--art", "--out", tmp_path / "maps").errors
+    assert (error["rule"], error["file"], error["line"]) == (
+        "out-of-range",
+        str(tmp_path / "level.tmx"),
+        None,
+    )
+    assert "art-far" in error["found"]

@@ -74,6 +74,14 @@ def test_a_renamed_block_still_follows_tiled(project, by_command):
     assert (project.blocks["shelf"]["x1"], "ground-2" in project.blocks) == ("0m", False)
 
 
+def test_a_block_may_be_given_the_id_of_one_that_was_removed(project):
+    project.apply(
+        {"op": "remove", "block": "ground-3"}, {"op": "rename", "block": "ground-2", "to": "ground-3"}
+    )
+    project.paint("Ground", 1, [5], 1)
+    assert [change["subject"] for change in project.update().data["changes"]] == ["block ground-3.x1"]
+
+
 def test_a_new_block_does_not_take_the_id_of_one_added_by_hand(project):
     project.apply({"op": "add", "block": {**PLATE, "id": "ground-4"}})
     project.paint("Ground", 1, [11], 0)

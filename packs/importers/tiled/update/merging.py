@@ -150,10 +150,18 @@ class Merger:
             self._report_held(block, self._blocks[block.id], old)
             return
         checksums = checksums_of(theirs)
+        # A grid's corner moves when Tiled adds a row or a column, so it fits only Tiled's rows.
+        are_rows_disputed = self._is_disputed(base.get("rows"), ours.get("rows"), theirs.get("rows"))
         for name in {**base, **theirs}:
             our_value = ours.get(name)
             their_value = theirs.get(name)
             reason = self._find_dispute(block, name, base.get(name), our_value, their_value)
+            if (
+                are_rows_disputed
+                and name == "at"
+                and self._takes_theirs(base.get(name), our_value, their_value)
+            ):
+                reason = "Tiled changed it together with the rows"
             if reason and self._prefer is None and not block.is_guess:
                 subject = f"block {block.id}.{name.replace(TYPE, 'type')}"
                 self._report(subject, block.id, reason, our_value, their_value)
