@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from packs.analysis.step_budget import Budget, TooComplex
 from packs.base.findings import Finding, Refusal
@@ -58,6 +59,13 @@ class MapScenarioHost:
         return Director(match, self._budget)
 
 
+class Holds(NamedTuple):
+    """What a script goes on doing from tick to tick: the blocks that it stands on, and the inputs that it drives."""
+
+    stood_on: tuple[RunningBlock, ...]
+    levels: dict[tuple[Mechanism, str], int]
+
+
 class Director:
     """Runs a match under a script. What it does at one tick, the blocks and the fighters feel on the next."""
 
@@ -102,6 +110,13 @@ class Director:
 
     def timing(self, target: str) -> str:
         return "A part feels a command or a signal one tick after it, so leave a few ticks to spare."
+
+    def save(self) -> Holds:
+        return Holds(tuple(self._stood_on), dict(self._levels))
+
+    def restore(self, holds: Holds) -> None:
+        self._stood_on = list(holds.stood_on)
+        self._levels = dict(holds.levels)
 
     def _step(self) -> None:
         """Run one tick, with what the script has pressed and set."""

@@ -94,14 +94,22 @@ class Match:
 
     def step(self) -> None:
         """Run one tick."""
+        self.steer_bots()
+        self.move()
+        self._add_to_digest()
+        self.metrics.observe()
+
+    def steer_bots(self) -> None:
+        """Let each bot choose its buttons for the next tick."""
         for bot in self.bots:
             bot.fighter.buttons = bot.choose_buttons(self.bots)
+
+    def move(self) -> None:
+        """Step the world, and its fighters with the buttons that they hold."""
         if self.fighters:
             self.arena.step()
         else:
             self.world.step()
-        self._add_to_digest()
-        self.metrics.observe()
 
     def run_to(self, tick: int) -> None:
         while self.world.tick < tick:

@@ -33,14 +33,14 @@ class Command:
         return self.action not in _PASSIVE_ACTIONS
 
 
-def parse_script(script: str, actions: Actions) -> list[Command]:
+def parse_script(script: str, actions: Actions, max_commands: int = MAX_COMMANDS) -> list[Command]:
     """Return a script's commands in order of time. Raises a Refusal with every mistake."""
     texts = []
     for text in script.replace("\n", ";").split(";"):
         if text.strip():
             texts.append(text.strip())
-    if len(texts) > MAX_COMMANDS:
-        raise mistake(f"The script has {len(texts):,} commands", "Split it up.", f"at most {MAX_COMMANDS:,}")
+    if len(texts) > max_commands:
+        raise mistake(f"The script has {len(texts):,} commands", "Split it up.", f"at most {max_commands:,}")
 
     all_actions = {**actions, **_PASSIVE_ACTIONS}
     commands: list[Command] = []

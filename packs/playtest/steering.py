@@ -1,7 +1,7 @@
 """How a script writes buttons: `none`, or names joined by `+`, as in `right+jump`."""
 
 from packs.base.hints import choose, listed, quoted
-from packs.playtest.script import mistake
+from packs.playtest.script import Command, mistake
 from packs.runtime.fighters.buttons import BY_NAME, NONE
 
 _NO_BUTTONS = "none"
@@ -24,3 +24,9 @@ def parse_buttons(text: str) -> int:
 def format_buttons(buttons: int) -> str:
     names = [name for name, button in BY_NAME.items() if buttons & button]
     return "+".join(names) or _NO_BUTTONS
+
+
+def input_command(tick: int, spawn: int, buttons: int) -> Command:
+    """Return the command that has a spawn's fighter hold these buttons from a tick on."""
+    arguments = str(spawn), format_buttons(buttons)
+    return Command(tick, "input", arguments, f"{tick}t:input:{spawn}:{arguments[1]}")

@@ -102,5 +102,9 @@ PREVIEWS_BY_KIND: Mapping[Kind, KindPreview] = {
 
 def reel_of(content: Content, options: Options) -> Reel:
     """Return the reel of any content, as a phone of the options' tier plays it with the options' seed."""
-    played = as_played(in_language(content, options.language), seed=options.seed, tier=options.tier)
-    return PREVIEWS_BY_KIND[content.kind.name].build_reel(played, options)
+    return PREVIEWS_BY_KIND[content.kind.name].build_reel(as_shown(content, options), options)
+
+
+def as_shown(content: Content, options: Options) -> Content:
+    """Return the content in the options' language, with the draws of their seed and the blocks of their tier."""
+    return as_played(in_language(content, options.language), seed=options.seed, tier=options.tier)

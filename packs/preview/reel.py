@@ -1,10 +1,12 @@
 """Defines a reel, which gives a document's scene at any tick, and the options from which one is built."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from packs.engine.specs import GoreLevel, Tier
+from packs.playtest.script import MAX_COMMANDS
+from packs.playtest.signal_log import Change
 from packs.preview.scene import Scene
 
 CameraMode = Literal["fit", "follow"]
@@ -29,6 +31,8 @@ class Options:
     bots: int = 4
     # For maps: a script, as `studio play` takes, such as one of the gate's replays.
     commands: str = ""
+    # For maps: how long that script may be. A run that a person played has more commands than anyone writes.
+    max_commands: int = MAX_COMMANDS
     # For maps: whether to draw the navigation graph.
     nav: bool = False
     # For maps: the JSON Pointers of the blocks to mark as failing.
@@ -55,3 +59,9 @@ class Reel:
     start: int = 0
     # Gives the logic graph's signals at a tick, by "owner.port".
     signals: Callable[[int], Mapping[str, int]] = lambda _tick: {}
+    # For maps: gives what formulas read at a tick.
+    inputs: Callable[[int], Mapping[str, int]] = lambda _tick: {}
+    # For maps: gives each node's state at a tick, and whether each wired block is powered, by its id.
+    states: Callable[[int], Mapping[str, int]] = lambda _tick: {}
+    # For maps: gives the changes of signals and of blocks' power from one tick to another, both included.
+    changes: Callable[[int, int], Sequence[Change]] = lambda _first, _last: ()

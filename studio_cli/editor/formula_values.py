@@ -1,6 +1,5 @@
 """Works out what a block's formulas are worth at the moment that the page shows."""
 
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -9,35 +8,12 @@ from packs.engine.specs import TIERS, Tier
 from packs.model.content import Content
 from packs.model.document import ByGore
 from packs.model.formula import Formula
-from packs.playtest.match import Match
 from packs.runtime.values import Env, evaluate
 from packs.runtime.variation import with_draws
 from studio_cli.editor.calls import Call
+from studio_cli.editor.live_runs import live_inputs
+from studio_cli.editor.scenes import Reels, read_options
 from studio_cli.pictures.flags import MAX_TICK
-
-_MAX_BOTS = 8
-
-
-class _RunningMatch:
-    """The match that a tab last asked about. Time mostly moves forward, so it is kept and played on."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._key: object = None
-        self._match: Match | None = None
-
-    def inputs_at(self, content: Content, tick: int, *, seed: int, bots: int) -> dict[str, int]:
-        """Return the formulas' inputs at a tick."""
-        if tick == 0:
-            # Bots need the navigation graph, which is slow to build.
-            bots = 0
-        key = content.hash, seed, bots
-        with self._lock:
-            if self._match is None or key != self._key or self._match.world.tick > tick:
-                self._key = key
-                self._match = Match(content, seed=seed, bots=bots)
-            self._match.run_to(tick)
-            return dict(self._match.world.inputs)
 
 
 def get_formula_values(call: Call) -> dict[str, int]:
@@ -56,13 +32,19 @@ def get_formula_values(call: Call) -> dict[str, int]:
 def _evaluator(call: Call, content: Content, tick: int, seed: int, tier: Tier) -> Callable[[Formula], int]:
     """Return a function that gives a formula's value at this tick."""
     if content.kind.has_match:
-        bots = min(max(call.get("bots", int, 0), 0), _MAX_BOTS)
-        inputs = call.page.keep(_RunningMatch).inputs_at(content, tick, seed=seed, bots=bots)
+        inputs = live_inputs(call) or _inputs_on_canvas(call, tick)
         return lambda formula: evaluate(formula, Env(inputs=inputs, tier=tier))
     playback = Playback(content, Conditions(tier=tier, seed=seed))
     if content.kind.has_camera:
         tick = playback.story_tick(tick)
     return lambda formula: int(playback.evaluate(formula, tick))
+
+
+def _inputs_on_canvas(call: Call, tick: int) -> Mapping[str, int]:
+    """Return what formulas read at a tick of the match that the canvas shows."""
+    reels = call.page.keep(Reels)
+    with reels.lock:
+        return reels.on_canvas(call.document().content, read_options(call)).inputs(tick)
 
 
 def _formulas_in(value: Any, steps: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Formula]]:

@@ -1,13 +1,14 @@
 """Gives the page the scene of a document at any tick, for its own painter."""
 
 import threading
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, get_args
 
 from packs.engine.specs import GORE_LEVELS, TIERS
 from packs.model.content import Content
 from packs.preview.kinds import reel_of
-from packs.preview.reel import CameraMode, Options
+from packs.preview.reel import CameraMode, Options, Reel
 from packs.preview.scene_json import SceneSender
 from studio_cli.editor.calls import Call, bad_call
 from studio_cli.pictures.flags import MAX_TICK
@@ -18,12 +19,19 @@ _MIN_ASPECT = 0.1
 _MAX_ASPECT = 10
 
 
-class _Reels:
+class Reels:
     """The reels that one tab looked at last. A reel keeps its match, so a later tick does not play it all again."""
 
     def __init__(self) -> None:
         self.reel_of = lru_cache(maxsize=4)(reel_of)
         self.lock = threading.Lock()
+        self.last_options = Options()
+
+    def on_canvas(self, content: Content, options: Options) -> Reel:
+        """Return the reel with these options and the last scene's camera, so that it shares that scene's match."""
+        return self.reel_of(
+            content, replace(options, cam=self.last_options.cam, aspect=self.last_options.aspect)
+        )
 
 
 def get_scene(call: Call) -> dict[str, Any]:
@@ -38,9 +46,10 @@ def get_scene(call: Call) -> dict[str, Any]:
 def describe_scene(call: Call, content: Content) -> dict[str, Any]:
     """Return what `get_scene` does, for any content."""
     options = read_options(call)
-    reels = call.page.keep(_Reels)
+    reels = call.page.keep(Reels)
     with reels.lock:
         reel = reels.reel_of(content, options)
+        reels.last_options = options
         length = None
         last_tick = MAX_TICK
         if not reel.endless:
@@ -71,5 +80,7 @@ def read_options(call: Call) -> Options:
         aspect=max(_MIN_ASPECT, min(call.get("aspect", float, usual.aspect), _MAX_ASPECT)),
         bots=bots,
         commands=call.get("commands", str, usual.commands),
+        # A run has at most one command a tick.
+        max_commands=MAX_TICK + 1,
         nav=call.get("nav", bool, usual.nav),
     )

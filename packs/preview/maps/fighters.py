@@ -49,7 +49,7 @@ def draw_fighter(number: int, at: Point, *, facing: int, doing: str, height: flo
     for arm in pose.arms:
         lines.append(_limb_points(shoulders, arm, _ARM_BONE))
 
-    colour = _team_colour(number)
+    colour = team_colour(number)
     shapes: list[Shape] = []
     # A wider, dark copy goes behind the figure, so that it is clear on a sky of any colour.
     for edge, fill in (_EDGE_WIDTH, darken(colour, 0.75)), (0, colour):
@@ -61,11 +61,12 @@ def draw_fighter(number: int, at: Point, *, facing: int, doing: str, height: flo
 
 def draw_spawn_pad(number: int, at: Point) -> Iterator[Shape]:
     """Mark a spawn with an oval in its fighter's colour."""
-    yield Ellipse(at, (0.6, 0.12), fade(_team_colour(number), 0.35))
-    yield Ellipse(at, (0.42, 0.06), _team_colour(number))
+    yield Ellipse(at, (0.6, 0.12), fade(team_colour(number), 0.35))
+    yield Ellipse(at, (0.42, 0.06), team_colour(number))
 
 
-def _team_colour(number: int) -> Colour:
+def team_colour(number: int) -> Colour:
+    """Return the colour of the fighter of a spawn."""
     return TEAM_COLOURS[number % len(TEAM_COLOURS)]
 
 

@@ -1,8 +1,10 @@
 """Shows a map over time, by playing one match as far as it is asked for."""
 
-from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
+from packs.analysis.navigation.graph import Graph
 from packs.base.findings import Refusal
 from packs.base.units import TICKS_PER_SECOND
 from packs.engine.specs import GoreLevel
@@ -10,13 +12,15 @@ from packs.model.content import BoundBehaviour, Content
 from packs.model.document import ByGore
 from packs.playtest.map_commands import ACTIONS, Director, steered_spawns
 from packs.playtest.match import Match
+from packs.playtest.playback import Playback
 from packs.playtest.scenarios import mistakes_in_commands
 from packs.playtest.script import Command, parse_script, quit_tick
+from packs.playtest.signal_log import Change, SignalLog
 from packs.preview.maps.cameras import TrailPoint
 from packs.preview.maps.scenes import MapScenes, facing_the_middle
-from packs.preview.reel import Options, Reel
+from packs.preview.reel import CameraMode, Options, Reel
 from packs.preview.scene import Scene
-from packs.runtime.fighters.buttons import NONE
+from packs.runtime.maps.world import World
 
 _DEFAULT_LENGTH = 8 * TICKS_PER_SECOND
 _PAUSE_AT_END = TICKS_PER_SECOND // 2
@@ -24,16 +28,24 @@ _PAUSE_AT_END = TICKS_PER_SECOND // 2
 
 def reel(content: Content, options: Options) -> Reel:
     """Return the reel of a map, which can give a scene for any tick. With a script, it covers that script."""
-    script = parse_script(options.commands, ACTIONS)
+    script = parse_script(options.commands, ACTIONS, options.max_commands)
     _check_names(content, script)
-    playback = _Playback(content, options, script)
+    shown = ShownMatch(content, options, script)
     start = 0
     length = _DEFAULT_LENGTH
     if script:
         start = script[0].tick
         length = min(script[-1].tick, quit_tick(script)) - start + _PAUSE_AT_END
     return Reel(
-        length=length, start=start, poster=start, scene=playback.scene, endless=True, signals=playback.signals
+        length=length,
+        start=start,
+        poster=start,
+        scene=shown.scene,
+        endless=True,
+        signals=shown.signals,
+        inputs=shown.inputs,
+        states=shown.states,
+        changes=shown.changes,
     )
 
 
@@ -47,71 +59,107 @@ def _check_names(content: Content, script: list[Command]) -> None:
         raise Refusal(*findings)
 
 
-class _Playback:
-    """Plays a match up to each tick that is asked for, and starts it again to go back."""
+class ShownMatch:
+    """A match that gives its scene and its signals at any tick. Give `graph` if its bots have one already."""
 
-    def __init__(self, content: Content, options: Options, script: list[Command]) -> None:
-        self._content = at_gore_level(content, options.gore)
+    def __init__(
+        self, content: Content, options: Options, script: Sequence[Command], graph: Graph | None = None
+    ) -> None:
+        self._content = content
         self._options = options
+        self._script = script
+        self._graph = graph
         self._scenes = MapScenes(content, options)
-        self._script = [command for command in script if command.acts]
-        self._quit_tick = quit_tick(script)
-        self._director: Director | None = None
-        self._commands_left: deque[Command] = deque()
         self._trail: list[TrailPoint] = []
+        self._log = SignalLog()
+        wires = content.document.wires
+        self._wired_ids = sorted({wire.target.owner for wire in wires})
+
+    @cached_property
+    def playback(self) -> Playback:
+        """The match with its bots."""
+        options = self._options
+        return Playback(
+            self._at_gore_level,
+            self._script,
+            seed=options.seed,
+            bots=options.bots,
+            watch=self._watch,
+            graph=self._graph,
+        )
+
+    def set_camera(self, cam: CameraMode, aspect: float) -> None:
+        """Show the same match by another camera, or in a picture of another shape."""
+        if (cam, aspect) != (self._options.cam, self._options.aspect):
+            self._options = replace(self._options, cam=cam, aspect=aspect)
+            self._scenes = MapScenes(self._content, self._options)
 
     def scene(self, tick: int) -> Scene:
         """Return the scene at a tick."""
-        match = self._play_to(tick)
-        if self._options.cam == "follow":
-            return self._scenes.scene(match, self._trail)
-        return self._scenes.scene(match)
+        match = self._match_at(tick)
+        if self._options.cam != "follow":
+            return self._scenes.scene(match)
+        if tick == 0:
+            return self._scenes.scene(match, [_followed_point(match)])
+        return self._scenes.scene(match, self._trail[: tick + 1])
 
     def signals(self, tick: int) -> dict[str, int]:
         """Return the value of every signal at a tick."""
-        return self._play_to(tick).world.logic.signals()
+        return self._match_at(tick).world.logic.signals()
 
-    def _play_to(self, tick: int) -> Match:
-        """Return the match as it is at a tick."""
-        director = self._director
-        if director is None or not _can_continue(director.match, tick):
-            director = self._start_match(with_bots=tick > 0)
-        match = director.match
-        while match.world.tick < tick:
-            self._carry_out_commands(director)
-            director.run_to(match.world.tick + 1)
-            self._trail.append(_followed_point(match))
-        return match
+    def inputs(self, tick: int) -> dict[str, int]:
+        """Return what formulas read at a tick."""
+        return dict(self._match_at(tick).world.inputs)
 
-    def _carry_out_commands(self, director: Director) -> None:
-        """Act on the commands that are due. At the script's `quit`, every fighter lets go of its buttons."""
-        tick = director.world.tick
-        while self._commands_left and self._commands_left[0].tick <= tick:
-            director.act(self._commands_left.popleft())
-        if tick >= self._quit_tick:
-            for fighter in director.match.steered.values():
-                fighter.buttons = NONE
+    def states(self, tick: int) -> dict[str, int]:
+        """Return each node's state at a tick, and whether each wired block is powered."""
+        world = self._match_at(tick).world
+        states = self._power_of_blocks(world)
+        for node_id, (_, node) in world.logic.running_nodes().items():
+            states[node_id] = int(node.state)
+        return states
 
-    def _start_match(self, *, with_bots: bool) -> Director:
-        """Start a new match. Bots need the navigation graph, which a still of tick 0 can do without."""
-        bots = 0
-        if with_bots:
-            bots = self._options.bots
-        match = Match(self._content, seed=self._options.seed, bots=bots, steered=steered_spawns(self._script))
-        self._director = Director(match)
-        self._commands_left = deque(self._script)
-        self._trail = [_followed_point(match)]
-        return self._director
+    def changes(self, first_tick: int, last_tick: int) -> list[Change]:
+        """Return the changes of signals and of blocks' power from one tick to another, both included."""
+        log = self._log
+        if last_tick == 0:
+            log = SignalLog()
+            log.note(0, self._logged_values(self._opening.world))
+        elif last_tick > self.playback.played:
+            self.playback.go_to(last_tick)
+        return log.between(first_tick, last_tick)
 
+    @cached_property
+    def _at_gore_level(self) -> Content:
+        return at_gore_level(self._content, self._options.gore)
 
-def _can_continue(match: Match, tick: int) -> bool:
-    """Return whether a match can be played on to a tick.
+    @cached_property
+    def _opening(self) -> Match:
+        """The match at tick 0. It has no bots, since they need the navigation graph, which is slow to build."""
+        steered = steered_spawns(self._script)
+        return Match(self._at_gore_level, seed=self._options.seed, bots=0, steered=steered)
 
-    A match only runs forward, and one that is still at tick 0 was started without bots.
-    """
-    if match.world.tick == 0:
-        return tick == 0
-    return tick >= match.world.tick
+    def _match_at(self, tick: int) -> Match:
+        if tick == 0:
+            return self._opening
+        return self.playback.go_to(tick)
+
+    def _watch(self, match: Match) -> None:
+        self._trail.append(_followed_point(match))
+        if self._wired_ids:
+            self._log.note(match.world.tick, self._logged_values(match.world))
+
+    def _logged_values(self, world: World) -> dict[str, int]:
+        return world.logic.signals() | self._power_of_blocks(world)
+
+    def _power_of_blocks(self, world: World) -> dict[str, int]:
+        """Return 1 for each block with a wired input that is told to run or to be open, and 0 for the others."""
+        power = {}
+        for block_id in self._wired_ids:
+            block = world.by_id.get(block_id)
+            if block and "power" in block.mechanisms:
+                power[block_id] = int(block.status.powered)
+        return power
 
 
 def at_gore_level(content: Content, gore: GoreLevel) -> Content:

@@ -8,6 +8,7 @@
  * @property {"low" | "medium" | "high"} tier
  * @property {number} seed
  * @property {number} bots
+ * @property {string} commands The script of the replay that a map shows, or "".
  * @property {"fit" | "follow" | null} cam
  * @property {boolean} nav
  * @property {boolean} mirror
@@ -41,6 +42,7 @@ export const state = {
     tier: "high",
     seed: 0,
     bots: 4,
+    commands: "",
     cam: null,
     nav: false,
     mirror: false,
@@ -48,6 +50,10 @@ export const state = {
   },
   /** @type {Record<string, number>} The logic's signals at the moment that is shown, by "owner.port". */
   signals: {},
+  /** @type {Record<string, number>} For a map: each node's state at that moment, and whether each wired block is powered. */
+  nodeStates: {},
+  /** For a map: the tick and the new value of each change of a signal or of a block's power, up to the tick `until`. */
+  history: { until: -1, changes: /** @type {Record<string, [number, number][]>} */ ({}) },
   /** @type {Gate} */
   gate: { status: "none", pack: null, checks: [], findings: [] },
 };

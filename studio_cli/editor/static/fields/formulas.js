@@ -178,17 +178,14 @@ function addCompletion(box, param) {
 const refreshLiveValues = oneAtATime(async () => {
   const outputs = document.querySelectorAll("output[data-formula]");
   if (outputs.length === 0 || state.selection.length === 0) return;
-  const { seed, bots, tier } = state.view;
   /** @type {Record<string, number>} */
   let values = {};
   try {
     values = await call("formula-values", {
+      ...state.view,
       file: state.file,
       block: state.selection[0],
       tick: Math.round(state.tick),
-      seed,
-      bots,
-      tier,
     });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

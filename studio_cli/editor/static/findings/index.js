@@ -7,6 +7,7 @@ import { icon } from "../core/icons.js";
 import { addPanel } from "../core/layout.js";
 import { Refusal, call } from "../core/server.js";
 import { select, state, subscribe, update } from "../core/store.js";
+import { replayButtons, replayOfFinding } from "../play/watching.js";
 
 /** @import {Gate, GateFinding} from "../core/types.js" */
 
@@ -79,12 +80,20 @@ function findingRow(finding) {
     "li",
     {},
     h("button", { type: "button", class: "finding quiet", onclick }, icon(finding.level), words),
+    replayOfFinding(finding),
   );
 }
 
 /** @param {Gate["checks"][number]} check */
 function checkRow(check) {
-  const words = h("span", {}, h("strong", {}, check.name), " ", h("span", { class: "muted" }, check.summary));
+  const words = h(
+    "span",
+    {},
+    h("strong", {}, check.name),
+    " ",
+    h("span", { class: "muted" }, check.summary),
+    replayButtons(check.name),
+  );
   return h("li", { class: "check" }, icon(CHECK_ICONS[check.status] ?? "info"), words);
 }
 
@@ -101,6 +110,7 @@ function countFindings(findings) {
 function mount(element) {
   const verdict = h("span", { id: "verdict", class: "row grow", role: "status" });
   const findings = h("ul", { "aria-label": "Findings" });
+  const replays = h("div", { class: "gate-replays" });
   const checks = h("ul", { "aria-label": "Checks", hidden: true });
   const toggle = h(
     "button",
@@ -109,12 +119,14 @@ function mount(element) {
   );
   toggle.addEventListener("click", () => {
     checks.hidden = !checks.hidden;
+    replays.hidden = !checks.hidden;
     toggle.ariaPressed = String(!checks.hidden);
   });
   const lists = h(
     "div",
     { class: "gate-lists", tabindex: 0, role: "group", "aria-label": "What the gate found" },
     findings,
+    replays,
     checks,
   );
   fill(element, h("div", { class: "gate-bar row" }, verdict, toggle), lists);
@@ -131,6 +143,7 @@ function mount(element) {
     if (gate.findings === shown) return;
     shown = gate.findings;
     fill(findings, gate.findings.map(findingRow));
+    fill(replays, replayButtons("playthrough"));
     fill(checks, gate.checks.map(checkRow));
   });
 }
