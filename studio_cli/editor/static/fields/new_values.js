@@ -1,12 +1,12 @@
 /** Makes valid values where there were none: for a new block, a new item of a list, or another mode. */
 
-import { blocksById, freeId } from "../core/blocks.js";
+import { blocksById, freeId, selectedBlocks, specOf } from "../core/blocks.js";
 import { edit } from "../core/edits.js";
 import { state } from "../core/store.js";
 import { toStored, toWritten } from "../core/units.js";
 import { assetsOfType, chooseAssetFile, pinOps, referenceChoices } from "./references.js";
 
-/** @import {Op, Param, Spec} from "../core/types.js" */
+/** @import {Block, Op, Param, Spec} from "../core/types.js" */
 
 const TICKS_BETWEEN_NEW_KEYS = 15;
 
@@ -125,6 +125,10 @@ export async function exampleOf(spec) {
     ops.push(...(await pinOps(present)));
   }
   for (const block of blocks) {
+    if (!fitsDocument(block)) {
+      standIn(block, names);
+      continue;
+    }
     const alike = [...blocksById().values()].filter(({ type }) => type === block.type);
     const present = alike.find(({ id }) => id === block.id) ?? alike[0];
     const id = present?.id ?? freeId(block.id);
@@ -144,6 +148,27 @@ export async function exampleOf(spec) {
   return { p, ops };
 }
 
+/** @param {Block} block */
+function fitsDocument(block) {
+  return specOf(block)?.kinds.some((kind) => kind === state.doc?.kind);
+}
+
+/**
+ * Names a block of the document, and one of its numbers, in place of an example's block that is for another kind.
+ * @param {Block} block
+ * @param {Map<string, string>} names
+ */
+function standIn(block, names) {
+  for (const candidate of [...selectedBlocks(), ...[...blocksById().values()].reverse()]) {
+    const spec = specOf(candidate);
+    const number = spec?.params.find((param) => param.expr && param.unit !== "time");
+    if (spec?.effect !== "look" || !number) continue;
+    names.set(block.id, candidate.id);
+    for (const param of specOf(block)?.params ?? []) names.set(param.name, number.name);
+    return;
+  }
+}
+
 /**
  * Returns a value with other names in its references and assets.
  * @param {any} value
@@ -153,7 +178,7 @@ export async function exampleOf(spec) {
  */
 function renamed(value, param, names) {
   if (!param || value === null) return value;
-  if (param.to) return names.get(value) ?? value;
+  if (param.to || param.type === "text") return names.get(value) ?? value;
   if (Array.isArray(value)) return value.map((item) => renamed(item, param.fields ? param : param.of, names));
   const fields = param.variants?.[value[param.tag ?? ""]] ?? param.fields;
   if (!fields) return value;
