@@ -85,7 +85,10 @@ class _Judge:
                 yield _low_contrast_finding(solid, lowest, self._min_ratio)
         if not painted:
             return
-        self._ratios += [faintness.ratio for faintness in self._edges.faintest(painted, {}).values()]
+        # Art that passes over a solid, such as a blackout, says nothing of how the solid usually looks.
+        at_strongest = self._edges.faintest(painted, {})
+        at_weakest = self._edges.faintest(painted, {layer: layer.weakest for layer in self._edges.art})
+        self._ratios += [max(at_strongest[solid], at_weakest[solid]).ratio for solid in at_strongest]
         yield from find_lasting_faults(self._scenery, self._edges.art, partial(self._judge_picture, painted))
 
     def _needs_painting(self, solid: StaticBlock) -> bool:

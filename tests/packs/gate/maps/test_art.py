@@ -126,6 +126,16 @@ def test_a_wall_whose_top_is_out_of_the_frame_is_judged_by_its_sides():
     assert rules(*scene, texture("art", "clear", "wall")) == FAINT
 
 
+def test_a_passing_blackout_is_not_faint_ground():
+    blocks = backdrop("white"), panel("dark", *FRAME, colour="#000000"), cue("1s", "1s")
+    by_name = {
+        check.name: check
+        for check in checks(content(*blocks, wires=[("cue.go", "dark.show")]), (), formulas=True)
+    }
+    assert by_name["contrast"].status == "pass"
+    assert "1.00:1" not in by_name["contrast"].summary
+
+
 def test_the_sky_shows_through_a_transparent_backdrop():
     assert rules(backdrop("clear")) == []
 
