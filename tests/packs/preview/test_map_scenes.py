@@ -149,8 +149,10 @@ def test_the_navigation_overlay_is_red_where_no_fighter_can_get():
     ("path", "left", "right"), [("/blocks/1/p/y1", -8, 8), ("/blocks/2/p/points/1", 5.5, 6.5)]
 )
 def test_a_failing_block_or_spawn_is_marked(path, left, right):
-    x0, _, x1, _ = changed(picture(failing=(path,)), picture())
-    assert (x0, x1) == pytest.approx((left, right), abs=0.45)
+    # The name is over the box, and its width depends on the font.
+    under_the_name = 0, 150, *SIZE
+    x0, _, x1, _ = changed(picture(failing=(path,)).crop(under_the_name), picture().crop(under_the_name))
+    assert (x0, x1) == pytest.approx((left, right), abs=0.3)
 
 
 def test_a_failure_of_the_whole_map_marks_nothing():
