@@ -15,9 +15,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
-from packs.preview.lettering import text_size
+from packs.preview.lettering import OUTLINE_EMS, text_outline
 from packs.preview.limits import check_shape_count, shape_count
 from packs.preview.scene import Group, Scene, Shape, Text, TileLayer
 
@@ -141,10 +142,10 @@ class _Writer:
         return written
 
     def _text(self, text: Text) -> Json:
-        width, height = text_size(text.text, 1, text.font)
-        key = f"{width}x{height}"
+        font_key = text.font and _hash_of(text.font)
+        key = repr((text.text, font_key, text.language, text.align, bool(text.outline)))
         if self._is_new(key):
-            self.new_resources[key] = {"path": "", "width": width, "height": height, "border": 0.1}
+            self.new_resources[key] = _lettering(text)
         return {**self._fields(text, without="font"), "lettering": key}
 
     def _fields(self, instance: Any, *, without: str = "") -> Json:
@@ -171,6 +172,16 @@ class _Writer:
 
     def _is_new(self, key: str) -> bool:
         return key not in self._known_resources and key not in self.new_resources
+
+
+def _lettering(text: Text) -> Json:
+    """Return a text's glyphs as an SVG path, with the size of its box and the width of its outline, all in ems."""
+    outline = text_outline(text)
+    rings = []
+    for ring in chain.from_iterable(outline.glyphs):
+        points = " ".join(f"{x:.3f},{y:.3f}" for x, y in ring)
+        rings.append(f"M{points}Z")
+    return {"path": "".join(rings), "width": outline.width, "height": outline.height, "border": OUTLINE_EMS}
 
 
 def _identities(shapes: Sequence[Shape]) -> Iterator[Hashable]:

@@ -50,6 +50,14 @@ export function selectedPieces() {
   return state.selection.flatMap((id) => currentPiece(id) ?? []);
 }
 
+/** Returns the selected pieces, and the art that rides on them, which must move with them. */
+export function carriedPieces() {
+  const selected = new Set(state.selection);
+  return allPieces().filter(
+    (piece) => selected.has(piece.id) || selected.has(piece.form.ridesOn?.get(piece.values)),
+  );
+}
+
 /**
  * Shows the drafts of a gesture. An empty list takes them away.
  * @param {Draft[]} drafts

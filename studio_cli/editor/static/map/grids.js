@@ -99,7 +99,8 @@ export class Grid {
     const oldTexts = this.slots.rows.get(values).toReversed();
     const write = this.#rowWriter(oldTexts, tiles);
     const changedRows = new Set(changes.map((cell) => cell.row));
-    const isWider = right - left > columnCount(old);
+    // Once the rows or their cells are wider, all are written again, so that the columns still line up.
+    const isWider = right - left > columnCount(old) || cellWidth(tiles) > cellWidth(old);
     const texts = tiles.map((row, index) => {
       const isKept = !isWider && !changedRows.has(index + bottom);
       return (isKept ? oldTexts[index + bottom] : undefined) ?? write(row);
@@ -117,7 +118,7 @@ export class Grid {
    */
   #rowWriter(oldTexts, tiles) {
     if (this.hasSheet) {
-      const width = tiles.flat().reduce((most, tile) => Math.max(most, tile.length), 1);
+      const width = cellWidth(tiles);
       return (row) => row.map((tile) => (tile || ".").padStart(width)).join(" ");
     }
     const text = oldTexts.join("");
@@ -129,4 +130,12 @@ export class Grid {
 /** @param {string[][]} tiles */
 export function columnCount(tiles) {
   return Math.max(...tiles.map((row) => row.length));
+}
+
+/**
+ * Returns how many characters the longest tile takes.
+ * @param {string[][]} tiles
+ */
+function cellWidth(tiles) {
+  return tiles.flat().reduce((most, tile) => Math.max(most, tile.length), 1);
 }

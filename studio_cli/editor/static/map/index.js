@@ -6,7 +6,7 @@ import { addPanel, forKinds } from "../core/layout.js";
 import { state, subscribe } from "../core/store.js";
 import { union } from "../paint/geometry.js";
 import { listenToClipboard } from "./clipboard.js";
-import { addMapCommands, mountToolbar } from "./commands.js";
+import { addMapCommands } from "./commands.js";
 import { selectedPieces } from "./drafts.js";
 import { drawFindings } from "./findings.js";
 import { drawDrafts, drawUnseen } from "./marks.js";
@@ -17,6 +17,7 @@ import { readout, showPlace, statusLine } from "./readout.js";
 import { drawWires, showSignals, signalList } from "./signals.js";
 import { drawGrid, drawGuides } from "./snapping.js";
 import { picker } from "./tileset.js";
+import { mountToolbar } from "./toolbar.js";
 import { tool } from "./tools.js";
 
 const isMap = forKinds("map");

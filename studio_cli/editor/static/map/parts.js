@@ -48,7 +48,7 @@ import { barPart, offsetPart, pathPart, pointsPart, spotPart } from "./points.js
  * @property {boolean} [isLoose] Whether each of its points is a thing of its own, such as a spawn.
  * @property {Grid} [grid]
  *
- * @typedef {{parts: Part[], angle?: Field, pivot?: Field}} Form
+ * @typedef {{parts: Part[], angle?: Field, pivot?: Field, ridesOn?: Field}} Form
  * @typedef {Record<string, Field>} Slots
  */
 
@@ -120,6 +120,7 @@ function readForm(spec) {
       form.angle = slots.angle;
       form.pivot = slots.pivot;
     }
+    if (use === "decor") form.ridesOn = slots.on;
     const free = Object.fromEntries(Object.entries(slots).filter(([, field]) => !claimed.has(field.name)));
     if (!SHARED_POINTS.includes(use)) form.parts.push(...partsOfSlots(use, free));
     for (const field of Object.values(slots)) {

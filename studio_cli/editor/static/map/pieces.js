@@ -52,7 +52,7 @@ export class Piece {
   static of(block, compiled) {
     // With no id, the mode is the block's own, and not that of its namesake in the open document.
     const spec = specOf({ ...block, id: "" });
-    return spec ? new Piece(block, spec, readValues(block, spec, compiled)) : null;
+    return spec?.params ? new Piece(block, spec, readValues(block, spec, compiled)) : null;
   }
 
   /** @returns {Handle[]} */

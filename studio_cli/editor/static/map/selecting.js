@@ -2,7 +2,7 @@
 
 import { canEdit, select, state } from "../core/store.js";
 import { boxAround, distance, grown, contains } from "../paint/geometry.js";
-import { commit, explainLock, preview, selectedPieces } from "./drafts.js";
+import { carriedPieces, commit, explainLock, preview } from "./drafts.js";
 import { findingsOf } from "./findings.js";
 import { handleAt, piecesAt, piecesIn } from "./hits.js";
 import { drawOutlines, drawSelection } from "./marks.js";
@@ -121,10 +121,10 @@ function dragPieces(start, hits) {
   if (selectedAt < 0) select([grabbed.id]);
   if (!canEdit()) return { click };
 
-  const pieces = selectedPieces();
-  const loosePoint = pieces.length === 1 && grabLoosePoint(grabbed, start);
+  const pieces = carriedPieces();
+  const loosePoint = state.selection.length === 1 && grabLoosePoint(grabbed, start);
   if (loosePoint) return { ...loosePoint, click };
-  const snapper = new Snapper(state.selection);
+  const snapper = new Snapper(pieces.map((piece) => piece.id));
   const gesture = editing(pieces, (pointer) => {
     const offset = snapper.move(grabbed, travel(start, pointer), pointer.ctrl);
     const drafts = pieces.map((piece) => ({ piece: piece.moved(offset), isMoved: true }));

@@ -86,9 +86,12 @@ function read(param, written) {
   if (param.type === "point") return readPoint(written);
   if (param.type === "quantity") return toStored(written, param.unit ?? "plain");
   if (param.type === "record") return readFields(param.fields ?? [], written);
+  // Pasted text has not been checked yet, and may hold anything.
+  if (param.type === "text" && typeof written !== "string") return null;
   const { of } = param;
-  if (param.type === "list" && of && Array.isArray(written)) return written.map((item) => read(of, item));
-  return written;
+  if (param.type !== "list" || !of) return written;
+  const items = Array.isArray(written) ? written.map((item) => read(of, item)) : [null];
+  return items.includes(null) ? null : items;
 }
 
 /**

@@ -23,7 +23,9 @@ import { gradientFor, tinted } from "./textures.js";
 /** How far right of its `at` the middle of a text is, as a share of its width. */
 const TEXT_SHIFTS = { left: 0.5, centre: 0, right: -0.5 };
 /** In pixels. Pillow paints a shape's edge too, and that also closes the seam between shapes that touch. */
-const EDGE_WIDTH = 0.5;
+const EDGE_WIDTH = 1 / 3;
+/** In pixels. An edge would make a polygon that is thinner than this look fat. */
+const MIN_EDGED_SIDE = 8;
 /** @type {OffscreenCanvasRenderingContext2D[]} */
 const spareLayers = [];
 
@@ -169,7 +171,9 @@ function paintOutlined(context, shape, transform) {
   }
   context.fillStyle = style;
   context.fill(outlineOf(shape), fillRule(shape));
-  if (shape.type === "polygon" && isOpaque(fill)) {
+  const { x0, y0, x1, y1 } = boundsOf(shape);
+  const isBroad = Math.min(x1 - x0, y1 - y0) * scaleOf(transform) >= MIN_EDGED_SIDE;
+  if (shape.type === "polygon" && isBroad && isOpaque(fill)) {
     context.strokeStyle = style;
     context.lineWidth = EDGE_WIDTH / scaleOf(transform);
     context.stroke(outlineOf(shape));
