@@ -10,7 +10,6 @@ from packs.model.content import Content
 from packs.preview.kinds import reel_of
 from packs.preview.reel import CameraMode, Options, Reel
 from packs.preview.scene_json import SceneSender
-from packs.runtime.languages import languages_of
 from studio_cli.editor.calls import Call, bad_call
 from studio_cli.pictures.flags import MAX_TICK
 
@@ -36,7 +35,7 @@ class Reels:
 
 
 def get_scene(call: Call) -> dict[str, Any]:
-    """Return the scene of the document `file` at `tick`, its logic's signals and its languages.
+    """Return the scene of the document `file` at `tick`, and its logic's signals.
 
     The scene leaves out what the frame `since` had. With no tick, it is of the document's best moment. `length` is
     null for a document that has no end.
@@ -60,14 +59,7 @@ def describe_scene(call: Call, content: Content) -> dict[str, Any]:
         signals = dict(reel.signals(tick))
     sender = call.page.keep(SceneSender)
     sent = sender.send(scene, aspect=options.aspect, since=call.get("since", str, ""))
-    return {
-        "scene": sent,
-        "pack": content.hash,
-        "tick": tick,
-        "length": length,
-        "signals": signals,
-        "languages": languages_of(content),
-    }
+    return {"scene": sent, "pack": content.hash, "tick": tick, "length": length, "signals": signals}
 
 
 def read_options(call: Call) -> Options:
@@ -85,7 +77,6 @@ def read_options(call: Call) -> Options:
         seed=call.get("seed", int, usual.seed),
         language=call.get("language", str, "") or None,
         cam=cam,
-        language=call.get("language", str, "") or None,
         aspect=max(_MIN_ASPECT, min(call.get("aspect", float, usual.aspect), _MAX_ASPECT)),
         bots=bots,
         commands=call.get("commands", str, usual.commands),

@@ -61,7 +61,7 @@ def test_a_block_is_placed_by_a_click_drawn_by_a_drag_or_dragged_from_the_palett
 def test_every_entry_of_the_palette_is_valid_as_placed(canvas, editor, page):
     save_sheet(editor)
     shutil.copy(EXAMPLES / "fonts/arabic.ttf", editor.folder)
-    canvas.open(arena(assets={"sheet": "sheet.png", "letters": "arabic.ttf"}))
+    canvas.open(arena())
     canvas.press("a")
     cards = page.locator(".palette-card:enabled")
     keys = cards.evaluate_all("cards => cards.map((card) => card.ariaLabel)")
@@ -69,11 +69,14 @@ def test_every_entry_of_the_palette_is_valid_as_placed(canvas, editor, page):
     assert {key.split()[0] for key in keys} == types - {"map.frame"}
     for key in keys:
         page.get_by_label(key, exact=True).press("Enter")
+        if page.locator("dialog[open]").count():
+            page.locator(".asset-files button").first.click()
         expect(page.locator(".map-view")).to_be_focused()
         page.keyboard.press("Enter")
     canvas.settle()
     expect(page.locator("#toasts")).to_be_empty()
     added = editor.read()["blocks"][3:]
+    assert editor.block("tiles-2")["p"]["sheet"] == {"width": 32, "height": 32}
     assert Counter(each["type"] for each in added) >= Counter(key.split()[0] for key in keys)
 
 
@@ -156,7 +159,7 @@ def test_a_blocks_json_can_be_pasted_and_other_text_is_explained(canvas, editor,
     canvas.open(arena())
     for text, message in (
         ("a shopping list", "holds no blocks"),
-        ('{"id": "x", "type": "map.tiles", "p": {"at": 3, "rows": [1]}}', "after the edit"),
+        ('{"id": "x", "type": "map.tiles", "p": {"at": 3, "rows": [1]}}', "Write a point"),
         ('{"id": "crate", "type": "map.prop", "p": {"at": ["1m", "0m"]}},', ""),
     ):
         canvas.press("a")

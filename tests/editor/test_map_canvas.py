@@ -205,7 +205,7 @@ def test_a_finding_is_marked_on_its_spawn_until_a_drag_mends_it(canvas, editor, 
 
     def red_pixels(x):
         canvas.settle()
-        return sum(canvas.colour_at(x, y / 10, layer=1) == [255, 77, 87, 255] for y in range(0, 50))
+        return sum(canvas.colour_at(x, y / 10, layer=1) == [255, 77, 87, 255] for y in range(50))
 
     assert red_pixels(6) > 0
     assert red_pixels(-6) == 0

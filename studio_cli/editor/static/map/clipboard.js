@@ -14,7 +14,7 @@ import { ownerOf } from "./signals.js";
 import { grid } from "./snapping.js";
 import { Locked, withValues } from "./values.js";
 
-/** @import {Block} from "../core/types.js" */
+/** @import {Block, Op} from "../core/types.js" */
 /** @import {Point} from "../paint/scene.js" */
 
 /**
@@ -33,8 +33,9 @@ let additions = Promise.resolve();
 /**
  * Adds copies of a clipping's blocks to the open document, and selects them.
  * @param {() => Clipping} makeClipping It is called when the earlier edits have been made.
+ * @param {Op[]} [firstOps] More commands for the same transaction.
  */
-export function addCopies(makeClipping) {
+export function addCopies(makeClipping, firstOps = []) {
   const { file } = state;
   const add = async () => {
     await editsSettled();
@@ -46,7 +47,7 @@ export function addCopies(makeClipping) {
       return;
     }
     const { commands, ids } = await call("paste", { file, clipping: { ...clipping, blocks } });
-    if (state.file === file) await edit(commands, { select: ids });
+    if (state.file === file) await edit([...firstOps, ...commands], { select: ids });
   };
   const added = additions.then(add).catch(showRefusal);
   additions = added.catch(reportError);

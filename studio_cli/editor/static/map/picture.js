@@ -29,8 +29,6 @@ export const shown = {
   /** @type {Doc | null} */
   doc: null,
   tick: 0,
-  /** @type {string[]} The languages that its texts are translated into. */
-  languages: [],
   /** It fires "change" when the view gets a scene, or the server refuses one. */
   events: new EventTarget(),
 };
@@ -48,7 +46,6 @@ const loadScene = oneAtATime(async () => {
     if (doc.file !== state.file) return;
     view.show(scene);
     trouble.hidden = true;
-    shown.languages = answer.languages;
     update({ signals: answer.signals });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,9 +1,10 @@
 /** The tool that puts a new block on the map. It starts as the profile's example, so it is valid as placed. */
 
 import { freeId } from "../core/blocks.js";
-import { toast } from "../core/notices.js";
+import { edit } from "../core/edits.js";
 import { downloadUrl } from "../core/server.js";
 import { state } from "../core/store.js";
+import { exampleOf } from "../fields/new_values.js";
 import { boxAround, middle } from "../paint/geometry.js";
 import { addCopies } from "./clipboard.js";
 import { drawOutlines } from "./marks.js";
@@ -16,7 +17,7 @@ import { Snapper, clearGuides } from "./snapping.js";
 import { useTool } from "./tools.js";
 import { withValues } from "./values.js";
 
-/** @import {Block, Spec} from "../core/types.js" */
+/** @import {Block, Op, Spec} from "../core/types.js" */
 /** @import {Gesture, Pointer} from "../paint/pointer.js" */
 /** @import {Point, Shape} from "../paint/scene.js" */
 /** @import {Pen} from "./pen.js" */
@@ -30,8 +31,6 @@ import { withValues } from "./values.js";
  * @property {Shape[]} shapes Those of its example, once they have arrived.
  */
 
-/** @type {Record<string, RegExp>} */
-const ASSET_FILES = { image: /\.(png|jpe?g)\b/i, sound: /\.(ogg|wav|mp3)\b/i, font: /\.(ttf|otf)\b/i };
 /** In pixels: the sides that the tiles of a sheet usually have, the likeliest first. */
 const USUAL_TILE_SIDES = [32, 16, 8];
 
@@ -40,13 +39,16 @@ const USUAL_TILE_SIDES = [32, 16, 8];
  * @param {Entry} entry
  */
 export async function takeUp(entry) {
-  const assets = chooseAssets(entry);
-  if (!assets) return;
-  const block = { id: entry.name.replace(/[^\w-]/g, "-"), type: entry.type, p: entry.spec.example };
-  const piece = Piece.of(block);
-  const sheetName = Object.values(assets)[0];
-  if (piece?.body?.grid?.hasSheet && sheetName) block.p = await withSheetSize(piece, sheetName);
-  const tool = new PlaceTool(entry, block, assets);
+  const example = await exampleOf(entry.spec);
+  if (!example) return;
+  const block = { id: entry.name.replace(/[^\w-]/g, "-"), type: entry.type, p: example.p };
+  const slots = Piece.of(block)?.body?.grid?.slots;
+  if (slots?.sheet) {
+    // The server gives only those images that the document lists.
+    if (!(await edit(example.ops.splice(0)))) return;
+    block.p = { ...block.p, [slots.sheet.name]: await guessTileSize(block.p[slots.image.name]) };
+  }
+  const tool = new PlaceTool(entry, block, example.ops);
   if (tool.example?.body) useTool(tool);
   else tool.add(block);
 }
@@ -59,12 +61,12 @@ export class PlaceTool {
   /**
    * @param {Entry} entry
    * @param {Block} block
-   * @param {Record<string, string>} assets For each asset of the example, the one of the document to use.
+   * @param {Op[]} ops They add what the block refers to. They go with the first one that is placed.
    */
-  constructor(entry, block, assets) {
+  constructor(entry, block, ops) {
     this.entry = entry;
     this.example = /** @type {Piece} */ (Piece.of(block));
-    this.assets = assets;
+    this.ops = ops;
   }
 
   /** @param {Pointer | null} pointer */
@@ -107,14 +109,7 @@ export class PlaceTool {
 
   /** @param {Block} block */
   add(block) {
-    addCopies(() => {
-      const paths = Object.entries(this.assets).map(([wanted, name]) => [
-        wanted,
-        state.doc?.source?.assets?.[name],
-      ]);
-      const blocks = [{ ...block, id: freeId(block.id) }];
-      return { blocks, others: this.entry.spec.exampleWith.blocks, assets: Object.fromEntries(paths) };
-    });
+    addCopies(() => ({ blocks: [{ ...block, id: freeId(block.id) }] }), this.ops.splice(0));
   }
 
   /** @param {Pen} pen */
@@ -161,35 +156,13 @@ export class PlaceTool {
 }
 
 /**
- * Returns an asset of the document for each that an example needs. If one is lacking, it says so and returns null.
- * @param {Entry} entry
- */
-function chooseAssets({ name, spec }) {
-  const listed = Object.entries(state.doc?.source?.assets ?? {});
-  /** @type {Record<string, string>} */
-  const chosen = {};
-  for (const [wanted, type] of Object.entries(spec.exampleWith.assets ?? {})) {
-    const found = listed.findLast(([, paths]) => ASSET_FILES[type]?.test(JSON.stringify(paths)));
-    if (!found) {
-      const detail = "Select nothing, and add the file under Assets in the inspector.";
-      toast(`The map has no ${type} for this ${name} block`, { level: "warning", detail });
-      return null;
-    }
-    chosen[wanted] = found[0];
-  }
-  return chosen;
-}
-
-/**
- * Returns the parameters of a new layer of tiles, with a guess at how its image is cut.
- * @param {Piece} piece
+ * Returns a guess at the size of a sheet's tiles.
  * @param {string} name The image.
  */
-async function withSheetSize(piece, name) {
+async function guessTileSize(name) {
   const image = new Image();
   image.src = downloadUrl("asset", { file: state.file ?? "", name });
   await image.decode();
   const side = USUAL_TILE_SIDES.find((each) => image.width % each === 0 && image.height % each === 0);
-  const sheet = piece.body?.grid?.slots.sheet.name ?? "";
-  return { ...piece.block.p, [sheet]: { width: side ?? image.width, height: side ?? image.height } };
+  return { width: side ?? image.width, height: side ?? image.height };
 }

@@ -5,7 +5,7 @@ import { fill, h } from "../core/dom.js";
 import { addIcons } from "../core/icons.js";
 import { setView, state, subscribe } from "../core/store.js";
 import { describeLength } from "./measures.js";
-import { shown, view } from "./picture.js";
+import { view } from "./picture.js";
 import { grid } from "./snapping.js";
 
 const GRID_STEPS = [100, 250, 500, 1000, 2000];
@@ -59,7 +59,6 @@ export function mountToolbar(element) {
     [divider(), ...buttons("grid", "magnet"), steps],
     [divider(), ...buttons("route"), viewSwitch("gore", ["low", "medium", "extreme"])],
     viewSwitch("tier", ["low", "medium", "high"]),
-    languageSwitch(),
   );
 }
 
@@ -71,23 +70,5 @@ function viewSwitch(name, values) {
   const options = values.map((value) => h("option", { value }, `${value} ${name}`));
   const menu = h("select", { "aria-label": name, onchange: () => setView({ [name]: menu.value }) }, options);
   subscribe(["view"], () => (menu.value = state.view[name]));
-  return menu;
-}
-
-/** Returns a menu of the languages of the map's texts. It is hidden if they have no translations. */
-function languageSwitch() {
-  const onchange = () => setView({ language: menu.value || null });
-  const menu = h("select", { "aria-label": "language", hidden: true, onchange });
-  shown.events.addEventListener("change", () => {
-    menu.hidden = shown.languages.length === 0;
-    if (menu.dataset.languages !== shown.languages.join()) {
-      menu.dataset.languages = shown.languages.join();
-      fill(
-        menu,
-        ["", ...shown.languages].map((value) => h("option", { value }, value || "as written")),
-      );
-    }
-    menu.value = shown.languages.find((language) => language === state.view.language) ?? "";
-  });
   return menu;
 }
