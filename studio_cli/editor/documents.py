@@ -13,6 +13,7 @@ from packs.model.content import Content
 from packs.model.libraries import library_entries
 from packs.packing.document_json import value_to_json
 from packs.packing.hashes import profile_hash
+from studio_cli.editing.edits import make_json_safe
 from studio_cli.editor.calls import Call, Download, Session
 from studio_cli.editor.entries import Entry
 from studio_cli.editor.folder import Snapshot
@@ -63,7 +64,7 @@ def get_document(call: Call) -> dict[str, Any]:
 def describe_document(session: Session, entry: Entry) -> dict[str, Any]:
     """Return a document's row, with the source and the values of its last good save."""
     stack = session.keep(UndoStacks).of(entry)
-    described = describe_row(entry) | {
+    described: dict[str, Any] = describe_row(entry) | {
         "hash": entry.hash,
         "pack": None,
         "source": None,
@@ -77,7 +78,11 @@ def describe_document(session: Session, entry: Entry) -> dict[str, Any]:
     stack.remember_version(entry.data)
     if entry.last_good:
         content = entry.last_good.loaded.content
-        described.update(pack=content.hash, source=entry.last_good.written, values=_values_by_block(content))
+        described.update(
+            pack=content.hash,
+            source=_as_strict_json(entry.last_good.written),
+            values=_values_by_block(content),
+        )
         described["profile"] = hash_of_profile(content.profile)
         described["assetTypes"] = {name: content.asset(name).type for name in content.assets}
         described["shared"] = _shared_names(content)
@@ -100,6 +105,13 @@ def get_asset(call: Call) -> Download:
 def hash_of_profile(profile: Profile) -> str:
     """Return a profile's hash, which is slow to work out."""
     return profile_hash(profile)
+
+
+def _as_strict_json(written: dict[str, Any]) -> dict[str, Any]:
+    """Return a valid document as a browser can parse it. Only the notes under `studio` may hold an infinite number."""
+    if "studio" not in written:
+        return written
+    return written | {"studio": make_json_safe(written["studio"])}
 
 
 def _values_by_block(content: Content) -> dict[str, Any]:

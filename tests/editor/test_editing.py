@@ -133,3 +133,20 @@ def test_editing_a_pinned_document_shows_in_the_one_that_pins_it(editor):
     assert editor.call("document", file=skin)["errors"][0]["path"].startswith("/deps/")
     editor.call("update-pins", file=skin)
     assert editor.call("document", file=skin)["source"]["deps"] == {"film/first": pack}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_windows_saves_it_is_edited_like_the_clean_one(editor, encoding):
+    text = json.dumps(arena(door(), title="Café", studio={"note": 0}), indent=1, ensure_ascii=False)
+    text = text.replace('"note": 0', '"note": 1e999')
+    editor.save(text, "clean.json")
+    saved = text.replace("\n", "\r\n").encode(encoding)
+    file = editor.folder / "Ma carte é.JSON"
+    file.write_bytes(saved)
+    editor.session.folder.refresh()
+    for name in "clean.json", file.name:
+        document = editor.edit(set_param("door", "y1", "9m"), file=name)
+        assert document["source"]["studio"] == {"note": "1e999"}
+    assert file.read_bytes() == (editor.folder / "clean.json").read_bytes()
+    editor.call("undo", file=file.name)
+    assert file.read_bytes() == saved
