@@ -8,6 +8,7 @@ import "./tables/index.js";
 import "./findings/index.js";
 import "./publish/index.js";
 import "./map/index.js";
+import "./graph/index.js";
 import "./play/index.js";
 import "./languages/index.js";
 
