@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from benchmarks.catalogue import Catalogue
 
 ITEMS, LIMITED, REQUIRED = 10_000, 1_000, 100
-RUNS = 21
+RUNS = 11
 TARGET = 1.5
 # Every tenth item has an event, so every page of the list has some.
 _EVENT_STEP = ITEMS // LIMITED

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import prefetch_related_objects
 
 from packs.wire.channels import INCLUDED_CHANNELS
 from packs.wire.head import ListRef
@@ -13,7 +12,7 @@ from packs.wire.lists import MAX_PAGES_BYTES, PAGE_ITEMS, PageRef, patch_page, w
 from packs.wire.offers import BUCKETS
 from packs.wire.root import Root
 from registry.locks import release_lock
-from registry.models import Channel, ListVersion, Offer, Page, Slot
+from registry.models import Channel, ListVersion, Offer, Page, Release, Slot
 from registry.publishing.entries import upload_entries
 from registry.publishing.files import list_too_large_error, new_list_file, read_recorded_list, upload
 from registry.publishing.patch_names import MAX_LIST_BYTES_WITH_PATCHES
@@ -106,7 +105,11 @@ def _prefetch_releases(offers_by_item_id: Mapping[int, list[Offer]]) -> None:
         for offer in offers:
             if offer.release_id and (offer.share < BUCKETS or not offer.envelope_id):
                 offers_to_load.append(offer)
-    prefetch_related_objects(offers_to_load, "release__approvals")
+    # Django would prefetch the releases with one OR for each, and SQLite refuses 1,000 of those.
+    release_ids = {offer.release_id for offer in offers_to_load}
+    releases = Release.objects.prefetch_related("approvals").in_bulk(release_ids)
+    for offer in offers_to_load:
+        offer.release = releases[offer.release_id]
 
 
 def _assign_pages(channel: Channel, new_slots: list[Slot]) -> None:

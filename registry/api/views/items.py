@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Prefetch, Subquery
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers as s
@@ -115,7 +115,8 @@ class OnePack(View):
     @describe_operation("pack", Pack)
     def get(self, request: Request, hash: str) -> Response:
         """A revision, with its gate report and what it pins."""
-        revision = revisions_without_reports().filter(hash=hash).prefetch_related("deps__item").first()
+        deps = Prefetch("deps", revisions_without_reports())
+        revision = revisions_without_reports().filter(hash=hash).prefetch_related(deps).first()
         if revision is None:
             raise not_found_error(f"pack {hash}")
         [revision] = with_status([revision])

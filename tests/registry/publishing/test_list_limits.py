@@ -7,7 +7,7 @@ from django.apps import apps
 
 from packs.base.findings import Failure
 from packs.wire import lists as wire
-from registry.models import Channel, Page
+from registry.models import Approval, Channel, Offer, Page, Release
 from registry.policy import SYSTEM
 from registry.publishing import files, lists
 from registry.publishing.garbage_collection import collect
@@ -17,7 +17,7 @@ from registry.releases.internal_and_test import release_to_channel
 from registry.releases.pull_back import pull_back
 from registry.releases.requesting import request_live
 from tests.registry.cast import make_revision
-from tests.registry.releases.helpers import kill_now, on_cdn, published, refused
+from tests.registry.releases.helpers import approve_now, ask, kill_now, on_cdn, published, refused
 
 
 @pytest.fixture
@@ -105,3 +105,12 @@ def test_a_pack_with_too_many_pins_is_refused_for_test_and_for_live(agent, packs
         release_to_channel(agent, [packs[1]], "test")
     with refused("list-too-large", "map/m0 r1 pins 10 packs"):
         request_live(agent, everything)
+
+
+def test_more_than_a_thousand_releases_are_published_at_once(agent, approver):
+    approve_now(approver, ask(agent, make_revision(agent)), "100%")
+    release, offer = Release.objects.values().get(), Offer.objects.values().get(channel="live")
+    copies = Release.objects.bulk_create(Release(**release | {"id": None}) for _ in range(1000))
+    Offer.objects.bulk_create(Offer(**offer | {"id": None, "release_id": copy.id}) for copy in copies)
+    Approval.objects.bulk_create(Approval(release=copy, person=approver.person) for copy in copies)
+    assert published().offers("map/arena") == [(1, 10_000)]
