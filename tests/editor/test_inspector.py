@@ -176,10 +176,14 @@ def test_a_table_of_ten_thousand_rows_is_edited_as_a_grid(editor, page):
     expect(page.locator("#grid-cursor")).to_have_text("card-9999")
     assert page.get_by_role("row").count() < 60
     page.keyboard.press("ArrowRight")
-    page.keyboard.type("4\n")
-    expect(page.locator("#grid-cursor")).to_have_text("4")
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("ArrowUp")
+    page.keyboard.type("4\nmany\n5\n")
+    expect(page.locator("#grid-cursor")).to_have_text("5")
+    expect(page.locator("#toasts")).to_contain_text("many")
     editor.settle(page)
-    assert editor.block("cards", "cards.json")["p"]["rows"] == [*rows[:-1], {"id": "card-9999", "cost": 4}]
+    last_rows = [{"id": "card-9997", "cost": 4}, rows[-2], {"id": "card-9999", "cost": 5}]
+    assert editor.block("cards", "cards.json")["p"]["rows"] == rows[:-3] + last_rows
 
 
 def test_rows_are_sorted_filtered_added_pasted_and_deleted(editor, page):

@@ -29,7 +29,7 @@ def test_a_designer_starts_duplicates_renames_and_finds_documents(editor, page):
 
     page.get_by_label("Actions for Lava Café").click()
     page.get_by_role("menuitem", name="Duplicate").click()
-    page.get_by_role("button", name="Duplicate", exact=True).click()
+    page.get_by_role("dialog").get_by_role("button", name="Duplicate").click()
     expect(page.locator("h1")).to_have_text("Lava Café copy")
     page.keyboard.press("Control+k")
     page.keyboard.type("rename the doc\n")

@@ -1,6 +1,7 @@
 /** Opens documents, and keeps the open one the same as its file. */
 
 import { showRefusal } from "./notices.js";
+import { editsSettled } from "./queue.js";
 import { Refusal, call, connect, onEvent, oneAtATime } from "./server.js";
 import { state, update } from "./store.js";
 
@@ -33,6 +34,8 @@ export function start() {
  * @param {string} file
  */
 export async function openDocument(file) {
+  // Edits that still wait are worked out from the document that is open.
+  await editsSettled();
   wanted = file;
   await load();
 }

@@ -2,8 +2,11 @@
 
 import { showAnswer } from "./documents.js";
 import { showRefusal, toast } from "./notices.js";
+import { enqueue } from "./queue.js";
 import { Refusal, call, onEvent } from "./server.js";
 import { canEdit, select, state } from "./store.js";
+
+export { editsSettled } from "./queue.js";
 
 /** @import {Op} from "./types.js" */
 
@@ -16,9 +19,6 @@ import { canEdit, select, state } from "./store.js";
  * @property {(refusal: Refusal) => void} [onRefusal] Shows a refusal in place of the usual message.
  */
 
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
-let unanswered = 0;
 /** @type {Map<string, string>} For a version that this tab has edited, the version that its edit made. */
 const successors = new Map();
 /** @type {{file: string, hash: string} | null} The document as it was when the pointer went down. */
@@ -100,26 +100,6 @@ export function step(direction) {
     successors.clear();
     await showAnswer(call(direction, { file })).catch(showRefusal);
   });
-}
-
-/** Resolves once every edit so far has been answered. */
-export async function editsSettled() {
-  // One edit's answer may lead to the next.
-  do {
-    await queue;
-    await new Promise((resolve) => setTimeout(resolve));
-  } while (unanswered > 0);
-}
-
-/**
- * @template T
- * @param {() => Promise<T>} work
- */
-function enqueue(work) {
-  unanswered += 1;
-  const done = queue.then(work).finally(() => (unanswered -= 1));
-  queue = done.catch(() => {});
-  return done;
 }
 
 /**

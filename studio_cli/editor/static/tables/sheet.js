@@ -18,14 +18,14 @@ import { parseNumber } from "../fields/scalars.js";
  * @property {boolean} [isNew]
  */
 
+/** @typedef {{changes: Change[], moreOps: Op[]}} Step One thing that the user did. */
+
 /** One table. A long one takes seconds to check and save, so changes show at once, and are saved in batches. */
 export class Sheet {
-  /** @type {Change[]} */
+  /** @type {Step[]} */
   #waiting = [];
-  /** @type {Change[]} */
+  /** @type {Step[]} */
   #saving = [];
-  /** @type {Op[]} */
-  #moreOps = [];
 
   /**
    * @param {string} id The table's block.
@@ -47,7 +47,7 @@ export class Sheet {
 
   /** Returns the rows, with the changes that are not yet saved. */
   rows() {
-    return this.#withChanges([...this.#saving, ...this.#waiting]).rows;
+    return this.#withChanges([...this.#saving, ...this.#waiting].flatMap((step) => step.changes)).rows;
   }
 
   /**
@@ -55,8 +55,7 @@ export class Sheet {
    * @param {Op[]} [moreOps]
    */
   change(changes, moreOps = []) {
-    this.#waiting.push(...changes);
-    this.#moreOps.push(...moreOps);
+    this.#waiting.push({ changes, moreOps });
     if (!this.isSaving) this.#save();
     this.onChange();
   }
@@ -78,12 +77,19 @@ export class Sheet {
   }
 
   async #save() {
+    /** After a batch is refused, its steps go one by one, so that one wrong cell does not lose the others. */
+    let singles = 0;
     while (this.#waiting.length > 0 && state.file === this.file) {
-      const batch = this.#waiting.splice(0);
-      const moreOps = this.#moreOps.splice(0);
-      const ops = () => [...moreOps, ...this.#withChanges(batch).ops];
+      const batch = this.#waiting.splice(0, singles > 0 ? 1 : Infinity);
+      singles = Math.max(0, singles - 1);
+      const changes = batch.flatMap((step) => step.changes);
+      const ops = () => [...batch.flatMap((step) => step.moreOps), ...this.#withChanges(changes).ops];
+      const retryOneByOne = () => {
+        this.#waiting.unshift(...batch);
+        singles = batch.length;
+      };
       this.#saving = batch;
-      await edit(ops);
+      await edit(ops, { onRefusal: batch.length > 1 ? retryOneByOne : undefined });
       this.#saving = [];
     }
     this.onChange();
