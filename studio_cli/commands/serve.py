@@ -1,14 +1,17 @@
 """Watch documents, and show their findings and previews on a page on this machine. Ctrl-C stops it.
 
-The page is that of `studio edit`, and changes nothing.
+The page is that of `studio edit`, and changes nothing. With --pack, it shows and plays a pack from the registry.
 """
 
 from pathlib import Path
 from typing import Annotated
 
-from studio_cli.editor.running import LanguageFlag, PortFlag, start
+from packs.base.findings import Finding, Refusal
+from studio_cli.editor.registry_packs import fetch_entries, read_hash
+from studio_cli.editor.running import LanguageFlag, PortFlag, start, start_with_packs
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
+from studio_cli.remote.client import RegistryFlag, TokenFlag, connect
 
 
 def run(
@@ -17,6 +20,23 @@ def run(
     *,
     port: PortFlag = None,
     language: LanguageFlag = None,
+    pack: Annotated[str | None, "Show the registry's pack with this hash, and no folder."] = None,
+    registry: RegistryFlag = None,
+    token: TokenFlag = None,
 ) -> Result:
     """Start the page read-only, and return its address."""
-    return start(ctx, path, port, language, read_only=True)
+    if pack is None:
+        if registry or token:
+            raise _usage(
+                "Only --pack uses a registry", "Add --pack HASH, or leave out --registry and --token."
+            )
+        return start(ctx, path, port, language, read_only=True)
+    if path != Path():
+        raise _usage(f"Both {path} and --pack were given", "Give one of them.")
+    pack_hash = read_hash(pack)
+    entries = fetch_entries(connect(ctx, registry=registry, token=token), pack_hash)
+    return start_with_packs(ctx, entries, port, language)
+
+
+def _usage(found: str, hint: str) -> Refusal:
+    return Refusal(Finding(rule="usage", found=found, hint=hint))

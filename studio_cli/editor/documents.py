@@ -25,7 +25,7 @@ def describe_library(session: Session, snapshot: Snapshot) -> dict[str, Any]:
     names_by_item: dict[str | None, list[str]] = {}
     for entry in snapshot.entries.values():
         names_by_item.setdefault(entry.item, []).append(entry.name)
-    rows = []
+    rows = [describe_row(guest) for guest in session.guests.values()]
     for entry in snapshot.entries.values():
         row = describe_row(entry)
         others = [name for name in names_by_item[entry.item] if name != entry.name]

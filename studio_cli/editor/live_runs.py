@@ -27,6 +27,8 @@ from studio_cli.editor.scenes import read_options
 
 # A page that is further behind than this slows the game down, and does not skip ahead.
 _MAX_TICKS_PER_CALL = TICKS_PER_SECOND
+# The shape of a phone, which the page keeps to.
+_ASPECT = 16 / 9
 
 
 class _Run:
@@ -73,7 +75,7 @@ def start_run(call: Call) -> dict[str, Any]:
     content = call.document().content
     if not content.kind.has_match:
         raise bad_call("Only a map can be played")
-    options = replace(read_options(call), commands="", nav=False)
+    options = replace(read_options(call), commands="", nav=False, aspect=_ASPECT)
     played = as_shown(content, options)
     seat = call.page.keep(_Seat)
     with seat.lock:
@@ -110,17 +112,18 @@ def advance_run(call: Call) -> dict[str, Any]:
     if len(held) > _MAX_TICKS_PER_CALL or not all(isinstance(names, str) for names in held):
         raise bad_call(f"buttons is not a list of at most {_MAX_TICKS_PER_CALL} texts")
     presses = [parse_buttons(names) for names in held]
-    aspect = read_options(call).aspect
     seat = call.page.keep(_Seat)
     with seat.lock:
         run = _run_of(seat)
         for buttons in presses[: MAX_SCRIPT_TICKS - run.tick]:
             run.step(buttons)
         shown = run.shown
-        shown.set_camera(call.choice("cam", get_args(CameraMode)), aspect)
+        shown.set_camera(call.choice("cam", get_args(CameraMode)))
         scene = shown.scene(run.tick)
         return {
-            "scene": call.page.keep(SceneSender).send(scene, aspect=aspect, since=call.get("since", str, "")),
+            "scene": call.page.keep(SceneSender).send(
+                scene, aspect=_ASPECT, since=call.get("since", str, "")
+            ),
             "tick": run.tick,
             "player": _describe_player(run.match, run.spawn),
             "signals": shown.signals(run.tick),

@@ -2,12 +2,15 @@
 
 import signal
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from packs.base.findings import Finding, Refusal
 from studio_cli.editor.calls import Session
+from studio_cli.editor.entries import Entry
 from studio_cli.editor.folder import Folder
 from studio_cli.editor.languages import FirstLanguage
 from studio_cli.editor.server import Server
@@ -30,8 +33,28 @@ def start(ctx: Context, path: Path, port: int | None, language: str | None, *, r
     # A missing path and broken settings are refused here, and not watched for ever.
     path.stat()
     find_settings(path)
-    folder = Folder(Context(env=ctx.env), path)
-    session = Session(folder, read_only=read_only)
+    session = Session(Folder(Context(env=ctx.env), path), read_only=read_only)
+    activity = "Watching" if read_only else "Editing"
+    return _serve(ctx, session, port, language, f"{activity} {path}")
+
+
+def start_with_packs(
+    ctx: Context, entries: Mapping[str, Entry], port: int | None, language: str | None
+) -> Result:
+    """Start a read-only page that shows packs which are not files, and opens the first."""
+    # The page can list a folder's files, so it gets one with nothing in it.
+    temporary = TemporaryDirectory()
+    empty_folder = Path(temporary.name, "registry")
+    empty_folder.mkdir()
+    session = Session(Folder(Context(env=ctx.env), empty_folder), read_only=True)
+    session.guests.update(entries)
+    result = _serve(ctx, session, port, language, f"Showing {next(iter(entries))}")
+    ctx.after_output.append(temporary.cleanup)
+    return result
+
+
+def _serve(ctx: Context, session: Session, port: int | None, language: str | None, activity: str) -> Result:
+    folder = session.folder
     session.keep(FirstLanguage).tag = read_language(language)
     server = _listen(port, session)
     watching_thread = threading.Thread(target=keep_fresh, args=(folder, session.stopping), daemon=True)
@@ -48,10 +71,9 @@ def start(ctx: Context, path: Path, port: int | None, language: str | None, *, r
         watching_thread.join()
 
     ctx.after_output.append(serve_until_stopped)
-    activity = "Watching" if read_only else "Editing"
     return Result(
-        data={"url": server.url, "port": server.port, "files": list(first_snapshot.entries)},
-        text=f"{activity} {path}. Open {server.url} and press Ctrl-C to stop.",
+        data={"url": server.url, "port": server.port, "files": [*session.guests, *first_snapshot.entries]},
+        text=f"{activity}. Open {server.url} and press Ctrl-C to stop.",
     )
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from studio_cli.editor import live_runs
 from tests.support.map_canvas import MapCanvas
-from tests.support.maps import BOTH_ENDS, FLOOR, arena, block, doorway
+from tests.support.maps import BOTH_ENDS, FLOOR, arena, block, doorway, node
 from tests.support.playing import Game
 
 PLATES = block("plate", "plate", at=(-3, 0), width=6, hold="3s"), block("far", "plate", at=(4, 0), hold="3s")
@@ -186,3 +186,18 @@ def test_the_whole_match_is_scrubbed_both_ways(page, canvas, game):
     assert game.read("state.tick") == middle + 58
     page.keyboard.press("k")
     game.wait(5)
+
+
+def test_the_history_follows_an_edit(page, canvas, game):
+    beat = node("beat", "tick", every="1s")
+    canvas.open(arena(FLOOR, BOTH_ENDS, *doorway(), nodes=[beat], wires=[("beat.out", "door.toggle")]))
+    canvas.press(">", ">")
+    game.until("state.history.until >= 120")
+    assert game.read("[state.history.changes.door, state.nodeStates.door]") == [[[61, 1]], 1]
+
+    page.get_by_role("tab", name="Blocks").click()
+    page.locator("#outline-beat").click()
+    page.locator('[data-field="every"]').fill("0.75s")
+    page.keyboard.press("Enter")
+    game.until("state.history.changes.door?.length === 2")
+    assert game.read("[state.history.changes.door, state.nodeStates.door]") == [[[46, 1], [91, 0]], 0]

@@ -88,11 +88,9 @@ class ShownMatch:
             graph=self._graph,
         )
 
-    def set_camera(self, cam: CameraMode, aspect: float) -> None:
-        """Show the same match by another camera, or in a picture of another shape."""
-        if (cam, aspect) != (self._options.cam, self._options.aspect):
-            self._options = replace(self._options, cam=cam, aspect=aspect)
-            self._scenes = MapScenes(self._content, self._options)
+    def set_camera(self, cam: CameraMode) -> None:
+        """Show the same match by another camera."""
+        self._options = replace(self._options, cam=cam)
 
     def scene(self, tick: int) -> Scene:
         """Return the scene at a tick."""

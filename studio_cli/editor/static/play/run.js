@@ -140,7 +140,6 @@ async function advance(match) {
   const frame = await call("run-advance", {
     buttons: unsent.splice(0),
     cam: isFollowing() ? "follow" : "fit",
-    aspect: view.width / view.height || undefined,
     since: view.scene?.frame,
     first: state.history.until + 1,
   });
@@ -170,9 +169,7 @@ function leavePlay() {
 }
 
 view.canPanAndZoom = false;
-view.addEventListener("resize", talkToServer);
 view.element.addEventListener("blur", () => setPaused(true));
-view.element.addEventListener("pointerdown", () => run.isPaused && setPaused(false));
 subscribe(["mode"], ({ mode }) => mode === "play" || leavePlay());
 subscribe(["connection"], ({ connection, mode }) => connection === "lost" && mode === "play" && endRun());
 subscribe(["file"], () => Object.assign(run, { spawn: 0, follows: null }));

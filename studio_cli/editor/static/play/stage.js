@@ -4,7 +4,7 @@ import { commandButton, refreshButtons } from "../core/commands.js";
 import { fill, h } from "../core/dom.js";
 import { state, subscribe } from "../core/store.js";
 import { stopwatch } from "./clock.js";
-import { buttons, events, run, startRun, view } from "./run.js";
+import { buttons, events, run, setPaused, startRun, view } from "./run.js";
 import { botsMenu } from "./scrubber.js";
 
 /** @type {[string, Record<string, string>][]} What the fighter does, and the key to show for each button. */
@@ -21,6 +21,11 @@ const MARK = { gap: 5, height: 9, halfWidth: 6 };
 export function mountStage(element) {
   const message = h("p", { class: "play-message", role: "status" });
   fill(element, view.element, message);
+  element.addEventListener("mousedown", (event) => {
+    // The bars beside the picture must not take the focus from it.
+    event.preventDefault();
+    if (run.isPaused) setPaused(false);
+  });
   view.overlays.push(drawMark);
   const showMessage = () => setText(message, messageNow());
   for (const name of ["change", "frame"]) events.addEventListener(name, showMessage);
@@ -123,7 +128,7 @@ export function mountKeys(element) {
   const others = Object.entries({ P: "Pause", R: "Restart", Esc: "Edit" }).map(([key, does]) =>
     h("span", { class: "play-key muted" }, h("kbd", {}, key), does),
   );
-  fill(element, controls, h("span", { class: "muted clipped grow" }, "or W A S D"), others);
+  fill(element, controls, h("span", { class: "muted clipped grow" }, "W A S D work too"), others);
 }
 
 /**
