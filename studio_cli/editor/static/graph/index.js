@@ -7,21 +7,27 @@ import { addPanel } from "../core/layout.js";
 import { canEdit, state, subscribe } from "../core/store.js";
 import { fit, follow, keepFitted, reveal, zoomBy } from "./camera.js";
 import { boxOf, draw, drawn, partAt, surface } from "./drawing.js";
+import { canJump, isSearching, jumpBack, jumpOn } from "./jumps.js";
 import { listenToKeys } from "./keyboard.js";
-import { hasLogic, refresh, selectWire, shown } from "./model.js";
+import { showLights } from "./lights.js";
+import { hasLogic, refresh, selectedCards, selectWire, shown } from "./model.js";
 import { listenToPointer } from "./pointer.js";
+import { showWhy, whyLines } from "./why.js";
 import { chooseCard, disconnect, disconnectPort, removeCards } from "./wiring.js";
 
 const ZOOM_STEP = 1.25;
 const within = "#panel-graph";
 
 let isEnlarged = false;
+let frameRequest = 0;
 
 const hasCards = () => hasLogic() && shown.graph.cards.size > 0;
 
 addIcons({
   wire: "M1.5 4.5h2c5 0 3 7 8 7h3M12 9l2.5 2.5L12 14",
   "graph-fit": "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+  "last-change": "M14 11.5H9v-7H2M4.5 2L2 4.5 4.5 7",
+  "next-change": "M2 11.5h5v-7h7M11.5 2L14 4.5 11.5 7",
   enlarge: "M5 5l3-3 3 3M5 11l3 3 3-3M8 2v12",
 });
 addCommand({
@@ -71,6 +77,23 @@ addCommand({
     surface.classList.toggle("enlarged", isEnlarged);
   },
 });
+addCommand({
+  id: "graph-last-change",
+  title: "Go to the last change of the selection, or of any signal",
+  icon: "last-change",
+  keys: ["J"],
+  when: canJump,
+  run: jumpBack,
+});
+addCommand({
+  id: "graph-next-change",
+  title: "Go to the next change of the selection, or of any signal",
+  icon: "next-change",
+  keys: ["L"],
+  when: canJump,
+  isOn: isSearching,
+  run: () => jumpOn(refreshButtons),
+});
 
 /** Removes the selected wire, or the wire at the port that has the focus, or else the selected cards. */
 function removeChosen() {
@@ -79,10 +102,6 @@ function removeChosen() {
   if (wires.length > 0) disconnect(wires);
   else if (end) disconnectPort(end);
   else removeCards(selectedCards());
-}
-
-function selectedCards() {
-  return state.selection.filter((id) => shown.graph.cards.has(id));
 }
 
 function showGraph() {
@@ -97,7 +116,18 @@ function showGraph() {
   markSelection();
   const added = selectedCards().find((id) => !layout.boxes.has(id));
   if (added && file === drawn.file) revealCard(added);
+  showMoment();
   refreshButtons();
+}
+
+function showMoment() {
+  frameRequest = 0;
+  showLights();
+  showWhy();
+}
+
+function showMomentSoon() {
+  frameRequest ||= requestAnimationFrame(showMoment);
 }
 
 /** @param {string} id */
@@ -126,18 +156,28 @@ function mount(element) {
     "div",
     { class: "graph-tools row", role: "toolbar", "aria-label": "Logic" },
     h("span", { class: "muted if-empty" }, "Nothing is wired yet."),
-    commandButton("graph-add", { label: "Add to graph", class: "quiet" }),
+    commandButton("graph-last-change", { label: "Last change", class: "quiet" }),
+    commandButton("graph-next-change", { label: "Next change", class: "quiet" }),
+    h("span", { class: "divider" }),
+    commandButton("graph-add", { label: "Add to graph", class: "quiet even-if-empty" }),
     ["graph-delete", "graph-fit", "graph-enlarge"].map((id) => commandButton(id)),
   );
   surface.classList.add("empty-graph");
-  fill(element, tools, surface);
+  fill(element, tools, surface, whyLines);
   listenToPointer();
   listenToKeys();
   new ResizeObserver(keepFitted).observe(surface);
   shown.events.addEventListener("graph", showGraph);
   shown.events.addEventListener("wire", markSelection);
   subscribe(["doc", "profile", "connection"], refresh);
+  shown.events.addEventListener("wire", showMomentSoon);
   subscribe(["selection"], followSelection);
+  subscribe(["tick", "signals", "nodeStates", "history", "doc"], showMomentSoon);
+  let couldJump = false;
+  subscribe(["history"], () => {
+    if (canJump() !== couldJump) refreshButtons();
+    couldJump = canJump();
+  });
 }
 
 addPanel({ slot: "bottom", id: "graph", title: "Logic", icon: "wire", order: 5, when: hasLogic, mount });

@@ -90,6 +90,26 @@ export function endOf(owner, port) {
   return { role: "", ...port, owner, address: `${owner}.${port.name}` };
 }
 
+/**
+ * @param {Card} card
+ * @param {string} role Such as "timer.start".
+ */
+export function portWithRole(card, role) {
+  return card.ports.find((end) => end.role === role);
+}
+
+/**
+ * Returns the words for a block that is not powered, and for one that is.
+ * @param {Card} card
+ */
+export function powerWords(card) {
+  return portWithRole(card, "power.on")?.name === "open" ? ["shut", "open"] : ["stopped", "running"];
+}
+
+export function selectedCards() {
+  return state.selection.filter((id) => shown.graph.cards.has(id));
+}
+
 /** Returns whether documents of the open kind can have logic. */
 export function hasLogic() {
   const kind = state.doc?.source?.kind;

@@ -1,11 +1,13 @@
 /** What the mouse does in the graph: it drags wires, selects, pans and zooms. */
 
+import { runCommand } from "../core/commands.js";
 import { canEdit, select, state } from "../core/store.js";
-import { panBy, pointUnder, zoomBy } from "./camera.js";
-import { curve, draft, drawn, partAt, pointOf, surface } from "./drawing.js";
+import { panBy, pointUnder, reveal, zoomBy } from "./camera.js";
+import { boxOf, curve, draft, drawn, partAt, pointOf, surface } from "./drawing.js";
 import { refuserFor } from "./fitting.js";
 import { selectWire, shown } from "./model.js";
-import { chooseCard, chooseForPort, connect } from "./wiring.js";
+import { sayRefusal } from "./why.js";
+import { chooseForPort, connect } from "./wiring.js";
 
 /** @import {End} from "./model.js" */
 
@@ -27,7 +29,11 @@ export function listenToPointer() {
     const isWiring = end && event.button === 0 && canEdit() && state.mode !== "play";
     track(event, isWiring ? wireGesture(end) : panGesture(event));
   });
-  surface.addEventListener("dblclick", (event) => event.target === surface && canEdit() && chooseCard());
+  surface.addEventListener("dblclick", (event) => {
+    const { id } = partAt(event.target);
+    if (id) reveal(boxOf(id));
+    else if (event.target === surface) runCommand("graph-add");
+  });
   surface.addEventListener("wheel", turnWheel, { passive: false });
 }
 
@@ -123,6 +129,7 @@ function wireGesture(start) {
     drag(event) {
       light(true);
       const end = endUnder(event);
+      sayRefusal(end && end !== start ? refusalAt(end) : null);
       const tip = end && fitting.includes(end) ? pointOf(end) : pointUnder(event);
       draft.setAttribute("d", `M${pointOf(start).join(" ")}${curve(pointOf(start), tip)}`);
     },
@@ -136,6 +143,7 @@ function wireGesture(start) {
     click: () => chooseForPort(start),
     tidy() {
       light(false);
+      sayRefusal(null);
       draft.removeAttribute("d");
     },
   };
