@@ -73,6 +73,9 @@ def test_pause_restart_and_the_number_of_bots(editor, page, canvas, game):
     game.until("run.match?.bots === 0")
     page.get_by_label("Your spawn").select_option("1")
     game.until("x === 2")
+    page.get_by_label("Seed").fill("7")
+    page.keyboard.press("Enter")
+    game.until("run.match?.seed === 7")
     game.hold("ArrowRight", until="x > 2.2")
 
 

@@ -39,7 +39,8 @@ const clock = new Clock((ticks) => {
 export function listReplays() {
   const end = state.profile?.limits.map.matchTicks ?? 0;
   const switches = { commands: "", ...ownSwitches };
-  const replays = [{ id: BOTS, title: "Bots", group: "", start: 0, end, switches }];
+  const title = switches.seed ? `Bots, seed ${switches.seed}` : "Bots";
+  const replays = [{ id: BOTS, title, group: "", start: 0, end, switches }];
   const run = lastRun();
   if (run) {
     const { length, ...played } = run;

@@ -6,6 +6,7 @@ import { addIcons, icon } from "../core/icons.js";
 import { forKinds } from "../core/layout.js";
 import { setView, state, subscribe, update } from "../core/store.js";
 import { TICKS_PER_SECOND } from "../core/units.js";
+import { view } from "../map/picture.js";
 import { stopwatch } from "./clock.js";
 import { playAhead } from "./history.js";
 import {
@@ -82,6 +83,17 @@ export function botsMenu(choose) {
   return menu;
 }
 
+/**
+ * Moves the focus to the map after a choice with the mouse, since a menu that kept it would swallow the shortcuts.
+ * @param {HTMLSelectElement} menu
+ */
+function giveKeysBack(menu) {
+  let isByMouse = false;
+  menu.addEventListener("pointerdown", () => (isByMouse = true));
+  menu.addEventListener("blur", () => (isByMouse = false));
+  menu.addEventListener("change", () => isByMouse && view.element.focus());
+}
+
 /** @param {Replay[]} replays */
 function optionsFor(replays) {
   return [...new Set(replays.map(({ group }) => group))].flatMap((group) => {
@@ -107,6 +119,7 @@ export function mountScrubber(element) {
   fill(element, commandButton("scrub-start"), runButton, slider, time, length, matches, bots, keep);
 
   matches.addEventListener("change", () => chooseReplay(matches.value));
+  for (const menu of [matches, bots]) giveKeysBack(menu);
   // Playing ahead slows edits down, so it goes on only while the scrubber is about to be used.
   for (const name of ["pointerenter", "focus"])
     slider.addEventListener(name, () => playAhead(chosenReplay().end));

@@ -2,7 +2,7 @@
 
 import { commandButton, refreshButtons } from "../core/commands.js";
 import { fill, h } from "../core/dom.js";
-import { state, subscribe } from "../core/store.js";
+import { setView, state, subscribe } from "../core/store.js";
 import { stopwatch } from "./clock.js";
 import { buttons, events, run, setPaused, startRun, view } from "./run.js";
 import { botsMenu } from "./scrubber.js";
@@ -14,6 +14,7 @@ const CONTROLS = [
   ["Climb, drop", { up: "↑", down: "↓" }],
   ["Use, strike", { use: "E" }],
 ];
+const MAX_SEED = 9999;
 /** In CSS pixels: the mark over the player's head. */
 const MARK = { gap: 5, height: 9, halfWidth: 6 };
 
@@ -64,13 +65,25 @@ export function mountPlayTools(element) {
   const bots = botsMenu((count) => restartWith({ bots: count }));
   const spawns = h("select", { "aria-label": "Your spawn" });
   spawns.addEventListener("change", () => restartWith({ spawn: Number(spawns.value) }));
+  const seed = h("input", { type: "number", min: 0, max: MAX_SEED, required: true });
+  seed.addEventListener("change", () => {
+    if (!seed.reportValidity()) return;
+    setView({ seed: seed.valueAsNumber });
+    startRun();
+  });
+  const seedField = h(
+    "label",
+    { class: "row", "data-tip": "It decides what bots and chance do" },
+    "Seed",
+    seed,
+  );
   const health = h("meter", { "aria-label": "Health", low: 0.35, optimum: 1, value: 1 });
   const deaths = h("span", { class: "muted" });
   const time = h("span", { class: "stopwatch", role: "timer" });
   const keep = commandButton("keep-run", { label: "Keep run", class: "quiet" });
   const tools = [
-    commandButton("play-pause", { label: "Pause", class: "quiet" }),
-    commandButton("play-restart", { label: "Restart", class: "quiet" }),
+    commandButton("play-pause"),
+    commandButton("play-restart"),
     commandButton("play-camera", { label: "Follow", class: "quiet" }),
     keep,
   ];
@@ -82,6 +95,7 @@ export function mountPlayTools(element) {
     h("span", { class: "divider" }),
     bots,
     spawns,
+    seedField,
     h("span", { class: "grow" }),
     deaths,
     health,
@@ -98,6 +112,7 @@ export function mountPlayTools(element) {
     }
     spawns.value = String(run.match?.spawn ?? 0);
     bots.value = String(run.bots);
+    if (document.activeElement !== seed) seed.value = String(state.view.seed);
     refreshButtons();
   });
   events.addEventListener("frame", () => {
