@@ -45,6 +45,7 @@ namespace Packhouse.Driver
             "timeHashing" => CountingSha256.Time(request["bytes"].AsInteger()),
             "useProfile" => Replays.UseProfile(request),
             "replay" => Replays.Hashes(request),
+            "readArt" => Replays.ReadArt(request),
             "timeTicks" => Replays.TimeTicks(request),
             "wordsAt" => Replays.WordsAt(request),
             _ => await Phones.CallAsync(request),

@@ -44,6 +44,8 @@ namespace Packhouse.Driver
             return JsonValue.Of(Enumerable.Range(0, words.Count).Select(index => words[index].ToString(CultureInfo.InvariantCulture)));
         }
 
+        public JsonValue ReadArt(JsonValue request) => ArtReading.Read((MapRecording)new Replay(request["run"]).Start(Load(request)), request);
+
         public JsonValue TimeTicks(JsonValue request) => TickTiming.Measure(Load(request), new Replay(request["run"]));
 
         private static string HashesOfTick(Recording recording)
