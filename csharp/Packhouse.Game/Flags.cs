@@ -1,5 +1,6 @@
 using System.Collections.Generic;
 using System.Linq;
+using System.Text.RegularExpressions;
 
 namespace Packhouse.Game
 {
@@ -7,7 +8,7 @@ namespace Packhouse.Game
     internal sealed class Flags
     {
         private const string Usage = "Usage: packhouse-game --app FOLDER --store FOLDER [--port N] [--width PIXELS] "
-            + "[--region CODE] [--app-version VERSION] [--tag NAME]. `make game` fills in the folders.";
+            + "[--language TAG] [--region CODE] [--app-version VERSION] [--tag NAME]. `make game` fills in the folders.";
 
         /// <exception cref="GameException">A flag is unknown, missing or out of range.</exception>
         public Flags(string[] words)
@@ -29,6 +30,9 @@ namespace Packhouse.Game
                     case "--width":
                         Width = ReadNumber("--width", value, 160, 7680);
                         break;
+                    case "--language":
+                        Language = ReadLanguage(value);
+                        break;
                     case "--region":
                         Region = value;
                         break;
@@ -49,7 +53,7 @@ namespace Packhouse.Game
             }
         }
 
-        /// <summary>The folder of what the game ships with: <c>phone.json</c>, <c>profile.json</c> and the font.</summary>
+        /// <summary>The folder of what the game ships with: <c>phone.json</c>, <c>profile.json</c> and <c>fonts</c>.</summary>
         public string App { get; } = "";
 
         /// <summary>The phone's store.</summary>
@@ -60,11 +64,24 @@ namespace Packhouse.Game
 
         public int Width { get; } = Canvas.Width;
 
+        /// <summary>The language to show packs in. With null, it is the system's.</summary>
+        public string? Language { get; }
+
         public string? Region { get; }
 
         public string? AppVersion { get; }
 
         public List<string> Tags { get; } = new();
+
+        private static string ReadLanguage(string text)
+        {
+            if (!Regex.IsMatch(text, @"\A[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*\z"))
+            {
+                throw new GameException("--language takes a language tag, such as ar or pt-BR.");
+            }
+
+            return text;
+        }
 
         private static int ReadNumber(string flag, string text, int lowest, int highest)
         {

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Linq;
 using System.Threading.Tasks;
@@ -13,7 +14,7 @@ namespace Packhouse.Game
 
         private readonly App _app;
         private readonly Dictionary<string, string> _pickByKind = new();
-        private readonly Dictionary<string, Content?> _contentByPack = new();
+        private readonly ConcurrentDictionary<string, Content?> _contentByPack = new();
         private IReadOnlyDictionary<string, string> _packByItem = new Dictionary<string, string>();
 
         public Picks(App app)
@@ -62,9 +63,9 @@ namespace Packhouse.Game
             {
                 try
                 {
-                    // This game reads no asset once a pack is loaded. One that does must keep the handle for as long.
+                    // This game reads every asset as it loads a pack. One that reads them later must keep the handle for as long.
                     using PackHandle handle = await _app.Phone.LoadAsync(item);
-                    content = _contentByPack[pack] = _app.TryLoad(handle);
+                    content = _contentByPack[pack] = await _app.TryLoadAsync(handle);
                 }
                 catch (NotPlayableException)
                 {

@@ -24,7 +24,7 @@ namespace Packhouse.Game
             }
             catch (Exception error) when (error is DllNotFoundException or EntryPointNotFoundException)
             {
-                Console.Error.WriteLine($"The game needs SDL 2.0.18 or a later SDL2, from https://libsdl.org. {error.Message}");
+                Console.Error.WriteLine($"The game needs SDL2 (2.0.18), SDL2_image, SDL2_ttf (2.20), HarfBuzz and FriBidi. {error.Message}");
                 return 1;
             }
             catch (Exception error) when (error is GameException or InvalidContentException or IOException or UnauthorizedAccessException)
@@ -39,7 +39,7 @@ namespace Packhouse.Game
             App app = App.OpenAsync(flags).GetAwaiter().GetResult();
             try
             {
-                using var window = new Window("Packhouse", flags.Width, flags.App);
+                using var window = new Window("Packhouse", flags.Width, Path.Combine(flags.App, "fonts"));
                 var menu = new Menu(window, app);
                 CheckResult check = Splash.Show(window, app);
                 while (true)

@@ -14,17 +14,20 @@ from pathlib import Path
 import click
 
 from registry.demo.demo_registry import DemoRegistry, UnexpectedResult, expect, running_registry, submit_form
-from registry.demo.game_font import write_font
 
 _REPOSITORY = Path(__file__).parents[2]
 _GAME = _REPOSITORY / "build" / "packhouse-game"
+_FONTS = _REPOSITORY / "packs" / "assets" / "stand_in_fonts"
 _PUBLISH_TIMEOUT_SECONDS = 120
 
 
-def put_live(registry: DemoRegistry, *documents: str) -> None:
-    """Publish documents or folders as the agent, approve them for everyone, and wait until the CDN has them."""
+def put_live(registry: DemoRegistry, *documents: str, limits: Sequence[str] = ()) -> None:
+    """Publish documents or folders as the agent, approve them at once, and wait until the CDN has them.
+
+    `limits` are flags of `request-live`, such as `--until`.
+    """
     registry.studio("publish", *documents, "--channel", "test")
-    review_url = registry.studio("request-live", *documents)["review_url"]
+    review_url = registry.studio("request-live", *documents, *limits)["review_url"]
     submit_form(registry.sign_in(), review_url, "approve/", plan="100%")
     wait_for_cdn(registry)
 
@@ -40,12 +43,12 @@ def wait_for_cdn(registry: DemoRegistry) -> None:
 
 
 def write_app_folder(registry: DemoRegistry) -> Path:
-    """Write what the game ships with: the phone's config, the engine profile and a font. Return their folder."""
+    """Write what the game ships with: the phone's config, the engine profile and fonts. Return their folder."""
     folder = registry.folder / "app"
     folder.mkdir()
     registry.studio("phone", "config", "--channel", "live", "--out", str(folder / "phone.json"))
     registry.studio("profile", "export", "--out", str(folder / "profile.json"))
-    write_font(folder)
+    shutil.copytree(_FONTS, folder / "fonts")
     return folder
 
 

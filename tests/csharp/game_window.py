@@ -41,11 +41,14 @@ class GameWindow:
             len(start) :
         ].strip()
 
+    def screenshot(self):
+        return ImageGrab.grab(xdisplay=self._display)
+
     def wait_for_colour(self, colour):
         """Wait until a tenth of the screen has this colour."""
 
         def covers_a_tenth():
-            counts = ImageGrab.grab(xdisplay=self._display).getcolors(WIDTH * HEIGHT)
+            counts = self.screenshot().getcolors(WIDTH * HEIGHT)
             return any(found == colour and count > WIDTH * HEIGHT / 10 for count, found in counts)
 
         until(f"the screen shows {colour}", covers_a_tenth)
@@ -75,7 +78,7 @@ def _running(words, **options):
 
 
 @contextmanager
-def running_game(app_folder, store, port):
+def running_game(app_folder, store, port, *more_flags, **variables):
     """Start a screen and the game. With no window manager, the keys go to the window under the pointer."""
     xvfb = [
         need("Xvfb"),
@@ -88,12 +91,12 @@ def running_game(app_folder, store, port):
         "-extension",
         "GLX",
     ]
-    flags = ["--app", app_folder, "--store", store, "--port", str(port), "--width", str(WIDTH)]
+    flags = ["--app", app_folder, "--store", store, "--port", str(port), "--width", str(WIDTH), *more_flags]
     log = store.with_suffix(".log")
     with _running(xvfb, stdout=subprocess.PIPE, text=True) as screen, log.open("wb") as output:
         display = ":" + screen.stdout.readline().strip()
         assert display != ":", "Xvfb did not start"
-        environment = os.environ | NO_GRAPHICS_CARD | {"DISPLAY": display}
+        environment = os.environ | NO_GRAPHICS_CARD | {"DISPLAY": display} | variables
         with _running(
             [*command("Packhouse.Game"), *flags], env=environment, stdout=output, stderr=output
         ) as game:

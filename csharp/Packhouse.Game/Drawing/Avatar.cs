@@ -81,7 +81,7 @@ namespace Packhouse.Game
             if (_skin is not null && _taunt is null)
             {
                 FigureFrame frame = _skin.Read(Tick);
-                FigurePainter.Draw(canvas, frame, actor => FigurePainter.DrawActor(canvas, actor, Outfit.Colour, frame.Finish));
+                FigurePainter.Draw(canvas, _skin.Content, frame, actor => FigurePainter.DrawActor(canvas, actor, Outfit.Colour, frame.Finish));
             }
 
             using (canvas.Place(Fighter.Position.ToVector(), facing: Fighter.Facing))

@@ -1,3 +1,4 @@
+using System.Linq;
 using System.Numerics;
 using Packhouse.Play;
 using static Packhouse.Game.Conversions;
@@ -5,40 +6,63 @@ using static Packhouse.Game.Conversions;
 namespace Packhouse.Game
 {
     /// <summary>Draws a map's art, ornaments and weather. It goes by behaviour, so it also draws block types that are added later.</summary>
-    internal static class Decor
+    internal sealed class Decor
     {
         private static readonly Paint Bark = new(0x4d3526ff);
         private static readonly Paint Leaf = new(0x4c9a4aff);
         private static readonly Paint Stone = new(0xa9a398ff);
 
-        /// <summary>Draws what a block shows, in millimetres. <paramref name="view"/> is what the camera sees.</summary>
-        public static void Draw(Canvas canvas, Block block, Box view, float seconds)
+        private readonly Content _map;
+        private readonly Captions _captions;
+
+        public Decor(Content map, Captions captions)
         {
-            if (block.Slots("panel") is { IsNone: false } panel)
-            {
-                canvas.Fill(panel["points"].ToVectors(), panel["colour"].Colour, panel["bottomColour"].ColourOr(panel["colour"].Colour));
-            }
+            _map = map;
+            _captions = captions;
+        }
 
-            if (block.Slots("lamplight") is { IsNone: false } light)
+        /// <summary>Draws a piece of art, in millimetres. <paramref name="view"/> is what the camera sees.</summary>
+        public void Draw(Canvas canvas, ArtPiece piece, Box view, float seconds)
+        {
+            Value slots = piece.Slots;
+            using (canvas.Place(piece.Offset.ToVector(), piece.Angle.ToTurns(), opacity: piece.Opacity.ToShare()))
             {
-                canvas.Glow(light["at"].Point.ToVector(), light["radius"].Number, light["colour"].Colour);
-            }
-
-            if (block.Slots("sign") is { IsNone: false } sign)
-            {
-                using (canvas.Place(sign["at"].Point.ToVector(), sign["angle"].Number.ToTurns()))
+                switch (piece.Behaviour)
                 {
-                    Paint outline = sign["outline"].ColourOr(default);
-                    canvas.Text(sign["text"].Text, Vector2.Zero, sign["size"].Number, sign["colour"].Colour, outline: outline);
+                    case "panel":
+                        canvas.Fill(slots["points"].ToVectors(), slots["colour"].Colour, slots["bottomColour"].ColourOr(slots["colour"].Colour));
+                        break;
+                    case "lamplight":
+                        canvas.Glow(slots["at"].Point.ToVector(), slots["radius"].Number, slots["colour"].Colour);
+                        break;
+                    case "sign":
+                        DrawSign(canvas, slots);
+                        break;
+                    case "weather":
+                        DrawWeather(canvas, slots, view, seconds);
+                        break;
+                    case "ornaments":
+                        DrawOrnaments(canvas, slots, seconds);
+                        break;
+                    default:
+                        var corners = piece.Triangles.Select(corner => (new Vector2(corner.X, corner.Y), new Vector2(corner.U, corner.V)));
+                        canvas.Triangles(corners, piece.Colour, _map.FindPicture(piece.Image), piece.IsPixelated);
+                        break;
                 }
             }
+        }
 
-            if (block.Slots("weather") is { IsNone: false } weather)
+        private void DrawSign(Canvas canvas, Value sign)
+        {
+            (string text, Font? font) = _captions.Translate(sign["text"].Text, sign["font"].Text);
+            using (canvas.Place(sign["at"].Point.ToVector(), sign["angle"].Number.ToTurns()))
             {
-                DrawWeather(canvas, weather, view, seconds);
+                canvas.Text(text, Vector2.Zero, sign["size"].Number, sign["colour"].Colour, outline: sign["outline"].ColourOr(default), font: font);
             }
+        }
 
-            Value ornaments = block.Slots("ornaments");
+        private static void DrawOrnaments(Canvas canvas, Value ornaments, float seconds)
+        {
             foreach (Vector2 point in ornaments["points"].ToVectors())
             {
                 float variety = ornaments["variety"].Number.ToShare() * (2 * Scatter((int)point.X, 0) - 1);

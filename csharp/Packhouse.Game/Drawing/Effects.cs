@@ -1,5 +1,7 @@
 using System;
 using System.Numerics;
+using System.Text.RegularExpressions;
+using Packhouse.Play;
 using Packhouse.Play.Figures;
 
 namespace Packhouse.Game
@@ -8,6 +10,10 @@ namespace Packhouse.Game
     internal static class Effects
     {
         private const float EntranceTicks = 9;
+
+        // A line may end after a space or a zero-width space, and before a Chinese, Japanese or Korean letter.
+        private static readonly Regex LineBreaks =
+            new(@"(?<=[ \u200B])|(?=[\p{IsCJKUnifiedIdeographs}\p{IsHiragana}\p{IsKatakana}\p{IsHangulSyllables}])");
 
         public static void DrawRadiance(Canvas canvas, FigureFrame frame, bool inFront)
         {
@@ -78,12 +84,13 @@ namespace Packhouse.Game
         }
 
         /// <summary>Draws a frame's words. A camera that is far away needs a <paramref name="scale"/> above 1 to keep them readable.</summary>
-        public static void DrawWords(Canvas canvas, FigureFrame frame, float scale)
+        public static void DrawWords(Canvas canvas, Content content, FigureFrame frame, float scale)
         {
             foreach (FigureWords words in frame.Words)
             {
                 float entered = words.Entrance == "none" ? 1 : Math.Min(1, (words.Elapsed + 1) / EntranceTicks);
-                string text = BreakLines(canvas, words);
+                Font? font = content.FindFont(words.Font);
+                string text = BreakLines(canvas, words, font);
                 // Words that are drawn larger are lifted, to keep them clear of the speaker.
                 Vector2 at = words.Point.ToVector() + new Vector2(0, 600 * (scale - 1));
                 float tailX = canvas.Facing * Math.Sign(words.SpeakerOffset) * 120;
@@ -93,25 +100,31 @@ namespace Packhouse.Game
                     Vector2 centre = Vector2.Zero;
                     if (words.Bubble is not null)
                     {
-                        Vector2 half = canvas.Measure(text, words.Size) / 2 + new Vector2(110, 70);
+                        Vector2 half = canvas.Measure(text, words.Size, font) / 2 + new Vector2(110, 70);
                         Paint paper = ((Paint)words.Colour).IsLight ? Paint.Ink : Paint.White;
                         canvas.RoundedBox(-half.X, 0, half.X, 2 * half.Y, 140, paper);
                         canvas.Fill(new Vector2[] { new(-80, 10), new(80, 10), new(tailX, -130) }, paper);
                         centre.Y = half.Y;
                     }
 
-                    canvas.Text(text, centre, words.Size, words.Colour, outline: words.Outline);
+                    canvas.Text(text, centre, words.Size, words.Colour, outline: words.Outline, font: font);
                 }
             }
         }
 
-        private static string BreakLines(Canvas canvas, FigureWords words)
+        private static string BreakLines(Canvas canvas, FigureWords words, Font? font)
         {
             string text = "";
-            foreach (string word in words.Text.Split(' '))
+            foreach (string word in LineBreaks.Split(words.Text))
             {
-                bool fits = words.MaxWidth == 0 || canvas.Measure($"{text} {word}", words.Size).X <= words.MaxWidth;
-                text = (text + (fits ? " " : "\n") + word).TrimStart();
+                string lastLine = text.Substring(text.LastIndexOf('\n') + 1);
+                bool isTooWide = words.MaxWidth > 0 && canvas.Measure((lastLine + word).TrimEnd(), words.Size, font).X > words.MaxWidth;
+                if (isTooWide && lastLine.Length > 0)
+                {
+                    text = text.TrimEnd() + "\n";
+                }
+
+                text += word;
             }
 
             return text;

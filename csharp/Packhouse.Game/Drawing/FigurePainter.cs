@@ -13,19 +13,19 @@ namespace Packhouse.Game
         private const long BandLength = 40;
 
         /// <summary>Draws a frame from back to front, but for its words. <paramref name="drawActor"/> decides what each actor wears.</summary>
-        public static void Draw(Canvas canvas, FigureFrame frame, Action<FigureActor> drawActor)
+        public static void Draw(Canvas canvas, Content content, FigureFrame frame, Action<FigureActor> drawActor)
         {
             Effects.DrawRadiance(canvas, frame, inFront: false);
-            DrawProps(canvas, frame, holder: -1, behind: true);
+            DrawProps(canvas, content, frame, holder: -1, behind: true);
             Effects.DrawTrails(canvas, frame);
             for (int actor = 0; actor < frame.Actors.Length; actor++)
             {
-                DrawProps(canvas, frame, actor, behind: true);
+                DrawProps(canvas, content, frame, actor, behind: true);
                 drawActor(frame.Actors[actor]);
-                DrawProps(canvas, frame, actor, behind: false);
+                DrawProps(canvas, content, frame, actor, behind: false);
             }
 
-            DrawProps(canvas, frame, holder: -1, behind: false);
+            DrawProps(canvas, content, frame, holder: -1, behind: false);
             foreach (FigureGhost ghost in frame.Ghosts)
             {
                 foreach (FigureBone bone in ghost.Body.Bones)
@@ -106,7 +106,7 @@ namespace Packhouse.Game
             canvas.Lines(new Vector2[] { new(0.1f, smile - 0.4f), new(0.35f, -0.4f), new(0.6f, smile - 0.4f) }, 0.055f, ink);
         }
 
-        private static void DrawProps(Canvas canvas, FigureFrame frame, int holder, bool behind)
+        private static void DrawProps(Canvas canvas, Content content, FigureFrame frame, int holder, bool behind)
         {
             foreach (FigureProp prop in frame.Props)
             {
@@ -119,6 +119,11 @@ namespace Packhouse.Game
                 float angle = place.Facing * place.Angle.ToTurns();
                 using (canvas.Place(place.Point.ToVector(), angle, prop.Scale.ToShare(), place.Facing, prop.Opacity.ToShare()))
                 {
+                    if (content.FindPicture(prop.Image) is Picture picture)
+                    {
+                        canvas.Image(picture, prop.ImageSize.ToVector());
+                    }
+
                     DrawShapes(canvas, prop);
                 }
             }

@@ -7,6 +7,15 @@ using static Packhouse.Game.Conversions;
 
 namespace Packhouse.Game
 {
+    /// <summary>The steps in which blocks are drawn, from back to front. Fighters come just before the last.</summary>
+    internal enum Depth
+    {
+        Sunk,
+        Ground,
+        Standing,
+        Over,
+    }
+
     /// <summary>Draws the blocks that affect play, by their shape's style.</summary>
     /// <remarks>A hazard is dim while it is off, amber while it warns, and red while it is on.</remarks>
     internal sealed class Machines
@@ -22,21 +31,24 @@ namespace Packhouse.Game
             _ground = ground;
         }
 
-        /// <summary>Returns a block's layer. Fighters are drawn between layers 2 and 3.</summary>
-        public static int LayerOf(MapBlock block) => block.Block.Slots("shape")["style"].Text switch
+        public static Depth DepthOf(MapBlock block) => block.Block.Slots("shape")["style"].Text switch
         {
-            "door" or "saw" or "portal" or "rope" or "net" or "field" or "wind" or "magnet" => 0,
-            "ground" or "platform" => 1,
-            "water" or "acid" or "lava" or "kill" or "fire" or "laser" or "ball" or "boulder" or "crusher" => 3,
-            _ => 2,
+            "door" or "saw" or "portal" or "rope" or "net" or "zipline" or "field" or "wind" or "magnet" => Depth.Sunk,
+            "ground" or "platform" => Depth.Ground,
+            "water" or "acid" or "lava" or "kill" or "fire" or "laser" or "ball" or "boulder" or "crusher" => Depth.Over,
+            _ => Depth.Standing,
         };
 
-        public void Draw(MapBlock block, float seconds)
+        /// <summary>Draws a block. One that has a texture, or whose colour is wholly transparent, gets only what holds it.</summary>
+        public void Draw(MapBlock block, bool hasTexture, float seconds)
         {
             if (block.IsPresent)
             {
                 DrawMount(block);
-                DrawStyle(block, seconds);
+                if (!hasTexture && !block.Block.Slots("shape")["colour"].ColourOr(Paint.White).IsInvisible)
+                {
+                    DrawStyle(block, seconds);
+                }
             }
             else if (block.Block.Has("body"))
             {

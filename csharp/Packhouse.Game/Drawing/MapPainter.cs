@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using System.Numerics;
 using Packhouse.Play;
@@ -20,16 +21,22 @@ namespace Packhouse.Game
         private readonly Match _match;
         private readonly Sky _sky;
         private readonly Ground _ground;
-        private readonly ILookup<int, MapBlock> _blocksByLayer;
+        private readonly MapArt _art;
+        private readonly Captions _captions;
+        private readonly Decor _decor;
+        private readonly ILookup<Depth, MapBlock> _blocksByDepth;
         private Vector2 _centre;
         private float _height;
 
-        public MapPainter(Match match)
+        public MapPainter(Content map, Match match, PlayOptions options)
         {
             _match = match;
             _sky = new Sky(match);
             _ground = new Ground(match, _sky);
-            _blocksByLayer = match.MapBlocks.Where(block => block.Block.Has("shape")).ToLookup(Machines.LayerOf);
+            _art = new MapArt(match, image => map.FindPicture(image)?.Size ?? default);
+            _captions = new Captions(map, options);
+            _decor = new Decor(map, _captions);
+            _blocksByDepth = match.MapBlocks.Where(block => block.Block.Has("shape")).ToLookup(Machines.DepthOf);
             _height = WholeHeight;
             _centre = KeepInFrame(Vector2.Zero);
         }
@@ -37,6 +44,16 @@ namespace Packhouse.Game
         private float WholeHeight => Math.Max(_match.Frame.Height, _match.Frame.Width / Aspect);
 
         private float Seconds => (float)_match.Tick / Units.TicksPerSecond;
+
+        /// <summary>What the camera sees.</summary>
+        private Box View
+        {
+            get
+            {
+                Vector2 half = new Vector2(Aspect, 1) * _height / 2;
+                return new Box((long)(_centre.X - half.X), (long)(_centre.Y - half.Y), (long)(_centre.X + half.X), (long)(_centre.Y + half.Y));
+            }
+        }
 
         /// <summary>Moves the camera for one tick, by the last of the map's camera rules that covers a fighter.</summary>
         public void Follow(Fighter fighter)
@@ -58,23 +75,20 @@ namespace Packhouse.Game
             using (canvas.Place(-_centre))
             {
                 var machines = new Machines(canvas, _ground);
-                DrawDecor(canvas, "back");
-                foreach (MapBlock block in _blocksByLayer[0].Concat(_blocksByLayer[1]).Concat(_blocksByLayer[2]))
-                {
-                    machines.Draw(block, Seconds);
-                }
-
+                ILookup<string, ArtPiece> artByLayer = _art.Read(View).ToLookup(piece => piece.Layer);
+                DrawArt(canvas, artByLayer["back"]);
+                DrawBlocks(canvas, machines, Depth.Sunk, artByLayer["middle"]);
+                DrawBlocks(canvas, machines, Depth.Ground, artByLayer["middle"]);
+                DrawArt(canvas, artByLayer["middle"].Where(piece => piece.Part is null));
+                DrawBlocks(canvas, machines, Depth.Standing, artByLayer["middle"]);
                 drawFighters?.Invoke();
-                foreach (MapBlock block in _blocksByLayer[3])
-                {
-                    machines.Draw(block, Seconds);
-                }
-
-                DrawDecor(canvas, "front");
+                DrawBlocks(canvas, machines, Depth.Over, artByLayer["middle"]);
                 foreach (MapBlock block in _match.MapBlocks.Where(block => block.IsWarning && block.Block.Has("shape")))
                 {
                     machines.DrawWarning(block, Seconds);
                 }
+
+                DrawArt(canvas, artByLayer["front"]);
             }
 
             DrawBanners(canvas);
@@ -112,23 +126,25 @@ namespace Packhouse.Game
             return new Vector2(x, Math.Clamp(centre.Y, lowest, Math.Max(lowest, frame.Y1 - _height / 2)));
         }
 
-        private void DrawDecor(Canvas canvas, string layer)
+        /// <summary>Draws the blocks of one depth with their textures, and then the middle art that rides on them.</summary>
+        private void DrawBlocks(Canvas canvas, Machines machines, Depth depth, IEnumerable<ArtPiece> middleArt)
         {
-            var half = new Vector2(Aspect, 1) * _height / 2;
-            var view = new Box((long)(_centre.X - half.X), (long)(_centre.Y - half.Y), (long)(_centre.X + half.X), (long)(_centre.Y + half.Y));
-            Vector2 pan = _centre - _match.Frame.Middle.ToVector();
-            foreach (Block block in _match.Blocks)
+            var carried = middleArt.Where(piece => piece.Part is not null && Machines.DepthOf(piece.Part) == depth).ToList();
+            ILookup<MapBlock?, ArtPiece> textures = carried.Where(piece => piece.Behaviour == "texture").ToLookup(piece => piece.Part);
+            foreach (MapBlock block in _blocksByDepth[depth])
             {
-                Value decor = block.Slots("decor");
-                if (decor["layer"].Text != layer || !_match.IsShowing(block))
-                {
-                    continue;
-                }
+                machines.Draw(block, textures.Contains(block), Seconds);
+                DrawArt(canvas, textures[block]);
+            }
 
-                using (canvas.Place(pan * decor["parallax"].Number.ToShare(), opacity: decor["opacity"].Number.ToShare()))
-                {
-                    Decor.Draw(canvas, block, view, Seconds);
-                }
+            DrawArt(canvas, carried.Where(piece => piece.Behaviour != "texture"));
+        }
+
+        private void DrawArt(Canvas canvas, IEnumerable<ArtPiece> pieces)
+        {
+            foreach (ArtPiece piece in pieces)
+            {
+                _decor.Draw(canvas, piece, View, Seconds);
             }
         }
 
@@ -138,11 +154,11 @@ namespace Packhouse.Game
             var at = new Vector2(0, 240);
             foreach (MapBlock block in _match.MapBlocks)
             {
-                string text = block.Block.Slots("occasion")["text"].Text;
+                (string text, Font? font) = _captions.Translate(block.Block.Slots("occasion")["text"].Text);
                 bool isActive = block.Signal("occasion", "active") != 0;
                 if (text.Length > 0 && (isActive || block.Signal("occasion", "warning") != 0))
                 {
-                    canvas.Text(text, at, 42, isActive ? Paint.White : Paint.Amber, outline: Paint.Ink);
+                    canvas.Text(text, at, 42, isActive ? Paint.White : Paint.Amber, outline: Paint.Ink, font: font);
                     at.Y -= 54;
                 }
             }

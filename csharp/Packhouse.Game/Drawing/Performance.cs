@@ -17,11 +17,12 @@ namespace Packhouse.Game
         public Performance(Content content, PlayOptions options, Outfit lead, Outfit victim, bool gloat = false)
         {
             _figure = new Figure(content, options, gloat);
+            Title = new Captions(content, options).Title;
             _costumesByIsVictim[false] = Dress(lead, options);
             _costumesByIsVictim[true] = Dress(victim, options);
         }
 
-        public string Title => _figure.Content.Title;
+        public (string Text, Font? Font) Title { get; }
 
         /// <summary>The tick that is showing.</summary>
         public long Tick { get; set; }
@@ -33,8 +34,8 @@ namespace Packhouse.Game
         /// <summary>Draws a frame on its stage, whose ground is at y = 0.</summary>
         public void Draw(Canvas canvas, FigureFrame frame, float wordScale = 1)
         {
-            FigurePainter.Draw(canvas, frame, actor => DrawActor(canvas, actor, frame));
-            Effects.DrawWords(canvas, frame, wordScale);
+            FigurePainter.Draw(canvas, _figure.Content, frame, actor => DrawActor(canvas, actor, frame));
+            Effects.DrawWords(canvas, _figure.Content, frame, wordScale);
         }
 
         private static (Colour, Figure?) Dress(Outfit outfit, PlayOptions options)
@@ -63,7 +64,7 @@ namespace Packhouse.Game
                 return;
             }
 
-            FigurePainter.Draw(canvas, worn, _ => FigurePainter.DrawActor(canvas, actor, colour, worn.Finish));
+            FigurePainter.Draw(canvas, skin.Content, worn, _ => FigurePainter.DrawActor(canvas, actor, colour, worn.Finish));
         }
     }
 }

@@ -5,28 +5,31 @@ using System.Numerics;
 
 namespace Packhouse.Game
 {
-    /// <summary>Draws flat shapes and text. It knows nothing of Packhouse: in your game, the engine does this.</summary>
+    /// <summary>Draws flat shapes, images and text. It knows nothing of Packhouse: in your game, the engine does this.</summary>
     /// <remarks>The origin is the middle of the window, y is up, and angles are in turns. <see cref="Place"/> changes the coordinates.</remarks>
     internal sealed class Canvas
     {
         public const int Width = 1280;
         public const int Height = 720;
 
+        // In ems. The baseline is this far below the middle of its line.
         private const float LineHeight = 1.2f;
+        private const float Baseline = 0.35f;
+
         private static readonly float[] GlowOpacities = { 1, 0.65f, 0.28f, 0.08f, 0 };
-        private static readonly Vector2[] CellCorners = { new(0, 0), new(1, 0), new(1, 1), new(0, 0), new(1, 1), new(0, 1) };
+        private static readonly Vector2[] BoxCorners = { new(0, 0), new(1, 0), new(1, 1), new(0, 0), new(1, 1), new(0, 1) };
 
         private readonly IntPtr _renderer;
-        private readonly Font _font;
+        private readonly Lettering _lettering;
         private Sdl.Vertex[] _vertices = new Sdl.Vertex[1024];
         private int _vertexCount;
         private Matrix3x2 _toPixels = new(1, 0, 0, -1, Width / 2, Height / 2);
         private float _opacity = 1;
 
-        public Canvas(IntPtr renderer, Font font)
+        public Canvas(IntPtr renderer, Lettering lettering)
         {
             _renderer = renderer;
-            _font = font;
+            _lettering = lettering;
         }
 
         /// <summary>The saturation of all that is drawn from now on: 0 is grey, and 1 changes nothing.</summary>
@@ -135,43 +138,70 @@ namespace Packhouse.Game
             Flush(IntPtr.Zero);
         }
 
-        /// <summary>Returns the width and the height of a text.</summary>
-        public Vector2 Measure(string text, float size)
+        /// <summary>Draws triangles, from three corners each. A corner has its place in the picture, from (0, 0) at the top left to (1, 1).</summary>
+        public void Triangles(IEnumerable<(Vector2 At, Vector2 InPicture)> corners, Paint colour, Picture? picture, bool isPixelated)
+        {
+            foreach ((Vector2 at, Vector2 inPicture) in corners)
+            {
+                Add(at, colour, inPicture);
+            }
+
+            Flush(picture?.TextureFor(_renderer, isPixelated) ?? IntPtr.Zero);
+        }
+
+        /// <summary>Draws a whole picture about the origin.</summary>
+        public void Image(Picture picture, Vector2 size)
+        {
+            AddBox(new Vector2(-size.X, size.Y) / 2, size, Paint.White);
+            Flush(picture.TextureFor(_renderer, isPixelated: false));
+        }
+
+        /// <summary>Returns the width and the height of a text. With no font, it is in the game's own.</summary>
+        public Vector2 Measure(string text, float size, Font? font = null)
         {
             string[] lines = text.Split('\n');
-            return size * new Vector2(lines.Max(_font.Measure), lines.Length * LineHeight);
+            return size * new Vector2(lines.Max(line => _lettering.LayOut(line, font).Sum(run => run.Width)), lines.Length * LineHeight);
         }
 
         /// <summary>Draws lines of text about a point. <paramref name="align"/> is 0 to start there, 0.5 to centre, and 1 to end there.</summary>
-        public void Text(string text, Vector2 at, float size, Paint colour, float align = 0.5f, Paint? outline = null)
+        public void Text(string text, Vector2 at, float size, Paint colour, float align = 0.5f, Paint? outline = null, Font? font = null)
         {
             const int OutlineCopies = 12;
-            for (int copy = 0; outline is not null && copy < OutlineCopies; copy++)
+            for (int copy = 0; outline is { IsInvisible: false } && copy < OutlineCopies; copy++)
             {
-                Text(text, at + Polygons.Polar(size * 0.07f, (float)copy / OutlineCopies), size, outline.Value, align);
+                Text(text, at + Polygons.Polar(size * 0.07f, (float)copy / OutlineCopies), size, outline.Value, align, font: font);
             }
 
             string[] lines = text.Split('\n');
             for (int row = 0; row < lines.Length; row++)
             {
-                var start = new Vector2(-align * _font.Measure(lines[row]), ((lines.Length - 1) / 2f - row) * LineHeight);
-                AddLetters(lines[row], at + size * start, size, colour);
+                (TextRun Run, float Width)[] runs = _lettering.LayOut(lines[row], font);
+                var pen = new Vector2(-align * runs.Sum(run => run.Width), ((lines.Length - 1) / 2f - row) * LineHeight - Baseline);
+                foreach ((TextRun run, float width) in runs)
+                {
+                    DrawRun(run, width, at + size * pen, size, colour);
+                    pen.X += width;
+                }
             }
-
-            Flush(_font.SheetFor(size * PixelsPerUnit));
         }
 
-        private void AddLetters(string line, Vector2 pen, float size, Paint colour)
+        /// <summary>Draws a run of text from the left end of its baseline. Its width is in ems.</summary>
+        private void DrawRun(TextRun run, float width, Vector2 start, float size, Paint colour)
         {
-            foreach (char character in line)
+            (IntPtr texture, float height) = _lettering.Render(run, width, size * PixelsPerUnit);
+            if (texture != IntPtr.Zero)
             {
-                foreach (Vector2 corner in CellCorners)
-                {
-                    var offset = new Vector2(corner.X * Font.CellSize - Font.Margin, (0.5f - corner.Y) * Font.CellSize);
-                    Add(pen + size * offset, colour, _font.FindCorner(character, corner));
-                }
+                AddBox(start + new Vector2(0, size * run.Font.Ascent), size * new Vector2(width, height), colour);
+                Flush(texture);
+            }
+        }
 
-                pen.X += size * _font.Advance(character);
+        /// <summary>Adds a box that a whole texture is stretched over.</summary>
+        private void AddBox(Vector2 topLeft, Vector2 size, Paint colour)
+        {
+            foreach (Vector2 corner in BoxCorners)
+            {
+                Add(topLeft + corner * new Vector2(size.X, -size.Y), colour, corner);
             }
         }
 

@@ -1,72 +1,94 @@
 using System;
-using System.Collections.Generic;
-using System.IO;
-using System.Linq;
-using System.Numerics;
+using System.Runtime.InteropServices;
 
 namespace Packhouse.Game
 {
-    /// <summary>A sheet of letters in square cells, at a few sizes. <c>registry/demo/game_font.py</c> writes it.</summary>
+    /// <summary>A font file, which SDL_ttf shapes with HarfBuzz and draws. Any thread may open one, and only the main thread uses it.</summary>
     internal sealed class Font
     {
-        /// <summary>The side of a cell, in ems. A letter starts <see cref="Margin"/> from its left edge.</summary>
-        public const float CellSize = 1.5f;
-        public const float Margin = 0.125f;
+        // Text is measured at this many pixels to the em.
+        private const int MeasuringSize = 128;
+        private const int NoHinting = 3;
+        private const int LeftToRight = 0;
+        private const int RightToLeft = 1;
 
-        private readonly string _characters;
-        private readonly float[] _advances;
-        private readonly int _columns;
-        private readonly SortedList<long, IntPtr> _sheetsBySize = new();
+        // FreeType must not open two fonts at once.
+        private static readonly object Opening = new();
 
-        public Font(IntPtr renderer, string folder)
+        private readonly IntPtr _font;
+
+        /// <summary>Opens a TTF or an OTF file, which stays in memory until the game ends.</summary>
+        /// <exception cref="GameException">SDL_ttf cannot open it.</exception>
+        public Font(byte[] file, string name)
         {
-            var description = JsonValue.Parse(File.ReadAllBytes(Path.Combine(folder, "font.json")));
-            _characters = description["characters"].AsText();
-            _advances = description["advances"].AsList().Select(thousandths => thousandths.AsInteger() / 1000f).ToArray();
-            _columns = (int)description["columns"].AsInteger();
-            foreach (long size in description["sizes"].AsList().Select(size => size.AsInteger()))
+            IntPtr memory = Marshal.AllocHGlobal(file.Length);
+            Marshal.Copy(file, 0, memory, file.Length);
+            lock (Opening)
             {
-                _sheetsBySize[size] = LoadSheet(renderer, Path.Combine(folder, $"font-{size}.bmp"));
-            }
-        }
-
-        /// <summary>Returns the smallest sheet that is sharp at this many pixels to the em.</summary>
-        public IntPtr SheetFor(float pixels)
-        {
-            foreach ((long size, IntPtr sheet) in _sheetsBySize)
-            {
-                if (size >= pixels)
-                {
-                    return sheet;
-                }
+                // If this fails, so does the next call, with the reason.
+                _ = TTF_Init();
+                _font = Sdl.Checked(TTF_OpenFontRW(Sdl.SDL_RWFromConstMem(memory, file.Length), 1, MeasuringSize), name);
             }
 
-            return _sheetsBySize.Values.Last();
+            TTF_SetFontHinting(_font, NoHinting);
+            Ascent = (float)TTF_FontAscent(_font) / MeasuringSize;
         }
 
-        /// <summary>Returns the width of a line, in ems.</summary>
-        public float Measure(string line) => line.Sum(Advance);
+        /// <summary>How far the baseline is below the top of what <see cref="Render"/> gives, in ems.</summary>
+        public float Ascent { get; }
 
-        public float Advance(char character) => _advances[IndexOf(character)];
+        public bool Has(int character) => TTF_GlyphIsProvided32(_font, character) != 0;
 
-        /// <summary>Returns where a corner of a character's cell is on a sheet. The top left corner is (0, 0), and the opposite one (1, 1).</summary>
-        public Vector2 FindCorner(char character, Vector2 corner)
+        /// <summary>Returns the width of a run, in ems.</summary>
+        public float Measure(TextRun run)
         {
-            int row = Math.DivRem(IndexOf(character), _columns, out int column);
-            return (new Vector2(column, row) + corner) / _columns;
+            Prepare(run, MeasuringSize);
+            _ = TTF_SizeUTF8(_font, Sdl.Utf8(run.Text), out int width, out _);
+            return (float)width / MeasuringSize;
         }
 
-        private static IntPtr LoadSheet(IntPtr renderer, string path)
+        /// <summary>Returns a new surface with a run in white, or zero if it has nothing to show.</summary>
+        public IntPtr Render(TextRun run, int pixelsPerEm)
         {
-            IntPtr file = Sdl.Checked(Sdl.SDL_RWFromFile(Sdl.Utf8(path), Sdl.Utf8("rb")), path);
-            IntPtr surface = Sdl.Checked(Sdl.SDL_LoadBMP_RW(file, 1), path);
-            IntPtr sheet = Sdl.Checked(Sdl.SDL_CreateTextureFromSurface(renderer, surface), path);
-            Sdl.SDL_FreeSurface(surface);
-            _ = Sdl.SDL_SetTextureScaleMode(sheet, Sdl.LinearScaling);
-            return sheet;
+            Prepare(run, pixelsPerEm);
+            return TTF_RenderUTF8_Blended(_font, Sdl.Utf8(run.Text), Paint.White);
         }
 
-        /// <summary>Returns a character's cell. One that the font lacks gets the first cell, which is a question mark.</summary>
-        private int IndexOf(char character) => Math.Max(0, _characters.IndexOf(character));
+        [DllImport(Libraries.SdlTtf)]
+        private static extern int TTF_Init();
+
+        [DllImport(Libraries.SdlTtf)]
+        private static extern IntPtr TTF_OpenFontRW(IntPtr file, int closesFile, int size);
+
+        [DllImport(Libraries.SdlTtf)]
+        private static extern void TTF_SetFontHinting(IntPtr font, int hinting);
+
+        [DllImport(Libraries.SdlTtf)]
+        private static extern int TTF_FontAscent(IntPtr font);
+
+        [DllImport(Libraries.SdlTtf)]
+        private static extern int TTF_GlyphIsProvided32(IntPtr font, int character);
+
+        [DllImport(Libraries.SdlTtf)]
+        private static extern int TTF_SetFontSize(IntPtr font, int size);
+
+        [DllImport(Libraries.SdlTtf)]
+        private static extern int TTF_SetFontDirection(IntPtr font, int direction);
+
+        [DllImport(Libraries.SdlTtf)]
+        private static extern int TTF_SetFontScriptName(IntPtr font, byte[] script);
+
+        [DllImport(Libraries.SdlTtf)]
+        private static extern int TTF_SizeUTF8(IntPtr font, byte[] text, out int width, out int height);
+
+        [DllImport(Libraries.SdlTtf)]
+        private static extern IntPtr TTF_RenderUTF8_Blended(IntPtr font, byte[] text, Paint colour);
+
+        private void Prepare(TextRun run, int pixelsPerEm)
+        {
+            _ = TTF_SetFontSize(_font, pixelsPerEm);
+            _ = TTF_SetFontDirection(_font, run.IsRightToLeft ? RightToLeft : LeftToRight);
+            _ = TTF_SetFontScriptName(_font, Sdl.Utf8(run.Script));
+        }
     }
 }

@@ -39,6 +39,8 @@ namespace Packhouse.Game
 
         public bool IsOpaque => _alpha == 255;
 
+        public bool IsInvisible => _alpha == 0;
+
         private float Brightness => 0.3f * _red + 0.59f * _green + 0.11f * _blue;
 
         public static implicit operator Paint(Play.Colour colour) => new(colour.Rgba);

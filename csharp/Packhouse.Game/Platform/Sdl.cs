@@ -12,18 +12,13 @@ namespace Packhouse.Game
         public const uint ResizableAndSharp = 0x2020;
         public const uint WaitForDisplay = 0x4;
         public const int AlphaBlending = 1;
+        public const int NearestScaling = 0;
         public const int LinearScaling = 1;
         public const uint QuitEvent = 0x100;
         public const uint KeyDownEvent = 0x300;
         public const uint KeyUpEvent = 0x301;
 
-#if WINDOWS
-        private const string Library = "SDL2.dll";
-#elif MACOS
-        private const string Library = "libSDL2-2.0.0.dylib";
-#else
-        private const string Library = "libSDL2-2.0.so.0";
-#endif
+        private const string Library = Libraries.Sdl;
 
         /// <summary>Returns what SDL made, or throws its reason for making nothing.</summary>
         public static IntPtr Checked(IntPtr made, string what)
@@ -34,6 +29,39 @@ namespace Packhouse.Game
             }
 
             return made;
+        }
+
+        /// <summary>Returns the width and the height of a surface.</summary>
+        public static (int Width, int Height) SizeOf(IntPtr surface)
+        {
+            // They follow its flags and the pointer to its format.
+            int offset = 2 * IntPtr.Size;
+            return (Marshal.ReadInt32(surface, offset), Marshal.ReadInt32(surface, offset + sizeof(int)));
+        }
+
+        /// <summary>Returns a smoothed, see-through texture of a surface, or zero if it is too large. It frees the surface.</summary>
+        public static IntPtr TurnIntoTexture(IntPtr renderer, IntPtr surface)
+        {
+            IntPtr texture = SDL_CreateTextureFromSurface(renderer, surface);
+            SDL_FreeSurface(surface);
+            _ = SDL_SetTextureBlendMode(texture, AlphaBlending);
+            _ = SDL_SetTextureScaleMode(texture, LinearScaling);
+            return texture;
+        }
+
+        /// <summary>Returns the language that the system's user likes best, such as <c>pt-BR</c>, or null if it does not say.</summary>
+        public static string? FindSystemLanguage()
+        {
+            IntPtr locales = SDL_GetPreferredLocales();
+            if (locales == IntPtr.Zero)
+            {
+                return null;
+            }
+
+            string? language = Marshal.PtrToStringUTF8(Marshal.ReadIntPtr(locales));
+            string? country = Marshal.PtrToStringUTF8(Marshal.ReadIntPtr(locales, IntPtr.Size));
+            SDL_free(locales);
+            return country is null ? language : $"{language}-{country}";
         }
 
         [DllImport(Library)]
@@ -67,10 +95,19 @@ namespace Packhouse.Game
         public static extern void SDL_RenderPresent(IntPtr renderer);
 
         [DllImport(Library)]
-        public static extern IntPtr SDL_RWFromFile(byte[] path, byte[] mode);
+        public static extern IntPtr SDL_RWFromConstMem(IntPtr memory, int size);
 
         [DllImport(Library)]
-        public static extern IntPtr SDL_LoadBMP_RW(IntPtr file, int closesFile);
+        public static extern IntPtr SDL_GetPreferredLocales();
+
+        [DllImport(Library)]
+        public static extern void SDL_free(IntPtr memory);
+
+        [DllImport(Library)]
+        public static extern int SDL_SetTextureBlendMode(IntPtr texture, int mode);
+
+        [DllImport(Library)]
+        public static extern void SDL_DestroyTexture(IntPtr texture);
 
         [DllImport(Library)]
         public static extern IntPtr SDL_CreateTextureFromSurface(IntPtr renderer, IntPtr surface);

@@ -15,6 +15,7 @@ namespace Packhouse.Game
         public const int MaxTicksPerFrame = 15;
 
         private readonly IntPtr _renderer;
+        private readonly Lettering _lettering;
         private readonly Stopwatch _clock = Stopwatch.StartNew();
         private readonly HashSet<Key> _held = new();
         private readonly List<Key> _pressed = new();
@@ -30,7 +31,8 @@ namespace Packhouse.Game
             _renderer = Sdl.Checked(Sdl.SDL_CreateRenderer(window, -1, Sdl.WaitForDisplay), "a renderer");
             _ = Sdl.SDL_RenderSetLogicalSize(_renderer, Canvas.Width, Canvas.Height);
             _ = Sdl.SDL_SetRenderDrawBlendMode(_renderer, Sdl.AlphaBlending);
-            Canvas = new Canvas(_renderer, new Font(_renderer, fontFolder));
+            _lettering = new Lettering(_renderer, fontFolder);
+            Canvas = new Canvas(_renderer, _lettering);
         }
 
         public Canvas Canvas { get; }
@@ -51,6 +53,7 @@ namespace Packhouse.Game
         {
             Sdl.SDL_RenderPresent(_renderer);
             _ = Sdl.SDL_RenderClear(_renderer);
+            _lettering.Tidy();
             long before = _ticksCounted;
             while ((_ticksCounted = (long)(_clock.Elapsed.TotalSeconds * TicksPerSecond)) == before)
             {

@@ -24,14 +24,15 @@ namespace Packhouse.Game
             _app = app;
             _peer = peer;
             _picks = new[] { picks, picks };
+            Options = new PlayOptions { Seed = new Random().Next(), Language = app.Language };
         }
 
         public bool IsPractice => _peer is null;
 
         public int OwnPlayer => _peer?.OwnPlayer ?? 0;
 
-        /// <summary>The seed and the switch for formulas, which every player must share.</summary>
-        public PlayOptions Options { get; } = new() { Seed = new Random().Next() };
+        /// <summary>The seed and the switch for formulas, which every player must share, and this player's language.</summary>
+        public PlayOptions Options { get; }
 
         /// <summary>Returns a player's map, skin, taunt or film. Returns null if it picked none, or not everyone can play it.</summary>
         public Content? Find(int player, string kind)
@@ -74,7 +75,7 @@ namespace Packhouse.Game
             {
                 PackHandle handle = await seat.LoadAsync(pack, cancellation);
                 _held.Add(handle);
-                if (_app.TryLoad(handle) is Content content)
+                if (await _app.TryLoadAsync(handle) is Content content)
                 {
                     _contentByPack[pack] = content;
                 }

@@ -44,7 +44,7 @@ namespace Packhouse.Game
             _room = room;
             _duel = new Duel(map, room.Options);
             _lockstep = new Lockstep(peer);
-            _map = new MapPainter(_duel.Match);
+            _map = new MapPainter(map, _duel.Match, room.Options);
             _avatars = new[] { Dress(0), Dress(1) };
         }
 
@@ -163,7 +163,7 @@ namespace Packhouse.Game
         {
             if (_film is not null)
             {
-                return $"{_film.Title}     Enter: skip";
+                return "Enter: skip";
             }
 
             if (_isPaused || _stalledTicks > Window.TicksPerSecond / 2)
@@ -180,6 +180,7 @@ namespace Packhouse.Game
             if (_film is { Tick: >= 0 })
             {
                 FilmPainter.Draw(canvas, _film);
+                canvas.Text(_film.Title.Text, new Vector2(-622, -332), 22, Paint.White, align: 0, outline: Paint.Ink, _film.Title.Font);
                 return;
             }
 

@@ -1,7 +1,9 @@
 using System;
 using System.Collections.Generic;
+using System.Globalization;
 using System.Linq;
 using System.Numerics;
+using Packhouse.Play;
 
 namespace Packhouse.Game
 {
@@ -33,11 +35,14 @@ namespace Packhouse.Game
         };
 
         private readonly Window _window;
+        private readonly App _app;
+        private IReadOnlyDictionary<string, DateTimeOffset> _endByItem = new Dictionary<string, DateTimeOffset>();
         private int _column;
 
         public Menu(Window window, App app)
         {
             _window = window;
+            _app = app;
             Picks = new Picks(app);
         }
 
@@ -46,8 +51,14 @@ namespace Packhouse.Game
         public MenuChoice Show(CheckResult check)
         {
             Picks.Update(check);
-            var preview = new MenuPreview(Picks, check.Formulas);
+            _endByItem = _window.WaitFor(_app.Phone.GetEndsAsync(), () => Notices.Draw(_window, "Checking for new content…"));
+            var preview = new MenuPreview(Picks, new PlayOptions { Formulas = check.Formulas, Language = _app.Language });
             Console.WriteLine($"menu: {string.Join(" ", Picks.Kinds.SelectMany(Picks.ItemsOf))}");
+            foreach ((string item, DateTimeOffset end) in _endByItem)
+            {
+                Console.WriteLine($"event: {item} ends {DescribeTime(end)}");
+            }
+
             while (true)
             {
                 preview.Advance(_window.NextFrame());
@@ -65,6 +76,9 @@ namespace Packhouse.Game
                 Draw(_window.Canvas, check.Note);
             }
         }
+
+        /// <summary>Returns a moment in the player's time zone. The menu does not count down, since the clock ends no event.</summary>
+        private static string DescribeTime(DateTimeOffset time) => time.ToLocalTime().ToString("d MMM yyyy, HH:mm", CultureInfo.InvariantCulture);
 
         private void Move(Key key)
         {
@@ -87,6 +101,11 @@ namespace Packhouse.Game
                 {
                     DrawColumn(canvas, Picks.Kinds[column], column == _column);
                 }
+            }
+
+            if (Picks.Picked(Picks.Kinds[_column]) is string picked && _endByItem.TryGetValue(picked, out DateTimeOffset end))
+            {
+                canvas.Text($"This event ends\n{DescribeTime(end)}", new Vector2(380, 0), 22, Paint.Amber, align: 0);
             }
 
             if (note is not null)
@@ -114,6 +133,11 @@ namespace Packhouse.Game
                 }
 
                 string name = items[index].Substring(kind.Length + 1);
+                if (_endByItem.ContainsKey(items[index]))
+                {
+                    name += "  ·  event";
+                }
+
                 float size = Math.Min(22, (ColumnWidth - 50) / canvas.Measure(name, 1).X);
                 canvas.Text(name, new Vector2(16, y), size, ink, align: 0);
             }

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Numerics;
@@ -20,6 +21,7 @@ namespace Packhouse.Game
         private Task<Content?[]>? _loading;
         private string _loadedTable = "";
         private Dictionary<string, Content> _contentByKind = new();
+        private Dictionary<string, (string Text, Font? Font)> _titleByKind = new();
         private Match? _match;
         private MapPainter? _map;
         private Figure? _skin;
@@ -27,10 +29,10 @@ namespace Packhouse.Game
         private Performance? _film;
         private long _tick;
 
-        public MenuPreview(Picks picks, bool formulas)
+        public MenuPreview(Picks picks, PlayOptions options)
         {
             _picks = picks;
-            _options = new PlayOptions { Formulas = formulas };
+            _options = options;
         }
 
         public void Advance(int ticks)
@@ -78,7 +80,7 @@ namespace Packhouse.Game
                 if (kind == "skin" && _skin is not null)
                 {
                     FigureFrame frame = _skin.Read(_tick);
-                    FigurePainter.Draw(canvas, frame, actor => FigurePainter.DrawActor(canvas, actor, _outfit.Colour, frame.Finish));
+                    FigurePainter.Draw(canvas, _skin.Content, frame, actor => FigurePainter.DrawActor(canvas, actor, _outfit.Colour, frame.Finish));
                 }
                 else if (kind == "taunt")
                 {
@@ -90,8 +92,8 @@ namespace Packhouse.Game
             canvas.Box(HalfWidth, -40, Canvas.Width / 2, Canvas.Height / 2, Notices.Night);
             canvas.Text("Packhouse", new Vector2(-614, 310), 46, Paint.White, align: 0);
             canvas.Text("Everything here came\nfrom the registry's\nlive channel.", new Vector2(-612, 232), 22, Notices.Dim, align: 0);
-            string title = _contentByKind.GetValueOrDefault(kind)?.Title ?? "";
-            canvas.Text(title, new Vector2(20 - HalfWidth, 330), 28, Paint.White, align: 0, outline: Paint.Ink);
+            (string title, Font? font) = _titleByKind.GetValueOrDefault(kind, ("", null));
+            canvas.Text(title, new Vector2(20 - HalfWidth, 330), 28, Paint.White, align: 0, outline: Paint.Ink, font);
         }
 
         private static void Loop(Performance? performance, int ticks)
@@ -105,8 +107,10 @@ namespace Packhouse.Game
         private void Start(Content?[] contents)
         {
             _contentByKind = contents.OfType<Content>().ToDictionary(content => content.Kind);
+            _titleByKind = _contentByKind.ToDictionary(pick => pick.Key, pick => new Captions(pick.Value, _options).Title);
+            Console.WriteLine($"titles: {string.Join(" | ", _titleByKind.Values.Select(title => title.Text))}");
             _match = _contentByKind.TryGetValue("map", out Content? map) ? new Match(map, _options) : null;
-            _map = _match is null ? null : new MapPainter(_match);
+            _map = _match is null ? null : new MapPainter(map!, _match, _options);
             _outfit.Skin = _contentByKind.GetValueOrDefault("skin");
             _skin = _outfit.Skin is null ? null : new Figure(_outfit.Skin, _options);
             _taunt = Perform("taunt");
