@@ -128,6 +128,7 @@ def test_two_tabs_and_an_agent_lose_nothing(editor, page):
     expect(title).to_have_value("Mine")
     title.press("Enter")
     expect(page.locator("#toasts")).to_contain_text("Someone else changed the same thing")
+    expect(title).to_have_value("Theirs")
     assert editor.read()["title"] == "Theirs"
     page.get_by_role("button", name="Use mine").click()
     expect(other.locator("h1")).to_have_text("Mine")

@@ -123,7 +123,7 @@ function offerChoice(refusal, file, ops, options) {
   const useMine = () => state.file === file && edit(ops, { ...options, base: state.doc?.hash });
   toast("Someone else changed the same thing", {
     level: "warning",
-    detail: `${refusal.findings[0].found}. Their change is in the file, and yours is not.`,
+    detail: `${refusal.findings[0].found?.replace(/^.* touched:/, "You both changed")}. Their change is in the file, and yours is not.`,
     actions: { "Keep theirs": () => {}, "Use mine": useMine },
   });
 }

@@ -161,7 +161,7 @@ function fitsDocument(block) {
 function standIn(block, names) {
   for (const candidate of [...selectedBlocks(), ...[...blocksById().values()].reverse()]) {
     const spec = specOf(candidate);
-    const number = spec?.params.find((param) => param.expr && param.unit !== "time");
+    const number = spec?.params.find((param) => param.type === "quantity" && param.unit !== "time");
     if (spec?.effect !== "look" || !number) continue;
     names.set(block.id, candidate.id);
     for (const param of specOf(block)?.params ?? []) names.set(param.name, number.name);

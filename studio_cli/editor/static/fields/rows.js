@@ -66,11 +66,13 @@ export function editingRow(field, opsFor, selectionAfter) {
     const own = planned instanceof Promise ? await planned : planned;
     if (!own || state.file !== file) return reset();
     fill(problem);
-    await edit(typeof own === "function" ? () => [...ops, ...own()] : [...ops, ...own], {
+    const isMade = await edit(typeof own === "function" ? () => [...ops, ...own()] : [...ops, ...own], {
       base,
       select: selectionAfter?.(value),
       onRefusal: ({ findings }) => fill(problem, describeFinding(findings[0])),
     });
+    // After a conflict, the field shows what is in the file.
+    if (!isMade && !problem.hasChildNodes()) reset();
   }
 
   function reset() {
