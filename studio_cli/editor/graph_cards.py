@@ -9,7 +9,7 @@ from packs.review.sentences import Describer
 from studio_cli.editor.calls import Call
 
 # The settings that the page needs to read a node's state.
-_SLOTS_FOR_STATE = ("autostart", "by", "duration", "every", "repeat", "states", "target")
+_SLOTS_FOR_STATE = ("autostart", "by", "duration", "every", "repeat", "startOn", "states", "target", "times")
 
 
 def get_cards(call: Call) -> list[dict[str, Any]]:

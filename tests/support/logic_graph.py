@@ -5,6 +5,7 @@ class LogicGraph:
     def __init__(self, editor, page):
         self.editor = editor
         self.page = page
+        self.why = page.get_by_role("note", name="Why")
 
     def open(self, document, name="arena.json"):
         self.editor.open(self.page, self.editor.save(document, name))
@@ -25,6 +26,11 @@ class LogicGraph:
 
     def arrow(self, source, target):
         return self.page.locator(f'[data-wire="{source} {target}"]')
+
+    def causes(self):
+        """The wires that are marked as causes, each as "source target"."""
+        marked = self.page.locator("[data-wire][data-cause]")
+        return set(marked.evaluate_all("(wires) => wires.map((wire) => wire.dataset.wire)"))
 
     def add(self, *searches):
         """Bring in a block by its id, or add a node by its type. A `logic.and` gets the id "and"."""

@@ -1,5 +1,6 @@
 /** Says what one signal last did, and which wires made it do that. docs/logic.md has the rules that this follows. */
 
+import { state } from "../core/store.js";
 import { portWithRole, powerWords, shown } from "./model.js";
 import { lastEvent, seconds, timesFired, valueAt } from "./past.js";
 
@@ -74,7 +75,10 @@ export function outputFact(end, tick) {
 
 /** @type {Record<string, (output: Output) => Partial<Fact>>} */
 const RULES = {
-  tick: ({ plain, slots }) => ({ text: `${plain} (it fires every ${seconds(slots.every)})` }),
+  tick({ plain, slots }) {
+    const times = slots.times === null ? "" : `, ${slots.times}× in all`;
+    return { text: `${plain} (it fires every ${seconds(slots.every)}${times})` };
+  },
   and({ card, tick, value }) {
     const all = leadsAt(wiresInto(inputsOf(card)), tick);
     return { leads: value ? all : all.filter((lead) => !isOn(lead)) };
@@ -84,8 +88,8 @@ const RULES = {
   xor: ({ card, tick }) => ({ leads: leadsAt(wiresInto(inputsOf(card)), tick) }),
   compare: ({ card, tick }) => ({ leads: leadsAt(wiresInto(inputsOf(card)), tick) }),
   edge: ({ card, tick, at }) => ({ leads: anyLevel(portWithRole(card, "edge.in"), at ?? tick) }),
-  chance: ({ card, tick, at }) => ({ leads: latestPulses(inputsOf(card), at ?? tick) }),
-  pick: ({ card, tick, at }) => ({ leads: latestPulses(inputsOf(card), at ?? tick) }),
+  chance: randomFact,
+  pick: randomFact,
   gate({ card, tick, at }) {
     const pulses = latestPulses([portWithRole(card, "gate.in")], at ?? tick);
     // If no pulse has passed, what counts is whether it was open when the last one came.
@@ -102,7 +106,7 @@ const RULES = {
   }),
   toggle: rememberedFact,
   latch: rememberedFact,
-  machine: rememberedFact,
+  machine: machineFact,
   counter: counterFact,
   timer: timerFact,
 };
@@ -111,10 +115,25 @@ const RULES = {
  * Finds the pulses that changed a state node on the tick before its output did, or else those that it waits for.
  * @param {Output} output
  */
-function rememberedFact({ card, tick, at }) {
+function rememberedFact({ card, slots, tick, at }) {
   if (at) return { leads: leadsAt(wiresInto(inputsOf(card)), at - 1).filter(isOn) };
-  const starters = inputsOf(card).filter((end) => !end.role.endsWith(".reset"));
-  return { leads: latestPulses(starters, tick) };
+  // Only a latch that starts on is changed by its reset.
+  const needsReset = card.node?.behaviour === "latch" && Boolean(slots.startOn);
+  const changers = inputsOf(card).filter((end) => end.role.endsWith(".reset") === needsReset);
+  const silent = wiresInto(changers).filter((wire) => lastEvent(wire.from, tick) === null);
+  return { leads: leadsAt(silent, tick) };
+}
+
+/** @param {Output} output */
+function machineFact(output) {
+  const { leads } = rememberedFact(output);
+  const isTimed = output.at && leads.length === 0;
+  return { leads, text: isTimed ? `${output.plain} (its wait was over)` : output.plain };
+}
+
+/** @param {Output} output */
+function randomFact({ card, tick, at, plain }) {
+  return { text: `${plain} (by chance)`, leads: latestPulses(inputsOf(card), at ?? tick) };
 }
 
 /**
@@ -156,7 +175,8 @@ function timerFact({ card, slots, end, tick, value, at }) {
   const leads = pulsed === null ? [] : starts;
   const length = `${seconds(slots.duration)}${slots.repeat ? " at a time" : ""}`;
   if (!hasRunOut && (slots.repeat || tick <= started + slots.duration)) {
-    return { text: `${card.id} started ${start} and is still running its ${length}`, leads };
+    const verb = isPast(tick) ? "was" : "is";
+    return { text: `${card.id} started ${start} and ${verb} still running its ${length}`, leads };
   }
   const ranOut = slots.repeat ? Number(at) : started + slots.duration;
   return {
@@ -176,8 +196,17 @@ function inPlainWords(end, tick) {
   if (signal === "pulse")
     return at === null ? `${address} has not fired` : `${address} fired at ${seconds(at)}`;
   const reading = signal === "number" ? value : ["off", "on"][value];
-  if (!at) return `${address} has been ${reading} from the start`;
+  if (!at)
+    return `${address} ${isPast(tick) ? `was still ${reading} at ${seconds(tick)}` : `has been ${reading} from the start`}`;
   return `${address} ${signal === "number" ? "became" : "turned"} ${reading} at ${seconds(at)}`;
+}
+
+/**
+ * Returns whether a tick is earlier than the one whose signals the blocks are acting on now.
+ * @param {number} tick
+ */
+function isPast(tick) {
+  return tick < Math.min(state.tick, state.history.until) - 1;
 }
 
 /**

@@ -10,7 +10,7 @@ import { boxOf, draw, drawn, partAt, surface } from "./drawing.js";
 import { canJump, isSearching, jumpBack, jumpOn } from "./jumps.js";
 import { listenToKeys } from "./keyboard.js";
 import { showLights } from "./lights.js";
-import { hasLogic, refresh, selectedCards, selectWire, shown } from "./model.js";
+import { hasLogic, isEmpty, refresh, selectedCards, selectWire, shown } from "./model.js";
 import { listenToPointer } from "./pointer.js";
 import { showWhy, whyLines } from "./why.js";
 import { chooseCard, disconnect, disconnectPort, removeCards } from "./wiring.js";
@@ -104,10 +104,14 @@ function removeChosen() {
   else removeCards(selectedCards());
 }
 
+function sizePanel() {
+  surface.classList.toggle("empty-graph", isEmpty());
+}
+
 function showGraph() {
   const { layout, file } = drawn;
   const anchor = partAt(document.activeElement).id ?? selectedCards()[0];
-  surface.classList.toggle("empty-graph", shown.graph.cards.size === 0);
+  sizePanel();
   draw();
   const [before, after] = [layout, drawn.layout].map(({ boxes }) => boxes.get(anchor));
   if (file !== drawn.file) fit();
@@ -162,13 +166,13 @@ function mount(element) {
     commandButton("graph-add", { label: "Add to graph", class: "quiet even-if-empty" }),
     ["graph-delete", "graph-fit", "graph-enlarge"].map((id) => commandButton(id)),
   );
-  surface.classList.add("empty-graph");
   fill(element, tools, surface, whyLines);
   listenToPointer();
   listenToKeys();
   new ResizeObserver(keepFitted).observe(surface);
   shown.events.addEventListener("graph", showGraph);
   shown.events.addEventListener("wire", markSelection);
+  subscribe(["doc"], sizePanel);
   subscribe(["doc", "profile", "connection"], refresh);
   shown.events.addEventListener("wire", showMomentSoon);
   subscribe(["selection"], followSelection);

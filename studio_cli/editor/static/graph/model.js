@@ -154,6 +154,11 @@ function wanted() {
   return { ids, wires, signature: JSON.stringify([state.file, state.profile?.hash, wires, details]) };
 }
 
+/** Returns whether the graph will have no cards. This is known before the cards have come. */
+export function isEmpty() {
+  return wanted().ids.length === 0;
+}
+
 /** Returns whether the graph is that of the open document as it now stands. */
 export function isCurrent() {
   return shown.signature === wanted().signature;

@@ -9,6 +9,7 @@ const LETTERS_PER_LINE = 21;
 const MAX_SETTINGS_LINES = 3;
 const PORT_HEIGHT = 14;
 const FOOT_HEIGHT = 3;
+const NO_BREAK_SPACE = "\u00a0";
 
 /**
  * Returns the line under a node's name: its type and its settings.
@@ -16,7 +17,8 @@ const FOOT_HEIGHT = 3;
  */
 export function settingsOf({ type, node }) {
   if (!node) return "";
-  return [type.replace(/^logic\./, ""), node.settings].filter(Boolean).join(": ");
+  const settings = node.settings.replace(/ (?=\d)/g, NO_BREAK_SPACE);
+  return [type.replace(/^logic\./, ""), settings].filter(Boolean).join(": ");
 }
 
 /** @param {Card} card */

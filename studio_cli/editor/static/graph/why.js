@@ -20,7 +20,6 @@ export const whyLines = h(
   { class: "graph-why", role: "note", tabindex: 0, "aria-label": "Why" },
   headline,
   rest,
-  bringInButton,
 );
 
 /** @type {string | null} */
@@ -45,7 +44,7 @@ export function showWhy() {
   if (refusal) say("That does not fit.", ` ${refusal}`);
   else if (explanation) say(explanation.headline, explanation.rest);
   else if (card) say("", card.about);
-  else if (!bringInButton.hidden) say(state.selection[0], " has no wires. ");
+  else if (bringInButton.isConnected) say(state.selection[0], " has no wires. ");
   else if (shown.wire) say(shown.wire.replace(" ", " → "), canEdit() ? " Delete removes this wire." : "");
   else say("", canEdit() ? `${HOW_TO_ASK} ${HOW_TO_WIRE}` : HOW_TO_ASK);
 }
@@ -55,7 +54,9 @@ function offerToBringIn() {
   const { selection, doc } = state;
   if (offered?.selection === selection && offered.graph === shown.graph && offered.doc === doc) return;
   offered = { selection, graph: shown.graph, doc };
-  bringInButton.hidden = !(canEdit() && selection.length === 1 && blocksOutside()[0]?.id === selection[0]);
+  const isOutside = selection.length === 1 && blocksOutside()[0]?.id === selection[0];
+  if (isOutside && canEdit()) whyLines.append(bringInButton);
+  else bringInButton.remove();
 }
 
 /**
