@@ -149,6 +149,7 @@ def test_tide_temple_reads_as_its_true_circuit(editor, page, graph):
     expect(graph.why).to_contain_text(
         "west-gate has been shut from the start, because open-for has not been started"
     )
+    expect(graph.why).to_contain_text("west-gong.pressed and east-gong.pressed have not fired")
     graph.press("l")
     expect(graph.why).to_contain_text(
         "west-gate has been open since 3.07s, because open-for started at 3.03s"
@@ -173,6 +174,8 @@ def test_a_graph_of_200_nodes_can_be_read_and_edited(editor, page, graph):
         links |= {f"n{index * 15 + 30}.out>lag{index}.in", f"lag{index}.out>n{index * 15}.in"}
     graph.open(arena(nodes=nodes, wires=[*sorted(links), "lag0.out>lag0.in"]))
     expect(page.locator("[data-card]")).to_have_count(200)
+    backwards = page.locator("[data-back]").evaluate_all("(wires) => wires.map((wire) => wire.dataset.wire)")
+    assert {key[:3] for key in backwards} == {"lag"}
     assert page.evaluate(OVERLAPS) == []
 
     # Choosing a node elsewhere brings it into view, at a size that can be read.

@@ -10,8 +10,11 @@ import { lastEvent } from "./past.js";
 /** @typedef {{headline: string, rest: string, wires: Set<Wire>}} Explanation */
 
 /** The words leave out what is past these limits. The wires are all marked. */
-const MAX_FACTS_IN_A_STEP = 3;
+const MAX_LISTED = 2;
 const MAX_STEPS_FURTHER_BACK = 4;
+/** @type {Record<string, string>} */
+const PLURALS = { has: "have", is: "are", was: "were" };
+const LIST = new Intl.ListFormat("en-GB");
 
 /**
  * Returns what a card is doing at a tick and why, with every wire that had a part in it.
@@ -76,11 +79,34 @@ function stepsBehind(fact, wires) {
   return steps;
 }
 
-/** @param {Fact[]} facts */
+/**
+ * Joins facts. Those that say the same of several signals are told once: "a.out and b.out have not fired".
+ * @param {Fact[]} facts
+ */
 function together(facts) {
-  const texts = [...new Set(facts.map((fact) => fact.text))];
-  const untold = texts.splice(MAX_FACTS_IN_A_STEP).length;
-  return [...texts, ...(untold > 0 ? [`${untold} more`] : [])].join(" and ");
+  /** @type {Map<string, Set<string>>} */
+  const subjectsBySaying = new Map();
+  for (const { text } of facts) {
+    const [subject, ...words] = text.split(" ");
+    const saying = words.join(" ");
+    subjectsBySaying.set(saying, (subjectsBySaying.get(saying) ?? new Set()).add(subject));
+  }
+  const clauses = [...subjectsBySaying].map(
+    ([saying, subjects]) => `${listed([...subjects])} ${subjects.size > 1 ? inPlural(saying) : saying}`,
+  );
+  return listed(clauses);
+}
+
+/** @param {string} saying */
+function inPlural(saying) {
+  return saying.replace(/\b(has|is|was)\b/, (verb) => PLURALS[verb]).replace(/\(it\b/, "(each");
+}
+
+/** @param {string[]} phrases */
+function listed(phrases) {
+  const untold = phrases.length - MAX_LISTED;
+  const told = untold > 1 ? [...phrases.slice(0, MAX_LISTED), `${untold} more`] : phrases;
+  return LIST.format(told);
 }
 
 /**
@@ -90,6 +116,5 @@ function together(facts) {
 function inOrderOfTime(steps) {
   const [first, ...later] = [...steps].reverse();
   if (steps.length <= MAX_STEPS_FURTHER_BACK) return [first, ...later].join(", so ");
-  const last = later.splice(2 - MAX_STEPS_FURTHER_BACK);
-  return `${first}, and ${later.length} steps later ${last.join(", so ")}`;
+  return `${first}, and ${later.length} steps later ${later.at(-1)}`;
 }

@@ -48,26 +48,56 @@ export function columnsOf(graph, ids) {
 }
 
 /**
- * Returns the cards in the order in which a signal meets them. A loop begins where a signal enters it.
+ * Returns the cards in the order in which a signal meets them: each after those that feed it, except in a loop.
  * @param {Graph} graph
  * @param {string[]} ids
  */
 function flowOrder(graph, ids) {
-  const seen = new Set();
-  /** @type {string[]} */
-  const finished = [];
-  /** @param {string} id */
-  function visit(id) {
-    if (seen.has(id)) return;
-    seen.add(id);
-    for (const wire of graph.wiresOf(id, "out")) visit(wire.to.owner);
-    finished.push(id);
+  const waiting = new Set(ids);
+  const order = [];
+  while (waiting.size > 0) {
+    const ready = [...waiting].filter((id) => feedersAmong(graph, id, waiting).length === 0);
+    for (const id of ready.length > 0 ? ready : [startOfLoop(graph, waiting)]) {
+      waiting.delete(id);
+      order.push(id);
+    }
   }
-  // What only resets or stops a loop is not where the loop begins.
-  const lateness = (/** @type {string} */ id) => {
-    if (graph.wiresOf(id, "in").length > 0) return 2;
-    return Number(graph.wiresOf(id, "out").every((wire) => /\.(reset|stop)$/.test(wire.to.role)));
-  };
-  for (const id of [...ids].sort((a, b) => lateness(a) - lateness(b))) visit(id);
-  return finished.reverse();
+  return order;
+}
+
+/**
+ * Returns the card at which to begin a loop: at best where a signal enters it, other than to reset or stop it.
+ *
+ * Every loop passes through a block or a node that remembers, and only their wires may run backwards. So what
+ * happens within one tick always reads from left to right.
+ * @param {Graph} graph
+ * @param {Set<string>} waiting The cards that have no place yet.
+ */
+function startOfLoop(graph, waiting) {
+  const isEntry = (/** @type {Wire} */ wire) =>
+    !waiting.has(wire.from.owner) && !/\.(reset|stop)$/.test(wire.to.role);
+  const entered = [...waiting].filter((id) => graph.wiresOf(id, "in").some(isEntry));
+  const candidates = [...new Set([...entered, ...waiting])];
+  const start = candidates.find((id) => {
+    const feeders = feedersAmong(graph, id, waiting);
+    if (feeders.some((feeder) => graph.isInstant(feeder))) return false;
+    const reached = new Set([id]);
+    for (const each of reached) {
+      for (const wire of graph.wiresOf(each, "out")) reached.add(wire.to.owner);
+    }
+    return feeders.every((feeder) => reached.has(feeder));
+  });
+  return start ?? candidates[0];
+}
+
+/**
+ * @param {Graph} graph
+ * @param {string} id
+ * @param {Set<string>} ids
+ */
+function feedersAmong(graph, id, ids) {
+  return graph
+    .wiresOf(id, "in")
+    .map((wire) => wire.from.owner)
+    .filter((owner) => ids.has(owner));
 }

@@ -53,13 +53,12 @@ export function refuserFor(graph, start) {
  * @param {End} start
  */
 function reachedInOneTick(graph, start) {
-  const isInstant = (/** @type {End} */ end) => graph.cards.get(end.owner)?.node?.remembers === false;
-  const reached = new Set(isInstant(start) ? [start.owner] : []);
+  const reached = new Set(graph.isInstant(start.owner) ? [start.owner] : []);
   const isUpstream = start.direction === "out";
   for (const id of reached) {
     for (const wire of graph.wiresOf(id, isUpstream ? "in" : "out")) {
       const next = isUpstream ? wire.from : wire.to;
-      if (isInstant(next)) reached.add(next.owner);
+      if (graph.isInstant(next.owner)) reached.add(next.owner);
     }
   }
   return reached;

@@ -58,6 +58,14 @@ export class Graph {
     return ports.filter((end) => end.direction === direction).flatMap((end) => this.wiresAt(end));
   }
 
+  /**
+   * Returns whether a signal crosses a card within one tick.
+   * @param {string} id
+   */
+  isInstant(id) {
+    return this.cards.get(id)?.node?.remembers === false;
+  }
+
   /** @param {End} end */
   cardOf(end) {
     return /** @type {Card} */ (this.cards.get(end.owner));
@@ -103,7 +111,7 @@ export function portWithRole(card, role) {
  * @param {Card} card
  */
 export function powerWords(card) {
-  return portWithRole(card, "power.on")?.name === "open" ? ["shut", "open"] : ["stopped", "running"];
+  return portWithRole(card, "power.on")?.name === "open" ? ["shut", "open"] : ["off", "on"];
 }
 
 export function selectedCards() {
