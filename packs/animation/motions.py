@@ -122,7 +122,7 @@ class Motion:
     slots: Mapping[str, Any]
 
     @property
-    def _played_range(self) -> tuple[int, int]:
+    def played_range(self) -> tuple[int, int]:
         """Return the first and the last tick of the source that are played."""
         last = min(self.slots["to"] or self.source.length, self.source.length)
         first = min(self.slots["from"], last)
@@ -131,7 +131,7 @@ class Motion:
     @property
     def end(self) -> int:
         """Return the tick at which the last repeat finishes."""
-        first, last = self._played_range
+        first, last = self.played_range
         source_ticks = (last - first) * self.slots["repeat"]
         return self.start + to_nearest(source_ticks * PLAIN_ONE, max(self.slots["speed"], 1))
 
@@ -139,12 +139,8 @@ class Motion:
         """Return the pose at this tick, given the pose `under` that the earlier motions left."""
         if tick < self.start:
             return under
-        # A whole flip leaves the hips at 360 degrees, and the next motion must not unwind it.
-        base_angles = (wrap_angle(under.angles[0]), *under.angles[1:])
-        start_channels: Channels = {}
-        if not self.slots["additive"]:
-            start_channels = {**self._apply_mirror(dict(enumerate(base_angles))), LIFT_CHANNEL: under.lift}
-        channels, travel = self._channels_and_travel(tick, start_channels)
+        base_angles = _base_angles(under)
+        channels, travel = self._channels_and_travel(tick, self.start_channels(under))
 
         share = scale_by(weight, self._blend_share(tick))
         angles = blend_angles(base_angles, self._apply_angle_channels(base_angles, channels), share)
@@ -154,6 +150,12 @@ class Motion:
         lift = under.lift + scale_by(channels.get(LIFT_CHANNEL, under.lift) - under.lift, share)
         turned = under.turned != bool(channels.get(TURNED_CHANNEL))
         return Pose(angles, under.x + travel, lift, turned)
+
+    def start_channels(self, under: Pose) -> Channels:
+        """Return the values that the channels have before their first keys. An additive motion starts from 0."""
+        if self.slots["additive"]:
+            return {}
+        return {**self._apply_mirror(dict(enumerate(_base_angles(under)))), LIFT_CHANNEL: under.lift}
 
     def _apply_angle_channels(self, base_angles: tuple[int, ...], channels: Channels) -> tuple[int, ...]:
         """Return the angles with the motion's own put in, or added if it is additive, on the joints it may move."""
@@ -172,7 +174,7 @@ class Motion:
 
     def _channels_and_travel(self, tick: int, under: Channels) -> tuple[Channels, int]:
         """Return the channels at this tick, and the distance travelled over all the repeats so far."""
-        first_tick, last_tick = self._played_range
+        first_tick, last_tick = self.played_range
         first = first_tick * PLAIN_ONE
         last = last_tick * PLAIN_ONE
         laps, time = divmod((tick - self.start) * self.slots["speed"], max(last - first, 1))
@@ -211,6 +213,11 @@ class Motion:
         if blend_out:
             share = min(share, ramp(self.end + blend_out - tick, blend_out))
         return share
+
+
+def _base_angles(under: Pose) -> tuple[int, ...]:
+    """Return the angles to play a motion over. A flip leaves the hips at 360 degrees, which must not be unwound."""
+    return (wrap_angle(under.angles[0]), *under.angles[1:])
 
 
 def ramp(elapsed: int, duration: int) -> int:

@@ -74,7 +74,7 @@ class Playback:
         if name not in self._behaviours_by_name:
             behaviours = []
             for block, bound in self.content.having(name):
-                if self._takes_part(block):
+                if self.takes_part(block):
                     behaviours.append(self._make_timed_behaviour(block, bound))
             self._behaviours_by_name[name] = behaviours
         return self._behaviours_by_name[name]
@@ -170,7 +170,7 @@ class Playback:
         events = self._wearer.activities[self.conditions.activity].events
         return Window(duration=duration, loop=self._wearer.loop, openings=tuple(events.get(event, ())))
 
-    def _takes_part(self, block: BoundBlock) -> bool:
+    def takes_part(self, block: BoundBlock) -> bool:
         """Return whether a block plays at this gore level, in this activity and in this version of a taunt."""
         if block.gore and self.conditions.gore not in block.gore:
             return False

@@ -93,7 +93,7 @@ class EditedDocument:
         """Carry out a transaction, format the file and save it. Return None if that would change nothing."""
         workspace = self.file.workspace
         path = self.file.path
-        transaction = _read_commands(base_hash, commands, workspace.profile)
+        transaction = read_commands(base_hash, commands, workspace.profile)
         base = self.stack.find_version(base_hash)
         if base is not None and self.file.read_bytes() != base:
             # A merge looks for its base in the history.
@@ -183,7 +183,7 @@ def _push_early_scene(call: Call, content: Content) -> None:
         call.page.push("early-scene", describe_scene(replace(call, args=scene_args), content))
 
 
-def _read_commands(base_hash: str, commands: Sequence[Any], profile: Profile) -> Transaction:
+def read_commands(base_hash: str, commands: Sequence[Any], profile: Profile) -> Transaction:
     """Check the page's commands. There may be more than a transaction's file holds, for a large selection."""
     if not commands:
         raise bad_call("The edit has no commands")

@@ -35,8 +35,6 @@ def _evaluator(call: Call, content: Content, tick: int, seed: int, tier: Tier) -
         inputs = live_inputs(call) or _inputs_on_canvas(call, tick)
         return lambda formula: evaluate(formula, Env(inputs=inputs, tier=tier))
     playback = Playback(content, Conditions(tier=tier, seed=seed))
-    if content.kind.has_camera:
-        tick = playback.story_tick(tick)
     return lambda formula: int(playback.evaluate(formula, tick))
 
 

@@ -10,6 +10,7 @@ from studio_cli.editor import (
     gating,
     graph_cards,
     histories,
+    key_values,
     languages,
     library,
     live_runs,
@@ -21,6 +22,8 @@ from studio_cli.editor import (
     publishing,
     scenario_drafts,
     scenes,
+    stage,
+    tracks,
 )
 from studio_cli.editor.calls import Call, Download, Route
 
@@ -37,9 +40,12 @@ ROUTES: Mapping[str, Route] = {
     "formula-values": Route(formula_values.get_formula_values),
     "gate": Route(gating.get_gate),
     "graph-cards": Route(graph_cards.get_cards),
+    "key-value": Route(key_values.get_key_value),
     "languages": Route(languages.get_languages),
     "history": Route(histories.get_history),
     "new": Route(library.new_document, writes=True),
+    "pose": Route(stage.get_pose),
+    "pose-key": Route(key_values.get_pose_key),
     "profile": Route(profile_json.get_profile),
     "publish": Route(publishing.publish_to_test, writes=True),
     "redo": Route(editing.redo, writes=True),
@@ -50,6 +56,8 @@ ROUTES: Mapping[str, Route] = {
     "scene": Route(scenes.get_scene),
     "registry": Route(publishing.get_registry, writes=True),
     "rename": Route(library.rename, writes=True),
+    "stage": Route(stage.get_stage),
+    "tracks": Route(tracks.get_tracks),
     "undo": Route(editing.undo, writes=True),
     "update-pins": Route(library.update_pins, writes=True),
 }

@@ -12,7 +12,7 @@ from packs.base.jsonc.source import Source
 from packs.documents.compiler.blocks import BLOCK_KEYS
 from packs.documents.edit.changes import ORDER, Thing
 from packs.documents.edit.rename import rename_block
-from packs.documents.edit.text_edits import Editor
+from packs.documents.edit.text_edits import Editor, insertion_index
 from packs.documents.edit.transaction import Command
 from packs.documents.edit.typed_walk import blocks_and_nodes
 from packs.engine.profile import Profile
@@ -94,8 +94,8 @@ def _check_path_can_be_set(command: Command, argument: str, start: Tree, steps: 
     tree: Tree | None = start
     for step in steps:
         if tree is None:
-            can_set = not step.isdecimal() and step != _END_OF_LIST
-        elif tree.is_list and step == _END_OF_LIST:
+            can_set = not step.removeprefix("+").isdecimal() and step != _END_OF_LIST
+        elif (tree.is_list and step == _END_OF_LIST) or insertion_index(tree, step) is not None:
             can_set = True
         else:
             can_set = tree.is_object or tree.member(step) is not None

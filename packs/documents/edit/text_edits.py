@@ -42,11 +42,14 @@ class Editor:
         """
         first_step, *later_steps = steps
         member = tree.member(first_step)
+        gap = insertion_index(tree, first_step)
         if member is None:
             for step in reversed(later_steps):
                 value = Tree.parse("{" + key_prefix(step) + str(value) + "}")
             key = first_step if tree.is_object else None
-            self.insert(tree, self._index_for_new_key(tree, first_step), value, key)
+            if gap is None:
+                gap = self._index_for_new_key(tree, first_step)
+            self.insert(tree, gap, value, key)
         elif later_steps:
             self.put(member.value, later_steps, value)
         else:
@@ -176,6 +179,13 @@ class Editor:
         else:
             text = lay_out(value, indent, len(indent + head))
         return Tree.parse(text.replace("\n", self._newline))
+
+
+def insertion_index(tree: Tree, step: str) -> int | None:
+    """Return N for the step "+N", which stands for a new item at index N, or None if the list has no such place."""
+    if tree.is_list and re.fullmatch(r"\+[0-9]{1,9}", step) and int(step) <= len(tree.members):
+        return int(step)
+    return None
 
 
 def _indent_after(space: str) -> str | None:

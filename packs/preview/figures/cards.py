@@ -31,6 +31,10 @@ class Card:
     def width(self) -> float:
         return self.right - self.left
 
+    def mirrored(self) -> "Card":
+        """Return the card with left and right swapped."""
+        return replace(self, left=-self.right, right=-self.left, shapes=(Group(self.shapes, mirrored=True),))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Showroom:

@@ -27,7 +27,7 @@ def film_reel(content: Content, options: Options) -> Reel:
     playback = film.playback
 
     def scene(screen_tick: int) -> Scene:
-        return _scene_at(film, playback.story_tick(screen_tick), options)
+        return film_scene(film, playback.story_tick(screen_tick), options)
 
     poster = playback.screen_tick(_poster_story_tick(playback))
     return Reel(length=playback.playing_length, poster=poster, scene=scene)
@@ -41,7 +41,7 @@ def _poster_story_tick(playback: Playback) -> int:
     return playback.length // 2
 
 
-def _scene_at(film: Performance, tick: int, options: Options) -> Scene:
+def film_scene(film: Performance, tick: int, options: Options) -> Scene:
     """Return the scene at a tick of story time."""
     aspect = options.aspect
     view = _choose_view(film, tick, options)

@@ -32,8 +32,11 @@ _ATTACKING_CARD = (-0.75, OPPONENT_X / MM_PER_METRE + 0.8)
 _ONLY_CARD = (-3.2, 3.2)
 
 
-def skin_reel(content: Content, options: Options) -> Reel:
-    """Return a skin's reel, with a card for each activity. With `--cam follow` it shows one card at a time."""
+def skin_reel(content: Content, options: Options, *, mirror: bool = False) -> Reel:
+    """Return a skin's reel, with a card for each activity. With `--cam follow` it shows one card at a time.
+
+    With `mirror`, the wearer faces left.
+    """
     playback = performance_for(content, options).playback
     activities = _activities_to_show(playback)
     showroom = _make_showroom(playback, options)
@@ -49,6 +52,8 @@ def skin_reel(content: Content, options: Options) -> Reel:
 
     def scene(tick: int) -> Scene:
         cards = cards_at(tick)
+        if mirror:
+            cards = [card.mirrored() for card in cards]
         shelf_right = sum(card.width for card in cards) / 2
         on_shelf = list(large_weapon_shapes(activities[0], tick, _POSTER_TICK, showroom.accent))
         on_shelf += kill_feed_shapes(playback, shelf_right)
@@ -106,26 +111,32 @@ def _make_showroom(playback: Playback, options: Options) -> Showroom:
     )
 
 
-def _make_card(skin: Performance, tick: int, *, is_only_card: bool) -> Card:
-    """Return the card of one activity. It follows the wearer, and has a faint opponent if the wearer attacks."""
-    playback = skin.playback
-    is_attacking = _is_attacking(playback)
-    wearer_x = skin.cast.body(skin.cast.lead, tick).hips[0] / MM_PER_METRE
+def activity_shapes(skin: Performance, tick: int) -> list[Shape]:
+    """Return the wearer in one activity, kept at x = 0, and a faint opponent if the wearer attacks."""
     shapes: list[Shape] = []
-    if is_attacking:
-        shapes.append(Group(tuple(_opponent_shapes(playback, tick)), opacity=0.3))
-    shapes.append(Group(tuple(stage_shapes(skin, tick)), (-wearer_x, 0)))
+    if _is_attacking(skin.playback):
+        shapes.append(Group(tuple(_opponent_shapes(skin.playback, tick)), opacity=0.3))
+    shapes.append(Group(tuple(stage_shapes(skin, tick)), (-_wearer_x(skin, tick), 0)))
+    return shapes
 
+
+def _wearer_x(skin: Performance, tick: int) -> float:
+    return skin.cast.body(skin.cast.lead, tick).hips[0] / MM_PER_METRE
+
+
+def _make_card(skin: Performance, tick: int, *, is_only_card: bool) -> Card:
+    """Return the card of one activity."""
+    playback = skin.playback
     if is_only_card:
         left, right = _ONLY_CARD
-    elif is_attacking:
+    elif _is_attacking(playback):
         left, right = _ATTACKING_CARD
-    elif wearer_x:
+    elif _wearer_x(skin, tick):
         left, right = _MOVING_CARD
     else:
         left, right = _STANDING_CARD
     caption = playback.conditions.activity.capitalize()
-    return Card(caption=caption, left=left, right=right, shapes=tuple(shapes))
+    return Card(caption=caption, left=left, right=right, shapes=tuple(activity_shapes(skin, tick)))
 
 
 def _opponent_shapes(playback: Playback, tick: int) -> list[Shape]:

@@ -125,12 +125,18 @@ def _fallen_feet_x(playback: Playback) -> int | None:
     return feet_x
 
 
-def _make_card(caption: str, taunt: Performance, tick: int, space: _Space) -> Card:
+def taunt_shapes(taunt: Performance, tick: int) -> list[Shape]:
+    """Return what one version of a taunt has on its stage, with the opponent that a gloat stands over."""
     shapes: list[Shape] = []
     feet_x = _fallen_feet_x(taunt.playback)
     if feet_x:
         shapes += _fallen_opponent_shapes(taunt.playback, feet_x)
     shapes += stage_shapes(taunt, tick)
+    return shapes
+
+
+def _make_card(caption: str, taunt: Performance, tick: int, space: _Space) -> Card:
+    shapes = taunt_shapes(taunt, tick)
     shapes += sound_captions(taunt, tick, right=space.right - 0.12, bottom=-0.3, size=0.11)
     return Card(caption=caption, left=space.left, right=space.right, shapes=tuple(shapes))
 

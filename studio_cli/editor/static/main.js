@@ -10,6 +10,8 @@ import "./publish/index.js";
 import "./map/index.js";
 import "./graph/index.js";
 import "./play/index.js";
+import "./stage/index.js";
+import "./timeline/index.js";
 import "./languages/index.js";
 
 import { start } from "./core/documents.js";

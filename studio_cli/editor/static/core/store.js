@@ -1,6 +1,6 @@
 /** The state that the parts of the page share. A value is replaced, and never changed in place. */
 
-/** @import {Doc, Gate, Library, Profile} from "./types.js" */
+/** @import {Doc, Gate, Library, Op, Profile} from "./types.js" */
 
 /**
  * @typedef {object} View The switches for how a document is shown.
@@ -12,6 +12,7 @@
  * @property {"fit" | "follow" | null} cam
  * @property {boolean} nav
  * @property {boolean} mirror
+ * @property {string} version "gloat" for a taunt, an activity for a skin, or "" for the usual.
  * @property {string | null} language
  */
 
@@ -32,7 +33,7 @@ export const state = {
   gone: false,
   /** @type {string[]} The ids of the selected blocks and nodes. */
   selection: [],
-  /** The moment that is shown. */
+  /** The moment that is shown. In a film it is story time. */
   tick: 0,
   /** @type {"edit" | "play"} In play, the keyboard belongs to the game. */
   mode: "edit",
@@ -46,6 +47,7 @@ export const state = {
     cam: null,
     nav: false,
     mirror: false,
+    version: "",
     language: null,
   },
   /** @type {Record<string, number>} The logic's signals at the moment that is shown, by "owner.port". */
@@ -54,6 +56,8 @@ export const state = {
   nodeStates: {},
   /** For a map: the tick and the new value of each change of a signal or of a block's power, up to the tick `until`. */
   history: { until: -1, changes: /** @type {Record<string, [number, number][]>} */ ({}) },
+  /** @type {Op[] | null} An edit that is being tried out, as during a drag. The stage shows it, and it is not saved. */
+  draft: null,
   /** @type {Gate} */
   gate: { status: "none", pack: null, checks: [], findings: [] },
 };

@@ -13,6 +13,7 @@ export const MIXED = Symbol("mixed");
  * @typedef {object} Extra What goes with a new value.
  * @property {Op[]} [ops] More commands for the same transaction, such as the one that adds an asset.
  * @property {string} [base] The version of the document at which the user began to type.
+ * @property {boolean} [isDraft] Whether the value is only to be shown, and not saved. Only an `editingRow` takes these.
  */
 
 /**

@@ -4,7 +4,7 @@ import { blocksById, specOf } from "../core/blocks.js";
 import { describeFinding } from "../core/dialogs.js";
 import { fill, h } from "../core/dom.js";
 import { edit } from "../core/edits.js";
-import { state } from "../core/store.js";
+import { state, update } from "../core/store.js";
 import { MIXED, keepingFocus } from "./field.js";
 import { fieldRow, labelOf } from "./index.js";
 import { exampleOf, isRequired, valuesFor } from "./new_values.js";
@@ -60,11 +60,12 @@ export function editingRow(field, opsFor, selectionAfter) {
   const { file } = state;
 
   /** @type {Field["commit"]} */
-  async function commit(value, { ops = [], base } = {}) {
+  async function commit(value, { ops = [], base, isDraft } = {}) {
     const planned = opsFor(value);
     // Waiting only when there is a need keeps this edit ahead of the click that ended the typing.
     const own = planned instanceof Promise ? await planned : planned;
     if (!own || state.file !== file) return reset();
+    if (isDraft) return update({ draft: typeof own === "function" ? own() : own });
     fill(problem);
     const isMade = await edit(typeof own === "function" ? () => [...ops, ...own()] : [...ops, ...own], {
       base,

@@ -125,6 +125,8 @@ export function colourField(field) {
     value: `#${full.slice(0, 6) || "808080"}`,
     "aria-label": `Pick ${field.label}`,
     "data-field": `${field.place}#picker`,
+    oninput: () =>
+      picker.closest(".editing") && field.commit(picker.value + full.slice(6), { isDraft: true }),
     onchange: () => field.commit(picker.value + full.slice(6)),
   });
   const parse = (/** @type {string} */ text) => text.trim().replace(/^(?=[0-9a-f]+$)/i, "#");
