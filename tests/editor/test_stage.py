@@ -95,9 +95,12 @@ def test_a_film_s_actors_and_props_go_where_they_are_dragged(stage):
     stage.drag_point(thigh, (thigh[0] + 300, thigh[1]))
     assert stage.p("victim")["x"] == "150cm"
 
-    x, y = stage.read("shown.anchors.find(({block}) => block === 'box').point")
+    # The crate's offset is measured along the victim's chest, which leans.
+    anchor = "shown.anchors.find(({block}) => block === 'box').point"
+    x, y = stage.read(anchor)
     stage.drag_point((x - 100, y + 100), (x - 300, y + 200))
-    assert stage.p("box")["offset"] == ["80cm", "0.1m"]
+    assert dist(stage.read(anchor), (x - 200, y + 100)) < NEAR
+    assert stage.p("box")["offset"][0].endswith("cm")
     stage.validate()
 
 

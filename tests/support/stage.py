@@ -82,10 +82,16 @@ class Stage:
 
     def on_track(self, block_id, tick):
         """The place on the screen of a tick in a block's row, which is scrolled into view."""
-        row = self.page.locator(f'[data-track="{block_id}"]').first
-        row.evaluate("row => row.scrollIntoView({block: 'center', inline: 'nearest'})")
-        box = row.bounding_box()
-        return self.x_of(tick), box["y"] + box["height"] / 2
+        # In one script, since the rows are drawn again whenever the gate answers.
+        y = self.page.evaluate(
+            """(id) => {
+                const row = document.querySelector(`[data-track="${id}"]`);
+                row.scrollIntoView({block: "center", inline: "nearest"});
+                return row.getBoundingClientRect().y + row.offsetHeight / 2;
+            }""",
+            block_id,
+        )
+        return self.x_of(tick), y
 
     def drag_time(self, block_id, start, end):
         self.drag(self.on_track(block_id, start), self.on_track(block_id, end))

@@ -5,7 +5,7 @@ import { showChooser } from "../core/dialogs.js";
 import { edit } from "../core/edits.js";
 import { state } from "../core/store.js";
 import { toWritten } from "../core/units.js";
-import { exampleOf } from "../fields/new_values.js";
+import { exampleOf, isRequired } from "../fields/new_values.js";
 import { bounded } from "./values.js";
 
 /** @import {Spec} from "../core/types.js" */
@@ -50,7 +50,7 @@ export function markSpec() {
 }
 
 /**
- * Adds a type's example, so that it starts at the playhead. A new mark is a plain one, with no event.
+ * Adds a type's example, so that it starts at the playhead. A new mark has the default event.
  * @param {Spec} spec
  */
 export async function addAtPlayhead(spec) {
@@ -66,7 +66,7 @@ export async function addAtPlayhead(spec) {
   const start = mode.params.find(({ name }) => name === at);
   if (start) p[at] = toWritten(bounded(tick, start), "time");
   const event = mode.params.find(({ name }) => name === bindingOf(mode, "mark")?.params.event);
-  if (event?.optional) delete p[event.name];
+  if (event && !isRequired(event)) delete p[event.name];
   const added = ops.flatMap((op) => (op.op === "add" ? [op.block.id] : []));
   const id = freeId(spec.type, added);
   await edit([...ops, { op: "add", block: { id, type: spec.type, p } }], { select: [id] });

@@ -24,11 +24,14 @@ import { inTurn, isBusy, pick, pickedKeys, selectedTracks, timeline } from "./tr
 const DRAG_DISTANCE = 3;
 const SNAP_DISTANCE = 6;
 const WHEEL_PER_DOUBLING = 300;
+const DOUBLE_CLICK_MS = 400;
 
 export const snapping = { isOn: true };
 
 /** @type {{gesture: Gesture, start: PointerEvent, isDrag: boolean} | null} */
 let held = null;
+/** @type {PointerEvent | null} */
+let lastClick = null;
 
 export function listenToMouse() {
   sheet.addEventListener("pointerdown", (event) => {
@@ -42,14 +45,11 @@ export function listenToMouse() {
     held.isDrag ||= Math.hypot(event.x - held.start.x, event.y - held.start.y) >= DRAG_DISTANCE;
     if (held.isDrag) held.gesture.drag?.(event);
   });
-  sheet.addEventListener("pointerup", () => finish(held?.isDrag ? "drop" : "click"));
-  sheet.addEventListener("pointercancel", () => finish("cancel"));
-  sheet.addEventListener("dblclick", (event) => {
-    const element = document.elementFromPoint(event.x, event.y);
-    const item = itemOf(element?.closest(".timeline-row") ?? null);
-    const isOnLane = element?.closest(".timeline-lane") && !itemOf(element)?.key;
-    if (item?.lane && isOnLane && canEdit()) addKey(item.track.id, item.lane.param, snappedTick(event));
+  sheet.addEventListener("pointerup", (event) => {
+    lastClick = held?.isDrag ? null : event;
+    finish(lastClick ? "click" : "drop");
   });
+  sheet.addEventListener("pointercancel", () => finish("cancel"));
   scroller.addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || !held) return;
     event.preventDefault();
@@ -79,6 +79,10 @@ function finish(how) {
 function press(event) {
   const target = /** @type {Element} */ (event.target);
   const item = itemOf(target);
+  const lane = itemOf(target.closest(".timeline-row"))?.lane;
+  if (isDoubleClick(event) && item && lane && !item.key && !item.isName && canEdit()) {
+    return { click: () => addKey(item.track.id, lane.param, snappedTick(event)) };
+  }
   if (item?.key) return pressKey(item.key, event);
   if (item?.span && item.part && item.span[item.part].length) {
     return pressSpan(item.track, item.span, item.part, event);
@@ -88,6 +92,15 @@ function press(event) {
   if (target.closest(".timeline-name")) return {};
   seek(snappedTick(event));
   return { drag: (moved) => seek(snappedTick(moved)) };
+}
+
+/**
+ * Returns whether a press is the second of a double click. The browser cannot tell, since the first redraws the rows.
+ * @param {PointerEvent} event
+ */
+function isDoubleClick(event) {
+  if (!lastClick || event.timeStamp - lastClick.timeStamp > DOUBLE_CLICK_MS) return false;
+  return Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < DRAG_DISTANCE;
 }
 
 /** @param {MouseEvent} event */
