@@ -20,24 +20,29 @@ from tests.support.editor import Editor
 from tests.support.map_canvas import MapCanvas
 from tests.support.programs import need
 
-ROUNDS = 7
-MOVES = 40
+ROUNDS = 5
+MOVES = 60
 TARGET_SHARE = 0.5
 _ROOMS = {"small": (5, 4), "large": (20, 10)}
 _UNLIMITED_FRAMES = ["--disable-frame-rate-limit", "--disable-gpu-vsync"]
 # In metres: the middle of a floor that both maps have.
 _FLOOR = 43, 17.75
 
-# Counts the frames that the canvas draws. Reading a pixel makes the browser finish each one.
-_COUNT_FRAMES = """() => {
-  const [scene] = picture.view.element.querySelectorAll("canvas");
-  const probe = new OffscreenCanvas(1, 1).getContext("2d");
-  window.frameTimes = [];
-  picture.view.overlays.push((context) => {
-    for (const canvas of [scene, context.canvas]) probe.drawImage(canvas, 0, 0, 1, 1, 0, 0, 1, 1);
-    probe.getImageData(0, 0, 1, 1);
-    frameTimes.push(performance.now());
+# Moves the mouse once a frame, and returns the time of each frame that the canvas drew. The moves are made in the
+# page, since Playwright takes longer to send one than a frame takes. Reading a pixel makes the browser finish painting.
+_MOVE_EACH_FRAME = """async ([x, y, moves]) => {
+  const canvases = [...picture.view.element.querySelectorAll("canvas")];
+  const times = [performance.now()];
+  picture.view.overlays.push(() => {
+    for (const canvas of canvases) canvas.getContext("2d").getImageData(0, 0, 1, 1);
+    times.push(performance.now());
   });
+  for (let move = 1; move <= moves; move++) {
+    canvases[1].dispatchEvent(new PointerEvent("pointermove", {clientX: x + 3 * move, clientY: y - move}));
+    await new Promise(requestAnimationFrame);
+  }
+  picture.view.overlays.pop();
+  return times;
 }"""
 
 
@@ -52,7 +57,6 @@ def run() -> Iterator[Row]:
         for name, size in _ROOMS.items():
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             canvases.append(MapCanvas(editor, page).open(rooms(*size) | {"id": name}, f"{name}.json"))
-            page.evaluate(_COUNT_FRAMES)
         for canvas in canvases:
             _wait_for_gate(canvas.page)
 
@@ -83,11 +87,7 @@ def _drag(canvas: MapCanvas, button: Literal["left", "middle"]) -> tuple[float, 
     page.mouse.move(x, y)
     page.wait_for_timeout(500)
     page.mouse.down(button=button)
-    page.evaluate("frameTimes = [performance.now()]")
-    for move in range(1, MOVES + 1):
-        page.mouse.move(x + 3 * move, y - move)
-        page.evaluate("new Promise(requestAnimationFrame)")
-    times = page.evaluate("frameTimes")
+    times = page.evaluate(_MOVE_EACH_FRAME, [x, y, MOVES])
     assert len(times) > MOVES, "a move was not drawn"
     if button == "left":
         expect(page.locator(".map-readout")).to_be_visible()

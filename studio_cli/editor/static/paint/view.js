@@ -5,6 +5,7 @@ import { listenToPointer } from "./pointer.js";
 import { paintScene, paintShapes } from "./painter.js";
 
 /** @import { Box, Camera, Point, Scene, Shape } from "./scene.js" */
+/** @import { Transform } from "./geometry.js" */
 /** @import { Tool } from "./pointer.js" */
 
 /**
@@ -17,6 +18,9 @@ const MIN_HEIGHT = 0.25;
 const MAX_HEIGHT = 5000;
 /** In CSS pixels: the room that `fit` leaves on each side. */
 const FIT_MARGIN = 20;
+/** A scene that takes longer to paint is only slid and stretched while the camera moves, and painted when it rests. */
+const SLOW_PAINT_MS = 25;
+const REST_MS = 120;
 
 /** It fires "camera" when it is panned or zoomed, "resize", and "paint" when it has painted the scene. */
 export class View extends EventTarget {
@@ -41,6 +45,9 @@ export class View extends EventTarget {
   #sceneCanvas = document.createElement("canvas");
   #overlayCanvas = document.createElement("canvas");
   #sceneIsStale = false;
+  /** @type {{transform: Transform, milliseconds: number} | null} */
+  #lastPaint = null;
+  #restTimer = 0;
   #frameRequest = 0;
   #resizeObserver = new ResizeObserver(() => this.#resize());
   #closing = new AbortController();
@@ -54,6 +61,7 @@ export class View extends EventTarget {
       Object.assign(canvas.style, { position: "absolute", inset: "0", width: "100%", height: "100%" });
     }
     this.#sceneCanvas.className = "scene";
+    this.#sceneCanvas.style.transformOrigin = "0 0";
     element.prepend(this.#sceneCanvas, this.#overlayCanvas);
     this.#resizeObserver.observe(element);
     this.pointer = listenToPointer(this, this.#overlayCanvas, this.#closing.signal);
@@ -64,6 +72,7 @@ export class View extends EventTarget {
     this.#closing.abort();
     this.#resizeObserver.disconnect();
     cancelAnimationFrame(this.#frameRequest);
+    clearTimeout(this.#restTimer);
     this.#sceneCanvas.remove();
     this.#overlayCanvas.remove();
   }
@@ -136,7 +145,9 @@ export class View extends EventTarget {
   /** @param {Camera | null} camera With null, the view follows the scene's camera again. */
   set camera(camera) {
     this.#camera = camera;
-    this.#repaint();
+    if (this.#lastPaint && this.#lastPaint.milliseconds > SLOW_PAINT_MS)
+      this.#slide(this.#lastPaint.transform);
+    else this.#repaint();
     this.dispatchEvent(new Event("camera"));
   }
 
@@ -198,12 +209,25 @@ export class View extends EventTarget {
     this.redraw();
   }
 
+  /** @param {Transform} painted The transform with which the scene was last painted. */
+  #slide(painted) {
+    const change = DOMMatrix.fromMatrix(this.transform).multiply(inverse(painted));
+    this.#sceneCanvas.style.transform = change.toString();
+    clearTimeout(this.#restTimer);
+    this.#restTimer = setTimeout(() => this.#repaint(), REST_MS);
+    this.redraw();
+  }
+
   #paintScene() {
+    const started = performance.now();
     this.#sceneIsStale = false;
+    clearTimeout(this.#restTimer);
+    this.#sceneCanvas.style.transform = "";
     const context = contextOf(this.#sceneCanvas);
     const options = { camera: this.camera, hidden: this.#hidden, mayLeaveStage: this.mayLeaveStage };
     if (this.scene) paintScene(context, this.scene, options);
     else context.reset();
+    this.#lastPaint = { transform: this.transform, milliseconds: performance.now() - started };
     this.dispatchEvent(new Event("paint"));
   }
 
