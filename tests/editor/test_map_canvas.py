@@ -217,7 +217,9 @@ def test_a_finding_is_marked_on_its_spawn_until_a_drag_mends_it(canvas, editor, 
 def test_a_late_door_says_why_it_is_shut_and_opens_at_its_time(canvas, page):
     late = block("late", "map.door", x0="-2m", y0="3m", x1="-1m", y1="5m")
     timer = node("wait", "timer", duration="90s", autostart=True)
-    canvas.open(arena(late, nodes=[timer], wires=["wait.finished>late.open"]))
+    flip = block("flip", "map.door", x0="2m", y0="3m", x1="3m", y1="5m")
+    wires = ["wait.finished>late.open", "beat.out>flip.toggle"]
+    canvas.open(arena(late, flip, nodes=[timer, node("beat", "tick", every="5s")], wires=wires))
     canvas.click(-1.5, 4)
     expect(page.locator(".map-signals")).to_have_text("wait.finished → late.open is off at 0s")
     shut = canvas.colour_at(-1.5, 3.6)
@@ -226,3 +228,5 @@ def test_a_late_door_says_why_it_is_shut_and_opens_at_its_time(canvas, page):
     canvas.settle()
     assert canvas.colour_at(-1.5, 3.6) != shut
     assert canvas.colour_at(-1.5, 5.6) == pytest.approx(shut, abs=12)
+    canvas.click(2.5, 4)
+    expect(page.locator(".map-signals")).to_contain_text("beat.out → flip.toggle last pulsed at 90")

@@ -59,4 +59,5 @@ function mountCanvas(element) {
     showSignals();
   });
   shown.events.addEventListener("change", showSignals);
+  subscribe(["history"], showSignals);
 }

@@ -9,9 +9,6 @@ import { shown } from "./picture.js";
 
 /** @import {Pen} from "./pen.js" */
 
-/** Each signal that is a number is stored as so many times its value. */
-const NUMBER_SCALE = 10000;
-
 export const signalList = h("ul", { class: "map-signals", "aria-label": "Wires to the selected block" });
 
 /** @param {Pen} pen */
@@ -31,7 +28,6 @@ export function drawWires(pen) {
 export function showSignals() {
   const piece = state.selection.length === 1 ? currentPiece(state.selection[0]) : undefined;
   const wires = (state.doc?.source?.logic?.wires ?? []).filter(([, target]) => ownerOf(target) === piece?.id);
-  const seconds = Number((shown.tick / TICKS_PER_SECOND).toFixed(2));
   const rows = wires.map(([source, target]) => {
     const signal = piece?.spec.ports.find((port) => target === `${piece.id}.${port.name}`)?.signal;
     const value = state.signals[source] ?? 0;
@@ -39,20 +35,28 @@ export function showSignals() {
       "li",
       { "data-on": value !== 0 },
       h("code", {}, `${source} → ${target}`),
-      ` ${describeSignal(signal, value)} at ${seconds}s`,
+      ` ${describeSignal(source, signal, value)}`,
     );
   });
   fill(signalList, rows);
 }
 
 /**
+ * @param {string} port
  * @param {string | undefined} signal
  * @param {number} value
  */
-function describeSignal(signal, value) {
-  if (signal === "number") return `is ${value / NUMBER_SCALE}`;
-  if (signal === "pulse") return value ? "pulses" : "has no pulse";
-  return value ? "is on" : "is off";
+function describeSignal(port, signal, value) {
+  const now = describeTick(shown.tick);
+  if (signal === "number") return `is ${value} at ${now}`;
+  if (signal !== "pulse") return `is ${value ? "on" : "off"} at ${now}`;
+  const last = state.history.changes[port]?.findLast(([tick, level]) => level && tick <= shown.tick);
+  return last ? `last pulsed at ${describeTick(last[0])}` : `has not pulsed by ${now}`;
+}
+
+/** @param {number} tick */
+function describeTick(tick) {
+  return `${Number((tick / TICKS_PER_SECOND).toFixed(2))}s`;
 }
 
 /**
