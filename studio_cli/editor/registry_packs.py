@@ -9,9 +9,9 @@ from packs.engine.loading import profile_from_json
 from packs.model.content import Content
 from packs.packing.building import Built
 from packs.packing.opening import open_pack
-from packs.review.written_form import written_form
 from packs.wire.fields import HASH
 from studio_cli.editor.entries import Entry, GoodSave
+from studio_cli.editor.written_form import written_form
 from studio_cli.folder.settings import Settings
 from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.remote.client import Client

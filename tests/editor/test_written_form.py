@@ -1,7 +1,7 @@
 import pytest
 
 from packs.engine.loading import BUILTIN_FOLDER
-from packs.review.written_form import written_form
+from studio_cli.editor.written_form import written_form
 from tests.support.documents import content_of
 from tests.support.examples import EXAMPLES, shipped_content
 
