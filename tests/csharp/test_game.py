@@ -3,9 +3,14 @@
 import json
 import socket
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
 
 import pytest
+from PIL import Image, ImageChops
 
+from packs.preview.lettering import render_text
+from packs.preview.scene import Text
 from registry.demo.demo_registry import running_registry, submit_form
 from registry.demo.game import put_live, wait_for_cdn, write_app_folder
 from tests.csharp.game_window import running_game
@@ -37,6 +42,52 @@ NEW_MAP = {
     ],
 }
 
+DARK_STRIPE, OTHER_STRIPE, TILE, INK = (120, 0, 0), (0, 0, 120), (0, 200, 0), (0, 0, 255)
+# It reads from right to left, but its number and its Hindi do not. Both scripts need shaping.
+TRANSLATED_SIGN = "سلام 42 क्षि عليكم"
+TEXTURED_MAP = {
+    "format": 1,
+    "kind": "map",
+    "id": "mosaic",
+    "title": "Mosaic",
+    "assets": {"stripes": "stripes.png", "tile": "tile.png"},
+    "blocks": [
+        *NEW_MAP["blocks"][:2],
+        block("floor", "solid", x0="-8m", y0="-3m", x1="8m", y1="0m"),
+        block("spawns", "spawns", points=[["-7m", "0m"], ["7m", "0m"]]),
+        block("paint", "texture", parts=["floor"], image="stripes", pixelsPerMetre=1, pixelated=True),
+        block(
+            "tiles",
+            "art",
+            kind="tiles",
+            image="tile",
+            sheet={"width": 4, "height": 4},
+            at=["-2m", "0m"],
+            rows=[". 0 0 .", "0 0 0 0"],
+            pixelated=True,
+        ),
+        block("sign", "art", kind="sign", text="Hello", at=["0m", "4.5m"], size="2.4m", colour="#0000ff"),
+        {
+            "id": "words",
+            "type": "strings",
+            "p": {
+                "entries": [
+                    {
+                        "name": "title",
+                        "text": "Mosaic",
+                        "translations": [{"language": "ar", "text": "فسيفساء"}],
+                    },
+                    {
+                        "name": "sign",
+                        "text": "Hello",
+                        "translations": [{"language": "ar", "text": TRANSLATED_SIGN}],
+                    },
+                ]
+            },
+        },
+    ],
+}
+
 
 @pytest.fixture(scope="module")
 def registry(tmp_path_factory):
@@ -61,7 +112,11 @@ def port():
 def start(app_folder, tmp_path, port):
     """Starts a copy of the game with the store of this name."""
     with ExitStack() as stack:
-        yield lambda name: stack.enter_context(running_game(app_folder, tmp_path / name, port))
+
+        def start_copy(name, *flags, **variables):
+            return stack.enter_context(running_game(app_folder, tmp_path / name, port, *flags, **variables))
+
+        yield start_copy
 
 
 def test_a_new_map_is_downloaded_played_killed_during_a_match_and_then_gone(registry, start):
@@ -108,6 +163,54 @@ def test_a_new_map_is_downloaded_played_killed_during_a_match_and_then_gone(regi
         player.wait_for_colour(MENU_BACKGROUND)
 
 
+def test_an_event_in_one_region_is_drawn_with_its_textures_and_in_the_players_language(registry, start):
+    stripes = Image.new("RGB", (2, 1))
+    stripes.putdata([DARK_STRIPE, OTHER_STRIPE])
+    stripes.save(registry.folder / "stripes.png")
+    Image.new("RGB", (4, 4), TILE).save(registry.folder / "tile.png")
+    (registry.folder / "textured.json").write_text(json.dumps(TEXTURED_MAP))
+    end = datetime.now(UTC) + timedelta(days=7)
+    put_live(registry, "textured.json", limits=["--region", "EG", "--until", f"{end:%Y-%m-%dT%H:%M}:00Z"])
+
+    player = start("player", "--region", "EG", "--language", "ar-EG", TZ="UTC")
+    assert player.wait_for("event:") == f"map/mosaic ends {end.day} {end:%b %Y, %H:%M}"
+    assert player.wait_for("titles:").startswith("فسيفساء |")
+    player.press("Return")
+    player.wait_for("room: map/mosaic")
+    player.wait_for_colour(SKY)
+    screen = player.screenshot()
+
+    # The map is 12 m high, so a metre is 15 pixels. The floor has 16 stripes of 1 m, and the layer has 6 tiles.
+    row = [screen.getpixel((x, 145)) for x in range(screen.width)]
+    stripes_seen = [colour for colour, _ in groupby(row) if colour in (DARK_STRIPE, OTHER_STRIPE)]
+    assert stripes_seen == [DARK_STRIPE, OTHER_STRIPE] * 8
+    assert mask_of(screen, TILE).histogram()[255] == pytest.approx(6 * 15 * 15, rel=0.15)
+    previewed, _ = render_text(Text(TRANSLATED_SIGN, (0, 0), 1, "#ffffff", language="ar"), 64)
+    assert (
+        overlap(mask_of(screen, INK), previewed.getchannel("A").point(lambda alpha: 255 * (alpha > 127)))
+        > 0.6
+    )
+
+    elsewhere = start("elsewhere", "--region", "DE")
+    assert "map/mosaic" not in elsewhere.wait_for("menu:")
+    by_system = start("by-system", "--region", "EG", LANG="ar_EG.UTF-8", LANGUAGE="")
+    assert by_system.wait_for("titles:").startswith("فسيفساء |")
+
+
+def mask_of(screen, colour):
+    """Return an image that is white where the screen is near a colour."""
+    difference = ImageChops.difference(screen, Image.new("RGB", screen.size, colour))
+    red, green, blue = difference.split()
+    return ImageChops.lighter(ImageChops.lighter(red, green), blue).point(lambda level: 255 * (level < 100))
+
+
+def overlap(mask, other):
+    """Return the share of their ink that two masks have in common, once both are cropped and of one size."""
+    mask = mask.crop(mask.getbbox())
+    other = other.crop(other.getbbox()).resize(mask.size, Image.Resampling.NEAREST)
+    return ImageChops.darker(mask, other).histogram()[255] / ImageChops.lighter(mask, other).histogram()[255]
+
+
 def test_a_player_whose_rival_leaves_is_told_and_can_play_on(start):
     host = start("host")
     guest = start("guest")
@@ -148,6 +251,7 @@ def test_a_rival_whose_state_differs_ends_the_match(start, port):
         ([], "Usage: packhouse-game"),
         (["--colour", "red"], "There is no flag --colour"),
         (["--port", "many"], "--port takes a whole number from 1024 to 65535"),
+        (["--language", "in Arabic"], "--language takes a language tag"),
         (["--app", "nowhere", "--store", "unused"], "profile.json"),
     ],
 )
