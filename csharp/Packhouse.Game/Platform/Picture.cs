@@ -11,6 +11,7 @@ namespace Packhouse.Game
 
         private IntPtr _surface;
         private IntPtr _texture;
+        private bool _isPixelated;
 
         /// <summary>Decodes a PNG or a JPEG file.</summary>
         /// <exception cref="GameException">SDL_image cannot decode it.</exception>
@@ -44,7 +45,14 @@ namespace Packhouse.Game
                 _surface = IntPtr.Zero;
             }
 
-            _ = Sdl.SDL_SetTextureScaleMode(_texture, isPixelated ? Sdl.NearestScaling : Sdl.LinearScaling);
+            if (isPixelated != _isPixelated)
+            {
+                // SDL draws in batches, and the new mode would also apply to what is still waiting.
+                _ = Sdl.SDL_RenderFlush(renderer);
+                _ = Sdl.SDL_SetTextureScaleMode(_texture, isPixelated ? Sdl.NearestScaling : Sdl.LinearScaling);
+                _isPixelated = isPixelated;
+            }
+
             return _texture;
         }
 

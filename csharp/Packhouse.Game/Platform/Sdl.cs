@@ -92,6 +92,9 @@ namespace Packhouse.Game
         public static extern int SDL_RenderGeometry(IntPtr renderer, IntPtr texture, Vertex[] vertices, int count, IntPtr indices, int indexCount);
 
         [DllImport(Library)]
+        public static extern int SDL_RenderFlush(IntPtr renderer);
+
+        [DllImport(Library)]
         public static extern void SDL_RenderPresent(IntPtr renderer);
 
         [DllImport(Library)]
