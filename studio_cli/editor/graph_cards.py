@@ -22,7 +22,7 @@ def get_cards(call: Call) -> list[dict[str, Any]]:
     for block in (*content.blocks, *content.nodes):
         if block.id not in wanted:
             continue
-        card = {
+        card: dict[str, Any] = {
             "id": block.id,
             "type": block.spec.type,
             "about": describer.describe_block(block),

@@ -209,3 +209,22 @@ def test_crossed_wires_are_untangled_and_an_edit_keeps_the_order(editor, page, g
     editor.save(arena(nodes=[node("new", "not"), *nodes[::-1]], wires=["all.out>new.in", *links[::-1]]))
     expect(graph.card("new")).to_be_visible()
     assert places(page).items() >= at.items()
+
+
+def test_a_games_own_node_gives_another_kind_a_graph(editor, page, graph):
+    ports = [
+        {"name": "hear", "direction": "in", "signal": "pulse", "help": "Starts it."},
+        {"name": "roar", "direction": "out", "signal": "pulse", "help": "Fires as it peaks."},
+    ]
+    crowd = {"type": "logic.crowd", "kinds": ["taunt"], "help": "The crowd joins in.", "effect": "look"}
+    crowd |= {"status": "checked-only", "example": {}, "params": [], "ports": ports, "behaviours": []}
+    editor.save({"extends": "builtin", "name": "game", "nodes": [crowd]}, "profile/profile.json")
+    editor.save('profile = "profile"', "studio.toml")
+    name = editor.call("new", kind="taunt", template="basic", id="wave", title="Wave")
+    editor.open(page, name)
+    page.get_by_role("tab", name="Logic").click()
+    graph.add("crowd", "crowd")
+    graph.wire("crowd.roar", "crowd-2.hear")
+    assert editor.read(name)["logic"]["wires"] == [["crowd.roar", "crowd-2.hear"]]
+    expect(graph.why).to_contain_text("The crowd joins in.")
+    expect(page.get_by_role("button", name="Last change")).to_be_disabled()

@@ -21,6 +21,12 @@ import { chooseForPort, connect } from "./wiring.js";
 
 const DRAG_PIXELS = 4;
 const ZOOM_PER_WHEEL_PIXEL = 1.002;
+const ZOOM_PER_PINCH_PIXEL = 1.01;
+/** In pixels. A trackpad's scroll begins with a smaller step, and is one scroll until it pauses. */
+const SMALLEST_NOTCH = 50;
+const SCROLL_PAUSE_MS = 300;
+
+const scroll = { isTrackpad: false, endsAt: 0 };
 
 export function listenToPointer() {
   surface.addEventListener("pointerdown", (event) => {
@@ -37,12 +43,18 @@ export function listenToPointer() {
   surface.addEventListener("wheel", turnWheel, { passive: false });
 }
 
-/** @param {WheelEvent} event */
+/**
+ * Zooms for a mouse's wheel or a pinch, which comes with Ctrl, and pans for two fingers on a trackpad.
+ * @param {WheelEvent} event
+ */
 function turnWheel(event) {
   event.preventDefault();
-  // Only a touchpad scrolls sideways. It sends a pinch as the wheel with Ctrl.
-  if (event.deltaX !== 0 && !event.ctrlKey) panBy(-event.deltaX, -event.deltaY);
-  else zoomBy(ZOOM_PER_WHEEL_PIXEL ** -event.deltaY, pointUnder(event));
+  const { deltaX, deltaY, timeStamp } = event;
+  if (timeStamp > scroll.endsAt) scroll.isTrackpad = deltaX !== 0 || Math.abs(deltaY) < SMALLEST_NOTCH;
+  scroll.endsAt = timeStamp + SCROLL_PAUSE_MS;
+  if (!scroll.isTrackpad) zoomBy(ZOOM_PER_WHEEL_PIXEL ** -deltaY, pointUnder(event));
+  else if (event.ctrlKey) zoomBy(ZOOM_PER_PINCH_PIXEL ** -deltaY, pointUnder(event));
+  else panBy(-deltaX, -deltaY);
 }
 
 /**
