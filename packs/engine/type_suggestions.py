@@ -1,12 +1,19 @@
-"""Suggests block types to an author who wrote one that does not exist, by searching the profile's help texts."""
+"""Suggests block types to an author who wrote one that does not exist, or that belongs in another kind of document.
 
-import re
+The table of jobs is asked first. What it lacks, such as a game's own blocks, is searched for in the profile's help.
+"""
+
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import islice
 
 from packs.base.hints import guess_intended_name
+from packs.engine.jobs import TypeAndMode, split_words, stem_of, types_doing_job_of, types_for_word
 from packs.engine.specs import BlockSpec
+
+# Types, the best first, each with the mode to choose or with empty text.
+Suggestions = dict[str, str]
 
 _MAX_SUGGESTIONS = 3
 _MAX_WORD_LENGTH = 80
@@ -23,56 +30,82 @@ _SCORE_SIMILAR_SPELLING = 2
 # `spwan` and `spawns` pass this: too different to correct with confidence, but similar enough to suggest.
 _MIN_SPELLING_SIMILARITY = 0.7
 
-# These behaviours say when and where a block acts. They say nothing about what it does.
-_IGNORED_BEHAVIOURS = frozenset(("window", "anchor"))
-_IGNORED_WORDS = frozenset(("a", "an", "the", "of", "to", "in", "on", "it", "is", "and", "or"))
+# These behaviours say when, where and on which phones a block acts. They say nothing about what it does.
+_IGNORED_BEHAVIOURS = frozenset(("window", "anchor", "detail"))
 
 
 def type_hint(word: str, fitting: Sequence[BlockSpec], kind: str | None = None) -> str:
     """Return the hint for a type that does not exist. `fitting` holds the types that could be used instead."""
+    word = word[:_MAX_WORD_LENGTH]
     types = [spec.type for spec in fitting]
+    name = _without_prefix(word)
+    named = _keep_fitting(types_for_word(name), fitting)
     guess = _add_missing_prefix(word, types) or guess_intended_name(word, types)
-    if guess:
+    # A real word is no slip for a type that does another job.
+    if guess and (not named or guess in named or guess.endswith(f".{name.lower()}")):
         return f'Write "{guess}".'
-    return suggest_types_hint(find_related_types(word, fitting), kind)
+    suggestions = named or _find_by_each_word(word, fitting) or _search_declarations(name, fitting, set())
+    return _suggest(suggestions, fitting, kind)
 
 
-def find_related_types(
-    word: str, fitting: Sequence[BlockSpec], like: BlockSpec | None = None
-) -> list[BlockSpec]:
-    """Return the few types in `fitting` that are most related to `word`, the best first.
+def other_kind_hint(spec: BlockSpec, fitting: Sequence[BlockSpec], kind: str | None) -> str:
+    """Return the hint that leads from a block of another kind of document to those that do its job in this one."""
+    suggestions = _keep_fitting(types_doing_job_of(spec.type), fitting)
+    if not suggestions:
+        # A game's own blocks are in no job, but may bind the same behaviours.
+        suggestions = _search_declarations("", fitting, _behaviour_names(spec))
+    return _suggest(suggestions, fitting, kind)
 
-    A type is related if the word is in its name or help, or is spelt like its name. `like` is a block of another
-    kind of document: types that share its behaviours are related too.
-    """
-    name = _without_prefix(word[:_MAX_WORD_LENGTH])
-    wanted_behaviours = set()
-    if like is not None:
-        wanted_behaviours = _behaviour_names(like)
 
-    scores: Counter[BlockSpec] = Counter()
-    for spec in fitting:
-        scores[spec] = _score_type(spec, name, wanted_behaviours)
-
-    best_score = max(scores.values(), default=0)
-    suggestions = []
-    for spec, score in scores.most_common(_MAX_SUGGESTIONS):
-        if score > best_score / 2:
-            suggestions.append(spec)
+def _keep_fitting(candidates: Iterable[TypeAndMode], fitting: Sequence[BlockSpec]) -> Suggestions:
+    """Return the candidates that are in `fitting` and have the mode, each type once."""
+    specs = {spec.type: spec for spec in fitting}
+    suggestions: Suggestions = {}
+    for block_type, mode in candidates:
+        if block_type in specs and (not mode or mode in specs[block_type].modes):
+            suggestions.setdefault(block_type, mode)
     return suggestions
 
 
-def suggest_types_hint(specs: Sequence[BlockSpec], kind: str | None) -> str:
-    """Return a hint that suggests these types. Each comes with its summary, so that the author can judge it."""
+def _find_by_each_word(wrong_type: str, fitting: Sequence[BlockSpec]) -> Suggestions:
+    """Return the types that the words of a compound name lead to: `lavaPit`, `big_door` or `audio.play`."""
+    prefix, _, name = wrong_type.rpartition(".")
+    candidates = []
+    for word in split_words(name):
+        for spec in fitting:
+            if stem_of(word) == stem_of(_without_prefix(spec.type)):
+                candidates.append(TypeAndMode(spec.type))
+        candidates += types_for_word(word)
+    if not any(spec.type.startswith(f"{prefix}.") for spec in fitting):
+        candidates += types_for_word(prefix)
+    return _keep_fitting(candidates, fitting)
+
+
+def _search_declarations(name: str, fitting: Sequence[BlockSpec], behaviours: set[str]) -> Suggestions:
+    """Return the types that have `name` in their name or help, are spelt like it, or bind these behaviours."""
+    scores = Counter({spec.type: _score_type(spec, name, behaviours) for spec in fitting})
+    best_score = max(scores.values(), default=0)
+    return {block_type: "" for block_type, score in scores.most_common() if score > best_score / 2}
+
+
+def _suggest(suggestions: Suggestions, fitting: Sequence[BlockSpec], kind: str | None) -> str:
+    """Return a hint with the first few suggestions. Each has its summary, so that the author can judge it."""
     command = "studio blocks"
     if kind:
         command += f" --kind {kind}"
-    if not specs:
+    if not suggestions:
         return f"`{command}` lists the types, and what each does."
 
-    suggestions = "; ".join(f"{spec.type} ({_summary(spec).rstrip('.')})" for spec in specs)
+    specs = {spec.type: spec for spec in fitting}
+    descriptions = []
+    for block_type, mode in islice(suggestions.items(), _MAX_SUGGESTIONS):
+        spec = specs[block_type]
+        summary = _summary(spec).rstrip(".")
+        if mode:
+            summary += f'. Give it "{spec.tag}": "{mode}"'
+        descriptions.append(f"{block_type} ({summary})")
     return (
-        f"These may do what you want: {suggestions}. "
+        f"These may do what you want: {'; '.join(descriptions)}. "
         f"`studio blocks TYPE` shows one, and `{command}` lists the types."
     )
 
@@ -130,12 +163,7 @@ def _behaviour_names(spec: BlockSpec) -> set[str]:
 
 def _word_stems(text: str) -> set[str]:
     """Return a text's words without their endings. `movingPlatforms` then matches "a platform that moves"."""
-    stems = set()
-    for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text):
-        lower_case = word.lower()
-        if lower_case not in _IGNORED_WORDS:
-            stems.add(re.sub(r"(?<=...)(ing|es|ed|s|e)$", "", lower_case))
-    return stems
+    return {stem_of(word) for word in split_words(text)}
 
 
 def _spec_and_modes(spec: BlockSpec) -> list[BlockSpec]:

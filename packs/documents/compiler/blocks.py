@@ -178,11 +178,8 @@ def _find_spec(scope: Scope, raw: Any, path: str, specs: Specs) -> BlockSpec | N
 
 def _report_bad_type(scope: Scope, block_type: str, path: str, specs: Specs) -> None:
     """Report a type that is unknown or belongs in another kind of document, and suggest others."""
-    from packs.engine.type_suggestions import (  # Only a mistake pays for the import.
-        find_related_types,
-        suggest_types_hint,
-        type_hint,
-    )
+    # Only a mistake pays for the import.
+    from packs.engine.type_suggestions import other_kind_hint, type_hint
 
     usable_specs = [specs[name] for name in sorted(specs)]
     if scope.kind is not None:
@@ -192,7 +189,7 @@ def _report_bad_type(scope: Scope, block_type: str, path: str, specs: Specs) -> 
     spec = specs.get(block_type)
     if spec is not None:
         found = f"{block_type} belongs in a {' or '.join(spec.kinds)}, and this is a {scope.kind}"
-        suggestions = suggest_types_hint(find_related_types(block_type, usable_specs, spec), scope.kind)
+        suggestions = other_kind_hint(spec, usable_specs, scope.kind)
         hint = f"Replace it with a type for a {scope.kind}, or delete it. {suggestions}"
         scope.report(path, "wrong-kind", found, hint, allowed)
         return

@@ -3,7 +3,9 @@
 import pytest
 
 from packs.base.hints import guess_intended_name
+from packs.engine.jobs import all_jobs
 from packs.engine.loading import builtin_profile
+from packs.engine.type_suggestions import type_hint
 from tests.support.arenas import arena
 from tests.support.documents import findings_of
 from tests.support.figures import block, film, skin, taunt
@@ -58,12 +60,60 @@ def test_no_type_or_builtin_is_taken_for_another():
         (skin, "fx.trail", "cos.ribbon"),
         (skin, "fx.burst", "cos.emitter"),
         (taunt, "snd.cue", "perf.sting"),
+        (arena, "map.gear", "map.rotor"),
+        (arena, "map.Gears", "map.rotor"),
+        (arena, "map.elevator", "map.mover"),
+        (arena, "map.jump_pads", "map.bumper"),
+        (arena, "map.lavaPit", "map.liquid"),
+        (arena, "map.big_door", "map.door"),
+        (arena, "map.sprite", "map.art"),
+        (arena, "map.tilemap", "map.tiles"),
+        (arena, "map.material", "map.texture"),
+        (arena, "map.music", "map.ambience"),
+        (arena, "audio.play", "map.ambience"),
+        (arena, "fx.text", "map.art"),
+        (arena, "cam.follow", "map.camrule"),
+        (film, "map.art", "film.prop"),
+        (film, "map.look", "film.look"),
+        (skin, "map.texture", "mat.pattern"),
+        (taunt, "film.take", "perf.pose"),
     ],
 )
 def test_a_type_that_is_no_slip_is_led_to_those_that_do_the_job(make, type, first):
     hint = hint_of(make(block("new", type)))
     assert f"what you want: {first} (" in hint
     assert "Write" not in hint
+
+
+@pytest.mark.parametrize(
+    "type", ["snd.cue", "snd.music", "snd.duck", "perf.sting", "cos.sound", "map.ambience"]
+)
+def test_a_sound_block_in_the_wrong_kind_leads_to_the_one_that_fits(type):
+    for make, fits in ((arena, "map.ambience"), (film, "snd."), (skin, "cos.sound"), (taunt, "perf.sting")):
+        if not type.startswith(fits):
+            assert f"what you want: {fits}" in hint_of(make(block("new", type)))
+
+
+def test_a_word_for_one_mode_names_that_mode():
+    assert 'map.liquid (A pool of water, acid or lava. Give it "kind": "lava")' in hint_of(
+        arena(block("new", "map.lava"))
+    )
+
+
+def test_a_block_whose_job_this_kind_lacks_leads_to_no_other():
+    assert "what you want" not in hint_of(skin(block("new", "map.door")))
+
+
+def test_every_word_of_every_job_leads_to_a_type_and_mode_that_exist():
+    profile = builtin_profile()
+    for job in all_jobs():
+        for type, mode in job.types:
+            assert mode in ("", *(profile.blocks.get(type) or profile.nodes[type]).modes)
+        best = job.types[0].type
+        specs = profile.blocks if best in profile.blocks else profile.nodes
+        fitting = [spec for spec in specs.values() if specs[best].kinds[0] in spec.kinds]
+        for word in job.words:
+            assert best in type_hint(f"my.{word}", fitting), word
 
 
 def test_a_type_like_no_other_gets_the_command_that_lists_them():
