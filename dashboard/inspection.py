@@ -35,6 +35,8 @@ class LabelledFile(NamedTuple):
 
     label: str
     file: AssetFile
+    # When a sound is heard.
+    occasions: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -117,6 +119,9 @@ def inspect_revisions(comparisons: Sequence[Comparison]) -> list[Inspection]:
         if revision.evidence:
             evidence = read_evidence(revision.evidence)
         summary = summarise_pack(revision.hash, before_hash, profile)
+        occasions: Mapping[str, Sequence[str]] = {}
+        if summary:
+            occasions = summary.sound_occasions
         inspection = Inspection(
             revision=revision,
             before=before,
@@ -127,8 +132,8 @@ def inspect_revisions(comparisons: Sequence[Comparison]) -> list[Inspection]:
             pictures=[preview for preview in previews.values() if not _has_own_place(preview)],
             languages=_languages_with_pictures(summary, previews),
             match=accounts_by_revision.get(revision.id),
-            sounds=_list_files(pack, "audio/"),
-            images=_list_files(pack, "image/"),
+            sounds=_list_files(pack, "audio/", occasions),
+            images=_list_files(pack, "image/", {}),
             deps=deps_by_revision[revision.id],
             evidence=evidence,
             report=Report.from_json(json.loads(revision.report)),
@@ -177,12 +182,13 @@ def _load_deps(revisions: Sequence[Revision]) -> defaultdict[int, list[Revision]
     return deps
 
 
-def _list_files(pack: Pack, type_prefix: str) -> list[LabelledFile]:
+def _list_files(pack: Pack, type_prefix: str, occasions: Mapping[str, Sequence[str]]) -> list[LabelledFile]:
     """Return the pack's sounds or images for every platform, each once under all its names.
 
     A reviewer must be able to hear and see all that a player can.
     """
     labels_by_file = defaultdict(list)
+    occasions_by_file: defaultdict[AssetFile, list[str]] = defaultdict(list)
     for name, files in sorted(pack.assets.items()):
         for platform, file in sorted(files.items()):
             if not file.plain.type.startswith(type_prefix):
@@ -191,4 +197,8 @@ def _list_files(pack: Pack, type_prefix: str) -> list[LabelledFile]:
             if len(files) > 1:
                 label = f"{name} ({platform})"
             labels_by_file[file.plain].append(label)
-    return [LabelledFile(", ".join(labels), file) for file, labels in labels_by_file.items()]
+            occasions_by_file[file.plain] += occasions.get(name, ())
+    return [
+        LabelledFile(", ".join(labels), file, list(dict.fromkeys(occasions_by_file[file])))
+        for file, labels in labels_by_file.items()
+    ]

@@ -1,7 +1,7 @@
 """Sentences that describe a pack, and how it differs from an earlier pack."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,6 +10,7 @@ from packs.packing.opening import open_pack
 from packs.review.diff import Diff, diff
 from packs.review.explain import Explanation, explain
 from packs.review.languages import LanguageTexts, texts_by_language
+from packs.review.sound_occasions import sound_occasions
 from registry.pack_source import DatabasePacks
 
 logger = logging.getLogger(__name__)
@@ -21,6 +22,8 @@ class PackSummary:
 
     explanation: Explanation
     languages: Sequence[LanguageTexts]
+    # When each sound asset is heard, by its name.
+    sound_occasions: Mapping[str, Sequence[str]]
     diff: Diff | None
 
     @property
@@ -52,7 +55,8 @@ def _build_summary(pack_hash: str, earlier_hash: str | None, profile: Profile) -
     content = open_pack(pack_hash, profile=profile, packs=DatabasePacks())
     explanation = explain(content, in_full=True)
     languages = texts_by_language(content)
+    occasions = sound_occasions(content)
     if not earlier_hash:
-        return PackSummary(explanation, languages, diff=None)
+        return PackSummary(explanation, languages, occasions, diff=None)
     earlier = open_pack(earlier_hash, profile=profile, packs=DatabasePacks())
-    return PackSummary(explanation, languages, diff(earlier, content))
+    return PackSummary(explanation, languages, occasions, diff(earlier, content))

@@ -44,6 +44,17 @@ namespace Packhouse.Play.Tests
             Assert.AreEqual(0, GC.GetAllocatedBytesForCurrentThread() - before);
         }
 
+        [TestCase(0, 1300)]
+        [TestCase(1850, 650)]
+        [TestCase(3700, 0)]
+        [TestCase(9000, 0)]
+        public void ASkinsSoundFadesToNothingAtItsRange(int distance, int volume)
+        {
+            Figure skin = FigureOf("skin-sounds-right");
+            skin.Wearer!.Trigger(10, WearerEvent.Attack);
+            Assert.AreEqual(volume, skin.Read(10).Sounds[0].VolumeAt(distance));
+        }
+
         [Test]
         public void ReadTakesTimeOnScreen()
         {

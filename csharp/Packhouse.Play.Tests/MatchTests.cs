@@ -36,6 +36,17 @@ namespace Packhouse.Play.Tests
         }
 
         [Test]
+        public void WiredAmbiencePlaysOnlyWhileItsWireIsOn()
+        {
+            const string Wind = "{'id': 'wind', 'type': 'map.ambience', 'p': {'kind': 'stock', 'sound': 'wind'}}";
+            Match match = TestMap.Open($"{Plate}, {Wind}", wires: "['plate.pressed', 'wind.play']");
+            Assert.IsFalse(match.IsShowing(match.Blocks[^1]));
+            match.Enter(0, Buttons.Right);
+            match.Run(10);
+            Assert.IsTrue(match.IsShowing(match.Blocks[^1]));
+        }
+
+        [Test]
         public void SceneryWithNoWireShows()
         {
             Match match = TestMap.Open(Lamp);

@@ -238,7 +238,7 @@ def _sounds(performance: Performance, tick: int) -> Iterator[Record]:
     for sound, slots, _ in performance.playback.active_behaviours("audio", tick):
         if not (slots["sound"] or slots["file"]):
             continue
-        yield {
+        record: Record = {
             "block": _block(sound),
             "builtin": _text(slots["sound"]),
             "asset": _text(slots["file"]),
@@ -246,6 +246,9 @@ def _sounds(performance: Performance, tick: int) -> Iterator[Record]:
             "volume": performance.volume(sound, tick),
             "elapsed": sound.window.elapsed(tick),
         }
+        if slots["range"] is not None:
+            record["range"] = slots["range"]
+        yield record
 
 
 def _screens(performance: Performance, tick: int) -> Iterator[Record]:

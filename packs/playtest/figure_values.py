@@ -59,6 +59,8 @@ def readings_of(performance: Performance, block_id: str, tick: int) -> Readings:
         readings["count"] = Reading(emitter_ids.count(block_id))
     if "audio" in behaviours:
         readings["volume"] = Reading(performance.volume(behaviours["audio"], tick), "plain")
+        if behaviours["audio"].slots["range"] is not None:
+            readings["range"] = Reading(behaviours["audio"].slots["range"], "length")
     if "radiance" in behaviours:
         readings["radius"] = Reading(behaviours["radiance"].slots_at(tick)["radius"], "length")
     if "words" in behaviours:

@@ -110,7 +110,12 @@ _FIGURES = {
     "trail": ("leaves a trail {width} wide for {life}",),
     "radiance": ("draws a {style} of radius {radius}",),
     "words": ("says {text}",),
-    "audio": ("plays {sound}", "plays the file {file}", "lowers the music to {duck}"),
+    "audio": (
+        "plays {sound}",
+        "plays the file {file}",
+        "lowers the music to {duck}",
+        "is heard within {range}",
+    ),
     "shot": ("frames {width} around {centre}",),
     "shot-move": ("zooms by {zoom}", "pans by {pan}", "shakes the picture by {shake}"),
     "arena-fit": ("lets the film play in {arenas}",),

@@ -16,8 +16,10 @@ from registry.models import Event, PackPatch, Revision
 from registry.releases.approving import reject
 from registry.releases.pull_back import pull_back, pull_back_release
 from studio_cli.remote.status_text import describe_status
-from tests.dashboard.scenes import arena, beep, draw_plainly
+from tests.dashboard.scenes import arena, beep, draw_plainly, unchecked
 from tests.registry.releases.helpers import EVERYONE, ask, go_live, kill_now, published
+from tests.support.documents import content_of
+from tests.support.figures import block, skin
 from tests.support.media import image, sound
 
 
@@ -189,6 +191,18 @@ def test_every_image_can_be_seen_once_though_no_block_draws_it(agent, page_of):
     assert "logo, same-logo" in page.text
     [sound] = [each for each in page.images if "/sounds/" in each]
     assert page.client.get(sound.replace("/sounds/", "/images/")).status_code == 404
+
+
+def test_a_skins_sound_can_be_played_and_says_when_it_sounds(agent, page_of):
+    source = skin(
+        block("hop", "cos.sound", event="jump", file="zip", volume="0.4"),
+        block("boast", "cos.sound", "extreme", event="kill", file="zip", duration="1s", range="5m"),
+    )
+    page = page_of(unchecked(agent, content_of(source, assets={"zip": beep()})))
+    assert "Plays on each jump, for 0.25s, at 40% volume, heard within 8m" in page.text
+    assert "Plays on each kill, for 1s, at 100% volume, heard within 5m" in page.text
+    [address] = [each for each in page.images if "/sounds/" in each]
+    assert page.client.get(address).content == beep()
 
 
 def test_the_page_says_what_a_phone_downloads_with_a_patch(agent, approver, page_of):

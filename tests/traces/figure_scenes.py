@@ -7,6 +7,7 @@ from packs.playtest.recording import Run
 from packs.runtime.look import Setup
 from tests.support.documents import content_of
 from tests.support.figures import block, film, key, skin, taunt
+from tests.support.media import sound
 from tests.traces.film_scenes import FACING, FILMS, SHAPES, track
 from tests.traces.scene import formula
 
@@ -136,7 +137,17 @@ def skin_weapon(way):
     return source, steered(way, *events, "62t:event:kill"), {}, [kill_film]
 
 
-SCENES = (*FILMS, taunt_juggling, skin_outfit, skin_weapon)
+def skin_sounds(way):
+    volume = formula("0.1 + min(streak, 5) * 0.03", "0.2")
+    source = skin(
+        block("hop", "cos.sound", event="jump", file="beep", duration="7t", volume=volume),
+        block("swing", "cos.sound", event="attack", file="beep", duration="5t", volume="0.13", range="3.7m"),
+    )
+    events = ["52t:event:jump", "54t:set:streak:5", "56t:event:jump", "57t:event:attack"]
+    return source, steered(way, *events), {"beep": sound(seconds=0.05, rate=8000)}
+
+
+SCENES = (*FILMS, taunt_juggling, skin_outfit, skin_weapon, skin_sounds)
 
 
 def figure_scenes():

@@ -263,7 +263,14 @@ _EFFECTS = (
     Behaviour(
         "audio",
         "Plays a sound or music, or lowers the music.",
-        {"sound": _REFERENCE, "file": _ASSET, "volume": plain(PLAIN_ONE), "music": flag(), "duck": plain()},
+        {
+            "sound": _REFERENCE,
+            "file": _ASSET,
+            "volume": plain(PLAIN_ONE),
+            "music": flag(),
+            "duck": plain(),
+            "range": length(),
+        },
     ),
 )
 

@@ -16,6 +16,7 @@ from packs.gate.figures.extremes import with_formulas_at
 from packs.gate.figures.flashes import WatchedRun, check_flashes
 from packs.gate.figures.footprint import check_fighter_visible, check_screen_cover, check_size
 from packs.gate.figures.skin_outlines import take_snapshots
+from packs.gate.figures.skin_sounds import sound_checks
 from packs.gate.figures.variants import conditions_to_check
 from packs.gate.report import Check
 from packs.model.content import BoundBlock, Content
@@ -50,6 +51,7 @@ def skin_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
         yield check_fighter_visible(snapshots, faintest, limits)
         yield check_screen_cover(snapshots, limits)
     yield check_flashes(_runs_to_watch(content, formulas=formulas))
+    yield from sound_checks(largest, content.profile.section("limits")["skinSound"])
 
 
 def _conditions_in_every_activity(content: Content, *, formulas: bool) -> Iterator[Conditions]:

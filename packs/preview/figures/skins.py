@@ -12,6 +12,7 @@ from packs.preview.colours import WHITE
 from packs.preview.figures.bodies import figure_shapes
 from packs.preview.figures.cards import Card, Showroom
 from packs.preview.figures.performance import performance_for
+from packs.preview.figures.screen import sound_captions
 from packs.preview.figures.shelf import kill_feed_shapes, kill_film_shapes, large_weapon_shapes
 from packs.preview.figures.stage import PLAYER_COLOURS, stage_shapes
 from packs.preview.geometry import MM_PER_METRE
@@ -135,6 +136,7 @@ def _make_card(skin: Performance, tick: int, *, is_only_card: bool) -> Card:
         left, right = _MOVING_CARD
     else:
         left, right = _STANDING_CARD
+    shapes += sound_captions(skin, tick, right=right - 0.12, bottom=2.55, size=0.11)
     caption = playback.conditions.activity.capitalize()
     return Card(caption=caption, left=left, right=right, shapes=tuple(activity_shapes(skin, tick)))
 

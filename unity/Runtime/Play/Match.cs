@@ -145,7 +145,7 @@ namespace Packhouse.Play
         /// <summary>Returns the value at a port of a block or a node, such as <c>hits.value</c>, or 0 if there is no such port.</summary>
         public long Signal(string port) => _signals.TryGetValue(port, out Signal? signal) ? signal.Value : 0;
 
-        /// <summary>Returns whether to draw a piece of scenery. That is always, unless a wire leads to its <c>show</c> and is off.</summary>
+        /// <summary>Returns whether to draw scenery or play ambience. That is always, unless a wire to its <c>show</c> or <c>play</c> is off.</summary>
         public bool IsShowing(Block block) => !_showByBlock.TryGetValue(block, out Signal? show) || show.IsOn;
 
         /// <summary>Returns a snapshot: whole numbers from which any phone can go on with this match, whatever its tier.</summary>
@@ -185,6 +185,15 @@ namespace Packhouse.Play
                 if (World.Logic.Circuit.Find(port) is Signal show)
                 {
                     _showByBlock[decor.Block] = show;
+                }
+            }
+
+            // Ambience binds no behaviour that has a port, so its port is known by name.
+            foreach (Block block in Blocks)
+            {
+                if (World.Logic.Circuit.Find(new Endpoint(block.Id, "play")) is Signal play)
+                {
+                    _showByBlock.TryAdd(block, play);
                 }
             }
         }

@@ -159,6 +159,10 @@ namespace Packhouse.Play.Figures
                 state.Write(sound.IsMusic);
                 state.Write(sound.Volume);
                 state.Write(sound.Elapsed);
+                if (sound.Range is long range)
+                {
+                    state.Write(range);
+                }
             }
         }
 

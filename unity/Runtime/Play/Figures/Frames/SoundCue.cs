@@ -20,5 +20,11 @@ namespace Packhouse.Play.Figures
 
         /// <summary>The ticks of story time since it began.</summary>
         public long Elapsed { get; internal init; }
+
+        /// <summary>How far from its wearer a skin's sound fades to nothing. Null means that distance does not matter.</summary>
+        public long? Range { get; internal init; }
+
+        /// <summary>Returns its volume for a listener at a distance from the wearer. It falls evenly, to 0 at <see cref="Range"/>.</summary>
+        public long VolumeAt(long distance) => Range is long range and > 0 ? Volume * (range - Fixed.Clamp(distance, 0, range)) / range : Volume;
     }
 }

@@ -35,6 +35,7 @@ namespace Packhouse.Play.Figures
                     IsMusic = isMusic,
                     Volume = isMusic ? Ducked(volume, tick) : volume,
                     Elapsed = elapsed,
+                    Range = sound["range"].NumberOrNull(),
                 });
             }
         }
