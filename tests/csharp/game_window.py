@@ -17,6 +17,7 @@ NO_GRAPHICS_CARD = {
     "SDL_RENDER_DRIVER": "software",
     "SDL_FRAMEBUFFER_ACCELERATION": "0",
 }
+NO_SPEAKERS = {"SDL_AUDIODRIVER": "dummy"}
 
 
 class GameWindow:
@@ -96,7 +97,7 @@ def running_game(app_folder, store, port, *more_flags, **variables):
     with _running(xvfb, stdout=subprocess.PIPE, text=True) as screen, log.open("wb") as output:
         display = ":" + screen.stdout.readline().strip()
         assert display != ":", "Xvfb did not start"
-        environment = os.environ | NO_GRAPHICS_CARD | {"DISPLAY": display} | variables
+        environment = os.environ | NO_GRAPHICS_CARD | NO_SPEAKERS | {"DISPLAY": display} | variables
         with _running(
             [*command("Packhouse.Game"), *flags], env=environment, stdout=output, stderr=output
         ) as game:

@@ -39,6 +39,11 @@ namespace Packhouse.Game
 
         public long FullHealth { get; }
 
+        public Figure? Skin => _skin;
+
+        /// <summary>The taunt that is playing.</summary>
+        public Performance? Taunt => _taunt;
+
         private long Tick => _duel.Match.Tick;
 
         private bool IsPunching => _duel.TicksSincePunch(_player) < Duel.PunchTicks / 2;

@@ -22,6 +22,8 @@ namespace Packhouse.Game
             _costumesByIsVictim[true] = Dress(victim, options);
         }
 
+        public Content Content => _figure.Content;
+
         public (string Text, Font? Font) Title { get; }
 
         /// <summary>The tick that is showing.</summary>

@@ -25,6 +25,7 @@ namespace Packhouse.Game
 
         private readonly Window _window;
         private readonly Room _room;
+        private readonly Content _content;
         private readonly Duel _duel;
         private readonly Lockstep _lockstep;
         private readonly MapPainter _map;
@@ -42,6 +43,7 @@ namespace Packhouse.Game
         {
             _window = window;
             _room = room;
+            _content = map;
             _duel = new Duel(map, room.Options);
             _lockstep = new Lockstep(peer);
             _map = new MapPainter(map, _duel.Match, room.Options);
@@ -52,6 +54,7 @@ namespace Packhouse.Game
         /// <exception cref="GameException">The other player has gone.</exception>
         public void Show()
         {
+            using var sound = new MatchSound(_content, _duel.Match, _avatars, _room.OwnPlayer);
             while (!_duel.IsOver || _film is not null)
             {
                 Draw();
@@ -65,6 +68,7 @@ namespace Packhouse.Game
                 _tapped |= ReadKeys(_window.WasPressed);
                 AdvanceFilm(ticks);
                 RunTicks(ticks);
+                sound.Update(ticks, _film);
             }
 
             ShowResult();
