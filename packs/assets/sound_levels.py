@@ -47,7 +47,7 @@ def measure_levels(data: bytes) -> SoundLevels:
     """Decode a mono sound and return its levels. Check its header first: every sample is held in memory."""
     with soundfile.SoundFile(io.BytesIO(data)) as sound:
         # Asked for integers, the decoder would round a file of floats to -1, 0 and 1.
-        samples = array("f", bytes(sound.buffer_read(dtype="float32")))
+        samples = array("f", bytes(sound.buffer_read(sound.frames, "float32")))
         stretch = max(1, sound.samplerate * LOUDNESS_MILLISECONDS // 1000)
     sizes = [_size_of(sample) for sample in samples]
     energy_until = [0, *accumulate(size * size for size in sizes)]

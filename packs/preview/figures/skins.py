@@ -136,9 +136,10 @@ def _make_card(skin: Performance, tick: int, *, is_only_card: bool) -> Card:
         left, right = _MOVING_CARD
     else:
         left, right = _STANDING_CARD
+    shapes = activity_shapes(skin, tick)
     shapes += sound_captions(skin, tick, right=right - 0.12, bottom=2.55, size=0.11)
     caption = playback.conditions.activity.capitalize()
-    return Card(caption=caption, left=left, right=right, shapes=tuple(activity_shapes(skin, tick)))
+    return Card(caption=caption, left=left, right=right, shapes=tuple(shapes))
 
 
 def _opponent_shapes(playback: Playback, tick: int) -> list[Shape]:

@@ -12,6 +12,8 @@ import soundfile
 from packs.assets.sound_levels import measure_levels
 from packs.gate.figures.skins import skin_checks
 from packs.model.content import Bundled
+from packs.preview.kinds import reel_of
+from packs.preview.reel import Options
 from packs.review.diff import diff
 from packs.review.explain import explain
 from tests.packs.gate.figures.fixtures import profile_with, report_of
@@ -58,7 +60,14 @@ def test_a_silent_skin_has_no_check_of_sounds():
 
 @pytest.mark.parametrize(
     ("format", "subtype"),
-    [("WAV", "PCM_U8"), ("WAV", "PCM_24"), ("WAV", "FLOAT"), ("OGG", "VORBIS"), ("MP3", None)],
+    [
+        ("WAV", "PCM_U8"),
+        ("WAV", "PCM_24"),
+        ("WAV", "FLOAT"),
+        ("WAV", "G721_32"),
+        ("OGG", "VORBIS"),
+        ("MP3", None),
+    ],
 )
 def test_every_format_has_the_levels_of_its_samples(format, subtype):
     levels = measure_levels(tone(0.4, 0.3, format=format, subtype=subtype))
@@ -160,3 +169,9 @@ def test_explain_and_diff_tell_of_the_sound():
     sentence = "hop (cos.sound) answers each jump, lasts 0.25s, plays the file zip and is heard within 8m."
     assert any(sentence in section.lines for section in explain(before).sections)
     assert re.search(r"hop.*event.*jump.*kill", str(diff(before, after)))
+
+
+def test_the_preview_names_the_sound_while_it_plays():
+    reel = reel_of(content_of(skin(sound()), assets={"zip": tone()}), Options())
+    # The wearer of a preview jumps at tick 12, and the sound lasts 15 ticks.
+    assert ["'zip'" in repr(reel.scene(tick)) for tick in (11, 12, 26, 27)] == [False, True, True, False]
