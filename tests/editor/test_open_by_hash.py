@@ -16,10 +16,9 @@ from tests.support.examples import EXAMPLES
 from tests.support.maps import BOTH_ENDS, FLOOR, arena
 from tests.support.studio import studio
 
-COUNT_SHAPES = """async () => {
-    const {state} = await import("/core/store.js");
-    const {call} = await import("/core/server.js");
-    return (await call("scene", {file: state.file})).scene.shapes.length;
+SHOWN = """async () => {
+    const {shown, view} = await import("/stage/picture.js");
+    return [shown.doc.title, view.scene.shapes.length > 0];
 }"""
 
 
@@ -104,7 +103,10 @@ def test_figures_are_drawn_with_their_pins_and_assets(stage, approvers_token, pa
         for title in titles:
             page.locator("#slot-library").get_by_text(title, exact=True).click()
             expect(page.get_by_role("heading", level=1)).to_have_text(title)
-            assert page.evaluate(COUNT_SHAPES) > 0
+            expect(page.locator(":is(.timeline, .stage-view)[aria-busy=false]")).to_have_count(
+                2, timeout=30_000
+            )
+            assert page.evaluate(SHOWN) == [title, True]
 
 
 @pytest.mark.parametrize(
