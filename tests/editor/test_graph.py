@@ -75,6 +75,7 @@ def test_a_door_on_two_plates_is_wired_by_dragging(editor, page, graph):
     assert at["left"][0] == at["right"][0] < at["and"][0] < at["door"][0]
 
     graph.wire("right.down", "door.open")
+    expect(page.get_by_role("dialog")).to_contain_text("door.open takes a level")
     graph.choose("latch")
     assert wires(editor)[3:] == ["right.down>latch.set", "latch.on>door.open"]
     graph.press("Control+z")

@@ -13,11 +13,11 @@ const PORT_RADIUS = 5;
 const ARROW_LENGTH = 7;
 const TURN_REACH = 22;
 
-const wireLayer = svg("g");
+const wireLayer = svg("svg");
 const cardLayer = h("div");
 /** The wire that is being dragged. */
 export const draft = svg("path", { class: "graph-draft" });
-export const sheet = h("div", { class: "graph-sheet" }, svg("svg", {}, wireLayer, draft), cardLayer);
+export const sheet = h("div", { class: "graph-sheet" }, wireLayer, cardLayer, svg("svg", {}, draft));
 export const surface = h(
   "div",
   { class: "graph-surface", tabindex: 0, role: "application", "aria-label": "Logic graph" },

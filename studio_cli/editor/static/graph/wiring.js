@@ -127,8 +127,9 @@ function removalChoices(end) {
  */
 function converterChoices(from, to) {
   return nodeSpecs().flatMap((spec) => {
-    const [input] = fittingPorts(spec, from).filter((port) => port.name !== "reset");
-    if (!input) return [];
+    // A node passes on what comes to its first input. The others, and a reset, only control it.
+    const input = spec.ports.find((port) => port.direction === "in");
+    if (input?.signal !== from.signal || input.name === "reset") return [];
     return fittingPorts(spec, to).map((output) =>
       nodeChoice(spec, `${spec.type}: ${input.name} → ${output.name}`, spec.help, (id) => [
         wireOp(from, endOf(id, input)),
