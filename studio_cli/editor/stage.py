@@ -9,7 +9,7 @@ from packs.documents.edit.apply import apply_commands
 from packs.model.content import Content
 from packs.preview.figures.films import film_scene
 from packs.preview.figures.screen import sound_captions
-from packs.preview.figures.skins import activity_shapes, skin_reel
+from packs.preview.figures.skins import activity_shapes
 from packs.preview.figures.taunts import taunt_shapes
 from packs.preview.reel import Options
 from packs.preview.scene import Camera, Gradient, Group, Scene, Shape, box
@@ -17,12 +17,14 @@ from packs.preview.scene_json import SceneSender
 from studio_cli.editor.calls import Call
 from studio_cli.editor.editing import read_commands
 from studio_cli.editor.key_values import key_ticks_of
-from studio_cli.editor.performances import Performances
+from studio_cli.editor.performances import Performances, shows_every_activity
 from studio_cli.editor.scenes import read_options
 
 # In metres: the left, bottom, right and top of what is shown of a taunt or a skin. It does not follow the pose, so
 # that the figure stays under the mouse.
 _STUDIO_BOX = (-2, -0.25, 2, 2.95)
+# A gloat has a fallen opponent in front of the figure.
+_GLOAT_BOX = (-1.8, -0.25, 3.4, 2.95)
 _WALL = Gradient(("#2c3358", "#56608c"))
 _FLOOR = (box(-50, -50, 50, 0, "#232842"), box(-50, -0.1, 50, 0, "#343b5e"))
 
@@ -42,8 +44,9 @@ def get_stage(call: Call) -> dict[str, Any]:
         playback = performance.playback
         tick = max(0, min(call.get("tick", int, 0), playback.length))
         answer: dict[str, Any] = {"tick": tick, "originX": 0, "figures": [], "anchors": []}
-        if playback.has_wearer and call.get("version", str, "") not in playback.rig.wearer.activities:
-            scene = skin_reel(playback.content, replace(options, cam=None), mirror=mirror).scene(tick)
+        if shows_every_activity(call, playback):
+            reel = performances.skin_reel(playback.content, replace(options, cam=None), mirror=mirror)
+            scene = reel.scene(tick)
         else:
             scene = _scene_of(performance, tick, options)
             if mirror:
@@ -86,9 +89,10 @@ def _scene_of(performance: Performance, tick: int, options: Options) -> Scene:
         shapes = activity_shapes(performance, tick)
     else:
         shapes = taunt_shapes(performance, tick)
+    bounds = _GLOAT_BOX if playback.conditions.gloat else _STUDIO_BOX
     captions = sound_captions(performance, tick, right=options.aspect / 2 - 0.025, bottom=-0.468, size=0.026)
     return Scene(
-        camera=Camera.fitting(*_STUDIO_BOX, aspect=options.aspect),
+        camera=Camera.fitting(*bounds, aspect=options.aspect),
         background=_WALL,
         shapes=(*_FLOOR, *shapes),
         overlay=tuple(captions),

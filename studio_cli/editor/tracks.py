@@ -3,7 +3,7 @@
 It reads only behaviours, so a game's own blocks get tracks too.
 """
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from packs.animation.cast import Cast
@@ -14,7 +14,7 @@ from packs.base.units import PLAIN_ONE
 from packs.model.content import BoundBlock
 from studio_cli.editor.calls import Call
 from studio_cli.editor.key_values import key_origin, keys_of
-from studio_cli.editor.performances import GLOAT, Performances
+from studio_cli.editor.performances import GLOAT, Performances, shows_every_activity
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,18 +54,37 @@ def get_tracks(call: Call) -> dict[str, Any]:
     performances = call.page.keep(Performances)
     with performances.lock:
         playback = performances.of(call, call.document().content).playback
-        whole = _PlaybackOfEveryBlock(playback.content, playback.conditions)
-        motions = {behaviour.id: motion for behaviour, motion in Cast(whole).motions}
-        tracks = []
-        for block in playback.content.blocks:
-            track = _describe_track(whole, block, motions.get(block.id))
-            tracks.append(track | {"plays": playback.takes_part(block)})
+        tracks = _tracks_of(playback)
+        if shows_every_activity(call, playback):
+            tracks = _tracks_of_every_activity(playback)
         return {
             "length": playback.length,
             "storyTicks": playback.story_ticks,
             "versions": _versions_of(playback),
             "tracks": tracks,
         }
+
+
+def _tracks_of(playback: Playback) -> list[dict[str, Any]]:
+    whole = _PlaybackOfEveryBlock(playback.content, playback.conditions)
+    motions = {behaviour.id: motion for behaviour, motion in Cast(whole).motions}
+    tracks = []
+    for block in playback.content.blocks:
+        track = _describe_track(whole, block, motions.get(block.id))
+        tracks.append(track | {"plays": playback.takes_part(block)})
+    return tracks
+
+
+def _tracks_of_every_activity(playback: Playback) -> list[dict[str, Any]]:
+    """Return each track of a skin as it is in the first activity in which its block acts."""
+    by_activity = []
+    for activity in playback.rig.wearer.activities:
+        conditions = replace(playback.conditions, activity=activity)
+        by_activity.append(_tracks_of(Playback(playback.content, conditions)))
+    tracks = []
+    for choices in zip(*by_activity, strict=True):
+        tracks.append(max(choices, key=lambda track: (track["plays"], bool(track["spans"]))))
+    return tracks
 
 
 def _versions_of(playback: Playback) -> list[str]:

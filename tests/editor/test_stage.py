@@ -128,6 +128,14 @@ def test_a_skin_is_recoloured_and_shows_it_at_once(stage, page):
     assert stage.p("base")["layers"][0]["colour"] == tried
 
     stage.click(stage.on_track("socks", 60))
+    page.get_by_label("Pick Colour").click()
+    page.keyboard.press("ArrowDown")
+    stage.editor.until(page, "state.draft?.[0].block === 'socks'")
+    page.keyboard.press("Escape")
+    stage.editor.until(page, "!state.draft?.length")
+    assert stage.p("socks")["colour"] == "#ff9f1c"
+    page.keyboard.press("Escape")
+    stage.click(stage.on_track("socks", 30))
     page.locator('[data-field="colour"]').click(click_count=3)
     page.keyboard.type("#8000ff")
     stage.press("Enter")

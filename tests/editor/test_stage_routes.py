@@ -44,6 +44,17 @@ def test_a_film_s_stage_is_the_scene_that_preview_shows_at_that_story_time(edito
     assert (on_stage["shapes"], on_stage["camera"]) == (previewed["shapes"], previewed["camera"])
 
 
+def test_with_every_activity_shown_a_skin_s_track_is_from_one_in_which_it_acts(editor):
+    skin = template("skin")
+    skin["blocks"][3]["p"]["during"] = "running"
+    file = editor.save(skin)
+    plays = [
+        editor.call("tracks", file=file, version=each)["tracks"][3]["plays"]
+        for each in ("", "idle", "running")
+    ]
+    assert plays == [True, False, True]
+
+
 def test_a_draft_is_shown_and_not_saved(editor):
     file = editor.save(template("film"))
     before = files_in(editor.folder)

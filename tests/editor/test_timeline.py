@@ -100,6 +100,7 @@ def test_a_film_plays_in_screen_time_and_the_timeline_is_in_story_time(stage, pa
 
     stage.press("l", "Home")
     began = page.evaluate("performance.now()")
+    page.locator(".stage-view").hover()
     page.keyboard.press("Space")
     stage.editor.until(page, "state.tick === 150")
     assert page.evaluate("performance.now()") - began >= 3000

@@ -187,7 +187,7 @@ class PointerInput {
       this.cancel();
       return;
     }
-    if (event.code === "Space") {
+    if (event.code === "Space" && this.view.pansWithSpace) {
       const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
       this.#spaceIsDown = isDown && !isTyping && this.position !== null && this.view.canPanAndZoom;
       if (this.#spaceIsDown) event.preventDefault();

@@ -32,6 +32,8 @@ export class View extends EventTarget {
   tool = {};
   /** Whether the wheel and dragging may move the camera. */
   canPanAndZoom = true;
+  /** Whether holding the space bar makes a drag pan. If not, that key is left to the page. */
+  pansWithSpace = true;
   /** @type {(id: string) => boolean} Whether a block is drawn outside what the scene's own camera sees. */
   mayLeaveStage = Boolean;
   /** In CSS pixels. */

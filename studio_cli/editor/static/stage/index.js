@@ -91,6 +91,7 @@ function mountStage(element) {
   const reset = commandButton("stage-reset", { label: "Reset view", class: "stage-reset" });
   fill(element, view.element, trouble, reset);
   view.tool = tool;
+  view.pansWithSpace = false;
   view.overlays.push(drawHandles);
   view.addEventListener("paint", () => {
     const isFollowing = !view.scene || view.camera === view.scene.camera;

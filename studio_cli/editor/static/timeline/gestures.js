@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { edit } from "../core/edits.js";
-import { canEdit, select, state } from "../core/store.js";
+import { canEdit, select, state, update } from "../core/store.js";
 import { addKey } from "./keys.js";
 import { pause, seek } from "./player.js";
 import { allowed, retimeKeys, retimeSpans, retimingOps } from "./retiming.js";
@@ -187,14 +187,22 @@ function moveGesture(plan, edges, start) {
       pause();
       const targets = [state.tick, ...fixedTicks(plan)];
       const next = allowed(plan, snapped(tickAt(event.x) - from, edges, targets, event));
-      if (next !== ticks) showMove({ plan, ticks: (ticks = next) });
+      if (next === ticks) return;
+      ticks = next;
+      showMove({ plan, ticks });
+      update({ draft: retimingOps(plan, ticks) });
     },
     async drop() {
       inTurn(() => edit(retimingOps(plan, ticks), { base }));
-      await inTurn(() => showMove(null));
+      await inTurn(endMove);
     },
-    cancel: () => showMove(null),
+    cancel: endMove,
   };
+}
+
+function endMove() {
+  showMove(null);
+  update({ draft: null });
 }
 
 /**

@@ -298,7 +298,7 @@ function spanElement(track, span, hasRoomForLabel) {
     "data-endless": span.end === null,
     "data-narrow": isNarrow,
     "data-fixed": span.whole.length === 0,
-    "data-outside": (end - start) * scale < label.length * 6 && span.sort !== "slow" && end < timeline.length,
+    "data-outside": (end - start) * scale < label.length * 6 && end < timeline.length,
   };
   const text = hasRoomForLabel && label && h("span", { class: "timeline-label" }, label);
   const readout = moving?.plan.times[0]?.id === track.id && moving.plan.spans.has(span) && spanReadout(span);
