@@ -35,7 +35,8 @@ from tests.support.editor import EXAMPLES, Editor
 
 SIZE = 640, 360
 # Out of 255. The mean is over the picture. The worst is after a blur, since the painters smooth edges differently.
-MAX_MEAN_DIFFERENCE = 2
+# Pixel art differs most: the browser puts each tile on whole pixels, so that there are no seams.
+MAX_MEAN_DIFFERENCE = 3
 MAX_WORST_DIFFERENCE = 56
 
 PAINT = """async ([json, [width, height]]) => {

@@ -1,6 +1,6 @@
 /** Paints patterns and layers of tiles, as `packs/preview/mosaics.py` lays them out. */
 
-import { inverse, transformed, transformedBox } from "./geometry.js";
+import { inverse, scaleOf, transformed, transformedBox } from "./geometry.js";
 import { cached } from "./cache.js";
 import { tinted } from "./textures.js";
 
@@ -37,7 +37,7 @@ export function paintPattern(context, pattern, transform) {
   context.save();
   context.setTransform(a, b, c, d, e, f);
   context.globalAlpha *= opacity;
-  context.imageSmoothingEnabled = !pattern.pixelated;
+  context.imageSmoothingEnabled = isSmoothed(pattern, (width * scaleOf(transform)) / piece.width);
   const isOneCopy =
     Math.abs(width - (x1 - x0)) + Math.abs(height - (y1 - y0)) + Math.abs(left - x0) + Math.abs(top - y1) <
     1e-4;
@@ -70,7 +70,7 @@ export function paintTiles(context, layer, transform) {
 
   context.save();
   context.globalAlpha *= opacity;
-  context.imageSmoothingEnabled = !layer.pixelated;
+  context.imageSmoothingEnabled = isSmoothed(layer, (width * scaleOf(transform)) / layer.sheet[0]);
   for (let row = Math.max(0, Math.floor((top - seen.y1) / height)); row < lastRow; row++) {
     const cells = layer.rows[row];
     const lastColumn = Math.min(cells.length, (seen.x1 - left) / width);
@@ -126,6 +126,15 @@ export function tileBox([width, height, margin, spacing], tile, image) {
   const left = margin + (tile % columns) * (width + spacing);
   const top = margin + Math.floor(tile / columns) * (height + spacing);
   return [left, top, left + width, top + height];
+}
+
+/**
+ * Return whether to smooth an image. Pixel art that is barely enlarged would lose or double whole rows without it.
+ * @param {Textured} shape
+ * @param {number} enlargement
+ */
+function isSmoothed(shape, enlargement) {
+  return !shape.pixelated || enlargement < 1.5;
 }
 
 /**
