@@ -1,5 +1,7 @@
 """The C# runtime's triangles show the same pixels of the same images, in the same places, as a preview does."""
 
+import cmath
+import math
 import random
 
 import pytest
@@ -139,6 +141,19 @@ def test_random_art(drivers, number):
     assert (
         compare(drivers, dressed_map(number), setup, rng.randrange(1500), rng.choice((None, "follow"))) > 20
     )
+
+
+def test_a_disc_is_cut_to_its_circle_and_not_to_the_corners_that_play_uses(drivers):
+    content = arenas.arena_content(
+        arenas.block("saw", "map.hazard", kind="saw", at=["0m", "4m"], radius="1m"),
+        arenas.block("blade", "map.texture", parts=["saw"], image="steel", fit="stretch"),
+        assets={"steel": media.image()},
+    )
+    [piece] = read_art(drivers[0], content, Setup(), 0, [-8000, 0, 8000, 9000])
+    blade = Piece(piece, content)
+    for degrees in range(1, 360, 7):
+        for radius, layers in (0.995, 1), (1.005, 0):
+            assert len(list(blade.samples(4j + cmath.rect(radius, math.radians(degrees))))) == layers
 
 
 def test_the_triangles_are_bounded_by_the_view_whatever_a_pack_asks_for(drivers):
