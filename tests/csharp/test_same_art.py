@@ -145,7 +145,7 @@ def test_random_art(drivers, number):
 
 def test_a_disc_is_cut_to_its_circle_and_not_to_the_corners_that_play_uses(drivers):
     content = arenas.arena_content(
-        arenas.block("saw", "map.hazard", kind="saw", at=["0m", "4m"], radius="1m"),
+        arenas.block("saw", "map.saw", at=["0m", "4m"], radius="1m"),
         arenas.block("blade", "map.texture", parts=["saw"], image="steel", fit="stretch"),
         assets={"steel": media.image()},
     )
