@@ -8,7 +8,6 @@ from packs.runtime.maps.mechanisms import interactions, movers, timers
 from packs.runtime.maps.mechanisms.base import Mechanism, MechanismContext, Status
 from packs.runtime.maps.shapes import Shape
 from packs.runtime.maps.static_block import StaticBlock
-from packs.runtime.state_hash import text_word
 
 # The mechanism of each behaviour, in the order in which they step: when, then where, then what.
 _MECHANISMS: Mapping[str, type[Mechanism]] = {
@@ -88,13 +87,7 @@ class RunningBlock:
         flags = status.on | (status.warning << 1) | (self.present << 2)
         state = [*status.pose, flags]
         for mechanism in self.mechanisms.values():
-            state.extend(mechanism.state())
-        if "sensor" in self.mechanisms:
-            state.append(self.signal("sensor", "count"))
-        supply = self.mechanisms.get("supply")
-        if isinstance(supply, interactions.Supply):
-            # Its state has only the item's index, which is the same for two maps that offer different weapons.
-            state.append(text_word(supply.item))
+            state.extend(mechanism.summary())
         return state
 
     @property

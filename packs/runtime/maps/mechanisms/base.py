@@ -76,3 +76,7 @@ class Mechanism:
     def state(self) -> tuple[int, ...]:
         """Return all that it carries into the next tick, beside its inputs, its outputs and its block's status."""
         return ()
+
+    def summary(self) -> tuple[int, ...]:
+        """Return its part of `World.summary`."""
+        return self.state()

@@ -1,7 +1,7 @@
 """Mechanisms that answer to fighters: ground that goes, portals, sensors and spawners."""
 
 from packs.runtime.maps.mechanisms.base import Mechanism, MechanismContext
-from packs.runtime.state_hash import NO_INDEX, stream_words
+from packs.runtime.state_hash import NO_INDEX, stream_words, text_word
 
 
 class Vanish(Mechanism):
@@ -129,6 +129,9 @@ class Sensor(Mechanism):
     def state(self) -> tuple[int, ...]:
         return int(self.on), self.hold_left
 
+    def summary(self) -> tuple[int, ...]:
+        return *self.state(), int(self.outputs.get("count", 0))
+
 
 class Supply(Mechanism):
     """Runs a spawner: offers an item, and another some time after a fighter takes it."""
@@ -157,3 +160,7 @@ class Supply(Mechanism):
         if self.item:
             item = self.slots["items"].index(self.item)
         return self.wait_left, item, *stream_words(self.stream)
+
+    def summary(self) -> tuple[int, ...]:
+        # The state has only the item's index, which is the same for two maps that offer different weapons.
+        return *self.state(), text_word(self.item)
