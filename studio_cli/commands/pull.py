@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from packs.base.findings import Finding
+from studio_cli.framework.command_table import OnlyOnce
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.channels import require_author_channel
@@ -16,7 +17,11 @@ def run(
     *,
     channel: Annotated[str, "internal or test."],
     reason: Annotated[str | None, "Why, for the audit log."] = None,
-    tag: Annotated[str | None, "Pull back what was published with this tag, and nothing else."] = None,
+    tag: Annotated[
+        str | None,
+        "Pull back what was published with this tag, and nothing else.",
+        OnlyOnce("Pull back one tag at a time."),
+    ] = None,
     wait: WaitFlag = DEFAULT_WAIT_SECONDS,
     registry: RegistryFlag = None,
     token: TokenFlag = None,

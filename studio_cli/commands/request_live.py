@@ -3,7 +3,8 @@
 Each must be on test as it now stands. `studio status ITEM` shows the answer, and the reason for a rejection.
 With no document at hand, name ITEM@test: the pack that test offers, with those of its pins that are not yet live.
 With an end or an audience, the release lies over its items' ordinary revisions, and phones return to those at its end.
-A phone must meet each kind of audience flag that is given. Repeat a flag to allow several values.
+A phone must meet each kind of audience flag that is given. Repeat --platform, --region or --tag to allow several
+values.
 """
 
 import os
@@ -17,6 +18,7 @@ from packs.base.findings import Finding, Refusal
 from packs.base.plain_text import join_lines
 from studio_cli.batch.run import load_documents
 from studio_cli.folder.workspace import LoadedDocument
+from studio_cli.framework.command_table import OnlyOnce
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import Client, RegistryFlag, TokenFlag, connect
@@ -30,10 +32,16 @@ def run(
     *,
     name: Annotated[str | None, "What reviewers see the release as, such as 'Winter season'."] = None,
     at: Annotated[str | None, "When it starts, with a zone: 2031-03-01T09:00Z. Default: on approval."] = None,
-    until: Annotated[str | None, "When it ends by itself, with a zone. Default: never."] = None,
+    until: Annotated[
+        str | None, "When it ends by itself, with a zone. Default: never.", OnlyOnce("A release has one end.")
+    ] = None,
     platform: Annotated[list[str] | None, "Only for this platform, such as ios."] = None,
     region: Annotated[list[str] | None, "Only for this ISO 3166-1 alpha-2 code, such as DE."] = None,
-    app_version: Annotated[str | None, "Only for these versions of the app, such as '>=2.3,<3'."] = None,
+    app_version: Annotated[
+        str | None,
+        "Only for these versions of the app, such as '>=2.3,<3'.",
+        OnlyOnce("Write one range, such as '>=2.3,<3'. For a second range, ask for a second release."),
+    ] = None,
     tag: Annotated[list[str] | None, "Only for phones that the app gives this tag."] = None,
     preload: Annotated[
         bool, "Phones fetch it before --at, and play it only then. This makes it public."
@@ -127,8 +135,10 @@ def _describe_release(release: dict[str, Any]) -> str:
     """Return the release's state for people, with the waiting and refused releases that overlap it."""
     lines = [f"“{release['name']}” is {release['state']}: {release['review_url']}"]
     limits = describe_limits(release)
-    if limits:
+    if release.get("audience"):
         lines.append(f"It is {limits}.")
+    elif limits:
+        lines.append(f"It is for everyone {limits}.")
     if release.get("preload"):
         lines.append(
             "Once it is approved, its packs are on the public CDN, where anyone can read them early."

@@ -1,6 +1,7 @@
 """The command table as a click program. click parses, prints help and completes, but it runs no command."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import click
 from packs.base.findings import Finding, nearest
 from packs.wire.fields import MAX_INTEGER
 from studio_cli.framework import command_table
-from studio_cli.framework.command_table import Command, Parameter
+from studio_cli.framework.command_table import Command, OnlyOnce, Parameter
 from studio_cli.framework.invocation import COMPLETION_VARIABLE, Invocation
 from studio_cli.framework.result import Result
 
@@ -154,9 +155,26 @@ def _to_click_parameter(parameter: Parameter) -> click.Parameter:
     help_text = parameter.help
     if parameter.default is not None:
         help_text += f"  [default: {parameter.default}]"
+    callback = None
+    if parameter.only_once:
+        callback = partial(_take_only_value, parameter.only_once)
     return click.Option(
-        names, type=click_type, required=parameter.required, multiple=parameter.is_list, help=help_text
+        names,
+        type=click_type,
+        required=parameter.required,
+        multiple=parameter.is_list or callback is not None,
+        callback=callback,
+        help=help_text,
     )
+
+
+def _take_only_value(mark: OnlyOnce, ctx: click.Context, flag: click.Parameter, values: Sequence[Any]) -> Any:
+    """Return a flag's value, or None if it was not given. Raise a UsageError if it has different values."""
+    if not values:
+        return None
+    if len(set(values)) > 1:
+        raise click.UsageError(f"{flag.opts[0]} was given more than once. {mark.advice}", ctx)
+    return values[0]
 
 
 def _to_click_type(parameter: Parameter) -> Any:

@@ -8,6 +8,8 @@ A command's module has a function like this one:
 Parameters before the `*` are arguments, and those after it are flags. A parameter's type is str, int, float, bool,
 Path or a Literal: alone, in a list, or with None. `phone_sync.py` is `phone sync`, and `request_live.py` is
 `request-live`. A command returns a result or raises a `Problem`. It never prints or exits.
+
+If a flag that is no list is repeated, its last value counts. `OnlyOnce`, after the help, refuses that instead.
 """
 
 import importlib
@@ -31,7 +33,13 @@ GROUPS = {
 }
 
 
-# `Parameter` and `Command` are named tuples, because defining a dataclass slows the start of every command.
+# These are named tuples, because defining a dataclass slows the start of every command.
+class OnlyOnce(NamedTuple):
+    """Marks a flag that may not be given two values, since dropping one would change who gets what."""
+
+    advice: str
+
+
 class Parameter(NamedTuple):
     """One argument or flag of a command."""
 
@@ -44,6 +52,7 @@ class Parameter(NamedTuple):
     positional: bool
     required: bool
     default: Any
+    only_once: OnlyOnce | None
 
     @property
     def flag(self) -> str:
@@ -89,7 +98,7 @@ def load(name: str) -> Command:
 
 def _read_parameter(declared: inspect.Parameter) -> Parameter:
     """Describe one parameter of a command's `run`, from its annotation and its default."""
-    value_type, help_text = get_args(declared.annotation)
+    value_type, help_text, *marks = get_args(declared.annotation)
     if get_origin(value_type) in (Union, UnionType):
         (value_type,) = set(get_args(value_type)) - {NoneType}
     is_list = get_origin(value_type) is list
@@ -109,6 +118,7 @@ def _read_parameter(declared: inspect.Parameter) -> Parameter:
         positional=declared.kind is not inspect.Parameter.KEYWORD_ONLY,
         required=required,
         default=None if required else declared.default,
+        only_once=marks[0] if marks else None,
     )
 
 

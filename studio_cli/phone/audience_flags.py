@@ -9,10 +9,13 @@ from packs.wire.audience import check_tag, split_names
 from packs.wire.errors import BadAudience
 from packs.wire.offers import Device
 from packs.wire.regions import check_region
+from studio_cli.framework.command_table import OnlyOnce
 from studio_cli.phone.shared_flags import wrong_flag
 
-RegionFlag = Annotated[str | None, "The region that the app tells its phone, such as DE."]
-AppVersionFlag = Annotated[str | None, "The version that the app tells its phone, such as 2.3.1."]
+_ONE_PHONE = OnlyOnce("It describes one phone, so run the command once for each value.")
+
+RegionFlag = Annotated[str | None, "The region that the app tells its phone, such as DE.", _ONE_PHONE]
+AppVersionFlag = Annotated[str | None, "The version that the app tells its phone, such as 2.3.1.", _ONE_PHONE]
 TagFlag = Annotated[list[str] | None, "A tag that the app tells its phone, such as beta-testers."]
 
 

@@ -60,6 +60,12 @@ def test_halloween_gets_a_hotfix_in_the_middle_and_every_phone_ends_on_the_hotfi
     until("every phone has the hotfix", lambda: each_region_plays() == [hotfix] * len(REGIONS))
 
 
+def test_a_request_with_only_an_end_is_said_to_be_for_everyone(write):
+    publish(write("village", title="For a week"))
+    _, text = printed_by("request-live", "village.json", "--until", from_now(days=7), "--text")
+    assert "It is for everyone until 20" in text
+
+
 def test_a_tester_gets_one_revision_by_tag_and_gives_it_back(write):
     everyones = publish(write("village", title="For all testers"))
     tagged = publish(write("village", title="For QA"), "--tag", "qa")

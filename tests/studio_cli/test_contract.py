@@ -13,6 +13,7 @@ from packs.base.rules import rules_by_area
 from studio_cli.commands import whoami
 from studio_cli.folder.settings import find_settings
 from studio_cli.framework import command_table
+from studio_cli.framework.click_adapter import parse_with_click
 from studio_cli.main import run
 from tests.support.studio import ok, printed_by, studio
 
@@ -29,12 +30,35 @@ from tests.support.studio import ok, printed_by, studio
         (["phone", "sync", "--confg", "x"], "phone sync", "--config"),
         (["new", "level", "x"], "new", "'map'"),
         (["play", "x.json", "--seed", "x"], "play", "not a valid integer"),
+        (
+            ["request-live", ".", "--app-version", ">=2", "--app-version", "<3"],
+            "request-live",
+            "Write one range",
+        ),
+        (
+            ["request-live", ".", "--until", "2031-01-01T00:00Z", "--until=2032-01-01T00:00Z"],
+            "request-live",
+            "one end",
+        ),
+        (
+            ["catalog", "--channel", "live", "--region", "JP", "--region", "DE"],
+            "catalog",
+            "--region was given more",
+        ),
+        (["why", "map/a", "--device", "a", "--app-version", "1", "--app-version", "2"], "why", "one phone"),
+        (["pull", "map/a", "--channel", "test", "--tag", "qa", "--tag", "vip"], "pull", "one tag at a time"),
     ],
 )
 def test_wrong_usage_is_a_finding(words, cmd, saying):
     answer = studio(*words)
     assert (answer.code, answer.json["cmd"], answer.rules) == (1, cmd, ["usage"])
     assert saying in answer.errors[0]["found"]
+
+
+def test_a_flag_of_release_1_0_keeps_its_last_value_and_any_flag_may_repeat_one():
+    ends = ["--until", "May", "--until", "May"]
+    invocation = parse_with_click(["request-live", ".", "--name", "a", "--name", "b", *ends])
+    assert invocation.arguments == {"docs": [Path()], "name": "b", "until": "May", "preload": False}
 
 
 @pytest.mark.parametrize("name", command_table.names())
