@@ -112,6 +112,10 @@ def _check_approval(principal: Principal, current: Review, plan: Plan, seen: str
         found = f"{principal.name} has already approved “{current.release}”"
         hint = "Ask another approver to review it."
         raise Conflict(Finding(rule="already-approved", found=found, hint=hint))
+    if not seen:
+        found = "The approval does not say which review was read"
+        hint = "Send the hidden field `seen` of the release's page with it."
+        raise Conflict(Finding(rule="stale-review", found=found, hint=hint))
     if seen != current.fingerprint:
         found = f"“{current.release}”, its plan or what it replaces has changed since the page was drawn"
         hint = "Load the page again and review it."

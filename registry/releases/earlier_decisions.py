@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from registry.models import Event, Member, Release, Revision
+from registry.models import Event, Member, Offer, Release, Revision
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,8 +29,11 @@ def find_single_pull_backs(revisions: Sequence[Revision]) -> list[Refused]:
 
 
 def find_refused_predecessors(revisions: Sequence[Revision]) -> dict[int, Refused]:
-    """Return the earlier revision of the same item that was refused most recently, by each revision's id."""
-    refusals = _find_rejections(revisions) + _find_withdrawals(revisions)
+    """Return the earlier revision of the same item that was refused most recently, by each revision's id.
+
+    A refusal no longer counts once that revision has been approved, even if only for an event that is over.
+    """
+    refusals = _drop_approved_since(_find_rejections(revisions) + _find_withdrawals(revisions))
     refusals.sort(key=lambda refused: refused.event.id)
     revisions_by_item = defaultdict(list)
     for revision in revisions:
@@ -41,6 +44,18 @@ def find_refused_predecessors(revisions: Sequence[Revision]) -> dict[int, Refuse
             if refused.revision.number < revision.number:
                 predecessors[revision.id] = refused
     return predecessors
+
+
+def _drop_approved_since(refusals: Sequence[Refused]) -> list[Refused]:
+    """Return the refusals whose revisions have had no offer on live since."""
+    offers = Offer.objects.filter(channel="live", revision__in=[refused.revision for refused in refusals])
+    last_offered = dict(offers.order_by("created").values_list("revision", "created"))
+    standing = []
+    for refused in refusals:
+        offered = last_offered.get(refused.revision.id)
+        if offered is None or offered <= refused.event.at:
+            standing.append(refused)
+    return standing
 
 
 def _find_rejections(revisions: Sequence[Revision]) -> list[Refused]:

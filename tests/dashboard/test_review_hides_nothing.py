@@ -14,10 +14,11 @@ from registry.intake.previews import render_pending
 from registry.jobs import Job
 from registry.models import Event, PackPatch, Revision
 from registry.releases.approving import reject
+from registry.releases.ending import end_now
 from registry.releases.pull_back import pull_back, pull_back_release
 from studio_cli.remote.status_text import describe_status
 from tests.dashboard.scenes import arena, beep, draw_plainly, unchecked
-from tests.registry.releases.helpers import EVERYONE, ask, go_live, kill_now, published
+from tests.registry.releases.helpers import EVERYONE, ask, go_live, kill_now, limits, published
 from tests.support.documents import content_of
 from tests.support.figures import block, skin
 from tests.support.media import image, sound
@@ -74,6 +75,22 @@ def test_the_next_revision_shows_why_the_last_was_refused_and_what_changed(agent
 
     go_live(agent, approver, mended, plan=EVERYONE)
     assert "The ladder is short" not in page_of(ask(agent, arena(agent, ladder="6m"))).text
+
+
+@pytest.mark.parametrize("is_over", [False, True])
+def test_a_rejected_revision_that_became_an_event_is_no_longer_called_rejected(
+    agent, approver, page_of, is_over
+):
+    go_live(agent, approver, arena(agent), plan=EVERYONE)
+    halloween = arena(agent, title="Halloween")
+    reject(approver, ask(agent, halloween, limits=limits(70)), "The dates are wrong")
+    fix = arena(agent, ladder="5m")
+    assert "r2, which was rejected" in page_of(ask(agent, fix)).text
+
+    event = go_live(agent, approver, halloween, plan=EVERYONE, limits=limits(7))
+    if is_over:
+        end_now(approver, event)
+    assert "r2, which was" not in page_of(ask(agent, fix)).text
 
 
 def test_a_season_approved_again_leaves_out_a_pack_that_was_pulled_from_it(agent, approver, page_of):

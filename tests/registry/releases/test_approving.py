@@ -81,6 +81,11 @@ def test_a_fingerprint_is_good_for_its_own_release_only(agent, approver):
         approve(approver, ask(agent, make_revision(agent, "map/unseen")), seen=seen)
 
 
+def test_an_approval_without_a_fingerprint_is_told_which_field_it_lacks(agent, approver):
+    with refused("stale-review", "does not say which review was read"):
+        approve(approver, ask(agent, make_revision(agent)), seen="")
+
+
 def test_a_second_click_says_who_was_first_and_changes_nothing(agent, approver):
     release = ask(agent, make_revision(agent))
     seen = review(release).fingerprint
