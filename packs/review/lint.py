@@ -23,6 +23,7 @@ from packs.review.lint_parameters import lint_parameters
 from packs.runtime.maps.definition import MapDefinition
 from packs.runtime.maps.geometry import Box
 from packs.runtime.values import Env, resolve
+from packs.translation.messages import messages_of
 
 # The behaviours that exist only for formulas to read, and the formula input that reads each.
 _INPUT_BY_BEHAVIOUR = {"curve": "curve", "noise": "random"}
@@ -125,12 +126,19 @@ def _check_shared_entries(content: Content, visits: Sequence[Visit]) -> Iterator
     A compiled `use` leaves only its value behind, so an entry counts as used if another block has that value.
     """
     entries = list(_shared_entries(content))
+    if not entries:
+        return
     shared_block_paths = {block.path for block, _ in entries}
     used_values = {content.document.title}
     for visit in visits:
         block_path = visit.path.partition("/p/")[0]
         if isinstance(visit.value, str) and block_path not in shared_block_paths:
             used_values.add(visit.value)
+
+    # `stale-translation` reports these. Removing one would lose its translations, and using it would undo the edit.
+    for message in messages_of(content):
+        if message.phrase and message.translations and message.phrase.text != message.text:
+            used_values.add(message.phrase.text)
 
     seen_names = set()
     for block, entry in entries:

@@ -86,7 +86,7 @@ def test_every_kinds_texts_go_out_and_come_back_and_one_undo_takes_them_away():
 def test_a_changed_text_is_stale_until_a_translator_confirms_it(translated, count):
     ok("strings", "import", ".")
     edit(TAUNT, '"Hi"', '"Hello"', count)
-    assert "stale-translation" in studio("lint", TAUNT).rules
+    assert studio("lint", TAUNT).rules == ["stale-translation"]
     ok("strings", "export", ".")
     for entry in (entries()["Hello"], exported_afresh()["Hello"]):
         assert (entry.fuzzy, entry.previous_msgid, entry.msgstr) == (True, "Hi", "Salut, été")
