@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,9 @@ from packs.base.plain_text import join_lines
 from packs.documents.edit.changes import Change
 from studio_cli.folder.document_paths import is_document
 from studio_cli.folder.workspace import Workspace, blame_file
+
+# A list that is longer than this as JSON, such as a tile layer's rows, is too long to compare by eye.
+_MAX_WHOLE_LIST_CHARACTERS = 100
 
 
 def read_editable(workspace: Workspace, path: Path) -> tuple[bytes, Source]:
@@ -69,10 +73,38 @@ def changes_to_text(changes: Sequence[Change]) -> str:
     """Return an indented line for each change."""
     lines = []
     for change in changes_to_json(changes):
-        if change["action"] == "changed":
-            before = json.dumps(change["before"], ensure_ascii=False)
-            after = json.dumps(change["after"], ensure_ascii=False)
-            lines.append(f"  {change['subject']}: {before} -> {after}")
+        subject, before, after = change["subject"], change["before"], change["after"]
+        if change["action"] != "changed":
+            lines.append(f"  {subject}: {change['action']}")
+        elif _is_long_list(before) and _is_long_list(after):
+            lines.extend(_describe_changed_elements(subject, before, after))
         else:
-            lines.append(f"  {change['subject']}: {change['action']}")
+            lines.append(f"  {subject}: {_to_json_text(before)} -> {_to_json_text(after)}")
     return join_lines(lines) or "  no value differs"
+
+
+def _is_long_list(value: Any) -> bool:
+    return isinstance(value, list) and len(_to_json_text(value)) > _MAX_WHOLE_LIST_CHARACTERS
+
+
+def _describe_changed_elements(subject: str, before: list[Any], after: list[Any]) -> list[str]:
+    """Return a line for each run of elements that differs, named by its first index in the old list."""
+    old = [_to_json_text(element) for element in before]
+    new = [_to_json_text(element) for element in after]
+    runs: Sequence[tuple[str, int, int, int, int]]
+    if len(old) == len(new):
+        # Rows often repeat, so a search for matches could take a changed row for one that moved.
+        runs = [("replace", index, index + 1, index, index + 1) for index in range(len(old))]
+    else:
+        runs = SequenceMatcher(a=old, b=new).get_opcodes()
+    lines = []
+    for _, old_start, old_end, new_start, new_end in runs:
+        old_text = ", ".join(old[old_start:old_end]) or "nothing"
+        new_text = ", ".join(new[new_start:new_end]) or "nothing"
+        if old_text != new_text:
+            lines.append(f"  {subject}[{old_start}]: {old_text} -> {new_text}")
+    return lines
+
+
+def _to_json_text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
