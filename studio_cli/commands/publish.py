@@ -20,6 +20,7 @@ from studio_cli.framework.result import Result
 from studio_cli.remote.channels import require_author_channel
 from studio_cli.remote.client import Client, KeyFlag, RegistryFlag, TokenFlag, connect
 from studio_cli.remote.identity import enrol_key
+from studio_cli.remote.older_registries import require_limited_releases
 from studio_cli.remote.polling import DEFAULT_WAIT_SECONDS, WaitFlag, wait_until_published
 from studio_cli.remote.upload import upload_documents
 
@@ -51,6 +52,8 @@ def run(
         return Result(errors=errors + gate_findings)
 
     client = connect(ctx, documents[0].settings, registry=registry, token=token)
+    if tags:
+        require_limited_releases(client)
     author_key = enrol_key(ctx, client, key)
     revisions = upload_documents(ctx, client, author_key, gate_results, seconds=wait)
     if must_pass_gate:

@@ -8,6 +8,7 @@ from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.channels import require_author_channel
 from studio_cli.remote.client import RegistryFlag, TokenFlag, check_item_name, connect
+from studio_cli.remote.older_registries import require_limited_releases
 from studio_cli.remote.polling import DEFAULT_WAIT_SECONDS, WaitFlag, wait_until_published
 
 
@@ -33,6 +34,7 @@ def run(
     client = connect(ctx, registry=registry, token=token)
     request = {"item": check_item_name(item), "reason": reason or ""}
     if tag is not None:
+        require_limited_releases(client)
         request["tag"] = tag
     # If it were sent twice, it would pull back the revision before too.
     answer = client.send("POST", f"channels/{channel}/pull-backs/", request, once=True)

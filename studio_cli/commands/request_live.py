@@ -23,6 +23,7 @@ from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import Client, RegistryFlag, TokenFlag, connect
 from studio_cli.remote.offered_packs import ITEM_AT_CHANNEL, fetch_offered_pack, fetch_pins, is_fully_on
+from studio_cli.remote.older_registries import require_limited_releases
 from studio_cli.remote.status_text import describe_limits
 
 
@@ -53,7 +54,6 @@ def run(
     start = None
     if at:
         start = _parse_time(at, "bad-start")
-    # Only what is given is sent, so a 1.0 registry takes an ordinary request and refuses a limited one.
     given_limits = {"platforms": platform, "regions": region, "appVersion": app_version, "tags": tag}
     limits: dict[str, Any] = {key: value for key, value in given_limits.items() if value not in (None, [])}
     if until is not None:
@@ -70,6 +70,8 @@ def run(
             return Result(errors=errors)
         settings = documents[0].settings
     client = connect(ctx, settings, registry=registry, token=token)
+    if limits:
+        require_limited_releases(client)
     documents_by_hash = {document.content.hash: document for document in documents}
     request = {
         "packs": [*documents_by_hash, *_fetch_offered_hashes(client, offered)],
