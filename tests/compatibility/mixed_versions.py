@@ -33,14 +33,32 @@ def unpack_release(folder):
     return folder
 
 
+def environment_for(code, **variables):
+    """Return the variables with which Python runs this tree of code, and no registry but the one named."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PACKHOUSE_")}
+    return inherited | {"PYTHONPATH": str(code)} | variables
+
+
+@contextmanager
+def packhouse_up(code, **variables):
+    """Run `packhouse up` from a tree of code, and yield its address."""
+    command = [sys.executable, "-m", "registry.site", "up", "--port", "0"]
+    environment = environment_for(code, **variables)
+    with subprocess.Popen(command, cwd=code, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().split()[-1].rstrip("/")
+        finally:
+            process.terminate()
+            process.communicate()
+
+
 @contextmanager
 def running(script, code, *arguments, **environment):
     """Run one of this folder's scripts on a tree of code, and yield a function that calls it."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PACKHOUSE_")}
     with subprocess.Popen(
         [sys.executable, "-P", Path(__file__).with_name(script), *arguments],
         cwd=code,
-        env=inherited | {"PYTHONPATH": str(code)} | environment,
+        env=environment_for(code, **environment),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,

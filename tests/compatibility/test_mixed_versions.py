@@ -2,21 +2,14 @@
 
 from functools import partial
 
-import pytest
-
 from packs.phone import Phone
 from packs.wire.audience import Audience
 from packs.wire.offers import write_needs
 from packs.wire.paths import pack_path
-from tests.compatibility.mixed_versions import ROOT, live_a_whole_life, running, unpack_release
+from tests.compatibility.mixed_versions import ROOT, live_a_whole_life, running
 from tests.compatibility.run_phone import launch
 from tests.packs.phone.publisher import NOW, Publisher
 from tests.packs.phone.server import Server
-
-
-@pytest.fixture(scope="module")
-def old_code(tmp_path_factory):
-    return unpack_release(tmp_path_factory.mktemp("release"))
 
 
 def test_the_old_phone_lives_with_todays_registry_and_ignores_its_patches(old_code, tmp_path):
