@@ -16,6 +16,8 @@ from studio_cli.folder.workspace import Workspace, blame_file
 
 # A list that is longer than this as JSON, such as a tile layer's rows, is too long to compare by eye.
 _MAX_WHOLE_LIST_CHARACTERS = 100
+# What importers keep in a document for themselves. The values mean nothing to a reader.
+_IMPORT_RECORDS = ("studio.tiled", "studio.translated")
 
 
 def read_editable(workspace: Workspace, path: Path) -> tuple[bytes, Source]:
@@ -74,7 +76,7 @@ def changes_to_text(changes: Sequence[Change]) -> str:
     lines = []
     for change in changes_to_json(changes):
         subject, before, after = change["subject"], change["before"], change["after"]
-        if change["action"] != "changed":
+        if change["action"] != "changed" or subject in _IMPORT_RECORDS:
             lines.append(f"  {subject}: {change['action']}")
         elif _is_long_list(before) and _is_long_list(after):
             lines.extend(_describe_changed_elements(subject, before, after))

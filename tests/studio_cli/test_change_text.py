@@ -2,7 +2,7 @@
 
 import pytest
 
-from packs.documents.edit.changes import Change
+from packs.documents.edit.changes import Change, changes_between
 from studio_cli.editing.edits import changes_to_text
 
 ROWS = [f"{number} . ." for number in range(100)]
@@ -22,3 +22,9 @@ SKY = [". . ."] * 100
 def test_a_long_list_shows_only_the_elements_that_differ(before, after, text):
     change = Change(("block", "art", "p", "rows"), before, after)
     assert changes_to_text([change]) == f"  block art.rows{text}"
+
+
+@pytest.mark.parametrize("record", ["tiled", "translated"])
+def test_an_importers_record_is_named_and_not_printed(record):
+    [change] = changes_between({"studio": {record: {"a": 1}}}, {"studio": {record: {"a": 2}}})
+    assert changes_to_text([change]) == f"  studio.{record}: changed"
