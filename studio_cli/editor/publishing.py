@@ -1,5 +1,6 @@
 """Publishes to test and asks for live, by running the commands that an agent would."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -77,8 +78,17 @@ def _read_words(call: Call, name: str) -> list[str]:
     return words
 
 
+def _reword_for_editor(error: Finding) -> Finding:
+    """Return an error that names the editor's button, where the registry's names a command."""
+    if error.rule != "not-uploaded":
+        return error
+    name = Path(error.file).name if error.file else "A document"
+    found = f"{name} is not on test as it now stands"
+    return replace(error, found=found, hint="Choose Publish to test first.")
+
+
 def _answer(result: Result) -> dict[str, Any]:
     """Return a command's result for the page, or raise its errors."""
     if result.errors:
-        raise Refusal(*result.errors)
+        raise Refusal(*map(_reword_for_editor, result.errors))
     return {"text": result.text, "warnings": [warning.to_json() for warning in result.warnings]}

@@ -68,6 +68,7 @@ def test_the_page_follows_its_file_wherever_it_goes(editor, page, tmp_path):
         editor.save(broken)
         expect(notices).to_contain_text(said)
         expect(notices).to_contain_text("last good save")
+        expect(page.locator("#verdict")).to_have_text("The last good save passes", timeout=30_000)
         expect(title).to_have_text(HOSTILE)
 
     (folder / "arena.json").rename(folder / "moved.json")
@@ -136,6 +137,36 @@ def test_two_tabs_and_an_agent_lose_nothing(editor, page):
     expect(title).to_have_value("Theirs")
     other.keyboard.press("Control+Shift+z")
     expect(title).to_have_value("Mine")
+
+
+def test_use_mine_goes_back_to_its_document(editor, page):
+    editor.save(arena(title="First"))
+    editor.save(arena(id="other", title="Other"), "other.json")
+    editor.open(page, "arena.json")
+    page.get_by_label("Title").fill("Mine")
+    editor.save(arena(title="Theirs"))
+    expect(page.locator("h1")).to_have_text("Theirs")
+    page.keyboard.press("Enter")
+    page.locator("[data-file='other.json']").click()
+    expect(page.locator("h1")).to_have_text("Other")
+    page.get_by_role("button", name="Use mine").click()
+    expect(page.locator("h1")).to_have_text("Mine")
+    assert editor.read()["title"] == "Mine"
+
+
+def test_the_library_fetches_two_pictures_at_a_time(editor, page):
+    for number in range(7):
+        editor.save(arena(id=f"map-{number}"), f"map-{number}.json")
+    held = []
+    page.route("**/picture?*", lambda route: held.append(route))
+    editor.open(page)
+    asked = page.locator(".card img[src]")
+    expect(asked).to_have_count(2)
+    editor.settle(page)
+    assert len(held) == 2
+    held[0].continue_()
+    expect(asked).to_have_count(3, timeout=30_000)
+    page.unroute_all(behavior="ignoreErrors")
 
 
 def test_a_finding_leads_to_its_block_and_goes_once_it_is_mended(editor, page):

@@ -19,10 +19,25 @@ def test_a_map_reaches_a_test_phone_and_then_waits_for_approval(page, tmp_path):
         editor.save(arena(block("high", "map.spawns", points=[["0m", "6m"]])))
         editor.open(page)
         dialog = page.get_by_role("dialog")
-        page.get_by_role("button", name="Publish to test").click()
+        page.get_by_role("button", name="Ask for live").click()
+        dialog.get_by_role("button", name="Ask for approval").click()
+        expect(dialog.get_by_role("alert")).to_have_text(
+            "arena.json is not on test as it now stands. Choose Publish to test first."
+        )
+        page.keyboard.press("Escape")
+
+        page.get_by_role("button", name="Publish to test").evaluate(
+            "button => (button.click(), button.click())"
+        )
+        expect(dialog).to_have_count(1)
         expect(dialog).to_contain_text("It has never been published")
         dialog.get_by_role("button", name="Publish").click()
         expect(dialog.get_by_role("alert")).to_contain_text("high[0]")
+        dialog.get_by_role("button", name="Publish").evaluate(
+            "button => (button.click(), button.closest('dialog').close())"
+        )
+        expect(page.locator("#toasts")).to_contain_text("high[0]")
+        page.get_by_role("button", name="Publish to test").click()
         pack = editor.edit({"op": "remove", "block": "high"})["pack"]
         dialog.get_by_role("button", name="Publish").click()
         expect(dialog.get_by_role("alert")).to_contain_text("was saved after this window opened")

@@ -1,7 +1,8 @@
 /** Dialogs and menus. */
 
-import { fill, h } from "./dom.js";
+import { fill, h, withCode } from "./dom.js";
 import { icon } from "./icons.js";
+import { showRefusal } from "./notices.js";
 import { Refusal } from "./server.js";
 
 /** @import {Child} from "./dom.js" */
@@ -17,28 +18,38 @@ import { Refusal } from "./server.js";
  */
 
 /**
- * Opens a modal dialog, which is removed when it closes.
+ * Opens a modal dialog, which is removed when it closes. It replaces one with the same title.
  * @param {DialogOptions} options
  */
 export function showDialog({ title, body, action, submit, ...props }) {
   const problems = h("div", { class: "problems", role: "alert" });
   const button = h("button", { type: "submit", class: "primary" }, action);
   const close = () => dialog.close();
+  const cancel = h("button", { type: "button", onclick: close }, "Cancel");
+  const progress = h("span", { class: "grow muted", "aria-live": "polite" });
+
+  /** @param {boolean} isBusy What has been sent cannot be cancelled. */
+  function showBusy(isBusy) {
+    button.disabled = isBusy;
+    cancel.disabled = isBusy;
+    fill(progress, isBusy && "Working…");
+  }
 
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
     if (button.disabled) return;
-    button.disabled = true;
+    showBusy(true);
     fill(problems);
     try {
       await submit?.();
       close();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      fill(problems, error.findings.map(problemLine));
+      if (dialog.open) fill(problems, error.findings.map(problemLine));
+      else showRefusal(error);
     } finally {
-      button.disabled = false;
+      showBusy(false);
     }
   }
 
@@ -53,10 +64,13 @@ export function showDialog({ title, body, action, submit, ...props }) {
     h("div", { class: "dialog-head" }, h("h2", { class: "grow" }, title), closer),
     h("div", { class: "dialog-body" }, body),
     problems,
-    action &&
-      h("div", { class: "dialog-foot" }, h("button", { type: "button", onclick: close }, "Cancel"), button),
+    action && h("div", { class: "dialog-foot" }, progress, cancel, button),
   );
   const dialog = h("dialog", { ...props, "aria-label": title, onclose: () => dialog.remove() }, form);
+  // A double click asks twice for a dialog that waits for something before it opens.
+  for (const earlier of document.querySelectorAll("dialog")) {
+    if (earlier.ariaLabel === title) earlier.close();
+  }
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -67,7 +81,7 @@ export function showDialog({ title, body, action, submit, ...props }) {
  * @param {Finding} finding
  */
 export function problemLine(finding) {
-  return h("p", { class: "problem" }, icon("error"), h("span", {}, describeFinding(finding)));
+  return h("p", { class: "problem" }, icon("error"), h("span", {}, withCode(describeFinding(finding))));
 }
 
 /** @param {Finding} finding */
@@ -234,7 +248,7 @@ function choiceRow(choice, index, onclick) {
     { id: `choice-${index}`, role: "option", class: "row", onclick },
     choice.icon ? icon(choice.icon) : h("span", { class: "icon" }),
     h("span", {}, choice.label),
-    h("span", { class: "grow muted clipped" }, choice.detail),
+    h("span", { class: "grow muted clipped" }, withCode(choice.detail)),
     choice.keys && h("kbd", {}, choice.keys),
   );
 }

@@ -45,6 +45,14 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Returns a hint or a line of help, with each part that is between backticks as code.
+ * @param {string | null | undefined} text
+ */
+export function withCode(text) {
+  return (text ?? "").split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
+/**
  * Returns the element of index.html with this id.
  * @param {string} id
  */

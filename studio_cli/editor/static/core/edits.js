@@ -1,6 +1,6 @@
 /** Changes the open document. Edits are sent one at a time, in the order in which they were made. */
 
-import { showAnswer } from "./documents.js";
+import { openDocument, showAnswer } from "./documents.js";
 import { showRefusal, toast } from "./notices.js";
 import { enqueue } from "./queue.js";
 import { Refusal, call, onEvent } from "./server.js";
@@ -120,7 +120,11 @@ function afterOwnEdits(hash) {
  * @param {EditOptions} options
  */
 function offerChoice(refusal, file, ops, options) {
-  const useMine = () => state.file === file && edit(ops, { ...options, base: state.doc?.hash });
+  async function useMine() {
+    if (state.file !== file) await openDocument(file);
+    if (state.file === file && canEdit()) await edit(ops, { ...options, base: state.doc?.hash });
+    else toast("Your change was not made", { level: "error", detail: `${file} cannot be edited now.` });
+  }
   toast("Someone else changed the same thing", {
     level: "warning",
     detail: `${refusal.findings[0].found?.replace(/^.* touched:/, "You both changed")}. Their change is in the file, and yours is not.`,

@@ -1,12 +1,12 @@
 /** Short messages that float over the page. */
 
-import { h } from "./dom.js";
+import { byId, h, withCode } from "./dom.js";
 import { icon } from "./icons.js";
 import { Refusal } from "./server.js";
 
 const SHOWN_MS = { info: 4000, passed: 4000, warning: 10000, error: 10000 };
 const toasts = h("div", { id: "toasts", role: "status" });
-document.body.append(toasts);
+byId("slot-canvas").after(toasts);
 
 /**
  * Shows a message for a few seconds. One with actions stays until one is chosen.
@@ -26,7 +26,7 @@ export function toast(text, { level = "info", detail, actions } = {}) {
       "div",
       {},
       h("strong", {}, text),
-      detail && h("p", {}, detail),
+      detail && h("p", {}, withCode(detail)),
       actions && h("div", { class: "row" }, choices),
     ),
     !actions &&

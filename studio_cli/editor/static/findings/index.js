@@ -2,7 +2,7 @@
 
 import { addCommand } from "../core/commands.js";
 import { describeFinding } from "../core/dialogs.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, withCode } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { addPanel } from "../core/layout.js";
 import { Refusal, call } from "../core/server.js";
@@ -73,8 +73,8 @@ function findingRow(finding) {
       h("strong", { class: "grow clipped" }, finding.block ?? "The document"),
       h("small", { class: "muted" }, finding.rule),
     ),
-    h("span", {}, finding.found ? `${finding.found}.` : describeFinding(finding)),
-    finding.found && h("span", { class: "muted" }, finding.hint),
+    h("span", {}, withCode(finding.found ? `${finding.found}.` : describeFinding(finding))),
+    finding.found && h("span", { class: "muted" }, withCode(finding.hint)),
   );
   return h(
     "li",
@@ -132,12 +132,13 @@ function mount(element) {
   fill(element, h("div", { class: "gate-bar row" }, verdict, toggle), lists);
   /** @type {GateFinding[] | null} */
   let shown = null;
-  subscribe(["gate"], ({ gate }) => {
+  subscribe(["gate", "doc", "gone"], ({ gate, doc, gone }) => {
+    const isOfEarlierSave = gate.status === "passed" && (gone || Boolean(doc?.errors.length));
     element.dataset.status = gate.status;
     fill(
       verdict,
-      icon(ICONS[gate.status]),
-      h("strong", {}, VERDICTS[gate.status]),
+      icon(isOfEarlierSave ? "info" : ICONS[gate.status]),
+      h("strong", {}, isOfEarlierSave ? "The last good save passes" : VERDICTS[gate.status]),
       h("span", { class: "muted clipped" }, countFindings(gate.findings)),
     );
     if (gate.findings === shown) return;

@@ -2,7 +2,7 @@
 
 import { selectedBlocks, specOf } from "../core/blocks.js";
 import { addCommand, commandButton } from "../core/commands.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, withCode } from "../core/dom.js";
 import { edit } from "../core/edits.js";
 import { addPanel } from "../core/layout.js";
 import { canEdit, state, subscribe } from "../core/store.js";
@@ -37,7 +37,7 @@ function blockRows(blocks) {
   // A table's rows are edited in the grid.
   const params = specs.some((spec) => spec?.isTable) ? [] : paramRows(blocks);
   return [
-    { key: "#help", signature: help, build: () => h("p", { class: "muted about" }, help) },
+    { key: "#help", signature: help, build: () => h("p", { class: "muted about" }, withCode(help)) },
     ...(blocks.length === 1 ? [idRow(blocks[0].id)] : []),
     ...params,
     ...(specs.every((spec) => spec?.effect === "look") && state.doc?.kind !== "data"

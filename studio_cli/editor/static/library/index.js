@@ -9,6 +9,7 @@ import { addPanel, showPanel } from "../core/layout.js";
 import { downloadUrl } from "../core/server.js";
 import { canEdit, state, subscribe } from "../core/store.js";
 import { KIND_NAMES, mountWelcome, showDuplicate, showNew, showRename } from "./naming.js";
+import { loadPicture } from "./pictures.js";
 
 /** @import {Row} from "../core/types.js" */
 
@@ -62,7 +63,7 @@ addCommand({
  * @param {string} file
  */
 function makeCard(file) {
-  const picture = h("img", { alt: "", loading: "lazy", onerror: () => picture.removeAttribute("src") });
+  const picture = h("img", { alt: "", onerror: () => picture.removeAttribute("src") });
   const words = h("span", { class: "card-words" });
   const button = h(
     "button",
@@ -113,7 +114,7 @@ function makeCard(file) {
     button.ariaCurrent = String(file === state.file);
     more.ariaLabel = `Actions for ${row.title ?? file}`;
     if (row.version === version || !row.item) return;
-    const draw = () => (picture.src = downloadUrl("picture", { file, version: String(row.version) }));
+    const draw = () => loadPicture(picture, downloadUrl("picture", { file, version: String(row.version) }));
     clearTimeout(timer);
     timer = setTimeout(draw, version < 0 ? 0 : PICTURE_DELAY_MS);
     version = row.version;

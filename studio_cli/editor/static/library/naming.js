@@ -7,6 +7,7 @@ import { editsSettled } from "../core/edits.js";
 import { icon } from "../core/icons.js";
 import { call, downloadUrl } from "../core/server.js";
 import { state } from "../core/store.js";
+import { loadPicture } from "./pictures.js";
 
 /** @import {Kind} from "../core/types.js" */
 
@@ -61,11 +62,8 @@ function idFrom(title) {
  * @param {string} template
  */
 function templatePicture(kind, template) {
-  const picture = h("img", {
-    alt: "",
-    loading: "lazy",
-    src: downloadUrl("template-picture", { kind, template }),
-  });
+  const picture = h("img", { alt: "" });
+  loadPicture(picture, downloadUrl("template-picture", { kind, template }));
   picture.addEventListener("error", () => picture.removeAttribute("src"));
   return picture;
 }

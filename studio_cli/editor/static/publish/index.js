@@ -74,7 +74,11 @@ async function showAskForLive() {
     submit: async () =>
       showOutcome(
         "It waits for approval",
-        await call("ask-for-live", { documents: documents.read(), name: name.value, ...limits.read() }),
+        await call("ask-for-live", {
+          documents: documents.read(),
+          name: name.value || name.placeholder,
+          ...limits.read(),
+        }),
       ),
   });
 }

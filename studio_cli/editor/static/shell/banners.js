@@ -1,7 +1,7 @@
 /** Says, above the canvas, why what is shown may not be what is in the file. */
 
 import { describeFinding } from "../core/dialogs.js";
-import { byId, fill, h } from "../core/dom.js";
+import { byId, fill, h, withCode } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { showRefusal } from "../core/notices.js";
 import { call } from "../core/server.js";
@@ -32,7 +32,7 @@ function findingList(findings) {
       {},
       finding.line && h("span", { class: "muted" }, `Line ${finding.line}:`),
       " ",
-      describeFinding(finding),
+      withCode(describeFinding(finding)),
     ),
   );
   return h("ul", { tabindex: 0 }, lines);
@@ -73,7 +73,8 @@ function currentBanners() {
   const duplicate = library?.documents.find((row) => row.file === doc.file)?.duplicate;
   return [
     doc.errors.length > 0 && brokenFile(doc),
-    duplicate && banner("warning", "Two files have the same id.", h("p", {}, describeFinding(duplicate))),
+    duplicate &&
+      banner("warning", "Two files have the same id.", h("p", {}, withCode(describeFinding(duplicate)))),
   ];
 }
 

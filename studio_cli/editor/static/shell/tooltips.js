@@ -1,7 +1,7 @@
 /** Shows the `data-tip` of the element that is under the pointer or has the keyboard's focus, with its `data-keys`. */
 
 import { placeUnder } from "../core/dialogs.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, withCode } from "../core/dom.js";
 
 const DELAY_MS = 450;
 const tooltip = h("div", { id: "tooltip", role: "tooltip", popover: "manual" });
@@ -23,7 +23,7 @@ function pointAt(target) {
 function show(element) {
   if (!element.isConnected) return;
   const keys = element.getAttribute("data-keys");
-  fill(tooltip, element.getAttribute("data-tip"), keys && h("kbd", {}, keys));
+  fill(tooltip, withCode(element.getAttribute("data-tip")), keys && h("kbd", {}, keys));
   tooltip.showPopover();
   placeUnder(tooltip, element);
 }
