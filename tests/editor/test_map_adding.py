@@ -51,7 +51,7 @@ def test_a_block_is_placed_by_a_click_drawn_by_a_drag_or_dragged_from_the_palett
     page.mouse.up()
     canvas.settle()
     canvas.take("plate")
-    canvas.click(4, 0, holding="Shift")
+    canvas.click(4, 0.06, holding="Shift")
     canvas.press("Escape")
     canvas.click(0, 7)
     assert ids(editor)[3:] == ["mover", "solid", "plate", "plate-2"]

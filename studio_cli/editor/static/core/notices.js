@@ -6,7 +6,7 @@ import { Refusal } from "./server.js";
 
 const SHOWN_MS = { info: 4000, passed: 4000, warning: 10000, error: 10000 };
 const toasts = h("div", { id: "toasts", role: "status" });
-byId("slot-canvas").after(toasts);
+byId("notices").after(toasts);
 
 /**
  * Shows a message for a few seconds. One with actions stays until one is chosen.

@@ -85,6 +85,9 @@ export class Snapper {
         return Math.round((from + wanted) / grid.step) * grid.step - from;
       });
       const inReach = toNeighbours.filter((shift) => Math.abs(shift - wanted) <= reach);
+      // A new block goes to a floor that is on the grid, and not to the middle of a thin thing that lies on it.
+      const onBoth = inReach.filter((shift) => toGrid.some((other) => Math.abs(other - shift) < 1));
+      if (!this.canStay && onBoth.length > 0) return Math.round(nearest(onBoth, wanted));
       return Math.round(nearest([...inReach, ...toGrid], wanted));
     });
     guides = linesThrough(
