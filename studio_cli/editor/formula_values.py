@@ -11,16 +11,20 @@ from packs.model.formula import Formula
 from packs.runtime.values import Env, evaluate
 from packs.runtime.variation import with_draws
 from studio_cli.editor.calls import Call
+from studio_cli.editor.drafts import content_with_draft
 from studio_cli.editor.live_runs import live_inputs
 from studio_cli.editor.scenes import Reels, read_options
 from studio_cli.pictures.flags import MAX_TICK
 
 
 def get_formula_values(call: Call) -> dict[str, int]:
-    """Return each formula of the `block` at `tick`, in stored units, by its place, such as `glow.radius`."""
+    """Return each formula of the `block` at `tick`, in stored units, by its place, such as `glow.radius`.
+
+    With `draft`, a list of commands, they are the formulas that those would give it.
+    """
     seed = call.get("seed", int, 0)
     tick = min(max(call.get("tick", int), 0), MAX_TICK)
-    content = with_draws(call.document().content, seed=seed)
+    content = with_draws(content_with_draft(call), seed=seed)
     value_of = _evaluator(call, content, tick, seed, call.choice("tier", TIERS, "high"))
     values = {}
     for block in (*content.blocks, *content.nodes):
@@ -32,17 +36,25 @@ def get_formula_values(call: Call) -> dict[str, int]:
 def _evaluator(call: Call, content: Content, tick: int, seed: int, tier: Tier) -> Callable[[Formula], int]:
     """Return a function that gives a formula's value at this tick."""
     if content.kind.has_match:
-        inputs = live_inputs(call) or _inputs_on_canvas(call, tick)
-        return lambda formula: evaluate(formula, Env(inputs=inputs, tier=tier))
+        inputs = live_inputs(call) or _inputs_on_canvas(call, call.document().content, tick)
+
+        def value_of(formula: Formula) -> int:
+            known = inputs
+            # A match measures only the distances that its formulas name, so a draft may need a match of its own.
+            if any(node.name == "distance" and node.key not in inputs for node in formula.inputs):
+                known = {**_inputs_on_canvas(call, content, tick), **inputs}
+            return evaluate(formula, Env(inputs=known, tier=tier))
+
+        return value_of
     playback = Playback(content, Conditions(tier=tier, seed=seed))
     return lambda formula: int(playback.evaluate(formula, tick))
 
 
-def _inputs_on_canvas(call: Call, tick: int) -> Mapping[str, int]:
+def _inputs_on_canvas(call: Call, content: Content, tick: int) -> Mapping[str, int]:
     """Return what formulas read at a tick of the match that the canvas shows."""
     reels = call.page.keep(Reels)
     with reels.lock:
-        return reels.on_canvas(call.document().content, read_options(call)).inputs(tick)
+        return reels.on_canvas(content, read_options(call)).inputs(tick)
 
 
 def _formulas_in(value: Any, steps: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Formula]]:

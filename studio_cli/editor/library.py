@@ -16,6 +16,7 @@ from studio_cli.commands import pin
 from studio_cli.commands.new import draft_from_template
 from studio_cli.editor.calls import Call
 from studio_cli.editor.editing import open_for_editing, require_inside
+from studio_cli.editor.undo_stacks import UndoStacks
 from studio_cli.folder.files import write_new
 from studio_cli.folder.settings import SETTINGS_FILE
 from studio_cli.folder.workspace import Workspace
@@ -63,7 +64,8 @@ def rename(call: Call) -> str:
             _require_absent(path)
         step = commands and document.apply(document.entry.hash, commands)
         if step:
-            document.stack.record(step)
+            # Asking again tells the stack of the new id, by which it follows the file.
+            call.session.keep(UndoStacks).of(document.entry).record(step)
         document.entry.path.rename(path)
     return _publish(call, path)
 

@@ -5,8 +5,6 @@ from typing import Any
 
 from packs.animation.performance import Performance
 from packs.animation.skeleton import Body
-from packs.documents.edit.apply import apply_commands
-from packs.model.content import Content
 from packs.preview.figures.films import film_scene
 from packs.preview.figures.screen import sound_captions
 from packs.preview.figures.skins import activity_shapes
@@ -15,7 +13,7 @@ from packs.preview.reel import Options
 from packs.preview.scene import Camera, Gradient, Group, Scene, Shape, box
 from packs.preview.scene_json import SceneSender
 from studio_cli.editor.calls import Call
-from studio_cli.editor.editing import read_commands
+from studio_cli.editor.drafts import content_with_draft
 from studio_cli.editor.key_values import key_ticks_of
 from studio_cli.editor.performances import Performances, shows_every_activity
 from studio_cli.editor.scenes import read_options
@@ -37,7 +35,7 @@ def get_stage(call: Call) -> dict[str, Any]:
     """
     options = read_options(call)
     mirror = call.get("mirror", bool, False)
-    content = _content_with_draft(call)
+    content = content_with_draft(call)
     performances = call.page.keep(Performances)
     with performances.lock:
         performance = performances.of(call, content)
@@ -64,20 +62,6 @@ def get_pose(call: Call) -> tuple[int, ...]:
         performance = performances.of(call, call.document().content)
         tick = max(0, min(call.get("tick", int), performance.playback.length))
         return performance.cast.body(call.choice("actor", list(performance.cast.actors)), tick).pose.angles
-
-
-def _content_with_draft(call: Call) -> Content:
-    """Return the document's content, after the commands in `draft` if there are any."""
-    document = call.document()
-    commands = call.get("draft", list, [])
-    if not commands:
-        return document.content
-    entry = call.entry()
-    workspace = call.folder.workspace(entry.name)
-    transaction = read_commands(entry.hash, commands, workspace.profile)
-    source = workspace.parse(entry.path, document.source)
-    data = apply_commands(source, transaction.commands, workspace.profile)
-    return workspace.build(entry.path, data, workspace.parse(entry.path, data)).content
 
 
 def _scene_of(performance: Performance, tick: int, options: Options) -> Scene:

@@ -45,6 +45,28 @@ def test_undo_and_redo_restore_the_very_bytes(editor):
     assert ok("observe", file)["undoable"] == 3
 
 
+@pytest.mark.parametrize("way", ["move", "copy and delete", "dialog"])
+def test_undo_and_redo_follow_a_renamed_file(editor, way):
+    old = editor.folder / editor.save(arena(door()))
+    original = old.read_bytes()
+    editor.edit(set_param("door", "y1", "9m"))
+    if way == "move":
+        old.rename(editor.folder / "new.json")
+    elif way == "dialog":
+        editor.call("rename", file=old.name, id="new", title="New")
+        editor.call("undo", file="new.json")
+    else:
+        editor.save(old.read_text(), "new.json")
+        assert not editor.call("document", file="new.json")["canUndo"]
+        old.unlink()
+    editor.save(arena(id="other"), "other.json")
+    assert not editor.call("document", file="other.json")["canUndo"]
+    editor.call("undo", file="new.json")
+    assert (editor.folder / "new.json").read_bytes() == original
+    editor.call("redo", file="new.json")
+    assert editor.block("door", "new.json")["p"]["y1"] == "9m"
+
+
 def test_an_edit_that_would_break_the_document_or_changes_nothing_writes_nothing(editor):
     file = editor.folder / editor.save(arena(door()))
     before = file.read_bytes()

@@ -144,15 +144,28 @@ def test_a_formula_is_completed_and_shows_its_value(editor, page):
     for typed in "al", " * 0.5m/s + cou", "h":
         page.keyboard.type(typed)
         page.keyboard.press("Tab")
-    page.keyboard.type(") * 1m/s + 1m/s\n")
+    page.keyboard.type(") * 1m/s + 1m/s")
     expect(page.locator("output[data-formula]")).to_have_text("now 3m/s")
+    assert "alive" not in str(written(editor, page, "belt"))
+    page.keyboard.press("Enter")
     expr = "alive * 0.5m/s + counter(hit-count) * 1m/s + 1m/s"
     assert written(editor, page, "belt")["speed"] == {"expr": expr, "else": "2m/s"}
+
+
+def test_a_draft_of_a_formula_has_the_value_that_it_would_have_once_saved(editor):
+    editor.save(arena(light(radius={"expr": "1m", "else": "1m"}), door()))
+    command = {"op": "set", "block": "lamp", "param": "radius.expr", "value": "distance(door, floor)"}
+    drafted = editor.call("formula-values", file="arena.json", block="lamp", tick=5, draft=[command])
+    editor.edit(command)
+    assert (
+        drafted == editor.call("formula-values", file="arena.json", block="lamp", tick=5) != {"radius": 1000}
+    )
 
 
 def test_a_mode_that_needs_an_image_asks_for_one(editor, page):
     editor.save(arena(light()))
     open_blocks(editor, page, "lamp")
+    expect(page.locator("#outline-lamp small")).to_have_text("art: light")
     field(page, "kind").select_option("image")
     for content, name in (b"not a picture", "notes.png"), (media.image(), "Old wall.PNG"):
         with page.expect_file_chooser() as chooser:
@@ -161,6 +174,7 @@ def test_a_mode_that_needs_an_image_asks_for_one(editor, page):
         if name == "notes.png":
             expect(page.get_by_role("dialog").get_by_role("alert").first).not_to_be_empty()
     expect(field(page, "image")).to_have_value("Old-wall")
+    expect(page.locator("#outline-lamp small")).to_have_text("art: image")
     expect(page.locator(".asset-picture")).to_have_js_property("naturalWidth", 48)
     assert editor.read()["assets"] == {"Old-wall": "assets/Old-wall.png"}
     assert [file.name for file in (editor.folder / "assets").iterdir()] == ["Old-wall.png"]
@@ -184,6 +198,26 @@ def test_a_table_of_ten_thousand_rows_is_edited_as_a_grid(editor, page):
     editor.settle(page)
     last_rows = [{"id": "card-9997", "cost": 4}, rows[-2], {"id": "card-9999", "cost": 5}]
     assert editor.block("cards", "cards.json")["p"]["rows"] == rows[:-3] + last_rows
+
+
+def test_a_cell_is_redone_and_its_refusal_names_it_until_another_document_opens(editor, page):
+    use_profile(editor, card_game())
+    editor.save(arena())
+    editor.save(
+        document("data", [block("cards", "data.cards", rows=[{"id": "imp", "cost": 1}])]), "cards.json"
+    )
+    editor.open(page, "cards.json")
+    page.get_by_role("gridcell", name="1", exact=True).click()
+    for key, cost in ("4", 1), ("Enter", 4), ("Control+z", 1), ("Control+Shift+z", 4):
+        page.keyboard.press(key)
+        editor.settle(page)
+        assert editor.block("cards", "cards.json")["p"]["rows"][0]["cost"] == cost
+    expect(page.locator("#grid-cursor")).to_have_text("4")
+    page.keyboard.type("many\n")
+    expect(page.locator(".toast strong")).to_have_text("Not saved: cost of imp in cards")
+    page.locator("[data-file='arena.json']").click()
+    editor.until(page, "state.file === 'arena.json'")
+    assert page.locator(".toast").count() == 0
 
 
 def test_rows_are_sorted_filtered_added_pasted_and_deleted(editor, page):

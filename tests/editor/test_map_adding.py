@@ -58,6 +58,27 @@ def test_a_block_is_placed_by_a_click_drawn_by_a_drag_or_dragged_from_the_palett
     assert [editor.block(each)["p"]["at"] for each in ("plate", "plate-2")] == [["2m", "0m"], ["4m", "0m"]]
 
 
+def test_a_new_block_stands_on_a_floor_that_is_off_the_grid(canvas, editor, page):
+    ledge = block("ledge", "map.solid", x0="-4m", y0="1m", x1="2m", y1="2.13m")
+    neighbour = block("step", "map.solid", x0="3m", y0="1m", x1="5m", y1="2.3m")
+    canvas.open(arena(ledge, neighbour))
+    canvas.place("door", 0, 2.3)
+    assert editor.block("door")["p"]["y0"] == "2.13m"
+    canvas.press("Control+z", "Control+Shift+z")
+    assert editor.block("door")["p"]["y0"] == "2.13m"
+
+
+def test_a_new_block_snaps_by_its_base_and_not_by_its_top(canvas, editor):
+    canvas.open(arena())
+    canvas.place("door", -4, 0)
+    height = float(editor.block("door")["p"]["y1"].removesuffix("m"))
+    canvas.open(
+        arena(block("roof", "map.solid", x0="2m", y0=f"{height + 1.2:g}m", x1="4m", y1="9m")), "roofed.json"
+    )
+    canvas.place("door", 0, 1.2)
+    assert editor.block("door", "roofed.json")["p"]["y0"] == "1m"
+
+
 def test_every_entry_of_the_palette_is_valid_as_placed(canvas, editor, page):
     save_sheet(editor)
     shutil.copy(EXAMPLES / "fonts/arabic.ttf", editor.folder)

@@ -128,7 +128,8 @@ def test_two_tabs_and_an_agent_lose_nothing(editor, page):
     expect(page.locator("h1")).to_have_text("Theirs")
     expect(title).to_have_value("Mine")
     title.press("Enter")
-    expect(page.locator("#toasts")).to_contain_text("Someone else changed the same thing")
+    expect(page.locator("#toasts")).to_contain_text("Someone else changed the same thing in arena.json")
+    expect(page.locator("#toasts")).to_contain_text('title: theirs is "Theirs", and yours is "Mine".')
     expect(title).to_have_value("Theirs")
     assert editor.read()["title"] == "Theirs"
     page.get_by_role("button", name="Use mine").click()
@@ -175,8 +176,15 @@ def test_a_finding_leads_to_its_block_and_goes_once_it_is_mended(editor, page):
     expect(page.locator("#verdict")).to_contain_text("The gate fails")
     page.get_by_role("list", name="Findings").get_by_role("button", name="high").first.click()
     expect(page.get_by_label("Id", exact=True)).to_have_value("high")
+    expect(page.locator("#panel-inspector .item > .field-name")).to_have_text(["0"])
+    page.get_by_role("button", name="Publish to test").click()
+    expect(page.locator(".gate-warning")).to_contain_text("fails the gate")
+    expect(page.locator(".gate-warning")).to_contain_text("high[0]")
+    page.get_by_role("button", name="Cancel").click()
     for scheme in "light", "dark":
         page.emulate_media(color_scheme=scheme)
         assert violations(page) == []
     page.keyboard.press("Delete")
     expect(page.locator("#verdict")).to_have_text("The gate passes")
+    page.get_by_role("button", name="Publish to test").click()
+    expect(page.locator(".gate-warning")).to_be_empty()

@@ -3,6 +3,7 @@
 from math import dist
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.stage import Stage, template
 from tests.support.studio import ok
@@ -14,6 +15,20 @@ NEAR = 20
 @pytest.fixture
 def stage(editor, page):
     return Stage(editor, page)
+
+
+def test_a_joint_is_taken_from_nearby_and_a_miss_is_explained(stage):
+    taunt = template("taunt")
+    taunt["blocks"] = [{"id": "kind", "type": "perf.kind", "p": {"length": "2s"}}]
+    stage.open(taunt)
+    untouched = stage.text()
+    x, y = stage.on_stage(stage.bone("shinR")[1])
+    stage.drag((x + 40, y), (x + 40, y - 10))
+    expect(stage.page.locator("#toasts")).to_contain_text("missed the joints")
+    assert stage.text() == untouched
+    x, y = stage.on_stage(stage.bone("shinR")[1])
+    stage.drag((x + 18, y), (x + 60, y - 50))
+    assert "shinR" in stage.p("pose")["keys"][0]["value"]["joints"]
 
 
 def test_a_taunt_is_made_by_posing(stage):

@@ -12,6 +12,7 @@ import { state, subscribe } from "./store.js";
  * @property {string} [icon]
  * @property {string[]} [keys] Such as "V", "Delete" or "Mod+Shift+Z". Mod is Ctrl, or Command on a Mac.
  * @property {() => unknown} [when] Whether it can run now.
+ * @property {() => unknown} [keysWhen] Whether its keys work now, if that is not just when it can run.
  * @property {() => boolean} [isOn] For a tool or a switch: whether it is the chosen one, or on.
  * @property {string} [within] A selector. Its keys work only while the focus is in there, and then come first.
  * @property {boolean} [inPlay] Whether its keys also work during play.
@@ -93,6 +94,11 @@ function canRun(command) {
   return !command.when || Boolean(command.when());
 }
 
+/** @param {Command} command */
+function takesKeys(command) {
+  return command.keysWhen ? Boolean(command.keysWhen()) : canRun(command);
+}
+
 /**
  * Returns a key press as a command's `keys` write it.
  * @param {KeyboardEvent} event
@@ -132,13 +138,15 @@ addEventListener("keydown", (event) => {
   );
   if (isTyping || worksControl) return;
   const matching = [...commands.values()].filter(
-    (command) => command.keys?.includes(keys) && (state.mode !== "play" || command.inPlay) && canRun(command),
+    (command) =>
+      command.keys?.includes(keys) && (state.mode !== "play" || command.inPlay) && takesKeys(command),
   );
   const command =
     matching.find(({ within }) => within && target.closest(within)) ?? matching.find(({ within }) => !within);
   if (!command) return;
   event.preventDefault();
-  runCommand(command.id);
+  command.run();
+  refreshButtons();
 });
 
 subscribe(["connection", "doc", "gone", "selection", "mode", "view", "gate", "profile"], refreshButtons);

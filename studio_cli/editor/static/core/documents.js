@@ -1,6 +1,6 @@
 /** Opens documents, and keeps the open one the same as its file. */
 
-import { showRefusal } from "./notices.js";
+import { dismissToast, showRefusal } from "./notices.js";
 import { editsSettled } from "./queue.js";
 import { Refusal, call, connect, onEvent, oneAtATime } from "./server.js";
 import { state, update } from "./store.js";
@@ -34,6 +34,8 @@ export function start() {
  * @param {string} file
  */
 export async function openDocument(file) {
+  // This comes first, so that the user still hears if an edit that waits is refused.
+  if (file !== state.file) dismissToast();
   // Edits that still wait are worked out from the document that is open.
   await editsSettled();
   wanted = file;

@@ -1,6 +1,8 @@
 /** Changes the open document. Edits are sent one at a time, in the order in which they were made. */
 
+import { describeFinding } from "./dialogs.js";
 import { openDocument, showAnswer } from "./documents.js";
+import { describeConflict, placeOf } from "./edit_messages.js";
 import { showRefusal, toast } from "./notices.js";
 import { enqueue } from "./queue.js";
 import { Refusal, call, onEvent } from "./server.js";
@@ -8,7 +10,7 @@ import { canEdit, select, state } from "./store.js";
 
 export { editsSettled } from "./queue.js";
 
-/** @import {Op} from "./types.js" */
+/** @import {Doc, Op} from "./types.js" */
 
 /** @typedef {Op[] | (() => Op[])} Ops A function is called once the earlier edits are in the state. */
 
@@ -80,8 +82,9 @@ export function edit(ops, options = {}) {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       early?.takeBack();
-      if (error.findings[0].rule === "conflict") offerChoice(error, doc.file, ops, options);
-      else (options.onRefusal ?? showRefusal)(error);
+      if (error.findings[0].rule === "conflict") await offerChoice(error, commands, doc.file, ops, options);
+      else if (options.onRefusal) options.onRefusal(error);
+      else showRefusedEdit(error, commands);
       return false;
     }
     if (options.select && state.file === doc.file) select(options.select);
@@ -113,21 +116,37 @@ function afterOwnEdits(hash) {
 }
 
 /**
+ * Says why an edit was refused, under the name of the field or the cell that is at fault.
+ * @param {Refusal} refusal
+ * @param {Op[]} commands
+ */
+function showRefusedEdit(refusal, commands) {
+  const [first] = refusal.findings;
+  const place = state.doc?.source && placeOf(first, commands, state.doc.source);
+  const title = place ? `Not saved: ${place}` : "Your change was not saved";
+  toast(title, { level: "error", detail: describeFinding(first) });
+}
+
+/**
  * Asks whether to keep the other writer's change or to make this edit over it.
  * @param {Refusal} refusal
+ * @param {Op[]} commands
  * @param {string} file
  * @param {Ops} ops
  * @param {EditOptions} options
  */
-function offerChoice(refusal, file, ops, options) {
+async function offerChoice(refusal, commands, file, ops, options) {
   async function useMine() {
     if (state.file !== file) await openDocument(file);
     if (state.file === file && canEdit()) await edit(ops, { ...options, base: state.doc?.hash });
     else toast("Your change was not made", { level: "error", detail: `${file} cannot be edited now.` });
   }
-  toast("Someone else changed the same thing", {
+  /** @type {Doc | null} The page may not have heard of their save yet. */
+  const theirs = await call("document", { file }).catch(() => null);
+  const values = describeConflict(refusal.findings[0], commands, theirs?.source ?? null);
+  toast(`Someone else changed the same thing in ${file}`, {
     level: "warning",
-    detail: `${refusal.findings[0].found?.replace(/^.* touched:/, "You both changed")}. Their change is in the file, and yours is not.`,
+    detail: `${values} Their change is in the file, and yours is not.`,
     actions: { "Keep theirs": () => {}, "Use mine": useMine },
   });
 }

@@ -32,9 +32,14 @@ export function toast(text, { level = "info", detail, actions } = {}) {
     !actions &&
       h("button", { class: "quiet square", "aria-label": "Dismiss", onclick: remove }, icon("close")),
   );
-  toasts.querySelector("[data-passing]")?.remove();
+  dismissToast();
   toasts.append(message);
   if (!actions) setTimeout(remove, SHOWN_MS[level]);
+}
+
+/** Removes the message that is shown. One that waits for a choice stays. */
+export function dismissToast() {
+  toasts.querySelector("[data-passing]")?.remove();
 }
 
 /**

@@ -51,6 +51,7 @@ export function formulaField(field) {
     "data-tip": "Its value at the moment that is shown",
   });
   queueMicrotask(refreshLiveValues);
+  for (const name of ["input", "revert"]) box.addEventListener(name, refreshLiveValues);
   return h(
     "div",
     { class: "formula-field" },
@@ -131,7 +132,8 @@ function addCompletion(box, param) {
     fill(list, rows);
     if (!list.isConnected) return;
     list.togglePopover(offered.length > 0);
-    placeUnder(list, box);
+    // The live value is under the box, and must stay in sight.
+    placeUnder(list, box.parentElement ?? box);
     list.children[index]?.scrollIntoView({ block: "nearest" });
   }
 
@@ -144,8 +146,8 @@ function addCompletion(box, param) {
   function take(text) {
     const caret = box.selectionStart ?? 0;
     box.setRangeText(text, caret - typed.length, caret, "end");
-    if (text.endsWith("(")) offer();
-    else close();
+    box.dispatchEvent(new Event("input"));
+    if (!text.endsWith("(")) close();
   }
 
   /** @param {KeyboardEvent} event */
@@ -174,6 +176,14 @@ function addCompletion(box, param) {
   return list;
 }
 
+/** Returns the command that would save the formula that is being typed, if there is one. */
+function typedFormulaOps() {
+  const box = document.activeElement;
+  const isTextBox = box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement;
+  if (!isTextBox || !box.matches(".formula[data-typed]")) return [];
+  return [{ op: "set", block: state.selection[0], param: box.dataset.field, value: box.value.trim() }];
+}
+
 /** Fills in the live value of each formula on the page, which belongs to the selected block. */
 const refreshLiveValues = oneAtATime(async () => {
   const outputs = document.querySelectorAll("output[data-formula]");
@@ -186,6 +196,7 @@ const refreshLiveValues = oneAtATime(async () => {
       file: state.file,
       block: state.selection[0],
       tick: Math.round(state.tick),
+      draft: typedFormulaOps(),
     });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -273,7 +273,7 @@ function listField(field) {
       param: { ...of, name: param.name, optional: false, written: { grid: of.written.grid } },
       value: item,
       place: `${place}.${index}`,
-      label: `${field.label} ${index + 1}`,
+      label: `${field.label} ${index}`,
       commit: (value, extra) =>
         commit(value === undefined ? items.toSpliced(index, 1) : items.with(index, value), extra),
     };
@@ -282,7 +282,8 @@ function listField(field) {
       actions.filter((action) => action !== false),
     );
     row.classList.add("item");
-    row.querySelector(".field-name")?.replaceChildren(String(index + 1));
+    // Items count from 0, as they do in findings and in commands.
+    row.querySelector(".field-name")?.replaceChildren(String(index));
     return row;
   });
 

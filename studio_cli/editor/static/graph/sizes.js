@@ -12,13 +12,15 @@ const FOOT_HEIGHT = 3;
 const NO_BREAK_SPACE = "\u00a0";
 
 /**
- * Returns the line under a node's name: its type and its settings.
+ * Returns the line under a node's name: its type, unless the name gives that, and its settings.
  * @param {Card} card
  */
-export function settingsOf({ type, node }) {
+export function settingsOf({ id, type, node }) {
   if (!node) return "";
   const settings = node.settings.replace(/ (?=\d)/g, NO_BREAK_SPACE);
-  return [type.replace(/^logic\./, ""), settings].filter(Boolean).join(": ");
+  const shortType = type.replace(/^logic\./, "");
+  const isNamedForType = id.replace(/-\d+$/, "") === shortType;
+  return [!isNamedForType && shortType, settings].filter(Boolean).join(": ");
 }
 
 /** @param {Card} card */

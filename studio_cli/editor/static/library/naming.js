@@ -39,11 +39,15 @@ function nameFields(title, id) {
   titleInput.addEventListener("input", () => {
     if (!isIdChosen) idInput.value = idFrom(titleInput.value);
   });
+  const idNote =
+    id === undefined
+      ? "Names its file, and its item in the registry."
+      : "A new id renames its file, and makes a new item in the registry.";
   const element = h(
     "div",
     { class: "pair" },
     labelled("Title", titleInput, "What players see."),
-    labelled("Id", idInput, "Names its file, and its item in the registry."),
+    labelled("Id", idInput, idNote),
   );
   return { element, read: () => ({ title: titleInput.value.trim(), id: idInput.value.trim() }) };
 }

@@ -1,7 +1,7 @@
 /** The palette: every type of block that the profile has for maps, with a picture of its example, and a search. */
 
 import { fill, h } from "../core/dom.js";
-import { icon } from "../core/icons.js";
+import { addIcons, icon } from "../core/icons.js";
 import { showPanel } from "../core/layout.js";
 import { showRefusal } from "../core/notices.js";
 import { call } from "../core/server.js";
@@ -44,6 +44,16 @@ const GROUP_ORDER = [
 ];
 /** In CSS pixels. */
 const PICTURE_SIZE = [60, 40];
+
+/** An example that needs a file cannot be drawn, so its card shows what it does with the file. */
+const FILE_ICONS = {
+  image: "M1.5 3h13v10h-13zM1.5 11.5l4-4 3 3 2-2 4 3.5M11 5.7v.1",
+  tiles: "M2 2h12v12H2zM2 6h12M2 10h12M6 2v12M10 2v12",
+  texture: "M1.5 3h13v10h-13zM1.5 6.3h13M1.5 9.7h13M6 3v3.3M11 3v3.3M4 6.3v3.4M9 6.3v3.4M6 9.7V13M11 9.7V13",
+  sound: "M2 6h2.5L8 3v10l-3.5-3H2zM10.5 5.8a3 3 0 010 4.4M12.3 3.8a6 6 0 010 8.4",
+  font: "M3.5 13.5L8 2.5l4.5 11M5 10h6",
+};
+addIcons(FILE_ICONS);
 
 const search = h("input", { type: "search", placeholder: "Search blocks", "aria-label": "Search blocks" });
 const list = h("div", { class: "palette-list" });
@@ -115,7 +125,7 @@ function cardFor(entry) {
     Object.entries(GROUPS).find(([, wanted]) => wanted.some((use) => uses.includes(use)))?.[0] ?? OTHER;
   const choices = spec.params.flatMap((param) => (param.name === spec.tag ? [] : (param.values ?? [])));
   const words = [name, type, group, spec.help, ...choices].join(" ").toLowerCase();
-  const picture = h("span", { class: "palette-picture" }, icon("block"));
+  const picture = h("span", { class: "palette-picture" }, icon(iconFor(entry)));
   const family = name !== shortName(type) && h("small", { class: "muted clipped" }, shortName(type));
   const props = {
     type: "button",
@@ -132,6 +142,16 @@ function cardFor(entry) {
     (event) => event.detail === 0 && takeUp(card).then(() => view.element.focus()),
   );
   return card;
+}
+
+/**
+ * Returns the name of the icon that a card has until its example is drawn, or if it cannot be.
+ * @param {Entry} entry
+ */
+function iconFor({ name, spec }) {
+  const [fileType] = Object.values(spec.exampleWith.assets ?? {});
+  if (!fileType) return "block";
+  return Object.hasOwn(FILE_ICONS, name) ? name : fileType;
 }
 
 /**

@@ -70,7 +70,8 @@ export class Snapper {
     guides = [];
     const snaps = isFree ? !grid.snaps : grid.snaps;
     if (!snaps) return [toCentimetres(offset[0]), toCentimetres(offset[1])];
-    const area = grown(boxAround(marks.map((mark) => plus(mark, offset))), millimetresIn(NEIGHBOUR_DISTANCE));
+    const moved = boxAround(marks.map((mark) => plus(mark, offset)));
+    const area = grown(moved, millimetresIn(NEIGHBOUR_DISTANCE));
     const targets = this.neighbours.filter((piece) => overlaps(piece.box, area)).flatMap(marksOf);
     const reach = millimetresIn(SNAP_DISTANCE);
 
@@ -78,14 +79,18 @@ export class Snapper {
       // Staying put comes first, so that a drag along one axis leaves the other as it is.
       const wanted = offset[axis];
       if (this.canStay && Math.abs(wanted) < Math.min(reach, grid.step / 2)) return 0;
-      const starts = [...new Set(marks.map((mark) => mark[axis]))];
+      // A new block stands on its base, wherever that leaves its top and its middle.
+      const stands = !this.canStay && axis === 1;
+      const floor = stands ? this.#floorNear(moved) : null;
+      if (floor !== null) return Math.round(floor - lowest(marks)[0][1]);
+      const starts = [...new Set((stands ? lowest(marks) : marks).map((mark) => mark[axis]))];
       const toNeighbours = targets.flatMap((target) => starts.map((start) => target[axis] - start));
-      const toGrid = anchors.map((anchor) => {
+      const toGrid = (stands ? lowest(anchors) : anchors).map((anchor) => {
         const from = anchor[axis] - origin[axis];
         return Math.round((from + wanted) / grid.step) * grid.step - from;
       });
       const inReach = toNeighbours.filter((shift) => Math.abs(shift - wanted) <= reach);
-      // A new block goes to a floor that is on the grid, and not to the middle of a thin thing that lies on it.
+      // For a new block, a neighbour's edge that is on the grid wins over a nearer one that is not.
       const onBoth = inReach.filter((shift) => toGrid.some((other) => Math.abs(other - shift) < 1));
       if (!this.canStay && onBoth.length > 0) return Math.round(nearest(onBoth, wanted));
       return Math.round(nearest([...inReach, ...toGrid], wanted));
@@ -95,6 +100,20 @@ export class Snapper {
       targets,
     );
     return [right, up];
+  }
+
+  /**
+   * Returns the height of the floor that a box would stand on, or null if none is near its base.
+   * @param {Box} box
+   */
+  #floorNear(box) {
+    const reach = Math.max(millimetresIn(SNAP_DISTANCE), grid.step / 2);
+    const heights = this.neighbours
+      .filter((piece) => piece.spec.behaviours.some(({ use }) => use === "body"))
+      .filter((piece) => piece.box.x0 <= box.x1 && box.x0 <= piece.box.x1)
+      .map((piece) => piece.box.y1);
+    const height = nearest(heights, box.y0);
+    return Math.abs(height - box.y0) <= reach ? height : null;
   }
 }
 
@@ -140,6 +159,15 @@ function drawGridLines(pen, box, step, colour) {
 function marksOf(piece) {
   if (piece.body?.isLoose || piece.body?.turnsFreely) return piece.anchors;
   return [...corners(piece.box), piece.middle];
+}
+
+/**
+ * Returns those of the points that no other is below.
+ * @param {Point[]} points
+ */
+function lowest(points) {
+  const { y0 } = boxAround(points);
+  return points.filter(([, y]) => y === y0);
 }
 
 /**

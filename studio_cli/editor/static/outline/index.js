@@ -78,8 +78,18 @@ function blockRow(block) {
     },
     h("span", { class: "grow clipped" }, block.id),
     level && icon(level),
-    h("small", { class: "muted" }, block.type.replace(`${state.doc?.kind}.`, "")),
+    h("small", { class: "muted" }, typeAndMode(block).replace(`${state.doc?.kind}.`, "")),
   );
+}
+
+/**
+ * Returns a block's type, with its mode if it has modes: "map.art: tiles".
+ * @param {Block} block
+ */
+function typeAndMode({ id, type }) {
+  const tag = (state.profile?.blocks[type] ?? state.profile?.nodes[type])?.tag;
+  const mode = tag && state.doc?.values[id]?.[tag];
+  return typeof mode === "string" ? `${type}: ${mode}` : type;
 }
 
 /** @param {string} id */
@@ -88,10 +98,12 @@ function worstFinding(id) {
 }
 
 function render() {
-  const blocks = [...blocksById().values()].filter((block) => matches(search.value, block.id, block.type));
+  const blocks = [...blocksById().values()].filter((block) =>
+    matches(search.value, block.id, typeAndMode(block)),
+  );
   // Most edits change only parameters, and a long list is slow to build.
   const signature = JSON.stringify([
-    blocks.map(({ id, type }) => [id, type]),
+    blocks.map((block) => [block.id, typeAndMode(block)]),
     state.gate.findings.map(({ block, level }) => [block, level]),
   ]);
   if (signature === shownBlocks) return;

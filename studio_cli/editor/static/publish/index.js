@@ -7,7 +7,7 @@ import { editsSettled } from "../core/edits.js";
 import { addIcons, icon } from "../core/icons.js";
 import { addPanel } from "../core/layout.js";
 import { Refusal, call } from "../core/server.js";
-import { canEdit, state } from "../core/store.js";
+import { canEdit, state, subscribe } from "../core/store.js";
 
 /** @import {Child} from "../core/dom.js" */
 /** @import {Finding} from "../core/types.js" */
@@ -39,10 +39,13 @@ async function showPublish() {
   await editsSettled();
   const documents = documentChoice();
   const onDemand = h("input", { type: "checkbox" });
-  showDialog({
+  const warning = h("div", { class: "gate-warning", role: "status" });
+  const stopWarning = subscribe(["gate"], () => fill(warning, gateWarning()));
+  const dialog = showDialog({
     title: "Publish to test",
     body: [
       h("p", { class: "muted" }, "Test phones get it at their next check. It must pass the gate."),
+      warning,
       documents.element,
       h("label", { class: "row" }, onDemand, "Phones fetch it only when they need it"),
       registryStatus(),
@@ -54,6 +57,19 @@ async function showPublish() {
         await call("publish", { documents: documents.read(), onDemand: onDemand.checked }),
       ),
   });
+  dialog.addEventListener("close", stopWarning);
+}
+
+/** Returns lines that say so if the open document fails the gate, with its first error. */
+function gateWarning() {
+  const { gate, doc } = state;
+  if (gate.status !== "failed") return [];
+  const errors = gate.findings.filter(({ level }) => level === "error");
+  return [
+    h("strong", {}, `“${doc?.title}” fails the gate, so it would be refused.`),
+    errors.slice(0, 1).map(problemLine),
+    errors.length > 1 && h("p", { class: "muted" }, `The list of findings has ${errors.length - 1} more.`),
+  ];
 }
 
 async function showAskForLive() {
@@ -142,6 +158,8 @@ function limitFields() {
     h("div", { class: "pair" }, labelled("Regions", regions), labelled("App versions", appVersion)),
     labelled("Tags", tags),
   );
+  // A half-typed date stops the form, and the browser can say why only if the field is in sight.
+  element.addEventListener("invalid", () => (element.open = true), { capture: true });
   const read = () => ({
     at: at.value && new Date(at.value).toISOString(),
     until: until.value && new Date(until.value).toISOString(),

@@ -22,6 +22,8 @@ addCommand({
   icon: "undo",
   keys: ["Mod+Z"],
   when: () => canEdit() && state.doc?.canUndo,
+  // A key may come before the answer to the edit that it is meant for. It then waits its turn.
+  keysWhen: canEdit,
   run: () => step("undo"),
 });
 addCommand({
@@ -30,6 +32,7 @@ addCommand({
   icon: "redo",
   keys: ["Mod+Shift+Z", "Mod+Y"],
   when: () => canEdit() && state.doc?.canRedo,
+  keysWhen: canEdit,
   run: () => step("redo"),
 });
 addCommand({ id: "save", title: "Save", keys: ["Mod+S"], when: canEdit, run: save });

@@ -70,10 +70,11 @@ function handlesOf(figure, bones) {
 /**
  * Returns the handle nearest to a place on the screen, if one is in reach. Of two that are as near, the front one.
  * @param {Point} screen
+ * @param {number} [reach] In CSS pixels.
  */
-export function handleAt(screen) {
+export function handleAt(screen, reach = GRAB_DISTANCE) {
   const handles = posableFigures().flatMap((figure) => handlesOf(figure, figure.bones));
-  return nearestTo(screen, handles.reverse());
+  return nearestTo(screen, handles.reverse(), reach);
 }
 
 /**
@@ -81,18 +82,19 @@ export function handleAt(screen) {
  * @param {Point} screen
  */
 export function anchorAt(screen) {
-  return nearestTo(screen, selectedAnchors());
+  return nearestTo(screen, selectedAnchors(), GRAB_DISTANCE);
 }
 
 /**
  * @template {{point: Point}} T
  * @param {Point} screen
  * @param {T[]} things
+ * @param {number} reach
  * @returns {T | null}
  */
-function nearestTo(screen, things) {
+function nearestTo(screen, things, reach) {
   const gap = (/** @type {T} */ thing) => Math.round(distance(toScreen(thing.point), screen));
-  return things.filter((thing) => gap(thing) <= GRAB_DISTANCE).sort((a, b) => gap(a) - gap(b))[0] ?? null;
+  return things.filter((thing) => gap(thing) <= reach).sort((a, b) => gap(a) - gap(b))[0] ?? null;
 }
 
 /** @returns {Anchor[]} */

@@ -32,14 +32,17 @@ import { TURN, chainOf, joints, layOut, moved, nearest, reach, rotated } from ".
 
 /** A joint that ends up further than this from where it was dragged is being held by another block. */
 const MAX_MISS = TURN / 72;
+/** In CSS pixels: how far a joint reaches where nothing else can be dragged, and how far off a drag was meant for one. */
+const WIDE_GRAB_DISTANCE = 22;
+const NEAR_MISS_DISTANCE = 50;
 
 /** @type {Tool} */
 export const tool = {
   hover(pointer) {
     const id = pointer && blockAt(pointer);
-    marks.handle = pointer && handleAt(pointer.screen);
+    marks.handle = pointer && handleFor(pointer);
     marks.actor = marks.handle?.figure.id ?? figuresAt(pointer)[0]?.id ?? null;
-    marks.handle ??= pointer && handleAt(pointer.screen);
+    marks.handle ??= pointer && handleFor(pointer);
     if (pointer && canEdit() && anchorAt(pointer.screen)) {
       marks.handle = null;
       return "move";
@@ -51,18 +54,36 @@ export const tool = {
   press(pointer) {
     if (pointer.right) return null;
     const held = anchorAt(pointer.screen);
-    const handle = held ? null : handleAt(pointer.screen);
+    const handle = held ? null : handleFor(pointer);
     const id = held?.block ?? handle?.figure.id ?? blockAt(pointer);
     const click = () => choose(blockAt(pointer) ?? id, pointer);
-    if (!id) return { click, ...panning(pointer) };
+    const isNearJoint = Boolean(handleAt(pointer.screen, NEAR_MISS_DISTANCE));
+    const missed = isNearJoint ? { click, drop: explainMiss } : { click };
+    if (!id) return { ...missed, ...panning(pointer) };
     const isBehind = shown.doc !== state.doc || isBusy();
     if (!canEdit() || isBehind) return { click };
     pause();
     update({ tick: shown.tick });
     const drag = handle ? poseDrag(handle, pointer) : blockDrag(id, held);
-    return drag ? { click, ...gestureOf(drag, pointer) } : { click };
+    return drag ? { click, ...gestureOf(drag, pointer) } : missed;
   },
 };
+
+/**
+ * Returns the handle that a press would take. It may be further away if that takes nothing from an actor or a prop.
+ * @param {Pointer} pointer
+ */
+function handleFor(pointer) {
+  const id = blockAt(pointer);
+  if (id && blockDrag(id, null)) return handleAt(pointer.screen);
+  return handleAt(pointer.screen, WIDE_GRAB_DISTANCE);
+}
+
+function explainMiss() {
+  toast("That drag missed the joints", {
+    detail: "Start on one of the figure's dots. Its name appears when you are near enough.",
+  });
+}
 
 /**
  * Returns the figures under the mouse, also those behind something else.
