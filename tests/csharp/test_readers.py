@@ -1,6 +1,7 @@
 """A short, seeded run of the comparison that `make fuzz ARGS=csharp_readers` runs at length."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -50,10 +51,16 @@ def test_deep_nesting_is_refused_without_overflowing_the_stack(driver, opening, 
 def test_changed_files_are_read_alike(driver):
     random = Random(8259)
     grammar, *protocol_files = seeds()
+    files_by_reader = defaultdict(list)
+    for file in protocol_files:
+        for reader in sorted(compare(driver, file)):
+            files_by_reader[reader].append(file)
+    # There are few heads and roots, so each reader gets its turn.
+    turns = cycle(files_by_reader.values())
     taken_by = Counter()
     for _ in range(1000):
         compare(driver, with_changed_bytes(grammar, random))
         change = random.choice([with_changed_bytes, with_an_odd_number, with_an_odd_value, with_an_odd_value])
-        changed = change(random.choice(protocol_files), random)
+        changed = change(random.choice(next(turns)), random)
         taken_by.update(compare(driver, changed or b"") or ["none"])
     assert len(taken_by) == 9, "some reader took no file, so it was not compared"
