@@ -13,12 +13,13 @@ RESULTS = [sha256(version) for version in _VERSIONS]
 
 
 def seeds() -> list[bytes]:
-    """Return patches of one, two and three chained deltas, with each kind of piece and with envelopes."""
+    """Return patches of one, two and three chained deltas, with each kind of piece, and one with envelopes."""
     deltas = []
     patches = []
     for old, new in pairwise(_VERSIONS):
         deltas.append(Delta(base=sha256(old), result=sha256(new), pieces=find_pieces(old, new)))
-        patches.append(write_patch(deltas, envelopes=[b'{"payload":"e30="}', b"~"]))
+        patches.append(write_patch(deltas))
+    patches.append(write_patch(deltas, envelopes=[b'{"payload":"e30="}', b"~"]))
     return patches
 
 
