@@ -169,12 +169,25 @@ def _check_block_defaults(
 def _check_examples(profile: Profile) -> Iterator[Finding]:
     """Yield the mistakes in the example of every block, node and mode."""
     for spec, path in profile.every_spec():
-        yield from _check_example(spec, path, profile)
+        if not _is_adopted_without_its_example(spec, profile):
+            yield from _check_example(spec, path, profile)
     # For a type with modes, `every_spec` gives only the modes. The type has an example of its own too.
     for section, specs in (("blocks", profile.blocks), ("nodes", profile.nodes)):
         for index, spec in enumerate(specs.values()):
             if spec.modes:
                 yield from _check_example(spec, f"/{section}/{index}", profile)
+
+
+def _is_adopted_without_its_example(spec: BlockSpec, profile: Profile) -> bool:
+    """Return whether a release added this block, and its example uses a built-in block that the game left out.
+
+    That is no mistake of the game's: a texture can paint the game's own ground too.
+    """
+    needed_types = {block["type"] for block in spec.example_with.get("blocks", ())}
+    if needed_types.issubset(profile.blocks):
+        return False
+    declared = [*profile.source.get("blocks", ()), *profile.source.get("nodes", ())]
+    return all(block["type"] != spec.type for block in declared)
 
 
 def _check_example(spec: BlockSpec, spec_path: str, profile: Profile) -> Iterator[Finding]:

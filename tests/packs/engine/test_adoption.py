@@ -120,6 +120,13 @@ def test_a_games_own_block_keeps_a_name_that_a_release_takes_too():
     assert content_of(arena(block("end", "map.ending")), profile).api == 1
 
 
+def test_a_game_that_left_out_the_ground_can_adopt_a_block_whose_example_paints_it():
+    source = first_profile(api=2, adopts={"1.1": 2})
+    source["blocks"] = [each for each in source["blocks"] if "map" not in each["kinds"]]
+    assert check_profile(source) == []
+    assert "map.texture" in profile_from_json(source).blocks
+
+
 def test_a_games_own_numbers_win_without_adopting():
     profile = profile_from_json(extending(fighter={"blowTicks": 30}, limits={"map": {"requireReplay": 1}}))
     assert check_declarations(profile.source) == []
