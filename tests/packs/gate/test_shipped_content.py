@@ -91,13 +91,8 @@ def test_renaming_every_type_in_the_profile_changes_no_verdict(tmp_path):
         return re.sub(mention, lambda match: f'{match[1]}{names.get(match[2], match[2])}"', text)
 
     (tmp_path / "profile").mkdir()
-    (tmp_path / "profile/all.json").write_text(renamed(json.dumps(dict(profile.source))))
-    # The source only adopts the built-in table, so the renamed one has to be declared.
-    tables = json.loads((ROOT / "packs/engine/builtin/additions/1.1/data-weapons.json").read_bytes())[
-        "blocks"
-    ]
-    declared = [table | {"since": profile.api} for table in tables]
-    (tmp_path / "profile/tables.json").write_text(renamed(json.dumps({"blocks": declared})))
+    # The source only adopts what later releases added. Under other names, those have to be declared.
+    (tmp_path / "profile/all.json").write_text(renamed(json.dumps(dict(profile.complete))))
     (tmp_path / "studio.toml").write_text('profile = "profile"\n')
     for folder in FOLDERS:
         shutil.copytree(

@@ -18,6 +18,7 @@ def pose(*keys):
     return block("move", "perf.pose", keys=list(keys))
 
 
+SKIN_SOUND_TESTS = Path(__file__).with_name("test_skin_sounds.py")
 COIN = block("coin", "perf.prop", model="builtin:coin")
 ZIGZAG = {"kind": "line", "width": "1mm", "points": [[f"{n}mm", f"{n % 2}mm"] for n in range(32)]}
 # The rule, the block that it names, a function that makes the document, and its argument to fail and to pass.
@@ -283,6 +284,7 @@ def test_a_rule_fails_its_fixture_and_passes_the_twin(rule, id, make, failing, p
 def test_every_rule_has_a_fixture():
     described = tomllib.loads((Path(rules.__file__).parent / "figures.toml").read_text())
     elsewhere = {"broken-take", "bad-bvh", "not-a-person", "take-rig", "gore-length", "skin-reads-others"}
+    elsewhere |= {rule for rule in described if f'"{rule}"' in SKIN_SOUND_TESTS.read_text()}
     warnings = {"no-kill-mark"}
     assert {twin[0] for twin in TWINS} == described.keys() - elsewhere - warnings
 

@@ -160,7 +160,7 @@ def test_a_games_profile_sets_the_limits():
 def test_a_games_own_block_that_lowers_the_music_is_shown_to_the_approver():
     profile = profile_with(lambda _, blocks: blocks["snd.duck"]["kinds"].append("skin"))
     (warning,) = report_of(skin(block("hush", "snd.duck")), profile).check("skin-sounds").warnings
-    assert "lowers the music" in warning.found
+    assert (warning.rule, "lowers the music" in warning.found) == ("skin-sound-unbounded", True)
 
 
 def test_explain_and_diff_tell_of_the_sound():
