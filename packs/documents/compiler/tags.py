@@ -6,9 +6,10 @@ from typing import Any
 from packs.base.hints import quoted
 from packs.documents.compiler.blocks import slug
 from packs.documents.compiler.scope import Scope
+from packs.names import DOCUMENT_ID_PATTERN
 
 MAX_TAGS = 16
-TAG_PATTERN = r"[a-z0-9][a-z0-9._-]{0,63}"
+TAG_PATTERN = DOCUMENT_ID_PATTERN
 TAGS_HELP = "Labels for the shop's catalogue, such as halloween."
 _TAG_IN_WORDS = "lower-case letters, digits and . _ -, at most 64"
 
