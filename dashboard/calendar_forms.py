@@ -59,8 +59,7 @@ def read_phone(values: Mapping[str, Any], profile: Profile) -> Phone:
         if region:
             check_region(region)
     except BadAudience as error:
-        found, _, hint = str(error).partition(". ")
-        raise Refusal(Finding(rule="bad-request", found=found, hint=hint)) from None
+        raise Refusal(Finding(rule="bad-request", found=error.found, hint=error.hint)) from None
     device = Device(
         id=values["device"] or None,
         platform=platform,

@@ -23,3 +23,13 @@ class Mismatch(WireError):
 
 class BadAudience(ValueError):
     """A person gave a platform, region, app version or tag that cannot be used. The message says what to write."""
+
+    @property
+    def found(self) -> str:
+        """Return the message's first sentence, which names the wrong value."""
+        return str(self).partition(". ")[0]
+
+    @property
+    def hint(self) -> str:
+        """Return the rest of the message, which says how to mend it."""
+        return str(self).partition(". ")[2]

@@ -92,8 +92,7 @@ def read_audience(
             tags=tags,
         )
     except BadAudience as error:
-        found, _, hint = str(error).partition(". ")
-        raise Refusal(Finding(rule="bad-audience", found=found, hint=hint)) from None
+        raise Refusal(Finding(rule="bad-audience", found=error.found, hint=error.hint)) from None
 
 
 def check_times(starts: datetime | None, until: datetime | None, *, preload: bool = False) -> None:

@@ -87,8 +87,7 @@ def _read_tags(values: Sequence[str]) -> tuple[str, ...]:
     try:
         return Audience.parse(known_platforms=(), tags=values).tags
     except BadAudience as error:
-        found, _, hint = str(error).partition(". ")
-        raise Refusal(Finding(rule="bad-audience", found=found, hint=hint)) from None
+        raise Refusal(Finding(rule="bad-audience", found=error.found, hint=error.hint)) from None
 
 
 def _fetch_registry_gate_findings(

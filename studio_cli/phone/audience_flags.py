@@ -32,6 +32,5 @@ def with_audience_flags(
         for tag in tag_names:
             check_tag(tag)
     except BadAudience as error:
-        found, _, hint = str(error).partition(". ")
-        raise Refusal(Finding(rule="usage", found=found, hint=hint)) from None
+        raise Refusal(Finding(rule="usage", found=error.found, hint=error.hint)) from None
     return replace(device, region=region, app_version=app_version, tags=tag_names)
