@@ -19,12 +19,15 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.gl
 # `tests/csharp` run them.
 NOT_HERE = (
     ["make"],
-    ["pip"],
+    ["source"],
     ["packhouse", "up"],
     ["studio", "serve"],
     ["studio", "edit"],
+    ["csharp/build"],
+    ["build/packhouse-game"],
     ["build/packhouse-phone"],
 )
+FONTS = "packs/assets/stand_in_fonts"
 # These have tests of their own.
 OTHERS = ("README.md", "authoring.md")
 
@@ -48,11 +51,12 @@ def shown(page, **placeholders):
     return [[placeholders.get(word, word) for word in words] for words in commands]
 
 
-def test_the_readme_takes_a_map_to_a_phone(stage, write, monkeypatch):
-    answers = follow(
-        shown(ROOT / "README.md", TOKEN=stage.token, **{"http://127.0.0.1:8000": stage.registry}), monkeypatch
-    )
-    assert "map/my-arena" in answers["phone sync"][0]["items"]
+def test_the_readmes_login_is_all_that_a_later_command_needs(stage, write, monkeypatch):
+    monkeypatch.delenv("STUDIO_REGISTRY")
+    monkeypatch.delenv("STUDIO_TOKEN")
+    placeholders = {"TOKEN": stage.token, "http://127.0.0.1:8000": stage.registry}
+    answers = follow(shown(ROOT / "README.md", **placeholders), monkeypatch)
+    assert answers["login"] == [ok("whoami")]
 
 
 @pytest.mark.parametrize(
@@ -68,6 +72,8 @@ def test_a_pages_commands_succeed(page, stage, examples, monkeypatch):
         )
         until("it is live", lambda: ok("catalog", "--channel", "live")["items"])
         shutil.rmtree("examples")
+    if page.name == "game.md":
+        shutil.copytree(ROOT / FONTS, FONTS)
     follow(shown(page), monkeypatch)
 
 
