@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db.models import Exists, OuterRef
 
-from packs.documents.compiler.defaults import part_of
+from packs.documents.compiler.defaults import bind_block
 from packs.engine.profile import Profile
 from packs.packing.document_json import block_from_json
 from packs.wire.pack import Pack
@@ -58,7 +58,7 @@ def _find_rarity(pack: Pack, profile: Profile) -> str | None:
     if not pack.item.startswith("skin/"):
         return None
     for block in pack.document.get("blocks", ()):
-        wearable = part_of(block_from_json(block), "", profile).behaviour("wearable")
+        wearable = bind_block(block_from_json(block), "", profile).behaviour("wearable")
         if wearable:
             rarity: str | None = wearable.slots["rarity"]
             return rarity

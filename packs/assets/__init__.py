@@ -1,1 +1,1 @@
-"""Recognises and checks asset files by decoding them. A file's name is never used."""
+"""Recognises and checks asset files by their bytes and never by their names, and shapes text in fonts."""

@@ -4,12 +4,11 @@ Nothing is decoded, so nothing loses quality. The files are ones that `identify`
 """
 
 import re
-import struct
 import warnings
 from typing import NamedTuple
 
 from packs.assets.ogg_comments import split_ogg_comments
-from packs.assets.sound_containers import find_mp3_frames
+from packs.assets.sound_containers import find_mp3_frames, wav_chunks
 
 _PNG_SIGNATURE_SIZE = 8
 # A chunk has a length, a type and a checksum around its body.
@@ -26,8 +25,6 @@ _JPEG_SEGMENTS_KEPT = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
 _EXIF_START = b"Exif\0\0"
 _EXIF_ORIENTATION = 0x0112
 
-_WAV_HEADER_SIZE = 12
-_WAV_CHUNK_HEADER = struct.Struct("<4sI")
 # The format, the sound, its length, and its loop points.
 _WAV_CHUNKS_KEPT = {b"fmt ", b"data", b"fact", b"smpl", b"cue "}
 
@@ -117,15 +114,10 @@ def _split_wav(data: bytes) -> Split:
     """Split a WAV. Each field is a whole chunk."""
     kept = [b"WAVE"]
     fields = []
-    offset = _WAV_HEADER_SIZE
-    while offset + _WAV_CHUNK_HEADER.size <= len(data):
-        chunk_type, size = _WAV_CHUNK_HEADER.unpack_from(data, offset)
-        body_start = offset + _WAV_CHUNK_HEADER.size
-        end = body_start + size + size % 2
-        if chunk_type in _WAV_CHUNKS_KEPT:
-            kept.append(data[offset:end])
+    for chunk in wav_chunks(data):
+        if chunk.type in _WAV_CHUNKS_KEPT:
+            kept.append(data[chunk.start : chunk.end])
         else:
-            fields.append(data[offset:end])
-        offset = end
+            fields.append(data[chunk.start : chunk.end])
     body = b"".join(kept)
-    return Split(_WAV_CHUNK_HEADER.pack(b"RIFF", len(body)) + body, fields)
+    return Split(b"RIFF" + len(body).to_bytes(4, "little") + body, fields)

@@ -4,6 +4,8 @@ The decoder, libsndfile, cannot be used for this: it plays what it can of a cut-
 """
 
 import struct
+from collections.abc import Iterator
+from typing import NamedTuple
 
 _WAV_HEADER_SIZE = 12
 # A chunk's type, and the size of its body.
@@ -44,6 +46,28 @@ _XING_SEARCH_BYTES = 64
 _XING_FRAME_COUNT_FLAG = 0x01
 
 
+class WavChunk(NamedTuple):
+    """A chunk of a WAV file, as its header declares it. The file may end sooner."""
+
+    type: bytes
+    # The size of its body.
+    size: int
+    # Where its header begins, and where its body and any padding end.
+    start: int
+    end: int
+
+
+def wav_chunks(data: bytes) -> Iterator[WavChunk]:
+    """Yield each chunk whose header is in the file."""
+    start = _WAV_HEADER_SIZE
+    while start + _WAV_CHUNK_HEADER.size <= len(data):
+        chunk_type, size = _WAV_CHUNK_HEADER.unpack_from(data, start)
+        padding = size % 2
+        end = start + _WAV_CHUNK_HEADER.size + size + padding
+        yield WavChunk(chunk_type, size, start, end)
+        start = end
+
+
 def find_wav_damage(data: bytes) -> str | None:
     """Return how a WAV file is cut off, or None if all of its sound is there."""
     start, size = _find_wav_sound(data)
@@ -82,14 +106,9 @@ def complete_wav_header(data: bytes) -> bytes:
 
 def _find_wav_sound(data: bytes) -> tuple[int | None, int]:
     """Return where a WAV's sound begins, or None if it has none, and how many bytes its header declares."""
-    offset = _WAV_HEADER_SIZE
-    while offset + _WAV_CHUNK_HEADER.size <= len(data):
-        chunk_type, size = _WAV_CHUNK_HEADER.unpack_from(data, offset)
-        offset += _WAV_CHUNK_HEADER.size
-        if chunk_type == b"data":
-            return offset, size
-        padding = size % 2
-        offset += size + padding
+    for chunk in wav_chunks(data):
+        if chunk.type == b"data":
+            return chunk.start + _WAV_CHUNK_HEADER.size, chunk.size
     return None, 0
 
 

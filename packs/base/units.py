@@ -126,7 +126,7 @@ def format_quantity(value: int, unit: str) -> str:
     if unit == "time" and value % 3 != 0:
         return f"{value}t"  # In seconds, this would be a recurring decimal.
 
-    suffix = _usual_suffix(unit)
+    suffix = usual_suffix(unit)
     scale = suffixes(unit)[suffix]
     places = 0
     while True:
@@ -149,8 +149,8 @@ def example_json(unit: str) -> str:
     if unit == "plain":
         return "0.35"
     if unit.startswith("angle"):
-        return f'"90{_usual_suffix(unit)}"'
-    return f'"1.5{_usual_suffix(unit)}"'
+        return f'"90{usual_suffix(unit)}"'
+    return f'"1.5{usual_suffix(unit)}"'
 
 
 def describe_unit(unit: str) -> str:
@@ -176,7 +176,8 @@ def describe_unit(unit: str) -> str:
     return f"{noun} in {', '.join(names[:-1])} or {names[-1]}"
 
 
-def _usual_suffix(unit: str) -> str:
+def usual_suffix(unit: str) -> str:
+    """Return the suffix that Packhouse writes for a unit, such as "m/s". A plain number has none."""
     return next(iter(suffixes(unit)))
 
 
@@ -208,7 +209,7 @@ def _match_quantity(text: str, unit: str) -> re.Match[str]:
 def _wrong_suffix_refusal(text: str, number: str, suffix: str, unit: str) -> Refusal:
     """Explain why what follows the number is wrong: it is a decimal comma, or a missing or unknown unit."""
     allowed = describe_unit(unit)
-    with_usual_suffix = quoted(number + _usual_suffix(unit))
+    with_usual_suffix = quoted(number + usual_suffix(unit))
 
     if re.match(r",[0-9]", suffix):
         hint = f"Write decimals with a point: {quoted(text.replace(',', '.'))}."

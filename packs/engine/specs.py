@@ -102,6 +102,12 @@ class Param:
     def required(self) -> bool:
         return self.default is None and not self.optional
 
+    def fields_of(self, value: Mapping[str, Any]) -> Mapping[str, "Param"]:
+        """Return the fields of a record or a keyframe, or those of the variant that a union's value chooses."""
+        if self.type == "union":
+            return self.variants[value[self.tag]].params
+        return self.fields
+
 
 @lru_cache(maxsize=4096)
 def bounds(param: Param) -> tuple[int, int]:
@@ -181,3 +187,11 @@ class BlockSpec:
     since: int = 1
     tag: str | None = None
     modes: Mapping[str, "BlockSpec"] = field(default_factory=dict)
+
+    @property
+    def behaviour_names(self) -> set[str]:
+        """Return the behaviours that this type binds, in any of its modes."""
+        names = {binding.use for binding in self.behaviours}
+        for mode in self.modes.values():
+            names |= mode.behaviour_names
+        return names

@@ -53,7 +53,7 @@ def other_kind_hint(spec: BlockSpec, fitting: Sequence[BlockSpec], kind: str | N
     suggestions = _keep_fitting(types_doing_job_of(spec.type), fitting)
     if not suggestions:
         # A game's own blocks are in no job, but may bind the same behaviours.
-        suggestions = _search_declarations("", fitting, _behaviour_names(spec))
+        suggestions = _search_declarations("", fitting, spec.behaviour_names - _IGNORED_BEHAVIOURS)
     return _suggest(suggestions, fitting, kind)
 
 
@@ -120,7 +120,7 @@ def _add_missing_prefix(word: str, types: Sequence[str]) -> str | None:
 
 def _score_type(spec: BlockSpec, name: str, wanted_behaviours: set[str]) -> int:
     """Return how closely a type matches the name that the author wrote, and the behaviours that they want."""
-    shared_behaviours = wanted_behaviours & _behaviour_names(spec)
+    shared_behaviours = wanted_behaviours & spec.behaviour_names
     score = _SCORE_SHARED_BEHAVIOUR * len(shared_behaviours)
 
     for stem in _word_stems(name):
@@ -141,7 +141,7 @@ def _score_stem(spec: BlockSpec, stem: str) -> int:
 
     enum_values: list[str] = []
     help_texts = []
-    for form in _spec_and_modes(spec):
+    for form in (spec, *spec.modes.values()):
         help_texts.append(form.help)
         for param in form.params.values():
             enum_values += param.values
@@ -152,22 +152,9 @@ def _score_stem(spec: BlockSpec, stem: str) -> int:
     return 0
 
 
-def _behaviour_names(spec: BlockSpec) -> set[str]:
-    """Return the behaviours that say what a type does, in any of its modes."""
-    names = set()
-    for form in _spec_and_modes(spec):
-        for binding in form.behaviours:
-            names.add(binding.use)
-    return names - _IGNORED_BEHAVIOURS
-
-
 def _word_stems(text: str) -> set[str]:
     """Return a text's words without their endings. `movingPlatforms` then matches "a platform that moves"."""
     return {stem_of(word) for word in split_words(text)}
-
-
-def _spec_and_modes(spec: BlockSpec) -> list[BlockSpec]:
-    return [spec, *spec.modes.values()]
 
 
 def _summary(spec: BlockSpec) -> str:

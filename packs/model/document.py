@@ -58,7 +58,7 @@ class Wire:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
-    """A compiled map, film, skin or taunt."""
+    """A compiled document of any kind."""
 
     kind: Kind
     id: str

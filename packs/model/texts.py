@@ -1,6 +1,6 @@
 """Finds the texts of a pack that players read, and that can therefore be translated."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from packs.base.findings import pointer
@@ -69,7 +69,9 @@ def _texts_of_behaviours(block: BoundBlock, gore: GoreLevel) -> Iterator[ShownTe
 
 def _texts_for_the_game(block: BoundBlock, gore: GoreLevel) -> Iterator[ShownText]:
     """Yield the `look` texts that feed no behaviour. The game's own code shows those."""
-    bound_names = {name for behaviour in block.behaviours for name in behaviour.params.values()}
+    bound_names: set[str] = set()
+    for behaviour in block.behaviours:
+        bound_names.update(behaviour.params.values())
     for name, param in block.spec.params.items():
         if name not in bound_names:
             path = block.path + pointer("p", name)
@@ -109,15 +111,8 @@ def _look_texts(
                 param.fields["value"], key["value"], effect, key_path, f"{place}.{index}", gore
             )
     elif param.type in ("record", "union"):
-        for name, field in _fields_of(param, value).items():
+        for name, field in param.fields_of(value).items():
             yield from _look_texts(field, value[name], effect, f"{path}/{name}", f"{place}.{name}", gore)
-
-
-def _fields_of(param: Param, value: Mapping[str, Any]) -> Mapping[str, Param]:
-    """Return the fields of a record, or of the variant that a union's value has."""
-    if param.type == "union":
-        return param.variants[value[param.tag]].params
-    return param.fields
 
 
 def _max_characters(param: Param) -> int | None:

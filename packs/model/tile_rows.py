@@ -6,6 +6,7 @@ Spaces separate the cells. A cell is "." for none, or the number of a tile and t
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 EMPTY_CELL = "."
@@ -59,4 +60,5 @@ def write_rows(rows: Sequence[Sequence[Cell | None]]) -> list[str]:
 def _write_cell(cell: Cell | None) -> str:
     if cell is None:
         return EMPTY_CELL
-    return str(cell.tile) + "d" * cell.diagonal + "h" * cell.horizontal + "v" * cell.vertical
+    flips = compress("dhv", (cell.diagonal, cell.horizontal, cell.vertical))
+    return str(cell.tile) + "".join(flips)

@@ -35,11 +35,8 @@ def _walk_value(param: Param, value: Any, path: str) -> Iterator[Visit]:
         return
 
     yield Visit(param, value, path)
-    if param.type == "record":
-        yield from walk(param.fields, value, path)
-    elif param.type == "union":
-        variant = param.variants[value[param.tag]]
-        yield from walk(variant.params, value, path)
+    if param.type in ("record", "union"):
+        yield from walk(param.fields_of(value), value, path)
     elif param.type == "keyframes":
         for index, key in enumerate(value):
             yield from walk(param.fields, key, f"{path}/{index}")

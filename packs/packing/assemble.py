@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from packs.documents.compiler.defaults import part_of, spec_of
+from packs.documents.compiler.defaults import bind_block, spec_of
 from packs.engine.profile import Profile
 from packs.model.content import Asset, Assets, BoundBlock, Content
 from packs.model.document import Block, Document, Endpoint
@@ -49,7 +49,7 @@ def make_content(
 
 def _bind_blocks(blocks: Sequence[Block], list_path: str, profile: Profile) -> tuple[BoundBlock, ...]:
     """Fill in the defaults and bind the behaviours of each block. `list_path` is where the source lists them."""
-    return tuple(part_of(block, f"{list_path}/{index}", profile) for index, block in enumerate(blocks))
+    return tuple(bind_block(block, f"{list_path}/{index}", profile) for index, block in enumerate(blocks))
 
 
 def _list_asset_files(assets: Assets) -> dict[str, dict[str, AssetFile]]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from packs.assets.decoding import identify
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import quoted
+from packs.documents.compiler.assets_and_deps import point_at_listing
 from packs.documents.compiler.document import Compiled
 from packs.engine.profile import Profile
 from packs.model.content import ANY_PLATFORM, Asset, Assets, ReadAsset
@@ -27,8 +28,7 @@ def read_assets(
             data = read_asset(name, platform, file)
             asset_type, asset = _decode_once(data, decoded_by_hash)
         except Refusal as refusal:
-            for finding in refusal.findings:
-                findings.append(_point_at_listing(finding, file, path))
+            findings += point_at_listing(refusal, file, path).findings
             continue
         types_by_name.setdefault(name, set()).add(asset_type)
         if listing is not None:
@@ -104,14 +104,6 @@ def _files_on_platform(assets: Assets, platform: str) -> dict[str, Asset]:
         elif ANY_PLATFORM in files_by_platform:
             files[name] = files_by_platform[ANY_PLATFORM]
     return files
-
-
-def _point_at_listing(finding: Finding, file: str, path: str) -> Finding:
-    """Return a finding about an asset file so that it names the file, and points at where the document lists it."""
-    found = finding.found
-    if not found or file not in found:
-        found = f"{file}: {found}"
-    return replace(finding, path=path, found=found, line=None, column=None)
 
 
 def _check_asset_types(compiled: Compiled, types_by_name: Mapping[str, set[str]]) -> Iterator[Finding]:

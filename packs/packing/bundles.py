@@ -4,11 +4,10 @@ The reader of bundles is imported only when a document lists one.
 """
 
 from collections import Counter
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from packs.base.findings import Finding, Refusal
-from packs.documents.compiler.assets_and_deps import BundleListing
+from packs.documents.compiler.assets_and_deps import BundleListing, point_at_listing
 from packs.engine.profile import Profile
 from packs.model.content import Bundled, ReadAsset
 from packs.wire.fields import sha256
@@ -54,13 +53,13 @@ class BundleReader:
         try:
             bundle = self._admit_once(self._read_bundle(name, platform, listing.file), platform)
         except Refusal as refusal:
-            raise _pointing_at(refusal, listing, "bundle") from None
+            raise point_at_listing(refusal, listing.file, f"{listing.path}/bundle") from None
         if bundle is None:
             return None
         try:
             named = find_object(bundle.objects, listing.object, _CLASS_BY_ASSET_TYPE[asset_type])
         except Refusal as refusal:
-            raise _pointing_at(refusal, listing, "object") from None
+            raise point_at_listing(refusal, listing.file, f"{listing.path}/object") from None
         return Bundled(
             hash=bundle.hash,
             data=bundle.data,
@@ -92,14 +91,3 @@ class BundleReader:
             allowed = f"at most {_MAX_OBJECTS_PER_PLATFORM:,}"
             hint = "Build them with only the sounds and images that this pack uses."
             raise Refusal(Finding(rule="asset-too-large", found=found, allowed=allowed, hint=hint))
-
-
-def _pointing_at(refusal: Refusal, listing: BundleListing, key: str) -> Refusal:
-    """Return the refusal so that it names the bundle's file, and points at one key of the listing."""
-    findings = []
-    for finding in refusal.findings:
-        found = finding.found or ""
-        if listing.file not in found:
-            found = f"{listing.file}: {found}"
-        findings.append(replace(finding, path=f"{listing.path}/{key}", found=found, line=None, column=None))
-    return Refusal(*findings)

@@ -33,9 +33,9 @@ class DocumentTexts(NamedTuple):
 
     def is_translators_work(self, entry: Entry, language: str) -> bool:
         """Return whether an entry's translation is new: it was neither exported so, nor imported since."""
-        return entry.stamp != stamp_of(entry.text) and not self.history.has(
-            language, entry.source, entry.text
-        )
+        if entry.stamp == stamp_of(entry.text):
+            return False
+        return not self.history.has(language, entry.source, entry.text)
 
 
 def updated_catalogue(

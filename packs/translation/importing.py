@@ -72,11 +72,8 @@ class ImportPlan:
             self._skip(catalogue, entry, found, _EXPORT_AGAIN)
             return
         current = message.translation_in(catalogue.language)
-        if (
-            current
-            and current.text != entry.text
-            and not document.is_translators_work(entry, catalogue.language)
-        ):
+        is_new_work = document.is_translators_work(entry, catalogue.language)
+        if current and current.text != entry.text and not is_new_work:
             found = (
                 f"{document.file} has a later translation of {quoted(entry.source)}, {quoted(current.text)}"
             )

@@ -1,17 +1,18 @@
 """Reads and writes gettext PO files, with polib."""
 
 import re
-import unicodedata
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 import polib
 
+from packs.base.encoding import split_lines
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import quoted
 from packs.base.language_registry import TAG_IN_WORDS, is_valid_tag, tag_hint
 from packs.base.language_tags import parse_tag
+from packs.documents.compiler.scalars import stored_text
 
 MAX_PO_BYTES = 20_000_000
 _STAMP_PREFIX = "Exported as "
@@ -105,7 +106,7 @@ def _decode(path: Path, encoding: str) -> list[str]:
     except (UnicodeError, LookupError) as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise Refusal(po_finding(path, line, f"This line is not {encoding} text", _SAVE_AS_UTF8)) from None
-    return [line.strip() for line in re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))]
+    return [line.strip() for line in split_lines(text.removeprefix("\ufeff"))]
 
 
 def _check_lines(path: Path, lines: list[str]) -> None:
@@ -163,12 +164,12 @@ def _read_entry(path: Path, entry: polib.POEntry, lines: list[str]) -> Entry:
         raise Refusal(po_finding(path, line, f"{quoted(entry.msgid)} has plural forms", hint))
     stamp = re.search(rf"{_STAMP_PREFIX}([0-9a-f]{{8}})", entry.comment)
     return Entry(
-        context=_normalised(entry.msgctxt or ""),
-        source=_normalised(entry.msgid),
-        text=_normalised(entry.msgstr),
+        context=stored_text(entry.msgctxt or ""),
+        source=stored_text(entry.msgid),
+        text=stored_text(entry.msgstr),
         is_fuzzy="fuzzy" in entry.flags,
         is_obsolete=bool(entry.obsolete),
-        previous_source=_normalised(entry.previous_msgid or "") or None,
+        previous_source=stored_text(entry.previous_msgid or "") or None,
         stamp=stamp[1] if stamp else None,
         notes="\n".join(note for note in entry.comment.split("\n") if not note.startswith(_STAMP_PREFIX)),
         translator_comment=entry.tcomment,
@@ -184,11 +185,6 @@ def _line_of_translation(entry: polib.POEntry, lines: list[str]) -> int:
         if lines[number - 1].removeprefix("#~").lstrip().startswith("msgstr"):
             return number
     return start
-
-
-def _normalised(text: str) -> str:
-    """Return a text in the form in which a pack stores it."""
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n")
 
 
 def write_catalogue(catalogue: Catalogue) -> bytes:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from packs.base.findings import pointer
+from packs.base.findings import Refusal, pointer
 from packs.base.hints import quoted
 from packs.documents.compiler.scalars import composed
 from packs.documents.compiler.scope import Scope
@@ -86,6 +87,17 @@ def compile_deps(scope: Scope, raw: Any) -> dict[str, str]:
     if every_item_is_known:
         scope.deps = list(raw)
     return deps
+
+
+def point_at_listing(refusal: Refusal, file: str, path: str) -> Refusal:
+    """Return a file's refusal so that it names the file, and points at `path`, where the document lists it."""
+    findings = []
+    for finding in refusal.findings:
+        found = finding.found or ""
+        if file not in found:
+            found = f"{file}: {found}"
+        findings.append(replace(finding, path=path, found=found, line=None, column=None))
+    return Refusal(*findings)
 
 
 def _check_table(scope: Scope, raw: Any, key: str, example: str) -> bool:

@@ -20,7 +20,7 @@ def spec_of(block: Block, profile: Profile) -> BlockSpec:
     return spec.modes[block.p.get(spec.tag, default_mode)]
 
 
-def part_of(block: Block, path: str, profile: Profile) -> BoundBlock:
+def bind_block(block: Block, path: str, profile: Profile) -> BoundBlock:
     """Return the block with its defaults filled in at every depth, and its behaviours bound."""
     spec = spec_of(block, profile)
     values = _fill_fields(spec.params, block.p, profile)
@@ -56,11 +56,8 @@ def _fill_value(param: Param, value: Any, profile: Profile) -> Any:
     if isinstance(value, ByGore):
         return ByGore({level: _fill_value(param, inner, profile) for level, inner in value.levels.items()})
     match param.type:
-        case "record":
-            return _fill_fields(param.fields, value, profile)
-        case "union":
-            variant = param.variants[value[param.tag]]
-            return _fill_fields(variant.params, value, profile)
+        case "record" | "union":
+            return _fill_fields(param.fields_of(value), value, profile)
         case "keyframes":
             return tuple(_fill_fields(param.fields, keyframe, profile) for keyframe in value)
         case "list":

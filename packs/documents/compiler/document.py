@@ -338,10 +338,10 @@ def _check_logic_graph(scope: Scope, body: _Body) -> None:
 
 def _bind_all(scope: Scope, blocks_by_path: Mapping[str, Block]) -> list[BoundBlock]:
     """Fill in each block's defaults and bind its behaviours. Leave out a block whose id is used twice."""
-    from packs.documents.compiler.defaults import part_of
+    from packs.documents.compiler.defaults import bind_block
 
     bound_blocks = []
     for path, block in blocks_by_path.items():
         if scope.specs[block.id] is not None:
-            bound_blocks.append(part_of(block, path, scope.profile))
+            bound_blocks.append(bind_block(block, path, scope.profile))
     return bound_blocks

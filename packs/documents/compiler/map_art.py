@@ -69,11 +69,8 @@ def _check_parts(scope: Scope, named: str | tuple[str, ...], path: str) -> None:
 def _check_part(scope: Scope, block_id: str, path: str) -> None:
     """Report a block that has no shape, and so no place for art to follow."""
     spec = scope.specs.get(block_id)
-    if spec is None:
+    if spec is None or "shape" in spec.behaviour_names:
         return
-    for mode in (spec, *spec.modes.values()):
-        if any(binding.use == "shape" for binding in mode.behaviours):
-            return
     found = f"{quoted(block_id)} is a {spec.type}, which is not a part that fighters can meet"
     hint = "Name a block that has a shape, such as a map.solid, a map.mover or a map.door."
     scope.report(path, "not-a-part", found, hint)

@@ -67,10 +67,10 @@ def compile_enum(scope: Scope, param: Param, raw: Any, path: str) -> Any:
 
 
 def compile_text(scope: Scope, param: Param, raw: Any, path: str) -> Any:
-    """Compile text to its normal form, with line feeds as its line endings."""
+    """Compile text to its stored form. Report a control character, or a wrong length."""
     if not isinstance(raw, str):
         return report_wrong_type(scope, param, raw, path)
-    text = composed(raw).replace("\r\n", "\n")
+    text = stored_text(raw)
     if not text.isprintable():
         control = re.search(_CONTROL_CHARACTER_PATTERN, text)
         if control:
@@ -94,6 +94,11 @@ def compile_colour(scope: Scope, param: Param, raw: Any, path: str) -> Any:
     if len(digits) in _SHORT_COLOUR_LENGTHS:
         digits = "".join(digit * 2 for digit in digits)
     return "#" + digits.ljust(8, "f")
+
+
+def stored_text(text: str) -> str:
+    """Return a text as a pack stores it: composed, and with line feeds as its line endings."""
+    return composed(text).replace("\r\n", "\n")
 
 
 def composed(text: str) -> str:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from packs.base.fixed import to_nearest
 from packs.documents.compiler.blocks import compile_block
-from packs.documents.compiler.defaults import part_of
+from packs.documents.compiler.defaults import bind_block
 from packs.documents.compiler.scope import Scope, SharedValues
 from packs.model.content import BoundBlock
 from packs.model.libraries import library_entries
@@ -36,7 +36,7 @@ def collect_shared_values(scope: Scope) -> SharedValues:
         if block is None:
             shared.broken_ids.add(declared.id)
         else:
-            _add_values(shared, part_of(block, declared.path, scope.profile))
+            _add_values(shared, bind_block(block, declared.path, scope.profile))
     return shared
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from packs.base.hints import quoted
-from packs.documents.compiler.scalars import composed
+from packs.documents.compiler.scalars import stored_text
 from packs.documents.compiler.scope import Scope
 from packs.engine.specs import BlockSpec
 from packs.engine.tables import ROWS, key_column
@@ -20,7 +20,7 @@ def check_row_keys(scope: Scope, table: BlockSpec, raw_params: Mapping[str, Any]
     for index, row in enumerate(rows):
         key = row.get(column) if isinstance(row, dict) else None
         if isinstance(key, str):
-            key = composed(key).replace("\r\n", "\n")
+            key = stored_text(key)
         elif not isinstance(key, int | float):
             continue
         if key in seen:

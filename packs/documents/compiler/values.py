@@ -19,12 +19,9 @@ from packs.documents.compiler.scalars import check_length, format_stored_number,
 from packs.documents.compiler.scope import Scope
 from packs.engine.param_help import describe, sample_json
 from packs.engine.profile import Profile
-from packs.engine.specs import GORE_LEVELS, Effect, GoreLevel, Param
+from packs.engine.specs import GORE_LEVELS, Effect, GoreLevel, Param, Relation
 from packs.engine.tables import TABLE_KIND
 from packs.model.document import ByGore
-
-# A parameter's name, a comparison and another parameter's name: ("x1", ">", "x0").
-Relation = tuple[str, str, str]
 
 _SCALAR_COMPILERS: Mapping[str, Callable[[Scope, Param, Any, str], Any]] = {
     "quantity": scalars.compile_quantity,

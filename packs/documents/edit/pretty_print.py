@@ -63,6 +63,17 @@ def comments_in(space: str) -> list[str]:
     return [re.sub(r"\r\n?", "\n", comment).rstrip() for comment in COMMENT.findall(space)]
 
 
+def count_comments(tree: Tree) -> int:
+    """Return how many comments there are inside a value, at any depth."""
+    if "/" not in str(tree):
+        return 0
+    count = 0
+    for member in tree.members:
+        around = comments_in(member.lead) + comments_in(member.gap) + comments_in(member.trail)
+        count += len(around) + len(_comments_after_key(member)) + count_comments(member.value)
+    return count + len(comments_in(tree.tail))
+
+
 def _on_one_line(tree: Tree) -> str | None:
     """Return a value as one line of any length, or None if it holds a comment or a picture in rows of text."""
     if not (tree.is_object or tree.is_list):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from packs.base.hints import listed
+from packs.documents.compiler.formulas.check import input_usage
 from packs.documents.generate.block_sections import Section, block_sections, example_text
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.behaviours.slots import Slot
@@ -131,9 +132,7 @@ def _formula_inputs_table(profile: Profile) -> str:
     rows = []
     for kind, inputs in profile.section("inputs").items():
         for name, declaration in inputs.items():
-            usage = name
-            if "ids" in declaration:
-                usage += f"({', '.join(['ID'] * declaration['ids'])})"
+            usage = input_usage(name, declaration)
             rows.append((kind, f"`{usage}`", declaration["unit"], declaration["help"]))
     return _markdown_table(("For", "Input", "Unit", "Meaning"), rows)
 

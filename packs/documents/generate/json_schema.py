@@ -46,9 +46,8 @@ def document_schema(kind: Kind, profile: Profile) -> Schema:
     node = builder.any_block(profile.nodes.values(), kind)
     scenario = builder.scenario()
     wire = _pair_of(_string_matching(_ENDPOINT_PATTERN))
-    files_by_platform = _object_of(dict.fromkeys(profile.platforms, _platform_file(profile))) | {
-        "minProperties": 1
-    }
+    files_by_platform = _object_of(dict.fromkeys(profile.platforms, _platform_file(profile)))
+    files_by_platform["minProperties"] = 1
     properties = {
         "$schema": _STRING,
         "format": {"const": FORMAT},

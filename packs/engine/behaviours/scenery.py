@@ -1,7 +1,6 @@
 """The behaviours that change how a map looks or sounds, and never how it plays."""
 
-from packs.base.trig import TURN
-from packs.base.units import PLAIN_ONE
+from packs.base.units import PLAIN_ONE, TURN
 from packs.engine.behaviours.slots import Behaviour, Slot, angle, choice, flag, length, plain, speed, time
 
 _ORNAMENTS = (

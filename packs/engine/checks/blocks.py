@@ -86,10 +86,12 @@ def _check_block(block: Json, path: str, merged: Json) -> Iterator[Finding]:
 def _check_only_with(block: Json, path: str) -> Iterator[Finding]:
     """Check that each `onlyWith` is on one of the block's own parameters, and names another that comes with it."""
     common = items_with_paths(block, "params", path)
-    names_by_path = {param_path: [other["name"] for other, _ in common] for _, param_path in common}
+    common_names = [param["name"] for param, _ in common]
+    names_by_path = {param_path: common_names for _, param_path in common}
     for mode, mode_path in values_with_paths(block, "modes", path):
         own = items_with_paths(mode, "params", mode_path)
-        names_by_path |= {param_path: [other["name"] for other, _ in common + own] for _, param_path in own}
+        names = common_names + [param["name"] for param, _ in own]
+        names_by_path |= {param_path: names for _, param_path in own}
     for param, param_path in declared_params(block, path):
         others = [name for name in names_by_path.get(param_path, ()) if name != param["name"]]
         if "onlyWith" in param and param["onlyWith"] not in others:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from packs.animation.rig import Joint, Rig
 from packs.animation.skeleton import wrap_angle
 from packs.assets.takes import Take
-from packs.base.trig import TURN
+from packs.base.units import TURN
 from packs.importers.bvh.anatomy import Anatomy, Limb
 from packs.importers.bvh.sampling import Frame
 from packs.importers.bvh.vectors import Vector, direction, dot, mean

@@ -7,7 +7,7 @@ from typing import Any
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import quoted
 from packs.base.jsonc.reader import read_json_strict
-from packs.base.units import LARGEST, format_quantity, format_seconds, parse_quantity, suffixes
+from packs.base.units import LARGEST, format_quantity, format_seconds, parse_quantity, usual_suffix
 from packs.engine.param_help import describe, sample_json
 from packs.engine.specs import Param
 from packs.importers.spreadsheet.guarding import guard, unguard
@@ -27,7 +27,7 @@ def usual_unit(column: Param) -> str:
     """Return the unit that an exported column's heading names, such as "m". It is "" if the column has none."""
     if column.type != "quantity":
         return ""
-    return next(iter(suffixes(column.unit or "plain")))
+    return usual_suffix(column.unit or "plain")
 
 
 def write_cell(column: Param, value: Any) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from packs.base.findings import nearest
-from packs.base.hints import counted, listed
+from packs.base.hints import counted
 from packs.importers.tiled.roles import Role, Roles
 from packs.importers.tiled.source import Element, Layer, LayerKind, Source
 
@@ -92,10 +92,7 @@ def _may_do_something(element: Element) -> bool:
 
 def _list_all(names: Iterable[str]) -> str:
     """Join the distinct names with commas, however many there are. No names give empty text."""
-    distinct = list(dict.fromkeys(names))
-    if not distinct:
-        return ""
-    return listed(distinct, most=len(distinct))
+    return ", ".join(dict.fromkeys(names))
 
 
 def _describe_elements(layer: Layer, elements: Sequence[Element]) -> str:

@@ -10,6 +10,7 @@ from packs.analysis.navigation.graph import Graph, build_graph
 from packs.base.findings import Finding, Refusal
 from packs.base.fixed import clamp
 from packs.base.hints import counted
+from packs.base.jsonc.source import steps_of
 from packs.engine.profile import Profile
 from packs.gate.run import run_gate
 from packs.importers.tiled import account
@@ -31,7 +32,6 @@ from packs.importers.tiled.objects.making import (
     ObjectBlocks,
     describe_object,
     find_block_objects,
-    has_behaviour,
     list_block_types,
     make_object_blocks,
 )
@@ -115,10 +115,13 @@ class _Drafter:
         self._build = build
         self._specs = find_block_objects(source, profile)
         self._roles = self._guess_roles()
-        self._ground = self._roles.having(Role.GROUND, Role.LEDGE)
-        self._ground += [element for element, spec in self._specs.items() if has_behaviour(spec, "body")]
+        self._ground = self._roles.having(Role.GROUND, Role.LEDGE) + self._objects_having("body")
         if not self._ground:
             raise _no_ground_error(source)
+
+    def _objects_having(self, behaviour: str) -> list[Element]:
+        """Return the objects whose block has this behaviour."""
+        return [element for element, spec in self._specs.items() if behaviour in spec.behaviour_names]
 
     def _guess_roles(self) -> Roles:
         """Guess the roles of everything but the objects that are blocks, and the lines that those follow."""
@@ -150,10 +153,8 @@ class _Drafter:
                 other = self.draft_at_scale(tile_mm)
                 tiles_kept = len(other.reachable_tiles & usual.reachable_tiles)
                 if tiles_kept >= min_tiles_kept and run_gate(self._build(other.blocks, other.assets)).passed:
-                    return (
-                        tile_mm,
-                        f"since the map passes the gate so, and not with {format_length(_USUAL_TILE_MM)}",
-                    )
+                    usual_width = format_length(_USUAL_TILE_MM)
+                    return tile_mm, f"since the map passes the gate so, and not with {usual_width}"
         return _USUAL_TILE_MM, "as is usual"
 
     def _find_scale_from_hero(self) -> int | None:
@@ -183,7 +184,8 @@ class _Drafter:
         blocks = self._make_frame_and_look(frame, ids, with_art=with_art)
         role_blocks = make_role_blocks(self._roles, projection, ids)
         spawns_id = ids.take("spawns")
-        art = ArtMaker(source, projection, frame, ids, assets, self._find_parts(objects))
+        part_ids = {element: objects.by_element[element].id for element in self._objects_having("shape")}
+        art = ArtMaker(source, projection, frame, ids, assets, part_ids)
         if with_art:
             art.make(markers=set(self._roles.having(Role.SPAWN)))
             role_blocks = art.hide_what_art_shows(role_blocks)
@@ -220,24 +222,15 @@ class _Drafter:
 
     def _find_frame(self, projection: Projection, *, with_art: bool) -> Box:
         """Return the box of the object that is the frame, or else a box around all that fighters can stand on."""
-        for element, spec in self._specs.items():
-            if has_behaviour(spec, "frame"):
-                return projection.bounding_box(element)
-        framed = self._ground + self._roles.having(Role.LADDER)
-        framed += [element for element, spec in self._specs.items() if has_behaviour(spec, "shape")]
+        frames = self._objects_having("frame")
+        if frames:
+            return projection.bounding_box(frames[0])
+        framed = self._ground + self._roles.having(Role.LADDER) + self._objects_having("shape")
         frame = frame_around([projection.bounding_box(element) for element in framed])
         if with_art:
             # The camera stays in the frame. Only its top may move, because the other edges are where fighters die.
             return frame._replace(y1=max(frame.y1, find_top_of_art(self._source, projection)))
         return frame
-
-    def _find_parts(self, objects: ObjectBlocks) -> dict[Element, str]:
-        """Return the id of each object's block that art can ride on."""
-        parts = {}
-        for element, block in objects.by_element.items():
-            if has_behaviour(self._specs[element], "shape"):
-                parts[element] = block.id
-        return parts
 
     def _make_frame_and_look(self, frame: Box, ids: Ids, *, with_art: bool) -> list[MadeBlock]:
         """Return the blocks for the frame and the sky, except any that an object gives."""
@@ -268,7 +261,7 @@ class _Drafter:
 
     def _blame_map(self, finding: Finding, blocks: Sequence[MadeBlock], names: Mapping[str, str]) -> Finding:
         """Return a finding about one of the blocks as one about the map. `names` has each object's, by block id."""
-        steps = (finding.path or "").split("/")[1:]
+        steps = steps_of(finding.path or "")
         if len(steps) < 2 or steps[0] != "blocks":
             return replace(finding, line=None, column=None)
         block_id = blocks[int(steps[1])].id

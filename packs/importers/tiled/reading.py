@@ -1,12 +1,11 @@
 """Reads a Tiled map, with the tilesets and templates that it names, into a `Source`. No image is opened."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from packs.base.findings import Finding, Refusal
-from packs.base.hints import listed
 from packs.importers.tiled.cells import count_cells, has_cells, read_filled_cells
 from packs.importers.tiled.fields import read_flag, read_number, resolve_link, to_number
 from packs.importers.tiled.files import TiledJson, broken_file_error, read_file, too_large_error
@@ -111,10 +110,9 @@ class _MapReader:
         defaults = self._properties.defaults(str(fields.get("class", "")))
         return inherit(defaults, self._properties.read(fields, self._file.parent))
 
-    def _note_unread_properties(self, owner: str, names: Iterable[str]) -> None:
-        all_names = list(names)
-        if all_names:
-            self._left_out.append(f"The properties of {owner}: {listed(all_names, most=len(all_names))}.")
+    def _note_unread_properties(self, owner: str, names: Collection[str]) -> None:
+        if names:
+            self._left_out.append(f"The properties of {owner}: {', '.join(names)}.")
 
     def _read_layers(self, group: TiledJson, from_group: _Inherited) -> list[Layer]:
         """Return the layers in a group or in the map, at any depth, from the back to the front."""

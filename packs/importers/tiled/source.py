@@ -115,6 +115,11 @@ class Element:
         return self.marks.words
 
     @property
+    def bottom_left(self) -> Pixels:
+        """Return a tile's bottom left corner."""
+        return self.outline.points[3]
+
+    @property
     def is_text(self) -> bool:
         return self.object is not None and bool(self.object.text)
 

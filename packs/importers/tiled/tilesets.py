@@ -134,10 +134,10 @@ class Tileset:
         sheet = None
         if image is None:
             image = self._image
-            sheet = Sheet(*_read_whole(self._json, "tilewidth tileheight margin spacing"))
+            sheet = Sheet(*_read_whole(self._json, "tilewidth", "tileheight", "margin", "spacing"))
         if image is None:
             return None
-        left, top, width, height = _read_whole(tile_json, "x y width height")
+        left, top, width, height = _read_whole(tile_json, "x", "y", "width", "height")
         return Sprite(
             tileset_name=self.name,
             tileset_number=id(self),
@@ -289,9 +289,9 @@ def _list_terrains(tileset_json: TiledJson) -> list[TiledJson]:
     return terrains
 
 
-def _read_whole(fields: TiledJson, keys: str) -> list[int]:
-    """Return the whole numbers under some keys, which are separated by spaces. A missing one is 0."""
-    return [int(read_number(fields, key)) for key in keys.split()]
+def _read_whole(fields: TiledJson, *keys: str) -> list[int]:
+    """Return the whole numbers under some keys. A missing one is 0."""
+    return [int(read_number(fields, key)) for key in keys]
 
 
 def _read_collision(tile_json: TiledJson, width: float, height: float) -> tuple[Outline, ...]:

@@ -58,7 +58,7 @@ def compile_formula(
     )
 
 
-def _input_usage(name: str, declaration: Mapping[str, Any]) -> str:
+def input_usage(name: str, declaration: Mapping[str, Any]) -> str:
     """Return how an input is written in a formula: "alive", or "distance(ID, ID)"."""
     id_count = declaration.get("ids", 0)
     if id_count == 0:
@@ -125,7 +125,7 @@ class _Compiler:
             raise self._input_not_allowed_error(term)
         declaration = self.allowed_inputs[term.name]
         if len(term.ids) != declaration.get("ids", 0):
-            raise _input_error(term.text, f"Write {_input_usage(term.name, declaration)}.")
+            raise _input_error(term.text, f"Write {input_usage(term.name, declaration)}.")
         for block_id in term.ids:
             self._check_id(term, block_id, declaration)
         key = term.name
@@ -135,7 +135,7 @@ class _Compiler:
 
     def _input_not_allowed_error(self, term: Name) -> Refusal:
         """Return the refusal for a name that is not an input, or is one that this parameter may not read."""
-        usages = ", ".join(_input_usage(name, declared) for name, declared in self.allowed_inputs.items())
+        usages = ", ".join(input_usage(name, declared) for name, declared in self.allowed_inputs.items())
         if term.name in self.all_inputs:
             hint = f"Use one of: {usages}."
             if self.all_inputs[term.name].get("effect") == "look":

@@ -59,10 +59,11 @@ class Images:
         size = self.size_of(sprite.image)
         if size is None:
             return None
-        if sprite.sheet is not None:
-            if min(sprite.sheet[:2]) <= 0 or min(sprite.sheet[2:]) < 0 or sprite.id < 0:
+        sheet = sprite.sheet
+        if sheet is not None:
+            if min(sheet.width, sheet.height) <= 0 or min(sheet.margin, sheet.spacing, sprite.id) < 0:
                 return None
-            return sprite.sheet.box_of(sprite.id, size)
+            return sheet.box_of(sprite.id, size)
         left, top, width, height = sprite.part
         right = min(left + (width or size[0]), size[0])
         bottom = min(top + (height or size[1]), size[1])
@@ -93,7 +94,8 @@ class Images:
         if first.sheet is not None:
             asset = self.add_image(first.image)
             return {sprite.id: Piece(asset, first.sheet, sprite.id) for sprite in sprites}
-        distinct = sorted({sprite.id: sprite for sprite in sprites}.values(), key=lambda sprite: sprite.id)
+        sprite_by_id = {sprite.id: sprite for sprite in sprites}
+        distinct = [sprite_by_id[tile_id] for tile_id in sorted(sprite_by_id)]
         sheet = Sheet(*self._cut_out(first).size)
         max_columns = MAX_SIDE // sheet.width
         max_rows = MAX_SIDE // sheet.height

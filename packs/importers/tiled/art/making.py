@@ -10,7 +10,7 @@ from packs.base.hints import counted
 from packs.documents.compiler.blocks import slug
 from packs.importers.tiled import vocabulary
 from packs.importers.tiled.art.images import Images, Piece
-from packs.importers.tiled.art.styles import ArtStyle, animation_params, mirror_and_turn, sheet_param
+from packs.importers.tiled.art.styles import MIRROR_AND_TURN_BY_FLIPS, ArtStyle, animation_params, sheet_param
 from packs.importers.tiled.art.tile_layers import fills_cell, list_frames, make_grids
 from packs.importers.tiled.assets import AssetFiles
 from packs.importers.tiled.blocks import CLEAR, BlockId, Ids, MadeBlock, format_angle, format_length
@@ -133,14 +133,19 @@ class ArtMaker:
                 f'The art of {counted(lost_count, "tile")} of "{layer.name}": no image has it.'
             )
         if layer.is_tile_layer:
-            across = -1 if self._source.render_order.startswith("left") else 1
-            down = -1 if self._source.render_order.endswith("up") else 1
-            elements.sort(
-                key=lambda tile: (down * tile.outline.points[3][1], across * tile.outline.points[3][0])
-            )
+            elements.sort(key=self._place_in_render_order)
         elif layer.is_drawn_top_down:
             elements.sort(key=lambda element: element.object.position[1] if element.object else 0)
         return elements
+
+    def _place_in_render_order(self, tile: Element) -> Pixels:
+        """Return a key that sorts tiles by row and then by column, in the directions that the map gives."""
+        x, y = tile.bottom_left
+        if self._source.render_order.startswith("left"):
+            x = -x
+        if self._source.render_order.endswith("up"):
+            y = -y
+        return y, x
 
     def _gather_sheets(self, layers: Sequence[Layer], elements_by_layer: Sequence[list[Element]]) -> None:
         """Find a sheet for each tile that needs one: a sheet's own, a cell's, and an animated one's."""
@@ -168,7 +173,8 @@ class ArtMaker:
     def _size_in_pixels(self, sprite: Sprite) -> tuple[int, int]:
         box = self._images.box_of(sprite)
         assert box is not None
-        return box[2] - box[0], box[3] - box[1]
+        left, top, right, bottom = box
+        return right - left, bottom - top
 
     def _is_cell(self, element: Element, layer: Layer) -> bool:
         assert element.sprite is not None
@@ -217,7 +223,7 @@ class ArtMaker:
             **self._place(centre, (width, height), style),
         }
 
-        is_mirrored, turn = mirror_and_turn(element.flips)
+        is_mirrored, turn = MIRROR_AND_TURN_BY_FLIPS[element.flips]
         degrees = turn - (element.object.rotation if element.object else 0)
         if degrees % 360:
             params["angle"] = format_angle(degrees)
@@ -288,7 +294,7 @@ class ArtMaker:
         }
 
     def _add_block(self, name: str, params: dict[str, Any], source: str, box: Box | None = None) -> None:
-        block_id = self._ids.take(f"art-{slug(name[:_MAX_NAME_LENGTH])}".removesuffix("-my-id"))
+        block_id = self._ids.take(slug(f"art-{name[:_MAX_NAME_LENGTH]}"))
         self.blocks.append(MadeBlock(id=block_id, type="map.art", params=params, source=source, box=box))
 
 

@@ -18,7 +18,7 @@ MAX_FRAMES = 64
 _MAX_PIXEL_ART_TILE = 32
 _WHITE = (1, 1, 1, 1)
 # Whether to mirror an image from left to right, and the degrees to turn it anticlockwise then.
-_TURN_BY_FLIPS = {
+MIRROR_AND_TURN_BY_FLIPS = {
     Flips(): (False, 0),
     Flips(x=True): (True, 0),
     Flips(y=True): (True, 180),
@@ -90,12 +90,8 @@ class ArtStyle:
         return sentences
 
 
-def mirror_and_turn(flips: Flips) -> tuple[bool, int]:
-    """Return whether to mirror a tile's image, and the degrees to turn it anticlockwise afterwards."""
-    return _TURN_BY_FLIPS[flips]
-
-
 def sheet_param(sheet: Sheet) -> dict[str, int]:
+    """Return a sheet as a parameter, without a margin or a spacing that is 0."""
     return {name: pixels for name, pixels in sheet._asdict().items() if pixels}
 
 

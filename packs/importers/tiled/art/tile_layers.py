@@ -82,7 +82,7 @@ def _make_grid(cells: _Cells, pieces: Mapping[Sprite, Piece], style: ArtStyle) -
         if piece.number not in animations and (frames := list_frames(element.sprite, pieces)):
             animations[piece.number] = {"tile": piece.number, **animation_params(frames)}
 
-    corners = [element.outline.points[3] for element in cells.values()]
+    corners = [element.bottom_left for element in cells.values()]
     bottom_left = (min(x for x, _ in corners), max(y for _, y in corners))
     width, height = style.projection.size_of(style.source.tile_size)
     params: dict[str, Any] = {"kind": "tiles", "image": piece.asset, "sheet": sheet_param(piece.sheet)}

@@ -39,7 +39,7 @@ def find_block_objects(source: Source, profile: Profile) -> dict[Element, BlockS
     spec_by_class = {}
     for block_type in list_block_types(profile):
         spec = profile.blocks[block_type]
-        if has_behaviour(spec, "spawn"):
+        if "spawn" in spec.behaviour_names:
             # Such objects are spawn markers, which are gathered into one block.
             continue
         if "." in block_type or spec.kinds == ("map",):
@@ -55,21 +55,10 @@ def find_block_objects(source: Source, profile: Profile) -> dict[Element, BlockS
     return specs
 
 
-def has_behaviour(spec: BlockSpec, name: str) -> bool:
-    """Return whether a type of block, or one of its modes, has a behaviour."""
-    return any(binding.use == name for mode in (spec, *spec.modes.values()) for binding in mode.behaviours)
-
-
 def describe_object(element: Element) -> str:
     """Return the words by which an author finds an object in Tiled, such as `object 7 "gate"`."""
     assert element.object is not None
     return f'object {element.object.id} "{element.name}"'
-
-
-def object_key(element: Element) -> str:
-    """Return the text by which an object is known again in the next import."""
-    assert element.object is not None
-    return f"object {element.object.id or element.name}"
 
 
 def make_object_blocks(
@@ -141,7 +130,7 @@ def _make_block(element: Element, spec: BlockSpec, surroundings: Surroundings, r
         id=surroundings.block_ids[element],
         type=spec.type,
         params=params | parameters.values,
-        source=object_key(element),
+        source=f"object {element.object.id or element.name}",
         box=surroundings.projection.bounding_box(element),
     )
     result.linked.update(parameters.linked)

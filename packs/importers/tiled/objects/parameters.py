@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from packs.base.units import suffixes
+from packs.base.units import usual_suffix
 from packs.engine.specs import BlockSpec, Param
 from packs.importers.tiled.blocks import BlockId, format_edges, format_point, format_points
 from packs.importers.tiled.fields import resolve_link
@@ -140,7 +140,7 @@ class _Converter:
         if isinstance(value, bool) or not _NUMBER.fullmatch(str(value)):
             return _as_json(value)
         number = str(value).strip().removesuffix(".0")
-        suffix = next(iter(suffixes(unit)))
+        suffix = usual_suffix(unit)
         if suffix and float(number) != 0:
             self.result.assumed_units.append(f"{name} {number}{suffix}")
         return number + suffix

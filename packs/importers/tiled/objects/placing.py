@@ -7,16 +7,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from packs.engine.specs import BlockSpec
-from packs.importers.tiled.blocks import format_angle, format_length, format_point, format_points
+from packs.importers.tiled.blocks import (
+    format_angle,
+    format_edges,
+    format_length,
+    format_point,
+    format_points,
+)
 from packs.importers.tiled.projecting import Projection
 from packs.importers.tiled.source import Element, OutlineKind
 from packs.runtime.maps.geometry import Box
-from packs.runtime.points import Point, distance
+from packs.runtime.points import Point
 
 # For a block with no `shape`, such as art, these are the parameters that say where it is.
-_PARAM_BY_SLOT = {name: name for name in ("x0", "y0", "x1", "y1", "at", "width", "height", "radius")} | {
-    "outline": "points"
-}
+_PARAM_BY_SLOT = {name: name for name in ("x0", "y0", "x1", "y1", "at", "width", "height", "radius")}
+_PARAM_BY_SLOT["outline"] = "points"
 _PLACING_TYPES = ("quantity", "point", "list")
 _QUARTER_TURN = 90
 
@@ -105,16 +110,17 @@ def _box_around(middle: Point, size: tuple[int, int]) -> Box:
 
 def _read_edges(box: Box, points: Sequence[Point]) -> dict[str, Any]:
     """Return the values for the slots of a box, a post, a bar, a line and a polygon."""
-    values: dict[str, Any] = {edge: format_length(value) for edge, value in box._asdict().items()}
+    values = format_edges(box)
     values["x"] = format_length(box.middle[0])
     values["line"] = values["outline"] = format_points(points)
     start, end = points[0], points[-1]
     if set(points) == set(box.outline) and box.width and box.height:
         # A bar runs along the middle of a rectangle, the long way.
         x, y = box.middle
-        start, end = max(
-            [((box.x0, y), (box.x1, y)), ((x, box.y1), (x, box.y0))], key=lambda ends: distance(*ends)
-        )
+        if box.width >= box.height:
+            start, end = (box.x0, y), (box.x1, y)
+        else:
+            start, end = (x, box.y1), (x, box.y0)
     values["start"] = format_point(start)
     if end != start:
         values["end"] = format_point(end)

@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from packs.base.jsonc.edit_tree import Member, Tree
 from packs.base.jsonc.source import Source
+from packs.documents.edit.pretty_print import count_comments
 from packs.documents.edit.rename import rename_block
 from packs.documents.edit.text_edits import Editor
 from packs.documents.edit.typed_walk import blocks_and_nodes
@@ -53,12 +55,14 @@ class EditedDocument:
         if name is not None:
             params = self._members[block_id].value.get("p")
             member = params.member(name) if params else None
-        return member is not None and ("/" in member.gap + member.trail or _holds_comment(member.value))
+        if member is None:
+            return False
+        return "/" in member.gap + member.trail or count_comments(member.value) > 0
 
     def has_comment_inside(self, block_id: str, name: str) -> bool:
         """Return whether there is a comment inside a value, such as among a list's points."""
         value = self._members[block_id].value.get("p", name)
-        return value is not None and _holds_comment(value)
+        return value is not None and count_comments(value) > 0
 
     def set_value(self, block_id: str, name: str, value: Any) -> None:
         """Set a block's type or one of its parameters. A value of None removes the parameter."""
@@ -96,11 +100,12 @@ class EditedDocument:
 
     def find_used(self, block_ids: Sequence[str]) -> set[str]:
         """Return those of the blocks that another block, a wire or a test names."""
-        document = self._value_without_notes()
+        document = dict(self._root.value)
+        document.pop(RECORD_KEYS[0], None)
         mentions = _count_names(document)
         used = set()
         for block_id in block_ids:
-            if mentions.get(block_id, 0) > 1:
+            if mentions[block_id] > 1:
                 # The word may be something else, such as the kind "lava". Renaming knows every place of an id.
                 copy = Tree.holding(document)
                 rename_block(copy, block_id, _PLACEHOLDER_ID, self._profile)
@@ -112,9 +117,6 @@ class EditedDocument:
         """Return whether any parameter has this asset's name as its value."""
         return any(name in _list_texts(block.get("p", {})) for block in self.blocks.values())
 
-    def _value_without_notes(self) -> dict[str, Any]:
-        return {key: value for key, value in self._root.value.items() if key != RECORD_KEYS[0]}
-
     def _put(self, tree: Tree, steps: Sequence[str], value: Any) -> None:
         if value is not None:
             self._editor.put(tree, steps, Tree.holding(value))
@@ -125,29 +127,20 @@ class EditedDocument:
             self._editor.remove(parent, member)
 
 
-def _holds_comment(tree: Tree) -> bool:
-    if "/" not in str(tree):
-        return False
-    for member in tree.members:
-        after_key = member.head.rpartition('"')[2]
-        if "/" in member.lead + after_key + member.gap + member.trail or _holds_comment(member.value):
-            return True
-    return "/" in tree.tail
-
-
 def _list_texts(value: Any) -> Iterator[str]:
     """Yield every text in a JSON value, but not its keys."""
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _list_texts(member)
+    elif isinstance(value, dict):
+        yield from _list_texts(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _list_texts(item)
 
 
-def _count_names(document: Any) -> dict[str, int]:
+def _count_names(document: Any) -> Counter[str]:
     """Count each word in the document's texts that could be an id."""
-    counts: dict[str, int] = {}
+    counts: Counter[str] = Counter()
     for text in _list_texts(document):
-        for name in _NAME.findall(text):
-            counts[name] = counts.get(name, 0) + 1
+        counts.update(_NAME.findall(text))
     return counts

@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 from packs.importers.tiled.update.record import TYPE, RecordedBlock, checksums_of, values_of
-from packs.runtime.maps.geometry import Box
 from packs.runtime.points import distance
 
 # A block that still has the same value for one of these is in the same place.
@@ -81,8 +80,9 @@ def find_shift(old: Sequence[RecordedBlock], new: Sequence[RecordedBlock]) -> tu
         boxes = old_boxes.get((block.source, _size_of(block)), [])
         if block.box and len(boxes) <= _MAX_BOXES_OF_ONE_SIZE:
             votes.update((block.box.x0 - box.x0, block.box.y0 - box.y0) for box in boxes)
+    old_box_count = sum(map(len, old_boxes.values()))
     for shift, count in votes.most_common(1):
-        if count > votes[0, 0] and count >= min(_MIN_BOXES_MOVED, sum(map(len, old_boxes.values()))):
+        if count > votes[0, 0] and count >= min(_MIN_BOXES_MOVED, old_box_count):
             return shift
     return 0, 0
 
@@ -108,8 +108,9 @@ def _share_overlapping(old: RecordedBlock, new: RecordedBlock) -> float:
     """Return the area that two blocks' boxes share, over the area that they cover together."""
     if old.box is None or new.box is None or not old.box.overlaps(new.box):
         return 0
-    shared = Box(*map(max, old.box[:2], new.box[:2]), *map(min, old.box[2:], new.box[2:]))
-    shared_area = shared.width * shared.height
+    shared_width = min(old.box.x1, new.box.x1) - max(old.box.x0, new.box.x0)
+    shared_height = min(old.box.y1, new.box.y1) - max(old.box.y0, new.box.y0)
+    shared_area = shared_width * shared_height
     total_area = old.box.width * old.box.height + new.box.width * new.box.height - shared_area
     return shared_area / max(total_area, 1)
 

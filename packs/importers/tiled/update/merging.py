@@ -246,7 +246,7 @@ class Merger:
                 removable[block.id] = block
         # A block may be named only by another that is removed.
         while unused := removable.keys() - self._document.find_used(list(removable)):
-            for block_id in unused:
+            for block_id in sorted(unused):
                 self._document.remove_block(block_id)
                 del removable[block_id]
         for block in removable.values():
