@@ -14,9 +14,11 @@ from packs.base.jsonc.source import steps_of
 from packs.base.plain_text import join_lines
 from packs.documents.compiler.blocks import slug
 from packs.documents.edit.fmt import format_document
+from packs.documents.edit.pretty_print import count_comments
 from packs.documents.edit.text_edits import Editor
 from packs.engine.profile import Profile
-from packs.engine.tables import ROWS, TABLE_KIND, columns_of
+from packs.engine.tables import ROWS, TABLE_KIND, columns_of, key_column
+from packs.importers.spreadsheet.comments import copy_comments
 from packs.importers.spreadsheet.rows import ReadRows, read_rows
 from packs.importers.spreadsheet.sheet import Sheet, at_cell, read_sheet
 from packs.model.content import Content
@@ -76,6 +78,9 @@ def run(
     absent = [name for name in columns if name not in sheet.headings]
     if absent:
         lines.append(f"Not in the file, so left at the default in every row: {listed(absent)}.")
+    lost_comments = _count_comments(before) - _count_comments(after)
+    if is_changed and lost_comments:
+        lines.append(f"Removed with their rows or cells: {counted(lost_comments, 'comment')}.")
     if sheet.heading_row > 1:
         lines.append(f"The headings are in row {sheet.heading_row}. What is above them was not read.")
     data = {"item": content.item, "file": str(path), "table": chosen.id, "rows": len(rows.by_number)}
@@ -114,8 +119,14 @@ def _with_rows(document: bytes, table: FoundTable, rows: Sequence[Any], profile:
     """Return the document with other rows in a table, laid out as `studio fmt` would."""
     editor = Editor(read_json(document))
     block = editor.root.items("blocks")[table.position].value
-    editor.put(block, ["p"], Tree.holding({ROWS: rows}))
+    params = Tree.holding({ROWS: rows})
+    copy_comments(block.get("p") or params, params, key_column(table.spec))
+    editor.put(block, ["p"], params)
     return format_document(read_json(editor.to_bytes()), profile).encode()
+
+
+def _count_comments(document: bytes) -> int:
+    return count_comments(Tree.of(read_json(document)))
 
 
 def _build(

@@ -164,6 +164,40 @@ def test_an_export_does_not_overwrite_edits_and_an_import_can_be_undone():
     assert studio("export", "csv", "w.json", "--table", "armour").rules == ["unknown-table"]
 
 
+def test_comments_stay_with_their_rows_and_cells():
+    cells = '"name": "A", "range": "1m", "cooldown": "1s"'
+    write(
+        "w.json",
+        f"""{{"format": 1, "kind": "data", "id": "w", "title": "W", "blocks": [
+        {{"id": "weapons", "type": "data.weapons", "p": {{ /* all */ "rows": [
+          // Melee
+          {{"id": "axe", {cells}, "damage": 1}}, // heavy
+          {{"id": "club", {cells}, "damage": 2}}, // unloved
+          {{"id": "bow", {cells}, "damage": 3 // nerfed
+          }}
+          // More to come
+        ]}}}}]}}""",
+    )
+    answer = imported(HEADINGS + "bow,A,30,1,1\ndart,A,4,1,1\naxe,A,1,1,1")
+    assert "1 comment." in answer.text
+    assert [line.strip() for line in Path("w.json").read_text().splitlines()[7:-4]] == [
+        "/* all */",
+        '"rows": [',
+        "{",
+        '"id": "bow",',
+        '"name": "A",',
+        '"damage": 30, // nerfed',
+        '"range": "1m",',
+        '"cooldown": "1s"',
+        "},",
+        '{"id": "dart", "name": "A", "damage": 4, "range": "1m", "cooldown": "1s"},',
+        "// Melee",
+        '{"id": "axe", "name": "A", "damage": 1, "range": "1m", "cooldown": "1s"} // heavy',
+        "// More to come",
+        "]",
+    ]
+
+
 def test_a_diff_names_cells_by_the_rows_key():
     imported(HEADINGS + "axe,Axe,1,1,1\nbow,Bow,2,1,1\nclub,Club,3,1,1", out="old/w.json")
     imported(HEADINGS + "dart,Dart,4,1,1\naxe,Big axe,1,1,1\nclub,Club,30,1,1", out="new/w.json")
