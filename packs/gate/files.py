@@ -8,7 +8,7 @@ from packs.assets.places import names_place
 from packs.base.findings import Finding, Refusal, pointer
 from packs.base.hints import counted, listed
 from packs.gate.report import Check
-from packs.model.content import Asset, Content
+from packs.model.content import ANY_PLATFORM, Asset, Content
 
 
 def check_assets(content: Content) -> Check:
@@ -31,12 +31,19 @@ def check_assets(content: Content) -> Check:
 
 
 def find_places(content: Content) -> Iterator[Finding]:
-    """Yield a warning for each asset whose metadata says where it was made."""
+    """Yield a warning for each asset file whose metadata says where it was made."""
     for name in sorted(content.assets):
-        if any(names_place(file.data) for file in content.assets[name].values()):
+        for platform, file in sorted(content.assets[name].items()):
+            if not names_place(file.data):
+                continue
+            path = pointer("assets", name)
+            if platform != ANY_PLATFORM:
+                path += pointer(platform)
+            if file.bundled:
+                path += "/file"
             yield Finding(
                 rule="asset-names-place",
-                path=pointer("assets", name),
+                path=path,
                 found=f"The metadata of {name} says where it was made, and anyone can read a published asset",
                 hint="Before you publish it, run `studio clean-asset FILE`. Its pixels or sound stay the same.",
             )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from packs.base.findings import Finding, Refusal
 from packs.base.jsonc.source import Source
+from packs.base.plain_text import shell_path
 from packs.documents.compiler.document import read_document
 from packs.engine.loading import builtin_profile
 from packs.engine.profile import Profile
@@ -59,7 +60,9 @@ class LoadedDocument(NamedTuple):
 
     def locate(self, finding: Finding) -> Finding:
         """Return the finding with its line and column in this document, and with a file if it has none."""
-        return replace(self.built.locate(finding), file=finding.file or str(self.path))
+        source = self.built.source
+        finding = _name_asset_in_hint(source.locate(finding), self.path, source)
+        return replace(finding, file=finding.file or str(self.path))
 
 
 class Workspace:
@@ -152,7 +155,8 @@ class Workspace:
         except Refusal as refusal:
             if pinned_items:
                 refusal = Refusal(*map(self.pinned_packs.explain_missing_pack, refusal.findings))
-            raise blame_file(path, refusal) from None
+            findings = [_name_asset_in_hint(finding, path, source) for finding in refusal.findings]
+            raise blame_file(path, Refusal(*findings)) from None
         return LoadedDocument(path, data, self.settings, built)
 
     def _build_pinned_items(self, path: Path, items: Iterable[str]) -> None:
@@ -252,6 +256,17 @@ def find_input_files(ctx: Context, paths: Sequence[Path]) -> list[InputFile]:
                 settings = path_settings
             add(file, settings, from_folder=True)
     return list(files.values())
+
+
+def _name_asset_in_hint(finding: Finding, document: Path, source: Source) -> Finding:
+    """Put an asset's real file into a hint to clean it. The check that wrote the hint saw only its bytes."""
+    if "clean-asset FILE" not in finding.hint:
+        return finding
+    listing = source.find(finding.path or "")
+    if listing is None or not isinstance(listing.value, str):
+        return finding
+    file = shell_path(document.parent / listing.value.replace("\\", "/"))
+    return replace(finding, hint=finding.hint.replace("clean-asset FILE", f"clean-asset {file}"))
 
 
 def _find_pinned_items(source: Source) -> list[str]:

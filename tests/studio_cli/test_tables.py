@@ -17,7 +17,7 @@ from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from tests.support.content_folder import write
 from tests.support.profiles import assert_first_release_reads, own_block
-from tests.support.studio import ok, studio
+from tests.support.studio import ok, printed_by, studio
 from tests.support.tables import card_game
 
 HEADINGS = "id,name,damage,range (m),cooldown (s)\n"
@@ -178,8 +178,8 @@ def test_comments_stay_with_their_rows_and_cells():
           // More to come
         ]}}}}]}}""",
     )
-    answer = imported(HEADINGS + "bow,A,30,1,1\ndart,A,4,1,1\naxe,A,1,1,1")
-    assert "1 comment." in answer.text
+    write("in.csv", HEADINGS + "bow,A,30,1,1\ndart,A,4,1,1\naxe,A,1,1,1")
+    assert "1 comment." in printed_by("import", "csv", "in.csv", "--out", "w.json", "--text")[1]
     assert [line.strip() for line in Path("w.json").read_text().splitlines()[7:-4]] == [
         "/* all */",
         '"rows": [',

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shlex
 import struct
 
 import pytest
@@ -112,16 +113,31 @@ def test_a_photo_keeps_which_way_up_it_is():
     assert dict(Image.open(io.BytesIO(remove_metadata(PHOTO))).getexif()) == {ORIENTATION: 6}
 
 
-def test_lint_and_the_gate_warn_until_the_hints_command_is_run(tmp_path):
+def run_hint(finding):
+    return ok(*shlex.split(finding["hint"].split("`")[1])[1:])
+
+
+@pytest.mark.parametrize("command", ["lint", "gate"])
+@pytest.mark.parametrize("listing", ["my view.jpg", {"android": "plain.jpg", "ios": "my view.jpg"}])
+def test_lint_and_the_gate_warn_until_the_hints_command_is_run(tmp_path, command, listing):
     art = block("art", "map.art", kind="image", image="view", at=["0m", "6m"], width="1m")
     file = tmp_path / "map.json"
-    file.write_text(json.dumps(arena(art) | {"assets": {"view": "view.jpg"}}))
-    (tmp_path / "view.jpg").write_bytes(PHOTO)
-    for command in ("lint", "gate"):
-        answer = studio(command, file)
-        assert (answer.code, answer.rules) == (2, ["asset-names-place"])
-    assert ok("clean-asset", tmp_path / "view.jpg")["hadPlace"]
-    assert (studio("lint", file).code, studio("gate", file).code) == (0, 0)
+    file.write_text(json.dumps(arena(art) | {"assets": {"view": listing}}))
+    (tmp_path / "my view.jpg").write_bytes(PHOTO)
+    (tmp_path / "plain.jpg").write_bytes(image("JPEG"))
+    answer = studio(command, file)
+    assert (answer.code, answer.rules) == (2, ["asset-names-place"])
+    assert run_hint(answer.warnings[0])["hadPlace"]
+    assert studio(command, file).code == 0
+
+
+def test_the_hint_for_a_wav_from_a_pipe_names_its_file(tmp_path):
+    whole = sound()
+    (tmp_path / "piped.wav").write_bytes(whole[:40] + b"\xff" * 4 + whole[44:])
+    file = tmp_path / "map.json"
+    file.write_text(json.dumps(arena() | {"assets": {"hum": "piped.wav"}}))
+    run_hint(studio("validate", file).errors[0])
+    assert studio("validate", file).code == 0
 
 
 @pytest.mark.parametrize("length", [0xFFFFFFFF, 0x7FFFF000, 0x80000000, 0])
