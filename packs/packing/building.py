@@ -119,7 +119,8 @@ def _most_pack_bytes(source: Source, document: Document) -> int:
         return len(source.text) * _MAX_GROWTH
     # Tables are often long, and their values are plain JSON already. Its spaces and escapes only add to the size.
     tables = [{"id": table.id, "type": table.type, "p": table.p} for table in document.blocks]
-    return _PACK_KEYS_BYTES + len(json.dumps([document.item, document.title, document.deps, tables]))
+    contents = [document.item, document.title, document.tags, document.deps, tables]
+    return _PACK_KEYS_BYTES + len(json.dumps(contents))
 
 
 def _refusal_with_lines(source: Source, findings: Iterable[Finding]) -> Refusal:

@@ -222,6 +222,13 @@ def test_the_gate_runs_a_scenario_on_cells(most, rules):
     )
 
 
+def test_translations_are_the_same_at_every_gore_level():
+    entries = [{"name": "axe", "text": "Axe"}]
+    block = {"id": "texts", "type": "data.strings", "gore": ["low"], "p": {"entries": entries}}
+    write("w.json", {"format": 1, "kind": "data", "id": "w", "title": "W", "blocks": [block]})
+    assert studio("validate", "w.json").rules == ["gore-not-allowed"]
+
+
 def test_validate_refuses_a_table_that_is_one_byte_too_large():
     write("studio.toml", 'profile = "profile"')
     write("profile/game.json", card_game())
@@ -232,6 +239,8 @@ def test_validate_refuses_a_table_that_is_one_byte_too_large():
         "--out",
         "w.json",
     )
+    tags = [letter * 64 for letter in "abcdefghijklmnop"]
+    write("w.json", json.loads(Path("w.json").read_bytes()) | {"tags": tags})
     size = len(open_workspace(Context(), Path("w.json")).load(Path("w.json")).content.pack)
     for limit, rules in ((size, []), (size - 1, ["pack-too-large"])):
         write("profile/game.json", card_game() | {"limits": {"packBytes": limit}})

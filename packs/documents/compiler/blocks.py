@@ -16,7 +16,7 @@ from packs.documents.compiler.tables import check_row_keys
 from packs.documents.compiler.values import compile_fields, compile_tag
 from packs.engine.parse import Specs
 from packs.engine.specs import GORE_LEVELS, BlockSpec
-from packs.engine.tables import is_table
+from packs.engine.tables import TABLE_KIND, is_table
 from packs.model.document import Block
 
 # An id has no dots, because a wire writes `id.port`.
@@ -215,8 +215,8 @@ def _check_common_params(scope: Scope, spec: BlockSpec, raw: Mapping[str, Any], 
 
 def _compile_gore_levels(scope: Scope, spec: BlockSpec, raw: Any, path: str) -> Any:
     """Return the gore levels that show a block, in order, or BROKEN. An empty tuple means every level."""
-    if is_table(spec):
-        found = "A table is the same at every gore level"
+    if scope.kind == TABLE_KIND:
+        found = "A data document is the same at every gore level"
         return scope.report(path, "gore-not-allowed", found, 'Delete "gore" from this block.')
     if spec.effect != "look":
         found = f"{spec.type} changes play, so it must be there at every gore level"
