@@ -180,7 +180,7 @@ def test_comments_stay_with_their_rows_and_cells():
     )
     write("in.csv", HEADINGS + "bow,A,30,1,1\ndart,A,4,1,1\naxe,A,1,1,1")
     assert "1 comment." in printed_by("import", "csv", "in.csv", "--out", "w.json", "--text")[1]
-    assert [line.strip() for line in Path("w.json").read_text().splitlines()[7:-4]] == [
+    assert [line.strip() for line in Path("w.json").read_text().splitlines()[7:-3]] == [
         "/* all */",
         '"rows": [',
         "{",
