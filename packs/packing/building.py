@@ -39,7 +39,7 @@ class Built:
         self.document = compiled.document
         self.scenarios = compiled.scenarios
         self.asset_files = compiled.asset_files
-        self.source = source
+        self.locate = source.locate
         self._profile = profile
         self._assets = assets
         self._deps = deps

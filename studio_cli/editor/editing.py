@@ -113,7 +113,7 @@ class EditedDocument:
         if data != pending.after:
             # The pack is the same, but findings must have the lines of the file.
             source = workspace.parse(path, data)
-            loaded.built.source = source
+            loaded.built.locate = source.locate
             loaded = loaded._replace(source=data)
         require_valid_scenarios(loaded)
         self.history.save_edit(pending.before, data)

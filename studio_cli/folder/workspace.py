@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from packs.base.findings import Finding, Refusal
+from packs.base.jsonc.reader import read_json
 from packs.base.jsonc.source import Source
 from packs.base.plain_text import shell_path
 from packs.documents.compiler.document import read_document
@@ -60,8 +61,7 @@ class LoadedDocument(NamedTuple):
 
     def locate(self, finding: Finding) -> Finding:
         """Return the finding with its line and column in this document, and with a file if it has none."""
-        source = self.built.source
-        finding = _name_asset_in_hint(source.locate(finding), self.path, source)
+        finding = _name_asset_in_hint(self.built.locate(finding), self.path, self.source)
         return replace(finding, file=finding.file or str(self.path))
 
 
@@ -155,7 +155,7 @@ class Workspace:
         except Refusal as refusal:
             if pinned_items:
                 refusal = Refusal(*map(self.pinned_packs.explain_missing_pack, refusal.findings))
-            findings = [_name_asset_in_hint(finding, path, source) for finding in refusal.findings]
+            findings = [_name_asset_in_hint(finding, path, data) for finding in refusal.findings]
             raise blame_file(path, Refusal(*findings)) from None
         return LoadedDocument(path, data, self.settings, built)
 
@@ -258,11 +258,11 @@ def find_input_files(ctx: Context, paths: Sequence[Path]) -> list[InputFile]:
     return list(files.values())
 
 
-def _name_asset_in_hint(finding: Finding, document: Path, source: Source) -> Finding:
+def _name_asset_in_hint(finding: Finding, document: Path, data: bytes) -> Finding:
     """Put an asset's real file into a hint to clean it. The check that wrote the hint saw only its bytes."""
-    if "clean-asset FILE" not in finding.hint:
+    if finding.line is None or "clean-asset FILE" not in finding.hint:
         return finding
-    listing = source.find(finding.path or "")
+    listing = read_json(data, most_bytes=len(data)).find(finding.path or "")
     if listing is None or not isinstance(listing.value, str):
         return finding
     file = shell_path(document.parent / listing.value.replace("\\", "/"))
