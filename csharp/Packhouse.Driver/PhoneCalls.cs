@@ -102,8 +102,8 @@ namespace Packhouse.Driver
 
         private static Limits ReadLimits(JsonValue limits) => new()
         {
-            Splash = ReadMilliseconds(limits["splash"]),
-            Stall = ReadMilliseconds(limits["stall"]),
+            SplashTimeout = ReadMilliseconds(limits["splash"]),
+            StallTimeout = ReadMilliseconds(limits["stall"]),
             RetryWaits = limits["retryWaits"].AsList().Select(ReadMilliseconds).ToList(),
             StoreBytes = limits["storeBytes"].AsInteger(),
             Connections = (int)limits["connections"].AsInteger(),
@@ -132,7 +132,7 @@ namespace Packhouse.Driver
             { "hash", pack.Hash },
             { "document", pack.Document },
             { "assets", JsonValue.Of(pack.Assets, asset => JsonValue.Of(asset.Location)) },
-            { "descriptions", JsonValue.Of(pack.Assets, asset => asset.Description) },
+            { "descriptions", JsonValue.Of(pack.Assets, asset => asset.Json) },
             { "deps", JsonValue.Of(pack.Dependencies, Describe) },
         }.ToJson();
 

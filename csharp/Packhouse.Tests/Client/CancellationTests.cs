@@ -38,7 +38,7 @@ namespace Packhouse.Tests
         public async Task CancellingAfterTheDeadlineStopsTheBackgroundDownload()
         {
             _world.Cdn.StallsAt = "b/";
-            Phone phone = await _world.OpenAsync(options => options.Limits.Splash = TimeSpan.FromMilliseconds(1));
+            Phone phone = await _world.OpenAsync(options => options.Limits.SplashTimeout = TimeSpan.FromMilliseconds(1));
             await phone.SplashAsync(cancellation: _cancellation.Token);
             await _world.Cdn.Stalled;
             _cancellation.Cancel();

@@ -14,7 +14,7 @@ namespace Packhouse
     public interface IPackSource : IDisposable
     {
         /// <summary>Checks for new content, and fetches the required items, the owned ones and those in <paramref name="want"/>.</summary>
-        /// <remarks>It ends within <see cref="Limits.Splash"/>, and leaves the rest to the background.</remarks>
+        /// <remarks>It ends within <see cref="Limits.SplashTimeout"/>, and leaves the rest to the background.</remarks>
         /// <param name="want">On-demand items to fetch too.</param>
         /// <param name="progress">Is told on a worker thread. A <see cref="Progress{T}"/> passes that on to the thread that made it.</param>
         /// <param name="cancellation">Stops the downloads, in the background too. What has arrived is kept, to resume from.</param>

@@ -11,14 +11,14 @@ namespace Packhouse
         private static readonly TimeSpan LongestWait = TimeSpan.FromMilliseconds(int.MaxValue);
 
         /// <summary>How long a splash, a fetch or a join waits before it leaves the rest to the background. The default is 12 s.</summary>
-        public TimeSpan Splash { get; set; } = TimeSpan.FromSeconds(12);
+        public TimeSpan SplashTimeout { get; set; } = TimeSpan.FromSeconds(12);
 
         /// <summary>The wait before each retry of a file. The default is 1, 3 and 6 s.</summary>
         public IReadOnlyList<TimeSpan> RetryWaits { get; set; } =
             new[] { TimeSpan.FromSeconds(1), TimeSpan.FromSeconds(3), TimeSpan.FromSeconds(6) };
 
         /// <summary>How long a request may bring nothing before it counts as failed. The default is 8 s, and the most is 24 days.</summary>
-        public TimeSpan Stall { get; set; } = TimeSpan.FromSeconds(8);
+        public TimeSpan StallTimeout { get; set; } = TimeSpan.FromSeconds(8);
 
         /// <summary>How many bytes the store may hold. The default is 150,000,000.</summary>
         public long StoreBytes { get; set; } = 150_000_000;
@@ -31,8 +31,8 @@ namespace Packhouse
 
         internal Limits CheckedCopy()
         {
-            Require(Splash > TimeSpan.Zero, nameof(Splash), "above zero");
-            Require(Stall > TimeSpan.Zero && Stall <= LongestWait, nameof(Stall), "above zero, and at most 24 days");
+            Require(SplashTimeout > TimeSpan.Zero, nameof(SplashTimeout), "above zero");
+            Require(StallTimeout > TimeSpan.Zero && StallTimeout <= LongestWait, nameof(StallTimeout), "above zero, and at most 24 days");
             Require(StoreBytes > 0, nameof(StoreBytes), "above zero");
             Require(Connections > 0, nameof(Connections), "above zero");
             bool areWaitsInRange = RetryWaits is not null && RetryWaits.All(wait => wait >= TimeSpan.Zero && wait <= LongestWait);

@@ -27,11 +27,11 @@ namespace Packhouse
         /// <summary>The media type, such as <c>audio/ogg</c>.</summary>
         public string MediaType => _file.MediaType;
 
-        /// <summary>All that the pack says of this file, with any field that this client does not know.</summary>
-        public JsonValue Description => _file.Json;
-
         /// <summary>Where the file is: a full path, or whatever a custom storage or shipped store gives.</summary>
         public string Location { get; }
+
+        /// <summary>All that the pack says of this file, such as which object of a bundle it is.</summary>
+        internal JsonValue Json => _file.Json;
 
         /// <summary>Reads the whole file on a worker thread.</summary>
         /// <exception cref="IOException">The file cannot be read, or was removed after the handle was disposed.</exception>

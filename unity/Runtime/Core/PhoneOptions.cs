@@ -25,7 +25,7 @@ namespace Packhouse
         /// </remarks>
         public Action<TransportRequest>? OnRequest { get; set; }
 
-        /// <summary>Verifies signatures.</summary>
+        /// <summary>Verifies signatures. By default, the package's own managed code does.</summary>
         public ISignatureVerifier Verifier { get; set; } = new Ed25519Verifier();
 
         /// <summary>The phone's deadlines and sizes.</summary>

@@ -9,13 +9,13 @@ namespace Packhouse
     public static class UnityPhone
     {
         /// <summary>The folder in StreamingAssets that holds the output of <c>studio phone fill</c>, if the app ships any.</summary>
-        public const string ShippedFolder = "Packhouse";
+        internal const string ShippedFolder = "Packhouse";
 
         /// <summary>Opens the game's source of packs. Call it once, on the main thread, and keep the result. It makes no request.</summary>
         /// <remarks>The phone checks again whenever the app comes back to the front, and closes when the app or Play mode ends.</remarks>
         /// <param name="config">The file that <c>studio phone config</c> wrote. Local packs need none.</param>
         /// <param name="api">The app's engine API, which is the <c>api</c> of its engine profile.</param>
-        /// <param name="configure">Changes the options, after the transport and the shipped store are filled in.</param>
+        /// <param name="configure">Changes the options, after the transport and the store in StreamingAssets/Packhouse are filled in.</param>
         /// <param name="platform">The platform's name in the profile. By default it is <c>android</c> or <c>ios</c>.</param>
         /// <returns>A <see cref="Phone"/>, or <see cref="LocalPacks"/> while the editor is set to play local packs.</returns>
         /// <exception cref="InvalidContentException">The config is malformed, or its root is not signed.</exception>

@@ -8,7 +8,7 @@ namespace Packhouse.Kit
 {
     /// <summary>Runs the conformance kit on the C# phone, in our tests or on a studio's device. It never blocks its caller.</summary>
     /// <remarks>A result that differs from the kit's ends the task with an <see cref="InvalidOperationException"/> that shows both.</remarks>
-    public sealed class ConformanceKit
+    internal sealed class ConformanceKit
     {
         private readonly Lazy<KitFiles> _kit;
         private readonly string _scratchFolder;

@@ -75,7 +75,7 @@ namespace Packhouse.Kit
                 Audience = new AudienceInfo(_step.Find("region")?.AsText(), _step.Find("appVersion")?.AsText(), Texts("tags")),
                 Transport = transport,
                 Clock = () => DateTimeOffset.FromUnixTimeSeconds(Integer("now", DefaultNow)),
-                Limits = new Limits { Splash = TimeSpan.FromMinutes(1), RetryWaits = new TimeSpan[3] },
+                Limits = new Limits { SplashTimeout = TimeSpan.FromMinutes(1), RetryWaits = new TimeSpan[3] },
             };
             return Phone.OpenAsync(_kit.ReadConfig(Text("config", "live"), url), storage, device, options);
         }

@@ -55,14 +55,14 @@ namespace Packhouse.PlayMode
 
         private static async Task RunCasesAsync(ConformanceKit kit)
         {
-            await Task.Run(kit.RunVectorsAsync);
-            IReadOnlyList<string> cases = await Task.Run(kit.GetCasesAsync);
+            await kit.RunVectorsAsync();
+            IReadOnlyList<string> cases = await kit.GetCasesAsync();
             var failures = new List<string>();
             foreach (string name in cases)
             {
                 try
                 {
-                    await Task.Run(() => kit.RunCaseAsync(name));
+                    await kit.RunCaseAsync(name);
                 }
                 catch (Exception error)
                 {

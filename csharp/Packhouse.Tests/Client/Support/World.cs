@@ -43,7 +43,12 @@ namespace Packhouse.Tests
                 Transport = Cdn,
                 Verifier = Verifier,
                 Clock = () => DateTimeOffset.FromUnixTimeSeconds(1_800_000_000),
-                Limits = new Limits { Splash = TimeSpan.FromMinutes(1), Stall = TimeSpan.FromMinutes(1), RetryWaits = new TimeSpan[3] },
+                Limits = new Limits
+                {
+                    SplashTimeout = TimeSpan.FromMinutes(1),
+                    StallTimeout = TimeSpan.FromMinutes(1),
+                    RetryWaits = new TimeSpan[3],
+                },
             };
             change?.Invoke(options);
             Phone phone = await Phone.OpenAsync(Config, storage ?? Storage, new DeviceInfo("phone-0", "android", Api), options);

@@ -57,7 +57,7 @@ namespace Packhouse
             while (!isOver)
             {
                 await Task.WhenAny(running, Task.Delay(ProgressInterval, CancellationToken.None));
-                isOver = running.IsCompleted || waited.Elapsed >= _app.Limits.Splash;
+                isOver = running.IsCompleted || waited.Elapsed >= _app.Limits.SplashTimeout;
                 shown = Show(check.Meter.Read(), shown, progress);
             }
 

@@ -11,11 +11,10 @@ namespace Packhouse
     /// group's order, R must be canonical, the key need not be, and the equation has no cofactor.
     /// It handles no secret, so it does not run in constant time. Do not build signing on it.
     /// </remarks>
-    public sealed class Ed25519Verifier : ISignatureVerifier
+    internal sealed class Ed25519Verifier : ISignatureVerifier
     {
         private const int PointBytes = 32;
 
-        /// <inheritdoc/>
         public bool Verify(byte[] publicKey, byte[] message, byte[] signature)
         {
             if (publicKey.Length != PointBytes || signature.Length != 2 * PointBytes)

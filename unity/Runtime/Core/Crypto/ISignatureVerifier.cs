@@ -1,6 +1,6 @@
 namespace Packhouse
 {
-    /// <summary>Verifies Ed25519 signatures. Implement it to use a library of your own in place of <see cref="Ed25519Verifier"/>.</summary>
+    /// <summary>Verifies Ed25519 signatures. Implement it to use a library of your own in place of the package's managed code.</summary>
     /// <remarks>It is called from several worker threads at once.</remarks>
     public interface ISignatureVerifier
     {

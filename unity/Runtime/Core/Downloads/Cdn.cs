@@ -34,7 +34,7 @@ namespace Packhouse
                 request.Headers["Range"] = FormattableString.Invariant($"bytes={askedOffset}-");
             }
 
-            using var exchange = new Exchange(path, app.Limits.Stall, cancellation);
+            using var exchange = new Exchange(path, app.Limits.StallTimeout, cancellation);
             TransportResponse response = await exchange.SendAsync(app, request);
             long? offset = FindBodyOffset(response, exchange.IsEncoded, path, askedOffset);
             long length = offset ?? 0;

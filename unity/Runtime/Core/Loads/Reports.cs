@@ -60,7 +60,7 @@ namespace Packhouse
                 { "platform", _app.Device.Platform },
                 { "api", record.Api },
             }.ToBytes();
-            using var exchange = new Exchange(Name, _app.Limits.Stall, cancellation);
+            using var exchange = new Exchange(Name, _app.Limits.StallTimeout, cancellation);
             TransportResponse response = await exchange.SendAsync(_app, new TransportRequest(url, body));
             if (response.Status is 429 or >= 500)
             {

@@ -50,11 +50,11 @@ namespace Packhouse
 
         /// <summary>Hands out the table's pack that has this hash, even if its rollout has not reached this phone.</summary>
         /// <exception cref="NotPlayableException">The table lacks the pack, or the phone does not hold it or may not play it.</exception>
-        public Task<PackHandle> LoadAsync(string pack, CancellationToken cancellation = default)
+        public Task<PackHandle> LoadAsync(string packHash, CancellationToken cancellation = default)
         {
-            TextRule.Hash.CheckArgument(pack, nameof(pack));
+            TextRule.Hash.CheckArgument(packHash, nameof(packHash));
             ThrowIfDisposed();
-            return _app.Background.Call(() => BeginLoad(pack), cancellation);
+            return _app.Background.Call(() => BeginLoad(packHash), cancellation);
         }
 
         /// <summary>Leaves the room, so that the table's packs may be evicted. It does not block, and may be called twice.</summary>

@@ -25,13 +25,8 @@ namespace Packhouse
 
         /// <summary>Makes a transport with its own connections. Threads may share it.</summary>
         public HttpTransport()
-            : this(new HttpClientHandler { AllowAutoRedirect = false, UseCookies = false })
         {
-        }
-
-        /// <summary>Makes a transport on a handler, which must neither follow redirects nor decompress. It is disposed with this.</summary>
-        public HttpTransport(HttpMessageHandler handler)
-        {
+            var handler = new HttpClientHandler { AllowAutoRedirect = false, UseCookies = false };
             _client = new HttpClient(handler) { Timeout = Timeout.InfiniteTimeSpan };
         }
 

@@ -111,7 +111,7 @@ namespace Packhouse
             if (asset.MediaType == SharedBundle.MediaType)
             {
                 T? bundled = await FindInBundleAsync<T>(asset);
-                return bundled != null ? bundled : throw new IOException($"its bundle has no {typeof(T).Name} at {asset.Description["object"]}");
+                return bundled != null ? bundled : throw new IOException($"its bundle has no {typeof(T).Name} at {asset.Json["object"]}");
             }
 
             T made = await loadPlainFile(asset);
@@ -157,7 +157,7 @@ namespace Packhouse
                 _bundles.Add(asset.Hash, bundle);
             }
 
-            return bundle.FindAsync<T>(asset.Description["object"].AsText());
+            return bundle.FindAsync<T>(asset.Json["object"].AsText());
         }
 
         private async Task ReleaseAsync()

@@ -76,7 +76,7 @@ namespace Packhouse
             await MainThread.WhenDone(request);
             if (request.assetBundle == null)
             {
-                JsonValue? builtBy = asset.Description.Find("unityVersion");
+                JsonValue? builtBy = asset.Json.Find("unityVersion");
                 throw new IOException($"Unity {Application.unityVersion} could not open its bundle, which is from {builtBy}. See Unity's log");
             }
 
