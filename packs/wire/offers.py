@@ -202,11 +202,12 @@ class Device:
     app_version: str | None = None
     tags: Collection[str] = ()
 
-    def unmet_facets(self, audience: Audience) -> list[str]:
-        """Return the facets that keep this install out of the audience. It is in the audience if there is none."""
-        return audience.unmet_facets(
-            platform=self.platform, region=self.region, app_version=self.app_version, tags=self.tags
-        )
+
+def unmet_facets(device: Device, audience: Audience) -> list[str]:
+    """Return the facets that keep the device out of the audience. It is in the audience if there is none."""
+    return audience.unmet_facets(
+        platform=device.platform, region=device.region, app_version=device.app_version, tags=device.tags
+    )
 
 
 class Skip(StrEnum):
@@ -247,7 +248,7 @@ def why_skipped(
         return Skip.NEEDS_NEWER_APP
     if not _is_on_platform(offer, device.platform):
         return Skip.NOT_ON_PLATFORM
-    if audience is not EVERYONE and device.unmet_facets(audience):
+    if audience is not EVERYONE and unmet_facets(device, audience):
         return Skip.OUTSIDE_AUDIENCE
     for pack_hash in offer.closure:
         if pack_hash in killed:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from packs.wire.audience import EVERYONE
-from packs.wire.offers import Device, Offer, Skip, bucket, is_in_share
+from packs.wire.offers import Device, Offer, Skip, bucket, is_in_share, unmet_facets
 
 
 def format_time(seconds: int) -> str:
@@ -73,7 +73,7 @@ def _explain_audience(offer: Offer, phone: Device) -> str:
         "tag": ", ".join(phone.tags),
     }
     causes = []
-    for facet in phone.unmet_facets(offer.audience or EVERYONE):
+    for facet in unmet_facets(phone, offer.audience or EVERYONE):
         if told[facet]:
             causes.append(f"has {facet} {told[facet]}")
         else:

@@ -6,7 +6,7 @@ from typing import Any
 
 from packs.wire.audience import Audience
 from packs.wire.fields import Fields
-from packs.wire.offers import Device, Entry, Offer, Skip, usable_offers, why_skipped
+from packs.wire.offers import Device, Entry, Offer, Skip, unmet_facets, usable_offers, why_skipped
 from packs.wire.pack import for_platform
 from studio_cli.remote.status_text import format_share
 
@@ -46,7 +46,7 @@ class Catalogue:
         device = self._device
         if coming_json["api"] > device.api or device.platform not in coming_json["download"]:
             return
-        if device.unmet_facets(Audience.from_json(coming_json["audience"])):
+        if unmet_facets(device, Audience.from_json(coming_json["audience"])):
             return
         keys = ("item", "hash", "revision", "required", "starts", "share", "reachesAll", "until")
         row = {key: coming_json[key] for key in keys}

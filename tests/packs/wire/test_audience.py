@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 from packs.wire.audience import EVERYONE, Audience
 from packs.wire.errors import BadAudience
 from packs.wire.fields import Fields
-from packs.wire.offers import Device, Offer, Skip, why_skipped, write_needs
+from packs.wire.offers import Device, Offer, Skip, unmet_facets, why_skipped, write_needs
 from packs.wire.regions import REGIONS
 
 PAGE_SCHEMA = json.loads((Path(__file__).parents[3] / "docs/schemas/page.json").read_bytes())
@@ -92,9 +92,9 @@ def test_a_range_that_nobody_can_be_in_is_refused(text):
 def test_every_facet_must_hold_and_any_value_meets_a_facet():
     audience = parse(platforms=["ios"], regions=["FR, DE", "AT"], app_version=">=2.3", tags=["qa", "beta"])
     member = replace(PHONE, region="de", app_version="2.10", tags=["vip", "qa"])
-    assert member.unmet_facets(audience) == []
-    assert replace(member, region="US").unmet_facets(audience) == ["region"]
-    assert replace(PHONE, platform="android").unmet_facets(audience) == [
+    assert unmet_facets(member, audience) == []
+    assert unmet_facets(replace(member, region="US"), audience) == ["region"]
+    assert unmet_facets(replace(PHONE, platform="android"), audience) == [
         "platform",
         "region",
         "app version",
