@@ -8,7 +8,7 @@
             load.confirm()
 
 To port it, read `trust` (whom to believe), `check`, `refresh` and `install` (a check, step by step),
-`playable` (what may be played) and `eviction` (what is removed). Only the names below are public.
+`playable` (what may be played) and `eviction_rules` (what is removed). Only the names below are public.
 """
 
 from packs.phone.app import Limits

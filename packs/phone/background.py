@@ -9,7 +9,7 @@ from packs.phone.cancellation import Cancellation
 from packs.phone.cdn import Cdn
 from packs.phone.check import Check, HeadRequest
 from packs.phone.downloads import PathLocks
-from packs.phone.eviction import Evictor
+from packs.phone.evictor import Evictor
 from packs.phone.line import Line, Priority, Turn
 from packs.phone.outcome import Outcome, Progress, ProgressCallback
 from packs.phone.playable import PlayablePacks

@@ -8,7 +8,7 @@ from packs.phone.cancellation import Cancellation
 from packs.phone.cdn import Cdn
 from packs.phone.downloads import Downloads, PathLocks
 from packs.phone.errors import EXPECTED_ERRORS, is_disk_full
-from packs.phone.eviction import Evictor
+from packs.phone.evictor import Evictor
 from packs.phone.install import Installer
 from packs.phone.line import Turn
 from packs.phone.outcome import Outcome, Status

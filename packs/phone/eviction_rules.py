@@ -1,4 +1,4 @@
-"""Decides what is removed from a phone's store. This is the whole rule, and `eviction` applies it.
+"""Decides what is removed from a phone's store. This is the whole rule, and `evictor` applies it.
 
 1. After each check, dead packs are removed, even if there is room. A pack is dead if:
    - it, or a pack that it depends on, is killed; or

@@ -9,8 +9,8 @@ from packs.phone.app import App
 from packs.phone.content_list import ContentList
 from packs.phone.downloads import Downloads
 from packs.phone.errors import EXPECTED_ERRORS, is_lack_of_room
-from packs.phone.eviction import Evictor, Purpose
 from packs.phone.eviction_rules import use_number_when_stored
+from packs.phone.evictor import Evictor, Purpose
 from packs.phone.line import Paused, Window
 from packs.phone.patching import PackPatchChooser
 from packs.phone.playable import PlayablePacks

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from packs.phone.data_rows import read_rows
 from packs.phone.files import Files
-from packs.phone.tables import read_rows
 from packs.wire.offers import Offer
 from packs.wire.pack import Pack
 from packs.wire.paths import asset_path, pack_path
