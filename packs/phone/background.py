@@ -53,13 +53,12 @@ class BackgroundWork:
         """
         cancellation = Cancellation(cancel)
         cancellation.raise_if_requested()
-        turn = Turn(self._line, priority, cancellation)
-        check = Check(self._store, self._app, self._cdn, self._path_locks, self.evictor, cancellation, turn)
+        check = self._make_check(priority, cancellation)
         if head_request is not HeadRequest.NONE:
             self.latest_check = check
 
         def check_and_report() -> None:
-            with self._line.use(turn):
+            with self._line.use(check.turn):
                 check.run(find_targets, head_request)
             self._send_reports()
             if find_ahead is not None and check.has_newest_list:
@@ -107,15 +106,18 @@ class BackgroundWork:
         """Make all requests stop, which ends the background threads."""
         self._cdn.close()
 
+    def _make_check(self, priority: Priority, cancellation: Cancellation) -> Check:
+        turn = Turn(self._line, priority, cancellation)
+        return Check(self._store, self._app, self._cdn, self._path_locks, self.evictor, cancellation, turn)
+
     def _fetch_ahead(self, find_targets: TargetFinder, cancellation: Cancellation) -> None:
         """Fetch what the phone will need later. It is a check of its own, so the app sees no progress or status."""
         if self._cdn.closed.is_set() or not self._app.limits.fetch_ahead:
             return
         if not find_targets(PlayablePacks(self._store, self._app)):
             return
-        turn = Turn(self._line, Priority.AHEAD, cancellation)
-        check = Check(self._store, self._app, self._cdn, self._path_locks, self.evictor, cancellation, turn)
-        with self._line.use(turn):
+        check = self._make_check(Priority.AHEAD, cancellation)
+        with self._line.use(check.turn):
             check.run(find_targets, HeadRequest.NONE)
         check.raise_any_bug()
 

@@ -56,8 +56,7 @@ class Files:
 
     def verify_and_locate(self, path: str) -> Path | None:
         """Hash the file again, and return where it is. Return None if it is absent or damaged."""
-        self._verified_in.pop(path, None)
-        if not self.has(path):
+        if self.read(path) is None:
             return None
         folder = self._verified_in.get(path)
         if folder is None:

@@ -103,7 +103,7 @@ class Installer:
         for pack_hash in offer.closure:
             self._expect_file(pack_hash, pack_path(pack_hash), patches)
         path_of_envelope = envelope_path(offer.envelope)
-        pack_sizes = _pack_sizes_by_path(offer)
+        pack_sizes = {pack_path(listed.pack): listed.size for listed in offer.with_pins}
         # The list does not give an envelope's size, so room is made for the largest possible one.
         largest_sizes = {path_of_envelope: MAX_SIGNED_FILE_BYTES, **pack_sizes}
         with self._evictor.make_room(largest_sizes, purpose):
@@ -171,14 +171,6 @@ def _is_required_fix(target: Target, playable: PlayablePacks) -> bool:
     """Return whether the target is the best usable offer of a required item."""
     is_required = target.item in playable.content_list.required_items
     return is_required and target.offer in playable.usable_offers(target.item)[:1]
-
-
-def _pack_sizes_by_path(offer: Offer) -> dict[str, int]:
-    """Return the file size of the offered pack and of each of its pins."""
-    sizes = {pack_path(offer.pack): offer.size}
-    for pin in offer.pins:
-        sizes[pack_path(pin.pack)] = pin.size
-    return sizes
 
 
 def _asset_sizes_by_hash(assets_by_pack: Mapping[str, list[AssetFile]]) -> dict[str, int]:

@@ -132,8 +132,7 @@ class PackPatchChooser:
     def choose(self, offer: Offer) -> dict[str, PackPatchRef]:
         """Return, by pack hash, the cheapest usable patch to the offered pack and to each pin that has one."""
         chosen = {}
-        listed_packs: list[Offer | Pin] = [offer, *offer.pins]
-        for listed in listed_packs:
+        for listed in offer.with_pins:
             usable = self._find_usable(listed)
             if usable:
                 chosen[listed.pack] = min(usable, key=lambda ref: ref.bytes)
@@ -148,7 +147,4 @@ class PackPatchChooser:
     @cached_property
     def _bases(self) -> set[str]:
         """Return the stored packs that are not killed. The registry deletes the patches of a killed one."""
-        stored: set[str] = set()
-        for registration in self._state.registered.values():
-            stored.update(registration.closure)
-        return stored - self._state.trust.kills.packs
+        return self._state.stored_packs() - self._state.trust.kills.packs

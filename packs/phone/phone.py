@@ -141,18 +141,13 @@ class Phone:
 
     def ends(self) -> dict[str, int]:
         """Return the playable items whose pack has a planned end, with that time in Unix seconds."""
-        playable = PlayablePacks(self._store, self._app)
-        end_by_item = {}
-        for item in sorted(playable.state.stored_items()):
-            offer = playable.find_offer_to_play(item)
-            if offer is not None and offer.until is not None:
-                end_by_item[item] = offer.until
-        return end_by_item
+        offers = PlayablePacks(self._store, self._app).offers_to_play()
+        return {item: offer.until for item, offer in offers.items() if offer.until is not None}
 
     def skipped(self, *want: str) -> dict[str, str]:
         """Return the required, owned and `want` items that have no usable offer, or no room, with the reasons."""
         playable = PlayablePacks(self._store, self._app)
-        items = self._app.owned.union(playable.content_list.required_items, copy_item_names(want))
+        items = {*self._needed_items(playable), *copy_item_names(want)}
         reasons = {}
         for item in sorted(items):
             reason = playable.why_item_is_skipped(item)

@@ -31,12 +31,16 @@ class PlayablePacks:
 
     def items(self) -> dict[str, str]:
         """Return every item that can be played, with the hash of its pack."""
-        pack_by_item = {}
+        return {item: offer.pack for item, offer in self.offers_to_play().items()}
+
+    def offers_to_play(self) -> dict[str, Offer]:
+        """Return every item that can be played, with the offer that is played."""
+        offer_by_item = {}
         for item in sorted(self.state.stored_items()):
             offer = self.find_offer_to_play(item)
             if offer is not None:
-                pack_by_item[item] = offer.pack
-        return pack_by_item
+                offer_by_item[item] = offer
+        return offer_by_item
 
     def usable_offers(self, item: str) -> list[Offer]:
         """Return the item's offers that this phone may take, best first. Their packs may not be here yet."""

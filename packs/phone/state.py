@@ -125,6 +125,13 @@ class State:
         """Return the items that have a registered pack."""
         return {registration.item for registration in self.registered.values()}
 
+    def stored_packs(self) -> set[str]:
+        """Return the hashes of the registered packs and of their pins."""
+        pack_hashes: set[str] = set()
+        for registration in self.registered.values():
+            pack_hashes.update(registration.closure)
+        return pack_hashes
+
     def with_root(self, root: Root) -> Self:
         return replace(self, trust=self.trust.with_root(root))
 

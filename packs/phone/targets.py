@@ -80,9 +80,7 @@ def find_download_sizes(
     playable: PlayablePacks, targets: Iterable[Target], platform: str
 ) -> dict[str, PackSize]:
     """Return, by pack hash, the sizes that the list gives for each pack that must be downloaded."""
-    stored_packs: set[str] = set()
-    for registration in playable.state.registered.values():
-        stored_packs.update(registration.closure)
+    stored_packs = playable.state.stored_packs()
     chooser = PackPatchChooser(playable.state, platform)
     pin_sizes = {}
     offer_sizes = {}

@@ -130,9 +130,7 @@ def check_packs(
     """
     packs = {pack_hash: Pack.from_bytes(files[pack_hash]) for pack_hash in offer.closure}
     _check_pins(packs, item, offer)
-    offered_sizes = {offer.pack: for_platform(offer.bytes, device.platform)}
-    for pin in offer.pins:
-        offered_sizes[pin.pack] = for_platform(pin.bytes, device.platform)
+    offered_sizes = {listed.pack: for_platform(listed.bytes, device.platform) for listed in offer.with_pins}
     assets_by_pack = {}
     for pack_hash, pack in packs.items():
         if pack.api > device.api:

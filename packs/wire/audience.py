@@ -9,12 +9,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from packs.names import DOCUMENT_ID_PATTERN
 from packs.wire.app_versions import VersionRange, read_app_version
 from packs.wire.errors import BadAudience
 from packs.wire.fields import Fields
 from packs.wire.regions import check_region
 
-TAG = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
+# A tag is written like a document's id.
+_TAG = re.compile(DOCUMENT_ID_PATTERN)
 # Every phone downloads every tag of every offer. A tag names a group, so a release needs few.
 MAX_TAGS = 32
 _FACETS = frozenset({"platforms", "regions", "appVersion", "tags"})
@@ -145,9 +147,9 @@ def split_names(values: Iterable[str]) -> tuple[str, ...]:
 
 def check_tag(tag: str) -> None:
     """Raise BadAudience, with a hint, unless the text can be a tag."""
-    if TAG.fullmatch(tag):
+    if _TAG.fullmatch(tag):
         return
-    if TAG.fullmatch(tag.lower()):
+    if _TAG.fullmatch(tag.lower()):
         hint = f'Write "{tag.lower()}".'
     else:
         hint = (

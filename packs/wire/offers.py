@@ -99,6 +99,11 @@ class Offer:
         return "preload" in self.needs
 
     @property
+    def with_pins(self) -> tuple["Offer | Pin", ...]:
+        """Return this offer, followed by its pins. Each describes one pack."""
+        return (self, *self.pins)
+
+    @property
     def closure(self) -> tuple[str, ...]:
         """Return the hash of the pack, followed by the hashes of its pins."""
         hashes = [self.pack]
@@ -266,9 +271,7 @@ def why_skipped(
 
 def _is_on_platform(offer: Offer, platform: str) -> bool:
     """Return whether the pack and all of its pins have their assets for this platform."""
-    if for_platform(offer.bytes, platform) is None:
-        return False
-    return all(for_platform(pin.bytes, platform) is not None for pin in offer.pins)
+    return all(for_platform(listed.bytes, platform) is not None for listed in offer.with_pins)
 
 
 def is_in_share(offer: Offer, device: Device) -> bool:
