@@ -36,7 +36,7 @@ class BackgroundWork:
         self.evictor = Evictor(store, app)
         self._threads: list[threading.Thread] = []
         self._reports_mutex = threading.Lock()
-        # The most recent check that asked for the head.
+        # The most recent check that asked for the head, but for those of size queries.
         self.latest_check: Check | None = None
 
     def start_check(
@@ -51,21 +51,19 @@ class BackgroundWork:
 
         Raises Cancelled, and starts nothing, if `cancel` is already set.
         """
-        cancellation = Cancellation(cancel)
-        cancellation.raise_if_requested()
-        check = self._make_check(priority, cancellation)
+        check = self._make_check(priority, Cancellation(cancel))
+        check.cancellation.raise_if_requested()
         if head_request is not HeadRequest.NONE:
             self.latest_check = check
-
-        def check_and_report() -> None:
-            with self._line.use(check.turn):
-                check.run(find_targets, head_request)
-            self._send_reports()
-            if find_ahead is not None and check.has_newest_list:
-                self._fetch_ahead(find_ahead, cancellation)
-
-        self._start(check_and_report)
+        self._start(lambda: self._run_to_end(check, find_targets, head_request, find_ahead))
         return check
+
+    def refresh_list(self, cancel: threading.Event | None) -> None:
+        """Bring the kills and the list up to date under the splash's deadline, and fetch no pack. Raises Cancelled."""
+        check = self._make_check(Priority.BACKGROUND, Cancellation(cancel))
+        check.cancellation.raise_if_requested()
+        self._start(lambda: self._run_to_end(check, lambda _: [], HeadRequest.ONCE, None))
+        self.wait_for_check(check, None)
 
     def wait_for_check(self, check: Check, show_progress: ProgressCallback | None) -> Outcome:
         """Wait until the check is done or the splash's deadline has come, and return the outcome.
@@ -109,6 +107,19 @@ class BackgroundWork:
     def _make_check(self, priority: Priority, cancellation: Cancellation) -> Check:
         turn = Turn(self._line, priority, cancellation)
         return Check(self._store, self._app, self._cdn, self._path_locks, self.evictor, cancellation, turn)
+
+    def _run_to_end(
+        self,
+        check: Check,
+        find_targets: TargetFinder,
+        head_request: HeadRequest,
+        find_ahead: TargetFinder | None,
+    ) -> None:
+        with self._line.use(check.turn):
+            check.run(find_targets, head_request)
+        self._send_reports()
+        if find_ahead is not None and check.has_newest_list:
+            self._fetch_ahead(find_ahead, check.cancellation)
 
     def _fetch_ahead(self, find_targets: TargetFinder, cancellation: Cancellation) -> None:
         """Fetch what the phone will need later. It is a check of its own, so the app sees no progress or status."""

@@ -222,8 +222,7 @@ class Phone:
 
     def _measure(self, find_targets: TargetFinder, cancel: threading.Event | None) -> int:
         """Adopt the newest list, and return how many bytes of these targets the phone lacks."""
-        check = self._background.start_check(lambda _: [], HeadRequest.ONCE, Priority.BACKGROUND, cancel)
-        self._background.wait_for_check(check, None)
+        self._background.refresh_list(cancel)
         playable = PlayablePacks(self._store, self._app)
         sizes = find_download_sizes(playable, find_targets(playable), self._app.device.platform)
         return sum(size.download for size in sizes.values())

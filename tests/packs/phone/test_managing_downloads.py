@@ -85,6 +85,16 @@ def test_offline_a_size_goes_by_the_stored_list_and_does_not_retry(world, publis
         assert phone.download_size("map/a") == size > SIZE
 
 
+def test_asking_for_a_size_does_not_hide_that_the_splash_failed(world, publisher, server):
+    release(publisher, "map/a", required=True)
+    server.faults = {"": faults.hangs_up}
+    with world.phone() as phone:
+        phone.splash()
+        server.faults = {}
+        assert phone.splash_size() > SIZE
+        assert phone.wait().status == "offline"
+
+
 def test_a_cancelled_download_stops_and_is_resumed(world, publisher, server):
     pack = release(publisher, "map/a")
     with world.phone() as phone:
