@@ -15,7 +15,7 @@ namespace Packhouse
         public AudienceInfo(string? region = null, string? appVersion = null, IEnumerable<string>? tags = null)
         {
             Region = region;
-            Version = VersionNumbers.Read(appVersion ?? "");
+            Version = appVersion is null ? null : VersionNumbers.Read(appVersion);
             Tags = TextRule.Any.CheckArguments(tags, nameof(tags));
         }
 

@@ -112,7 +112,7 @@ namespace Packhouse
             string envelopePath = CdnPaths.Envelope(offer.Envelope);
             var sizes = new Dictionary<string, long> { [envelopePath] = SignedFile.MaxBytes };
             var chooser = new PackPatchChooser(playable.State, _app.Device.Platform);
-            var patches = new Dictionary<string, PatchName?>();
+            var patches = new Dictionary<string, PatchRef?>();
             foreach (ListedPack pack in offer.Packs)
             {
                 sizes[CdnPaths.Pack(pack.Hash)] = pack.Size;
@@ -142,13 +142,13 @@ namespace Packhouse
             sizes.Select(pair => _downloads.FetchIntoStoreAsync(pair.Key, pair.Value, pause));
 
         /// <summary>Counts a file towards its pack's progress, and has it tried from its pack's patch, if there is one.</summary>
-        private void ExpectFile(string pack, string path, Dictionary<string, PatchName?> patches)
+        private void ExpectFile(string pack, string path, Dictionary<string, PatchRef?> patches)
         {
             _meter.AddFile(pack, path);
             _downloads.Patches.Expect(patches[pack], path);
         }
 
-        private void ExpectAssets(Dictionary<string, PackFile> packs, Dictionary<string, PatchName?> patches)
+        private void ExpectAssets(Dictionary<string, PackFile> packs, Dictionary<string, PatchRef?> patches)
         {
             foreach ((string hash, PackFile pack) in packs)
             {

@@ -83,7 +83,7 @@ namespace Packhouse
                 return;
             }
 
-            PatchName? patch = null;
+            PatchRef? patch = null;
             if (current.Adopted is { } old && old.Hash != head.Content.Hash)
             {
                 patch = _downloads.Patches.ExpectList(head.Content, ListFile.WriteContentList(old.Pages), _lastHead?.Content);

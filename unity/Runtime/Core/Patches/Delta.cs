@@ -73,7 +73,7 @@ namespace Packhouse
                 return new Piece(null, (int)value.AsList()[0].AsInteger(), (int)value.AsList()[1].AsInteger());
             }
 
-            if (value.Kind == JsonKind.Text && value.AsText().All(letter => letter is >= ' ' and <= '~'))
+            if (value.Kind == JsonKind.Text && TextRule.Printable.Allows(value.AsText()))
             {
                 return Piece.Of(Encoding.ASCII.GetBytes(value.AsText()));
             }
@@ -92,11 +92,8 @@ namespace Packhouse
         private static bool IsPaddedBase64(string text)
         {
             string digits = text.TrimEnd('=');
-            return text.Length % 4 == 0 && text.Length - digits.Length <= 2 && digits.All(IsBase64Digit);
+            return text.Length % 4 == 0 && text.Length - digits.Length <= 2 && TextRule.Base64Digits.Allows(digits);
         }
-
-        private static bool IsBase64Digit(char letter) =>
-            letter is (>= 'A' and <= 'Z') or (>= 'a' and <= 'z') or (>= '0' and <= '9') or '+' or '/';
 
         /// <summary>A run of <paramref name="Bytes"/>, or of the base if that is null.</summary>
         private sealed record Piece(byte[]? Bytes, int Offset, int Length)

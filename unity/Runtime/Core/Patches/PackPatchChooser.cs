@@ -1,5 +1,4 @@
 using System.Collections.Generic;
-using System.Linq;
 
 namespace Packhouse
 {
@@ -12,17 +11,17 @@ namespace Packhouse
         public PackPatchChooser(State state, string platform)
         {
             _platform = platform;
-            _bases = new HashSet<string>(state.Registered.Values.SelectMany(registration => registration.Closure));
+            _bases = state.StoredPacks();
 
             // The registry deletes the patches of a killed pack.
             _bases.RemoveWhere(state.Kills.Packs.Contains);
         }
 
         /// <summary>Returns the cheapest patch to a pack that the phone can use, or null.</summary>
-        public PackPatchName? Choose(ListedPack pack)
+        public PackPatchRef? Choose(ListedPack pack)
         {
-            PackPatchName? cheapest = null;
-            foreach (PackPatchName patch in pack.PatchesOn(_platform))
+            PackPatchRef? cheapest = null;
+            foreach (PackPatchRef patch in pack.PatchesOn(_platform))
             {
                 if (_bases.Contains(patch.Base) && (cheapest is null || patch.Bytes < cheapest.Bytes))
                 {

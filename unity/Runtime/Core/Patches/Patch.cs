@@ -97,7 +97,7 @@ namespace Packhouse
         }
 
         private static bool IsEnvelopeText(JsonValue value) =>
-            value.Kind == JsonKind.Text && value.AsText().Length <= SignedFile.MaxBytes && value.AsText().All(letter => letter is >= ' ' and <= '~');
+            value.Kind == JsonKind.Text && value.AsText().Length <= SignedFile.MaxBytes && TextRule.Printable.Allows(value.AsText());
 
         private void Spend(long byteCount)
         {

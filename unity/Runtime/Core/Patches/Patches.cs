@@ -15,7 +15,7 @@ namespace Packhouse
     {
         private readonly StoreFiles _files;
         private readonly Func<string, long, Task<byte[]>> _fetchOnce;
-        private readonly ConcurrentDictionary<string, PatchName> _nameByPath = new();
+        private readonly ConcurrentDictionary<string, PatchRef> _refByPath = new();
         private readonly Dictionary<string, Task<Patch?>> _downloadByHash = new();
         private readonly ConcurrentDictionary<string, byte[]> _envelopeByPath = new();
 
@@ -31,22 +31,22 @@ namespace Packhouse
         }
 
         /// <summary>Says that a file should be tried from this patch first. With no patch, does nothing.</summary>
-        public void Expect(PatchName? name, string path)
+        public void Expect(PatchRef? patchRef, string path)
         {
-            if (name is not null)
+            if (patchRef is not null)
             {
-                _nameByPath[path] = name;
+                _refByPath[path] = patchRef;
             }
         }
 
         /// <summary>Frees the memory of patches whose files are all stored.</summary>
-        public void Release(IEnumerable<PatchName?> names)
+        public void Release(IEnumerable<PatchRef?> patchRefs)
         {
             lock (_downloadByHash)
             {
-                foreach (PatchName name in names.OfType<PatchName>())
+                foreach (PatchRef patchRef in patchRefs.OfType<PatchRef>())
                 {
-                    _downloadByHash.Remove(name.Hash);
+                    _downloadByHash.Remove(patchRef.Hash);
                 }
             }
         }
@@ -58,19 +58,19 @@ namespace Packhouse
         /// The list in the head that the phone had before. It gives the version of <paramref name="old"/>, unless an
         /// earlier check stopped before it had that list. Then the longest patch is taken.
         /// </param>
-        public PatchName? ExpectList(ListFile list, byte[] old, ListFile? lastNamed)
+        public PatchRef? ExpectList(ListFile list, byte[] old, ListFile? lastNamed)
         {
             string oldHash = Hashes.Of(old);
-            List<ListPatchName> shortestFirst = list.Patches.OrderByDescending(patch => patch.Since).ToList();
-            PatchName? name = shortestFirst.LastOrDefault();
+            List<ListPatchRef> shortestFirst = list.Patches.OrderByDescending(patch => patch.Since).ToList();
+            PatchRef? patchRef = shortestFirst.LastOrDefault();
             if (lastNamed is not null && lastNamed.Hash == oldHash)
             {
-                name = shortestFirst.FirstOrDefault(patch => patch.Since <= lastNamed.Version);
+                patchRef = shortestFirst.FirstOrDefault(patch => patch.Since <= lastNamed.Version);
             }
 
             _oldLists[CdnPaths.List(oldHash)] = old;
-            Expect(name, list.Path);
-            return name;
+            Expect(patchRef, list.Path);
+            return patchRef;
         }
 
         /// <summary>Returns the envelope at a path, if the list's patch carries it. Its hash is checked.</summary>
@@ -79,12 +79,12 @@ namespace Packhouse
         /// <summary>Returns the file at a path with its size and hash checked, or null if no patch gives it.</summary>
         public async Task<byte[]?> BuildAsync(string path, long size)
         {
-            if (!_nameByPath.TryGetValue(path, out PatchName? name))
+            if (!_refByPath.TryGetValue(path, out PatchRef? patchRef))
             {
                 return null;
             }
 
-            Patch? patch = await DownloadOnceAsync(name);
+            Patch? patch = await DownloadOnceAsync(patchRef);
             if (patch is null)
             {
                 return null;
@@ -118,14 +118,14 @@ namespace Packhouse
 
         private byte[]? ReadBase(string path) => _oldLists.TryGetValue(path, out byte[]? list) ? list : _files.Read(path);
 
-        private Task<Patch?> DownloadOnceAsync(PatchName name)
+        private Task<Patch?> DownloadOnceAsync(PatchRef patchRef)
         {
             lock (_downloadByHash)
             {
-                if (!_downloadByHash.TryGetValue(name.Hash, out Task<Patch?>? download))
+                if (!_downloadByHash.TryGetValue(patchRef.Hash, out Task<Patch?>? download))
                 {
-                    download = DownloadAsync(name);
-                    _downloadByHash.Add(name.Hash, download);
+                    download = DownloadAsync(patchRef);
+                    _downloadByHash.Add(patchRef.Hash, download);
                 }
 
                 return download;
@@ -133,18 +133,18 @@ namespace Packhouse
         }
 
         /// <summary>Returns the patch, or null if it is missing or bad.</summary>
-        private async Task<Patch?> DownloadAsync(PatchName name)
+        private async Task<Patch?> DownloadAsync(PatchRef patchRef)
         {
             try
             {
-                byte[] bytes = await _fetchOnce(CdnPaths.Patch(name.Hash), name.Size);
-                if (Hashes.Of(bytes) != name.Hash)
+                byte[] bytes = await _fetchOnce(CdnPaths.Patch(patchRef.Hash), patchRef.Size);
+                if (Hashes.Of(bytes) != patchRef.Hash)
                 {
                     return null;
                 }
 
                 var patch = new Patch(bytes);
-                if (name is ListPatchName)
+                if (patchRef is ListPatchRef)
                 {
                     foreach (byte[] envelope in patch.Envelopes)
                     {

@@ -176,24 +176,18 @@ namespace Packhouse
         public long ClearUnused()
         {
             long freed = 0;
-            try
-            {
-                Exclusively(() =>
-                {
-                    _space.Measure();
-                    long freeBefore = _space.FreeBytes;
-                    var packs = FindEvictablePacks(pinsPrevious: true).Select(stored => stored.Pack).ToList();
-                    Remove(packs, FindStrayPaths(CountReferences()));
-                    _space.Measure();
-                    freed = Math.Max(0, _space.FreeBytes - freeBefore);
-                });
-            }
-            catch (IOException)
-            {
-                // Nothing is removed unless the state that forgets it can be saved.
-            }
-
+            UnlessTheDiskFails(() => Exclusively(Clear));
             return freed;
+
+            void Clear()
+            {
+                _space.Measure();
+                long freeBefore = _space.FreeBytes;
+                var packs = FindEvictablePacks(pinsPrevious: true).Select(stored => stored.Pack).ToList();
+                Remove(packs, FindStrayPaths(CountReferences()));
+                _space.Measure();
+                freed = Math.Max(0, _space.FreeBytes - freeBefore);
+            }
         }
 
         private static void UnlessTheDiskFails(Action work)

@@ -154,7 +154,7 @@ namespace Packhouse
         /// <summary>Returns, by pack hash, the listed size of each pack that these offers need and the store lacks.</summary>
         public Dictionary<string, PackSize> DownloadSizes(IEnumerable<Offer> offers)
         {
-            var stored = new HashSet<string>(State.Registered.Values.SelectMany(registration => registration.Closure));
+            HashSet<string> stored = State.StoredPacks();
             var chooser = new PackPatchChooser(State, _app.Device.Platform);
             var sizes = new Dictionary<string, PackSize>();
             foreach (Offer offer in offers.Where(offer => !IsHeld(offer)))

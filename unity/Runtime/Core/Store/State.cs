@@ -31,6 +31,9 @@ namespace Packhouse
 
         public HashSet<string> StoredItems() => new(Registered.Values.Select(registration => registration.Item));
 
+        /// <summary>Returns the hashes of the registered packs and of their pins.</summary>
+        public HashSet<string> StoredPacks() => new(Registered.Values.SelectMany(registration => registration.Closure));
+
         public bool IsOfAnotherRegistry(Root appRoot) => Roots.Any(appRoot.Contradicts);
 
         public State WithRoot(Root root) => root.Number <= Root.Number ? this : this with { Roots = Roots.Append(root).ToList() };

@@ -49,7 +49,7 @@ namespace Packhouse
         /// <summary>Returns whether a file is here and whole. It is hashed once, and again after <see cref="ForgetHashes"/>.</summary>
         public bool Has(string path)
         {
-            if (_verifiedIn.TryGetValue(path, out Source? source) && (source != _own || _storage.Exists(path)))
+            if (_verifiedIn.TryGetValue(path, out Source? source) && (!ReferenceEquals(source, _own) || _storage.Exists(path)))
             {
                 return true;
             }
@@ -145,17 +145,6 @@ namespace Packhouse
             return null;
         }
 
-        private sealed class Source
-        {
-            public Source(Func<string, Stream?> open, Func<string, string> locate)
-            {
-                Open = open;
-                Locate = locate;
-            }
-
-            public Func<string, Stream?> Open { get; }
-
-            public Func<string, string> Locate { get; }
-        }
+        private sealed record Source(Func<string, Stream?> Open, Func<string, string> Locate);
     }
 }

@@ -4,8 +4,7 @@ namespace Packhouse
     internal static class Channels
     {
         public const string Live = "live";
-        public const string Test = "test";
-        public const string Internal = "internal";
+        private const string Internal = "internal";
 
         public static bool Accepts(string phoneChannel, string envelopeChannel) =>
             envelopeChannel == Live || envelopeChannel == phoneChannel || phoneChannel == Internal;

@@ -36,7 +36,7 @@ namespace Packhouse
             return new ListFile(fields)
             {
                 Version = fields.Integer("version"),
-                Patches = PatchName.ReadAll(fields, patch => new ListPatchName(patch)),
+                Patches = PatchRef.ReadAll(fields, patch => new ListPatchRef(patch)),
             };
         }
     }

@@ -25,7 +25,7 @@ namespace Packhouse
         public long Version { get; init; }
 
         /// <summary>The patches that a head names for its list.</summary>
-        public IReadOnlyList<ListPatchName> Patches { get; init; } = Array.Empty<ListPatchName>();
+        public IReadOnlyList<ListPatchRef> Patches { get; init; } = Array.Empty<ListPatchRef>();
 
         public string Path => CdnPaths.List(Hash);
 

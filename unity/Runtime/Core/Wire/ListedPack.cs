@@ -7,7 +7,7 @@ namespace Packhouse
     internal sealed class ListedPack
     {
         private readonly Dictionary<string, long> _bytesByPlatform;
-        private readonly IReadOnlyList<PackPatchName> _patches;
+        private readonly IReadOnlyList<PackPatchRef> _patches;
 
         public ListedPack(string item, Fields fields)
         {
@@ -15,7 +15,7 @@ namespace Packhouse
             Hash = fields.Text("pack", TextRule.Hash);
             Size = fields.Integer("size");
             _bytesByPlatform = fields.Map("bytes", TextRule.Any, (sizes, platform) => sizes.Integer(platform));
-            _patches = PatchName.ReadAll(fields, patch => new PackPatchName(patch));
+            _patches = PatchRef.ReadAll(fields, patch => new PackPatchRef(patch));
         }
 
         public string Item { get; }
@@ -37,7 +37,7 @@ namespace Packhouse
         }
 
         /// <summary>Returns the patches to the pack and its own assets on a platform.</summary>
-        public IEnumerable<PackPatchName> PatchesOn(string platform)
+        public IEnumerable<PackPatchRef> PatchesOn(string platform)
         {
             string key = _bytesByPlatform.ContainsKey(platform) ? platform : "*";
             return _patches.Where(patch => patch.Platform == key);

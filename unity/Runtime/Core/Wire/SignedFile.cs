@@ -77,7 +77,7 @@ namespace Packhouse
         {
             string text = fields.Text(key, TextRule.Any);
             string digits = text.TrimEnd('=').Replace('-', '+').Replace('_', '/');
-            if (text.Length - digits.Length > 2 || digits.Length % 4 == 1 || !digits.All(IsBase64Digit))
+            if (text.Length - digits.Length > 2 || digits.Length % 4 == 1 || !TextRule.Base64Digits.Allows(digits))
             {
                 throw fields.Malformed(key, "base64");
             }
@@ -85,8 +85,6 @@ namespace Packhouse
             int paddedLength = (digits.Length + 3) / 4 * 4;
             return Convert.FromBase64String(digits.PadRight(paddedLength, '='));
         }
-
-        private static bool IsBase64Digit(char digit) => digit is >= 'A' and <= 'Z' or >= 'a' and <= 'z' or >= '0' and <= '9' or '+' or '/';
 
         private sealed class Signature
         {

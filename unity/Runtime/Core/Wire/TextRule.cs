@@ -16,6 +16,8 @@ namespace Packhouse
         public static readonly TextRule HeadName = Matching("the name of a head", "[A-Za-z0-9_-]{1,128}");
         public static readonly TextRule Salt = Matching("1 to 128 visible ASCII characters", "[!-~]{1,128}");
         public static readonly TextRule PayloadType = Matching("1 to 200 printable ASCII characters", "[ -~]{1,200}");
+        public static readonly TextRule Printable = new("printable ASCII", text => text.All(letter => letter is >= ' ' and <= '~'));
+        public static readonly TextRule Base64Digits = new("base64 with no padding", text => text.All(IsBase64Digit));
         public static readonly TextRule Url = new("an http or https URL", IsUrl);
 
         private TextRule(string description, Func<string, bool> allows)
@@ -47,6 +49,8 @@ namespace Packhouse
         }
 
         private static TextRule Matching(string description, string pattern) => new(description, new Regex($@"\A{pattern}\z").IsMatch);
+
+        private static bool IsBase64Digit(char digit) => digit is >= 'A' and <= 'Z' or >= 'a' and <= 'z' or >= '0' and <= '9' or '+' or '/';
 
         private static bool IsUrl(string text) =>
             Uri.TryCreate(text, UriKind.Absolute, out Uri? url) && url.Scheme is "http" or "https";

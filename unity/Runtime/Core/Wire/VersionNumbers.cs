@@ -22,11 +22,6 @@ namespace Packhouse
         /// <summary>Returns the numbers that an app's version starts with, or null if it starts with none.</summary>
         public static VersionNumbers? Read(string text)
         {
-            if (text.Length == 0)
-            {
-                return null;
-            }
-
             Match match = Regex.Match(text, @"\A[vV]?([0-9]+(?:\.[0-9]+)*)");
             string[] parts = match.Groups[1].Value.Split('.');
             if (!match.Success || parts.Any(part => part.Length > MaxDigits))

@@ -1,9 +1,9 @@
 namespace Packhouse
 {
     /// <summary>Names a patch to a head's content list or kill list.</summary>
-    internal sealed class ListPatchName : PatchName
+    internal sealed class ListPatchRef : PatchRef
     {
-        public ListPatchName(Fields fields)
+        public ListPatchRef(Fields fields)
             : base(fields)
         {
             Since = fields.Integer("since");

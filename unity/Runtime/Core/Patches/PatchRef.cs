@@ -4,9 +4,9 @@ using System.Collections.Generic;
 namespace Packhouse
 {
     /// <summary>Names a patch file by its hash.</summary>
-    internal abstract class PatchName
+    internal abstract class PatchRef
     {
-        protected PatchName(Fields fields)
+        protected PatchRef(Fields fields)
         {
             Hash = fields.Text("hash", TextRule.Hash);
             Size = fields.Integer("size", max: Patch.MaxBytes);

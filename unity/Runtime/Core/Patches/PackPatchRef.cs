@@ -1,9 +1,9 @@
 namespace Packhouse
 {
     /// <summary>Names a patch to a pack and its own assets.</summary>
-    internal sealed class PackPatchName : PatchName
+    internal sealed class PackPatchRef : PatchRef
     {
-        public PackPatchName(Fields fields)
+        public PackPatchRef(Fields fields)
             : base(fields)
         {
             Base = fields.Text("base", TextRule.Hash);
