@@ -40,49 +40,24 @@ namespace Packhouse.Driver
 
         public string Locate(string path) => _files.Locate(path);
 
-        private sealed class SmallFile : Stream
+        private sealed class SmallFile : ForwardingStream
         {
             private readonly SmallDisk _disk;
-            private readonly Stream _file;
 
             public SmallFile(SmallDisk disk, Stream file)
+                : base(file)
             {
                 _disk = disk;
-                _file = file;
             }
-
-            public override bool CanRead => true;
-
-            public override bool CanSeek => true;
-
-            public override bool CanWrite => true;
-
-            public override long Length => _file.Length;
-
-            public override long Position { get => _file.Position; set => _file.Position = value; }
-
-            public override int Read(byte[] buffer, int offset, int count) => _file.Read(buffer, offset, count);
-
-            public override long Seek(long offset, SeekOrigin origin) => _file.Seek(offset, origin);
-
-            public override void SetLength(long value) => _file.SetLength(value);
-
-            public override void Flush() => _file.Flush();
 
             public override void Write(byte[] buffer, int offset, int count)
             {
-                if (_file.Position + count - _file.Length > _disk.FreeBytes)
+                if (Position + count - Length > _disk.FreeBytes)
                 {
                     throw new IOException("No space left on device", NoSpaceCode);
                 }
 
-                _file.Write(buffer, offset, count);
-            }
-
-            protected override void Dispose(bool disposing)
-            {
-                _file.Dispose();
-                base.Dispose(disposing);
+                base.Write(buffer, offset, count);
             }
         }
     }

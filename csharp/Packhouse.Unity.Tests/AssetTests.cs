@@ -27,7 +27,7 @@ namespace Packhouse.Unity.Tests
             assets.Dispose();
             Assert.IsEmpty(App.Objects);
             Assert.IsEmpty(App.Requests);
-            await Throws<ObjectDisposedException>(assets.LoadAudioAsync("a"));
+            await Expect.ErrorAsync<ObjectDisposedException>(assets.LoadAudioAsync("a"));
         });
 
         [Test]
@@ -53,7 +53,7 @@ namespace Packhouse.Unity.Tests
             PackAssets assets = await OpenAsync(("logo", type, text));
             Task loading = assets.LoadSpriteAsync("logo");
             assets.Dispose();
-            await Throws<OperationCanceledException>(loading);
+            await Expect.ErrorAsync<OperationCanceledException>(loading);
             await Until(() => App.Objects.Count == 0);
         });
 
@@ -65,7 +65,7 @@ namespace Packhouse.Unity.Tests
             Task cancelled = assets.LoadTextureAsync("logo", cancellation.Token);
             Task<Texture2D> kept = assets.LoadTextureAsync("logo");
             cancellation.Cancel();
-            await Throws<OperationCanceledException>(cancelled);
+            await Expect.ErrorAsync<OperationCanceledException>(cancelled);
             Assert.IsTrue(await kept != null);
         });
 
@@ -77,7 +77,7 @@ namespace Packhouse.Unity.Tests
         public void AFailureNamesTheAssetAndTheCause(string name, string type, string text, string cause) => Launch(async () =>
         {
             PackAssets assets = await OpenAsync((name, type, text));
-            string message = (await Throws<AssetLoadException>(assets.LoadAudioAsync("x"))).Message;
+            string message = (await Expect.ErrorAsync<AssetLoadException>(assets.LoadAudioAsync("x"))).Message;
             StringAssert.StartsWith("The asset `x` of map/pack-1 ", message);
             StringAssert.Contains(cause, message);
             assets.Dispose();
@@ -88,8 +88,8 @@ namespace Packhouse.Unity.Tests
         public void AnImageOrFontThatUnityCannotReadIsAFailure() => Launch(async () =>
         {
             using PackAssets assets = await OpenAsync(("logo", "image/png", "noise"), ("font", "font/ttf", "noise"));
-            await Throws<AssetLoadException>(assets.LoadSpriteAsync("logo"));
-            await Throws<AssetLoadException>(assets.LoadFontAsync("font"));
+            await Expect.ErrorAsync<AssetLoadException>(assets.LoadSpriteAsync("logo"));
+            await Expect.ErrorAsync<AssetLoadException>(assets.LoadFontAsync("font"));
         });
 
         [Test]

@@ -52,21 +52,6 @@ namespace Packhouse.Unity.Tests
             }
         }
 
-        protected static async Task<T> Throws<T>(Task task)
-            where T : Exception
-        {
-            try
-            {
-                await task;
-            }
-            catch (T error)
-            {
-                return error;
-            }
-
-            throw new AssertionException($"Expected a {typeof(T).Name}.");
-        }
-
         protected static void WriteApk(string apk, string source, string folder)
         {
             using var archive = new ZipArchive(File.Create(apk), ZipArchiveMode.Create);

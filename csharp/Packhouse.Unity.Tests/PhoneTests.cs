@@ -25,7 +25,7 @@ namespace Packhouse.Unity.Tests
 
         [Test]
         public void ThePlayModeTestSaysHowToGetTheKit() => Launch(async () =>
-            StringAssert.Contains("Copy the repository's", (await Throws<AssertionException>(RunPlayModeTestAsync())).Message));
+            StringAssert.Contains("Copy the repository's", (await Expect.ErrorAsync<AssertionException>(RunPlayModeTestAsync())).Message));
 
         [Test]
         public void OnIosTheStoreIsInAFolderThatIsNotBackedUp() => Launch(async () =>
@@ -136,18 +136,18 @@ namespace Packhouse.Unity.Tests
         {
             Task opening = OpenPhoneAsync();
             App.Quit();
-            await Throws<OperationCanceledException>(opening);
+            await Expect.ErrorAsync<OperationCanceledException>(opening);
         });
 
         [Test]
         public void AMistakeInTheCallIsNamedAndLeavesNoObject() => Launch(async () =>
         {
             TextAsset config = MakeConfig();
-            StringAssert.Contains("studio phone config", (await Throws<ArgumentNullException>(UnityPhone.OpenAsync(null, 1))).Message);
-            await Throws<InvalidContentException>(UnityPhone.OpenAsync(new TextAsset("{}"), 1));
-            StringAssert.Contains("on Unity's main thread", (await Throws<InvalidOperationException>(Task.Run(() => UnityPhone.OpenAsync(config, 1)))).Message);
+            StringAssert.Contains("studio phone config", (await Expect.ErrorAsync<ArgumentNullException>(UnityPhone.OpenAsync(null, 1))).Message);
+            await Expect.ErrorAsync<InvalidContentException>(UnityPhone.OpenAsync(new TextAsset("{}"), 1));
+            StringAssert.Contains("on Unity's main thread", (await Expect.ErrorAsync<InvalidOperationException>(Task.Run(() => UnityPhone.OpenAsync(config, 1)))).Message);
             App.Platform = RuntimePlatform.WindowsPlayer;
-            StringAssert.Contains("Pass `platform`", (await Throws<InvalidOperationException>(UnityPhone.OpenAsync(config, 1))).Message);
+            StringAssert.Contains("Pass `platform`", (await Expect.ErrorAsync<InvalidOperationException>(UnityPhone.OpenAsync(config, 1))).Message);
             Assert.AreEqual(0, Count<GameObject>());
         });
 

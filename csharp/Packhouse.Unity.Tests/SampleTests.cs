@@ -28,7 +28,7 @@ namespace Packhouse.Unity.Tests
         {
             IPackSource packs = await Manual.Content.OpenAsync(MakeConfig(), Array.Empty<string>(), "secret");
             await packs.SplashAsync();
-            await Throws<AssetLoadException>(Manual.Arena.PlayAsync(packs, "map/arena", _ => Task.CompletedTask));
+            await Expect.ErrorAsync<AssetLoadException>(Manual.Arena.PlayAsync(packs, "map/arena", _ => Task.CompletedTask));
             await Until(() => Server.Requests.Any(request => request.Contains("\"outcome\":\"failed\"")));
             Assert.IsTrue(Server.Requests.All(request => request.Contains("X-Token: secret")));
         });

@@ -67,7 +67,7 @@ namespace Packhouse.Unity.Tests
         {
             Server.Answer = (_, connection) => Server.Send(connection, 200, RandomBytes(300), length: 1000);
             var received = new MemoryStream();
-            await Throws<IOException>(ReadAsync(await SendAsync(), received));
+            await Expect.ErrorAsync<IOException>(ReadAsync(await SendAsync(), received));
             Assert.AreEqual(RandomBytes(300), received.ToArray());
         });
 
@@ -79,7 +79,7 @@ namespace Packhouse.Unity.Tests
             using TransportResponse response = await SendAsync();
             await Until(() => App.Requests.Count == 0);
             var received = new MemoryStream();
-            StringAssert.Contains("ran ahead", (await Throws<IOException>(ReadAsync(response, received))).Message);
+            StringAssert.Contains("ran ahead", (await Expect.ErrorAsync<IOException>(ReadAsync(response, received))).Message);
             Assert.That(received.Length, Is.InRange(ArrivingBody.MaxUnreadBytes - 65_536L, (long)ArrivingBody.MaxUnreadBytes));
             Assert.IsTrue(body.AsSpan().StartsWith(received.ToArray()));
         });
@@ -128,7 +128,7 @@ namespace Packhouse.Unity.Tests
             Task sending = SendAsync(cancellation: cancellation.Token);
             await Until(() => !Server.Requests.IsEmpty);
             await Task.Run(cancellation.Cancel);
-            await Throws<OperationCanceledException>(sending);
+            await Expect.ErrorAsync<OperationCanceledException>(sending);
             await Until(() => App.Requests.Count == 0);
         });
 
@@ -168,15 +168,15 @@ namespace Packhouse.Unity.Tests
             await Until(() => !Server.Requests.IsEmpty);
             transport.Dispose();
             Assert.IsEmpty(App.Requests);
-            await Throws<IOException>(sending);
-            await Throws<IOException>(transport.SendAsync(new TransportRequest(Server.Url), default));
+            await Expect.ErrorAsync<IOException>(sending);
+            await Expect.ErrorAsync<IOException>(transport.SendAsync(new TransportRequest(Server.Url), default));
         });
 
         [Test]
         public void AConnectionThatIsClosedWithNoAnswerFails() => Launch(async () =>
         {
             Server.Answer = (_, _) => { };
-            await Throws<IOException>(SendAsync());
+            await Expect.ErrorAsync<IOException>(SendAsync());
             Assert.IsEmpty(App.Requests);
         });
 

@@ -64,7 +64,9 @@ namespace Packhouse.Tests
             await phone.GetDownloadSizeAsync(rare);
             await phone.FetchAsync(rare);
             phone.Own(rare);
+            phone.SetAudience(new AudienceInfo("DE"));
             await phone.ResumeAsync();
+            await phone.GetEndsAsync();
             await phone.GetItemsAsync();
             await phone.GetFormulasAsync();
             await phone.GetSkippedAsync();

@@ -107,34 +107,19 @@ namespace Packhouse.Tests
             }
         }
 
-        private sealed class FaultyFile : Stream
+        private sealed class FaultyFile : ForwardingStream
         {
             private readonly FaultyStorage _storage;
             private readonly string _path;
-            private readonly Stream _file;
 
             public FaultyFile(FaultyStorage storage, string path, Stream file)
+                : base(file)
             {
                 _storage = storage;
                 _path = path;
-                _file = file;
             }
 
-            public override bool CanRead => true;
-
-            public override bool CanSeek => true;
-
-            public override bool CanWrite => true;
-
-            public override long Length => _file.Length;
-
-            public override long Position { get => _file.Position; set => _file.Position = value; }
-
-            public override int Read(byte[] buffer, int offset, int count) => _file.Read(buffer, offset, count);
-
-            public override long Seek(long offset, SeekOrigin origin) => _file.Seek(offset, origin);
-
-            public override void SetLength(long value) => _storage.Write(Change.Truncate, () => _file.SetLength(value));
+            public override void SetLength(long value) => _storage.Write(Change.Truncate, () => base.SetLength(value));
 
             /// <summary>Only counts the flush. The test decides what is lost, and a real one would be slow.</summary>
             public override void Flush() => _storage.Write(Change.Flush, () => _storage._unflushed.Remove(_path));
@@ -145,16 +130,10 @@ namespace Packhouse.Tests
                 WritePart(buffer, offset + (count / 2), count - (count / 2));
             }
 
-            protected override void Dispose(bool disposing)
-            {
-                _file.Dispose();
-                base.Dispose(disposing);
-            }
-
             private void WritePart(byte[] buffer, int offset, int count) => _storage.Write(Change.Bytes, () =>
             {
                 _storage._unflushed.Add(_path);
-                _file.Write(buffer, offset, count);
+                base.Write(buffer, offset, count);
             });
         }
     }

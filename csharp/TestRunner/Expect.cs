@@ -2,7 +2,7 @@ using System;
 using System.Threading.Tasks;
 using NUnit.Framework;
 
-namespace Packhouse.Tests
+namespace Packhouse
 {
     /// <summary>The assertions on tasks that NUnit 2.6 lacks.</summary>
     internal static class Expect
