@@ -79,8 +79,14 @@ namespace Packhouse.Unity.Tests
 
         protected TextAsset MakeConfig() => new(File.ReadAllText("conformance/configs/live.json").Replace("http://127.0.0.1:8000", Server.Url));
 
-        protected async Task<Phone> OpenPhoneAsync() =>
-            (Phone)await UnityPhone.OpenAsync(MakeConfig(), api: 1, options => options.Limits.RetryWaits = new[] { TimeSpan.Zero });
+        /// <summary>Opens a phone whose deadlines a busy machine does not miss, on a day when the kit's heads have not expired.</summary>
+        protected async Task<Phone> OpenPhoneAsync() => (Phone)await UnityPhone.OpenAsync(MakeConfig(), api: 1, options =>
+        {
+            options.Clock = () => DateTimeOffset.FromUnixTimeSeconds(1_800_000_000);
+            options.Limits.SplashTimeout = TimeSpan.FromMinutes(1);
+            options.Limits.StallTimeout = TimeSpan.FromMinutes(1);
+            options.Limits.RetryWaits = new[] { TimeSpan.Zero };
+        });
 
         protected string Write(string path, string text)
         {

@@ -105,7 +105,7 @@ class History:
         files = _list_whole_files(twins.stores[0])
         match self.random.randrange(20):
             case 0 | 1 | 2 if files:
-                self.damage(twins, self.random.choice(files))
+                self.damage(twins, *_choose_files_to_damage(files, Random(self.random.random())))
             case 3 if files:
                 self.damage(
                     twins, *self.random.choice([["state"], ["state.spare"], ["state", "state.spare"]])
@@ -165,6 +165,18 @@ def _if_it_exists(fault, handler, data):
 
 def _list_whole_files(store):
     return sorted(str(file.relative_to(store)) for file in store.glob("?/*") if len(file.suffixes) == 1)
+
+
+def _choose_files_to_damage(files, random):
+    """Return one pack or asset, or all envelopes, or all pages.
+
+    The names of envelopes and pages depend on random keys and on database ids, so no seed can choose among them.
+    """
+    folder = random.choice(sorted({path[0] for path in files}))
+    in_folder = [path for path in files if path[0] == folder]
+    if folder in "ei":
+        return in_folder
+    return [random.choice(in_folder)]
 
 
 def _remove_unshared_files(first, second):

@@ -37,11 +37,16 @@ def test_a_failing_fleet_holds_a_rollout_and_the_cdn_meets_the_schemas(tmp_path,
             monkeypatch.setenv(name, value)
         ok("new", "map", "arena", "--out", "arena.json")
         ok("publish", "arena.json", "--channel", "test")
-        submit_form(stage.sign_in(), ok("request-live", "arena.json")["review_url"], "approve/")
+        submit_form(
+            stage.sign_in(),
+            ok("request-live", "arena.json")["review_url"],
+            "approve/",
+            plan="50% for 24h, 100%",
+        )
         eventually(lambda: all(c["published"] >= c["wanted"] for c in ok("status", "map/arena")["channels"]))
         ok("phone", "config", "--channel", "live", "--out", "phone.json")
-        # The salt is random. Fewer than the five failures that hold it come once in 100,000 runs.
-        ok("phone", "fleet", "--config", "phone.json", "--phones", 200, "--failure-rate", 1)
+        # The salt is random. Fewer than the five failures that hold it come once in 10^18 runs.
+        ok("phone", "fleet", "--config", "phone.json", "--phones", 80, "--failure-rate", 1)
         eventually(lambda: ok("status", "map/arena")["revisions"][0]["status"] == "held")
     validate("config", (tmp_path / "phone.json").read_bytes())
     files = (tmp_path / "registry").glob("cdn/[pehir]/[!.]*")
