@@ -17,7 +17,7 @@ namespace Packhouse.Cli
             Phone phone = await OpenAsync(flags);
             try
             {
-                using var deadline = new CancellationTokenSource(new Limits().Splash);
+                using var deadline = new CancellationTokenSource(new Limits().SplashTimeout);
                 SyncReport report = await SplashAsync(phone, flags, progress);
                 await WaitForPreloadsAsync(phone, deadline.Token);
                 return new Outcome(report.ToJson(), report.ToText(), report.Warnings());
