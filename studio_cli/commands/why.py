@@ -1,6 +1,5 @@
 """Say which revision of an item a phone gets, and why, by the phone's own function."""
 
-from datetime import UTC, datetime
 from typing import Annotated
 
 from packs.base.plain_text import join_lines
@@ -11,7 +10,7 @@ from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.phone.app_flags import ApiFlag, PlatformFlag, device_from_app_flags
 from studio_cli.phone.audience_flags import AppVersionFlag, RegionFlag, TagFlag, with_audience_flags
-from studio_cli.phone.offer_text import explain_end, explain_offer
+from studio_cli.phone.offer_text import explain_end, explain_offer, iso_time
 from studio_cli.remote.client import RegistryFlag, TokenFlag, check_item_name, connect
 from studio_cli.remote.status_text import describe_status
 
@@ -72,8 +71,8 @@ def run(
                 "share": offer.share,
                 "bucket": None if offer.share is None else bucket(offer.salt, device),
                 "audience": offer.needs.get("audience"),
-                "preload": _iso_time(offer.preload_start),
-                "until": _iso_time(offer.until),
+                "starts": iso_time(offer.preload_start),
+                "until": iso_time(offer.until),
                 "skipped": skip,
                 "why": explanation,
             }
@@ -90,9 +89,3 @@ def run(
         },
         text=join_lines([answer, *lines]),
     )
-
-
-def _iso_time(seconds: int | None) -> str | None:
-    if seconds is None:
-        return None
-    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"

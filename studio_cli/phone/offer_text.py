@@ -12,13 +12,28 @@ def format_time(seconds: int) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC"
 
 
+def iso_time(seconds: int | None) -> str | None:
+    """Return a time in Unix seconds as results give it, such as `2027-10-31T18:00:00Z`. None stays None."""
+    if seconds is None:
+        return None
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def revision_after(until: int, usable: Sequence[Offer]) -> int | None:
+    """Return the revision that a phone with these usable offers has after an end, or None if it loses the item."""
+    for offer in usable:
+        if offer.until is None or offer.until > until:
+            return offer.revision
+    return None
+
+
 def explain_end(until: int, usable: Sequence[Offer]) -> str:
     """Say when the offer that a phone takes ends, and which of its usable offers is left then."""
     end = f"That ends at {format_time(until)}."
-    for offer in usable:
-        if offer.until is None or offer.until > until:
-            return f"{end} As the list stands, it then gets r{offer.revision}."
-    return f"{end} As the list stands, it then loses the item."
+    revision = revision_after(until, usable)
+    if revision is None:
+        return f"{end} As the list stands, it then loses the item."
+    return f"{end} As the list stands, it then gets r{revision}."
 
 
 def explain_offer(offer: Offer, phone: Device, skip: Skip | None, *, is_taken: bool) -> str:

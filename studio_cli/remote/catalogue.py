@@ -1,13 +1,13 @@
 """Sorts a channel's offers into what one kind of app plays now, and what is rolling out, coming or ending."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from packs.wire.audience import Audience
 from packs.wire.fields import Fields
 from packs.wire.offers import Device, Entry, Offer, Skip, unmet_facets, usable_offers, why_skipped
 from packs.wire.pack import for_platform
+from studio_cli.phone.offer_text import iso_time, revision_after
 from studio_cli.remote.status_text import format_share
 
 Row = dict[str, Any]
@@ -35,7 +35,7 @@ class Catalogue:
                 continue
             row = _offer_row(entry_json, offer, self._device.platform)
             if offer.until is not None:
-                self._ending.append(row | {"then": _revision_after(offer.until, usable)})
+                self._ending.append(row | {"then": revision_after(offer.until, usable)})
             if skip is None:
                 self._items.append(row)
                 return
@@ -90,9 +90,6 @@ def _offer_row(entry_json: Row, offer: Offer, platform: str) -> Row:
     download = for_platform(offer.bytes, platform) or 0
     for pin in offer.pins:
         download += for_platform(pin.bytes, platform) or 0
-    until = None
-    if offer.until is not None:
-        until = f"{datetime.fromtimestamp(offer.until, UTC):%Y-%m-%dT%H:%M:%SZ}"
     return {
         "item": entry_json["item"],
         "title": entry_json["titles"][offer.pack],
@@ -100,14 +97,6 @@ def _offer_row(entry_json: Row, offer: Offer, platform: str) -> Row:
         "revision": offer.revision,
         "required": entry_json["required"],
         "download": {platform: download},
-        "until": until,
+        "until": iso_time(offer.until),
         **entry_json.get("labels", {}).get(offer.pack, _NO_LABEL),
     }
-
-
-def _revision_after(end: int, usable: Sequence[Offer]) -> int | None:
-    """Return the revision that such apps return to after an end, as the list stands. None means none."""
-    for offer in usable:
-        if offer.until is None or offer.until > end:
-            return offer.revision
-    return None
