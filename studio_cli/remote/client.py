@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -82,9 +82,12 @@ class Client:
                 return
             query["after"] = page["next"]
 
-    def upload(self, file_hash: str, data: bytes) -> None:
-        """Store a pack, an asset or a source file at the registry, under its hash."""
-        self._request("PUT", f"blobs/{file_hash}/", body=data, content_type="application/octet-stream")
+    def upload_missing(self, files_by_hash: Mapping[str, bytes]) -> None:
+        """Store those of these packs, assets and source files that the registry lacks."""
+        missing = self.send("POST", "blobs/missing/", {"hashes": list(files_by_hash)})["missing"]
+        for file_hash in missing:
+            data = files_by_hash[file_hash]
+            self._request("PUT", f"blobs/{file_hash}/", body=data, content_type="application/octet-stream")
 
     def download(self, file_hash: str) -> bytes | None:
         """Return the pack or asset with this hash, or None if the registry lacks it. The hash is checked."""
@@ -99,15 +102,12 @@ class Client:
         return data
 
     def find_offered_pack(self, item: str, channel: str) -> str | None:
-        """Return the hash of the newest pack of an item that a channel offers, or None if it offers none."""
+        """Return the hash of the pack that ITEM@CHANNEL names, or None if the channel offers none."""
         try:
             offers = self.get(f"channels/{channel}/items/{check_item_name(item)}/")["offers"]
         except NotFound:
             return None
-        if not offers:
-            return None
-        pack_hash: str = offers[0]["pack"]
-        return pack_hash
+        return choose_offered_pack(offers)
 
     def _request(
         self,
@@ -175,6 +175,18 @@ class Client:
         """Return the Failure for an address at which no registry answers."""
         found = f"{self.registry} {what_happened}"
         return Failure(Finding(rule="registry-unreachable", found=found, hint=hint))
+
+
+def choose_offered_pack(offers: Sequence[Any]) -> str | None:
+    """Return the hash of the newest pack among an item's offers, or None if it has none.
+
+    An offer with an audience, or a preload, counts only if there is no other.
+    """
+    if not offers:
+        return None
+    for_everyone = [offer for offer in offers if offer["needs"].keys() == {"api"}]
+    pack_hash: str = (for_everyone or offers)[0]["pack"]
+    return pack_hash
 
 
 def _hint_for(error: Exception) -> str:

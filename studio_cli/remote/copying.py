@@ -60,9 +60,9 @@ def copy_pack(origin: Client, target: Client, key: Signer, pack: Any, *, seconds
     with naming_registry(origin):
         submission, files = _download(origin, pack)
     with naming_registry(target):
-        for file_hash in target.send("POST", "blobs/missing/", {"hashes": list(files)})["missing"]:
-            target.upload(file_hash, files[file_hash])
-        checked = wait_for_check(target, target.send("POST", "submissions/", submission.sign(key)), seconds)
+        target.upload_missing(files)
+        submitted = target.send("POST", "submissions/", submission.sign(key))
+        checked = wait_for_check(target, submitted, seconds)
         findings = [Finding.from_json(finding) for finding in checked["findings"]]
         if not findings:
             copy = target.get(f"packs/{pack['hash']}/")

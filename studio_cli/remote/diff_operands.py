@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from packs.base.findings import Finding, Refusal
 from packs.model.content import Content
 from packs.packing.opening import open_pack
 from packs.wire.fields import HASH
@@ -11,7 +10,7 @@ from studio_cli.folder.settings import SETTINGS_FILE
 from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.remote.client import connect
-from studio_cli.remote.offered_packs import ITEM_AT_CHANNEL
+from studio_cli.remote.offered_packs import ITEM_AT_CHANNEL, not_offered
 
 
 def load_operand(ctx: Context, operand: str) -> Content:
@@ -40,7 +39,5 @@ def _load_from_channel(ctx: Context, item: str, channel: str) -> Content:
     workspace = open_workspace(ctx, Path.cwd())
     pack_hash = connect(ctx, workspace.settings).find_offered_pack(item, channel)
     if pack_hash is None:
-        found = f"{channel} offers no revision of {item}"
-        hint = f"`studio status {item}` shows where its revisions are."
-        raise Refusal(Finding(rule="missing-pack", found=found, hint=hint))
+        raise not_offered(item, channel)
     return open_pack(pack_hash, profile=workspace.profile, packs=workspace)

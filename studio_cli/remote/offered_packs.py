@@ -5,32 +5,34 @@ from typing import Any
 
 from packs.base.findings import Finding, Refusal
 from packs.names import KIND_PATTERN
-from studio_cli.remote.client import Client, check_item_name
+from packs.wire.channels import CHANNELS
+from studio_cli.remote.client import Client, check_item_name, choose_offered_pack
 
 # Any id matches here. The client checks the item's name, so a misspelt id is not reported as a missing file.
 ITEM_AT_CHANNEL = re.compile(f"{KIND_PATTERN}/[^@/]+@[a-z]+")
-_CHANNELS = ("internal", "test", "live")
 
 
 def fetch_offered_pack(client: Client, item_at_channel: str) -> Any:
     """Return the registry's record of the newest pack that a channel offers. Raise a Refusal if it offers none."""
     item, _, channel = item_at_channel.partition("@")
     check_item_name(item)
-    if channel not in _CHANNELS:
+    if channel not in CHANNELS:
         found = f"{item_at_channel!r} names no channel"
         hint = f"Write the item, an @ and a channel, such as {item}@test."
-        raise Refusal(Finding(rule="usage", found=found, allowed=", ".join(_CHANNELS), hint=hint))
-    offers = client.get(f"channels/{channel}/items/{item}/")["offers"]
-    if offers:
-        # An offer with an audience, or a preload, counts only if the channel has no other.
-        for_everyone = [offer for offer in offers if offer["needs"].keys() == {"api"}]
-        newest_offer = (for_everyone or offers)[0]
-        return client.get(f"packs/{newest_offer['pack']}/")
+        raise Refusal(Finding(rule="usage", found=found, allowed=", ".join(CHANNELS), hint=hint))
+    pack_hash = choose_offered_pack(client.get(f"channels/{channel}/items/{item}/")["offers"])
+    if pack_hash:
+        return client.get(f"packs/{pack_hash}/")
     for newest in client.get(f"items/{item}/revisions/", limit=1)["results"]:
         require_not_killed(newest)
+    raise not_offered(item, channel)
+
+
+def not_offered(item: str, channel: str) -> Refusal:
+    """Return the Refusal for an ITEM@CHANNEL that names no pack."""
     found = f"{channel} offers no revision of {item}"
     hint = f"`studio status {item}` shows where its revisions are."
-    raise Refusal(Finding(rule="missing-pack", found=found, hint=hint))
+    return Refusal(Finding(rule="missing-pack", found=found, hint=hint))
 
 
 def fetch_pins(client: Client, pack: Any) -> list[Any]:

@@ -70,10 +70,7 @@ def _submit(client: Client, key: Signer, gated: GatedDocument) -> Any:
     """Upload the files that the registry lacks, send a signed submission, and return the registry's record of it."""
     content = gated.loaded.content
     source = gated.loaded.source
-    files = content.asset_files | {content.hash: content.pack, sha256(source): source}
-    missing = client.send("POST", "blobs/missing/", {"hashes": list(files)})["missing"]
-    for file_hash in missing:
-        client.upload(file_hash, files[file_hash])
+    client.upload_missing(content.asset_files | {content.hash: content.pack, sha256(source): source})
     evidence = None
     if gated.evidence is not None:
         evidence = json.dumps(gated.evidence)

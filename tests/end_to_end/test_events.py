@@ -74,6 +74,9 @@ def test_a_tester_gets_one_revision_by_tag_and_gives_it_back(write):
         tagged,
         everyones,
     ]
+    assert ok("diff", f"{ITEM}@test", everyones)["same"]
+    assert ok("pin", write("pinner"), f"{ITEM}@test")["pins"][0]["hash"] == everyones
+
     ok("pull", ITEM, "--channel", "test", "--tag", "qa")
     assert plays("qa", "--tag", "qa", config="test.json") == everyones
 
