@@ -24,8 +24,8 @@ MAX_SECONDS = 900
 # The evidence is escaped twice on its way into a signed submission, and must still fit there.
 MAX_EVIDENCE_BYTES = 32 * 1024
 _STDERR_TAIL_BYTES = 400
-# The runner needs neither, and a game's logs are shared freely.
-_SECRET_VARIABLES = ("STUDIO_TOKEN", "STUDIO_KEY")
+# The runner needs none of these, and a game's logs are shared freely.
+_SECRET_VARIABLES = ("STUDIO_TOKEN", "STUDIO_TO_TOKEN", "STUDIO_KEY")
 
 
 def run_runner(

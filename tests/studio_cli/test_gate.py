@@ -113,15 +113,16 @@ def with_runner(folder, code):
 
 
 def test_a_runner_gets_the_pack_and_no_secret_and_its_answer_is_evidence(tmp_path, monkeypatch):
-    monkeypatch.setenv("STUDIO_TOKEN", "secret")
+    for name in ("STUDIO_TOKEN", "STUDIO_TO_TOKEN", "STUDIO_KEY"):
+        monkeypatch.setenv(name, "hush")
     code = """print(json.dumps({
         "pack": hashlib.sha256(open(sys.argv[1], "rb").read()).hexdigest(),
         "assets": len(os.listdir(os.environ["STUDIO_FILES"] + "/b")),
-        "token": os.environ.get("STUDIO_TOKEN"),
+        "secrets": [name for name, value in os.environ.items() if value == "hush"],
         "checks": [{"name": "frame-time", "status": "pass", "summary": "11.2 ms"}]}))"""
     file = with_runner(tmp_path, code)
     (report,) = ok("gate", file)["reports"]
-    assert [report["evidence"][key] for key in ("pack", "assets", "token")] == [report["hash"], 1, None]
+    assert [report["evidence"][key] for key in ("pack", "assets", "secrets")] == [report["hash"], 1, []]
     frame_time = next(check for check in report["checks"] if check["name"] == "frame-time")
     assert (frame_time["status"], frame_time["by"]) == ("pass", "runner")
     assert gated(file)[0].report.check("frame-time").status == "not checked"
