@@ -64,6 +64,11 @@ def find_duplicate_items(paths: Sequence[Path], items_and_files: Sequence[tuple[
     return findings
 
 
+def drop_rule_in_folders(rule: str, errors: Sequence[Finding], paths: Sequence[Path]) -> list[Finding]:
+    """Return the errors, but those of this rule only for files that `paths` names directly."""
+    return [error for error in errors if error.rule != rule or Path(error.file or "") in paths]
+
+
 def run_on_files(
     ctx: Context,
     paths: Sequence[Path],

@@ -28,16 +28,16 @@ def run(
     out: Annotated[Path | None, "A new file to write. Without it, the file is replaced."] = None,
 ) -> Result:
     """Write the file without its metadata, once the result is known to decode."""
-    original = read_bounded(ctx.fenced(file), _MAX_BYTES)
+    original = read_bounded(file, _MAX_BYTES)
     try:
-        whole = _check(original)
+        whole = _complete_image_or_sound(original)
         cleaned = remove_metadata(whole)
         identify(cleaned)
     except Refusal as refusal:
         raise blame_file(file, refusal) from None
     outputs = []
     if out is not None:
-        write_new(ctx.fenced(out), cleaned)
+        write_new(out, cleaned)
         outputs.append(str(out))
     elif cleaned != original:
         write_user_file(file, cleaned)
@@ -54,7 +54,7 @@ def run(
     return Result(data=data, outputs=outputs, text=one_line(f"{text}."))
 
 
-def _check(data: bytes) -> bytes:
+def _complete_image_or_sound(data: bytes) -> bytes:
     """Return an image or a sound, with a streamed header completed. Raises Refusal for any other file."""
     if len(data) > _MAX_BYTES:
         found = f"The file is over {_MAX_BYTES:,} bytes"

@@ -8,7 +8,7 @@ from packs.base.hints import counted
 from packs.engine.tables import ROWS, columns_of
 from packs.importers.spreadsheet.rows import write_csv
 from studio_cli.editing.tables import choose_table, tables_in
-from studio_cli.folder.files import is_file_name, write_user_file
+from studio_cli.folder.files import choose_out_file, write_user_file
 from studio_cli.folder.workspace import open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -30,10 +30,8 @@ def run(
     rows = source.root.value["blocks"][chosen.position]["p"][ROWS]
     exported = write_csv(columns_of(chosen.spec), rows)
 
-    path = out or Path()
-    if not is_file_name(path):
-        path /= f"{chosen.id}.csv"
-    if ctx.fenced(path).exists() and not force and path.read_bytes() != exported:
+    path = ctx.fenced(choose_out_file(out, f"{chosen.id}.csv"))
+    if path.exists() and not force and path.read_bytes() != exported:
         found = f"{path} exists, and may hold edits that were never imported"
         hint = "Choose another --out, or replace it with --force."
         raise Refusal(Finding(rule="file-exists", file=str(path), found=found, hint=hint))

@@ -26,7 +26,7 @@ from studio_cli.editing.edits import read_editable
 from studio_cli.editing.history import rewrite_document
 from studio_cli.editing.tables import FoundTable, choose_table, declared_tables, tables_in
 from studio_cli.folder.document_paths import read_bounded
-from studio_cli.folder.files import is_file_name, write_new
+from studio_cli.folder.files import choose_out_file, write_new
 from studio_cli.folder.workspace import Workspace, blame_file, open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -46,9 +46,7 @@ def run(
     encoding: Annotated[str, "The file's encoding, such as cp1252 or utf-16."] = "utf-8",
 ) -> Result:
     """Put the file's rows into the table. Nothing is written if a cell has a mistake."""
-    path = out
-    if not is_file_name(out):
-        path = ctx.fenced(out / f"{slug(file.stem)}.json")
+    path = ctx.fenced(choose_out_file(out, f"{slug(file.stem)}.json"))
     workspace = open_workspace(ctx, path)
     is_new = not path.exists()
     if is_new:
@@ -135,7 +133,7 @@ def _build(
     """Build the changed document. Raises a Refusal with the mistakes of all the cells, in the file's order."""
     findings = list(rows.findings)
     try:
-        content = workspace.build(path, data, workspace.parse(path, data)).content
+        content = workspace.build(path, data).content
     except Refusal as refusal:
         # A cell that could not be read was left out, which the compiler would report again.
         unread_cells = {(finding.line, finding.column) for finding in rows.findings}
@@ -168,6 +166,6 @@ def _place_in_sheet(finding: Finding, table: FoundTable, sheet: Sheet, row_numbe
 def _builds_to(content: Content, workspace: Workspace, path: Path, data: bytes) -> bool:
     """Return whether a document's bytes give the same pack as `content`."""
     try:
-        return workspace.build(path, data, workspace.parse(path, data)).content.hash == content.hash
+        return workspace.build(path, data).content.hash == content.hash
     except Refusal:
         return False

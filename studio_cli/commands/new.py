@@ -21,7 +21,7 @@ from packs.engine.tables import is_table
 from packs.engine.templates import find_templates
 from packs.names import DOCUMENT_ID_PATTERN
 from studio_cli.editing.tables import usual_table_id
-from studio_cli.folder.files import is_file_name, write_new
+from studio_cli.folder.files import choose_out_file, write_new
 from studio_cli.folder.workspace import Workspace, open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -47,10 +47,8 @@ def run(
     if not re.fullmatch(DOCUMENT_ID_PATTERN, id):
         hint = f'Use an id such as "{slug(id)}".'
         raise Refusal(Finding(rule="bad-id", found=quoted(id), allowed=DOCUMENT_ID_IN_WORDS, hint=hint))
-    path = out or Path()
-    if not is_file_name(path):
-        path /= f"{id}.json"
-    workspace = open_workspace(ctx, ctx.fenced(path))
+    path = ctx.fenced(choose_out_file(out, f"{id}.json"))
+    workspace = open_workspace(ctx, path)
     data, name, available = draft_from_template(workspace, kind, id, template)
     write_new(path, data)
     return Result(
@@ -71,17 +69,13 @@ def draft_from_template(workspace: Workspace, kind: Kind, document_id: str, temp
     template_file = available[name]
     text = template_file.read_bytes()
     own_tables = _example_tables(workspace.profile)
-    if (
-        KINDS[kind].has_tables
-        and own_tables
-        and not template
-        and template_file.is_relative_to(BUILTIN_FOLDER)
-    ):
+    is_builtin_default = not template and template_file.is_relative_to(BUILTIN_FOLDER)
+    if KINDS[kind].has_tables and own_tables and is_builtin_default:
         name = "examples"
         text = json.dumps({"format": 1, "kind": kind, "blocks": own_tables}).encode()
     data = _fill_in_template(text, document_id, workspace.profile)
     # A template that does not build under this profile is refused before anything is written.
-    workspace.build(template_file, data, workspace.parse(template_file, data))
+    workspace.build(template_file, data)
     return Draft(data, name, list(available))
 
 

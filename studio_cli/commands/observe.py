@@ -14,7 +14,7 @@ from packs.base.findings import Finding, Refusal
 from packs.base.hints import choose, quoted
 from packs.base.jsonc.source import Lines, Source
 from packs.base.plain_text import join_lines
-from studio_cli.batch.run import run_on_files
+from studio_cli.batch.run import drop_rule_in_folders, run_on_files
 from studio_cli.editing.edits import data_for_paths, make_json_safe, require_editable
 from studio_cli.editing.history import History, source_hash
 from studio_cli.folder.document_paths import item_of
@@ -34,14 +34,9 @@ def run(
     observations, errors = run_on_files(ctx, docs, "Observing", observe, use_workers=False)
     if observations and block:
         # In a folder, --block finds the documents that have the block. The others are not errors.
-        errors = [error for error in errors if not _is_block_missing_in_folder(error, docs)]
+        errors = drop_rule_in_folders("unknown-reference", errors, docs)
     data = make_json_safe(data_for_paths(docs, observations))
     return Result(data=data, errors=errors, text="\n\n".join(map(_describe_observation, observations)))
-
-
-def _is_block_missing_in_folder(error: Finding, named_paths: list[Path]) -> bool:
-    """Return whether an error only says that a file which the user did not name lacks a `--block`."""
-    return error.rule == "unknown-reference" and Path(error.file or "") not in named_paths
 
 
 def _observe_file(block_ids: list[str] | None, file: InputFile) -> dict[str, Any] | None:

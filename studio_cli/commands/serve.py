@@ -27,16 +27,13 @@ def run(
     """Start the page read-only, and return its address."""
     if pack is None:
         if registry or token:
-            raise _usage(
-                "Only --pack uses a registry", "Add --pack HASH, or leave out --registry and --token."
-            )
+            hint = "Add --pack HASH, or leave out --registry and --token."
+            raise Refusal(Finding(rule="usage", found="Only --pack uses a registry", hint=hint))
         return start(ctx, path, port, language, read_only=True)
     if path != Path():
-        raise _usage(f"Both {path} and --pack were given", "Give one of them.")
+        raise Refusal(
+            Finding(rule="usage", found=f"Both {path} and --pack were given", hint="Give one of them.")
+        )
     pack_hash = read_hash(pack)
     entries = fetch_entries(connect(ctx, registry=registry, token=token), pack_hash)
     return start_with_packs(ctx, entries, port, language)
-
-
-def _usage(found: str, hint: str) -> Refusal:
-    return Refusal(Finding(rule="usage", found=found, hint=hint))

@@ -57,9 +57,8 @@ def run(
 
     texts = list(map(texts_of, documents))
     is_everything = any(path.resolve() == root for path in docs)
-    template = updated_catalogue(
-        Catalogue(path=folder / _TEMPLATE_NAME, language=""), texts, is_everything=True
-    )
+    empty_template = Catalogue(path=folder / _TEMPLATE_NAME, language="")
+    template = updated_catalogue(empty_template, texts, is_everything=True)
     updated = [updated_catalogue(each, texts, is_everything=is_everything) for each in catalogues]
     for catalogue in (template, *updated):
         write_user_file(ctx.fenced(catalogue.path), write_catalogue(catalogue))
@@ -69,9 +68,10 @@ def run(
         f"{template.path}: {counted(len(template.entries), 'text')} of {counted(len(texts), 'document')}."
     ]
     for file in files:
-        lines.append(
-            "{file}: {translated} translated, {fuzzy} fuzzy, {untranslated} untranslated.".format(**file)
+        counts = (
+            f"{file['translated']} translated, {file['fuzzy']} fuzzy, {file['untranslated']} untranslated"
         )
+        lines.append(f"{file['file']}: {counts}.")
     return Result(
         data={"template": str(template.path), "texts": len(template.entries), "files": files},
         outputs=[str(catalogue.path) for catalogue in (template, *updated)],

@@ -122,7 +122,7 @@ def _edit_all(workspace: Workspace, documents: Sequence[LoadedDocument], plan: I
         try:
             edit = _edit_document(workspace, document, plan, new_hash_by_old)
         except Refusal as refusal:
-            errors += [document.locate(each) if not each.file else each for each in refusal.findings]
+            errors += [each if each.file else document.locate(each) for each in refusal.findings]
             continue
         if edit is not None:
             edits.append(edit)
@@ -157,11 +157,11 @@ def _edit_document(
         data = format_document(edited, workspace.profile).encode()
         edited = workspace.parse(document.path, data)
     try:
-        return _Edit(document, workspace.build(document.path, data, edited), len(writer.changed))
+        after = workspace.build(document.path, data, edited)
     except Refusal as refusal:
-        raise Refusal(
-            *(_blame_translation(each, edited, writer.changed) for each in refusal.findings)
-        ) from None
+        findings = [_blame_translation(finding, edited, writer.changed) for finding in refusal.findings]
+        raise Refusal(*findings) from None
+    return _Edit(document, after, len(writer.changed))
 
 
 def _blame_translation(finding: Finding, edited: Source, deliveries: Sequence[Delivery]) -> Finding:

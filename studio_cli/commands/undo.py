@@ -1,4 +1,4 @@
-"""Take back the last edit that `apply`, `fmt` or `pin` made to a document. Repeat it to go further back.
+"""Take back the last edit that a command or the editor made to a document. Repeat it to go further back.
 
 For several documents, or a folder, it takes back the last edit of each, and `documents` lists them.
 A transaction that changed many documents is taken back in all of them, whichever one you name.
@@ -9,10 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from packs.base.findings import Finding
 from packs.base.plain_text import one_line
 from packs.documents.edit.changes import Change, changes_between
-from studio_cli.batch.run import run_on_files
+from studio_cli.batch.run import drop_rule_in_folders, run_on_files
 from studio_cli.editing.edit_groups import EditGroups, Replacement
 from studio_cli.editing.edits import changes_to_json, changes_to_text, data_for_paths
 from studio_cli.editing.history import History, source_hash
@@ -52,7 +51,7 @@ def run(
     results, errors = run_on_files(ctx, docs, "Undoing", undo_file, use_workers=False)
     if results:
         # Most documents of a folder were never edited. That is an error only if none was.
-        errors = [error for error in errors if not _is_unedited_in_folder(error, docs)]
+        errors = drop_rule_in_folders("nothing-to-undo", errors, docs)
     named_files = {undone.file for undone in results}
     results += [undone for undone in undone_by_path.values() if undone.file not in named_files]
     answers = [undone.to_json() for undone in results]
@@ -65,11 +64,6 @@ def run(
         outputs=[undone.file for undone in results],
         text="\n".join(map(_Undone.to_text, results)),
     )
-
-
-def _is_unedited_in_folder(error: Finding, named_paths: list[Path]) -> bool:
-    """Return whether an error only says that a file which the user did not name has no edit to undo."""
-    return error.rule == "nothing-to-undo" and Path(error.file or "") not in named_paths
 
 
 def _undo_file(
@@ -116,6 +110,7 @@ def _take_back_last_edit(
 
 
 def _describe(workspace: Workspace, replacement: Replacement) -> _Undone:
+    """Return what a file holds after an undo, and what that changed."""
     path, current, earlier = replacement
     current_value = workspace.parse(path, current).root.value
     earlier_value = workspace.parse(path, earlier).root.value

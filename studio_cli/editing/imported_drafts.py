@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from packs.base.findings import Finding, Refusal
 from packs.base.plain_text import join_lines
@@ -16,12 +16,40 @@ from packs.gate.run import run_gate
 from packs.model.content import Content
 from packs.packing.building import build
 from studio_cli.folder.document_paths import read_bounded
-from studio_cli.folder.files import is_file_name, write_new
+from studio_cli.folder.files import choose_out_file, write_new
 from studio_cli.folder.workspace import blame_file, open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 
 Blocks = Sequence[Mapping[str, Any]]
+
+
+class ImportRemarks(NamedTuple):
+    """What an importer guessed or left out, and what the gate says of the outcome."""
+
+    guessed: Sequence[str]
+    left_out: Sequence[str]
+    report: Report
+    # The report's findings, with their lines.
+    findings: Sequence[Finding]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "guessed": self.guessed,
+            "leftOut": self.left_out,
+            "passed": self.report.passed,
+            "findings": [finding.to_json() for finding in self.findings],
+        }
+
+    def lines(self, next_step: str) -> list[str]:
+        """Return the lines that end an import's text."""
+        lines = [f"Guessed: {guess}" for guess in self.guessed]
+        lines += [f"Left out: {omission}" for omission in self.left_out]
+        lines += [f"To pass the gate, mend line {finding.line or 1}: {finding}" for finding in self.findings]
+        lines += [f"The gate warns: {warning}" for warning in self.report.warnings]
+        if self.report.passed:
+            return [*lines, f"It passes the gate. Next, {next_step}"]
+        return [*lines, f"Next, {next_step}"]
 
 
 class DraftFile:
@@ -31,10 +59,7 @@ class DraftFile:
     """
 
     def __init__(self, ctx: Context, out: Path, kind: Kind, *, source: Path) -> None:
-        if is_file_name(out):
-            self.path = out
-        else:
-            self.path = ctx.fenced(out / f"{slug(source.stem)}.json")
+        self.path = ctx.fenced(choose_out_file(out, f"{slug(source.stem)}.json"))
         self._ctx = ctx
         self._kind = kind
         self._workspace = open_workspace(ctx, self.path)
@@ -86,17 +111,10 @@ class DraftFile:
         outputs = list(map(str, self._write_all_or_nothing(formatted)))
 
         lines = [f"Wrote {_describe_outputs(outputs)}, with {len(blocks)} blocks."]
-        lines += describe_import(report, findings, guessed, left_out, next_step)
+        remarks = ImportRemarks(guessed, left_out, report, findings)
+        lines += remarks.lines(next_step)
         return Result(
-            data={
-                "item": content.item,
-                "file": str(self.path),
-                **data,
-                "guessed": guessed,
-                "leftOut": left_out,
-                "passed": report.passed,
-                "findings": [finding.to_json() for finding in findings],
-            },
+            data={"item": content.item, "file": str(self.path), **data, **remarks.to_json()},
             outputs=outputs,
             text=join_lines(lines),
         )
@@ -108,7 +126,7 @@ class DraftFile:
             path = self._ctx.fenced(self.path.parent / file)
             if file in files and not path.exists():
                 write_new(path, data)
-                written.append(self.path.parent / file)
+                written.append(path)
         return written
 
     def _write_all_or_nothing(self, document: bytes) -> list[Path]:
@@ -140,30 +158,6 @@ class DraftFile:
         if self.notes:
             document["studio"] = self.notes
         return json.dumps(document).encode()
-
-
-def describe_import(
-    report: Report,
-    findings: Sequence[Finding],
-    guessed: Sequence[str],
-    left_out: Sequence[str],
-    next_step: str,
-) -> list[str]:
-    """Return the lines that end an import's text. `findings` are the gate's, with their lines."""
-    lines = []
-    for guess in guessed:
-        lines.append(f"Guessed: {guess}")
-    for omission in left_out:
-        lines.append(f"Left out: {omission}")
-    for finding in findings:
-        lines.append(f"To pass the gate, mend line {finding.line or 1}: {finding}")
-    for warning in report.warnings:
-        lines.append(f"The gate warns: {warning}")
-    if report.passed:
-        lines.append(f"It passes the gate. Next, {next_step}")
-    else:
-        lines.append(f"Next, {next_step}")
-    return lines
 
 
 def _describe_outputs(outputs: Sequence[str]) -> str:

@@ -1,6 +1,5 @@
 """Writes what `import tiled` makes: a new map, or an update of one, with its assets in a folder beside it."""
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from typing import Any
 
 from packs.base.findings import Finding, Refusal
 from packs.base.hints import counted
+from packs.base.jsonc import source as jsonc
 from packs.base.plain_text import join_lines, shell_path
 from packs.base.units import format_quantity
 from packs.documents.edit.changes import changes_between
@@ -23,9 +23,10 @@ from packs.importers.tiled.update.merging import Conflict, Side
 from packs.importers.tiled.update.record import RECORD_KEYS, Record, read_record
 from packs.importers.tiled.update.updating import Update, draft_again, merge_draft, record_draft
 from packs.model.content import Content
+from packs.wire.fields import sha256
 from studio_cli.editing.edits import changes_to_json, changes_to_text, read_editable
 from studio_cli.editing.history import History, source_hash
-from studio_cli.editing.imported_drafts import DraftFile, describe_import
+from studio_cli.editing.imported_drafts import DraftFile, ImportRemarks
 from studio_cli.folder.workspace import LoadedDocument, blame_file, open_workspace
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
@@ -72,7 +73,7 @@ class TiledImport:
         history = History(self._path)
         with nullcontext() if check else history.locked():
             before, parsed = read_editable(self._workspace, self._path)
-            last = self._read_record(before)
+            last = self._read_record(before, parsed)
             choices, draft = self._draft_again(flags, last)
             asset_files = self._use_assets(draft.assets)
             update = merge_draft(
@@ -89,14 +90,13 @@ class TiledImport:
             outputs = []
             if not check:
                 outputs += self._file.write_assets({file.file for file in merged.built.asset_files})
-            if not check and update.data != before:
-                history.save_edit(before, update.data)
-                outputs.insert(0, self._path)
+                if update.data != before:
+                    history.save_edit(before, update.data)
+                    outputs.insert(0, self._path)
         return self._report(before, update, merged, draft, outputs, check=check)
 
-    def _read_record(self, data: bytes) -> Record | None:
+    def _read_record(self, data: bytes, parsed: jsonc.Source) -> Record | None:
         """Return the document's record of the last import. Raises Refusal unless it is a map with no mistake."""
-        parsed = self._workspace.parse(self._path, data)
         try:
             record = read_record(parsed.root.value)
         except Refusal as refusal:
@@ -117,6 +117,7 @@ class TiledImport:
         return record
 
     def _draft_again(self, flags: Choices, last: Record | None) -> tuple[Choices, Draft]:
+        """Draft the map with these flags over those of the last import. Return the choices made, and the draft."""
         profile = self._file.profile
         if last is None:
             draft = draft_map(self._source, flags, profile, self._build_draft)
@@ -141,7 +142,7 @@ class TiledImport:
         paths = {}
         self._file.assets.clear()
         for name, (data, suffix) in assets.items():
-            digest = hashlib.sha256(data).hexdigest()[:_HASH_LENGTH]
+            digest = sha256(data)[:_HASH_LENGTH]
             paths[name] = f"{self._file.id}-assets/{name}-{digest}{suffix}"
             self._file.assets[name] = (paths[name], data)
         return paths
@@ -151,8 +152,7 @@ class TiledImport:
         return self._file.build(blocks)
 
     def _build_merged(self, data: bytes) -> LoadedDocument:
-        parsed = self._workspace.parse(self._path, data)
-        return self._workspace.build(self._path, data, parsed, unsaved_files=dict(self._file.assets.values()))
+        return self._workspace.build(self._path, data, unsaved_files=dict(self._file.assets.values()))
 
     def _next_step(self) -> str:
         return f"see what fighters can reach: studio preview {shell_path(self._path)} --nav --failures"
@@ -183,15 +183,13 @@ class TiledImport:
         findings = [merged.locate(finding) for finding in report.findings]
         verb = "Would update" if check else "Updated"
         heading = f"{verb} {self._path}, with {counted(len(update.conflicts), 'conflict')}:"
-        lines = describe_import(report, findings, draft.guessed, draft.left_out, self._next_step())
+        remarks = ImportRemarks(draft.guessed, draft.left_out, report, findings)
+        lines = remarks.lines(self._next_step())
         data = {
             "item": merged.content.item,
             "file": str(self._path),
             **_describe_draft(draft),
-            "guessed": draft.guessed,
-            "leftOut": draft.left_out,
-            "passed": report.passed,
-            "findings": [finding.to_json() for finding in findings],
+            **remarks.to_json(),
             "applied": not check,
             "hash": source_hash(before if check else update.data),
             "changes": changes_to_json(changes),

@@ -14,13 +14,9 @@ from studio_cli.framework.context import Context
 PO_FOLDER = "translations"
 
 
-def is_po_file(path: Path) -> bool:
-    return path.suffix.lower() == ".po"
-
-
 def find_po_files(folder: Path) -> list[Path]:
     """Return the PO files directly in a folder, without hidden ones. A folder that does not exist has none."""
-    return sorted(path for path in folder.glob("[!.]*") if is_po_file(path) and path.is_file())
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".po" and path.is_file())
 
 
 def read_catalogues(ctx: Context, files: Iterable[Path]) -> list[Catalogue]:
@@ -44,6 +40,7 @@ def load_for_translation(ctx: Context, paths: Sequence[Path]) -> list[LoadedDocu
     if errors:
         raise Refusal(*errors)
     if len({document.settings.root for document in documents}) > 1:
+        # This refuses documents whose real files are in different content folders.
         find_common_root([document.path for document in documents])
     return documents
 

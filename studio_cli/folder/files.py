@@ -48,6 +48,15 @@ def is_file_name(out: Path) -> bool:
     return bool(out.suffix) and not out.is_dir()
 
 
+def choose_out_file(out: Path | None, default_name: str) -> Path:
+    """Return the file that an `--out` names, or the one with the default name in its folder, or in the current one."""
+    if out is None:
+        return Path(default_name)
+    if is_file_name(out):
+        return out
+    return out / default_name
+
+
 def make_state_folder(root: Path, name: str) -> Path:
     """Return the folder `.studio/NAME` in a content folder, and make it if it is missing. Git ignores it."""
     folder = root / STATE_FOLDER / name

@@ -130,12 +130,20 @@ class Workspace:
         return self._loaded[real_path]._replace(path=path)
 
     def build(
-        self, path: Path, data: bytes, source: Source, *, unsaved_files: Mapping[str, bytes] = {}
+        self,
+        path: Path,
+        data: bytes,
+        source: Source | None = None,
+        *,
+        unsaved_files: Mapping[str, bytes] = {},
     ) -> LoadedDocument:
         """Build these bytes as if they were the file at `path`. They need not be saved there yet.
 
-        Nor need the assets in `unsaved_files`, which are given by their paths from the document.
+        Nor need the assets in `unsaved_files`, which are given by their paths from the document. `source` saves
+        parsing the bytes again.
         """
+        if source is None:
+            source = self.parse(path, data)
         pinned_items = _find_pinned_items(source)
         if pinned_items:
             self._build_pinned_items(path, pinned_items)

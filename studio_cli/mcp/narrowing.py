@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from packs.base.findings import Finding, pointer
+from packs.base.jsonc.source import steps_of
 from studio_cli.framework.result import Result
 
 # About 8,000 tokens.
@@ -67,8 +68,7 @@ def _split_pointer(select: str) -> list[str]:
     """Return the keys of a JSON Pointer. Its first slash may be left out."""
     if not select:
         return []
-    steps = select.removeprefix("/").split("/")
-    return [step.replace("~1", "/").replace("~0", "~") for step in steps]
+    return steps_of("/" + select.removeprefix("/"))
 
 
 def _with_outline(result: Result, value: Any, value_pointer: str, offset: int, warning: Finding) -> Result:

@@ -93,7 +93,7 @@ def _template_rows(workspace: Workspace, kind: Kind) -> str:
 def _find_broken_rule(workspace: Workspace, file: Path, data: bytes) -> str | None:
     """Build and gate a template. Return the rule of its first finding, or None if it passes."""
     try:
-        template = workspace.build(file, data, workspace.parse(file, data))
+        template = workspace.build(file, data)
     except Refusal as refusal:
         return refusal.findings[0].rule
     findings = run_gate(template.content, template.scenarios).findings
