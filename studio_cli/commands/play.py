@@ -9,7 +9,7 @@ set:INPUT:VALUE, move:X:Y:FACING and event:NAME, get:BLOCK.VALUE and quit.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -29,7 +29,7 @@ from studio_cli.folder.workspace import LoadedDocument
 from studio_cli.framework.context import Context
 from studio_cli.framework.language_flag import read_language
 from studio_cli.framework.result import Result
-from studio_cli.playing.runs import last_tick, play_figure, play_map
+from studio_cli.playing.runs import MapRun, last_tick, play_figure, play_map
 from studio_cli.playing.text import describe_run
 
 _MAX_BOTS = 16
@@ -71,40 +71,53 @@ def run(
         return _play_figures(documents, errors, commands, length, setup)
 
     script = parse_script(commands, ACTIONS)
-    end = last_tick(script, length)
-    bots = _count_bots(bots, script)
-    screenshots = [str(Path(command.arguments[0])) for command in script if command.action == "screenshot"]
+    map_run = MapRun(
+        setup=setup,
+        script=script,
+        last_tick=last_tick(script, length),
+        bots=_count_bots(bots, script),
+        pace=pace,
+        hazards=hazards == "on",
+        language=language,
+    )
+    return _play_maps(ctx, maps, errors, map_run)
+
+
+def _play_maps(
+    ctx: Context, maps: Sequence[LoadedDocument], errors: list[Finding], map_run: MapRun
+) -> Result:
+    """Play each map. `errors` are those of the documents that did not build."""
+    screenshots = [str(Path(each.arguments[0])) for each in map_run.script if each.action == "screenshot"]
     if len(maps) > 1 and screenshots:
         raise mistake(f"{len(maps)} maps would write the same screenshot", "Play one map at a time.")
-    rules = {"bots": bots, "pace": pace, "hazards": hazards == "on"}
-    play = partial(play_map, ctx.fence, rules, setup, script, end, language=language)
+
+    play = partial(play_map, map_run, ctx.fence)
+
+    def play_afresh(_ctx: Context, document: LoadedDocument) -> DocumentResult:
+        return DocumentResult(document, play(document), unchanged=False)
+
     # One map is always played afresh, so that two calls can be compared. Only then can there be screenshots.
     if len(maps) == 1:
-        played, refusals = run_on_documents(
-            ctx, maps, "Playing", lambda _, only: DocumentResult(only, play(only), False)
-        )
+        played, refusals = run_on_documents(ctx, maps, "Playing", play_afresh)
     else:
-        played, refusals = run_on_changed_packs(
-            ctx, maps, "Playing", play, asked=(rules, asdict(setup), commands, end)
-        )
+        played, refusals = run_on_changed_packs(ctx, maps, "Playing", play, asked=map_run)
 
     runs = []
     warnings = []
     for answer in played:
         runs.append({"file": str(answer.loaded.path), **answer.value})
-        if bots and not answer.value["bots"]:
+        if map_run.bots and not answer.value["bots"]:
             warnings.append(answer.loaded.locate(_NO_BOTS))
-    if screenshots and played:
-        from packs.preview.languages import find_text_warnings  # Only a screenshot pays for the import.
+    result = _result(runs, errors + refusals, map_run.setup.seed)
+    if not screenshots or not played:
+        return replace(result, warnings=warnings)
 
-        options = Options(gore=gore, language=language)
-        warnings += map(maps[0].locate, find_text_warnings(maps[0].content, options))
-    result = _result(runs, errors + refusals, seed)
-    if not played:
-        return result
-    written = [f"Wrote {file}" for file in screenshots]
-    text = join_lines([*result.text.splitlines(), *written])
-    return replace(result, warnings=warnings, outputs=screenshots, text=text)
+    from packs.preview.languages import find_text_warnings  # Only a screenshot pays for the import.
+
+    options = Options(gore=map_run.setup.gore, language=map_run.language)
+    warnings += map(maps[0].locate, find_text_warnings(maps[0].content, options))
+    written = join_lines(f"Wrote {file}" for file in screenshots)
+    return replace(result, warnings=warnings, outputs=screenshots, text=f"{result.text}\n{written}")
 
 
 def _play_figures(
@@ -114,20 +127,21 @@ def _play_figures(
     length: str | None,
     setup: Setup,
 ) -> Result:
+    """Run the script on each film, skin or taunt. `errors` are those of the documents that did not build."""
     runs = []
     for document in documents:
         try:
-            runs.append(
-                {"file": str(document.path), **play_figure(document.content, commands, length, setup)}
-            )
+            played = play_figure(document.content, commands, length, setup)
         except Refusal as refusal:
             errors += map(document.locate, refusal.findings)
+        else:
+            runs.append({"file": str(document.path), **played})
     return _result(runs, errors, setup.seed)
 
 
 def _result(runs: list[dict[str, Any]], errors: list[Finding], seed: int) -> Result:
+    """Return the result that lists these runs. Most calls name one document, so the first run is also at the top."""
     data: dict[str, Any] = {}
-    # Most calls name one document, so the first run's results are also at the top.
     if runs:
         data.update(runs[0])
     data["runs"] = runs

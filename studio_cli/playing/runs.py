@@ -1,6 +1,7 @@
 """Runs a script on one document, and returns what `studio play` reports of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from packs.base.findings import Finding, Refusal
 from packs.base.hints import listed, quoted
 from packs.base.units import TICKS_PER_SECOND, format_quantity
 from packs.model.content import Content
+from packs.playtest.bots.plans import Pace
 from packs.playtest.kinds import record, scenario_host_for
 from packs.playtest.map_commands import Director, steered_spawns
 from packs.playtest.map_recording import MatchReader
@@ -40,33 +42,44 @@ def last_tick(script: list[Command], length: str | None) -> int:
     return end
 
 
-def play_map(
-    fence: Path | None,
-    rules: Mapping[str, Any],
-    setup: Setup,
-    script: Sequence[Command],
-    end: int,
-    document: LoadedDocument,
-    language: str | None = None,
-) -> dict[str, Any]:
-    """Play a match under a script. `rules` are further arguments of `Match`, and screenshots must be inside `fence`."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MapRun:
+    """All that decides a run of a map, apart from the map."""
+
+    setup: Setup
+    script: Sequence[Command]
+    last_tick: int
+    bots: int
+    pace: Pace
+    hazards: bool
+    # The language of its screenshots.
+    language: str | None
+
+
+def play_map(run: MapRun, fence: Path | None, document: LoadedDocument) -> dict[str, Any]:
+    """Play a match under a script. Its screenshots must be inside `fence`."""
     content = document.content
-    translated = in_language(content, language)
     match = Match(
-        translated, seed=setup.seed, formulas=setup.formulas, steered=steered_spawns(script), **rules
+        in_language(content, run.language),
+        seed=run.setup.seed,
+        formulas=run.setup.formulas,
+        steered=steered_spawns(run.script),
+        bots=run.bots,
+        pace=run.pace,
+        hazards=run.hazards,
     )
     director = Director(match)
-    reader = MatchReader(content, match, setup)
+    reader = MatchReader(content, match, run.setup)
     hashes = RunHashes()
-    screenshot = partial(_write_screenshot, Context(fence=fence), match, setup)
+    screenshot = partial(_write_screenshot, Context(fence=fence), match, run.setup)
     values = []
-    for tick, commands in commands_by_tick(script, end):
+    for tick, commands in commands_by_tick(run.script, run.last_tick):
         director.run_to(tick)
         hashes.add(reader.read())
-        values += _carry_out(director, commands, script, screenshot)
+        values += _carry_out(director, commands, run.script, screenshot)
     return {
         "item": content.item,
-        "ticks": end,
+        "ticks": run.last_tick,
         "bots": len(match.bots),
         "digest": match.digest,
         "stateHash": str(hashes.state),
@@ -139,7 +152,6 @@ def _write_screenshot(ctx: Context, match: Match, setup: Setup, file: Path) -> N
     ctx.fenced(file)
     content = as_played(match.world.definition.content, seed=setup.seed, tier=setup.tier)
     width, height = _SCREENSHOT_SIZE
-    scene = MapScenes(
-        content, Options(seed=setup.seed, tier=setup.tier, gore=setup.gore, aspect=width / height)
-    ).scene(match)
-    write_user_file(file, encode(paint(scene, _SCREENSHOT_SIZE), FORMATS[file.suffix.lower()]))
+    options = Options(seed=setup.seed, tier=setup.tier, gore=setup.gore, aspect=width / height)
+    image = paint(MapScenes(content, options).scene(match), _SCREENSHOT_SIZE)
+    write_user_file(file, encode(image, FORMATS[file.suffix.lower()]))
