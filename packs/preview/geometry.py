@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from packs.preview.scene import Capsule, Ellipse, Point, Polygon
+from packs.preview.scene import Bounds, Capsule, Ellipse, Point, Polygon
 
 MM_PER_METRE = 1000
 _X_AXIS = 0
@@ -104,10 +104,21 @@ def rounded_box_outline(x0: float, y0: float, x1: float, y1: float, radius: floa
     return tuple(points)
 
 
-def bounds(points: Iterable[Point]) -> tuple[float, float, float, float]:
+def bounds(points: Iterable[Point]) -> Bounds:
     """Return the least x, the least y, the greatest x and the greatest y of these points."""
     xs, ys = zip(*points, strict=True)
     return min(xs), min(ys), max(xs), max(ys)
+
+
+def overlap(one: Bounds, other: Bounds) -> Bounds | None:
+    """Return the box that two boxes share, or None if it has no area."""
+    x0 = max(one[0], other[0])
+    y0 = max(one[1], other[1])
+    x1 = min(one[2], other[2])
+    y1 = min(one[3], other[3])
+    if x0 >= x1 or y0 >= y1:
+        return None
+    return x0, y0, x1, y1
 
 
 def pixel_outline(shape: Polygon | Capsule | Ellipse, transform: Transform) -> list[Point]:

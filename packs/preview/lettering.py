@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from packs.assets.bidi import starts_right_to_left
 from packs.assets.shaping import Line, shape_line
 from packs.preview.colours import channels
+from packs.preview.geometry import bounds
 from packs.preview.glyph_outlines import Ring, glyph_rings
 from packs.preview.scene import Text
 
@@ -122,7 +123,9 @@ def _outline(layout: _Layout) -> TextOutline:
             points_left -= sum(map(len, rings))
             if rings:
                 glyphs.append(tuple(_moved(ring, left + glyph.x, baseline + glyph.y) for ring in rings))
-    margin = _PADDING_EMS + OUTLINE_EMS * layout.has_outline
+    margin = _PADDING_EMS
+    if layout.has_outline:
+        margin += OUTLINE_EMS
     return TextOutline(tuple(glyphs), width + 2 * margin, height + 2 * margin)
 
 
@@ -157,10 +160,13 @@ def _masks(layout: _Layout, size: int) -> tuple[Image.Image, Image.Image | None]
     width = math.ceil(outline.width * size) * oversample
     height = math.ceil((outline.height + 2 * _OVERHANG_EMS) * size) * oversample
 
+    def in_pixels(ring: Ring) -> Ring:
+        return tuple((width / 2 + x * scale, height / 2 - y * scale) for x, y in ring)
+
     letters = Image.new("L", (width, height))
     all_rings: list[Ring] = []
     for glyph in outline.glyphs:
-        rings = [tuple((width / 2 + x * scale, height / 2 - y * scale) for x, y in ring) for ring in glyph]
+        rings = list(map(in_pixels, glyph))
         _fill_glyph(letters, rings)
         all_rings += rings
     if not layout.has_outline:
@@ -172,9 +178,9 @@ def _masks(layout: _Layout, size: int) -> tuple[Image.Image, Image.Image | None]
 
 def _fill_glyph(mask: Image.Image, rings: list[Ring]) -> None:
     """Add one glyph to a mask. A ring that winds against the glyph's largest is a hole."""
-    xs = [x for ring in rings for x, _ in ring]
-    left = max(0, int(min(xs)))
-    right = min(mask.width, int(max(xs)) + 1)
+    x0, _, x1, _ = bounds(chain.from_iterable(rings))
+    left = max(0, int(x0))
+    right = min(mask.width, int(x1) + 1)
     if left >= right:
         return
     # It is drawn apart, so that its holes do not cut into the glyphs that it overlaps.

@@ -7,11 +7,8 @@ from PIL import Image
 
 from packs.model.tile_rows import Cell
 from packs.model.tile_sheet import PixelBox
-from packs.preview.scene import Pattern, Point, TileLayer
+from packs.preview.scene import Bounds, Pattern, Point, TileLayer
 from packs.preview.textures import image_size, piece_image
-
-# The least x, the least y, the greatest x and the greatest y, in a shape's own coordinates.
-Bounds = tuple[float, float, float, float]
 
 # In pixels. A smooth image is enlarged up to this, and the painter's enlarging of the rest does not show.
 _MAX_ENLARGED_SIDE = 1024
@@ -23,15 +20,23 @@ class Mosaic(NamedTuple):
     image: Image.Image
     bounds: Bounds
 
+    def cut_to(self, view: Bounds, pixels_per_unit: float) -> Image.Image:
+        """Return the part of the image that is in the view, at this scale. The mosaic has whole copies or tiles."""
+        left, bottom, right, top = self.bounds
+        across = self.image.width / (right - left)
+        down = self.image.height / (top - bottom)
+        x0, y0, x1, y1 = view
+        part = (x0 - left) * across, (top - y1) * down, (x1 - left) * across, (top - y0) * down
+        size = math.ceil((x1 - x0) * pixels_per_unit), math.ceil((y1 - y0) * pixels_per_unit)
+        return self.image.transform(size, Image.Transform.EXTENT, part)
+
 
 def lay_pattern(pattern: Pattern, view: Bounds, pixels_per_unit: float) -> Mosaic:
     """Return enough copies of a pattern's image to cover the view."""
     # Copies that are smaller than a pixel look the same as copies of one pixel, and there would be too many.
     width = max(pattern.size[0], 1 / pixels_per_unit)
     height = max(pattern.size[1], 1 / pixels_per_unit)
-    left, top = pattern.origin
-    columns = _cells_between(view[0] - left, view[2] - left, width)
-    rows = _cells_between(top - view[3], top - view[1], height)
+    columns, rows = _cells_in_view(view, pattern.origin, (width, height))
 
     size = _piece_size(pattern.source, (width, height), pixels_per_unit, pixelated=pattern.pixelated)
     piece = piece_image(pattern.data, pattern.source, size, pattern.tint)
@@ -47,8 +52,7 @@ def lay_pattern(pattern: Pattern, view: Bounds, pixels_per_unit: float) -> Mosai
 def lay_tiles(layer: TileLayer, view: Bounds, pixels_per_unit: float) -> Mosaic:
     """Return the tiles of a layer that touch the view."""
     left, _, _, top = layer.bounds
-    columns = _cells_between(view[0] - left, view[2] - left, layer.cell_size[0])
-    rows = _cells_between(top - view[3], top - view[1], layer.cell_size[1])
+    columns, rows = _cells_in_view(view, (left, top), layer.cell_size)
     first_tile = 0, 0, layer.sheet.width, layer.sheet.height
     width, height = _piece_size(first_tile, layer.cell_size, pixels_per_unit, pixelated=layer.pixelated)
 
@@ -80,6 +84,14 @@ def _tile_image(layer: TileLayer, cell: Cell, size: tuple[int, int]) -> Image.Im
     if cell.vertical:
         image = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     return image
+
+
+def _cells_in_view(view: Bounds, top_left: Point, cell_size: Point) -> tuple[range, range]:
+    """Return the columns and the rows of a grid that touch the view."""
+    x0, y0, x1, y1 = view
+    left, top = top_left
+    width, height = cell_size
+    return _cells_between(x0 - left, x1 - left, width), _cells_between(top - y1, top - y0, height)
 
 
 def _cells_between(start: float, end: float, cell_length: float) -> range:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance
 
 from packs.preview.colours import BLACK, OPAQUE, channels, fade
-from packs.preview.geometry import Transform, bounds, clip_polygon, pixel_outline
+from packs.preview.geometry import Transform, bounds, clip_polygon, overlap, pixel_outline
 from packs.preview.lettering import render_text
 from packs.preview.limits import check_overdraw, check_shape_count, shape_count
-from packs.preview.mosaics import Bounds, lay_pattern, lay_tiles
+from packs.preview.mosaics import lay_pattern, lay_tiles
 from packs.preview.scene import (
     Camera,
     Capsule,
@@ -221,7 +221,15 @@ class _Canvas:
         # Mirroring them back keeps words readable on a figure that faces left.
         placement = transform.nested(text.at, text.angle, mirrored=transform.is_mirrored)
         shift = _TEXT_SHIFT_BY_ALIGNMENT[text.align] * width
-        self._draw_image(image, placement.nested((shift, 0)), (width, height))
+        placement = placement.nested((shift, 0))
+
+        region = self._claim_image_region(placement, (width, height))
+        if region is None:
+            return
+        shrink_factor = _shrink_factor(image.size, placement, (width, height))
+        if shrink_factor > 1:
+            image = image.reduce(shrink_factor)
+        self._paste_image(image, region, placement, (width, height))
 
     def _draw_sprite(self, sprite: Sprite, placement: Transform) -> None:
         region = self._claim_image_region(placement, sprite.size)
@@ -236,34 +244,17 @@ class _Canvas:
         region = self._claim_region([transform.apply(corners(*shape.bounds))])
         if region is None:
             return
-        view = _part_in_region(shape.bounds, region, transform)
+        view = overlap(bounds(transform.inverse().apply(corners(*region))), shape.bounds)
         if view is None:
             return
         if isinstance(shape, Pattern):
-            image, (x0, y0, x1, y1) = lay_pattern(shape, view, transform.scale)
+            mosaic = lay_pattern(shape, view, transform.scale)
         else:
-            image, (x0, y0, x1, y1) = lay_tiles(shape, view, transform.scale)
-
-        # The mosaic has whole copies, so it is first cut down to the view.
-        size = x1 - x0, y1 - y0
-        across = image.width / size[0]
-        down = image.height / size[1]
-        cut = (view[0] - x0) * across, (y1 - view[3]) * down, (view[2] - x0) * across, (y1 - view[1]) * down
-        view_size = view[2] - view[0], view[3] - view[1]
-        pixels = math.ceil(view_size[0] * transform.scale), math.ceil(view_size[1] * transform.scale)
-        image = image.transform(pixels, Image.Transform.EXTENT, cut)
-        placement = transform.nested(((view[0] + view[2]) / 2, (view[1] + view[3]) / 2))
-        self._paste_image(image, region, placement, view_size, Image.Resampling.NEAREST)
-
-    def _draw_image(self, image: Image.Image, placement: Transform, size: Point) -> None:
-        """Draw an RGBA image, stretched to `size` and centred on the origin of `placement`."""
-        region = self._claim_image_region(placement, size)
-        if region is None:
-            return
-        shrink_factor = _shrink_factor(image.size, placement, size)
-        if shrink_factor > 1:
-            image = image.reduce(shrink_factor)
-        self._paste_image(image, region, placement, size)
+            mosaic = lay_tiles(shape, view, transform.scale)
+        x0, y0, x1, y1 = view
+        image = mosaic.cut_to(view, transform.scale)
+        placement = transform.nested(((x0 + x1) / 2, (y0 + y1) / 2))
+        self._paste_image(image, region, placement, (x1 - x0, y1 - y0), Image.Resampling.NEAREST)
 
     def _claim_image_region(self, placement: Transform, size: Point) -> _Region | None:
         """Return the pixels that an image of this size may touch, or None if it cannot be seen."""
@@ -283,18 +274,10 @@ class _Canvas:
         size: Point,
         resampling: Image.Resampling = Image.Resampling.BILINEAR,
     ) -> None:
+        """Draw an RGBA image, stretched to `size` and centred on the origin of `placement`."""
         matrix = _region_to_image_matrix(region, image, placement, size)
         placed = image.transform(region.size, Image.Transform.AFFINE, matrix, resampling)
         self.image.paste(placed, region, placed)
-
-
-def _part_in_region(box: Bounds, region: _Region, transform: Transform) -> Bounds | None:
-    """Return the part of a box that the transform may put in the region, or None if there is none."""
-    x0, y0, x1, y1 = bounds(transform.inverse().apply(corners(*region)))
-    part = max(x0, box[0]), max(y0, box[1]), min(x1, box[2]), min(y1, box[3])
-    if part[0] >= part[2] or part[1] >= part[3]:
-        return None
-    return part
 
 
 def _shrink_factor(pixels: Size, placement: Transform, size: Point) -> int:

@@ -11,6 +11,8 @@ from packs.model.tile_sheet import PixelBox, Sheet
 from packs.preview.colours import Colour
 
 Point = tuple[float, float]
+# The least x, the least y, the greatest x and the greatest y.
+Bounds = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +105,7 @@ class Pattern:
 
     data: bytes
     source: PixelBox
-    bounds: tuple[float, float, float, float]
+    bounds: Bounds
     origin: Point
     size: Point
     tint: Colour | None = None
@@ -127,7 +129,7 @@ class TileLayer:
     pixelated: bool = False
 
     @property
-    def bounds(self) -> tuple[float, float, float, float]:
+    def bounds(self) -> Bounds:
         """The box of the whole grid: x0, y0, x1, y1."""
         x, y = self.at
         columns = max(map(len, self.rows), default=0)

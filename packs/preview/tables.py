@@ -60,16 +60,16 @@ def _grid(content: Content, table: BoundBlock, language: str | None) -> Iterator
         x = index * _WIDTH / len(columns) + _PADDING
         yield Text(_cut(column.name, _MAX_CELL_CHARACTERS), (x, -0.5), _TEXT_SIZE, _PAPER, align="left")
         for number, row in enumerate(rows, start=1):
-            cell = Text(
-                _cell_text(column, row[column.name]), (x, -number - 0.5), _TEXT_SIZE, _INK, align="left"
-            )
+            text = _cell_text(column, row[column.name])
+            cell = Text(text, (x, -number - 0.5), _TEXT_SIZE, _INK, align="left")
             if f"{table.path}/p/{ROWS}/{number - 1}/{column.name}" in translatable_paths:
-                cell = with_translation(cell, content, phrasebook.translate(cell.text, language))
+                cell = with_translation(cell, content, phrasebook.translate(text, language))
             if cell.text:
                 yield replace(cell, text=_cut(cell.text, _MAX_CELL_CHARACTERS))
 
 
 def _cell_text(column: Param, value: Any) -> str:
+    """Return a stored value as an author would read it. A list or a record is only counted."""
     if value is None:
         return ""
     if isinstance(value, bool):

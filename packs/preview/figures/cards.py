@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from packs.preview.colours import WHITE, Colour, fade, mix
 from packs.preview.figures.effects import glow
 from packs.preview.geometry import rounded_box_outline
-from packs.preview.scene import Camera, Gradient, Group, Polygon, Scene, Shape, Text, box
+from packs.preview.scene import Bounds, Camera, Gradient, Group, Polygon, Scene, Shape, Text, box
 
 _WALL = Gradient(("#1b1e36", "#10111f"))
 # In metres.
@@ -66,7 +66,7 @@ class Showroom:
         left, bottom, right, top = self._picture_bounds(row_width)
         return (right - left) / (top - bottom)
 
-    def _picture_bounds(self, row_width: float) -> tuple[float, float, float, float]:
+    def _picture_bounds(self, row_width: float) -> Bounds:
         """Return the left, bottom, right and top of what the picture must show."""
         margin = 0.04
         heading_height = 0.0

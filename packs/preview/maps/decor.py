@@ -10,6 +10,7 @@ from packs.base.units import TICKS_PER_SECOND
 from packs.model.content import BoundBlock, Content
 from packs.preview.colours import WHITE, fade
 from packs.preview.geometry import arc, scene_point
+from packs.preview.languages import font_file
 from packs.preview.limits import check_shape_count, shape_count
 from packs.preview.maps.blocks import Depth, depth_of, in_pose
 from packs.preview.maps.images import draw_image, draw_tile_layer
@@ -170,9 +171,6 @@ def _draw_panel(slots: Mapping[str, Any], _context: DecorContext) -> Iterator[Sh
 
 
 def _draw_sign(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shape]:
-    font = None
-    if slots["font"]:
-        font = context.content.asset(slots["font"]).data
     yield Text(
         slots["text"],
         scene_point(slots["at"]),
@@ -180,7 +178,7 @@ def _draw_sign(slots: Mapping[str, Any], context: DecorContext) -> Iterator[Shap
         slots["colour"],
         angle=turns(slots["angle"]),
         outline=slots["outline"],
-        font=font,
+        font=font_file(context.content, slots["font"]),
         language=slots.get("language"),
     )
 

@@ -117,9 +117,8 @@ class Ground:
     def _fill(self, colour: Colour, points: Sequence[Point]) -> Paint:
         """Return the paint for an outline: one colour, or a gradient if it darkens with depth."""
         _, bottom, _, top = bounds(points)
-        shades = tuple(
-            _shade(colour, self._lowest_spawn_y - (top + (bottom - top) * step / 8)) for step in range(9)
-        )
+        heights = [top + (bottom - top) * step / 8 for step in range(9)]
+        shades = tuple(_shade(colour, self._lowest_spawn_y - y) for y in heights)
         if shades[0] == shades[-1]:
             return shades[0]
         return Gradient(shades)
@@ -128,9 +127,8 @@ class Ground:
         """Draw the texture of a slab, until the map has no bricks left."""
         if self._bricks_left <= 0:
             return ()
-        bricks = _lay_bricks(slab, material, colour, self._brick_scale, self._lowest_spawn_y)[
-            : self._bricks_left
-        ]
+        all_bricks = _lay_bricks(slab, material, colour, self._brick_scale, self._lowest_spawn_y)
+        bricks = all_bricks[: self._bricks_left]
         self._bricks_left -= len(bricks)
         return bricks
 

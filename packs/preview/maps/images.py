@@ -8,8 +8,7 @@ from packs.model.tile_rows import read_rows
 from packs.model.tile_sheet import PixelBox, Sheet
 from packs.preview.geometry import scene_point
 from packs.preview.maps.measures import metres, turns
-from packs.preview.mosaics import Bounds
-from packs.preview.scene import Group, Pattern, Shape, Sprite, TileLayer
+from packs.preview.scene import Bounds, Group, Pattern, Shape, Sprite, TileLayer
 from packs.preview.textures import image_size
 from packs.runtime.maps.art import cell_size, frame_at
 

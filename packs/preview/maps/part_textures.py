@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from packs.model.content import BoundBlock
 from packs.preview.colours import WHITE, fade
-from packs.preview.geometry import scene_point
+from packs.preview.geometry import overlap, scene_point
 from packs.preview.maps.images import fill_with_image
 from packs.preview.maps.measures import metres
 from packs.preview.scene import Group, Pattern, Polygon, Shape, circle
@@ -80,7 +80,6 @@ def _cut_to_outline(patterns: Sequence[Pattern], outline: Outline) -> Sequence[S
 def _cut_to_box(patterns: Sequence[Pattern], box: Box) -> Iterator[Pattern]:
     left, bottom, right, top = map(metres, box)
     for pattern in patterns:
-        x0, y0, x1, y1 = pattern.bounds
-        common = max(x0, left), max(y0, bottom), min(x1, right), min(y1, top)
-        if common[0] < common[2] and common[1] < common[3]:
+        common = overlap(pattern.bounds, (left, bottom, right, top))
+        if common is not None:
             yield replace(pattern, bounds=common)
