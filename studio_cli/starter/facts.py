@@ -1,5 +1,6 @@
 """What the playbooks say about the profile: its numbers in words, and which templates work under it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from packs.analysis.navigation.jumps import estimate_jump_length
@@ -18,11 +19,16 @@ _EASY_JUMP_PERCENT = 80
 _ROUNDING_MILLIMETRES = 100
 
 
-def playbook_facts(workspace: Workspace) -> dict[str, str]:
-    """Return the text for each placeholder in the playbooks, by the placeholder's name."""
+def playbook_facts(workspace: Workspace, kinds: Sequence[Kind]) -> dict[str, str]:
+    """Return the text for each placeholder in the playbooks of these kinds, by the placeholder's name."""
     profile = workspace.profile
     facts = {"profile": profile.name, **_fighter_facts(Fighter.of(profile)), **_limit_facts(profile)}
-    for kind in KINDS:
+    facts["playbooks"] = ", ".join(f"[{kind}](playbooks/{kind}.md)" for kind in kinds)
+    facts["folders"] = ", ".join(f"`{KINDS[kind].folder}/`" for kind in kinds)
+    example = KINDS[kinds[0]]
+    facts["kind"] = example.name
+    facts["file"] = f"{example.folder}/first-try.json"
+    for kind in kinds:
         facts[f"{kind}_templates"] = _template_rows(workspace, kind)
     return facts
 

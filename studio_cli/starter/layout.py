@@ -8,14 +8,15 @@ from pathlib import Path
 from string import Template
 
 from packs.documents.generate.json_schema import document_schema
-from packs.engine.kinds import KINDS
+from packs.engine.kinds import KINDS, Kind
+from packs.engine.profile import Profile
 from studio_cli.folder.settings import SETTINGS_FILE
 from studio_cli.folder.workspace import Workspace
 from studio_cli.starter.facts import playbook_facts
 
 CHECK_SCRIPT = "check.sh"
 _ORIGINALS_FOLDER = Path(__file__).parent / "files"
-# Both tables go from a path in the repository to the name of its original.
+# By its path in the repository, the name of each original.
 _COPIED_FILES = {
     ".gitattributes": "gitattributes",
     ".gitignore": "gitignore",
@@ -23,24 +24,34 @@ _COPIED_FILES = {
     ".vscode/settings.json": "vscode.jsonc",
     CHECK_SCRIPT: "check.sh",
 }
-_PLAYBOOKS = {"AGENTS.md": "loop.md"} | {f"playbooks/{kind}.md": f"{kind}.md" for kind in KINDS}
 
 
 def starter_files(workspace: Workspace, profile_setting: str | None) -> dict[str, str]:
     """Return the text of each file by its path in the repository. `profile_setting` goes into `studio.toml`."""
-    facts = playbook_facts(workspace)
+    kinds = _kinds_with_blocks(workspace.profile)
+    facts = playbook_facts(workspace, kinds)
     files = {SETTINGS_FILE: _settings_text(profile_setting)}
-    for path, original in _PLAYBOOKS.items():
-        files[path] = Template(_read_original(original)).substitute(facts)
+    files["AGENTS.md"] = Template(_read_original("loop.md")).substitute(facts)
     for path, original in _COPIED_FILES.items():
         files[path] = _read_original(original)
-    for kind in KINDS:
+    for kind in kinds:
+        files[f"playbooks/{kind}.md"] = Template(_read_original(f"{kind}.md")).substitute(facts)
         schema = document_schema(kind, workspace.profile)
         # The folder is hidden, so that commands on the whole repository do not search it for documents.
         files[f".schemas/{kind}.json"] = json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
-    for kind in KINDS:
         files[f"{KINDS[kind].folder}/.gitkeep"] = ""
     return files
+
+
+def _kinds_with_blocks(profile: Profile) -> list[Kind]:
+    """Return the kinds that a game's documents can be: only `data`, if its profile has only tables.
+
+    A profile with no blocks yet gets every kind.
+    """
+    used: set[str] = set()
+    for spec in profile.blocks.values():
+        used.update(spec.kinds)
+    return [kind for kind in KINDS if kind in used] or list(KINDS)
 
 
 def _settings_text(profile_setting: str | None) -> str:

@@ -12,7 +12,7 @@ def test_the_agents_loop_reaches_a_phone(write, monkeypatch):
     ok("init", ".")
     answers = follow(commands_in("AGENTS.md"), monkeypatch)
     (pack,) = answers["publish"][0]["packs"]
-    assert answers["phone sync"][0]["items"]["map/lava-pit"] == pack["hash"]
+    assert answers["phone sync"][0]["items"]["map/first-try"] == pack["hash"]
 
 
 def test_the_first_page_takes_each_kind_to_a_phone_and_one_back(write, monkeypatch):

@@ -15,6 +15,7 @@ from tests.support.content_folder import write
 from tests.support.maps import BOTH_ENDS, FLOOR, arena, block, solid, spawns
 from tests.support.pages import commands_in, follow
 from tests.support.studio import ok, studio
+from tests.support.tables import card_game
 
 # A recipe's scenarios must notice when the pattern is broken in this way.
 SABOTAGE = {
@@ -37,6 +38,19 @@ def test_every_command_of_a_playbook_succeeds(kind, monkeypatch):
     answers = follow(commands_in(f"playbooks/{kind}.md"), monkeypatch)
     assert answers["gate"][0]["reports"][0]["item"].startswith(kind)
     assert not any("recipe" in each["item"] for each in ok("validate", ".")["documents"])
+
+
+def test_a_game_with_only_tables_is_told_of_nothing_else(monkeypatch):
+    write("cards/profile/game.json", card_game())
+    monkeypatch.chdir("cards")
+    ok("init", ".", "--profile", "profile")
+    assert [file.name for file in Path("playbooks").iterdir()] == ["data.md"]
+    assert not Path("maps").exists()
+
+    loop = commands_in("AGENTS.md")
+    before_publishing = loop[: loop.index(["studio", "whoami"])]
+    answers = follow(before_publishing + commands_in("playbooks/data.md"), monkeypatch)
+    assert [gate["reports"][0]["item"] for gate in answers["gate"]] == ["data/first-try", "data/balance"]
 
 
 def test_the_transaction_that_is_shown_applies():
@@ -100,7 +114,9 @@ def shown_json(kind):
     return json.loads(f"{{{shown}}}")
 
 
-@pytest.mark.parametrize(("kind", "template"), [("film", "basic"), ("skin", "weapon"), ("taunt", "prop")])
+@pytest.mark.parametrize(
+    ("kind", "template"), [("film", "basic"), ("skin", "weapon"), ("taunt", "prop"), ("data", "weapons")]
+)
 def test_the_scenario_that_is_shown_passes(kind, template):
     ok("new", kind, "mine", "--template", template)
     source = read_json_strict(Path("mine.json").read_bytes()).root.value
