@@ -1,7 +1,7 @@
+"""What each command of a transaction does to a document's text."""
+
 import json
-import os
 import re
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -11,64 +11,12 @@ from packs.base.jsonc.reader import read_json_strict
 from packs.documents.edit.apply import apply_commands
 from packs.documents.edit.transaction import read_transaction
 from packs.engine.loading import builtin_profile
-from studio_cli.editing import history
-from studio_cli.framework import command_table
-from studio_cli.framework.context import Context
 from tests.support.content_folder import TINY, write
 from tests.support.json_text import loosely_written, seeded_randoms
 from tests.support.studio import ok, studio
+from tests.support.transactions import DOC, LEDGE, VAULT, apply, observed, rename, set_, text, transaction
 
 pytestmark = pytest.mark.usefixtures("content_folder")
-
-VAULT = """// The vault
-{
-  "format": 1, "kind": "map", "id": "vault", "title": "plate",
-  "blocks": [
-    {"id": "frame", "type": "map.frame", "p": {"x0": "-10m", "y0": "-3m", "x1": "10m", "y1": "9m"}},
-    // Triggers
-    {"id": "plate", "type": "map.plate", "p": {"at": ["0m", "0m"],   "hold": "2s"}}, // on the floor
-    {"id": "plate-b", "type": "map.plate", "p": {"at": ["2m", "0m"]}},
-    {"id": "paint", "type": "palette.set", "p": {"colours": [{"name": "red", "colour": "#f00"}]}},
-    {"id": "door", "type": "map.door", "p": {
-      "x0": "4m", "y0": "0m", "x1": "5m", "y1": "3m", /* tall */
-      "time": {"expr": "distance(plate, plate-b) / 2m/s + counter(count) * 1s", "else": "1s"},
-      "colour": {"gore": {"low": {"use": "paint.red"}, "medium": "#000", "extreme": "#000"}},
-    }},
-  ],
-  "logic": {
-    "nodes": [{"id": "count", "type": "logic.counter"}],
-    "wires": [["plate.down", "count.up"], ["plate-b.pressed", "door.open"]]
-  },
-  "tests": [{"name": "plate", "commands": "1s:press:plate; 2s:get:plate.pressed;3s:screenshot:plate.png",
-             "expect": [{"at": "2s", "get": "plate.pressed", "equals": true}]}]
-}
-"""
-DOC = Path("doc.json")
-LEDGE = {"id": "ledge", "type": "map.solid", "p": {"x0": "0m", "y0": "6m", "x1": "2m", "y1": "7m"}}
-
-
-def set_(block, param, value):
-    return {"op": "set", "block": block, "param": param, "value": value}
-
-
-def rename(block, to):
-    return {"op": "rename", "block": block, "to": to}
-
-
-def transaction(base, commands):
-    return json.dumps({"format": 1, "baseHash": base, "commands": list(commands)}, indent=1)
-
-
-def apply(*commands, base=None, flags=()):
-    return studio("apply", DOC, write("tx.json", transaction(base or observed(), commands)), *flags)
-
-
-def observed():
-    return ok("observe", DOC)["hash"]
-
-
-def text():
-    return DOC.read_bytes().decode()
 
 
 def test_set_changes_one_value_and_no_other_byte():
@@ -229,117 +177,6 @@ def test_check_reports_what_would_change_and_changes_nothing():
     assert (answer.data["hash"], answer.outputs, text()) == (observed(), [], TINY)
 
 
-def test_a_stale_hash_is_a_conflict_unless_merged_with_edits_to_other_things():
-    write(DOC, TINY)
-    base = observed()
-    write(DOC, "// by hand\n" + TINY.replace('"x": "0m"', '"x": "0.1m"'))
-    (error,) = apply(set_("ladder", "y1", "3.5m"), base=base).errors
-    assert error["rule"] == "conflict" and "ladder.x" in error["found"]
-    assert apply(set_("ladder", "y1", "3.5m"), base=base, flags=["--merge"]).data["merged"]
-    assert text().startswith("// by hand") and '"x": "0.1m", "y0": "0m", "y1": "3.5m"' in text()
-
-
-REMOVE_PLATE = {"op": "remove", "block": "plate-b"}
-WIRE = {"op": "wire", "from": "plate-b.down", "to": "count.down"}
-
-
-@pytest.mark.parametrize(
-    ("theirs", "ours"),
-    [
-        (set_("plate", "hold", "3s"), set_("plate", "hold", "4s")),
-        (set_("plate", "hold", "3s"), set_("plate", "hold", "2s")),
-        (set_("plate", "at.0", "1m"), set_("plate", "at", ["0m", "1m"])),
-        (set_("plate-b", "hold", "3s"), REMOVE_PLATE),
-        (rename("plate-b", "pad"), set_("plate-b", "hold", "3s")),
-        (WIRE, REMOVE_PLATE),
-        ({"op": "add", "block": LEDGE}, {"op": "add", "block": LEDGE}),
-    ],
-)
-def test_edits_to_the_same_thing_never_merge(theirs, ours):
-    write(DOC, VAULT)
-    base = observed()
-    assert apply(theirs).code == 0
-    after_theirs = text()
-    assert apply(ours, base=base, flags=["--merge"]).rules == ["conflict"]
-    assert text() == after_theirs
-
-
-def test_an_unknown_base_cannot_be_merged():
-    write(DOC, TINY)
-    assert apply(set_("floor", "x1", "9m"), base="0" * 64, flags=["--merge"]).rules == ["conflict"]
-
-
-@pytest.mark.parametrize(("merge", "winners"), [(False, 1), (True, 8)])
-def test_writers_at_once_never_lose_an_edit(merge, winners):
-    write(DOC, TINY)
-    base = observed()
-
-    def add(number):
-        tx = transaction(base, [{"op": "add", "block": LEDGE | {"id": f"new-{number}"}}])
-        return command_table.execute(
-            command_table.load("apply"), Context(), {"docs": [DOC], "tx": tx, "merge": merge}
-        )
-
-    with ThreadPoolExecutor(8) as pool:
-        results = list(pool.map(add, range(8)))
-    assert sorted(each.rule for result in results for each in result.errors) == ["conflict"] * (8 - winners)
-    assert [f'"new-{number}"' in text() for number in range(8)] == [not result.errors for result in results]
-
-
-def test_a_save_by_an_editor_during_the_command_is_kept(monkeypatch):
-    write(DOC, TINY)
-    base, remember = observed(), history.History.store_version
-    monkeypatch.setattr(
-        history.History, "store_version", lambda *given: (write(DOC, TINY + "// saved"), remember(*given))
-    )
-    assert apply(set_("floor", "x1", "9m"), base=base).rules == ["conflict"]
-    assert text().endswith("// saved")
-
-
-def test_undo_goes_back_edit_by_edit_to_the_same_bytes():
-    write(DOC, VAULT)
-    versions = [text()]
-    for command in (
-        rename("plate", "pad"),
-        {"op": "add", "block": LEDGE},
-        {"op": "remove", "block": "ledge"},
-    ):
-        apply(command)
-        versions.append(text())
-    for earlier in reversed(versions[:-1]):
-        assert ok("undo", DOC)["hash"] == observed()
-        assert text() == earlier
-    assert studio("undo", DOC).rules == ["nothing-to-undo"]
-
-
-def test_undo_never_loses_a_later_edit():
-    write(DOC, TINY)
-    mine = apply(set_("floor", "x1", "9m")).data["hash"]
-    apply(set_("floor", "x0", "-9m"))
-    assert studio("undo", DOC, "--hash", mine).rules == ["conflict"]
-    write(DOC, text() + "// by hand")
-    assert studio("undo", DOC).rules == ["conflict"]
-    assert text().endswith("// by hand")
-
-
-@pytest.mark.parametrize("failing", range(3))
-def test_a_full_disk_at_any_write_leaves_the_document_and_its_history_whole(monkeypatch, failing):
-    write(DOC, TINY)
-    apply(set_("floor", "x1", "9m"))
-    before, base, writes = text(), observed(), iter(range(9))
-
-    def fsync(_):
-        if next(writes) == failing:
-            raise OSError(28, "No space left on device")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", fsync)
-        assert apply(set_("floor", "x0", "-9m"), base=base).code == 3
-    assert text() == before
-    ok("undo", DOC)
-    assert text() == TINY
-
-
 @settings(max_examples=60)
 @given(seeded_randoms)
 def test_in_any_layout_an_edit_gives_the_same_values(random):
@@ -388,24 +225,6 @@ def test_an_edit_that_makes_a_scenario_malformed_is_refused():
     assert (answer.rules, text()) == (["bad-script"], VAULT)
 
 
-def test_observe_and_undo_take_several_documents_or_a_folder():
-    Path("maps").mkdir()
-    files = [Path(f"maps/{name}.json") for name in "abc"]
-    for file in files:
-        file.write_text(VAULT)
-    Path("maps/notes.json").write_text("[]")
-    each = [ok("observe", file) for file in files]
-    assert ok("observe", "maps") == ok("observe", *files) == {"documents": each}
-    ok("fmt", *files[:2])
-    undone = ok("undo", "maps")["documents"]
-    assert [(row["file"], row["hash"]) for row in undone] == [(row["file"], row["hash"]) for row in each[:2]]
-    assert {file.read_text() for file in files} == {VAULT}
-    assert set(studio("undo", "maps").rules) == {"nothing-to-undo"}
-    ok("fmt", files[0])
-    answer = studio("undo", *files[:2])
-    assert (answer.outputs, answer.rules) == (["maps/a.json"], ["nothing-to-undo"])
-
-
 def test_among_several_documents_a_transaction_goes_to_the_one_that_its_hash_came_from():
     write("doc.json", VAULT)
     other = write("other.json", TINY).read_bytes()
@@ -427,10 +246,3 @@ def test_among_several_documents_a_transaction_goes_to_the_one_that_its_hash_cam
 def test_an_empty_transaction_is_not_taken_for_an_empty_document():
     (error,) = studio("apply", write(DOC, TINY), write("tx.json", "\n")).errors
     assert (error["file"], "studio apply --help" in error["hint"]) == ("tx.json", True)
-
-
-def test_in_a_folder_a_block_is_shown_from_the_documents_that_have_it():
-    write(DOC, VAULT)
-    write("other.json", TINY)
-    assert [each["file"] for each in ok("observe", ".", "--block", "door")["documents"]] == ["doc.json"]
-    assert set(studio("observe", ".", "--block", "nowhere").rules) == {"unknown-reference"}
