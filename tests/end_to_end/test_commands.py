@@ -1,6 +1,7 @@
 """The commands that talk to a registry, against a real one."""
 
 import json
+import socket
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -8,8 +9,8 @@ import pytest
 from filelock import FileLock
 
 from registry.demo.demo_registry import submit_form
-from tests.drills.processes import free_port, until
 from tests.registry.cast import tiny_arena
+from tests.support.approving import decide
 from tests.support.studio import ok, printed_by, studio
 
 
@@ -18,8 +19,25 @@ def person(stage):
     return stage.sign_in()
 
 
+@pytest.fixture
+def nowhere():
+    """An address that refuses connections. Its port is held, so that no other test can take it."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
 def publish(*words, channel="test"):
     return {pack["item"]: pack["hash"] for pack in ok("publish", *words, "--channel", channel)["packs"]}
+
+
+def device_in_half(item, *, first):
+    """A device in the first or the second half of the item's rollout, whose salt is random."""
+    for number in range(200):
+        bucket = ok("why", item, "--device", f"phone-{number}")["offers"][0]["bucket"]
+        if (bucket < 5000) == first:
+            return f"phone-{number}"
+    pytest.fail("Every device is in the same half")
 
 
 def offered(channel):
@@ -40,8 +58,7 @@ def test_after_login_no_variable_is_needed(stage, write, monkeypatch):
     )
 
 
-def test_a_flag_beats_the_environment_which_beats_studio_toml(stage, write, monkeypatch):
-    nowhere = f"http://127.0.0.1:{free_port()}"
+def test_a_flag_beats_the_environment_which_beats_studio_toml(stage, write, nowhere, monkeypatch):
     Path("studio.toml").write_text(f'registry = "{nowhere}"')
     assert ok("whoami")["registry"] == stage.registry
     monkeypatch.delenv("STUDIO_REGISTRY")
@@ -167,13 +184,13 @@ def test_an_agent_is_told_what_is_still_waiting(write):
     assert [other["id"] for other in ok("request-live", "patient.json")["alsoWaiting"]] == [first["id"]]
 
 
-def test_why_agrees_with_the_phone(write, person):
+def test_why_agrees_with_the_phone(stage, write, person):
     packs = publish(write("halved"))
-    submit_form(person, ok("request-live", "halved.json")["review_url"], "approve/", plan="50% for 1h, 100%")
-    until("it is published", lambda: ok("catalog", "--channel", "live")["rolling"])
+    decide(stage, person, ok("request-live", "halved.json")["review_url"], plan="50% for 1h, 100%")
     ok("phone", "config", "--channel", "live", "--out", "live.json")
     seen = set()
-    for device in (f"phone-{number}" for number in range(24)):
+    one_in_each_half = [device_in_half("map/halved", first=first) for first in (True, False)]
+    for device in [*one_in_each_half, *(f"other-{number}" for number in range(22))]:
         why = ok("why", "map/halved", "--device", device)
         items = ok("phone", "sync", "--config", "live.json", "--store", device, "--device", device)["items"]
         assert why["hash"] == items.get("map/halved")
@@ -182,14 +199,13 @@ def test_why_agrees_with_the_phone(write, person):
     assert ok("why", "map/halved", "--device", "old", "--api", 0)["offers"][0]["skipped"] == "needs-newer-app"
 
 
-def test_why_and_catalog_agree_with_a_phone_in_or_outside_an_audience(write, person):
+def test_why_and_catalog_agree_with_a_phone_in_or_outside_an_audience(stage, write, person):
     end = datetime.now(UTC).replace(microsecond=0) + timedelta(days=7)
     limits = ["--region", "DE,FR", "--app-version", ">=2.3", "--tag", "qa", "--until", end.isoformat()]
     packs = []
     for title, flags in (("Ordinary", []), ("Spooky", limits)):
         packs.append(publish(write("festive", title=title))["map/festive"])
-        submit_form(person, ok("request-live", "festive.json", *flags)["review_url"], "approve/", plan="100%")
-    until("it is published", lambda: len(ok("why", "map/festive", "--device", "a")["offers"]) == 2)
+        decide(stage, person, ok("request-live", "festive.json", *flags)["review_url"], plan="100%")
     ok("phone", "config", "--channel", "live", "--out", "live.json")
     inside = ["--region", "FR", "--app-version", "2.10", "--tag", "qa"]
     for pack, told in zip(packs, (inside[:4], inside), strict=True):
@@ -203,10 +219,10 @@ def test_why_and_catalog_agree_with_a_phone_in_or_outside_an_audience(write, per
     assert studio("why", "map/festive", "--device", "a", "--region", "UK").rules == ["usage"]
 
 
-def test_a_held_rollout_stays_with_the_phones_that_have_it(write, person):
+def test_a_held_rollout_stays_with_the_phones_that_have_it(stage, write, person):
     pack = publish(write("paused"))["map/paused"]
     url = ok("request-live", "paused.json")["review_url"]
-    submit_form(person, url, "approve/", plan="50% for 1h, 100%")
+    decide(stage, person, url, plan="50% for 1h, 100%")
 
     def rollout():
         rows = ok("catalog", "--channel", "live")["rolling"]
@@ -218,17 +234,16 @@ def test_a_held_rollout_stays_with_the_phones_that_have_it(write, person):
     def sync(store):
         return ok("phone", "sync", "--config", "live.json", "--store", store, "--device", device)
 
-    until("it is published", rollout)
     ok("phone", "config", "--channel", "live", "--out", "live.json")
-    device = next(name for name in (f"phone-{number}" for number in range(40)) if why(name)["hash"])
+    device = device_in_half("map/paused", first=True)
     assert sync("early")["items"]["map/paused"] == pack
-    submit_form(person, url, "hold/")
-    until("the hold is published", lambda: rollout()["held"])
+    decide(stage, person, url, "hold/")
+    assert rollout()["held"]
     assert (why(device)["hash"], why(device)["offers"][0]["skipped"]) == (None, "on-hold")
     assert sync("early")["items"]["map/paused"] == pack
     assert sync("late")["skipped"]["map/paused"] == "on-hold"
-    submit_form(person, url, "resume/")
-    until("it is resumed", lambda: not rollout()["held"])
+    decide(stage, person, url, "resume/")
+    assert not rollout()["held"]
     assert sync("late")["items"]["map/paused"] == pack
 
 

@@ -1,14 +1,13 @@
 """Halloween in two regions, through `studio`, the dashboard's forms and real phones."""
 
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
-from registry.demo.demo_registry import submit_form
-from tests.drills.processes import until
+from tests.support.approving import decide
 from tests.support.studio import ok, printed_by, studio
 
-ITEM = "map/village"
 REGIONS = ("DE", "FR", "US", None)
 
 
@@ -20,10 +19,9 @@ def publish(file, *flags):
     return ok("publish", file, "--channel", "test", *flags)["packs"][0]["hash"]
 
 
-def plays(name, *flags, config="live.json"):
-    return ok("phone", "sync", "--config", config, "--store", f"store-{name}", "--device", name, *flags)[
-        "items"
-    ].get(ITEM)
+def plays(name, *flags, config="live.json", item="map/village"):
+    synced = ok("phone", "sync", "--config", config, "--store", f"store-{name}", "--device", name, *flags)
+    return synced["items"].get(item)
 
 
 def each_region_plays():
@@ -34,11 +32,7 @@ def test_halloween_gets_a_hotfix_in_the_middle_and_every_phone_ends_on_the_hotfi
     person = stage.sign_in()
 
     def approve(release):
-        submit_form(person, release["review_url"], "approve/", plan="100%")
-        until(
-            "it is published",
-            lambda: all(each["published"] >= each["wanted"] for each in ok("status")["channels"]),
-        )
+        decide(stage, person, release["review_url"], plan="100%")
 
     base = publish(write("village"))
     approve(ok("request-live", "village.json"))
@@ -56,29 +50,27 @@ def test_halloween_gets_a_hotfix_in_the_middle_and_every_phone_ends_on_the_hotfi
     assert each_region_plays() == [halloween, halloween, hotfix, hotfix]
     assert f"r2  {halloween[:12]}  live, for phones in DE or FR until 20" in printed_by("status", "--text")[1]
 
-    submit_form(person, week["review_url"], "end-now/")
-    until("every phone has the hotfix", lambda: each_region_plays() == [hotfix] * len(REGIONS))
+    decide(stage, person, week["review_url"], "end-now/")
+    assert each_region_plays() == [hotfix] * len(REGIONS)
 
 
 def test_a_request_with_only_an_end_is_said_to_be_for_everyone(write):
-    publish(write("village", title="For a week"))
-    _, text = printed_by("request-live", "village.json", "--until", from_now(days=7), "--text")
+    publish(write("fair"))
+    _, text = printed_by("request-live", "fair.json", "--until", from_now(days=7), "--text")
     assert "It is for everyone until 20" in text
 
 
 def test_a_tester_gets_one_revision_by_tag_and_gives_it_back(write):
-    everyones = publish(write("village", title="For all testers"))
-    tagged = publish(write("village", title="For QA"), "--tag", "qa")
+    everyones = publish(write("trial", title="For all testers"))
+    tagged = publish(write("trial", title="For QA"), "--tag", "qa")
     ok("phone", "config", "--channel", "test", "--out", "test.json")
-    assert [plays("qa", "--tag", "qa", config="test.json"), plays("other", config="test.json")] == [
-        tagged,
-        everyones,
-    ]
-    assert ok("diff", f"{ITEM}@test", everyones)["same"]
-    assert ok("pin", write("pinner"), f"{ITEM}@test")["pins"][0]["hash"] == everyones
+    tester_plays = partial(plays, config="test.json", item="map/trial")
+    assert [tester_plays("qa", "--tag", "qa"), tester_plays("other")] == [tagged, everyones]
+    assert ok("diff", "map/trial@test", everyones)["same"]
+    assert ok("pin", write("pinner"), "map/trial@test")["pins"][0]["hash"] == everyones
 
-    ok("pull", ITEM, "--channel", "test", "--tag", "qa")
-    assert plays("qa", "--tag", "qa", config="test.json") == everyones
+    ok("pull", "map/trial", "--channel", "test", "--tag", "qa")
+    assert tester_plays("qa", "--tag", "qa") == everyones
 
 
 @pytest.mark.parametrize(

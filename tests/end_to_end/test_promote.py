@@ -13,7 +13,7 @@ from packs.engine.loading import builtin_profile, profile_from_json
 from packs.packing.hashes import profile_hash
 from packs.system.network import Connections
 from registry.demo.demo_registry import running_registry, submit_form
-from tests.drills.processes import until
+from tests.support.approving import decide
 from tests.support.studio import ok, studio
 
 
@@ -100,8 +100,8 @@ def test_a_pack_and_its_pin_reach_live_in_the_other_registry_with_no_sources(
 
     assert (on("test"), on("live")) == ({"map/fort": False, "map/fort-base": False}, {})
     release = ok("request-live", "map/fort@test", *at(production))
-    submit_form(production.sign_in(), release["review_url"], "approve/", plan="100%")
-    until("both are live", lambda: len(on("live")) == 2)
+    decide(production, production.sign_in(), release["review_url"], plan="100%")
+    assert on("live") == on("test")
 
 
 def test_a_pin_that_was_pulled_back_or_killed_there_is_refused(stage, production, write, promote):

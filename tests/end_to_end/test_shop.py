@@ -8,8 +8,8 @@ from pathlib import Path
 import urllib3
 from PIL import Image
 
-from registry.demo.demo_registry import submit_form
 from tests.drills.processes import until
+from tests.support.approving import decide
 from tests.support.studio import ok
 
 SOON = datetime.now(UTC) + timedelta(days=2)
@@ -17,9 +17,9 @@ STARTS = f"{SOON:%Y-%m-%d}T09:00:00Z"
 ENDS = f"{SOON + timedelta(days=7):%Y-%m-%d}T09:00:00Z"
 
 
-def go_live(person, file, *flags):
+def go_live(stage, person, file, *flags):
     ok("publish", file, "--channel", "test")
-    submit_form(person, ok("request-live", file, *flags)["review_url"], "approve/", plan="100%")
+    decide(stage, person, ok("request-live", file, *flags)["review_url"], plan="100%")
 
 
 def rows_of(name, item, *flags):
@@ -30,7 +30,7 @@ def test_an_item_has_its_rarity_its_tags_and_a_picture_that_needs_a_token(stage,
     ok("new", "skin", "gilded", "--template", "weapon")
     document = json.loads(Path("gilded.json").read_text()) | {"tags": ["winter", "gold"]}
     Path("gilded.json").write_text(json.dumps(document))
-    go_live(stage.sign_in(), "gilded.json")
+    go_live(stage, stage.sign_in(), "gilded.json")
     until("it is drawn", lambda: any(row["picture"] for row in rows_of("items", "skin/gilded")))
 
     [row] = rows_of("items", "skin/gilded")
@@ -42,10 +42,9 @@ def test_an_item_has_its_rarity_its_tags_and_a_picture_that_needs_a_token(stage,
 
 def test_what_is_coming_and_ending_is_listed_for_its_audience(stage, write):
     person = stage.sign_in()
-    go_live(person, write("manor"))
-    go_live(person, write("manor", title="Haunted"), "--until", ENDS, "--region", "DE")
-    go_live(person, write("crypt"), "--at", STARTS, "--until", ENDS, "--region", "DE")
-    until("it is published", lambda: rows_of("ending", "map/manor", "--region", "DE"))
+    go_live(stage, person, write("manor"))
+    go_live(stage, person, write("manor", title="Haunted"), "--until", ENDS, "--region", "DE")
+    go_live(stage, person, write("crypt"), "--at", STARTS, "--until", ENDS, "--region", "DE")
 
     [ending] = rows_of("ending", "map/manor", "--region", "DE")
     assert (ending["revision"], ending["until"], ending["then"]) == (2, ENDS, 1)

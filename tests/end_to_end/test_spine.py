@@ -17,11 +17,14 @@ from securesystemslib.signer import SSlibKey
 
 from packs.wire.fields import sha256
 from packs.wire.root import Root
-from registry.demo.demo_registry import running_registry, submit_form
+from registry.demo.demo_registry import running_registry
 from tests.registry.cast import tiny_arena
+from tests.support.approving import decide
+from tests.support.content_folder import write
 from tests.support.studio import studio
 
 ITEM = "map/tiny-arena"
+PACKHOUSE = (sys.executable, "-m", "registry.site")
 
 
 @pytest.fixture(scope="module")
@@ -32,11 +35,7 @@ def left(tmp_path_factory):
     (folder / "map.json").write_text(json.dumps(tiny_arena(assets={"sign": "sign.png"})))
     with running_registry(folder) as stage:
         [pack] = stage.studio("publish", "map.json", "--channel", "test")["packs"]
-        submit_form(
-            stage.sign_in(), stage.studio("request-live", "map.json")["review_url"], "approve/", plan="100%"
-        )
-        while any(each["published"] < each["wanted"] for each in stage.studio("status")["channels"]):
-            pass
+        decide(stage, stage.sign_in(), stage.studio("request-live", "map.json")["review_url"], plan="100%")
         stage.studio("phone", "config", "--channel", "live", "--out", "live.json")
     return SimpleNamespace(stage=stage, folder=folder, cdn=folder / "registry/cdn", pack=pack["hash"])
 
@@ -45,20 +44,10 @@ def sync_from(cdn, left, tmp_path):
     """A new phone, against Python's own static file server."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=cdn)) as server:
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        config = json.loads((left.folder / "live.json").read_text()) | {
-            "cdn": f"http://127.0.0.1:{server.server_port}"
-        }
-        (tmp_path / "config.json").write_text(json.dumps(config))
-        answer = studio(
-            "phone",
-            "sync",
-            "--config",
-            tmp_path / "config.json",
-            "--store",
-            tmp_path / "store",
-            "--device",
-            "new",
-        )
+        config = json.loads((left.folder / "live.json").read_text())
+        config["cdn"] = f"http://127.0.0.1:{server.server_port}"
+        file = write(tmp_path / "config.json", config)
+        answer = studio("phone", "sync", "--config", file, "--store", tmp_path / "store", "--device", "new")
         server.shutdown()
     return answer
 
@@ -111,16 +100,7 @@ def test_a_second_start_keeps_everything_and_a_third_beside_it_is_refused(left):
     with running_registry(left.folder) as stage:
         assert (stage.token, stage.password) == (left.stage.token, left.stage.password)
         assert stage.studio("status", ITEM)["revisions"][0]["status"] == "live"
-        words = [
-            sys.executable,
-            "-m",
-            "registry.site",
-            "up",
-            "--data",
-            left.folder / "registry",
-            "--port",
-            "0",
-        ]
+        words = [*PACKHOUSE, "up", "--data", left.folder / "registry", "--port", "0"]
         beside = subprocess.run(words, capture_output=True, text=True, timeout=60)
     assert (beside.returncode, "A registry is running on" in beside.stderr) == (1, True)
 
@@ -129,11 +109,7 @@ def test_a_second_start_keeps_everything_and_a_third_beside_it_is_refused(left):
     "words", [["verify-cdn"], ["collect"], ["add-person", "someone"], ["keys", "export", "x"]]
 )
 def test_a_command_on_a_folder_with_no_registry_says_so(tmp_path, words):
-    done = subprocess.run(
-        [sys.executable, "-m", "registry.site", *words], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert (done.returncode, "Run `packhouse up`" in done.stderr, "Traceback" in done.stderr) == (
-        1,
-        True,
-        False,
-    )
+    done = subprocess.run([*PACKHOUSE, *words], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "Run `packhouse up`" in done.stderr
+    assert "Traceback" not in done.stderr

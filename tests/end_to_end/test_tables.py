@@ -8,8 +8,7 @@ import pytest
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from packs.phone import Config, Device, Phone
-from registry.demo.demo_registry import submit_form
-from tests.drills.processes import until
+from tests.support.approving import decide
 from tests.support.studio import ok
 from tests.support.tables import card_game
 
@@ -25,12 +24,11 @@ def install_profile(stage, file):
 
 def put_live(stage):
     """Return the review page that the approver saw."""
-    (pack,) = ok("publish", "data/deck.json", "--channel", "test")["packs"]
+    ok("publish", "data/deck.json", "--channel", "test")
     url = ok("request-live", "data/deck.json")["review_url"]
     browser = stage.sign_in()
     page = browser.open(url)
-    submit_form(browser, url, "approve/", plan="100%")
-    until("it is live", lambda: pack["hash"] in json.dumps(ok("catalog", "--channel", "live")))
+    decide(stage, browser, url, plan="100%")
     return page
 
 

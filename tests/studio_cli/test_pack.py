@@ -12,12 +12,11 @@ from PIL import Image
 from packs.base.findings import Refusal
 from packs.engine.loading import builtin_profile
 from packs.packing.opening import open_pack
-from registry.demo.demo_registry import running_registry, submit_form
+from registry.demo.demo_registry import running_registry
 from studio_cli.framework.context import Context
-from studio_cli.remote.client import connect
 from studio_cli.remote.diff_operands import load_operand
-from studio_cli.remote.polling import wait_until_published
 from tests.support import media
+from tests.support.approving import decide
 from tests.support.content_folder import CLOCK, TINY, film, skin, write
 from tests.support.documents import Packs, content_of, findings_of
 from tests.support.studio import ok, studio
@@ -191,8 +190,7 @@ def test_with_a_registry_pins_resolve_there_and_pack_compares_with_live(tmp_path
             monkeypatch.setenv(name, value)
         live = packed(write("arena.json", first))
         ok("publish", "arena.json", "--channel", "test")
-        submit_form(stage.sign_in(), ok("request-live", "arena.json")["review_url"], "approve/")
-        wait_until_published(Context(), connect(Context()), "live", 60)
+        decide(stage, stage.sign_in(), ok("request-live", "arena.json")["review_url"])
         second = packed(write("arena.json", first.replace("Tiny", "Small")))
         assert live["live"] is None
         assert second["live"] == {
@@ -254,8 +252,7 @@ def test_the_comparison_with_live_counts_the_patch_that_a_phone_gets(tmp_path, m
         for name, value in stage.environment.items():
             monkeypatch.setenv(name, value)
         ok("publish", "arena.json", "--channel", "test")
-        submit_form(stage.sign_in(), ok("request-live", "arena.json")["review_url"], "approve/")
-        wait_until_published(Context(), connect(Context()), "live", 60)
+        decide(stage, stage.sign_in(), ok("request-live", "arena.json")["review_url"])
         write("music.wav", sound[:-2] + b"\1\2")
         changed = packed("arena.json")
     assert changed["download"]["ios"] > len(sound)

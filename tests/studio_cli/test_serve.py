@@ -74,7 +74,7 @@ def test_a_broken_save_keeps_the_last_good_picture_until_it_is_mended(served):
     for broken in '{"format": 1, "kind": "ma', "{}", "":
         version = served.get("documents").json()["version"]
         served.save(broken)
-        assert has_errors(served.until(lambda listing, seen=version: listing["version"] > seen))
+        served.until(lambda listing, seen=version: listing["version"] > seen and has_errors(listing))
         assert served.frame() == good
     served.save(arena(light()))
     served.until(lambda listing: not has_errors(listing))

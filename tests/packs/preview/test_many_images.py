@@ -32,6 +32,8 @@ def test_later_frames_decode_no_image_even_when_the_decoded_images_do_not_fit_in
     decode = textures._decode
     monkeypatch.setattr(textures, "_decode", lambda data: decoded.append(data) or decode(data))
     monkeypatch.setattr(textures, "_decoded_sprites", ImageCache(max_pixels=4 * 128 * 128))
+    # One that earlier tests have filled would drop some of these images at random.
+    monkeypatch.setattr(textures, "_prepared_sprites", ImageCache(max_pixels=64 * 128 * 128))
     still(reel, 0, (160, 90))
     assert set(decoded) == set(assets.values())
     decoded.clear()
