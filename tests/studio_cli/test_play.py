@@ -2,15 +2,14 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from tests.support.examples import EXAMPLES
 from tests.support.maps import BOTH_ENDS, FLOOR, arena, block, ledge, node, solid, spawns
 from tests.support.studio import ok, printed_by, studio
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 FOUNDRY, TEMPLE = EXAMPLES / "maps/foundry.json", EXAMPLES / "maps/tide-temple.json"
 
 
@@ -41,12 +40,12 @@ def test_the_seed_the_pace_and_the_switches_each_decide_the_digest():
     assert len({first, *rest}) == len(flags) - 1
 
 
-def test_other_processes_with_other_hash_seeds_give_the_same_digests_and_metrics():
+def test_other_processes_with_other_hash_seeds_give_the_same_digests_and_metrics(tmp_path):
     def played(hash_seed):
         words = [sys.executable, "-m", "studio_cli", "play", FOUNDRY, TEMPLE, "--seed", "7", "--length", "5s"]
-        done = subprocess.run(
-            words, env=os.environ | {"PYTHONHASHSEED": hash_seed}, capture_output=True, check=True
-        )
+        # With one home, the second would read the first's answer from the cache.
+        env = os.environ | {"PYTHONHASHSEED": hash_seed, "STUDIO_HOME": str(tmp_path / hash_seed)}
+        done = subprocess.run(words, env=env, capture_output=True, check=True)
         return json.loads(done.stdout)["data"]
 
     assert played("1") == played("2") == ok("play", FOUNDRY, TEMPLE, "--seed", 7, "--length", "5s")
@@ -94,12 +93,6 @@ def test_bots_break_a_target_that_drives_the_logic(tmp_path):
         wires=[("target.broken", "door.open")],
     )
     assert ok("play", file, "--commands", "20s:get:door.opened")["values"][0]["value"] is True
-
-
-def test_waiting_for_a_slow_lift_shows_as_time_stuck(tmp_path):
-    lift = block("lift", "mover", at=(0, 0), path=[(0, 8)], speed="0.2m/s")
-    file = saved(tmp_path, FLOOR, lift, solid("perch", 2, 7, 6, 8), spawns((-8, 0), (4, 8)))
-    assert ok("play", file, "--length", "20s")["metrics"]["timeStuck"] > 5
 
 
 def test_a_script_presses_reads_and_takes_a_picture(puzzle, tmp_path):
@@ -175,7 +168,9 @@ def test_test_warns_when_there_is_nothing_to_run():
 def test_time_stuck_comes_with_its_place_and_cause(tmp_path):
     lift = block("lift", "mover", at=(0, 0), path=[(0, 8)], speed="0.2m/s")
     file = saved(tmp_path, FLOOR, lift, solid("perch", 2, 7, 6, 8), spawns((-8, 0), (4, 8)))
-    worst = ok("play", file, "--length", "20s")["metrics"]["stuck"][0]
+    metrics = ok("play", file, "--length", "20s")["metrics"]
+    assert metrics["timeStuck"] > 5
+    worst = metrics["stuck"][0]
     assert worst["waitingFor"] == "lift"
     text = printed_by("play", file, "--length", "20s", "--text")[1]
     assert "past the first 3s of each wait" in text

@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 from tests.support.arenas import arena, block
+from tests.support.examples import EXAMPLES
 from tests.support.studio import ok, studio
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 SMALL = "--size", "160x90"
 
 

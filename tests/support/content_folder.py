@@ -4,8 +4,9 @@ import json
 from pathlib import Path
 
 from tests.support.documents import document
+from tests.support.examples import EXAMPLES
 
-TINY = (Path(__file__).parents[2] / "examples/maps/tiny-arena.json").read_text(encoding="utf-8")
+TINY = (EXAMPLES / "maps/tiny-arena.json").read_text(encoding="utf-8")
 CLOCK = {"id": "clock", "type": "film.clock", "p": {"length": "3s"}}
 
 

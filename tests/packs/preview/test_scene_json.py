@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -10,8 +9,7 @@ from packs.preview.scene import Camera, Scene, Sprite, box
 from packs.preview.scene_json import SceneSender
 from tests.support.arenas import arena_content, block, door
 from tests.support.documents import content_of
-
-EXAMPLES = Path(__file__).parents[3] / "examples"
+from tests.support.examples import EXAMPLES
 
 
 def scene_of(*shapes):
