@@ -17,7 +17,7 @@ namespace Packhouse.Play.Tests
         {
             Match match = TestMap.Open(block);
             Body body = match.AddBody();
-            body.Box = At(0, 0);
+            body.Bounds = At(0, 0);
             body.Use();
             var events = match.Run(1);
             Assert.AreEqual(new[] { $"it: {kinds}", "floor: Against, Standing" }, Touches(body));
@@ -30,24 +30,24 @@ namespace Packhouse.Play.Tests
             const string Plate = "{'id': 'plate', 'type': 'map.plate', 'p': {'at': [0, 0]}}";
             Match match = TestMap.Open($"{Door}, {Plate}", wires: "['plate.pressed', 'door.open']");
             Body body = match.AddBody();
-            body.Box = At(0, 0);
+            body.Bounds = At(0, 0);
             match.Run(12);
             Assert.AreEqual(3000, match.Find("door")!.Bounds.Y0);
-            body.Box = null;
+            body.Bounds = null;
             match.Run(12);
             Assert.AreEqual(0, match.Find("door")!.Bounds.Y0);
             Assert.IsEmpty(Touches(body));
         }
 
         [Test]
-        public void ABodyRestsOnWhatIsWithinItsSkin()
+        public void ABodyRestsOnWhatIsWithinTheContactGap()
         {
             Match match = TestMap.Open(Door);
             Body body = match.AddBody();
-            body.Box = At(7750 - Body.Skin + 1, Body.Skin - 1);
+            body.Bounds = At(7750 - Body.ContactGap + 1, Body.ContactGap - 1);
             match.Step();
             Assert.AreEqual(new[] { "floor: Against, Standing", "door: Against" }, Touches(body));
-            body.Box = At(7750 - Body.Skin, Body.Skin + 1);
+            body.Bounds = At(7750 - Body.ContactGap, Body.ContactGap + 1);
             match.Step();
             Assert.IsEmpty(Touches(body));
         }
@@ -57,7 +57,7 @@ namespace Packhouse.Play.Tests
         {
             Match match = TestMap.Open("{'id': 'bumper', 'type': 'map.bumper', 'p': {'at': [0, 3000]}}");
             Body body = match.AddBody();
-            body.Box = At(0, match.Find("bumper")!.Bounds.Y1);
+            body.Bounds = At(0, match.Find("bumper")!.Bounds.Y1);
             Assert.AreEqual(new[] { "Signal bumper used" }, match.Run(1));
             Assert.AreEqual(new[] { "bumper: Standing, Launched" }, Touches(body));
         }
@@ -73,9 +73,9 @@ namespace Packhouse.Play.Tests
             for (int tick = 0; tick < 60; tick++)
             {
                 before = tick == 2 ? GC.GetAllocatedBytesForCurrentThread() : before;
-                body.Box = At(feet.X, feet.Y);
+                body.Bounds = At(feet.X, feet.Y);
                 match.Step();
-                feet += body.Touches[0].Block.LastStepAt(feet);
+                feet += body.Touches[0].MapBlock.LastStepAt(feet);
             }
 
             Assert.AreEqual(0, GC.GetAllocatedBytesForCurrentThread() - before);
@@ -85,6 +85,6 @@ namespace Packhouse.Play.Tests
 
         private static Box At(long x, long y) => new(x - 250, y, x + 250, y + 1800);
 
-        private static string[] Touches(Body body) => body.Touches.Select(touch => $"{touch.Block.Id}: {touch.Kinds}").ToArray();
+        private static string[] Touches(Body body) => body.Touches.Select(touch => $"{touch.MapBlock.Id}: {touch.Kinds}").ToArray();
     }
 }

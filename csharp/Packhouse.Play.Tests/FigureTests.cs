@@ -130,9 +130,9 @@ namespace Packhouse.Play.Tests
             // The embers come at 7 a second, and one more for each metre a second.
             Figure skin = FigureOf("skin-outfit-right");
             skin.Wearer!.Move(0, default, 1);
-            int standing = skin.Read(100).Particles.Length;
+            int standing = skin.Read(100).Particles.Count;
             skin.Wearer.Set("speed", 50 * Units.Metre);
-            Assert.Greater(skin.Read(100).Particles.Length, 4 * standing);
+            Assert.Greater(skin.Read(100).Particles.Count, 4 * standing);
         }
 
         [Test]

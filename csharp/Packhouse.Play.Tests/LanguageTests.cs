@@ -42,8 +42,8 @@ namespace Packhouse.Play.Tests
         public void TheTitleIsTranslated()
         {
             Content taunt = LoadTaunt();
-            Assert.AreEqual("Fácil demais", taunt.TitleIn("pt-BR").Text);
-            Assert.AreEqual("Too easy", taunt.TitleIn(null).Text);
+            Assert.AreEqual("Fácil demais", taunt.Translate(taunt.Title, "pt-BR").Text);
+            Assert.AreEqual("Too easy", taunt.Translate(taunt.Title, null).Text);
             Assert.AreEqual("Too easy", taunt.Title);
         }
 

@@ -1,7 +1,9 @@
+using System;
 using System.Linq;
 using System.Text;
 using NUnit.Framework;
 using Packhouse.Cli;
+using Packhouse.Play.Figures;
 
 namespace Packhouse.Play.Tests
 {
@@ -42,6 +44,12 @@ namespace Packhouse.Play.Tests
         public void AMapHasNoTables()
         {
             Assert.AreEqual(0, Content.Load(TestMap.PackOf(), Trace.Profile).Tables.Count);
+        }
+
+        [Test]
+        public void AFigureRefusesGameData()
+        {
+            StringAssert.Contains("Read its Tables", Assert.Throws<ArgumentException>(() => new Figure(Load(Axe), new PlayOptions())).Message);
         }
 
         private static Content Load(string rows)

@@ -47,9 +47,9 @@ namespace Packhouse.Game
             {
                 Paint head = trail.Colour;
                 Paint tail = (Paint?)trail.EndColour ?? head.Fade(0);
-                for (int index = trail.Points.Length - 1; index > 0; index--)
+                for (int index = trail.Points.Count - 1; index > 0; index--)
                 {
-                    float along = (index - 1f) / trail.Points.Length;
+                    float along = (index - 1f) / trail.Points.Count;
                     Paint colour = head.Blend(tail, along).Fade(trail.Opacity.ToShare());
                     canvas.Line(trail.Points[index - 1].ToVector(), trail.Points[index].ToVector(), trail.Width * (0.5f - 0.4f * along), colour);
                 }

@@ -18,7 +18,7 @@ namespace Packhouse.Game
             Effects.DrawRadiance(canvas, frame, inFront: false);
             DrawProps(canvas, content, frame, holder: -1, behind: true);
             Effects.DrawTrails(canvas, frame);
-            for (int actor = 0; actor < frame.Actors.Length; actor++)
+            for (int actor = 0; actor < frame.Actors.Count; actor++)
             {
                 DrawProps(canvas, content, frame, actor, behind: true);
                 drawActor(frame.Actors[actor]);

@@ -49,7 +49,7 @@ namespace Packhouse.Game
 
         private void DrawActor(Canvas canvas, FigureActor actor, FigureFrame frame)
         {
-            bool isExtra = actor.Role == "extra" && frame.Actors.Length > 1;
+            bool isExtra = actor.Role == "extra" && frame.Actors.Count > 1;
             (Colour colour, Figure? skin) = isExtra ? (ExtraColour, null) : _costumesByIsVictim[actor.Role == "victim"];
             if (skin is null)
             {

@@ -36,12 +36,12 @@ namespace Packhouse.Play
     {
         internal BodyTouch(MapBlock block, TouchKinds kinds)
         {
-            Block = block;
+            MapBlock = block;
             Kinds = kinds;
         }
 
         /// <summary>The block.</summary>
-        public MapBlock Block { get; }
+        public MapBlock MapBlock { get; }
 
         /// <summary>How it is touched.</summary>
         public TouchKinds Kinds { get; }
@@ -52,7 +52,7 @@ namespace Packhouse.Play
     public sealed class Body
     {
         /// <summary>How near a body must be to a surface to rest on it, in millimetres. Physics engines leave such a gap.</summary>
-        public const int Skin = 50;
+        public const int ContactGap = 50;
 
         private readonly Surroundings _surroundings;
         private readonly Scratch<MapBlock> _overlapped;
@@ -70,8 +70,8 @@ namespace Packhouse.Play
             _touches = new Scratch<BodyTouch>(blockCount);
         }
 
-        /// <summary>Where it is for the next tick. With null, as when it is dead, it touches nothing.</summary>
-        public Box? Box { get; set; }
+        /// <summary>The room that it takes up on the next tick. With null, as when it is dead, it touches nothing.</summary>
+        public Box? Bounds { get; set; }
 
         /// <summary>Each block that it touched on the last tick, once.</summary>
         public ReadOnlyItems<BodyTouch> Touches => _touches.First(_touches.Count);
@@ -82,7 +82,7 @@ namespace Packhouse.Play
         internal void Step()
         {
             _touches.Clear();
-            if (Box is Box box)
+            if (Bounds is Box box)
             {
                 _surroundings.FindFelt(box, _overlapped);
                 FeelEffects(box.Middle.X);
@@ -117,7 +117,7 @@ namespace Packhouse.Play
         /// <summary>Finds the solids that it is against, and treads on the highest thing under its feet.</summary>
         private void FeelBodies(in Box box)
         {
-            Box near = box.Grown(Skin);
+            Box near = box.Grown(ContactGap);
             _surroundings.FindSlabs(near, _solids, _ledges);
             foreach (Slab slab in _solids)
             {
@@ -127,9 +127,9 @@ namespace Packhouse.Play
                 }
             }
 
-            long low = box.Y0 - Skin;
-            Slab? solid = Slab.Highest(_solids, box.X0, box.X1, ref low, box.Y0 + Skin);
-            if ((Slab.Highest(_ledges, box.X0, box.X1, ref low, box.Y0 + Skin) ?? solid)?.Block is not MapBlock ground)
+            long low = box.Y0 - ContactGap;
+            Slab? solid = Slab.Highest(_solids, box.X0, box.X1, ref low, box.Y0 + ContactGap);
+            if ((Slab.Highest(_ledges, box.X0, box.X1, ref low, box.Y0 + ContactGap) ?? solid)?.Block is not MapBlock ground)
             {
                 return;
             }
@@ -175,7 +175,7 @@ namespace Packhouse.Play
         {
             for (int index = 0; index < _touches.Count; index++)
             {
-                if (_touches[index].Block == block)
+                if (_touches[index].MapBlock == block)
                 {
                     _touches[index] = new BodyTouch(block, _touches[index].Kinds | kind);
                     return;

@@ -46,7 +46,7 @@ namespace Packhouse.Play
         /// <summary><c>map</c>, <c>film</c>, <c>skin</c>, <c>taunt</c> or <c>data</c>.</summary>
         public string Kind { get; }
 
-        /// <summary>The title as it is written. <see cref="TitleIn"/> translates it.</summary>
+        /// <summary>The title as it is written. <see cref="Translate"/> translates it.</summary>
         public string Title { get; }
 
         /// <summary>The packs that this one pins, by item.</summary>
@@ -95,12 +95,8 @@ namespace Packhouse.Play
         /// <exception cref="InvalidContentException">One of them is malformed, or needs more than the profile declares.</exception>
         public static Content Load(Pack pack, EngineProfile profile) => Load(pack, profile, new Dictionary<string, Content>(), 0);
 
-        /// <summary>Returns the title for a reader of a language, with that language's font.</summary>
-        /// <param name="language">The phone's language, as for <see cref="PlayOptions.Language"/>.</param>
-        public Translation TitleIn(string? language) => Translate(Title, language);
-
         /// <summary>Returns any text of the pack for a reader of a language, with that language's font.</summary>
-        /// <remarks>Use it for signs, banners, cells and your own blocks. It allocates, so keep the result between frames.</remarks>
+        /// <remarks>Use it for the title, signs, banners, cells and your own blocks. It allocates, so keep the result between frames.</remarks>
         /// <param name="text">The text as it is written. One with no translation is returned as it is.</param>
         /// <param name="language">The phone's language, as for <see cref="PlayOptions.Language"/>.</param>
         /// <param name="gore">The player's gore level, since a translation may differ by it.</param>

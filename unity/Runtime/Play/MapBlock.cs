@@ -107,9 +107,6 @@ namespace Packhouse.Play
             }
         }
 
-        /// <summary>Returns the value of one of its ports, such as a door's <c>opened</c>, or 0 if it has no such port.</summary>
-        public long Signal(string port) => FindSignal(port)?.Value ?? 0;
-
         /// <summary>Returns an output of one of its behaviours, such as a <c>sensor</c>'s <c>on</c>, or 0 if it has no such output.</summary>
         public long Signal(string behaviour, string output)
         {

@@ -12,26 +12,15 @@ namespace Packhouse.Play
         private readonly T[] _array;
         private readonly int _first;
 
-        /// <summary>Makes a view of a whole array, which it does not copy.</summary>
-        public ReadOnlyItems(T[] array)
-            : this(array, 0, array.Length)
-        {
-        }
-
-        internal ReadOnlyItems(T[] array, int first, int length)
+        internal ReadOnlyItems(T[] array, int first, int count)
         {
             _array = array;
             _first = first;
-            Length = length;
+            Count = count;
         }
 
         /// <summary>The number of items.</summary>
-        public int Length { get; }
-
-        /// <summary>Whether there are none.</summary>
-        public bool IsEmpty => Length == 0;
-
-        int IReadOnlyCollection<T>.Count => Length;
+        public int Count { get; }
 
         /// <summary>The item at an index, counting from 0.</summary>
         /// <exception cref="ArgumentOutOfRangeException">There is no such item.</exception>
@@ -39,7 +28,7 @@ namespace Packhouse.Play
         {
             get
             {
-                if ((uint)index >= (uint)Length)
+                if ((uint)index >= (uint)Count)
                 {
                     throw new ArgumentOutOfRangeException(nameof(index));
                 }
@@ -51,14 +40,14 @@ namespace Packhouse.Play
         T IReadOnlyList<T>.this[int index] => this[index];
 
         /// <summary>Makes a view of a whole array, which it does not copy.</summary>
-        public static implicit operator ReadOnlyItems<T>(T[] array) => new(array);
+        public static implicit operator ReadOnlyItems<T>(T[] array) => new(array, 0, array.Length);
 
         /// <summary>Returns what <c>foreach</c> steps through the items with.</summary>
         public Enumerator GetEnumerator() => new(this);
 
         IEnumerator<T> IEnumerable<T>.GetEnumerator()
         {
-            for (int index = 0; index < Length; index++)
+            for (int index = 0; index < Count; index++)
             {
                 yield return _array[_first + index];
             }
@@ -66,7 +55,7 @@ namespace Packhouse.Play
 
         IEnumerator IEnumerable.GetEnumerator() => ((IEnumerable<T>)this).GetEnumerator();
 
-        internal void CopyTo(T[] target, int targetIndex) => Array.Copy(_array ?? Array.Empty<T>(), _first, target, targetIndex, Length);
+        internal void CopyTo(T[] target, int targetIndex) => Array.Copy(_array ?? Array.Empty<T>(), _first, target, targetIndex, Count);
 
         /// <summary>Steps through the items.</summary>
         public struct Enumerator
@@ -79,7 +68,7 @@ namespace Packhouse.Play
             {
                 _array = items._array;
                 _index = items._first - 1;
-                _end = items._first + items.Length;
+                _end = items._first + items.Count;
             }
 
             /// <summary>The present item.</summary>

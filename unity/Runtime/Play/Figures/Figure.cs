@@ -20,12 +20,17 @@ namespace Packhouse.Play.Figures
         /// <param name="content">A film, a skin or a taunt.</param>
         /// <param name="options">The seed, tier, gore level and formulas' switch.</param>
         /// <param name="gloat">Whether to play a taunt's second version, which is for just after a kill.</param>
-        /// <exception cref="ArgumentException">The content is a map.</exception>
+        /// <exception cref="ArgumentException">The content is a map or game data.</exception>
         public Figure(Content content, PlayOptions options, bool gloat = false)
         {
             if (content.Kind == "map")
             {
                 throw new ArgumentException($"{content.Item} is a map. Play it with a Match.", nameof(content));
+            }
+
+            if (content.Kind == "data")
+            {
+                throw new ArgumentException($"{content.Item} is game data. Read its Tables.", nameof(content));
             }
 
             _played = new PlayedContent(content, options);

@@ -33,7 +33,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteActors(StateWriter state, ReadOnlyItems<FigureActor> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly FigureActor actor in items)
             {
                 WriteText(state, actor.Id);
@@ -47,7 +47,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteProps(StateWriter state, ReadOnlyItems<FigureProp> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly FigureProp prop in items)
             {
                 state.Write(prop.Block.Index);
@@ -69,7 +69,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteParticles(StateWriter state, ReadOnlyItems<FigureParticle> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly FigureParticle particle in items)
             {
                 state.Write(particle.Block.Index);
@@ -85,7 +85,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteTrails(StateWriter state, ReadOnlyItems<FigureTrail> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly FigureTrail trail in items)
             {
                 state.Write(trail.Block.Index);
@@ -99,7 +99,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteRadiance(StateWriter state, ReadOnlyItems<FigureRadiance> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly FigureRadiance radiance in items)
             {
                 state.Write(radiance.Block.Index);
@@ -115,7 +115,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteGhosts(StateWriter state, ReadOnlyItems<FigureGhost> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly FigureGhost ghost in items)
             {
                 state.Write(ghost.Block.Index);
@@ -128,7 +128,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteWords(StateWriter state, ReadOnlyItems<FigureWords> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly FigureWords words in items)
             {
                 state.Write(words.Block.Index);
@@ -150,7 +150,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteSounds(StateWriter state, ReadOnlyItems<SoundCue> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly SoundCue sound in items)
             {
                 state.Write(sound.Block.Index);
@@ -168,7 +168,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteScreens(StateWriter state, ReadOnlyItems<ScreenEffect> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly ScreenEffect screen in items)
             {
                 state.Write(screen.Block.Index);
@@ -186,7 +186,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteBackdrops(StateWriter state, ReadOnlyItems<FilmBackdrop> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly FilmBackdrop backdrop in items)
             {
                 state.Write(backdrop.Block.Index);
@@ -201,7 +201,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteMarks(StateWriter state, ReadOnlyItems<FilmMark> items)
         {
-            state.Write(items.Length);
+            state.Write(items.Count);
             foreach (ref readonly FilmMark mark in items)
             {
                 state.Write(mark.Block.Index);
@@ -246,7 +246,7 @@ namespace Packhouse.Play.Figures
 
         private static void WriteShapes(StateWriter state, in FigureProp prop)
         {
-            state.Write(prop.Shapes.Length);
+            state.Write(prop.Shapes.Count);
             foreach (PropShape shape in prop.Shapes)
             {
                 WriteText(state, shape.Kind);
@@ -258,7 +258,7 @@ namespace Packhouse.Play.Figures
 
         private static void WritePoints(StateWriter state, ReadOnlyItems<Point> points)
         {
-            state.Write(points.Length);
+            state.Write(points.Count);
             foreach (Point point in points)
             {
                 state.Write(point);

@@ -79,7 +79,7 @@ namespace Packhouse.Play.Figures
         /// <exception cref="ArgumentException">There are angles, but not one for each joint.</exception>
         public void Move(long tick, Point feet, int facing, ReadOnlyItems<long> angles = default)
         {
-            if (!angles.IsEmpty && angles.Length != _rig.Joints.Length)
+            if (angles.Count > 0 && angles.Count != _rig.Joints.Length)
             {
                 throw new ArgumentException($"Expected {_rig.Joints.Length} angles, one for each joint of the rig.", nameof(angles));
             }

@@ -49,9 +49,6 @@ namespace Packhouse.Play.Figures
         /// <summary>The materials that are on it.</summary>
         public Finish Finish => _look.Finish;
 
-        /// <summary>Returns where on the stage a point of its shapes is.</summary>
-        public Point ToStage(Point point) => Place.OffsetBy(Shares.ScaleBy(point, Scale)).Point;
-
         /// <summary>Returns the colour of one of its shapes where the prop's own x is <paramref name="x"/>, with the materials on.</summary>
         public Colour ColourOf(PropShape shape, long x) => shape.Colour ?? Finish.ColourAt(Colour, x);
     }

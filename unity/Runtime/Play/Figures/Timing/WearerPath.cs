@@ -39,7 +39,7 @@ namespace Packhouse.Play.Figures
                 Array.Copy(_angles, FirstAngleOf(_latest), _angles, FirstAngleOf(skipped), _jointCount);
             }
 
-            _steps[SlotOf(tick)] = new Step(feet, !angles.IsEmpty);
+            _steps[SlotOf(tick)] = new Step(feet, angles.Count > 0);
             angles.CopyTo(_angles, FirstAngleOf(tick));
             _oldest = oldest;
             _latest = tick;
