@@ -179,9 +179,7 @@ namespace Packhouse.Play.Tests
             }
 
             words.Write(words.Hash);
-            byte[] bytes = new byte[snapshot.Length];
-            Buffer.BlockCopy(words.Words.ToArray(), 0, bytes, 0, bytes.Length);
-            return bytes;
+            return Enumerable.Range(0, words.Count).SelectMany(place => BitConverter.GetBytes(words[place])).ToArray();
         }
     }
 }

@@ -56,7 +56,7 @@ namespace Packhouse.Cli
                     _still.Write(value.Flag);
                     break;
                 case ValueKind.Text when spec.Type == "colour":
-                    _still.Write(value.Colour.Rgba);
+                    _still.WriteColour(value.Colour);
                     break;
                 case ValueKind.Text:
                     _still.WriteText(value.Text);

@@ -9,13 +9,16 @@ namespace Packhouse.Play
     {
         private readonly EngineProfile _profile;
 
+        // The gore levels that it is limited to. Empty means all.
+        private readonly GoreLevel[] _goreLevels;
+
         internal Block(string id, BlockSpec spec, Value parameters, GoreLevel[] goreLevels, EngineProfile profile)
         {
             _profile = profile;
             Id = id;
             Spec = spec;
             Parameters = parameters;
-            GoreLevels = goreLevels;
+            _goreLevels = goreLevels;
             Behaviours = Array.ConvertAll(spec.Bindings, binding => new BoundBehaviour(this, binding, profile.Behaviour(binding.Behaviour)));
         }
 
@@ -34,9 +37,6 @@ namespace Packhouse.Play
         internal BlockSpec Spec { get; }
 
         internal BoundBehaviour[] Behaviours { get; }
-
-        /// <summary>The gore levels that it is limited to. Empty means all.</summary>
-        internal GoreLevel[] GoreLevels { get; }
 
         /// <summary>Why it takes no part in this playing, if it takes none.</summary>
         internal Absence Absence { get; set; }
@@ -67,7 +67,10 @@ namespace Packhouse.Play
             return null;
         }
 
-        internal Block With(Value parameters) => new(Id, Spec, parameters, GoreLevels, _profile) { Index = Index };
+        /// <summary>Returns whether it takes part at a gore level.</summary>
+        internal bool IsFor(GoreLevel gore) => _goreLevels.Length == 0 || _goreLevels.Contains(gore);
+
+        internal Block With(Value parameters) => new(Id, Spec, parameters, _goreLevels, _profile) { Index = Index };
 
         /// <summary>Returns the ids of the blocks that this one names singly, and so cannot do without.</summary>
         internal IEnumerable<string> HangsOn()
@@ -79,8 +82,7 @@ namespace Packhouse.Play
                     continue;
                 }
 
-                Value named = this[param.Name];
-                foreach (Value id in named.IsByGore ? named.Items : new[] { named })
+                foreach (Value id in this[param.Name].AtEachGore())
                 {
                     yield return id.Text;
                 }

@@ -55,10 +55,10 @@ namespace Packhouse.Play
         public const int ContactGap = 50;
 
         private readonly Surroundings _surroundings;
-        private readonly Scratch<MapBlock> _overlapped;
-        private readonly Scratch<Slab> _solids;
-        private readonly Scratch<Slab> _ledges;
-        private readonly Scratch<BodyTouch> _touches;
+        private readonly ReusedList<MapBlock> _overlapped;
+        private readonly ReusedList<Slab> _solids;
+        private readonly ReusedList<Slab> _ledges;
+        private readonly ReusedList<BodyTouch> _touches;
         private bool _wantsToUse;
 
         internal Body(Surroundings surroundings, int blockCount)
@@ -67,14 +67,14 @@ namespace Packhouse.Play
             _overlapped = surroundings.NewBlockList();
             _solids = surroundings.NewSlabList();
             _ledges = surroundings.NewSlabList();
-            _touches = new Scratch<BodyTouch>(blockCount);
+            _touches = new ReusedList<BodyTouch>(blockCount);
         }
 
         /// <summary>The room that it takes up on the next tick. With null, as when it is dead, it touches nothing.</summary>
         public Box? Bounds { get; set; }
 
         /// <summary>Each block that it touched on the last tick, once.</summary>
-        public ReadOnlyItems<BodyTouch> Touches => _touches.First(_touches.Count);
+        public ReadOnlyItems<BodyTouch> Touches => _touches.Items;
 
         /// <summary>On the next tick, presses the first switch that it is inside, or else enters the first portal or zipline that is on.</summary>
         public void Use() => _wantsToUse = true;

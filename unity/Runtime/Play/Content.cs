@@ -34,7 +34,7 @@ namespace Packhouse.Play
             CheckCounts();
             Takes = Take.ReadAll(this);
             Tables = Blocks.Where(IsTable).ToDictionary(block => block.Id, block => new Table(block));
-            _phrasebooks = Names.GoreLevels.Select((_, gore) => new Lazy<Phrasebook>(() => new Phrasebook(Blocks, (GoreLevel)gore))).ToArray();
+            _phrasebooks = Names.GoreLevels.Select((_, gore) => new Lazy<Phrasebook>(() => new Phrasebook(this, (GoreLevel)gore))).ToArray();
         }
 
         /// <summary>The pack, which has the assets.</summary>
@@ -110,6 +110,14 @@ namespace Packhouse.Play
 
             return _phrasebooks[(int)gore].Value.Translate(text, language);
         }
+
+        /// <summary>Returns each use of a behaviour by a block, as it is written, in the document's order.</summary>
+        internal IEnumerable<BoundBehaviour> Having(string behaviour) =>
+            Blocks.SelectMany(block => block.Behaviours).Where(bound => bound.Name == behaviour);
+
+        /// <summary>Returns each use of a behaviour that acts on other blocks, with its slots at the usual gore level.</summary>
+        internal IEnumerable<(Block Block, Value Slots)> SharedSlots(string behaviour) =>
+            Having(behaviour).Select(bound => (bound.Block, bound.Slots.AtGore(GoreLevel.Medium)));
 
         private static Content Load(Pack pack, EngineProfile profile, Dictionary<string, Content> loaded, int depth)
         {

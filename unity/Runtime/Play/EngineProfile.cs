@@ -77,9 +77,6 @@ namespace Packhouse.Play
         internal BehaviourSpec Behaviour(string name) =>
             _behaviours.GetValueOrDefault(name) ?? throw Malformed.Because($"the profile has no behaviour \"{name}\"");
 
-        /// <summary>Returns the slots of a behaviour that no block spells out.</summary>
-        internal Value DefaultSlots(string behaviour) => Value.Of(Behaviour(behaviour).DefaultSlots);
-
         private static Dictionary<string, BlockSpec> ReadSpecs(JsonValue specs) =>
             specs.AsMap().ToDictionary(pair => pair.Key, pair => new BlockSpec(pair.Key, pair.Value));
     }

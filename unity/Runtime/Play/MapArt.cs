@@ -15,7 +15,7 @@ namespace Packhouse.Play
         private readonly Match _match;
         private readonly Func<string, (int Width, int Height)> _imageSize;
         private readonly List<Source> _sources = new();
-        private readonly FrameList<ArtPiece> _pieces = new();
+        private readonly ReusedList<ArtPiece> _pieces = new();
         private readonly ArtMesh _mesh = new();
 
         /// <summary>Prepares the art that the match's tier and gore level show.</summary>

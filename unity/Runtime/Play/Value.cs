@@ -128,6 +128,11 @@ namespace Packhouse.Play
         /// <summary>Returns the number at any tick.</summary>
         internal long At(long tick) => Formula is null ? _number : Formula.At(tick);
 
+        /// <summary>Returns its value for each gore level if it has those, and otherwise only itself.</summary>
+        internal Value[] AtEachGore() => IsByGore ? _items : new[] { this };
+
+        internal Value AtGore(GoreLevel gore) => Resolve(gore, leaf => leaf);
+
         /// <summary>Returns the value at one gore level, with <paramref name="change"/> applied to all in it that is not a container.</summary>
         internal Value Resolve(GoreLevel gore, Func<Value, Value> change)
         {

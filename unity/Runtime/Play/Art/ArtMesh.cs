@@ -7,7 +7,7 @@ namespace Packhouse.Play
     /// <summary>Collects the triangles of every piece in one read, and knows what of the present piece is in view.</summary>
     internal sealed class ArtMesh
     {
-        private readonly FrameList<ArtVertex> _vertices = new(1024);
+        private readonly ReusedList<ArtVertex> _vertices = new(1024);
 
         // A box that two lines have cut has at most six corners.
         private readonly Vector2[] _corners = new Vector2[6];

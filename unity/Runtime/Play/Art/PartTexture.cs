@@ -1,5 +1,4 @@
 using System;
-using System.Linq;
 using System.Numerics;
 
 namespace Packhouse.Play
@@ -59,10 +58,7 @@ namespace Packhouse.Play
             long radius = slots["radius"].Number;
             if (!slots["at"].IsNone && radius > 0)
             {
-                Point[] rim = Enumerable.Range(0, DiscSides)
-                    .Select(side => slots["at"].Point + Trig.Rotate(radius, 0, Units.Turn * side / DiscSides))
-                    .ToArray();
-                return new Shape(rim);
+                return new Shape(ShapeReader.Disc(slots["at"].Point, radius, DiscSides));
             }
 
             Shape shape = part.Static.Shape;

@@ -31,12 +31,12 @@ namespace Packhouse.Play
             Blocks = AllBlocks.Where(block => block.IsShown).ToArray();
             _behaviours = Blocks.SelectMany(block => block.Behaviours).ToLookup(behaviour => behaviour.Name);
 
-            foreach ((Block block, Value slots) in Variance.SharedSlots(content, "curve"))
+            foreach ((Block block, Value slots) in content.SharedSlots("curve"))
             {
                 _waveforms[block.Id] = Waveforms.Curve(slots);
             }
 
-            foreach ((Block block, Value slots) in Variance.SharedSlots(content, "noise"))
+            foreach ((Block block, Value slots) in content.SharedSlots("noise"))
             {
                 _waveforms[block.Id] = Waveforms.Noise(slots, StreamOf(block.Id));
             }

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using Packhouse.Play.Figures;
 
 namespace Packhouse.Play
 {
@@ -8,8 +9,6 @@ namespace Packhouse.Play
     /// <remarks>The runtime relies on these checks: within the profile's bounds, no tick can overflow or divide by zero.</remarks>
     internal sealed class ValueReader
     {
-        private const string BuiltinPrefix = "builtin:";
-
         private readonly Pack _pack;
         private readonly EngineProfile _profile;
         private readonly IReadOnlyDictionary<string, string> _typeById;
@@ -35,7 +34,7 @@ namespace Packhouse.Play
             foreach (ParamSpec field in spec.All)
             {
                 JsonValue? given = json.Find(field.Name) ?? field.Default;
-                fields[field.Name] = Malformed.Within(field.Name, () => ReadField(field, given, IsLook(field, isLook)));
+                fields[field.Name] = Malformed.Within(field.Name, () => ReadField(field, given, field.IsLook(isLook)));
             }
 
             var record = Value.Of(fields);
@@ -46,8 +45,6 @@ namespace Packhouse.Play
 
             return record;
         }
-
-        private static bool IsLook(ParamSpec spec, bool isInLook) => spec.Effect is null ? isInLook : spec.Effect == "look";
 
         private static void CheckRelation(Value record, string leftName, string sign, string rightName)
         {
@@ -106,7 +103,7 @@ namespace Packhouse.Play
             "point" => ReadPoint(spec, json),
             "record" => ReadFields(spec.Fields, json, isLook),
             "union" => ReadUnion(spec, json, isLook),
-            "list" => ReadList(spec, json, item => Read(spec.Item!, item, IsLook(spec.Item!, isLook))),
+            "list" => ReadList(spec, json, item => Read(spec.Item!, item, spec.Item!.IsLook(isLook))),
             "keyframes" => ReadKeyframes(spec, json, isLook),
             _ => ReadText(spec, json.AsText()),
         };
@@ -178,7 +175,7 @@ namespace Packhouse.Play
             string? type = _typeById.GetValueOrDefault(name);
             return parts[0] switch
             {
-                "builtin" => _profile.Builtins.TextsOrEmpty(parts[1]).Any(builtin => BuiltinPrefix + builtin == name),
+                "builtin" => _profile.Builtins.TextsOrEmpty(parts[1]).Any(builtin => Rig.BuiltinPrefix + builtin == name),
                 "item" => _pack.Dependencies.ContainsKey(name) && name.StartsWith(parts[1] + "/", StringComparison.Ordinal),
                 "joint" => _profile.Rig.FindJoint(name) is not null,
                 _ when parts.Length > 1 => type == parts[1],

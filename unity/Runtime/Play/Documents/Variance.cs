@@ -1,5 +1,4 @@
 using System.Collections.Generic;
-using System.Linq;
 
 namespace Packhouse.Play
 {
@@ -11,7 +10,7 @@ namespace Packhouse.Play
 
         public Variance(Content content, long seed)
         {
-            foreach ((Block block, Value slots) in SharedSlots(content, "variance"))
+            foreach ((Block block, Value slots) in content.SharedSlots("variance"))
             {
                 long by = slots["by"].Number;
                 foreach (Value target in slots["blocks"].Items)
@@ -22,17 +21,10 @@ namespace Packhouse.Play
             }
         }
 
-        /// <summary>Returns each use of a behaviour that acts on other blocks, with its slots at the usual gore level.</summary>
-        public static IEnumerable<(Block Block, Value Slots)> SharedSlots(Content content, string behaviour) => content.Blocks
-            .SelectMany(block => block.Behaviours)
-            .Where(bound => bound.Name == behaviour)
-            .Select(bound => (bound.Block, bound.Slots.Resolve(GoreLevel.Medium, leaf => leaf)));
-
         /// <summary>Returns a parameter's number or colour as it is varied. Any other value is returned as it is.</summary>
         public Value Apply(Block block, ParamSpec param, Value value)
         {
-            bool isLook = param.Effect is null ? block.Spec.IsLook : param.Effect == "look";
-            if (!isLook || value.IsNone || !_factors.TryGetValue((block.Id, param.Name), out long factor))
+            if (!param.IsLook(block.Spec.IsLook) || value.IsNone || !_factors.TryGetValue((block.Id, param.Name), out long factor))
             {
                 return value;
             }

@@ -18,7 +18,7 @@ namespace Packhouse.Play
                 {
                     block.Absence = Absence.Hidden;
                 }
-                else if (block.GoreLevels.Length > 0 && !block.GoreLevels.Contains(options.Gore))
+                else if (!block.IsFor(options.Gore))
                 {
                     block.Absence = Absence.OtherGore;
                 }
@@ -35,7 +35,7 @@ namespace Packhouse.Play
 
         private static IEnumerable<string> HiddenByConditions(Content content, PlayOptions options)
         {
-            foreach ((Block block, Value slots) in Variance.SharedSlots(content, "condition"))
+            foreach ((Block block, Value slots) in content.SharedSlots("condition"))
             {
                 bool isGoodEnough = (int)options.Tier >= Malformed.IndexOf(slots["fromTier"].Text, Names.Tiers);
                 RandomStream stream = StreamName.Of(options.Seed).Then(content.Item).Then(block.Id).Open();
@@ -78,7 +78,7 @@ namespace Packhouse.Play
                 return cost;
             }
 
-            Value slots = content.Blocks[block.Index].Slots("tiling").Resolve(options.Gore, value => value);
+            Value slots = content.Blocks[block.Index].Slots("tiling").AtGore(options.Gore);
             long height = slots["tileHeight"].IsNone ? slots["tile"].Number : slots["tileHeight"].Number;
 
             // A view that is not lined up with the grid shows a part of a cell at each side.

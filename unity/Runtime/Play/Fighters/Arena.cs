@@ -46,7 +46,7 @@ namespace Packhouse.Play
 
         public void Steer(Fighter fighter, Buttons buttons)
         {
-            fighter.State.Held = buttons;
+            fighter.State.Buttons = buttons;
             if (fighter.Mode != FighterMode.Waiting)
             {
                 return;

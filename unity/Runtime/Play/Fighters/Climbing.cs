@@ -18,7 +18,7 @@ namespace Packhouse.Play
 
         /// <summary>Starts, keeps or ends a climb or a swim, by what the fighter overlaps and the buttons that it holds.</summary>
         /// <remarks>Up or down takes hold of a ladder, and deep water takes hold by itself. A rising fighter takes hold of nothing.</remarks>
-        public void TakeHold(FighterState state, Scratch<MapBlock> overlapped)
+        public void TakeHold(FighterState state, ReusedList<MapBlock> overlapped)
         {
             if (state.Mode == FighterMode.Air && state.RiseSpeed > 0)
             {

@@ -15,7 +15,7 @@ namespace Packhouse.Play
         private readonly World _world;
         private readonly Surroundings _surroundings;
         private readonly MatchEvents _events;
-        private readonly Scratch<MapBlock> _overlapped;
+        private readonly ReusedList<MapBlock> _overlapped;
         private readonly Space _space;
         private readonly MovingBodies _movingBodies;
         private readonly Running _running;
@@ -81,7 +81,7 @@ namespace Packhouse.Play
                 Live(fighter);
             }
 
-            state.HeldBefore = state.Held;
+            state.PreviousButtons = state.Buttons;
         }
 
         /// <summary>Kills a fighter. The cause is the index of a block, or one of those that <see cref="FighterState"/> names.</summary>
@@ -146,7 +146,7 @@ namespace Packhouse.Play
             }
 
             JumpIfWanted(fighter, forces);
-            if (state.Mode == FighterMode.Ground && forces.Lift(state))
+            if (state.Mode == FighterMode.Ground && forces.Lifts(state))
             {
                 state.LetGo();
             }

@@ -26,8 +26,8 @@ namespace Packhouse.Play
 
         /// <summary>What it stands on, climbs, swims in or hangs from. In the air, what it has just left, for one tick.</summary>
         public MapBlock? Support;
-        public Buttons Held;
-        public Buttons HeldBefore;
+        public Buttons Buttons;
+        public Buttons PreviousButtons;
 
         // Its own speed to the right in millimetres a second, and the sixtieths of a millimetre still to be moved.
         public long RunSpeed;
@@ -77,9 +77,9 @@ namespace Packhouse.Play
         public int Vertical => (Holds(Buttons.Up) ? 1 : 0) - (Holds(Buttons.Down) ? 1 : 0);
 
         /// <summary>Returns whether any of these buttons is held.</summary>
-        public bool Holds(Buttons buttons) => (Held & buttons) != 0;
+        public bool Holds(Buttons buttons) => (Buttons & buttons) != 0;
 
-        public bool HasJustPressed(Buttons button) => (Held & ~HeldBefore & button) != 0;
+        public bool HasJustPressed(Buttons button) => (Buttons & ~PreviousButtons & button) != 0;
 
         /// <summary>Returns the millimetres that a speed to the right covers in this tick, and keeps what is left over.</summary>
         public long DistanceAcross(long speed)
@@ -131,8 +131,8 @@ namespace Packhouse.Play
             codec.Sync(ref Health);
             Mode = (FighterMode)codec.Synced((long)Mode, (long)FighterMode.Waiting, (long)FighterMode.Dead);
             SyncBlock(codec, arena, ref Support);
-            Held = (Buttons)codec.Synced((long)Held, 0, (long)AllButtons);
-            HeldBefore = (Buttons)codec.Synced((long)HeldBefore, 0, (long)AllButtons);
+            Buttons = (Buttons)codec.Synced((long)Buttons, 0, (long)AllButtons);
+            PreviousButtons = (Buttons)codec.Synced((long)PreviousButtons, 0, (long)AllButtons);
             codec.SyncLength(ref RunSpeed);
             codec.SyncLength(ref XRemainder);
             codec.Sync(ref RiseSpeed);

@@ -29,7 +29,7 @@ namespace Packhouse.Play
         public long Gravity { get; }
 
         /// <summary>Adds up the pushes of the blocks that are on. Of several gravities, the last block's counts.</summary>
-        public static Forces At(long x, Scratch<MapBlock> overlapped)
+        public static Forces At(long x, ReusedList<MapBlock> overlapped)
         {
             long pushX = 0;
             long pushY = 0;
@@ -59,6 +59,6 @@ namespace Packhouse.Play
         }
 
         /// <summary>Returns whether an updraft carries a fighter. Holding down lets it fall through one.</summary>
-        public bool Lift(FighterState state) => PushY >= LiftingSpeed && !state.Holds(Buttons.Down);
+        public bool Lifts(FighterState state) => PushY >= LiftingSpeed && !state.Holds(Buttons.Down);
     }
 }

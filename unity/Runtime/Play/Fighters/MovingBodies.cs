@@ -56,7 +56,7 @@ namespace Packhouse.Play
         public MapBlock? PushClear(FighterState state)
         {
             _space.Gather(state.X, state.Y, 0, 0);
-            Scratch<Slab> pushers = _space.SolidsAt(state.X, state.Y);
+            ReusedList<Slab> pushers = _space.SolidsAt(state.X, state.Y);
             if (pushers.Count == 0)
             {
                 return null;
@@ -96,7 +96,7 @@ namespace Packhouse.Play
             return null;
         }
 
-        private static bool HasSlabOf(Scratch<Slab> slabs, MapBlock block)
+        private static bool HasSlabOf(ReusedList<Slab> slabs, MapBlock block)
         {
             foreach (Slab slab in slabs)
             {
@@ -142,7 +142,7 @@ namespace Packhouse.Play
         }
 
         /// <summary>Returns the length of the straight move that frees the fighter, if one crosses nothing but the pushers.</summary>
-        private long? LengthOut(FighterState state, Point way, Scratch<Slab> pushers, long limit)
+        private long? LengthOut(FighterState state, Point way, ReusedList<Slab> pushers, long limit)
         {
             long length = 0;
             while (length <= limit)

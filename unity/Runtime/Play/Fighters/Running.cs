@@ -176,7 +176,7 @@ namespace Packhouse.Play
             long updraft = forces.PushY * FineSpeed;
             long fine = Math.Max(state.RiseSpeed - gravity, slowest);
             state.RiseSpeed = Math.Max(state.RiseSpeed - 2 * gravity, slowest);
-            if (forces.Lift(state))
+            if (forces.Lifts(state))
             {
                 state.RiseSpeed = Math.Max(state.RiseSpeed, updraft);
                 fine = Math.Max(fine, updraft);

@@ -27,8 +27,8 @@ namespace Packhouse.Play
         private readonly Surroundings _surroundings;
         private readonly long _halfWidth;
         private readonly long _height;
-        private readonly Scratch<Slab> _solids;
-        private readonly Scratch<Slab> _overlapped;
+        private readonly ReusedList<Slab> _solids;
+        private readonly ReusedList<Slab> _overlapped;
 
         public Space(FighterSpec spec, Surroundings surroundings)
         {
@@ -41,7 +41,7 @@ namespace Packhouse.Play
             Ledges = surroundings.NewSlabList();
         }
 
-        public Scratch<Slab> Ledges { get; }
+        public ReusedList<Slab> Ledges { get; }
 
         /// <summary>Finds the bodies for a move of (dx, dy) from a position, with room for kerbs and slopes on the way.</summary>
         public void Gather(long x, long y, long dx, long dy)
@@ -61,7 +61,7 @@ namespace Packhouse.Play
         }
 
         /// <summary>Returns the solids that a fighter at this position would overlap. The next call writes over the list.</summary>
-        public Scratch<Slab> SolidsAt(long x, long y)
+        public ReusedList<Slab> SolidsAt(long x, long y)
         {
             _overlapped.Clear();
             foreach (Slab slab in _solids)
@@ -170,7 +170,7 @@ namespace Packhouse.Play
             return isStopped;
         }
 
-        private static void Remove(Scratch<Slab> slabs, MapBlock block)
+        private static void Remove(ReusedList<Slab> slabs, MapBlock block)
         {
             int kept = 0;
             foreach (Slab slab in slabs)
@@ -189,7 +189,7 @@ namespace Packhouse.Play
         {
             long x = state.X + dx;
             long y = state.Y;
-            Scratch<Slab> inTheWay = SolidsAt(x, y);
+            ReusedList<Slab> inTheWay = SolidsAt(x, y);
             foreach (Slab slab in inTheWay)
             {
                 long top = TopOf(slab, x);

@@ -7,7 +7,7 @@ namespace Packhouse.Play
         private readonly Surroundings _surroundings;
         private readonly Teleports _teleports;
         private readonly MatchEvents _events;
-        private readonly Scratch<MapBlock> _withinReach;
+        private readonly ReusedList<MapBlock> _withinReach;
 
         public Touching(FighterSpec spec, Surroundings surroundings, Teleports teleports, MatchEvents events)
         {
@@ -19,7 +19,7 @@ namespace Packhouse.Play
         }
 
         /// <summary>Treads on plates, takes items and is hurt by hazards. Returns the hazard that kills the fighter, if any.</summary>
-        public MapBlock? Feel(Fighter fighter, Scratch<MapBlock> overlapped)
+        public MapBlock? Feel(Fighter fighter, ReusedList<MapBlock> overlapped)
         {
             FighterState state = fighter.State;
             foreach (MapBlock block in overlapped)
@@ -45,7 +45,7 @@ namespace Packhouse.Play
 
         /// <summary>Works a switch, enters a portal or strikes a blow, if the buttons say so.</summary>
         /// <remarks>While a button stays down it works each switch once, and one portal at most. Blows go on.</remarks>
-        public void Use(FighterState state, Scratch<MapBlock> overlapped)
+        public void Use(FighterState state, ReusedList<MapBlock> overlapped)
         {
             if (state.TicksToNextBlow != 0)
             {
@@ -77,7 +77,7 @@ namespace Packhouse.Play
         }
 
         /// <summary>Presses the first switch that the fighter touches, unless this press of the button already has.</summary>
-        private static bool TryPressSwitch(FighterState state, Scratch<MapBlock> overlapped)
+        private static bool TryPressSwitch(FighterState state, ReusedList<MapBlock> overlapped)
         {
             foreach (MapBlock block in overlapped)
             {
@@ -93,7 +93,7 @@ namespace Packhouse.Play
             return false;
         }
 
-        private void EnterTeleport(FighterState state, Scratch<MapBlock> overlapped)
+        private void EnterTeleport(FighterState state, ReusedList<MapBlock> overlapped)
         {
             bool hasTravelled = state.Used?.Effects.Teleport is not null;
             if (hasTravelled || state.Mode == FighterMode.Zipline || state.IsInHatch)

@@ -36,11 +36,11 @@ namespace Packhouse.Play.Figures
             state.Write(items.Count);
             foreach (ref readonly FigureActor actor in items)
             {
-                WriteText(state, actor.Id);
-                WriteText(state, actor.Role);
-                WriteColour(state, actor.Colour);
-                WriteText(state, actor.Face);
-                WriteColour(state, actor.FaceColour);
+                state.WriteText(actor.Id);
+                state.WriteText(actor.Role);
+                state.WriteColour(actor.Colour);
+                state.WriteText(actor.Face);
+                state.WriteColour(actor.FaceColour);
                 WriteBody(state, actor.Body);
             }
         }
@@ -58,10 +58,10 @@ namespace Packhouse.Play.Figures
                 state.Write(prop.Scale);
                 state.Write(prop.Tip);
                 state.Write(prop.IsBehind);
-                WriteColour(state, prop.Colour);
+                state.WriteColour(prop.Colour);
                 state.Write(prop.Opacity);
-                WriteColour(state, prop.Finish.Outline);
-                WriteText(state, prop.Image);
+                state.WriteColour(prop.Finish.Outline);
+                state.WriteText(prop.Image);
                 state.Write(prop.ImageSize);
                 WriteShapes(state, prop);
             }
@@ -76,8 +76,8 @@ namespace Packhouse.Play.Figures
                 state.Write(particle.Point);
                 state.Write(particle.Velocity);
                 state.Write(particle.Size);
-                WriteText(state, particle.Shape);
-                WriteColour(state, particle.Colour);
+                state.WriteText(particle.Shape);
+                state.WriteColour(particle.Colour);
                 state.Write(particle.Age);
                 state.Write(particle.HasLanded);
             }
@@ -91,8 +91,8 @@ namespace Packhouse.Play.Figures
                 state.Write(trail.Block.Index);
                 state.Write(trail.Width);
                 state.Write(trail.Opacity);
-                WriteColour(state, trail.Colour);
-                WriteColour(state, trail.EndColour);
+                state.WriteColour(trail.Colour);
+                state.WriteColour(trail.EndColour);
                 WritePoints(state, trail.Points);
             }
         }
@@ -103,11 +103,11 @@ namespace Packhouse.Play.Figures
             foreach (ref readonly FigureRadiance radiance in items)
             {
                 state.Write(radiance.Block.Index);
-                WriteText(state, radiance.Style);
+                state.WriteText(radiance.Style);
                 state.Write(radiance.Centre);
                 state.Write(radiance.Radius);
                 state.Write(radiance.Width);
-                WriteColour(state, radiance.Colour);
+                state.WriteColour(radiance.Colour);
                 state.Write(radiance.Opacity);
                 state.Write(radiance.Grows);
             }
@@ -119,7 +119,7 @@ namespace Packhouse.Play.Figures
             foreach (ref readonly FigureGhost ghost in items)
             {
                 state.Write(ghost.Block.Index);
-                WriteColour(state, ghost.Colour);
+                state.WriteColour(ghost.Colour);
                 state.Write(ghost.HasHalo);
                 state.Write(ghost.Opacity);
                 WriteBody(state, ghost.Body);
@@ -132,18 +132,18 @@ namespace Packhouse.Play.Figures
             foreach (ref readonly FigureWords words in items)
             {
                 state.Write(words.Block.Index);
-                WriteText(state, words.Text);
-                WriteText(state, words.Font);
+                state.WriteText(words.Text);
+                state.WriteText(words.Font);
                 state.Write(words.Point);
                 state.Write(words.SpeakerOffset);
                 state.Write(words.Size);
                 state.Write(words.MaxWidth);
                 state.Write(words.Angle);
-                WriteColour(state, words.Colour);
-                WriteColour(state, words.Outline);
+                state.WriteColour(words.Colour);
+                state.WriteColour(words.Outline);
                 state.Write(words.Opacity);
-                WriteText(state, words.Entrance);
-                WriteText(state, words.Bubble);
+                state.WriteText(words.Entrance);
+                state.WriteText(words.Bubble);
                 state.Write(words.Elapsed);
             }
         }
@@ -154,8 +154,8 @@ namespace Packhouse.Play.Figures
             foreach (ref readonly SoundCue sound in items)
             {
                 state.Write(sound.Block.Index);
-                WriteText(state, sound.Builtin);
-                WriteText(state, sound.Asset);
+                state.WriteText(sound.Builtin);
+                state.WriteText(sound.Asset);
                 state.Write(sound.IsMusic);
                 state.Write(sound.Volume);
                 state.Write(sound.Elapsed);
@@ -173,14 +173,14 @@ namespace Packhouse.Play.Figures
             {
                 state.Write(screen.Block.Index);
                 state.Write(screen.Strength);
-                WriteColour(state, screen.Colour);
+                state.WriteColour(screen.Colour);
                 state.Write(screen.Opacity);
                 state.Write(screen.Saturation);
                 state.Write(screen.Contrast);
                 state.Write(screen.Brightness);
                 state.Write(screen.Vignette);
                 state.Write(screen.Lines);
-                WriteText(state, screen.LineStyle);
+                state.WriteText(screen.LineStyle);
             }
         }
 
@@ -191,11 +191,11 @@ namespace Packhouse.Play.Figures
             {
                 state.Write(backdrop.Block.Index);
                 state.Write(backdrop.Strength);
-                WriteColour(state, backdrop.Sky);
-                WriteColour(state, backdrop.Horizon);
-                WriteColour(state, backdrop.Ground);
-                WriteText(state, backdrop.Scenery);
-                WriteColour(state, backdrop.Silhouette);
+                state.WriteColour(backdrop.Sky);
+                state.WriteColour(backdrop.Horizon);
+                state.WriteColour(backdrop.Ground);
+                state.WriteText(backdrop.Scenery);
+                state.WriteColour(backdrop.Silhouette);
             }
         }
 
@@ -205,7 +205,7 @@ namespace Packhouse.Play.Figures
             foreach (ref readonly FilmMark mark in items)
             {
                 state.Write(mark.Block.Index);
-                WriteText(state, mark.Event);
+                state.WriteText(mark.Event);
                 state.Write(mark.Elapsed);
             }
         }
@@ -228,7 +228,7 @@ namespace Packhouse.Play.Figures
         /// <summary>Writes the materials on the figure. If there are any, they are sampled at both ends of each bone.</summary>
         private static void WriteFinish(StateWriter state, Finish finish, RigJoint[] joints)
         {
-            WriteColour(state, finish.Outline);
+            state.WriteColour(finish.Outline);
             state.Write(finish.Opacity);
             if (finish.IsBare)
             {
@@ -239,8 +239,8 @@ namespace Packhouse.Play.Figures
             state.Write(2 * joints.Length);
             foreach (RigJoint joint in joints)
             {
-                WriteColour(state, finish.ColourAt(SampleColour, joint.Depth, joint));
-                WriteColour(state, finish.ColourAt(SampleColour, joint.Depth + joint.Length, joint));
+                state.WriteColour(finish.ColourAt(SampleColour, joint.Depth, joint));
+                state.WriteColour(finish.ColourAt(SampleColour, joint.Depth + joint.Length, joint));
             }
         }
 
@@ -249,9 +249,9 @@ namespace Packhouse.Play.Figures
             state.Write(prop.Shapes.Count);
             foreach (PropShape shape in prop.Shapes)
             {
-                WriteText(state, shape.Kind);
+                state.WriteText(shape.Kind);
                 state.Write(shape.Size);
-                WriteColour(state, prop.ColourOf(shape, shape.Points[0].X));
+                state.WriteColour(prop.ColourOf(shape, shape.Points[0].X));
                 WritePoints(state, shape.Points);
             }
         }
@@ -264,9 +264,5 @@ namespace Packhouse.Play.Figures
                 state.Write(point);
             }
         }
-
-        private static void WriteText(StateWriter state, string? text) => state.Write(text is null ? StateWriter.NoValue : (long)Fnv.Of(text));
-
-        private static void WriteColour(StateWriter state, Colour? colour) => state.Write(colour is Colour known ? known.Rgba : StateWriter.NoValue);
     }
 }

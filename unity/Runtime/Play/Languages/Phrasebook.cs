@@ -11,11 +11,11 @@ namespace Packhouse.Play
         private readonly Value[] _fonts;
         private readonly LanguageTag[] _fontTags;
 
-        public Phrasebook(Block[] blocks, GoreLevel gore)
+        public Phrasebook(Content content, GoreLevel gore)
         {
-            _fonts = EntriesOf(blocks, "typefaces", gore).ToArray();
+            _fonts = EntriesOf(content, "typefaces", gore).ToArray();
             _fontTags = TagsOf(_fonts);
-            foreach (Value entry in EntriesOf(blocks, "phrases", gore))
+            foreach (Value entry in EntriesOf(content, "phrases", gore))
             {
                 _translationsByText.TryAdd(entry["text"].Text, entry["translations"].Items);
             }
@@ -41,10 +41,8 @@ namespace Packhouse.Play
 
         private static LanguageTag[] TagsOf(Value[] entries) => Array.ConvertAll(entries, entry => new LanguageTag(entry["language"].Text));
 
-        private static IEnumerable<Value> EntriesOf(Block[] blocks, string behaviour, GoreLevel gore) => blocks
-            .Where(block => block.GoreLevels.Length == 0 || block.GoreLevels.Contains(gore))
-            .SelectMany(block => block.Behaviours)
-            .Where(bound => bound.Name == behaviour)
-            .SelectMany(bound => bound.Slots["entries"].Resolve(gore, leaf => leaf).Items);
+        private static IEnumerable<Value> EntriesOf(Content content, string behaviour, GoreLevel gore) => content.Having(behaviour)
+            .Where(bound => bound.Block.IsFor(gore))
+            .SelectMany(bound => bound.Slots["entries"].AtGore(gore).Items);
     }
 }

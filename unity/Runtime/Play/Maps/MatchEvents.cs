@@ -9,7 +9,7 @@ namespace Packhouse.Play
         private const int RoomForAFighter = 8;
 
         private readonly WatchedPort[] _ports;
-        private readonly Scratch<MatchEvent> _events;
+        private readonly ReusedList<MatchEvent> _events;
         private int _reportedCount;
 
         /// <summary>Watches every output of a block, and each wired input that no mechanism reads, which is there for the game.</summary>
@@ -19,7 +19,7 @@ namespace Packhouse.Play
                 .SelectMany(block => Ports.Of(block).Values, (block, port) => Watch(world, block, port))
                 .OfType<WatchedPort>()
                 .ToArray();
-            _events = new Scratch<MatchEvent>(2 * _ports.Length);
+            _events = new ReusedList<MatchEvent>(2 * _ports.Length);
             Restart(tick: 0);
         }
 

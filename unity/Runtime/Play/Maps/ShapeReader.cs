@@ -24,7 +24,7 @@ namespace Packhouse.Play
 
             if (Has("at", "radius"))
             {
-                return new Shape(Disc(at, Number("radius")));
+                return new Shape(Disc(at, Number("radius"), DiscSides));
             }
 
             if (Has("at", "width", "height"))
@@ -59,6 +59,10 @@ namespace Packhouse.Play
 
         public static Point[] ReadPoints(Value list) => list.Items.Select(point => point.Point).ToArray();
 
+        /// <summary>Returns the regular polygon that stands for a circle.</summary>
+        public static Point[] Disc(Point middle, long radius, int sides) =>
+            Enumerable.Range(0, sides).Select(side => middle + Trig.Rotate(radius, 0, Units.Turn * side / sides)).ToArray();
+
         /// <summary>Returns a box, with copies of it turned evenly about its middle to make up the number of beams.</summary>
         private static Shape CrossedBeams(Box box, string slope, long beams)
         {
@@ -89,10 +93,6 @@ namespace Packhouse.Play
             long left = foot.X - Fixed.FloorDiv(width, 2);
             return new Box(left, foot.Y, left + width, foot.Y + height).ToOutline();
         }
-
-        /// <summary>Returns the regular polygon that stands for a circle.</summary>
-        private static Point[] Disc(Point middle, long radius) =>
-            Enumerable.Range(0, DiscSides).Select(side => middle + Trig.Rotate(radius, 0, Units.Turn * side / DiscSides)).ToArray();
 
         /// <summary>Returns a rectangle that runs along a segment, at any angle.</summary>
         private static Point[] Bar(Point start, Point end, long thickness)

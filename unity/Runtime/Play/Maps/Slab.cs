@@ -31,7 +31,7 @@ namespace Packhouse.Play
         public int Uphill => Math.Sign(Top1 - Top0);
 
         /// <summary>Returns the first of the slabs whose top is highest between two x and two heights, and raises low to just above it.</summary>
-        public static Slab? Highest(Scratch<Slab> slabs, long left, long right, ref long low, long high)
+        public static Slab? Highest(ReusedList<Slab> slabs, long left, long right, ref long low, long high)
         {
             Slab? highest = null;
             foreach (Slab slab in slabs)

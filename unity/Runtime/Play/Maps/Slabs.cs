@@ -6,7 +6,7 @@ namespace Packhouse.Play
     internal sealed class Slabs
     {
         private readonly MapBlock _block;
-        private readonly Scratch<Slab> _slabs;
+        private readonly ReusedList<Slab> _slabs;
 
         // The heights at which an outline's edges enter and leave the column that is being cut, from the bottom up.
         private readonly (long Left, long Right)[] _crossings;
@@ -19,7 +19,7 @@ namespace Packhouse.Play
             _block = block;
             _crossings = new (long, long)[outlines.Select(outline => outline.Length).DefaultIfEmpty().Max()];
             int spare = canTurn ? outlines.Sum(outline => outline.Length) : 0;
-            _slabs = new Scratch<Slab>(spare);
+            _slabs = new ReusedList<Slab>(spare);
             while (_slabs.Count < spare)
             {
                 _slabs.Add(new Slab(block));

@@ -40,17 +40,17 @@ namespace Packhouse.Play
         }
 
         /// <summary>Returns a list with room for what <see cref="FindSlabs"/> gives.</summary>
-        public Scratch<Slab> NewSlabList() => new(Math.Min(_fixed.Length + _changing.Sum(block => block.Slabs.Capacity), MaxSlabsReserved));
+        public ReusedList<Slab> NewSlabList() => new(Math.Min(_fixed.Length + _changing.Sum(block => block.Slabs.Capacity), MaxSlabsReserved));
 
         /// <summary>Returns a list with room for what <see cref="FindFelt"/> gives.</summary>
-        public Scratch<MapBlock> NewBlockList() => new(_felt.Length);
+        public ReusedList<MapBlock> NewBlockList() => new(_felt.Length);
 
         /// <summary>Returns whether a body that moves or goes away can ever be in the same cell as some of a box.</summary>
         public bool HasChangingBodyNear(in Box box) => _hasHugeChangingBody
             || _changingTree.Search(new Box(box.X0 & ~WithinCell, box.Y0 & ~WithinCell, box.X1 | WithinCell, box.Y1 | WithinCell)) > 0;
 
         /// <summary>Lists the slabs of bodies that touch a box on this tick: the fixed ones first.</summary>
-        public void FindSlabs(in Box box, Scratch<Slab> solids, Scratch<Slab> ledges)
+        public void FindSlabs(in Box box, ReusedList<Slab> solids, ReusedList<Slab> ledges)
         {
             solids.Clear();
             ledges.Clear();
@@ -73,7 +73,7 @@ namespace Packhouse.Play
         }
 
         /// <summary>Lists the blocks with an effect that overlap a box on this tick.</summary>
-        public void FindFelt(in Box box, Scratch<MapBlock> blocks)
+        public void FindFelt(in Box box, ReusedList<MapBlock> blocks)
         {
             blocks.Clear();
             int count = _feltTree.Search(box);
@@ -90,7 +90,7 @@ namespace Packhouse.Play
         private static long CellsOf(Box box) =>
             ((box.X1 >> CellBits) - (box.X0 >> CellBits) + 1) * ((box.Y1 >> CellBits) - (box.Y0 >> CellBits) + 1);
 
-        private static void AddTouching(Slabs slabs, in Box box, Scratch<Slab> solids, Scratch<Slab> ledges)
+        private static void AddTouching(Slabs slabs, in Box box, ReusedList<Slab> solids, ReusedList<Slab> ledges)
         {
             for (int index = 0; index < slabs.Count; index++)
             {

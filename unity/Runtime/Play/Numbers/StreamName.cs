@@ -12,8 +12,6 @@ namespace Packhouse.Play
 
         public static StreamName Of(long firstId) => new(AddNumber(Fnv.Offset, firstId));
 
-        public static StreamName Of(string firstId) => new(Fnv.Add(Fnv.Offset, firstId));
-
         public StreamName Then(long id) => new(AddNumber(Fnv.Add(_hash, ':'), id));
 
         public StreamName Then(string id) => new(Fnv.Add(Fnv.Add(_hash, ':'), id));

@@ -6,6 +6,9 @@ namespace Packhouse.Play
     /// <summary>The declaration of a parameter, of a field of one, or of a list's items.</summary>
     internal sealed class ParamSpec
     {
+        // "sim" or "look", if it differs from that of the block or the record that it is in.
+        private readonly string? _effect;
+
         public ParamSpec(JsonValue json)
         {
             Name = json.Find("name")?.AsText() ?? "";
@@ -14,7 +17,7 @@ namespace Packhouse.Play
             Max = json.Find("max")?.AsInteger() ?? 0;
             Default = json.Find("default");
             IsOptional = json.Find("optional")?.AsFlag() ?? false;
-            Effect = json.Find("effect")?.AsText();
+            _effect = json.Find("effect")?.AsText();
             TakesFormula = json.Find("expr")?.AsFlag() ?? false;
             Values = json.TextsOrEmpty("values");
             Targets = json.TextsOrEmpty("to");
@@ -37,9 +40,6 @@ namespace Packhouse.Play
 
         public bool IsOptional { get; }
 
-        /// <summary><c>sim</c> or <c>look</c>, if it differs from the block's.</summary>
-        public string? Effect { get; }
-
         public bool TakesFormula { get; }
 
         /// <summary>An enum's values.</summary>
@@ -57,6 +57,9 @@ namespace Packhouse.Play
         public string Tag { get; }
 
         public Dictionary<string, FieldsSpec>? Variants { get; }
+
+        /// <summary>Returns whether it changes only the look, given whether its block or record does.</summary>
+        public bool IsLook(bool isInLook) => _effect is null ? isInLook : _effect == "look";
     }
 
     /// <summary>The parameters of a block or the fields of a record, and the comparisons that must hold between them.</summary>

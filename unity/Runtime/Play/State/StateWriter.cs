@@ -14,8 +14,6 @@ namespace Packhouse.Play
         private long[] _words = new long[256];
         private int _count;
 
-        public ReadOnlySpan<long> Words => new(_words, 0, _count);
-
         public int Count => _count;
 
         /// <summary>The CRC-32 of the words, each as 8 little-endian bytes.</summary>
@@ -37,8 +35,6 @@ namespace Packhouse.Play
 
         public void Write(bool flag) => Write(flag ? 1 : 0);
 
-        public void Write(long? number) => Write(number ?? NoValue);
-
         public void Write(Point point)
         {
             Write(point.X);
@@ -46,6 +42,8 @@ namespace Packhouse.Play
         }
 
         /// <summary>Writes a text that has no index, as the FNV-1a hash of its UTF-8.</summary>
-        public void WriteText(string text) => Write((long)Fnv.Of(text));
+        public void WriteText(string? text) => Write(text is null ? NoValue : (long)Fnv.Of(text));
+
+        public void WriteColour(Colour? colour) => Write(colour?.Rgba ?? NoValue);
     }
 }

@@ -7,6 +7,7 @@ namespace Packhouse.Play
     {
         private readonly long[] _ticks;
         private readonly Ease[] _eases;
+        private readonly Value[] _values;
 
         /// <summary>Reads a list of at least one <c>{at, value, ease}</c>, in order of time.</summary>
         public Track(Value keyframes)
@@ -14,24 +15,21 @@ namespace Packhouse.Play
             Malformed.Unless(keyframes.Count > 0, "a track has no keys");
             _ticks = Array.ConvertAll(keyframes.Items, key => key["at"].Number);
             _eases = Array.ConvertAll(keyframes.Items, key => Easing.Of(key["ease"]));
-            Values = Array.ConvertAll(keyframes.Items, key => key["value"]);
+            _values = Array.ConvertAll(keyframes.Items, key => key["value"]);
         }
-
-        /// <summary>The value of each key.</summary>
-        public Value[] Values { get; }
 
         /// <summary>The tick of the last key.</summary>
         public long Length => _ticks[_ticks.Length - 1];
 
-        /// <summary>Returns the values on either side of a tick, and how far it is from one to the other.</summary>
-        public TrackPosition Locate(long tick)
+        /// <summary>Returns how many of some rising times are no later than a time.</summary>
+        public static int KeysPassed(long[] times, long time)
         {
             int passed = 0;
-            int end = _ticks.Length;
+            int end = times.Length;
             while (passed < end)
             {
                 int middle = (passed + end) >> 1;
-                if (_ticks[middle] <= tick)
+                if (times[middle] <= time)
                 {
                     passed = middle + 1;
                 }
@@ -41,14 +39,21 @@ namespace Packhouse.Play
                 }
             }
 
+            return passed;
+        }
+
+        /// <summary>Returns the values on either side of a tick, and how far it is from one to the other.</summary>
+        public TrackPosition Locate(long tick)
+        {
+            int passed = KeysPassed(_ticks, tick);
             int before = Math.Max(passed - 1, 0);
             if (passed == 0 || passed == _ticks.Length)
             {
-                return new TrackPosition(Values[before], Values[before], 0);
+                return new TrackPosition(_values[before], _values[before], 0);
             }
 
             long elapsed = Fixed.ToNearest((tick - _ticks[before]) * Fixed.One, _ticks[passed] - _ticks[before]);
-            return new TrackPosition(Values[before], Values[passed], _eases[passed].Apply(elapsed));
+            return new TrackPosition(_values[before], _values[passed], _eases[passed].Apply(elapsed));
         }
     }
 
@@ -70,8 +75,6 @@ namespace Packhouse.Play
         public long Share { get; }
 
         public Point Point => Point.Blend(From.Point, To.Point, Share);
-
-        public Colour Colour => Colour.Blend(From.Colour, To.Colour, Share);
 
         /// <summary>The value of a track that cannot be blended. It changes only at the very end.</summary>
         public Value Held => Share >= Fixed.One ? To : From;

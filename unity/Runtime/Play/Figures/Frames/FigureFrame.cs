@@ -64,29 +64,29 @@ namespace Packhouse.Play.Figures
         /// <summary>The marks that the story has reached, in the order of the document.</summary>
         public ReadOnlyItems<FilmMark> Marks => MarkList.Items;
 
-        internal FrameList<FigureActor> ActorList { get; } = new();
+        internal ReusedList<FigureActor> ActorList { get; } = new();
 
-        internal FrameList<FigureProp> PropList { get; } = new();
+        internal ReusedList<FigureProp> PropList { get; } = new();
 
-        internal FrameList<FigureParticle> ParticleList { get; } = new(UsualCapacity);
+        internal ReusedList<FigureParticle> ParticleList { get; } = new(UsualCapacity);
 
-        internal FrameList<FigureTrail> TrailList { get; } = new();
+        internal ReusedList<FigureTrail> TrailList { get; } = new();
 
-        internal FrameList<Point> TrailPoints { get; } = new(UsualCapacity);
+        internal ReusedList<Point> TrailPoints { get; } = new(UsualCapacity);
 
-        internal FrameList<FigureRadiance> RadianceList { get; } = new();
+        internal ReusedList<FigureRadiance> RadianceList { get; } = new();
 
-        internal FrameList<FigureGhost> GhostList { get; } = new();
+        internal ReusedList<FigureGhost> GhostList { get; } = new();
 
-        internal FrameList<FigureWords> WordsList { get; } = new();
+        internal ReusedList<FigureWords> WordsList { get; } = new();
 
-        internal FrameList<SoundCue> SoundList { get; } = new();
+        internal ReusedList<SoundCue> SoundList { get; } = new();
 
-        internal FrameList<ScreenEffect> ScreenList { get; } = new();
+        internal ReusedList<ScreenEffect> ScreenList { get; } = new();
 
-        internal FrameList<FilmBackdrop> BackdropList { get; } = new();
+        internal ReusedList<FilmBackdrop> BackdropList { get; } = new();
 
-        internal FrameList<FilmMark> MarkList { get; } = new();
+        internal ReusedList<FilmMark> MarkList { get; } = new();
 
         /// <summary>Empties it for another tick.</summary>
         internal void Begin(long storyTick, Finish finish)

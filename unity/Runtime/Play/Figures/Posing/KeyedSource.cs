@@ -90,21 +90,7 @@ namespace Packhouse.Play.Figures
         /// <summary>Finds the keys on each side of a time, and returns the eased Q16.16 share of the way. The last key holds.</summary>
         private long Locate(long time, out Channels from, out Channels to)
         {
-            int next = 1;
-            int end = _times.Length;
-            while (next < end)
-            {
-                int middle = (next + end) / 2;
-                if (_times[middle] <= time)
-                {
-                    next = middle + 1;
-                }
-                else
-                {
-                    end = middle;
-                }
-            }
-
+            int next = Math.Max(Track.KeysPassed(_times, time), 1);
             from = _states[next - 1];
             to = _states[Math.Min(next, _states.Length - 1)];
             if (next == _times.Length)

@@ -61,11 +61,8 @@ namespace Packhouse.Play.Figures
 
         /// <summary>Reads every take that a pack's motions play at any gore level, by the asset's name.</summary>
         public static Dictionary<string, Take> ReadAll(Content content) =>
-            content.Blocks
-                .SelectMany(block => block.Behaviours)
-                .Where(behaviour => behaviour.Name == "motion")
-                .Select(motion => motion.Slots["take"])
-                .SelectMany(take => take.IsByGore ? take.Items : new[] { take })
+            content.Having("motion")
+            .SelectMany(motion => motion.Slots["take"].AtEachGore())
                 .Where(take => !take.IsNone)
                 .Select(take => take.Text)
                 .Distinct()

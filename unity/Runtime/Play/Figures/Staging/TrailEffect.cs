@@ -53,7 +53,7 @@ namespace Packhouse.Play.Figures
         }
 
         /// <summary>Adds the path of one of the anchor's places, newest first. Returns false if that was ever missing.</summary>
-        private bool TryAddPoints(FrameList<Point> points, int index, long tick)
+        private bool TryAddPoints(ReusedList<Point> points, int index, long tick)
         {
             long age = 0;
             for (long pastTick = tick; pastTick >= tick - _life; pastTick--)

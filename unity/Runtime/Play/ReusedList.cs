@@ -2,14 +2,17 @@ using System;
 
 namespace Packhouse.Play
 {
-    /// <summary>A list that is filled again on every tick. Unlike a <c>List</c>, it is emptied without touching its items.</summary>
-    internal sealed class Scratch<T>
+    /// <summary>A list that is filled again on every tick. Once it has grown to fit, it allocates nothing.</summary>
+    /// <remarks>Unlike a <c>List</c>, it is emptied without touching its items.</remarks>
+    internal sealed class ReusedList<T>
     {
         private T[] _items;
 
-        public Scratch(int capacity) => _items = new T[Math.Max(capacity, 1)];
+        public ReusedList(int capacity = 8) => _items = new T[Math.Max(capacity, 1)];
 
         public int Count { get; private set; }
+
+        public ReadOnlyItems<T> Items => First(Count);
 
         public T this[int index]
         {
@@ -19,6 +22,9 @@ namespace Packhouse.Play
 
         public ReadOnlyItems<T> First(int count) => new(_items, 0, count);
 
+        /// <summary>Returns the items from an index to the present end. They stay readable if the list grows.</summary>
+        public ReadOnlyItems<T> From(int first) => new(_items, first, Count - first);
+
         public void Clear() => Count = 0;
 
         /// <summary>Keeps only the first items.</summary>
@@ -27,7 +33,7 @@ namespace Packhouse.Play
         /// <summary>Makes room for more items than it has room for now, so that adding them will not allocate.</summary>
         public void Grow(int by) => Array.Resize(ref _items, _items.Length + by);
 
-        public void Add(T item)
+        public void Add(in T item)
         {
             if (Count == _items.Length)
             {
