@@ -50,7 +50,7 @@ namespace Packhouse.Cli
             _values["--want"].AddRange(_items);
             Config = Required("--config");
             Store = Required("--store");
-            Shipped = _values["--shipped"].LastOrDefault();
+            Shipped = Find("--shipped");
             Owned = Checked("--owned", TextRule.Item);
             Want = Checked("--want", TextRule.Item);
             Device = new DeviceInfo(Required("--device"), Checked("--platform", TextRule.Platform).LastOrDefault() ?? "android", ReadApi());
@@ -109,7 +109,7 @@ namespace Packhouse.Cli
 
         private string Required(string flag)
         {
-            string? value = _values[flag].LastOrDefault();
+            string? value = Find(flag);
             return string.IsNullOrEmpty(value) ? throw WrongUsage($"{flag} is missing or empty") : value;
         }
 
@@ -121,7 +121,7 @@ namespace Packhouse.Cli
 
         private int ReadApi()
         {
-            string? text = _values["--api"].LastOrDefault();
+            string? text = Find("--api");
             if (text is null)
             {
                 return int.MaxValue;

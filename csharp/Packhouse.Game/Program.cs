@@ -24,7 +24,7 @@ namespace Packhouse.Game
             }
             catch (Exception error) when (error is DllNotFoundException or EntryPointNotFoundException)
             {
-                Console.Error.WriteLine($"The game needs SDL2 (2.0.18), SDL2_image, SDL2_mixer, SDL2_ttf (2.20), HarfBuzz and FriBidi.");
+                Console.Error.WriteLine("The game needs SDL2 (2.0.18), SDL2_image, SDL2_mixer, SDL2_ttf (2.20), HarfBuzz and FriBidi.");
                 Console.Error.WriteLine(error.Message);
                 return 1;
             }

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Text;
@@ -36,15 +35,7 @@ namespace Packhouse.Play.Tests
 
         public long LastTick => Json["run"]["ticks"].AsInteger();
 
-        public Script Script => Script.Parse(Json["run"]["commands"].AsText());
-
-        public PlayOptions Options => new()
-        {
-            Seed = long.Parse(Json["run"]["seed"].AsText(), CultureInfo.InvariantCulture),
-            Tier = (Tier)Array.IndexOf(Names.Tiers, Json["run"]["tier"].AsText()),
-            Gore = (GoreLevel)Array.IndexOf(Names.GoreLevels, Json["run"]["gore"].AsText()),
-            Formulas = Json["run"]["formulas"].AsFlag(),
-        };
+        public PlayOptions Options => new Replay(Json["run"]).Options;
 
         /// <summary>Returns the hash that Python's state had on a tick.</summary>
         public uint StateHashAt(long tick) => Convert.ToUInt32(Json["hashes"].AsList()[(int)tick].AsText().Split(' ')[0], 16);
@@ -59,7 +50,7 @@ namespace Packhouse.Play.Tests
 
         public Content Load() => Content.Load(Open(), Profile);
 
-        public Recording Record() => Recording.Of(Load(), Options, Script);
+        public Recording Record() => new Replay(Json["run"]).Start(Load());
 
         public MapRecording RecordMap() => (MapRecording)Record();
 

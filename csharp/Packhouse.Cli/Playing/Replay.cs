@@ -8,13 +8,12 @@ namespace Packhouse.Cli
     internal sealed class Replay
     {
         private readonly Script _script;
-        private readonly PlayOptions _options;
 
         public Replay(JsonValue json)
         {
             _script = Script.Parse(json["commands"].AsText());
             LastTick = json["ticks"].AsInteger();
-            _options = new PlayOptions
+            Options = new PlayOptions
             {
                 Seed = long.Parse(json["seed"].AsText(), CultureInfo.InvariantCulture),
                 Tier = (Tier)Array.IndexOf(Names.Tiers, json["tier"].AsText()),
@@ -25,7 +24,9 @@ namespace Packhouse.Cli
 
         public long LastTick { get; }
 
+        public PlayOptions Options { get; }
+
         /// <summary>Starts the run afresh, at tick 0.</summary>
-        public Recording Start(Content content) => Recording.Of(content, _options, _script);
+        public Recording Start(Content content) => Recording.Of(content, Options, _script);
     }
 }

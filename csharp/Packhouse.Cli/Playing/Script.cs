@@ -34,8 +34,6 @@ namespace Packhouse.Cli
         private const long MaxTicks = 600 * Units.TicksPerSecond;
         private const int MaxMistakes = 10;
 
-        private static readonly Regex Time = new(@"^\s*([-+]?[0-9.]{1,20}(?:[eE][-+]?[0-9])?)\s*(s|ms|t)\s*$");
-
         private Script(Command[] commands) => Commands = commands;
 
         /// <summary>The commands, in order of time.</summary>
@@ -72,27 +70,19 @@ namespace Packhouse.Cli
         /// <summary>Returns the tick that a time such as <c>1.5s</c> names, rounded to the nearest.</summary>
         public static long ParseTime(string text)
         {
-            System.Text.RegularExpressions.Match time = Time.Match(text.Trim() == "0" ? "0t" : text);
-            if (!time.Success || !decimal.TryParse(time.Groups[1].Value, NumberStyles.Float, CultureInfo.InvariantCulture, out decimal number))
+            string written = text.Trim();
+            if (Quantity.ReadUnrounded(written == "0" ? "0t" : written, "time") is not decimal ticks)
             {
                 throw Mistake($"\"{text}\" is not a time", "Write a number with its unit, such as 1.5s, 250ms or 72t.");
             }
 
-            // Any number past this is out of range in every unit, and would overflow below.
-            number = Math.Clamp(number, -1, 1000 * MaxTicks);
-            decimal ticks = time.Groups[2].Value switch
-            {
-                "s" => number * Units.TicksPerSecond,
-                "ms" => number * Units.TicksPerSecond / 1000,
-                _ => number,
-            };
-            long tick = (long)Math.Round(ticks, MidpointRounding.AwayFromZero);
+            decimal tick = Math.Round(ticks, MidpointRounding.AwayFromZero);
             if ((ticks != 0 && ticks < 1) || tick > MaxTicks)
             {
                 throw Mistake($"\"{text}\" is out of range", "Use 0s, or a time from one tick to ten minutes.");
             }
 
-            return tick;
+            return (long)tick;
         }
 
         /// <summary>Returns the number that a script's value stands for. True and on are 1, and false and off are 0.</summary>

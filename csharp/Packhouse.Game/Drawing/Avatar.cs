@@ -17,8 +17,6 @@ namespace Packhouse.Game
         private readonly Duel _duel;
         private readonly int _player;
         private readonly PlayOptions _options;
-        private readonly Figure? _skin;
-        private Performance? _taunt;
         private long _killedAt = -GloatTicks;
         private int _streak;
 
@@ -28,7 +26,7 @@ namespace Packhouse.Game
             _player = player;
             _options = options;
             Outfit = outfit;
-            _skin = outfit.Skin is null ? null : new Figure(outfit.Skin, options);
+            Skin = outfit.Skin is null ? null : new Figure(outfit.Skin, options);
             FullHealth = Fighter.Health;
             Update();
         }
@@ -39,10 +37,10 @@ namespace Packhouse.Game
 
         public long FullHealth { get; }
 
-        public Figure? Skin => _skin;
+        public Figure? Skin { get; }
 
         /// <summary>The taunt that is playing.</summary>
-        public Performance? Taunt => _taunt;
+        public Performance? Taunt { get; private set; }
 
         private long Tick => _duel.Match.Tick;
 
@@ -57,7 +55,7 @@ namespace Packhouse.Game
             }
 
             UpdateTaunt();
-            if (_skin?.Wearer is not Wearer wearer)
+            if (Skin?.Wearer is not Wearer wearer)
             {
                 return;
             }
@@ -72,7 +70,7 @@ namespace Packhouse.Game
             wearer.Set("airborne", Fighter.Mode == FighterMode.Air ? 1 : 0);
             wearer.Set("health", Math.Max(0, Fighter.Health) * Units.PlainOne / FullHealth);
             wearer.Set("streak", _streak);
-            wearer.Move(Tick, Fighter.Position, Fighter.Facing, FindPose() is string pose ? _skin.Pose(pose) : default);
+            wearer.Move(Tick, Fighter.Position, Fighter.Facing, FindPose() is string pose ? Skin.Pose(pose) : default);
         }
 
         /// <summary>Draws the fighter, in the map's millimetres.</summary>
@@ -83,21 +81,21 @@ namespace Packhouse.Game
                 return;
             }
 
-            if (_skin is not null && _taunt is null)
+            if (Skin is not null && Taunt is null)
             {
-                FigureFrame frame = _skin.Read(Tick);
-                FigurePainter.Draw(canvas, _skin.Content, frame, actor => FigurePainter.DrawActor(canvas, actor, Outfit.Colour, frame.Finish));
+                FigureFrame frame = Skin.Read(Tick);
+                FigurePainter.Draw(canvas, Skin.Content, frame, actor => FigurePainter.DrawActor(canvas, actor, Outfit.Colour, frame.Finish));
             }
 
             using (canvas.Place(Fighter.Position.ToVector(), facing: Fighter.Facing))
             {
-                if (_taunt is not null)
+                if (Taunt is not null)
                 {
-                    _taunt.Draw(canvas, _taunt.Read(), WordScale);
+                    Taunt.Draw(canvas, Taunt.Read(), WordScale);
                     return;
                 }
 
-                if (_skin is null)
+                if (Skin is null)
                 {
                     DrawPlain(canvas, Paint.Ink, 70);
                     DrawPlain(canvas, Outfit.Colour, 50);
@@ -121,11 +119,11 @@ namespace Packhouse.Game
             {
                 _streak++;
                 _killedAt = Tick;
-                _skin?.Wearer?.Trigger(Tick, WearerEvent.Kill);
+                Skin?.Wearer?.Trigger(Tick, WearerEvent.Kill);
             }
             else if (isOwn && happened.Kind is MatchEventKind.Jumped or MatchEventKind.Landed)
             {
-                _skin?.Wearer?.Trigger(Tick, happened.Kind == MatchEventKind.Jumped ? WearerEvent.Jump : WearerEvent.Land);
+                Skin?.Wearer?.Trigger(Tick, happened.Kind == MatchEventKind.Jumped ? WearerEvent.Jump : WearerEvent.Land);
             }
         }
 
@@ -134,17 +132,17 @@ namespace Packhouse.Game
         {
             Controls controls = _duel.ControlsOf(_player);
             bool isStill = Fighter.Mode == FighterMode.Ground && (controls & Controls.FighterButtons) == 0;
-            if (!isStill || _taunt is { IsOver: true })
+            if (!isStill || Taunt is { IsOver: true })
             {
-                _taunt = null;
+                Taunt = null;
             }
-            else if (_taunt is not null)
+            else if (Taunt is not null)
             {
-                _taunt.Tick++;
+                Taunt.Tick++;
             }
             else if (controls.HasFlag(Controls.Taunt) && Outfit.Taunt is not null)
             {
-                _taunt = new Performance(Outfit.Taunt, _options, Outfit, new Outfit(1 - _player), gloat: Tick - _killedAt < GloatTicks);
+                Taunt = new Performance(Outfit.Taunt, _options, Outfit, new Outfit(1 - _player), gloat: Tick - _killedAt < GloatTicks);
                 Console.WriteLine($"taunt: player {_player + 1} plays {Outfit.Taunt.Item}");
             }
         }

@@ -148,7 +148,7 @@ namespace Packhouse.Game
         /// <summary>Draws a shape of a prop, or with a <paramref name="rim"/> the edge that shows around it.</summary>
         private static void DrawShape(Canvas canvas, PropShape shape, Paint colour, float rim)
         {
-            Vector2[] points = shape.Points.ToArray().ToVectors();
+            Vector2[] points = shape.Points.ToVectors();
             if (shape.Kind == "circle")
             {
                 canvas.Disc(points[0], shape.Size + rim, colour);

@@ -59,7 +59,7 @@ namespace Packhouse.Game
 
             skin.Wearer!.Follow(Tick, default, 1, actor.Body);
             FigureFrame worn = skin.Read(Tick);
-            if (actor.Body.Bones.ToArray().Any(bone => bone.IsSevered))
+            if (actor.Body.Bones.Any(bone => bone.IsSevered))
             {
                 // A skin's art does not follow a cut, so only its materials are left.
                 FigurePainter.DrawActor(canvas, actor, colour, worn.Finish);

@@ -14,7 +14,7 @@ namespace Packhouse.Game
         public static IntPtr Decode(byte[] file)
         {
             var pinned = GCHandle.Alloc(file, GCHandleType.Pinned);
-            IntPtr chunk = Mix_LoadWAV_RW(SDL_RWFromConstMem(pinned.AddrOfPinnedObject(), file.Length), closesSource: 1);
+            IntPtr chunk = Mix_LoadWAV_RW(Sdl.SDL_RWFromConstMem(pinned.AddrOfPinnedObject(), file.Length), closesSource: 1);
             pinned.Free();
             return chunk;
         }
@@ -45,8 +45,5 @@ namespace Packhouse.Game
 
         [DllImport(Libraries.SdlMixer)]
         private static extern IntPtr Mix_LoadWAV_RW(IntPtr source, int closesSource);
-
-        [DllImport(Libraries.Sdl)]
-        private static extern IntPtr SDL_RWFromConstMem(IntPtr bytes, int length);
     }
 }

@@ -44,7 +44,7 @@ namespace Packhouse.Game
             {
                 FigureFrame frame = film.Read();
                 PlayCues(film, film.Content, frame, _listener.Position);
-                ambienceVolume = frame.Sounds.ToArray().Any(cue => cue.IsMusic) ? 0 : ShareOf(frame.MusicVolume);
+                ambienceVolume = frame.Sounds.Any(cue => cue.IsMusic) ? 0 : frame.MusicVolume.ToShare();
             }
 
             foreach (Avatar avatar in _avatars)
@@ -70,8 +70,6 @@ namespace Packhouse.Game
 
         public void Dispose() => _speaker.Dispose();
 
-        private static float ShareOf(long plain) => (float)plain / Units.PlainOne;
-
         private Vector2 OffsetOf(Point place) => place.ToVector() - _listener.Position.ToVector();
 
         private void PlayCues(object player, Content content, FigureFrame frame, Point place)
@@ -83,8 +81,8 @@ namespace Packhouse.Game
                 {
                     Asset = cue.Asset is null ? null : content.Pack.Assets[cue.Asset],
                     Stock = cue.Builtin,
-                    Volume = ShareOf(cue.VolumeAt((long)offset.Length())),
-                    Pan = offset.X / FullPanDistance + ShareOf(cue.Block["pan"].Number),
+                    Volume = cue.VolumeAt((long)offset.Length()).ToShare(),
+                    Pan = offset.X / FullPanDistance + cue.Block["pan"].Number.ToShare(),
                     Loops = cue.Block["loops"].Flag,
                     Elapsed = cue.Elapsed,
                 });
@@ -112,7 +110,7 @@ namespace Packhouse.Game
             {
                 Asset = isAsset ? _map.Pack.Assets[loop["sound"].Text] : null,
                 Stock = isAsset ? null : loop["sound"].Text,
-                Volume = volume * _fades[loop] * ShareOf(loop["volume"].Number),
+                Volume = volume * _fades[loop] * loop["volume"].Number.ToShare(),
                 Pan = offset.X / FullPanDistance,
                 Loops = true,
             });
