@@ -172,7 +172,7 @@ class Playback:
 
     def takes_part(self, block: BoundBlock) -> bool:
         """Return whether a block plays at this gore level, in this activity and in this version of a taunt."""
-        if block.gore and self.conditions.gore not in block.gore:
+        if not block.is_for(self.conditions.gore):
             return False
         if self._opening_slots(block, "window")["during"] not in ("always", self.conditions.activity):
             return False

@@ -24,7 +24,7 @@ from tests.traces.scenes import scenes
 
 WAYS = ("left", "right")
 # These only serve the analysis of a map, and a match never calls them.
-NOT_MOVES = {"fall_in", "drop_in", "level_reach", "widest_gap", "above_knees", "contact"}
+NOT_MOVES = {"fall_in", "drop_in", "level_reach", "above_knees", "contact"}
 
 
 def traces_going(way, kinds=("map",)):

@@ -36,7 +36,7 @@ class Climbing:
             elif ladder is None or self._leads_on(state, block):
                 ladder = block
 
-        if ladder and (state.mode == Mode.CLIMB or self._wants_to_climb(state, ladder)):
+        if ladder and self._wants_to_climb(state, ladder):
             self._hold(state, Mode.CLIMB, ladder)
         elif water:
             self._hold(state, Mode.SWIM, water)
@@ -68,8 +68,7 @@ class Climbing:
         elif dy < 0:
             floor = self._motion.move_down(state, space, -dy, with_ledges=False)
             if floor and not self._enter_hatch(state, held, dy) and state.mode == Mode.CLIMB:
-                come_to_rest(state, Mode.GROUND)
-                state.support = floor.piece.block
+                come_to_rest(state, Mode.GROUND, floor.piece.block)
         if state.mode != Mode.GROUND and not state.hatch:
             self._feel_the_floor(state, space)
 
@@ -86,7 +85,9 @@ class Climbing:
         state.support = block
 
     def _wants_to_climb(self, state: FighterState, ladder: RunningBlock) -> bool:
-        """Return whether the buttons take hold of a ladder. From the ground, they must lead along it."""
+        """Return whether it keeps or takes hold of a ladder. From the ground, the buttons must lead along it."""
+        if state.mode == Mode.CLIMB:
+            return True
         if state.mode == Mode.GROUND:
             return self._leads_on(state, ladder)
         return vertical(state.buttons) != 0
@@ -112,8 +113,7 @@ class Climbing:
         if state.mode == Mode.SWIM:
             floor.piece.block.touch(state.x)
         elif state.y >= self.highest_feet(state.support):
-            come_to_rest(state, Mode.GROUND)
-            state.support = floor.piece.block
+            come_to_rest(state, Mode.GROUND, floor.piece.block)
 
     def _enter_hatch(self, state: FighterState, ladder: RunningBlock, dy: int) -> bool:
         """Start through the floor that stops a climber, if the ladder leads through it. Return whether it does.

@@ -52,8 +52,3 @@ def level_reach(fighter: Fighter) -> int:
     """Return how far a running jump carries a fighter before it is back at the height where it began."""
     ticks_in_air = 2 * ticks_to_fall(fighter.jump_height, fighter.gravity)
     return fighter.run_speed * ticks_in_air // TICKS_PER_SECOND
-
-
-def widest_gap(fighter: Fighter) -> int:
-    """Return the width of gap that a level jump just clears, with the fighter's heels and toes on its edges."""
-    return level_reach(fighter) + 2 * fighter.half_width

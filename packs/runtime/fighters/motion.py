@@ -7,6 +7,7 @@ from packs.runtime.fighters.fighter import Fighter
 from packs.runtime.fighters.jump import FINE_PER_MM, takeoff_for
 from packs.runtime.fighters.state import FighterState, Mode
 from packs.runtime.fighters.surroundings import Surroundings
+from packs.runtime.maps.running_block import RunningBlock
 
 
 class Motion:
@@ -111,8 +112,9 @@ def take_off(state: FighterState, height: int, gravity: int) -> None:
     state.y_remainder += takeoff.extra
 
 
-def come_to_rest(state: FighterState, mode: Mode) -> None:
+def come_to_rest(state: FighterState, mode: Mode, support: RunningBlock | None = None) -> None:
     """End a flight: the fighter now stands, climbs, swims or hangs."""
     let_go(state)
     state.mode = mode
+    state.support = support
     state.drift = 0

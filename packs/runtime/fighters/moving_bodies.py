@@ -94,14 +94,14 @@ class MovingBodies:
         for way_x, way_y in _WAYS_OUT:
             length = 0
             while length <= limit:
-                pieces = space.solids_at(state.x + way_x * length, state.y + way_y * length)
+                x = state.x + way_x * length
+                y = state.y + way_y * length
+                pieces = space.solids_at(x, y)
                 if not pieces:
                     yield way_x * length, way_y * length
                     break
                 if any(piece.block not in pushers for piece in pieces):
                     break
-                x = state.x + way_x * length
-                y = state.y + way_y * length
                 depth = max(self._depth_in(piece, x, y, way_x, way_y) for piece in pieces)
                 length += min(depth, self._fighter.half_width)
 
@@ -136,8 +136,7 @@ class MovingBodies:
             risen = dy + slope * self._motion.slope_rise(dx) + _ROUNDING
             if 0 < top - state.y <= risen and space.is_free(state.x, top):
                 state.y = top
-                come_to_rest(state, Mode.GROUND)
-                state.support = piece.block
+                come_to_rest(state, Mode.GROUND, piece.block)
                 return
 
 

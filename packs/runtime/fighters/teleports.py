@@ -59,8 +59,7 @@ class Teleports:
             if space.is_free(x, feet):
                 state.x = x
                 state.y = feet
-                come_to_rest(state, Mode.AIR)
-                state.support = portal
+                come_to_rest(state, Mode.AIR, portal)
                 return True
         return False
 
@@ -75,8 +74,7 @@ class Teleports:
             along = floor_div((state.x - start[0]) * length, across or 1)
         else:
             along = floor_div((hands_y - start[1]) * length, up)
-        come_to_rest(state, Mode.ZIPLINE)
-        state.support = cable
+        come_to_rest(state, Mode.ZIPLINE, cable)
         state.cable_travelled = clamp(along, 0, length) * TICKS_PER_SECOND
 
 

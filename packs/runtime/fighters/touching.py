@@ -47,7 +47,7 @@ class Touching:
         self._enter_teleport(state, overlapped)
 
     def _press_switch(self, state: FighterState, overlapped: list[RunningBlock]) -> bool:
-        """Press the first switch that the fighter touches, and return whether it touches one."""
+        """Press the first switch that the fighter touches, unless this press has already. Return whether it did."""
         for block in overlapped:
             sensor = block.slots.get("sensor")
             if sensor is None or sensor["mode"] == "presence":

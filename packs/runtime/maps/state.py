@@ -82,13 +82,8 @@ class MapState:
         return names
 
     def _fighter_words(self, fighter: FighterState) -> list[int]:
-        words = [
-            self._spawn_numbers[fighter.spawn.name],
-            fighter.x,
-            fighter.y,
-            fighter.facing,
-            fighter.health,
-        ]
+        words = [self._spawn_numbers[fighter.spawn.name]]
+        words += fighter.x, fighter.y, fighter.facing, fighter.health
         words += fighter.mode, self._index_of(fighter.support), fighter.buttons, fighter.previous_buttons
         words += fighter.run_speed, fighter.x_remainder, fighter.rise_speed, fighter.y_remainder
         words += fighter.drift, fighter.sliding

@@ -4,7 +4,7 @@ import pytest
 
 from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.graph import build_graph
-from packs.runtime.fighters.jump import level_reach, widest_gap
+from packs.runtime.fighters.jump import level_reach
 from packs.runtime.fighters.state import Mode
 from tests.support.maps import FLOOR, block, content, ladder, ledge, solid, spawns
 from tests.support.steering import played, ticks_of
@@ -68,7 +68,9 @@ def test_the_analysis_and_the_controller_agree_on_the_widest_gap_within_5_cm(ris
 
     assert abs(widest(analysis_crosses) - widest(controller_crosses)) <= 50
     if rise == 0:
-        assert abs(widest(controller_crosses) - widest_gap(MapModel(content()).fighter)) <= 50
+        fighter = MapModel(content()).fighter
+        # A jump starts with the fighter's heels on one edge, and ends with its toes on the other.
+        assert abs(widest(controller_crosses) - (level_reach(fighter) + 2 * fighter.half_width)) <= 50
 
 
 @pytest.mark.parametrize(("top", "reached"), [(3, True), (3.01, False)])

@@ -45,11 +45,25 @@ class Power(Mechanism):
         return (optional_word(self.last_wire),)
 
 
-class Cycle(Mechanism):
-    """Takes a powered block through rest, warning and on, over and over.
+class _StagedMechanism(Mechanism):
+    """Rests, warns and is on. The warning is a stage of its own, so that no formula or wire can cut it short."""
 
-    The warning is a stage of its own, so that no formula or wire can cut it short.
-    """
+    def _enter(self, stage: _Stage) -> None:
+        self.stage = stage
+        self.elapsed = 0
+
+    def _show_stage(self) -> None:
+        """End a warning whose time is up, and show the stage that is reached."""
+        if self.stage == _Stage.WARN and self.elapsed >= self.slots["warn"]:
+            self._enter(_Stage.ON)
+        self.status.on = self.stage == _Stage.ON
+        self.status.warning = self.stage == _Stage.WARN
+        self.outputs["active"] = self.status.on
+        self.outputs["warning"] = self.status.warning
+
+
+class Cycle(_StagedMechanism):
+    """Takes a powered block through rest, warning and on, over and over."""
 
     state_names = ("stage", "elapsed", "delay")
 
@@ -76,10 +90,6 @@ class Cycle(Mechanism):
             # One short of zero, so that a stage lasts as long after a pause as at the start.
             self.elapsed = -1
 
-    def _enter(self, stage: _Stage) -> None:
-        self.stage = stage
-        self.elapsed = 0
-
     def _move_through_stages(self) -> None:
         """Leave every stage whose time is up, and show the stage that is reached."""
         slots = self.slots
@@ -91,14 +101,8 @@ class Cycle(Mechanism):
         if self.stage == _Stage.REST and self.elapsed >= self.delay + max(slots["off"] - slots["warn"], 0):
             self._enter(_Stage.WARN)
             self.delay = 0
-        if self.stage == _Stage.WARN and self.elapsed >= slots["warn"]:
-            self._enter(_Stage.ON)
-
         status.spent = False
-        status.on = self.stage == _Stage.ON
-        status.warning = self.stage == _Stage.WARN
-        self.outputs["active"] = status.on
-        self.outputs["warning"] = status.warning
+        self._show_stage()
 
     def state(self) -> tuple[int, ...]:
         return int(self.stage), self.elapsed, self.delay
@@ -145,7 +149,7 @@ class Schedule(Mechanism):
         return tuple(state)
 
 
-class Occasion(Mechanism):
+class Occasion(_StagedMechanism):
     """Runs an event: at its time or on a pulse, and by chance, it warns and then lasts a while."""
 
     state_names = ("stage", "elapsed", "ticksUntilDue", "stream0", "stream1")
@@ -164,10 +168,6 @@ class Occasion(Mechanism):
             self.ticks_until_due -= 1
         self._move_through_stages()
 
-    def _enter(self, stage: _Stage) -> None:
-        self.stage = stage
-        self.elapsed = 0
-
     def _move_through_stages(self) -> None:
         """Leave every stage whose time is up, and show the stage that is reached."""
         slots = self.slots
@@ -180,16 +180,9 @@ class Occasion(Mechanism):
         may_begin = self.stage == _Stage.REST and (is_due or self.inputs.get("trigger"))
         if may_begin and self.stream.chance(slots["chance"]):
             self._enter(_Stage.WARN)
-        if self.stage == _Stage.WARN and self.elapsed >= slots["warn"]:
-            self._enter(_Stage.ON)
-
-        is_on = self.stage == _Stage.ON
-        self.status.on = is_on
-        self.status.warning = self.stage == _Stage.WARN
-        self.outputs["active"] = is_on
-        self.outputs["warning"] = self.status.warning
-        self.outputs["started"] = is_on and not was_on
-        self.outputs["ended"] = was_on and not is_on
+        self._show_stage()
+        self.outputs["started"] = self.status.on and not was_on
+        self.outputs["ended"] = was_on and not self.status.on
 
     def state(self) -> tuple[int, ...]:
         return int(self.stage), self.elapsed, optional_word(self.ticks_until_due), *stream_words(self.stream)
