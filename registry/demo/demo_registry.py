@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,13 +14,15 @@ from typing import Any
 
 from registry.demo.browser import Browser, Page
 
+_PUBLISH_TIMEOUT_SECONDS = 120
+
 
 class UnexpectedResult(Exception):
     """A step did not have the result that it should have."""
 
 
 def expect(condition: object, message: str) -> None:
-    """Raise `Wrong` with this message unless the condition is true."""
+    """Raise `UnexpectedResult` with this message unless the condition is true."""
     if not condition:
         raise UnexpectedResult(message)
 
@@ -45,7 +48,7 @@ class DemoRegistry:
         }
 
     def studio(self, *arguments: str) -> dict[str, Any]:
-        """Run a `studio` command as the agent, and return the `data` of its answer. Raise `Wrong` if it fails."""
+        """Run a `studio` command as the agent, and return the `data` of its answer. It must succeed."""
         process = subprocess.run(
             [sys.executable, "-m", "studio_cli", *arguments],
             cwd=self.folder,
@@ -60,6 +63,16 @@ class DemoRegistry:
             )
         data: dict[str, Any] = json.loads(process.stdout)["data"]
         return data
+
+    def wait_for_cdn(self, *items: str) -> dict[str, Any]:
+        """Wait until the CDN has all that the registry has decided. Return what `studio status ITEMS` then says."""
+        deadline = time.monotonic() + _PUBLISH_TIMEOUT_SECONDS
+        while True:
+            status = self.studio("status", *items)
+            channels = status["channels"]
+            if all(channel["published"] >= channel["wanted"] for channel in channels):
+                return status
+            expect(time.monotonic() < deadline, f"The CDN is still behind: {channels}")
 
     def sign_in(self) -> Browser:
         """Return a browser in which the registry's first person has signed in."""

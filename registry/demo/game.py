@@ -6,19 +6,17 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
-from registry.demo.demo_registry import DemoRegistry, UnexpectedResult, expect, running_registry, submit_form
+from registry.demo.demo_registry import DemoRegistry, UnexpectedResult, running_registry, submit_form
 
 _REPOSITORY = Path(__file__).parents[2]
 _GAME = _REPOSITORY / "build" / "packhouse-game"
 _FONTS = _REPOSITORY / "packs" / "assets" / "stand_in_fonts"
-_PUBLISH_TIMEOUT_SECONDS = 120
 
 
 def put_live(registry: DemoRegistry, *documents: str, limits: Sequence[str] = ()) -> None:
@@ -29,17 +27,7 @@ def put_live(registry: DemoRegistry, *documents: str, limits: Sequence[str] = ()
     registry.studio("publish", *documents, "--channel", "test")
     review_url = registry.studio("request-live", *documents, *limits)["review_url"]
     submit_form(registry.sign_in(), review_url, "approve/", plan="100%")
-    wait_for_cdn(registry)
-
-
-def wait_for_cdn(registry: DemoRegistry) -> None:
-    """Wait until the CDN has all that the registry has decided."""
-    deadline = time.monotonic() + _PUBLISH_TIMEOUT_SECONDS
-    while True:
-        channels = registry.studio("status")["channels"]
-        if all(channel["published"] >= channel["wanted"] for channel in channels):
-            return
-        expect(time.monotonic() < deadline, f"The CDN is still behind: {channels}")
+    registry.wait_for_cdn()
 
 
 def write_app_folder(registry: DemoRegistry) -> Path:

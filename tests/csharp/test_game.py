@@ -12,7 +12,7 @@ from PIL import Image, ImageChops
 from packs.preview.lettering import render_text
 from packs.preview.scene import Text
 from registry.demo.demo_registry import running_registry, submit_form
-from registry.demo.game import put_live, wait_for_cdn, write_app_folder
+from registry.demo.game import put_live, write_app_folder
 from tests.csharp.game_window import running_game
 from tests.csharp.programs import run
 from tests.drills.processes import free_port
@@ -151,7 +151,7 @@ def test_a_new_map_is_downloaded_played_killed_during_a_match_and_then_gone(regi
 
     [revision] = registry.studio("status", "map/lava-corner")["revisions"]
     submit_form(registry.sign_in(), revision["url"], "kill/", confirm="map/lava-corner")
-    wait_for_cdn(registry)
+    registry.wait_for_cdn()
 
     with guest.holding("Left"):
         host.wait_for("death: player 2 by lava")
