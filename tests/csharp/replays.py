@@ -1,11 +1,13 @@
 """Plays a run in Python and in C#, and says where they first differ."""
 
 import json
+from contextlib import ExitStack, contextmanager
 from itertools import islice, zip_longest
 
 from packs.packing.profile_export import export_profile
 from packs.playtest.kinds import record
-from tests.csharp.driver import CSharpError, to_base64
+from tests.csharp.driver import CSharpError, Driver, to_base64
+from tests.csharp.programs import RUNTIMES
 from tests.traces.files import hash_text
 
 _MAX_WORDS_SHOWN = 5
@@ -14,6 +16,16 @@ _MAX_WORDS_SHOWN = 5
 def use_profile(driver, profile):
     """Give the driver the profile with which it plays from now on."""
     driver.call("useProfile", profile=to_base64(json.dumps(export_profile(profile)).encode()))
+
+
+@contextmanager
+def running_drivers(profile, runtimes=RUNTIMES):
+    """Start a driver with this profile on each runtime, so that Python need play each run only once."""
+    with ExitStack() as stack:
+        drivers = [stack.enter_context(Driver(runtime)) for runtime in runtimes]
+        for driver in drivers:
+            use_profile(driver, profile)
+        yield drivers
 
 
 def differences(drivers, content, run, hashes=None):

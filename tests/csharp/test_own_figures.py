@@ -4,8 +4,7 @@ import json
 
 from packs.documents.profiles import load_profile
 from packs.engine.loading import BUILTIN_FOLDER, builtin_profile
-from tests.csharp.driver import Driver
-from tests.csharp.replays import differences, use_profile
+from tests.csharp.replays import differences, running_drivers
 from tests.support.profiles import own_block
 from tests.support.random_documents import random_case
 
@@ -57,8 +56,6 @@ def test_a_games_own_rig_and_blocks_play_as_in_python(tmp_path):
     assert all(content.kind.has_wearer for content, _ in cases)
     used = {block.spec.type for content, _ in cases for block in content.blocks}
     assert used >= profile.blocks.keys() - builtin_profile().blocks.keys()
-    with Driver("dotnet") as dotnet, Driver("mono") as mono:
-        for driver in (dotnet, mono):
-            use_profile(driver, profile)
+    with running_drivers(profile) as drivers:
         for content, run in cases:
-            assert differences([dotnet, mono], content, run) == []
+            assert differences(drivers, content, run) == []

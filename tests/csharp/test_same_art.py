@@ -17,8 +17,7 @@ from packs.preview.textures import image_size
 from packs.runtime.look import Setup
 from packs.runtime.maps.definition import MapDefinition
 from tests.csharp.art_samples import Piece, points_on_shape, samples_of_shape
-from tests.csharp.driver import Driver
-from tests.csharp.replays import request_for, use_profile
+from tests.csharp.replays import request_for, running_drivers
 from tests.support import arenas, media
 from tests.support.examples import EXAMPLES, shipped_content
 from tests.support.random_art import dressed_map
@@ -33,11 +32,8 @@ POINTS_PER_BLOCK = 8
 
 @pytest.fixture(scope="module")
 def drivers():
-    """Both C# runtimes at once, so that Python makes each scene only once."""
-    with Driver("dotnet") as dotnet, Driver("mono") as mono:
-        for driver in dotnet, mono:
-            use_profile(driver, builtin_profile())
-        yield dotnet, mono
+    with running_drivers(builtin_profile()) as started:
+        yield started
 
 
 def read_art(driver, content, setup, tick, view):

@@ -23,9 +23,8 @@ from packs.model.formula import OPERATIONS, Input, formulas_in
 from packs.playtest.recording import Run
 from packs.runtime.look import Setup
 from packs.runtime.maps.definition import MapDefinition
-from tests.csharp.driver import Driver
 from tests.csharp.programs import RUNTIMES
-from tests.csharp.replays import differences, use_profile
+from tests.csharp.replays import differences, running_drivers
 from tests.support import arenas, media
 from tests.support.examples import EXAMPLES, shipped_content
 from tests.support.profiles import own_block
@@ -53,13 +52,8 @@ SETUPS = [Setup(seed=seed, tier=tier, gore=gore, formulas=on) for seed, (tier, g
 
 @pytest.fixture(scope="module")
 def drivers():
-    """Both C# runtimes at once, so that Python plays each run only once."""
-    started = [Driver(runtime) for runtime in CSHARP_RUNTIMES]
-    for driver in started:
-        use_profile(driver, builtin_profile())
-    yield started
-    for driver in started:
-        driver.close()
+    with running_drivers(builtin_profile(), CSHARP_RUNTIMES) as started:
+        yield started
 
 
 @pytest.fixture(scope="module")
@@ -189,8 +183,6 @@ def test_a_games_own_block_and_fighter_need_no_csharp(tmp_path):
     profile = load_profile(tmp_path)
     cases = [random_case(number, profile) for number in range(0, 300, 5)]
     assert any(block.spec.type == "map.trampoline" for content, _ in cases for block in content.blocks)
-    with Driver("dotnet") as dotnet, Driver("mono") as mono:
-        for driver in (dotnet, mono):
-            use_profile(driver, profile)
+    with running_drivers(profile) as drivers:
         for content, run in cases:
-            assert differences([dotnet, mono], content, run) == []
+            assert differences(drivers, content, run) == []

@@ -1,7 +1,8 @@
 """A scene for each mechanism, and scenes of the logic nodes."""
 
+from tests.support.arenas import formula
 from tests.support.maps import block, node, solid, spawns
-from tests.traces.scene import formula, key, scene
+from tests.traces.scene import key, scene
 
 MECHANISMS = {
     "path": scene(

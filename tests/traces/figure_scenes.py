@@ -5,11 +5,11 @@ A scene takes `way`, 1 or -1 for its mirror image. It returns its document, scri
 
 from packs.playtest.recording import Run
 from packs.runtime.look import Setup
+from tests.support.arenas import formula
 from tests.support.documents import content_of
 from tests.support.figures import block, film, key, skin, taunt
 from tests.support.media import sound
 from tests.traces.film_scenes import FACING, FILMS, SHAPES, track
-from tests.traces.scene import formula
 
 
 def taunt_juggling(way):

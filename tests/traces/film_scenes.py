@@ -1,8 +1,8 @@
 """Scenes of films. Each is a function of `way`: 1 to face right, or -1 for its mirror image."""
 
 from tests.support import media
+from tests.support.arenas import formula
 from tests.support.figures import block, by_gore, film, key, raising_take
-from tests.traces.scene import formula
 from tests.traces.scene import key as track_key
 
 FACING = {1: "right", -1: "left"}

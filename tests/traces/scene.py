@@ -19,9 +19,5 @@ def scene(script, ticks, *blocks, nodes=(), wires=""):
     return list(by_id.values()), logic, ";".join(commands), ticks
 
 
-def formula(text, fallback):
-    return {"expr": text, "else": fallback}
-
-
 def key(at, value, ease="linear"):
     return {"at": at, "value": value, "ease": ease}
