@@ -1,13 +1,14 @@
 """One copy of the sample game on a screen of its own, which a test types at and looks at."""
 
 import os
+import socket
 import subprocess
 from contextlib import contextmanager
 
 from PIL import ImageGrab
 
 from tests.csharp.programs import command
-from tests.drills.processes import until
+from tests.drills.processes import PATIENCE_SECONDS, until
 from tests.support.programs import need
 
 # A small window that SDL paints by itself costs the least with no graphics card.
@@ -38,21 +39,25 @@ class GameWindow:
 
     def wait_for(self, start):
         """Return the rest of the next line of the game's log that has this start."""
-        return until(f"the game says {start!r} in {self._log}", lambda: self._find_line(start))[
-            len(start) :
-        ].strip()
+        line = until(f"the game says {start!r} in {self._log}", lambda: self._find_line(start))
+        return line.removeprefix(start).strip()
+
+    def quit(self):
+        """Leave the game from its menu."""
+        self.press("Escape")
+        assert self.process.wait(timeout=PATIENCE_SECONDS) == 0
 
     def screenshot(self):
         return ImageGrab.grab(xdisplay=self._display)
 
     def wait_for_colour(self, colour):
-        """Wait until a tenth of the screen has this colour."""
+        """Wait until a third of the screen has this colour. The menu's preview of a map is smaller than that."""
 
-        def covers_a_tenth():
+        def covers_a_third():
             counts = self.screenshot().getcolors(WIDTH * HEIGHT)
-            return any(found == colour and count > WIDTH * HEIGHT / 10 for count, found in counts)
+            return any(found == colour and count > WIDTH * HEIGHT / 3 for count, found in counts)
 
-        until(f"the screen shows {colour}", covers_a_tenth)
+        until(f"the screen shows {colour}", covers_a_third)
 
     def _find_line(self, start):
         has_ended = self.process.poll() is not None
@@ -70,6 +75,15 @@ class GameWindow:
 
 
 @contextmanager
+def reserved_port():
+    """Give a port that the game may listen on, and that the system hands to no other program meanwhile."""
+    with socket.socket() as reservation:
+        reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        reservation.bind(("127.0.0.1", 0))
+        yield reservation.getsockname()[1]
+
+
+@contextmanager
 def _running(words, **options):
     with subprocess.Popen(words, **options) as process:
         try:
@@ -79,20 +93,11 @@ def _running(words, **options):
 
 
 @contextmanager
-def running_game(app_folder, store, port, *more_flags, **variables):
+def running_game(app_folder, store, *more_flags, **variables):
     """Start a screen and the game. With no window manager, the keys go to the window under the pointer."""
-    xvfb = [
-        need("Xvfb"),
-        "-displayfd",
-        "1",
-        "-screen",
-        "0",
-        f"{WIDTH}x{HEIGHT}x24",
-        "-noreset",
-        "-extension",
-        "GLX",
-    ]
-    flags = ["--app", app_folder, "--store", store, "--port", str(port), "--width", str(WIDTH), *more_flags]
+    xvfb = [need("Xvfb"), "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24"]
+    xvfb += ["-noreset", "-extension", "GLX"]
+    flags = ["--app", app_folder, "--store", store, "--width", str(WIDTH), *more_flags]
     log = store.with_suffix(".log")
     with _running(xvfb, stdout=subprocess.PIPE, text=True) as screen, log.open("wb") as output:
         display = ":" + screen.stdout.readline().strip()

@@ -13,9 +13,9 @@ from packs.preview.lettering import render_text
 from packs.preview.scene import Text
 from registry.demo.demo_registry import running_registry, submit_form
 from registry.demo.game import put_live, write_app_folder
-from tests.csharp.game_window import running_game
+from tests.csharp.game_window import reserved_port, running_game
 from tests.csharp.programs import run
-from tests.drills.processes import free_port
+from tests.drills.processes import PATIENCE_SECONDS
 
 OTHER_ITEMS = ["map/old-arena", "skin/coat", "taunt/wave", "film/finisher"]
 SKY = (250, 180, 240)
@@ -105,7 +105,8 @@ def app_folder(registry):
 
 @pytest.fixture
 def port():
-    return free_port()
+    with reserved_port() as number:
+        yield number
 
 
 @pytest.fixture
@@ -114,7 +115,8 @@ def start(app_folder, tmp_path, port):
     with ExitStack() as stack:
 
         def start_copy(name, *flags, **variables):
-            return stack.enter_context(running_game(app_folder, tmp_path / name, port, *flags, **variables))
+            game = running_game(app_folder, tmp_path / name, "--port", str(port), *flags, **variables)
+            return stack.enter_context(game)
 
         yield start_copy
 
@@ -124,8 +126,7 @@ def test_a_new_map_is_downloaded_played_killed_during_a_match_and_then_gone(regi
     host = start("host")
     for player in guest, host:
         assert player.wait_for("menu:").split() == OTHER_ITEMS
-    host.press("Escape")
-    assert host.process.wait(timeout=120) == 0
+    host.quit()
 
     (registry.folder / "new.json").write_text(json.dumps(NEW_MAP))
     put_live(registry, "new.json")
@@ -179,6 +180,9 @@ def test_an_event_in_one_region_is_drawn_with_its_textures_and_in_the_players_la
     player.wait_for("room: map/mosaic")
     player.wait_for_colour(SKY)
     screen = player.screenshot()
+    player.press("Escape")
+    player.wait_for("menu:")
+    player.quit()
 
     # The map is 12 m high, so a metre is 15 pixels. The floor has 16 stripes of 1 m, and the layer has 6 tiles.
     row = [screen.getpixel((x, 145)) for x in range(screen.width)]
@@ -186,13 +190,13 @@ def test_an_event_in_one_region_is_drawn_with_its_textures_and_in_the_players_la
     assert stripes_seen == [DARK_STRIPE, OTHER_STRIPE] * 8
     assert mask_of(screen, TILE).histogram()[255] == pytest.approx(6 * 15 * 15, rel=0.15)
     previewed, _ = render_text(Text(TRANSLATED_SIGN, (0, 0), 1, "#ffffff", language="ar"), 64)
-    assert (
-        overlap(mask_of(screen, INK), previewed.getchannel("A").point(lambda alpha: 255 * (alpha > 127)))
-        > 0.6
-    )
+    previewed_ink = previewed.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
+    assert overlap(mask_of(screen, INK), previewed_ink) > 0.6
 
     elsewhere = start("elsewhere", "--region", "DE")
+    assert elsewhere.wait_for("splash:").startswith("Current")
     assert "map/mosaic" not in elsewhere.wait_for("menu:")
+    elsewhere.quit()
     by_system = start("by-system", "--region", "EG", LANG="ar_EG.UTF-8", LANGUAGE="")
     assert by_system.wait_for("titles:").startswith("فسيفساء |")
 
@@ -233,9 +237,10 @@ def test_a_rival_whose_state_differs_ends_the_match(start, port):
     guest = start("guest")
     guest.wait_for("menu:")
     with socket.create_server(("127.0.0.1", port)) as listener:
-        listener.settimeout(120)
+        listener.settimeout(PATIENCE_SECONDS)
         guest.press("j")
         connection, _ = listener.accept()
+    connection.settimeout(PATIENCE_SECONDS)
     with connection, connection.makefile("rb") as received:
         # The rival agrees with the seed, the picks, the member and the first 30 ticks.
         for _ in range(3 + 30):

@@ -13,7 +13,7 @@ from registry.demo.demo_registry import running_registry
 from registry.demo.game import put_live, write_app_folder
 from tests.csharp.game_window import running_game
 from tests.csharp.test_game import NEW_MAP
-from tests.drills.processes import free_port, until
+from tests.drills.processes import until
 from tests.support.figures import block, film, skin, taunt
 
 # Each pack's sound is a tone of its own, so that each can be told in the mix.
@@ -22,10 +22,12 @@ AMPLITUDE = 0.15
 SAMPLES_PER_SECOND = 44_100
 # 20 ms, which holds a whole number of each tone's waves.
 SLICE_SAMPLES = 882
+# A tone lasts 0.3 s.
+TONE_SLICES = 15
 
 HUM = block("hum", "map.ambience", kind="asset", sound="tone", volume="50%", fade="0s")
-# Whoever runs left, towards the lava, passes through this and starts the hum.
-ZONE = block("zone", "map.zone", x0="-4m", y0="0m", x1="-2m", y1="3m")
+# Whoever runs right, towards the wall, passes through this and starts the hum.
+ZONE = block("zone", "map.zone", x0="0m", y0="0m", x1="2m", y1="3m")
 HUMMING_MAP = NEW_MAP | {
     "blocks": [*NEW_MAP["blocks"], HUM, ZONE],
     "logic": {
@@ -36,7 +38,7 @@ HUMMING_MAP = NEW_MAP | {
 KILL = block("blow", "film.mark", at="1s", event="kill")
 DOCUMENTS = {
     "map": (HUMMING_MAP, "ogg"),
-    "skin": (skin(block("hop", "cos.sound", event="jump", file="tone", duration="1s")), "wav"),
+    "skin": (skin(block("hop", "cos.sound", event="jump", file="tone", duration="2s")), "wav"),
     "taunt": (taunt(block("sting", "perf.sting", kind="file", file="tone", duration="1s")), "mp3"),
     "film": (film(KILL, block("bang", "snd.cue", kind="file", file="tone", at="0.5s", duration="1s")), "wav"),
 }
@@ -74,11 +76,14 @@ class Speakers:
             levels.append(2 * abs(total) / SLICE_SAMPLES / 32768)
         return levels
 
+    def loud_slices(self, kind, start=0):
+        return sum(level > AMPLITUDE / 4 for level in self.levels(kind, start))
+
     def heard(self):
-        return [kind for kind in HERTZ if max(self.levels(kind)) > AMPLITUDE / 4]
+        return [kind for kind in HERTZ if self.loud_slices(kind)]
 
     def wait_for(self, kind):
-        until(f"the {kind} sounds", lambda: max(self.levels(kind, start=self._checked)) > AMPLITUDE / 4)
+        until(f"the {kind} sounds", lambda: self.loud_slices(kind, start=self._checked))
 
     def listen_for_a_while(self):
         """Wait until half a second more has been played."""
@@ -106,7 +111,7 @@ def start_practice(game):
 def test_each_packs_sound_comes_out_at_its_moment(app_folder, tmp_path):
     speakers = Speakers(tmp_path / "speakers.raw")
     audio = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": str(tmp_path / "speakers.raw")}
-    with running_game(app_folder, tmp_path / "store", free_port(), **audio) as game:
+    with running_game(app_folder, tmp_path / "store", **audio) as game:
         start_practice(game)
         speakers.listen_for_a_while()
         assert not any(map(any, speakers.slices()))
@@ -115,9 +120,9 @@ def test_each_packs_sound_comes_out_at_its_moment(app_folder, tmp_path):
         speakers.wait_for("skin")
         speakers.listen_for_a_while()
         assert speakers.heard() == ["skin"]
-        # The file's 0.3 s is played once, as loud as it is.
+        # The file is played once, as loud as it is.
         levels = speakers.levels("skin")
-        assert sum(level > AMPLITUDE / 2 for level in levels) == pytest.approx(15, abs=1)
+        assert sum(level > AMPLITUDE / 2 for level in levels) == pytest.approx(TONE_SLICES, abs=1)
         assert max(levels) == pytest.approx(AMPLITUDE, rel=0.1)
 
         with game.holding("t"):
@@ -125,14 +130,15 @@ def test_each_packs_sound_comes_out_at_its_moment(app_folder, tmp_path):
         speakers.wait_for("taunt")
         assert speakers.heard() == ["skin", "taunt"]
 
+        with game.holding("Right"):
+            speakers.wait_for("map")
+        until("the map's sound loops", lambda: speakers.loud_slices("map") > 3 * TONE_SLICES)
+        assert max(speakers.levels("map")) == pytest.approx(AMPLITUDE / 2, rel=0.2)
+        assert speakers.heard() == ["map", "skin", "taunt"]
+
         with game.holding("Left"):
             game.wait_for("film:")
         speakers.wait_for("film")
-
-    loud = {kind: [level > AMPLITUDE / 4 for level in speakers.levels(kind)] for kind in ("map", "film")}
-    # The map's loop began in the zone. The film began 0.6 s after the death, and its cue 0.5 s after that.
-    assert sum(loud["map"][: loud["film"].index(True)]) > 40
-    assert max(speakers.levels("map")) == pytest.approx(AMPLITUDE / 2, rel=0.2)
 
 
 def test_with_no_audio_device_the_game_plays_silently(app_folder, tmp_path):
@@ -140,7 +146,7 @@ def test_with_no_audio_device_the_game_plays_silently(app_folder, tmp_path):
         "SDL_AUDIODRIVER": "disk",
         "SDL_DISKAUDIOFILE": str(tmp_path / "no-such-folder" / "speakers.raw"),
     }
-    with running_game(app_folder, tmp_path / "store", free_port(), **audio) as game:
+    with running_game(app_folder, tmp_path / "store", **audio) as game:
         start_practice(game)
         game.wait_for("sound: off")
         with game.holding("Left"):

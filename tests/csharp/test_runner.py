@@ -36,7 +36,8 @@ def test_it_replays_the_gates_runs_and_reports_what_a_tick_costs(tmp_path, runti
     assert evidence["replays"] >= 3 + len(checks.get("playthrough", {}).get("rows", ()))
     assert evidence["ticks"] > 100
     assert evidence["nanosecondsPerTick"] > 0
-    assert evidence["bytesPerTick"] >= 0
+    # A figure's lists grow during its first playing.
+    assert evidence["bytesPerTick"] <= (0 if kind == "map" else 100)
 
 
 def test_it_loads_a_table_of_a_game_that_has_only_tables(tmp_path, runtime):
