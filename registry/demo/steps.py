@@ -93,7 +93,7 @@ def _check_test_phone_gets(registry: DemoRegistry, pack_hash: str) -> None:
 
 
 def _check_agent_cannot_approve(registry: DemoRegistry, review_url: str) -> None:
-    """Raise `UnexpectedResult` unless both the dashboard and the API refuse to let the agent's token put a pack on live."""
+    """Check that both the dashboard and the API refuse to let the agent's token put a pack on live."""
     agent = Browser(headers={"Authorization": f"Bearer {registry.token}"})
     dashboard_status = agent.submit(Form(f"{review_url}approve/")).status
     api_status = agent.submit(Form(f"{registry.registry}/api/v1/channels/live/offers/")).status

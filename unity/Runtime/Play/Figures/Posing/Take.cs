@@ -62,7 +62,7 @@ namespace Packhouse.Play.Figures
         /// <summary>Reads every take that a pack's motions play at any gore level, by the asset's name.</summary>
         public static Dictionary<string, Take> ReadAll(Content content) =>
             content.Having("motion")
-            .SelectMany(motion => motion.Slots["take"].AtEachGore())
+                .SelectMany(motion => motion.Slots["take"].AtEachGore())
                 .Where(take => !take.IsNone)
                 .Select(take => take.Text)
                 .Distinct()
