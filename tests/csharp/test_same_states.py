@@ -20,12 +20,14 @@ from packs.engine.loading import BUILTIN_FOLDER, builtin_profile
 from packs.engine.specs import GORE_LEVELS, TIERS
 from packs.gate.cost import cost_on
 from packs.model.formula import OPERATIONS, Input, formulas_in
+from packs.playtest.kinds import record
 from packs.playtest.recording import Run
 from packs.runtime.look import Setup
 from packs.runtime.maps.definition import MapDefinition
 from tests.csharp.programs import RUNTIMES
 from tests.csharp.replays import differences, running_drivers
-from tests.support import arenas, media
+from tests.support import arenas, maps, media
+from tests.support.documents import content_of, document
 from tests.support.examples import EXAMPLES, shipped_content
 from tests.support.profiles import own_block
 from tests.support.random_documents import random_buttons, random_case
@@ -114,6 +116,21 @@ def test_a_tile_layer_costs_the_same_to_the_point(drivers, plain_blocks, is_drop
     content = arenas.arena_content(*blocks, assets={"tiles": media.image()})
     assert bool(cost_on(content, "low").dropped) == is_dropped
     assert differences(drivers, content, Run("", 0, Setup(tier="low"))) == []
+
+
+def test_a_hazard_that_is_named_frame_kills_as_any_other(drivers):
+    blocks = [
+        maps.block("edges", "frame", -16, -8, 16, 14),
+        maps.block("frame", "spikes", -7, 0, -6, 0.4),
+        maps.FLOOR,
+        maps.BOTH_ENDS,
+    ]
+    content = content_of(document("map", blocks))
+    run = Run("0t:input:0:right", 30)
+    recording = record(content, run)
+    *_, last = recording
+    assert last.state[recording.names().index("fighter.0.killedBy")] == 1
+    assert differences(drivers, content, run) == []
 
 
 @pytest.mark.parametrize("first", range(0, RANDOM_DOCUMENTS, BATCH))

@@ -14,7 +14,7 @@ from packs.playtest.playthrough.lasting_changes import Change
 from packs.playtest.playthrough.ring import Failure, Playthrough, Replay, play_through
 from packs.playtest.playthrough.setbacks import Stopped
 from packs.playtest.script import MAX_COMMANDS, MAX_SCRIPT_TICKS
-from packs.runtime.fighters.controller import LEFT_THE_FRAME
+from packs.runtime.fighters.state import LEFT_THE_FRAME
 
 NAME = "playthrough"
 _MAX_NAMES = 4

@@ -22,8 +22,6 @@ from packs.runtime.maps.definition import MapDefinition, Spawn
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.running_block import RunningBlock
 
-# What `killed_by` holds for a fighter who left the frame.
-LEFT_THE_FRAME = "frame"
 # A press of jump is remembered for this many ticks, so that one made just before a landing still counts.
 _EARLY_JUMP_TICKS = 6
 
@@ -84,7 +82,7 @@ class Controller:
     def _live(self, state: FighterState) -> None:
         crusher = self._moving_bodies.apply(state)
         if crusher:
-            self._die(state, crusher.id)
+            self._die(state, crusher)
             return
         state.facing = horizontal(state.buttons) or state.facing
         self._move(state)
@@ -92,11 +90,11 @@ class Controller:
         overlapped = self._surroundings.felt_by(self._fighter.box(state.x, state.y))
         killer = self._touching.feel(state, overlapped)
         if killer:
-            self._die(state, killer.id)
+            self._die(state, killer)
             return
         self._touching.use(state, overlapped)
         if not self._frame.contains(state.x, state.y):
-            self._die(state, LEFT_THE_FRAME)
+            self._die(state, killer=None)
 
     def _move(self, state: FighterState) -> None:
         overlapped = self._blocks_around(state)
@@ -139,11 +137,11 @@ class Controller:
             return
         self._running.jump(state, forces)
 
-    def _die(self, state: FighterState, cause: str) -> None:
+    def _die(self, state: FighterState, killer: RunningBlock | None) -> None:
         come_to_rest(state, Mode.DEAD)
         state.health = 0
         state.hatch = None
         state.jump_wanted = 0
         state.deaths += 1
-        state.killed_by = cause
+        state.killer = killer
         state.ticks_to_respawn = self._fighter.respawn_ticks

@@ -6,6 +6,9 @@ from enum import IntEnum
 from packs.runtime.maps.definition import Spawn
 from packs.runtime.maps.running_block import RunningBlock
 
+# What `killed_by` gives for a fighter who left the frame.
+LEFT_THE_FRAME = "frame"
+
 
 class Mode(IntEnum):
     """What bears a fighter."""
@@ -66,8 +69,15 @@ class FighterState:
     ticks_to_next_blow: int = 0
     ticks_to_respawn: int = 0
     deaths: int = 0
-    # The id of the block that last killed it, or "frame".
-    killed_by: str = ""
+    # The block that last killed it. It is None after a fall out of the frame.
+    killer: RunningBlock | None = None
+
+    @property
+    def killed_by(self) -> str:
+        """The id of the block that last killed it, or "frame". It is empty before the first death."""
+        if self.killer:
+            return self.killer.id
+        return LEFT_THE_FRAME if self.deaths else ""
 
     @property
     def alive(self) -> bool:

@@ -6,7 +6,6 @@ It has only what changes play, so phones of every tier and gore level agree on i
 from collections.abc import Iterator, Sequence
 
 from packs.engine.behaviours import BEHAVIOURS
-from packs.runtime.fighters.controller import LEFT_THE_FRAME
 from packs.runtime.fighters.state import FighterState
 from packs.runtime.maps.definition import MapDefinition
 from packs.runtime.maps.running_block import RunningBlock
@@ -90,7 +89,7 @@ class MapState:
         words += fighter.jump_wanted, fighter.ticks_past_edge, optional_word(fighter.jumped_from)
         words += fighter.hatch or (NO_VALUE, NO_VALUE)
         words += fighter.cable_travelled, self._index_of(fighter.used), fighter.ticks_to_next_blow
-        words += fighter.ticks_to_respawn, fighter.deaths, self._killer_word(fighter.killed_by)
+        words += fighter.ticks_to_respawn, fighter.deaths, self._killer_word(fighter)
         return words
 
     def _index_of(self, block: RunningBlock | None) -> int:
@@ -98,10 +97,10 @@ class MapState:
             return NO_INDEX
         return self._block_indexes[block.id]
 
-    def _killer_word(self, killed_by: str) -> int:
-        if killed_by == LEFT_THE_FRAME:
+    def _killer_word(self, fighter: FighterState) -> int:
+        if fighter.deaths and fighter.killer is None:
             return _KILLED_BY_THE_FRAME
-        return self._block_indexes.get(killed_by, NO_INDEX)
+        return self._index_of(fighter.killer)
 
 
 def shape_words(definition: MapDefinition) -> list[int]:
