@@ -20,6 +20,7 @@ namespace Packhouse.Cli
                 using var deadline = new CancellationTokenSource(new Limits().SplashTimeout);
                 SyncReport report = await SplashAsync(phone, flags, progress);
                 await WaitForPreloadsAsync(phone, deadline.Token);
+                report = report with { Preloaded = await phone.GetPreloadedAsync() };
                 return new Outcome(report.ToJson(), report.ToText(), report.Warnings());
             }
             finally

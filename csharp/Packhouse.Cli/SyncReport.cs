@@ -13,6 +13,9 @@ namespace Packhouse.Cli
         IReadOnlyDictionary<string, DateTimeOffset> Ends,
         string Platform)
     {
+        /// <summary>The preloads that the store holds, once the time for them has passed.</summary>
+        public SortedDictionary<string, string> Preloaded { get; init; } = new();
+
         private string Status => Hyphenate(Result.Status.ToString());
 
         public JsonMembers ToJson() => new()
@@ -23,7 +26,8 @@ namespace Packhouse.Cli
             { "note", Result.Note },
             { "lacking", Lacking },
             { "skipped", JsonValue.Of(Skipped, reason => JsonValue.Of(Hyphenate(reason.ToString()))) },
-            { "ends", JsonValue.Of(Ends, until => JsonValue.Of(until.ToUnixTimeSeconds())) },
+            { "ends", JsonValue.Of(Ends, until => JsonValue.Of(FormattableString.Invariant($"{until:s}Z"))) },
+            { "preloaded", JsonValue.Of(Preloaded, pack => JsonValue.Of(pack)) },
         };
 
         public string ToText()
@@ -36,6 +40,7 @@ namespace Packhouse.Cli
             };
             lines.AddRange(Result.Items.Select(pair => $"{pair.Key}  {pair.Value}"));
             lines.AddRange(Ends.Select(pair => FormattableString.Invariant($"{pair.Key}  ends at {pair.Value:yyyy-MM-dd HH:mm} UTC")));
+            lines.AddRange(Preloaded.Select(pair => $"{pair.Key}  preloaded: {pair.Value}"));
             lines.AddRange(Skipped.Select(pair => DescribeSkipped(pair.Key, pair.Value)));
             lines.AddRange(Lacking.Except(Skipped.Keys).Select(item => $"{item}  lacking: the phone cannot play it"));
             lines.AddRange(Warnings().Select(warning => warning.ToText()));

@@ -235,6 +235,14 @@ class Phone:
         return targets
 
 
+class InspectedPhone(Phone):
+    """Also tells `studio phone sync` what a game has no need to know."""
+
+    def preloaded(self) -> dict[str, str]:
+        """Return the items whose preload the phone holds, with the hash of that pack."""
+        return PlayablePacks(self._store, self._app).preloaded()
+
+
 class FillingPhone(Phone):
     """Fills a store to ship inside the app. It takes no offer that ends, and fetches nothing ahead."""
 

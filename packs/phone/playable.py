@@ -70,6 +70,15 @@ class PlayablePacks:
                 preloads.append(offer)
         return preloads
 
+    def preloaded(self) -> dict[str, str]:
+        """Return each item whose preload is in the store, with the hash of that pack. Of several, the newest counts."""
+        pack_by_item: dict[str, str] = {}
+        for item in sorted(self.state.stored_items()):
+            for offer in self.preloads(item):
+                if self.is_held(item, offer):
+                    pack_by_item.setdefault(item, offer.pack)
+        return pack_by_item
+
     def why_item_is_skipped(self, item: str) -> Skip | None:
         """Return why the item's best offer is skipped, if the item has offers and all of them are skipped."""
         offers = self.content_list.offers(item)

@@ -1,20 +1,22 @@
 """Run one splash on the reference phone.
 
 It ends within 15 s whatever the CDN does, and counts no load. `items` is what the store can play, and `skipped`
-says why it may take no offer of an item that it would otherwise fetch. Time that is left goes to preloads.
+says why it may take no offer of an item that it would otherwise fetch. Time that is left goes to preloads,
+and `preloaded` lists those that the store then holds.
 """
 
 import time
 from pathlib import Path
 from typing import Annotated
 
-from packs.phone import Limits, Phone, Progress
+from packs.phone import Limits, Progress
+from packs.phone.phone import InspectedPhone
 from packs.wire.offers import Skip
 from studio_cli.framework.context import Context
 from studio_cli.framework.result import Result
 from studio_cli.phone import shared_flags
 from studio_cli.phone.audience_flags import AppVersionFlag, RegionFlag, TagFlag, with_audience_flags
-from studio_cli.phone.offer_text import format_time
+from studio_cli.phone.offer_text import format_time, iso_time
 
 
 def run(
@@ -45,17 +47,21 @@ def run(
     def report_progress(progress: Progress) -> None:
         ctx.progress(progress.text, progress.done, progress.total)
 
-    with Phone(phone_config, store, phone_device, owned=owned, shipped=shipped) as phone:
+    with InspectedPhone(phone_config, store, phone_device, owned=owned, shipped=shipped) as phone:
         deadline = time.monotonic() + Limits().splash_seconds
         outcome = phone.splash(want=want, progress=report_progress)
         skipped = phone.skipped(*want)
         ends = phone.ends()
         phone.wait(max(0, deadline - time.monotonic()))
+        preloaded = phone.preloaded()
+
     lacking = sorted({*owned, *want} - outcome.items.keys())
 
     lines = [shared_flags.describe_outcome(outcome)]
     for item, until in ends.items():
         lines.append(f"{item}  ends at {format_time(until)}")
+    for item, pack in preloaded.items():
+        lines.append(f"{item}  preloaded: {pack}")
     for item, reason in skipped.items():
         line = f"{item}  skipped: {reason}"
         if reason == Skip.NOT_ON_PLATFORM:
@@ -71,6 +77,7 @@ def run(
         "note": outcome.note,
         "lacking": lacking,
         "skipped": skipped,
-        "ends": ends,
+        "ends": {item: iso_time(until) for item, until in ends.items()},
+        "preloaded": preloaded,
     }
     return Result(data=data, warnings=shared_flags.outcome_findings(outcome), text="\n".join(lines))

@@ -73,7 +73,11 @@ def test_both_take_an_audience_and_wait_for_a_preload(config, publisher, runtime
     coming = publisher.release("map/soon", needs={"api": 1, "preload": 1_900_000_000})
     flags = ["--want", "map/event", "--region", "DE", "--app-version", "2.10f1", "--tag", "vip,qa"]
     data = sync_both(config, *flags, runtime=runtime)["data"]
-    assert (data["ends"], data["skipped"]["map/soon"]) == ({"map/event": 1_900_000_000}, "not-started")
+    assert (data["ends"], data["skipped"]["map/soon"]) == (
+        {"map/event": "2030-03-17T17:46:40Z"},
+        "not-started",
+    )
+    assert data["preloaded"] == {"map/soon": coming}
     for store in ("python", "c sharp é"):
         assert (config.parent / store / pack_path(coming)).exists()
 
@@ -96,7 +100,8 @@ def test_it_plays_a_store_that_studio_filled(config, server, runtime):
     assert result["data"]["items"] == filled["items"] != {}
 
 
-def test_its_text_is_the_same(config):
+def test_its_text_is_the_same(config, publisher):
+    publisher.release("map/soon", needs={"api": 1, "preload": 1_900_000_000})
     flags = ["--want", "skin/unknown", "--want", "map/event", "--text"]
     flags += ["--region", "DE", "--app-version", "3", "--tag", "qa"]
     python = printed_by("phone", "sync", *flags_for(config, "python"), *flags)[1]

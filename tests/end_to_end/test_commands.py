@@ -215,7 +215,7 @@ def test_why_and_catalog_agree_with_a_phone_in_or_outside_an_audience(stage, wri
         assert why["hash"] == catalog["map/festive"] == synced["items"]["map/festive"] == pack
     assert why["why"].endswith("it then gets r1.")
     assert datetime.fromisoformat(why["offers"][0]["until"]) == end
-    assert synced["ends"] == {"map/festive": end.timestamp()}
+    assert synced["ends"] == {"map/festive": why["offers"][0]["until"]}
     assert studio("why", "map/festive", "--device", "a", "--region", "UK").rules == ["usage"]
 
 

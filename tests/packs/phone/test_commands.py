@@ -43,7 +43,16 @@ def test_sync_lists_what_the_phone_can_play(publisher, config):
         "lacking": ["skin/unknown"],
         "skipped": {},
         "ends": {},
+        "preloaded": {},
     }
+
+
+def test_sync_says_what_it_preloaded(publisher, config):
+    playable = publisher.release("map/a")
+    coming = publisher.release("map/a", needs={"api": 1, "preload": publisher.now + 50})
+    publisher.release("map/others", needs={"api": 1, "preload": publisher.now + 50}, share=0)
+    data = ok(*sync(config))
+    assert (data["items"], data["preloaded"]) == ({"map/a": playable}, {"map/a": coming})
 
 
 def test_fill_ships_no_pack_that_ends_is_preloaded_or_is_for_some_phones(publisher, config):

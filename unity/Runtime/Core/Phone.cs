@@ -154,6 +154,10 @@ namespace Packhouse
         /// <summary>Starts <see cref="CloseAsync"/>, and does not wait for it.</summary>
         public void Dispose() => _ = CloseAsync();
 
+        /// <summary>Returns the items whose preload the phone holds, with the hash of that pack. A game has no need to know.</summary>
+        internal Task<SortedDictionary<string, string>> GetPreloadedAsync() =>
+            ReadAsync(playable => playable.Preloaded(), CancellationToken.None);
+
         private Task<T> ReadAsync<T>(Func<PlayablePacks, T> read, CancellationToken cancellation) =>
             _app.Background.Call(() => read(new PlayablePacks(_app)), cancellation);
 

@@ -61,6 +61,21 @@ namespace Packhouse
             return ends;
         }
 
+        /// <summary>Returns each item whose preload is in the store, with the hash of that pack. Of several, the newest counts.</summary>
+        public SortedDictionary<string, string> Preloaded()
+        {
+            var preloaded = new SortedDictionary<string, string>(StringComparer.Ordinal);
+            foreach (string item in State.StoredItems())
+            {
+                if (List.Offers(item).Where(MayPreload).FirstOrDefault(IsHeld) is Offer offer)
+                {
+                    preloaded.Add(item, offer.Pack);
+                }
+            }
+
+            return preloaded;
+        }
+
         /// <summary>Returns those of the items that have offers, but none that this phone may take, or no room for the best.</summary>
         public SortedDictionary<string, SkipReason> Skipped(IEnumerable<string> items)
         {
