@@ -42,6 +42,7 @@ def rows_of(file):
     "text",
     [
         HEADINGS + "axe,Hâche,1200,1.5,0.75",
+        HEADINGS + "axe,Hâche,\uff11\uff12\uff10\uff10,\uff11\uff0e\uff15\uff4d,0.75",
         '\ufeffid,name,damage,range,cooldown\r\n"axe","Hâche","1,200",1.5 m,0.75s\r\n,,,,\r\n',
         "sep=;\nid;name;damage;range [m];cooldown (s)\naxe;Hâche;1.200;1,5;0,75\n",
         "Weapons\t\t\n\nName\tID\tDamage\tRANGE (M)\tCool down (s)\t# why\n Hâche \taxe\t1\u00a0200\t1.5\t.75\tx\n",

@@ -10,6 +10,8 @@ _NUMBER = re.compile(
     r"(?P<sign>[-+\u2212]?)(?P<digits>[.,]?[0-9](?:[0-9.,'\u2019\s]*[0-9])?)(?P<exponent>[eE][-+]?[0-9]{1,3})?"
     r"\s*(?P<unit>[^0-9].*)?"
 )
+# A Chinese or Japanese keyboard types ASCII's characters in their full-width forms.
+_ASCII_BY_FULL_WIDTH = dict(zip(range(0xFF01, 0xFF5F), range(0x21, 0x7F), strict=True))
 # For each decimal mark: digits that may be in groups of three, and then any decimals.
 _DIGITS_BY_MARK = {
     ".": re.compile(r"(?P<whole>[0-9]*|[1-9][0-9]{0,2}(?:[,'\u2019\s][0-9]{3})+)(?:\.(?P<decimals>[0-9]+))?"),
@@ -25,7 +27,7 @@ def find_decimal_mark(cells: Iterable[str], separator: str) -> str | None:
     marks: set[str] = set()
     has_comma = False
     for cell in cells:
-        match = _NUMBER.fullmatch(cell.strip())
+        match = _match_number(cell)
         if not match:
             continue
         has_comma = has_comma or "," in match["digits"]
@@ -44,7 +46,7 @@ def read_number(text: str, decimal_mark: str | None) -> tuple[str, str] | None:
 
     Raises a Refusal if it can be read in two ways and `decimal_mark` is None.
     """
-    match = _NUMBER.fullmatch(text)
+    match = _match_number(text)
     if not match:
         return None
     readings = _readings(match["digits"])
@@ -59,6 +61,10 @@ def read_number(text: str, decimal_mark: str | None) -> tuple[str, str] | None:
         raise Refusal(Finding(rule="ambiguous-number", found=found, hint=hint))
     sign = match["sign"].replace("\u2212", "-").replace("+", "")
     return sign + values.pop() + (match["exponent"] or ""), match["unit"] or ""
+
+
+def _match_number(text: str) -> re.Match[str] | None:
+    return _NUMBER.fullmatch(text.strip().translate(_ASCII_BY_FULL_WIDTH))
 
 
 def _readings(digits: str) -> dict[str, str]:

@@ -147,7 +147,7 @@ def _match_headings(titles: Sequence[str], row: int, columns: Mapping[str, Param
     for name, column in columns.items():
         if column.required and name not in headings:
             findings.append(
-                at_cell(_wrong_columns(f"The column {name} is missing", f"Add it. {column.help}"), row)
+                at_cell(_wrong_columns(f'The column "{name}" is missing', f"Add it. {column.help}"), row)
             )
     if findings:
         raise Refusal(*findings)

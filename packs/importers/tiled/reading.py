@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from packs.base.findings import Finding, Refusal
+from packs.base.hints import quoted
 from packs.importers.tiled.cells import count_cells, has_cells, read_filled_cells
 from packs.importers.tiled.fields import read_flag, read_number, resolve_link, to_number
 from packs.importers.tiled.files import TiledJson, broken_file_error, read_file, too_large_error
@@ -29,7 +30,7 @@ _MAX_ORIENTATION_LENGTH = 40
 _MAX_ERROR_LENGTH = 200
 # Tiled writes "#rrggbb" or "#aarrggbb".
 _COLOUR = re.compile(r"#?([0-9a-f]{2})?([0-9a-f]{6})")
-_LAYER_KINDS = {"tilelayer": LayerKind.TILES, "imagelayer": LayerKind.IMAGE}
+_LAYER_KINDS = {"tilelayer": LayerKind.TILES, "objectgroup": LayerKind.OBJECTS, "imagelayer": LayerKind.IMAGE}
 # The errors that come from using a value that is not in the shape that Tiled gives it.
 _WRONG_SHAPE_ERRORS = (AttributeError, KeyError, OverflowError, RecursionError, TypeError, ValueError)
 
@@ -118,7 +119,7 @@ class _MapReader:
         """Return the layers in a group or in the map, at any depth, from the back to the front."""
         layers = []
         for layer in group["layers"]:
-            name = str(layer.get("name", ""))
+            name = str(layer.get("name") or "")
             inherited = _Inherited(
                 names=(*from_group.names, name),
                 classes=(*from_group.classes, str(layer.get("class", ""))),
@@ -137,6 +138,10 @@ class _MapReader:
         """Read a layer that is not a group."""
         name = inherited.names[-1]
         kind = _LAYER_KINDS.get(layer["type"], LayerKind.OBJECTS)
+        if layer["type"] not in _LAYER_KINDS:
+            self._left_out.append(
+                f'Any tiles or image of "{name}": no layer has the type {quoted(layer["type"])}.'
+            )
         offset = inherited.style.offset
         try:
             if kind is LayerKind.TILES:

@@ -133,6 +133,11 @@ def test_rows_that_are_in_conflict_keep_their_corner(grotto):
     assert grotto.blocks["art-flags"] == before
 
 
+def test_a_layer_of_an_unknown_type_is_not_lost_in_silence(grotto):
+    grotto.layer("Moon")["type"] = "ImageLayer"
+    assert 'of "Moon": no layer has the type "ImageLayer"' in " ".join(grotto.update().data["leftOut"])
+
+
 def test_an_asset_goes_with_its_last_block(grotto):
     grotto.map["layers"].remove(grotto.layer("Moon"))
     grotto.update()
@@ -198,6 +203,12 @@ def test_parallax_front_layers_and_what_our_art_cannot_do(tmp_path):
     said = " ".join(draft.data["leftOut"])
     for words in ('parallax of "Far"', 'blend mode of "Far"', 'art of "Collision"', "such as coin"):
         assert words in said
+
+
+@pytest.mark.parametrize("name", ["For\u00eat", "Fore\u0302t"])
+def test_a_layers_id_does_not_depend_on_how_its_accents_are_stored(tmp_path, name):
+    draft = with_art(tmp_path, sheet(), layer(name))
+    assert json.loads(draft.path.read_bytes())["blocks"][-1]["id"] == "art-for-t"
 
 
 def test_a_layer_too_wide_for_one_block_makes_two(tmp_path):

@@ -8,6 +8,7 @@ from typing import Any
 
 from packs.base.hints import counted
 from packs.documents.compiler.blocks import slug
+from packs.documents.compiler.scalars import composed
 from packs.importers.tiled import vocabulary
 from packs.importers.tiled.art.images import Images, Piece
 from packs.importers.tiled.art.styles import MIRROR_AND_TURN_BY_FLIPS, ArtStyle, animation_params, sheet_param
@@ -294,7 +295,7 @@ class ArtMaker:
         }
 
     def _add_block(self, name: str, params: dict[str, Any], source: str, box: Box | None = None) -> None:
-        block_id = self._ids.take(slug(f"art-{name[:_MAX_NAME_LENGTH]}"))
+        block_id = self._ids.take(slug(f"art-{composed(name)[:_MAX_NAME_LENGTH]}"))
         self.blocks.append(MadeBlock(id=block_id, type="map.art", params=params, source=source, box=box))
 
 
