@@ -42,7 +42,7 @@ def find_places(content: Content) -> Iterator[Finding]:
             if file.bundled:
                 path += "/file"
             yield Finding(
-                rule="asset-names-place",
+                rule="asset-reveals-location",
                 path=path,
                 found=f"The metadata of {name} says where it was made, and anyone can read a published asset",
                 hint="Before you publish it, run `studio clean-asset FILE`. Its pixels or sound stay the same.",

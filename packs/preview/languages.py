@@ -71,7 +71,7 @@ def _find_missing_language(content: Content, language: str | None) -> Iterator[F
     languages = languages_of(content)
     if best_match(language, languages) is None:
         yield Finding(
-            rule="untranslated",
+            rule="missing-translation",
             path=TITLE_PATH,
             found=f"{content.item} has no translation for {language}, so it is drawn as it is written",
             allowed=listed(languages) or None,

@@ -60,7 +60,7 @@ def _find_untranslated(messages: Sequence[Message], languages: Sequence[str]) ->
         if missing:
             texts = listed((quoted(message.text) for message in missing), most=_MAX_TEXTS_NAMED)
             yield Finding(
-                rule="untranslated",
+                rule="missing-translation",
                 path=missing[0].places[0].path,
                 found=f"{language} lacks {counted(len(missing), 'translation')}: {texts}",
                 hint="`studio strings export` lists them for a translator.",

@@ -79,4 +79,6 @@ def _find_unseen_decor(block: BoundBlock) -> Iterator[Finding]:
 
 
 def _finding(block: BoundBlock, param_name: str, found: str, hint: str) -> Finding:
-    return Finding(rule="inert-parameter", path=block.path + pointer("p", param_name), found=found, hint=hint)
+    return Finding(
+        rule="unused-parameter", path=block.path + pointer("p", param_name), found=found, hint=hint
+    )

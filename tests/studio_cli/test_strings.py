@@ -75,7 +75,7 @@ def test_every_kinds_texts_go_out_and_come_back_and_one_undo_takes_them_away():
     assert ok("strings", "import", FRENCH)["translations"] == 9
     assert all(file.read_text(encoding="utf-8").startswith("// Ours.\n") for file in before)
     assert all(entry.msgstr == f"{text} é" and not entry.fuzzy for text, entry in exported_afresh().items())
-    assert not {"untranslated", "unused-shared", "stale-translation"} & set(studio("lint", ".").rules)
+    assert not {"missing-translation", "unused-shared", "stale-translation"} & set(studio("lint", ".").rules)
     assert studio("strings", "import", ".").outputs == []
     assert ok("export", "csv", "data.json")["rows"] == 2
     ok("undo", "map.json")
@@ -263,7 +263,7 @@ def test_preview_and_diff_draw_in_a_language(translated):
     for flags in ([], ["--language", "fr_CA"]):
         files.append(Path(ok("preview", TAUNT, "--size", "320x180", *flags)["pictures"][0]["file"]))
     assert files[1].name == "taunt-sample-fr-CA.png" and files[0].read_bytes() != files[1].read_bytes()
-    assert studio("preview", TAUNT, "--language", "de", "--size", "32x32").rules == ["untranslated"]
+    assert studio("preview", TAUNT, "--language", "de", "--size", "32x32").rules == ["missing-translation"]
     assert studio("preview", TAUNT, "--language", "../x").rules == ["bad-language"]
     ok("diff", "old.txt", TAUNT, "--out", "a.png")
     ok("diff", "old.txt", TAUNT, "--out", "b.png", "--language", "fr")

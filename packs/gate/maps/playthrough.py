@@ -87,7 +87,7 @@ def _deadly_spawn_finding(failure: Failure, model: MapModel) -> Finding:
     spawn = model.spawns[failure.origin]
     stopped = failure.stopped
     return Finding(
-        rule="respawn-dies",
+        rule="spawn-turns-deadly",
         path=spawn.path,
         found=f"Every fighter who respawns at {spawn_at(spawn)} {_after(failure.change)} dies: one was lost at "
         f"{_place(stopped)}{_time(stopped, failure.change)}{_cause(stopped)}",

@@ -96,7 +96,7 @@ class _Cutting:
 
     def _finding(self, slot_and_steps: tuple[Any, ...], found: str, hint: str) -> Finding:
         path = self._block.path + self._behaviour.pointer(*slot_and_steps)
-        return Finding(rule="image-does-not-fit", path=path, found=found, hint=hint)
+        return Finding(rule="bad-image-cut", path=path, found=found, hint=hint)
 
 
 def _in_pixels(size: tuple[int, int]) -> str:

@@ -126,7 +126,7 @@ def test_lint_and_the_gate_warn_until_the_hints_command_is_run(tmp_path, command
     (tmp_path / "my view.jpg").write_bytes(PHOTO)
     (tmp_path / "plain.jpg").write_bytes(image("JPEG"))
     answer = studio(command, file)
-    assert (answer.code, answer.rules) == (2, ["asset-names-place"])
+    assert (answer.code, answer.rules) == (2, ["asset-reveals-location"])
     assert run_hint(answer.warnings[0])["hadPlace"]
     assert studio(command, file).code == 0
 

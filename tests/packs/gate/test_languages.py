@@ -121,8 +121,8 @@ def test_lint_finds_what_is_untranslated_or_never_used():
     words = strings({"Sample": {"pt": "Amostra", "fr": "Exemple"}, "Hi": {"pt-BR": "Oi"}})
     again = strings({"Hi": {"fr": "Salut"}}, id="again")
     found = {finding.rule: finding.found for finding in lint(content_of(taunt(SAY, words, again)))}
-    assert found.keys() == {"untranslated", "repeated-text"}
-    assert found["untranslated"] == 'fr lacks 1 translation: "Hi"'
+    assert found.keys() == {"missing-translation", "repeated-text"}
+    assert found["missing-translation"] == 'fr lacks 1 translation: "Hi"'
 
 
 def test_a_diff_names_the_language_of_each_change():

@@ -106,4 +106,6 @@ def test_a_warning_is_for_the_language_drawn():
     assert find_text_warnings(content, Options()) == []
     (warning,) = find_text_warnings(content, Options(language="hi"))
     assert "Noto Sans Devanagari" in warning.found and '"latin"' in warning.found
-    assert [each.rule for each in find_text_warnings(content, Options(language="fr"))] == ["untranslated"]
+    assert [each.rule for each in find_text_warnings(content, Options(language="fr"))] == [
+        "missing-translation"
+    ]

@@ -63,7 +63,7 @@ DIRECT = ["a.pressed>door.open"]
 # A rule, where it points, content that breaks it, and a near twin that does not.
 CASES = [
     (
-        "inert-parameter",
+        "unused-parameter",
         "/blocks/3/p/speed",
         lambda right: arena_content(
             block(

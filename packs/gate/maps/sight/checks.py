@@ -54,7 +54,7 @@ def _run_check(
                 results.setdefault((finding.rule, finding.path), result)
     except Refusal:
         # The budget is spent, or the painter refuses a picture with so much in it.
-        results["sight-not-checked", "/blocks"] = _Result(too_much_work_finding(name), is_warning=True)
+        results["visibility-not-checked", "/blocks"] = _Result(too_much_work_finding(name), is_warning=True)
     findings = [result.finding for result in results.values() if not result.is_warning]
     warnings = [result.finding for result in results.values() if result.is_warning]
     return Check.of(name, summary, first_findings(findings), warnings=first_findings(warnings))
@@ -109,7 +109,7 @@ def with_player_settings(finding: Finding, scenery: Scenery) -> Finding:
 def _never_shown_finding(art: Sequence[ArtLayer]) -> Finding:
     names = listed([layer.block.id for layer in art])
     return Finding(
-        rule="sight-not-checked",
+        rule="visibility-not-checked",
         path=art[0].block.path,
         found=f"No match that the gate tried showed {names}, so it may flash or hide something",
         hint="Bring it on with `studio play --commands` and look at a screenshot, or remove it if it never shows.",
@@ -118,7 +118,7 @@ def _never_shown_finding(art: Sequence[ArtLayer]) -> Finding:
 
 def too_much_work_finding(check_name: str) -> Finding:
     return Finding(
-        rule="sight-not-checked",
+        rule="visibility-not-checked",
         path="/blocks",
         found=f"The map has too much to look at, so the check {check_name} did not finish",
         hint="Use less large art that changes, or simpler logic to show it. Or watch it in `studio preview`.",

@@ -266,7 +266,7 @@ def test_art_on_a_slow_lift_does_not_flash():
 )
 def test_an_image_must_have_what_the_map_cuts_from_it(art, path, words):
     (finding,) = findings(art)
-    assert (finding.rule, finding.path) == ("image-does-not-fit", f"/blocks/3/p{path}")
+    assert (finding.rule, finding.path) == ("bad-image-cut", f"/blocks/3/p{path}")
     assert words in finding.found
 
 

@@ -241,9 +241,11 @@ def test_the_finding_does_not_blame_what_changes_in_another_second():
 
 def test_large_art_that_no_match_showed_gives_a_warning():
     assert verdict(SCREEN, cue("60s", "2s"), wires=[("cue.go", "screen.show")]) == [
-        "warning: sight-not-checked"
+        "warning: visibility-not-checked"
     ]
 
 
 def test_a_map_with_too_much_to_look_at_gives_a_warning_and_does_not_fail():
-    assert verdict(SCREEN, blinker(60), wires=BLINKS, budget=Budget(5000)) == ["warning: sight-not-checked"]
+    assert verdict(SCREEN, blinker(60), wires=BLINKS, budget=Budget(5000)) == [
+        "warning: visibility-not-checked"
+    ]

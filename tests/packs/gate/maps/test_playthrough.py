@@ -150,11 +150,11 @@ PAIRS = {
         "no-replay", "to step at 30", lambda: slow_phase("200s"), lambda: slow_phase("21s")
     ),
     "lava that is still rising at the end": (
-        "respawn-dies", "lava at 180", lambda: slow_lava("0.02m/s"), lambda: slow_lava("0.01m/s")
+        "spawn-turns-deadly", "lava at 180", lambda: slow_lava("0.02m/s"), lambda: slow_lava("0.01m/s")
     ),
-    "lava that rises late": ("respawn-dies", "lava kills it", lambda: rising_lava(1), lambda: rising_lava(-1.5)),
+    "lava that rises late": ("spawn-turns-deadly", "lava kills it", lambda: rising_lava(1), lambda: rising_lava(-1.5)),
     "lava that is meant to": (
-        "respawn-dies", "lava", lambda: rising_lava(1), lambda: rising_lava(1, block("end", "ending", at="40s"))
+        "spawn-turns-deadly", "lava", lambda: rising_lava(1), lambda: rising_lava(1, block("end", "ending", at="40s"))
     ),
     "a door that opens after minutes": ("no-replay", "door in its way",
                                         lambda: late_door("540s"), lambda: late_door("15s")),
@@ -171,7 +171,7 @@ PAIRS = {
     "wounds in a row": ("no-replay", "kills it", lambda: fires_in_a_row(100), lambda: fires_in_a_row(20)),
     "a jump with nothing to spare": ("no-replay", "on west", lambda: gap(5.5), lambda: gap(5)),
     "a floor that goes under a spawn": (
-        "respawn-dies", "respawns at spawns[0]", floor_that_goes, lambda: floor_that_goes(respawn="1s")
+        "spawn-turns-deadly", "respawns at spawns[0]", floor_that_goes, lambda: floor_that_goes(respawn="1s")
     ),
     "a portal to death": ("portal-to-death", "can only die", lambda: portal((0, -7)), lambda: portal((5, 3))),
 }  # fmt: skip
