@@ -55,7 +55,7 @@ def setting_of(content: Content, env: Env) -> Setting:
     field_names = {field.name.replace("_", ""): field.name for field in fields(Setting)}
     values = {}
     for block, behaviour in reversed(list(content.having("setting"))):
-        if block.gore and env.gore not in block.gore:
+        if not block.is_for(env.gore):
             continue
         for slot, value in behaviour.slots.items():
             if value is not None:

@@ -4,6 +4,21 @@ from packs.base.findings import pointer
 from packs.runtime.maps.mechanisms.movers import slide_end
 from packs.runtime.maps.static_block import StaticBlock
 
+# The behaviours through which a block can bear, move or hurt a fighter.
+MET_BY_FIGHTERS = frozenset(("body", "hazard", "force", "climb", "teleport"))
+# By behaviour, the output that pulses when a fighter touches the block.
+PULSE_AT_TOUCH = {"hazard": "hit", "launch": "used", "teleport": "used"}
+
+
+def crumbles(block: StaticBlock) -> bool:
+    """Return whether a block breaks some time after a fighter steps on it."""
+    return "break" in block.slots and block.slots["break"]["after"] is not None
+
+
+def fighters_can_break(block: StaticBlock) -> bool:
+    """Return whether blows or a footstep can break a block. Any other block breaks only by a wire, if at all."""
+    return crumbles(block) or ("break" in block.slots and block.slots["break"]["health"] is not None)
+
 
 def makes_a_way(block: StaticBlock) -> bool:
     """Return whether a block is a way only while it has power, as a door, a bridge, a portal and an updraft are."""

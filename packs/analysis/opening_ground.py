@@ -1,5 +1,6 @@
 """Finds ground that is not fixed, and yet stands still while a match opens, so that a spawn can be on it."""
 
+from packs.analysis.block_facts import crumbles
 from packs.analysis.step_budget import Budget
 from packs.runtime.maps.definition import MapDefinition
 from packs.runtime.maps.geometry import REST
@@ -28,9 +29,7 @@ def find_opening_ground(definition: MapDefinition, ticks: int, budget: Budget) -
 
 def _may_stand(block: StaticBlock, definition: MapDefinition) -> bool:
     """Return whether a block is under a spawn and can change, but not by itself or at a footstep."""
-    if not block.changes or block.motion == "tilt":
-        return False
-    if "break" in block.slots and block.slots["break"]["after"] is not None:
+    if not block.changes or block.motion == "tilt" or crumbles(block):
         return False
     if block.cycles or (block.motion and block.slots.get("power", {}).get("startsOn")):
         return False

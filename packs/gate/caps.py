@@ -7,7 +7,7 @@ from packs.base.findings import Finding
 from packs.engine.specs import TIERS, Effect
 from packs.gate.report import Check, Row
 from packs.model.content import BoundBlock, Content
-from packs.model.formula import Formula, formulas_in
+from packs.model.formula import Formula
 from packs.model.graph import cap_usage, check_logic_caps
 from packs.model.traversal import walk
 
@@ -24,15 +24,6 @@ def check_logic(content: Content) -> Check:
     rows = [{"cap": cap, "used": count, "limit": limits[cap]} for cap, count in used.items()]
     summary = f"Nodes: {used['logicNodes']}. Wires: {used['wires']}. Bytes of state: {used['stateBytes']}."
     return Check.with_fault("logic", summary, check_logic_caps(content.nodes, wires, limits), rows)
-
-
-def has_formulas(content: Content) -> bool:
-    """Return whether a pack, or any pack that it pins, has a formula."""
-    for pack in content.closure():
-        for block in pack.blocks:
-            if any(formulas_in(block.p)):
-                return True
-    return False
 
 
 def check_formulas(content: Content) -> Check:

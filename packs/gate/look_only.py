@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Set
 
+from packs.analysis.flood_fill import flood_fill
 from packs.base.findings import Finding
 from packs.base.hints import choose, quoted
 from packs.gate.report import Check
@@ -31,14 +32,8 @@ def check_look_only(content: Content) -> Iterator[Check]:
 
 def _ids_needed_for_play(blocks_by_id: Mapping[str, BoundBlock]) -> set[str]:
     """Return the ids of the `sim` blocks, and of all the blocks that they depend on."""
-    pending = [block for block in blocks_by_id.values() if block.spec.effect == "sim"]
-    needed = {block.id for block in pending}
-    while pending:
-        for block_id in hangs_on(pending.pop()):
-            if block_id in blocks_by_id and block_id not in needed:
-                needed.add(block_id)
-                pending.append(blocks_by_id[block_id])
-    return needed
+    sim_ids = [block.id for block in blocks_by_id.values() if block.spec.effect == "sim"]
+    return set(flood_fill(sim_ids, lambda block_id: blocks_by_id.keys() & hangs_on(blocks_by_id[block_id])))
 
 
 def _differs_by_gore(block: BoundBlock, behaviour: BoundBehaviour) -> bool:

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from packs.analysis.content_facts import (
+    formulas_of,
+    written_params,
+)
 from packs.analysis.extreme_draws import Extreme, at_extreme
 from packs.analysis.step_budget import Budget
 from packs.base.findings import Finding
 from packs.base.hints import listed
 from packs.gate.bundles import check_bundles
-from packs.gate.caps import check_formulas, check_logic, has_formulas
+from packs.gate.caps import check_formulas, check_logic
 from packs.gate.cost import check_cost
 from packs.gate.files import check_assets, check_dependencies
 from packs.gate.glyphs import check_glyphs
@@ -85,7 +89,7 @@ def _checks_of_every_run(content: Content, scenarios: Sequence[Scenario]) -> Ite
     if not _formulas_change_play(content):
         rerun = replace(first_run, replay_budget=None)
 
-    if has_formulas(content):
+    if any(any(formulas_of(pack)) for pack in content.closure()):
         reruns = {"With formulas off": _run_checks_of_kind(replace(rerun, formulas=False))}
         yield _summarise_reruns("formulas-off", "with every formula at its `else`", first_checks, reruns)
     else:
@@ -168,12 +172,11 @@ def _rules_and_paths(check: Check) -> list[tuple[str, str | None]]:
 
 def _find_not_modelled(content: Content) -> Iterator[str]:
     """Yield what the content uses that only the game can show: a block's id, or "id.parameter"."""
-    document = content.document
-    written_params = {block.id: block.p for block in (*document.blocks, *document.nodes)}
+    written = written_params(content)
     for block in (*content.blocks, *content.nodes):
         if block.spec.status == "checked-only":
             yield block.id
             continue
-        for name in sorted(written_params[block.id]):
+        for name in sorted(written[block.id]):
             if not block.spec.params[name].modelled:
                 yield f"{block.id}.{name}"

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from packs.analysis.content_facts import (
+    formulas_of,
+)
 from packs.animation.performance import Performance
 from packs.animation.playback import Conditions
 from packs.base.units import TICKS_PER_SECOND
 from packs.engine.specs import GORE_LEVELS, TIERS
 from packs.model.content import Content
-from packs.model.formula import formulas_in
 from packs.playtest.kinds import record
 from packs.playtest.map_commands import ACTIONS
 from packs.playtest.recording import Run, RunHashes
@@ -65,5 +67,5 @@ def _other_setups(content: Content) -> Iterator[tuple[str, Setup]]:
     """Yield setups that between them have every tier and gore level, and formulas off if the pack has any."""
     for tier, gore in zip(TIERS, GORE_LEVELS, strict=True):
         yield f"{tier} tier, {gore} gore", Setup(tier=tier, gore=gore)
-    if any(any(formulas_in(block.p)) for block in content.blocks):
+    if any(formulas_of(content)):
         yield "formulas off", Setup(formulas=False)

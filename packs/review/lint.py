@@ -4,6 +4,10 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
+from packs.analysis.content_facts import (
+    formulas_of,
+    wired_ids,
+)
 from packs.analysis.formula_ranges import formula_range
 from packs.base.findings import Finding, pointer
 from packs.base.units import format_quantity
@@ -38,7 +42,10 @@ def lint(content: Content, source: Any = None) -> list[Finding]:
     for block in content.blocks:
         visits.extend(walk(block.spec.params, block.p, f"{block.path}/p"))
     referenced_names = {visit.value for visit in visits if visit.param.type == "reference"}
-    ids_in_formulas = _ids_read_by_formulas(visits)
+    ids_in_formulas: set[str] = set()
+    for formula in formulas_of(content):
+        for read in formula.inputs:
+            ids_in_formulas.update(read.ids)
     return [
         *_find_unused_assets(content),
         *_find_unused_pins(content, referenced_names),
@@ -56,16 +63,6 @@ def lint(content: Content, source: Any = None) -> list[Finding]:
         *lint_parameters(content),
         *lint_logic(content, ids_in_formulas),
     ]
-
-
-def _ids_read_by_formulas(visits: Sequence[Visit]) -> set[str]:
-    """Return the ids of the blocks and nodes that some formula reads."""
-    ids: set[str] = set()
-    for visit in visits:
-        if isinstance(visit.value, Formula):
-            for formula_input in visit.value.inputs:
-                ids.update(formula_input.ids)
-    return ids
 
 
 def _find_unused_assets(content: Content) -> Iterator[Finding]:
@@ -167,10 +164,7 @@ def _find_duplicate_blocks(content: Content, referenced_names: Set[str]) -> Iter
 
     Equal blocks do different things if they are wired, are referred to, or draw their own random numbers.
     """
-    distinct_ids = set(referenced_names)
-    for wire in content.document.wires:
-        distinct_ids.add(wire.source.owner)
-        distinct_ids.add(wire.target.owner)
+    distinct_ids = wired_ids(content) | referenced_names
     first_id_by_fingerprint: dict[str, str] = {}
     for block in content.blocks:
         if block.id in distinct_ids or block.behaviour("noise"):

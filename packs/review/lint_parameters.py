@@ -4,6 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
+from packs.analysis.content_facts import (
+    written_params,
+)
 from packs.base.findings import Finding, pointer
 from packs.model.content import BoundBehaviour, BoundBlock, Content
 from packs.review.unused_slots import find_needs
@@ -13,11 +16,9 @@ _SLOT_IN_BRACES = re.compile(r"\{(\w+)\}")
 
 def lint_parameters(content: Content) -> Iterator[Finding]:
     """Yield a finding for each parameter that has no effect, or not the one that its name promises."""
-    document = content.document
-    # A compiled block has only the parameters that differ from their defaults.
-    written = {block.id: block.p for block in (*document.blocks, *document.nodes)}
+    written = written_params(content)
     wired_inputs = defaultdict(set)
-    for wire in document.wires:
+    for wire in content.document.wires:
         wired_inputs[wire.target.owner].add(wire.target.port)
     for block in (*content.blocks, *content.nodes):
         conditions = _find_idle_params(block, wired_inputs[block.id])

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Mapping, Set
 
+from packs.analysis.content_facts import (
+    written_params,
+)
 from packs.base.hints import counted
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.specs import Param
@@ -37,13 +40,12 @@ class Describer:
         self._max_items = DEFAULT_MAX_ITEMS
         if in_full:
             self._max_items = ALL_ITEMS
-        document = content.document
         self._blocks_by_id = {block.id: block for block in (*content.blocks, *content.nodes)}
         self._node_ids = {node.id for node in content.nodes}
         # By id: the parameters that the author set, and the ports that a wire goes to.
-        self._authored_params = {block.id: block.p for block in (*document.blocks, *document.nodes)}
+        self._authored_params = written_params(content)
         self._wired_inputs: dict[str, set[str]] = {block_id: set() for block_id in self._blocks_by_id}
-        for wire in document.wires:
+        for wire in content.document.wires:
             self._wired_inputs[wire.target.owner].add(wire.target.port)
 
     def describe_block(self, block: BoundBlock) -> str:

@@ -4,6 +4,10 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
+from packs.analysis.block_facts import fighters_can_break
+from packs.analysis.content_facts import (
+    wired_ids,
+)
 from packs.analysis.map_model import MapModel
 from packs.analysis.signal_ranges import SignalRange, possible_signal_ranges
 from packs.runtime.maps.static_block import PortBinding, StaticBlock
@@ -42,7 +46,8 @@ def find_signal_ranges(
     model: MapModel, fighter_counts: Mapping[StaticBlock, int]
 ) -> Mapping[str, SignalRange]:
     """Return the values that each signal can take, given how many fighters can touch each block."""
-    blocks = _wired_blocks(model)
+    ids = wired_ids(model.content)
+    blocks = [block for block in model.blocks if block.id in ids]
     if not blocks:
         return {}
     one_time_outputs = _one_time_outputs(blocks)
@@ -57,15 +62,6 @@ def find_signal_ranges(
         if not newly_changing:
             return signals
         changing |= newly_changing
-
-
-def _wired_blocks(model: MapModel) -> list[StaticBlock]:
-    """Return the blocks that are at either end of a wire."""
-    wired_ids = set()
-    for wire in model.content.document.wires:
-        wired_ids.add(wire.source.owner)
-        wired_ids.add(wire.target.owner)
-    return [block for block in model.blocks if block.id in wired_ids]
 
 
 def _states_of(block: StaticBlock, signals: Mapping[str, SignalRange]) -> PossibleStates:
@@ -118,8 +114,7 @@ def _can_output_change(
     if output.behaviour in _WORKED_BY_TOUCH:
         return states.can_be_on and (is_touched or output.name == "ready")
     if output.behaviour == "break":
-        fighters_can_break_it = bool(slots["health"]) or slots["after"] is not None
-        return states.can_break_by_signal or (is_touched and fighters_can_break_it)
+        return states.can_break_by_signal or (is_touched and fighters_can_break(block))
     if output.behaviour == "occasion":
         starts_by_itself = slots["at"] is not None or bool(slots["every"])
         return slots["chance"] > 0 and (states.can_be_triggered or starts_by_itself)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
+from packs.analysis.flood_fill import flood_fill
 from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.block_states import find_block_states, find_signal_ranges
 from packs.analysis.navigation.links import Link, LinkFinder, Ways
@@ -171,14 +172,8 @@ class Graph:
     def _flood_fill(
         self, first: Iterable[Surface], neighbours_of: Callable[[Surface], Iterable[Surface]]
     ) -> SurfaceSet:
-        """Return the first surfaces, their neighbours, the neighbours of those, and so on."""
-        visited = dict.fromkeys(first)
-        queue = list(visited)
-        for surface in queue:
-            for neighbour in neighbours_of(surface):
-                if neighbour not in visited:
-                    visited[neighbour] = None
-                    queue.append(neighbour)
+        """Return the first surfaces, their neighbours, and so on, and charge the budget for them."""
+        visited = flood_fill(first, neighbours_of)
         self.model.budget.spend(_STEPS_PER_SURFACE * len(visited))
         return visited
 

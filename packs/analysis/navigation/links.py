@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from packs.analysis.block_facts import crumbles
 from packs.analysis.intervals import clip, subtract
 from packs.analysis.navigation.jump_search import JumpSearch, Path, Takeoff
 from packs.analysis.navigation.jumps import jump_height_in_field
@@ -207,7 +208,7 @@ class LinkFinder:
             yield "bounce", Takeoff(whole_surface, source.y, launch["height"], push_x=launch["pushX"])
             return
         crumbling_block = None
-        if "break" in slots and slots["break"]["after"] is not None:
+        if crumbles(source.block):
             crumbling_block = source.block
         yield "drop", Takeoff(whole_surface, source.y, drops_through=crumbling_block)
         if source.jump_height:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from packs.analysis.content_facts import (
+    has_value_by_gore,
+)
 from packs.analysis.extreme_draws import at_extreme
 from packs.animation.performance import Performance
 from packs.animation.timed_behaviours import Slots, TimedBehaviour
@@ -10,7 +13,6 @@ from packs.base.hints import listed
 from packs.engine.specs import GoreLevel
 from packs.gate.figures.common import metres, path_of, path_of_first, without_repeats
 from packs.gate.figures.exits import survives
-from packs.gate.figures.variants import has_value_by_gore
 from packs.gate.report import Check, Row
 from packs.model.content import Content
 

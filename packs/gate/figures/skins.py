@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from packs.analysis.content_facts import (
+    formulas_of,
+)
 from packs.animation.performance import Performance
 from packs.animation.playback import Conditions, Playback
 from packs.animation.rig import builtin_name, rig_of
@@ -69,7 +72,7 @@ def _versions_without_formulas(content: Content) -> list[Performance]:
 
 def _runs_to_watch(content: Content, *, formulas: bool) -> Iterator[WatchedRun]:
     """Yield the stretches of time in which a skin's flashes are counted."""
-    has_formulas = any(any(formulas_in(block.p)) for block in content.blocks)
+    has_formulas = any(formulas_of(content))
     for conditions in _conditions_in_every_activity(content, formulas=formulas):
         yield WatchedRun(Playback(content, conditions), range(_WATCHED_TICKS))
         if formulas and has_formulas:

@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from packs.analysis.block_facts import param_name, slot_pointer
+from packs.analysis.content_facts import (
+    wired_outputs,
+)
 from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.graph import Graph
 from packs.analysis.navigation.mover_positions import MoverPositions
@@ -47,17 +50,16 @@ def check_ground_warnings(graph: Graph) -> Check:
 
 def _find_announced_ports(model: MapModel) -> dict[str, bool]:
     """Return, for each wired input, whether it is driven only by the start of events that players are warned of."""
-    wires = model.content.document.wires
-    wired_outputs = {str(wire.source) for wire in wires}
+    wired = wired_outputs(model.content)
     announced_outputs = set()
     for event in model.having("occasion"):
         slots = event.slots["occasion"]
-        is_shown = slots["text"] or event.port("occasion", "warning") in wired_outputs
+        is_shown = slots["text"] or event.port("occasion", "warning") in wired
         if is_shown and slots["warn"] >= model.limits["warningTicks"]:
             announced_outputs.add(event.port("occasion", "started"))
             announced_outputs.add(event.port("occasion", "active"))
     announced: dict[str, bool] = {}
-    for wire in wires:
+    for wire in model.content.document.wires:
         target = str(wire.target)
         announced[target] = announced.get(target, True) and str(wire.source) in announced_outputs
     return announced

@@ -9,6 +9,7 @@ from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
+from packs.analysis.block_facts import fighters_can_break
 from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.block_states import PossibleStates
 from packs.analysis.navigation.surface_map import SurfaceMap
@@ -99,12 +100,8 @@ def _differs_from_graph(block: StaticBlock, look: Look) -> bool:
         return True
     if block.motion == "tilt":
         return False
-    return any(name in block.slots for name in _TIMING_AND_MOTION) or _breaks_only_by_wire(block)
-
-
-def _breaks_only_by_wire(block: StaticBlock) -> bool:
-    slots = block.slots.get("break")
-    return slots is not None and slots["health"] is None and slots["after"] is None
+    breaks_only_by_wire = "break" in block.slots and not fighters_can_break(block)
+    return breaks_only_by_wire or any(name in block.slots for name in _TIMING_AND_MOTION)
 
 
 def _fixed_as(block: StaticBlock, look: Look) -> StaticBlock:

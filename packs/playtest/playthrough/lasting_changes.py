@@ -6,6 +6,7 @@ Some come with time alone. Others are caused by fighters, who crumble a bridge o
 from collections.abc import Hashable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 
+from packs.analysis.block_facts import fighters_can_break
 from packs.base.units import TICKS_PER_SECOND
 from packs.model.formula import Formula
 from packs.playtest.playthrough.errands import fighters_needed
@@ -172,10 +173,11 @@ class LastingChanges:
         return states
 
     def _breaks_for_good(self, block: RunningBlock) -> bool:
-        slots = block.slots.get("break")
-        if slots is None or (slots["health"] is None and slots["after"] is None):
+        """Return whether fighters can break a block, and it then stays away for longer than a player would wait."""
+        if not fighters_can_break(block.static):
             return False
-        return slots["respawn"] is None or slots["respawn"] > self._limits["waitTicks"]
+        respawn_ticks = block.slots["break"]["respawn"]
+        return respawn_ticks is None or respawn_ticks > self._limits["waitTicks"]
 
     def _break_all(self, blocks: list[RunningBlock]) -> Iterator[Change]:
         rehearsal = self._rehearsal

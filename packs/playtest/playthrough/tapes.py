@@ -6,7 +6,10 @@ A tick of a rehearsal then costs the same on a map with ten times as many lifts.
 
 from typing import NamedTuple
 
-from packs.model.formula import formulas_in
+from packs.analysis.block_facts import MET_BY_FIGHTERS, fighters_can_break
+from packs.analysis.content_facts import (
+    connected_ids,
+)
 from packs.playtest.playthrough.repetition import LASTING_TICKS, keeps_moving, repeats_soon
 from packs.runtime.fighters.surroundings import Surroundings
 from packs.runtime.maps.geometry import Box, Pose
@@ -39,11 +42,11 @@ class TapedSurroundings(Surroundings):
         # Set whenever a fighter looks at one of those. Whoever reads it clears it.
         self.saw_varying = False
 
-        connected = _connected_ids(world)
+        connected = connected_ids(world.definition.content)
         for block in world.running:
             if block.id in connected or not _is_clockwork(block.static):
                 self.stepped.append(block)
-                if block.slots.keys() & {"body", "hazard", "force", "climb", "teleport"}:
+                if block.slots.keys() & MET_BY_FIGHTERS:
                     self.varying.add(block)
                 continue
             self._tapes[block] = []
@@ -93,27 +96,10 @@ class TapedSurroundings(Surroundings):
             tape.append(_Frame(status.pose, status.on, status.warning, status.present))
 
 
-def _connected_ids(world: World) -> set[str]:
-    """Return the ids of the blocks that have a wire or a formula, or that a formula reads."""
-    content = world.definition.content
-    ids = set()
-    for wire in content.document.wires:
-        ids.add(wire.source.owner)
-        ids.add(wire.target.owner)
-    for block in content.blocks:
-        for formula in formulas_in(block.p):
-            ids.add(block.id)
-            for node in formula.inputs:
-                ids.update(node.ids)
-    return ids
-
-
 def _is_clockwork(block: StaticBlock) -> bool:
     """Return whether a block with no wires or formulas ignores fighters, and stays as it is or soon repeats."""
     slots = block.slots
-    if not block.shape or block.motion == "tilt":
-        return False
-    if "break" in slots and (slots["break"]["health"] is not None or slots["break"]["after"] is not None):
+    if not block.shape or block.motion == "tilt" or fighters_can_break(block):
         return False
     if "teleport" in slots and slots["teleport"]["cooldown"]:
         return False

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from functools import cached_property
 
+from packs.analysis.block_facts import MET_BY_FIGHTERS, fighters_can_break
+from packs.analysis.flood_fill import flood_fill
 from packs.model.formula import formulas_in
 from packs.model.graph import node_behaviour
 from packs.runtime.maps.running_block import RunningBlock
@@ -44,7 +46,7 @@ class Wiring:
         changed = []
         for owner in self._downstream(trigger.id):
             block = self._world.by_id.get(owner)
-            if block and block.slots.keys() & {"body", "hazard", "force", "climb", "teleport"}:
+            if block and block.slots.keys() & MET_BY_FIGHTERS:
                 changed.append(block)
         return changed
 
@@ -61,14 +63,7 @@ class Wiring:
 
     def _downstream(self, start: str) -> dict[str, None]:
         """Return the ids that a block's signals reach, in the order in which they are found."""
-        reached = dict.fromkeys(self._acts_on[start])
-        queue = list(reached)
-        for owner in queue:
-            for target in self._acts_on[owner]:
-                if target not in reached:
-                    reached[target] = None
-                    queue.append(target)
-        return reached
+        return flood_fill(self._acts_on[start], lambda owner: self._acts_on[owner])
 
     def _add_formulas(self) -> None:
         for block in self._world.blocks:
@@ -101,6 +96,6 @@ def _works_only_once(block: RunningBlock) -> bool:
 
 def _can_be_worked(block: RunningBlock) -> bool:
     slots = block.slots
-    if "break" in slots and slots["break"]["health"] is None and slots["break"]["after"] is None:
+    if "break" in slots and not fighters_can_break(block.static):
         return False
     return any(name in slots for name in _WORKED_BY_FIGHTERS)

@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from packs.analysis.block_facts import PULSE_AT_TOUCH
+from packs.analysis.content_facts import (
+    differs_by_gore,
+    inputs_read,
+)
 from packs.base.units import TICKS_PER_SECOND
 from packs.engine.specs import GoreLevel, Tier
 from packs.model.content import BoundBlock, Content
-from packs.model.document import ByGore, Endpoint
-from packs.model.formula import formulas_in
+from packs.model.document import Endpoint
 from packs.review.format_values import join_words
 from packs.runtime.maps.definition import FIGHTERS
 from packs.runtime.maps.running_block import RunningBlock
@@ -18,8 +22,6 @@ _FIRST_USE = range(1 * TICKS_PER_SECOND, 6 * TICKS_PER_SECOND)
 _REPEATED_USE = range(8 * TICKS_PER_SECOND, 60 * TICKS_PER_SECOND)
 _TICKS_BETWEEN_USES = TICKS_PER_SECOND // 2
 _TICKS_PER_POINT = 5 * TICKS_PER_SECOND
-# The output that a fighter's touch raises, by behaviour.
-_PULSE_BY_BEHAVIOUR = {"hazard": "hit", "launch": "used", "teleport": "used"}
 _RANDOM_BEHAVIOURS = ("chance", "pick", "noise", "occasion", "condition")
 _OTHER_SEEDS = range(1, 9)
 _MAX_NAMED_BLOCKS = 4
@@ -98,7 +100,7 @@ def other_situations(content: Content) -> Iterator[Situation]:
     if unwired_breakables:
         yield Situation(used=tuple(unwired_breakables))
 
-    inputs = _match_inputs_read(content, sources)
+    inputs = inputs_read(content)
     if "alive" in inputs:
         for alive in reversed(range(1, FIGHTERS)):
             yield Situation(alive=alive)
@@ -111,7 +113,7 @@ def other_situations(content: Content) -> Iterator[Situation]:
             for crowd in range(2, FIGHTERS + 1):
                 yield Situation(used=(block.id,), crowd=crowd)
 
-    if any(block.gore or differs_by_gore(block) for block in content.blocks):
+    if any(map(differs_by_gore, content.blocks)):
         yield Situation(gore="low")
         yield Situation(gore="extreme")
     if "tier" in inputs or any(content.having("condition")):
@@ -127,16 +129,11 @@ def lucky_situations(content: Content) -> list[Situation]:
     return []
 
 
-def differs_by_gore(block: BoundBlock) -> bool:
-    """Return whether one of a block's parameters has a value for each gore level."""
-    return any(isinstance(value, ByGore) for value in block.p.values())
-
-
 def _is_trigger(block: BoundBlock, sources: set[Endpoint]) -> bool:
     """Return whether fighters can change a wired output of this block."""
     if any(map(block.behaviour, ("sensor", "break", "supply"))):
         return any(Endpoint(block.id, port) in sources for port in block.spec.ports)
-    return any(_is_wired(block, name, signal, sources) for name, signal in _PULSE_BY_BEHAVIOUR.items())
+    return any(_is_wired(block, name, signal, sources) for name, signal in PULSE_AT_TOUCH.items())
 
 
 def _is_wired(block: BoundBlock, behaviour_name: str, signal: str, sources: set[Endpoint]) -> bool:
@@ -145,19 +142,6 @@ def _is_wired(block: BoundBlock, behaviour_name: str, signal: str, sources: set[
     if behaviour is None or signal not in behaviour.ports:
         return False
     return Endpoint(block.id, behaviour.ports[signal]) in sources
-
-
-def _match_inputs_read(content: Content, sources: set[Endpoint]) -> set[str]:
-    """Return the names of the inputs, such as "alive", that the map's formulas and logic read."""
-    names: set[str] = set()
-    for block in content.blocks:
-        for formula in formulas_in(block.p):
-            names.update(used.name for used in formula.inputs)
-    for node in content.nodes:
-        for name in ("alive", "score"):
-            if _is_wired(node, "match", name, sources):
-                names.add(name)
-    return names
 
 
 def _use(block: RunningBlock, tick: int, crowd: int) -> None:
@@ -176,6 +160,6 @@ def _use(block: RunningBlock, tick: int, crowd: int) -> None:
         return
     if "break" in block.slots:
         block.status.damage = block.slots["break"]["health"] or 0
-    for behaviour, signal in _PULSE_BY_BEHAVIOUR.items():
+    for behaviour, signal in PULSE_AT_TOUCH.items():
         if behaviour in block.mechanisms:
             block.pulse(behaviour, signal)

@@ -3,8 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from packs.analysis.content_facts import (
+    connected_ids,
+    formulas_of,
+    has_value_by_gore,
+)
 from packs.model.content import BoundBlock, Content
-from packs.model.formula import Formula, formulas_in
+from packs.model.formula import Formula
 from packs.model.traversal import walk
 from packs.review.format_values import value_in_words
 from packs.review.moments.causes import Causes
@@ -16,7 +21,7 @@ from packs.review.moments.probes import (
     probes_of_look,
     probes_of_running_block,
 )
-from packs.review.moments.situations import NOBODY_ACTS, Situation, differs_by_gore
+from packs.review.moments.situations import NOBODY_ACTS, Situation
 from packs.runtime.maps.definition import MapDefinition
 from packs.runtime.maps.running_block import RunningBlock
 from packs.runtime.maps.world import World
@@ -56,9 +61,8 @@ def work_per_tick(world: World) -> int:
     """Return a measure of one tick's cost: a unit for each block that runs, each node and each wire."""
     content = world.definition.content
     work = 1 + len(world.running) + len(content.nodes) + len(content.document.wires)
-    for block in content.blocks:
-        for formula in formulas_in(block.p):
-            work += _WORK_PER_FORMULA_STEP * len(formula.nodes)
+    for formula in formulas_of(content):
+        work += _WORK_PER_FORMULA_STEP * len(formula.nodes)
     return work
 
 
@@ -73,7 +77,7 @@ class Watch:
         self.world = World(MapDefinition(played), seed=situation.seed)
         if situation != NOBODY_ACTS:
             self._stop_blocks_that_cannot_differ(content)
-        self._blocks = [block for block in played.blocks if not block.gore or situation.gore in block.gore]
+        self._blocks = [block for block in played.blocks if block.is_for(situation.gore)]
         self._signals = self.world.logic.signals()
         self._change_ticks = {signal: 0 for signal, value in self._signals.items() if value}
         self._probes = list(self._make_probes())
@@ -110,14 +114,7 @@ class Watch:
 
     def _stop_blocks_that_cannot_differ(self, content: Content) -> None:
         """Save work by not running the blocks that do the same in every situation."""
-        may_differ = set(self._situation.used)
-        for wire in content.document.wires:
-            may_differ.update((wire.source.owner, wire.target.owner))
-        for block in content.blocks:
-            for formula in formulas_in(block.p):
-                may_differ.add(block.id)
-                for used in formula.inputs:
-                    may_differ.update(used.ids)
+        may_differ = connected_ids(content).union(self._situation.used)
 
         def must_run(block: RunningBlock) -> bool:
             # A timeline sets the phase, and an event draws on chance.
@@ -168,7 +165,7 @@ class Watch:
         """Yield the states of a block that the phone decides, by block id and aspect."""
         if block.spec.effect == "look":
             yield (block.id, "presence"), APPEARS
-        if differs_by_gore(block):
+        if has_value_by_gore(block.p):
             yield (block.id, "gore"), f"has its look for {self._situation.gore} gore"
 
     def _note(self, block_id: str, state: str, ticks_to_show: int = 0) -> Sighting | None:

@@ -10,6 +10,7 @@ from packs.review.moments import stills
 from packs.review.moments.finding import find_moments, format_time
 from packs.review.moments.stills import moment_pictures
 from tests.support.arenas import arena_content, block, door, formula, light, node, plate, switch
+from tests.support.media import image
 
 
 def late_door():
@@ -122,6 +123,24 @@ def test_art_for_another_gore_level_or_a_weaker_phone_is_found():
     changes = seen(arena_content(light() | {"gore": ["extreme"]}, light("weak"), light("strong"), weak_only))
     assert changes["lamp appears"][1] == "The player has chosen extreme gore."
     assert changes["weak appears"][1] == "The phone is of the low tier."
+
+
+def test_a_gore_level_counts_when_only_a_field_inside_a_parameter_has_it():
+    frame_time = {"gore": {"low": "12t", "medium": "12t", "extreme": "4t"}}
+    animations = [{"tile": 0, "frames": [0, 1], "frameTime": frame_time}]
+    sheet = {"width": 4, "height": 4}
+    art = block(
+        "art",
+        "map.art",
+        kind="tiles",
+        image="art",
+        sheet=sheet,
+        at=["0m", "4m"],
+        rows=["0"],
+        animations=animations,
+    )
+    changes = seen(arena_content(art, assets={"art": image()}))
+    assert changes["art has its look for extreme gore"][1] == "The player has chosen extreme gore."
 
 
 def test_what_chance_brings_in_another_match_is_found():

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from PIL import Image
 
-from packs.base.fixed import to_nearest
 from packs.base.units import PLAIN_ONE
 from packs.gate.maps.sight.art_layers import ArtLayer
+from packs.gate.maps.sight.part_changes import rounded
 from packs.gate.maps.sight.scenery import Looks, Scenery
 from packs.preview.maps.blocks import Depth
 from packs.preview.scene import Shape
@@ -87,7 +87,7 @@ class ArtCover:
         """For each parallax, a grey picture of the opacity of the front art that has it."""
         art_by_parallax = defaultdict(list)
         for layer in self._front_art:
-            art_by_parallax[to_nearest(layer.parallax, _PARALLAX_ROUNDING) * _PARALLAX_ROUNDING].append(layer)
+            art_by_parallax[rounded(layer.parallax, _PARALLAX_ROUNDING)].append(layer)
         pictures = {}
         for parallax, art in art_by_parallax.items():
             pictures[parallax] = self._canvas.paint_overlay(self._draw(art)).opacity()

@@ -1,5 +1,6 @@
 """How a part of a map changes, as far as the eye can tell: where it rests, and whether it is quick or switched."""
 
+from packs.analysis.block_facts import crumbles
 from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.mover_positions import MoverPositions
 from packs.analysis.slot_ranges import slot_range
@@ -47,9 +48,7 @@ def pose_in_frame(positions: MoverPositions, frame: Box) -> Pose:
 def is_switched(positions: MoverPositions) -> bool:
     """Return whether a block can come and go, or can be drawn both on and off."""
     block = positions.block
-    if "break" in block.slots and block.slots["break"]["after"] is not None:
-        return True
-    if not positions.is_always_present:
+    if crumbles(block) or not positions.is_always_present:
         return True
     # Power changes no more than a lamp on a solid, and nothing on a liquid. Players do not see zones.
     if "body" in block.slots or block.motion == "rise" or "sensor" in block.slots:

@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
+from packs.analysis.content_facts import (
+    inputs_read,
+)
 from packs.analysis.extreme_draws import Extreme
 from packs.base.hints import listed
 from packs.base.rng import CERTAIN, Stream
 from packs.base.units import TICKS_PER_SECOND
 from packs.gate.maps.sight.node_states import NodeState
 from packs.model.content import Content
-from packs.model.formula import formulas_in
 from packs.runtime.maps.definition import FIGHTERS
 
 # A short match tries one thing: it begins after a second, and ends halfway through.
@@ -105,7 +107,7 @@ def _whole_matches(content: Content, workable: Sequence[str], ticks: int) -> Ite
         yield Plan(description=f"once fighters work {names}", ticks=ticks, doings=doings)
         doings = _on_and_off(workable, _EASY_PACE // 2, ticks)
         yield Plan(description=f"while fighters work {names} again and again", ticks=ticks, doings=doings)
-    if len(workable) > 1 or _reads(content, "alive") or _reads(content, "score"):
+    if len(workable) > 1 or inputs_read(content) & {"alive", "score"}:
         doings = _at_random(content, workable, ticks)
         yield Plan(description="as players come, go and score", ticks=ticks, doings=doings, seed=1)
 
@@ -118,10 +120,12 @@ def _things_to_try(content: Content, workable: Sequence[str]) -> Iterator[tuple[
     for size in sizes:
         for ids in combinations(workable, size):
             yield f"once fighters work {listed(ids)}", Doing(frozenset(ids))
-    if _reads(content, "alive"):
+
+    inputs = inputs_read(content)
+    if "alive" in inputs:
         for alive in _alive_counts(content):
             yield f"with {alive} alive", Doing(alive=alive)
-    if _reads(content, "score"):
+    if "score" in inputs:
         for score in _scores(content):
             yield f"at a score of {score}", Doing(score=score)
 
@@ -161,25 +165,6 @@ def _scores(content: Content) -> list[int]:
         if compare and compare.slots["to"] >= 0:
             scores.update((compare.slots["to"], compare.slots["to"] + 1))
     return sorted(scores)
-
-
-def _reads(content: Content, name: str) -> bool:
-    """Return whether a wire or a formula reads one of the match's numbers."""
-    wired_outputs = {str(wire.source) for wire in content.document.wires}
-    for node in content.nodes:
-        match = node.behaviour("match")
-        if match and f"{node.id}.{match.ports.get(name)}" in wired_outputs:
-            return True
-    return name in formula_inputs(content)
-
-
-def formula_inputs(content: Content) -> set[str]:
-    """Return the names of the inputs that the content's formulas read."""
-    names: set[str] = set()
-    for block in content.blocks:
-        for formula in formulas_in(block.p):
-            names.update(formula_input.name for formula_input in formula.inputs)
-    return names
 
 
 def _node_behaviours(content: Content) -> set[str]:

@@ -7,6 +7,10 @@ from functools import cached_property
 from PIL import Image
 
 from packs.analysis.background import Setting, setting_of
+from packs.analysis.content_facts import (
+    differs_by_gore,
+    inputs_read,
+)
 from packs.analysis.navigation.block_states import find_signal_ranges
 from packs.analysis.navigation.graph import Graph
 from packs.analysis.signal_ranges import SignalRange, possible_signal_ranges
@@ -17,11 +21,9 @@ from packs.gate.cost import cost_on
 from packs.gate.maps.sight.art_layers import ArtLayer, DecorLayer, TextureLayer, texture_layers
 from packs.gate.maps.sight.canvas import Canvas
 from packs.gate.maps.sight.layers import BlockLayer, CameraLayer, Layer, Look, SkyLayer
-from packs.gate.maps.sight.plans import formula_inputs
 from packs.gate.maps.sight.views import find_views
 from packs.gate.maps.sight.watching import Watcher
 from packs.model.content import BoundBlock, Content
-from packs.model.document import ByGore
 from packs.preview.maps.ground import Ground
 from packs.preview.maps.part_textures import find_textures
 from packs.runtime.languages import MAX_LANGUAGES, in_language, languages_of
@@ -184,10 +186,10 @@ def _find_player_settings(content: Content, *, formulas: bool) -> Iterator[Env]:
     """Yield the usual gore level and tier, and each other pair at which the map may look different."""
     usual = Env(formulas=formulas)
     gore_levels = [usual.gore]
-    if _differs_by_gore(content):
+    if any(map(differs_by_gore, content.blocks)):
         gore_levels += [level for level in GORE_LEVELS if level != usual.gore]
     tiers = [usual.tier]
-    reads_the_tier = formulas and "tier" in formula_inputs(content)
+    reads_the_tier = formulas and "tier" in inputs_read(content)
     usually_dropped = _find_dropped_art(content, usual.tier)
     for tier in TIERS:
         if tier != usual.tier and (reads_the_tier or _find_dropped_art(content, tier) != usually_dropped):
@@ -218,10 +220,3 @@ def _find_languages_of_signs(content: Content) -> Iterator[str]:
     for language in languages_of(content)[:MAX_LANGUAGES]:
         if any("language" in sign.slots for _, sign in in_language(content, language).having("sign")):
             yield language
-
-
-def _differs_by_gore(content: Content) -> bool:
-    for block in content.blocks:
-        if block.gore or any(isinstance(value, ByGore) for value in block.p.values()):
-            return True
-    return False

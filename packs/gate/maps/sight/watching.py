@@ -5,7 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from packs.analysis.block_facts import PULSE_AT_TOUCH
+from packs.analysis.content_facts import (
+    formulas_of,
+    wired_outputs,
+)
 from packs.analysis.extreme_draws import Extreme
+from packs.analysis.flood_fill import flood_fill
 from packs.analysis.signal_ranges import SignalRange
 from packs.analysis.step_budget import Budget
 from packs.base.rng import CERTAIN
@@ -20,9 +26,7 @@ from packs.runtime.maps.running_block import RunningBlock
 from packs.runtime.maps.world import World
 from packs.runtime.values import Env
 
-# The pulse that a fighter raises by touching a block with each of these behaviours.
-_PULSES_BY_BEHAVIOUR = {"hazard": "hit", "launch": "used", "teleport": "used"}
-_WORKABLE_BEHAVIOURS = ("sensor", "break", "supply", *_PULSES_BY_BEHAVIOUR)
+_WORKABLE_BEHAVIOURS = ("sensor", "break", "supply", *PULSE_AT_TOUCH)
 # The slot that holds the odds of each behaviour that tosses for something.
 _ODDS_BY_BEHAVIOUR = {"chance": "odds", "occasion": "chance"}
 _STEPS_PER_TICK = 5
@@ -132,8 +136,7 @@ class Watcher:
         steps += _STEPS_PER_BLOCK * len(world.running)
         steps += _STEPS_PER_NODE * len(content.nodes)
         steps += _STEPS_PER_LAYER * len(self._layers)
-        for block in content.blocks:
-            steps += sum(len(formula.nodes) for formula in formulas_in(block.p))
+        steps += sum(len(formula.nodes) for formula in formulas_of(content))
         return steps
 
 
@@ -146,7 +149,7 @@ def _work(block: RunningBlock, *, has_just_begun: bool) -> None:
         block.status.pressed = True
     if "break" in block.slots:
         block.status.damage += block.slots["break"]["health"] or 0
-    for behaviour, pulse in _PULSES_BY_BEHAVIOUR.items():
+    for behaviour, pulse in PULSE_AT_TOUCH.items():
         if has_just_begun and behaviour in block.slots and block.on:
             block.pulse(behaviour, pulse)
 
@@ -156,7 +159,7 @@ def _find_workable(content: Content, reachable_ids: Collection[str]) -> list[str
 
     Fighters must be able to get to a block, unless it breaks, since a weapon may break it from afar.
     """
-    wired_outputs = {str(wire.source) for wire in content.document.wires}
+    wired = wired_outputs(content)
     workable = []
     for block in content.blocks:
         if block.id not in reachable_ids and not block.behaviour("break"):
@@ -165,7 +168,7 @@ def _find_workable(content: Content, reachable_ids: Collection[str]) -> list[str
         for behaviour in block.behaviours:
             if behaviour.name in _WORKABLE_BEHAVIOURS:
                 outputs.update(f"{block.id}.{port}" for port in behaviour.ports.values())
-        if outputs & wired_outputs:
+        if outputs & wired:
             workable.append(block.id)
     return workable
 
@@ -173,12 +176,7 @@ def _find_workable(content: Content, reachable_ids: Collection[str]) -> list[str
 def _keep_causes_of(content: Content, ids: Iterable[str]) -> Content:
     """Return the content with only these blocks, and the blocks, nodes and wires that can affect them."""
     causes = _find_direct_causes(content)
-    kept = set(ids)
-    pending = list(kept)
-    while pending:
-        new_ids = causes[pending.pop()] - kept
-        kept |= new_ids
-        pending.extend(new_ids)
+    kept = set(flood_fill(ids, lambda owner: causes[owner]))
     kept.update(block.id for block, _ in content.having("frame"))
     wires = tuple(wire for wire in content.document.wires if wire.target.owner in kept)
     return replace(

@@ -227,6 +227,13 @@ def test_frames_that_strobe_are_refused(form):
     assert STROBE[0] not in rules(*large([BLACK, BLACK], "4t")[form])
 
 
+def test_tiles_that_strobe_at_one_gore_level_are_refused():
+    frame_time = {"gore": {"low": "12t", "medium": "12t", "extreme": "4t"}}
+    _, tile_layer, _ = large([BLACK, WHITE], frame_time)
+    finding = findings(*tile_layer)[-1]
+    assert finding.rule == "too-many-flashes" and finding.found.startswith("At extreme gore")
+
+
 def test_a_small_animation_in_a_large_layer_does_not_flash():
     rows = ["1 " * 16] * 6 + ["0 " + "1 " * 15]
     animations = [{"tile": 0, "frames": [BLACK, WHITE], "frameTime": "2t"}]
