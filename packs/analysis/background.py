@@ -40,15 +40,6 @@ class Setting:
         return self.sky, above_horizon, self.horizon, self.horizon
 
 
-@dataclass(frozen=True, slots=True)
-class BackgroundColour:
-    """An opaque colour that a solid may be seen against."""
-
-    colour: str
-    # The JSON Pointer to the block that sets it, if any does.
-    path: str | None
-
-
 def setting_of(content: Content, env: Env) -> Setting:
     """Return a map's setting at a gore level. Where two blocks give a slot a value, the first block wins."""
     # The slot "skylineColour" is the field `skyline_colour`.
@@ -68,37 +59,29 @@ def ground_colour(content: Content) -> str:
     return setting_of(content, Env()).ground
 
 
-def colours_behind(content: Content, x: int, y: int) -> list[BackgroundColour]:
-    """Return the colours that a solid at this point may be seen against. Images are not looked into."""
+def colours_behind(content: Content, x: int, y: int) -> list[str]:
+    """Return the opaque colours that a solid at this point may be seen against. Images are not looked into."""
     colours = _setting_colours(content, y)
     for block, panel in content.having("panel"):
         colours = _paint_panel_over(colours, block, panel, x, y)
     return colours
 
 
-def _setting_colours(content: Content, y: int) -> list[BackgroundColour]:
+def _setting_colours(content: Content, y: int) -> list[str]:
     """Return the colour of the sky at a height, and that of the distant scenery if it may be there."""
     setting = setting_of(content, Env())
-    path = _setting_path(content)
     _, frame = next(content.having("frame"))
     bottom = frame.slots["y0"]
     top = frame.slots["y1"]
     share_of_height = min(max(y - bottom, 0) * ONE // (top - bottom), ONE)
 
     sky = _sky_colour(setting, share_of_height)
-    colours = [BackgroundColour(sky, path)]
+    colours = [sky]
     # Distant scenery fills the lower half of the frame, and a cave's also hangs from the top.
     is_in_lower_half = share_of_height < ONE // 2
     if setting.skyline == "cave" or (setting.skyline != "none" and is_in_lower_half):
-        colours.append(BackgroundColour(painted_over(sky, setting.skyline_colour), path))
+        colours.append(painted_over(sky, setting.skyline_colour))
     return colours
-
-
-def _setting_path(content: Content) -> str | None:
-    """Return the JSON Pointer to the first block with a setting, if there is one."""
-    for block, _ in content.having("setting"):
-        return block.path
-    return None
 
 
 def _sky_colour(setting: Setting, share_of_height: int) -> str:
@@ -111,8 +94,8 @@ def _sky_colour(setting: Setting, share_of_height: int) -> str:
 
 
 def _paint_panel_over(
-    colours: list[BackgroundColour], block: BoundBlock, panel: BoundBehaviour, x: int, y: int
-) -> list[BackgroundColour]:
+    colours: list[str], block: BoundBlock, panel: BoundBehaviour, x: int, y: int
+) -> list[str]:
     """Return the colours as they look through a panel, if it is in the back layer and covers the point."""
     layer = "back"
     opacity = PLAIN_ONE
@@ -129,9 +112,5 @@ def _paint_panel_over(
     heights = [point_y for _, point_y in slots["points"]]
     share_of_height = (y - min(heights)) * ONE // (max(heights) - min(heights))
     fill = blend(slots["bottomColour"] or slots["colour"], slots["colour"], share_of_height)
-    painted = []
-    for under in colours:
-        colour = BackgroundColour(painted_over(under.colour, fill, opacity), block.path)
-        if colour not in painted:
-            painted.append(colour)
-    return painted
+    painted = [painted_over(under, fill, opacity) for under in colours]
+    return list(dict.fromkeys(painted))

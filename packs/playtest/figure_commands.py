@@ -11,7 +11,13 @@ from packs.base.units import format_quantity, parse_quantity
 from packs.engine.behaviours import BEHAVIOURS
 from packs.engine.specs import GORE_LEVELS
 from packs.model.content import Content
-from packs.playtest.figure_values import behaviours_of_block, is_left_out, readable_ids, readings_of
+from packs.playtest.figure_values import (
+    behaviours_of_block,
+    is_left_out,
+    readable_ids,
+    readings_of,
+    story_tick,
+)
 from packs.playtest.scenarios import Reading
 from packs.playtest.script import Actions, Command, mistake, no_such_value, whole_number
 
@@ -80,11 +86,7 @@ class FigureScenarioRun:
         if block_id not in known_ids:
             hint = f"Write BLOCK.VALUE. {choose(block_id or target, known_ids)}"
             raise mistake(f"{quoted(target)} names no block", hint, listed(known_ids))
-        tick = self._tick
-        # A wearer loops for ever. Anything else stays as it ended.
-        if not performance.playback.has_wearer:
-            tick = min(tick, performance.playback.length)
-        readings = readings_of(performance, block_id, tick)
+        readings = readings_of(performance, block_id, story_tick(performance, self._tick))
         if name in readings:
             return readings[name]
         if is_left_out(performance, block_id):

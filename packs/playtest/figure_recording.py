@@ -8,6 +8,7 @@ from packs.animation.playback import Conditions
 from packs.animation.state import state_fields
 from packs.model.content import Content
 from packs.playtest.figure_commands import FigureScenarioHost
+from packs.playtest.figure_values import story_tick
 from packs.playtest.recording import Run, TickState
 from packs.playtest.script import commands_by_tick, parse_script
 from packs.runtime.look import Setup, on_phone
@@ -34,13 +35,10 @@ class FigureRecording:
                     scripted.act(command)
             if scripted.conditions is not performance.playback.conditions:
                 performance = self._perform(scripted.conditions)
-            # A wearer loops for ever. Anything else stays as it ended.
-            story_tick = tick
-            if not performance.playback.has_wearer:
-                story_tick = min(tick, performance.playback.length)
-            if (performance, story_tick) != last_shown:
-                last_shown = (performance, story_tick)
-                self._fields = state_fields(performance, story_tick)
+            shown_tick = story_tick(performance, tick)
+            if (performance, shown_tick) != last_shown:
+                last_shown = (performance, shown_tick)
+                self._fields = state_fields(performance, shown_tick)
             yield TickState([word for _, word in self._fields])
 
     def names(self) -> list[str]:

@@ -14,6 +14,13 @@ CAMERA = "camera"
 _FACING_NAMES = {1: "right", -1: "left"}
 
 
+def story_tick(performance: Performance, tick: int) -> int:
+    """Return the tick that shows at a tick of a script. A wearer loops for ever. Anything else stays as it ended."""
+    if performance.playback.has_wearer:
+        return tick
+    return min(tick, performance.playback.length)
+
+
 def readable_ids(performance: Performance) -> list[str]:
     """Return the ids that a scenario can get values from: the actors, the blocks, and a film's camera."""
     content = performance.playback.content

@@ -72,7 +72,7 @@ def keep_run(content: Content, script: Sequence[Command], *, seed: int, bots: in
     Raises a Refusal if less than half a second of it can be kept.
     """
     (spawn,) = steered_spawns(script)
-    length = quit_tick(list(script))
+    length = quit_tick(script)
     inputs = [command for command in script if command.acts]
     seen = _Trace()
     original = Playback(content, inputs, seed=seed, bots=bots, watch=seen.watch)

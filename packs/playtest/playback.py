@@ -70,7 +70,7 @@ class Playback:
         self.match = _RepeatableMatch(content, seed=seed, bots=bots, steered=steered, graph=graph)
         self._director = Director(self.match)
         self._watch = watch
-        self._quit_tick = quit_tick(list(script))
+        self._quit_tick = quit_tick(script)
         self._commands_by_tick: dict[int, list[Command]] = defaultdict(list)
         for command in script:
             self.add(command)

@@ -69,7 +69,7 @@ def parse_time(text: str) -> int:
     return tick
 
 
-def quit_tick(commands: list[Command]) -> int:
+def quit_tick(commands: Iterable[Command]) -> int:
     """Return the tick of a script's first `quit`, or the latest possible tick if it has none."""
     for command in commands:
         if command.action == "quit":

@@ -9,7 +9,7 @@ from packs.analysis.content_facts import (
 )
 from packs.base.findings import Finding, pointer
 from packs.model.content import BoundBehaviour, BoundBlock, Content
-from packs.review.unused_slots import find_needs
+from packs.review.unused_slots import find_unused_slots
 
 _SLOT_IN_BRACES = re.compile(r"\{(\w+)\}")
 
@@ -21,7 +21,7 @@ def lint_parameters(content: Content) -> Iterator[Finding]:
     for wire in content.document.wires:
         wired_inputs[wire.target.owner].add(wire.target.port)
     for block in (*content.blocks, *content.nodes):
-        conditions = _find_idle_params(block, wired_inputs[block.id])
+        conditions = _find_unused_params(block, wired_inputs[block.id])
         for name in written[block.id]:
             if name in conditions:
                 found = f"{block.id}.{name} does nothing {conditions[name]}"
@@ -30,15 +30,15 @@ def lint_parameters(content: Content) -> Iterator[Finding]:
         yield from _find_unseen_decor(block)
 
 
-def _find_idle_params(block: BoundBlock, wired_inputs: Collection[str]) -> dict[str, str]:
+def _find_unused_params(block: BoundBlock, wired_inputs: Collection[str]) -> dict[str, str]:
     """Return each parameter that has no effect, with the words that say when that is so."""
     conditions = {}
     active_params = set()
     for behaviour in block.behaviours:
         condition_by_slot: dict[str, str] = {}
-        for need in find_needs(block, behaviour, wired_inputs):
-            for slot in need.slots:
-                condition_by_slot.setdefault(slot, _name_params(need.condition, behaviour))
+        for unused in find_unused_slots(block, behaviour, wired_inputs):
+            for slot in unused.slots:
+                condition_by_slot.setdefault(slot, _name_params(unused.condition, behaviour))
         for slot, name in behaviour.params.items():
             if slot in condition_by_slot:
                 conditions[name] = condition_by_slot[slot]

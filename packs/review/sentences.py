@@ -22,7 +22,7 @@ from packs.review.format_values import (
     type_and_mode,
     value_in_words,
 )
-from packs.review.unused_slots import unused_slots
+from packs.review.unused_slots import find_unused_slots
 
 # A placeholder in a template. `behaviour_templates` explains each form.
 _PLACEHOLDER = re.compile(r"\{(?P<slot>\w+)(?P<mark>[!?]?)(?:=(?P<expected>\w*))?\}")
@@ -54,8 +54,10 @@ class Describer:
         mentioned_params = {block.spec.tag}
         unused_params: set[str] = set()
         for behaviour in block.behaviours:
-            unused = unused_slots(block, behaviour, self._wired_inputs[block.id])
-            unused_params.update(_params_behind(behaviour, set(unused)))
+            unused: set[str] = set()
+            for slot_names, _ in find_unused_slots(block, behaviour, self._wired_inputs[block.id]):
+                unused.update(slot_names)
+            unused_params.update(_params_behind(behaviour, unused))
             for template in self._templates_for(block, behaviour):
                 slots = {placeholder["slot"] for placeholder in _PLACEHOLDER.finditer(template)}
                 if slots.isdisjoint(unused) and _template_applies(template, behaviour):

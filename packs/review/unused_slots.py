@@ -10,8 +10,8 @@ from packs.base.units import PLAIN_ONE
 from packs.model.content import BoundBehaviour, BoundBlock
 
 
-class Need(NamedTuple):
-    """Slots that have no effect, and what they would need."""
+class UnusedSlots(NamedTuple):
+    """Slots that have no effect, and when that is so."""
 
     slots: tuple[str, ...]
     # It follows "does nothing". A name in braces is a slot, and stands for the parameter that is bound to it.
@@ -22,7 +22,7 @@ class _Rule(NamedTuple):
     behaviours: str
     slots: str
     condition: str
-    # Is given the behaviour's slots, and says whether the rule's slots are idle. A formula counts as not 0.
+    # Is given the behaviour's slots, and says whether the rule's slots are unused. A formula counts as not 0.
     applies: Callable[[Any], object]
 
 
@@ -65,29 +65,21 @@ _RULES = (
 )
 
 
-def find_needs(block: BoundBlock, behaviour: BoundBehaviour, wired_inputs: Collection[str]) -> Iterator[Need]:
+def find_unused_slots(
+    block: BoundBlock, behaviour: BoundBehaviour, wired_inputs: Collection[str]
+) -> Iterator[UnusedSlots]:
     """Yield the slots that have no effect, with the reason. `wired_inputs` are the ports that a wire goes to."""
     for rule in _RULES:
         if behaviour.name in rule.behaviours.split() and rule.applies(behaviour.slots):
-            yield Need(tuple(rule.slots.split()), rule.condition)
+            yield UnusedSlots(tuple(rule.slots.split()), rule.condition)
     if behaviour.name == "cycle" and _is_always_on(block, behaviour, wired_inputs):
-        yield Need(("warn",), "while the block is always on")
+        yield UnusedSlots(("warn",), "while the block is always on")
     if behaviour.name == "compare" and behaviour.ports.get("b") in wired_inputs:
-        yield Need(("to",), f"while {behaviour.ports['b']} is wired")
+        yield UnusedSlots(("to",), f"while {behaviour.ports['b']} is wired")
     if behaviour.name == "break" and behaviour.ports.get("break") not in wired_inputs:
-        yield Need(("warn",), f"without a wire to {behaviour.ports.get('break', 'break')}")
+        yield UnusedSlots(("warn",), f"without a wire to {behaviour.ports.get('break', 'break')}")
         if behaviour.slots["health"] is None and behaviour.slots["after"] is None:
-            yield Need(("respawn",), "while nothing can break the block")
-
-
-def unused_slots(
-    block: BoundBlock, behaviour: BoundBehaviour, wired_inputs: Collection[str]
-) -> tuple[str, ...]:
-    """Return the names of the slots that have no effect. `wired_inputs` are the ports that a wire goes to."""
-    names: list[str] = []
-    for need in find_needs(block, behaviour, wired_inputs):
-        names += need.slots
-    return tuple(names)
+            yield UnusedSlots(("respawn",), "while nothing can break the block")
 
 
 def _is_always_on(block: BoundBlock, cycle: BoundBehaviour, wired_inputs: Collection[str]) -> bool:

@@ -26,8 +26,6 @@ Spot = tuple[Surface, int]
 # A set of surfaces that keeps the order in which they were found.
 SurfaceSet = dict[Surface, None]
 
-# What a route is charged for getting onto a block that is not always there.
-_BOARDING_TICKS = 180
 _STEPS_PER_SURFACE = 5
 _STEPS_PER_LINK = 2
 _GOALS_PER_STEP = 8
@@ -126,23 +124,6 @@ class Graph:
                 search.add(arrival, link.target, (link.target, link.end))
         return None
 
-    def routes_to(self, goal: Surface) -> dict[Surface, Link | None]:
-        """Return, for each surface that leads to the goal, the link to take next. The goal itself has None."""
-        routes: dict[Surface, Link | None] = {}
-        # The search goes backwards from the goal.
-        search: ShortestPaths[tuple[Surface, Link | None]] = ShortestPaths()
-        search.add(0, goal, (goal, None))
-        for ticks, (surface, next_link) in search:
-            routes[surface] = next_link
-            for link in self.arrivals[surface]:
-                if link.source in routes:
-                    continue
-                total = ticks + link.ticks + _penalty_ticks(link)
-                if next_link:
-                    total += self.ticks_to_run(link.end, next_link.start)
-                search.add(total, link.source, (link.source, link))
-        return routes
-
     def ticks_to_run(self, start: int, end: int) -> int:
         """Return how long a fighter takes to run from one x to another."""
         return abs(end - start) * TICKS_PER_SECOND // self.model.fighter.run_speed
@@ -176,14 +157,6 @@ class Graph:
         visited = flood_fill(first, neighbours_of)
         self.model.budget.spend(_STEPS_PER_SURFACE * len(visited))
         return visited
-
-
-def _penalty_ticks(link: Link) -> int:
-    """Return the ticks that a route is charged for a link beyond its own, so that bots prefer fixed ground."""
-    target = link.target.positions
-    if target is not link.source.positions and not target.is_fixed:
-        return _BOARDING_TICKS
-    return 1
 
 
 def build_graph(model: MapModel, *, hazards: bool = True, timed: bool = False) -> Graph:

@@ -149,8 +149,8 @@ def _lowest_contrast(solid: StaticBlock, colour: str, model: MapModel) -> _Contr
     y = clamp(bounds.y1, frame.y0, frame.y1)
     contrasts = []
     for background in colours_behind(model.content, x, y):
-        as_seen = painted_over(background.colour, colour)
-        contrasts.append(_Contrast(contrast_ratio(as_seen, background.colour), background.colour))
+        as_seen = painted_over(background, colour)
+        contrasts.append(_Contrast(contrast_ratio(as_seen, background), background))
     return min(contrasts)
 
 

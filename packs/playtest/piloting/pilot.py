@@ -143,7 +143,7 @@ class Pilot:
             yield USE
             yield from self._come_down(link.end)
         elif link.move in ("climb", "swim", "float"):
-            yield from self._climb_to(link.target.y, onto_ground=link.target.footing != "hold")
+            yield from self._climb_to(link.target.y)
         else:
             if link.move == "jump" and link.source.block.slots.get("force", {}).get("pushY", 0) == 0:
                 yield from self._press_jump(self._steer_in_air(link, waypoints, 0))
@@ -164,10 +164,10 @@ class Pilot:
                 if state.x == before or state.mode == Mode.AIR:
                     break
         if is_rung and link.move in ("jump", "drop"):
-            yield from self._climb_to(source.y, onto_ground=False)
+            yield from self._climb_to(source.y)
 
-    def _climb_to(self, y: int, *, onto_ground: bool) -> Presses:
-        """Climb, swim or float to a height. For ground, end on it or just over it."""
+    def _climb_to(self, y: int) -> Presses:
+        """Climb, swim or float to a height."""
         state = self._state
         stalled = 0
         goes_up = y > state.y
@@ -183,8 +183,6 @@ class Pilot:
                 return
             if state.y == before:
                 stalled += 1
-        if onto_ground:
-            yield from self._come_down(state.x)
 
     def _step_off(self, link: Link) -> Presses:
         """Leave a surface downwards: through it, or over the edge at which the link starts."""

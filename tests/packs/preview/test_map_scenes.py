@@ -177,13 +177,11 @@ def test_a_map_without_a_look_has_the_sunset_theme():
 
 def test_the_contrast_check_is_told_the_colour_that_is_drawn():
     content = arena_content(WALL)
-    assert [(behind.colour, behind.path) for behind in colours_behind(content, 0, 4000)] == [
-        ("#00ff00ff", "/blocks/3")
-    ]
+    assert colours_behind(content, 0, 4000) == ["#00ff00ff"]
     assert at(picture(content=content), 0, 4) == (0, 255, 0)
     for y in 4, 6, 8:
         (sky,) = colours_behind(
             arena_content(block("look", "map.look", theme="cave", skyline="none")), 0, y * 1000
         )
         drawn = at(picture(block("look", "map.look", theme="cave", skyline="none", vignette="0%")), 0, y)
-        assert drawn == pytest.approx(channels(sky.colour)[:3], abs=3)
+        assert drawn == pytest.approx(channels(sky)[:3], abs=3)
