@@ -76,7 +76,7 @@ def _find_long_translations(content: Content) -> Iterator[Finding]:
                     path=f"{translation.path}/text",
                     found=f"In {translation.language}, the text of {shown.place} has {length} characters",
                     allowed=f"at most {shown.max_characters}",
-                    hint="Shorten the translation.",
+                    hint=f"Shorten the translation by {counted(length - shown.max_characters, 'character')}.",
                 )
 
 

@@ -34,7 +34,8 @@ class TableScenarioHost:
         if table not in self._rows:
             raise mistake(f"No table is called {quoted(table)}", choose(table, self._rows))
         if key not in self._rows[table]:
-            raise mistake(f"{table} has no row {quoted(key)}", "Write TABLE.KEY.COLUMN, with a row's key.")
+            hint = f"Write TABLE.KEY.COLUMN, with a row's key. {choose(key, self._rows[table])}"
+            raise mistake(f"{table} has no row {quoted(key)}", hint)
         columns = self._columns[table]
         if column not in columns:
             raise mistake(f"{table} has no column {quoted(column)}", choose(column, columns))

@@ -43,7 +43,9 @@ def _find_stale(messages: Sequence[Message], history: TranslationHistory) -> Ite
                 rule="stale-translation",
                 path=f"{translation.path}/text",
                 found=found,
-                hint="Run `studio strings export`, have a translator check the fuzzy entry, and import the file.",
+                hint=_how_to_translate(
+                    translation.language, "correct the entry that is marked fuzzy and unmark it"
+                ),
             )
 
 
@@ -63,8 +65,16 @@ def _find_untranslated(messages: Sequence[Message], languages: Sequence[str]) ->
                 rule="missing-translation",
                 path=missing[0].places[0].path,
                 found=f"{language} lacks {counted(len(missing), 'translation')}: {texts}",
-                hint="`studio strings export` lists them for a translator.",
+                hint=_how_to_translate(language, "fill in each empty msgstr"),
             )
+
+
+def _how_to_translate(language: str, edit: str) -> str:
+    """Return a hint with the commands that come before and after an edit of a language's PO file."""
+    return (
+        f"Run `studio strings export DOC --language {language}`. In the PO file that it writes, {edit}. "
+        "Then run `studio strings import FILE DOC`."
+    )
 
 
 def _find_repeated_texts(phrasebook: Phrasebook) -> Iterator[Finding]:

@@ -25,7 +25,9 @@ def lint_parameters(content: Content) -> Iterator[Finding]:
         for name in written[block.id]:
             if name in conditions:
                 found = f"{block.id}.{name} does nothing {conditions[name]}"
-                yield _finding(block, name, found, f'Remove "{name}", or give the block what it needs.')
+                yield _finding(
+                    block, name, found, f'Remove "{name}", or change {block.id} so that this is no longer so.'
+                )
         yield from _find_cycle_with_no_end(block)
         yield from _find_unseen_decor(block)
 

@@ -18,7 +18,6 @@ from packs.runtime.fighters.state import LEFT_THE_FRAME
 
 NAME = "playthrough"
 _MAX_NAMES = 4
-_DECLARE_ENDING = "If the map is meant to end then, say so with a map.ending block."
 
 
 def check_playthrough(graph: Graph, budget: Budget) -> Check:
@@ -91,7 +90,8 @@ def _deadly_spawn_finding(failure: Failure, model: MapModel) -> Finding:
         path=spawn.path,
         found=f"Every fighter who respawns at {spawn_at(spawn)} {_after(failure.change)} dies: one was lost at "
         f"{_place(stopped)}{_time(stopped, failure.change)}{_cause(stopped)}",
-        hint=f"Move the spawn to ground that lasts and stays safe, or give the ground a `respawn`. {_DECLARE_ENDING}",
+        hint='Move the spawn to ground that lasts and stays safe, or give ground that breaks a "respawn" time. '
+        + _ending_advice(failure.change),
     )
 
 
@@ -152,13 +152,24 @@ def _hint(failure: Failure) -> str:
         hint = (
             f"Make {setback.cause} open sooner and for longer, by something in reach, or add a way round it."
         )
+    elif setback and setback.kind == "no time to spare":
+        hint = "Make the next jump from there shorter, or keep what comes next in place, open or safe for longer."
     elif setback and setback.kind == "too long":
         hint = "Put these spawns nearer to each other, or add a short cut such as a portal."
     elif setback and setback.kind == "died" and setback.cause != LEFT_THE_FRAME:
         hint = f"Make {setback.cause} slower, weaker or narrower, rest it for longer, or add a way round it."
     if failure.change:
-        hint += f" Or let what changes come back. {_DECLARE_ENDING}"
+        hint += f" Or let what changes come back. {_ending_advice(failure.change)}"
     return hint
+
+
+def _ending_advice(change: Change) -> str:
+    """Return a sentence, to add to a hint, on how to declare that a change is the map's intended ending."""
+    if change.caused_by:
+        how = f'and wire its "begin" port to {listed(change.caused_by, most=_MAX_NAMES)}'
+    else:
+        how = f'whose "at" is when the end begins: "{seconds(change.moment.tick)}" or earlier'
+    return f"If the map is meant to end then, add a map.ending block {how}."
 
 
 def _path_to_blame(failure: Failure, model: MapModel) -> str:

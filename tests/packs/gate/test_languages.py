@@ -60,6 +60,7 @@ def test_a_zero_width_space_lets_thai_break():
 def test_a_translation_keeps_to_the_length_of_its_place(source):
     check = run_gate(content_of(source)).check("languages")
     assert [finding.rule for finding in check.findings] == ["translation-too-long"]
+    assert "by 1 character." in check.findings[0].hint
 
 
 def test_a_languages_font_replaces_the_blocks_and_needs_its_glyphs():

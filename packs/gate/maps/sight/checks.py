@@ -112,7 +112,8 @@ def _never_shown_finding(art: Sequence[ArtLayer]) -> Finding:
         rule="visibility-not-checked",
         path=art[0].block.path,
         found=f"No match that the gate tried showed {names}, so it may flash or hide something",
-        hint="Bring it on with `studio play --commands` and look at a screenshot, or remove it if it never shows.",
+        hint='Remove it, or mend the logic that is wired to its "show" port. If a rare match does show it, look at it '
+        'with a script such as `studio play DOC --commands "1s:press:SWITCH;2s:screenshot:shown.png"`.',
     )
 
 

@@ -84,9 +84,12 @@ def _finding(scenery: Scenery, cover: ArtCover, stretch: Box, where: str) -> Fin
     limits = scenery.limits
     art = cover.art_in_front_of(stretch._replace(y1=stretch.y1 + scenery.model.fighter.height))
     names = listed([layer.block.id for layer in art], most=_MAX_NAMES)
-    hint = f'Give {names} "layer": "back", or move or shrink it, or thin it'
     if art[0].block.behaviour("texture"):
-        hint = f'Give {names} a see-through "tint", or thin its image,'
+        hint = f'Give {names} a see-through "tint", or make its image more see-through,'
+    elif art[0].block.behaviour("weather"):
+        hint = f'Give {names} "layer": "back", or lower its "density"'
+    else:
+        hint = f'Give {names} "layer": "back", move it, shrink it, or make it see-through'
     return Finding(
         rule="art-hides-fighters",
         path=art[0].block.path,

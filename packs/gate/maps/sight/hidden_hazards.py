@@ -32,6 +32,8 @@ _LIQUIDS = ("lava", "acid")
 _ONE_COLOUR_STYLES = (*_LIQUIDS, "kill", "fire", "laser")
 # Anything smaller is a speck on a phone.
 _MIN_LENGTH = 100
+# A hint asks for a hazard to stick out by this much more, which is about a row of samples.
+_CLEAR_OF_GROUND = 250
 # A section shows if one of its samples in this many does.
 _SAMPLES_PER_SEEN = 4
 _MAX_NAMES = 6
@@ -220,7 +222,7 @@ class _Hazard:
             hint = f"Make {names} cover at least a quarter of {name}, in colours that stand out."
         elif unseen.cause == _Cause.GROUND:
             reason = "it is behind the ground"
-            hint = f"Move {name} further out of the ground."
+            hint = f"Move {name} {metres(_CLEAR_OF_GROUND)} or more further out of the ground, or clear of any ledge."
         elif unseen.cause == _Cause.TINY:
             reason = "it is too small"
             hint = f"Make {name} at least {metres(_MIN_LENGTH)} across."

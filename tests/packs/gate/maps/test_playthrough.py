@@ -1,9 +1,14 @@
 """Maps that the analysis passes and a player cannot, each beside a fair twin."""
 
 import re
+from functools import partial
 
 import pytest
 
+from packs.analysis.map_model import MapModel
+from packs.analysis.navigation.graph import build_graph
+from packs.analysis.step_budget import Budget
+from packs.gate.maps.playthrough import check_playthrough
 from packs.gate.run import run_gate
 from tests.support.maps import BOTH_ENDS, FLOOR, block, content, doorway, ledge, node, solid, spawns
 from tests.support.steering import arrives
@@ -198,6 +203,29 @@ def test_a_warning_says_where_and_when_and_points_at_the_block():
         r"spawns\[0\] to spawns\[1\]: it was stopped at \(-0\.25m, 0m\) on floor at 1\.\d+s", warning.found
     )
     assert warning.path == "/blocks/3"
+
+
+@pytest.mark.parametrize("make", [door_that_shuts, partial(rising_lava, 1)])
+def test_the_ending_that_a_hint_gives_clears_its_warning(make):
+    hint = run_gate(make()).warnings[0].hint
+    (time,) = re.findall(r'"([0-9.]+s)" or earlier', hint)
+    assert run_gate(make(block("end", "ending", at=time))).warnings == []
+
+
+def test_an_ending_that_a_fighter_begins_is_wired_to_what_the_hint_names():
+    assert 'wire its "begin" port to trap' in run_gate(door_that_a_zone_shuts()).warnings[0].hint
+    blocks = [*doorway(), block("trap", "zone", 9, 0, 10, 2), block("end", "ending")]
+    wires = [("trap.entered", "memory.set"), ("memory.off", "door.open"), ("trap.entered", "end.begin")]
+    ending = content(FLOOR, BOTH_ENDS, *blocks, nodes=[node("memory", "latch")], wires=wires)
+    assert run_gate(ending).warnings == []
+
+
+def test_a_search_that_runs_out_of_steps_says_so():
+    check = check_playthrough(build_graph(MapModel(gap(5))), Budget(100))
+    assert (check.status, [warning.rule for warning in check.warnings]) == (
+        "pass",
+        ["playthrough-unfinished"],
+    )
 
 
 def test_the_ring_is_played_again_after_a_lasting_change_with_only_inputs_and_quit():
