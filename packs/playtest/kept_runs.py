@@ -78,7 +78,8 @@ def keep_run(content: Content, script: Sequence[Command], *, seed: int, bots: in
     original = Playback(content, inputs, seed=seed, bots=bots, watch=seen.watch)
     original.go_to(length)
 
-    alone = best = _attempt(content, inputs, spawn, seen)
+    alone = _attempt(content, inputs, spawn, seen)
+    best = alone
     if alone.cut_by == "difference" and _has_a_spawn_each(original.match):
         with_bots = _attempt(content, _with_bots(inputs, original), spawn, seen)
         best = max(alone, with_bots, key=lambda attempt: attempt.length)

@@ -47,9 +47,11 @@ class MapScenarioHost:
         self._budget = Budget()
 
     def stage(self, ticks: int) -> "Director":
+        """Start a match with no bots. Raises a Refusal if so many ticks are over the budget."""
         content = self._content
+        # Once the budget is used up, no further match is even set up.
+        _spend(self._budget, 0)
         try:
-            self._budget.spend(0)
             match = Match(content, bots=0)
         except TooComplex:
             raise _too_long() from None
@@ -112,6 +114,7 @@ class Director:
         return "A part feels a command or a signal one tick after it, so leave a few ticks to spare."
 
     def save(self) -> Holds:
+        """Return what the script is holding now, for `restore`."""
         return Holds(tuple(self._stood_on), dict(self._levels))
 
     def restore(self, holds: Holds) -> None:

@@ -10,7 +10,7 @@ from packs.analysis.navigation.graph import Graph, build_graph
 from packs.base.rng import Stream
 from packs.model.content import Content
 from packs.playtest.bots.bot import Bot
-from packs.playtest.bots.plans import TEMPERS, Pace, Planner
+from packs.playtest.bots.plans import HABITS_BY_PACE, Pace, Planner
 from packs.playtest.metrics import Metrics
 from packs.runtime.fighters.arena import Arena
 from packs.runtime.fighters.buttons import NONE
@@ -116,7 +116,7 @@ class Match:
             self.step()
 
     def _add_bots(self, count: int, seed: int, pace: Pace) -> None:
-        planner = Planner(self.graph, TEMPERS[pace])
+        planner = Planner(self.graph, HABITS_BY_PACE[pace])
         taken = [fighter.spawn for fighter in self.steered.values()]
         spawns = sorted(self.graph.starts, key=lambda spawn: spawn in taken)
         for number, spawn in enumerate(islice(cycle(spawns), count)):

@@ -30,6 +30,7 @@ def _rows_parameter(block: BoundBlock) -> str:
 
 
 def _row_change(subject: str, old_row: str, new_row: str) -> Change:
+    """Return the change to one row of tiles, naming each cell that differs."""
     before = []
     after = []
     cells = zip_longest(split_row(old_row), split_row(new_row), fillvalue="nothing")

@@ -16,7 +16,7 @@ from packs.model.document import Endpoint
 from packs.model.tables import rows_by_key
 from packs.model.traversal import walk
 from packs.review.diff_rows import row_name
-from packs.review.format_values import ALL_ITEMS, DEFAULT_MAX_ITEMS, fields_in_words, join_words
+from packs.review.format_values import fields_in_words, join_words
 from packs.review.sentences import Describer
 
 SHORT_HASH_LENGTH = 12
@@ -75,8 +75,8 @@ def explain(content: Content, *, in_full: bool = False) -> Explanation:
     else:
         play_heading = "What is the same for every player"
     lines_by_heading: dict[str, Iterable[str]] = {
-        play_heading: _describe_blocks(content, describer, "sim", in_full=in_full),
-        "How it looks and sounds": _describe_blocks(content, describer, "look", in_full=in_full),
+        play_heading: _describe_blocks(content, describer, "sim"),
+        "How it looks and sounds": _describe_blocks(content, describer, "look"),
         "Cause and effect": _describe_causes(content),
         "Cues": _describe_cues(content),
         "Logic": _describe_nodes(content, describer),
@@ -172,15 +172,13 @@ def _count_features(content: Content) -> Counter[str]:
     return counts
 
 
-def _describe_blocks(
-    content: Content, describer: Describer, effect: Effect, *, in_full: bool
-) -> Iterator[str]:
+def _describe_blocks(content: Content, describer: Describer, effect: Effect) -> Iterator[str]:
     """Yield a sentence for each block that has this effect, and for the rows of a table."""
     for block in content.blocks:
         if block.spec.effect != effect:
             continue
         if is_table(block.spec):
-            yield from _describe_table(block, ALL_ITEMS if in_full else DEFAULT_MAX_ITEMS)
+            yield from _describe_table(block, describer.max_items)
         else:
             yield describer.describe_block(block)
 

@@ -28,6 +28,7 @@ def lint_languages(content: Content, source: Any) -> Iterator[Finding]:
 
 
 def _find_stale(messages: Sequence[Message], history: TranslationHistory) -> Iterator[Finding]:
+    """Yield a finding for each translation that was made from a text that has changed since."""
     for message in messages:
         for translation in message.translations:
             previous_source = history.previous_source(message, translation)

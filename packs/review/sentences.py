@@ -37,9 +37,9 @@ class Describer:
 
     def __init__(self, content: Content, *, in_full: bool = False) -> None:
         self._in_full = in_full
-        self._max_items = DEFAULT_MAX_ITEMS
+        self.max_items = DEFAULT_MAX_ITEMS
         if in_full:
-            self._max_items = ALL_ITEMS
+            self.max_items = ALL_ITEMS
         self._blocks_by_id = {block.id: block for block in (*content.blocks, *content.nodes)}
         self._node_ids = {node.id for node in content.nodes}
         # By id: the parameters that the author set, and the ports that a wire goes to.
@@ -61,7 +61,7 @@ class Describer:
             for template in self._templates_for(block, behaviour):
                 slots = {placeholder["slot"] for placeholder in _PLACEHOLDER.finditer(template)}
                 if slots.isdisjoint(unused) and _template_applies(template, behaviour):
-                    clauses.append(_fill_template(template, block, behaviour, self._max_items))
+                    clauses.append(_fill_template(template, block, behaviour, self.max_items))
                     if self._in_full:
                         slots -= _slots_only_tested(template, behaviour)
                     mentioned_params.update(_params_behind(behaviour, slots))
@@ -102,7 +102,7 @@ class Describer:
     def _authored_values(self, block: BoundBlock, names: Set[str]) -> str:
         """Return, in words, those of the named parameters that the author set."""
         values = {name: block.p[name] for name in self._authored_params[block.id] if name in names}
-        return fields_in_words(block.spec.params, values, max_items=self._max_items)
+        return fields_in_words(block.spec.params, values, max_items=self.max_items)
 
     def _templates_for(self, block: BoundBlock, behaviour: BoundBehaviour) -> tuple[str, ...]:
         """Return a behaviour's templates. Two behaviours are described differently when they are wired."""

@@ -175,23 +175,22 @@ class JumpSearch:
         landing_x = clamp(x, surface.x0, surface.x1)
         if abs(landing_x - x) > 2 * self._fighter.run_speed * TICKS_PER_STEP // TICKS_PER_SECOND:
             return
+
+        # The ticks of this step after which the fighter is still above the surface.
         ticks = 0
-        while (
-            ticks < TICKS_PER_STEP - 1
-            and top_y - drop_in(ticks_fallen + ticks + 1, self._fighter) >= surface.y
-        ):
+        while ticks < TICKS_PER_STEP - 1:
+            if top_y - drop_in(ticks_fallen + ticks + 1, self._fighter) < surface.y:
+                break
             ticks += 1
         way = Box(min(x, landing_x), surface.y, max(x, landing_x), now.y)
-        if any(way.overlaps(Box(*obstacle[:4])) for obstacle in nearby.obstacles):
+        if any(way.overlaps(obstacle.box) for obstacle in nearby.obstacles):
             return
         widened, _ = self._move_sideways(takeoff, nearby, [(x, x)], now.y, ticks)
         if clip(widened, surface.x0, surface.x1):
             self._landed_on.add(surface)
             last_tick = _Moment(now.tick + ticks, surface.y, widened, now)
-            yield (
-                surface,
-                self._trace_path(takeoff, last_tick, surface.y - 1, surface, [(landing_x, landing_x)]),
-            )
+            path = self._trace_path(takeoff, last_tick, surface.y - 1, surface, [(landing_x, landing_x)])
+            yield surface, path
 
     def _without_falls_past(self, surface: Surface, intervals: Sequence[Interval]) -> Sequence[Interval]:
         """Return the intervals without the positions that fall close past fixed ground or a ladder.

@@ -234,19 +234,19 @@ def _find_sounds_outside_the_rules(playback: Playback) -> Iterator[Finding]:
     """Yield a warning for each sound that does what no built-in block can. The game's own profile allows it."""
     events = _events_by_block(playback)
     for audio in playback.timed_behaviours("audio"):
-        liberties = {
+        is_so_by_words = {
             "plays one of the game's own sounds": audio.slots["sound"],
             "takes the place of the music": audio.slots["music"],
             "lowers the music": audio.slots["duck"] is not None,
             "waits for no event, so it is not measured": audio.id not in events,
             "is heard at any distance": audio.slots["range"] is None,
         }
-        taken = [words for words, is_taken in liberties.items() if is_taken]
-        if taken:
+        faults = [words for words, is_so in is_so_by_words.items() if is_so]
+        if faults:
             yield Finding(
                 rule="skin-sound-unbounded",
                 path=path_of(audio),
-                found=f"{audio.id} {', and '.join(taken)}",
+                found=f"{audio.id} {', and '.join(faults)}",
                 hint="Play a file of your own, at an event and with a range, or see that the game bounds it.",
             )
 

@@ -31,7 +31,7 @@ from packs.runtime.maps.definition import Spawn
 from packs.runtime.maps.shapes import TILE_CHARACTERS
 
 # The length in ticks of each of the two matches that the determinism check plays.
-_REHEARSAL = 180
+_SHORT_MATCH_TICKS = 180
 _DIGEST_DIGITS_SHOWN = 16
 
 
@@ -150,13 +150,13 @@ def _check_determinism(graph: Graph) -> Check:
             )
         )
     digest = first_digest[:_DIGEST_DIGITS_SHOWN]
-    summary = f"Two runs of {seconds(_REHEARSAL)} with one seed end in the digest {digest}."
+    summary = f"Two runs of {seconds(_SHORT_MATCH_TICKS)} with one seed end in the digest {digest}."
     return Check.with_fault("determinism", summary, findings)
 
 
 def _play_short_match(graph: Graph) -> str:
     """Play a short match with bots, and return its digest."""
     match = Match(graph.model.content, graph=graph)
-    graph.model.budget.spend(_REHEARSAL * len(match.world.running))
-    match.run_to(_REHEARSAL)
+    graph.model.budget.spend(_SHORT_MATCH_TICKS * len(match.world.running))
+    match.run_to(_SHORT_MATCH_TICKS)
     return match.digest

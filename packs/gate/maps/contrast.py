@@ -73,6 +73,7 @@ class _Judge:
         self._edges = Edges(scenery, self._solids)
 
     def findings(self) -> Iterator[Finding]:
+        """Yield a finding for each solid that is too faint."""
         default_colour = ground_colour(self._model.content)
         painted = []
         for solid in self._solids:
@@ -106,6 +107,7 @@ class _Judge:
     def _judge_picture(
         self, solids: Sequence[StaticBlock], cover: ArtCover, vacant: Sequence[Box]
     ) -> dict[str, Describe]:
+        """Return a fault for each solid whose edge is too faint at one moment, unless no fighter is near it."""
         faults: dict[str, Describe] = {}
         for solid, faintness in self._edges.faintest(solids, cover.looks).items():
             is_vacant = any(area.grown(1).contains(*faintness.bounds.middle) for area in vacant)

@@ -81,10 +81,8 @@ def _find_sudden_breaks(
     block = positions.block
     slots = block.slots["break"]
     min_ticks = model.limits["warningTicks"]
-    pulse_is_unannounced = positions.states.can_break_by_signal and not _is_announced(
-        block, "break", announced_ports
-    )
-    if pulse_is_unannounced and slots["warn"] < min_ticks:
+    is_warned_of = slots["warn"] >= min_ticks or _is_announced(block, "break", announced_ports)
+    if positions.states.can_break_by_signal and not is_warned_of:
         found = f"A pulse can break {block.id} after a warning of {seconds(slots['warn'])}"
         yield _finding(block, "break", "warn", found, min_ticks)
     if slots["after"] is None:

@@ -55,12 +55,12 @@ def _summary(playthrough: Playthrough, findings: Sequence[Finding]) -> str:
     if playthrough.ending_tick is not None:
         summary += f", until the intended ending at {seconds(playthrough.ending_tick)}"
     longest = max((replay.ticks for replay in playthrough.replays), default=0)
-    return (
-        f"{summary}. The longest of {counted(len(playthrough.replays), 'replay')} takes {seconds(longest)}."
-    )
+    replays = counted(len(playthrough.replays), "replay")
+    return f"{summary}. The longest of {replays} takes {seconds(longest)}."
 
 
 def _failure_finding(failure: Failure, model: MapModel) -> Finding:
+    """Return the finding for a journey that has no replay."""
     if failure.destination is None:
         return _deadly_spawn_finding(failure, model)
     origin = model.spawns[failure.origin]
@@ -82,6 +82,7 @@ def _failure_finding(failure: Failure, model: MapModel) -> Finding:
 
 
 def _deadly_spawn_finding(failure: Failure, model: MapModel) -> Finding:
+    """Return the finding for a spawn at which a fighter dies after a lasting change."""
     assert failure.change is not None
     spawn = model.spawns[failure.origin]
     stopped = failure.stopped
@@ -130,6 +131,7 @@ def _time(stopped: Stopped, change: Change | None) -> str:
 
 
 def _cause(stopped: Stopped) -> str:
+    """Return the words, to end a finding with, for what stopped the fighter."""
     setback = stopped.setback
     if setback is None:
         return ", with no way on"

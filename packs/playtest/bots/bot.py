@@ -20,10 +20,10 @@ from packs.runtime.maps.running_block import RunningBlock
 from packs.runtime.points import Point
 
 # Ticks of waiting after which a bot goes round a barrier, stops minding hazards, counts as stuck, and gives up.
-_SHUT_OUT = 30
-_WARY = 150
+_GO_ROUND_TICKS = 30
+_CAUTION_TICKS = 150
 STUCK = 180
-_PATIENCE = 600
+_GIVE_UP_TICKS = 600
 # It gives up a plan that it has followed for this long.
 _MAX_PLAN_TICKS = 1200
 _PAUSE = Wait(10)
@@ -31,10 +31,10 @@ _PAUSE = Wait(10)
 _SMASH_ODDS = 5000
 # How far from an edge it keeps its take-offs, in ticks of running.
 _SPARE_TICKS = 1
-# How near to its goal is near enough, and how much room a wary bot gives a hazard that is on the move.
+# How near to its goal is near enough, and how much room a cautious bot gives a hazard that is on the move.
 _NEAR_ENOUGH = 200
-_BERTH = 1000
-# How far ahead a wary bot looks as it runs.
+_HAZARD_MARGIN = 1000
+# How far ahead a cautious bot looks as it runs.
 _LOOK_AHEAD = (700, 1400, 2100)
 
 
@@ -135,6 +135,7 @@ class Bot:
         return options[0]
 
     def _can_take_now(self, option: Option) -> bool:
+        """Return whether the target of a step is there, and will be in place when the bot arrives."""
         link = option.link
         if link is None or link.target.positions.is_fixed:
             return True
@@ -147,7 +148,7 @@ class Bot:
         self._waited = 0
         if plan.errand:
             yield from self._pilot.perform(self._strike(self._arena.world.by_id[plan.errand.id]))
-        yield from self._pilot.perform(Wait(1 + self._stream.below(self._planner.temper.rest)))
+        yield from self._pilot.perform(Wait(1 + self._stream.below(self._planner.habits.rest)))
 
     def _strike(self, block: RunningBlock) -> Strike:
         """Return the move that breaks a block, or that presses it once."""
@@ -167,21 +168,20 @@ class Bot:
             if option.link and (is_too_early or isinstance(move, Wait)):
                 yield from self._wait_for(option.link.target.block.id)
                 return
-            if plan.cautious and self._waited < _WARY and self._is_unsafe(move):
+            if plan.cautious and self._waited < _CAUTION_TICKS and self._is_unsafe(move):
                 yield from self._wait_for(None)
                 return
-            if self._stream.chance(self._planner.temper.hesitation):
+            if self._stream.chance(self._planner.habits.hesitation):
                 yield from self._pilot.perform(_PAUSE)
 
         before = (fighter.x, fighter.y)
         yield from self._pilot.perform(move)
         has_moved = abs(fighter.x - before[0]) + abs(fighter.y - before[1]) > _NEAR_ENOUGH // 4
-        if isinstance(move, Follow) and plan.detour and self._plan:
-            self._plan = replace(self._plan, detour=plan.detour[1:])
-        if isinstance(move, Follow) and (
-            fighter.support is None or fighter.support.id != move.link.target.block.id
-        ):
-            self._failures += 1
+        if isinstance(move, Follow):
+            if plan.detour and self._plan:
+                self._plan = replace(self._plan, detour=plan.detour[1:])
+            if fighter.support is None or fighter.support.id != move.link.target.block.id:
+                self._failures += 1
         if has_moved:
             self._waited = 0
         else:
@@ -203,10 +203,11 @@ class Bot:
             yield from self._pilot.perform(Hop(over))
         else:
             yield from self._wait_for(barrier.id)
-            if self._waited % _SHUT_OUT == 0:
+            if self._waited % _GO_ROUND_TICKS == 0:
                 self._go_round(barrier)
 
     def _go_round(self, barrier: RunningBlock) -> None:
+        """Change the plan for one that keeps clear of this barrier, and of all those met before."""
         if barrier not in self._barriers:
             self._barriers.append(barrier)
         if self._plan is None or self.surface is None:
@@ -228,7 +229,7 @@ class Bot:
         if self._waited > STUCK and self.surface:
             key = (self.surface.block.id, awaited_id)
             self.delays.setdefault(key, Delay(self.fighter.x, self.fighter.y)).ticks += _PAUSE.ticks
-        if self._waited % _PATIENCE == 0:
+        if self._waited % _GIVE_UP_TICKS == 0:
             self._plan = None
 
     def _any_move(self) -> Move:
@@ -259,6 +260,6 @@ class Bot:
                     continue
                 if block.overlaps(box):
                     return True
-                if block.static.motion in ("path", "swing") and block.overlaps(box.grown(_BERTH)):
+                if block.static.motion in ("path", "swing") and block.overlaps(box.grown(_HAZARD_MARGIN)):
                     return True
         return False

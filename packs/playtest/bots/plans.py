@@ -18,7 +18,7 @@ Pace = Literal["calm", "normal", "chaos"]
 
 
 @dataclass(frozen=True, slots=True)
-class Temper:
+class Habits:
     """How a bot behaves at one pace. Odds are in 1/10000."""
 
     # The odds of a short pause before a move.
@@ -31,10 +31,10 @@ class Temper:
     caution: int
 
 
-TEMPERS: Mapping[Pace, Temper] = {
-    "calm": Temper(hesitation=4000, rest=120, chase=1000, caution=10_000),
-    "normal": Temper(hesitation=1000, rest=45, chase=3500, caution=7500),
-    "chaos": Temper(hesitation=0, rest=5, chase=6000, caution=0),
+HABITS_BY_PACE: Mapping[Pace, Habits] = {
+    "calm": Habits(hesitation=4000, rest=120, chase=1000, caution=10_000),
+    "normal": Habits(hesitation=1000, rest=45, chase=3500, caution=7500),
+    "chaos": Habits(hesitation=0, rest=5, chase=6000, caution=0),
 }
 _ERRAND_ODDS = 3000
 # How many other plans a bot that is shut out thinks of. The first half are errands.
@@ -67,9 +67,9 @@ class Plan:
 class Planner:
     """Makes plans for all the bots of one match."""
 
-    def __init__(self, graph: Graph, temper: Temper) -> None:
+    def __init__(self, graph: Graph, habits: Habits) -> None:
         self.graph = graph
-        self.temper = temper
+        self.habits = habits
         self.guide = Guide.of(graph)
         self._takeoffs = Takeoffs(graph)
         # The surfaces from which a bot can get back to a spawn.
@@ -84,7 +84,7 @@ class Planner:
         block = None
         if self._errands and (errand or stream.chance(_ERRAND_ODDS)):
             (goal, x), block = stream.choice(self._errands)
-        elif rivals and stream.chance(self.temper.chase):
+        elif rivals and stream.chance(self.habits.chase):
             goal, x = stream.choice(rivals)
         else:
             goal = stream.choice(stream.choice(self._places))
@@ -93,7 +93,7 @@ class Planner:
             self._directions[goal] = Directions(self.guide, [(goal, (goal.x0 + goal.x1) // 2)])
         margin = min(2 * self.graph.model.fighter.half_width, (goal.x1 - goal.x0) // 2)
         x = clamp(x, goal.x0 + margin, goal.x1 - margin)
-        return Plan(goal, x, self._directions[goal], stream.chance(self.temper.caution), block)
+        return Plan(goal, x, self._directions[goal], stream.chance(self.habits.caution), block)
 
     def go_round(self, stream: Stream, plan: Plan, at: Spot, barriers: Sequence[Box]) -> Plan | None:
         """Return the same plan by another way. Failing that, one that is not shut off: to a switch if it can."""

@@ -175,12 +175,9 @@ class Directions:
                     continue
                 onward_x, onward_ticks = self._onward[link.target]
                 for placed in self._placements(link, x, onward_x):
-                    ticks = (
-                        ticks_to_run(x, placed.start)
-                        + _ticks_for(placed)
-                        + ticks_to_run(placed.end, onward_x)
-                    )
-                    options.append(Option(ticks + onward_ticks, surface, placed, onward_x))
+                    running_ticks = ticks_to_run(x, placed.start) + ticks_to_run(placed.end, onward_x)
+                    ticks = running_ticks + _ticks_for(placed) + onward_ticks
+                    options.append(Option(ticks, surface, placed, onward_x))
         options.sort(key=lambda option: option.ticks_to_goal)
         return options
 

@@ -94,7 +94,7 @@ class Pilot:
         stalled = 0
         for tick in range(ticks):
             button = self._toward(x)
-            is_there = button == NONE and 2 * abs(x - state.x) <= 2 * self._stride
+            is_there = button == NONE and abs(x - state.x) <= self._stride
             has_left_ground = tick > 0 and state.mode == Mode.AIR
             if is_there or has_left_ground or stalled == _STALLED_TICKS:
                 return
@@ -117,6 +117,7 @@ class Pilot:
         yield buttons | JUMP
 
     def _hop(self, hop: Hop, late_ticks: int) -> Presses:
+        """Jump, and steer toward an x until the fighter lands."""
         if late_ticks and self._state.mode == Mode.GROUND:
             nudge = sign(hop.x - self._state.x) * late_ticks * self._stride
             yield from self._run(self._state.x + nudge, _MAX_RUN_UP_TICKS)
@@ -241,15 +242,10 @@ class Pilot:
             if tick >= start:
                 x = waypoint_x
         # The path may just clear a corner here, so the fighter must not go past it.
-        if (
-            x == link.start
-            and sign(x - state.x) == sign(waypoints[0][1] - x)
-            and abs(x - state.x) < self._stride
-        ):
+        is_just_short = sign(x - state.x) == sign(waypoints[0][1] - x) and abs(x - state.x) < self._stride
+        if x == link.start and is_just_short:
             return NONE
-        if x != link.start:
-            x += sign(x - link.start) * self._stride // 2
-        return self._toward(x)
+        return self._toward(x + sign(x - link.start) * self._stride // 2)
 
 
 def _button_for(dx: int) -> int:

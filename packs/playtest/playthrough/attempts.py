@@ -79,13 +79,18 @@ class Attempts:
         if _is_jump(move) and mode == Mode.GROUND:
             late_ticks = self._jump_spare
 
-        if (pause or late_ticks) and not self._ends_alike(
-            outcome, self.play(start, move, pause=pause, late_ticks=-late_ticks)
-        ):
+        if not pause and not late_ticks:
+            return True
+        early_jump = self.play(start, move, pause=pause, late_ticks=-late_ticks)
+        if not self._ends_alike(outcome, early_jump):
             return False
-        return not late_ticks or self._ends_alike(outcome, self.play(start, move, late_ticks=late_ticks))
+        if not late_ticks:
+            return True
+        late_jump = self.play(start, move, late_ticks=late_ticks)
+        return self._ends_alike(outcome, late_jump)
 
     def _ends_alike(self, perfect: Outcome, imperfect: Outcome) -> bool:
+        """Return whether an imperfect try leaves the fighter alive, and about where the perfect one did."""
         if not imperfect.survived:
             return False
         if imperfect.met_goal:

@@ -52,6 +52,7 @@ def is_trodden_on(block: RunningBlock) -> bool:
 
 
 def _presses(fighter: FighterState, block: RunningBlock, stay_ticks: int) -> Iterator[int]:
+    """Yield the buttons that work a block, stay there, and wait to land."""
     slots = block.slots
     if "break" in slots or "supply" in slots:
         yield from _until_done(block)

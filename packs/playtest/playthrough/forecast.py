@@ -25,7 +25,7 @@ _NEEDS_POWER = ("hazard", "force", "teleport")
 _ANY_STATE = PossibleStates(can_be_on=True, can_be_off=True, can_go_forwards=True)
 
 
-class Look(NamedTuple):
+class BlockState(NamedTuple):
     """What a fighter can tell of a block on one tick."""
 
     pose: Pose
@@ -34,11 +34,11 @@ class Look(NamedTuple):
 
 
 # The blocks that will stay as they are, by id.
-Forecast = Mapping[str, Look]
+Forecast = Mapping[str, BlockState]
 
 
-def look_of(block: RunningBlock) -> Look:
-    return Look(block.status.pose, block.status.on, block.status.present)
+def _state_of(block: RunningBlock) -> BlockState:
+    return BlockState(block.status.pose, block.status.on, block.status.present)
 
 
 class Forecaster:
@@ -62,20 +62,23 @@ class Forecaster:
         return self._guides[key]
 
     def _forecast(self, traveller: int, ticks: int) -> Forecast:
+        """Play ahead without the traveller, and return the blocks that stayed as they are. Then go back."""
         rehearsal = self._rehearsal
         now = rehearsal.save()
         rehearsal.dismiss(traveller)
-        steady = {block: look_of(block) for block in self._watched}
+        steady = {block: _state_of(block) for block in self._watched}
         for _ in range(ticks):
             if not steady:
                 break
             is_still = rehearsal.step_and_check_still(self._wiring)
-            for block in [block for block, look in steady.items() if look_of(block) != look]:
+            for block in [block for block, state in steady.items() if _state_of(block) != state]:
                 del steady[block]
             if is_still:
                 break
         rehearsal.restore(now)
-        return {block.id: look for block, look in steady.items() if _differs_from_graph(block.static, look)}
+        return {
+            block.id: state for block, state in steady.items() if _differs_from_graph(block.static, state)
+        }
 
     def _surface_map(self, forecast: Forecast) -> SurfaceMap:
         """Return the map's surfaces with each block of a forecast fixed as it is."""
@@ -94,9 +97,9 @@ class Forecaster:
         return positions.states
 
 
-def _differs_from_graph(block: StaticBlock, look: Look) -> bool:
+def _differs_from_graph(block: StaticBlock, state: BlockState) -> bool:
     """Return whether to fix a steady block in the graph. A whole one that only fighters move or break is left."""
-    if not look.present:
+    if not state.present:
         return True
     if block.motion == "tilt":
         return False
@@ -104,21 +107,22 @@ def _differs_from_graph(block: StaticBlock, look: Look) -> bool:
     return breaks_only_by_wire or any(name in block.slots for name in _TIMING_AND_MOTION)
 
 
-def _fixed_as(block: StaticBlock, look: Look) -> StaticBlock:
-    """Return a block that never changes, and is always as this one looks now."""
+def _fixed_as(block: StaticBlock, state: BlockState) -> StaticBlock:
+    """Return a block that never changes, and is always as this one is now."""
     slots = {}
     for name, values in block.slots.items():
-        if name in _TIMING_AND_MOTION or (name in _NEEDS_POWER and not look.on):
+        if name in _TIMING_AND_MOTION or (name in _NEEDS_POWER and not state.on):
             continue
         slots[name] = values
     if "body" in slots:
         slots["body"] = {**slots["body"], "vanishes": False}
-    if look.pose == REST:
+    if state.pose == REST:
         return replace(block, slots=slots)
-    return replace(block, slots=slots, shape=block.shape_at(look.pose))
+    return replace(block, slots=slots, shape=block.shape_at(state.pose))
 
 
 def _with_blocks(model: MapModel, blocks: tuple[StaticBlock, ...]) -> MapModel:
+    """Return a copy of a model that has other blocks."""
     changed = copy(model)
     changed.blocks = blocks
     changed.by_id = {block.id: block for block in blocks}

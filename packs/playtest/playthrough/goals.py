@@ -17,6 +17,8 @@ _ARRIVAL = 120
 
 
 class Goal(Protocol):
+    """A place that a search must take a fighter to."""
+
     def spots(self, guide: Guide) -> list[Spot]:
         """Return the places on a guide's surfaces to make for."""
 

@@ -10,6 +10,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count
+from typing import NamedTuple
 
 from packs.base.units import TICKS_PER_SECOND
 from packs.playtest.piloting.guide import Guide
@@ -27,15 +28,23 @@ from packs.runtime.maps.running_block import RunningBlock
 
 # A way may take this many times as long as the graph thinks, on top of the profile's time for waiting.
 _SLOWNESS = 3
-# The ticks that a search may play: a fixed number, and so many for each tick that the graph thinks the way takes.
-_QUICK_SEARCH = (1500, 6)
-_FULL_SEARCH = (30_000, 25)
-_ERRAND_SEARCH = (6000, 15)
 _MAX_ERRANDS_TRIED = 40
-# How long a fighter stays on a plate: only a moment, or long enough for a slow door or a timer.
-_STAYS = (0, 4 * TICKS_PER_SECOND)
+# A fighter stays on a plate for only a moment, or for this long, which is enough for a slow door or a timer.
+_LONG_STAY_TICKS = 4 * TICKS_PER_SECOND
 # How long a fighter that has just entered may take to land.
 _LANDING_TICKS = 2 * TICKS_PER_SECOND
+
+
+class _Effort(NamedTuple):
+    """The ticks that a search may play: a fixed number, and so many for each that the graph thinks the way takes."""
+
+    fixed_ticks: int
+    ticks_per_tick: int
+
+
+_QUICK_SEARCH = _Effort(1500, 6)
+_FULL_SEARCH = _Effort(30_000, 25)
+_ERRAND_SEARCH = _Effort(6000, 15)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +57,8 @@ class Arrival:
 
 
 @dataclass(frozen=True, slots=True)
-class _Stage:
-    """A moment between errands."""
+class _Progress:
+    """How far a journey has got, between two errands."""
 
     moment: Moment
     # The blocks that have been worked so far, in order.
@@ -85,7 +94,7 @@ class Journeys:
         arrival = _run(search, _QUICK_SEARCH, deadline)
         if arrival:
             return Arrival(arrival, spawn_varies or search.depends_on_time)
-        return self._find_with_errands(_Stage(entered, (), deadline), origin, goal, search.stopped)
+        return self._find_with_errands(_Progress(entered, (), deadline), origin, goal, search.stopped)
 
     def _enter(self, spawn_number: int) -> bool:
         """Bring a fighter into the match and let it land. Return whether it is alive."""
@@ -97,34 +106,34 @@ class Journeys:
         return fighter.alive
 
     def _find_with_errands(
-        self, first: _Stage, origin: int, goal: Goal, stopped: Stopped
+        self, first: _Progress, origin: int, goal: Goal, stopped: Stopped
     ) -> Arrival | Stopped:
-        """Try for the goal from the first stage, and then after one errand more at a time."""
-        queue: list[tuple[int, int, _Stage, RunningBlock, int]] = []
+        """Try for the goal from where the fighter enters, and then after one errand more at a time."""
+        queue: list[tuple[int, int, _Progress, RunningBlock, int]] = []
         order = count()
         seen: set[Hashable] = set()
-        stage: _Stage | None = first
+        progress: _Progress | None = first
         for _ in range(_MAX_ERRANDS_TRIED):
-            if stage:
-                search = self._search_from(stage.moment, origin, goal)
+            if progress:
+                search = self._search_from(progress.moment, origin, goal)
                 effort = _ERRAND_SEARCH
-                if stage is first:
+                if progress is first:
                     effort = _FULL_SEARCH
-                arrival = _run(search, effort, stage.deadline)
+                arrival = _run(search, effort, progress.deadline)
                 if arrival:
                     return Arrival(arrival, depends_on_time=True)
                 if search.estimate is not None and search.stopped.setback:
                     stopped = search.stopped
-                for priority, trigger, stay_ticks in self._errands_after(stage, origin):
-                    heappush(queue, (priority, next(order), stage, trigger, stay_ticks))
+                for priority, trigger, stay_ticks in self._errands_after(progress, origin):
+                    heappush(queue, (priority, next(order), progress, trigger, stay_ticks))
             if not queue:
                 break
             _, _, before, trigger, stay_ticks = heappop(queue)
-            stage = self._run_errand(before, origin, trigger, stay_ticks)
+            progress = self._run_errand(before, origin, trigger, stay_ticks)
             key = self._state_of_puzzle(trigger, stay_ticks)
-            if stage and key in seen:
-                stage = None
-            elif stage:
+            if progress and key in seen:
+                progress = None
+            elif progress:
                 seen.add(key)
         return stopped
 
@@ -134,39 +143,39 @@ class Journeys:
         guide = self._forecaster.guide_for_now(spawn_number, self._limits["waitTicks"])
         return Search(self._rehearsal, spawn_number, guide, goal, self._limits)
 
-    def _errands_after(self, stage: _Stage, origin: int) -> Iterator[tuple[int, RunningBlock, int]]:
+    def _errands_after(self, progress: _Progress, origin: int) -> Iterator[tuple[int, RunningBlock, int]]:
         """Yield each errand that could come next, with its priority: blocks not yet worked first, nearest first."""
-        fighter = stage.moment.fighters[origin]
-        times_worked = Counter(stage.worked)
+        fighter = progress.moment.fighters[origin]
+        times_worked = Counter(progress.worked)
         for trigger in self._wiring.triggers:
             if times_worked[trigger] >= self._wiring.presses_that_matter(trigger):
                 continue
             x, y = trigger.static.shape.bounds.middle
             metres_away = (abs(x - fighter.x) + abs(y - fighter.y)) // 1000
-            priority = 100 * times_worked[trigger] + min(metres_away, 90) - 10 * len(stage.worked)
+            priority = 100 * times_worked[trigger] + min(metres_away, 90) - 10 * len(progress.worked)
             if self._wiring.presses_that_matter(trigger) > 2:
                 # It feeds a counter, so working it again is as promising as working something new.
                 priority -= 95 * times_worked[trigger]
-            yield priority, trigger, _STAYS[0]
+            yield priority, trigger, 0
             if is_trodden_on(trigger):
-                yield priority + 150, trigger, _STAYS[1]
+                yield priority + 150, trigger, _LONG_STAY_TICKS
 
     def _run_errand(
-        self, stage: _Stage, origin: int, trigger: RunningBlock, stay_ticks: int
-    ) -> _Stage | None:
+        self, progress: _Progress, origin: int, trigger: RunningBlock, stay_ticks: int
+    ) -> _Progress | None:
         """Take the traveller to a block, with any helpers that it needs, and work it. Return None if that fails."""
         needed = fighters_needed(trigger)
         goal = Touch(trigger, self._fighter, standing=needed > 1)
-        moment: Moment | None = stage.moment
+        moment: Moment | None = progress.moment
         if needed > 1:
-            moment = self._bring_helpers(stage, origin, goal, needed - 1)
-        elif stage.worked and stage.worked[-1] is trigger and is_trodden_on(trigger):
-            moment = self._step_off(stage.moment, origin)
+            moment = self._bring_helpers(progress, origin, goal, needed - 1)
+        elif progress.worked and progress.worked[-1] is trigger and is_trodden_on(trigger):
+            moment = self._step_off(progress.moment, origin)
         if moment is None:
             return None
 
         search = self._search_from(moment, origin, goal)
-        deadline = stage.deadline + moment.tick - stage.moment.tick
+        deadline = progress.deadline + moment.tick - progress.moment.tick
         arrival = _run(search, _ERRAND_SEARCH, deadline)
         if arrival is None:
             return None
@@ -174,7 +183,7 @@ class Journeys:
         if not work(self._rehearsal, origin, trigger, stay_ticks=stay_ticks):
             return None
         deadline += _SLOWNESS * (search.estimate or 0)
-        return _Stage(self._rehearsal.save(), (*stage.worked, trigger), deadline)
+        return _Progress(self._rehearsal.save(), (*progress.worked, trigger), deadline)
 
     def _step_off(self, moment: Moment, origin: int) -> Moment | None:
         """Jump on the spot, so that a plate is let go and can be trodden on again."""
@@ -183,16 +192,16 @@ class Journeys:
             return None
         return self._rehearsal.save()
 
-    def _bring_helpers(self, stage: _Stage, origin: int, plate: Touch, wanted: int) -> Moment | None:
+    def _bring_helpers(self, progress: _Progress, origin: int, plate: Touch, wanted: int) -> Moment | None:
         """Bring fighters from other spawns to stand on a plate, one after another. Return None if too few get there."""
-        moment = stage.moment
+        moment = progress.moment
         others = [number for number in range(len(self._rehearsal.definition.spawns)) if number != origin]
         for helper in others:
             self._rehearsal.restore(moment)
             if not self._enter(helper):
                 continue
             search = self._search_from(self._rehearsal.save(), helper, plate)
-            arrival = _run(search, _ERRAND_SEARCH, stage.deadline + moment.tick - stage.moment.tick)
+            arrival = _run(search, _ERRAND_SEARCH, progress.deadline + moment.tick - progress.moment.tick)
             if arrival is None:
                 continue
             self._rehearsal.restore(arrival)
@@ -210,12 +219,11 @@ class Journeys:
         return trigger.id, stay_ticks, blocks, tuple(world.logic.signals().values())
 
 
-def _run(search: Search, effort: tuple[int, int], deadline: int) -> Moment | None:
+def _run(search: Search, effort: _Effort, deadline: int) -> Moment | None:
     """Run a search, unless its graph knows of no way. Its deadline and its work both grow with the way's length."""
     if search.estimate is None:
         return None
-    fixed_ticks, ticks_per_tick = effort
     return search.run(
-        max_ticks_played=fixed_ticks + ticks_per_tick * search.estimate,
+        max_ticks_played=effort.fixed_ticks + effort.ticks_per_tick * search.estimate,
         deadline=min(deadline + _SLOWNESS * search.estimate, MAX_SCRIPT_TICKS),
     )

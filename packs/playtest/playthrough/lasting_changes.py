@@ -134,12 +134,11 @@ class LastingChanges:
 
     def _stopped_early(self) -> bool:
         """Return whether the run ended because nothing more could happen."""
-        return (
-            self.ending_tick is None
-            and self._rehearsal.tick < self._limits["matchTicks"] + LASTING_TICKS - _LOOK_EVERY
-        )
+        last_look = self._limits["matchTicks"] + LASTING_TICKS - _LOOK_EVERY
+        return self.ending_tick is None and self._rehearsal.tick < last_look
 
     def _update(self, history: _History, state: Hashable) -> None:
+        """Note the state that a block is in now."""
         if state == history.state:
             return
         history.is_new = state not in history.ever_seen
@@ -180,6 +179,7 @@ class LastingChanges:
         return respawn_ticks is None or respawn_ticks > self._limits["waitTicks"]
 
     def _break_all(self, blocks: list[RunningBlock]) -> Iterator[Change]:
+        """Yield the change in which all these blocks are broken, unless that begins the intended ending."""
         rehearsal = self._rehearsal
         rehearsal.restore(self._start)
         for block in blocks:

@@ -87,6 +87,7 @@ class _Ring:
         self._timeless: dict[int, Moment] = {}
 
     def play_all(self) -> None:
+        """Play the ring from the start, then after each change with time, then after each that fighters cause."""
         playthrough = self._playthrough
         self._play_ring(None)
         if playthrough.failures:
@@ -112,6 +113,7 @@ class _Ring:
         return ids
 
     def _play_ring(self, change: Change | None) -> None:
+        """Play a journey from each spawn to the next: after a change, or from the start if there is none."""
         start = self._start
         spawn_count = len(self._rehearsal.definition.spawns)
         if change:
@@ -141,6 +143,7 @@ class _Ring:
             )
 
     def _play_journey(self, start: Moment, change: Change | None, origin: int, destination: int) -> None:
+        """Add a replay or a failure for one journey. One that met nothing that changes is not searched again."""
         later_by = 0
         if origin in self._timeless:
             result: Arrival | Stopped = Arrival(self._timeless[origin], depends_on_time=False)

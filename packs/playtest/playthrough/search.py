@@ -13,13 +13,13 @@ from packs.playtest.piloting.obstacles import blocker_of, health_of
 from packs.playtest.playthrough.attempts import Attempts
 from packs.playtest.playthrough.candidates import Candidates, Node
 from packs.playtest.playthrough.goals import Goal
-from packs.playtest.playthrough.offers import (
+from packs.playtest.playthrough.proposals import (
     GREED,
     IMPROVISED,
     WAIT,
-    Offer,
-    improvised_offers,
-    offers_from_graph,
+    Proposal,
+    improvised_proposals,
+    proposals_from_graph,
 )
 from packs.playtest.playthrough.rehearsal import Moment, Rehearsal
 from packs.playtest.playthrough.setbacks import Setback, Stopped
@@ -65,7 +65,7 @@ class Search:
         self._first = self._node_now(fighter, effort=0, ticks_to_goal=self.estimate or 0)
         self._nearest = self._first
         self._seen.add(self._first.place)
-        self._queue(self._first, self._offers_from(self._first, fighter, options))
+        self._queue(self._first, self._proposals_from(self._first, fighter, options))
 
     def run(self, *, max_ticks_played: int, deadline: int) -> Moment | None:
         """Return the moment at which the fighter meets the goal, by the tick `deadline`, or None."""
@@ -94,7 +94,7 @@ class Search:
         fighter = outcome.fighter
         if outcome.depends_on_time:
             self.depends_on_time = True
-            self._queue(node, [Offer(WAIT, GREED * node.ticks_to_goal + WAIT.ticks, advised=True)])
+            self._queue(node, [Proposal(WAIT, GREED * node.ticks_to_goal + WAIT.ticks, advised=True)])
         if not node.moment.tick < self._rehearsal.tick <= deadline:
             return None
         if not outcome.survived:
@@ -114,7 +114,7 @@ class Search:
         child = self._node_now(
             fighter, _effort_after(node, move, self._rehearsal.tick), _time_left(node, options)
         )
-        offers = self._offers_from(child, fighter, options)
+        proposals = self._proposals_from(child, fighter, options)
         if not self._attempts.has_time_to_spare(node.moment, move, outcome):
             self._note_failure(node, move, Setback("no time to spare", ""))
             return None
@@ -126,7 +126,7 @@ class Search:
             self._note_no_progress(node, move)
         if child.ticks_to_goal < self._nearest.ticks_to_goal:
             self._nearest = child
-        self._queue(child, offers)
+        self._queue(child, proposals)
         return None
 
     def _node_now(self, fighter: FighterState, effort: int, ticks_to_goal: int) -> Node:
@@ -151,23 +151,23 @@ class Search:
         surfaces = self._guide.surfaces_at(fighter, self._rehearsal.arena)
         return self._directions.options(surfaces, fighter.x)
 
-    def _offers_from(self, node: Node, fighter: FighterState, options: list[Option]) -> list[Offer]:
+    def _proposals_from(self, node: Node, fighter: FighterState, options: list[Option]) -> list[Proposal]:
         """Return the moves worth trying from a node. The rehearsal must be at that node."""
         spare_ticks = self._limits["jumpSpareTicks"]
-        offers = list(offers_from_graph(options, fighter, self._guide, self._rehearsal.arena, spare_ticks))
-        offers.extend(improvised_offers(options, fighter, self._guide, node.ticks_to_goal))
-        return offers
+        from_graph = proposals_from_graph(options, fighter, self._guide, self._rehearsal.arena, spare_ticks)
+        improvised = improvised_proposals(options, fighter, self._guide, node.ticks_to_goal)
+        return [*from_graph, *improvised]
 
-    def _queue(self, node: Node, offers: list[Offer]) -> None:
+    def _queue(self, node: Node, proposals: list[Proposal]) -> None:
         """Queue moves from a node. A wait is queued only once."""
-        for offer in offers:
-            if offer.move == WAIT and node.has_waited:
+        for proposal in proposals:
+            if proposal.move == WAIT and node.has_waited:
                 continue
-            node.has_waited |= offer.move == WAIT
-            self._candidates.add(node, offer.move, offer.cost, advised=offer.advised)
+            node.has_waited |= proposal.move == WAIT
+            self._candidates.add(node, proposal.move, proposal.cost, advised=proposal.advised)
 
     def _note_blocker(self, node: Node, move: Move, fighter: FighterState) -> None:
-        """Record what held up a move that got nowhere, and offer to break it if blows can."""
+        """Record what held up a move that got nowhere, and propose to break it if blows can."""
         blocker = blocker_of(fighter, self._guide.fighter, self._rehearsal.surroundings)
         if blocker is None:
             self._candidates.penalise(node, move, _FAILED_BEFORE)
@@ -176,7 +176,7 @@ class Search:
         health = health_of(blocker)
         if health:
             strike = Strike.to_break(health, self._guide.fighter)
-            self._queue(node, [Offer(strike, GREED * node.ticks_to_goal + 3 * IMPROVISED)])
+            self._queue(node, [Proposal(strike, GREED * node.ticks_to_goal + 3 * IMPROVISED)])
 
     def _note_failure(self, node: Node, move: Move, setback: Setback) -> None:
         self._candidates.penalise(node, move, _FAILED_BEFORE)
@@ -188,6 +188,7 @@ class Search:
 
 
 def _effort_after(node: Node, move: Move, end_tick: int) -> int:
+    """Return the time spent once a move has ended. Waiting and striking count half."""
     ticks = end_tick - node.moment.tick
     if isinstance(move, Wait | Strike):
         return node.effort + ticks // 2

@@ -33,6 +33,7 @@ class WorldSnapshot:
 
 
 def save_world(world: World) -> WorldSnapshot:
+    """Return all that `restore_world` needs to put a world back as it is now."""
     blocks = [_save_block(block) for block in world.running]
     return WorldSnapshot(world.tick, dict(world.inputs), world.logic.save(), blocks)
 

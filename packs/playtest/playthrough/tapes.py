@@ -67,6 +67,7 @@ class TapedSurroundings(Surroundings):
         return self.saw_varying
 
     def look_at(self, block: RunningBlock) -> None:
+        """Bring a clockwork block up to this tick, and note whether the block is one that varies."""
         if block not in self.varying:
             # Nothing steps it, so nothing else forgets its touches.
             if block in self._tapes:

@@ -23,15 +23,21 @@ _STEPS_PER_MEASURE = 12
 class ArtCover:
     """The art of a map with given looks: what it puts in front of the fighters, and what behind."""
 
-    def __init__(self, scenery: Scenery, looks: Looks, front_art: Sequence[ArtLayer] | None = None) -> None:
+    def __init__(
+        self, scenery: Scenery, looks: Looks, front_art: Sequence[ArtLayer], back_art: Sequence[ArtLayer]
+    ) -> None:
         self._scenery = scenery
         self.looks = looks
-        self._front_art = scenery.front_art
-        if front_art is not None:
-            self._front_art = list(front_art)
-        self._back_art = [layer for layer in scenery.art if not layer.is_in_front]
+        self._front_art = front_art
+        self._back_art = back_art
         self._canvas = scenery.canvas
         self._covers: dict[tuple[tuple[ArtLayer, ...], tuple[ArtLayer, ...]], ArtCover] = {}
+
+    @classmethod
+    def of(cls, scenery: Scenery, looks: Looks) -> "ArtCover":
+        """Return the art as the fighters have it."""
+        back_art = [layer for layer in scenery.art if not layer.is_in_front]
+        return cls(scenery, looks, scenery.front_art, back_art)
 
     def split_at(self, depth: Depth, without: Set[ArtLayer]) -> "ArtCover":
         """Return the art as a part in one layer has it: what is over that part is its front art."""
@@ -39,9 +45,7 @@ class ArtCover:
         front = tuple(layer for layer in art if layer.depth >= depth)
         back = tuple(layer for layer in art if layer.depth < depth)
         if (front, back) not in self._covers:
-            cover = ArtCover(self._scenery, self.looks, front)
-            cover._back_art = list(back)
-            self._covers[front, back] = cover
+            self._covers[front, back] = ArtCover(self._scenery, self.looks, front, back)
         return self._covers[front, back]
 
     def front_opacity(self, box: Box) -> int:
@@ -68,18 +72,18 @@ class ArtCover:
         """Return the front art that hides any of a box, starting with what hides the most."""
         opacities = {}
         for layer in self._front_art:
-            opacities[layer] = ArtCover(self._scenery, self.looks, [layer]).front_opacity(box)
+            opacities[layer] = ArtCover(self._scenery, self.looks, [layer], ()).front_opacity(box)
         hiding = [layer for layer in self._front_art if opacities[layer]]
         return sorted(hiding or self._front_art, key=lambda layer: -opacities[layer])
 
     def _front_opacity(self, box: Box, pan: Point) -> int:
+        """Return how much of a box the front art hides, with the camera this far from the middle of the map."""
         transparency = PLAIN_ONE
         for parallax, opacities in self._front_by_parallax.items():
             self._scenery.budget.spend(_STEPS_PER_MEASURE)
             under_art = box.moved(-pan[0] * parallax // PLAIN_ONE, -pan[1] * parallax // PLAIN_ONE)
-            transparency = (
-                transparency * (PLAIN_ONE - self._canvas.mean_in(opacities, under_art)) // PLAIN_ONE
-            )
+            opacity = self._canvas.mean_in(opacities, under_art)
+            transparency = transparency * (PLAIN_ONE - opacity) // PLAIN_ONE
         return PLAIN_ONE - transparency
 
     @cached_property

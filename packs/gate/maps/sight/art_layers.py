@@ -124,9 +124,8 @@ class ArtLayer:
         poses = [self._resting_pose]
         if self.part:
             stops = self.part.stops
-            poses += [
-                stops[(len(stops) - 1) * step // (_MAX_POSES_TRIED - 1)] for step in range(_MAX_POSES_TRIED)
-            ]
+            for step in range(_MAX_POSES_TRIED):
+                poses.append(stops[(len(stops) - 1) * step // (_MAX_POSES_TRIED - 1)])
         poses = list(dict.fromkeys(poses))
         samples = []
         for step in range(max(len(poses), len(self.frame_samples))):

@@ -12,6 +12,7 @@ from packs.gate.maps.sight.flashes import FlashFinder
 from packs.gate.maps.sight.hidden_fighters import find_hidden_fighters
 from packs.gate.maps.sight.hidden_hazards import find_hidden_hazards
 from packs.gate.maps.sight.scenery import Scenery, find_sceneries
+from packs.gate.maps.sight.watching import Moment
 from packs.gate.maps.wording import first_findings, percent, seconds
 from packs.gate.report import Check
 from packs.runtime.values import Env
@@ -84,15 +85,14 @@ def _hidden_hazard_results(scenery: Scenery) -> Iterator[_Result]:
 
 def _find_art_never_shown(scenery: Scenery) -> list[ArtLayer]:
     """Return the art whose wire may be able to turn on, though it did so in no match that was watched."""
-    never_shown = {
-        index: layer for index, layer in enumerate(scenery.changing) if isinstance(layer, ArtLayer)
-    }
+    moments: list[Moment] = []
     for recording in scenery.watcher.recordings():
-        for moment in recording.moments:
-            for index in list(never_shown):
-                if moment.looks[index] is not None:
-                    del never_shown[index]
-    return list(never_shown.values())
+        moments += recording.moments
+    never_shown = []
+    for index, layer in enumerate(scenery.changing):
+        if isinstance(layer, ArtLayer) and all(moment.looks[index] is None for moment in moments):
+            never_shown.append(layer)
+    return never_shown
 
 
 def with_player_settings(finding: Finding, scenery: Scenery) -> Finding:
@@ -118,6 +118,7 @@ def _never_shown_finding(art: Sequence[ArtLayer]) -> Finding:
 
 
 def too_much_work_finding(check_name: str) -> Finding:
+    """Return the warning for a check that ran out of steps."""
     return Finding(
         rule="visibility-not-checked",
         path="/blocks",

@@ -122,6 +122,7 @@ class Edges:
         return self._stretches[solid]
 
     def _open_places(self, shape: Outlines) -> list[_Place]:
+        """Return the places on the first side of a shape that has open air beside it."""
         frame = self._scenery.model.frame
         for sides in _SIDES_IN_TURN:
             places = []
@@ -129,11 +130,8 @@ class Edges:
                 for place in _places_along(slab, side):
                     self._scenery.budget.spend(_STEPS_PER_PLACE)
                     outside = place.moved_out(min(_OUTSIDE))
-                    if (
-                        frame.contains(place.x, place.y)
-                        and frame.contains(*outside)
-                        and not self._is_solid(*outside)
-                    ):
+                    is_in_frame = frame.contains(place.x, place.y) and frame.contains(*outside)
+                    if is_in_frame and not self._is_solid(*outside):
                         places.append(place)
             if places:
                 return places
@@ -149,13 +147,14 @@ class Edges:
 
     def _square(self, square: tuple[int, int], looks: Looks) -> "_Square":
         """Return the picture of one square. It is painted again only if some art in it looks different."""
-        area = (
-            Box(0, 0, _SQUARE, _SQUARE).moved(square[0] * _SQUARE, square[1] * _SQUARE).grown(_SQUARE_MARGIN)
-        )
+        left = square[0] * _SQUARE
+        bottom = square[1] * _SQUARE
+        area = Box(left, bottom, left + _SQUARE, bottom + _SQUARE).grown(_SQUARE_MARGIN)
         nearby = set(self._art_index.within(area))
-        art = {
-            layer: _at_rest(layer, looks.get(layer, layer.strongest)) for layer in self.art if layer in nearby
-        }
+        art = {}
+        for layer in self.art:
+            if layer in nearby:
+                art[layer] = _at_rest(layer, looks.get(layer, layer.strongest))
         key = (square, *art.values())
         if key not in self._squares:
             canvas = Canvas(
@@ -209,6 +208,7 @@ class _Square:
         return self._contrasts[place]
 
     def _light_at(self, place: _Place, length: int) -> int:
+        """Return the luminance at a distance out from an edge. A negative distance is inside the solid."""
         pixels = self._along_columns
         if place.outwards in (_UP, _DOWN):
             pixels = self._along_rows
@@ -238,6 +238,7 @@ def _places_along(slab: Slab, side: Point) -> Iterator[_Place]:
 
 
 def _spread(start: int, end: int) -> list[int]:
+    """Return the middle of each of the equal pieces that a line is cut into."""
     count = ceil_div(end - start, _SPACING)
     return [start + (end - start) * (2 * index + 1) // (2 * count) for index in range(count)]
 

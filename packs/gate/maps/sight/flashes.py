@@ -15,12 +15,11 @@ from PIL import Image, ImageFilter
 
 from packs.analysis.rounding import ceil_div
 from packs.base.findings import Finding
-from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.gate.flash_rule import MIN_CHANGE, MIN_TICKS_APART, Flash, busiest_second, find_rises
 from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.canvas import FULL, Canvas
-from packs.gate.maps.sight.layers import BlockLayer, Layer, Look
+from packs.gate.maps.sight.layers import BlockLayer, Layer, Look, names_of
 from packs.gate.maps.sight.scenery import Scenery
 from packs.gate.maps.sight.watching import Moment, Recording
 from packs.gate.maps.sight.whole_pictures import WholePictures
@@ -35,7 +34,6 @@ _CLIP_TICKS = 3 * TICKS_PER_SECOND
 _CLIP_SPACING = _CLIP_TICKS - TICKS_PER_SECOND
 _STEPS_PER_MASK = 20
 _PIXELS_PER_STEP = 40
-_MAX_NAMES = 6
 # The least change in a pixel's level that can be a rise. The most that black or white changes it is at least half.
 _MIN_LEVELS = FULL // 2 * MIN_CHANGE // PLAIN_ONE
 
@@ -215,7 +213,7 @@ class FlashFinder:
                 if old_look != new_look:
                     weights[layer] += self._pictures.coverage(layer)
         culprits = sorted(weights, key=lambda layer: -weights[layer])
-        names = listed([layer.block.id for layer in culprits], most=_MAX_NAMES)
+        names = names_of(culprits)
         period = seconds(ceil_div(TICKS_PER_SECOND, max(self._limit, 1)) + 1)
         hint = f"Leave at least {period} from one flash to the next"
         if self._flickering.get(culprits[0]):

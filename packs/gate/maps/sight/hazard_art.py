@@ -31,7 +31,7 @@ class HazardArt:
     def __init__(self, scenery: Scenery, hazards: Sequence[MoverPositions]) -> None:
         self._scenery = scenery
         self._hazards = hazards
-        self._cover = ArtCover(scenery, {})
+        self._cover = ArtCover.of(scenery, {})
         self._fixed_art = [layer for layer in scenery.art if not layer.parallax and not layer.part]
 
     def shows(self, hazard: MoverPositions, x: int, y: int) -> bool:

@@ -5,10 +5,10 @@ from functools import partial
 from itertools import product
 
 from packs.base.findings import Finding
-from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE
 from packs.gate.maps.sight.art_cover import ArtCover
 from packs.gate.maps.sight.lasting_faults import Describe, find_lasting_faults
+from packs.gate.maps.sight.layers import names_of
 from packs.gate.maps.sight.neighbours import join_neighbours
 from packs.gate.maps.sight.scenery import Scenery
 from packs.gate.maps.wording import metres, percent, point, seconds
@@ -18,8 +18,6 @@ from packs.runtime.points import Point
 # The places where a fighter can be are tried on a grid with this spacing.
 _SPACING = 500
 _RUNG_SPACING = 1500
-_MAX_NAMES = 6
-
 # A column and a row of that grid.
 _Cell = tuple[int, int]
 
@@ -83,7 +81,7 @@ def _length(bounds: Box) -> int:
 def _finding(scenery: Scenery, cover: ArtCover, stretch: Box, where: str) -> Finding:
     limits = scenery.limits
     art = cover.art_in_front_of(stretch._replace(y1=stretch.y1 + scenery.model.fighter.height))
-    names = listed([layer.block.id for layer in art], most=_MAX_NAMES)
+    names = names_of(art)
     if art[0].block.behaviour("texture"):
         hint = f'Give {names} a see-through "tint", or make its image more see-through,'
     elif art[0].block.behaviour("weather"):

@@ -11,7 +11,6 @@ from packs.analysis.block_facts import slot_pointer
 from packs.analysis.navigation.mover_positions import MoverPositions
 from packs.base.findings import Finding
 from packs.base.fixed import toward_zero
-from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE
 from packs.gate.maps.sight.art_cover import ArtCover
 from packs.gate.maps.sight.art_layers import ArtLayer
@@ -19,6 +18,7 @@ from packs.gate.maps.sight.canvas import FULL, colour_difference
 from packs.gate.maps.sight.hazard_art import CarriedArt, HazardArt
 from packs.gate.maps.sight.hazard_samples import Sample, find_ground, find_jutting_corners, sample_sections
 from packs.gate.maps.sight.lasting_faults import Describe, find_lasting_faults
+from packs.gate.maps.sight.layers import names_of
 from packs.gate.maps.sight.scenery import Scenery
 from packs.gate.maps.wording import metres, percent, point
 from packs.preview.colours import channels
@@ -36,7 +36,6 @@ _MIN_LENGTH = 100
 _CLEAR_OF_GROUND = 250
 # A section shows if one of its samples in this many does.
 _SAMPLES_PER_SEEN = 4
-_MAX_NAMES = 6
 
 
 class _Cause(Enum):
@@ -173,10 +172,8 @@ class _Hazard:
             return _Cause.GROUND
         over_it = [layer for layer in self.carried.oversized if layer.depth >= self.depth]
         _, carried_opacity = self.carried.seen_over(over_it, cover.looks, pose, (x, y), self._colour)
-        if (
-            max(cover.front_opacity(Box(x, y, x, y)), carried_opacity)
-            >= self._scenery.limits["hiddenOpacity"]
-        ):
+        opacity = max(cover.front_opacity(Box(x, y, x, y)), carried_opacity)
+        if opacity >= self._scenery.limits["hiddenOpacity"]:
             return _Cause.FRONT_ART
         if not self._has_one_colour and not self.carried.fitting:
             return None
@@ -211,13 +208,11 @@ class _Hazard:
         name = self.block.id
         path = self.block.bound.path
         if unseen.cause == _Cause.FRONT_ART:
-            names = listed(
-                [layer.block.id for layer in cover.art_in_front_of(unseen.bounds)], most=_MAX_NAMES
-            )
+            names = names_of(cover.art_in_front_of(unseen.bounds))
             reason = f"it is behind {names}"
             hint = f'Give {names} "layer": "back", or move it off {name}.'
         elif unseen.cause == _Cause.OWN_ART:
-            names = listed([layer.block.id for layer in self.carried.fitting], most=_MAX_NAMES)
+            names = names_of(self.carried.fitting)
             reason = f"{names} draws it see-through, or in the colour of what is behind it"
             hint = f"Make {names} cover at least a quarter of {name}, in colours that stand out."
         elif unseen.cause == _Cause.GROUND:

@@ -20,7 +20,7 @@ Describe = Callable[[], Finding]
 Judge = Callable[[ArtCover, Sequence[Box]], Mapping[str, Describe]]
 
 
-class _Spell(NamedTuple):
+class _Period(NamedTuple):
     """A stretch of time in which there is a fault."""
 
     start: int
@@ -38,10 +38,10 @@ def find_lasting_faults(scenery: Scenery, art: Sequence[ArtLayer], judge: Judge)
     tries = []
     for step in range(max((len(layer.samples) for layer in changing), default=1)):
         looks: Looks = {layer: layer.samples[step % len(layer.samples)] for layer in changing}
-        tries.append(judge(ArtCover(scenery, looks), ()))
+        tries.append(judge(ArtCover.of(scenery, looks), ()))
     motion_matters = any(faults.keys() != tries[0].keys() for faults in tries)
     if any(layer.weakest != layer.strongest for layer in changing):
-        tries.append(judge(ArtCover(scenery, {layer: layer.weakest for layer in changing}), ()))
+        tries.append(judge(ArtCover.of(scenery, {layer: layer.weakest for layer in changing}), ()))
     reported = set()
     for name, describe in tries[-1].items():
         if all(name in faults for faults in tries):
@@ -51,20 +51,20 @@ def find_lasting_faults(scenery: Scenery, art: Sequence[ArtLayer], judge: Judge)
     in_doubt = set().union(*tries) - reported
     if not in_doubt:
         return
-    spell_finder = _SpellFinder(scenery, changing, judge, holds_still=not motion_matters)
+    period_finder = _PeriodFinder(scenery, changing, judge, holds_still=not motion_matters)
     for recording in scenery.watcher.recordings():
-        for name, spells in spell_finder.find(recording).items():
-            spell = _first_lasting_spell(spells, scenery.limits["hiddenTicks"])
-            if spell and name not in reported:
+        for name, periods in period_finder.find(recording).items():
+            period = _first_lasting_period(periods, scenery.limits["hiddenTicks"])
+            if period and name not in reported:
                 reported.add(name)
-                finding = spell.describe()
-                when = f"from {seconds(spell.start)} {recording.plan.description}"
+                finding = period.describe()
+                when = f"from {seconds(period.start)} {recording.plan.description}"
                 yield replace(finding, found=f"{finding.found}, {when}")
         if in_doubt <= reported:
             return
 
 
-class _SpellFinder:
+class _PeriodFinder:
     """Judges the moments of recordings. Each distinct state is judged once.
 
     With `holds_still`, frames and the motion of parts are ignored, which leaves far fewer states.
@@ -81,16 +81,16 @@ class _SpellFinder:
         self._sensor_areas = _find_sensor_areas(scenery)
         self._faults: dict[tuple[tuple[Look, ...], tuple[Box, ...]], Mapping[str, Describe]] = {}
 
-    def find(self, recording: Recording) -> dict[str, list[_Spell]]:
-        """Return the spells of each fault, in order of time."""
-        spells: dict[str, list[_Spell]] = defaultdict(list)
+    def find(self, recording: Recording) -> dict[str, list[_Period]]:
+        """Return the periods of each fault, in order of time."""
+        periods: dict[str, list[_Period]] = defaultdict(list)
         ends = [moment.tick for moment in recording.moments[1:]] + [recording.plan.ticks]
         for moment, end in zip(recording.moments, ends, strict=True):
             looks = self._looks_at(moment)
             vacant = [area for name, area in self._sensor_areas.items() if name not in moment.working]
             for name, describe in self._faults_with(looks, tuple(vacant)).items():
-                spells[name].append(_Spell(moment.tick, end, describe))
-        return spells
+                periods[name].append(_Period(moment.tick, end, describe))
+        return periods
 
     def _looks_at(self, moment: Moment) -> tuple[Look, ...]:
         looks = []
@@ -99,8 +99,9 @@ class _SpellFinder:
         return tuple(looks)
 
     def _faults_with(self, looks: tuple[Look, ...], vacant: tuple[Box, ...]) -> Mapping[str, Describe]:
+        """Return the faults of one state, which is judged only the first time."""
         if (looks, vacant) not in self._faults:
-            cover = ArtCover(self._scenery, dict(zip(self._changing, looks, strict=True)))
+            cover = ArtCover.of(self._scenery, dict(zip(self._changing, looks, strict=True)))
             self._faults[looks, vacant] = self._judge(cover, vacant)
         return self._faults[looks, vacant]
 
@@ -119,16 +120,16 @@ def _find_sensor_areas(scenery: Scenery) -> dict[str, Box]:
     return areas
 
 
-def _first_lasting_spell(spells: Sequence[_Spell], max_ticks: int) -> _Spell | None:
-    """Return the first spell from which a fault is there for more than `max_ticks`, within half as long again."""
-    for index, first in enumerate(spells):
+def _first_lasting_period(periods: Sequence[_Period], max_ticks: int) -> _Period | None:
+    """Return the first period from which a fault is there for more than `max_ticks`, within half as long again."""
+    for index, first in enumerate(periods):
         deadline = first.start + max_ticks * 3 // 2 + 1
         ticks = 0
-        for later in range(index, len(spells)):
-            spell = spells[later]
-            if spell.start >= deadline:
+        for later in range(index, len(periods)):
+            period = periods[later]
+            if period.start >= deadline:
                 break
-            ticks += min(spell.end, deadline) - spell.start
+            ticks += min(period.end, deadline) - period.start
         if ticks > max_ticks:
             return first
     return None

@@ -3,7 +3,7 @@
 Art is in `art_layers`. Each has a `Look` at any moment. Its numbers are rounded, so that a match has few looks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -11,6 +11,7 @@ from packs.analysis.background import Setting, setting_of
 from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.mover_positions import MoverPositions
 from packs.analysis.slot_ranges import slot_range
+from packs.base.hints import listed
 from packs.base.units import PLAIN_ONE
 from packs.engine.behaviours import BEHAVIOURS
 from packs.gate.maps.sight.part_changes import (
@@ -36,6 +37,7 @@ from packs.runtime.values import Env, resolve
 Look = tuple[Any, ...] | None
 
 _ROUNDING_BY_UNIT = {"length": LENGTH_ROUNDING, "angle": ANGLE_ROUNDING, "plain": PLAIN_ONE // 50}
+_MAX_NAMES = 6
 
 
 class Layer(Protocol):
@@ -46,6 +48,11 @@ class Layer(Protocol):
 
     def look_now(self, world: World, env: Env) -> Look:
         """Return its look in a running map."""
+
+
+def names_of(layers: Iterable[Layer]) -> str:
+    """Return the ids of the first few layers, for a finding."""
+    return listed([layer.block.id for layer in layers], most=_MAX_NAMES)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ _RADII_PER_TURN = 6
 
 
 def rounded(value: int, rounding: int) -> int:
+    """Return the multiple of `rounding` that is nearest to a value."""
     return to_nearest(value, rounding) * rounding
 
 

@@ -32,8 +32,8 @@ _SEEDS_FOR_PICKS = 24
 _USUAL_SCORES = (1, 2, 3, 5, 10, 100, 1000)
 
 
-class Doing(NamedTuple):
-    """What the players are doing at one moment."""
+class Activity(NamedTuple):
+    """What the players do at one moment."""
 
     # The ids of the blocks that they stand on, press or strike.
     working: frozenset[str] = frozenset()
@@ -49,11 +49,11 @@ class Plan:
     description: str
     ticks: int
     # What the players do from each of these ticks on.
-    doings: Mapping[int, Doing]
+    activities: Mapping[int, Activity]
     seed: int = 0
     # Whether every toss that can be won is won ("high"), or every one that can be lost is lost ("low").
     luck: Extreme | None = None
-    # Whether players work blocks as fast as they can, so that what follows is their doing.
+    # Whether players work blocks as fast as they can, so that what follows is caused by them.
     is_frantic: bool = False
     # A state that the logic is put in, once the match has begun.
     jump_to: NodeState | None = None
@@ -64,9 +64,9 @@ def find_plans(content: Content, workable: Sequence[str], match_ticks: int) -> I
     whole_matches = list(_whole_matches(content, workable, match_ticks))
     yield from whole_matches
     short_ticks = min(_SHORT_MATCH, match_ticks)
-    for description, doing in _things_to_try(content, workable):
-        doings = {FIRST_ACTION: doing, short_ticks // 2: doing._replace(working=frozenset())}
-        yield Plan(description=description, ticks=short_ticks, doings=doings)
+    for description, activity in _things_to_try(content, workable):
+        activities = {FIRST_ACTION: activity, short_ticks // 2: activity._replace(working=frozenset())}
+        yield Plan(description=description, ticks=short_ticks, activities=activities)
 
     node_behaviours = _node_behaviours(content)
     an_event_is_in_doubt = any(event.slots["chance"] != CERTAIN for _, event in content.having("occasion"))
@@ -85,7 +85,9 @@ def find_plans(content: Content, workable: Sequence[str], match_ticks: int) -> I
 def plan_from_state(state: NodeState, match_ticks: int) -> Plan:
     """Return a short match in which the logic jumps to a state."""
     ticks = min(_SHORT_MATCH, match_ticks)
-    return Plan(description=f"once {state.signal} is {state.value}", ticks=ticks, doings={}, jump_to=state)
+    return Plan(
+        description=f"once {state.signal} is {state.value}", ticks=ticks, activities={}, jump_to=state
+    )
 
 
 def frantic_plan(workable: Sequence[str], match_ticks: int) -> Plan:
@@ -93,66 +95,69 @@ def frantic_plan(workable: Sequence[str], match_ticks: int) -> Plan:
     return Plan(
         description=f"while fighters work {listed(workable)} as fast as they can",
         ticks=match_ticks,
-        doings=_on_and_off(workable, _FRANTIC_PACE, match_ticks),
+        activities=_on_and_off(workable, _FRANTIC_PACE, match_ticks),
         is_frantic=True,
     )
 
 
 def _whole_matches(content: Content, workable: Sequence[str], ticks: int) -> Iterator[Plan]:
     """Yield the plans that last a whole match, so that they meet what comes late."""
-    yield Plan(description="with nobody working anything", ticks=ticks, doings={})
+    yield Plan(description="with nobody working anything", ticks=ticks, activities={})
     if workable:
         names = listed(workable)
-        doings = {FIRST_ACTION: Doing(frozenset(workable))}
-        yield Plan(description=f"once fighters work {names}", ticks=ticks, doings=doings)
-        doings = _on_and_off(workable, _EASY_PACE // 2, ticks)
-        yield Plan(description=f"while fighters work {names} again and again", ticks=ticks, doings=doings)
+        activities = {FIRST_ACTION: Activity(frozenset(workable))}
+        yield Plan(description=f"once fighters work {names}", ticks=ticks, activities=activities)
+        activities = _on_and_off(workable, _EASY_PACE // 2, ticks)
+        yield Plan(
+            description=f"while fighters work {names} again and again", ticks=ticks, activities=activities
+        )
     if len(workable) > 1 or inputs_read(content) & {"alive", "score"}:
-        doings = _at_random(content, workable, ticks)
-        yield Plan(description="as players come, go and score", ticks=ticks, doings=doings, seed=1)
+        activities = _at_random(content, workable, ticks)
+        yield Plan(description="as players come, go and score", ticks=ticks, activities=activities, seed=1)
 
 
-def _things_to_try(content: Content, workable: Sequence[str]) -> Iterator[tuple[str, Doing]]:
+def _things_to_try(content: Content, workable: Sequence[str]) -> Iterator[tuple[str, Activity]]:
     """Yield each combination of blocks, each number of fighters and each score that may matter, with words for it."""
     sizes: Sequence[int] = range(1, len(workable) + 1)
     if len(workable) > _MAX_COMBINED:
         sizes = (1, len(workable) - 1)
     for size in sizes:
         for ids in combinations(workable, size):
-            yield f"once fighters work {listed(ids)}", Doing(frozenset(ids))
+            yield f"once fighters work {listed(ids)}", Activity(frozenset(ids))
 
     inputs = inputs_read(content)
     if "alive" in inputs:
         for alive in _alive_counts(content):
-            yield f"with {alive} alive", Doing(alive=alive)
+            yield f"with {alive} alive", Activity(alive=alive)
     if "score" in inputs:
         for score in _scores(content):
-            yield f"at a score of {score}", Doing(score=score)
+            yield f"at a score of {score}", Activity(score=score)
 
 
-def _on_and_off(workable: Sequence[str], pace: int, ticks: int) -> dict[int, Doing]:
-    """Return doings in which every block is worked for `pace` ticks, left for as long, and so on."""
-    doings = {}
+def _on_and_off(workable: Sequence[str], pace: int, ticks: int) -> dict[int, Activity]:
+    """Return activities in which every block is worked for `pace` ticks, left for as long, and so on."""
+    activities = {}
     for tick in range(FIRST_ACTION, ticks, 2 * pace):
-        doings[tick] = Doing(frozenset(workable))
-        doings[tick + pace] = Doing()
-    return doings
+        activities[tick] = Activity(frozenset(workable))
+        activities[tick + pace] = Activity()
+    return activities
 
 
-def _at_random(content: Content, workable: Sequence[str], ticks: int) -> dict[int, Doing]:
-    """Return doings in which the blocks that are worked and the fighters alive keep changing, and the score rises."""
+def _at_random(content: Content, workable: Sequence[str], ticks: int) -> dict[int, Activity]:
+    """Return activities in which the worked blocks and the number alive keep changing, and the score rises."""
     stream = Stream.named(0, "sight")
     alive_counts = _alive_counts(content)
     scores = _scores(content)
-    doings = {}
+    activities = {}
     for tick in range(FIRST_ACTION, ticks, _EASY_PACE):
         working = [block_id for block_id in workable if stream.below(2)]
         score = scores[tick * len(scores) // ticks]
-        doings[tick] = Doing(frozenset(working), stream.choice(alive_counts), score)
-    return doings
+        activities[tick] = Activity(frozenset(working), stream.choice(alive_counts), score)
+    return activities
 
 
 def _alive_counts(content: Content) -> range:
+    """Return the numbers of living fighters to try."""
     declared = content.profile.section("inputs")["map"].get("alive", {})
     return range(1, min(declared.get("max") or FIGHTERS, 4 * FIGHTERS) + 1)
 

@@ -119,6 +119,7 @@ class Scenery:
         return dict(zip(self.changing, looks, strict=True))
 
     def setting(self, looks: Looks) -> Setting:
+        """Return the sky and the distant scenery, given the looks of the layers that change."""
         if self.sky and self.sky in looks:
             return self.sky.setting(looks[self.sky])
         return setting_of(self.model.content, self.env)
@@ -212,6 +213,7 @@ def _can_hide_fighters(layer: ArtLayer) -> bool:
 
 
 def _kills(part: StaticBlock) -> bool:
+    """Return whether a part is a hazard that kills at a touch."""
     return "hazard" in part.slots and part.slots["hazard"]["damage"] is None
 
 

@@ -18,7 +18,14 @@ from packs.base.rng import CERTAIN
 from packs.gate.maps.sight.art_layers import ArtLayer
 from packs.gate.maps.sight.layers import Layer, Look
 from packs.gate.maps.sight.node_states import find_node_states
-from packs.gate.maps.sight.plans import FIRST_ACTION, Doing, Plan, find_plans, frantic_plan, plan_from_state
+from packs.gate.maps.sight.plans import (
+    FIRST_ACTION,
+    Activity,
+    Plan,
+    find_plans,
+    frantic_plan,
+    plan_from_state,
+)
 from packs.model.content import BoundBlock, Content
 from packs.model.formula import formulas_in
 from packs.runtime.maps.definition import MapDefinition
@@ -94,6 +101,7 @@ class Watcher:
             yield frantic_plan(self.workable, match_ticks)
 
     def _record(self, plan: Plan) -> Recording:
+        """Play one match by a plan, and note each tick at which a look changes or players begin or stop."""
         content = self._content
         if plan.luck:
             content = _with_luck(content, plan.luck)
@@ -101,24 +109,24 @@ class Watcher:
         self._budget.spend(plan.ticks * self._steps_per_tick(world))
         env = replace(self._env, inputs=world.inputs)
 
-        doing = Doing()
+        activity = Activity()
         self._note_states(world)
-        moments = [Moment(0, self._looks(world, env), doing.working)]
+        moments = [Moment(0, self._looks(world, env), activity.working)]
         for tick in range(1, plan.ticks + 1):
-            worked_before = doing.working
-            doing = plan.doings.get(tick, doing)
-            world.inputs["alive"] = doing.alive
-            world.inputs["score"] = doing.score
+            worked_before = activity.working
+            activity = plan.activities.get(tick, activity)
+            world.inputs["alive"] = activity.alive
+            world.inputs["score"] = activity.score
             if plan.jump_to and tick == FIRST_ACTION:
                 world.logic.jump_to(plan.jump_to.node_id, plan.jump_to.value)
             world.move_blocks()
-            for block_id in doing.working:
+            for block_id in activity.working:
                 _work(world.by_id[block_id], has_just_begun=block_id not in worked_before)
             world.pass_signals()
             self._note_states(world)
             looks = self._looks(world, env)
-            if looks != moments[-1].looks or doing.working != worked_before:
-                moments.append(Moment(tick, looks, doing.working))
+            if looks != moments[-1].looks or activity.working != worked_before:
+                moments.append(Moment(tick, looks, activity.working))
         return Recording(plan, moments)
 
     def _note_states(self, world: World) -> None:

@@ -23,7 +23,7 @@ _MAX_OPTIONS = 12
 _STEEP_HOP_TICKS = 12
 
 
-class Offer(NamedTuple):
+class Proposal(NamedTuple):
     """A move, and the cost of all that is still to come if it is taken."""
 
     move: Move
@@ -32,11 +32,11 @@ class Offer(NamedTuple):
     advised: bool = False
 
 
-def offers_from_graph(
+def proposals_from_graph(
     options: Sequence[Option], fighter: FighterState, guide: Guide, arena: Arena, spare_ticks: int
-) -> Iterator[Offer]:
+) -> Iterator[Proposal]:
     """Yield the moves for the best few options. For a link whose target is not in place, the move is to wait."""
-    offered: set[Move] = set()
+    proposed: set[Move] = set()
     options_taken = 0
     has_advised_action = False
     for option in options:
@@ -46,32 +46,32 @@ def offers_from_graph(
         moves = moves_for(option, fighter, offset_x, guide.fighter, spare_ticks)
         if isinstance(moves[0], Follow) and not guide.will_be_in_place(moves[0].link, arena):
             moves = [WAIT]
-        if moves[0] in offered:
+        if moves[0] in proposed:
             continue
         options_taken += 1
-        offered.update(moves)
+        proposed.update(moves)
         for rank, move in enumerate(moves):
             cost = GREED * option.ticks_to_goal + rank * _OTHER_TAKEOFF
-            yield Offer(move, cost, advised=move == WAIT or not has_advised_action)
+            yield Proposal(move, cost, advised=move == WAIT or not has_advised_action)
             has_advised_action |= move != WAIT
 
 
-def improvised_offers(
+def improvised_proposals(
     options: Sequence[Option], fighter: FighterState, guide: Guide, ticks_to_goal: int
-) -> Iterator[Offer]:
+) -> Iterator[Proposal]:
     """Yield moves that the graph does not know of, such as a hop over a saw."""
     heading = _heading(options, fighter)
     reach = level_reach(guide.fighter)
     cost = GREED * ticks_to_goal
     for direction, penalty in ((heading, IMPROVISED), (-heading, _AGAINST_ADVICE)):
         way = direction * reach
-        yield Offer(Hop(fighter.x + way // 2), cost + penalty)
-        yield Offer(Hop(fighter.x + way), cost + penalty)
-        yield Offer(Hop(fighter.x + way // 4, _STEEP_HOP_TICKS), cost + penalty + IMPROVISED)
-        yield Offer(Run(fighter.x + way // 10, improvised=True), cost + penalty + IMPROVISED)
-        yield Offer(Run(fighter.x + way // 3, improvised=True), cost + penalty + 2 * IMPROVISED)
-    yield Offer(Hop(fighter.x), cost + 2 * IMPROVISED)
-    yield Offer(Drop(), cost + _AGAINST_ADVICE)
+        yield Proposal(Hop(fighter.x + way // 2), cost + penalty)
+        yield Proposal(Hop(fighter.x + way), cost + penalty)
+        yield Proposal(Hop(fighter.x + way // 4, _STEEP_HOP_TICKS), cost + penalty + IMPROVISED)
+        yield Proposal(Run(fighter.x + way // 10, improvised=True), cost + penalty + IMPROVISED)
+        yield Proposal(Run(fighter.x + way // 3, improvised=True), cost + penalty + 2 * IMPROVISED)
+    yield Proposal(Hop(fighter.x), cost + 2 * IMPROVISED)
+    yield Proposal(Drop(), cost + _AGAINST_ADVICE)
 
 
 def _heading(options: Sequence[Option], fighter: FighterState) -> int:
