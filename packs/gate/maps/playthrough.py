@@ -168,7 +168,7 @@ def _hint(failure: Failure) -> str:
 def _ending_advice(change: Change) -> str:
     """Return a sentence, to add to a hint, on how to declare that a change is the map's intended ending."""
     if change.caused_by:
-        how = f'and wire its "begin" port to {listed(change.caused_by, most=_MAX_NAMES)}'
+        how = f'and wire a level output of {change.caused_by[0]} to its "begin" port'
     else:
         how = f'whose "at" is when the end begins: "{seconds(change.moment.tick)}" or earlier'
     return f"If the map is meant to end then, add a map.ending block {how}."

@@ -213,9 +213,9 @@ def test_the_ending_that_a_hint_gives_clears_its_warning(make):
 
 
 def test_an_ending_that_a_fighter_begins_is_wired_to_what_the_hint_names():
-    assert 'wire its "begin" port to trap' in run_gate(door_that_a_zone_shuts()).warnings[0].hint
+    assert 'a level output of trap to its "begin" port' in run_gate(door_that_a_zone_shuts()).warnings[0].hint
     blocks = [*doorway(), block("trap", "zone", 9, 0, 10, 2), block("end", "ending")]
-    wires = [("trap.entered", "memory.set"), ("memory.off", "door.open"), ("trap.entered", "end.begin")]
+    wires = [("trap.entered", "memory.set"), ("memory.off", "door.open"), ("trap.inside", "end.begin")]
     ending = content(FLOOR, BOTH_ENDS, *blocks, nodes=[node("memory", "latch")], wires=wires)
     assert run_gate(ending).warnings == []
 
