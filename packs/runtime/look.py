@@ -80,10 +80,8 @@ def _leaves(param: Param, value: Any, gore: GoreLevel) -> Iterator[int | Formula
         yield len(value)
         for item in value:
             yield from _item_leaves(param, item, gore)
-    elif param.type == "union":
-        yield from _field_leaves(param.variants[value[param.tag]].params, value, gore)
     else:
-        yield from _field_leaves(param.fields, value, gore)
+        yield from _field_leaves(param.fields_of(value), value, gore)
 
 
 def _item_leaves(param: Param, item: Any, gore: GoreLevel) -> Iterator[int | Formula]:
