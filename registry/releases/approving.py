@@ -158,7 +158,7 @@ def _record_approval(
         plan=str(plan),
         **limits_for_log(current.release),
         packs=[change.revision.hash for change in current.changes],
-        withoutPictures=without_pictures,
+        without_pictures=without_pictures,
     )
 
 

@@ -150,7 +150,7 @@ def test_an_approval_without_pictures_is_named_and_recorded(waiting, page_of, dr
     else:
         page.submit("approve/")
     event = Event.objects.get(action="approved")
-    assert (event.details["withoutPictures"], "without pictures" in event.summary) == (is_blind, is_blind)
+    assert (event.details["without_pictures"], "without pictures" in event.summary) == (is_blind, is_blind)
 
 
 def test_the_author_is_told_once_when_pictures_fail(waiting, page_of, monkeypatch):
