@@ -55,6 +55,7 @@ class Loss(Shape):
     revision = s.IntegerField(source="offer.revision.number")
     hash = s.CharField(source="offer.revision.hash")
     channel = s.CharField(source="offer.channel")
+    audience = s.DictField(source="offer.audience", help_text="As in an offer's `needs`. Empty for everyone.")
     fallback = s.IntegerField(
         source="fallback.number", allow_null=True, help_text="The revision that phones get now."
     )
