@@ -54,7 +54,8 @@ def of_rollback(rollback: Rollback) -> list[str]:
     """Return the offers that a list rollback withdraws, and the rollouts that it narrows."""
     facts = of_losses(rollback.losses)
     for narrowing in rollback.narrowings:
-        facts.append(f"“{narrowing.release}” would go back to {format_reach(narrowing.share)}, and be held.")
+        reach = format_reach(narrowing.share, narrowing.release.for_whom)
+        facts.append(f"“{narrowing.release}” would go back to {reach}, and be held.")
     return facts
 
 
@@ -92,7 +93,7 @@ def of_decision(release: Release) -> list[str]:
 
 def of_rollout(release: Release) -> list[str]:
     """Return a rollout's share and packs, why it is held, and whether it is failing."""
-    facts = [f"“{release}” reaches {format_reach(release.share, release.audience)}."]
+    facts = [f"“{release}” reaches {format_reach(release.share, release.for_whom)}."]
     if release.resumes > 1:
         facts.append(f"It has been started or resumed {release.resumes} times.")
     if release.state == Release.State.HELD:

@@ -7,6 +7,7 @@ from datetime import timedelta
 import humanize
 
 from packs.base.units import format_seconds
+from packs.wire.audience import EVERYONE, Audience
 from packs.wire.offers import BUCKETS
 from packs.wire.pack import for_platform
 from registry.models import Recovery, Revision
@@ -38,18 +39,16 @@ def largest_download(revisions: Iterable[Revision]) -> int:
     return largest
 
 
-def format_reach(share: int, audience: object = None) -> str:
-    """Say whom a rollout's share reaches: "10% of phones", or "everyone". `audience` is the release's, if any."""
-    if audience and share == BUCKETS:
-        return "all its audience"
-    if audience:
-        return f"{format_share(share)} of its audience"
+def format_reach(share: int, audience: Audience = EVERYONE) -> str:
+    """Say whom a share of an audience is: "everyone", "10% of phones" or "10% of phones in DE or FR"."""
     if share == BUCKETS:
-        return "everyone"
-    return f"{format_share(share)} of phones"
+        return audience.describe()
+    if audience == EVERYONE:
+        return f"{format_share(share)} of phones"
+    return f"{format_share(share)} of {audience.describe()}"
 
 
-def format_plan(plan: Plan, audience: object = None) -> str:
+def format_plan(plan: Plan, audience: Audience = EVERYONE) -> str:
     """Describe a rollout plan, such as "10% for 24 h, then everyone"."""
     last_stage = format_reach(plan.final_share, audience)
     if plan.final_share < BUCKETS:

@@ -15,9 +15,8 @@ from dashboard.time_zones import format_local_time, format_moment, format_utc_ti
 from dashboard.withdrawal_preview import list_consequences
 from packs.base.findings import Finding, Problem
 from packs.gate.report import Row
-from packs.wire.offers import BUCKETS
 from registry.access.people import roles_in_words
-from registry.models import PackPatch, Release, Revision
+from registry.models import PackPatch, Revision
 from registry.releases.plans import format_share
 
 _REPLAY_COLUMNS = ("from", "to", "at", "commands")
@@ -34,17 +33,6 @@ register.filter("roles", roles_in_words)
 register.filter("exact_time", format_moment)
 register.filter("utc_time", format_utc_time)
 register.filter("local_time", format_local_time)
-
-
-@register.filter
-def reach_of(share: int, release: Release) -> str:
-    """Say whom a share of the release's audience is, such as "10% of phones in DE or FR"."""
-    if not release.audience:
-        return formatting.format_reach(share)
-    audience = release.for_whom.describe()
-    if share == BUCKETS:
-        return audience
-    return f"{format_share(share)} of {audience}"
 
 
 @register.filter

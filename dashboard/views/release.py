@@ -225,7 +225,7 @@ def approve(request: SignedInRequest, id: int) -> str:
         return f"Your approval of “{release}” is recorded. It starts when it has enough of them."
     if release.state == Release.State.SCHEDULED:
         return f"Approved: “{release}”. It starts by itself at its start time."
-    return f"Approved: “{release}”. It is on its way to {formatting.format_reach(release.share, release.audience)}."
+    return f"Approved: “{release}”. It is on its way to {formatting.format_reach(release.share, release.for_whom)}."
 
 
 @form_on(release_page, shows=_decision_facts("reject", Release.State.WAITING), again="Reject")
@@ -246,7 +246,7 @@ def widen(request: SignedInRequest, id: int) -> str:
     if percent is not None:
         share = int(percent * BUCKETS / 100)
     widening.widen(request.principal, release, share)
-    return f"Widened to {formatting.format_reach(share, release.audience)}: “{release}”."
+    return f"Widened to {formatting.format_reach(share, release.for_whom)}: “{release}”."
 
 
 @form_on(release_page, shows=_rollout_facts("hold", Release.State.ROLLING), again="Hold it now")
