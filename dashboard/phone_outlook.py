@@ -1,15 +1,18 @@
 """Says which revision of each item a given phone would get from live at a given time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from django.db.models.functions import Coalesce
+
 from packs.wire import offers as wire
 from packs.wire.offers import BUCKETS, Device, Skip, why_skipped
-from registry import queries
-from registry.models import Item, Kill
+from registry import clock, queries
+from registry.models import Item, Kill, Offer
 from registry.publishing.entries import draft_entries
 from registry.releases.forecast import Forecast
+from registry.releases.offers import with_revisions
 from registry.releases.plans import format_share
 
 _PASSED_OVER_BECAUSE = {
@@ -49,6 +52,8 @@ class Outlook:
     chances: Sequence[Remark]
     # The offers that come earlier in the list, and that it does not play.
     passed_over: Sequence[Remark]
+    # A newer revision than the one that it plays, whose limited release has ended.
+    ended: Offer | None = None
 
     @property
     def until(self) -> datetime | None:
@@ -63,16 +68,34 @@ def find_outlooks(phone: Phone, moment: datetime | None, items: Sequence[Item]) 
 
     A past moment is answered from the list that was published then, and any other from the forecast.
     """
-    forecast = Forecast()
-    moment = moment or forecast.now
-    killed = frozenset(Kill.objects.filter(at__lte=moment).values_list("hash", flat=True))
-    entries: dict[str, wire.Entry | None] = {}
-    if moment < forecast.now:
-        entries.update(queries.past_entries(moment, [item.name for item in items]))
+    now = clock.earliest_now()
+    moment = moment or now
+    entries: Mapping[str, wire.Entry | None]
+    if moment < now:
+        entries = queries.past_entries(moment, [item.name for item in items])
     else:
-        offers_by_id = forecast.offers_at(moment, [item.id for item in items])
-        entries.update(draft_entries({item.name: offers_by_id[item.id] for item in items}))
-    return [_choose(phone, item, entries.get(item.name), killed) for item in items]
+        offers_by_id = Forecast().offers_at(moment, [item.id for item in items])
+        entries = draft_entries({item.name: offers_by_id[item.id] for item in items})
+
+    killed = frozenset(Kill.objects.filter(at__lte=moment).values_list("hash", flat=True))
+    last_ended = _find_last_ended(moment, items)
+    outlooks = []
+    for item in items:
+        outlook = _choose(phone, item, entries.get(item.name), killed)
+        ended = last_ended.get(item.id)
+        if ended and (outlook.offer is None or outlook.offer.revision < ended.revision.number):
+            outlook = replace(outlook, ended=ended)
+        outlooks.append(outlook)
+    return outlooks
+
+
+def _find_last_ended(moment: datetime, items: Sequence[Item]) -> dict[int, Offer]:
+    """Return, by item id, the live offer that ended last before this moment. Its extra attribute `end` says when."""
+    offers = Offer.objects.filter(
+        channel="live", item__in=items, state__in=(*Offer.ACTIVE, Offer.State.ENDED)
+    )
+    ended = with_revisions(offers).annotate(end=Coalesce("release__ended", "until")).filter(end__lte=moment)
+    return {offer.item_id: offer for offer in ended.order_by("end", "id")}
 
 
 def _choose(phone: Phone, item: Item, entry: wire.Entry | None, killed: frozenset[str]) -> Outlook:

@@ -31,8 +31,8 @@ def calendar(request: SignedInRequest) -> HttpResponse:
     appointments = month.appointments
     if values["day"]:
         appointments = month.appointments_on(values["day"])
-    running = Release.objects.filter(state__in=(*Release.ROLLOUT, Release.State.FULL))
-    limited = running.filter(Q(until__isnull=False) | ~Q(audience={}))
+    limited_offers = Offer.objects.filter(limited=True, state__in=Offer.STANDING)
+    limited = Release.objects.filter(id__in=limited_offers.values("release"))
     context = {
         "month": month,
         "today": today,

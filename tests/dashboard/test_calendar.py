@@ -8,15 +8,16 @@ from django.utils import timezone
 
 from packs.wire.audience import Audience
 from registry.models import CdnFile
+from registry.releases.ending import end_now
 from registry.releases.limits import Limits
 from registry.releases.rollouts import hold
 from tests.dashboard.pages import Visitor
 from tests.registry.cast import make_revision
+from tests.registry.releases.conftest import clock  # noqa: F401
 from tests.registry.releases.helpers import DEVICES, EVERYONE, after, cdn_folder, go_live, reached
 
-YEAR = datetime.now(UTC).year + 1
-START = datetime(YEAR, 10, 24, 20, tzinfo=UTC)
-END = datetime(YEAR, 10, 31, 20, tzinfo=UTC)
+START = datetime(2031, 10, 24, 20, tzinfo=UTC)
+END = datetime(2031, 10, 31, 20, tzinfo=UTC)
 
 
 @pytest.fixture
@@ -41,24 +42,22 @@ def answer(principal, **query):
 
 
 def test_a_month_lists_what_starts_widens_and_ends_and_for_whom(halloween, viewer):
-    text = Visitor(viewer).open(f"/calendar/?month={YEAR}-10").text
-    assert (
-        f"24 Oct {YEAR}, 20:00 UTC Starts Halloween For 10% of phones in DE or FR. Phones preload it." in text
-    )
-    assert f"25 Oct {YEAR}, 20:00 UTC Widens Halloween To phones in DE or FR, at the earliest." in text
-    assert f"31 Oct {YEAR}, 20:00 UTC Ends Halloween For phones in DE or FR." in text
+    text = Visitor(viewer).open("/calendar/?month=2031-10").text
+    assert "24 Oct 2031, 20:00 UTC Starts Halloween For 10% of phones in DE or FR. Phones preload it." in text
+    assert "25 Oct 2031, 20:00 UTC Widens Halloween To phones in DE or FR, at the earliest." in text
+    assert "31 Oct 2031, 20:00 UTC Ends Halloween For phones in DE or FR." in text
 
 
 def test_this_month_shows_what_has_happened_and_points_to_what_is_next(halloween, viewer):
     text = Visitor(viewer).open("/calendar/").text
     assert "Started map/arena" in text
-    assert f"“Halloween” starts on 24 Oct {YEAR}, 20:00 UTC" in text
+    assert "“Halloween” starts on 24 Oct 2031, 20:00 UTC" in text
 
 
 def test_the_chosen_zone_stands_beside_utc_and_decides_the_day(halloween, viewer, approver):
     in_tokyo(viewer)
-    day = f"/calendar/?day={YEAR}-10-25"
-    assert f"24 Oct {YEAR}, 20:00 UTC25 Oct, 05:00 in Tokyo Starts" in Visitor(viewer).open(day).text
+    day = "/calendar/?day=2031-10-25"
+    assert "24 Oct 2031, 20:00 UTC25 Oct, 05:00 in Tokyo Starts" in Visitor(viewer).open(day).text
     assert "20:00 UTC (25 Oct, 05:00 in Tokyo)" in Visitor(viewer).open(f"/releases/{halloween.pk}/").text
     assert "Tokyo" not in Visitor(approver).open(day).text
 
@@ -75,21 +74,37 @@ def test_a_zone_that_is_not_in_the_list_is_refused(viewer, zone):
     ("query", "expected"),
     [
         ({"region": "DE"}, "r1 r2: it has not started"),
-        ({"region": "de", "at": f"{YEAR}-10-24T21:00"}, "r2 on 10% of such phones; otherwise r1"),
-        ({"region": "DE", "at": f"{YEAR}-10-28T12:00"}, f"r2 until 31 Oct {YEAR}, 20:00 UTC"),
-        ({"region": "US", "at": f"{YEAR}-10-28T12:00"}, "r1 r2: it is for phones in DE or FR"),
-        ({"region": "DE", "at": f"{YEAR}-10-28T12:00", "old_app": "on"}, "r1 r2: an app built with 1.0"),
-        ({"region": "DE", "at": f"{YEAR}-10-31T20:00"}, "r1"),
+        ({"region": "de", "at": "2031-10-24T21:00"}, "r2 on 10% of such phones; otherwise r1"),
+        ({"region": "DE", "at": "2031-10-28T12:00"}, "r2 until 31 Oct 2031, 20:00 UTC"),
+        ({"region": "US", "at": "2031-10-28T12:00"}, "r1 r2: it is for phones in DE or FR"),
+        ({"region": "DE", "at": "2031-10-28T12:00", "old_app": "on"}, "r1 r2: an app built with 1.0"),
+        (
+            {"region": "DE", "at": "2031-10-31T20:00"},
+            "r1 r2: its limited release ended on 31 Oct 2031, 20:00",
+        ),
     ],
 )
 def test_what_a_phone_gets_at_a_time(halloween, viewer, query, expected):
     assert answer(viewer, **query).startswith(expected)
 
 
+def test_an_ended_release_is_the_reason_until_a_newer_revision_is_live(agent, approver, viewer, time_machine):
+    event = go_live(agent, approver, make_revision(agent), plan=EVERYONE, limits=Limits(until=END))
+    assert "map/arena r1 For everyone. Until 31 Oct 2031" in Visitor(viewer).open("/calendar/").text
+    after(time_machine, hours=2)
+    end_now(approver, event)
+
+    assert answer(viewer) == "nothing r1: its limited release ended on 1 Mar 2031, 11:00 UTC"
+    assert "ended" not in answer(viewer, at="2031-03-01T10:00")
+    assert "Limited releases that run now None." in Visitor(viewer).open("/calendar/").text
+    go_live(agent, approver, make_revision(agent), plan=EVERYONE)
+    assert answer(viewer) == "r2"
+
+
 def test_a_time_is_typed_in_the_chosen_zone(halloween, viewer):
     in_tokyo(viewer)
-    assert answer(viewer, region="DE", at=f"{YEAR}-11-01T04:59").startswith("r2")
-    assert answer(viewer, region="DE", at=f"{YEAR}-11-01T05:00") == "r1"
+    assert answer(viewer, region="DE", at="2031-11-01T04:59").startswith("r2")
+    assert answer(viewer, region="DE", at="2031-11-01T05:00").startswith("r1")
 
 
 def test_a_device_id_decides_a_rollout_as_the_phone_does(agent, approver, viewer):
@@ -104,7 +119,6 @@ def test_a_device_id_decides_a_rollout_as_the_phone_does(agent, approver, viewer
 
 
 def test_the_past_is_read_from_the_list_of_that_time_while_it_is_kept(agent, approver, viewer, time_machine):
-    time_machine.move_to(timezone.now())
     go_live(agent, approver, make_revision(agent), plan=EVERYONE)
     then = (timezone.now() + timedelta(hours=1)).isoformat()
     after(time_machine, hours=2)
