@@ -53,7 +53,7 @@ class Widen(forms.Form):
 
 
 class Extend(forms.Form):
-    """A later end for a limited release. A time with no zone is in UTC."""
+    """A later end for a limited release. A time with no zone is in the person's own."""
 
     until = forms.DateTimeField(label="A later end")
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -19,6 +19,7 @@ from dashboard.overlaps import find_overlaps
 from dashboard.paging import side_page
 from dashboard.release_packs import inspect_release_packs
 from dashboard.shared_changes import group_changes
+from dashboard.time_zones import chosen_city
 from packs.base.findings import Refusal
 from packs.wire.offers import BUCKETS
 from registry import history
@@ -159,13 +160,16 @@ def _end_context(request: SignedInRequest, release: Release) -> dict[str, Any]:
         "obstacles_to_ending": ending.find_obstacles_to_ending(release),
         "is_overdue": has_passed(release.until),
         "extension_approvals": approvals,
+        "city": chosen_city(),
         "approver_refusal": _find_approver_refusal(request, release),
     }
     if approvals:
         # A second approver must send the very same time.
-        context["suggested_end"] = f"{approvals[-1].until.astimezone(UTC):%Y-%m-%dT%H:%M:%S}"
+        context["suggested_end"] = f"{timezone.localtime(approvals[-1].until):%Y-%m-%dT%H:%M:%S}"
     elif release.until:
-        context["suggested_end"] = f"{release.until.astimezone(UTC) + _SUGGESTED_EXTENSION:%Y-%m-%dT%H:%M}"
+        context["suggested_end"] = (
+            f"{timezone.localtime(release.until + _SUGGESTED_EXTENSION):%Y-%m-%dT%H:%M}"
+        )
     return context
 
 

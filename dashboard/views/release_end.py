@@ -1,19 +1,16 @@
 """The forms on a limited release's page that end it early, or extend it."""
 
-from datetime import UTC
-
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 
 from dashboard import facts, formatting, forms
 from dashboard.decorators import SignedInRequest, form_on
+from dashboard.time_zones import format_moment
 from dashboard.views.release import release_page
 from registry.models import Release
 from registry.policy import Action, require
 from registry.releases import ending
 from registry.releases.guards import reload_in_state
-from registry.releases.limits import format_time
 
 
 def _end_facts(request: HttpRequest, id: int) -> list[str]:
@@ -37,10 +34,10 @@ def end(request: SignedInRequest, id: int) -> str:
 def extend(request: SignedInRequest, id: int) -> str:
     """Record the person's approval of a later end."""
     require(request.principal, Action.APPROVE)
-    # The field is labelled UTC, whichever zone the person's pages show.
-    with timezone.override(UTC):
-        until = forms.read(forms.Extend, request)["until"]
+    until = forms.read(forms.Extend, request)["until"]
     release = ending.extend(request.principal, get_object_or_404(Release, pk=id), until)
     if release.until != until:
-        return f"Your approval of {format_time(until)} is recorded. The end moves when it has enough of them."
-    return f"Extended to {format_time(until)}: “{release}”. {formatting.when_phones_follow()}"
+        return (
+            f"Your approval of {format_moment(until)} is recorded. The end moves when it has enough of them."
+        )
+    return f"Extended to {format_moment(until)}: “{release}”. {formatting.when_phones_follow()}"

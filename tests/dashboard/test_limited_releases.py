@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from registry.releases.ending import extend
+from tests.dashboard.pages import Visitor
 from tests.dashboard.scenes import arena
 from tests.registry.cast import make_person
 from tests.registry.releases.conftest import clock  # noqa: F401
@@ -89,12 +90,17 @@ def test_an_end_that_would_strand_a_dependent_is_not_offered(agent, approver, ev
     assert not page.form("end-now/")
 
 
-def test_a_second_approver_confirms_the_same_extension(event, page_of, settings):
+def test_a_second_approver_confirms_the_same_extension_in_their_own_zone(event, page_of, settings):
     settings.PACKHOUSE_APPROVALS = 2
     assert "is recorded" in page_of(event).submit("extend/", until="2031-03-20T18:30").text
-    page = page_of(event, by=make_person("second", approver=True))
+
+    second = make_person("second", approver=True)
+    Visitor(second).open("/account/").submit("/time-zone/", time_zone="Asia/Tokyo")
+    page = page_of(event, by=second)
     assert "approver has approved extending it to 20 Mar 2031, 18:30 UTC" in page.text
-    assert "Extended to 2031-03-20 18:30 UTC" in page.submit("extend/").text
+    assert "A later end, in Tokyo" in page.text
+    assert page.form("extend/").defaults["until"] == "2031-03-21T03:30:00"
+    assert "Extended to 20 Mar 2031, 18:30 UTC (21 Mar, 03:30 in Tokyo)" in page.submit("extend/").text
     event.refresh_from_db()
     assert event.until == datetime(2031, 3, 20, 18, 30, tzinfo=UTC)
 
