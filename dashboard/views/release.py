@@ -25,12 +25,13 @@ from packs.wire.offers import BUCKETS
 from registry import history
 from registry.models import Channel, Recovery, Release
 from registry.releases import approving, ending, pull_back, rollouts, widening
+from registry.releases.earlier_decisions import find_turned_down_releases
 from registry.releases.guards import reload_in_state
 from registry.releases.limits import has_passed
 from registry.releases.load_reports import release_health
 from registry.releases.plans import Plan
 from registry.releases.replacement import find_replacements
-from registry.releases.review import APPROVABLE, Change, Review, find_turned_down_releases, review
+from registry.releases.review import APPROVABLE, Change, Review, review
 from registry.releases.widening import progress
 
 _PACKS_PER_PAGE = 50

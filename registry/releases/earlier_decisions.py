@@ -4,7 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from registry.models import Event, Member, Offer, Release, Revision
+
+_MAX_TURNED_DOWN_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -14,6 +18,20 @@ class Refused:
     revision: Revision
     # The audit log's record of it, with who did it and why.
     event: Event
+
+
+def find_turned_down_releases(release: Release) -> list[Release]:
+    """Return the newest other releases that held one of this release's packs and were rejected or pulled back.
+
+    A rejection no longer counts once the pack has been approved.
+    """
+    revisions = Revision.objects.filter(memberships__release=release).only("item").in_bulk()
+    rejections = _drop_approved_since(_find_rejections(list(revisions.values())))
+    rejected_ids = [refused.event.release for refused in rejections if refused.revision.id in revisions]
+
+    was_pulled_back = Q(state=Release.State.WITHDRAWN, members__revision__in=revisions)
+    others = Release.objects.filter(Q(id__in=rejected_ids) | was_pulled_back).exclude(id=release.id)
+    return list(others.distinct().order_by("-id")[:_MAX_TURNED_DOWN_SHOWN])
 
 
 def find_single_pull_backs(revisions: Sequence[Revision]) -> list[Refused]:

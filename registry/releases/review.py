@@ -20,7 +20,6 @@ from registry.releases.plans import Plan
 
 # The states in which a release can be approved.
 APPROVABLE = (Release.State.WAITING, Release.State.WITHDRAWN)
-_MAX_TURNED_DOWN_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -171,19 +170,6 @@ def review(release: Release) -> Review:
         approvals=valid_approvals(release, current_fingerprint),
         approvals_needed=max(1, settings.PACKHOUSE_APPROVALS),
     )
-
-
-def find_turned_down_releases(release: Release) -> Sequence[Release]:
-    """Return the newest other releases that held one of these packs and were rejected or pulled back.
-
-    Reviewers see them, so that asking again does not hide a colleague's answer.
-    """
-    others = Release.objects.filter(
-        state__in=(Release.State.REJECTED, Release.State.WITHDRAWN),
-        members__revision__in=release.members.values("revision"),
-    )
-    others = others.exclude(id=release.id).distinct().order_by("-id")
-    return list(others[:_MAX_TURNED_DOWN_SHOWN])
 
 
 def valid_approvals(release: Release, current_fingerprint: str) -> list[Approval]:

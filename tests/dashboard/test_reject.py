@@ -1,5 +1,5 @@
 from registry.releases.revision_status import statuses
-from tests.registry.releases.helpers import ask, state_of
+from tests.registry.releases.helpers import approve_now, ask, limits, state_of
 
 
 def test_the_reason_reaches_the_revisions_status(waiting, page_of):
@@ -26,3 +26,16 @@ def test_asking_again_for_a_rejected_pack_shows_the_rejection(waiting, page_of, 
     page_of(waiting).submit("reject/", reason="Too <b>rude</b>")
     again = ask(agent, waiting.members.get().revision)
     assert "which was rejected: Too <b>rude</b>" in page_of(again).text
+
+
+def test_a_rejection_is_shown_only_until_its_pack_is_approved(waiting, page_of, agent, approver):
+    pack = waiting.members.get().revision
+    page_of(waiting).submit("reject/", reason="Too early")
+    event = ask(agent, pack, limits=limits(regions=["DE"]))
+    in_france = ask(agent, pack, limits=limits(regions=["FR"]))
+    approve_now(approver, event)
+    page_of(in_france).submit("reject/", reason="Not in France")
+
+    text = page_of(ask(agent, pack)).text
+
+    assert ("Too early" in text, "Not in France" in text) == (False, True)

@@ -12,11 +12,11 @@ from registry import models
 from registry.api.base import NumberedPaging, View, describe_operation, page_of
 from registry.api.lookups import find_packs, not_found_error, revisions_without_reports
 from registry.api.shapes import Release, Revision, Shape, hash_field, names_field
+from registry.releases.earlier_decisions import find_turned_down_releases
 from registry.releases.guards import MAX_PACKS
 from registry.releases.limits import Limits, read_audience
 from registry.releases.load_reports import take_report
 from registry.releases.requesting import request_live
-from registry.releases.review import find_turned_down_releases
 
 _MAX_REPORT_BYTES = 2048
 
