@@ -10,7 +10,7 @@ behind, wherever they are stopped:
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
@@ -25,7 +25,7 @@ from registry.models import CdnFile, Channel, Kill, Offer, PackPatch, Revision
 from registry.pack_source import blob_bytes
 from registry.publishing.files import remove
 from registry.releases.guards import known_channel
-from registry.releases.publish_requests import request_list_update
+from registry.releases.publish_requests import request_list_update, request_list_updates
 from registry.storage.cloudflare import purge
 from registry.storage.interface import Storage
 
@@ -75,9 +75,7 @@ def _mark_patched(offers: QuerySet[Offer]) -> None:
 
     Release 1.0 listed a held offer without `onHold`. Each offer that it made comes here once, after the upgrade.
     """
-    held_item_ids = list(offers.filter(state=Offer.State.HELD).values_list("item", flat=True))
-    if held_item_ids:
-        request_list_update("live", held_item_ids)
+    request_list_updates(offers.filter(state=Offer.State.HELD).values_list("channel", "item"))
     offers.update(patched=True)
 
 
@@ -115,17 +113,14 @@ def _find_bases(offer: Offer) -> list[Revision]:
     channels = INCLUDED_CHANNELS[known_channel(offer.channel)]
     earlier = Offer.objects.filter(item=offer.item_id, since__isnull=False, revision__kill=None)
     earlier = earlier.filter(channel__in=channels).exclude(revision=offer.revision_id).order_by("-id")
-    newest_ids = _first_distinct(list(earlier.values_list("revision", flat=True)), _BASES_PER_OFFER)
+    distinct_ids = dict.fromkeys(earlier.values_list("revision", flat=True))
+    newest_ids = list(distinct_ids)[:_BASES_PER_OFFER]
     # After several rollouts that were pulled back, most phones still have the last full offer.
     on_live = earlier.filter(channel="live", state=Offer.State.FULL, limited=False).values_list(
         "revision", flat=True
     )
     bases = Revision.objects.filter(id__in=[*newest_ids, *on_live[:1]])
     return list(bases.defer("report", "evidence").order_by("-id"))
-
-
-def _first_distinct(ids: Sequence[int], count: int) -> list[int]:
-    return list(dict.fromkeys(ids))[:count]
 
 
 def _find_or_make_patch(base: Revision, result: Revision, platform: str) -> PackPatch | None:

@@ -22,7 +22,7 @@ from registry.publishing.files import upload
 from registry.publishing.patch_names import find_patches_to_name
 from registry.releases.guards import known_channel
 from registry.releases.offer_order import is_required
-from registry.releases.publish_requests import request_list_update
+from registry.releases.publish_requests import request_list_updates
 from registry.signing.keyring import signer
 from registry.storage.interface import Storage
 
@@ -90,11 +90,7 @@ def drop_revoked_envelopes(root: Root) -> None:
     valid_elsewhere = ~is_live & Q(envelope__key__in=root.keys["test"])
     revoked_offers = signed_offers.exclude(valid_on_live).exclude(valid_elsewhere)
     with release_lock():
-        item_ids_by_channel = defaultdict(set)
-        for channel, item_id in revoked_offers.values_list("channel", "item"):
-            item_ids_by_channel[channel].add(item_id)
-        for channel in sorted(item_ids_by_channel):
-            request_list_update(channel, item_ids_by_channel[channel])
+        request_list_updates(revoked_offers.values_list("channel", "item"))
         revoked_offers.update(envelope=None)
 
 

@@ -15,7 +15,7 @@ from registry.policy import SYSTEM, Action, Principal, require
 from registry.releases.guards import clean_text, reload_in_state
 from registry.releases.limits import Limits
 from registry.releases.plans import Plan
-from registry.releases.publish_requests import request_list_update
+from registry.releases.publish_requests import request_live_update
 from registry.releases.requesting import apply_close, limits_for_log
 from registry.releases.review import (
     APPROVABLE,
@@ -199,7 +199,7 @@ def _list_preloads(release: Release, plan: Plan) -> None:
         release.save(update_fields=["salt"])
     offers = release.offers.filter(state=Offer.State.SCHEDULED)
     offers.update(preload_start=release.starts, share=plan.final_share)
-    request_list_update("live", list(offers.values_list("item", flat=True)))
+    request_live_update(offers)
 
 
 def _close_outdated_requests(release: Release, changes: Sequence[Change]) -> None:

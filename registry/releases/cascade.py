@@ -15,7 +15,7 @@ from registry.releases.dependencies import meets_pin
 from registry.releases.guards import known_channel
 from registry.releases.offer_order import find_offer_for_everyone, listed_offers
 from registry.releases.offers import allows_pinning, group_by_item, standing_offers, with_revisions
-from registry.releases.publish_requests import request_list_update
+from registry.releases.publish_requests import request_list_updates
 from registry.releases.rollouts import end_empty_releases
 
 
@@ -78,18 +78,10 @@ def apply_withdrawals(principal: Principal, losses: Sequence[Loss], *, reason: s
 
     Each offer gets an audit event: "withdrawn" if the caller asked for it, and "cascaded" if not.
     """
-    offer_ids = []
-    release_ids = set()
-    items_by_channel = defaultdict(set)
-    for loss in losses:
-        offer_ids.append(loss.offer.id)
-        items_by_channel[loss.offer.channel].add(loss.offer.item_id)
-        if loss.offer.release_id:
-            release_ids.add(loss.offer.release_id)
-
-    Offer.objects.filter(id__in=offer_ids).update(state=Offer.State.WITHDRAWN)
-    for channel in sorted(items_by_channel):
-        request_list_update(channel, items_by_channel[channel])
+    offers = [loss.offer for loss in losses]
+    Offer.objects.filter(id__in=[offer.id for offer in offers]).update(state=Offer.State.WITHDRAWN)
+    request_list_updates((offer.channel, offer.item_id) for offer in offers)
+    release_ids = {offer.release_id for offer in offers if offer.release_id}
     end_empty_releases(release_ids, Release.State.WITHDRAWN, reason)
     for loss in losses:
         offer = loss.offer

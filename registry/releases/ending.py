@@ -23,7 +23,7 @@ from registry.releases.guards import clean_text, refuse_frozen, reload_in_state
 from registry.releases.limits import Limits, check_times, format_time
 from registry.releases.offer_order import find_offer_for_everyone, listed_offers
 from registry.releases.offers import group_by_item, standing_offers, with_revisions
-from registry.releases.publish_requests import request_list_update
+from registry.releases.publish_requests import request_live_update
 from registry.releases.review import revoked_key_findings
 from registry.webhooks import notify_once_published
 
@@ -90,7 +90,7 @@ def apply_end(principal: Principal, release: Release, reason: str = "", *, early
     """End the release and its offers for good, and ask for a list without them."""
     had_started = release.state != Release.State.SCHEDULED
     offers = release.offers.filter(state__in=Offer.ACTIVE)
-    release.since = request_list_update("live", list(offers.values_list("item", flat=True)))
+    release.since = request_live_update(offers)
     offers.update(state=Offer.State.ENDED, preload_start=None)
     release.state = Release.State.ENDED
     release.ended = clock.earliest_now()
@@ -179,7 +179,7 @@ def _apply_extension(principal: Principal, release: Release, until: datetime, ap
     assert release.until
     earlier_end = release.until
     offers = release.offers.filter(state__in=Offer.ACTIVE)
-    request_list_update("live", list(offers.values_list("item", flat=True)))
+    request_live_update(offers)
     offers.update(until=until)
     release.until = until
     release.save(update_fields=["until"])

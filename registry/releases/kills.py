@@ -1,6 +1,5 @@
 """Kills packs. A killed pack, and all that depends on it, is refused for good on every channel and phone."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +13,7 @@ from registry.models import Controls, Kill, Offer, PackPatch, Release, Revision
 from registry.policy import Action, Principal, require
 from registry.releases.cascade import Loss, apply_withdrawals, find_losses, with_dependents
 from registry.releases.guards import clean_text, killed_findings
-from registry.releases.publish_requests import request_list_update, request_new_heads
+from registry.releases.publish_requests import request_list_updates, request_new_heads
 from registry.releases.requesting import apply_close
 from registry.webhooks import notify
 
@@ -117,11 +116,7 @@ def add_kills(kills: Sequence[Kill]) -> None:
 def _stop_naming_patches_from_killed_packs() -> None:
     """Ask for new entries of the items whose offers name a patch that the publisher is about to delete."""
     patches = PackPatch.objects.filter(base__kill__cleared=False, offer__state__in=Offer.STANDING)
-    item_ids_by_channel = defaultdict(set)
-    for channel, item_id in patches.values_list("offer__channel", "offer__item"):
-        item_ids_by_channel[channel].add(item_id)
-    for channel in sorted(item_ids_by_channel):
-        request_list_update(channel, item_ids_by_channel[channel])
+    request_list_updates(patches.values_list("offer__channel", "offer__item"))
 
 
 def _record_kill(principal: Principal, revision: Revision, killing: KillEffects, reason: str) -> None:

@@ -13,7 +13,7 @@ from registry.models import Channel, Offer, Release, Step, Uptime
 from registry.policy import Action, Principal, require
 from registry.releases.guards import clean_text, refuse_frozen, reload_in_state
 from registry.releases.plans import Plan, format_share
-from registry.releases.publish_requests import request_list_update
+from registry.releases.publish_requests import request_live_update
 from registry.webhooks import notify, notify_once_published
 
 
@@ -110,8 +110,7 @@ def first_salt(release: Release) -> str:
 def apply_share(release: Release, share: int) -> None:
     """Give the release and its offers a new share. The stage's clock stays at zero until that is published."""
     offers = release.offers.filter(state__in=Offer.STANDING)
-    item_ids = list(offers.values_list("item", flat=True))
-    release.since = request_list_update("live", item_ids)
+    release.since = request_live_update(offers)
     if share == BUCKETS:
         release.state = Release.State.FULL
     else:
@@ -132,7 +131,7 @@ def apply_hold(principal: Principal, release: Release, reason: str) -> None:
     release.reason = reason
     release.save()
     release.offers.filter(state=Offer.State.ROLLING).update(state=Offer.State.HELD)
-    _request_update_of_items(release)
+    request_live_update(release.offers.filter(state__in=Offer.ROLLOUT))
     summary = with_reason(f"held “{release}” at {format_share(release.share)}", reason)
     event = record_event(principal, "held", summary, channel="live", release=release.id)
     notify(event)
@@ -162,13 +161,7 @@ def _apply_resume(release: Release) -> None:
         release.uptime_at_start = Uptime.read()
     release.save()
     release.offers.filter(state=Offer.State.HELD).update(state=Offer.State.ROLLING)
-    _request_update_of_items(release)
-
-
-def _request_update_of_items(release: Release) -> None:
-    """Have the release's items listed again, so that their offers say whether the rollout is held."""
-    offers = release.offers.filter(state__in=Offer.ROLLOUT)
-    request_list_update("live", list(offers.values_list("item", flat=True)))
+    request_live_update(release.offers.filter(state__in=Offer.ROLLOUT))
 
 
 def _supersede_earlier_offers(principal: Principal, fix: Release, fix_offers: list[Offer]) -> str | None:
@@ -179,10 +172,9 @@ def _supersede_earlier_offers(principal: Principal, fix: Release, fix_offers: li
     Offer.objects.filter(id__in=[offer.id for offer in earlier_offers]).update(superseded_by=fix)
     Offer.objects.filter(id__in=[offer.id for offer in open_offers]).update(state=Offer.State.SUPERSEDED)
 
-    releases = {offer.release for offer in open_offers if offer.release}
-    release_ids = {release.id for release in releases}
-    ended = end_empty_releases(release_ids, Release.State.SUPERSEDED, f"“{fix}” took its place.")
-    for release in releases:
+    releases = {offer.release.id: offer.release for offer in open_offers if offer.release}
+    ended = end_empty_releases(set(releases), Release.State.SUPERSEDED, f"“{fix}” took its place.")
+    for release in releases.values():
         if release in ended:
             summary = f"superseded “{release}” with “{fix}”"
         else:
