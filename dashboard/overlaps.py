@@ -27,11 +27,8 @@ def find_overlaps(release: Release, changes: Sequence[Change]) -> list[Overlap]:
     for change in changes:
         for offer in change.limited_offers:
             assert offer.release
-            if (
-                offer.release != release
-                and offer.revision != change.revision
-                and _is_at_same_time(release, offer.release)
-            ):
+            is_rival = offer.release != release and offer.revision != change.revision
+            if is_rival and release.is_at_same_time_as(offer.release):
                 revisions_by_release[offer.release].append(offer.revision)
     overlaps = []
     for other, revisions in revisions_by_release.items():
@@ -40,10 +37,6 @@ def find_overlaps(release: Release, changes: Sequence[Change]) -> list[Overlap]:
         overlaps.append(Overlap(release=other, revisions=revisions, final_share=final_share, wins=wins))
     overlaps.sort(key=lambda overlap: overlap.release.approved or overlap.release.requested, reverse=True)
     return overlaps
-
-
-def _is_at_same_time(first: Release, second: Release) -> bool:
-    return not first.ends_before(second) and not second.ends_before(first)
 
 
 def _was_approved_later(other: Release, release: Release) -> bool:

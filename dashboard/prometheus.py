@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from packs.engine.kinds import KINDS
 from registry.models import (
+    Channel,
     Controls,
     Item,
     Kill,
@@ -20,7 +21,6 @@ from registry.models import (
     Tally,
     Token,
 )
-from registry.queries import channels
 from registry.releases.load_reports import failing_full_releases
 from registry.releases.replacement import release_is_live
 
@@ -54,7 +54,7 @@ def _publishing_gauges() -> Iterator[Gauge]:
     lag_seconds = {}
     seconds_to_expiry = {}
     oversized_bytes = {}
-    for channel in channels():
+    for channel in Channel.all():
         is_published[channel.name] = channel.is_published
         lag_seconds[channel.name] = _seconds_since(channel.behind_since)
         oversized_bytes[channel.name] = channel.oversized_bytes

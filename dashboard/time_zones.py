@@ -1,5 +1,6 @@
 """The time zones that a person may choose, and moments written in UTC with the chosen zone beside it."""
 
+import re
 from datetime import UTC, datetime
 from functools import cache
 from zoneinfo import available_timezones
@@ -7,27 +8,13 @@ from zoneinfo import available_timezones
 from django.utils import timezone
 
 # The other names in the database are old spellings, or fixed offsets whose sign misleads, such as Etc/GMT+5.
-_AREAS = tuple(
-    f"{area}/"
-    for area in (
-        "Africa",
-        "America",
-        "Antarctica",
-        "Arctic",
-        "Asia",
-        "Atlantic",
-        "Australia",
-        "Europe",
-        "Indian",
-        "Pacific",
-    )
-)
+_AREA = re.compile("(Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Europe|Indian|Pacific)/")
 
 
 @cache
 def zone_names() -> list[str]:
     """Return the names of the zones that a person may choose, such as "Asia/Tokyo", in order."""
-    return sorted(name for name in available_timezones() if name.startswith(_AREAS))
+    return sorted(name for name in available_timezones() if _AREA.match(name))
 
 
 def chosen_city() -> str:

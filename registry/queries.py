@@ -54,11 +54,6 @@ def channel(name: str) -> Channel:
     return Channel.named(known_channel(name))
 
 
-def channels() -> list[Channel]:
-    """Return the publishing state of internal, test and live, in that order."""
-    return Channel.all()
-
-
 def catalogue(name: str) -> list[wire.Entry]:
     """Return the list that phones on the named channel read, sorted by item.
 

@@ -11,7 +11,7 @@ from dashboard.decorators import SignedInRequest, form_on, page
 from dashboard.paging import requested_page
 from registry import queries
 from registry.errors import Conflict
-from registry.models import Controls, Kill, ListVersion, Offer, Recovery, Release
+from registry.models import Channel, Controls, Kill, ListVersion, Offer, Recovery, Release
 from registry.releases import rollback
 from registry.releases.cascade import Loss
 from registry.releases.formula_switch import refuse_same_position, switch_formulas
@@ -23,7 +23,7 @@ _MAX_SCHEDULED_SHOWN = 10
 def channel_list(request: SignedInRequest) -> HttpResponse:
     """Show every channel, live first, and the formulas switch."""
     context = {
-        "channels": list(reversed(queries.channels())),
+        "channels": list(reversed(Channel.all())),
         "formulas": Controls.current().formulas,
         "frozen": Recovery.pending(),
     }

@@ -7,8 +7,7 @@ from django.shortcuts import render
 from dashboard.decorators import SignedInRequest, page
 from dashboard.list_rows import release_rows
 from dashboard.paging import requested_page
-from registry import queries
-from registry.models import Controls, Event, Recovery, Release
+from registry.models import Channel, Controls, Event, Recovery, Release
 from registry.releases.load_reports import failing_full_releases
 from registry.releases.replacement import release_is_live, release_is_replaced
 
@@ -36,6 +35,7 @@ _PER_PACK_ACTIONS = ("released", "withdrawn", "cascaded")
 def home(request: SignedInRequest) -> HttpResponse:
     """Show the releases that need attention, the channels and the latest events."""
     rows = release_rows()
+    failing = failing_full_releases().filter(release_is_live())
     context = {
         "counts": _count_releases_by_group(),
         "held": rows.filter(_GROUPS["held"]).order_by("-id")[:_MAX_ROWS],
@@ -43,10 +43,8 @@ def home(request: SignedInRequest) -> HttpResponse:
         "waiting": rows.filter(_GROUPS["waiting"]).order_by("id")[:_MAX_ROWS],
         "rolling": rows.filter(_GROUPS["rolling"]).order_by("-approved")[:_MAX_ROWS],
         "live": rows.filter(_GROUPS["live"]).order_by("-since")[:_MAX_LIVE_ROWS],
-        "failing": failing_full_releases()
-        .filter(release_is_live())
-        .order_by("-reported_failing")[:_MAX_ROWS],
-        "channels": list(reversed(queries.channels())),
+        "failing": failing.order_by("-reported_failing")[:_MAX_ROWS],
+        "channels": list(reversed(Channel.all())),
         "formulas": Controls.current().formulas,
         "frozen": Recovery.pending(),
         "events": Event.objects.exclude(action__in=_PER_PACK_ACTIONS)[:_MAX_ROWS],

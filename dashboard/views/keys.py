@@ -4,8 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from dashboard.decorators import SignedInRequest, page
-from registry import queries
-from registry.models import Root, Token
+from registry.models import Channel, Root, Token
 from registry.policy import Action, require
 from registry.publishing.roots import newest_root
 
@@ -23,7 +22,7 @@ def keys_page(request: SignedInRequest) -> HttpResponse:
     context = {
         "installed": Root.objects.order_by("number").values_list("installed", flat=True).last(),
         "root": root,
-        "channels": list(reversed(queries.channels())),
+        "channels": list(reversed(Channel.all())),
         "tokens": valid_tokens.order_by("expires")[:_MAX_TOKENS_SHOWN],
     }
     return render(request, "dashboard/admin/keys.html", context)

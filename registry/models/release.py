@@ -100,9 +100,11 @@ class Release(models.Model):
         """Return its audience."""
         return Audience.from_json(self.audience)
 
-    def ends_before(self, other: "Release") -> bool:
-        """Return whether it is planned to have ended by the time that the other starts."""
-        return self.until is not None and other.starts is not None and self.until <= other.starts
+    def is_at_same_time_as(self, other: "Release") -> bool:
+        """Return whether neither release is planned to have ended by the time that the other starts."""
+        if self.until and other.starts and self.until <= other.starts:
+            return False
+        return not (other.until and self.starts and other.until <= self.starts)
 
     def time_in_stage(self, uptime: timedelta | None = None) -> timedelta:
         """Return for how long the current stage has been published and not held, with the registry up.

@@ -17,4 +17,6 @@ Whatever writes to the CDN holds `publisher_lock`, except `registry.patching`, w
 | `referenced_files` | Which files does a list lead to? |
 | `garbage_collection` | When is an unused file deleted? |
 | `verifying` | Does the CDN match the database, and how is it repaired? |
+| `reconciling` | How does the freeze after a restored backup end? |
+| `reach` | How is an offer in the database compared with one on the CDN? |
 """

@@ -44,18 +44,14 @@ def upload_entries(
 
     An item with no offers gets None. `before_each_file` is called before each signature and each upload.
     """
-    offers: list[Offer] = []
-    for item_offers in offers_by_item.values():
-        offers.extend(item_offers)
-    revisions, pins = _load_revisions_and_pins({offer.revision_id for offer in offers})
-    for offer in offers:
-        offer.revision = revisions[offer.revision_id]
+    offers = list(chain.from_iterable(offers_by_item.values()))
+    revisions, pins = _load_revisions_and_pins(offers)
 
     unsigned_offers = [offer for offer in offers if offer.envelope_id is None]
     envelope_paths = [offer.envelope_id for offer in offers if offer.envelope_id]
     envelopes = list(CdnFile.objects.filter(path__in=envelope_paths))
     envelopes += _sign_offers(unsigned_offers, root, before_each_file)
-    files = _asset_and_pack_files(revisions.values()) + envelopes
+    files = _asset_and_pack_files(revisions) + envelopes
     patches: PatchesByOffer = {}
     if name_patches:
         patches = find_patches_to_name(offers_by_item.values())
@@ -75,10 +71,7 @@ def upload_entries(
 
 def draft_entries(offers_by_item: Mapping[str, Sequence[Offer]]) -> dict[str, wire.Entry | None]:
     """Return the entries that these offers would make, to show to people. Nothing is signed or uploaded."""
-    offers = list(chain.from_iterable(offers_by_item.values()))
-    revisions, pins = _load_revisions_and_pins({offer.revision_id for offer in offers})
-    for offer in offers:
-        offer.revision = revisions[offer.revision_id]
+    _, pins = _load_revisions_and_pins(list(chain.from_iterable(offers_by_item.values())))
     return {item: _build_entry(item, item_offers, pins, {}) for item, item_offers in offers_by_item.items()}
 
 
@@ -94,17 +87,21 @@ def drop_revoked_envelopes(root: Root) -> None:
         revoked_offers.update(envelope=None)
 
 
-def _load_revisions_and_pins(revision_ids: set[int]) -> tuple[dict[int, Revision], PinsByRevision]:
-    """Load these revisions and all that they pin. Return them all by id, and what each of the first ones pins."""
+def _load_revisions_and_pins(offers: Sequence[Offer]) -> tuple[list[Revision], PinsByRevision]:
+    """Give each offer its revision. Return those revisions with all that they pin, and what each of them pins."""
+    revision_ids = {offer.revision_id for offer in offers}
     closure = Revision.closure.through.objects.filter(from_revision__in=revision_ids)
     id_pairs = list(closure.order_by("to_revision").values_list("from_revision", "to_revision"))
     pinned_ids = {pinned_id for _, pinned_id in id_pairs}
     rows = Revision.objects.select_related("item", "key").defer("report", "evidence")
     revisions = rows.in_bulk(revision_ids | pinned_ids)
+    for offer in offers:
+        offer.revision = revisions[offer.revision_id]
+
     pins = defaultdict(list)
     for revision_id, pinned_id in id_pairs:
         pins[revision_id].append(revisions[pinned_id])
-    return revisions, pins
+    return list(revisions.values()), pins
 
 
 def _asset_and_pack_files(revisions: Collection[Revision]) -> list[CdnFile]:

@@ -16,14 +16,13 @@ from packs.wire.paths import list_path
 from registry import clock
 from registry.audit import record_event
 from registry.locks import release_lock
-from registry.models import Blob, CdnFile, Head, Offer, Revision, Submission
+from registry.models import Blob, CdnFile, Channel, Head, Offer, Revision, Submission
 from registry.policy import OPERATOR, Principal
 from registry.publishing.files import batches, publisher_lock, remove
 from registry.publishing.lists import newest_list
 from registry.publishing.publisher import publish_pending
 from registry.publishing.read_cdn_heads import inspect_cdn_heads
 from registry.publishing.referenced_files import files_of_lists, files_of_packs, patches_of_head
-from registry.queries import channels
 from registry.releases.guards import refuse_frozen
 from registry.releases.publish_requests import request_new_heads
 from registry.storage import cdn_storage
@@ -108,7 +107,7 @@ def _find_lists_in_use(cutoff: datetime) -> tuple[set[str], set[str]]:
         content_lists.add(head.payload.content.hash)
         other_paths.add(list_path(head.payload.kills.hash))
         other_paths.update(patches_of_head(head.payload))
-    for channel in channels():
+    for channel in Channel.all():
         if channel.listed:
             content_lists.add(newest_list(channel).hash)
     return content_lists, other_paths

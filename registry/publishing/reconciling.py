@@ -264,9 +264,8 @@ def _find_cdn_only_offers(kept_offers: list[Offer], cdn_lists: CdnLists) -> list
                 reported_packs.add(offer.pack)
                 until_kept = None
                 for kept in kept_reaches.get(offer.pack, ()):
-                    if kept.limits.audience == reach.limits.audience and not kept.limits.outlasts(
-                        reach.limits
-                    ):
+                    has_same_audience = kept.limits.audience == reach.limits.audience
+                    if has_same_audience and not kept.limits.outlasts(reach.limits):
                         share_kept = kept.share
                         until_kept = kept.limits.until
                 dropped = CdnOnlyOffer(

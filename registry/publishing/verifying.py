@@ -64,7 +64,7 @@ def verify() -> Verification:
     storage = cdn_storage()
     findings: list[Finding] = []
     with publisher_lock():
-        channels = queries.channels()
+        channels = Channel.all()
         for channel in channels:
             findings.extend(_check_head(storage, channel))
         findings.extend(_check_conditional_writes(storage))

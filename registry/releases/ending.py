@@ -122,7 +122,7 @@ def extend(principal: Principal, release: Release, until: datetime) -> Release:
         _check_later_end(release, until)
         approvals = valid_extension_approvals(release)
         approvers = {approval.person for approval in approvals if approval.until == until}
-        approvals_needed = max(1, settings.PACKHOUSE_APPROVALS)
+        approvals_needed = settings.PACKHOUSE_APPROVALS
         if principal.person in approvers and len(approvers) < approvals_needed:
             found = f"{principal.name} has already approved that end for “{release}”"
             hint = "Ask another approver to approve the same end."

@@ -106,9 +106,7 @@ def _is_corrected_by(earlier: Release, later: Release) -> bool:
 
     It does not if it is for another audience, or for a time that does not overlap: that is a second event.
     """
-    if earlier.for_whom != later.for_whom:
-        return False
-    return not earlier.ends_before(later) and not later.ends_before(earlier)
+    return earlier.for_whom == later.for_whom and earlier.is_at_same_time_as(later)
 
 
 def _new_members(packs: Sequence[Revision]) -> list[Member]:

@@ -168,7 +168,7 @@ def review(release: Release) -> Review:
         fingerprint=current_fingerprint,
         obstacles=obstacles,
         approvals=valid_approvals(release, current_fingerprint),
-        approvals_needed=max(1, settings.PACKHOUSE_APPROVALS),
+        approvals_needed=settings.PACKHOUSE_APPROVALS,
     )
 
 
