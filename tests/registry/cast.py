@@ -1,15 +1,19 @@
-"""The people, authors and revisions that the registry's tests share.."""
+"""The people, authors and revisions that the registry's tests share."""
 
 import itertools
 import json
 from pathlib import Path
+from random import Random
+from types import SimpleNamespace
 
 import pytest
+from django.db import connection
 
 from packs.gate.report import Check, Report
 from packs.wire.fields import sha256
 from packs.wire.keys import PrivateKey
 from packs.wire.pack import AssetFile, Pack
+from packs.wire.root import ROLES
 from registry.embedded import make_first_root
 from registry.models import Author, AuthorKey, Blob, Item, Namespace, Person, Revision
 from registry.policy import Principal
@@ -17,6 +21,14 @@ from registry.policy import Principal
 PASSWORD = "correct horse battery"
 TINY_ARENA = Path(__file__).parents[2] / "examples/maps/tiny-arena.json"
 _serial = itertools.count()
+# On PostgreSQL each table starts at another thousand, so that a test notices an id of the wrong table.
+RESTART_IDS = {
+    "sqlite": "DELETE FROM sqlite_sequence",
+    "postgresql": """
+        SELECT setval(oid, 1000 * row_number() OVER (ORDER BY relname))
+        FROM pg_class WHERE relkind = 'S' AND relname ~ '^registry_'
+    """,
+}
 
 
 def make_person(name, *, approver=False, admin=False):
@@ -103,7 +115,25 @@ def tiny_arena(**changes):
 
 
 @pytest.fixture
-def root(db):
+def same_on_every_run(db, settings, monkeypatch):
+    """Fix all that goes into a hash, and so picks a bucket, a slot or a size: ids, packs, salts and keys."""
+    with connection.cursor() as cursor:
+        cursor.execute(RESTART_IDS[connection.vendor])
+    monkeypatch.setattr(f"{__name__}._serial", itertools.count())
+
+    chance = Random(0)
+    salts = SimpleNamespace(token_hex=lambda size: chance.randbytes(size).hex())
+    monkeypatch.setattr("registry.releases.rollouts.secrets", salts)
+
+    settings.SECRET_KEY = "fixed, as it picks the slots"
+    keys = Path(settings.PACKHOUSE_KEYS)
+    keys.mkdir()
+    for role in ROLES:
+        (keys / f"{role}.pem").write_bytes(PrivateKey(chance.randbytes(32)).to_pem())
+
+
+@pytest.fixture
+def root(same_on_every_run):
     """Keys in the test's own folder, and root 1."""
     make_first_root()
 

@@ -94,7 +94,7 @@ def test_reports_off_live_and_good_loads_of_a_sound_full_release_cost_no_write(
 
 
 def test_one_address_is_limited_for_a_minute_and_others_are_not(release, pack, settings, clock):
-    settings.PACKHOUSE_REPORTS_PER_MINUTE, settings.SECRET_KEY = 3, "fixed, as it picks the slots"
+    settings.PACKHOUSE_REPORTS_PER_MINUTE = 3
     for _ in range(3):
         report(pack, "loaded")
     with refused("too-many-reports"):

@@ -24,8 +24,7 @@ from tests.registry.releases.helpers import (
 TEN_THOUSAND = [f"device-{number}" for number in range(10_000)]
 
 
-def test_a_tenth_of_devices_are_included_and_all_of_them_stay_when_it_widens(agent, approver, monkeypatch):
-    monkeypatch.setattr("secrets.token_hex", lambda size: "5a" * size)
+def test_a_tenth_of_devices_are_included_and_all_of_them_stay_when_it_widens(agent, approver):
     release = go_live(agent, approver, make_revision(agent))
     first = reached("map/arena", 1, TEN_THOUSAND)
     widen(approver, release, 5000)
