@@ -11,7 +11,10 @@ def key_in(text):
 
 
 def code_of(key, *, later=0):
-    """A code counts once, so a second sign-in within 30 s takes the `later` one."""
+    """A code counts once, so a second sign-in within 30 s takes the `later` one.
+
+    That needs a clock that stands still. If the first code arrives a step late, the server expects the next to lag too.
+    """
     return f"{totp(key, drift=later):06}"
 
 

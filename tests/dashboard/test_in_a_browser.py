@@ -1,6 +1,7 @@
 """Chromium, at a desk and on a phone."""
 
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from registry.models import Event, Preview
@@ -41,7 +42,10 @@ def set_up_second_factor(tab):
 
 
 @at_both_widths
-def test_an_approver_signs_in_reviews_approves_widens_pulls_back_and_kills(tab, agent, approver, settings):
+def test_an_approver_signs_in_reviews_approves_widens_pulls_back_and_kills(
+    tab, agent, approver, settings, time_machine
+):
+    time_machine.move_to(timezone.now(), tick=False)
     settings.PACKHOUSE_SECOND_FACTOR = True
     pack = arena(agent, assets={"theme": beep()})
     ask(agent, pack, name="First map")

@@ -70,7 +70,7 @@ def test_taps_at_once_turn_the_second_factor_on_and_then_use_one_recovery_code(a
 
 def test_a_wrong_password_counts_once_for_a_tap_that_was_waiting_and_again_for_a_later_one(approver):
     sending = Sending.of(Visitor().open("/"), "/login/", username="approver", password="wrong")
-    before_the_answer = later(seconds=0)
+    before_the_answer = time_machine.travel(timezone.now(), tick=False)
     sending.send()
     with before_the_answer:
         assert "do not match" in sending.send().text

@@ -2,15 +2,14 @@ from datetime import timedelta
 from io import StringIO
 
 import pytest
-import time_machine
 from django.core.management import call_command
-from django.utils import timezone
 from django_otp.plugins.otp_static.models import StaticDevice
 
 from dashboard import second_factor
 from tests.dashboard.codes import code_of, enrol
 from tests.dashboard.pages import Visitor
 from tests.registry.cast import PASSWORD
+from tests.registry.releases.conftest import clock  # noqa: F401
 
 
 @pytest.fixture
@@ -56,12 +55,12 @@ def test_what_is_stored_of_a_recovery_code_is_no_code(enrolled):
     assert give("aaaabbbbccccdddd").path == "/login/code/"
 
 
-def test_after_a_wrong_code_even_the_right_one_must_wait(enrolled):
-    with time_machine.travel(timezone.now(), tick=False) as clock:
-        give("000000")
-        assert "Wait 1 s" in give(code_of(enrolled[0], later=1)).text
-        clock.shift(timedelta(seconds=2))
-        assert give(code_of(enrolled[0], later=1)).path == "/library/"
+def test_after_a_wrong_code_even_the_right_one_must_wait(enrolled, time_machine):
+    give("000000")
+
+    assert "Wait 1 s" in give(code_of(enrolled[0], later=1)).text
+    time_machine.shift(timedelta(seconds=2))
+    assert give(code_of(enrolled[0], later=1)).path == "/library/"
 
 
 def test_a_wrong_first_code_turns_nothing_on(approver):

@@ -11,6 +11,7 @@ from registry.intake.checking import check_pending
 from registry.models import Blob, Submission
 from tests.registry.api.calls import Caller, refusal
 from tests.registry.cast import make_author, make_revision, tiny_arena
+from tests.registry.releases.conftest import clock  # noqa: F401
 
 
 @pytest.fixture
@@ -106,7 +107,6 @@ def test_a_refused_submission_that_is_sent_again_counts_towards_the_day(
     flooder, checked, settings, time_machine
 ):
     settings.PACKHOUSE_SUBMISSIONS_PER_DAY = 2
-    time_machine.move_to(flooder.token.created, tick=False)
     for _ in range(2):
         assert send(flooder, "a1").status_code == 202
         check_pending()
