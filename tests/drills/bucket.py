@@ -7,7 +7,7 @@ import os
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Literal
@@ -41,9 +41,11 @@ _CODES = {
 class Bucket(ThreadingHTTPServer):
     daemon_threads = True
 
-    def __init__(self, s3_port: int) -> None:
+    def __init__(self, s3_port: int, *, is_atomic: bool) -> None:
         super().__init__(("127.0.0.1", 0), _Proxy)
         self.s3_port = s3_port
+        # moto tests a write's condition and writes in two steps, so two racing writes could both pass.
+        self.one_at_a_time = nullcontext() if is_atomic else threading.Lock()
         self.endpoint = f"http://127.0.0.1:{self.server_port}"
         # Asked about each request, with its method and the CDN's path.
         self.fault: Callable[[str, str], Fault] = lambda method, path: None
@@ -83,11 +85,11 @@ class _Proxy(BaseHTTPRequestHandler):
             self._answer(fault, {"Content-Length": str(len(error))}, b"" if self.command == "HEAD" else error)
             return
         upstream = http.client.HTTPConnection("127.0.0.1", self.server.s3_port, timeout=30)
-        upstream.request(
-            self.command, self.path, body, {k: v for k, v in self.headers.items() if k != "Expect"}
-        )
-        with upstream.getresponse() as answer:
-            data = answer.read()
+        forwarded = {name: value for name, value in self.headers.items() if name != "Expect"}
+        with self.server.one_at_a_time:
+            upstream.request(self.command, self.path, body, forwarded)
+            with upstream.getresponse() as answer:
+                data = answer.read()
         if fault is None:
             length = {} if self.command == "HEAD" else {"Content-Length": str(len(data))}
             headers = {k: v for k, v in answer.getheaders() if k not in ("Connection", "Transfer-Encoding")}
@@ -112,7 +114,7 @@ class _Proxy(BaseHTTPRequestHandler):
 def running_bucket() -> Iterator[Bucket]:
     """The caller has put `AWS_ENVIRONMENT` in the environment."""
     minio = os.environ.get("DRILLS_MINIO")
-    with _minio(minio) if minio else _moto() as port, Bucket(port) as bucket:
+    with _minio(minio) if minio else _moto() as port, Bucket(port, is_atomic=bool(minio)) as bucket:
         threading.Thread(target=bucket.serve_forever, daemon=True).start()
         try:
             yield bucket

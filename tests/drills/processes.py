@@ -1,5 +1,6 @@
 """Programs that the drills start, wait for and end."""
 
+import itertools
 import os
 import resource
 import shutil
@@ -16,6 +17,8 @@ from registry.demo.demo_registry import UnexpectedResult
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 120
+# The system gives other programs ports from 32768 up. Each process counts from its own start below that.
+_ports = itertools.count(12_000 + os.getpid() % 1000 * 20)
 
 
 def find_program(name: str) -> str | None:
@@ -25,8 +28,11 @@ def find_program(name: str) -> str | None:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    """A port that this process has not used before, and that stays free while its service is down."""
+    while True:
+        port = next(_ports)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def is_listening(port: int) -> bool:

@@ -10,8 +10,9 @@ from tests.drills.processes import until
 from tests.drills.scene import Scene
 from tests.drills.stack import REGISTRY_PROCESSES
 
-_STAGE_SECONDS = 8
-_EVENT_SECONDS = 20
+# After the restart, six phones must report within what is left of it, even on a busy machine.
+_STAGE_SECONDS = 20
+_MIN_EVENT_SECONDS = 20
 
 
 def web_down_in_a_stage(scene: Scene) -> None:
@@ -75,10 +76,13 @@ def clock_jumped(scene: Scene) -> None:
 
 def end_in_an_outage(scene: Scene) -> None:
     """The whole registry down when an event ends"""
+    started = time.monotonic()
     ordinary = scene.go_live(scene.write("pumpkin-patch"))
+    # The event must reach the phones before it ends, however slow the machine is today.
+    event_seconds = max(3 * (time.monotonic() - started), _MIN_EVENT_SECONDS)
     file = scene.write("pumpkin-patch", title="Haunted")
     event = scene.publish(file)
-    end = datetime.now(UTC) + timedelta(seconds=_EVENT_SECONDS)
+    end = datetime.now(UTC) + timedelta(seconds=event_seconds)
     scene.approve(scene.agent.studio("request-live", file, "--until", end.isoformat())["review_url"])
     scene.phones.until_all_have(event)
 
