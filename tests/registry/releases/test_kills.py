@@ -1,7 +1,3 @@
-import json
-
-import pytest
-
 from packs.wire.channels import CHANNELS
 from packs.wire.fields import sha256
 from packs.wire.paths import asset_path, pack_path
@@ -10,8 +6,6 @@ from registry.publishing.publisher import publish_pending
 from registry.releases.formula_switch import switch_formulas
 from registry.releases.internal_and_test import release_to_channel
 from registry.releases.kills import kill, preview_kill, refuse_killed
-from registry.storage.interface import StorageError
-from tests.packs.phone.server import Handler, Server
 from tests.registry.cast import make_revision
 from tests.registry.releases.helpers import (
     EVERYONE,
@@ -19,26 +13,10 @@ from tests.registry.releases.helpers import (
     cdn_folder,
     go_live,
     kill_now,
-    on_cdn,
     published,
     refused,
     state_of,
 )
-
-
-class Purger(Handler):
-    def do_POST(self):
-        urls = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["files"]
-        self.server.purged += [url.partition("/cdn/")[2] for url in urls]
-        self.answer(self.server.report_status, b'{"success": true}')
-
-
-@pytest.fixture
-def cloudflare(settings):
-    with Server({}) as server:
-        server.RequestHandlerClass, server.report_status, server.purged = Purger, 200, []
-        settings.PACKHOUSE_CLOUDFLARE_API, settings.PACKHOUSE_CLOUDFLARE_ZONE = server.url, "zone"
-        yield server
 
 
 def has_asset(data):
@@ -105,21 +83,6 @@ def test_a_killed_pack_and_its_unshared_assets_leave_the_cdn(agent, approver):
     kill_now(approver, other)
     publish_pending()
     assert [has_asset(data) for data in (b"shared", b"idle")] == [False, True]
-
-
-def test_heads_and_killed_files_are_purged_and_a_failed_purge_is_tried_again(agent, approver, cloudflare):
-    revision = make_revision(agent, assets={"art": b"art"})
-    go_live(agent, approver, revision)
-    assert "h/live.json" in cloudflare.purged
-    kill_now(approver, revision)
-    cloudflare.report_status = 500
-    with pytest.raises(StorageError):
-        publish_pending()
-    assert on_cdn().killed == {revision.hash}
-
-    cloudflare.report_status, cloudflare.purged = 200, []
-    publish_pending()
-    assert cloudflare.purged == [pack_path(revision.hash), asset_path(sha256(b"art"))]
 
 
 def test_the_formulas_switch_reaches_every_head(agent, approver):

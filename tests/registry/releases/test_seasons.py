@@ -1,7 +1,4 @@
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
 from registry.models import Approval
 from registry.releases.pull_back import pull_back, pull_back_release
@@ -14,16 +11,13 @@ from tests.registry.releases.helpers import (
     after,
     ask,
     go_live,
+    in_days,
     kill_now,
     on_cdn,
     published,
     refused,
     state_of,
 )
-
-
-def in_days(days):
-    return timezone.now() + timedelta(days=days)
 
 
 def sizes_taken(**device):

@@ -1,9 +1,10 @@
-from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
 from django.db import connection
 
+from packs.wire.fields import sha256
+from packs.wire.paths import asset_path, pack_path
 from registry.publishing.files import publisher_lock
 from registry.publishing.publisher import publish_pending
 from registry.storage.cloudflare import purge
@@ -38,16 +39,17 @@ def test_a_request_names_at_most_a_hundred_files(cloudflare):
 
 
 def test_a_kill_goes_out_while_purging_fails_and_its_files_are_purged_later(cloudflare, agent, approver):
-    go_live(agent, approver, revision := make_revision(agent))
+    go_live(agent, approver, revision := make_revision(agent, assets={"art": b"art"}))
     assert "https://content.example.com/h/live.json" in cloudflare.batches[-1]
     cloudflare.working = False
     kill_now(approver, revision)
-    with suppress(StorageError):
+    with pytest.raises(StorageError):
         publish_pending()
     assert on_cdn().killed == {revision.hash}
     cloudflare.working = True
     publish_pending()
-    assert cloudflare.batches[-1] == [f"https://content.example.com/p/{revision.hash}.sbp"]
+    purged = [url.removeprefix("https://content.example.com/") for url in cloudflare.batches[-1]]
+    assert purged == [pack_path(revision.hash), asset_path(sha256(b"art"))]
 
 
 def test_no_purge_keeps_the_next_kill_waiting(transactional_db, settings, agent, approver):
