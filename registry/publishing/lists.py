@@ -38,16 +38,18 @@ class _ListChanges:
     pages: Mapping[int, Mapping[str, list[Offer]]]
 
 
+def is_list_out_of_date(channel: Channel) -> bool:
+    """Return whether, as of now, the channel has a change that its newest list lacks."""
+    return Channel.objects.filter(name=channel.name, wanted__gt=channel.listed).exists()
+
+
 def update_list(
     storage: Storage, channel: Channel, root: Root, *, before_each_file: Callable[[], None]
-) -> bool:
-    """Upload and record the channel's new list. Return False if the list was already up to date."""
-    is_out_of_date = Channel.objects.filter(name=channel.name, wanted__gt=channel.listed).exists()
-    if not is_out_of_date:
-        return False
+) -> ListRef:
+    """Upload and record the channel's new list, and return a head's reference to it."""
     changes = _read_changes(channel)
     pages = _load_page_refs(channel)
-
+    changed_pages: _PartsByPage = {}
     files = []
     for number, offers_by_item in changes.pages.items():
         has_room = _total_size(pages) < MAX_LIST_BYTES_WITH_PATCHES
@@ -57,17 +59,21 @@ def update_list(
         old_parts = [read_recorded_list(part.hash) for part in pages[number]]
         new_parts = patch_page(old_parts, entries)
         files += [new_list_file(part) for part in new_parts]
-        pages[number] = [PageRef.of(part) for part in new_parts]
+        refs = [PageRef.of(part) for part in new_parts]
+        if refs != pages[number]:
+            pages[number] = refs
+            changed_pages[number] = refs
+
     content_list = _write_checked_list(pages)
     files.append(new_list_file(content_list))
     upload(storage, files)
 
     with transaction.atomic():
-        _record_pages(channel, changes, pages)
-        _record_version(channel, changes, content_list)
+        _record_pages(channel, changed_pages)
+        version = _record_version(channel, changes, content_list)
         channel.listed = changes.wanted
         channel.save(update_fields=["listed"])
-    return True
+    return version.ref
 
 
 def newest_list(channel: Channel) -> ListRef:
@@ -87,24 +93,28 @@ def _read_changes(channel: Channel) -> _ListChanges:
         slots = list(stale_slots.select_related("item").order_by("item"))
         _assign_pages(channel, [slot for slot in slots if slot.page is None])
         offers_by_item_id = group_by_item(standing.filter(item__in=stale_slots.values("item")))
-        _prefetch_releases(offers_by_item_id)
-    pages: dict[int, dict[str, list[Offer]]] = defaultdict(dict)
-    for slot in slots:
-        assert slot.page is not None
-        pages[slot.page][slot.item.name] = listed_offers(channel.wire_name, offers_by_item_id[slot.item_id])
+
+        pages: dict[int, dict[str, list[Offer]]] = defaultdict(dict)
+        all_listed = []
+        for slot in slots:
+            assert slot.page is not None
+            listed = listed_offers(channel.wire_name, offers_by_item_id[slot.item_id])
+            pages[slot.page][slot.item.name] = listed
+            all_listed += listed
+        _prefetch_releases(all_listed)
     return _ListChanges(channel.wanted, pages)
 
 
-def _prefetch_releases(offers_by_item_id: Mapping[int, list[Offer]]) -> None:
+def _prefetch_releases(offers: list[Offer]) -> None:
     """Load the release and its approvals for each offer that is in a rollout or has no envelope yet.
 
     Call this under the release lock: a release that is pulled back and approved again has new approvals.
     """
     offers_to_load = []
-    for offers in offers_by_item_id.values():
-        for offer in offers:
-            if offer.release_id and (offer.share < BUCKETS or not offer.envelope_id):
-                offers_to_load.append(offer)
+    for offer in offers:
+        if offer.release_id and (offer.share < BUCKETS or not offer.envelope_id):
+            offers_to_load.append(offer)
+
     # Django would prefetch the releases with one OR for each, and SQLite refuses 1,000 of those.
     release_ids = {offer.release_id for offer in offers_to_load}
     releases = Release.objects.prefetch_related("approvals").in_bulk(release_ids)
@@ -153,18 +163,18 @@ def _write_checked_list(pages: _PartsByPage) -> bytes:
     return write_content_list(parts)
 
 
-def _record_pages(channel: Channel, changes: _ListChanges, pages: _PartsByPage) -> None:
+def _record_pages(channel: Channel, changed_pages: _PartsByPage) -> None:
     """Replace the database's rows for the pages that changed."""
-    Page.objects.filter(channel=channel.name, number__in=changes.pages).delete()
+    Page.objects.filter(channel=channel.name, number__in=changed_pages).delete()
     rows = []
-    for number in changes.pages:
-        for part, file in enumerate(pages[number]):
+    for number, parts in changed_pages.items():
+        for part, file in enumerate(parts):
             rows.append(Page(channel=channel.name, number=number, part=part, hash=file.hash, size=file.size))
     Page.objects.bulk_create(rows)
 
 
-def _record_version(channel: Channel, changes: _ListChanges, content_list: bytes) -> None:
-    """Record the content list under the next version number, unless it is the same as the last version."""
+def _record_version(channel: Channel, changes: _ListChanges, content_list: bytes) -> ListVersion:
+    """Return the content list's version. That is a new one, unless the list is the same as the last version."""
     # After a restore, the CDN has a version that this database never made. The next number must be above it.
     version_on_cdn = 0
     if channel.head:
@@ -173,13 +183,13 @@ def _record_version(channel: Channel, changes: _ListChanges, content_list: bytes
     last_version = last.version if last else 0
     ref = ListRef.of(content_list, max(last_version, version_on_cdn) + 1)
     if last and last.hash == ref.hash and last.version >= version_on_cdn:
-        return
+        return last
 
     offers_by_item: dict[str, list[Offer]] = {}
     for page in changes.pages.values():
         offers_by_item.update(page)
     named_items = sorted(offers_by_item)[:_MAX_NAMED_CHANGES]
-    ListVersion.objects.create(
+    return ListVersion.objects.create(
         channel=channel.name,
         version=ref.version,
         hash=ref.hash,

@@ -19,6 +19,7 @@ from django.utils import timezone
 
 from packs.base.findings import Failure
 from packs.wire.channels import CHANNELS
+from packs.wire.head import ListRef
 from packs.wire.root import Root
 from registry import models
 from registry.locks import release_lock
@@ -27,7 +28,7 @@ from registry.publishing.entries import drop_revoked_envelopes
 from registry.publishing.files import publisher_lock
 from registry.publishing.heads import ChannelHead, update_head
 from registry.publishing.kills_to_cdn import lacks_urgent_change, remove_killed_files
-from registry.publishing.lists import newest_list, update_list
+from registry.publishing.lists import is_list_out_of_date, newest_list, update_list
 from registry.publishing.purging import PendingPurge
 from registry.publishing.read_cdn_heads import inspect_cdn_heads
 from registry.publishing.roots import newest_root
@@ -123,23 +124,25 @@ class _PublisherRun:
             if channel.error:
                 Channel.objects.filter(name=channel.name).update(error="")
             return
-        self._update_list(channel)
+        content = self._update_list(channel)
         has_changes = channel.published < channel.listed
         # A cancelled start or a collection leaves the list as it was, but still needs a new head.
         # Otherwise the CDN could not show that a backup from before the change is out of date.
         needs_new_head = has_changes and not cdn_head.written
-        update_head(self.storage, cdn_head, self.root, newest_list(channel), force=needs_new_head)
+        update_head(self.storage, cdn_head, self.root, content, force=needs_new_head)
         if has_changes or channel.error:
             _mark_channel_published(channel)
 
-    def _update_list(self, channel: Channel) -> None:
-        """Build and upload the channel's list, and do so again if more changes came meanwhile."""
+    def _update_list(self, channel: Channel) -> ListRef:
+        """Build and upload the channel's list, and do so again if more changes came meanwhile. Return the newest."""
+        built = None
         for _ in range(_MAX_LIST_BUILDS):
-            was_built = update_list(
+            if not is_list_out_of_date(channel):
+                break
+            built = update_list(
                 self.storage, channel, self.root, before_each_file=self._publish_urgent_changes
             )
-            if not was_built:
-                return
+        return built or newest_list(channel)
 
     def _publish_urgent_changes(self) -> None:
         """Publish any new kill or change of the formulas switch at once, in the middle of a long upload."""
