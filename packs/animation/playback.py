@@ -109,20 +109,20 @@ class Playback:
         return tuple(story_ticks)
 
     @property
-    def playing_length(self) -> int:
+    def screen_length(self) -> int:
         """Return the length on screen, with slow motion."""
         return len(self.story_ticks) - 1
 
     def story_tick(self, screen_tick: int) -> int:
         """Return the story tick that is shown at this screen tick. Past the end, the last one holds."""
-        return self.story_ticks[min(screen_tick, self.playing_length)]
+        return self.story_ticks[min(screen_tick, self.screen_length)]
 
     def screen_tick(self, tick: int) -> int:
         """Return the first screen tick by which the story has reached this tick."""
         for screen_tick, story_tick in enumerate(self.story_ticks):
             if story_tick >= tick:
                 return screen_tick
-        return self.playing_length
+        return self.screen_length
 
     def _speed_at(self, tick: int) -> int:
         """Return how fast the story runs at this tick: `PLAIN_ONE`, unless it is in slow motion."""

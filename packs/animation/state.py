@@ -53,7 +53,7 @@ def state_record(performance: Performance, tick: int) -> Record:
         "tick": tick,
         "storyLength": playback.length,
         "screenTick": playback.screen_tick(tick),
-        "screenLength": playback.playing_length,
+        "screenLength": playback.screen_length,
         "view": _view(performance, tick),
         "barHeight": performance.camera.bar_height(tick),
         "actors": [_actor(performance, actor, tick) for actor in actors],

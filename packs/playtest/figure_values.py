@@ -76,7 +76,7 @@ def readings_of(performance: Performance, block_id: str, tick: int) -> Readings:
     if "mark" in behaviours:
         readings["event"] = Reading(behaviours["mark"].slots["event"] or "")
     if "running-time" in behaviours:
-        readings["onScreen"] = Reading(playback.playing_length, "time")
+        readings["onScreen"] = Reading(playback.screen_length, "time")
     return readings
 
 

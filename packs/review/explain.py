@@ -143,8 +143,8 @@ def _size_or_length(content: Content) -> str:
     """Return in words how long a document plays, or else how large its frame is. It may have neither."""
     if any(content.having("running-time")):
         playback = Playback(content, Conditions())
-        length = f"{format_seconds(playback.playing_length)} long"
-        if playback.playing_length != playback.length:
+        length = f"{format_seconds(playback.screen_length)} long"
+        if playback.screen_length != playback.length:
             length += (
                 f" on screen ({format_seconds(playback.length)} of story time, in which its blocks are timed)"
             )

@@ -11,7 +11,7 @@ from packs.engine.kinds import KINDS, Kind
 from packs.engine.profile import Profile
 from packs.engine.templates import find_templates
 from packs.gate.run import run_gate
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from studio_cli.folder.workspace import Workspace
 
 # The share of a full jump that a player makes without care.
@@ -22,7 +22,7 @@ _ROUNDING_MILLIMETRES = 100
 def playbook_facts(workspace: Workspace, kinds: Sequence[Kind]) -> dict[str, str]:
     """Return the text for each placeholder in the playbooks of these kinds, by the placeholder's name."""
     profile = workspace.profile
-    facts = {"profile": profile.name, **_fighter_facts(Fighter.of(profile)), **_limit_facts(profile)}
+    facts = {"profile": profile.name, **_fighter_facts(FighterSpec.of(profile)), **_limit_facts(profile)}
     facts["playbooks"] = ", ".join(f"[{kind}](playbooks/{kind}.md)" for kind in kinds)
     facts["folders"] = ", ".join(f"`{KINDS[kind].folder}/`" for kind in kinds)
     example = KINDS[kinds[0]]
@@ -33,7 +33,7 @@ def playbook_facts(workspace: Workspace, kinds: Sequence[Kind]) -> dict[str, str
     return facts
 
 
-def _fighter_facts(fighter: Fighter) -> dict[str, str]:
+def _fighter_facts(fighter: FighterSpec) -> dict[str, str]:
     """Return the placeholders for a fighter's size, movement and health."""
     jump_length = estimate_jump_length(fighter, fighter.jump_height)
     return {

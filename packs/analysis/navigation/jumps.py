@@ -7,7 +7,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.fighters.jump import drop_in, fall_in, ticks_to_fall
 
 # A jump or a fall is followed in steps of this many ticks.
@@ -21,7 +21,9 @@ class RisingStep(NamedTuple):
     height: int
 
 
-def estimate_jump_length(fighter: Fighter, jump_height: int, *, rise: int = 0, lost_ticks: int = 0) -> int:
+def estimate_jump_length(
+    fighter: FighterSpec, jump_height: int, *, rise: int = 0, lost_ticks: int = 0
+) -> int:
     """Return how far a running jump goes in open air, if it lands `rise` above its take-off.
 
     `lost_ticks` is taken off the time in the air.
@@ -59,7 +61,7 @@ def rising_steps(jump_height: int, gravity: int) -> tuple[RisingStep, ...]:
     return tuple(steps)
 
 
-def falling_heights(top: int, fighter: Fighter) -> Iterator[int]:
+def falling_heights(top: int, fighter: FighterSpec) -> Iterator[int]:
     """Yield a fighter's height after each step of a fall from rest, without end. Each is below the one before."""
     y = top
     for tick in count(TICKS_PER_STEP, TICKS_PER_STEP):

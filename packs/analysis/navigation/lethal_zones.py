@@ -6,7 +6,7 @@ from packs.analysis.map_model import MapModel
 from packs.analysis.navigation.mover_positions import MoverPositions
 from packs.base.fixed import clamp
 from packs.base.units import TICKS_PER_SECOND
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.maps.geometry import Box, Pose
 from packs.runtime.maps.shapes import Shape
 from packs.runtime.maps.static_block import StaticBlock
@@ -50,7 +50,7 @@ def find_lethal_zone(hazard: MoverPositions, model: MapModel) -> Shape:
     return Shape((line.outline,))
 
 
-def kills_at_once(hazard: StaticBlock, fighter: Fighter) -> bool:
+def kills_at_once(hazard: StaticBlock, fighter: FighterSpec) -> bool:
     """Return whether a hazard kills at a touch, or wounds so fast that it makes no difference."""
     damage = hazard.slots["hazard"]["damage"]
     return not damage or damage >= _DEADLY_KILLS_PER_SECOND * fighter.health
@@ -89,7 +89,7 @@ def _find_cycle(hazard: MoverPositions, model: MapModel) -> _Cycle | None:
     return None
 
 
-def _can_run_through(hazard: StaticBlock, width: int, cycle: _Cycle, fighter: Fighter) -> bool:
+def _can_run_through(hazard: StaticBlock, width: int, cycle: _Cycle, fighter: FighterSpec) -> bool:
     """Return whether a fighter who starts as a hazard begins to rest gets across it alive."""
     damage = hazard.slots["hazard"]["damage"]
     ticks_of_damage = 0

@@ -72,7 +72,7 @@ def _check_cast(film: Performance) -> Check:
 def _check_length(film: Performance, max_ticks: int) -> Check:
     """Check that the film is short enough, both on screen and in story time."""
     story_length = film.playback.length
-    screen_length = film.playback.playing_length
+    screen_length = film.playback.screen_length
     lengths = f"{seconds(screen_length)} on screen and {seconds(story_length)} of story time"
     summary = f"{lengths}, of {seconds(max_ticks)} allowed."
     excess = max(story_length, screen_length) - max_ticks

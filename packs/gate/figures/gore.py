@@ -92,7 +92,7 @@ def check_gore_parity(content: Content, levels: Levels) -> Check:
         findings += _find_different_endings(weakest, best, "from one phone to the next")
     rows: list[Row] = []
     for level, film in levels.items():
-        rows.append({"level": level, "ticks": film.playback.playing_length})
+        rows.append({"level": level, "ticks": film.playback.screen_length})
     summary = "The length, the marks and where survivors end must be the same for every player."
     return Check.of("gore-parity", summary, without_repeats(findings), rows)
 
@@ -100,7 +100,7 @@ def check_gore_parity(content: Content, levels: Levels) -> Check:
 def _length_and_marks(film: Performance) -> tuple[int, list[tuple[str, Slots]]]:
     """Return the length on screen, and each mark's id and slots, to compare with another version's."""
     marks = [(mark.id, mark.slots) for mark in film.playback.timed_behaviours("mark")]
-    return film.playback.playing_length, marks
+    return film.playback.screen_length, marks
 
 
 def _different_timing_finding(film: Performance, compared: str) -> Finding:

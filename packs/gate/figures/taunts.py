@@ -47,7 +47,7 @@ def taunt_checks(content: Content, *, formulas: bool) -> Iterator[Check]:
     def find_in_all(find: Callable[[Performance, Limits], Iterator[Finding]]) -> list[Finding]:
         return find_in_versions(versions, lambda taunt: find(taunt, limits))
 
-    longest = max(taunt.playback.playing_length for taunt in versions)
+    longest = max(taunt.playback.screen_length for taunt in versions)
     summary = f"{seconds(longest)}, of {seconds(limits['ticks'])} allowed."
     yield Check.of("length", summary, find_in_all(_find_too_long))
 
@@ -83,7 +83,7 @@ def _describe_rest_limits(limits: Limits) -> str:
 
 def _find_too_long(taunt: Performance, limits: Limits) -> Iterator[Finding]:
     """Yield a finding if the taunt lasts too long on screen."""
-    length = taunt.playback.playing_length
+    length = taunt.playback.screen_length
     if length <= limits["ticks"]:
         return
     max_length = seconds(limits["ticks"])

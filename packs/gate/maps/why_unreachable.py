@@ -10,7 +10,7 @@ from packs.analysis.navigation.surface_map import SurfaceMap
 from packs.analysis.navigation.surfaces import Surface
 from packs.base.fixed import clamp
 from packs.gate.maps.wording import metres
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.static_block import StaticBlock
 
@@ -123,7 +123,7 @@ def _easiest_jumps(
     return jumps[:_MAX_JUMPS]
 
 
-def _measure_jump(source: Surface, target: Surface, fighter: Fighter) -> _Jump:
+def _measure_jump(source: Surface, target: Surface, fighter: FighterSpec) -> _Jump:
     """Return by how much a surface is too high and too far for a jump, or a bounce, from another."""
     jump_height = source.jump_height
     if "launch" in source.block.slots:
@@ -221,7 +221,7 @@ def _explain_door(surface_map: SurfaceMap, door: StaticBlock) -> Cause:
     return Cause(path, f"{door.id} is shut, and no wire opens it", hint)
 
 
-def _explain_failed_jump(jump: _Jump, fighter: Fighter) -> Cause:
+def _explain_failed_jump(jump: _Jump, fighter: FighterSpec) -> Cause:
     """Return why a jump fails that has nothing in its way."""
     source = jump.source
     target = jump.target

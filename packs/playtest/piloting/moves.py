@@ -7,7 +7,7 @@ from packs.analysis.rounding import ceil_div
 from packs.base.fixed import clamp, sign
 from packs.base.units import TICKS_PER_SECOND
 from packs.playtest.piloting.guide import Option
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.fighters.state import FighterState, Mode
 
 # A move along a link runs this far at most to its take-off. A longer way is covered by plain runs first.
@@ -57,7 +57,7 @@ class Strike:
     ticks: int
 
     @classmethod
-    def to_break(cls, health: int, fighter: Fighter) -> "Strike":
+    def to_break(cls, health: int, fighter: FighterSpec) -> "Strike":
         """Return the strike that is long enough to break something of this health."""
         return cls(ceil_div(health, fighter.blow) * fighter.blow_ticks)
 
@@ -74,7 +74,7 @@ Move = Wait | Run | Hop | Drop | Strike | Follow
 
 
 def moves_for(
-    option: Option, state: FighterState, offset_x: int, fighter: Fighter, spare_ticks: int
+    option: Option, state: FighterState, offset_x: int, fighter: FighterSpec, spare_ticks: int
 ) -> list[Move]:
     """Return the moves that carry out an option, likeliest first.
 

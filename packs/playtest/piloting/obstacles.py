@@ -1,6 +1,6 @@
 """Finds what is in a fighter's way."""
 
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.fighters.state import FighterState
 from packs.runtime.fighters.surroundings import Surroundings
 from packs.runtime.maps.running_block import RunningBlock
@@ -15,7 +15,7 @@ def health_of(block: RunningBlock) -> int | None:
     return health
 
 
-def blocker_of(state: FighterState, fighter: Fighter, surroundings: Surroundings) -> RunningBlock | None:
+def blocker_of(state: FighterState, fighter: FighterSpec, surroundings: Surroundings) -> RunningBlock | None:
     """Return the solid that a fighter's face is against. One that can change comes before one that cannot."""
     box = fighter.above_knees(state.x + _REACH * state.facing, state.y)
     blocker = None

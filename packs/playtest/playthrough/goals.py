@@ -6,7 +6,7 @@ from typing import Protocol
 from packs.analysis.navigation.graph import Spot
 from packs.base.fixed import clamp
 from packs.playtest.piloting.guide import Guide
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.fighters.state import FighterState, Mode
 from packs.runtime.maps.definition import Spawn
 from packs.runtime.maps.geometry import Box
@@ -31,7 +31,7 @@ class ReachSpawn:
     """Stand at a spawn."""
 
     spawn: Spawn
-    fighter: Fighter
+    fighter: FighterSpec
 
     def spots(self, guide: Guide) -> list[Spot]:
         x = self.spawn.x
@@ -50,7 +50,7 @@ class Touch:
     """Be where a block can be trodden on, pressed or struck."""
 
     block: RunningBlock
-    fighter: Fighter
+    fighter: FighterSpec
     # With True the fighter must be at rest there, and not only pass through the air.
     standing: bool = False
 

@@ -30,7 +30,7 @@ def film_reel(content: Content, options: Options) -> Reel:
         return film_scene(film, playback.story_tick(screen_tick), options)
 
     poster = playback.screen_tick(_poster_story_tick(playback))
-    return Reel(length=playback.playing_length, poster=poster, scene=scene)
+    return Reel(length=playback.screen_length, poster=poster, scene=scene)
 
 
 def _poster_story_tick(playback: Playback) -> int:

@@ -74,7 +74,7 @@ def taunt_reel(content: Content, options: Options) -> Reel:
         return showroom.scene(cards, options.aspect)
 
     aspect = showroom.aspect([space.right - space.left for space in spaces.values()])
-    return Reel(length=playback.playing_length, poster=_poster_tick(taunt), scene=scene, aspect=aspect)
+    return Reel(length=playback.screen_length, poster=_poster_tick(taunt), scene=scene, aspect=aspect)
 
 
 def _versions_by_caption(taunt: Performance) -> dict[str, Performance]:

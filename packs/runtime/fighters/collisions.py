@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from packs.base.fixed import sign, toward_zero
 from packs.base.units import PLAIN_ONE
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.fighters.surroundings import Piece, Surroundings
 
 
@@ -25,7 +25,7 @@ class Space:
     __slots__ = ("_fighter", "_half_width", "_height", "ledges", "solids")
 
     def __init__(
-        self, surroundings: Surroundings, fighter: Fighter, x: int, y: int, across: int, up_or_down: int
+        self, surroundings: Surroundings, fighter: FighterSpec, x: int, y: int, across: int, up_or_down: int
     ) -> None:
         self._fighter = fighter
         self._half_width = fighter.half_width

@@ -9,7 +9,7 @@ from packs.runtime.maps.geometry import Box
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Fighter:
+class FighterSpec:
     """A fighter's size and abilities, in millimetres and seconds. Its position is the point between its feet."""
 
     half_width: int

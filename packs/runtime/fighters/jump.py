@@ -9,7 +9,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from packs.base.units import TICKS_PER_SECOND
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 
 # Heights in the air are counted in this many parts to a millimetre, in which the formula needs no rounding.
 FINE_PER_MM = 2 * TICKS_PER_SECOND**2
@@ -29,7 +29,7 @@ def fall_in(ticks: int, gravity: int) -> int:
     return gravity * ticks * ticks // FINE_PER_MM
 
 
-def drop_in(ticks: int, fighter: Fighter) -> int:
+def drop_in(ticks: int, fighter: FighterSpec) -> int:
     """Return `fall_in` for a fall of any length, which gets no faster than the fighter's `fall_speed`."""
     fastest = fighter.fall_speed * FINE_PER_MM // TICKS_PER_SECOND
     speeding_up = min(ticks, (fastest // fighter.gravity + 1) // 2)
@@ -48,7 +48,7 @@ def takeoff_for(height: int, gravity: int) -> Takeoff:
     return Takeoff(speed=2 * gravity * ticks, extra=height * FINE_PER_MM - gravity * ticks * ticks)
 
 
-def level_reach(fighter: Fighter) -> int:
+def level_reach(fighter: FighterSpec) -> int:
     """Return how far a running jump carries a fighter before it is back at the height where it began."""
     ticks_in_air = 2 * ticks_to_fall(fighter.jump_height, fighter.gravity)
     return fighter.run_speed * ticks_in_air // TICKS_PER_SECOND

@@ -3,7 +3,7 @@
 from packs.base.fixed import clamp, sign, toward_zero
 from packs.base.units import PLAIN_ONE, TICKS_PER_SECOND
 from packs.runtime.fighters.collisions import Floor, Space
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.fighters.jump import FINE_PER_MM, takeoff_for
 from packs.runtime.fighters.state import FighterState, Mode
 from packs.runtime.fighters.surroundings import Surroundings
@@ -13,7 +13,7 @@ from packs.runtime.maps.running_block import RunningBlock
 class Motion:
     """The moves that are the same on the ground, in the air, on a ladder and in water."""
 
-    def __init__(self, fighter: Fighter, surroundings: Surroundings) -> None:
+    def __init__(self, fighter: FighterSpec, surroundings: Surroundings) -> None:
         self.fighter = fighter
         self.surroundings = surroundings
 

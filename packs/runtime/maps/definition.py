@@ -6,7 +6,7 @@ from functools import cached_property
 from packs.base.findings import Finding, Refusal, pointer
 from packs.engine.behaviours.maps import BEHAVIOURS
 from packs.model.content import BoundBlock, Content
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.maps.geometry import Box
 from packs.runtime.maps.shapes import Shape, shape_of
 from packs.runtime.maps.static_block import StaticBlock
@@ -43,7 +43,7 @@ class MapDefinition:
         self.content = content
         # With False, every formula is worth its `else`.
         self.formulas = formulas
-        self.fighter = Fighter.of(content.profile)
+        self.fighter = FighterSpec.of(content.profile)
         self.blocks = _static_blocks(content, Env(inputs=OPENING_INPUTS, formulas=formulas))
         self.frame = self._read_frame()
         self.spawns = self._read_spawns()

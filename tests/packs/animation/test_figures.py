@@ -103,7 +103,7 @@ def test_a_block_timed_after_a_mark_moves_with_it_and_formulas_count_from_it():
 def test_slow_motion_lengthens_the_playing_and_a_stutter_does_not():
     clock = block("clock", "film.clock", length="2s", slow=[{"at": "1s", "duration": "0.5s", "speed": 0.25}])
     playback = performance_of(film(clock, block("jerk", "time.stutter", duration="9t", hold="4t"))).playback
-    assert playback.playing_length == 210
+    assert playback.screen_length == 210
     assert playback.story_ticks[:11] == (0, 0, 0, 0, 4, 4, 4, 4, 8, 9, 10)
     assert [playback.story_tick(tick) for tick in (60, 100, 180, 999)] == [60, 70, 90, 120]
 

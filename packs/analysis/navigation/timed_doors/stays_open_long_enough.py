@@ -10,7 +10,7 @@ from packs.analysis.navigation.block_states import PossibleStates
 from packs.analysis.navigation.timed_doors.fastest_run import FastestRun
 from packs.analysis.navigation.timed_doors.open_time import FOREVER, OpenWindow, OpenWindowFinder
 from packs.analysis.signal_ranges import SignalRange
-from packs.runtime.fighters.fighter import Fighter
+from packs.runtime.fighters.fighter import FighterSpec
 from packs.runtime.maps.static_block import StaticBlock
 
 
@@ -49,7 +49,7 @@ def states_when_shut(door: StaticBlock, states: PossibleStates) -> PossibleState
     return replace(states, can_be_on=True, can_be_off=False)
 
 
-def _is_timed(door: StaticBlock, windows: OpenWindowFinder, fighter: Fighter) -> bool:
+def _is_timed(door: StaticBlock, windows: OpenWindowFinder, fighter: FighterSpec) -> bool:
     """Return whether a door opens too briefly to pass, or always shuts some time after a fighter leaves a sensor."""
     if _find_too_brief_cue(door, windows, fighter) is not None:
         return True
@@ -58,7 +58,7 @@ def _is_timed(door: StaticBlock, windows: OpenWindowFinder, fighter: Fighter) ->
 
 
 def _best_window(
-    door: StaticBlock, windows: OpenWindowFinder, fastest_run: FastestRun, fighter: Fighter
+    door: StaticBlock, windows: OpenWindowFinder, fastest_run: FastestRun, fighter: FighterSpec
 ) -> OpenWindow:
     """Return the window that leaves a fighter the most time, counting the time that the door takes to close."""
 
@@ -73,7 +73,9 @@ def _best_window(
     return replace(window, open_ticks=window.open_ticks + _ticks_to_close(door, fighter))
 
 
-def _find_too_brief_cue(door: StaticBlock, windows: OpenWindowFinder, fighter: Fighter) -> OpenWindow | None:
+def _find_too_brief_cue(
+    door: StaticBlock, windows: OpenWindowFinder, fighter: FighterSpec
+) -> OpenWindow | None:
     """Return the window in which a cue or an event opens a door, if it ends before the door is up to head height.
 
     Its `needed_ticks` is how long the door takes to get that high.
@@ -90,7 +92,7 @@ def _find_too_brief_cue(door: StaticBlock, windows: OpenWindowFinder, fighter: F
     return window
 
 
-def _ticks_to_close(door: StaticBlock, fighter: Fighter) -> int:
+def _ticks_to_close(door: StaticBlock, fighter: FighterSpec) -> int:
     """Return how long a fighter can still get by after the door's signal has ended.
 
     A hazard first rests and warns. A door that comes down is shut at head height. Any other slide counts its whole
