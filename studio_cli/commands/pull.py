@@ -10,6 +10,7 @@ from studio_cli.remote.channels import require_author_channel
 from studio_cli.remote.client import RegistryFlag, TokenFlag, check_item_name, connect
 from studio_cli.remote.older_registries import require_limited_releases
 from studio_cli.remote.polling import DEFAULT_WAIT_SECONDS, WaitFlag, wait_until_published
+from studio_cli.remote.status_text import describe_limits
 
 
 def run(
@@ -46,13 +47,18 @@ def run(
 
 
 def _describe_withdrawal(withdrawal: dict[str, Any]) -> str:
-    """Say which revision was pulled back, and what phones get in its place."""
+    """Say which revision was pulled back from whom, and what they get in its place."""
     revision = withdrawal["revision"]
     fallback = withdrawal["fallback"]
+    pulled = f"Pulled {withdrawal['item']} r{revision} back from {withdrawal['channel']}"
+    phones = "Phones"
+    limits = describe_limits(withdrawal)
+    if limits:
+        pulled += f", where it was {limits}"
+        phones = "Those phones"
+
     if fallback == revision:
-        effect = "Phones keep it, because this channel's list also holds the offers of those nearer to live."
-    elif fallback:
-        effect = f"Phones get r{fallback}."
-    else:
-        effect = "Phones drop the item."
-    return f"Pulled {withdrawal['item']} r{revision} back from {withdrawal['channel']}. {effect}"
+        return f"{pulled}. {phones} keep it, because this channel's list also holds another offer of it."
+    if fallback:
+        return f"{pulled}. {phones} get r{fallback}."
+    return f"{pulled}. {phones} drop the item."

@@ -69,7 +69,11 @@ def test_a_tester_gets_one_revision_by_tag_and_gives_it_back(write):
     assert ok("diff", "map/trial@test", everyones)["same"]
     assert ok("pin", write("pinner"), "map/trial@test")["pins"][0]["hash"] == everyones
 
-    ok("pull", "map/trial", "--channel", "test", "--tag", "qa")
+    _, text = printed_by("pull", "map/trial", "--channel", "test", "--tag", "qa", "--text")
+    assert (
+        text
+        == "Pulled map/trial r2 back from test, where it was for phones tagged qa. Those phones get r1.\n"
+    )
     assert tester_plays("qa", "--tag", "qa") == everyones
 
 
