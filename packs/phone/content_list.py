@@ -7,7 +7,7 @@ from typing import Any
 from packs.phone.files import Files
 from packs.phone.state import AdoptedList
 from packs.wire.fields import Fields
-from packs.wire.lists import Page
+from packs.wire.lists import Page, PageRef
 from packs.wire.offers import Entry, Offer
 from packs.wire.paths import list_path
 
@@ -21,8 +21,9 @@ class ContentList:
     def __init__(self, adopted: AdoptedList | None, files: Files) -> None:
         self.adopted = adopted
         self.has_missing_pages = False
+        # The verified bytes of each page that the store has.
+        self.page_files: dict[PageRef, bytes] = {}
         self._excerpt: Mapping[str, Mapping[str, Any]] = {}
-        self._page_files: list[bytes] = []
         self._entries: dict[str, Entry] = {}
         if adopted is not None:
             self._excerpt = adopted.excerpt
@@ -62,7 +63,7 @@ class ContentList:
             if data is None:
                 self.has_missing_pages = True
             else:
-                self._page_files.append(data)
+                self.page_files[page] = data
 
     def _parse_entry(self, item: str) -> Entry:
         if item in self._excerpt:
@@ -75,7 +76,7 @@ class ContentList:
     @cached_property
     def _page_by_item(self) -> dict[str, Page]:
         page_by_item = {}
-        for data in self._page_files:
+        for data in self.page_files.values():
             page = Page(data)
             for item in page:
                 page_by_item[item] = page

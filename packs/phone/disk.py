@@ -77,7 +77,7 @@ def flush_folder(folder: Path) -> None:
 def remove(file: Path | str) -> None:
     """Remove a file, ignoring any error."""
     with suppress(OSError):
-        Path(file).unlink()
+        os.unlink(file)  # noqa: PTH108 (making a `Path` takes longer than this call)
 
 
 def read(file: Path | str) -> bytes | None:

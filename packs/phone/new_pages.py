@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from packs.phone.downloads import Downloads
-from packs.phone.files import Files
 from packs.phone.page_changes import compare_pages
 from packs.phone.state import AdoptedList
 from packs.phone.threads import parallel_map
@@ -19,32 +18,27 @@ Excerpt = dict[str, Mapping[str, Any]]
 class NewPages:
     """Stores a new list's pages. A page that the adopted list has too was checked then, and is seldom parsed again."""
 
-    def __init__(self, files: Files, downloads: Downloads, max_threads: int) -> None:
-        self._files = files
+    def __init__(self, downloads: Downloads, max_threads: int) -> None:
         self._downloads = downloads
         self._max_threads = max_threads
 
     def fetch(
-        self, refs: Sequence[PageRef], old: AdoptedList | None, stored_items: Collection[str]
+        self,
+        refs: Sequence[PageRef],
+        old: AdoptedList | None,
+        old_files: Mapping[PageRef, bytes],
+        stored_items: Collection[str],
     ) -> Excerpt:
         """Store and check the pages. Return the entries of the required items and the stored items.
 
-        `old` is the adopted list, if the store has all its pages.
+        `old` is the adopted list, if the store has all its pages, and `old_files` holds those.
         Raises Malformed for a malformed entry, or for an item that is on two pages.
         """
         if old is None or len(set(refs)) < len(refs):
             return self._fetch_all(refs, stored_items)
 
         kept = set(refs).intersection(old.pages)
-        old_pages = []
-        for ref in old.pages:
-            if ref in kept:
-                continue
-            data = self._files.read(list_path(ref.hash))
-            if data is None:
-                # Another check has just adopted a list, and removed the page.
-                return self._fetch_all(refs, stored_items)
-            old_pages.append(data)
+        old_pages = [old_files[ref] for ref in old.pages if ref not in kept]
         new_pages = self._fetch_pages([ref for ref in refs if ref not in kept])
         gone, come = _check_changes(old_pages, new_pages)
         items_gone = _map_items_to_pages(gone).keys()
@@ -71,6 +65,9 @@ class NewPages:
         return _make_excerpt(parallel_map(fetch_and_check, refs, self._max_threads), stored_items)
 
     def _fetch_pages(self, refs: Sequence[PageRef]) -> list[bytes]:
+        if all(self._downloads.patches.has_delta_for(list_path(ref.hash)) for ref in refs):
+            # No page waits for the network, so more threads would only get in each other's way.
+            return list(map(self._fetch_page, refs))
         return parallel_map(self._fetch_page, refs, self._max_threads)
 
     def _fetch_page(self, ref: PageRef) -> bytes:

@@ -48,11 +48,14 @@ def _find_changed_entries(old: bytes, new: bytes) -> PageChange | None:
         return None
     gone = []
     come = []
-    for old_entry, new_entry in zip(old_entries, new_entries, strict=True):
+    last_changed = 0
+    for index, (old_entry, new_entry) in enumerate(zip(old_entries, new_entries, strict=True)):
         if old_entry != new_entry:
+            last_changed = index
             gone.append(old_entry)
             come.append(new_entry)
-    if not come or not _are_whole_entries(old_entries + come):
+    # What follows the last change is the same text in both pages, so it does not matter where that was cut.
+    if not come or not _are_whole_entries(old_entries[: last_changed + 1] + come):
         return None
     try:
         change = PageChange(_join_page(gone), _join_page(come))

@@ -44,6 +44,9 @@ class _LazyPatch:
             except WireError:
                 return None
 
+    def has_delta_for(self, result: str | None) -> bool:
+        return self._patch is not None and result in self._patch.results
+
     def _download(self) -> Patch:
         """Return the patch, or an empty one if it is missing or bad."""
         try:
@@ -102,6 +105,10 @@ class Patches:
             if path in patch.envelopes:
                 return patch.envelopes[path]
         return None
+
+    def has_delta_for(self, path: str) -> bool:
+        """Return whether a patch that has already arrived claims to build the file at `path`."""
+        return any(patch.has_delta_for(hash_in_path(path)) for patch in self._patch_by_ref.copy().values())
 
     def build(self, path: str, size: int) -> bytes | None:
         """Return the file at `path` with its size and hash checked, or None if no patch gives it."""

@@ -83,9 +83,9 @@ class Refresh:
         page_sizes = {list_path(ref.hash): ref.size for ref in page_refs}
         patches.expect(patch, page_sizes)
         with self._evictor.protect(page_sizes):
-            pages = NewPages(self._store.files, self._downloads, self._app.limits.connections)
+            pages = NewPages(self._downloads, self._app.limits.connections)
             old_list = before.adopted if content_list.is_complete else None
-            excerpt = pages.fetch(page_refs, old_list, before.stored_items())
+            excerpt = pages.fetch(page_refs, old_list, content_list.page_files, before.stored_items())
             adopted = AdoptedList(
                 channel=head.channel,
                 order=head.order,

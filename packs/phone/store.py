@@ -43,6 +43,7 @@ class Store:
         # The error that stopped the last save, if changes are still queued because of it.
         self.save_error: OSError | None = None
         self._folder = folder
+        self._state_file = folder / _STATE_FILE
         self._app_root = root
         self._channel = channel
         self._process_id = secrets.token_hex(_RANDOM_ID_BYTES)
@@ -62,7 +63,7 @@ class Store:
     def state(self) -> State:
         """Return the state on disk, which another process may just have written, plus the queued changes."""
         with self._mutex:
-            data = disk.read(self._folder / _STATE_FILE)
+            data = disk.read(self._state_file)
             if data is None or data != self._state_file_data:
                 self._state = self._reload_state()
                 self._state_file_data = data
@@ -91,7 +92,7 @@ class Store:
         """Have each file hashed again when it is next needed, and both state files rewritten if they differ."""
         with self._mutex:
             self.files.forget_hashes()
-            if disk.read(self._folder / _STATE_FILE) != disk.read(self._folder / _SPARE_STATE_FILE):
+            if disk.read(self._state_file) != disk.read(self._folder / _SPARE_STATE_FILE):
                 # This changes nothing, but it makes the next save write both copies.
                 self._queued_changes.append(lambda state: state)
             self._content_list = ContentList(None, self.files)
@@ -162,7 +163,7 @@ class Store:
             self.save()
             if self._running_lock.is_locked:
                 self._running_lock.release()
-                disk.remove(Path(self._running_lock.lock_file))
+                disk.remove(self._running_lock.lock_file)
 
     def _stage_shipped_store(self, shipped: Path) -> None:
         """Take over the state of the store inside the app, unless it is damaged or from another registry."""
@@ -188,7 +189,7 @@ class Store:
         """Write the state and its spare copy, and empty the queue. The caller holds both locks."""
         data = write_state(self.state)
         self.files.flush()
-        disk.replace_file(self._folder / _STATE_FILE, data, temporary=self._folder / _TEMPORARY_STATE_FILE)
+        disk.replace_file(self._state_file, data, temporary=self._folder / _TEMPORARY_STATE_FILE)
         self._state_file_data = data
         self._queued_changes = []
         with suppress(OSError):
@@ -213,7 +214,7 @@ class Store:
             return False
         try:
             with self._make_running_lock(process_id) as lock:
-                disk.remove(Path(lock.lock_file))
+                disk.remove(lock.lock_file)
         except OSError:
             return False
         return True

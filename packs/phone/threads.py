@@ -38,10 +38,9 @@ def parallel_map(work: Callable[[T], R], values: Sequence[T], max_threads: int) 
             except Exception as error:
                 errors.append(error)
 
-    # The calling thread does its share of the work.
-    extra_thread_count = min(max_threads, len(values)) - 1
-    threads = []
-    for _ in range(extra_thread_count):
+    # The calling thread does its share of the work. Quick calls may end it before all threads have started.
+    threads: list[threading.Thread] = []
+    while len(queue) > 1 and len(threads) < max_threads - 1:
         threads.append(start_thread(work_through_queue))
     work_through_queue()
     for thread in threads:

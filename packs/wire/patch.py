@@ -165,7 +165,7 @@ class Patch:
 
     def __init__(self, deltas: Sequence[Delta]) -> None:
         self._deltas = deltas
-        self._results = {delta.result for delta in deltas}
+        self.results = {delta.result for delta in deltas}
         self._work_left = MAX_WORK_BYTES
 
     def build(self, result: str, read_base: Callable[[str], bytes | None]) -> bytes | None:
@@ -174,7 +174,7 @@ class Patch:
         `read_base` returns the phone's file with a hash, or None. If no chain of deltas leads from such a file to
         the result, return None. Raises Mismatch for a delta that cannot be applied, or for too much work.
         """
-        if result not in self._results:
+        if result not in self.results:
             return None
         chain = []
         wanted = result
@@ -196,5 +196,5 @@ class Patch:
     def _spend(self, byte_count: int) -> None:
         self._work_left -= byte_count
         if self._work_left < 0:
-            self._results.clear()
+            self.results.clear()
             raise Mismatch("a patch takes too much work")
