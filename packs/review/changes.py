@@ -8,7 +8,7 @@ from typing import Any, Literal
 from packs.engine.specs import Effect, Param
 from packs.model.formula import Formula
 from packs.review.exact_text import name_changed_characters, quote
-from packs.review.format_values import ALL_ITEMS, declared_fields, value_in_words
+from packs.review.format_values import ALL_ITEMS, value_in_words
 
 Area = Literal["document", "block", "logic", "asset", "pin"]
 Action = Literal["added", "removed", "changed", "renamed"]
@@ -74,8 +74,8 @@ def _compare_values(
     if old == new:
         return
     are_objects = isinstance(old, Mapping) and isinstance(new, Mapping)
-    if are_objects and declared_fields(param, old) is declared_fields(param, new):
-        yield from compare_fields(area, subject, declared_fields(param, new), old, new, effect)
+    if are_objects and param.fields_of(old) is param.fields_of(new):
+        yield from compare_fields(area, subject, param.fields_of(new), old, new, effect)
     elif param.of and isinstance(old, tuple) and isinstance(new, tuple):
         yield from _compare_lists(area, subject, param, old, new, effect)
     elif param.type == "text" and isinstance(old, str) and isinstance(new, str):

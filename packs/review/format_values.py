@@ -43,7 +43,7 @@ def value_in_words(param: Param, value: Any, *, max_items: int = DEFAULT_MAX_ITE
     if isinstance(value, Formula):
         return f"{formula_text(value)} (with formulas off, {value_in_words(param, value.fallback)})"
     if param.type in ("record", "union"):
-        fields = fields_in_words(declared_fields(param, value), value, max_items=max_items)
+        fields = fields_in_words(param.fields_of(value), value, max_items=max_items)
         return f"({fields or 'nothing set'})"
     if param.of is not None:
         return _list_in_words(param, param.of, value, max_items)
@@ -63,13 +63,6 @@ def fields_in_words(
         if value is not None and (value != () or param.default):
             fields.append(f"{_split_camel_case(name)} {value_in_words(param, value, max_items=max_items)}")
     return ", ".join(fields)
-
-
-def declared_fields(param: Param, value: Mapping[str, Any]) -> Mapping[str, Param]:
-    """Return the parameters inside a record, or inside the variant that a union's value chooses."""
-    if param.type == "union":
-        return param.variants[value[param.tag]].params
-    return param.fields
 
 
 def formula_text(formula: Formula) -> str:

@@ -14,7 +14,7 @@ from packs.model.content import BoundBlock, Content
 from packs.model.document import Block, ByGore
 from packs.model.formula import Formula
 from packs.packing.document_json import document_to_json
-from packs.review.format_values import declared_fields, formula_text
+from packs.review.format_values import formula_text
 
 
 def written_form(content: Content) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def _written_value(param: Param, value: Any) -> Any:
         case "point":
             return [format_quantity(coordinate, param.unit or "length") for coordinate in value]
         case "record" | "union":
-            return _written_fields(declared_fields(param, value), value)
+            return _written_fields(param.fields_of(value), value)
         case "list" if param.of:
             return [_written_value(param.of, item) for item in value]
         case "keyframes" if param.of:

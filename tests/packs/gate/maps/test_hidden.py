@@ -176,6 +176,12 @@ def test_a_hazard_in_the_ground_must_stick_out_or_be_out_of_reach():
     assert verdict(block("it", "spikes", 0, -0.8, 2, -0.4, colour="#00000000")) == []
 
 
+def test_a_sunken_hazard_shows_once_it_is_moved_as_far_as_its_hint_says():
+    (finding,) = checks_of(block("it", "saw", at=(0, -0.58)))["hazards-visible"].findings
+    assert finding.hint.startswith("Move it 0.25m or more")
+    assert verdict(block("it", "saw", at=(0, -0.33))) == []
+
+
 def test_a_speck_is_too_small():
     assert reason(block("it", "hazard", 0, 1, 0.02, 1.02, kind="kill")) == "it is too small"
 
