@@ -25,11 +25,9 @@ def find_overlaps(release: Release, changes: Sequence[Change]) -> list[Overlap]:
     """Return the limited releases that offer other revisions of these items at the same time, newest first."""
     revisions_by_release = defaultdict(list)
     for change in changes:
-        for offer in change.limited_offers:
+        for offer in find_overlapping_offers(release, change):
             assert offer.release
-            is_rival = offer.release != release and offer.revision != change.revision
-            if is_rival and release.is_at_same_time_as(offer.release):
-                revisions_by_release[offer.release].append(offer.revision)
+            revisions_by_release[offer.release].append(offer.revision)
     overlaps = []
     for other, revisions in revisions_by_release.items():
         final_share = Plan.from_json(other.plan).final_share
@@ -37,6 +35,17 @@ def find_overlaps(release: Release, changes: Sequence[Change]) -> list[Overlap]:
         overlaps.append(Overlap(release=other, revisions=revisions, final_share=final_share, wins=wins))
     overlaps.sort(key=lambda overlap: overlap.release.approved or overlap.release.requested, reverse=True)
     return overlaps
+
+
+def find_overlapping_offers(release: Release, change: Change) -> list[Offer]:
+    """Return other releases' limited offers of another revision of the item at the same time, newest first."""
+    offers = []
+    for offer in change.limited_offers:
+        assert offer.release
+        is_another = offer.release != release and offer.revision != change.revision
+        if is_another and release.is_at_same_time_as(offer.release):
+            offers.append(offer)
+    return offers
 
 
 def _was_approved_later(other: Release, release: Release) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dashboard.inspection import Comparison, Inspection, inspect_revisions
+from dashboard.overlaps import find_overlapping_offers
 from dashboard.pack_summary import PackSummary, summarise_pack
 from packs.engine.profile import Profile
 from packs.review.diff import Diff
@@ -27,6 +28,9 @@ class ReleasePack:
     # The rollout of the same item that it would end, and the differences from that rollout's pack.
     rollout: Offer | None
     since_rollout: PackSummary | None
+    # The limited offer of the same item that it would lie over, and the differences from that offer's pack.
+    covered: Offer | None
+    since_covered: PackSummary | None
     # An earlier revision that was refused, and the differences from it.
     refused: Refused | None
     since_refused: PackSummary | None
@@ -63,6 +67,7 @@ def inspect_release_packs(release: Release, changes: Sequence[Change]) -> list[R
     for change, inspection in zip(changes, inspect_revisions(comparisons), strict=True):
         revision = change.revision
         rollout = _find_rollout(release, change)
+        covered = _find_covered(release, change)
         refused = _unless_settled(refused_by_revision.get(revision.id), change)
         pack = ReleasePack(
             change=change,
@@ -71,6 +76,8 @@ def inspect_release_packs(release: Release, changes: Sequence[Change]) -> list[R
             was_pulled_back=revision.id in withdrawn_ids,
             rollout=rollout,
             since_rollout=_compare(revision, rollout, profile),
+            covered=covered,
+            since_covered=_compare(revision, covered, profile),
             refused=refused,
             since_refused=_compare(revision, refused, profile),
         )
@@ -99,6 +106,15 @@ def _find_rollout(release: Release, change: Change) -> Offer | None:
     if release.state in APPROVABLE and change.replaces != change.outside_rollout:
         return change.replaces
     return None
+
+
+def _find_covered(release: Release, change: Change) -> Offer | None:
+    """Return the newest limited offer that a limited release would lie over. One for the same audience comes first."""
+    if not release.limited or release.state not in APPROVABLE:
+        return None
+    offers = find_overlapping_offers(release, change)
+    for_same_audience = [offer for offer in offers if offer.audience == release.audience]
+    return next(iter(for_same_audience + offers), None)
 
 
 def _unless_settled(refused: Refused | None, change: Change) -> Refused | None:

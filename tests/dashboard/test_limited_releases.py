@@ -50,6 +50,19 @@ def test_a_fixs_review_says_who_will_not_see_it_and_until_when(agent, approver, 
     assert (page.status, "until 10 Mar 2031" in page.text) == (409, True)
 
 
+def test_the_fix_of_an_event_is_compared_with_that_event_too(agent, approver, event, page_of):
+    go_live(agent, approver, arena(agent, ladder="3m"), limits=limits(days=7, regions=["US"]))
+    fix = arena(agent, ladder="6m")
+
+    text = page_of(ask(agent, fix, limits=limits(days=7, regions=["DE", "FR"]))).text
+
+    ordinary, _, since_event = text.partition("What changes from r2, in “Halloween” for phones in DE or FR")
+    assert "4m is now 6m" in ordinary
+    assert "5m is now 6m" in since_event
+    next_week = ask(agent, fix, starts=in_days(7), limits=limits(days=14, regions=["DE", "FR"]))
+    assert "What changes from r2" not in page_of(next_week).text
+
+
 def test_a_request_that_makes_an_event_permanent_says_so(agent, event, page_of):
     page = page_of(ask(agent, event.members.get().revision))
     assert "A limited release offers map/arena r2. This one has no limits" in page.text
