@@ -260,7 +260,7 @@ def _add_to_tally(offer: Offer, resumes: int, report: LoadReport, sender: str) -
         Tally.objects.filter(id=tally.id).update(failures=F("failures") + 1)
     else:
         Tally.objects.filter(id=tally.id).update(loads=F("loads") + 1)
-        sender_loads = senders.count_good_load(sender, offer, resumes)
+        sender_loads = senders.count_good_load(sender, report.pack, offer, resumes)
     remembered = {"report_id": report.id, "failed": failed, "tally": tally, "sender_loads": sender_loads}
     Reporter.objects.update_or_create(offer=offer, slot=slot, defaults=remembered)
     return True

@@ -43,9 +43,12 @@ def sender_of(address: str) -> str:
     return str(ip_network((parsed.packed, _IPV6_PREFIX_BITS), strict=False))
 
 
-def count_good_load(sender: str, offer: Offer, resumes: int) -> SenderLoads:
-    """Add one to the sender's good loads of this offer today, and return the row that holds them."""
-    slot = hash_to_slot(f"{offer.id} {sender}", LOAD_SLOTS)
+def count_good_load(sender: str, pack: str, offer: Offer, resumes: int) -> SenderLoads:
+    """Add one to the sender's good loads of this offer today, and return the row that holds them.
+
+    The pack's hash goes into the slot, so that two senders who share a slot do not share one for every pack.
+    """
+    slot = hash_to_slot(f"{pack} {sender}", LOAD_SLOTS)
     row, _ = SenderLoads.objects.get_or_create(
         offer=offer, day=timezone.now().date(), resumes=resumes, slot=slot
     )
