@@ -24,7 +24,8 @@ def _settings(settings):
 
 @pytest.fixture
 def pack(agent):
-    return make_revision(agent)
+    # The hash picks the slots too, so it must not depend on how many packs earlier tests made.
+    return make_revision(agent, document={"serial": 0})
 
 
 @pytest.fixture
