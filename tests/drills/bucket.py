@@ -7,13 +7,14 @@ import os
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Literal
 
 import boto3
-from moto.server import ThreadedMotoServer
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from werkzeug.serving import make_server
 
 from tests.drills.processes import Service, free_port, until
 
@@ -41,11 +42,9 @@ _CODES = {
 class Bucket(ThreadingHTTPServer):
     daemon_threads = True
 
-    def __init__(self, s3_port: int, *, is_atomic: bool) -> None:
+    def __init__(self, s3_port: int) -> None:
         super().__init__(("127.0.0.1", 0), _Proxy)
         self.s3_port = s3_port
-        # moto tests a write's condition and writes in two steps, so two racing writes could both pass.
-        self.one_at_a_time = nullcontext() if is_atomic else threading.Lock()
         self.endpoint = f"http://127.0.0.1:{self.server_port}"
         # Asked about each request, with its method and the CDN's path.
         self.fault: Callable[[str, str], Fault] = lambda method, path: None
@@ -85,11 +84,11 @@ class _Proxy(BaseHTTPRequestHandler):
             self._answer(fault, {"Content-Length": str(len(error))}, b"" if self.command == "HEAD" else error)
             return
         upstream = http.client.HTTPConnection("127.0.0.1", self.server.s3_port, timeout=30)
-        forwarded = {name: value for name, value in self.headers.items() if name != "Expect"}
-        with self.server.one_at_a_time:
-            upstream.request(self.command, self.path, body, forwarded)
-            with upstream.getresponse() as answer:
-                data = answer.read()
+        upstream.request(
+            self.command, self.path, body, {k: v for k, v in self.headers.items() if k != "Expect"}
+        )
+        with upstream.getresponse() as answer:
+            data = answer.read()
         if fault is None:
             length = {} if self.command == "HEAD" else {"Content-Length": str(len(data))}
             headers = {k: v for k, v in answer.getheaders() if k not in ("Connection", "Transfer-Encoding")}
@@ -114,7 +113,7 @@ class _Proxy(BaseHTTPRequestHandler):
 def running_bucket() -> Iterator[Bucket]:
     """The caller has put `AWS_ENVIRONMENT` in the environment."""
     minio = os.environ.get("DRILLS_MINIO")
-    with _minio(minio) if minio else _moto() as port, Bucket(port, is_atomic=bool(minio)) as bucket:
+    with _minio(minio) if minio else _moto() as port, Bucket(port) as bucket:
         threading.Thread(target=bucket.serve_forever, daemon=True).start()
         try:
             yield bucket
@@ -125,12 +124,20 @@ def running_bucket() -> Iterator[Bucket]:
 @contextmanager
 def _moto() -> Iterator[int]:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    s3 = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    s3.start()
-    try:
-        yield s3.get_host_and_port()[1]
-    finally:
-        s3.stop()
+    moto = DomainDispatcherApplication(create_backend_app)
+    lock = threading.Lock()
+
+    # Left alone, moto lets two racing conditional writes both pass, and fails a read that meets a write.
+    def one_at_a_time(environ: Any, start_response: Any) -> Any:
+        with lock:
+            return moto(environ, start_response)
+
+    with make_server("127.0.0.1", 0, one_at_a_time, threaded=True) as s3:
+        threading.Thread(target=s3.serve_forever, daemon=True).start()
+        try:
+            yield s3.port
+        finally:
+            s3.shutdown()
 
 
 @contextmanager
