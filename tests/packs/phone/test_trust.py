@@ -256,8 +256,8 @@ def test_kills_stay_until_the_new_roots_kill_list_is_stored(world, publisher, go
     publisher.rotate()
     del publisher.files[[path for path, data in publisher.files.items() if b'"killed"' in data][-1]]
     assert world.sync().status == "waiting"
-    with world.phone() as phone:
-        assert good in phone._store.state.trust.kills.packs
+    state = json.loads((world.store / "state").read_bytes().partition(b"\n")[2])
+    assert state["trust"]["kills"]["packs"] == [good]
 
 
 class TestRootRotation:
