@@ -5,15 +5,17 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from websockets.exceptions import ConnectionClosed
 
 from packs.base.findings import Finding, Refusal
+from packs.base.fixed import clamp
 from packs.base.hints import listed
 from studio_cli.editor.entries import Entry
 from studio_cli.editor.folder import Folder
 from studio_cli.folder.workspace import LoadedDocument
+from studio_cli.framework.result import result_for_error
 
 _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=str)
@@ -42,12 +44,6 @@ class Keeper:
             kept: _T = self._kept[make]
         return kept
 
-    def close(self) -> None:
-        """Close each kept object that has a `close` method."""
-        for kept in list(self._kept.values()):
-            if hasattr(kept, "close"):
-                kept.close()
-
 
 class Session(Keeper):
     """One run of the command. What it keeps is shared by all pages."""
@@ -57,12 +53,12 @@ class Session(Keeper):
         self.folder = folder
         self.read_only = read_only
         self.stopping = threading.Event()
-        # Builds that are not files in the folder, such as a pack opened by its hash, by the name the page uses.
-        self.guests: dict[str, Entry] = {}
+        # The packs that were opened by their hash, and are not files in the folder, by the name the page uses.
+        self.opened_packs: dict[str, Entry] = {}
 
 
 class Page(Keeper):
-    """One open tab. What it keeps is closed when the tab is."""
+    """One open tab. What it keeps goes when the tab is closed."""
 
     def __init__(self, send: Callable[[str], None]) -> None:
         super().__init__()
@@ -111,10 +107,14 @@ class Call:
                 return choice
         raise bad_call(f"{name} is not one of {listed(choices)}")
 
+    def tick(self, name: str, last: int, default: int | None = None) -> int:
+        """Return an argument that is a tick, moved to within 0 and `last`."""
+        return clamp(self.get(name, int, default), 0, last)
+
     def entry(self) -> Entry:
         """Return the state of the document that the argument `file` names."""
         name = self.get("file", str)
-        return self.session.guests.get(name) or self.folder.entry(name)
+        return self.session.opened_packs.get(name) or self.folder.entry(name)
 
     def document(self) -> LoadedDocument:
         """Return the document that `file` names, as it was last saved without errors."""
@@ -131,6 +131,10 @@ class Download(NamedTuple):
     data: bytes
     media_type: str
 
+    @classmethod
+    def of_json(cls, value: Mapping[str, Any]) -> Self:
+        return cls(json.dumps(value).encode(), "application/json")
+
 
 class Route(NamedTuple):
     """Something that the page can ask for. The handler returns a JSON value, or raises a Problem."""
@@ -138,10 +142,13 @@ class Route(NamedTuple):
     handler: Callable[[Call], Any]
     # It changes files or uses the registry, so `studio serve` refuses it.
     writes: bool = False
-    # It runs before the tab's next message is read, so calls keep their order. It must be quick.
-    in_order: bool = False
 
 
 def bad_call(found: str) -> Refusal:
     """Return the Refusal for a request that the page should never have made."""
     return Refusal(Finding(rule="usage", found=found, hint="Reload the page."))
+
+
+def describe_error(error: Exception) -> dict[str, Any]:
+    """Return the answer to a request whose handler raised."""
+    return {"errors": [finding.to_json() for finding in result_for_error(error).errors]}

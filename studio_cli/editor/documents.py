@@ -25,9 +25,9 @@ def describe_library(session: Session, snapshot: Snapshot) -> dict[str, Any]:
     names_by_item: dict[str | None, list[str]] = {}
     for entry in snapshot.entries.values():
         names_by_item.setdefault(entry.item, []).append(entry.name)
-    rows = [describe_row(guest) for guest in session.guests.values()]
+    rows = [_describe_row(entry) for entry in session.opened_packs.values()]
     for entry in snapshot.entries.values():
-        row = describe_row(entry)
+        row = _describe_row(entry)
         others = [name for name in names_by_item[entry.item] if name != entry.name]
         if entry.item and others:
             row["duplicate"] = _duplicate_id(entry, others).to_json()
@@ -40,7 +40,7 @@ def describe_library(session: Session, snapshot: Snapshot) -> dict[str, Any]:
     }
 
 
-def describe_row(entry: Entry) -> dict[str, Any]:
+def _describe_row(entry: Entry) -> dict[str, Any]:
     """Return what the library shows of a document. Its item, kind and title are null until it has been valid."""
     row: dict[str, Any] = {
         "file": entry.name,
@@ -64,16 +64,17 @@ def get_document(call: Call) -> dict[str, Any]:
 def describe_document(session: Session, entry: Entry) -> dict[str, Any]:
     """Return a document's row, with the source and the values of its last good save."""
     stack = session.keep(UndoStacks).of(entry)
-    described: dict[str, Any] = describe_row(entry) | {
+    is_a_file_here = entry.name not in session.opened_packs and session.folder.holds(entry.path)
+    described: dict[str, Any] = _describe_row(entry) | {
         "hash": entry.hash,
         "pack": None,
         "source": None,
         "values": {},
-        "readOnly": session.read_only or entry.name in session.guests or not session.folder.holds(entry.path),
+        "readOnly": session.read_only or not is_a_file_here,
         "assetTypes": {},
         "shared": {},
-        "canUndo": stack.can_undo(),
-        "canRedo": stack.can_redo(),
+        "canUndo": bool(stack.done),
+        "canRedo": bool(stack.undone),
     }
     stack.remember_version(entry.data)
     if entry.last_good:

@@ -23,14 +23,13 @@ def get_formula_values(call: Call) -> dict[str, int]:
     With `draft`, a list of commands, they are the formulas that those would give it.
     """
     seed = call.get("seed", int, 0)
-    tick = min(max(call.get("tick", int), 0), MAX_TICK)
+    tick = call.tick("tick", MAX_TICK)
     content = with_draws(content_with_draft(call), seed=seed)
     value_of = _evaluator(call, content, tick, seed, call.choice("tier", TIERS, "high"))
-    values = {}
     for block in (*content.blocks, *content.nodes):
         if block.id == call.get("block", str):
-            values = {".".join(steps): value_of(formula) for steps, formula in _formulas_in(block.p, ())}
-    return values
+            return {".".join(steps): value_of(formula) for steps, formula in _formulas_in(block.p, ())}
+    return {}
 
 
 def _evaluator(call: Call, content: Content, tick: int, seed: int, tier: Tier) -> Callable[[Formula], int]:

@@ -14,9 +14,8 @@ def get_history(call: Call) -> dict[str, Any]:
     """
     content = call.document().content
     options = read_options(call)
-    tick, first, last = (max(0, min(call.get(name, int), MAX_TICK)) for name in ("tick", "first", "last"))
     reels = call.page.keep(Reels)
     with reels.lock:
         reel = reels.on_canvas(content, options)
-        changes = reel.changes(first, last)
-        return {"changes": changes, "states": reel.states(tick)}
+        changes = reel.changes(call.tick("first", MAX_TICK), call.tick("last", MAX_TICK))
+        return {"changes": changes, "states": reel.states(call.tick("tick", MAX_TICK))}

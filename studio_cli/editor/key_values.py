@@ -26,6 +26,11 @@ def keys_of(playback: Playback, block: BoundBlock, param: str) -> Sequence[Mappi
     return resolve(block.p[param], Env(formulas=False, gore=playback.conditions.gore)) or ()
 
 
+def timed_behaviour_of(playback: Playback, block: BoundBlock, name: str) -> TimedBehaviour:
+    """Return one of the behaviours of a block that takes part in the playback."""
+    return next(each for each in playback.timed_behaviours(name) if each.id == block.id)
+
+
 def key_origin(playback: Playback, block: BoundBlock, param: str) -> tuple[int | None, int]:
     """Return the tick from which a parameter's keys are counted, and how fast they are played.
 
@@ -34,7 +39,7 @@ def key_origin(playback: Playback, block: BoundBlock, param: str) -> tuple[int |
     for bound in block.behaviours:
         if param not in bound.params.values() or bound.name in ("face", "curve"):
             continue
-        behaviour = next(each for each in playback.timed_behaviours(bound.name) if each.id == block.id)
+        behaviour = timed_behaviour_of(playback, block, bound.name)
         if bound.name == "motion":
             return behaviour.window.start, max(behaviour.slots["speed"], 1)
         return behaviour.window.start, PLAIN_ONE
@@ -92,7 +97,7 @@ def get_pose_key(call: Call) -> dict[str, Any]:
         cast = performance.cast
         playback = performance.playback
         actor_id = call.choice("actor", list(cast.actors))
-        tick = max(0, min(call.get("tick", int), playback.length))
+        tick = call.tick("tick", playback.length)
         known = [*playback.rig.by_name, *_NAMES_OF_CHANNELS.values()]
         channels = [name for name in known if name in call.get("channels", list)]
         started = [

@@ -56,12 +56,12 @@ class _Run:
         self.shown.playback.go_to(self.tick + 1)
 
 
-class _Seat:
-    """The run of one tab."""
+class _Runs:
+    """What one tab keeps of its runs. Hold `lock` while using it."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.run: _Run | None = None
+        self.current: _Run | None = None
         # The last run's navigation graph, and what it is of. With it, a restart takes no time.
         self.graph: Graph | None = None
         self.graph_of: tuple[Content, Options] | None = None
@@ -77,22 +77,22 @@ def start_run(call: Call) -> dict[str, Any]:
         raise bad_call("Only a map can be played")
     options = replace(read_options(call), commands="", nav=False, aspect=_ASPECT)
     played = as_shown(content, options)
-    seat = call.page.keep(_Seat)
-    with seat.lock:
+    runs = call.page.keep(_Runs)
+    with runs.lock:
         graph_of = (
             content,
             Options(seed=options.seed, gore=options.gore, tier=options.tier, language=options.language),
         )
-        if graph_of != seat.graph_of:
-            seat.graph = None
+        if graph_of != runs.graph_of:
+            runs.graph = None
         spawn_count = _count_spawns(played)
         spawn = call.get("spawn", int, 0)
         if not 0 <= spawn < spawn_count:
             spawn = 0
-        run = seat.run = _Run(played, options, spawn, seat.graph)
+        run = runs.current = _Run(played, options, spawn, runs.graph)
         if options.bots:
-            seat.graph = run.match.graph
-            seat.graph_of = graph_of
+            runs.graph = run.match.graph
+            runs.graph_of = graph_of
     return {
         "spawn": spawn,
         "spawns": spawn_count,
@@ -112,9 +112,9 @@ def advance_run(call: Call) -> dict[str, Any]:
     if len(held) > _MAX_TICKS_PER_CALL or not all(isinstance(names, str) for names in held):
         raise bad_call(f"buttons is not a list of at most {_MAX_TICKS_PER_CALL} texts")
     presses = [parse_buttons(names) for names in held]
-    seat = call.page.keep(_Seat)
-    with seat.lock:
-        run = _run_of(seat)
+    runs = call.page.keep(_Runs)
+    with runs.lock:
+        run = _current_run(runs)
         for buttons in presses[: MAX_SCRIPT_TICKS - run.tick]:
             run.step(buttons)
         shown = run.shown
@@ -134,27 +134,27 @@ def advance_run(call: Call) -> dict[str, Any]:
 
 def end_run(call: Call) -> dict[str, Any]:
     """End the run, and return its length and the script that plays it again."""
-    seat = call.page.keep(_Seat)
-    with seat.lock:
-        run = _run_of(seat)
-        seat.run = None
+    runs = call.page.keep(_Runs)
+    with runs.lock:
+        run = _current_run(runs)
+        runs.current = None
     texts = [command.text for command in run.script]
     return {"length": run.tick, "commands": ";".join([*texts, f"{run.tick}t:quit"])}
 
 
 def live_inputs(call: Call) -> dict[str, int] | None:
     """Return what formulas read now in the tab's run, or None if it has no run."""
-    seat = call.page.keep(_Seat)
-    with seat.lock:
-        if seat.run is None:
+    runs = call.page.keep(_Runs)
+    with runs.lock:
+        if runs.current is None:
             return None
-        return seat.run.shown.inputs(seat.run.tick)
+        return runs.current.shown.inputs(runs.current.tick)
 
 
-def _run_of(seat: _Seat) -> _Run:
-    if seat.run is None:
+def _current_run(runs: _Runs) -> _Run:
+    if runs.current is None:
         raise bad_call("No run has been started")
-    return seat.run
+    return runs.current
 
 
 def _count_spawns(content: Content) -> int:

@@ -1,22 +1,18 @@
 """The JSON that a script can GET with no WebSocket, as it could from release 1.0's `studio serve`."""
 
 import base64
-import json
-import threading
 import time
-from functools import lru_cache
-from typing import Any, get_args
 
 from packs.engine.specs import GORE_LEVELS, TIERS
 from packs.gate.report import Report
-from packs.preview.kinds import reel_of
 from packs.preview.output import encode, still
-from packs.preview.reel import CameraMode, Options
+from packs.preview.reel import Options
 from studio_cli.editor.calls import Call, Download
 from studio_cli.editor.documents import describe_library
 from studio_cli.editor.gating import gate_report
 from studio_cli.editor.logic_columns import logic_diagram
-from studio_cli.pictures.flags import MAX_TICK, bad_preview
+from studio_cli.editor.scenes import Reels, last_tick_of, length_of, read_camera
+from studio_cli.pictures.flags import bad_preview
 
 _FRAME_SIZE = 960, 540
 # Shorter than the time after which clients give up on a request.
@@ -27,14 +23,6 @@ _MAX_NUMBER_DIGITS = 15
 _NO_VERSION = -1
 
 
-class _Reels:
-    """A reel remembers how far its match has run, so asking for a later tick does not replay it from the start."""
-
-    def __init__(self) -> None:
-        self.reel_of = lru_cache(maxsize=8)(reel_of)
-        self.drawing = threading.Lock()
-
-
 def get_documents(call: Call) -> Download:
     """List the documents and their errors. With `after`, first wait for a change from that version."""
     known_version = _read_number(call, "after", _NO_VERSION)
@@ -42,32 +30,28 @@ def get_documents(call: Call) -> Download:
     while True:
         snapshot = call.folder.wait_for_change(known_version, _WAKE_SECONDS)
         if snapshot.version != known_version or time.monotonic() > deadline or call.session.stopping.is_set():
-            return _as_json(describe_library(call.session, snapshot))
+            return Download.of_json(describe_library(call.session, snapshot))
 
 
 def get_frame(call: Call) -> Download:
     """Draw a document at one tick. Return the picture as a data URL, with the logic's signals at that tick."""
     content = call.document().content
     options = _read_options(call)
-    reels = call.session.keep(_Reels)
-    with reels.drawing:
+    reels = call.session.keep(Reels)
+    with reels.lock:
         reel = reels.reel_of(content, options)
-        length = None
-        last_tick = MAX_TICK
-        if not reel.endless:
-            length = last_tick = reel.length
-        tick = min(_read_number(call, "tick", reel.poster), last_tick)
+        tick = min(_read_number(call, "tick", reel.poster), last_tick_of(reel))
         image = still(reel, tick, _FRAME_SIZE)
         signals = reel.signals(tick)
     data_url = "data:image/png;base64," + base64.b64encode(encode(image)).decode()
-    return _as_json(
-        {"hash": content.hash, "tick": tick, "length": length, "signals": signals, "image": data_url}
+    return Download.of_json(
+        {"hash": content.hash, "tick": tick, "length": length_of(reel), "signals": signals, "image": data_url}
     )
 
 
 def get_logic(call: Call) -> Download:
     """Return the boxes and wires of a document's logic."""
-    return _as_json(logic_diagram(call.document().content))
+    return Download.of_json(logic_diagram(call.document().content))
 
 
 def get_gate(call: Call) -> Download:
@@ -78,7 +62,7 @@ def get_gate(call: Call) -> Download:
         {"name": check.name, "status": check.status, "summary": check.summary} for check in report.checks
     ]
     findings = [document.locate(finding).to_json() for finding in report.findings + report.warnings]
-    return _as_json({"passed": report.passed, "checks": checks, "findings": findings})
+    return Download.of_json({"passed": report.passed, "checks": checks, "findings": findings})
 
 
 def _report(call: Call) -> Report:
@@ -91,14 +75,11 @@ def _read_options(call: Call) -> Options:
     if call.args.get("failures"):
         report = _report(call)
         failing_paths = tuple(finding.path for finding in report.findings + report.warnings if finding.path)
-    cam: CameraMode | None = None
-    if call.args.get("cam"):
-        cam = call.choice("cam", get_args(CameraMode))
     return Options(
         gore=call.choice("gore", GORE_LEVELS, "medium"),
         tier=call.choice("tier", TIERS, "high"),
         language=call.get("language", str, "") or None,
-        cam=cam,
+        cam=read_camera(call),
         seed=_read_number(call, "seed", 0),
         nav=bool(call.args.get("nav")),
         failing=failing_paths,
@@ -113,7 +94,3 @@ def _read_number(call: Call, name: str, default: int) -> int:
     if not text.isdecimal() or len(text) > _MAX_NUMBER_DIGITS:
         raise bad_preview(f"{name} is not a whole number", f"Give {name} a number from 0 up.")
     return int(text)
-
-
-def _as_json(value: dict[str, Any]) -> Download:
-    return Download(json.dumps(value).encode(), "application/json")

@@ -19,9 +19,9 @@ def get_profile(call: Call) -> dict[str, Any]:
     name = call.get("file", str, "")
     workspace = call.folder.workspace(name)
     profile = workspace.profile
-    guest = call.session.guests.get(name)
-    if guest and guest.last_good:
-        profile = guest.last_good.loaded.content.profile
+    opened_pack = call.session.opened_packs.get(name)
+    if opened_pack and opened_pack.last_good:
+        profile = opened_pack.last_good.loaded.content.profile
     described = export_profile(profile)
     for key, specs in (("blocks", profile.blocks), ("nodes", profile.nodes)):
         for spec in specs.values():

@@ -27,7 +27,7 @@ from studio_cli.editor import (
 )
 from studio_cli.editor.calls import Call, Download, Route
 
-# Asked over the WebSocket, by `call(NAME, ARGS)` or `notify(NAME, ARGS)`.
+# Asked over the WebSocket, by `call(NAME, ARGS)`.
 ROUTES: Mapping[str, Route] = {
     "add-asset-file": Route(asset_files.add_asset_file, writes=True),
     "ask-for-live": Route(publishing.ask_for_live, writes=True),
@@ -35,27 +35,27 @@ ROUTES: Mapping[str, Route] = {
     "document": Route(documents.get_document),
     "duplicate": Route(library.duplicate, writes=True),
     "edit": Route(editing.edit, writes=True),
-    "palette": Route(palette.get_palette),
-    "paste": Route(pasting.paste_commands),
     "formula-values": Route(formula_values.get_formula_values),
     "gate": Route(gating.get_gate),
     "graph-cards": Route(graph_cards.get_cards),
+    "history": Route(histories.get_history),
     "key-value": Route(key_values.get_key_value),
     "languages": Route(languages.get_languages),
-    "history": Route(histories.get_history),
     "new": Route(library.new_document, writes=True),
+    "palette": Route(palette.get_palette),
+    "paste": Route(pasting.paste_commands),
     "pose": Route(stage.get_pose),
     "pose-key": Route(key_values.get_pose_key),
     "profile": Route(profile_json.get_profile),
     "publish": Route(publishing.publish_to_test, writes=True),
     "redo": Route(editing.redo, writes=True),
+    "registry": Route(publishing.get_registry, writes=True),
+    "rename": Route(library.rename, writes=True),
     "run-advance": Route(live_runs.advance_run),
     "run-end": Route(live_runs.end_run),
     "run-start": Route(live_runs.start_run),
     "scenario-draft": Route(scenario_drafts.draft_scenario),
     "scene": Route(scenes.get_scene),
-    "registry": Route(publishing.get_registry, writes=True),
-    "rename": Route(library.rename, writes=True),
     "stage": Route(stage.get_stage),
     "tracks": Route(tracks.get_tracks),
     "undo": Route(editing.undo, writes=True),

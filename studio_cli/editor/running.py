@@ -47,7 +47,7 @@ def start_with_packs(
     empty_folder = Path(temporary.name, "registry")
     empty_folder.mkdir()
     session = Session(Folder(Context(env=ctx.env), empty_folder), read_only=True)
-    session.guests.update(entries)
+    session.opened_packs.update(entries)
     result = _serve(ctx, session, port, language, f"Showing {next(iter(entries))}")
     ctx.after_output.append(temporary.cleanup)
     return result
@@ -72,7 +72,11 @@ def _serve(ctx: Context, session: Session, port: int | None, language: str | Non
 
     ctx.after_output.append(serve_until_stopped)
     return Result(
-        data={"url": server.url, "port": server.port, "files": [*session.guests, *first_snapshot.entries]},
+        data={
+            "url": server.url,
+            "port": server.port,
+            "files": [*session.opened_packs, *first_snapshot.entries],
+        },
         text=f"{activity}. Open {server.url} and press Ctrl-C to stop.",
     )
 

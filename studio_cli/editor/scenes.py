@@ -20,7 +20,7 @@ _MAX_ASPECT = 10
 
 
 class Reels:
-    """The reels that one tab looked at last. A reel keeps its match, so a later tick does not play it all again."""
+    """The reels that were looked at last. A reel keeps its match, so a later tick does not play it all again."""
 
     def __init__(self) -> None:
         self.reel_of = lru_cache(maxsize=4)(reel_of)
@@ -50,16 +50,30 @@ def describe_scene(call: Call, content: Content) -> dict[str, Any]:
     with reels.lock:
         reel = reels.reel_of(content, options)
         reels.last_options = options
-        length = None
-        last_tick = MAX_TICK
-        if not reel.endless:
-            length = last_tick = reel.length
-        tick = max(0, min(call.get("tick", int, reel.poster), last_tick))
+        tick = call.tick("tick", last_tick_of(reel), reel.poster)
         scene = reel.scene(tick)
         signals = dict(reel.signals(tick))
     sender = call.page.keep(SceneSender)
     sent = sender.send(scene, aspect=options.aspect, since=call.get("since", str, ""))
-    return {"scene": sent, "pack": content.hash, "tick": tick, "length": length, "signals": signals}
+    return {"scene": sent, "pack": content.hash, "tick": tick, "length": length_of(reel), "signals": signals}
+
+
+def length_of(reel: Reel) -> int | None:
+    """Return a reel's length in ticks, or None if it has no end."""
+    return None if reel.endless else reel.length
+
+
+def last_tick_of(reel: Reel) -> int:
+    """Return the latest tick of a reel that may be asked for."""
+    return MAX_TICK if reel.endless else reel.length
+
+
+def read_camera(call: Call) -> CameraMode | None:
+    """Return the argument `cam`, or None to leave the choice to the document."""
+    if not call.args.get("cam"):
+        return None
+    modes: tuple[CameraMode, ...] = get_args(CameraMode)
+    return call.choice("cam", modes)
 
 
 def read_options(call: Call) -> Options:
@@ -68,15 +82,12 @@ def read_options(call: Call) -> Options:
     bots = call.get("bots", int, usual.bots)
     if not 0 <= bots <= _MAX_BOTS:
         raise bad_call(f"bots is not from 0 to {_MAX_BOTS}")
-    cam = None
-    if call.args.get("cam"):
-        cam = call.choice("cam", get_args(CameraMode))
     return Options(
         gore=call.choice("gore", GORE_LEVELS, usual.gore),
         tier=call.choice("tier", TIERS, usual.tier),
         seed=call.get("seed", int, usual.seed),
         language=call.get("language", str, "") or None,
-        cam=cam,
+        cam=read_camera(call),
         aspect=max(_MIN_ASPECT, min(call.get("aspect", float, usual.aspect), _MAX_ASPECT)),
         bots=bots,
         commands=call.get("commands", str, usual.commands),

@@ -10,7 +10,6 @@ A request is refused unless all of these hold:
 Whatever writes is asked over the WebSocket, which must also have this server as its Origin.
 """
 
-import json
 import logging
 import secrets
 from collections.abc import Callable
@@ -24,10 +23,9 @@ from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection, serve
 
 from packs.base.findings import Problem
-from studio_cli.editor.calls import Call, Download, Page, Session
+from studio_cli.editor.calls import Call, Download, Page, Session, describe_error
 from studio_cli.editor.routes import DOWNLOADS
 from studio_cli.editor.sockets import talk_to_page
-from studio_cli.framework.result import result_for_error
 
 HOST = "127.0.0.1"
 _SOCKET_PATH = "/socket"
@@ -36,7 +34,6 @@ _MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
-    ".svg": "image/svg+xml",
 }
 _COMMON_HEADERS = {
     "Cache-Control": "no-store",
@@ -86,7 +83,6 @@ class Server:
         """Close every connection, and wait for the requests that are being answered."""
         self._session.stopping.set()
         self.listener.shutdown()
-        self._session.close()
 
     def _answer_request(self, _connection: ServerConnection, request: Request) -> Response | None:
         """Return the answer to an HTTP request, or None to let it become the tab's WebSocket."""
@@ -116,11 +112,10 @@ class Server:
         try:
             return _response(HTTPStatus.OK, handler(Call(self._session, Page(lambda _text: None), query)))
         except Exception as error:
-            status = (
-                HTTPStatus.BAD_REQUEST if isinstance(error, Problem) else HTTPStatus.INTERNAL_SERVER_ERROR
-            )
-            answer = {"errors": [finding.to_json() for finding in result_for_error(error).errors]}
-            return _response(status, Download(json.dumps(answer).encode(), "application/json"))
+            status = HTTPStatus.INTERNAL_SERVER_ERROR
+            if isinstance(error, Problem):
+                status = HTTPStatus.BAD_REQUEST
+            return _response(status, Download.of_json(describe_error(error)))
 
 
 def _find_static_files() -> dict[str, Path]:

@@ -1,7 +1,7 @@
 """Talks to one tab over its WebSocket.
 
 The tab sends `{"id": 1, "route": NAME, "args": {...}}`, and gets `{"id": 1, "result": ...}` or `{"id": 1, "errors":
-[...]}`. A message with no id gets no answer. The server also sends `{"event": NAME, "data": ...}` unasked.
+[...]}`. The server also sends `{"event": NAME, "data": ...}` unasked.
 """
 
 import json
@@ -14,10 +14,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import ServerConnection
 
 from packs.base.findings import Finding, Refusal
-from studio_cli.editor.calls import Call, Page, Route, Session, bad_call
+from studio_cli.editor.calls import Call, Page, Route, Session, bad_call, describe_error
 from studio_cli.editor.documents import describe_library
 from studio_cli.editor.routes import ROUTES
-from studio_cli.framework.result import result_for_error
 
 # Enough that an edit does not wait behind a gate run or an upload.
 _THREADS_PER_TAB = 16
@@ -34,10 +33,9 @@ def talk_to_page(session: Session, connection: ServerConnection) -> None:
     try:
         with suppress(ConnectionClosed):
             for text in connection:
-                _dispatch(session, page, pool, text)
+                pool.submit(_answer, session, page, text)
     finally:
         page.closed.set()
-        page.close()
         pool.shutdown(wait=False)
 
 
@@ -51,21 +49,16 @@ def _push_library(session: Session, page: Page) -> None:
             page.push("library", describe_library(session, snapshot))
 
 
-def _dispatch(session: Session, page: Page, pool: ThreadPoolExecutor, text: str | bytes) -> None:
-    """Run the route that a message names, or answer that it cannot be run."""
+def _answer(session: Session, page: Page, text: str | bytes) -> None:
+    """Run the route that a message names, and send its result. An exception is sent as a list of findings."""
     call_id = None
     try:
         message = _read_message(text)
         call_id = message.get("id")
         route = _find_route(session, message["route"])
-    except Refusal as refusal:
-        page.send({"id": call_id, "errors": [finding.to_json() for finding in refusal.findings]})
-        return
-    call = Call(session, page, message["args"])
-    if route.in_order:
-        _answer(route, call, call_id)
-    else:
-        pool.submit(_answer, route, call, call_id)
+        page.send({"id": call_id, "result": route.handler(Call(session, page, message["args"]))})
+    except Exception as error:
+        page.send({"id": call_id} | describe_error(error))
 
 
 def _read_message(text: str | bytes) -> dict[str, Any]:
@@ -87,13 +80,3 @@ def _find_route(session: Session, name: str) -> Route:
         hint = "Run `studio edit` to make changes."
         raise Refusal(Finding(rule="usage", found="`studio serve` only shows documents", hint=hint))
     return route
-
-
-def _answer(route: Route, call: Call, call_id: Any) -> None:
-    """Run a route and send its result. An exception is sent as a list of findings."""
-    try:
-        result = route.handler(call)
-        if call_id is not None:
-            call.page.send({"id": call_id, "result": result})
-    except Exception as error:
-        call.page.send({"id": call_id, "errors": [each.to_json() for each in result_for_error(error).errors]})

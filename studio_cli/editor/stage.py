@@ -40,7 +40,7 @@ def get_stage(call: Call) -> dict[str, Any]:
     with performances.lock:
         performance = performances.of(call, content)
         playback = performance.playback
-        tick = max(0, min(call.get("tick", int, 0), playback.length))
+        tick = call.tick("tick", playback.length, 0)
         answer: dict[str, Any] = {"tick": tick, "originX": 0, "figures": [], "anchors": []}
         if shows_every_activity(call, playback):
             reel = performances.skin_reel(playback.content, replace(options, cam=None), mirror=mirror)
@@ -60,7 +60,7 @@ def get_pose(call: Call) -> tuple[int, ...]:
     performances = call.page.keep(Performances)
     with performances.lock:
         performance = performances.of(call, call.document().content)
-        tick = max(0, min(call.get("tick", int), performance.playback.length))
+        tick = call.tick("tick", performance.playback.length)
         return performance.cast.body(call.choice("actor", list(performance.cast.actors)), tick).pose.angles
 
 

@@ -13,7 +13,7 @@ from packs.animation.timed_behaviours import TimedBehaviour
 from packs.base.units import PLAIN_ONE
 from packs.model.content import BoundBlock
 from studio_cli.editor.calls import Call
-from studio_cli.editor.key_values import key_origin, keys_of
+from studio_cli.editor.key_values import key_origin, keys_of, timed_behaviour_of
 from studio_cli.editor.performances import GLOAT, Performances, shows_every_activity
 
 
@@ -98,11 +98,7 @@ def _versions_of(playback: Playback) -> list[str]:
 
 def _describe_track(playback: Playback, block: BoundBlock, motion: Motion | None) -> dict[str, Any]:
     """Return a block's spans, the mark that they are counted from, and a lane for each of its lists of keys."""
-    behaviours = {}
-    for bound in block.behaviours:
-        behaviours[bound.name] = next(
-            each for each in playback.timed_behaviours(bound.name) if each.id == block.id
-        )
+    behaviours = {bound.name: timed_behaviour_of(playback, block, bound.name) for bound in block.behaviours}
     after = None
     spans = []
     if "mark" in behaviours:
@@ -159,26 +155,13 @@ def _window_spans(behaviour: TimedBehaviour, length: int, motion: Motion | None)
     whole = _time_in(behaviour, "at", behaviour.slots["at"])
     if motion:
         return [_motion_span(behaviour.block, motion, whole)]
+    span = Span(start=window.start, end=None, sort="window", fades=fades, whole=whole, right=right)
     if window.duration is None:
-        return [
-            Span(
-                start=window.start, end=None, sort="window", fades=fades, whole=whole, left=whole, right=right
-            )
-        ]
+        return [replace(span, left=whole)]
     left = []
     if whole and right:
         left = whole + _time_in(behaviour, "duration", duration, rate=-1)
-    return [
-        Span(
-            start=window.start,
-            end=window.end,
-            sort="window",
-            fades=fades,
-            whole=whole,
-            left=left,
-            right=right,
-        )
-    ]
+    return [replace(span, end=window.end, left=left)]
 
 
 def _motion_span(block: BoundBlock, motion: Motion, whole: list[Time]) -> Span:

@@ -29,12 +29,6 @@ class UndoStack:
         self.undone: list[Step] = []
         self._versions: OrderedDict[str, bytes] = OrderedDict()
 
-    def can_undo(self) -> bool:
-        return bool(self.done)
-
-    def can_redo(self) -> bool:
-        return bool(self.undone)
-
     def is_empty(self) -> bool:
         return not self.done and not self.undone
 

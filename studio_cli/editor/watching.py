@@ -58,9 +58,8 @@ def _refresh_on_events(folder: Folder, stop: threading.Event) -> None:
         stop.wait(folder.last_edit + _PAUSE_AFTER_EDIT_SECONDS - time.monotonic())
         started = time.thread_time()
         folder.refresh()
-        next_poll = time.monotonic() + min(
-            (time.thread_time() - started) / _MAX_POLLING_SHARE, _MAX_POLL_SECONDS
-        )
+        cost = time.thread_time() - started
+        next_poll = time.monotonic() + min(cost / _MAX_POLLING_SHARE, _MAX_POLL_SECONDS)
 
 
 def _inode_of(path: Path) -> int | None:
