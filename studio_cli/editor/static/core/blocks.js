@@ -1,5 +1,6 @@
 /** Looks up the open document's blocks and their types. */
 
+import { cached } from "./cache.js";
 import { state } from "./store.js";
 
 /** @import {Block, Source, Spec} from "./types.js" */
@@ -8,23 +9,59 @@ import { state } from "./store.js";
 const indexes = new WeakMap();
 
 /**
- * Returns the blocks and then the logic nodes, as they are written, by id.
+ * Returns a document's blocks and then its logic nodes, as they are written.
+ * @param {Source | null} source
+ */
+export function blocksOf(source) {
+  return [...(source?.blocks ?? []), ...(source?.logic?.nodes ?? [])];
+}
+
+/**
+ * Returns the open document's blocks and nodes by id.
  * @returns {Map<string, Block>}
  */
 export function blocksById() {
   const source = state.doc?.source;
   if (!source) return new Map();
-  let index = indexes.get(source);
-  if (!index) {
-    index = new Map([...source.blocks, ...(source.logic?.nodes ?? [])].map((block) => [block.id, block]));
-    indexes.set(source, index);
-  }
-  return index;
+  return cached(indexes, source, () => new Map(blocksOf(source).map((block) => [block.id, block])));
+}
+
+/**
+ * Returns those of these blocks that the open document has.
+ * @param {string[]} ids
+ */
+export function blocksNamed(ids) {
+  const index = blocksById();
+  return ids.flatMap((id) => index.get(id) ?? []);
 }
 
 export function selectedBlocks() {
-  const index = blocksById();
-  return state.selection.flatMap((id) => index.get(id) ?? []);
+  return blocksNamed(state.selection);
+}
+
+/**
+ * Returns the id of the block or node that has a port.
+ * @param {string} port Such as "door.open".
+ */
+export function ownerOf(port) {
+  return port.split(".")[0];
+}
+
+/**
+ * Returns what the gate found about a block. Its errors come first.
+ * @param {string} id
+ */
+export function findingsOf(id) {
+  return state.gate.findings.filter((finding) => finding.block === id);
+}
+
+/**
+ * Returns the declaration of a block's or node's type, with all its modes.
+ * @param {{type: string}} block
+ * @returns {Spec | undefined}
+ */
+export function typeOf({ type }) {
+  return state.profile?.blocks[type] ?? state.profile?.nodes[type];
 }
 
 /**
@@ -33,10 +70,39 @@ export function selectedBlocks() {
  * @returns {Spec | undefined}
  */
 export function specOf(block) {
-  const spec = state.profile?.blocks[block.type] ?? state.profile?.nodes[block.type];
+  const spec = typeOf(block);
   if (!spec?.tag || !spec.modes) return spec;
   const mode = state.doc?.values[block.id]?.[spec.tag] ?? block.p?.[spec.tag];
   return spec.modes[mode ?? spec.params.find((param) => param.name === spec.tag)?.default] ?? spec;
+}
+
+/**
+ * Returns how a type is bound to a behaviour, or undefined if it does not have that behaviour.
+ * @param {Spec} spec
+ * @param {string} name
+ */
+export function bindingOf(spec, name) {
+  return spec.behaviours.find(({ use }) => use === name);
+}
+
+/**
+ * Returns whether the open document may have one more block of this type.
+ * @param {{type: string}} block
+ */
+export function hasRoomFor(block) {
+  const most = typeOf(block)?.maxCount;
+  if (most === undefined) return true;
+  return [...blocksById().values()].filter(({ type }) => type === block.type).length < most;
+}
+
+/**
+ * Returns the types of block, or of node, that the open document can have one more of.
+ * @param {"blocks" | "nodes"} sort
+ */
+export function addableSpecs(sort) {
+  const kind = state.doc?.kind;
+  const specs = Object.values(state.profile?.[sort] ?? {});
+  return specs.filter((spec) => kind && spec.kinds.includes(kind) && hasRoomFor(spec));
 }
 
 /**
@@ -45,9 +111,19 @@ export function specOf(block) {
  * @param {Iterable<string>} [alsoTaken]
  */
 export function freeId(like, alsoTaken = []) {
-  const taken = new Set([...blocksById().keys(), ...alsoTaken]);
   const stem = like.replace(/^.*\./, "").replace(/-\d+$/, "");
-  let id = stem;
-  for (let number = 2; taken.has(id); number += 1) id = `${stem}-${number}`;
-  return id;
+  return freeName(stem, [...blocksById().keys(), ...alsoTaken]);
+}
+
+/**
+ * Returns a name if it is not taken, or else the first of "name-2", "name-3" and so on that is not.
+ * @param {string} name
+ * @param {string[]} taken
+ */
+export function freeName(name, taken) {
+  const used = new Set(taken);
+  const stem = name.replace(/-\d+$/, "");
+  let free = name;
+  for (let number = 2; used.has(free); number += 1) free = `${stem}-${number}`;
+  return free;
 }

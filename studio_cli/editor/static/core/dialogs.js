@@ -3,6 +3,7 @@
 import { fill, h, withCode } from "./dom.js";
 import { icon } from "./icons.js";
 import { showRefusal } from "./notices.js";
+import { clamp } from "./numbers.js";
 import { Refusal } from "./server.js";
 
 /** @import {Child} from "./dom.js" */
@@ -81,7 +82,15 @@ export function showDialog({ title, body, action, submit, ...props }) {
  * @param {Finding} finding
  */
 export function problemLine(finding) {
-  return h("p", { class: "problem" }, icon("error"), h("span", {}, withCode(describeFinding(finding))));
+  return iconLine("error", withCode(describeFinding(finding)));
+}
+
+/**
+ * @param {"error" | "warning" | "passed"} level
+ * @param {Child} words
+ */
+export function iconLine(level, words) {
+  return h("p", { class: "problem" }, icon(level), h("span", {}, words));
 }
 
 /** @param {Finding} finding */
@@ -153,7 +162,7 @@ export function placeUnder(floating, anchor) {
   const box = anchor.getBoundingClientRect();
   const fitsBelow = box.bottom + gap + floating.offsetHeight <= innerHeight;
   floating.style.top = `${fitsBelow ? box.bottom + gap : Math.max(gap, box.top - gap - floating.offsetHeight)}px`;
-  floating.style.left = `${Math.max(gap, Math.min(box.left, innerWidth - floating.offsetWidth - gap))}px`;
+  floating.style.left = `${clamp(box.left, gap, innerWidth - floating.offsetWidth - gap)}px`;
 }
 
 /**
@@ -185,7 +194,7 @@ export function showChooser(title, choices) {
 
   /** @param {number} next */
   function highlight(next) {
-    index = Math.max(0, Math.min(next, shown.length - 1));
+    index = clamp(next, 0, shown.length - 1);
     [...list.children].forEach((row, at) => row.setAttribute("aria-selected", String(at === index)));
     list.children[index]?.scrollIntoView({ block: "nearest" });
     search.setAttribute("aria-activedescendant", `choice-${index}`);

@@ -1,5 +1,6 @@
 /** Opens documents, and keeps the open one the same as its file. */
 
+import { blocksOf } from "./blocks.js";
 import { dismissToast, showRefusal } from "./notices.js";
 import { editsSettled } from "./queue.js";
 import { Refusal, call, connect, onEvent, oneAtATime } from "./server.js";
@@ -137,9 +138,7 @@ function show(doc, profile = state.profile) {
     update({ ...opened, selection: [], tick: 0, signals: {}, mode: "edit" });
     return;
   }
-  const ids = new Set(
-    [...(doc.source?.blocks ?? []), ...(doc.source?.logic?.nodes ?? [])].map(({ id }) => id),
-  );
+  const ids = new Set(blocksOf(doc.source).map(({ id }) => id));
   const kept = state.selection.filter((id) => ids.has(id));
   update({ ...opened, selection: kept.length === state.selection.length ? state.selection : kept });
 }

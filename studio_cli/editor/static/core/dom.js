@@ -45,6 +45,15 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Sets a node's text only if it differs, which spares the page a layout on each frame.
+ * @param {Node | null | undefined} node
+ * @param {string} text
+ */
+export function setText(node, text) {
+  if (node && node.textContent !== text) node.textContent = text;
+}
+
+/**
  * Returns a hint or a line of help, with each part that is between backticks as code.
  * @param {string | null | undefined} text
  */

@@ -1,6 +1,6 @@
 /** Puts into words which value an edit was refused for, and what it is in conflict with. */
 
-import { specOf } from "./blocks.js";
+import { blocksOf, specOf } from "./blocks.js";
 
 /** @import {Finding, Op, Source} from "./types.js" */
 
@@ -37,7 +37,7 @@ export function describeConflict({ found }, commands, theirs) {
   const [, listed] = /touched: (.*)$/.exec(found ?? "") ?? [];
   if (!listed) return `${found}.`;
   const names = listed.split(/[\s,]+/);
-  const blocks = [...(theirs?.blocks ?? []), ...(theirs?.logic?.nodes ?? [])];
+  const blocks = blocksOf(theirs);
   const sentences = [];
   for (const command of commands) {
     if (command.op !== "set" || !theirs) continue;

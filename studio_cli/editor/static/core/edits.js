@@ -5,7 +5,7 @@ import { openDocument, showAnswer } from "./documents.js";
 import { describeConflict, placeOf } from "./edit_messages.js";
 import { showRefusal, toast } from "./notices.js";
 import { enqueue } from "./queue.js";
-import { Refusal, call, onEvent } from "./server.js";
+import { Refusal, call, callUnlessRefused, onEvent } from "./server.js";
 import { canEdit, select, state } from "./store.js";
 
 export { editsSettled } from "./queue.js";
@@ -142,7 +142,7 @@ async function offerChoice(refusal, commands, file, ops, options) {
     else toast("Your change was not made", { level: "error", detail: `${file} cannot be edited now.` });
   }
   /** @type {Doc | null} The page may not have heard of their save yet. */
-  const theirs = await call("document", { file }).catch(() => null);
+  const theirs = await callUnlessRefused("document", { file });
   const values = describeConflict(refusal.findings[0], commands, theirs?.source ?? null);
   toast(`Someone else changed the same thing in ${file}`, {
     level: "warning",

@@ -1,6 +1,6 @@
 /** Icons: each is one stroked path on a grid of 16 by 16. */
 
-import { svg } from "./dom.js";
+import { h, svg } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const paths = {
@@ -22,6 +22,9 @@ const paths = {
   play: "M4.5 2.8v10.4L13 8z",
   pause: "M5.5 3v10M10.5 3v10",
   stop: "M4 4h8v8H4z",
+  "to-start": "M4 3v10M12.5 3.2v9.6L6 8z",
+  fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+  magnet: "M3 2.5V8a5 5 0 0010 0V2.5h-3V8a2 2 0 01-4 0V2.5zM3 5h3M10 5h3",
   publish: "M8 10.5v-8M4.8 5.5L8 2.3l3.2 3.2M2.5 10v3.5h11V10",
   error: "M8 2a6 6 0 100 12A6 6 0 008 2zM6 6l4 4M10 6l-4 4",
   warning: "M8 2.2l6.3 11.3H1.7zM8 6.5v3M8 11.4v.1",
@@ -56,4 +59,15 @@ export function icon(name) {
     { class: `icon icon-${name}`, viewBox: "0 0 16 16", "aria-hidden": true },
     svg("path", { d: paths[name] }),
   );
+}
+
+/**
+ * Returns a button that shows only an icon.
+ * @param {string} name
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+export function iconButton(name, label, onclick) {
+  const props = { type: "button", class: "quiet square", "aria-label": label, "data-tip": label, onclick };
+  return h("button", props, icon(name));
 }

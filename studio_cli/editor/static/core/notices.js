@@ -1,7 +1,7 @@
 /** Short messages that float over the page. */
 
 import { byId, h, withCode } from "./dom.js";
-import { icon } from "./icons.js";
+import { icon, iconButton } from "./icons.js";
 import { Refusal } from "./server.js";
 
 const SHOWN_MS = { info: 4000, passed: 4000, warning: 10000, error: 10000 };
@@ -15,8 +15,13 @@ byId("notices").after(toasts);
  */
 export function toast(text, { level = "info", detail, actions } = {}) {
   const remove = () => message.remove();
+  /** @param {() => unknown} action */
+  function choose(action) {
+    remove();
+    action();
+  }
   const choices = Object.entries(actions ?? {}).map(([label, action]) =>
-    h("button", { type: "button", onclick: () => (remove(), action()) }, label),
+    h("button", { type: "button", onclick: () => choose(action) }, label),
   );
   const message = h(
     "div",
@@ -29,8 +34,7 @@ export function toast(text, { level = "info", detail, actions } = {}) {
       detail && h("p", {}, withCode(detail)),
       actions && h("div", { class: "row" }, choices),
     ),
-    !actions &&
-      h("button", { class: "quiet square", "aria-label": "Dismiss", onclick: remove }, icon("close")),
+    !actions && iconButton("close", "Dismiss", remove),
   );
   dismissToast();
   toasts.append(message);

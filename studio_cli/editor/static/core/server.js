@@ -39,12 +39,15 @@ export function call(route, args = {}) {
 }
 
 /**
- * Runs a route, and waits for no answer.
+ * Runs a route, and returns its result or null if it is refused. Use it where another part of the page says why.
  * @param {string} route
- * @param {object} [args]
+ * @param {object} args
  */
-export function notify(route, args = {}) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ route, args }));
+export function callUnlessRefused(route, args) {
+  return call(route, args).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    return null;
+  });
 }
 
 /**
@@ -115,7 +118,6 @@ function receive(message) {
   }
   const caller = waiting.get(message.id);
   waiting.delete(message.id);
-  if (!message.errors) caller?.resolve(message.result);
-  else if (caller) caller.reject(new Refusal(message.errors));
-  else reportError(new Refusal(message.errors));
+  if (message.errors) caller?.reject(new Refusal(message.errors));
+  else caller?.resolve(message.result);
 }

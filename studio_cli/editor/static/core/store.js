@@ -16,6 +16,9 @@
  * @property {string | null} language
  */
 
+export const GORE_LEVELS = ["low", "medium", "extreme"];
+export const TIERS = ["low", "medium", "high"];
+
 export const state = {
   /** @type {"connecting" | "open" | "lost"} */
   connection: "connecting",
@@ -116,6 +119,15 @@ export function select(ids) {
   const isSame =
     ids.length === state.selection.length && ids.every((id, index) => id === state.selection[index]);
   if (!isSame) update({ selection: ids });
+}
+
+/**
+ * Returns a list with an item added, or with it taken out if it was there.
+ * @param {string[]} list
+ * @param {string} item
+ */
+export function toggled(list, item) {
+  return list.includes(item) ? list.filter((each) => each !== item) : [...list, item];
 }
 
 /** Returns whether the open document can be changed now. */

@@ -137,7 +137,6 @@
  *   | {op: "add", block: Block, after?: string}
  *   | {op: "move", block: string, after?: string}
  *   | {op: "remove", block: string}
- *   | {op: "move", block: string, after?: string}
  *   | {op: "rename", block: string, to: string}
  *   | {op: "wire" | "unwire", from: string, to: string}} Op A command of a transaction.
  */

@@ -1,8 +1,13 @@
-/** Converts quantities between what an author writes, such as "1.5m", and stored units. */
+/** Converts values between what an author writes, such as "1.5m", and what a pack stores. */
 
+import { clamp } from "./numbers.js";
 import { state } from "./store.js";
 
+/** @import {Param} from "./types.js" */
+
 export const TICKS_PER_SECOND = 60;
+/** A whole turn, in stored units. */
+export const TURN = 65536;
 const QUANTITY = /^\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(.*?)\s*$/i;
 const MAX_DECIMALS = 6;
 
@@ -51,6 +56,46 @@ export function toWritten(stored, unit, suffix = Object.keys(suffixesOf(unit))[0
     if (scaled(number, size) === whole) break;
   }
   return suffix ? `${number}${suffix}` : number;
+}
+
+/**
+ * Returns a stored value in the suffix of a written one, or in the usual suffix if that has none.
+ * @param {number} stored
+ * @param {string} unit
+ * @param {any} like
+ */
+export function toWrittenLike(stored, unit, like) {
+  const suffix = splitQuantity(like ?? "")?.suffix;
+  const isUsable = suffix !== undefined && Object.hasOwn(suffixesOf(unit), suffix);
+  return toWritten(stored, unit, isUsable ? suffix : undefined);
+}
+
+/**
+ * Returns a stored number, moved to within a parameter's bounds.
+ * @param {number} stored
+ * @param {Param | undefined} param
+ */
+export function bounded(stored, param) {
+  return clamp(stored, param?.min ?? -Infinity, param?.max ?? Infinity);
+}
+
+/**
+ * Returns a number of ticks in seconds, such as "1.5s".
+ * @param {number} ticks
+ * @param {number} [decimals]
+ */
+export function describeTicks(ticks, decimals = 2) {
+  return `${Number((ticks / TICKS_PER_SECOND).toFixed(decimals))}s`;
+}
+
+/**
+ * Returns a written colour as "#rrggbb", and the two digits of its opacity if it has any.
+ * @param {string} written
+ */
+export function splitColour(written) {
+  const digits = written.slice(1).toLowerCase();
+  const full = digits.length <= 4 ? digits.replace(/./g, "$&$&") : digits;
+  return { colour: `#${full.slice(0, 6)}`, alpha: full.slice(6) };
 }
 
 /**

@@ -4,7 +4,7 @@ import { blocksById, specOf } from "../core/blocks.js";
 import { placeUnder } from "../core/dialogs.js";
 import { fill, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { Refusal, call, oneAtATime } from "../core/server.js";
+import { callUnlessRefused, oneAtATime } from "../core/server.js";
 import { state, subscribe } from "../core/store.js";
 import { toWritten } from "../core/units.js";
 import { textBox } from "./field.js";
@@ -121,7 +121,10 @@ function addCompletion(box, param) {
   function show() {
     const rows = offered.map(({ text, help }, at) => {
       /** @param {Event} event */
-      const onmousedown = (event) => (event.preventDefault(), take(text));
+      function onmousedown(event) {
+        event.preventDefault();
+        take(text);
+      }
       return h(
         "div",
         { role: "option", class: "row", "aria-selected": at === index, onmousedown },
@@ -188,21 +191,16 @@ function typedFormulaOps() {
 const refreshLiveValues = oneAtATime(async () => {
   const outputs = document.querySelectorAll("output[data-formula]");
   if (outputs.length === 0 || state.selection.length === 0) return;
-  /** @type {Record<string, number>} */
-  let values = {};
-  try {
-    values = await call("formula-values", {
-      ...state.view,
-      file: state.file,
-      block: state.selection[0],
-      tick: Math.round(state.tick),
-      draft: typedFormulaOps(),
-    });
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-  }
+  /** @type {Record<string, number> | null} */
+  const values = await callUnlessRefused("formula-values", {
+    ...state.view,
+    file: state.file,
+    block: state.selection[0],
+    tick: Math.round(state.tick),
+    draft: typedFormulaOps(),
+  });
   for (const output of outputs) {
-    const stored = values[output.getAttribute("data-formula") ?? ""];
+    const stored = values?.[output.getAttribute("data-formula") ?? ""];
     const unit = output.getAttribute("data-unit");
     const written = unit && stored !== undefined ? toWritten(stored, unit) : stored;
     fill(output, written !== undefined && `now ${written}`);

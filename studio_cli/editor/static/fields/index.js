@@ -3,7 +3,8 @@
 import { showMenu } from "../core/dialogs.js";
 import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { state } from "../core/store.js";
+import { counted } from "../core/numbers.js";
+import { GORE_LEVELS, state } from "../core/store.js";
 import { MIXED, dropDown, shownValue } from "./field.js";
 import { formulaField } from "./formulas.js";
 import { firstValue, isRequired, nextItem, variantValue } from "./new_values.js";
@@ -14,7 +15,6 @@ import { boolField, colourField, enumField, numberField, pointField, textField }
 /** @import {Param} from "../core/types.js" */
 /** @import {Field} from "./field.js" */
 
-const GORE_LEVELS = ["low", "medium", "extreme"];
 /** @type {Record<string, string>} */
 const LABELS = { x0: "Left", y0: "Bottom", x1: "Right", y1: "Top" };
 /** A list with more items than this starts folded. */
@@ -189,7 +189,7 @@ function foldingGroup(field, name) {
  * @returns {string}
  */
 export function summarise(value) {
-  if (Array.isArray(value)) return `${value.length} ${value.length === 1 ? "item" : "items"}`;
+  if (Array.isArray(value)) return counted(value.length, "item");
   if (typeof value !== "object" || value === null) return String(value ?? "").replace(/^builtin:/, "");
   return Object.values(value)
     .map((inner) =>

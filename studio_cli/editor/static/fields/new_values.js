@@ -1,6 +1,6 @@
 /** Makes valid values where there were none: for a new block, a new item of a list, or another mode. */
 
-import { blocksById, freeId, selectedBlocks, specOf } from "../core/blocks.js";
+import { blocksById, freeId, freeName, selectedBlocks, specOf } from "../core/blocks.js";
 import { edit } from "../core/edits.js";
 import { state } from "../core/store.js";
 import { toStored, toWritten } from "../core/units.js";
@@ -61,26 +61,8 @@ export function nextItem(param, items) {
   if (last === undefined) return firstValue(of);
   if (of.type === "point") return [toWritten((toStored(last[0], "length") ?? 0) + 1000, "length"), last[1]];
   if (typeof last.name !== "string") return last;
-  return {
-    ...last,
-    name: freeName(
-      last.name,
-      items.map((item) => item.name),
-    ),
-  };
-}
-
-/**
- * Returns a name like this one that is not taken.
- * @param {string} name
- * @param {string[]} taken
- */
-export function freeName(name, taken) {
-  const used = new Set(taken);
-  const stem = name.replace(/-\d+$/, "");
-  let free = name;
-  for (let number = 2; used.has(free); number += 1) free = `${stem}-${number}`;
-  return free;
+  const names = items.map((item) => item.name);
+  return { ...last, name: freeName(last.name, names) };
 }
 
 /** @param {Param[]} params */
@@ -135,17 +117,7 @@ export async function exampleOf(spec) {
     names.set(block.id, id);
     if (!present) ops.push({ op: "add", block: { ...block, id } });
   }
-  const p = Object.fromEntries(
-    Object.entries(spec.example).map(([name, value]) => [
-      name,
-      renamed(
-        value,
-        spec.params.find((param) => param.name === name),
-        names,
-      ),
-    ]),
-  );
-  return { p, ops };
+  return { p: renamedFields(spec.example, spec.params, names), ops };
 }
 
 /** @param {Block} block */
@@ -181,29 +153,32 @@ function renamed(value, param, names) {
   if (param.to || param.type === "text") return names.get(value) ?? value;
   if (Array.isArray(value)) return value.map((item) => renamed(item, param.fields ? param : param.of, names));
   const fields = param.variants?.[value[param.tag ?? ""]] ?? param.fields;
-  if (!fields) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, inner]) => [
-      name,
-      renamed(
-        inner,
-        fields.find((field) => field.name === name),
-        names,
-      ),
-    ]),
-  );
+  return fields ? renamedFields(value, fields, names) : value;
 }
 
 /**
- * Adds a block or node made from its type's example, and selects it.
- * @param {Spec} spec
+ * @param {Record<string, any>} values
+ * @param {Param[]} params
+ * @param {Map<string, string>} names
  */
-export async function addBlock(spec) {
+function renamedFields(values, params, names) {
+  const result = { ...values };
+  for (const param of params.filter(({ name }) => name in values)) {
+    result[param.name] = renamed(values[param.name], param, names);
+  }
+  return result;
+}
+
+/**
+ * Adds a block or node made from a type's example, and selects it.
+ * @param {Spec} spec
+ * @param {(block: Required<Omit<Block, "gore">>) => Op[]} [adapt] It may change the block, and gives commands to follow it.
+ */
+export async function addExample(spec, adapt = () => []) {
   const example = await exampleOf(spec);
   if (!example) return;
-  const id = freeId(
-    spec.type,
-    example.ops.flatMap((op) => (op.op === "add" ? [op.block.id] : [])),
-  );
-  await edit([...example.ops, { op: "add", block: { id, type: spec.type, p: example.p } }], { select: [id] });
+  const alsoAdded = example.ops.flatMap((op) => (op.op === "add" ? [op.block.id] : []));
+  const block = { id: freeId(spec.type, alsoAdded), type: spec.type, p: example.p };
+  const following = adapt(block);
+  await edit([...example.ops, { op: "add", block }, ...following], { select: [block.id] });
 }

@@ -1,6 +1,6 @@
 /** The editors of what names something else: a block, a built-in, a pinned item or an asset. */
 
-import { blocksById } from "../core/blocks.js";
+import { blocksById, freeName } from "../core/blocks.js";
 import { problemLine, showDialog } from "../core/dialogs.js";
 import { fill, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
@@ -175,8 +175,6 @@ function assetFor(path) {
   const assets = state.doc?.source?.assets ?? {};
   const known = Object.keys(assets).find((name) => assets[name] === path);
   if (known) return { name: known, ops: [] };
-  const stem = path.replace(/^.*\/|\.[^.]*$/g, "");
-  let name = stem;
-  for (let number = 2; Object.hasOwn(assets, name); number += 1) name = `${stem}-${number}`;
+  const name = freeName(path.replace(/^.*\/|\.[^.]*$/g, ""), Object.keys(assets));
   return { name, ops: [{ op: "set", key: `assets.${name}`, value: path }] };
 }

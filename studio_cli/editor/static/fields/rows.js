@@ -1,7 +1,8 @@
 /** Ties fields to the open document: commits become edits, and refusals appear under the field. */
 
-import { blocksById, specOf } from "../core/blocks.js";
+import { blocksNamed, specOf, typeOf } from "../core/blocks.js";
 import { describeFinding } from "../core/dialogs.js";
+import { setOps } from "../core/differences.js";
 import { fill, h } from "../core/dom.js";
 import { edit } from "../core/edits.js";
 import { state, update } from "../core/store.js";
@@ -114,7 +115,7 @@ export function paramRows(blocks) {
     const opsFor = (value) =>
       param.name === spec.tag
         ? modeOps(ids, value ?? param.default)
-        : () => ids.flatMap((id) => setOps(id, param.name, value));
+        : () => blocksNamed(ids).flatMap((block) => setOps(block, { [param.name]: value }));
     const choices = JSON.stringify(param).includes('"to":') && [choicesIn(param), state.doc?.assetTypes];
     return {
       key: param.name,
@@ -158,52 +159,14 @@ function choicesIn(param) {
 }
 
 /**
- * Returns the commands that give a block's parameter a value. They touch only what differs, so comments inside stay.
- * @param {string} id
- * @param {string} name
- * @param {any} value Undefined for the default.
- * @returns {Op[]}
- */
-export function setOps(id, name, value) {
-  const changes = differences(name, blocksById().get(id)?.p?.[name], value);
-  return changes.map((change) => ({ op: "set", block: id, param: change.path, value: change.value ?? null }));
-}
-
-/**
- * @param {string} path
- * @param {any} before
- * @param {any} after
- * @returns {{path: string, value: any}[]}
- */
-function differences(path, before, after) {
-  const isSame = (/** @type {any} */ one, /** @type {any} */ other) =>
-    JSON.stringify(one) === JSON.stringify(other);
-  if (isSame(before, after)) return [];
-  if (Array.isArray(before) && Array.isArray(after)) {
-    if (after.length === before.length)
-      return after.flatMap((item, index) => differences(`${path}.${index}`, before[index], item));
-    if (isSame(before, after.slice(0, -1))) return [{ path: `${path}.-`, value: after.at(-1) }];
-    const first = before.findIndex((item, index) => !isSame(item, after[index]));
-    if (first >= 0 && isSame(before.toSpliced(first, 1), after))
-      return [{ path: `${path}.${first}`, value: null }];
-  } else if (before?.constructor === Object && after?.constructor === Object) {
-    return Object.keys({ ...before, ...after }).flatMap((key) =>
-      differences(`${path}.${key}`, before[key], after[key]),
-    );
-  }
-  return [{ path, value: after }];
-}
-
-/**
  * Returns the commands that put blocks in another mode. Each keeps the parameters that the mode has too.
  * @param {string[]} ids
  * @param {string} mode
  * @returns {Promise<Op[] | null>}
  */
 async function modeOps(ids, mode) {
-  const blocks = ids.flatMap((id) => blocksById().get(id) ?? []);
-  const { blocks: blockSpecs, nodes: nodeSpecs } = state.profile ?? {};
-  const { tag = "", modes = {} } = blockSpecs?.[blocks[0].type] ?? nodeSpecs?.[blocks[0].type] ?? {};
+  const blocks = blocksNamed(ids);
+  const { tag = "", modes = {} } = typeOf(blocks[0]) ?? {};
   /** @type {Spec} */
   const spec = modes[mode];
   const required = spec.params.filter(isRequired).filter((param) => param.name !== tag);
@@ -214,8 +177,8 @@ async function modeOps(ids, mode) {
     const oldParams = specOf(block)?.params ?? [];
     const carried = spec.params.filter((param) => oldParams.some((old) => isAlike(old, param)));
     const p = { ...valuesFor(required, example.p), ...valuesFor(carried, block.p ?? {}), [tag]: mode };
-    const names = Object.keys({ ...block.p, ...p }).filter((name) => p[name] !== block.p?.[name]);
-    return names.flatMap((name) => setOps(block.id, name, p[name]));
+    const defaults = Object.fromEntries(Object.keys(block.p ?? {}).map((name) => [name, undefined]));
+    return setOps(block, { ...defaults, ...p });
   });
   return [...example.ops, ...own];
 }

@@ -1,7 +1,7 @@
 /** The editors of single values: numbers, points, switches, choices, texts and colours. */
 
 import { h } from "../core/dom.js";
-import { splitQuantity, suffixesOf, toStored, toWritten } from "../core/units.js";
+import { bounded, splitColour, splitQuantity, suffixesOf, toStored, toWritten } from "../core/units.js";
 import { MIXED, controlProps, dropDown, shownValue, textBox } from "./field.js";
 
 /** @import {Param} from "../core/types.js" */
@@ -42,14 +42,13 @@ function suffixIn(param, value) {
  * @param {number} steps
  */
 function stepped(param, value, steps) {
-  const { unit, min = -Infinity, max = Infinity } = param;
-  const clamp = (/** @type {number} */ stored) => Math.max(min, Math.min(stored, max));
-  if (!unit) return Number.isInteger(value) ? clamp(value + steps) : null;
+  const { unit } = param;
+  if (!unit) return Number.isInteger(value) ? bounded(value + steps, param) : null;
   const stored = toStored(value, unit);
   if (stored === null) return null;
   const suffix = suffixIn(param, value);
   const step = param.written.grid ?? `${STEPS[suffix.split("/")[0]] ?? 0.1}${suffix}`;
-  return toWritten(clamp(stored + steps * (toStored(step, unit) || 1)), unit, suffix);
+  return toWritten(bounded(stored + steps * (toStored(step, unit) || 1), param), unit, suffix);
 }
 
 /** @param {Field} field */
@@ -117,17 +116,16 @@ export function textField(field) {
 /** @param {Field} field */
 export function colourField(field) {
   const value = shownValue(field);
-  const digits = typeof value === "string" ? value.slice(1) : "";
-  const full = digits.length <= 4 ? digits.replace(/./g, "$&$&") : digits;
+  const isSet = typeof value === "string";
+  const { colour, alpha } = splitColour(isSet ? value : "#808080");
   const picker = h("input", {
     type: "color",
-    class: full ? null : "unset",
-    value: `#${full.slice(0, 6) || "808080"}`,
+    class: isSet ? null : "unset",
+    value: colour,
     "aria-label": `Pick ${field.label}`,
     "data-field": `${field.place}#picker`,
-    oninput: () =>
-      picker.closest(".editing") && field.commit(picker.value + full.slice(6), { isDraft: true }),
-    onchange: () => field.commit(picker.value + full.slice(6)),
+    oninput: () => picker.closest(".editing") && field.commit(picker.value + alpha, { isDraft: true }),
+    onchange: () => field.commit(picker.value + alpha),
   });
   const parse = (/** @type {string} */ text) => text.trim().replace(/^(?=[0-9a-f]+$)/i, "#");
   return h("span", { class: "row" }, picker, textBox(field, parse, { class: "number" }));

@@ -5,6 +5,7 @@ import { describeFinding } from "../core/dialogs.js";
 import { fill, h, withCode } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { addPanel } from "../core/layout.js";
+import { counted } from "../core/numbers.js";
 import { Refusal, call } from "../core/server.js";
 import { select, state, subscribe, update } from "../core/store.js";
 import { replayButtons, replayOfFinding } from "../play/watching.js";
@@ -101,7 +102,7 @@ function checkRow(check) {
 function countFindings(findings) {
   const counts = ["error", "warning"].map((level) => {
     const count = findings.filter((finding) => finding.level === level).length;
-    return count && `${count} ${level}${count > 1 ? "s" : ""}`;
+    return count && counted(count, level);
   });
   return counts.filter(Boolean).join(", ");
 }

@@ -1,5 +1,6 @@
 /** Pans and zooms the graph. Until the user does either, the whole graph is kept in view. */
 
+import { clamp } from "../core/numbers.js";
 import { drawn, sheet, surface } from "./drawing.js";
 
 /** @import {Box, Point} from "./layout.js" */
@@ -17,7 +18,7 @@ export function fit() {
   const { width, height } = drawn.layout;
   const across = (surface.clientWidth - 2 * MARGIN.x) / width;
   const down = (surface.clientHeight - 2 * MARGIN.y) / height;
-  camera.zoom = Math.max(MIN_ZOOM, Math.min(across, down, 1));
+  camera.zoom = clamp(Math.min(across, down), MIN_ZOOM, 1);
   centreOn([width / 2, height / 2]);
   camera.isFitted = true;
 }
@@ -48,7 +49,7 @@ export function follow(before, after) {
  * @param {Point} [fixed] The point of the graph that stays where it is. By default, the one in the middle.
  */
 export function zoomBy(factor, fixed = middle()) {
-  const zoom = Math.max(MIN_ZOOM, Math.min(camera.zoom * factor, MAX_ZOOM));
+  const zoom = clamp(camera.zoom * factor, MIN_ZOOM, MAX_ZOOM);
   const shrinkage = camera.zoom - zoom;
   camera.zoom = zoom;
   panBy(fixed[0] * shrinkage, fixed[1] * shrinkage);

@@ -1,8 +1,9 @@
 /** Says what one signal last did, and which wires made it do that. docs/logic.md has the rules that this follows. */
 
 import { state } from "../core/store.js";
+import { describeTicks } from "../core/units.js";
 import { portWithRole, powerWords, shown } from "./model.js";
-import { lastEvent, seconds, timesFired, valueAt } from "./past.js";
+import { lastEvent, timesFired, valueAt } from "./past.js";
 
 /** @import {Card, End, Wire} from "./model.js" */
 
@@ -30,7 +31,7 @@ export function powerFact(card, tick) {
   const [level, flip] = [portWithRole(card, "power.on"), portWithRole(card, "power.flip")];
   if (wiresInto([level, flip]).length === 0) return null;
   const { value, since } = valueAt(card.id, tick);
-  const text = `${card.id} has been ${powerWords(card)[value]} ${since ? `since ${seconds(since)}` : "from the start"}`;
+  const text = `${card.id} has been ${powerWords(card)[value]} ${since ? `since ${describeTicks(since)}` : "from the start"}`;
   // A block acts on its inputs a tick later, and of a pulse and a change of level, the later one wins.
   const before = Math.max(tick - 1, 0);
   const flipped = flip && tick > 0 ? lastEvent(flip, before) : null;
@@ -77,7 +78,7 @@ export function outputFact(end, tick) {
 const RULES = {
   tick({ plain, slots }) {
     const times = slots.times === null ? "" : `, ${slots.times}× in all`;
-    return { text: `${plain} (it fires every ${seconds(slots.every)}${times})` };
+    return { text: `${plain} (it fires every ${describeTicks(slots.every)}${times})` };
   },
   and({ card, tick, value }) {
     const all = leadsAt(wiresInto(inputsOf(card)), tick);
@@ -97,11 +98,11 @@ const RULES = {
     return { leads: [...pulses, ...anyLevel(portWithRole(card, "gate.open"), came ?? tick)] };
   },
   delay: ({ card, slots, tick, at, plain }) => ({
-    text: `${plain} (a delay of ${seconds(slots.by)})`,
+    text: `${plain} (a delay of ${describeTicks(slots.by)})`,
     leads: latestPulses(inputsOf(card), at === null ? tick : at - slots.by),
   }),
   lag: ({ card, slots, tick, at, plain }) => ({
-    text: `${plain} (a lag of ${seconds(slots.by)})`,
+    text: `${plain} (a lag of ${describeTicks(slots.by)})`,
     leads: anyLevel(portWithRole(card, "lag.in"), at === null ? tick : at - 1),
   }),
   toggle: rememberedFact,
@@ -148,7 +149,7 @@ function counterFact(output) {
   const now = valueAt(count.address, isTarget && value ? Number(at) : tick);
   const number = isTarget ? `${now.value} of ${slots.target}` : now.value;
   const text = now.since
-    ? `${card.id} came to ${number} at ${seconds(now.since)}`
+    ? `${card.id} came to ${number} at ${describeTicks(now.since)}`
     : `${card.id} is still at ${number}`;
   return { ...rememberedFact({ ...output, at: now.since }), text };
 }
@@ -169,18 +170,18 @@ function timerFact({ card, slots, end, tick, value, at }) {
   const started = pulsed ?? (slots.autostart ? 0 : null);
   if (started === null) return { text: `${card.id} has not been started`, leads: starts };
   if (stopped !== null && stopped >= started) {
-    return { text: `${card.id} was stopped at ${seconds(stopped)}`, leads: stops };
+    return { text: `${card.id} was stopped at ${describeTicks(stopped)}`, leads: stops };
   }
-  const start = pulsed === null ? "with the round" : `at ${seconds(started)}`;
+  const start = pulsed === null ? "with the round" : `at ${describeTicks(started)}`;
   const leads = pulsed === null ? [] : starts;
-  const length = `${seconds(slots.duration)}${slots.repeat ? " at a time" : ""}`;
+  const length = `${describeTicks(slots.duration)}${slots.repeat ? " at a time" : ""}`;
   if (!hasRunOut && (slots.repeat || tick <= started + slots.duration)) {
     const verb = isPast(tick) ? "was" : "is";
     return { text: `${card.id} started ${start} and ${verb} still running its ${length}`, leads };
   }
   const ranOut = slots.repeat ? Number(at) : started + slots.duration;
   return {
-    text: `${card.id} ran out at ${seconds(ranOut)} (it started ${start}, and runs ${length})`,
+    text: `${card.id} ran out at ${describeTicks(ranOut)} (it started ${start}, and runs ${length})`,
     leads,
   };
 }
@@ -194,11 +195,11 @@ function inPlainWords(end, tick) {
   const at = lastEvent(end, tick);
   const { value } = valueAt(address, tick);
   if (signal === "pulse")
-    return at === null ? `${address} has not fired` : `${address} fired at ${seconds(at)}`;
+    return at === null ? `${address} has not fired` : `${address} fired at ${describeTicks(at)}`;
   const reading = signal === "number" ? value : ["off", "on"][value];
   if (!at)
-    return `${address} ${isPast(tick) ? `was still ${reading} at ${seconds(tick)}` : `has been ${reading} from the start`}`;
-  return `${address} ${signal === "number" ? "became" : "turned"} ${reading} at ${seconds(at)}`;
+    return `${address} ${isPast(tick) ? `was still ${reading} at ${describeTicks(tick)}` : `has been ${reading} from the start`}`;
+  return `${address} ${signal === "number" ? "became" : "turned"} ${reading} at ${describeTicks(at)}`;
 }
 
 /**

@@ -25,7 +25,6 @@ const hasCards = () => hasLogic() && shown.graph.cards.size > 0;
 
 addIcons({
   wire: "M1.5 4.5h2c5 0 3 7 8 7h3M12 9l2.5 2.5L12 14",
-  "graph-fit": "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
   "last-change": "M14 11.5H9v-7H2M4.5 2L2 4.5 4.5 7",
   "next-change": "M2 11.5h5v-7h7M11.5 2L14 4.5 11.5 7",
   enlarge: "M5 5l3-3 3 3M5 11l3 3 3-3M8 2v12",
@@ -52,7 +51,7 @@ addCommand({
 addCommand({
   id: "graph-fit",
   title: "Show the whole graph",
-  icon: "graph-fit",
+  icon: "fit",
   keys: ["0"],
   within,
   when: hasCards,

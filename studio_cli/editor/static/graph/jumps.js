@@ -2,10 +2,11 @@
 
 import { toast } from "../core/notices.js";
 import { state, subscribe, update } from "../core/store.js";
+import { describeTicks } from "../core/units.js";
 import { playAhead } from "../play/history.js";
 import { chosenReplay, setRunning } from "../play/replays.js";
 import { portWithRole, selectedCards, shown } from "./model.js";
-import { changesOf, hasPast, seconds } from "./past.js";
+import { changesOf, hasPast } from "./past.js";
 
 /** @import {Card} from "./model.js" */
 
@@ -25,7 +26,7 @@ export function jumpBack() {
   setRunning(false);
   const { start } = chosenReplay();
   const tick = changeTicks().findLast((each) => each >= start && each < state.tick);
-  if (tick === undefined) toast(`${subject()} did not change before ${seconds(state.tick)}`);
+  if (tick === undefined) toast(`${subject()} did not change before ${describeTicks(state.tick)}`);
   else update({ tick });
 }
 
@@ -48,7 +49,7 @@ export function jumpOn(onDone) {
     if (isStillWanted && tick === undefined && state.history.until < end) return;
     stopSearch?.();
     if (!isStillWanted) return;
-    if (tick === undefined) toast(`${subject()} does not change after ${seconds(from)} in this match`);
+    if (tick === undefined) toast(`${subject()} does not change after ${describeTicks(from)} in this match`);
     else update({ tick });
   }
 

@@ -1,10 +1,11 @@
 /** Shows the moment's signals on the drawn graph. It runs on every frame of a run, and touches only what changed. */
 
+import { setText } from "../core/dom.js";
 import { state } from "../core/store.js";
-import { TICKS_PER_SECOND } from "../core/units.js";
+import { TICKS_PER_SECOND, describeTicks } from "../core/units.js";
 import { drawn } from "./drawing.js";
 import { portWithRole, powerWords, shown } from "./model.js";
-import { hasPast, lastEvent, seconds, timesFired } from "./past.js";
+import { hasPast, lastEvent, timesFired } from "./past.js";
 
 /** @import {Card, End} from "./model.js" */
 
@@ -86,11 +87,11 @@ function nodeReading(card, stored) {
     case "timer":
       if (output("finished")) return { text: "finished", isOn: true };
       if (stored === 0) return { text: "idle", isOn: false };
-      return { text: seconds(stored - 1, 1), isOn: output("running") === 1 };
+      return { text: describeTicks(stored - 1, 1), isOn: output("running") === 1 };
     case "counter":
       return { text: `${output("value")} of ${slots.target}`, isOn: output("reached") === 1 };
     case "delay":
-      return { text: stored > 0 ? `in ${seconds(stored, 1)}` : "idle", isOn: stored > 0 };
+      return { text: stored > 0 ? `in ${describeTicks(stored, 1)}` : "idle", isOn: stored > 0 };
     case "machine":
       return { text: slots.states[output("state")], isOn: true };
     default:
@@ -108,12 +109,4 @@ function levelReading(ends) {
   if (levels.length === 0) return { text: "", isOn: false };
   const isOn = levels.some(valueOf);
   return { text: isOn ? "on" : "off", isOn };
-}
-
-/**
- * @param {Node | null | undefined} node
- * @param {string} text
- */
-function setText(node, text) {
-  if (node && node.textContent !== text) node.textContent = text;
 }

@@ -1,7 +1,7 @@
 /** The graph that is shown: its cards and wires. A port's address is "owner.port", as in the file. */
 
-import { blocksById, specOf } from "../core/blocks.js";
-import { Refusal, call, oneAtATime } from "../core/server.js";
+import { blocksById, ownerOf, specOf } from "../core/blocks.js";
+import { callUnlessRefused, oneAtATime } from "../core/server.js";
 import { state } from "../core/store.js";
 
 /** @import {Port} from "../core/types.js" */
@@ -156,7 +156,7 @@ function wanted() {
   if (broughtInFile !== state.file) broughtIn.clear();
   broughtInFile = state.file;
   const { nodes = [], wires = [] } = state.doc?.source?.logic ?? {};
-  const wired = wires.flat().map((address) => address.split(".")[0]);
+  const wired = wires.flat().map(ownerOf);
   const ids = [...new Set([...wired, ...nodes.map((node) => node.id), ...broughtIn])];
   const details = ids.map((id) => [blocksById().get(id), state.doc?.values[id]]);
   return { ids, wires, signature: JSON.stringify([state.file, state.profile?.hash, wires, details]) };
@@ -176,14 +176,9 @@ export const refresh = oneAtATime(async () => {
   const { file } = state;
   const { ids, wires, signature } = wanted();
   if (signature === shown.signature) return;
-  try {
-    const cards = ids.length > 0 ? await call("graph-cards", { file, ids }) : [];
-    if (signature !== wanted().signature) return;
-    Object.assign(shown, { graph: new Graph(cards, wires), file, signature });
-    if (!shown.graph.wires.some((wire) => wire.key === shown.wire)) shown.wire = null;
-    shown.events.dispatchEvent(new Event("graph"));
-  } catch (error) {
-    // The page already says that the file or the server has gone.
-    if (!(error instanceof Refusal)) throw error;
-  }
+  const cards = ids.length > 0 ? await callUnlessRefused("graph-cards", { file, ids }) : [];
+  if (!cards || signature !== wanted().signature) return;
+  Object.assign(shown, { graph: new Graph(cards, wires), file, signature });
+  if (!shown.graph.wires.some((wire) => wire.key === shown.wire)) shown.wire = null;
+  shown.events.dispatchEvent(new Event("graph"));
 });

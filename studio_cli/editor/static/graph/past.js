@@ -1,7 +1,7 @@
 /** Looks up what a signal did, in the history of the match that is shown. A name is a port's, or a block's id. */
 
+import { cached } from "../core/cache.js";
 import { state } from "../core/store.js";
-import { TICKS_PER_SECOND } from "../core/units.js";
 
 /** @import {End} from "./model.js" */
 
@@ -71,20 +71,10 @@ export function timesFired(end, tick) {
   const changes = changesOf(end.address);
   const last = countUpTo(changes, tick) - 1;
   if (last < 0) return 0;
-  let before = totals.get(changes);
-  if (!before) {
+  const before = cached(totals, changes, () => {
     let total = 0;
-    before = changes.map(([at, value], index) => (total += value ? 0 : at - changes[index - 1][0]));
-    totals.set(changes, before);
-  }
+    return changes.map(([at, value], index) => (total += value ? 0 : at - changes[index - 1][0]));
+  });
   const [since, value] = changes[last];
   return before[last] + (value ? tick - since + 1 : 0);
-}
-
-/**
- * @param {number} ticks
- * @param {number} [decimals]
- */
-export function seconds(ticks, decimals = 2) {
-  return `${Number((ticks / TICKS_PER_SECOND).toFixed(decimals))}s`;
 }

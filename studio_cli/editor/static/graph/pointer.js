@@ -1,7 +1,8 @@
 /** What the mouse does in the graph: it drags wires, selects, pans and zooms. */
 
 import { runCommand } from "../core/commands.js";
-import { canEdit, select, state } from "../core/store.js";
+import { followPress, isAdding, readWheel } from "../core/gestures.js";
+import { canEdit, select, state, toggled } from "../core/store.js";
 import { panBy, pointUnder, reveal, zoomBy } from "./camera.js";
 import { boxOf, curve, draft, drawn, partAt, pointOf, surface } from "./drawing.js";
 import { refuserFor } from "./fitting.js";
@@ -9,31 +10,17 @@ import { selectWire, shown } from "./model.js";
 import { sayRefusal } from "./why.js";
 import { chooseForPort, connect } from "./wiring.js";
 
+/** @import {Gesture} from "../core/gestures.js" */
 /** @import {End} from "./model.js" */
 
-/**
- * @typedef {object} Gesture
- * @property {(event: PointerEvent) => void} drag
- * @property {() => void} click
- * @property {(event: PointerEvent) => void} [drop]
- * @property {() => void} [tidy] It is called however the gesture ends.
- */
-
-const DRAG_PIXELS = 4;
-const ZOOM_PER_WHEEL_PIXEL = 1.002;
-const ZOOM_PER_PINCH_PIXEL = 1.01;
-/** In pixels. A trackpad's scroll begins with a smaller step, and is one scroll until it pauses. */
-const SMALLEST_NOTCH = 50;
-const SCROLL_PAUSE_MS = 300;
-
-const scroll = { isTrackpad: false, endsAt: 0 };
-
 export function listenToPointer() {
+  let cancelGesture = () => {};
+  shown.events.addEventListener("graph", () => cancelGesture());
   surface.addEventListener("pointerdown", (event) => {
     if (event.button > 1) return;
     const { end } = partAt(event.target);
     const isWiring = end && event.button === 0 && canEdit() && state.mode !== "play";
-    track(event, isWiring ? wireGesture(end) : panGesture(event));
+    cancelGesture = followPress(event, isWiring ? wireGesture(end) : panGesture(event));
   });
   surface.addEventListener("dblclick", (event) => {
     const { id } = partAt(event.target);
@@ -43,55 +30,12 @@ export function listenToPointer() {
   surface.addEventListener("wheel", turnWheel, { passive: false });
 }
 
-/**
- * Zooms for a mouse's wheel or a pinch, which comes with Ctrl, and pans for two fingers on a trackpad.
- * @param {WheelEvent} event
- */
+/** @param {WheelEvent} event */
 function turnWheel(event) {
   event.preventDefault();
-  const { deltaX, deltaY, timeStamp } = event;
-  if (timeStamp > scroll.endsAt) scroll.isTrackpad = deltaX !== 0 || Math.abs(deltaY) < SMALLEST_NOTCH;
-  scroll.endsAt = timeStamp + SCROLL_PAUSE_MS;
-  if (!scroll.isTrackpad) zoomBy(ZOOM_PER_WHEEL_PIXEL ** -deltaY, pointUnder(event));
-  else if (event.ctrlKey) zoomBy(ZOOM_PER_PINCH_PIXEL ** -deltaY, pointUnder(event));
-  else panBy(-deltaX, -deltaY);
-}
-
-/**
- * Follows a press until the button is let go. Escape cancels it, and so does a new graph.
- * @param {PointerEvent} press
- * @param {Gesture} gesture
- */
-function track(press, gesture) {
-  const listening = new AbortController();
-  const options = { signal: listening.signal, capture: true };
-  let isDrag = false;
-  function stop() {
-    listening.abort();
-    gesture.tidy?.();
-  }
-  /** @param {PointerEvent} event */
-  function move(event) {
-    isDrag ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > DRAG_PIXELS;
-    if (isDrag) gesture.drag(event);
-  }
-  /** @param {PointerEvent} event */
-  function release(event) {
-    stop();
-    if (isDrag) gesture.drop?.(event);
-    else if (press.button === 0) gesture.click();
-  }
-  /** @param {KeyboardEvent} event */
-  function escape(event) {
-    if (event.key !== "Escape") return;
-    event.preventDefault();
-    stop();
-  }
-  addEventListener("pointermove", move, options);
-  addEventListener("pointerup", release, options);
-  addEventListener("pointercancel", stop, options);
-  addEventListener("keydown", escape, options);
-  shown.events.addEventListener("graph", stop, options);
+  const { pan, zoom } = readWheel(event);
+  if (pan) panBy(...pan);
+  else zoomBy(zoom, pointUnder(event));
 }
 
 /**
@@ -107,10 +51,9 @@ function panGesture(press) {
       last = event;
     },
     click() {
-      const others = state.selection.filter((each) => each !== id);
+      if (press.button !== 0) return;
       if (!id) select([]);
-      else if (!press.shiftKey && !press.ctrlKey && !press.metaKey) select([id]);
-      else select(state.selection.includes(id) ? others : [...others, id]);
+      else select(isAdding(press) ? toggled(state.selection, id) : [id]);
       selectWire(wire ?? null);
     },
   };
@@ -127,6 +70,11 @@ function wireGesture(start) {
   function light(isLit) {
     surface.classList.toggle("wiring", isLit);
     for (const end of fitting) drawn.ports.get(end.address)?.toggleAttribute("data-fits", isLit);
+  }
+  function tidy() {
+    light(false);
+    sayRefusal(null);
+    draft.removeAttribute("d");
   }
   /**
    * Returns the port under the mouse. Elsewhere on a card, it is the card's only port that fits.
@@ -146,6 +94,7 @@ function wireGesture(start) {
       draft.setAttribute("d", `M${pointOf(start).join(" ")}${curve(pointOf(start), tip)}`);
     },
     drop(event) {
+      tidy();
       const end = endUnder(event);
       if (end && end !== start) connect(start, end);
       else if (!end && surface.contains(document.elementFromPoint(event.clientX, event.clientY))) {
@@ -153,10 +102,6 @@ function wireGesture(start) {
       }
     },
     click: () => chooseForPort(start),
-    tidy() {
-      light(false);
-      sayRefusal(null);
-      draft.removeAttribute("d");
-    },
+    cancel: tidy,
   };
 }

@@ -1,6 +1,6 @@
 /** The lines under the graph, which say why the selected card is as it is. Its causes are marked in the graph. */
 
-import { fill, h } from "../core/dom.js";
+import { h, setText } from "../core/dom.js";
 import { canEdit, state } from "../core/store.js";
 import { explain } from "./causes.js";
 import { drawn } from "./drawing.js";
@@ -64,8 +64,8 @@ function offerToBringIn() {
  * @param {string} more
  */
 function say(first, more) {
-  if (headline.textContent !== first) fill(headline, first);
-  if (rest.textContent !== more) fill(rest, more);
+  setText(headline, first);
+  setText(rest, more);
 }
 
 /** @param {Set<Wire>} wires */

@@ -1,11 +1,11 @@
 /** The graph's edits, and the lists from which to choose them. */
 
-import { freeId, specOf } from "../core/blocks.js";
+import { addableSpecs, specOf } from "../core/blocks.js";
 import { showChooser } from "../core/dialogs.js";
 import { edit } from "../core/edits.js";
 import { toast } from "../core/notices.js";
 import { select, state } from "../core/store.js";
-import { exampleOf } from "../fields/new_values.js";
+import { addExample } from "../fields/new_values.js";
 import { surface } from "./drawing.js";
 import { inOrder, refuserFor } from "./fitting.js";
 import { blocksOutside, bringIn, endOf, shown, takeOut } from "./model.js";
@@ -66,7 +66,7 @@ export function chooseCard() {
       bringIn([id]);
     },
   }));
-  const nodes = nodeSpecs().map((spec) => nodeChoice(spec, spec.type, spec.help, () => []));
+  const nodes = addableSpecs("nodes").map((spec) => nodeChoice(spec, spec.type, spec.help, () => []));
   const selected = blocks.filter((choice) => state.selection.includes(choice.label));
   choose("Add to the graph", [...new Set([...selected, ...nodes, ...blocks])]);
 }
@@ -83,7 +83,7 @@ export function chooseForPort(start) {
   const present = [...shown.graph.ends.values(), ...outside]
     .filter((end) => !refusalAt(end))
     .map((end) => ({ label: end.address, icon: "wire", detail: end.help, run: () => connect(start, end) }));
-  const fresh = nodeSpecs().flatMap((spec) =>
+  const fresh = addableSpecs("nodes").flatMap((spec) =>
     fittingPorts(spec, start).map((port) =>
       nodeChoice(spec, `New ${spec.type}: ${port.name}`, spec.help, (id) => [wireOp(start, endOf(id, port))]),
     ),
@@ -126,7 +126,7 @@ function removalChoices(end) {
  * @param {End} to
  */
 function converterChoices(from, to) {
-  return nodeSpecs().flatMap((spec) => {
+  return addableSpecs("nodes").flatMap((spec) => {
     // A node passes on what comes to its first input. The others, and a reset, only control it.
     const input = spec.ports.find((port) => port.direction === "in");
     if (input?.signal !== from.signal || input.name === "reset") return [];
@@ -147,19 +147,7 @@ function converterChoices(from, to) {
  * @returns {Choice}
  */
 function nodeChoice(spec, label, detail, wiresFor) {
-  async function run() {
-    const example = await exampleOf(spec);
-    if (!example) return;
-    const alsoAdded = example.ops.flatMap((op) => (op.op === "add" ? [op.block.id] : []));
-    const block = { id: freeId(spec.type, alsoAdded), type: spec.type, p: example.p };
-    await edit([...example.ops, { op: "add", block }, ...wiresFor(block.id)], { select: [block.id] });
-  }
-  return { label, detail, icon: "add", run };
-}
-
-function nodeSpecs() {
-  const kind = state.doc?.kind;
-  return Object.values(state.profile?.nodes ?? {}).filter((spec) => kind && spec.kinds.includes(kind));
+  return { label, detail, icon: "add", run: () => addExample(spec, ({ id }) => wiresFor(id)) };
 }
 
 /**

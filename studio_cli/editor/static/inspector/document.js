@@ -3,7 +3,7 @@
 import { runCommand } from "../core/commands.js";
 import { h } from "../core/dom.js";
 import { edit } from "../core/edits.js";
-import { icon } from "../core/icons.js";
+import { iconButton } from "../core/icons.js";
 import { showRefusal } from "../core/notices.js";
 import { state } from "../core/store.js";
 import { assetPicture, pinOps } from "../fields/references.js";
@@ -113,19 +113,6 @@ function section(heading, entries, line) {
       entries.map(([name, value]) => h("li", { class: "row entry" }, line(name, value))),
     );
   return [headingRow(heading), { key: heading, signature: [state.file, entries], build }];
-}
-
-/**
- * @param {string} name
- * @param {string} label
- * @param {() => unknown} onclick
- */
-function iconButton(name, label, onclick) {
-  return h(
-    "button",
-    { type: "button", class: "quiet square", "aria-label": label, "data-tip": label, onclick },
-    icon(name),
-  );
 }
 
 /**

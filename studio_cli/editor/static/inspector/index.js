@@ -5,14 +5,12 @@ import { addCommand, commandButton } from "../core/commands.js";
 import { fill, h, withCode } from "../core/dom.js";
 import { edit } from "../core/edits.js";
 import { addPanel } from "../core/layout.js";
-import { canEdit, state, subscribe } from "../core/store.js";
+import { GORE_LEVELS, canEdit, state, subscribe } from "../core/store.js";
 import { editingRow, paramRows, rowShower } from "../fields/rows.js";
 import { documentRows, headingRow, textParam } from "./document.js";
 
 /** @import {Block, Op} from "../core/types.js" */
 /** @import {Row} from "../fields/rows.js" */
-
-const GORE_LEVELS = ["low", "medium", "extreme"];
 
 addCommand({
   id: "rename-block",

@@ -1,11 +1,13 @@
 /** The switch for the player's language, and a sign when the picture lacks a font or a translation. */
 
+import { describeFinding } from "../core/dialogs.js";
 import { fill, h } from "../core/dom.js";
 import { addPanel } from "../core/layout.js";
-import { call, oneAtATime, Refusal } from "../core/server.js";
+import { callUnlessRefused, oneAtATime } from "../core/server.js";
 import { setView, state, subscribe } from "../core/store.js";
 
-/** @typedef {{languages: string[], first: string | null, warnings: {rule: string, found: string, hint: string}[]}} Answer */
+/** @import {Finding} from "../core/types.js" */
+/** @typedef {{languages: string[], first: string | null, warnings: Finding[]}} Answer */
 
 /** @type {Answer} */
 const NOTHING = { languages: [], first: null, warnings: [] };
@@ -21,7 +23,8 @@ function mount(element) {
   let hasStarted = false;
 
   const refresh = oneAtATime(async () => {
-    const answer = await askForLanguages();
+    /** @type {Answer} */
+    const answer = (await callUnlessRefused("languages", { ...state.view, file: state.file })) ?? NOTHING;
     if (!hasStarted && answer !== NOTHING) {
       hasStarted = true;
       if (answer.first) setView({ language: answer.first });
@@ -30,21 +33,9 @@ function mount(element) {
     const lacksFont = answer.warnings.some(({ rule }) => rule === "missing-font");
     warning.hidden = answer.warnings.length === 0;
     warning.textContent = lacksFont ? "A font is missing" : "Not translated";
-    warning.title = answer.warnings.map(({ found, hint }) => `${found}. ${hint}`).join("\n");
+    warning.title = answer.warnings.map(describeFinding).join("\n");
   });
-  subscribe(["doc", "view", "connection"], () => void refresh());
-}
-
-/** @returns {Promise<Answer>} */
-async function askForLanguages() {
-  if (!state.file || state.connection !== "open") return NOTHING;
-  try {
-    return await call("languages", { file: state.file, ...state.view });
-  } catch (error) {
-    // The document has never built, and its findings say why.
-    if (error instanceof Refusal) return NOTHING;
-    throw error;
-  }
+  subscribe(["doc", "view", "connection"], refresh);
 }
 
 /**

@@ -1,7 +1,8 @@
 /** The parts of a block that have a size: boxes, posts, things that stand, discs and levels. */
 
+import { clamp } from "../core/numbers.js";
 import { boxAround, corners, distance, middle } from "../paint/geometry.js";
-import { clamp, describeLength, describeSize, plus, rotated } from "./measures.js";
+import { describeLength, describeSize, plus, rotated } from "../paint/measures.js";
 
 /** @import {Box, Point} from "../paint/scene.js" */
 /** @import {Field, Handle, Outline, Part, Slots} from "./parts.js" */

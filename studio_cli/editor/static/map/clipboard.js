@@ -1,16 +1,16 @@
 /** Copies, pastes and duplicates blocks. The clipboard holds JSON: a clipping, as `editor/pasting.py` describes it. */
 
-import { blocksById } from "../core/blocks.js";
+import { blocksById, hasRoomFor, ownerOf } from "../core/blocks.js";
 import { runCommand } from "../core/commands.js";
+import { isSameValue } from "../core/differences.js";
 import { edit, editsSettled } from "../core/edits.js";
 import { showRefusal, toast } from "../core/notices.js";
 import { call } from "../core/server.js";
 import { canEdit, state } from "../core/store.js";
 import { middle, union } from "../paint/geometry.js";
-import { minus, toMillimetres } from "./measures.js";
+import { minus, toMillimetres } from "../paint/measures.js";
 import { view } from "./picture.js";
 import { Piece } from "./pieces.js";
-import { ownerOf } from "./signals.js";
 import { grid } from "./snapping.js";
 import { Locked, withValues } from "./values.js";
 
@@ -56,16 +56,6 @@ export function addCopies(makeClipping, firstOps = []) {
 /** Resolves once every addition so far has been made or refused. */
 export async function additionsSettled() {
   await additions;
-}
-
-/**
- * Returns whether the map may have one more block of this type.
- * @param {{type: string}} block
- */
-export function hasRoomFor({ type }) {
-  const most = state.profile?.blocks[type]?.maxCount;
-  if (most === undefined) return true;
-  return [...blocksById().values()].filter((block) => block.type === type).length < most;
 }
 
 export function duplicate() {
@@ -173,7 +163,7 @@ function pasteOffset({ blocks }) {
   const { position } = view.pointer;
   const boxes = blocks.filter(hasRoomFor).flatMap((block) => Piece.of(block)?.box ?? []);
   if (!position) {
-    const isOnOriginal = JSON.stringify(blocksById().get(blocks[0].id)) === JSON.stringify(blocks[0]);
+    const isOnOriginal = isSameValue(blocksById().get(blocks[0].id), blocks[0]);
     return isOnOriginal ? [grid.step, -grid.step] : [0, 0];
   }
   const offset = minus(toMillimetres(position.world), middle(union(boxes)));

@@ -4,15 +4,16 @@
  * So a drag is drawn with no help from the server, and the next gesture need not wait for the last one's edit.
  */
 
+import { setOps } from "../core/differences.js";
 import { edit } from "../core/edits.js";
 import { toast } from "../core/notices.js";
 import { state, subscribe } from "../core/store.js";
 import { shown, view } from "./picture.js";
 import { piecesOf } from "./pieces.js";
-import { Locked, opsBetween, withValues } from "./values.js";
+import { Locked, withValues } from "./values.js";
 
 /** @import {Op} from "../core/types.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../paint/pen.js" */
 /** @import {Piece} from "./pieces.js" */
 
 /**
@@ -81,7 +82,7 @@ export function commit(before, drafts) {
       // A piece that was sent holds the block as its edit will leave it.
       const { block, spec, values } = before[index];
       piece.block = withValues(block, spec, values, piece.values);
-      return opsBetween(block, piece.block);
+      return setOps(block, piece.block.p ?? {});
     });
   } catch (error) {
     if (!(error instanceof Locked)) throw error;

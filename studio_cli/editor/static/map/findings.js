@@ -2,22 +2,17 @@
 
 import { state } from "../core/store.js";
 import { grown, middle, overlaps } from "../paint/geometry.js";
+import { COLOURS } from "../paint/pen.js";
 import { currentPiece } from "./drafts.js";
-import { COLOURS } from "./pen.js";
 import { millimetresIn, seenBoxes, visibleBox } from "./picture.js";
 
 /** @import {GateFinding} from "../core/types.js" */
 /** @import {Box} from "../paint/scene.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../paint/pen.js" */
 
 /** More would hide the map. The list of findings has them all. */
 const MAX_MARKS = 100;
 const POINT_IN_PATH = /^\/blocks\/\d+\/p\/[^/]+\/(\d+)/;
-
-/** @param {string} id */
-export function findingsOf(id) {
-  return state.gate.findings.filter((finding) => finding.block === id);
-}
 
 /** @param {Pen} pen */
 export function drawFindings(pen) {

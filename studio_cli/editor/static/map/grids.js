@@ -1,7 +1,7 @@
 /** The part of a block that is a grid of tiles: ground that is drawn as text, or art from a tile sheet. */
 
 import { corners, middle } from "../paint/geometry.js";
-import { minus, plus } from "./measures.js";
+import { minus, plus } from "../paint/measures.js";
 
 /** @import {Box, Point} from "../paint/scene.js" */
 /** @import {Part, Slots} from "./parts.js" */

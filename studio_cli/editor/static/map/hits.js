@@ -1,10 +1,11 @@
 /** Finds the pieces and the handles that are under the mouse. */
 
+import { clamp } from "../core/numbers.js";
 import { canEdit } from "../core/store.js";
 import { contains, distance, grown, overlaps } from "../paint/geometry.js";
+import { minus, plus, times, toMillimetres } from "../paint/measures.js";
 import { blocksAt } from "../paint/picking.js";
 import { allPieces, selectedPieces } from "./drafts.js";
-import { clamp, minus, plus, times, toMillimetres } from "./measures.js";
 import { millimetresIn, seenBoxes, toScreen, view } from "./picture.js";
 
 /** @import {Pointer} from "../paint/pointer.js" */

@@ -2,15 +2,15 @@
 
 import { state } from "../core/store.js";
 import { overlaps } from "../paint/geometry.js";
+import { minus, toMetres } from "../paint/measures.js";
+import { COLOURS } from "../paint/pen.js";
 import { currentDrafts, selectedPieces } from "./drafts.js";
 import { handleOnScreen, shownHandles } from "./hits.js";
-import { minus, toMetres } from "./measures.js";
-import { COLOURS } from "./pen.js";
 import { seenBoxes, shapesOf, shown, visibleBox } from "./picture.js";
 import { piecesOf } from "./pieces.js";
 
 /** @import {Handle} from "./parts.js" */
-/** @import {Pen, Style} from "./pen.js" */
+/** @import {Pen, Style} from "../paint/pen.js" */
 /** @import {Piece} from "./pieces.js" */
 
 const DASH = [5, 4];

@@ -1,5 +1,7 @@
 /** The palette: every type of block that the profile has for maps, with a picture of its example, and a search. */
 
+import { hasRoomFor } from "../core/blocks.js";
+import { matches } from "../core/dialogs.js";
 import { fill, h } from "../core/dom.js";
 import { addIcons, icon } from "../core/icons.js";
 import { showPanel } from "../core/layout.js";
@@ -11,7 +13,6 @@ import { boundsOf } from "../paint/outlines.js";
 import { paintShapes } from "../paint/painter.js";
 import { shapesByBlock } from "../paint/picking.js";
 import { unpack } from "../paint/scene.js";
-import { hasRoomFor } from "./clipboard.js";
 import { formOf } from "./parts.js";
 import { view } from "./picture.js";
 import { PlaceTool, takeUp } from "./placing.js";
@@ -55,7 +56,12 @@ const FILE_ICONS = {
 };
 addIcons(FILE_ICONS);
 
-const search = h("input", { type: "search", placeholder: "Search blocks", "aria-label": "Search blocks" });
+const search = h("input", {
+  type: "search",
+  class: "grow",
+  placeholder: "Search blocks",
+  "aria-label": "Search blocks",
+});
 const list = h("div", { class: "palette-list" });
 /** @type {Card[]} */
 let cards = [];
@@ -64,7 +70,7 @@ let pictured = null;
 
 /** @param {HTMLElement} element */
 export function mountPalette(element) {
-  fill(element, h("div", { class: "palette-search" }, search), list);
+  fill(element, h("div", { class: "pane-bar row" }, search), list);
   search.addEventListener("input", showCards);
   search.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== "Escape") return;
@@ -124,7 +130,7 @@ function cardFor(entry) {
   const group =
     Object.entries(GROUPS).find(([, wanted]) => wanted.some((use) => uses.includes(use)))?.[0] ?? OTHER;
   const choices = spec.params.flatMap((param) => (param.name === spec.tag ? [] : (param.values ?? [])));
-  const words = [name, type, group, spec.help, ...choices].join(" ").toLowerCase();
+  const words = [name, type, group, spec.help, ...choices].join(" ");
   const picture = h("span", { class: "palette-picture" }, icon(iconFor(entry)));
   const family = name !== shortName(type) && h("small", { class: "muted clipped" }, shortName(type));
   const props = {
@@ -168,10 +174,9 @@ function pickUpWithMouse(card) {
 /** Returns the cards that have every word of the search. Those that have it in their names come first. */
 function matching() {
   const query = search.value.trim().toLowerCase();
-  const words = query.split(/\s+/);
   /** @param {Card} card */
   const rank = (card) => Number(card.name !== query) + Number(!card.key.toLowerCase().includes(query));
-  const found = cards.filter((card) => words.every((word) => card.words.includes(word)));
+  const found = cards.filter((card) => matches(query, card.words));
   return found.sort((one, other) => rank(one) - rank(other));
 }
 

@@ -4,6 +4,7 @@
  * It goes by the types of the parameters and the slots that they are bound to, so a game's own blocks work too.
  */
 
+import { cached } from "../core/cache.js";
 import { boxPart, discPart, levelPart, postPart, standingPart } from "./boxes.js";
 import { gridPart } from "./grids.js";
 import { barPart, offsetPart, pathPart, pointsPart, spotPart } from "./points.js";
@@ -101,12 +102,7 @@ const forms = new WeakMap();
  * @param {Spec} spec
  */
 export function formOf(spec) {
-  let form = forms.get(spec);
-  if (!form) {
-    form = readForm(spec);
-    forms.set(spec, form);
-  }
-  return form;
+  return cached(forms, spec, () => readForm(spec));
 }
 
 /** @param {Spec} spec */

@@ -1,15 +1,16 @@
 /** Keeps the map's view showing the open document at the store's tick, and converts to and from its pixels. */
 
+import { bindingOf } from "../core/blocks.js";
 import { h } from "../core/dom.js";
 import { showEditsEarly } from "../core/edits.js";
 import { Refusal, call, oneAtATime } from "../core/server.js";
 import { state, subscribe, update } from "../core/store.js";
-import { IDENTITY, grown, overlaps, transformedBox, union } from "../paint/geometry.js";
+import { IDENTITY, grown, middle, overlaps, transformedBox, union } from "../paint/geometry.js";
+import { MM_PER_METRE, toMetres, toMillimetres } from "../paint/measures.js";
 import { boundsOf } from "../paint/outlines.js";
 import { shapesByBlock } from "../paint/picking.js";
 import { unpack } from "../paint/scene.js";
 import { View } from "../paint/view.js";
-import { MM_PER_METRE, toMetres, toMillimetres } from "./measures.js";
 import { piecesOf } from "./pieces.js";
 
 /** @import {Doc} from "../core/types.js" */
@@ -22,7 +23,7 @@ const TO_MILLIMETRES = { ...IDENTITY, a: MM_PER_METRE, d: MM_PER_METRE };
 export const view = new View(
   h("div", { class: "map-view", tabindex: 0, role: "application", "aria-label": "Map" }),
 );
-export const trouble = h("p", { class: "map-trouble", role: "alert", hidden: true });
+export const trouble = h("p", { class: "trouble", role: "alert", hidden: true });
 
 /** What the scene in the view is of. It is behind the store while the next is on its way. */
 export const shown = {
@@ -114,7 +115,7 @@ export function fitBox(box) {
  */
 export function reveal(box) {
   if (!view.width || overlaps(box, visibleBox())) return;
-  view.camera = { ...view.camera, centre: toMetres([(box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2]) };
+  view.camera = { ...view.camera, centre: toMetres(middle(box)) };
 }
 
 /** Returns the part of the world that is in view. */
@@ -186,6 +187,6 @@ export function shapesAtPoint(id, index) {
  */
 function frameOf(doc) {
   const pieces = [...piecesOf(doc).values()];
-  const frames = pieces.filter((piece) => piece.spec.behaviours.some(({ use }) => use === "frame"));
+  const frames = pieces.filter((piece) => bindingOf(piece.spec, "frame"));
   return union(frames.map((piece) => piece.box));
 }

@@ -1,8 +1,10 @@
 /** A piece is a block as the canvas has it: its values, and the parts and outlines that they give. */
 
 import { specOf } from "../core/blocks.js";
+import { cached } from "../core/cache.js";
+import { TURN } from "../core/units.js";
 import { boxAround, middle } from "../paint/geometry.js";
-import { TURN, minus, plus, rotated } from "./measures.js";
+import { minus, plus, rotated } from "../paint/measures.js";
 import { formOf } from "./parts.js";
 import { readValues, whyLocked } from "./values.js";
 
@@ -150,14 +152,13 @@ const piecesBySource = new WeakMap();
  */
 export function piecesOf(doc) {
   if (doc?.source?.kind !== "map") return new Map();
-  let pieces = piecesBySource.get(doc.source);
-  if (!pieces) {
-    pieces = new Map();
-    for (const block of doc.source.blocks) {
-      const piece = Piece.of(block, doc.values[block.id]);
+  const { source, values } = doc;
+  return cached(piecesBySource, source, () => {
+    const pieces = new Map();
+    for (const block of source.blocks) {
+      const piece = Piece.of(block, values[block.id]);
       if (piece?.body) pieces.set(block.id, piece);
     }
-    piecesBySource.set(doc.source, pieces);
-  }
-  return pieces;
+    return pieces;
+  });
 }

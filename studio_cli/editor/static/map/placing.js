@@ -6,10 +6,10 @@ import { downloadUrl } from "../core/server.js";
 import { state } from "../core/store.js";
 import { exampleOf } from "../fields/new_values.js";
 import { boxAround, middle } from "../paint/geometry.js";
+import { describePoint, describeSize, minus, toMetres, toMillimetres } from "../paint/measures.js";
+import { COLOURS } from "../paint/pen.js";
 import { addCopies } from "./clipboard.js";
 import { drawOutlines } from "./marks.js";
-import { describePoint, describeSize, minus, toMetres, toMillimetres } from "./measures.js";
-import { COLOURS } from "./pen.js";
 import { view } from "./picture.js";
 import { Piece } from "./pieces.js";
 import { showHint, showReadout } from "./readout.js";
@@ -20,7 +20,7 @@ import { withValues } from "./values.js";
 /** @import {Block, Op, Spec} from "../core/types.js" */
 /** @import {Gesture, Pointer} from "../paint/pointer.js" */
 /** @import {Point, Shape} from "../paint/scene.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../paint/pen.js" */
 
 /**
  * @typedef {object} Entry One thing that the palette offers: a type of block, or one mode of it.

@@ -1,7 +1,9 @@
 /** The parts of a block that are points: single ones, bars, polygons, lines, paths and offsets. */
 
+import { clamp } from "../core/numbers.js";
+import { TURN } from "../core/units.js";
 import { distance } from "../paint/geometry.js";
-import { TURN, clamp, describeLength, describePoint, halfway, minus, plus, rotated } from "./measures.js";
+import { describeLength, describePoint, halfway, minus, plus, rotated } from "../paint/measures.js";
 
 /** @import {Point} from "../paint/scene.js" */
 /** @import {Field, Handle, Part, Slots} from "./parts.js" */

@@ -1,7 +1,8 @@
 /** Tells the user what is going on: a read-out beside the mouse, and a line of status under the map. */
 
-import { fill, h } from "../core/dom.js";
-import { describePoint, toMillimetres } from "./measures.js";
+import { h, setText } from "../core/dom.js";
+import { clamp } from "../core/numbers.js";
+import { describePoint, toMillimetres } from "../paint/measures.js";
 import { view } from "./picture.js";
 
 /** In pixels: from the mouse to the read-out, and the room that it needs to the right and below. */
@@ -23,20 +24,19 @@ export function showReadout(text) {
   if (!text || !position) return;
   readout.textContent = text;
   const [x, y] = position.screen;
-  const left = Math.max(0, Math.min(x + GAP, view.width - ROOM[0]));
+  const left = clamp(x + GAP, 0, view.width - ROOM[0]);
   const top = y + ROOM[1] > view.height ? y - ROOM[1] : y + GAP;
   readout.style.translate = `${left}px ${top}px`;
 }
 
 /** @param {string} text */
 export function showHint(text) {
-  if (hint.textContent !== text) fill(hint, text);
+  setText(hint, text);
 }
 
 /** Shows where in the world the mouse is, to the centimetre. */
 export function showPlace() {
   const { position } = view.pointer;
   const [x, y] = toMillimetres(position?.world ?? [0, 0]).map((length) => Math.round(length / 10) * 10);
-  const text = position ? describePoint([x, y]) : "";
-  if (place.textContent !== text) fill(place, text);
+  setText(place, position ? describePoint([x, y]) : "");
 }

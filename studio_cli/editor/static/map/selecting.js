@@ -1,13 +1,13 @@
 /** The tool that selects, moves and reshapes blocks. */
 
-import { canEdit, select, state } from "../core/store.js";
-import { boxAround, distance, grown, contains } from "../paint/geometry.js";
+import { findingsOf } from "../core/blocks.js";
+import { canEdit, select, state, toggled } from "../core/store.js";
+import { boxAround, contains, distance, grown } from "../paint/geometry.js";
+import { describePoint, minus, plus, toMetres, toMillimetres } from "../paint/measures.js";
+import { COLOURS } from "../paint/pen.js";
 import { carriedPieces, commit, explainLock, preview } from "./drafts.js";
-import { findingsOf } from "./findings.js";
 import { handleAt, piecesAt, piecesIn } from "./hits.js";
 import { drawOutlines, drawSelection } from "./marks.js";
-import { describePoint, minus, plus, toMetres, toMillimetres } from "./measures.js";
-import { COLOURS } from "./pen.js";
 import { millimetresIn, seenBoxes, shapesAtPoint } from "./picture.js";
 import { showHint, showReadout } from "./readout.js";
 import { Snapper, clearGuides } from "./snapping.js";
@@ -210,8 +210,7 @@ function dragMarquee(start, hit) {
       cancel();
     },
     click() {
-      if (!hit) select(kept);
-      else select(kept.includes(hit.id) ? kept.filter((id) => id !== hit.id) : [...kept, hit.id]);
+      select(hit ? toggled(kept, hit.id) : kept);
     },
     cancel,
   };

@@ -1,13 +1,14 @@
 /** Shows what works the selected block: the wires between it and other blocks, and each wired input's signal now. */
 
+import { ownerOf } from "../core/blocks.js";
 import { fill, h } from "../core/dom.js";
 import { state } from "../core/store.js";
-import { TICKS_PER_SECOND } from "../core/units.js";
+import { describeTicks } from "../core/units.js";
+import { COLOURS } from "../paint/pen.js";
 import { currentPiece } from "./drafts.js";
-import { COLOURS } from "./pen.js";
 import { shown } from "./picture.js";
 
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../paint/pen.js" */
 
 export const signalList = h("ul", { class: "map-signals", "aria-label": "Wires to the selected block" });
 
@@ -47,16 +48,11 @@ export function showSignals() {
  * @param {number} value
  */
 function describeSignal(port, signal, value) {
-  const now = describeTick(shown.tick);
+  const now = describeTicks(shown.tick);
   if (signal === "number") return `is ${value} at ${now}`;
   if (signal !== "pulse") return `is ${value ? "on" : "off"} at ${now}`;
   const last = state.history.changes[port]?.findLast(([tick, level]) => level && tick <= shown.tick);
-  return last ? `last pulsed at ${describeTick(last[0])}` : `has not pulsed by ${now}`;
-}
-
-/** @param {number} tick */
-function describeTick(tick) {
-  return `${Number((tick / TICKS_PER_SECOND).toFixed(2))}s`;
+  return last ? `last pulsed at ${describeTicks(last[0])}` : `has not pulsed by ${now}`;
 }
 
 /**
@@ -82,9 +78,4 @@ function wiresThroughNodes(id, end) {
     }
   }
   return chains;
-}
-
-/** @param {string} port Such as "door.open". */
-export function ownerOf(port) {
-  return port.split(".")[0];
 }

@@ -1,13 +1,14 @@
 /** Snaps what is dragged to its neighbours' edges and middles, or else to the grid, and draws both. */
 
+import { bindingOf } from "../core/blocks.js";
 import { boxAround, corners, grown, overlaps } from "../paint/geometry.js";
+import { plus } from "../paint/measures.js";
+import { COLOURS } from "../paint/pen.js";
 import { allPieces } from "./drafts.js";
-import { plus } from "./measures.js";
-import { COLOURS } from "./pen.js";
 import { millimetresIn, visibleBox } from "./picture.js";
 
 /** @import {Box, Point} from "../paint/scene.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../paint/pen.js" */
 /** @import {Piece} from "./pieces.js" */
 
 /** In pixels: how close an edge must come to snap, and how far away a piece is still a neighbour. */
@@ -109,7 +110,7 @@ export class Snapper {
   #floorNear(box) {
     const reach = Math.max(millimetresIn(SNAP_DISTANCE), grid.step / 2);
     const heights = this.neighbours
-      .filter((piece) => piece.spec.behaviours.some(({ use }) => use === "body"))
+      .filter((piece) => bindingOf(piece.spec, "body"))
       .filter((piece) => piece.box.x0 <= box.x1 && box.x0 <= piece.box.x1)
       .map((piece) => piece.box.y1);
     const height = nearest(heights, box.y0);

@@ -1,17 +1,18 @@
 /** The tiles that the selected grid can be painted with: the four kinds of ground, or those of its tile sheet. */
 
 import { fill, h, svg } from "../core/dom.js";
+import { clamp } from "../core/numbers.js";
 import { downloadUrl } from "../core/server.js";
 import { state } from "../core/store.js";
 import { boxAround } from "../paint/geometry.js";
-import { tileBox } from "../paint/mosaics.js";
-import { between, clamp } from "./measures.js";
-import { COLOURS } from "./pen.js";
+import { between } from "../paint/measures.js";
+import { sheetSize, tileBox } from "../paint/mosaics.js";
+import { COLOURS } from "../paint/pen.js";
 import { view } from "./picture.js";
 
 /** @import {Box, Point} from "../paint/scene.js" */
 /** @import {Sheet} from "../paint/mosaics.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../paint/pen.js" */
 /** @import {Piece} from "./pieces.js" */
 
 /** @type {Record<string, {name: string, outline: Point[]}>} Each outline is within a unit square, with y up. */
@@ -172,8 +173,7 @@ function showSheet(name, sheet) {
   /** @param {PointerEvent} event */
   const cellOf = (event) => {
     const { left, top } = shownImage.getBoundingClientRect();
-    const columns = Math.floor((image.width - margin + spacing) / (width + spacing));
-    const rows = Math.floor((image.height - margin + spacing) / (height + spacing));
+    const { columns, rows } = sheetSize(sheet, image);
     const column = Math.floor(((event.clientX - left) / zoom - margin) / (width + spacing));
     const row = Math.floor(((event.clientY - top) / zoom - margin) / (height + spacing));
     return { column: clamp(column, 0, columns - 1), row: clamp(row, 0, rows - 1), columns };

@@ -1,11 +1,12 @@
 /** The tools that paint the selected grid's tiles: brush, rectangle, fill and eraser. */
 
+import { clamp } from "../core/numbers.js";
 import { overlaps, union } from "../paint/geometry.js";
+import { between, toMillimetres } from "../paint/measures.js";
+import { COLOURS } from "../paint/pen.js";
 import { commit, preview, selectedPieces } from "./drafts.js";
 import { columnCount } from "./grids.js";
 import { drawOutlines } from "./marks.js";
-import { between, clamp, toMillimetres } from "./measures.js";
-import { COLOURS } from "./pen.js";
 import { visibleBox } from "./picture.js";
 import { showHint, showReadout } from "./readout.js";
 import { drawTile, setStamp, stamp } from "./tileset.js";
@@ -13,7 +14,7 @@ import { drawTile, setStamp, stamp } from "./tileset.js";
 /** @import {Gesture, Pointer} from "../paint/pointer.js" */
 /** @import {Box} from "../paint/scene.js" */
 /** @import {Cell, Grid} from "./grids.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../paint/pen.js" */
 /** @import {Piece} from "./pieces.js" */
 /** @typedef {{column: number, row: number}} Place */
 /** @typedef {"brush" | "rectangle" | "fill" | "eraser"} Way */

@@ -3,8 +3,8 @@
 import { commandButton } from "../core/commands.js";
 import { fill, h } from "../core/dom.js";
 import { addIcons } from "../core/icons.js";
-import { setView, state, subscribe } from "../core/store.js";
-import { describeLength } from "./measures.js";
+import { GORE_LEVELS, TIERS, setView, state, subscribe } from "../core/store.js";
+import { describeLength } from "../paint/measures.js";
 import { view } from "./picture.js";
 import { grid } from "./snapping.js";
 
@@ -21,9 +21,7 @@ addIcons({
   front: "M5.5 5.5h8v8h-8zM8 9.5h3M9.5 8v3M2.5 10.5v-8h8",
   back: "M2.5 2.5h8v8h-8zM5 6.5h3M13.5 5.5v8h-8",
   grid: "M2 5.5h12M2 10.5h12M5.5 2v12M10.5 2v12",
-  magnet: "M3 2.5V8a5 5 0 0010 0V2.5h-3V8a2 2 0 01-4 0V2.5zM3 5h3M10 5h3",
   route: "M2 13.5h4M10 8.5h4M4 11.5c0-9 7-9 8-5M10.3 5.5L12 6.7l1-1.9",
-  fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
   block: "M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6",
 });
 
@@ -57,8 +55,8 @@ export function mountToolbar(element) {
     buttons("pointer", "pan"),
     editing,
     [divider(), ...buttons("grid", "magnet"), steps],
-    [divider(), ...buttons("route"), viewSwitch("gore", ["low", "medium", "extreme"])],
-    viewSwitch("tier", ["low", "medium", "high"]),
+    [divider(), ...buttons("route"), viewSwitch("gore", GORE_LEVELS)],
+    viewSwitch("tier", TIERS),
   );
 }
 

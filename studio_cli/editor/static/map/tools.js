@@ -7,7 +7,7 @@ import { selectTool } from "./selecting.js";
 import { clearGuides } from "./snapping.js";
 
 /** @import {Tool} from "../paint/pointer.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../paint/pen.js" */
 /** @typedef {Tool & {draw: (pen: Pen) => void}} MapTool */
 
 /** It fires "change" when another tool is taken. */

@@ -4,9 +4,10 @@
  * Throughout the map's canvas, lengths are in millimetres and angles in 1/65536 turn, as a pack stores them.
  */
 
-import { splitQuantity, suffixesOf, toStored, toWritten } from "../core/units.js";
+import { isSameValue } from "../core/differences.js";
+import { toStored, toWrittenLike } from "../core/units.js";
 
-/** @import {Block, Op, Param, Spec} from "../core/types.js" */
+/** @import {Block, Param, Spec} from "../core/types.js" */
 /** @import {Point} from "../paint/scene.js" */
 /** @typedef {Record<string, any>} Values A block's parameters in stored units. One that is left out is null. */
 
@@ -47,21 +48,6 @@ export function whyLocked(block, name) {
  */
 export function withValues(block, spec, before, after) {
   return { ...block, p: writeFields(spec.params, block.p ?? {}, before, after, block.id) };
-}
-
-/**
- * Returns the smallest `set` commands that make one block of the other, so that comments in it stay.
- * @param {Block} block
- * @param {Block} changed
- * @returns {Op[]}
- */
-export function opsBetween(block, changed) {
-  return [...differences(block.p ?? {}, changed.p, [])].map(([path, value]) => ({
-    op: "set",
-    block: block.id,
-    param: path.join("."),
-    value,
-  }));
 }
 
 /**
@@ -124,7 +110,7 @@ function writeFields(params, written, before, after, owner) {
   const result = { ...written };
   for (const param of params) {
     const { name } = param;
-    if (isSame(before[name], after[name])) continue;
+    if (isSameValue(before[name], after[name])) continue;
     result[name] = write(param, written[name], before[name], after[name], `${owner}.${name}`);
   }
   return result;
@@ -148,7 +134,7 @@ function write(param, written, before, after, name) {
   const lock = describeLock(written, name);
   if (lock) throw new Locked(lock);
   if (param.type === "point") return writePoint(written, before, after);
-  if (param.type === "quantity") return writeQuantity(written, after, param.unit ?? "plain");
+  if (param.type === "quantity") return toWrittenLike(after, param.unit ?? "plain", written);
   if (param.type === "record")
     return writeFields(param.fields ?? [], written ?? {}, before ?? {}, after, name);
   if (param.of?.type === "point") return writePoints(written ?? [], before ?? [], after);
@@ -163,7 +149,7 @@ function write(param, written, before, after, name) {
  */
 function writePoints(written, before, after) {
   return after.map((point, index) => {
-    const kept = before.length === after.length ? -1 : before.findIndex((old) => isSame(old, point));
+    const kept = before.length === after.length ? -1 : before.findIndex((old) => isSameValue(old, point));
     const source = kept >= 0 ? kept : Math.min(index, before.length - 1);
     return writePoint(written[source], before[source], point);
   });
@@ -177,19 +163,8 @@ function writePoints(written, before, after) {
 function writePoint(written, before, after) {
   return [0, 1].map((axis) => {
     if (written && before?.[axis] === after[axis]) return written[axis];
-    return writeQuantity(written?.[axis], after[axis], "length");
+    return toWrittenLike(after[axis], "length", written?.[axis]);
   });
-}
-
-/**
- * Returns a number in the unit in which the old one was written.
- * @param {any} written
- * @param {number} stored
- * @param {string} unit
- */
-function writeQuantity(written, stored, unit) {
-  const suffix = splitQuantity(written ?? "")?.suffix ?? "";
-  return toWritten(stored, unit, Object.hasOwn(suffixesOf(unit), suffix) ? suffix : undefined);
 }
 
 /**
@@ -200,29 +175,5 @@ function writeQuantity(written, stored, unit) {
 function commonShift(before, after) {
   if (before?.length !== after.length) return null;
   const shifts = after.map(([x, y], index) => [x - before[index][0], y - before[index][1]]);
-  return shifts.every((shift) => isSame(shift, shifts[0])) ? shifts[0] : null;
-}
-
-/**
- * @param {any} old
- * @param {any} value
- * @param {string[]} path
- * @returns {Generator<[string[], any]>}
- */
-function* differences(old, value, path) {
-  if (isSame(old, value)) return;
-  const areContainers = old && value && typeof old === "object" && typeof value === "object";
-  if (!areContainers || old.length !== value.length) {
-    yield [path, value];
-    return;
-  }
-  for (const key of Object.keys(value)) yield* differences(old[key], value[key], [...path, key]);
-}
-
-/**
- * @param {unknown} one
- * @param {unknown} other
- */
-function isSame(one, other) {
-  return one === other || JSON.stringify(one) === JSON.stringify(other);
+  return shifts.every((shift) => isSameValue(shift, shifts[0])) ? shifts[0] : null;
 }

@@ -1,14 +1,14 @@
 /** The outline: the open document's blocks and nodes as a list, and the commands that work on a selection. */
 
-import { blocksById, specOf } from "../core/blocks.js";
+import { addableSpecs, blocksById, findingsOf, specOf, typeOf } from "../core/blocks.js";
 import { addCommand, commandButton } from "../core/commands.js";
 import { matches, showChooser } from "../core/dialogs.js";
 import { fill, h } from "../core/dom.js";
 import { edit } from "../core/edits.js";
 import { icon } from "../core/icons.js";
 import { addPanel } from "../core/layout.js";
-import { canEdit, select, state, subscribe } from "../core/store.js";
-import { addBlock } from "../fields/new_values.js";
+import { canEdit, select, state, subscribe, toggled } from "../core/store.js";
+import { addExample } from "../fields/new_values.js";
 
 /** @import {Block} from "../core/types.js" */
 
@@ -54,19 +54,14 @@ addCommand({
 });
 
 function chooseBlock() {
-  const { doc, profile } = state;
-  const specs = Object.values({ ...profile?.blocks, ...profile?.nodes });
-  const types = [...blocksById().values()].map((block) => block.type);
-  const choices = specs
-    .filter((spec) => doc?.kind && spec.kinds.includes(doc.kind))
-    .filter((spec) => types.filter((type) => type === spec.type).length < (spec.maxCount ?? Infinity))
-    .map((spec) => ({ label: spec.type, detail: spec.help, run: () => addBlock(spec) }));
+  const specs = [...addableSpecs("blocks"), ...addableSpecs("nodes")];
+  const choices = specs.map((spec) => ({ label: spec.type, detail: spec.help, run: () => addExample(spec) }));
   showChooser("Add a block", choices);
 }
 
 /** @param {Block} block */
 function blockRow(block) {
-  const level = worstFinding(block.id);
+  const level = findingsOf(block.id)[0]?.level;
   return h(
     "div",
     {
@@ -87,14 +82,9 @@ function blockRow(block) {
  * @param {Block} block
  */
 function typeAndMode({ id, type }) {
-  const tag = (state.profile?.blocks[type] ?? state.profile?.nodes[type])?.tag;
+  const tag = typeOf({ type })?.tag;
   const mode = tag && state.doc?.values[id]?.[tag];
   return typeof mode === "string" ? `${type}: ${mode}` : type;
-}
-
-/** @param {string} id */
-function worstFinding(id) {
-  return state.gate.findings.find((finding) => finding.block === id)?.level;
 }
 
 function render() {
@@ -137,8 +127,7 @@ function pick(id, event) {
     const range = ids.slice(Math.min(anchor, index), Math.max(anchor, index) + 1);
     select(anchor <= index ? range : range.reverse());
   } else if (event.ctrlKey || event.metaKey) {
-    const others = state.selection.filter((each) => each !== id);
-    select(others.length < state.selection.length ? others : [...others, id]);
+    select(toggled(state.selection, id));
   } else {
     select([id]);
   }

@@ -1,6 +1,6 @@
 /** Works with boxes, and with the transforms that place shapes. */
 
-/** @import { Box, Camera, Group, Point } from "./scene.js" */
+/** @import {Box, Camera, Group, Point} from "./scene.js" */
 
 /**
  * Maps (x, y) to (a x + c y + e, b x + d y + f), as a canvas does. It is far cheaper to make than a DOMMatrix.
@@ -13,7 +13,7 @@ export const IDENTITY = { a: 1, b: 0, c: 0, d: 1, e: 0, f: 0 };
 const MIN_CAMERA_HEIGHT = 0.001;
 
 /**
- * Return the transform of things that are mirrored, scaled, turned and then moved, inside another transform.
+ * Returns the transform of things that are mirrored, scaled, turned and then moved, inside another transform.
  * @param {Transform} outer
  * @param {Point} at
  * @returns {Transform}
@@ -34,7 +34,7 @@ export function nested(outer, at, angle = 0, scale = 1, mirrored = false) {
 }
 
 /**
- * Return the transform of a group's shapes.
+ * Returns the transform of a group's shapes.
  * @param {Transform} outer
  * @param {Group} group
  */
@@ -70,7 +70,7 @@ export function inverse({ a, b, c, d, e, f }) {
 }
 
 /**
- * Return how many pixels one unit becomes.
+ * Returns how many pixels one unit becomes.
  * @param {Transform} transform
  */
 export function scaleOf({ a, b }) {
@@ -78,7 +78,7 @@ export function scaleOf({ a, b }) {
 }
 
 /**
- * Return the transform from screen heights, measured from the middle of a picture, to its pixels.
+ * Returns the transform from screen heights, measured from the middle of a picture, to its pixels.
  * @param {number} width
  * @param {number} height
  * @returns {Transform}
@@ -88,7 +88,7 @@ export function screenTransform(width, height) {
 }
 
 /**
- * Return the transform from the world's metres to the pixels of a picture.
+ * Returns the transform from the world's metres to the pixels of a picture.
  * @param {Camera} camera
  * @param {number} width
  * @param {number} height
@@ -100,7 +100,7 @@ export function worldTransform(camera, width, height) {
 }
 
 /**
- * Return the smallest box around points. With no points, it is a box that overlaps nothing.
+ * Returns the smallest box around points. With no points, it is a box that overlaps nothing.
  * @param {Iterable<Point>} points
  * @returns {Box}
  */
@@ -116,7 +116,7 @@ export function boxAround(points) {
 }
 
 /**
- * Return the smallest box around boxes.
+ * Returns the smallest box around boxes.
  * @param {Box[]} boxes
  */
 export function union(boxes) {
@@ -124,7 +124,7 @@ export function union(boxes) {
 }
 
 /**
- * Return whether a box was made around at least one point.
+ * Returns whether a box was made around at least one point.
  * @param {Box} box
  */
 export function isSomewhere(box) {
@@ -162,7 +162,7 @@ export function grown({ x0, y0, x1, y1 }, by) {
 }
 
 /**
- * Return the upright box around a transformed box.
+ * Returns the upright box around a transformed box.
  * @param {Transform} transform
  * @param {Box} box
  * @returns {Box}

@@ -2,8 +2,8 @@
 
 import { gradientFor } from "./textures.js";
 
-/** @import { Box, Grade } from "./scene.js" */
-/** @import { Context } from "./painter.js" */
+/** @import {Box, Grade} from "./scene.js" */
+/** @import {Context} from "./painter.js" */
 
 /** How dark a vignette is, from the picture's centre outwards. */
 const VIGNETTE_SHARES = [0, 0, 0.08, 0.4, 1];
@@ -11,7 +11,7 @@ const VIGNETTE_SHARES = [0, 0, 0.08, 0.4, 1];
 const VIGNETTE_MARGIN = 0.2;
 
 /**
- * Change the saturation, contrast and brightness of a canvas, and darken the corners of a box of it.
+ * Changes the saturation, contrast and brightness of a canvas, and darkens the corners of a box of it.
  * @param {Context} context
  * @param {Grade} grade
  * @param {Box} box

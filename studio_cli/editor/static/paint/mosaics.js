@@ -1,12 +1,12 @@
 /** Paints patterns and layers of tiles, as `packs/preview/mosaics.py` lays them out. */
 
+import { cached } from "../core/cache.js";
 import { inverse, scaleOf, transformed, transformedBox } from "./geometry.js";
-import { cached } from "./cache.js";
 import { tinted } from "./textures.js";
 
-/** @import { Transform } from "./geometry.js" */
-/** @import { Context } from "./painter.js" */
-/** @import { Box, Point } from "./scene.js" */
+/** @import {Transform} from "./geometry.js" */
+/** @import {Context} from "./painter.js" */
+/** @import {Box, Point} from "./scene.js" */
 
 /**
  * @typedef {[number, number, number, number]} Edges Left, top, right and bottom in an image, or else x0, y0, x1 and y1.
@@ -33,9 +33,8 @@ export function paintPattern(context, pattern, transform) {
   const [width, height] = pattern.size;
   const [left, top] = pattern.origin;
   const box = onWholePixels(mosaicBounds(pattern), transform);
-  const { a, b, c, d, e, f } = transform;
   context.save();
-  context.setTransform(a, b, c, d, e, f);
+  context.setTransform(transform);
   context.globalAlpha *= opacity;
   context.imageSmoothingEnabled = isSmoothed(pattern, (width * scaleOf(transform)) / piece.width);
   const isOneCopy =
@@ -103,7 +102,7 @@ export function mosaicBounds(shape) {
 }
 
 /**
- * Return whether a layer has a tile at a point.
+ * Returns whether a layer has a tile at a point.
  * @param {TileLayer} layer
  * @param {Point} point
  */
@@ -113,15 +112,26 @@ export function hasTileAt({ at, cellSize, rows }, [x, y]) {
 }
 
 /**
- * Return the pixels of a tile, or null if an image of this size has no such tile.
+ * Returns how many tiles an image of this size has across and down.
+ * @param {Sheet} sheet
+ * @param {{width: number, height: number}} image
+ */
+export function sheetSize([width, height, margin, spacing], image) {
+  const columns = Math.max(0, Math.floor((image.width - margin + spacing) / (width + spacing)));
+  const rows = Math.max(0, Math.floor((image.height - margin + spacing) / (height + spacing)));
+  return { columns, rows };
+}
+
+/**
+ * Returns the pixels of a tile, or null if an image of this size has no such tile.
  * @param {Sheet} sheet
  * @param {number} tile
  * @param {{width: number, height: number}} image
  * @returns {Edges | null}
  */
-export function tileBox([width, height, margin, spacing], tile, image) {
-  const columns = Math.max(0, Math.floor((image.width - margin + spacing) / (width + spacing)));
-  const rows = Math.max(0, Math.floor((image.height - margin + spacing) / (height + spacing)));
+export function tileBox(sheet, tile, image) {
+  const [width, height, margin, spacing] = sheet;
+  const { columns, rows } = sheetSize(sheet, image);
   if (!(tile < columns * rows)) return null;
   const left = margin + (tile % columns) * (width + spacing);
   const top = margin + Math.floor(tile / columns) * (height + spacing);
@@ -129,7 +139,7 @@ export function tileBox([width, height, margin, spacing], tile, image) {
 }
 
 /**
- * Return whether to smooth an image. Pixel art that is barely enlarged would lose or double whole rows without it.
+ * Returns whether to smooth an image. Pixel art that is barely enlarged would lose or double whole rows without it.
  * @param {Textured} shape
  * @param {number} enlargement
  */
@@ -138,7 +148,7 @@ function isSmoothed(shape, enlargement) {
 }
 
 /**
- * Return a box with its edges moved to whole pixels, unless it is turned. The nine slices of an image then have no seams.
+ * Returns a box with its edges moved to whole pixels, unless it is turned. The nine slices of an image then have no seams.
  * @param {Box} box
  * @param {Transform} transform
  */
@@ -149,7 +159,7 @@ function onWholePixels(box, transform) {
 }
 
 /**
- * Make the unit square about the origin cover a cell. Its corners go to whole pixels, so that tiles have no seams.
+ * Makes the unit square about the origin cover a cell. Its corners go to whole pixels, so that tiles have no seams.
  * @param {Context} context
  * @param {Transform} transform
  * @param {Point} topLeft
@@ -164,7 +174,7 @@ function placeCell(context, transform, [x, y], [width, height]) {
 }
 
 /**
- * Return a piece of an image, cut out so that its neighbours on a sheet do not bleed into its edges.
+ * Returns a piece of an image, cut out so that its neighbours on a sheet do not bleed into its edges.
  * @param {ImageBitmap | OffscreenCanvas} image
  * @param {Edges} source
  * @returns {OffscreenCanvas}

@@ -1,12 +1,22 @@
 /** Gives the outline and the bounds of each shape. Both are kept for as long as the shape is. */
 
-import { cached } from "./cache.js";
-import { IDENTITY, RADIANS_PER_TURN, boxAround, grown, insideGroup, nested } from "./geometry.js";
-import { transformed, transformedBox, scaleOf, union } from "./geometry.js";
+import { cached } from "../core/cache.js";
+import {
+  IDENTITY,
+  RADIANS_PER_TURN,
+  boxAround,
+  grown,
+  insideGroup,
+  nested,
+  scaleOf,
+  transformed,
+  transformedBox,
+  union,
+} from "./geometry.js";
 import { mosaicBounds } from "./mosaics.js";
 
-/** @import { Box, Outlined, Point, Shape, Stroke } from "./scene.js" */
-/** @import { Transform } from "./geometry.js" */
+/** @import {Box, Outlined, Point, Shape, Stroke} from "./scene.js" */
+/** @import {Transform} from "./geometry.js" */
 
 /** @type {WeakMap<Shape, Path2D>} */
 const outlines = new WeakMap();
@@ -16,7 +26,7 @@ const lines = new WeakMap();
 const bounds = new WeakMap();
 
 /**
- * Return the path around a shape. Fill it by `fillRule`.
+ * Returns the path around a shape. Fill it by `fillRule`.
  * @param {Outlined} shape
  */
 export function outlineOf(shape) {
@@ -48,7 +58,7 @@ export function fillRule(shape) {
 }
 
 /**
- * Return the path along the middle of a stroke.
+ * Returns the path along the middle of a stroke.
  * @param {Stroke} stroke
  */
 export function lineOf(stroke) {
@@ -60,7 +70,7 @@ export function lineOf(stroke) {
 }
 
 /**
- * Return a box that holds a shape, in the coordinates of the list that it is in.
+ * Returns a box that holds a shape, in the coordinates of the list that it is in.
  * @param {Shape} shape
  * @returns {Box}
  */
@@ -83,7 +93,7 @@ export function boundsOf(shape) {
 }
 
 /**
- * Return the smallest upright box around a transformed shape.
+ * Returns the smallest upright box around a transformed shape.
  * @param {Outlined} shape
  * @param {Transform} transform
  * @returns {Box}
@@ -110,13 +120,7 @@ export function exactBounds(shape, transform) {
  * @param {number} height
  */
 function centredBox(placement, width, height) {
-  return transformedBox(
-    placement,
-    boxAround([
-      [-width / 2, -height / 2],
-      [width / 2, height / 2],
-    ]),
-  );
+  return transformedBox(placement, { x0: -width / 2, y0: -height / 2, x1: width / 2, y1: height / 2 });
 }
 
 /**

@@ -1,23 +1,23 @@
 /** Paints scenes on a canvas, as `packs/preview/painter.py` paints them in Pillow. */
 
 import {
-  boxAround,
   corners,
   grown,
   insideGroup,
   nested,
   overlaps,
   scaleOf,
+  screenTransform,
   transformedBox,
+  worldTransform,
 } from "./geometry.js";
-import { screenTransform, worldTransform } from "./geometry.js";
 import { applyGrade } from "./grade.js";
 import { paintPattern, paintTiles } from "./mosaics.js";
 import { boundsOf, exactBounds, fillRule, lineOf, outlineOf } from "./outlines.js";
 import { gradientFor, tinted } from "./textures.js";
 
-/** @import { Camera, Group, Outlined, Paint, Polygon, Scene, Shape, Sprite, Text } from "./scene.js" */
-/** @import { Transform } from "./geometry.js" */
+/** @import {Camera, Group, Outlined, Paint, Polygon, Scene, Shape, Sprite, Text} from "./scene.js" */
+/** @import {Transform} from "./geometry.js" */
 /** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
 
 /** How far right of its `at` the middle of a text is, as a share of its width. */
@@ -30,7 +30,7 @@ const MIN_EDGED_SIDE = 8;
 const spareLayers = [];
 
 /**
- * Paint a scene over the whole of a canvas.
+ * Paints a scene over the whole of a canvas.
  *
  * The stage is what the scene's own camera sees. Through another camera, the canvas is left clear around the stage,
  * apart from the blocks that may leave it.
@@ -68,7 +68,7 @@ export function paintScene(context, scene, { camera = scene.camera, hidden, mayL
 }
 
 /**
- * Paint shapes, and skip those that are off the canvas. The context's transform is changed.
+ * Paints shapes, and skips those that are off the canvas. The context's transform is changed.
  * @param {Context} context
  * @param {Shape[]} shapes
  * @param {Transform} transform From the shapes' coordinates to the canvas's pixels.
@@ -89,7 +89,7 @@ export function paintShapes(context, shapes, transform) {
 }
 
 /**
- * Return the id of the block that a shape shows, if it shows one.
+ * Returns the id of the block that a shape shows, if it shows one.
  * @param {Shape} shape
  */
 export function blockOf(shape) {
@@ -100,7 +100,7 @@ export function blockOf(shape) {
  * @param {Context} context
  * @param {Transform} transform
  */
-export function setTransform(context, { a, b, c, d, e, f }) {
+function setTransform(context, { a, b, c, d, e, f }) {
   context.setTransform(a, b, c, d, e, f);
 }
 
@@ -112,18 +112,13 @@ export function setTransform(context, { a, b, c, d, e, f }) {
 function stageOutline(aspect, fill) {
   return {
     type: "polygon",
-    points: corners(
-      boxAround([
-        [-aspect / 2, -0.5],
-        [aspect / 2, 0.5],
-      ]),
-    ),
+    points: corners({ x0: -aspect / 2, y0: -0.5, x1: aspect / 2, y1: 0.5 }),
     fill,
   };
 }
 
 /**
- * Split shapes into runs, in each of which all or none pass a test.
+ * Splits shapes into runs, in each of which all or none pass a test.
  * @param {Shape[]} shapes
  * @param {(shape: Shape) => boolean} test
  */
@@ -187,7 +182,7 @@ function isOpaque(fill) {
 }
 
 /**
- * Fill a shape with a gradient from its centre. A canvas has only round ones, so the canvas is squashed to fit.
+ * Fills a shape with a gradient from its centre. A canvas has only round ones, so the canvas is squashed to fit.
  * @param {Context} context
  * @param {Outlined} shape
  * @param {Transform} transform
@@ -221,7 +216,7 @@ function paintGroup(context, group, transform) {
 }
 
 /**
- * Paint a group on a layer of its own, and lay that on the canvas, so that its shapes fade as one.
+ * Paints a group on a layer of its own, and lays that on the canvas, so that its shapes fade as one.
  * @param {Context} context
  * @param {Group} group
  * @param {Transform} transform

@@ -1,19 +1,19 @@
 /** Finds which blocks of a scene are at a point, and where a block's shapes are. */
 
+import { cached } from "../core/cache.js";
 import { IDENTITY, contains, insideGroup, inverse, transformed } from "./geometry.js";
-import { cached } from "./cache.js";
 import { hasTileAt } from "./mosaics.js";
 import { boundsOf, fillRule, outlineOf } from "./outlines.js";
 import { blockOf } from "./painter.js";
 
-/** @import { Group, Point, Scene, Shape } from "./scene.js" */
+/** @import {Group, Point, Scene, Shape} from "./scene.js" */
 
 const tester = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
 /** @type {WeakMap<Scene, Map<string, Shape[]>>} */
 const indexes = new WeakMap();
 
 /**
- * Return the ids of the blocks that are drawn at a point of the world, from front to back.
+ * Returns the ids of the blocks that are drawn at a point of the world, from front to back.
  * @param {Scene} scene
  * @param {Point} point
  */
@@ -23,7 +23,7 @@ export function blocksAt(scene, point) {
 }
 
 /**
- * Return the shapes of each block, by its id. Blocks inside other groups, as on a taunt's cards, are not listed.
+ * Returns the shapes of each block, by its id. Blocks inside other groups, as on a taunt's cards, are not listed.
  * @param {Scene} scene
  */
 export function shapesByBlock(scene) {
@@ -39,7 +39,7 @@ export function shapesByBlock(scene) {
 }
 
 /**
- * Yield the block of each shape that covers a point, from back to front.
+ * Yields the block of each shape that covers a point, from back to front.
  * @param {Shape[]} shapes
  * @param {Point} point
  * @param {string | undefined} owner
@@ -58,7 +58,7 @@ function* ownersAt(shapes, point, owner) {
 }
 
 /**
- * Return whether a shape covers a point that is within its bounds. A text or an image covers them all.
+ * Returns whether a shape covers a point that is within its bounds. A text or an image covers them all.
  * @param {Exclude<Shape, Group>} shape
  * @param {Point} point
  */

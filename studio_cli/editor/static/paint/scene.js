@@ -5,7 +5,7 @@
  * has not changed since the last frame is the same object, so a WeakMap can keep what was worked out for it.
  */
 
-/** @import { Pattern, TileLayer } from "./mosaics.js" */
+/** @import {Pattern, TileLayer} from "./mosaics.js" */
 
 /**
  * @typedef {[number, number]} Point
@@ -66,7 +66,7 @@
  */
 
 /**
- * Return the scene that the server sent.
+ * Returns the scene that the server sent.
  * @param {any} json
  * @param {Scene | null} [previous] The scene whose `frame` was given as `since`.
  * @returns {Promise<Scene>}

@@ -1,11 +1,11 @@
 /** Makes the gradients and the tinted images that the painter needs. */
 
+import { cached } from "../core/cache.js";
 import { inverse, transformed } from "./geometry.js";
-import { cached } from "./cache.js";
 
-/** @import { Box, Gradient } from "./scene.js" */
-/** @import { Transform } from "./geometry.js" */
-/** @import { Context } from "./painter.js" */
+/** @import {Box, Gradient} from "./scene.js" */
+/** @import {Transform} from "./geometry.js" */
+/** @import {Context} from "./painter.js" */
 
 /** A tint that changes over time would otherwise keep a copy of its image for each colour. */
 const MAX_TINTS_PER_IMAGE = 8;
@@ -13,7 +13,7 @@ const MAX_TINTS_PER_IMAGE = 8;
 const tintedImages = new WeakMap();
 
 /**
- * Return a gradient across a box of pixels. It stays upright on the screen, however its shape is turned.
+ * Returns a gradient across a box of pixels. It stays upright on the screen, however its shape is turned.
  * @param {Context} context
  * @param {Gradient} gradient
  * @param {Box} box
@@ -36,7 +36,7 @@ export function gradientFor(context, { colours, direction }, box, transform) {
 }
 
 /**
- * Return an image with its colours multiplied by a tint, and the opacity at which to draw it.
+ * Returns an image with its colours multiplied by a tint, and the opacity at which to draw it.
  * @param {ImageBitmap} image
  * @param {string} [tint] `#rrggbb` or `#rrggbbaa`.
  * @returns {{image: ImageBitmap | OffscreenCanvas, opacity: number}}

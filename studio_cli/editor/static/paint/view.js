@@ -1,12 +1,13 @@
 /** Shows a scene in an element, with pan and zoom. Overlays draw on top of it, and a tool gets the mouse. */
 
+import { clamp } from "../core/numbers.js";
 import { inverse, middle, nested, scaleOf, transformed, worldTransform } from "./geometry.js";
-import { listenToPointer } from "./pointer.js";
 import { paintScene, paintShapes } from "./painter.js";
+import { PointerInput } from "./pointer.js";
 
-/** @import { Box, Camera, Point, Scene, Shape } from "./scene.js" */
-/** @import { Transform } from "./geometry.js" */
-/** @import { Tool } from "./pointer.js" */
+/** @import {Box, Camera, Point, Scene, Shape} from "./scene.js" */
+/** @import {Transform} from "./geometry.js" */
+/** @import {Tool} from "./pointer.js" */
 
 /**
  * Draws over the scene, in CSS pixels. `view.toScreen` gives those for a point of the world.
@@ -51,8 +52,6 @@ export class View extends EventTarget {
   #lastPaint = null;
   #restTimer = 0;
   #frameRequest = 0;
-  #resizeObserver = new ResizeObserver(() => this.#resize());
-  #closing = new AbortController();
 
   /** @param {HTMLElement} element The view fills it. It must have a size of its own. */
   constructor(element) {
@@ -65,22 +64,12 @@ export class View extends EventTarget {
     this.#sceneCanvas.className = "scene";
     this.#sceneCanvas.style.transformOrigin = "0 0";
     element.prepend(this.#sceneCanvas, this.#overlayCanvas);
-    this.#resizeObserver.observe(element);
-    this.pointer = listenToPointer(this, this.#overlayCanvas, this.#closing.signal);
-  }
-
-  /** Stop listening, and take the canvases out of the page. */
-  close() {
-    this.#closing.abort();
-    this.#resizeObserver.disconnect();
-    cancelAnimationFrame(this.#frameRequest);
-    clearTimeout(this.#restTimer);
-    this.#sceneCanvas.remove();
-    this.#overlayCanvas.remove();
+    new ResizeObserver(() => this.#resize()).observe(element);
+    this.pointer = new PointerInput(this, this.#overlayCanvas);
   }
 
   /**
-   * Show a scene from the next frame on.
+   * Shows a scene from the next frame on.
    * @param {Scene | null} scene
    */
   show(scene) {
@@ -89,7 +78,7 @@ export class View extends EventTarget {
   }
 
   /**
-   * Leave these blocks out of the scene, as while an overlay draws them being dragged.
+   * Leaves these blocks out of the scene, as while an overlay draws them being dragged.
    * @param {Iterable<string>} ids
    */
   hide(ids) {
@@ -97,13 +86,13 @@ export class View extends EventTarget {
     this.#repaint();
   }
 
-  /** Draw the overlays again at the next frame. The scene is not painted again, so this is cheap. */
+  /** Draws the overlays again at the next frame. The scene is not painted again, so this is cheap. */
   redraw() {
-    this.#frameRequest ||= requestAnimationFrame(() => this.paintNow());
+    this.#frameRequest ||= requestAnimationFrame(() => this.#paint());
   }
 
-  /** Paint what is out of date at once. This saves a frame if you are already in `requestAnimationFrame`. */
-  paintNow() {
+  /** Paints what is out of date. */
+  #paint() {
     cancelAnimationFrame(this.#frameRequest);
     this.#frameRequest = 0;
     if (!this.width || !this.height) return;
@@ -119,7 +108,7 @@ export class View extends EventTarget {
   }
 
   /**
-   * Paint shapes of the world from an overlay.
+   * Paints shapes of the world from an overlay.
    * @param {CanvasRenderingContext2D} context
    * @param {Shape[]} shapes
    * @param {Point} [offset] How far to move them, in metres.
@@ -174,7 +163,7 @@ export class View extends EventTarget {
   }
 
   /**
-   * Move the picture by so many CSS pixels.
+   * Moves the picture by so many CSS pixels.
    * @param {number} right
    * @param {number} down
    */
@@ -183,20 +172,20 @@ export class View extends EventTarget {
   }
 
   /**
-   * Make the picture so many times larger, about a point in CSS pixels.
+   * Makes the picture so many times larger, about a point in CSS pixels.
    * @param {number} factor
    * @param {Point} [about]
    */
   zoomBy(factor, about = [this.width / 2, this.height / 2]) {
     const { centre, height: oldHeight, angle } = this.camera;
-    const height = Math.min(MAX_HEIGHT, Math.max(MIN_HEIGHT, oldHeight / factor));
+    const height = clamp(oldHeight / factor, MIN_HEIGHT, MAX_HEIGHT);
     const share = height / oldHeight;
     const [x, y] = this.toWorld(about);
     this.camera = { centre: [x + (centre[0] - x) * share, y + (centre[1] - y) * share], height, angle };
   }
 
   /**
-   * Show all of a box of the world, as large as it fits.
+   * Shows all of a box of the world, as large as it fits.
    * @param {Box} box
    */
   fit(box) {
@@ -249,7 +238,7 @@ export class View extends EventTarget {
     }
     this.#sceneIsStale = true;
     this.dispatchEvent(new Event("resize"));
-    this.paintNow();
+    this.#paint();
   }
 }
 

@@ -1,6 +1,6 @@
 /** Keeps the store's `history` and `nodeStates` true of the match on the map's canvas. */
 
-import { Refusal, call, oneAtATime } from "../core/server.js";
+import { callUnlessRefused, oneAtATime } from "../core/server.js";
 import { state, update } from "../core/store.js";
 import { TICKS_PER_SECOND } from "../core/units.js";
 import { shown } from "../map/picture.js";
@@ -10,7 +10,7 @@ import { shown } from "../map/picture.js";
 /** The match is played ahead in pieces this long, so that a scene or an edit never waits long behind one. */
 const PIECE_TICKS = 3 * TICKS_PER_SECOND;
 /** @type {History} */
-export const NO_HISTORY = { until: -1, changes: {} };
+const NO_HISTORY = { until: -1, changes: {} };
 
 /** Which match the store's history is of. */
 let historyOf = "";
@@ -60,16 +60,11 @@ const loadHistory = oneAtATime(async () => {
   const { tick } = shown;
   const last = Math.max(tick, known.until, Math.min(wantedUntil, known.until + PIECE_TICKS));
   const switches = { ...state.view, file: state.file };
-  try {
-    const answer = await call("history", { ...switches, tick, first: known.until + 1, last });
-    if (match !== matchOnCanvas()) return;
-    historyOf = match;
-    update({ history: extended(known, answer.changes, last), nodeStates: answer.states });
-    if (last < wantedUntil) loadHistory();
-  } catch (error) {
-    // The canvas says why a match cannot be shown.
-    if (!(error instanceof Refusal)) throw error;
-  }
+  const answer = await callUnlessRefused("history", { ...switches, tick, first: known.until + 1, last });
+  if (!answer || match !== matchOnCanvas()) return;
+  historyOf = match;
+  update({ history: extended(known, answer.changes, last), nodeStates: answer.states });
+  if (last < wantedUntil) loadHistory();
 });
 
 shown.events.addEventListener("change", loadHistory);

@@ -18,7 +18,7 @@ import { Clock } from "./clock.js";
  */
 
 export const BOTS = "bots";
-export const LAST_RUN = "run";
+const LAST_RUN = "run";
 const PAUSE_AT_END = TICKS_PER_SECOND / 2;
 
 /** It fires "change" when the list of replays or the chosen one changes, and when the clock starts or stops. */

@@ -2,8 +2,9 @@
 
 import { addCommand, commandButton, refreshButtons } from "../core/commands.js";
 import { fill, h } from "../core/dom.js";
-import { addIcons, icon } from "../core/icons.js";
+import { icon } from "../core/icons.js";
 import { forKinds } from "../core/layout.js";
+import { clamp, counted } from "../core/numbers.js";
 import { setView, state, subscribe, update } from "../core/store.js";
 import { TICKS_PER_SECOND } from "../core/units.js";
 import { view } from "../map/picture.js";
@@ -30,7 +31,6 @@ export function canScrub() {
   return isMap() && state.mode !== "play";
 }
 
-addIcons({ "to-start": "M4 3v10M12.5 3.2v9.6L6 8z" });
 addCommand({
   id: "scrub-run",
   title: "Run or stop the clock",
@@ -67,7 +67,7 @@ for (const [key, title, ticks] of /** @type {const} */ ([
 function scrubTo(tick) {
   const { start, end } = chosenReplay();
   setRunning(false);
-  update({ tick: Math.max(start, Math.min(tick, end)) });
+  update({ tick: clamp(tick, start, end) });
 }
 
 /**
@@ -77,7 +77,7 @@ function scrubTo(tick) {
 export function botsMenu(choose) {
   const counts = Array.from({ length: MAX_BOTS + 1 }, (_, count) => count);
   const options = counts.map((count) =>
-    h("option", { value: count }, `${count || "No"} bot${count === 1 ? "" : "s"}`),
+    h("option", { value: count }, count ? counted(count, "bot") : "No bots"),
   );
   const menu = h("select", { "aria-label": "Bots", onchange: () => choose(Number(menu.value)) }, options);
   return menu;

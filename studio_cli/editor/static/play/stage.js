@@ -1,7 +1,8 @@
 /** What is on the screen during play: the game, its tool bar, and the keys. */
 
 import { commandButton, refreshButtons } from "../core/commands.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, setText } from "../core/dom.js";
+import { counted } from "../core/numbers.js";
 import { setView, state, subscribe } from "../core/store.js";
 import { stopwatch } from "./clock.js";
 import { buttons, events, run, setPaused, startRun, view } from "./run.js";
@@ -118,7 +119,7 @@ export function mountPlayTools(element) {
   events.addEventListener("frame", () => {
     const count = run.player?.deaths ?? 0;
     health.value = run.player?.health ?? 1;
-    setText(deaths, count ? `${count} death${count > 1 ? "s" : ""}` : "");
+    setText(deaths, count ? counted(count, "death") : "");
     setText(time, stopwatch(state.tick).slice(0, -".00".length));
   });
   subscribe(["doc"], ({ doc }) => (keep.hidden = Boolean(doc?.readOnly)));
@@ -144,13 +145,4 @@ export function mountKeys(element) {
     h("span", { class: "play-key muted" }, h("kbd", {}, key), does),
   );
   fill(element, controls, h("span", { class: "muted clipped grow" }, "W A S D work too"), others);
-}
-
-/**
- * Sets an element's text only if it differs, which spares the page a layout on each frame.
- * @param {HTMLElement} element
- * @param {string} text
- */
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
 }

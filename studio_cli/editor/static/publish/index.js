@@ -1,8 +1,8 @@
 /** Publishes to the test channel, and asks for live. */
 
 import { addCommand, commandButton } from "../core/commands.js";
-import { describeFinding, labelled, problemLine, showDialog } from "../core/dialogs.js";
-import { fill, h } from "../core/dom.js";
+import { describeFinding, iconLine, labelled, problemLine, showDialog } from "../core/dialogs.js";
+import { fill, h, withCode } from "../core/dom.js";
 import { editsSettled } from "../core/edits.js";
 import { addIcons, icon } from "../core/icons.js";
 import { addPanel } from "../core/layout.js";
@@ -209,12 +209,8 @@ function registryStatus() {
  * @param {{text: string, warnings: Finding[]}} outcome
  */
 function showOutcome(title, { text, warnings }) {
-  const lines = text
-    .split("\n")
-    .map((line) => h("p", { class: "problem" }, icon("passed"), h("span", {}, withLinks(line))));
-  const cautions = warnings.map((warning) =>
-    h("p", { class: "problem" }, icon("warning"), h("span", {}, describeFinding(warning))),
-  );
+  const lines = text.split("\n").map((line) => iconLine("passed", withLinks(line)));
+  const cautions = warnings.map((warning) => iconLine("warning", withCode(describeFinding(warning))));
   showDialog({ title, body: [lines, cautions] });
 }
 

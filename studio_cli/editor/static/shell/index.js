@@ -71,8 +71,6 @@ function switchTheme() {
   const systemTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   dataset.theme = (dataset.theme || systemTheme) === "dark" ? "light" : "dark";
   localStorage.setItem("theme", dataset.theme);
-  // Whatever is painted in the theme's colours is painted again.
-  dispatchEvent(new Event("resize"));
 }
 
 /** @param {HTMLElement} element */

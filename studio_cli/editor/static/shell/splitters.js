@@ -1,6 +1,7 @@
 /** Lets the side panes and the bottom pane be resized, by dragging or with the arrow keys. */
 
 import { byId, h } from "../core/dom.js";
+import { clamp } from "../core/numbers.js";
 
 const KEY_STEP = 16;
 
@@ -22,7 +23,7 @@ function addSplitter({ name, element, axis, grows, min }) {
 
   /** @param {number} wanted */
   function resize(wanted) {
-    const pixels = Math.round(Math.max(min, Math.min(wanted, max())));
+    const pixels = Math.round(clamp(wanted, min, max()));
     document.body.style.setProperty(variable, `${pixels}px`);
     handle.ariaValueNow = String(pixels);
     localStorage.setItem(variable, String(pixels));

@@ -4,6 +4,7 @@ import { blocksById, specOf } from "../core/blocks.js";
 import { fill, h } from "../core/dom.js";
 import { edit } from "../core/edits.js";
 import { canEdit, subscribe, update } from "../core/store.js";
+import { splitColour } from "../core/units.js";
 
 /** @import {Op, Param} from "../core/types.js" */
 /** @typedef {{block: string, place: string, colour: string, alpha: string}} Use */
@@ -65,11 +66,7 @@ function allUses() {
  */
 function usesIn(block, place, value, param) {
   if (!param || !value || value.use) return [];
-  if (param.type === "colour" && typeof value === "string") {
-    const digits = value.slice(1).toLowerCase();
-    const full = digits.length <= 4 ? digits.replace(/./g, "$&$&") : digits;
-    return [{ block, place, colour: `#${full.slice(0, 6)}`, alpha: full.slice(6) }];
-  }
+  if (param.type === "colour" && typeof value === "string") return [{ block, place, ...splitColour(value) }];
   if (typeof value !== "object") return [];
   if (value.gore) {
     const levels = Object.entries(value.gore);

@@ -1,8 +1,9 @@
 /** Says what can be taken hold of on the stage, and draws it. */
 
 import { canEdit, state } from "../core/store.js";
-import { Pen, COLOURS } from "../map/pen.js";
 import { distance } from "../paint/geometry.js";
+import { toMillimetres } from "../paint/measures.js";
+import { COLOURS, Pen } from "../paint/pen.js";
 import { player } from "../timeline/player.js";
 import { inScene, shown, toScreen, view } from "./picture.js";
 import { joints } from "./skeleton.js";
@@ -125,7 +126,7 @@ export function drawHandles(context) {
   const name = handle && (handle.joint === null ? "move" : joints()[handle.joint].name);
   const text = marks.readout || name;
   if (text && position) {
-    pen.tags([position.world[0] * 1000, position.world[1] * 1000], [{ text, colour: COLOURS.hovered }], 18);
+    pen.tags(toMillimetres(position.world), [{ text, colour: COLOURS.hovered }], 18);
   }
 }
 

@@ -5,7 +5,7 @@ import { showChooser } from "../core/dialogs.js";
 import { fill, h } from "../core/dom.js";
 import { addIcons } from "../core/icons.js";
 import { addPanel, forKinds } from "../core/layout.js";
-import { canEdit, setView, state, subscribe } from "../core/store.js";
+import { GORE_LEVELS, TIERS, canEdit, setView, state, subscribe } from "../core/store.js";
 import { player } from "../timeline/player.js";
 import { hasStage, timeline } from "../timeline/tracks.js";
 import { mountColours } from "./colours.js";
@@ -21,7 +21,6 @@ const hasPoses = forKinds("film", "taunt");
 addIcons({
   "stage-mirror": "M8 1.5v13M5.5 4.5v7h-4zM10.5 4.5v7h4z",
   "stage-ghosts": "M3.5 13.5V7a4.5 4.5 0 019 0v6.5L10.2 12 8 13.5 5.8 12zM6.3 7h.1M9.7 7h.1",
-  "stage-whole": "M2 5.5V3h3M11 3h3v2.5M14 10.5V13h-3M5 13H2v-2.5",
 });
 
 addCommand({
@@ -48,7 +47,7 @@ addCommand({
 addCommand({
   id: "stage-whole",
   title: "Show the whole stage, and not the film's camera",
-  icon: "stage-whole",
+  icon: "fit",
   keys: ["C"],
   when: isFilm,
   isOn: () => state.view.cam === "fit",
@@ -107,23 +106,24 @@ function mountStage(element) {
  * Returns a list that sets one of the view's switches.
  * @param {"gore" | "tier" | "version"} name
  * @param {string} label
- * @param {() => string[][]} choicesNow Gives each choice's value and its words. With one or none, the list is hidden.
+ * @param {() => string[]} choicesNow With one or none, the list is hidden. Empty text is the default.
  */
 function switchList(name, label, choicesNow) {
   const list = h("select", { onchange: () => setView({ [name]: list.value }) });
-  const element = h("label", { class: "stage-switch" }, h("span", { class: "muted" }, label), list);
+  const element = h("label", { class: "stage-switch row" }, h("span", { class: "muted" }, label), list);
   let shownChoices = "";
   function refresh() {
     const choices = choicesNow();
     element.hidden = choices.length < 2;
-    if (String(choices) !== shownChoices) {
-      shownChoices = String(choices);
+    const words = choices.map((value) => value || (isSkin() ? "everything" : "usual"));
+    if (String(words) !== shownChoices) {
+      shownChoices = String(words);
       fill(
         list,
-        choices.map(([value, words]) => h("option", { value }, words ?? value)),
+        choices.map((value, index) => h("option", { value }, words[index])),
       );
     }
-    list.value = choices.some(([value]) => value === state.view[name]) ? state.view[name] : "";
+    list.value = choices.includes(state.view[name]) ? state.view[name] : "";
   }
   subscribe(["view"], refresh);
   timeline.events.addEventListener("change", refresh);
@@ -132,17 +132,13 @@ function switchList(name, label, choicesNow) {
 
 /** @param {HTMLElement} element */
 function mountSwitches(element) {
-  const versions = () => [
-    ["", isSkin() ? "everything" : "usual"],
-    ...timeline.versions.map((name) => [name]),
-  ];
   const whole = commandButton("stage-whole");
   const posing = [commandButton("stage-ghosts"), commandButton("stage-pose", { label: "Pose" })];
   fill(
     element,
-    switchList("version", "Show", versions),
-    switchList("gore", "Gore", () => [["low"], ["medium"], ["extreme"]]),
-    switchList("tier", "Tier", () => [["low"], ["medium"], ["high"]]),
+    switchList("version", "Show", () => ["", ...timeline.versions]),
+    switchList("gore", "Gore", () => GORE_LEVELS),
+    switchList("tier", "Tier", () => TIERS),
     commandButton("stage-mirror"),
     whole,
     posing,

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { Refusal, call, oneAtATime } from "../core/server.js";
 import { state, subscribe, update } from "../core/store.js";
+import { MM_PER_METRE, toMetres } from "../paint/measures.js";
 import { unpack } from "../paint/scene.js";
 import { View } from "../paint/view.js";
 import { hasStage } from "../timeline/tracks.js";
@@ -18,12 +19,10 @@ import { hasStage } from "../timeline/tracks.js";
  * @typedef {{block: string, param: string, offset: Point, point: Point, angle: number, facing: number}} Anchor
  */
 
-export const MM_PER_METRE = 1000;
-
 export const view = new View(
   h("div", { class: "stage-view", tabindex: 0, role: "application", "aria-label": "Stage" }),
 );
-export const trouble = h("p", { class: "stage-trouble", role: "alert", hidden: true });
+export const trouble = h("p", { class: "trouble", role: "alert", hidden: true });
 
 /** What the scene in the view is of. It is behind the store while the next is on its way. */
 export const shown = {
@@ -112,8 +111,7 @@ export function inScene([x, y]) {
 
 /** @param {Point} point Of the stage. */
 export function toScreen(point) {
-  const [x, y] = inScene(point);
-  return view.toScreen([x / MM_PER_METRE, y / MM_PER_METRE]);
+  return view.toScreen(toMetres(inScene(point)));
 }
 
 /**

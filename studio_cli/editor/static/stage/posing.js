@@ -1,14 +1,14 @@
 /** Turns a change of pose into the commands that write or update a key at the playhead. */
 
-import { freeId } from "../core/blocks.js";
+import { addableSpecs, bindingOf, freeId } from "../core/blocks.js";
 import { edit } from "../core/edits.js";
 import { Refusal, call } from "../core/server.js";
 import { state } from "../core/store.js";
-import { toWritten } from "../core/units.js";
-import { addableSpecs, bindingOf, usualMode } from "../timeline/adding.js";
+import { bounded, toWritten } from "../core/units.js";
+import { usualMode } from "../timeline/adding.js";
 import { insertKeyOp } from "../timeline/keys.js";
 import { inTurn, keyName, pick } from "../timeline/tracks.js";
-import { asWritten, bounded, fieldOf, locate, rounded, setOp, shifted } from "../timeline/values.js";
+import { asWritten, fieldOf, locate, rounded, setOp, shifted } from "../timeline/values.js";
 import { joints } from "./skeleton.js";
 
 /** @import {Op, Param, Spec} from "../core/types.js" */
@@ -46,7 +46,7 @@ export async function findPoseKey(actor, channels, tick) {
     const declared = fieldOf(locate(answer.block, [answer.param]).param, "value");
     return { ...answer, id: answer.block, actor, declared };
   }
-  for (const spec of addableSpecs().map(usualMode)) {
+  for (const spec of addableSpecs("blocks").map(usualMode)) {
     const motion = bindingOf(spec, "motion");
     const keys = spec.params.find(({ name }) => name === motion?.params.keys);
     const declared = fieldOf(keys, "value");

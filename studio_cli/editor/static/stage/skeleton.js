@@ -4,8 +4,11 @@
  * Points are in mm of the stage. Angles are in stored units, and are the figure's own: they are mirrored with it.
  */
 
+import { clamp } from "../core/numbers.js";
 import { state } from "../core/store.js";
+import { TURN } from "../core/units.js";
 import { distance } from "../paint/geometry.js";
+import { plus, rotated } from "../paint/measures.js";
 
 /** @import {Point} from "../paint/scene.js" */
 /** @import {Bones, Figure} from "./picture.js" */
@@ -24,7 +27,6 @@ import { distance } from "../paint/geometry.js";
  * @property {boolean} [face]
  */
 
-export const TURN = 65536;
 /** A limb that is folded less than this counts as straight, and bends the natural way. */
 const STRAIGHT = TURN / 36;
 
@@ -80,9 +82,9 @@ export function reach(figure, chain, target, last) {
     const cosine =
       (distance(pivot, target) ** 2 - joint.length ** 2 - lower.length ** 2) /
       (2 * joint.length * lower.length);
-    const fold = (side * Math.acos(Math.max(-1, Math.min(cosine, 1))) * TURN) / (2 * Math.PI);
+    const fold = (side * Math.acos(clamp(cosine, -1, 1)) * TURN) / (2 * Math.PI);
     angles[second] = limited(lower, nearest(fold - skew, angles[second] - foldNow));
-    const [along, across] = rotated([lower.length, 0], angles[second] + skew);
+    const [along, across] = rotated([lower.length, 0], (angles[second] + skew) / TURN);
     aim -= angleOf(joint.length + along, across);
   }
   const turn = aim - joint.direction - rotationOf(parentOf(first), angles);
@@ -102,7 +104,7 @@ export function layOut(figure, angles) {
   let lowest = Infinity;
   for (const [index, joint] of joints().entries()) {
     const start = bones[parentOf(index)]?.[joint.fromStart ? 0 : 1] ?? figure.bones[0][0];
-    const [forward, up] = rotated([joint.length, 0], joint.direction + rotationOf(index, angles));
+    const [forward, up] = rotated([joint.length, 0], (joint.direction + rotationOf(index, angles)) / TURN);
     bones.push([start, [start[0] + forward * figure.facing, start[1] + up]]);
     lowest = Math.min(lowest, start[1] - (joint.face ? 0 : joint.radius), start[1] + up - joint.radius);
   }
@@ -114,21 +116,8 @@ export function layOut(figure, angles) {
  * @param {Point} move
  * @returns {Bones}
  */
-export function moved(bones, [right, up]) {
-  return bones.map(([start, end]) => [
-    [start[0] + right, start[1] + up],
-    [end[0] + right, end[1] + up],
-  ]);
-}
-
-/**
- * @param {Point} point
- * @param {number} angle
- * @returns {Point}
- */
-export function rotated([x, y], angle) {
-  const radians = (angle * 2 * Math.PI) / TURN;
-  return [x * Math.cos(radians) - y * Math.sin(radians), x * Math.sin(radians) + y * Math.cos(radians)];
+export function moved(bones, move) {
+  return bones.map(([start, end]) => [plus(start, move), plus(end, move)]);
 }
 
 /**
@@ -156,5 +145,5 @@ function rotationOf(index, angles) {
  */
 function limited({ limits }, angle) {
   if (!limits || state.doc?.kind !== "taunt") return angle;
-  return Math.max(limits[0], Math.min(angle, limits[1]));
+  return clamp(angle, ...limits);
 }

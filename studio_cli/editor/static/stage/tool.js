@@ -1,19 +1,21 @@
 /** What the mouse does on the stage: select a block, pose a figure, and drag actors and props to their places. */
 
-import { blocksById, specOf } from "../core/blocks.js";
+import { bindingOf, blocksById, specOf } from "../core/blocks.js";
+import { isSameValue } from "../core/differences.js";
 import { edit } from "../core/edits.js";
 import { showRefusal, toast } from "../core/notices.js";
 import { call } from "../core/server.js";
-import { canEdit, select, state, update } from "../core/store.js";
+import { canEdit, select, state, toggled, update } from "../core/store.js";
+import { TURN, bounded } from "../core/units.js";
+import { MM_PER_METRE, minus, rotated } from "../paint/measures.js";
 import { blocksAt } from "../paint/picking.js";
-import { bindingOf } from "../timeline/adding.js";
 import { pause } from "../timeline/player.js";
 import { inTurn, isBusy } from "../timeline/tracks.js";
-import { bounded, locate, rounded, shiftOps } from "../timeline/values.js";
+import { locate, rounded, shiftOps } from "../timeline/values.js";
 import { anchorAt, handleAt, marks } from "./handles.js";
-import { MM_PER_METRE, shown, toStage, view } from "./picture.js";
+import { shown, toStage, view } from "./picture.js";
 import { findPoseKey, pickPoseKey, poseOps } from "./posing.js";
-import { TURN, chainOf, joints, layOut, moved, nearest, reach, rotated } from "./skeleton.js";
+import { chainOf, joints, layOut, moved, nearest, reach } from "./skeleton.js";
 
 /** @import {Op} from "../core/types.js" */
 /** @import {Gesture, Pointer, Tool} from "../paint/pointer.js" */
@@ -59,7 +61,7 @@ export const tool = {
     const click = () => choose(blockAt(pointer) ?? id, pointer);
     const isNearJoint = Boolean(handleAt(pointer.screen, NEAR_MISS_DISTANCE));
     const missed = isNearJoint ? { click, drop: explainMiss } : { click };
-    if (!id) return { ...missed, ...panning(pointer) };
+    if (!id) return { ...missed, ...view.pointer.pan(pointer) };
     const isBehind = shown.doc !== state.doc || isBusy();
     if (!canEdit() || isBehind) return { click };
     pause();
@@ -124,23 +126,8 @@ function choose(clicked, pointer) {
   if (id && !blocksById().has(id)) {
     id = [...blocksById().keys()].find((each) => bindingIn(each, "motion") ?? bindingIn(each, "coat"));
   }
-  const others = state.selection.filter((each) => each !== id);
   if (!pointer.shift && !pointer.ctrl) select(id ? [id] : []);
-  else if (id) select(others.length < state.selection.length ? others : [...others, id]);
-}
-
-/**
- * @param {Pointer} start
- * @returns {Gesture}
- */
-function panning(start) {
-  let last = start.screen;
-  return {
-    drag({ screen }) {
-      view.panBy(screen[0] - last[0], screen[1] - last[1]);
-      last = screen;
-    },
-  };
+  else if (id) select(toggled(state.selection, id));
 }
 
 /**
@@ -158,7 +145,7 @@ function gestureOf(drag, start) {
   function showDraft() {
     if (!isDragging) return;
     const ops = drag.ops();
-    if (JSON.stringify(ops) !== JSON.stringify(state.draft ?? [])) update({ draft: ops });
+    if (!isSameValue(ops, state.draft ?? [])) update({ draft: ops });
   }
 
   function end() {
@@ -175,8 +162,7 @@ function gestureOf(drag, start) {
       // A film's camera may follow the figure, which would then run from the mouse.
       if (!isDragging && followedScene) view.camera = { ...view.camera };
       isDragging = true;
-      const [x, y] = toStage(pointer.world);
-      drag.follow([x - from[0], y - from[1]], pointer);
+      drag.follow(minus(toStage(pointer.world), from), pointer);
       showDraft();
     },
     drop() {
@@ -304,7 +290,7 @@ function anchorDrag({ block, param, offset, point, angle, facing }) {
   return {
     follow([right, up]) {
       select([block]);
-      change = rotated([right * facing, up], -angle).map((part) => rounded(part, "length"));
+      change = rotated([right * facing, up], -angle / TURN).map((part) => rounded(part, "length"));
       marks.anchor = { block, point: [point[0] + right, point[1] + up] };
       marks.readout = `${param} ${inMetres(offset[0] + change[0])}, ${inMetres(offset[1] + change[1])}`;
     },

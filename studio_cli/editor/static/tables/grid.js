@@ -3,6 +3,7 @@
 import { showDialog } from "../core/dialogs.js";
 import { fill, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
+import { clamp } from "../core/numbers.js";
 import { canEdit } from "../core/store.js";
 import { toStored } from "../core/units.js";
 import { keepingFocus } from "../fields/field.js";
@@ -71,7 +72,7 @@ export class Grid {
     this.total = rows.length;
     this.shown = this.#filter ? rows.filter(passes) : rows;
     if (this.#order) this.shown = sorted(this.shown, this.#order.column, this.#order.direction);
-    this.#row = Math.max(0, Math.min(this.#row, this.shown.length - 1));
+    this.#row = clamp(this.#row, 0, this.shown.length - 1);
     this.element.ariaRowCount = String(this.shown.length + 1);
     this.#body.style.height = `${this.shown.length * ROW_HEIGHT}px`;
     fill(
@@ -181,11 +182,11 @@ export class Grid {
    * @param {number} column
    */
   #moveTo(row, column) {
-    this.#row = Math.max(0, Math.min(row, this.shown.length - 1));
-    this.#column = Math.max(0, Math.min(column, this.sheet.columns.length - 1));
+    this.#row = clamp(row, 0, this.shown.length - 1);
+    this.#column = clamp(column, 0, this.sheet.columns.length - 1);
     const { element } = this;
     const lowest = (this.#row + 2) * ROW_HEIGHT - element.clientHeight;
-    element.scrollTop = Math.max(lowest, Math.min(element.scrollTop, this.#row * ROW_HEIGHT));
+    element.scrollTop = clamp(element.scrollTop, lowest, this.#row * ROW_HEIGHT);
     this.#draw();
     this.#body.querySelector("#grid-cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }

@@ -4,6 +4,7 @@ import { blocksById, specOf } from "../core/blocks.js";
 import { addCommand, commandButton, refreshButtons } from "../core/commands.js";
 import { fill, h } from "../core/dom.js";
 import { addPanel, forKinds } from "../core/layout.js";
+import { counted } from "../core/numbers.js";
 import { canEdit, select, state, subscribe } from "../core/store.js";
 import { Grid } from "./grid.js";
 
@@ -52,11 +53,10 @@ addCommand({
 
 function showCount() {
   if (!grid) return;
-  const rows = `${grid.total.toLocaleString("en")} ${grid.total === 1 ? "row" : "rows"}`;
   fill(
     count,
     grid.shown.length < grid.total && `${grid.shown.length.toLocaleString("en")} of `,
-    rows,
+    counted(grid.total, "row"),
     grid.sheet.isSaving && " · saving…",
   );
   refreshButtons();

@@ -1,10 +1,10 @@
 /** A table's rows as the grid shows them, and the edits to them. Nothing here touches the page. */
 
-import { blocksById, specOf } from "../core/blocks.js";
+import { blocksById, freeName, specOf } from "../core/blocks.js";
 import { edit } from "../core/edits.js";
 import { state } from "../core/store.js";
 import { isGroup } from "../fields/index.js";
-import { firstValue, freeName } from "../fields/new_values.js";
+import { firstValue } from "../fields/new_values.js";
 import { referenceChoices } from "../fields/references.js";
 import { parseNumber } from "../fields/scalars.js";
 

@@ -20,12 +20,10 @@ const ZOOM_STEP = 1.5;
 const within = ".timeline";
 
 addIcons({
-  "time-start": "M3.5 3v10M12.5 3.2v9.6L6 8z",
   "time-back": "M10 4L6 8l4 4",
   "time-loop": "M3 7.5V7a3 3 0 013-3h7M11 2l2 2-2 2M13 8.5V9a3 3 0 01-3 3H3M5 14l-2-2 2-2",
   "time-key": "M6.5 5L11 9.5 6.5 14 2 9.5zM12.5 1.5v4M10.5 3.5h4",
   "time-mark": "M4 14V2.5M4 3h8.5l-2 2.7 2 2.8H4",
-  "time-snap": "M3 2.5v6a5 5 0 0010 0v-6h-3v6a2 2 0 01-4 0v-6zM3 5.5h3M10 5.5h3",
   "time-in": "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.4 10.4l3.3 3.3M5 7h4M7 5v4",
   "time-out": "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.4 10.4l3.3 3.3M5 7h4",
 });
@@ -46,7 +44,7 @@ const hasKeys = () => canEdit() && pickedKeys().length > 0;
 const hasBlocks = () => canEdit() && state.selection.length > 0;
 
 add("run", "Play or pause", ["Space", "K"], () => (player.isRunning ? pause() : run()), { icon: "play" });
-add("start", "Go to the start", ["Home"], () => seek(0), { icon: "time-start" });
+add("start", "Go to the start", ["Home"], () => seek(0), { icon: "to-start" });
 add("end", "Go to the end", ["End"], () => seek(timeline.length));
 add("back", "Step back one tick", [","], () => seek(state.tick - 1), { icon: "time-back" });
 add("forward", "Step on one tick", ["."], () => seek(state.tick + 1), { icon: "right" });
@@ -57,7 +55,7 @@ add("loop", "Loop", ["L"], () => (player.loops = !player.loops), {
   isOn: () => player.loops,
 });
 add("snap", "Snap to marks and the playhead", ["S"], () => (snapping.isOn = !snapping.isOn), {
-  icon: "time-snap",
+  icon: "magnet",
   isOn: () => snapping.isOn,
 });
 add("zoom-in", "Zoom the timeline in", ["+", "="], () => zoomBy(ZOOM_STEP), { icon: "time-in" });

@@ -2,58 +2,42 @@
 
 import { h } from "../core/dom.js";
 import { edit } from "../core/edits.js";
-import { canEdit, select, state, update } from "../core/store.js";
+import { DRAG_DISTANCE, followPress, isAdding } from "../core/gestures.js";
+import { canEdit, select, state, toggled, update } from "../core/store.js";
 import { addKey } from "./keys.js";
 import { pause, seek } from "./player.js";
 import { allowed, retimeKeys, retimeSpans, retimingOps } from "./retiming.js";
 import { itemOf, pixelsPerTick, scroller, sheet, showMove, tickAt, zoomBy } from "./sheet.js";
 import { inTurn, isBusy, pick, pickedKeys, selectedTracks, timeline } from "./tracks.js";
 
+/** @import {Gesture} from "../core/gestures.js" */
 /** @import {Retiming} from "./retiming.js" */
 /** @import {Key, Part, Span, Track} from "./tracks.js" */
 
-/**
- * @typedef {object} Gesture It ends in one of `click`, `drop` or `cancel`.
- * @property {(event: PointerEvent) => void} [drag]
- * @property {() => void} [drop]
- * @property {() => void} [click]
- * @property {() => void} [cancel]
- */
-
 /** In CSS pixels. */
-const DRAG_DISTANCE = 3;
 const SNAP_DISTANCE = 6;
 const WHEEL_PER_DOUBLING = 300;
 const DOUBLE_CLICK_MS = 400;
 
 export const snapping = { isOn: true };
 
-/** @type {{gesture: Gesture, start: PointerEvent, isDrag: boolean} | null} */
-let held = null;
 /** @type {PointerEvent | null} */
 let lastClick = null;
 
 export function listenToMouse() {
   sheet.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || held) return;
+    if (event.button !== 0 || !event.isPrimary) return;
     scroller.focus({ preventScroll: true });
     sheet.setPointerCapture(event.pointerId);
-    held = { gesture: press(event), start: event, isDrag: false };
-  });
-  sheet.addEventListener("pointermove", (event) => {
-    if (!held) return;
-    held.isDrag ||= Math.hypot(event.x - held.start.x, event.y - held.start.y) >= DRAG_DISTANCE;
-    if (held.isDrag) held.gesture.drag?.(event);
-  });
-  sheet.addEventListener("pointerup", (event) => {
-    lastClick = held?.isDrag ? null : event;
-    finish(lastClick ? "click" : "drop");
-  });
-  sheet.addEventListener("pointercancel", () => finish("cancel"));
-  scroller.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape" || !held) return;
-    event.preventDefault();
-    finish("cancel");
+    const gesture = press(event);
+    lastClick = null;
+    followPress(event, {
+      ...gesture,
+      click(release) {
+        lastClick = release;
+        gesture.click?.(release);
+      },
+    });
   });
   scroller.addEventListener("wheel", zoomOnWheel, { passive: false });
 }
@@ -63,13 +47,6 @@ function zoomOnWheel(event) {
   if (!event.ctrlKey && !event.metaKey) return;
   event.preventDefault();
   zoomBy(2 ** (-event.deltaY / WHEEL_PER_DOUBLING), event.clientX);
-}
-
-/** @param {"click" | "drop" | "cancel"} how */
-function finish(how) {
-  const gesture = held?.gesture;
-  held = null;
-  gesture?.[how]?.();
 }
 
 /**
@@ -101,20 +78,6 @@ function press(event) {
 function isDoubleClick(event) {
   if (!lastClick || event.timeStamp - lastClick.timeStamp > DOUBLE_CLICK_MS) return false;
   return Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < DRAG_DISTANCE;
-}
-
-/** @param {MouseEvent} event */
-function isAdding(event) {
-  return event.shiftKey || event.ctrlKey || event.metaKey;
-}
-
-/**
- * Returns a list with an item added, or with it taken out if it was there.
- * @param {string[]} list
- * @param {string} item
- */
-function toggled(list, item) {
-  return list.includes(item) ? list.filter((each) => each !== item) : [...list, item];
 }
 
 /**

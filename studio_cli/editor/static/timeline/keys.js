@@ -4,11 +4,11 @@ import { edit } from "../core/edits.js";
 import { toast } from "../core/notices.js";
 import { call } from "../core/server.js";
 import { state } from "../core/store.js";
-import { toWritten, splitQuantity } from "../core/units.js";
+import { bounded, toWrittenLike } from "../core/units.js";
 import { firstValue, isRequired } from "../fields/new_values.js";
 import { seek } from "./player.js";
 import { inTurn, keyName, keysOf, pick, pickedKeys, timeline } from "./tracks.js";
-import { asWritten, bounded, fieldOf, locate, setOp } from "./values.js";
+import { asWritten, fieldOf, locate, setOp } from "./values.js";
 
 /** @import {Op, Param} from "../core/types.js" */
 /** @import {Key} from "./tracks.js" */
@@ -19,7 +19,7 @@ import { asWritten, bounded, fieldOf, locate, setOp } from "./values.js";
  * @param {string} param
  * @returns {any[]}
  */
-export function writtenKeys(id, param) {
+function writtenKeys(id, param) {
   const { written } = locate(id, [param]);
   return written?.gore?.[state.view.gore] ?? written ?? [];
 }
@@ -36,9 +36,9 @@ export function writtenKeys(id, param) {
  */
 export function insertKeyOp(id, param, index, at, value, lastEase) {
   const keys = writtenKeys(id, param);
-  const suffix = splitQuantity((keys[index] ?? keys.at(-1))?.at ?? "")?.suffix;
+  const neighbour = keys[index] ?? keys.at(-1);
   const ease = index < keys.length ? keys[index].ease : lastEase;
-  const key = { at: toWritten(at, "time", suffix), value, ease };
+  const key = { at: toWrittenLike(at, "time", neighbour?.at), value, ease };
   if (keys.length === 0) return setOp(id, [param], [key]);
   return setOp(id, [param, `+${index}`], key);
 }

@@ -1,6 +1,7 @@
 /** Moves the playhead in real time. The store's tick is story time, and the clock counts time on screen. */
 
 import { refreshButtons } from "../core/commands.js";
+import { clamp } from "../core/numbers.js";
 import { state, subscribe, update } from "../core/store.js";
 import { TICKS_PER_SECOND } from "../core/units.js";
 import { timeline } from "./tracks.js";
@@ -52,7 +53,7 @@ export function pause() {
  */
 export function seek(tick) {
   pause();
-  update({ tick: Math.max(0, Math.min(Math.round(tick), timeline.length)) });
+  update({ tick: clamp(Math.round(tick), 0, timeline.length) });
 }
 
 /** @param {number} ticks */

@@ -1,5 +1,6 @@
 /** Plans the moving of spans, edges and keys in time: how far they can go, and the commands that take them there. */
 
+import { clamp } from "../core/numbers.js";
 import { keyName, keysOf, timeline } from "./tracks.js";
 import { locate, shiftOps } from "./values.js";
 
@@ -70,7 +71,7 @@ export function retimeKeys(keys) {
  * @param {number} ticks
  */
 export function allowed(plan, ticks) {
-  return Math.max(plan.least, Math.min(Math.round(ticks), plan.most)) + 0;
+  return clamp(Math.round(ticks), plan.least, plan.most) + 0;
 }
 
 /**

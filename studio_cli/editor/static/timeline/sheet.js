@@ -1,10 +1,11 @@
 /** Draws the timeline: a ruler, a row for each block, and the playhead. */
 
-import { blocksById, specOf } from "../core/blocks.js";
+import { blocksById, findingsOf, specOf } from "../core/blocks.js";
 import { fill, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
+import { clamp } from "../core/numbers.js";
 import { state } from "../core/store.js";
-import { TICKS_PER_SECOND } from "../core/units.js";
+import { describeTicks } from "../core/units.js";
 import { easeOf } from "./keys.js";
 import { inSeconds } from "./player.js";
 import { keysOf, timeline } from "./tracks.js";
@@ -108,7 +109,7 @@ export function revealSelection() {
   if (!(row instanceof HTMLElement)) return;
   const latest = row.offsetTop;
   const earliest = latest + row.offsetHeight + ruler.offsetHeight - scroller.clientHeight;
-  scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, earliest), latest);
+  scroller.scrollTop = clamp(scroller.scrollTop, earliest, latest);
 }
 
 export function draw() {
@@ -194,8 +195,7 @@ function rulerContents(tracks) {
   const step = RULER_STEPS.find((ticks) => ticks * scale >= MIN_LABEL_GAP) ?? lastTick();
   const labels = [];
   for (let tick = 0; tick <= lastTick(); tick += step) {
-    const seconds = Number((tick / TICKS_PER_SECOND).toFixed(2));
-    labels.push(h("span", { class: "timeline-time", style: placed(tick) }, `${seconds}s`));
+    labels.push(h("span", { class: "timeline-time", style: placed(tick) }, describeTicks(tick)));
   }
   const flags = spansOfSort(tracks, "mark").map(({ track, span }) => {
     const flag = h("span", { class: "timeline-flag", style: placed(shownRange(span)[0]) }, track.id);
@@ -237,7 +237,7 @@ function rowsOf(track) {
   const family = Object.entries(FAMILIES).find(([, names]) =>
     names.some((name) => behaviours.includes(name)),
   );
-  const level = state.gate.findings.find((finding) => finding.block === track.id)?.level;
+  const level = findingsOf(track.id)[0]?.level;
   const [first, ...further] = track.lanes.filter((lane) => lane.times.length > 0);
   const props = {
     class: `timeline-row family-${family?.[0] ?? "effect"}`,

@@ -3,7 +3,7 @@
 import { editsSettled } from "../core/edits.js";
 import { forKinds } from "../core/layout.js";
 import { showRefusal } from "../core/notices.js";
-import { Refusal, call, oneAtATime } from "../core/server.js";
+import { callUnlessRefused, oneAtATime } from "../core/server.js";
 import { select, state, subscribe, update } from "../core/store.js";
 
 /** @import {Doc} from "../core/types.js" */
@@ -44,17 +44,10 @@ let waiting = 0;
 async function load() {
   const { doc } = state;
   if (!doc || !hasStage() || state.connection !== "open") return;
-  /** @type {Layout} */
-  let layout = EMPTY;
-  try {
-    layout = await call("tracks", { ...state.view, file: doc.file });
-  } catch (error) {
-    // The stage says why a document cannot be shown. Its last tracks stay, as its last picture does.
-    if (!(error instanceof Refusal)) throw error;
-    if (timeline.doc?.file === doc.file) layout = timeline;
-  }
+  /** @type {Layout | null} If it is refused, the last tracks stay, as the stage's last picture does. */
+  const layout = await callUnlessRefused("tracks", { ...state.view, file: doc.file });
   if (doc !== state.doc) return;
-  if (timeline.doc?.file !== doc.file) timeline.picked = new Set();
+  if (timeline.doc?.file !== doc.file) Object.assign(timeline, EMPTY, { picked: new Set() });
   Object.assign(timeline, layout, { doc });
   if (state.tick > timeline.length) update({ tick: timeline.length });
   timeline.events.dispatchEvent(new Event("change"));

@@ -3,7 +3,7 @@
 import { blocksById, specOf } from "../core/blocks.js";
 import { toast } from "../core/notices.js";
 import { state } from "../core/store.js";
-import { splitQuantity, suffixesOf, toStored, toWritten } from "../core/units.js";
+import { TURN, splitQuantity, toStored, toWritten, toWrittenLike } from "../core/units.js";
 
 /** @import {Op, Param} from "../core/types.js" */
 /** @typedef {(string | number)[]} Path The steps from a block's parameters to a value, with no gore level in them. */
@@ -13,7 +13,7 @@ const WITH_OFFSET = /^(.*[\w)°%])\s*([-+])\s*(\d*\.?\d+[a-z°%]*)\s*$/;
 /** Operators that bind more loosely than a sum does. */
 const LOOSE_OPERATOR = /[<>=?&|!]|\b(and|or|not|if)\b/;
 /** What a dragged value is rounded to, in stored units: a degree, and a centimetre. */
-const STEPS = /** @type {Record<string, number>} */ ({ angle: 65536 / 360, length: 10 });
+const STEPS = /** @type {Record<string, number>} */ ({ angle: TURN / 360, length: 10 });
 
 /**
  * Finds a value of a block. Where a list or record on the way varies by gore, it takes the level that is shown.
@@ -99,7 +99,7 @@ export function shifted(written, change, unit) {
     const expr = withOffset(written.expr, change, unit, suffix);
     return { ...written, expr, else: shifted(written.else, change, unit) };
   }
-  return toWritten((toStored(written, unit) ?? 0) + change, unit, splitQuantity(written)?.suffix);
+  return toWrittenLike((toStored(written, unit) ?? 0) + change, unit, written);
 }
 
 /**
@@ -148,21 +148,10 @@ export function asWritten(stored, param, like) {
     return Object.fromEntries(members.map(([name, value]) => [name, value ?? like?.[name]]));
   }
   if (param?.type === "point")
-    return [0, 1].map((axis) => quantityLike(stored[axis], "length", like?.[axis]));
-  if (param?.type === "quantity") return quantityLike(stored, param.unit ?? "plain", like);
+    return [0, 1].map((axis) => toWrittenLike(stored[axis], "length", like?.[axis]));
+  if (param?.type === "quantity") return toWrittenLike(stored, param.unit ?? "plain", like);
   if (param?.type === "colour") return stored;
   return undefined;
-}
-
-/**
- * @param {number} stored
- * @param {string} unit
- * @param {any} like
- */
-function quantityLike(stored, unit, like) {
-  const suffix = splitQuantity(like ?? "")?.suffix;
-  const isUsable = suffix !== undefined && Object.hasOwn(suffixesOf(unit), suffix);
-  return toWritten(stored, unit, isUsable ? suffix : undefined);
 }
 
 /**
@@ -173,13 +162,4 @@ function quantityLike(stored, unit, like) {
 export function rounded(stored, unit) {
   const step = STEPS[unit] ?? 1;
   return Math.round(Math.round(stored / step) * step) + 0;
-}
-
-/**
- * Returns a number, moved to within a parameter's bounds.
- * @param {number} stored
- * @param {Param | undefined} param
- */
-export function bounded(stored, param) {
-  return Math.max(param?.min ?? -Infinity, Math.min(stored, param?.max ?? Infinity));
 }

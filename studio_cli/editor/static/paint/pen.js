@@ -1,10 +1,11 @@
 /** Draws the editor's marks over the scene. Each has a dark edge, so that it shows on any map and in any theme. */
 
-import { corners, transformed } from "../paint/geometry.js";
+import { clamp } from "../core/numbers.js";
+import { corners, transformed } from "./geometry.js";
 import { toMetres } from "./measures.js";
 
-/** @import {Box, Point} from "../paint/scene.js" */
-/** @import {View} from "../paint/view.js" */
+/** @import {Box, Point} from "./scene.js" */
+/** @import {View} from "./view.js" */
 /** @typedef {{colour: string, width?: number, dash?: number[], fill?: string, closed?: boolean}} Style */
 
 export const COLOURS = {
@@ -94,7 +95,7 @@ export class Pen {
     const top = Math.max(2, y - rise - lines.length * pitch);
     for (const [index, { text, colour }] of lines.entries()) {
       const width = context.measureText(text).width + 2 * LABEL_PADDING;
-      const left = Math.max(2, Math.min(x - width / 2, view.width - width - 2));
+      const left = clamp(x - width / 2, 2, view.width - width - 2);
       context.beginPath();
       context.roundRect(left, top + index * pitch, width, LABEL_HEIGHT, 4);
       context.fillStyle = colour;

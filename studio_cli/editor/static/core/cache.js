@@ -1,7 +1,7 @@
 /** Keeps what has been worked out for an object, for as long as the object lives. */
 
 /**
- * Return what a cache has for a key, and make it first if need be.
+ * Returns what a cache has for a key, and makes it first if need be.
  * @template {object} Key
  * @template Value
  * @param {WeakMap<Key, Value>} cache

@@ -1,12 +1,10 @@
 /** Small sums on points in millimetres, and how lengths are read out. */
 
-import { RADIANS_PER_TURN } from "../paint/geometry.js";
+import { RADIANS_PER_TURN } from "./geometry.js";
 
-/** @import {Box, Point} from "../paint/scene.js" */
+/** @import {Box, Point} from "./scene.js" */
 
 export const MM_PER_METRE = 1000;
-/** A whole turn, in stored units. */
-export const TURN = 65536;
 
 /** @type {(one: Point, other: Point) => Point} */
 export const plus = (one, other) => [one[0] + other[0], one[1] + other[1]];
@@ -25,9 +23,6 @@ export const toMetres = (point) => times(point, 1 / MM_PER_METRE);
 
 /** @type {(point: Point) => Point} */
 export const toMillimetres = (point) => times(point, MM_PER_METRE);
-
-/** @type {(value: number, low: number, high: number) => number} */
-export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 /**
  * Returns the whole numbers from the lower of two to the higher.
