@@ -7,6 +7,8 @@ export const MAX_TICKS_BEHIND = TICKS_PER_SECOND / 2;
 
 export class Clock {
   #request = 0;
+  /** The ticks that time has brought, less those that have been given. */
+  #owed = 0;
 
   /** @param {(ticks: number) => void} onTicks It is called on each frame for which any ticks are due. */
   constructor(onTicks) {
@@ -21,16 +23,16 @@ export class Clock {
     this.stop();
     /** @type {number | null} */
     let lastFrame = null;
-    let owed = 0;
+    this.#owed = 0;
     /** @param {number} now */
     const onFrame = (now) => {
       this.#request = requestAnimationFrame(onFrame);
-      owed = Math.min(owed + ((now - (lastFrame ?? now)) * TICKS_PER_SECOND) / 1000, MAX_TICKS_BEHIND);
+      const passed = ((now - (lastFrame ?? now)) * TICKS_PER_SECOND) / 1000;
       lastFrame = now;
+      this.#owed = Math.min(this.#owed + passed, MAX_TICKS_BEHIND);
       // Rounding gives a 60 Hz screen exactly one tick a frame, although its frames are never quite even.
-      const ticks = Math.round(owed);
-      owed -= ticks;
-      if (ticks > 0) this.onTicks(ticks);
+      const ticks = Math.round(this.#owed);
+      if (ticks > 0) this.#give(ticks);
     };
     this.#request = requestAnimationFrame(onFrame);
   }
@@ -38,6 +40,17 @@ export class Clock {
   stop() {
     cancelAnimationFrame(this.#request);
     this.#request = 0;
+  }
+
+  /** Gives the next tick now, and not at its frame. The clock is never more than that one tick ahead. */
+  hurry() {
+    if (this.isRunning && Math.round(this.#owed) >= 0) this.#give(1);
+  }
+
+  /** @param {number} ticks */
+  #give(ticks) {
+    this.#owed -= ticks;
+    this.onTicks(ticks);
   }
 }
 

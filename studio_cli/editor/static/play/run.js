@@ -169,6 +169,7 @@ function leavePlay() {
 }
 
 view.canPanAndZoom = false;
+buttons.addEventListener("change", () => clock.hurry());
 view.element.addEventListener("blur", () => setPaused(true));
 subscribe(["mode"], ({ mode }) => mode === "play" || leavePlay());
 subscribe(["connection"], ({ connection, mode }) => connection === "lost" && mode === "play" && endRun());
