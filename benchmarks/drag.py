@@ -16,9 +16,8 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from benchmarks.measure import Row, ms
 from benchmarks.play import rooms
-from tests.support.editor import Editor
+from tests.support.editor import Editor, find_chromium
 from tests.support.map_canvas import MapCanvas
-from tests.support.programs import need
 
 ROUNDS = 5
 MOVES = 60
@@ -50,9 +49,8 @@ def run() -> Iterator[Row]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         editor = stack.enter_context(Editor(folder))
-        chromium = need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
         playwright = stack.enter_context(sync_playwright())
-        browser = playwright.chromium.launch(executable_path=chromium, args=_UNLIMITED_FRAMES)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=_UNLIMITED_FRAMES)
         canvases = []
         for name, size in _ROOMS.items():
             page = browser.new_page(viewport={"width": 1280, "height": 800})

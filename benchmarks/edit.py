@@ -19,7 +19,7 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 from benchmarks.measure import Row, ms
 from packs.engine.templates import find_templates
 from tests.compatibility.mixed_versions import ROOT, unpack_release
-from tests.support.programs import need
+from tests.support.editor import find_chromium
 
 ROUNDS = 21
 WARMUPS = 2
@@ -51,8 +51,7 @@ def run() -> Iterator[Row]:
         release = unpack_release(scratch / "release")
         template = release / find_templates("map")["follow"].relative_to(ROOT)
         source = template.read_text(encoding="utf-8").replace('"blocks": [', f'"blocks": [{_LEDGE}', 1)
-        chromium = need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-        browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=chromium)
+        browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=find_chromium())
         old_page = stack.enter_context(_opened(browser, release, "serve", scratch / "old", source))
         new_page = stack.enter_context(_opened(browser, ROOT, "edit", scratch / "new", source))
         new_page.get_by_role("tab", name="Blocks").click()

@@ -17,9 +17,8 @@ from playwright.sync_api import Page, expect, sync_playwright
 from benchmarks.measure import Row, ms
 from packs.base.units import TICKS_PER_SECOND
 from packs.engine.templates import find_templates
-from tests.support.editor import Editor
+from tests.support.editor import Editor, find_chromium
 from tests.support.playing import Game
-from tests.support.programs import need
 
 PLAY_SECONDS = 5
 KEYS = 30
@@ -67,7 +66,6 @@ class _Pace(NamedTuple):
 
 
 def run() -> Iterator[Row]:
-    chromium = need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with (
         tempfile.TemporaryDirectory() as folder,
         Editor(Path(folder)) as editor,
@@ -75,7 +73,7 @@ def run() -> Iterator[Row]:
     ):
         editor.copy_examples()
         editor.save(find_templates("map")["follow"].read_text(encoding="utf-8"), _MEDIUM)
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         page = browser.new_page(viewport={"width": 1280, "height": 800})
 
         game = _start(editor, page, _MEDIUM)

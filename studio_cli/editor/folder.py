@@ -142,6 +142,9 @@ class Folder:
         entry = known.get(name)
         if entry is None:
             return name not in self._not_documents or self._not_documents[name] != stamp
+        if stamp is None and not file.path.is_symlink():
+            # It went after the folder was listed. The next refresh needs its last stamp, to follow a rename.
+            return False
         # After an edit, the file nearly always holds what the edit wrote, and need not be built again.
         if entry.stamps[entry.path] is None and stamp and file.read_bytes() == entry.data:
             entry.stamps[entry.path] = stamp

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from studio_cli.editor.folder import Folder
+from studio_cli.folder.workspace import find_input_files
+from studio_cli.framework.context import Context
 from tests.support.arenas import arena, door, node, plate
 from tests.support.editor import Refused
 from tests.support.studio import ok
@@ -65,6 +68,26 @@ def test_undo_and_redo_follow_a_renamed_file(editor, way):
     assert (editor.folder / "new.json").read_bytes() == original
     editor.call("redo", file="new.json")
     assert editor.block("door", "new.json")["p"]["y1"] == "9m"
+
+
+def test_a_broken_file_keeps_its_last_good_save_if_it_is_renamed_during_a_refresh(tmp_path, monkeypatch):
+    old = tmp_path / "old.json"
+    folder = Folder(Context(env={}), tmp_path)
+    for document in arena(title="Good"), arena(door(), door()):
+        old.write_text(json.dumps(document))
+        folder.refresh()
+
+    def list_and_then_rename(*args):
+        files = list(find_input_files(*args))
+        old.rename(tmp_path / "new.json")
+        return files
+
+    with monkeypatch.context() as patch:
+        patch.setattr("studio_cli.editor.folder.find_input_files", list_and_then_rename)
+        folder.refresh()
+    folder.refresh()
+    assert folder.entry("new.json").errors
+    assert folder.entry("new.json").last_good.written["title"] == "Good"
 
 
 def test_an_edit_that_would_break_the_document_or_changes_nothing_writes_nothing(editor):

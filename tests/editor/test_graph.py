@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.arenas import arena, door, node, plate
-from tests.support.editor import EXAMPLES, files_in
-from tests.support.logic_graph import LogicGraph
+from tests.support.editor import files_in
+from tests.support.examples import EXAMPLES
 
 # Each wire's key with the cards that it runs over, and each pair of cards that overlap.
 OVERLAPS = """() => {
@@ -30,11 +30,6 @@ OVERLAPS = """() => {
     }
     return [...found];
 }"""
-
-
-@pytest.fixture
-def graph(editor, page):
-    return LogicGraph(editor, page)
 
 
 def wires(editor):
@@ -219,8 +214,7 @@ def test_a_games_own_node_gives_another_kind_a_graph(editor, page, graph):
     ]
     crowd = {"type": "logic.crowd", "kinds": ["taunt"], "help": "The crowd joins in.", "effect": "look"}
     crowd |= {"status": "checked-only", "example": {}, "params": [], "ports": ports, "behaviours": []}
-    editor.save({"extends": "builtin", "name": "game", "nodes": [crowd]}, "profile/profile.json")
-    editor.save('profile = "profile"', "studio.toml")
+    editor.use_profile({"extends": "builtin", "name": "game", "nodes": [crowd]})
     name = editor.call("new", kind="taunt", template="basic", id="wave", title="Wave")
     editor.open(page, name)
     page.get_by_role("tab", name="Logic").click()

@@ -1,16 +1,9 @@
 """The logic graph answers "why is this door open?", at the scrubber's time and in a live run."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.arenas import arena, block, door, node
-from tests.support.logic_graph import LogicGraph
 from tests.support.playing import Game
-
-
-@pytest.fixture
-def graph(editor, page):
-    return LogicGraph(editor, page)
 
 
 def reading(graph, block_id):

@@ -43,11 +43,6 @@ RAFT = own_block(
 )
 
 
-def use_profile(editor, profile):
-    editor.save(profile, "profile/profile.json")
-    editor.save('profile = "profile"', "studio.toml")
-
-
 def open_blocks(editor, page, *ids):
     editor.open(page)
     page.get_by_role("tab", name="Blocks").click()
@@ -75,7 +70,7 @@ def written(editor, page, block_id):
 
 
 def test_a_games_own_block_is_added_and_edited(editor, page):
-    use_profile(editor, {"extends": "builtin", "name": "river", "blocks": [RAFT]})
+    editor.use_profile({"extends": "builtin", "name": "river", "blocks": [RAFT]})
     editor.save(arena(door()))
     open_blocks(editor, page)
     page.keyboard.press("Shift+A")
@@ -181,7 +176,7 @@ def test_a_mode_that_needs_an_image_asks_for_one(editor, page):
 
 
 def test_a_table_of_ten_thousand_rows_is_edited_as_a_grid(editor, page):
-    use_profile(editor, card_game())
+    editor.use_profile(card_game())
     rows = [{"id": f"card-{number}", "cost": number % 10} for number in range(10_000)]
     editor.save(document("data", [block("cards", "data.cards", rows=rows)]), "cards.json")
     editor.open(page)
@@ -201,7 +196,7 @@ def test_a_table_of_ten_thousand_rows_is_edited_as_a_grid(editor, page):
 
 
 def test_a_cell_is_redone_and_its_refusal_names_it_until_another_document_opens(editor, page):
-    use_profile(editor, card_game())
+    editor.use_profile(card_game())
     editor.save(arena())
     editor.save(
         document("data", [block("cards", "data.cards", rows=[{"id": "imp", "cost": 1}])]), "cards.json"
@@ -221,7 +216,7 @@ def test_a_cell_is_redone_and_its_refusal_names_it_until_another_document_opens(
 
 
 def test_rows_are_sorted_filtered_added_pasted_and_deleted(editor, page):
-    use_profile(editor, card_game())
+    editor.use_profile(card_game())
     rows = [{"id": "imp", "cost": 1}, {"id": "dragon", "cost": 9}, {"id": "drake", "cost": 5}]
     text = json.dumps(document("data", [block("cards", "data.cards", rows=rows)]))
     editor.save(text.replace('{"id": "drake"', '\n// Too strong?\n{"id": "drake"'), "cards.json")

@@ -6,7 +6,7 @@ from registry.demo.demo_registry import running_registry
 from tests.support.editor import Editor
 from tests.support.logic_graph import LogicGraph
 from tests.support.map_canvas import MapCanvas
-from tests.support.playing import Game
+from tests.support.playing import SteppedGame
 
 FILE = "maps/the-vault.json"
 
@@ -26,10 +26,8 @@ def test_a_map_is_built_played_mended_and_reaches_a_test_phone(page, tmp_path):
         move_the_lift_off_the_spawn(editor, page)
 
         page.get_by_role("button", name="Publish to test").click()
-        page.get_by_role("dialog").get_by_role("button", name="Publish").click()
-        expect(page.get_by_role("dialog", name="It is on test")).to_contain_text(
-            "map/the-vault r1", timeout=60_000
-        )
+        page.get_by_role("dialog").get_by_role("button", name="Publish").press("Enter")
+        expect(page.get_by_role("dialog", name="It is on test")).to_contain_text("map/the-vault r1")
 
         stage.studio("phone", "config", "--channel", "test", "--out", "phone.json")
         synced = stage.studio(
@@ -48,6 +46,7 @@ def start_from_a_template(editor, page):
     page.keyboard.type("The Vault")
     page.keyboard.press("Enter")
     editor.until(page, "state.file === wanted", FILE)
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def add_a_lift_a_door_and_two_plates(editor, page):
@@ -77,7 +76,7 @@ def wire_both_plates_to_the_door(editor, page):
 
 
 def play_through_the_door(editor, page):
-    game = Game(editor, page).start()
+    game = SteppedGame(editor, page).start()
     game.hold("ArrowRight", until="x > 3")
     assert game.read(
         "['plate.pressed', 'or.out', 'door'].map((name) => state.history.changes[name][0][1])"
@@ -86,7 +85,7 @@ def play_through_the_door(editor, page):
 
 
 def move_the_lift_off_the_spawn(editor, page):
-    expect(page.locator("#verdict")).to_contain_text("The gate fails", timeout=60_000)
+    expect(page.locator("#verdict")).to_contain_text("The gate fails")
     finding = page.get_by_role("list", name="Findings").get_by_role("button").first
     expect(finding).to_contain_text("mover")
     finding.click()
@@ -95,4 +94,4 @@ def move_the_lift_off_the_spawn(editor, page):
     canvas.settle()
     canvas.drag((8, 0.15), (0, 0.15))
     assert editor.block("mover", FILE)["p"]["at"] == ["-1m", "0m"]
-    expect(page.locator("#verdict")).to_contain_text("The gate passes", timeout=60_000)
+    expect(page.locator("#verdict")).to_contain_text("The gate passes")

@@ -10,15 +10,10 @@ from playwright.sync_api import expect
 
 from packs.engine.loading import builtin_profile
 from tests.support.arenas import arena, block, formula, node, plate
-from tests.support.editor import EXAMPLES, Refused
-from tests.support.map_canvas import MapCanvas
+from tests.support.editor import Refused
+from tests.support.examples import EXAMPLES
 
 COLOURS = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)]
-
-
-@pytest.fixture
-def canvas(editor, page):
-    return MapCanvas(editor, page)
 
 
 def save_sheet(editor, name="sheet.png"):
@@ -127,8 +122,7 @@ def test_a_games_own_block_is_in_the_palette_and_has_handles(canvas, editor):
             {"use": "body", "slots": {}},
         ],
     }
-    editor.save({"extends": "builtin", "name": "trophies", "blocks": [own]}, "profile/profile.json")
-    editor.save('profile = "profile"\n', "studio.toml")
+    editor.use_profile({"extends": "builtin", "name": "trophies", "blocks": [own]})
     canvas.open(arena())
     canvas.place("trophies", 0, 4)
     canvas.drag((1.1, 4.5), (3.1, 4.5))
@@ -178,15 +172,17 @@ def test_what_is_cut_from_one_map_brings_its_colours_and_images_to_another(canva
 
 def test_a_blocks_json_can_be_pasted_and_other_text_is_explained(canvas, editor, page):
     canvas.open(arena())
-    for text, message in (
-        ("a shopping list", "holds no blocks"),
-        ('{"id": "x", "type": "map.tiles", "p": {"at": 3, "rows": [1]}}', "Write a point"),
-        ('{"id": "crate", "type": "map.prop", "p": {"at": ["1m", "0m"]}},', ""),
-    ):
+
+    def paste(text):
         canvas.press("a")
         page.keyboard.insert_text(text)
         canvas.press("Control+a", "Control+x", "Escape", "Control+v")
-        expect(page.locator("#toasts")).to_contain_text(message)
+
+    paste("a shopping list")
+    expect(page.locator("#toasts")).to_contain_text("holds no blocks")
+    paste('{"id": "x", "type": "map.tiles", "p": {"at": 3, "rows": [1]}}')
+    expect(page.locator("#toasts")).to_contain_text("Write a point")
+    paste('{"id": "crate", "type": "map.prop", "p": {"at": ["1m", "0m"]}},')
     assert ids(editor)[3:] == ["crate"]
 
 
@@ -230,6 +226,7 @@ def test_art_is_painted_with_tiles_picked_from_the_sheet_or_from_the_map(canvas,
     canvas.click(0.5, 4.5)
     sheet = page.get_by_alt_text("The tile sheet")
     expect(sheet).to_have_css("width", "56px")
+    expect(sheet).to_have_js_property("naturalWidth", 64)
     sheet.drag_to(sheet, source_position={"x": 10, "y": 40}, target_position={"x": 40, "y": 40})
     canvas.click(1.5, 4.5)
     assert editor.block("deco")["p"]["rows"] == ["0 2 3 .", ". . . ."]

@@ -6,16 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.arenas import arena, block, formula, light, node
-from tests.support.map_canvas import MapCanvas
 
 LEDGE = block("ledge", "map.solid", x0="-4m", y0="2m", x1="-1m", y1="3m")
 WALL = block("wall", "map.solid", x0="2m", y0="0m", x1="3m", y1="4.2m")
 HILL = block("hill", "map.terrain", kind="polygon", points=[["-3m", "2m"], ["3m", "2m"], ["0m", "500cm"]])
-
-
-@pytest.fixture
-def canvas(editor, page):
-    return MapCanvas(editor, page)
 
 
 def edges(editor, block_id):
@@ -126,7 +120,8 @@ def test_formulas_and_shared_points_are_never_flattened(canvas, editor, page):
 
 def test_points_are_dragged_added_and_removed(canvas, editor):
     lift = block("lift", "map.mover", at=["6m", "3m"], height="1m", path=[["0m", "3m"]])
-    canvas.open(arena(HILL, lift, light(at=["8m", "3m"], radius="0.5m", on="lift")))
+    text = json.dumps(arena(HILL, lift, light(at=["8m", "3m"], radius="0.5m", on="lift")))
+    canvas.open(text.replace('"path": [', '"path": [\n// To the roof.\n'))
     canvas.click(0, 3)
     canvas.drag((0, 5), (-1, 6))
     canvas.drag((0, 2), (0, 1))
@@ -137,6 +132,7 @@ def test_points_are_dragged_added_and_removed(canvas, editor):
     canvas.drag((6, 6.5), (6, 7.5))
     canvas.click(7, 7.5)
     assert editor.block("lift")["p"]["path"] == [["0m", "4m"], ["1m", "4m"]]
+    assert "// To the roof." in (editor.folder / "arena.json").read_text(encoding="utf-8")
     canvas.press("ArrowDown")
     assert editor.block("lamp")["p"]["at"] == ["8m", "2.5m"]
     canvas.drag((-6, 1), (-5, 1))
@@ -177,8 +173,7 @@ def test_the_view_pans_zooms_and_fits_and_changes_no_byte(canvas, editor, page):
     x, y = fitted = canvas.pixel(-2.5, 2.5)
     width = canvas.pixel(0, 0)[0] - x
     page.mouse.move(x, y)
-    page.mouse.wheel(0, -400)
-    canvas.settle()
+    canvas.turn_wheel(0, -400)
     assert canvas.pixel(-2.5, 2.5) == pytest.approx(fitted, abs=1.5)
     assert canvas.pixel(0, 0)[0] - x == pytest.approx(2 * width, abs=1.5)
     page.keyboard.down("Space")
@@ -186,9 +181,9 @@ def test_the_view_pans_zooms_and_fits_and_changes_no_byte(canvas, editor, page):
     page.mouse.move(x + 50, y + 20, steps=2)
     page.mouse.up()
     page.keyboard.up("Space")
+    # After this long, a scroll may come from another device.
     page.wait_for_timeout(400)
-    page.mouse.wheel(10, 30)
-    canvas.settle()
+    canvas.turn_wheel(10, 30)
     assert canvas.pixel(-2.5, 2.5) == pytest.approx([x + 40, y - 10], abs=1.5)
     canvas.press("0")
     assert canvas.pixel(-2.5, 2.5) == pytest.approx(fitted)

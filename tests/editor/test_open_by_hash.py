@@ -78,10 +78,10 @@ def test_a_map_is_played_and_cannot_be_changed(stage, approvers_token, page, tmp
 
         page.get_by_role("button", name="Play", exact=True).click()
         page.keyboard.down("ArrowLeft")
-        expect(page.locator("#panel-play-tools")).to_contain_text("death", timeout=30_000)
+        expect(page.locator("#panel-play-tools")).to_contain_text("death")
         page.keyboard.press("Escape")
         expect(page.get_by_role("button", name="Keep run")).to_be_hidden()
-        expect(page.get_by_role("button", name="Spawn 0 to 1")).to_be_visible(timeout=30_000)
+        expect(page.get_by_role("button", name="Spawn 0 to 1")).to_be_visible()
 
 
 @pytest.mark.parametrize(
@@ -103,9 +103,7 @@ def test_figures_are_drawn_with_their_pins_and_assets(stage, approvers_token, pa
         for title in titles:
             page.locator("#slot-library").get_by_text(title, exact=True).click()
             expect(page.get_by_role("heading", level=1)).to_have_text(title)
-            expect(page.locator(":is(.timeline, .stage-view)[aria-busy=false]")).to_have_count(
-                2, timeout=30_000
-            )
+            expect(page.locator(":is(.timeline, .stage-view)[aria-busy=false]")).to_have_count(2)
             assert page.evaluate(SHOWN) == [title, True]
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.dashboard.chromium import FIND_VIOLATIONS
 from tests.support.arenas import arena, block, door
-from tests.support.editor import Editor, files_in
+from tests.support.editor import Editor, files_in, repeat
 
 HOSTILE = "<img src=x onerror=alert(1)> 世界"
 
@@ -31,6 +31,7 @@ def test_a_designer_starts_duplicates_renames_and_finds_documents(editor, page):
     page.get_by_role("menuitem", name="Duplicate").click()
     page.get_by_role("dialog").get_by_role("button", name="Duplicate").click()
     expect(page.locator("h1")).to_have_text("Lava Café copy")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     page.keyboard.press("Control+k")
     page.keyboard.type("rename the doc\n")
     page.get_by_role("dialog").get_by_label("Title").fill("Ice")
@@ -40,6 +41,7 @@ def test_a_designer_starts_duplicates_renames_and_finds_documents(editor, page):
     page.get_by_role("dialog").get_by_label("Id").fill("ice")
     page.keyboard.press("Enter")
     expect(page.locator("#panel-title")).to_contain_text("maps/ice.json")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
     page.get_by_label("Search the library").fill("café")
     expect(page.locator(".card")).to_have_count(1)
@@ -68,7 +70,7 @@ def test_the_page_follows_its_file_wherever_it_goes(editor, page, tmp_path):
         editor.save(broken)
         expect(notices).to_contain_text(said)
         expect(notices).to_contain_text("last good save")
-        expect(page.locator("#verdict")).to_have_text("The last good save passes", timeout=30_000)
+        expect(page.locator("#verdict")).to_have_text("The last good save passes")
         expect(title).to_have_text(HOSTILE)
 
     (folder / "arena.json").rename(folder / "moved.json")
@@ -163,11 +165,23 @@ def test_the_library_fetches_two_pictures_at_a_time(editor, page):
     editor.open(page)
     asked = page.locator(".card img[src]")
     expect(asked).to_have_count(2)
-    editor.settle(page)
-    assert len(held) == 2
+    repeat(lambda: editor.settle(page), until=lambda: len(held) >= 2)
+    assert len(held) == asked.count() == 2
     held[0].continue_()
-    expect(asked).to_have_count(3, timeout=30_000)
+    expect(asked).to_have_count(3)
     page.unroute_all(behavior="ignoreErrors")
+
+
+def test_a_block_is_selected_though_the_list_is_built_again_during_the_click(editor, page):
+    editor.save(arena())
+    editor.open(page)
+    page.get_by_role("tab", name="Blocks").click()
+    page.locator("#outline-floor").hover()
+    page.mouse.down()
+    editor.save(arena(door()))
+    expect(page.locator("#outline-door")).to_be_visible()
+    page.mouse.up()
+    expect(page.get_by_label("Id", exact=True)).to_have_value("floor")
 
 
 def test_a_finding_leads_to_its_block_and_goes_once_it_is_mended(editor, page):
@@ -180,6 +194,7 @@ def test_a_finding_leads_to_its_block_and_goes_once_it_is_mended(editor, page):
     page.get_by_role("button", name="Publish to test").click()
     expect(page.locator(".gate-warning")).to_contain_text("fails the gate")
     expect(page.locator(".gate-warning")).to_contain_text("high[0]")
+    expect(page.locator(".registry")).not_to_contain_text("Asking")
     page.get_by_role("button", name="Cancel").click()
     for scheme in "light", "dark":
         page.emulate_media(color_scheme=scheme)

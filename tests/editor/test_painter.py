@@ -31,7 +31,8 @@ from packs.preview.scene import (
     circle,
 )
 from packs.preview.scene_json import SceneSender
-from tests.support.editor import EXAMPLES, Editor
+from tests.support.editor import Editor
+from tests.support.examples import EXAMPLES
 
 SIZE = 640, 360
 # Out of 255. The mean is over the picture. The worst is after a blur, since the painters smooth edges differently.

@@ -1,34 +1,28 @@
 """Playing and watching a map, with the keyboard and the mouse."""
 
 import gc
-import time
 import weakref
 
 import pytest
 from playwright.sync_api import expect
 
 from studio_cli.editor import live_runs
-from tests.support.map_canvas import MapCanvas
+from tests.support.editor import repeat
 from tests.support.maps import BOTH_ENDS, FLOOR, arena, block, doorway, node
-from tests.support.playing import Game
+from tests.support.playing import SteppedGame
 
 PLATES = block("plate", "plate", at=(-3, 0), width=6, hold="3s"), block("far", "plate", at=(4, 0), hold="3s")
 WIRES = ("plate.pressed", "door.open"), ("far.pressed", "door.open")
 VAULT = arena(FLOOR, BOTH_ENDS, *PLATES, *doorway(), wires=WIRES)
 
 
-@pytest.fixture
-def canvas(editor, page):
-    return MapCanvas(editor, page)
+def open_game(canvas, document):
+    canvas.open(document)
+    return SteppedGame(canvas.editor, canvas.page)
 
 
-@pytest.fixture
-def game(editor, page):
-    return Game(editor, page)
-
-
-def test_one_key_plays_and_escape_goes_back_to_editing(editor, page, canvas, game):
-    canvas.open(VAULT)
+def test_one_key_plays_and_escape_goes_back_to_editing(editor, page, canvas):
+    game = open_game(canvas, VAULT)
     saved = (editor.folder / "arena.json").read_bytes()
     canvas.click(-9.5, -0.5)
     game.start()
@@ -51,20 +45,21 @@ def test_one_key_plays_and_escape_goes_back_to_editing(editor, page, canvas, gam
     assert (editor.folder / "arena.json").read_bytes() == saved
 
 
-def test_pause_restart_and_the_number_of_bots(editor, page, canvas, game):
-    canvas.open(VAULT)
+def test_pause_restart_and_the_number_of_bots(editor, page, canvas):
+    game = open_game(canvas, VAULT)
     game.start().hold("ArrowLeft", until="!run.player.alive")
     page.keyboard.press("p")
     expect(page.locator(".play-message")).to_contain_text("Paused")
     expect(page.locator("#panel-play-tools")).to_contain_text("1 death")
-    page.wait_for_timeout(300)
+    game.let_time_pass(4)
     paused_at = game.read("state.tick")
-    page.wait_for_timeout(200)
+    game.let_time_pass(12)
     assert game.read("state.tick") == paused_at
 
     editor.save(arena(FLOOR, block("spawns", "spawns", points=[(-2, 0), (2, 0)])))
     game.until("state.doc.source.blocks.length === 3")
     page.keyboard.press("p")
+    game.until("run.player.alive")
     expect(page.locator(".play-message")).to_contain_text("The map has changed")
     page.keyboard.press("r")
     game.until("x === -2 && run.player.deaths === 0")
@@ -79,8 +74,8 @@ def test_pause_restart_and_the_number_of_bots(editor, page, canvas, game):
     game.hold("ArrowRight", until="x > 2.2")
 
 
-def test_losing_the_focus_pauses_and_lets_go_of_the_keys(page, canvas, game):
-    canvas.open(VAULT)
+def test_losing_the_focus_pauses_and_lets_go_of_the_keys(page, canvas):
+    game = open_game(canvas, VAULT)
     game.start()
     page.keyboard.down("ArrowRight")
     game.until("x > -8")
@@ -95,22 +90,31 @@ def test_losing_the_focus_pauses_and_lets_go_of_the_keys(page, canvas, game):
     assert game.read("x") == stopped_at < 9
 
 
-def test_closing_the_tab_ends_the_run(page, canvas, game):
-    canvas.open(VAULT)
+def test_a_key_is_played_with_no_wait_for_the_next_frame_and_gains_no_time(page, canvas):
+    game = open_game(canvas, VAULT).start()
+    game.wait(4)
+    tick, time = game.read("[state.tick, time.ticks]")
+
+    page.keyboard.down("ArrowRight")
+    page.keyboard.press("Space")
+    game.until("true")
+    assert game.read("[state.tick, x > -8]") == [tick + 1, True]
+    game.let_time_pass(8)
+    assert game.read("state.tick") - tick == game.read("time.ticks") - time
+
+
+def test_closing_the_tab_ends_the_run(page, canvas):
+    game = open_game(canvas, VAULT)
     game.start()
     runs = weakref.WeakSet(each for each in gc.get_objects() if type(each) is live_runs._Run)
     assert runs
 
     page.close()
-    deadline = time.monotonic() + 20
-    while runs and time.monotonic() < deadline:
-        time.sleep(0.1)
-        gc.collect()
-    assert not runs
+    repeat(gc.collect, until=lambda: not runs)
 
 
-def test_a_run_is_scrubbed_and_kept_as_a_scenario_that_passes(editor, page, canvas, game):
-    canvas.open(VAULT)
+def test_a_run_is_scrubbed_and_kept_as_a_scenario_that_passes(editor, page, canvas):
+    game = open_game(canvas, VAULT)
     page.get_by_role("button", name="Play", exact=True).click()
     page.get_by_label("Bots").locator("visible=true").select_option("0")
     game.until("run.match?.bots === 0 && run.player")
@@ -142,13 +146,13 @@ def test_a_run_is_scrubbed_and_kept_as_a_scenario_that_passes(editor, page, canv
     assert "tests" not in editor.read()
 
 
-def test_the_gates_replays_and_a_failed_scenario_play_from_the_findings(page, canvas, game):
+def test_the_gates_replays_and_a_failed_scenario_play_from_the_findings(page, canvas):
     wrong = {
         "name": "it stays shut",
         "commands": "0.1s:press:plate",
         "expect": [{"at": "1s", "get": "door.open", "equals": False}],
     }
-    canvas.open({**VAULT, "tests": [wrong]})
+    game = open_game(canvas, {**VAULT, "tests": [wrong]})
     game.until("state.gate.status === 'failed'")
 
     page.get_by_role("button", name="Spawn 1 to 0").click()
@@ -163,13 +167,13 @@ def test_the_gates_replays_and_a_failed_scenario_play_from_the_findings(page, ca
     assert game.read("[state.tick, state.view.bots, state.view.commands]") == [0, 4, ""]
 
 
-def test_the_whole_match_is_scrubbed_both_ways(page, canvas, game):
+def test_the_whole_match_is_scrubbed_both_ways(page, canvas):
     late = {
         "id": "cues",
         "type": "map.timeline",
         "p": {"cues": [{"name": "late", "at": "170s", "for": "20s"}]},
     }
-    canvas.open(arena(FLOOR, BOTH_ENDS, late, *doorway(), wires=[("cues.late", "door.open")]))
+    game = open_game(canvas, arena(FLOOR, BOTH_ENDS, late, *doorway(), wires=[("cues.late", "door.open")]))
     page.get_by_label("Bots").select_option("0")
     shut = canvas.colour_at(0.25, 0.5)
     slider = page.get_by_role("slider", name="Time")
@@ -191,9 +195,11 @@ def test_the_whole_match_is_scrubbed_both_ways(page, canvas, game):
     game.wait(5)
 
 
-def test_the_history_follows_an_edit(page, canvas, game):
+def test_the_history_follows_an_edit(page, canvas):
     beat = node("beat", "tick", every="1s")
-    canvas.open(arena(FLOOR, BOTH_ENDS, *doorway(), nodes=[beat], wires=[("beat.out", "door.toggle")]))
+    game = open_game(
+        canvas, arena(FLOOR, BOTH_ENDS, *doorway(), nodes=[beat], wires=[("beat.out", "door.toggle")])
+    )
     canvas.press(">", ">")
     game.until("state.history.until >= 120")
     assert game.read("[state.history.changes.door, state.nodeStates.door]") == [[[61, 1]], 1]

@@ -9,6 +9,11 @@ from tests.support.arenas import arena, block
 from tests.support.editor import Editor
 
 
+def submit(dialog, action):
+    """A click could miss, since the button moves when the registry or the gate answers."""
+    dialog.get_by_role("button", name=action).press("Enter")
+
+
 def test_a_map_reaches_a_test_phone_and_then_waits_for_approval(page, tmp_path):
     for name in "content", "stage":
         (tmp_path / name).mkdir()
@@ -20,7 +25,7 @@ def test_a_map_reaches_a_test_phone_and_then_waits_for_approval(page, tmp_path):
         editor.open(page)
         dialog = page.get_by_role("dialog")
         page.get_by_role("button", name="Ask for live").click()
-        dialog.get_by_role("button", name="Ask for approval").click()
+        submit(dialog, "Ask for approval")
         expect(dialog.get_by_role("alert")).to_have_text(
             "arena.json is not on test as it now stands. Choose Publish to test first."
         )
@@ -31,20 +36,22 @@ def test_a_map_reaches_a_test_phone_and_then_waits_for_approval(page, tmp_path):
         )
         expect(dialog).to_have_count(1)
         expect(dialog).to_contain_text("It has never been published")
-        dialog.get_by_role("button", name="Publish").click()
+        submit(dialog, "Publish")
         expect(dialog.get_by_role("alert")).to_contain_text("high[0]")
         dialog.get_by_role("button", name="Publish").evaluate(
             "button => (button.click(), button.closest('dialog').close())"
         )
         expect(page.locator("#toasts")).to_contain_text("high[0]")
         page.get_by_role("button", name="Publish to test").click()
+        expect(dialog).to_be_visible()
         pack = editor.edit({"op": "remove", "block": "high"})["pack"]
-        dialog.get_by_role("button", name="Publish").click()
+        submit(dialog, "Publish")
         expect(dialog.get_by_role("alert")).to_contain_text("was saved after this window opened")
         page.keyboard.press("Escape")
+        editor.until(page, "state.doc.pack === wanted", pack)
 
         page.get_by_role("button", name="Publish to test").click()
-        dialog.get_by_role("button", name="Publish").click()
+        submit(dialog, "Publish")
         expect(page.get_by_role("dialog", name="It is on test")).to_contain_text(
             "map/sample r1 is now on test"
         )
@@ -62,7 +69,7 @@ def test_a_map_reaches_a_test_phone_and_then_waits_for_approval(page, tmp_path):
         dialog.get_by_label("Ends").fill(f"{datetime.now(UTC) + timedelta(days=30):%Y-%m-%dT09:00}")
         dialog.get_by_label("ios").check()
         dialog.get_by_label("Regions").fill("DE, FR")
-        dialog.get_by_role("button", name="Ask for approval").click()
+        submit(dialog, "Ask for approval")
         outcome = page.get_by_role("dialog", name="It waits for approval")
         expect(outcome).to_contain_text("on ios, in DE or FR")
         expect(outcome.get_by_role("link")).to_be_visible()

@@ -10,7 +10,7 @@ from websockets.exceptions import InvalidStatus
 from studio_cli.editor.routes import ROUTES
 from tests.support import media
 from tests.support.arenas import arena
-from tests.support.editor import Editor, Refused, files_in
+from tests.support.editor import PATIENCE_SECONDS, Editor, Refused, files_in
 
 RETITLE = {"op": "set", "key": "title", "value": "Changed"}
 
@@ -59,7 +59,7 @@ def test_a_message_of_the_wrong_shape_is_refused_and_the_socket_goes_on(editor):
         socket.send(text)
         answer = {}
         while "errors" not in answer:
-            answer = json.loads(socket.recv(30))
+            answer = json.loads(socket.recv(PATIENCE_SECONDS))
         assert answer["errors"][0]["rule"] == "usage"
     for route in "edit", "new", "rename", "duplicate", "add-asset-file", "publish", "formula-values", "gate":
         assert rules_of(editor, route, file=["arena.json"]) == ["usage"]

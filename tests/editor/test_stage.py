@@ -2,19 +2,13 @@
 
 from math import dist
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.support.stage import Stage, template
+from tests.support.stage import template
 from tests.support.studio import ok
 
 # In mm. Angles are written in whole degrees.
 NEAR = 20
-
-
-@pytest.fixture
-def stage(editor, page):
-    return Stage(editor, page)
 
 
 def test_a_joint_is_taken_from_nearby_and_a_miss_is_explained(stage):
@@ -129,12 +123,8 @@ def test_a_skin_is_recoloured_and_shows_it_at_once(stage, page):
     stage.click(stage.on_stage((x, y)))
     assert stage.read("state.selection") == ["base"]
 
-    # The browser's own picker takes keys, but is no part of the page.
     untouched = stage.text()
-    page.get_by_label("Colour #2ec4b6").click()
-    page.keyboard.press("ArrowDown")
-    stage.editor.until(page, "state.draft")
-    stage.settle()
+    stage.try_a_colour(page.get_by_label("Colour #2ec4b6"))
     tried = page.get_by_label("Colour #2ec4b6").input_value()
     assert (stage.pixels_like("#2ec4b6"), stage.text()) == (0, untouched)
     assert stage.pixels_like(tried) > 500
@@ -143,9 +133,8 @@ def test_a_skin_is_recoloured_and_shows_it_at_once(stage, page):
     assert stage.p("base")["layers"][0]["colour"] == tried
 
     stage.click(stage.on_track("socks", 60))
-    page.get_by_label("Pick Colour").click()
-    page.keyboard.press("ArrowDown")
-    stage.editor.until(page, "state.draft?.[0].block === 'socks'")
+    stage.try_a_colour(page.get_by_label("Pick Colour"))
+    assert stage.read("state.draft[0].block") == "socks"
     page.keyboard.press("Escape")
     stage.editor.until(page, "!state.draft?.length")
     assert stage.p("socks")["colour"] == "#ff9f1c"

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.editor import EXAMPLES, Refused, files_in
+from tests.support.editor import Refused, files_in
+from tests.support.examples import EXAMPLES
 from tests.support.stage import template
 
 FIGURE_EXAMPLES = sorted(
@@ -138,8 +139,7 @@ def test_a_game_s_own_block_gets_a_track_from_its_behaviours(editor):
         ],
     }
     profile = {"format": 1, "name": "ours", "extends": "builtin", "blocks": [wobble]}
-    editor.save(profile, "profile/profile.json")
-    editor.save('profile = "profile"', "studio.toml")
+    editor.use_profile(profile)
     file = editor.save(taunt_with({"id": "wobble", "type": "perf.wobble", "p": example}))
     track = editor.call("tracks", file=file)["tracks"][1]
     (span,) = track["spans"]

@@ -5,12 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.stage import Stage, template
-
-
-@pytest.fixture
-def stage(editor, page):
-    return Stage(editor, page)
+from tests.support.stage import template
 
 
 def slow_film():

@@ -4,8 +4,8 @@ import json
 import os
 import shutil
 import threading
+import time
 from contextlib import ExitStack
-from pathlib import Path
 from urllib.parse import urlencode
 
 from websockets.sync.client import connect
@@ -16,9 +16,11 @@ from studio_cli.editor.folder import Folder
 from studio_cli.editor.server import Server
 from studio_cli.editor.watching import keep_fresh
 from studio_cli.framework.context import Context
+from tests.support.examples import EXAMPLES
+from tests.support.programs import need
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
-PATIENCE_SECONDS = 30
+# The gate and the pictures run at a low priority, so on a busy machine they take many times as long.
+PATIENCE_SECONDS = 120
 
 
 class Refused(Exception):
@@ -68,6 +70,10 @@ class Editor:
         self.session.folder.refresh()
         return name
 
+    def use_profile(self, profile):
+        self.save(profile, "profile/profile.json")
+        self.save('profile = "profile"', "studio.toml")
+
     def copy_examples(self):
         shutil.copytree(EXAMPLES, self.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".studio"))
         self.session.folder.refresh()
@@ -110,7 +116,7 @@ class Editor:
     def connect(self, **options):
         address = f"ws://127.0.0.1:{self.server.port}/socket?token={options.pop('token', self.token)}"
         options = {"origin": self.origin, "max_size": None, "max_queue": None, "proxy": None} | options
-        return self._sockets.enter_context(connect(address, **options))
+        return self._sockets.enter_context(connect(address, open_timeout=PATIENCE_SECONDS, **options))
 
     def call(self, route, **args):
         """Run a route with no browser. Raises Refused."""
@@ -126,6 +132,18 @@ class Editor:
     def edit(self, *commands, file="arena.json", base=None):
         base = base or self.call("document", file=file)["hash"]
         return self.call("edit", file=file, base=base, commands=commands)
+
+
+def find_chromium():
+    return need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
+
+def repeat(action, *, until):
+    """Do something again and again until a condition holds."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not until():
+        assert time.monotonic() < deadline, "It never held"
+        action()
 
 
 def files_in(folder):

@@ -57,6 +57,12 @@ class MapCanvas:
         self.page.mouse.up(button=button)
         self.settle()
 
+    def turn_wheel(self, right, down):
+        """Playwright does not wait for the page to get a turn of the wheel, so this does."""
+        self.page.evaluate("void (window.cameraBefore = picture.view.camera)")
+        self.page.mouse.wheel(right, down)
+        self.editor.until(self.page, "picture.view.camera !== cameraBefore")
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)

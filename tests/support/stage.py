@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from tests.support.editor import repeat
 from tests.support.studio import ok
 
 TEMPLATES = Path(__file__).parents[2] / "packs/engine/builtin/templates"
@@ -26,8 +27,10 @@ class Stage:
     def settle(self):
         """Wait until every edit is saved, and the stage and the timeline show it."""
         idle = "document.querySelectorAll(':is(.timeline, .stage-view)[aria-busy=false]').length === 2"
-        self.editor.until(self.page, idle)
-        self.page.evaluate("new Promise(requestAnimationFrame)")
+        # The first frame may find that the stage has a new size, and so ask for its scene again.
+        for _ in range(2):
+            self.editor.until(self.page, idle)
+            self.page.evaluate("new Promise(requestAnimationFrame)")
 
     def p(self, block_id):
         return self.editor.block(block_id, self.file)["p"]
@@ -59,6 +62,14 @@ class Stage:
         self.page.keyboard.press(key)
         self.page.keyboard.type(words)
         self.press("Enter")
+
+    def try_a_colour(self, picker):
+        """Open the browser's own picker, and choose another colour in it. It takes no keys until it has loaded."""
+        picker.click()
+        repeat(
+            lambda: self.page.keyboard.press("ArrowDown", delay=50), until=lambda: self.read("state.draft")
+        )
+        self.settle()
 
     def drag(self, start, end, *, release=True):
         self.page.mouse.move(*start)

@@ -133,9 +133,10 @@ function pick(id, event) {
   }
 }
 
-list.addEventListener("click", (event) => {
+// A click would be lost if the rows were built again while the button is down, as when the gate answers.
+list.addEventListener("mousedown", (event) => {
   const id = event.target instanceof Element && event.target.closest("[data-id]")?.getAttribute("data-id");
-  if (id) pick(id, event);
+  if (id && event.button === 0) pick(id, event);
 });
 list.addEventListener("keydown", (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

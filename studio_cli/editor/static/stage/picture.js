@@ -43,7 +43,7 @@ let requests = 0;
 const loadLatest = oneAtATime(async () => {
   const request = requests;
   await load();
-  view.element.ariaBusy = String(request !== requests);
+  view.element.ariaBusy = String(request !== requests || !view.width);
 });
 
 function refresh() {
