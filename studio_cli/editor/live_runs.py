@@ -4,6 +4,7 @@ The page keeps the clock. On each of its frames it sends the buttons for the tic
 after them. So nothing runs here between calls, and a tab that is paused, hidden or closed costs nothing.
 """
 
+import gc
 import threading
 from dataclasses import replace
 from typing import Any, get_args
@@ -112,6 +113,7 @@ def advance_run(call: Call) -> dict[str, Any]:
     if len(held) > _MAX_TICKS_PER_CALL or not all(isinstance(names, str) for names in held):
         raise bad_call(f"buttons is not a list of at most {_MAX_TICKS_PER_CALL} texts")
     presses = [parse_buttons(names) for names in held]
+    _put_off_full_collection()
     runs = call.page.keep(_Runs)
     with runs.lock:
         run = _current_run(runs)
@@ -149,6 +151,16 @@ def live_inputs(call: Call) -> dict[str, int] | None:
         if runs.current is None:
             return None
         return runs.current.shown.inputs(runs.current.tick)
+
+
+def _put_off_full_collection() -> None:
+    """Restart Python's count towards its next full search for garbage, which would stop the game for 0.1 s.
+
+    Each frame's scene lives long enough to count, so there would be one every few seconds. These two calls take no
+    time and change no setting, so the searches come back by themselves once the frames stop.
+    """
+    gc.freeze()
+    gc.unfreeze()
 
 
 def _current_run(runs: _Runs) -> _Run:

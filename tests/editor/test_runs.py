@@ -1,5 +1,7 @@
 """The server's side of play: a run is the real runtime's, and what is kept of it passes the gate."""
 
+import gc
+
 import pytest
 
 from packs.gate.scenarios import check_scenarios
@@ -97,6 +99,19 @@ def test_a_run_is_not_kept_if_the_gate_has_no_steps_left_for_it(editor, monkeypa
     with pytest.raises(Refused) as refused:
         editor.call("scenario-draft", file=FILE, **run)
     assert refused.value.rules == ["scenario-too-long"]
+
+
+def test_each_frame_puts_off_the_full_garbage_collection(editor):
+    editor.save(arena(FLOOR, BOTH_ENDS))
+    editor.call("run-start", file=FILE, bots=0)
+    gc.collect()
+    for _ in range(8):
+        gc.collect(generation=1)
+    editor.call("run-advance", buttons=["left"], cam="fit")
+
+    assert gc.get_count()[2] < 8
+    assert gc.isenabled()
+    assert gc.get_freeze_count() == 0
 
 
 def test_too_short_a_run_is_not_kept(editor):
