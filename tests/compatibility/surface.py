@@ -110,16 +110,3 @@ def promises_in(schema):
                 yield f"{at} answers {status}"
                 for kind, body in answer.get("content", {}).items():
                     yield from shape(f"{at} {status} {kind}", body["schema"], sent=False)
-
-
-def key_paths(value, at="data"):
-    """The keys of a result, at every depth."""
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield f"{at}.{key}"
-            # A schema and a block's example are content, not interface.
-            if key not in ("schema", "example", "exampleWith", "rows"):
-                yield from key_paths(inner, f"{at}.{key}")
-    elif isinstance(value, list):
-        for inner in value:
-            yield from key_paths(inner, f"{at}[]")

@@ -7,60 +7,36 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-
 from packs.engine.checks.compatibility import removals
 from packs.engine.loading import builtin_profile, profile_from_json
 from packs.packing.opening import open_pack
-from packs.phone import Config, Device, Limits, Phone, Status
+from packs.phone import Phone, Status
 from registry.demo.browser import Browser
 from registry.demo.demo_registry import running_registry, submit_form
-from tests.compatibility.record import HERE, in_a_copy, put_keys, run_program, statuses
+from tests.compatibility.history import statuses
+from tests.compatibility.program import run_program
+from tests.compatibility.recorded import for_each_release, in_a_copy, pack_hashes, put_keys, splash, stored
 from tests.compatibility.surface import openapi, promises_in, surface
-from tests.packs.phone.server import Server
 from tests.support.studio import ok
 
 
-@pytest.fixture(params=sorted(HERE.glob("releases/[0-9]*")), ids=lambda folder: folder.name)
-def release(request):
-    return request.param
-
-
-def stored(release, name):
-    return json.loads((release / name).read_bytes())
-
-
-def splash(release, store, cdn):
-    """With the clock at the day of the recording, and opening everything that the phone lists."""
-    config = stored(release, "phone.json") | {"cdn": cdn, "reports": None}
-    device, then = Device(id="one", platform="android", api=1), config["floor"]["seq"]
-    with Phone(
-        Config.from_bytes(json.dumps(config).encode()),
-        store,
-        device,
-        limits=Limits(retry_waits=()),
-        clock=lambda: then,
-    ) as phone:
-        outcome = phone.splash()
-        for item in outcome.items:
-            with phone.load(item) as load:
-                assert all(file.is_file() for file in load.pack.assets.values())
-                load.confirm()
-    return outcome.status, outcome.items
-
-
+@for_each_release()
 def test_its_documents_keep_their_pack_hashes(release, tmp_path):
-    documents = shutil.copytree(release / "documents", tmp_path / "documents")
-    assert {each["item"]: each["hash"] for each in ok("pack", documents)["packs"]} == stored(
-        release, "hashes.json"
-    )
+    assert pack_hashes(release / "documents", tmp_path) == stored(release, "hashes.json")
 
 
+@for_each_release(having="own-game.json")
+def test_a_games_own_profile_and_its_documents_keep_their_pack_hashes(release, tmp_path):
+    assert pack_hashes(release / "own-game", tmp_path) == stored(release, "own-game.json")
+
+
+@for_each_release()
 def test_the_built_in_profile_has_only_added_to_its_own(release):
-    then = profile_from_json(json.loads(gzip.decompress((release / "profile.json.gz").read_bytes())))
+    then = profile_from_json(stored(release, "profile.json.gz"))
     assert removals(then, builtin_profile()) == []
 
 
+@for_each_release()
 def test_its_packs_open(release):
     class Cdn:
         def pack(self, hash):
@@ -73,23 +49,7 @@ def test_its_packs_open(release):
         assert open_pack(hash, profile=builtin_profile(), packs=Cdn()).item == item
 
 
-def test_a_new_phone_syncs_from_its_cdn(release, tmp_path):
-    files = {
-        file.relative_to(release / "cdn").as_posix(): file.read_bytes()
-        for file in (release / "cdn").glob("*/*")
-    }
-    with Server(files) as server:
-        assert splash(release, tmp_path, server.url) == (Status.CURRENT, stored(release, "played.json"))
-
-
-def test_its_phones_store_plays_offline(release, tmp_path):
-    with Server({}) as server:
-        assert splash(release, shutil.copytree(release / "store", tmp_path / "store"), server.url) == (
-            Status.OFFLINE,
-            stored(release, "played.json"),
-        )
-
-
+@for_each_release()
 def test_its_database_migrates_and_goes_on_serving_its_phones(release, tmp_path, monkeypatch):
     def packhouse(*words):
         command = [sys.executable, "-m", "registry.site", *words, "--data", data]
@@ -109,28 +69,32 @@ def test_its_database_migrates_and_goes_on_serving_its_phones(release, tmp_path,
         assert statuses() == stored(release, "statuses.json")
         assert {person.open(f"{stage.registry}/packs/{hash}/").status for hash in statuses()} == {200}
         store = shutil.copytree(release / "store", tmp_path / "store")
-        assert splash(release, store, stage.cdn) == (Status.CURRENT, stored(release, "played.json"))
+        assert splash(Phone, release, store, stage.cdn) == (Status.CURRENT, stored(release, "played.json"))
 
         [waiting] = [each for each in ok("status")["revisions"] if each["status"] == "waiting"]
         review_url = f"{stage.registry}/releases/{waiting['release']['id']}/"
-        assert "An earlier version of the gate checked" in person.open(review_url).text
+        if release.name == "1.0.0":
+            assert "An earlier version of the gate checked" in person.open(review_url).text
         submit_form(person, review_url, "approve/")
         assert statuses()[waiting["hash"]] == "rolling"
 
 
+@for_each_release()
 def test_its_commands_flags_rules_and_python_names_remain(release):
     assert sorted(set(stored(release, "surface.json")) - set(surface())) == []
 
 
+@for_each_release()
 def test_its_api_remains(release):
     then = set(promises_in(stored(release, "openapi.json")))
     assert "post /api/v1/releases/ 200 application/json.review_url is string" in then
     assert sorted(then - set(promises_in(openapi()))) == []
 
 
-def test_a_program_written_against_it_gets_the_same_exit_codes_and_keys(release):
+@for_each_release()
+def test_a_program_written_against_it_gets_the_same_exit_codes_and_keys(release, tmp_path):
     then = stored(release, "results.json")
-    with in_a_copy(release):
+    with in_a_copy(release, tmp_path):
         now = run_program(then)
     assert {line: each["exit"] for line, each in now.items()} == {
         line: each["exit"] for line, each in then.items()

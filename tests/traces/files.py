@@ -40,10 +40,14 @@ def trace_names():
 @cache
 def read_trace(name):
     stored = json.loads((TRACES / f"{name}.json").read_bytes())
+    return open_trace(name, stored, builtin_profile())
+
+
+def open_trace(name, stored, profile):
     source = Packs()
     source.packs = {sha256(data): data for data in map(rfc8785.dumps, [stored["pack"], *stored["pins"]])}
     source.assets = {sha256(data): data for data in map(base64.b64decode, stored["assets"])}
-    content = open_pack(sha256(rfc8785.dumps(stored["pack"])), profile=builtin_profile(), packs=source)
+    content = open_pack(sha256(rfc8785.dumps(stored["pack"])), profile=profile, packs=source)
     return Trace(name, content, Run.from_json(stored["run"]), stored)
 
 
