@@ -24,8 +24,7 @@ def _settings(settings):
 
 @pytest.fixture
 def pack(agent):
-    # The hash picks the slots too, so it must not depend on how many packs earlier tests made.
-    return make_revision(agent, document={"serial": 0})
+    return make_revision(agent)
 
 
 @pytest.fixture
