@@ -17,11 +17,16 @@ logger = logging.getLogger(__name__)
 _SHUTDOWN_WAIT_SECONDS = 1
 
 
-def run_logged(job: Job) -> None:
-    """Run a job once, log any error in place of raising it, and close this thread's database connection."""
+def run_logged(job: Job, stopping: threading.Event | None = None) -> None:
+    """Run a job once, log any error in place of raising it, and close this thread's database connection.
+
+    An outage is not logged once `stopping` is set: Python's exit deletes a running job's temporary folder.
+    """
     try:
         job.run()
     except (Problem, StorageError, OperationalError) as error:
+        if stopping and stopping.is_set():
+            return
         # An outage repeats this error every second. Its tracebacks would push everything else out of the log.
         logger.error("The %s job failed, and will run again: %s", job.name.lower(), error)
     except Exception:
@@ -39,7 +44,7 @@ def running_jobs() -> Iterator[None]:
     def run_until_stopped(job: Job) -> None:
         while not stopping.is_set():
             wake_events[job].clear()
-            run_logged(job)
+            run_logged(job, stopping)
             wake_events[job].wait(job.every_seconds)
 
     def wake(job: Job) -> None:

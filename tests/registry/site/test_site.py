@@ -4,6 +4,7 @@ import logging
 import os
 import subprocess
 import sys
+import threading
 from unittest.mock import patch
 
 import pytest
@@ -159,3 +160,15 @@ def test_an_outage_is_one_line_of_the_log_and_a_fault_has_its_traceback(db, capl
             run_logged(Job.PUBLISH)
     assert [bool(record.exc_info) for record in caplog.records] == [False, True]
     assert "403" in caplog.messages[0]
+
+
+def test_a_job_that_the_registrys_exit_cuts_off_logs_no_outage(db, caplog):
+    stopping = threading.Event()
+    with (
+        patch("registry.publishing.publisher.publish_pending", side_effect=StorageError("gone")),
+        patch("registry.jobs.threads.connection"),
+    ):
+        run_logged(Job.PUBLISH, stopping)
+        stopping.set()
+        run_logged(Job.PUBLISH, stopping)
+    assert len(caplog.records) == 1
