@@ -9,9 +9,10 @@ from studio_cli.commands import publish, request_live
 from studio_cli.editor.calls import Call, bad_call
 from studio_cli.framework.result import Result
 from studio_cli.remote.client import connect
-from studio_cli.remote.status_text import describe_status
+from studio_cli.remote.status_text import describe_limits, describe_status
 
 _RECENT_REVISIONS = 5
+_APPROVED_STATUSES = ("scheduled", "rolling", "held", "live")
 
 
 def get_registry(call: Call) -> dict[str, Any]:
@@ -27,7 +28,7 @@ def get_registry(call: Call) -> dict[str, Any]:
     revisions = []
     for revision in page["results"][:_RECENT_REVISIONS]:
         row = {key: revision[key] for key in ("revision", "hash", "url")}
-        revisions.append(row | {"status": describe_status(revision)})
+        revisions.append(row | {"status": describe_status(revision), "limited": _is_limited(revision)})
     return {"address": client.registry, "revisions": revisions}
 
 
@@ -52,6 +53,11 @@ def ask_for_live(call: Call) -> dict[str, Any]:
         preload=call.get("preload", bool, False),
     )
     return _answer(result)
+
+
+def _is_limited(revision: dict[str, Any]) -> bool:
+    """Return whether a revision is live, or will be, with an end or an audience."""
+    return revision["status"] in _APPROVED_STATUSES and bool(describe_limits(revision["channels"]["live"]))
 
 
 def _read_paths(call: Call) -> list[Path]:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
-from registry.demo.demo_registry import running_registry
+from registry.demo.demo_registry import running_registry, submit_form
 from tests.support.arenas import arena, block
 from tests.support.editor import Editor
 
@@ -22,6 +22,7 @@ def test_a_map_reaches_a_test_phone_and_then_waits_for_approval(page, tmp_path):
         Editor(tmp_path / "content", env=stage.environment) as editor,
     ):
         editor.save(arena(block("high", "map.spawns", points=[["0m", "6m"]])))
+        page.context.new_cdp_session(page).send("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"})
         editor.open(page)
         dialog = page.get_by_role("dialog")
         page.get_by_role("button", name="Ask for live").click()
@@ -64,6 +65,7 @@ def test_a_map_reaches_a_test_phone_and_then_waits_for_approval(page, tmp_path):
 
         page.get_by_role("button", name="Ask for live").click()
         expect(dialog).to_contain_text("r1 (this version) test")
+        expect(dialog.get_by_label("Ends")).to_be_hidden()
         dialog.get_by_label("Name of the release").fill("Winter")
         dialog.get_by_text("Limit when it runs").click()
         dialog.get_by_label("Ends").fill(f"{datetime.now(UTC) + timedelta(days=30):%Y-%m-%dT09:00}")
@@ -74,3 +76,12 @@ def test_a_map_reaches_a_test_phone_and_then_waits_for_approval(page, tmp_path):
         expect(outcome).to_contain_text("on ios, in DE or FR")
         expect(outcome.get_by_role("link")).to_be_visible()
         assert stage.studio("status", "map/sample")["revisions"][0]["status"] == "waiting"
+        expect(outcome).to_contain_text("09:00 GMT+9")
+
+        submit_form(
+            stage.sign_in(), outcome.get_by_role("link").get_attribute("href"), "approve/", plan="100%"
+        )
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name="Ask for live").click()
+        expect(dialog.get_by_text("r1 is in a limited release. To fix it, give the same end")).to_be_visible()
+        expect(dialog).to_contain_text("09:00 GMT+9")

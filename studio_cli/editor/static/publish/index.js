@@ -11,6 +11,17 @@ import { canEdit, state, subscribe } from "../core/store.js";
 
 /** @import {Child} from "../core/dom.js" */
 /** @import {Finding} from "../core/types.js" */
+/** @typedef {{revision: number, hash: string, status: string, limited: boolean}} Revision */
+
+const UTC_TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
+const LOCAL_TIME = new Intl.DateTimeFormat("en-GB", {
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  timeZoneName: "short",
+});
 
 addIcons({ live: "M8 2a6 6 0 100 12A6 6 0 008 2zM2 8h12M8 2c-3 3.5-3 8.5 0 12M8 2c3 3.5 3 8.5 0 12" });
 addCommand({
@@ -84,7 +95,7 @@ async function showAskForLive() {
       labelled("Name of the release", name),
       documents.element,
       limits.element,
-      registryStatus(),
+      registryStatus(limits.remindOfLimits),
     ],
     action: "Ask for approval",
     submit: async () =>
@@ -138,10 +149,12 @@ function limitFields() {
   const appVersion = h("input", { placeholder: "All, or such as >=2.3,<3" });
   const tags = h("input", { placeholder: "Everyone, or such as beta" });
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const reminder = h("div", { role: "status", hidden: true });
   const element = h(
     "details",
     { class: "limits" },
     h("summary", {}, "Limit when it runs, or who gets it"),
+    reminder,
     h(
       "div",
       { class: "pair" },
@@ -169,7 +182,21 @@ function limitFields() {
     appVersion: appVersion.value.trim(),
     tags: wordsOf(tags.value),
   });
-  return { element, read };
+  /**
+   * Opens the fields if the document has a limited release, since a fix with no limits would lie under it.
+   * @param {Revision[]} revisions
+   */
+  function remindOfLimits(revisions) {
+    const limited = revisions.find((revision) => revision.limited);
+    if (!limited) return;
+    const text =
+      `r${limited.revision} is in a limited release. To fix it, give the same end and audience. ` +
+      "With no limits, this version lies under that release, and stays for good.";
+    fill(reminder, iconLine("warning", text));
+    reminder.hidden = false;
+    element.open = true;
+  }
+  return { element, read, remindOfLimits };
 }
 
 /** @param {string} text */
@@ -177,10 +204,13 @@ function wordsOf(text) {
   return text.split(/[\s,]+/).filter(Boolean);
 }
 
-/** Returns an element that will say which registry is used, and where the open document stands there. */
-function registryStatus() {
+/**
+ * Returns an element that will say which registry is used, and where the open document stands there.
+ * @param {(revisions: Revision[]) => void} [onAnswer]
+ */
+function registryStatus(onAnswer) {
   const element = h("div", { class: "registry" }, h("p", { class: "muted" }, "Asking the registry…"));
-  /** @param {{address: string, revisions: {revision: number, hash: string, status: string}[]}} registry */
+  /** @param {{address: string, revisions: Revision[]}} registry */
   function show({ address, revisions }) {
     const lines = revisions.map(({ revision, hash, status }) =>
       h(
@@ -188,7 +218,7 @@ function registryStatus() {
         {},
         h("strong", {}, `r${revision} `),
         hash === state.doc?.pack && "(this version) ",
-        withLinks(status),
+        withLinks(withLocalTimes(status)),
       ),
     );
     fill(
@@ -196,6 +226,7 @@ function registryStatus() {
       h("p", { class: "muted" }, address),
       lines.length > 0 ? lines : h("p", {}, "It has never been published."),
     );
+    onAnswer?.(revisions);
   }
   call("registry", { file: state.file }).then(show, (error) => {
     if (!(error instanceof Refusal)) throw error;
@@ -209,9 +240,23 @@ function registryStatus() {
  * @param {{text: string, warnings: Finding[]}} outcome
  */
 function showOutcome(title, { text, warnings }) {
-  const lines = text.split("\n").map((line) => iconLine("passed", withLinks(line)));
+  const lines = withLocalTimes(text)
+    .split("\n")
+    .map((line) => iconLine("passed", withLinks(line)));
   const cautions = warnings.map((warning) => iconLine("warning", withCode(describeFinding(warning))));
   showDialog({ title, body: [lines, cautions] });
+}
+
+/**
+ * Returns a command's text with its times in the browser's zone, which is the zone of the dialog's fields.
+ * @param {string} text
+ */
+function withLocalTimes(text) {
+  return text.replace(UTC_TIME, (time) => {
+    const date = new Date(time);
+    // A release's name may only look like a time.
+    return Number.isNaN(date.getTime()) ? time : LOCAL_TIME.format(date);
+  });
 }
 
 /**
