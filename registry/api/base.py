@@ -135,10 +135,16 @@ def page_of(serializer: SerializerClass) -> serializers.Serializer[Any]:
 
 
 def describe_operation(
-    name: str, response: Any, *, status: int = 200, body: Any = None, query: SerializerClass | None = None
+    name: str,
+    response: Any,
+    *,
+    status: int = 200,
+    media_type: str = "application/json",
+    body: Any = None,
+    query: SerializerClass | None = None,
 ) -> Callable[[Method], Method]:
     """Return a decorator that describes a view's method in the OpenAPI schema."""
-    responses: dict[Any, Any] = {status: response, "4XX": Errors, "5XX": Errors}
+    responses: dict[Any, Any] = {(status, media_type): response, "4XX": Errors, "5XX": Errors}
     parameters = None
     if query:
         parameters = [query]

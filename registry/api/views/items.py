@@ -124,7 +124,7 @@ class OnePack(View):
 
 
 class PackPicture(View):
-    @describe_operation("pack_picture", OpenApiTypes.BINARY)
+    @describe_operation("pack_picture", OpenApiTypes.BINARY, media_type="image/png")
     def get(self, request: Request, hash: str) -> HttpResponse:
         """A pack's picture, 320 by 180 pixels, which the registry drew. A killed pack has none."""
         pictures = models.Preview.objects.filter(revision__hash=hash, revision__kill=None, name=PICTURE)

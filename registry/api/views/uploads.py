@@ -4,7 +4,6 @@ import base64
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,7 +12,7 @@ from packs.wire.submission import MAX_SUBMISSION_BYTES
 from registry import models
 from registry.api.base import View, describe_operation
 from registry.api.lookups import not_found_error
-from registry.api.shapes import Errors, Finding, Revision, Shape, hash_field
+from registry.api.shapes import Finding, Revision, Shape, hash_field
 from registry.intake.receiving import MAX_BLOB_BYTES, missing_blobs, store_blob, submit
 from registry.intake.sources import find_source_claim
 from registry.pack_source import DatabasePacks, blob_bytes
@@ -56,10 +55,7 @@ class MissingBlobs(View):
 
 
 class Blob(View):
-    @extend_schema(
-        operation_id="blob",
-        responses={(200, _OCTET_STREAM): OpenApiTypes.BINARY, "4XX": Errors, "5XX": Errors},
-    )
+    @describe_operation("blob", OpenApiTypes.BINARY, media_type=_OCTET_STREAM)
     def get(self, request: Request, hash: str) -> HttpResponse:
         """A pack that the registry has accepted, or an asset of one."""
         is_asset = models.Revision.objects.filter(assets=hash).exists()

@@ -144,3 +144,16 @@ def test_a_load_report_needs_no_token(agent, approver, client):
 def test_the_schema_is_valid_and_served(root, client, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", str(tmp_path / "schema.yaml"))
     assert "post" in client.get("/api/v1/schema/").json()["paths"]["/api/v1/submissions/"]
+
+
+def test_the_schema_calls_no_file_json(root, client):
+    media_types = {}
+    for path, operations in client.get("/api/v1/schema/").json()["paths"].items():
+        content = operations.get("get", {}).get("responses", {}).get("200", {}).get("content", {})
+        for media_type, body in content.items():
+            if body["schema"].get("format") == "binary":
+                media_types[path] = media_type
+    assert media_types == {
+        "/api/v1/blobs/{hash}/": "application/octet-stream",
+        "/api/v1/packs/{hash}/picture/": "image/png",
+    }
