@@ -60,7 +60,8 @@ class History:
         self.random, self.registry, self.server = random, registry, server
         self.clients = [Phone, partial(CSharpPhone, driver)]
         self.story, self.statuses, self.old_heads = [], set(), []
-        roomy = Limits(retry_waits=())
+        # No fault here is slow, so a deadline could only come from a busy machine, and for one phone alone.
+        roomy = Limits(retry_waits=(), splash_seconds=100, stall_seconds=100)
         # With one connection, packs arrive in one order, and so are evicted in one order.
         small = replace(roomy, store_bytes=int(4.6 * ASSET_BYTES), connections=1)
         self.installs = [

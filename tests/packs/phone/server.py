@@ -125,8 +125,8 @@ def drips(seconds):
         for byte in handler.begin_range(data):
             handler.send(bytes([byte]))
             if handler.server.stopped.wait(seconds):
+                handler.close_connection = True
                 break
-        handler.close_connection = True
 
     return fault
 
@@ -171,8 +171,10 @@ def cuts_at(share):
 
 def drops_after(size):
     def fault(handler, data):
-        handler.send(handler.begin_range(data)[:size])
-        handler.close_connection = True
+        body = handler.begin_range(data)
+        handler.send(body[:size])
+        # To close after a whole answer would fail the phone's next request, but only if that came soon enough.
+        handler.close_connection = len(body) > size
 
     return fault
 
