@@ -22,7 +22,8 @@ class _Rule(NamedTuple):
     behaviours: str
     slots: str
     condition: str
-    # Is given the behaviour's slots, and says whether the rule's slots are unused. A formula counts as not 0.
+    # Is given the behaviour's slots, and says whether the rule's slots are unused. A formula, or a value
+    # for each gore level, counts as not 0.
     applies: Callable[[Any], object]
 
 
@@ -47,7 +48,7 @@ _RULES = (
         "mural texture",
         "frameTime",
         "with only one of {frames}",
-        lambda slots: len(slots["frames"] or ()) == 1,
+        lambda slots: isinstance(slots["frames"], tuple) and len(slots["frames"]) == 1,
     ),
     _Rule(
         "mural texture",

@@ -183,3 +183,13 @@ def test_the_command_warns_with_a_line_where_validate_says_nothing(tmp_path):
     assert (answer.code, answer.rules) == (2, ["unwired-trigger"])
     assert answer.warnings[0]["line"] > 1
     assert "lever.on" in answer.warnings[0]["hint"]
+
+
+def test_frames_that_differ_by_gore_level_use_their_frame_time():
+    frames = {"gore": {"low": [0], "medium": [0, 1], "extreme": [1, 0]}}
+    sheet = {"width": 24, "height": 32}
+    where = {"at": ["0m", "3m"], "width": "2m"}
+    art = block(
+        "art", "map.art", kind="image", image="logo", sheet=sheet, frames=frames, frameTime="1s", **where
+    )
+    assert lint(arena_content(art, assets={"logo": image()})) == []

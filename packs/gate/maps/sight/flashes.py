@@ -63,7 +63,7 @@ class FlashFinder:
         views = scenery.views
         self._canvas = Canvas(
             views.area,
-            pixel_length=views.height // _ROWS_IN_VIEW,
+            pixel_length=max(views.height // _ROWS_IN_VIEW, 1),
             max_pixels=_MAX_PIXELS,
             budget=scenery.budget,
         )

@@ -5,7 +5,10 @@ from itertools import pairwise
 import pytest
 
 from packs.analysis.step_budget import Budget
+from packs.gate.run import run_gate
 from tests.packs.gate.maps.sight import FRAME, blinker, checks_of, cue, formula, panel, png, verdict
+from tests.registry.cast import tiny_arena
+from tests.support.documents import content_of
 from tests.support.maps import block, node
 
 STROBE = ["too-many-flashes"]
@@ -249,3 +252,13 @@ def test_a_map_with_too_much_to_look_at_gives_a_warning_and_does_not_fail():
     assert verdict(SCREEN, blinker(60), wires=BLINKS, budget=Budget(5000)) == [
         "warning: visibility-not-checked"
     ]
+
+
+@pytest.mark.parametrize(("width", "height"), [(0.001, 0.001), (20, 0.001), (0.001, 20)])
+def test_a_frame_with_almost_no_size_gets_findings_and_not_a_crash(width, height):
+    frame = block("frame", "frame", x0=0, y0=0, x1=width, y1=height)
+    others = [each for each in tiny_arena()["blocks"] if each["type"] != "map.frame"]
+    strobe = [panel("screen", *FRAME, layer="back", opacity=formula("curve(beat)")), curve(8)]
+    report = run_gate(content_of(tiny_arena(blocks=[frame, *others, *strobe])), ())
+    assert not report.passed
+    assert "flashes" in [check.name for check in report.checks]
